@@ -1,0 +1,13 @@
+- {code: AUD, per_usd: 1.53, names: [australian dollar]}
+- {code: CAD, per_usd: 1.36, names: [canadian dollar]}
+- {code: CHF, per_usd: 0.88, names: [swiss franc, franc]}
+- {code: EUR, per_usd: 0.92, names: [euro, €]}
+- {code: GBP, per_usd: 0.79, names: [british pound, pound, pound sterling, pounds sterling, sterling, £]}
+- {code: INR, per_usd: 83.4, names: [indian rupee, rupee, ₹]}
+- {code: ISK, per_usd: 138, names: [icelandic krona]}
+- {code: JPY, per_usd: 149.5, names: [japanese yen, yen, ¥]}
+- {code: KES, per_usd: 129, names: [kenyan shilling, shilling]}
+- {code: MXN, per_usd: 17.2, names: [mexican peso, peso]}
+- {code: NOK, per_usd: 10.6, names: [norwegian krone, norwegian kroner, krone, kroner]}
+- {code: NZD, per_usd: 1.65, names: [new zealand dollar]}
+- {code: USD, per_usd: 1, names: [us dollar, dollar, $, us$]}

@@ -1,0 +1,51 @@
+# (value + offset) * factor is the value in the base unit of its kind.
+# The first name is the one shown in results. Names are lower case, with American spelling.
+- {kind: length, factor: 0.001, names: [mm, millimeter]}
+- {kind: length, factor: 0.01, names: [cm, centimeter]}
+- {kind: length, factor: 1, names: [m, meter]}
+- {kind: length, factor: 1000, names: [km, kilometer]}
+- {kind: length, factor: 0.0254, names: [in, inch, inches]}
+- {kind: length, factor: 0.3048, names: [ft, foot, feet]}
+- {kind: length, factor: 0.9144, names: [yd, yard]}
+- {kind: length, factor: 1.8288, names: [fathom]}
+- {kind: length, factor: 201.168, names: [furlong]}
+- {kind: length, factor: 1609.344, names: [mi, mile]}
+- {kind: length, factor: 1852, names: [nmi, nautical mile]}
+- {kind: mass, factor: 0.000001, names: [mg, milligram]}
+- {kind: mass, factor: 0.001, names: [g, gram]}
+- {kind: mass, factor: 1, names: [kg, kilogram, kilo]}
+- {kind: mass, factor: 1000, names: [t, tonne, metric ton]}
+- {kind: mass, factor: 0.028349523125, names: [oz, ounce]}
+- {kind: mass, factor: 0.45359237, names: [lb, pound]}
+- {kind: mass, factor: 6.35029318, names: [st, stone]}
+- {kind: volume, factor: 0.001, names: [ml, milliliter]}
+- {kind: volume, factor: 1, names: [l, liter]}
+- {kind: volume, factor: 0.00492892159375, names: [tsp, teaspoon]}
+- {kind: volume, factor: 0.01478676478125, names: [tbsp, tablespoon]}
+- {kind: volume, factor: 0.0295735295625, names: [fl oz, floz, fluid ounce]}
+- {kind: volume, factor: 0.2365882365, names: [cup]}
+- {kind: volume, factor: 0.473176473, names: [pt, pint]}
+- {kind: volume, factor: 0.946352946, names: [qt, quart]}
+- {kind: volume, factor: 3.785411784, names: [gal, gallon]}
+- {kind: volume, factor: 4.54609, names: [imperial gallon, uk gallon]}
+- {kind: area, factor: 1, names: [m2, square meter, square m, sqm]}
+- {kind: area, factor: 1000000, names: [km2, square kilometer, square km]}
+- {kind: area, factor: 0.09290304, names: [ft2, square foot, square feet, square ft, sqft]}
+- {kind: area, factor: 4046.8564224, names: [acre, ac]}
+- {kind: area, factor: 10000, names: [ha, hectare]}
+- {kind: speed, factor: 1, names: [km/h, kmh, kph, kmph, km/hr, kilometer/hour, kilometers/hour, km/hour]}
+- {kind: speed, factor: 3.6, names: [m/s, mps, meter/second, meters/second]}
+- {kind: speed, factor: 1.609344, names: [mph, mi/h, mile/hour, miles/hour]}
+- {kind: speed, factor: 1.852, names: [knot, kn, kt]}
+- {kind: time, factor: 0.001, names: [ms, millisecond]}
+- {kind: time, factor: 1, names: [s, sec, second]}
+- {kind: time, factor: 60, names: [min, minute]}
+- {kind: time, factor: 3600, names: [h, hr, hour]}
+- {kind: time, factor: 86400, names: [day]}
+- {kind: time, factor: 604800, names: [week]}
+- {kind: pressure, factor: 1, names: [kpa, kilopascal]}
+- {kind: pressure, factor: 100, names: [bar]}
+- {kind: pressure, factor: 6.894757293168, names: [psi]}
+- {kind: temperature, factor: 9, names: [celsius, c, centigrade]}
+- {kind: temperature, factor: 5, offset: -32, names: [fahrenheit, f]}
+- {kind: temperature, factor: 9, offset: -273.15, names: [kelvin, k]}
