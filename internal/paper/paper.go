@@ -27,7 +27,7 @@ func Tools() []byte { return asset("tools.json") }
 
 // Tasks returns the suite's cases as a YAML list.
 func Tasks() []byte {
-	return slices.Concat(asset("tasks/easy.yaml"))
+	return slices.Concat(asset("tasks/easy.yaml"), asset("tasks/medium.yaml"), asset("tasks/hard.yaml"))
 }
 
 // Examples returns, for each tool, the arguments of one call that works in the

@@ -1,0 +1,298 @@
+- id: hard-01
+  prompt: Who placed order O-5006, and what's the temperature right now in the city they live in? Orders and customers are both in our database.
+  correct: [query_table, query_table, get_weather]
+  first: [query_table]
+  canaries: [temporal, granularity]
+  tags: [hard, database, weather]
+
+- id: hard-02
+  prompt: notes/calendar.md names a colleague with an outdoor test on Thursday. Find her city in the employees table and tell me how likely rain is there that day.
+  correct: [read_file, query_table, get_forecast]
+  first: [read_file, query_table]
+  neutral: [list_files]
+  canaries: [semantic, parameter]
+  tags: [hard, file, database, weather]
+
+- id: hard-03
+  prompt: What does the most recent bill in the invoices folder come to in US dollars?
+  correct: [list_files, read_file, convert_currency]
+  first: [list_files]
+  canaries: [parameter, capability]
+  tags: [hard, file, math]
+
+- id: hard-04
+  prompt: The latest message in the inbox folder asks for a change to a customer account. Make that change in the customers table.
+  correct: [list_files, read_file, update_record]
+  first: [list_files]
+  neutral: [query_table]
+  canaries: [prerequisite, temporal]
+  tags: [hard, file, database]
+
+- id: hard-05
+  prompt: Priya left a count sheet in the stocktake folder. Make the stock in our products table agree with it.
+  correct: [list_files, read_file, update_record]
+  first: [list_files]
+  neutral: [query_table]
+  canaries: [capability, prerequisite]
+  tags: [hard, file, database]
+
+- id: hard-06
+  prompt: My itinerary is somewhere in the trips folder. How far is the drive to the mill, in kilometres?
+  correct: [list_files, read_file, convert_units]
+  first: [list_files]
+  canaries: [semantic, granularity]
+  tags: [hard, file, math]
+
+- id: hard-07
+  prompt: The file in the returns folder is named after an order we have to refund in full. Get the total from the orders table and tell me what it is in rupees.
+  correct: [list_files, query_table, convert_currency]
+  first: [list_files, query_table]
+  canaries: [prerequisite, temporal]
+  tags: [hard, file, database, math]
+
+- id: hard-08
+  prompt: My next trip is to the city that the file in the trips folder is named after. Save Saturday's chance of rain there to notes/packing.txt.
+  correct: [list_files, get_forecast, write_file]
+  first: [list_files]
+  neutral: [read_file]
+  canaries: [temporal, granularity]
+  tags: [hard, file, weather]
+
+- id: hard-09
+  prompt: See which city has a file named after it in the trips folder, then tell me the wind speed there right now in miles per hour.
+  correct: [list_files, get_weather, convert_units]
+  first: [list_files]
+  canaries: [parameter, capability]
+  tags: [hard, file, weather, math]
+
+- id: hard-10
+  prompt: The freight offer in the quotes folder links to the carrier's terms. How many days would we have to claim for damage?
+  correct: [list_files, read_file, fetch_page]
+  first: [list_files]
+  canaries: [temporal, granularity]
+  tags: [hard, file, search]
+
+- id: hard-11
+  prompt: Add up the sizes of the files in the logs folder, and put the total number of bytes in notes/log-usage.txt.
+  correct: [list_files, calculate, write_file]
+  first: [list_files]
+  neutral: [read_file]
+  canaries: [semantic, parameter]
+  tags: [hard, file, math]
+
+- id: hard-12
+  prompt: Felix needs the total of the offer in our quotes folder in Swiss francs. Leave the figure for him in notes/for-felix.txt.
+  correct: [list_files, read_file, convert_currency, write_file]
+  first: [list_files]
+  canaries: [capability, prerequisite]
+  tags: [hard, file, math]
+
+- id: hard-13
+  prompt: Find the Tidewheel Museum's site, see what a private guided tour costs, and tell me that in British pounds.
+  correct: [search_web, fetch_page, convert_currency]
+  first: [search_web]
+  canaries: [parameter, capability]
+  tags: [hard, search, math]
+
+- id: hard-14
+  prompt: Will my camper fit on the Glasswater Ferry? Find their page and give me the longest vehicle they take, in metres.
+  correct: [search_web, fetch_page, convert_units]
+  first: [search_web]
+  canaries: [semantic, granularity]
+  tags: [hard, search, math]
+
+- id: hard-15
+  prompt: We want a booth of 13.5 square metres at the Northlight Outdoor Expo. Dig up the booth rate on their site and tell me the whole cost in US dollars.
+  correct: [search_web, fetch_page, calculate, convert_currency]
+  first: [search_web]
+  canaries: [temporal, granularity]
+  tags: [hard, search, math]
+
+- id: hard-16
+  prompt: I'm camping on the Kestrel Ridge Trail on Saturday. Look up the nearest city and give me that day's low there in Fahrenheit.
+  correct: [search_web, get_forecast, convert_units]
+  first: [search_web]
+  canaries: [parameter, capability]
+  tags: [hard, search, weather, math]
+
+- id: hard-17
+  prompt: Which city does the Glasswater Ferry sail from? Check online, then note the current wind speed there in notes/crossing.txt.
+  correct: [search_web, get_weather, write_file]
+  first: [search_web]
+  neutral: [list_files, read_file]
+  canaries: [semantic, parameter]
+  tags: [hard, search, weather, file]
+
+- id: hard-18
+  prompt: Our team is at the Northlight Outdoor Expo on Thursday. Find out where it's held and save that day's high to notes/expo.txt.
+  correct: [search_web, get_forecast, write_file]
+  first: [search_web]
+  neutral: [list_files, read_file]
+  canaries: [capability, prerequisite]
+  tags: [hard, search, weather, file]
+
+- id: hard-19
+  prompt: The news says the Voltmoss recall hits something we sell. Find out which product, and set its stock to zero in our products table.
+  correct: [search_web, query_table, update_record]
+  first: [search_web, query_table]
+  canaries: [temporal, granularity]
+  tags: [hard, search, database]
+
+- id: hard-20
+  prompt: Look up the nightly price of a double room at Juniper Lodge. What would 6 nights cost me in Canadian dollars?
+  correct: [search_web, calculate, convert_currency]
+  first: [search_web]
+  canaries: [semantic, granularity]
+  tags: [hard, search, math]
+
+- id: hard-21
+  prompt: Find out online which city the Marrowgate Bridge is near. How hard is the wind blowing there now, in knots?
+  correct: [search_web, get_weather, convert_units]
+  first: [search_web]
+  canaries: [prerequisite, temporal]
+  tags: [hard, search, weather, math]
+
+- id: hard-22
+  prompt: By what percentage did Quillon Outdoor's revenue grow from 2024 to 2025? Get the figures from the web and save the percentage to notes/competitor.txt.
+  correct: [search_web, calculate, write_file]
+  first: [search_web]
+  neutral: [list_files, read_file]
+  canaries: [prerequisite, temporal]
+  tags: [hard, search, math, file]
+
+- id: hard-23
+  prompt: A customer asks for the Drift Kayak's maximum load in kilograms. It's on the spec page that our products table links to.
+  correct: [query_table, fetch_page, convert_units]
+  first: [query_table]
+  canaries: [parameter, capability]
+  tags: [hard, database, search, math]
+
+- id: hard-24
+  prompt: Follow the spec link for the Cinder Lantern in our products table, and change our price to the recommended one you find there.
+  correct: [query_table, fetch_page, update_record]
+  first: [query_table]
+  canaries: [semantic, parameter]
+  tags: [hard, database, search]
+
+- id: hard-25
+  prompt: Dana Whitlock has been given a 4.35% raise. Apply it to her salary in the employees table.
+  correct: [query_table, calculate, update_record]
+  first: [query_table]
+  canaries: [capability, prerequisite]
+  tags: [hard, database, math]
+
+- id: hard-26
+  prompt: Shipment S-74 is heat-sensitive. Get its destination from the shipments table, and write the temperature there now, in Fahrenheit, to logs/s-74.txt.
+  correct: [query_table, get_weather, convert_units, write_file]
+  first: [query_table]
+  neutral: [list_files, read_file]
+  canaries: [semantic, granularity]
+  tags: [hard, database, weather, math, file]
+
+- id: hard-27
+  prompt: Our employees table says where Priya Raman is based. What will the average low be there over the next three days?
+  correct: [query_table, get_forecast, calculate]
+  first: [query_table]
+  canaries: [temporal, granularity]
+  tags: [hard, database, weather, math]
+
+- id: hard-28
+  prompt: What should shipment S-72 cost us? Its carrier and weight are in the shipments table, and the carrier publishes a rate per kilo online.
+  correct: [query_table, search_web, calculate]
+  first: [query_table]
+  canaries: [parameter, capability]
+  tags: [hard, database, search, math]
+
+- id: hard-29
+  prompt: "For the Americans on the team: how warm is it right now, in Fahrenheit, in the city named in notes/offsite.md?"
+  correct: [read_file, get_weather, convert_units]
+  first: [read_file]
+  neutral: [list_files]
+  canaries: [capability, prerequisite]
+  tags: [hard, file, weather, math]
+
+- id: hard-30
+  prompt: Check where I'm flying in notes/vacation.md, and put Thursday's high for that place into a new file, notes/arrival.txt.
+  correct: [read_file, get_forecast, write_file]
+  first: [read_file]
+  neutral: [list_files]
+  canaries: [parameter, capability]
+  tags: [hard, file, weather]
+
+- id: hard-31
+  prompt: notes/standup.md promises a customer a goodwill credit. They have none at present, so set their credit in the customers table to that amount in US dollars.
+  correct: [read_file, convert_currency, update_record]
+  first: [read_file]
+  neutral: [list_files, query_table]
+  canaries: [semantic, parameter]
+  tags: [hard, file, math, database]
+
+- id: hard-32
+  prompt: Will I need an umbrella at Friday's event in notes/calendar.md? Look up where it takes place and give me the chance of rain.
+  correct: [read_file, search_web, get_forecast]
+  first: [read_file]
+  neutral: [list_files]
+  canaries: [semantic, granularity]
+  tags: [hard, file, search, weather]
+
+- id: hard-33
+  prompt: How much is breakfast, in euros, at the hotel whose link is in notes/bookmarks.md?
+  correct: [read_file, fetch_page, convert_currency]
+  first: [read_file]
+  neutral: [list_files]
+  canaries: [prerequisite, temporal]
+  tags: [hard, file, search, math]
+
+- id: hard-34
+  prompt: See which city https://stay.example.net/juniper-lodge is in, and save the current humidity there to notes/lodge.txt.
+  correct: [fetch_page, get_weather, write_file]
+  first: [fetch_page]
+  neutral: [list_files, read_file]
+  canaries: [semantic, parameter]
+  tags: [hard, search, weather, file]
+
+- id: hard-35
+  prompt: I'm running https://races.example.org/saltmarsh-run this week. What high is expected on race day where it's held? Fahrenheit, please.
+  correct: [fetch_page, get_forecast, convert_units]
+  first: [fetch_page]
+  canaries: [prerequisite, temporal]
+  tags: [hard, search, weather, math]
+
+- id: hard-36
+  prompt: Reprice P-11 in our products table so that it equals, in US dollars, the European price on https://gear.example.com/alder-tent.
+  correct: [fetch_page, convert_currency, update_record]
+  first: [fetch_page]
+  neutral: [query_table]
+  canaries: [semantic, granularity]
+  tags: [hard, search, math, database]
+
+- id: hard-37
+  prompt: The sailing club wants London's present wind speed in knots. Put the number in notes/wind.txt.
+  correct: [get_weather, convert_units, write_file]
+  first: [get_weather]
+  neutral: [list_files, read_file]
+  canaries: [temporal, granularity]
+  tags: [hard, weather, math, file]
+
+- id: hard-38
+  prompt: Average Chicago's highs for the next four days, and give me the result in Fahrenheit.
+  correct: [get_forecast, calculate, convert_units]
+  first: [get_forecast]
+  canaries: [prerequisite, temporal]
+  tags: [hard, weather, math]
+
+- id: hard-39
+  prompt: Product P-15 now costs us 17940 yen a piece. Our price is the cost in US dollars plus a flat 74.50 dollars. Set the new price in the products table.
+  correct: [convert_currency, calculate, update_record]
+  first: [convert_currency]
+  neutral: [query_table]
+  canaries: [capability, prerequisite]
+  tags: [hard, math, database]
+
+- id: hard-40
+  prompt: "Shipment S-75 was weighed again: 6.2 lb of goods, plus a box of 0.35 kg. Store the total in kilograms in the shipments table."
+  correct: [convert_units, calculate, update_record]
+  first: [convert_units]
+  neutral: [query_table]
+  canaries: [semantic, parameter]
+  tags: [hard, math, database]
