@@ -1,0 +1,64 @@
+GO ?= go
+FUZZTIME ?= 10s
+# Only this checkout's own history counts, not that of a repository around it.
+ifeq ($(origin VERSION),undefined)
+VERSION := $(if $(wildcard .git),$(shell git describe --always --dirty 2>/dev/null))
+endif
+
+BIN := bin
+TAGS := interop,realmodel
+BUILDFLAGS :=
+STRIP :=
+LDFLAGS = $(STRIP) $(if $(VERSION),-X toolcanary/internal/version.release=$(VERSION))
+
+# Only analyze links DuckDB; the other stages stay static, for copying to any node.
+WITH_CGO := toolcanary toolcanary-analyze
+STATIC := toolcanary-generate toolcanary-execute toolcanary-ingest toolcanary-verify
+BINARIES := $(addprefix $(BIN)/,$(WITH_CGO) $(STATIC))
+
+# The binaries are phony because go knows better than make when one is stale.
+.PHONY: build run test lint vet interop test-model fuzz dist model-server clean help $(BINARIES)
+
+build: $(BINARIES) ## Build every program into bin/
+
+$(addprefix $(BIN)/,$(WITH_CGO)): CGO := 1
+$(addprefix $(BIN)/,$(STATIC)): CGO := 0
+$(BINARIES):
+	CGO_ENABLED=$(CGO) $(GO) build $(BUILDFLAGS) -ldflags "$(strip $(LDFLAGS))" -o $@ ./cmd/$(@F)
+
+run: $(BIN)/toolcanary ## Run the bundled suite on the built-in baselines, offline
+	$(BIN)/toolcanary run --config examples/baselines.yaml --run runs/baselines
+
+test: ## Run the tests that need only Go and a C compiler
+	$(GO) test ./...
+
+lint: ## Run golangci-lint
+	golangci-lint run ./...
+
+vet: ## Run go vet
+	$(GO) vet -tags $(TAGS) ./...
+
+# -count=1 here and below: go's test cache cannot see other programs change.
+interop: ## Check against pyarrow, scipy, numpy and the duckdb CLI, from PATH
+	$(GO) test -count=1 -tags interop -run Interop ./...
+
+test-model: ## Run trials through a real model, on a server started for them
+	scripts/with-model.sh $(GO) test -count=1 -v -timeout 20m -tags realmodel -run RealModel ./e2e/
+
+fuzz: ## Run every fuzz target for FUZZTIME (default 10s) each
+	GO=$(GO) scripts/fuzz.sh $(FUZZTIME)
+
+dist: NAME = toolcanary-$(or $(VERSION),dev)-$(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
+dist: ## Pack the programs, docs, examples and queries into dist/
+	rm -rf dist/$(NAME)
+	$(MAKE) build BIN=dist/$(NAME)/bin VERSION=$(VERSION) BUILDFLAGS=-trimpath STRIP='-s -w'
+	scripts/pack.sh dist/$(NAME)
+
+model-server: ## Serve a small real model on 127.0.0.1:8080 (PORT, GGUF, SLOTS, CONTEXT)
+	@scripts/model-server.sh
+
+clean: ## Delete bin/ and dist/; runs/ is kept
+	rm -rf bin dist
+
+help: ## List these targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-13s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)

@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# The last step of `make dist`: turns DIR, which holds the built programs, into
+# DIR.tar.gz and its checksum.
+set -euo pipefail
+
+dir=${1:?usage: pack.sh DIR}
+name=$(basename "$dir")
+
+mkdir "$dir/queries"
+cp -R LICENSE README.md docs examples "$dir"
+cp queries/*.sql "$dir/queries"
+
+cd "$(dirname "$dir")"
+tar -czf "$name.tar.gz" "$name"
+rm -r "$name"
+if command -v sha256sum >/dev/null; then
+	sha256sum "$name.tar.gz"
+else
+	shasum -a 256 "$name.tar.gz"
+fi >"$name.tar.gz.sha256"
+echo "$dir.tar.gz"
