@@ -1,0 +1,37 @@
+// Package digest is the one hash behind ids, fingerprints and seeded choices.
+// Run directories store its results, so they must never change.
+package digest
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+)
+
+func sum(parts []string) [sha256.Size]byte {
+	var framed []byte
+	for _, part := range parts {
+		// The length keeps ("ab", "c") apart from ("a", "bc").
+		framed = binary.BigEndian.AppendUint64(framed, uint64(len(part)))
+		framed = append(framed, part...)
+	}
+	return sha256.Sum256(framed)
+}
+
+// Of hashes parts to 16 hexadecimal digits.
+func Of(parts ...string) string {
+	s := sum(parts)
+	return hex.EncodeToString(s[:8])
+}
+
+// Number hashes parts to an integer, for orders and random seeds.
+func Number(parts ...string) uint64 {
+	s := sum(parts)
+	return binary.BigEndian.Uint64(s[:8])
+}
+
+// File is the SHA-256 of a file's content, as sha256sum prints it.
+func File(content []byte) string {
+	s := sha256.Sum256(content)
+	return hex.EncodeToString(s[:])
+}

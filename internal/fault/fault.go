@@ -1,0 +1,79 @@
+// Package fault gives errors the parts a user needs (the place, the problem
+// and what to try) and maps them to the program's exit statuses.
+package fault
+
+import (
+	"errors"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+)
+
+// Exit statuses. 1 is kept for a failed gate, so that CI can tell a verdict from an accident.
+const (
+	StatusDone       = 0
+	StatusBadInput   = 2
+	StatusIncomplete = 3
+)
+
+// Error is a failure that the user can act on.
+type Error struct {
+	Place   string // a file with its line, a flag or a model; may be empty
+	Problem string
+	Fix     string
+	Status  int
+}
+
+func (e *Error) Error() string {
+	text := e.Problem
+	if e.Place != "" {
+		text = e.Place + ": " + text
+	}
+	if e.Fix != "" {
+		text += "\n  " + e.Fix
+	}
+	return text
+}
+
+// Input reports bad usage or input.
+func Input(place, problem, fix string) error {
+	return &Error{Place: place, Problem: problem, Fix: fix, Status: StatusBadInput}
+}
+
+// Incomplete reports work that the same command can finish later.
+func Incomplete(problem, fix string) error {
+	return &Error{Problem: problem, Fix: fix, Status: StatusIncomplete}
+}
+
+// ExitStatus is the status to exit with after err. An error of no known kind,
+// such as a full disk, leaves the run incomplete.
+func ExitStatus(err error) int {
+	if err == nil {
+		return StatusDone
+	}
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known.Status
+	}
+	return StatusIncomplete
+}
+
+// Suggest returns a fix for a word that is not among known: the nearest one,
+// and the whole list when it is short.
+func Suggest(word string, known []string) string {
+	const longestWord, longestList = 200, 24
+	word = strings.ToLower(word[:min(len(word), longestWord)])
+	nearest, best := "", -1
+	for _, candidate := range known {
+		if d := levenshtein.ComputeDistance(word, strings.ToLower(candidate)); best < 0 || d < best {
+			nearest, best = candidate, d
+		}
+	}
+	fix := `The nearest is "` + nearest + `".`
+	if best <= max(2, len(word)/3) {
+		fix = `Did you mean "` + nearest + `"?`
+	}
+	if len(known) <= longestList {
+		fix += " The choices are " + strings.Join(known, ", ") + "."
+	}
+	return fix
+}
