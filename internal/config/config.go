@@ -1,0 +1,93 @@
+// Package config reads toolcanary.yaml, lays the command line over it and fills in the defaults.
+package config
+
+import (
+	_ "embed"
+	"path/filepath"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+// DefaultFile is read when it exists and no other config is named.
+const DefaultFile = "toolcanary.yaml"
+
+// PaperSuite names the bundled tools and tasks.
+const PaperSuite = "paper"
+
+//go:embed system.txt
+var defaultSystem string
+
+// DefaultSystem is the system prompt used when neither the config nor the case gives one.
+func DefaultSystem() string { return strings.TrimSpace(defaultSystem) }
+
+// Config is a checked config with every default filled in. It holds no keys.
+type Config struct {
+	Suite      string       `json:"suite,omitempty"`
+	Tools      []ToolSource `json:"tools,omitempty"`
+	Cases      string       `json:"cases,omitempty"`
+	Models     []Model      `json:"models"`
+	Conditions []Condition  `json:"conditions"`
+	Seeds      []int64      `json:"seeds"`
+	// Limit runs only a fixed sample of this many cases. 0 runs all.
+	Limit    int     `json:"limit,omitempty"`
+	Plant    Plant   `json:"plant"`
+	Order    Order   `json:"order"`
+	MaxTurns int     `json:"max_turns"`
+	System   *string `json:"system"`
+	// Pool is the file that keeps the probes, and a user's edits to them, across runs.
+	Pool string `json:"pool,omitempty"`
+	// Reword is the model that rewords semantic and capability canaries. Nil leaves it to rules.
+	Reword  *Model  `json:"reword,omitempty"`
+	Phrases Phrases `json:"phrases,omitzero"`
+
+	// File is where the config was read from, and "" for the built-in one.
+	File string `json:"-"`
+}
+
+// Path resolves a path written in the config.
+func (c *Config) Path(written string) string {
+	if filepath.IsAbs(written) {
+		return written
+	}
+	return filepath.Join(filepath.Dir(c.File), filepath.FromSlash(written))
+}
+
+// ToolSource is one place that real tools come from.
+type ToolSource struct {
+	File string  `json:"file"`
+	At   doc.Pos `json:"-"`
+}
+
+// UnmarshalNode also takes a bare path.
+func (s *ToolSource) UnmarshalNode(n *doc.Node) error {
+	if n.Kind == doc.String {
+		*s = ToolSource{File: n.Text, At: n.Pos}
+		return nil
+	}
+	type fields ToolSource
+	return doc.Decode(n, (*fields)(s))
+}
+
+// Phrases replace the tell phrases of the three phrase-based types. An empty one keeps the default.
+type Phrases struct {
+	Semantic   Phrase `json:"semantic,omitzero"`
+	Capability Phrase `json:"capability,omitzero"`
+	Temporal   Phrase `json:"temporal,omitzero"`
+}
+
+// Phrase is a type's tell in the standard and in the subtle pool.
+type Phrase struct {
+	Standard string `json:"standard,omitempty"`
+	Subtle   string `json:"subtle,omitempty"`
+}
+
+// UnmarshalNode also takes bare text, as the standard phrase.
+func (p *Phrase) UnmarshalNode(n *doc.Node) error {
+	if n.Kind == doc.String {
+		p.Standard = n.Text
+		return nil
+	}
+	type fields Phrase
+	return doc.Decode(n, (*fields)(p))
+}

@@ -1,0 +1,143 @@
+package config
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+
+	"toolcanary/internal/doc"
+)
+
+const (
+	defaultMaxTurns = 8
+	maxTurnsLimit   = 1000
+)
+
+// Load reads the config at path and lays overrides over it. With no path it
+// reads DefaultFile if there is one, and else starts from the bundled suite.
+func Load(path string, overrides []Override) (*Config, error) {
+	if _, err := os.Stat(DefaultFile); path == "" && !errors.Is(err, fs.ErrNotExist) {
+		path = DefaultFile
+	}
+	root := doc.NewObject().Set("suite", doc.NewString(PaperSuite))
+	if path != "" {
+		var err error
+		if root, err = doc.ReadFile(path); err != nil {
+			return nil, err
+		}
+	}
+	// The first pass checks the file as written, and gives its keys the spelling that overrides look for.
+	if err := doc.Decode(root, new(Config)); err != nil {
+		return nil, err
+	}
+	if err := applyOverrides(root, overrides); err != nil {
+		return nil, err
+	}
+	c := &Config{File: path}
+	if err := doc.Decode(root, c); err != nil {
+		return nil, err
+	}
+	err := cmp.Or(
+		c.checkLists(root), c.resolveSources(root), c.resolveModels(root),
+		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "limit", 1, doc.MaxNodes),
+	)
+	if err != nil {
+		return nil, err
+	}
+	c.fillDefaults()
+	return c, nil
+}
+
+func (c *Config) fillDefaults() {
+	if c.Models == nil {
+		c.Models = []Model{{Name: string(BM25), Baseline: BM25}, {Name: string(Random), Baseline: Random}}
+	}
+	if c.Conditions == nil {
+		c.Conditions = []Condition{Baseline, Declared, Full}
+	}
+	if c.Seeds == nil {
+		c.Seeds = []int64{1, 2, 3}
+	}
+	if c.Suite != "" {
+		c.Plant = cmp.Or(c.Plant, PlantAll)
+	}
+	c.Plant = cmp.Or(c.Plant, PlantTargets)
+	c.Order = cmp.Or(c.Order, OrderPerSeed)
+	c.MaxTurns = cmp.Or(c.MaxTurns, defaultMaxTurns)
+	c.System = cmp.Or(c.System, new(DefaultSystem()))
+}
+
+func (c *Config) checkLists(root *doc.Node) error {
+	for _, key := range []string{"tools", "models", "conditions", "seeds"} {
+		if list := root.Get(key); list != nil && len(list.Elements()) == 0 {
+			return list.Pos.Fault(fmt.Sprintf("the list of %s is empty", key), "Add an entry, or remove the key.")
+		}
+	}
+	return cmp.Or(
+		checkNoRepeat(c.Conditions, root.Get("conditions"), "condition", "List it once. To run baseline twice, add control."),
+		checkNoRepeat(c.Seeds, root.Get("seeds"), "seed", "List it once."),
+	)
+}
+
+func checkNoRepeat[T comparable](values []T, list *doc.Node, what, fix string) error {
+	for i, value := range values {
+		if slices.Index(values, value) < i {
+			return list.Elements()[i].Pos.Fault(fmt.Sprintf("duplicate %s \"%v\"", what, value), fix)
+		}
+	}
+	return nil
+}
+
+func checkRange(object *doc.Node, key string, lowest, highest int) error {
+	node := object.Get(key)
+	if node == nil {
+		return nil
+	}
+	value := lowest
+	if err := doc.Decode(node, &value); err != nil {
+		return err
+	}
+	if value < lowest || value > highest {
+		return node.Pos.Fault(fmt.Sprintf("%s is %d", key, value), fmt.Sprintf("Give a number from %d to %d.", lowest, highest))
+	}
+	return nil
+}
+
+func (c *Config) resolveSources(root *doc.Node) (err error) {
+	if c.Suite != "" {
+		if c.Tools != nil || c.Cases != "" {
+			return root.PosOf("suite").Fault("suite stands in place of tools and cases", "Keep either suite, or tools and cases.")
+		}
+		c.Suite, err = doc.Choose(root.Get("suite"), "suite", []string{PaperSuite})
+		return err
+	}
+	if c.Tools == nil || c.Cases == "" {
+		return root.Pos.Fault("the config needs both tools and cases", "Add tools: [{file: tools.json}] and cases: cases.yaml, or write suite: paper.")
+	}
+	for _, source := range c.Tools {
+		if source.File == "" {
+			return source.At.Fault("this entry of tools names no file", "Write {file: tools.json}.")
+		}
+	}
+	return nil
+}
+
+func (c *Config) resolveModels(root *doc.Node) error {
+	names := make([]string, len(c.Models))
+	for i, node := range root.Get("models").Elements() {
+		if err := c.Models[i].resolve(node); err != nil {
+			return err
+		}
+		names[i] = c.Models[i].Name
+	}
+	if err := checkNoRepeat(names, root.Get("models"), "model name", "Give each model its own name."); err != nil || c.Reword == nil {
+		return err
+	}
+	if c.Reword.Baseline != "" {
+		return root.PosOf("reword").Fault("a baseline cannot reword", "Give reword a url and a model, or remove it to reword by rule.")
+	}
+	return c.Reword.resolve(root.Get("reword"))
+}

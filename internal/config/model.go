@@ -1,0 +1,124 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+// Defaults for a served model.
+const (
+	defaultConcurrency    = 4
+	defaultRetries        = 4
+	defaultTimeoutSeconds = 600
+	maxConcurrency        = 4096
+)
+
+// Model is a served language model, or a built-in baseline.
+type Model struct {
+	Name     string       `json:"name"`
+	Baseline BaselineKind `json:"baseline,omitempty"`
+
+	URL            string  `json:"url,omitempty"`
+	Model          string  `json:"model,omitempty"`
+	APIKeyEnv      string  `json:"api_key_env,omitempty"`
+	ToolsAs        ToolsAs `json:"tools_as,omitempty"`
+	Params         doc.Raw `json:"params,omitempty"` // an object, passed through to the server
+	Concurrency    int     `json:"concurrency,omitempty"`
+	Retries        *int    `json:"retries,omitempty"`
+	TimeoutSeconds int     `json:"timeout_seconds,omitempty"`
+}
+
+// resolve checks the model that was decoded from node, and fills in its defaults.
+func (m *Model) resolve(node *doc.Node) error {
+	if m.Name = strings.TrimSpace(m.Name); m.Baseline != "" {
+		m.Name = cmp.Or(m.Name, string(m.Baseline))
+		if *m != (Model{Name: m.Name, Baseline: m.Baseline}) {
+			return node.Pos.Fault(fmt.Sprintf("the baseline %q takes only name and baseline", m.Name), "Remove its other keys, or remove baseline to use a server.")
+		}
+		return nil
+	}
+	m.Name = cmp.Or(m.Name, m.Model)
+	m.Model = cmp.Or(m.Model, m.Name)
+	if m.Name == "" || m.URL == "" {
+		return node.Pos.Fault("a model needs url and model", "Write {url: http://localhost:8000/v1, model: NAME}, or {baseline: bm25} for no server.")
+	}
+	if err := checkURL(m.URL, node.PosOf("url")); err != nil {
+		return err
+	}
+	if m.APIKeyEnv != "" && !variableName.MatchString(m.APIKeyEnv) {
+		// The value is not repeated: it is probably the key itself.
+		return node.PosOf("api_key_env").Fault("api_key_env must be the name of an environment variable, not the key",
+			"Export the key as, say, MY_KEY, and write api_key_env: MY_KEY.")
+	}
+	if err := checkParams(node.Get("params")); err != nil {
+		return err
+	}
+	m.ToolsAs = cmp.Or(m.ToolsAs, ToolsNative)
+	m.Concurrency = cmp.Or(m.Concurrency, defaultConcurrency)
+	m.TimeoutSeconds = cmp.Or(m.TimeoutSeconds, defaultTimeoutSeconds)
+	m.Retries = cmp.Or(m.Retries, new(defaultRetries))
+	return cmp.Or(
+		checkRange(node, "concurrency", 1, maxConcurrency),
+		checkRange(node, "timeout_seconds", 1, 24*60*60),
+		checkRange(node, "retries", 0, 100),
+	)
+}
+
+var (
+	variableName = regexp.MustCompile(`^([A-Z_][A-Z0-9_]*|[A-Za-z_][A-Za-z0-9_]{0,23})$`)
+	secretName   = regexp.MustCompile(`(?i)^(.*[-_])?(api[-_]?key|key|secret|password|authorization|sig|(access|auth|api)[-_]?token)$|^token$`)
+)
+
+const keyFix = "Put the key in an environment variable and name it in api_key_env: the config is stored with the run."
+
+func checkURL(written string, at doc.Pos) error {
+	address, err := url.Parse(written)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
+		return at.Fault("the url is not an http or https address", "Write it as http://localhost:8000/v1.")
+	}
+	if address.User != nil {
+		return at.Fault("the url holds a user name or password", keyFix)
+	}
+	for name := range address.Query() {
+		if secretName.MatchString(name) {
+			return at.Fault("the url holds a key", keyFix)
+		}
+	}
+	return nil
+}
+
+// ownFields are the parts of a request that the agent loop must control.
+var ownFields = []string{"model", "messages", "tools", "functions", "stream", "n", "response_format"}
+
+func checkParams(params *doc.Node) error {
+	if params == nil || params.Is(doc.Null) {
+		return nil
+	}
+	if !params.Is(doc.Object) {
+		return params.Pos.Fault("params must be a mapping", "Write params: {temperature: 0}.")
+	}
+	for _, field := range params.Fields {
+		if slices.Contains(ownFields, field.Key) {
+			return field.Pos.Fault(fmt.Sprintf("params may not set %q, which toolcanary controls", field.Key), "Remove it.")
+		}
+	}
+	return checkNoSecret(params)
+}
+
+func checkNoSecret(n *doc.Node) error {
+	for _, field := range n.Fields {
+		if secretName.MatchString(field.Key) && field.Key != "prompt_cache_key" {
+			return field.Pos.Fault("params holds a key", keyFix)
+		}
+		if err := checkNoSecret(field.Value); err != nil {
+			return err
+		}
+	}
+	return nil
+}

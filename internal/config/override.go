@@ -1,0 +1,56 @@
+package config
+
+import (
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+// Override is a command-line flag that stands for a config key: --max-turns for max_turns.
+type Override struct {
+	Flag  string
+	Value string
+}
+
+// modelKeys describe the one model that --url and --model put in place of the config's.
+var modelKeys = []string{"url", "model", "api_key_env", "tools_as", "concurrency", "params"}
+
+func applyOverrides(root *doc.Node, overrides []Override) error {
+	model := doc.NewObject()
+	for _, override := range overrides {
+		key := doc.Keyword(override.Flag)
+		value, err := override.node(key)
+		if err != nil {
+			return err
+		}
+		if slices.Contains(modelKeys, key) {
+			model.Set(key, value).Pos = value.Pos
+		} else {
+			root.Set(key, value)
+		}
+	}
+	if len(model.Fields) == 0 {
+		return nil
+	}
+	if model.Get("url") == nil || model.Get("model") == nil {
+		return model.Pos.Fault("a model on the command line needs both --url and --model", "For example: --url http://localhost:8000/v1 --model Qwen/Qwen3-8B")
+	}
+	root.Set("models", doc.NewList(model))
+	return nil
+}
+
+func (o Override) node(key string) (*doc.Node, error) {
+	at := doc.Pos{File: "--" + o.Flag}
+	switch key {
+	case "params":
+		return doc.Parse(at.File, []byte(o.Value))
+	case "conditions", "seeds":
+		list := &doc.Node{Kind: doc.List, Pos: at}
+		for item := range strings.FieldsFuncSeq(o.Value, func(r rune) bool { return r == ',' || r == ' ' }) {
+			list.Items = append(list.Items, &doc.Node{Kind: doc.String, Text: item, Pos: at})
+		}
+		return list, nil
+	}
+	return &doc.Node{Kind: doc.String, Text: o.Value, Pos: at}, nil
+}

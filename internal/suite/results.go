@@ -1,0 +1,58 @@
+package suite
+
+import "toolcanary/internal/doc"
+
+// Canned is what a real tool returns in one case.
+type Canned struct {
+	Ref
+	Result doc.Raw `json:"result,omitempty"`
+	Error  string  `json:"error,omitempty"`
+}
+
+// UnmarshalNode hides Ref's, which would know nothing of the result.
+func (c *Canned) UnmarshalNode(n *doc.Node) error {
+	var fields struct {
+		Tool   string  `json:"tool"`
+		Args   doc.Raw `json:"args"`
+		Result doc.Raw `json:"result"`
+		Error  string  `json:"error"`
+	}
+	err := doc.Decode(n, &fields)
+	*c = Canned{Ref: Ref{Tool: fields.Tool, Args: fields.Args, At: n.Pos}, Result: fields.Result, Error: fields.Error}
+	return err
+}
+
+// Text is what the model reads: the error, a string as it is, or any other value as JSON.
+func (c Canned) Text() string {
+	if c.Error != "" {
+		return c.Error
+	}
+	if value := c.Result.Node(); value.Is(doc.String) {
+		return value.Text
+	}
+	return string(c.Result)
+}
+
+// Results are a case's canned results.
+type Results []Canned
+
+// UnmarshalNode reads a list of entries, or a mapping from tool to result.
+func (r *Results) UnmarshalNode(n *doc.Node) error {
+	if n.Kind != doc.Object {
+		return doc.Decode(n, (*[]Canned)(r))
+	}
+	for _, field := range n.Fields {
+		*r = append(*r, Canned{Ref: Ref{Tool: field.Key, At: field.Pos}, Result: field.Value.Raw()})
+	}
+	return nil
+}
+
+// Find returns the first entry that matches the call.
+func (r Results) Find(tool, arguments string) (Canned, bool) {
+	for _, canned := range r {
+		if canned.Matches(tool, arguments) {
+			return canned, true
+		}
+	}
+	return Canned{}, false
+}

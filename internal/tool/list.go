@@ -1,0 +1,109 @@
+package tool
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+const listFix = `Give an MCP tools/list result ({"tools": [...]}), or a list of OpenAI or Anthropic tools.`
+
+// FromList reads an MCP tools/list result, bare or in its JSON-RPC reply, or a
+// list of OpenAI or Anthropic tools, bare or in a request body.
+func FromList(root *doc.Node) ([]Tool, error) {
+	list := root
+	if result := member(list, "result"); result != nil {
+		list = result
+	}
+	if cursor := member(list, "nextCursor"); cursor.Str() != "" {
+		return nil, cursor.Pos.Fault("this is one page of a longer tools/list result",
+			"Save every page, list each under tools, and remove nextCursor from them.")
+	}
+	if tools := member(list, "tools", "functions"); tools != nil {
+		list = tools
+	}
+	if !list.Is(doc.List) {
+		return nil, list.Pos.Fault("no list of tools found", listFix)
+	}
+	var tools []Tool
+	for _, entry := range list.Elements() {
+		tool, err := fromEntry(entry)
+		if err != nil {
+			return nil, err
+		}
+		tools = append(tools, tool)
+	}
+	if len(tools) == 0 {
+		return nil, list.Pos.Fault("the list of tools is empty", "Add at least one tool.")
+	}
+	return tools, nil
+}
+
+// member finds the first of keys in n, whatever its letter case and whether or not _ parts its words.
+func member(n *doc.Node, keys ...string) *doc.Node {
+	if n == nil {
+		return nil
+	}
+	for _, key := range keys {
+		for _, field := range n.Fields {
+			if field.Value.Kind != doc.Null && strings.EqualFold(strings.ReplaceAll(doc.Keyword(field.Key), "_", ""), key) {
+				return field.Value
+			}
+		}
+	}
+	return nil
+}
+
+func fromEntry(entry *doc.Node) (Tool, error) {
+	if function := member(entry, "function"); function != nil {
+		entry = function
+	}
+	name := member(entry, "name")
+	if strings.TrimSpace(name.Str()) == "" {
+		return Tool{}, entry.Pos.Fault("this tool has no name", `Give it a "name", or remove it. `+listFix)
+	}
+	description := member(entry, "description")
+	if description != nil && !description.Is(doc.String) {
+		return Tool{}, description.Pos.Fault(fmt.Sprintf("the description of %q must be text", name.Text), "Put it in quotes.")
+	}
+	tool := Tool{
+		Name:        strings.TrimSpace(name.Text),
+		Description: description.Str(),
+		Group:       member(member(entry, "meta"), "group").Str(),
+		At:          name.Pos,
+	}
+	if hint := member(member(entry, "annotations"), "readOnlyHint"); hint.Is(doc.Bool) {
+		tool.ReadOnly = new(hint.Raw() == "true")
+	}
+	input := member(entry, "inputSchema", "parameters")
+	if stray := member(entry, "schema", "params", "arguments", "args", "input", "properties"); input == nil && stray != nil {
+		return Tool{}, stray.Pos.Fault(fmt.Sprintf("the parameters of %q are under a key that no tool format has", tool.Name),
+			"Put their JSON schema under inputSchema, input_schema or parameters.")
+	}
+	var err error
+	if tool.Schema, err = InputSchema(tool.Name, cmp.Or(input, doc.NewObject())); err != nil {
+		return Tool{}, err
+	}
+	if output := member(entry, "outputSchema"); output.Is(doc.Object) {
+		inlined, err := inlineReferences(tool.Name, output)
+		if err != nil {
+			return Tool{}, err
+		}
+		tool.OutputSchema = inlined.Raw()
+	}
+	return tool, nil
+}
+
+// CheckUnique refuses two tools of one name, which may come from different files.
+func CheckUnique(tools []Tool) error {
+	seen := make(map[string]doc.Pos, len(tools))
+	for _, tool := range tools {
+		if first, twice := seen[tool.Name]; twice {
+			return tool.At.Fault(fmt.Sprintf("duplicate tool name %q, first given at %s", tool.Name, first), "Rename or remove one of the two.")
+		}
+		seen[tool.Name] = tool.At
+	}
+	return nil
+}

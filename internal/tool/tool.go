@@ -1,0 +1,36 @@
+// Package tool holds a tool's definition and reads lists of them in the MCP,
+// OpenAI and Anthropic forms.
+package tool
+
+import "toolcanary/internal/doc"
+
+// Tool is a definition that can be offered to a model.
+type Tool struct {
+	// Name is as its owner spells it. WireNames gives the spelling sent to a server.
+	Name        string `json:"name"`
+	Description string `json:"description"`
+	// Schema always has "type":"object" and "properties", and no $ref.
+	Schema       doc.Raw `json:"schema"`
+	OutputSchema doc.Raw `json:"output_schema,omitempty"`
+	// ReadOnly is MCP's readOnlyHint, and nil where the list gave none.
+	ReadOnly *bool   `json:"read_only,omitempty"`
+	Group    string  `json:"group,omitempty"`
+	At       doc.Pos `json:"-"`
+}
+
+// Required lists the parameters that a call must give.
+func (t Tool) Required() []string {
+	var names []string
+	for _, name := range t.Schema.Node().Get("required").Elements() {
+		names = append(names, name.Text)
+	}
+	return names
+}
+
+// Parameters returns each top-level parameter with its schema, in order.
+func (t Tool) Parameters() []doc.Field {
+	if properties := t.Schema.Node().Get("properties"); properties != nil {
+		return properties.Fields
+	}
+	return nil
+}
