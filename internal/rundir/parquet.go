@@ -1,0 +1,69 @@
+package rundir
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+
+	"github.com/parquet-go/parquet-go"
+
+	"toolcanary/internal/fault"
+)
+
+const (
+	rowsPerGroup = 128 << 10
+	rowsPerRead  = 1024
+)
+
+// WriteRows commits rows as a Parquet file. The same rows give the same bytes.
+func WriteRows[Row any](d *Dir, name string, rows []Row) error {
+	return d.Commit(name, func(w io.Writer) error {
+		writer := parquet.NewGenericWriter[Row](w, parquet.Compression(&parquet.Zstd),
+			parquet.MaxRowsPerRowGroup(rowsPerGroup), parquet.CreatedBy("toolcanary", fmt.Sprint(Format), ""))
+		if _, err := writer.Write(rows); err != nil {
+			return err
+		}
+		return writer.Close()
+	})
+}
+
+// Rows streams a Parquet file. Row may have fewer columns than the file, and only those are read.
+func Rows[Row any](d *Dir, name string) iter.Seq2[Row, error] {
+	return func(yield func(Row, error) bool) {
+		err := d.Read(name, func(content *io.SectionReader) error {
+			file, err := parquet.OpenFile(content, content.Size())
+			if err != nil {
+				return err
+			}
+			reader := parquet.NewGenericReader[Row](file)
+			defer func() { _ = reader.Close() }()
+			for {
+				batch := make([]Row, rowsPerRead) // fresh, since the reader would reuse what pointers point at
+				n, err := reader.Read(batch)
+				for _, row := range batch[:n] {
+					if !yield(row, nil) {
+						return nil
+					}
+				}
+				if err != nil {
+					return err
+				}
+			}
+		})
+		if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a cut-off file, not its end
+			var none Row
+			yield(none, fault.Input(d.LocalPath(name), "cannot be read: "+err.Error(), "Restore it from a copy. Files under tables/ can be rebuilt with ingest, verify and analyze."))
+		}
+	}
+}
+
+// ReadRows returns every row of a Parquet file.
+func ReadRows[Row any](d *Dir, name string) (rows []Row, err error) {
+	for row, rowErr := range Rows[Row](d, name) {
+		if err = errors.Join(err, rowErr); rowErr == nil {
+			rows = append(rows, row)
+		}
+	}
+	return rows, err
+}

@@ -1,0 +1,119 @@
+package rundir
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/version"
+)
+
+// Stage names a stage that derives files from other files of the run.
+type Stage string
+
+// The deriving stages.
+const (
+	Ingest  Stage = "ingest"
+	Verify  Stage = "verify"
+	Analyze Stage = "analyze"
+)
+
+// stamp records what a stage read and wrote. An entry that ends in "/" stands for a folder.
+type stamp struct {
+	Build   string            `json:"build"`
+	Options string            `json:"options"`
+	Inputs  map[string]string `json:"inputs"`
+	Outputs map[string]string `json:"outputs"`
+}
+
+func (s Stage) stampFile() string { return path.Join(stampsDir, string(s)+".json") }
+
+// Derive calls work, which returns the names it wrote, unless the stage's
+// inputs, options and program are those of its last success and its outputs
+// are intact. An input may be missing, and one that ends in "/" is a folder.
+func (d *Dir) Derive(stage Stage, inputs []string, options string, work func() (outputs []string, err error)) (skipped bool, err error) {
+	next := stamp{Build: version.Build(), Options: options}
+	if next.Inputs, err = d.hashAll(inputs); err != nil {
+		return false, err
+	}
+	if last, ok := d.intactStamp(stage); ok && last.Build == next.Build && last.Options == options && maps.Equal(last.Inputs, next.Inputs) {
+		return true, nil
+	}
+	if err := d.Remove(stage.stampFile()); err != nil {
+		return false, err
+	}
+	outputs, err := work()
+	if err != nil {
+		return false, err
+	}
+	if next.Outputs, err = d.hashAll(outputs); err != nil {
+		return false, err
+	}
+	content, err := doc.Indented(next)
+	if err != nil {
+		return false, err
+	}
+	return false, d.CommitBytes(stage.stampFile(), content)
+}
+
+// Current reports whether the stage's outputs are intact and follow from the files as they are now.
+func (d *Dir) Current(stage Stage) bool {
+	last, ok := d.intactStamp(stage)
+	return ok && d.unchanged(last.Inputs)
+}
+
+// Require is Current as an error that says what to run.
+func (d *Dir) Require(stage Stage) error {
+	if d.Current(stage) {
+		return nil
+	}
+	return fault.Input(d.root, "the output of "+string(stage)+" is missing or out of date", "Run: toolcanary "+string(stage)+" --run "+d.root)
+}
+
+func (d *Dir) intactStamp(stage Stage) (stamp, bool) {
+	var last stamp
+	content, err := d.ReadFile(stage.stampFile())
+	ok := err == nil && json.Unmarshal(content, &last) == nil && d.unchanged(last.Outputs)
+	return last, ok
+}
+
+func (d *Dir) unchanged(hashes map[string]string) bool {
+	now, err := d.hashAll(slices.Collect(maps.Keys(hashes)))
+	return err == nil && maps.Equal(now, hashes)
+}
+
+func (d *Dir) hashAll(names []string) (map[string]string, error) {
+	hashes := make(map[string]string, len(names))
+	for _, name := range names {
+		files := []string{name}
+		if strings.HasSuffix(name, "/") {
+			var err error
+			if files, err = d.List(name); err != nil {
+				return nil, err
+			}
+		}
+		hash := sha256.New()
+		for _, file := range files {
+			err := d.Read(file, func(content *io.SectionReader) error {
+				hash.Write([]byte(file + "\x00" + strconv.FormatInt(content.Size(), 10) + "\x00"))
+				_, err := io.Copy(hash, content)
+				return err
+			})
+			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+				return nil, err
+			}
+		}
+		hashes[name] = hex.EncodeToString(hash.Sum(nil))
+	}
+	return hashes, nil
+}

@@ -1,0 +1,36 @@
+// Package table declares the derived Parquet tables under tables/, through
+// which ingest, verify and analyze meet. An optional string column is NULL
+// where its field is "". No table has a run column: the SQL views add it.
+package table
+
+import (
+	"iter"
+
+	"toolcanary/internal/rundir"
+)
+
+// Table is a named Parquet file of Row.
+type Table[Row any] struct{ Name string }
+
+// File is the table's name within a run.
+func (t Table[Row]) File() string { return rundir.TablesDir + "/" + t.Name + ".parquet" }
+
+// Write commits the table. Rows must come sorted, so that the file is reproducible.
+func (t Table[Row]) Write(dir *rundir.Dir, rows []Row) error {
+	return rundir.WriteRows(dir, t.File(), rows)
+}
+
+// Read returns every row.
+func (t Table[Row]) Read(dir *rundir.Dir) ([]Row, error) { return rundir.ReadRows[Row](dir, t.File()) }
+
+// Rows streams the table.
+func (t Table[Row]) Rows(dir *rundir.Dir) iter.Seq2[Row, error] {
+	return rundir.Rows[Row](dir, t.File())
+}
+
+// Cell is a model under one condition and arm: what every result is keyed by.
+type Cell struct {
+	Model     string `parquet:"model,dict"`
+	Condition string `parquet:"condition,dict"`
+	Arm       string `parquet:"arm,dict"`
+}
