@@ -33,6 +33,7 @@ func calculate(_ *World, a args) (calculation, error) {
 var (
 	operatorSpellings = strings.NewReplacer("**", "^", "×", "*", "÷", "/", "−", "-", "math.", "", "$", "")
 	tokenPattern      = regexp.MustCompile(`(\d+\.?\d*|\.\d+)(e[+-]?\d+)?|[a-z]\w*|\S`)
+	afterPercentage   = []string{"", "+", "-", "*", "/", "^", ")", ","}
 
 	constants = map[string]float64{"pi": math.Pi, "e": math.E}
 	functions = map[string]func(float64) float64{
@@ -122,8 +123,7 @@ func (p *parser) signed() float64 {
 		return -p.signed()
 	}
 	x := p.operand()
-	// The end of the expression, "", is contained in any string.
-	if p.peek(0) == "%" && strings.Contains("+-*/^),", p.peek(1)) {
+	if p.peek(0) == "%" && slices.Contains(afterPercentage, p.peek(1)) {
 		p.next()
 		x /= 100
 	}
