@@ -1,0 +1,84 @@
+// Package ingest is the third stage: it turns events into tables, with every
+// call classified and every trial scored. It needs no model, so it can be run again at will.
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+)
+
+// Options say which run to ingest.
+type Options struct {
+	// Dir is a run directory.
+	Dir string
+	// Log receives a line on what was done. Nil discards it.
+	Log io.Writer
+}
+
+// Run rebuilds the run's tables from its events, pool, cases and plan, unless they are up to date.
+func Run(ctx context.Context, opts Options) error {
+	log := cmp.Or(opts.Log, io.Discard)
+	dir, err := rundir.Open(opts.Dir)
+	if err != nil {
+		return err
+	}
+	release, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if err := event.SealLeftovers(dir); err != nil {
+		return err
+	}
+	inputs := append(slices.Clone(plan.Files), rundir.EventsDir+"/")
+	skipped, err := dir.Derive(rundir.Ingest, inputs, "", func() ([]string, error) { return table.FactFiles(), rebuild(ctx, dir, log) })
+	if skipped {
+		fmt.Fprintln(log, "ingest: up to date")
+	}
+	return err
+}
+
+func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
+	setup, err := plan.Load(dir)
+	if err != nil {
+		return err
+	}
+	records, err := readRecords(ctx, dir, setup)
+	if err != nil {
+		return err
+	}
+	var (
+		trials    []table.Trial
+		calls     []table.Call
+		exposures []table.Exposure
+	)
+	for _, r := range records {
+		trials, calls, exposures = append(trials, r.Trial), append(calls, r.Calls...), append(exposures, r.Exposures...)
+	}
+	// What was derived from the old tables must not be read beside the new ones.
+	if err := dir.Clear(rundir.ReportDir, rundir.SMVDir, rundir.TablesDir); err != nil {
+		return err
+	}
+	err = cmp.Or(
+		table.Tools.Write(dir, toolRows(setup)),
+		table.Cases.Write(dir, caseRows(setup)),
+		table.Withhelds.Write(dir, withheldRows(setup)),
+		table.Models.Write(dir, modelRows(setup, records)),
+		table.Coverages.Write(dir, coverageRows(setup, records)),
+		table.Trials.Write(dir, trials),
+		table.Calls.Write(dir, calls),
+		table.Exposures.Write(dir, exposures),
+	)
+	if err == nil {
+		fmt.Fprintf(log, "ingest: %d trials, %d calls\n", len(trials), len(calls))
+	}
+	return err
+}

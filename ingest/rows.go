@@ -1,0 +1,96 @@
+package ingest
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"toolcanary/internal/plan"
+	"toolcanary/internal/table"
+)
+
+func toolRows(setup *plan.Setup) (rows []table.Tool) {
+	for _, entry := range setup.Pool.Tools {
+		rows = append(rows, table.Tool{
+			Name: entry.Name, Kind: entry.Kind, Type: entry.Type, Target: entry.Target, Description: entry.Description,
+			SubtleDescription: entry.SubtleDescription, Reason: entry.Reason, Schema: string(entry.Schema), Vetoed: entry.Veto,
+		})
+	}
+	slices.SortFunc(rows, func(a, b table.Tool) int { return cmp.Compare(a.Name, b.Name) })
+	return rows
+}
+
+func caseRows(setup *plan.Setup) (rows []table.Case) {
+	for _, c := range setup.Cases {
+		row := table.Case{CaseID: c.ID, Suite: setup.Suite, Prompt: c.Prompt, NSteps: int64(len(c.Correct)), Tags: c.Tags}
+		for _, ref := range c.CorrectCalls() {
+			if !slices.Contains(row.Correct, ref.Tool) {
+				row.Correct = append(row.Correct, ref.Tool)
+			}
+		}
+		for _, kind := range c.DeclaredTypes() {
+			row.Canaries = append(row.Canaries, string(kind))
+		}
+		rows = append(rows, row)
+	}
+	slices.SortFunc(rows, func(a, b table.Case) int { return cmp.Compare(a.CaseID, b.CaseID) })
+	return rows
+}
+
+func withheldRows(setup *plan.Setup) (rows []table.Withheld) {
+	for _, w := range setup.Withheld {
+		rows = append(rows, table.Withheld{CaseID: w.CaseID, Tool: w.Canary, Type: setup.Entry(w.Canary).Type, Reason: w.Reason})
+	}
+	slices.SortFunc(rows, func(a, b table.Withheld) int { return cmp.Or(cmp.Compare(a.CaseID, b.CaseID), cmp.Compare(a.Tool, b.Tool)) })
+	return rows
+}
+
+func modelRows(setup *plan.Setup, records []*record) []table.Model {
+	byName := map[string]table.Model{}
+	for _, r := range records {
+		row, start := byName[r.Trial.Model], r.outline.Events[0]
+		row.Model, row.Baseline, row.ToolsAs = r.Trial.Model, start.Baseline, start.ToolsAs
+		row.ServedModels = slices.Compact(slices.Sorted(slices.Values(append(row.ServedModels, r.served...))))
+		byName[row.Model] = row
+	}
+	for _, model := range setup.Models {
+		byName[model.Name] = table.Model{
+			Model: model.Name, Baseline: string(model.Baseline), ToolsAs: string(model.ToolsAs), ServedModels: byName[model.Name].ServedModels,
+		}
+	}
+	return slices.SortedFunc(maps.Values(byName), func(a, b table.Model) int { return cmp.Compare(a.Model, b.Model) })
+}
+
+func coverageRows(setup *plan.Setup, records []*record) []table.Coverage {
+	byCell := map[table.Cell]table.Coverage{}
+	notRun := plannedTrials(setup)
+	for _, r := range records {
+		delete(notRun, r.Trial.Key)
+		row := byCell[table.CellOf(r.Trial.Key)]
+		switch r.Trial.Status {
+		case table.OK:
+			row.NOK++
+		case table.FormatFailure:
+			row.NFormatFailure++
+		case table.Invalid:
+			row.NInvalid++
+		case table.Infra:
+			row.NInfra++
+		}
+		byCell[table.CellOf(r.Trial.Key)] = row
+	}
+	for key := range notRun {
+		row := byCell[table.CellOf(key)]
+		row.NNotRun++
+		byCell[table.CellOf(key)] = row
+	}
+	var rows []table.Coverage
+	for cell, row := range byCell {
+		row.Cell, row.NPlanned = cell, row.NOK+row.NFormatFailure+row.NInvalid+row.NInfra+row.NNotRun
+		rows = append(rows, row)
+	}
+	slices.SortFunc(rows, func(a, b table.Coverage) int {
+		return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Condition, b.Condition), cmp.Compare(a.Arm, b.Arm))
+	})
+	return rows
+}

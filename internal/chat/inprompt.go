@@ -1,0 +1,133 @@
+package chat
+
+import (
+	_ "embed"
+	"encoding/json"
+	"strings"
+
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/tool"
+)
+
+// The wording for tools_as: prompt. Above its --- line is the system prompt's part; below, a result's message.
+//
+//go:embed prompt.txt
+var promptWording string
+
+// PromptDigest identifies that wording, which is part of a trial's fingerprint.
+func PromptDigest() string { return digest.Of(promptWording) }
+
+func wording() (listing, result string) {
+	listing, result, _ = strings.Cut(strings.TrimSpace(promptWording), "\n---\n")
+	return listing, result
+}
+
+func promptListing(tools []tool.Tool) string {
+	lines := make([]string, len(tools))
+	for i, t := range tools {
+		lines[i] = doc.Compact(functionOf(t))
+	}
+	listing, _ := wording()
+	return strings.Replace(listing, "{tools}", strings.Join(lines, "\n"), 1)
+}
+
+// ResultsMessage is how results reach a model whose tools are in its prompt.
+func ResultsMessage(calls []Call, results []string) string {
+	_, template := wording()
+	parts := make([]string, len(calls))
+	for i, call := range calls {
+		parts[i] = strings.NewReplacer("{tool}", call.Name, "{result}", results[i]).Replace(template)
+	}
+	return strings.Join(parts, "\n\n")
+}
+
+// heldReply is the shape that the reply schema allows.
+type heldReply struct {
+	Tool      string          `json:"tool"`
+	Arguments json.RawMessage `json:"arguments,omitempty"`
+	Answer    *string         `json:"answer,omitempty"`
+}
+
+// readHeldReply reports whether text has that shape, and returns its call if it is not an answer.
+func readHeldReply(text string) (calls []Call, held bool) {
+	var reply heldReply
+	if json.Unmarshal([]byte(text), &reply) != nil {
+		return nil, false
+	}
+	if reply.Tool != "" {
+		return []Call{{RawName: reply.Tool, Arguments: argumentText(reply.Arguments)}}, true
+	}
+	return nil, reply.Answer != nil
+}
+
+// AnswerText is the answer in the content of a last reply, taken out of its JSON if the tools were in the prompt.
+func AnswerText(content string, inPrompt bool) string {
+	var reply heldReply
+	if inPrompt && json.Unmarshal([]byte(content), &reply) == nil && reply.Answer != nil {
+		return *reply.Answer
+	}
+	return content
+}
+
+// heldText is a reply as it goes back into the history.
+func heldText(reply Reply) string {
+	if reply.Content != "" {
+		return reply.Content
+	}
+	// The server took the calls out of the text by itself.
+	lines := make([]string, len(reply.Calls))
+	for i, call := range reply.Calls {
+		lines[i] = doc.Compact(heldReply{Tool: call.Name, Arguments: json.RawMessage(doc.Raw(call.Arguments).Node().Raw())})
+	}
+	return strings.Join(lines, "\n")
+}
+
+// replySchema allows a call to any one tool, or an answer.
+func replySchema(tools []tool.Tool) doc.Raw {
+	choices := doc.NewList()
+	for _, t := range tools {
+		name := doc.NewObject().Set("const", doc.NewString(t.Name))
+		choices.Items = append(choices.Items, closedObject(doc.NewObject().Set("tool", name).Set("arguments", shapeOnly(t.Schema.Node()))))
+	}
+	answer := doc.NewObject().Set("answer", doc.NewObject().Set("type", doc.NewString("string")))
+	choices.Items = append(choices.Items, closedObject(answer))
+	return doc.NewObject().Set("anyOf", choices).Raw()
+}
+
+func closedObject(properties *doc.Node) *doc.Node {
+	required := doc.NewList()
+	for _, field := range properties.Fields {
+		required.Items = append(required.Items, doc.NewString(field.Key))
+	}
+	return doc.NewObject().Set("type", doc.NewString("object")).Set("properties", properties).
+		Set("required", required).Set("additionalProperties", &doc.Node{Kind: doc.Bool, Text: "false"})
+}
+
+// shapeOnly keeps the keywords that every server's grammar takes. The prompt still shows the whole schema.
+func shapeOnly(schema *doc.Node) *doc.Node {
+	shape := doc.NewObject()
+	for _, field := range schema.Fields {
+		switch field.Key {
+		case "type", "enum", "const", "required":
+			shape.Set(field.Key, field.Value)
+		case "items":
+			shape.Set(field.Key, shapeOnly(field.Value))
+		case "properties":
+			properties := doc.NewObject()
+			for _, property := range field.Value.Fields {
+				properties.Set(property.Key, shapeOnly(property.Value))
+			}
+			shape.Set(field.Key, properties)
+		case "anyOf", "oneOf":
+			if schema.Get("properties") == nil { // a grammar would take the branches in place of the properties
+				branches := doc.NewList()
+				for _, branch := range field.Value.Items {
+					branches.Items = append(branches.Items, shapeOnly(branch))
+				}
+				shape.Set("anyOf", branches)
+			}
+		}
+	}
+	return shape
+}

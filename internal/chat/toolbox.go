@@ -1,0 +1,65 @@
+package chat
+
+import (
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/tool"
+)
+
+// Toolbox is a list of tools, encoded once for all the requests that offer it.
+type Toolbox struct {
+	offered  map[string]bool
+	inPrompt bool
+	fields   string // what it adds to a request's body
+	listing  string // what it adds to the system prompt
+}
+
+// NewToolbox encodes tools, whose names must be legal.
+func NewToolbox(tools []tool.Tool, as config.ToolsAs) *Toolbox {
+	t := &Toolbox{offered: make(map[string]bool, len(tools)), inPrompt: as == config.ToolsInPrompt}
+	type definition struct {
+		Type     string   `json:"type"`
+		Function function `json:"function"`
+	}
+	definitions := make([]definition, len(tools))
+	for i, offered := range tools {
+		t.offered[offered.Name] = true
+		definitions[i] = definition{Type: "function", Function: functionOf(offered)}
+	}
+	if t.inPrompt {
+		t.listing, t.fields = promptListing(tools), responseFormat(replySchema(tools))
+	} else if len(tools) > 0 {
+		t.fields = `,"tools":` + doc.Compact(definitions)
+	}
+	return t
+}
+
+type function struct {
+	Name        string  `json:"name"`
+	Description string  `json:"description"`
+	Parameters  doc.Raw `json:"parameters"`
+}
+
+func functionOf(t tool.Tool) function {
+	return function{Name: t.Name, Description: t.Description, Parameters: t.Schema}
+}
+
+func responseFormat(schema doc.Raw) string {
+	return `,"response_format":{"type":"json_schema","json_schema":{"name":"reply","schema":` + string(schema) + `}}`
+}
+
+// Bytes is the size of the tool list as the model is given it.
+func (t *Toolbox) Bytes() int {
+	if t.inPrompt {
+		return len(t.listing)
+	}
+	return len(t.fields)
+}
+
+// SystemPrompt is system with whatever the tools add to it.
+func (t *Toolbox) SystemPrompt(system string) string {
+	if system == "" || t.listing == "" {
+		return system + t.listing
+	}
+	return system + "\n\n" + t.listing
+}

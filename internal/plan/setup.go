@@ -1,0 +1,131 @@
+package plan
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"io/fs"
+
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/tool"
+)
+
+// Setup is a plan with the pool and cases that it speaks of. It is safe for concurrent use.
+type Setup struct {
+	Plan
+	Pool  *pool.Pool
+	Cases []suite.Case
+
+	entries   map[string]*pool.Entry
+	wireNames map[string]string
+	cases     map[string]*suite.Case
+	real      []*pool.Entry
+	probesOf  map[string][]*pool.Entry // by source tool, without the vetoed
+	withheld  map[string][]string      // canary names, by case
+}
+
+// New indexes a plan, its pool and its cases.
+func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
+	s := &Setup{
+		Plan: p, Pool: tools, Cases: cases, entries: tools.ByName(),
+		cases: make(map[string]*suite.Case, len(cases)), probesOf: map[string][]*pool.Entry{}, withheld: map[string][]string{},
+	}
+	names := make([]string, len(tools.Tools))
+	for i := range tools.Tools {
+		entry := &tools.Tools[i]
+		names[i] = entry.Name
+		if entry.Kind == pool.Real {
+			s.real = append(s.real, entry)
+		} else if !entry.Veto {
+			s.probesOf[entry.Target] = append(s.probesOf[entry.Target], entry)
+		}
+	}
+	s.wireNames = tool.WireNames(names)
+	for i := range cases {
+		s.cases[cases[i].ID] = &cases[i]
+	}
+	for _, w := range p.Withheld {
+		s.withheld[w.CaseID] = append(s.withheld[w.CaseID], w.Canary)
+	}
+	return s
+}
+
+// Case returns the case with that id, or nil.
+func (s *Setup) Case(id string) *suite.Case { return s.cases[id] }
+
+// Entry returns the pool's tool of that name, or nil.
+func (s *Setup) Entry(name string) *pool.Entry { return s.entries[name] }
+
+// SystemPrompt is the system prompt of a case. "" means that none is sent.
+func (s *Setup) SystemPrompt(c *suite.Case) string { return cmp.Or(c.System, s.System) }
+
+// Files lists the files of a run that hold its setup.
+var Files = []string{rundir.PoolFile, rundir.CasesFile, rundir.PlanFile}
+
+type part struct {
+	file  string
+	value any
+	hash  *string
+}
+
+func parts(p *Plan, tools *pool.Pool, cases *[]suite.Case, hashes *rundir.Hashes) []part {
+	return []part{{rundir.PoolFile, tools, &hashes.Pool}, {rundir.CasesFile, cases, &hashes.Cases}, {rundir.PlanFile, p, &hashes.Plan}}
+}
+
+// Save commits the files that differ from the run's, and then manifest with their hashes.
+func (s *Setup) Save(dir *rundir.Dir, manifest rundir.Manifest) (changed bool, err error) {
+	for _, part := range parts(&s.Plan, s.Pool, &s.Cases, &manifest.Hashes) {
+		content, err := doc.Indented(part.value)
+		if err != nil {
+			return false, err
+		}
+		*part.hash = digest.File(content)
+		if old, err := dir.ReadFile(part.file); err == nil && digest.File(old) == *part.hash {
+			continue
+		}
+		if err := dir.CommitBytes(part.file, content); err != nil {
+			return false, err
+		}
+		changed = true
+	}
+	prompts := make([][2]string, len(s.Cases))
+	for i := range s.Cases {
+		prompts[i] = [2]string{s.SystemPrompt(&s.Cases[i]), s.Cases[i].Prompt}
+	}
+	manifest.Hashes.Prompts = digest.File([]byte(doc.Compact(prompts)))
+	return changed, dir.WriteManifest(manifest)
+}
+
+// Load reads a run's setup, and refuses files that are not as generate left them.
+func Load(dir *rundir.Dir) (*Setup, error) {
+	manifest, err := dir.Manifest()
+	if err != nil {
+		return nil, err
+	}
+	var (
+		p     Plan
+		tools pool.Pool
+		cases []suite.Case
+	)
+	fix := "Run generate on this run again, with its config."
+	for _, part := range parts(&p, &tools, &cases, &manifest.Hashes) {
+		content, err := dir.ReadFile(part.file)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil, fault.Input(dir.LocalPath(part.file), "is missing", fix)
+		case err != nil:
+			return nil, err
+		case digest.File(content) != *part.hash:
+			return nil, fault.Input(dir.LocalPath(part.file), "has changed since generate wrote it", fix)
+		}
+		if err := json.Unmarshal(content, part.value); err != nil {
+			return nil, fault.Input(dir.LocalPath(part.file), "cannot be read: "+err.Error(), fix)
+		}
+	}
+	return New(p, &tools, cases), nil
+}
