@@ -5,6 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/lib.sh
 source "$(dirname "$0")/lib.sh"
 
+first=${1:-}
 port=${PORT:-8080}
 slots=${SLOTS:-2}
 context=${CONTEXT:-8192}
@@ -26,8 +27,11 @@ else
 	install_model
 	model=$model_file
 	name=smollm2-135m
+	# conda-forge's build has no instructions for half floats, so an 8-bit cache
+	# generates about three times as fast after a long list of tools.
+	set -- --flash-attn on --cache-type-k q8_0 --cache-type-v q8_0 "$@"
 fi
-[[ ${1:-} != --prepare ]] || exit 0
+[[ $first != --prepare ]] || exit 0
 
 say "Serving $name at http://127.0.0.1:$port/v1"
 # Slots that share one context fail on prompts that would each fit alone, so
