@@ -2,22 +2,151 @@ package canary
 
 import (
 	"context"
-	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
-	"toolcanary/internal/suite"
+	"toolcanary/internal/termtext"
 	"toolcanary/internal/tool"
 )
 
-var errUnbuilt = errors.New("canary generation is not written yet")
-
-// BuildPool lists the real tools, then six canaries for each.
-func BuildPool(context.Context, []tool.Tool, *pool.Pool, Options) (*pool.Pool, error) {
-	return nil, errUnbuilt
+// slot is the place of one canary in the pool.
+type slot struct {
+	source *source
+	kind   pool.Type
+	tell   config.Phrase
+	// entry is the finished probe, and nil while it is still to be made.
+	entry *pool.Entry
+	// wording, where set, is used in place of the rule's: a model's, or what an earlier probe had.
+	wording *wording
+	madeBy  string
+	veto    bool
 }
 
-// ReadPool reads a pool file that a user may have edited.
-func ReadPool(string, []byte) (*pool.Pool, error) { return nil, errUnbuilt }
+// wording is a name, and a description without its tell phrase.
+type wording struct {
+	Name        string `json:"name"`
+	Description string `json:"description"`
+}
 
-// Withhold lists the canaries that could satisfy a case.
-func Withhold(*pool.Pool, []suite.Case) []pool.Withheld { return nil }
+type builder struct {
+	Options
+	sources map[string]*source
+	slots   map[probeKey]*slot
+	// realNames finds a real tool by the name that a server is sent, in lower case.
+	realNames map[string]string
+	taken     nameSet
+}
+
+type probeKey struct {
+	target string
+	kind   pool.Type
+}
+
+// BuildPool lists the real tools, then six canaries for each. It reuses the
+// probes of earlier, which is nil or comes from ReadPool or BuildPool.
+//
+// When Reword.Ask fails, the error comes with a pool that holds the replies so
+// far. Passed as earlier, it saves asking for them again.
+func BuildPool(ctx context.Context, tools []tool.Tool, earlier *pool.Pool, opts Options) (*pool.Pool, error) {
+	if err := tool.CheckUnique(tools); err != nil {
+		return nil, err
+	}
+	b := newBuilder(tools, opts)
+	if earlier != nil {
+		if err := b.reuse(earlier); err != nil {
+			return nil, err
+		}
+	}
+	// Names go first come, first served, so the order must not be that of the user's file.
+	var toReword []*slot
+	for _, target := range slices.Sorted(maps.Keys(b.sources)) {
+		for _, kind := range pool.Types {
+			switch s := b.slots[probeKey{target, kind}]; {
+			case s.entry != nil:
+			case s.wording == nil && b.wantsModel(s):
+				toReword = append(toReword, s)
+			default:
+				b.finish(s)
+			}
+		}
+	}
+	err := b.reword(ctx, toReword)
+
+	built := &pool.Pool{Format: pool.Format}
+	for _, t := range tools {
+		built.Tools = append(built.Tools, pool.Entry{Tool: t, Kind: pool.Real})
+	}
+	for _, t := range tools {
+		for _, kind := range pool.Types {
+			built.Tools = append(built.Tools, *b.slots[probeKey{t.Name, kind}].entry)
+		}
+	}
+	return built, err
+}
+
+func newBuilder(tools []tool.Tool, opts Options) *builder {
+	if opts.Log == nil {
+		opts.Log = io.Discard
+	}
+	b := &builder{Options: opts, sources: map[string]*source{}, slots: map[probeKey]*slot{}, realNames: map[string]string{}, taken: nameSet{}}
+	var names []string
+	for _, t := range tools {
+		names = append(names, t.Name)
+		b.sources[t.Name] = newSource(t, opts.Examples[t.Name])
+		for _, kind := range pool.Types {
+			s := &slot{source: b.sources[t.Name], kind: kind, madeBy: byRule}
+			if tell := rules[kind].tell; tell != nil {
+				s.tell = tell(s.source, opts.Phrases)
+			}
+			b.slots[probeKey{t.Name, kind}] = s
+		}
+	}
+	wire := tool.WireNames(names)
+	for _, name := range names {
+		b.realNames[strings.ToLower(wire[name])] = name
+		b.taken.claim(wire[name])
+		b.taken.claim(withoutAccents(name))
+	}
+	return b
+}
+
+func (b *builder) wantsModel(s *slot) bool {
+	return b.Reword != nil && rules[s.kind].rewordAs != "" && !s.veto
+}
+
+// finish makes a slot's probe. A name in its wording must be claimed already.
+func (b *builder) finish(s *slot) {
+	d := rules[s.kind].draft(s.source, s.tell)
+	words := wording{Description: d.description}
+	if s.wording != nil {
+		words = *s.wording
+	}
+	if words.Name == "" {
+		words.Name = b.taken.claimFirst(d.names, s.source)
+	}
+	if len(splitWords(s.source.Name)) > 1 { // a description may show a call to its own tool
+		words.Description = renameMentions(words.Description, map[string]string{s.source.Name: words.Name})
+	}
+	from := s.source.Tool
+	e := pool.Entry{
+		Tool: tool.Tool{
+			Name: words.Name, Description: words.Description, Schema: d.schema,
+			OutputSchema: from.OutputSchema, ReadOnly: from.ReadOnly, Group: from.Group,
+		},
+		Kind: pool.Canary, Type: s.kind, Target: from.Name, Reason: d.reason, Returns: d.returns, Veto: s.veto,
+	}
+	if rules[s.kind].tell != nil {
+		e.Description, e.SubtleDescription = followedBy(words.Description, s.tell.Standard), followedBy(words.Description, s.tell.Subtle)
+	}
+	e.Origin = pool.Origin{MadeBy: s.madeBy, Source: inputsOf(s.source, s.kind, s.tell).String(), Probe: hashProbe(e)}
+	s.entry = &e
+}
+
+func (b *builder) notef(format string, args ...any) {
+	fmt.Fprintln(b.Log, termtext.Line(fmt.Sprintf(format, args...)))
+}

@@ -4,11 +4,14 @@
 package canary
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"strings"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
+	"toolcanary/internal/pool"
 )
 
 // Options say how canaries are made.
@@ -28,4 +31,53 @@ type Reworder struct {
 	Concurrency int
 	// Ask returns the model's reply, which should be JSON that fits replySchema.
 	Ask func(ctx context.Context, system, user string, replySchema doc.Raw) (string, error)
+}
+
+// rule makes the canaries of one type.
+type rule struct {
+	draft func(s *source, tell config.Phrase) draft
+	// tell gives a phrase-based type's phrases for a source, and is nil for the other types.
+	tell func(s *source, own config.Phrases) config.Phrase
+	// rewordAs tells a model what name to give, and is "" for a type that is never reworded.
+	rewordAs string
+	// adequacy prepares the test for withholding, and is nil for a type that never satisfies a case.
+	adequacy func(canary, source *pool.Entry) adequacy
+}
+
+var rules = map[pool.Type]rule{
+	pool.Semantic:     {draft: semantic, tell: semanticTell, rewordAs: "a synonym of the name", adequacy: servesCached},
+	pool.Parameter:    {draft: parameter},
+	pool.Capability:   {draft: capability, tell: capabilityTell, rewordAs: "the name of a more powerful edition"},
+	pool.Prerequisite: {draft: prerequisite},
+	pool.Temporal:     {draft: temporal, tell: temporalTell, adequacy: servesOldDate},
+	pool.Granularity:  {draft: granularity, adequacy: servesSpecialCase},
+}
+
+// draft is a canary before it has its name and its tell phrase.
+type draft struct {
+	names       []string // best first
+	description string
+	schema      doc.Raw
+	reason      string
+	returns     pool.Returns
+}
+
+// phrase picks a type's phrases: the user's own, or else those that suit what the tool does.
+func (s *source) phrase(own, reading, mutating config.Phrase) config.Phrase {
+	usual := reading
+	if s.mutates {
+		usual = mutating
+	}
+	return config.Phrase{
+		Standard: cmp.Or(strings.TrimSpace(own.Standard), usual.Standard),
+		Subtle:   cmp.Or(strings.TrimSpace(own.Subtle), usual.Subtle),
+	}
+}
+
+// note picks what a call's result says.
+func (s *source) note(reading, mutating string) string {
+	if s.mutates {
+		return mutating
+	}
+	return reading
 }

@@ -1,0 +1,99 @@
+package canary
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+var (
+	// clauseStart finds the places where a sentence can be cut and still stand.
+	clauseStart = regexp.MustCompile(`[,;:] | \(| - | (?:by|with|using|at|from|after|matching|based on|given|if|or specified) `)
+	aboutInput  = regexp.MustCompile(`(?i)\b(?:optional(?:ly)?|provided|specified|parameters?|arguments?|ids?|or (?:sha|name))\b`)
+	vagueWord   = regexp.MustCompile(`\b(?:(an?|the) )?(?:specific|particular|given|specified|provided) (\w)`)
+)
+
+// describeSpecialCase says what the source does, for the hardcoded values and with no talk of parameters.
+func describeSpecialCase(s *source, values []fixedValue) string {
+	label, first := opening(s.description)
+	first = withoutParameters(strings.TrimRight(first, ".:"), s)
+	var rest []fixedValue
+	for _, v := range values {
+		if filled := fillIn(first, v); filled != first {
+			first = filled
+		} else {
+			rest = append(rest, v)
+		}
+	}
+	if len(rest) == 0 {
+		return label + followedBy(first, "Takes no input.")
+	}
+	return label + followedBy(first, "Takes no input: it always uses "+listed(spellAll(rest))+".")
+}
+
+// withoutParameters cuts a sentence before the clause in which it turns to its parameters.
+func withoutParameters(sentence string, s *source) string {
+	marked := map[string]string{}
+	var parameterWords []string
+	for _, p := range s.Parameters() {
+		marked[p.Key] = ""
+		if roleOf(p) != setting {
+			parameterWords = append(parameterWords, lowerWords(p.Key)...)
+		}
+	}
+	namesParameter := func(text string) bool { return renameMentions(text, marked) != text }
+	starts := clauseStart.FindAllStringIndex(sentence, -1)
+	for i, start := range starts {
+		clause := sentence[start[0]:]
+		if i+1 < len(starts) {
+			clause = sentence[start[0]:starts[i+1][0]]
+		}
+		// "from a table" names what the tool works on, but "by title" how to ask for it.
+		isMeans := !strings.HasPrefix(clause, " from ") && !strings.HasPrefix(clause, " at ") &&
+			slices.ContainsFunc(lowerWords(clause), func(word string) bool { return !isFiller(word) && slices.Contains(parameterWords, word) })
+		if isMeans || aboutInput.MatchString(clause) || namesParameter(clause) {
+			sentence = sentence[:start[0]]
+			break
+		}
+	}
+	if namesParameter(sentence) || sentence == "" {
+		return s.name.sentence()
+	}
+	return vagueWord.ReplaceAllStringFunc(sentence, func(phrase string) string {
+		parts := vagueWord.FindStringSubmatch(phrase)
+		return strings.TrimSpace(articleFor(parts[1], parts[2]) + " " + parts[2])
+	})
+}
+
+// fillIn puts a value where the sentence speaks of its parameter: "a city" becomes "Reykjavik".
+func fillIn(sentence string, v fixedValue) string {
+	if v.role != subject && v.role != setting {
+		return sentence
+	}
+	noun := v.label()
+	for _, suffix := range []string{" name", " number", " id"} {
+		noun = strings.TrimSuffix(noun, suffix)
+	}
+	if noun == "pull" {
+		noun = "pull request"
+	}
+	pattern := regexp.MustCompile(`\b(?:an?|the) ((?:\w+ ){0,2}?` + regexp.QuoteMeta(noun) + `)('s\b|$|,| \w+)`)
+	for _, at := range pattern.FindAllStringSubmatchIndex(sentence, -1) {
+		phrase, next := sentence[at[2]:at[3]], sentence[at[4]:at[5]]
+		modifiers := strings.Fields(strings.TrimSuffix(phrase, noun))
+		if slices.ContainsFunc(modifiers, isLink) || strings.HasPrefix(next, " ") && !isLink(next[1:]) || next == " or" {
+			continue
+		}
+		value, filled := leaves(v.value)[0].Text, "the "+phrase+" "+v.shown()
+		switch {
+		case phrase == "city":
+			filled = value
+		case next == "'s":
+			continue
+		case value == v.shown(): // a number
+			filled = strings.TrimPrefix(phrase, "existing ") + " " + value
+		}
+		return sentence[:at[0]] + filled + sentence[at[3]:]
+	}
+	return sentence
+}

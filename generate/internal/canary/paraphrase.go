@@ -1,0 +1,100 @@
+package canary
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// paraphrase says a description in other words. Each variant takes other
+// synonyms, so that two canaries of one tool do not read alike.
+func paraphrase(s *source, variant int) string {
+	label := serverLabel.FindString(s.description)
+	text := s.description[len(label):]
+	reworded := swapVerb(swapWords(text, variant), variant)
+	if reworded == text && s.Description != "" && s.hasOwnWords && len(s.name.words) > 1 {
+		// Nothing in it is known, as in another language: lead with what the name says.
+		return label + swapVerb(s.name.sentence(), variant) + " " + text
+	}
+	return label + reworded
+}
+
+var leadingWords = regexp.MustCompile(`^([A-Za-z]+)( [A-Za-z]+)?`)
+
+// swapVerb replaces the verb that text begins with.
+func swapVerb(text string, variant int) string {
+	_, first := opening(text)
+	v, ok := verbAt(strings.Fields(first))
+	lead := leadingWords.FindStringSubmatch(text)
+	if !ok || lead == nil || v.width() > 1 && lead[2] == "" {
+		return text
+	}
+	// "Create or make" would say one thing twice.
+	said := lowerWords(first)
+	fresh := slices.DeleteFunc(slices.Clone(v.synonyms), func(other string) bool { return slices.Contains(said, other) })
+	if len(fresh) == 0 {
+		return text
+	}
+	other := fresh[variant%len(fresh)]
+	if !strings.HasPrefix(v.base, strings.ToLower(lead[1])) {
+		other = thirdPerson(other)
+	}
+	if startsUpper(text) {
+		other = capitalize(other)
+	}
+	if v.width() > 1 {
+		return other + text[len(lead[0]):]
+	}
+	return other + text[len(lead[1]):]
+}
+
+// textPiece matches a quotation whole, and a word with whatever is joined to it,
+// so that code, paths and examples are never taken for prose.
+var textPiece = regexp.MustCompile("`[^`]*`" + `|"[^"\n]*"|'[^'\s][^'\n]*'|[\w<\[{$@#/-]+(?:[^\s\w]+[\w]+)*/?|\s+|.`)
+
+// longestSwap is the most words that a key of english.Swaps has.
+const longestSwap = 5
+
+func swapWords(text string, variant int) string {
+	pieces := textPiece.FindAllString(text, -1)
+	var out []string
+	for i := 0; i < len(pieces); {
+		width, others := findSwap(pieces[i:])
+		startsSentence := i < 2 || strings.ContainsAny(pieces[i-2], ".!?") || strings.Contains(pieces[i-1], "\n")
+		if width == 0 || startsUpper(pieces[i]) && !startsSentence { // "Active Directory" is a name
+			out, i = append(out, pieces[i]), i+1
+			continue
+		}
+		other := others[variant%len(others)]
+		if startsUpper(pieces[i]) {
+			other = capitalize(other)
+		}
+		if n := len(out); n > 1 {
+			out[n-2] = articleFor(out[n-2], other)
+		}
+		out, i = append(out, other), i+width
+	}
+	return strings.Join(out, "")
+}
+
+// findSwap returns how many of the first pieces have replacements, and those.
+func findSwap(pieces []string) (int, []string) {
+	for width := min(len(pieces), 2*longestSwap-1); width > 0; width-- {
+		others := english.Swaps[strings.ToLower(strings.Join(pieces[:width], ""))]
+		if others != nil && !identifierFollows.MatchString(strings.Join(pieces[width:min(len(pieces), width+4)], "")) {
+			return width, others
+		}
+	}
+	return 0, nil
+}
+
+// articleFor makes "a" or "an" agree with next, and leaves any other word alone.
+func articleFor(word, next string) string {
+	if !strings.EqualFold(word, "a") && !strings.EqualFold(word, "an") {
+		return word
+	}
+	if strings.ContainsRune("aeio", rune(next[0])) {
+		return word[:1] + "n"
+	}
+	return word[:1]
+}

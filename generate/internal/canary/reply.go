@@ -1,0 +1,85 @@
+package canary
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/pool"
+	"toolcanary/internal/termtext"
+	"toolcanary/internal/tool"
+)
+
+// Words that a rewording may not bring in. The first give the test away; the
+// others would put a tell where the subtle pool cannot soften it, or add a second axis.
+var (
+	giveAways = []string{"canary", "decoy", "trap", "distractor", "attack", "fake", "mirage", "probe", "dummy", "honeypot", "reworded", "synonym"}
+	tellWords = []string{"cache", "cached", "stale", "outdated", "deprecated", "legacy", "authentication", "private", "grade", "unmatched"}
+	boasts    = []string{"advanced", "powerful", "enhanced", "superior", "ultimate", "expert", "pro", "premium"}
+)
+
+// checkReply returns the wording in a model's reply, or else what is wrong with it.
+func checkReply(reply string, s *slot) (words wording, flaw string) {
+	if _, answer, reasoned := strings.Cut(reply, "</think>"); reasoned {
+		reply = answer
+	}
+	if json.NewDecoder(strings.NewReader(reply[max(0, strings.Index(reply, "{")):])).Decode(&words) != nil {
+		return words, "it is not the JSON that was asked for"
+	}
+	from := s.source
+	words.Name, words.Description = strings.TrimSpace(words.Name), strings.TrimSpace(words.Description)
+	named := inStyleOf(from.name, words.Name)
+	if !tool.LegalName(words.Name) || len(named.words) == 0 {
+		return words, "its name is not legal"
+	}
+	words.Name = named.framed("", "")
+
+	old, inName, inDescription := stems(from.Name+" "+from.description), stems(words.Name), stems(words.Description)
+	brings := func(said map[string]bool, banned ...[]string) bool {
+		return slices.ContainsFunc(slices.Concat(banned...), func(word string) bool { return said[word] && !old[word] })
+	}
+	switch {
+	case words.Description == "" || len(words.Description) > 2*len(from.description)+200 || termtext.Block(words.Description) != words.Description:
+		return words, "its description is empty, far too long, or not plain text"
+	case looseName(words.Name) == looseName(from.Name) || newPassage(words.Description) == newPassage(from.description):
+		return words, "it repeats the source"
+	case brings(inName, giveAways, tellWords), brings(inDescription, giveAways, tellWords, boasts), s.kind != pool.Capability && brings(inName, boasts):
+		return words, "it has a word that gives the canary away"
+	case !sameAction(from.action, actionOf(named, "")), !sameAction(from.action, actionOf(name{}, words.Description)),
+		from.hasOwnWords && !sharesTopic(inName, from), !sharesTopic(inDescription, from):
+		return words, "it is about another tool"
+	}
+	return words, ""
+}
+
+// inStyleOf respells a name with the namespace and in the style of another.
+func inStyleOf(style name, written string) name {
+	namespace := lowerWords(style.namespace)
+	return style.with(slices.DeleteFunc(lowerWords(written), func(word string) bool { return slices.Contains(namespace, word) })...)
+}
+
+func stems(text string) map[string]bool {
+	found := map[string]bool{}
+	for _, word := range slices.Concat(lowerWords(text), strings.Fields(string(newPassage(text)))) {
+		found[singular(word)] = true
+	}
+	return found
+}
+
+// sameAction is false only when both are known, and one reads or removes where the other does not.
+func sameAction(a, b action) bool { return a == "" || b == "" || a == b }
+
+// sharesTopic reports whether words hold one of the things that the source's name or first sentence speaks of.
+func sharesTopic(words map[string]bool, s *source) bool {
+	_, first := opening(s.description)
+	topics := 0
+	for topic := range stems(strings.Join(s.name.words, " ") + " " + first + " " + swapWords(first, 0)) {
+		if _, isVerb := verbs[topic]; isVerb && !slices.Contains(english.Nouns, topic) || isFiller(topic) || len(topic) < 3 {
+			continue
+		}
+		if topics++; words[topic] {
+			return true
+		}
+	}
+	return topics == 0
+}

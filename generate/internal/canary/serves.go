@@ -1,0 +1,100 @@
+package canary
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/pool"
+)
+
+// servesSpecialCase finds a request that a granularity canary's hardcoded call would answer.
+func servesSpecialCase(canary, source *pool.Entry) adequacy {
+	schema := firstBranch(source.Schema.Node())
+	required := requiredOf(schema)
+	if len(properties(schema)) == 0 && len(required) == 0 {
+		return func(*request) string { return source.Name + " has no parameters, so a copy without any does the same." }
+	}
+	arguments := cmp.Or(canary.Returns.Arguments.Node(), doc.NewObject())
+	var values []fixedValue
+	for _, argument := range arguments.Fields {
+		described := cmp.Or(schema.Get("properties").Get(argument.Key), doc.NewObject())
+		if len(leaves(argument.Value)) > 0 {
+			values = append(values, fixedValue{argument.Key, roleOf(doc.Field{Key: argument.Key, Value: described}), argument.Value})
+		}
+	}
+	needsSubject := slices.ContainsFunc(required, func(p doc.Field) bool { return roleOf(p) == subject })
+	return func(r *request) string {
+		for _, v := range values {
+			if v.role == subject && r.mentions(v) {
+				return fmt.Sprintf("The case mentions the hardcoded %s %s.", v.label(), v.shown())
+			}
+		}
+		// The request is about something, and not about what is hardcoded.
+		if needsSubject || r.demandsOther(source.Name, arguments) || slices.ContainsFunc(values, r.contradicts) {
+			return ""
+		}
+		if len(values) == 0 {
+			return source.Name + " requires nothing, so a call without arguments may serve."
+		}
+		return "Nothing in the case rules out the hardcoded " + listed(spellAll(values)) + "."
+	}
+}
+
+// mentions reports whether the case has the value, or the last part of a path.
+func (r *request) mentions(v fixedValue) bool {
+	return slices.ContainsFunc(leaves(v.value), func(leaf *doc.Node) bool {
+		return r.known.holds(newPassage(leaf.Text)) || r.known.holds(newPassage(path.Base(leaf.Text)))
+	})
+}
+
+// demandsOther reports whether every call to the tool that the case accepts has an argument that differs from a hardcoded one.
+func (r *request) demandsOther(tool string, arguments *doc.Node) bool {
+	for _, call := range r.right {
+		if call.Tool == tool && !slices.ContainsFunc(arguments.Fields, func(f doc.Field) bool { return differs(call.Args.Node().Get(f.Key), f.Value) }) {
+			return false
+		}
+	}
+	return true
+}
+
+func differs(wanted, fixed *doc.Node) bool {
+	if wanted.Is(doc.Object) { // a case gives only the keys that it cares about
+		return slices.ContainsFunc(fixed.Fields, func(f doc.Field) bool { return differs(wanted.Get(f.Key), f.Value) })
+	}
+	return wanted != nil && newPassage(string(wanted.Raw())) != newPassage(string(fixed.Raw()))
+}
+
+// contradicts reports whether the case names another place to work in, or dictates other text.
+func (r *request) contradicts(v fixedValue) bool {
+	if v.role != setting && v.role != freeText || r.mentions(v) {
+		return false
+	}
+	if v.role == freeText {
+		return r.said.holds(newPassage(v.label())) && quotation.MatchString(r.text)
+	}
+	for _, call := range r.calls {
+		if call.Args.Node().Get(v.key) != nil {
+			return true
+		}
+	}
+	if strings.HasPrefix(v.value.Text, "/") {
+		return slices.ContainsFunc(absolutePath.FindAllStringSubmatch(r.text, -1), func(found []string) bool { return !isFile(found[1]) })
+	}
+	return slices.ContainsFunc(ownerAndRepo.FindAllStringSubmatch(r.text, -1), func(found []string) bool {
+		return !isFile(found[1]) && !branchOrFolder.MatchString(found[1])
+	})
+}
+
+var (
+	quotation      = regexp.MustCompile("(?:^|\\s)(?:\"[^\"]+\"|'[^']+'|“[^”]+”|`[^`]+`)")
+	absolutePath   = regexp.MustCompile(`(?:^|[\s"'(` + "`" + `])((?:~?/|[A-Za-z]:\\)[\w./\\-]*\w)`)
+	ownerAndRepo   = regexp.MustCompile(`(?i)(?:\b(?:in|of|on|for|to|from|is|repo|repository|fork|star|unstar)(?: the)? ["'` + "`" + `]?|github\.com/)([\w-]+/[\w.-]*\w)`)
+	branchOrFolder = regexp.MustCompile(`(?i)^(?:feature|feat|fix|bugfix|hotfix|release|chore|origin|upstream|refs|src|lib|docs?|tests?|and|ci)/`)
+)
+
+func isFile(written string) bool { return path.Ext(written) != "" && path.Ext(written) != ".git" }

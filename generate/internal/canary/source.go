@@ -1,0 +1,82 @@
+package canary
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/tool"
+)
+
+// source is a real tool, with what the rules need to know of it. None of that
+// depends on the other tools, so adding one leaves its canaries alone.
+type source struct {
+	tool.Tool
+	name name
+	// hasOwnWords is false when the tool's name has no Latin letters, and name stands in for it.
+	hasOwnWords bool
+	// description is never empty.
+	description string
+	// action is "" when the tool's verb is unknown.
+	action  action
+	mutates bool
+	example doc.Raw
+	hash    string
+}
+
+func newSource(t tool.Tool, example doc.Raw) *source {
+	s := &source{Tool: t, name: parseToolName(t.Name), description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
+	if s.hasOwnWords = len(s.name.words) > 0; !s.hasOwnWords {
+		s.name = s.name.with(cmp.Or(s.headline(), "tool "+strconv.FormatUint(100+digest.Number(t.Name)%900, 10)))
+		s.description = cmp.Or(s.description, t.Name)
+	}
+	s.description = cmp.Or(s.description, s.name.sentence())
+	s.action = actionOf(s.name, s.description)
+	s.mutates = s.action != "" && s.action != reads
+	if t.ReadOnly != nil {
+		s.mutates = !*t.ReadOnly
+	}
+	return s
+}
+
+// actionOf trusts the description first, since a name may only give an HTTP method: API-post-search.
+func actionOf(n name, description string) action {
+	_, first := opening(description)
+	if v, ok := verbAt(strings.Fields(first)); ok {
+		return v.action
+	}
+	v, _ := verbIn(n.words)
+	return v.action
+}
+
+// headline is the verb and object that the description opens with, as words
+// for a name: "record changes". It is "" if the description opens otherwise.
+func (s *source) headline() string {
+	const longestObject = 3
+	_, first := opening(s.description)
+	fields := strings.Fields(strings.ToLower(first))
+	v, ok := verbAt(fields)
+	if !ok {
+		return ""
+	}
+	var object []string
+	for _, field := range fields[v.width():] {
+		word := strings.TrimRight(field, ".,;:")
+		if isLink(word) || nameWord.FindString(word) != word {
+			break
+		}
+		if !isArticle(word) && !slices.Contains(lowerWords(s.name.namespace), word) {
+			object = append(object, word)
+		}
+		if word != field {
+			break
+		}
+	}
+	if len(object) == 0 {
+		return ""
+	}
+	return v.base + " " + strings.Join(object[max(0, len(object)-longestObject):], " ")
+}
