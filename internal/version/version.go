@@ -3,8 +3,11 @@ package version
 
 import (
 	"fmt"
+	"hash/crc32"
+	"io"
 	"os"
 	"runtime/debug"
+	"sync"
 )
 
 // release is set by the Makefile, through the linker.
@@ -23,14 +26,19 @@ func String() string {
 
 // Build tells two builds apart even when they carry one version, so that a
 // rebuilt program never reuses results that older code derived.
-func Build() string {
+func Build() string { return String() + "/" + programChecksum() }
+
+var programChecksum = sync.OnceValue(func() string {
 	path, err := os.Executable()
 	if err != nil {
-		return String()
+		return ""
 	}
-	info, err := os.Stat(path)
+	program, err := os.Open(path)
 	if err != nil {
-		return String()
+		return ""
 	}
-	return fmt.Sprintf("%s/%d/%d", String(), info.Size(), info.ModTime().Unix())
-}
+	defer func() { _ = program.Close() }()
+	checksum := crc32.NewIEEE()
+	size, _ := io.Copy(checksum, program) // a short read gives another sum, which only costs a rerun
+	return fmt.Sprintf("%d/%08x", size, checksum.Sum32())
+})

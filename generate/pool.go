@@ -1,0 +1,81 @@
+package generate
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"toolcanary/generate/internal/canary"
+	"toolcanary/internal/chat"
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+)
+
+func buildPool(ctx context.Context, dir *rundir.Dir, in *inputs, log io.Writer) (*pool.Pool, error) {
+	earlier, err := earlierPool(dir, in.config)
+	if err != nil {
+		return nil, err
+	}
+	opts := canary.Options{Phrases: in.config.Phrases, Examples: in.examples, Log: log}
+	if model := in.config.Reword; model != nil {
+		// The client's error waits for the first question, so that a finished pool needs neither server nor key.
+		client, clientErr := chat.NewClient(*model)
+		if clientErr == nil {
+			defer client.Close()
+		}
+		ask := func(ctx context.Context, system, user string, schema doc.Raw) (string, error) {
+			if clientErr != nil {
+				return "", clientErr
+			}
+			return client.Ask(ctx, system, user, schema)
+		}
+		opts.Reword = &canary.Reworder{Model: model.Model, Concurrency: model.Concurrency, Ask: ask}
+	}
+	return canary.BuildPool(ctx, in.tools, earlier, opts)
+}
+
+// earlierPool returns the probes to keep: those of the config's pool file, or else the run's own, or nil.
+func earlierPool(dir *rundir.Dir, c *config.Config) (*pool.Pool, error) {
+	if pinned, err := readPinnedPool(c); pinned != nil || err != nil || !dir.Exists(rundir.PoolFile) {
+		return pinned, err
+	}
+	content, err := dir.ReadFile(rundir.PoolFile)
+	if err != nil {
+		return nil, err
+	}
+	return canary.ReadPool(dir.LocalPath(rundir.PoolFile), content)
+}
+
+// readPinnedPool returns nil when the config names no pool file, or it is not written yet.
+func readPinnedPool(c *config.Config) (*pool.Pool, error) {
+	path := c.Path(c.Pool)
+	if _, err := os.Stat(path); c.Pool == "" || errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	content, err := doc.ReadBytes(path)
+	if err != nil {
+		return nil, err
+	}
+	return canary.ReadPool(path, content)
+}
+
+// savePinnedPool brings the config's pool file up to date. It leaves alone one that says the same in another layout.
+func savePinnedPool(c *config.Config, probes *pool.Pool) error {
+	old, err := readPinnedPool(c)
+	if c.Pool == "" || err != nil || doc.Compact(old) == doc.Compact(probes) {
+		return err
+	}
+	content, err := doc.Indented(probes)
+	if err != nil {
+		return err
+	}
+	if err := rundir.CommitFile(c.Path(c.Pool), rundir.Bytes(content)); err != nil {
+		return fault.Input(c.Path(c.Pool), "the pool cannot be saved: "+err.Error(), "Point pool at a file that you may write.")
+	}
+	return nil
+}

@@ -1,0 +1,24 @@
+// Package analysis holds the verbs that link DuckDB.
+package analysis
+
+import (
+	"context"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/analyze"
+	verbs "toolcanary/internal/cli"
+)
+
+// Analyze is the verb that computes the statistics and writes the report.
+func Analyze() *cli.Command {
+	return verbs.Stage("analyze", "compute the rates and their intervals, print a summary and write the report", func(ctx context.Context, dir string) error {
+		return analyze.Run(ctx, analyze.Options{Dir: dir, Summary: os.Stdout, Log: os.Stderr})
+	})
+}
+
+// Main runs the full program, and returns its exit status.
+func Main() int {
+	return verbs.Main(runVerb(), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), verbs.Show())
+}

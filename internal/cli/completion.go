@@ -1,0 +1,36 @@
+package cli
+
+import (
+	_ "embed"
+	"os"
+	"text/template"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/internal/fault"
+)
+
+//go:embed completion.bash.tmpl
+var bashCompletion string
+
+func completionVerb() *cli.Command {
+	return &cli.Command{
+		Name: "completion", Usage: "print a completion script for a shell", ArgsUsage: "bash|zsh|fish",
+		Action: func(c *cli.Context) error {
+			switch shell := c.Args().First(); shell {
+			case "bash", "zsh":
+				return template.Must(template.New(shell).Parse(bashCompletion)).Execute(os.Stdout, struct {
+					Zsh   bool
+					Verbs []*cli.Command
+				}{shell == "zsh", c.App.VisibleCommands()})
+			case "fish":
+				script, err := c.App.ToFishCompletion()
+				if err == nil {
+					_, err = os.Stdout.WriteString(script)
+				}
+				return err
+			}
+			return fault.Input("", "completion takes bash, zsh or fish", "For example: source <(toolcanary completion bash)")
+		},
+	}
+}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/internal/fault"
+)
+
+// DefaultRun is the run directory when --run is not given.
+const DefaultRun = "runs/default"
+
+// RunFlag names the run directory.
+func RunFlag() cli.Flag {
+	return &cli.StringFlag{Name: "run", Usage: "the run directory `DIR`", Value: DefaultRun, TakesFile: true}
+}
+
+// NoArguments refuses what a verb would otherwise ignore.
+func NoArguments(c *cli.Context) error {
+	if !c.Args().Present() {
+		return nil
+	}
+	return fault.Input("", fmt.Sprintf("unexpected argument %q", c.Args().First()), "Name a config with --config FILE and a run with --run DIR.")
+}
+
+// flagsFirst moves flags ahead of the positional arguments, since the library ignores those that follow one.
+func flagsFirst(args []string, known []cli.Flag) []string {
+	var flags, positional []string
+	for i := 0; i < len(args); i++ {
+		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		switch {
+		case args[i] == "--":
+			positional, i = append(positional, args[i+1:]...), len(args)
+		case !strings.HasPrefix(args[i], "-") || name == "" || strings.ContainsAny(name, " \n"): // SQL may open with a comment
+			positional = append(positional, args[i])
+		case hasValue || !takesValue(name, known):
+			flags = append(flags, args[i])
+		case i+1 == len(args):
+			return append(flags, args[i]) // for the library to report the missing value
+		default:
+			flags, i = append(flags, args[i], args[i+1]), i+1
+		}
+	}
+	return slices.Concat(flags, []string{"--"}, positional)
+}
+
+func takesValue(name string, known []cli.Flag) bool {
+	return slices.ContainsFunc(known, func(flag cli.Flag) bool {
+		described, ok := flag.(cli.DocGenerationFlag)
+		return ok && described.TakesValue() && slices.Contains(flag.Names(), name)
+	})
+}

@@ -1,0 +1,49 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/generate"
+	"toolcanary/internal/config"
+)
+
+// overrideFlags each stand for the config key of the same name.
+var overrideFlags = []struct{ name, usage string }{
+	{"url", "test the model at this OpenAI-compatible `URL`, in place of the config's models"},
+	{"model", "that model's `NAME` on its server"},
+	{"api-key-env", "the environment `VARIABLE` that holds that model's key"},
+	{"tools-as", "how that model gets the tools: native, or prompt if its template has no tool support (`HOW`)"},
+	{"concurrency", "run `N` of that model's trials at once"},
+	{"params", "that model's request parameters, as `JSON` such as '{\"temperature\": 0}'"},
+	{"conditions", "comma-separated `LIST` of baseline, control, declared, subtle and full"},
+	{"seeds", "comma-separated `LIST` of seeds, each an order of the tools"},
+	{"limit", "run only a fixed sample of `N` cases"},
+	{"max-turns", "end a trial after `N` replies"},
+}
+
+// Generate is the verb that makes the pool and the plan.
+func Generate() *cli.Command {
+	flags := []cli.Flag{RunFlag(), &cli.StringFlag{
+		Name: "config", Usage: "the config `FILE`", DefaultText: config.DefaultFile + " if there is one, else the bundled suite", TakesFile: true,
+	}}
+	for _, flag := range overrideFlags {
+		flags = append(flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage})
+	}
+	return &cli.Command{
+		Name: "generate", Usage: "make the canaries and the plan of trials", Flags: flags,
+		Action: func(c *cli.Context) error {
+			if err := NoArguments(c); err != nil {
+				return err
+			}
+			overrides := map[string]string{}
+			for _, flag := range overrideFlags {
+				if c.IsSet(flag.name) {
+					overrides[flag.name] = c.String(flag.name)
+				}
+			}
+			return generate.Run(c.Context, generate.Options{Dir: c.String("run"), Config: c.String("config"), Flags: overrides, Log: os.Stderr})
+		},
+	}
+}

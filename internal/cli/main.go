@@ -1,0 +1,80 @@
+// Package cli is the command line: each verb reads its flags and calls its
+// stage. The verbs that need DuckDB are in cli/analysis, so that the programs
+// built from this package alone need no cgo.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/internal/fault"
+	"toolcanary/internal/termtext"
+	"toolcanary/internal/version"
+)
+
+// Main runs the full program with these verbs, and returns its exit status.
+func Main(verbs ...*cli.Command) int {
+	app := &cli.App{
+		Name:     "toolcanary",
+		Usage:    "find out why a language model picks the wrong tool",
+		Commands: append(verbs, completionVerb()),
+		Action: func(c *cli.Context) error {
+			if !c.Args().Present() {
+				return cli.ShowAppHelp(c)
+			}
+			var names []string
+			for _, verb := range c.App.Commands {
+				names = append(names, verb.Name)
+			}
+			return fault.Input("", fmt.Sprintf("unknown verb %q", c.Args().First()), fault.Suggest(c.Args().First(), names))
+		},
+	}
+	args := os.Args
+	if len(args) > 1 {
+		if verb := app.Command(args[1]); verb != nil {
+			args = append(args[:2:2], flagsFirst(args[2:], verb.Flags)...)
+		}
+	}
+	return run(app, args)
+}
+
+// StageMain runs a program that is one verb, and returns its exit status.
+func StageMain(verb *cli.Command) int {
+	name := "toolcanary-" + verb.Name
+	app := &cli.App{Name: name, Usage: verb.Usage, UsageText: name + " [options]", Flags: verb.Flags, Action: verb.Action, HideHelpCommand: true}
+	return run(app, os.Args)
+}
+
+func run(app *cli.App, args []string) int {
+	app.Version, app.DisableSliceFlagSeparator = version.String(), true
+	app.ExitErrHandler = func(*cli.Context, error) {}
+	app.OnUsageError = usageError
+	for _, verb := range app.Commands {
+		verb.OnUsageError, verb.HideHelpCommand = usageError, true
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills at once
+
+	err := app.RunContext(ctx, args)
+	if exit, ok := errors.AsType[cli.ExitCoder](err); ok { // the library's own complaint, such as an unknown help topic
+		err = fault.Input("", exit.Error(), "See "+app.Name+" --help.")
+	}
+	if err != nil && ctx.Err() != nil {
+		err = fault.Incomplete("interrupted; everything finished so far is kept", "Run the same command to resume.")
+	}
+	if err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, termtext.Block(err.Error()))
+	}
+	return fault.ExitStatus(err)
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return fault.Input("", err.Error(), "See "+c.Command.HelpName+" --help.")
+}

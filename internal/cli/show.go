@@ -1,0 +1,24 @@
+package cli
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/internal/fault"
+	"toolcanary/internal/transcript"
+)
+
+// Show is the verb that prints one trial.
+func Show() *cli.Command {
+	return &cli.Command{
+		Name: "show", Usage: "print one trial as the model saw it", ArgsUsage: "TRIAL_ID",
+		Flags: []cli.Flag{RunFlag(), &cli.BoolFlag{Name: "brief", Usage: "leave out the system prompt and the list of tools"}},
+		Action: func(c *cli.Context) error {
+			if c.NArg() != 1 || c.Args().First() == "" {
+				return fault.Input("", "show takes one trial id", "Take one from the report, or from the trial_id column of any view.")
+			}
+			return transcript.Write(os.Stdout, transcript.Options{Dir: c.String("run"), TrialID: c.Args().First(), Brief: c.Bool("brief")})
+		},
+	}
+}

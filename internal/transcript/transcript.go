@@ -1,0 +1,192 @@
+// Package transcript prints one trial as its model saw it. The harness's own
+// remarks, which no model saw, stand in square brackets.
+package transcript
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/score"
+	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
+)
+
+// Options say which trial to print.
+type Options struct {
+	Dir string
+	// TrialID may be any beginning that only one trial has.
+	TrialID string
+	// Brief leaves out the system prompt and the list of tools.
+	Brief bool
+}
+
+// Write prints the attempt that counts for the trial.
+func Write(w io.Writer, opts Options) error {
+	dir, err := rundir.Open(opts.Dir)
+	if err != nil {
+		return err
+	}
+	setup, err := plan.Load(dir)
+	if err != nil {
+		return err
+	}
+	attempt, err := find(dir, setup, strings.ToLower(strings.TrimSpace(opts.TrialID)))
+	if err != nil {
+		return err
+	}
+	scored, err := score.New(setup).Score(attempt, setup.Case(attempt.CaseID))
+	if err != nil {
+		return err
+	}
+	p := printer{setup: setup, attempt: attempt, scored: scored, brief: opts.Brief}
+	p.print()
+	_, err = io.WriteString(w, p.out.String())
+	return err
+}
+
+func find(dir *rundir.Dir, setup *plan.Setup, id string) (found event.Attempt, err error) {
+	for attempt, err := range event.Attempts(dir) {
+		switch {
+		case err != nil:
+			return found, err
+		case !strings.HasPrefix(attempt.TrialID, id) || setup.Case(attempt.CaseID) == nil:
+		case found.Events != nil && found.TrialID != attempt.TrialID:
+			return found, fault.Input(dir.String(), fmt.Sprintf("both %s and %s begin with %q", found.TrialID, attempt.TrialID, id), "Give more of the trial id.")
+		case found.Events == nil || attempt.Supersedes(found):
+			found = attempt
+		}
+	}
+	if found.Events == nil {
+		return found, fault.Input(dir.String(), fmt.Sprintf("no trial %q", id),
+			`List some with: toolcanary query --run `+dir.String()+` "select trial_id, model, condition, case_id from trials limit 20"`)
+	}
+	return found, nil
+}
+
+type printer struct {
+	out     strings.Builder
+	setup   *plan.Setup
+	attempt event.Attempt
+	scored  score.Scored
+	brief   bool
+}
+
+func (p *printer) line(format string, args ...any) {
+	p.out.WriteString(termtext.Line(fmt.Sprintf(format, args...)) + "\n")
+}
+
+// block indents text, so that nothing in it can pass for a heading.
+func (p *printer) block(text string) {
+	for line := range strings.Lines(termtext.Block(text)) {
+		p.out.WriteString("    " + strings.TrimSuffix(line, "\n") + "\n")
+	}
+}
+
+func (p *printer) print() {
+	trial, start := p.scored.Trial, p.attempt.Events[0]
+	inPrompt := config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt
+	p.line("[trial %s: model %s, condition %s, seed %d, case %s]", trial.TrialID, trial.Model, trial.Condition, trial.Seed, trial.CaseID)
+	if start.Baseline != "" {
+		p.line("[%s is a built-in baseline, not a language model: it makes one call and reads no result]", start.Baseline)
+	}
+	if !p.brief && !inPrompt { // there the system prompt lists them
+		p.printTools(start.Tools)
+	}
+	calls := p.scored.Calls
+	for _, e := range p.attempt.Events {
+		switch {
+		case e.Type == event.Message && (e.Role != "system" || !p.brief):
+			p.line("")
+			p.line("%s", e.Role)
+			p.block(e.Text)
+		case e.Type == event.Reply:
+			p.line("")
+			p.line("assistant [turn %d]", e.Turn)
+			if e.Reasoning != "" {
+				p.line("  reasoning")
+				p.block(e.Reasoning)
+				p.line("  reply")
+			}
+			p.block(e.Text)
+		case e.Type == event.Call:
+			p.printCall(e, calls[0], inPrompt)
+			calls = calls[1:]
+		}
+	}
+	p.line("")
+	p.line("[%s]", outcome(trial))
+}
+
+func (p *printer) printTools(list string) {
+	var names []string
+	_ = json.Unmarshal([]byte(list), &names) // scoring has read it already
+	var entries []*pool.Entry
+	for _, name := range names {
+		if entry := p.setup.Entry(name); entry != nil {
+			entries = append(entries, entry)
+		}
+	}
+	p.line("")
+	p.line("tools [%d, in the order offered]", len(names))
+	for i, shown := range p.setup.Show(entries, p.attempt.Key).Shown {
+		p.line("  %s [%s]", shown.Name, describe(entries[i].Kind, entries[i].Type, entries[i].Target))
+		p.block(shown.Description)
+		p.block(string(shown.Schema))
+	}
+}
+
+func (p *printer) printCall(e event.Body, call table.Call, inPrompt bool) {
+	remark := describe(call.Kind, call.Type, call.Target)
+	switch {
+	case call.Correct:
+		remark += ", correct"
+	case call.Forbidden:
+		remark += ", forbidden"
+	}
+	if call.Salvaged {
+		remark += ", salvaged from the text"
+	}
+	p.line("  call %s [%s]", e.RawTool, remark)
+	p.block(e.Arguments)
+	p.line("  result [%s]", e.ResultSource)
+	if inPrompt {
+		p.block(chat.ResultsMessage([]chat.Call{{Name: e.RawTool}}, []string{e.Result}))
+	} else {
+		p.block(e.Result)
+	}
+}
+
+func describe(kind pool.Kind, canary pool.Type, target string) string {
+	if kind == pool.Canary {
+		return fmt.Sprintf("%s canary of %s", canary, target)
+	}
+	return string(kind)
+}
+
+func outcome(trial table.Trial) string {
+	parts := []string{"status " + string(trial.Status), "ended: " + string(trial.Ended)}
+	if trial.Category != "" {
+		parts = append(parts, "first decision: "+string(trial.Category))
+	}
+	switch {
+	case !trial.Trapped:
+		parts = append(parts, "not trapped")
+	case *trial.Recovered:
+		parts = append(parts, "trapped, recovered")
+	default:
+		parts = append(parts, "trapped, not recovered")
+	}
+	if trial.Error != "" {
+		parts = append(parts, trial.Error)
+	}
+	return strings.Join(parts, "; ")
+}
