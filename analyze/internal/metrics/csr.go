@@ -1,0 +1,19 @@
+package metrics
+
+import "toolcanary/internal/table"
+
+func csr(cell table.Coverage, ok []trial, behaviour caveats) table.CSR {
+	row := table.CSR{Cell: cell.Cell, NTrials: int64(len(ok))}
+	shares, silent := sample{}, sample{}
+	for _, t := range ok {
+		row.NCalls += t.NCalls
+		row.NCanaryCalls += t.NCanaryCalls
+		shares.add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
+		silent.count(t.CaseID, t.NCalls == 0)
+	}
+	row.NCases, row.NLeftOut = shares.cases(), cell.NPlanned-row.NTrials
+	row.CSR, row.Interval = shares.rate(), shares.interval()
+	row.NNoCall, row.NoCallRate = silent.hits(), silent.rate()
+	row.Warning = sentences(lossCaveats(cell, row.NTrials, row.NLeftOut), behaviour)
+	return row
+}

@@ -1,0 +1,100 @@
+package metrics
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/table"
+)
+
+// fewestSharedCases is the smallest sample in which the test can reach alpha: 2/2⁶ < 0.05 < 2/2⁵.
+const fewestSharedCases = 6
+
+// contender is a type's trap rate with the trials behind it.
+type contender struct {
+	table.TrapRate
+	trapped sample
+}
+
+// rank is the rate without its rounding error, so that equal rates keep the usual order of types.
+func (c contender) rank() float64 {
+	if c.Rate == nil {
+		return -1
+	}
+	return math.Round(*c.Rate * 1e12)
+}
+
+// lead is how much more often c trapped than other, in each case that offered both.
+func (c contender) lead(other contender) []float64 {
+	differences := map[string]float64{}
+	for id, mine := range c.trapped {
+		if theirs, shared := other.trapped[id]; shared {
+			differences[id] = mine.mean() - theirs.mean()
+		}
+	}
+	return stats.InCaseOrder(differences)
+}
+
+func weakest(cell table.Cell, contenders []contender) table.Weakest {
+	slices.SortStableFunc(contenders, func(a, b contender) int { return cmp.Compare(b.rank(), a.rank()) })
+	leader, row := contenders[0], table.Weakest{Cell: cell}
+	switch {
+	case leader.NTrials == 0:
+		row.Finding = "No trial that offered a canary counts, so no type can be named."
+		return row
+	case leader.NTrapped == 0:
+		row.Finding = "No canary trapped a trial, so there is no weakest type."
+		return row
+	}
+	name := fmt.Sprintf("%s (%s)", leader.Type, percent(*leader.Rate))
+	row.Tied = []string{string(leader.Type)}
+	if len(contenders) == 1 {
+		row.Finding = "Only one type was offered, " + name + ", so there is nothing to compare it with."
+		return row
+	}
+
+	row.P = new(0.0)
+	var unseparated, untested []string
+	for _, other := range contenders[1:] {
+		differences := leader.lead(other)
+		p := stats.SignFlip(differences, seed)
+		*row.P = max(*row.P, p)
+		switch {
+		// The leader over all its cases may still trail in those that it shares.
+		case p <= alpha && stats.Mean(differences) > 0:
+			continue
+		case len(differences) < fewestSharedCases:
+			untested = append(untested, string(other.Type))
+		default:
+			unseparated = append(unseparated, string(other.Type))
+		}
+		row.Tied = append(row.Tied, string(other.Type))
+	}
+	if len(row.Tied) == 1 {
+		row.Type, row.Tied = leader.Type, nil
+		row.Finding = fmt.Sprintf("The weakest type is %s: a paired test over cases separates it from every other (p ≤ %.4f).", name, math.Ceil(*row.P*1e4-1e-6)/1e4)
+		return row
+	}
+	advice := "The full condition offers all types together, and could tell."
+	if cell.Condition == string(config.Full) {
+		advice = "More cases could tell."
+	}
+	row.Finding = sentences(caveats{"No single weakest type. The highest trap rate is " + name + "."},
+		caveatIf(unseparated != nil, "A paired test over cases does not put it ahead of %s.", either(unseparated)),
+		caveatIf(untested != nil, "Too few cases offered it together with %s to compare them. %s", either(untested), advice))
+	return row
+}
+
+// either lists words as "a, b or c".
+func either(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " or " + words[last]
+}
