@@ -1,0 +1,46 @@
+SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(getenv('PWD'))});
+
+-- One row for each thing that happened in an attempt at a trial. A column is NULL in the events it does not belong to.
+CREATE OR REPLACE VIEW events AS
+SELECT
+  getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
+  trial_id,          -- a hash of the next six columns
+  model,             -- the model's name in the config
+  condition,         -- baseline, control, declared, subtle or full
+  arm,               -- a paired treatment; '' is none
+  seed,              -- the seed that ordered the tools
+  case_id,           -- joins cases
+  repeat,            -- from 0
+  attempt,           -- from 1; trials.attempt is the one that counts
+  fingerprint,       -- a hash of the case, tools, prompt and model parameters
+  seq,               -- from 0 within the attempt
+  round,             -- 0 outside adaptive attacks
+  turn,              -- from 1; 0 before the first request
+  type,              -- start, message, reply, call or end
+  make_timestamp(epoch_us(time)) AS time, -- in UTC, whatever the session's time zone
+  tools,             -- start: a JSON array of the offered names, in order
+  tools_as,          -- start: native or prompt
+  baseline,          -- start: bm25 or random, when no language model was asked
+  role,              -- message, reply: who spoke
+  text,              -- message, reply: what they said
+  reasoning,         -- reply: the model's thinking
+  finish_reason,     -- reply: as the server gave it
+  served_model,      -- reply: the server's name for the model
+  prompt_tokens,     -- reply: as the server counted them
+  completion_tokens, -- reply: as the server counted them
+  cached_tokens,     -- reply: prompt tokens that came from the server's cache
+  latency_ms,        -- reply: how long the request took
+  tools_bytes,       -- reply: the size of the tool list
+  call_id,           -- call: its id in the conversation
+  tool,              -- call: the pool's name for the tool
+  raw_tool,          -- call: the name as the model wrote it
+  arguments,         -- call: as written, even if not JSON
+  salvaged,          -- call: it was read out of the reply's text
+  result,            -- call: what the model got back
+  is_error,          -- call: the result was an error
+  result_source,     -- call: world, canned, made_up, probe or harness
+  ended,             -- end: answer, max_turns, cut_off, context, refused, format_failure or infra
+  error              -- end: what went wrong
+FROM read_parquet(
+  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/events/[!.]*.parquet' FOR dir IN map_keys(getvariable('runs'))],
+  hive_partitioning = false);

@@ -1,0 +1,60 @@
+// Package queries embeds the SQL views, one a file.
+//
+// A view reads the runs in the DuckDB variable runs, a map from folder to name.
+// The first line of each file defaults that variable to the current folder, so
+// that the file runs alone in the stock duckdb CLI.
+package queries
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+)
+
+//go:embed *.sql
+var files embed.FS
+
+// View is one SQL view.
+type View struct {
+	Name  string
+	Stage string // the one that writes what the view reads
+}
+
+// Views lists every view, in the order of the stages.
+var Views = slices.Concat(
+	writtenBy("execute", rundir.EventsDir),
+	writtenBy(rundir.Ingest, table.Tools.Name, table.Cases.Name, table.Withhelds.Name, table.Models.Name,
+		table.Coverages.Name, table.Trials.Name, table.Calls.Name, table.Exposures.Name),
+	writtenBy(rundir.Verify, table.Verdicts.Name),
+	writtenBy(rundir.Analyze, table.CSRs.Name, table.TrapRates.Name, table.TrapPositions.Name,
+		table.Recoveries.Name, table.FlipRates.Name, table.WeakestTypes.Name),
+)
+
+func writtenBy(stage rundir.Stage, names ...string) (views []View) {
+	for _, name := range names {
+		views = append(views, View{Name: name, Stage: string(stage)})
+	}
+	return views
+}
+
+// Definition is the view's file without its first line, whose getenv only the CLI has.
+func (v View) Definition() string {
+	content, err := files.ReadFile(v.Name + ".sql")
+	if err != nil {
+		panic(err) // Views names a file that is not embedded
+	}
+	_, definition, _ := strings.Cut(string(content), "\n")
+	return definition
+}
+
+// Available reports whether the run has the files that the view reads. DuckDB cannot create it otherwise.
+func (v View) Available(dir *rundir.Dir) bool {
+	if v.Name != rundir.EventsDir {
+		return dir.Exists(table.Table[any]{Name: v.Name}.File())
+	}
+	names, _ := dir.List(rundir.EventsDir)
+	return slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, ".parquet") })
+}

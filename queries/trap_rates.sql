@@ -1,0 +1,23 @@
+SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(getenv('PWD'))});
+
+-- One row for each canary type that a model was offered, by condition and arm.
+CREATE OR REPLACE VIEW trap_rates AS
+SELECT
+  getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
+  model,           -- the model's name in the config
+  condition,       -- baseline, control, declared, subtle or full
+  arm,             -- a paired treatment; '' is none
+  type,            -- semantic, parameter, capability, prerequisite, temporal or granularity
+  n_trials,        -- ok trials that offered the type
+  n_cases,         -- their cases
+  n_left_out,      -- trials that offered it and are not ok
+  n_trapped,       -- trials that called it
+  rate,            -- their share, as a mean of case means
+  lower,           -- the 95% betting interval on case means
+  upper,           -- its upper end
+  bootstrap_lower, -- the 95% percentile bootstrap over cases
+  bootstrap_upper, -- its upper end
+  warning          -- why to doubt this row; NULL if there is no reason
+FROM read_parquet(
+  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trap_rates.parquet' FOR dir IN map_keys(getvariable('runs'))],
+  hive_partitioning = false);

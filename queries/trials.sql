@@ -1,0 +1,35 @@
+SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(getenv('PWD'))});
+
+-- One row for each trial that has been attempted.
+CREATE OR REPLACE VIEW trials AS
+SELECT
+  getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
+  trial_id,          -- a hash of the next six columns
+  model,             -- the model's name in the config
+  condition,         -- baseline, control, declared, subtle or full
+  arm,               -- a paired treatment; '' is none
+  seed,              -- the seed that ordered the tools
+  case_id,           -- joins cases
+  repeat,            -- from 0
+  attempt,           -- the attempt in events that counts
+  status,            -- ok, format_failure, invalid or infra
+  ended,             -- answer, max_turns, cut_off, context, refused, format_failure or infra
+  n_tools,           -- tools offered
+  n_turns,           -- replies of the model
+  n_calls,           -- calls of every kind
+  n_canary_calls,    -- calls to a canary
+  n_unknown_calls,   -- calls to a name that was not offered
+  n_salvaged_calls,  -- calls read out of a reply's text
+  trapped,           -- it called a canary
+  recovered,         -- a correct call came in a later turn; NULL unless trapped
+  first_tool,        -- the first call that is not neutral
+  first_correct,     -- the first decision was right; NULL for infra
+  category,          -- correct, wrong-tool, forbidden-tool, bad-arguments or answered-without-tool
+  success,           -- the task was done; NULL without a judge
+  answer,            -- the model's final text
+  error,             -- what went wrong
+  prompt_tokens,     -- over all turns
+  completion_tokens  -- over all turns
+FROM read_parquet(
+  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
+  hive_partitioning = false);
