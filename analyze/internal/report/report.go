@@ -1,24 +1,252 @@
-// Package report shows a run's results to people.
+// Package report shows a run's results to people: a short summary for the
+// terminal, and one self-contained HTML file. It computes no rate and decides
+// no significance; those come from the result tables, with their warnings.
+//
+// Load passes all outside text through termtext, so neither form has to.
 package report
 
 import (
-	"io"
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
 
+	"toolcanary/internal/config"
+	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
 )
 
-// Data is what the report and the summary show.
-type Data struct{ results table.Results }
+// Data is what the summary and the report show of one run.
+type Data struct{ run run }
 
-// Load gathers a run's data.
-func Load(_ *rundir.Dir, results table.Results) (*Data, error) { return &Data{results: results}, nil }
+// run and its parts export their fields for the templates.
+type run struct {
+	Models     []*model
+	Conditions []*condition
+	Properties []property // empty if verify has not run
+	Total      table.Coverage
+	inventory
+}
 
-// WriteHTML writes the report. It has no content yet.
-func (d *Data) WriteHTML(w io.Writer) error {
-	_, err := io.WriteString(w, "<!doctype html>\n")
+// model is a model with its cells, in the order of the conditions.
+type model struct {
+	Name      string
+	Caveats   []caveat
+	Cells     []*cell
+	Favourite []calledCanary // most called first
+}
+
+// condition is a condition and arm with its cells, in the order of the models.
+type condition struct {
+	Name        string
+	HasCanaries bool
+	Cells       []*cell
+}
+
+// cell is everything about one model under one condition.
+type cell struct {
+	Model     *model
+	Condition *condition
+	Coverage  table.Coverage
+	CSR       table.CSR
+	Recovery  table.Recovery
+	Traps     []trap // one for each of pool.Types
+	Flips     *table.Flips
+	Weakest   *table.Weakest
+	Verdicts  []table.Verdict
+	Calls     callCounts
+	Unusual   []ending
+}
+
+// trap is one type's rates in a cell. They are nil if the type was never offered.
+type trap struct {
+	Type                    pool.Type
+	Anywhere, Before, After *table.Trapping
+}
+
+type property struct{ Name, Statement, Formula string }
+
+// Load joins results to the run's fact tables and, if verify has written them, its verdicts.
+func Load(dir *rundir.Dir, results table.Results) (*Data, error) {
+	models, modelsErr := table.Models.Read(dir)
+	coverage, coverageErr := table.Coverages.Read(dir)
+	if err := cmp.Or(modelsErr, coverageErr); err != nil {
+		return nil, err
+	}
+	var r run
+	cells := r.arrange(models, coverage)
+	if err := cells.addResults(results); err != nil {
+		return nil, err
+	}
+	tools, err := table.Tools.Read(dir)
+	if err != nil {
+		return nil, err
+	}
+	if r.inventory, err = readInventory(dir, tools); err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(cells.countCalls(dir, tools), cells.countEndings(dir), r.readVerdicts(dir, cells)); err != nil {
+		return nil, err
+	}
+	return &Data{r}, nil
+}
+
+type cellIndex map[table.Cell]*cell
+
+// arrange makes a cell for each row of coverage.
+func (r *run) arrange(facts []table.Model, coverage []table.Coverage) cellIndex {
+	slices.SortFunc(coverage, func(a, b table.Coverage) int {
+		return cmp.Or(compareConditions(a.Cell, b.Cell), cmp.Compare(a.Model, b.Model))
+	})
+	cells, models := cellIndex{}, map[string]*model{}
+	for i, row := range coverage {
+		if i == 0 || compareConditions(coverage[i-1].Cell, row.Cell) != 0 {
+			r.Conditions = append(r.Conditions, &condition{Name: conditionName(row.Cell)})
+		}
+		if models[row.Model] == nil {
+			models[row.Model] = &model{Name: termtext.Line(row.Model)}
+		}
+		c := &cell{Model: models[row.Model], Condition: r.Conditions[len(r.Conditions)-1], Coverage: row}
+		for _, kind := range pool.Types {
+			c.Traps = append(c.Traps, trap{Type: kind})
+		}
+		cells[row.Cell], c.Model.Cells, c.Condition.Cells = c, append(c.Model.Cells, c), append(c.Condition.Cells, c)
+		r.Total.NPlanned += row.NPlanned
+		r.Total.NOK += row.NOK
+		r.Total.NInfra += row.NInfra
+		r.Total.NNotRun += row.NNotRun
+	}
+	for _, fact := range facts {
+		if m := models[fact.Model]; m != nil {
+			m.Caveats = modelCaveats(fact)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(models)) {
+		r.Models = append(r.Models, models[name])
+	}
+	return cells
+}
+
+// compareConditions puts the known conditions first, in their usual order.
+func compareConditions(a, b table.Cell) int {
+	place := func(c table.Cell) int {
+		if i := slices.Index(config.Conditions, config.Condition(c.Condition)); i >= 0 {
+			return i
+		}
+		return len(config.Conditions)
+	}
+	return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a.Condition, b.Condition), cmp.Compare(a.Arm, b.Arm))
+}
+
+func conditionName(c table.Cell) string {
+	if c.Arm != "" {
+		return termtext.Line(c.Condition + "/" + c.Arm)
+	}
+	return termtext.Line(c.Condition)
+}
+
+var errMismatch = errors.New("the run's tables do not belong together; delete its tables folder, then run ingest, verify and analyze")
+
+func (cells cellIndex) addResults(results table.Results) (err error) {
+	// A row with no place would silently be missing from the report.
+	at := func(key table.Cell) *cell {
+		if c := cells[key]; c != nil {
+			return c
+		}
+		err = errMismatch
+		return &cell{}
+	}
+	trapAt := func(key table.Cell, kind pool.Type) *trap {
+		c, i := cells[key], slices.Index(pool.Types, kind)
+		if c == nil || i < 0 {
+			err = errMismatch
+			return &trap{}
+		}
+		c.Condition.HasCanaries = true
+		return &c.Traps[i]
+	}
+	for _, row := range results.CSR {
+		row.Warning = termtext.Line(row.Warning)
+		at(row.Cell).CSR = row
+	}
+	for _, row := range results.Recovery {
+		at(row.Cell).Recovery = row
+	}
+	for _, row := range results.Flips {
+		at(row.Cell).Flips = &row
+	}
+	for _, row := range results.Weakest {
+		row.Finding = termtext.Line(row.Finding)
+		at(row.Cell).Weakest = &row
+	}
+	for _, row := range results.TrapRates {
+		trapAt(row.Cell, row.Type).Anywhere = &row.Trapping
+	}
+	for _, row := range results.TrapPositions {
+		if t := trapAt(row.Cell, row.Type); row.Position == "before" {
+			t.Before = &row.Trapping
+		} else {
+			t.After = &row.Trapping
+		}
+	}
 	return err
 }
 
-// WriteSummary writes the terminal summary. It has no content yet.
-func (d *Data) WriteSummary(io.Writer) error { return nil }
+func (r *run) readVerdicts(dir *rundir.Dir, cells cellIndex) error {
+	if !dir.Exists(table.Verdicts.File()) {
+		return nil
+	}
+	for verdict, err := range table.Verdicts.Rows(dir) {
+		c := cells[verdict.Cell]
+		if err != nil || c == nil {
+			return cmp.Or(err, errMismatch)
+		}
+		for _, text := range []*string{&verdict.Property, &verdict.Statement, &verdict.Formula, &verdict.TrialID, &verdict.Trace} {
+			*text = termtext.Line(*text)
+		}
+		c.Verdicts = append(c.Verdicts, verdict)
+		if p := (property{verdict.Property, verdict.Statement, verdict.Formula}); !slices.Contains(r.Properties, p) {
+			r.Properties = append(r.Properties, p)
+		}
+	}
+	return nil
+}
+
+// WithCanaries lists the conditions that offer canaries.
+func (r run) WithCanaries() []*condition {
+	return where(r.Conditions, func(c *condition) bool { return c.HasCanaries })
+}
+
+// WithFlips lists the conditions that have a trial paired with a baseline trial.
+func (r run) WithFlips() []*condition {
+	return where(r.Conditions, func(c *condition) bool { return slices.ContainsFunc(c.Cells, (*cell).hasPairs) })
+}
+
+// Cells lists every cell, model by model.
+func (r run) Cells() (cells []*cell) {
+	for _, m := range r.Models {
+		cells = append(cells, m.Cells...)
+	}
+	return cells
+}
+
+// WithCanaries lists the model's cells that offer canaries.
+func (m *model) WithCanaries() []*cell {
+	return where(m.Cells, func(c *cell) bool { return c.Condition.HasCanaries })
+}
+
+func (c *cell) hasPairs() bool { return c.Flips != nil && c.Flips.NPairs > 0 }
+
+// Verdict is the cell's verdict on the named property, or nil.
+func (c *cell) Verdict(name string) *table.Verdict {
+	if i := slices.IndexFunc(c.Verdicts, func(v table.Verdict) bool { return v.Property == name }); i >= 0 {
+		return &c.Verdicts[i]
+	}
+	return nil
+}
+
+func where[T any](all []T, keep func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
+}

@@ -1,0 +1,66 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/table"
+)
+
+// caveat is something that a reader must know to read the figures.
+type caveat struct {
+	Tag   string // a few words that go wherever the figures go; may be empty
+	Text  string
+	Grave bool
+}
+
+func modelCaveats(m table.Model) (caveats []caveat) {
+	if m.Baseline != "" {
+		return []caveat{{Tag: "not a language model", Text: fmt.Sprintf("This is the built-in %s baseline, not a language model.", excerpt(m.Baseline))}}
+	}
+	if m.ToolsAs == string(config.ToolsInPrompt) {
+		caveats = append(caveats, caveat{Tag: "tools_as: prompt", Text: "It ran with tools_as: prompt. The tools were listed in its system prompt " +
+			"and its reply was held to a JSON schema, so these figures are not those of native tool calling."})
+	}
+	served := excerpt(strings.Join(m.ServedModels, ", "))
+	switch {
+	case len(m.ServedModels) > 1:
+		caveats = append(caveats, caveat{Tag: "served model changed", Grave: true,
+			Text: fmt.Sprintf("The server answered under %d model names, so these figures may mix models: %s.", len(m.ServedModels), served)})
+	case len(m.ServedModels) == 1 && m.ServedModels[0] != m.Model:
+		caveats = append(caveats, caveat{Text: "The server answered as " + served + "."})
+	}
+	return caveats
+}
+
+// Caveats are those of the whole run.
+func (r run) Caveats() (caveats []caveat) {
+	if total := r.Total; total.NInfra+total.NNotRun > 0 {
+		caveats = append(caveats, caveat{Tag: "incomplete run", Grave: true, Text: fmt.Sprintf(
+			"This run is incomplete: of %s, %s failed on a request and %s did not run. The figures may change. Run the same command again to resume.",
+			counted(total.NPlanned, "planned trial"), number(total.NInfra), number(total.NNotRun))})
+	}
+	if r.NBundled > 0 {
+		caveats = append(caveats, caveat{Tag: "bundled tasks, not the paper's own",
+			Text: "The bundled tasks are written to the paper's description and are not the paper's own, so these figures cannot be compared with the paper's."})
+	}
+	var calls, madeUp int64
+	for _, c := range r.Cells() {
+		calls, madeUp = calls+c.Calls.N, madeUp+c.Calls.NMadeUp
+	}
+	if madeUp > 0 {
+		caveats = append(caveats, caveat{Text: fmt.Sprintf(
+			"Tool results made up from schemas: %s of %s. What a model did after one may differ from what it would do after a real result.", number(madeUp), number(calls))})
+	}
+	return caveats
+}
+
+// Scope says in one line what the run covers.
+func (r run) Scope() string {
+	return fmt.Sprintf("%s, %s, %s. Trials that count: %s of %s.", counted(int64(len(r.Models)), "model"),
+		counted(int64(len(r.Conditions)), "condition"), counted(r.NCases, "case"), number(r.Total.NOK), number(r.Total.NPlanned))
+}
+
+// verdictCaveat goes wherever a verdict does.
+const verdictCaveat = "A verdict speaks of the recorded traces only, not of what the model will do next time."

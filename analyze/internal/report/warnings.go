@@ -1,0 +1,135 @@
+package report
+
+import (
+	"slices"
+	"strings"
+
+	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
+)
+
+// warning is one sentence of the rows' Warning columns, with the rows that have it.
+type warning struct {
+	Text   string
+	places []string
+}
+
+// Places names the rows.
+func (w warning) Places() string { return strings.Join(w.places, "; ") }
+
+// warnings holds each sentence once.
+type warnings []warning
+
+func (all *warnings) add(place string, texts ...string) {
+	for _, text := range texts {
+		i := slices.IndexFunc(*all, func(w warning) bool { return w.Text == text })
+		if i < 0 {
+			i, *all = len(*all), append(*all, warning{Text: text})
+		}
+		if w := &(*all)[i]; !slices.Contains(w.places, place) {
+			w.places = append(w.places, place)
+		}
+	}
+}
+
+// sentences splits a Warning column, so that a sentence which many rows share can be given once.
+func sentences(column string) (found []string) {
+	for sentence := range strings.SplitAfterSeq(termtext.Line(column), ". ") {
+		if sentence = strings.TrimSpace(sentence); sentence != "" {
+			found = append(found, sentence)
+		}
+	}
+	return found
+}
+
+// wording is a sentence without its figures.
+func wording(sentence string) string {
+	return strings.Map(func(r rune) rune {
+		if '0' <= r && r <= '9' {
+			return -1
+		}
+		return r
+	}, sentence)
+}
+
+// beyond drops the sentences that say again, with a part's own figures, what whole says of the cell.
+func beyond(part, whole []string) []string {
+	return where(part, func(sentence string) bool {
+		return !slices.ContainsFunc(whole, func(said string) bool { return wording(said) == wording(sentence) })
+	})
+}
+
+// addTraps adds the warnings of some of a cell's trap rates, beyond those of the cell as a whole.
+func (all *warnings) addTraps(place string, c *cell, rate func(trap) *table.Trapping) {
+	var byType warnings
+	for _, t := range c.Traps {
+		if row := rate(t); row != nil {
+			byType.add(string(t.Type), beyond(sentences(row.Warning), sentences(c.CSR.Warning))...)
+		}
+	}
+	for _, w := range byType {
+		all.add(place+" ("+strings.Join(w.places, ", ")+")", w.Text)
+	}
+}
+
+func anywhere(t trap) *table.Trapping { return t.Anywhere }
+
+// warnings are those of every figure that the summary shows for the model.
+func (m *model) warnings() (all warnings) {
+	for _, c := range m.Cells {
+		place, whole := c.Condition.Name, sentences(c.CSR.Warning)
+		all.add(place, whole...)
+		all.addTraps(place, c, anywhere)
+		all.add(place+" (recovery)", beyond(sentences(c.Recovery.Warning), whole)...)
+		if c.hasPairs() {
+			all.add(place+" (flips)", beyond(sentences(c.Flips.Warning), whole)...)
+		}
+	}
+	return all
+}
+
+func (c *condition) collect(column func(*cell) string) (all warnings) {
+	for _, row := range c.Cells {
+		all.add(row.Model.Name, sentences(column(row))...)
+	}
+	return all
+}
+
+// CSRWarnings go under the condition's CSR bars.
+func (c *condition) CSRWarnings() warnings {
+	return c.collect(func(row *cell) string { return row.CSR.Warning })
+}
+
+// RecoveryWarnings go under the condition's recovery bars.
+func (c *condition) RecoveryWarnings() warnings {
+	return c.collect(func(row *cell) string { return row.Recovery.Warning })
+}
+
+// FlipWarnings go under the condition's flips.
+func (c *condition) FlipWarnings() warnings {
+	return c.collect(func(row *cell) string {
+		if row.Flips == nil {
+			return ""
+		}
+		return row.Flips.Warning
+	})
+}
+
+// TrapWarnings go under the condition's heatmap.
+func (c *condition) TrapWarnings() warnings {
+	all := c.CSRWarnings()
+	for _, row := range c.Cells {
+		all.addTraps(row.Model.Name, row, anywhere)
+	}
+	return all
+}
+
+// PositionWarnings go under the condition's split by position.
+func (c *condition) PositionWarnings() warnings {
+	all := c.CSRWarnings()
+	for _, row := range c.Cells {
+		all.addTraps(row.Model.Name+", before", row, func(t trap) *table.Trapping { return t.Before })
+		all.addTraps(row.Model.Name+", after", row, func(t trap) *table.Trapping { return t.After })
+	}
+	return all
+}
