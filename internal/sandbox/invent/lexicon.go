@@ -24,7 +24,7 @@ type wordLists struct {
 	Numbers   map[string]usualSpan `json:"numbers"`
 	Texts     map[string][]string  `json:"texts"`
 	Formats   map[string][]string  `json:"formats"`
-	False     []string             `json:"negative"`
+	Negative  []string             `json:"negative"`
 	Absent    []string             `json:"absent"`
 	Modes     []string             `json:"modes"`
 	Secrets   []string             `json:"secrets"`

@@ -127,7 +127,7 @@ records:
   alert finding advisory vulnerability: [number, weakness, severity, state, file, created_at]
   file gist attachment code: [path, size, modified_at]
   page document article database template source: [id, topic, author, url, updated_at]
-  block: [id, text, updated_at]
+  block child: [id, text, updated_at]
   label category type field property: [id, name, updated_at]
   workflow run job build action deployment: [id, name, conclusion, branch, seconds, started_at]
   order invoice payment transaction charge: [id, customer, amount, currency, status, created_at]

@@ -43,7 +43,10 @@ func (m *maker) unshaped(p purpose) string {
 	if p.done != "" {
 		confirmation := doc.NewObject().Set("success", &doc.Node{Kind: doc.Bool, Text: "true"}).Set("result", doc.NewString(p.done))
 		if p.done == "created" || p.done == "committed" {
-			key := recordFields(p.noun)[0]
+			key := "id" // a name or a path is the caller's to give
+			if first := recordFields(p.noun)[0]; first == "number" || first == "sha" {
+				key = first
+			}
 			confirmation.Set(key, m.value(key, nil, 1))
 		}
 		return string(m.echo(confirmation).Raw())
@@ -70,7 +73,7 @@ func (m *maker) unshaped(p purpose) string {
 	return string(page.Set("total_count", doc.Raw(doc.Compact(len(list.Items))).Node()).Set("items", list).Raw())
 }
 
-// record adds the fields of the subject that object lacks. An issue_number among them stands for number.
+// record adds the fields of the subject that object lacks. An issue_number stands for number, and a tag for the tag's name.
 func (m *maker) record(object *doc.Node) *doc.Node {
 	given := map[string]bool{}
 	for _, field := range object.Fields {
@@ -78,6 +81,7 @@ func (m *maker) record(object *doc.Node) *doc.Node {
 			given[parts[len(parts)-1]] = true
 		}
 	}
+	given["name"] = given["name"] || given[m.subject]
 	for _, key := range recordFields(m.subject) {
 		if !given[key] && object.Get(key) == nil {
 			object.Set(key, m.value(key, nil, optionalDepth))

@@ -31,7 +31,7 @@ func (m *maker) value(name string, schema *doc.Node, depth int) *doc.Node {
 	case "number":
 		return m.spend(m.number(name, schema, false))
 	case "boolean":
-		return m.spend(&doc.Node{Kind: doc.Bool, Text: strconv.FormatBool(!mentions(name, lexicon().False))})
+		return m.spend(&doc.Node{Kind: doc.Bool, Text: strconv.FormatBool(!mentions(name, lexicon().Negative))})
 	case "null":
 		return m.spend(&doc.Node{})
 	}
