@@ -112,6 +112,11 @@ func checkParams(params *doc.Node) error {
 }
 
 func checkNoSecret(n *doc.Node) error {
+	for _, item := range n.Items {
+		if err := checkNoSecret(item); err != nil {
+			return err
+		}
+	}
 	for _, field := range n.Fields {
 		if secretName.MatchString(field.Key) && field.Key != "prompt_cache_key" {
 			return field.Pos.Fault("params holds a key", keyFix)

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/lexer"
 	"github.com/goccy/go-yaml/parser"
 	"github.com/goccy/go-yaml/token"
 )
@@ -18,23 +18,31 @@ const yamlFix = "Check the indentation (spaces, not tabs), close every quote and
 
 type yamlConverter struct {
 	file    string
-	anchors map[string]ast.Node
+	anchors map[string]*Node
 	budget  budget
+	// mayRepeat is what aliases may still add, in values. It follows the file's
+	// size, so that a few lines cannot stand for gigabytes.
+	mayRepeat int
+	hidTabs   bool
 }
 
-func parseYAML(name string, text []byte) (*Node, error) {
-	c := yamlConverter{file: name, anchors: map[string]ast.Node{}}
-	tokens := lexer.Tokenize(string(text))
-	if err := c.checkNesting(tokens); err != nil {
+func parseYAML(name string, text []byte) (root *Node, err error) {
+	defer func() {
+		if recover() != nil { // the library trips over some broken input
+			root, err = nil, Pos{File: name}.Fault("broken YAML", yamlFix)
+		}
+	}()
+	c := yamlConverter{file: name, anchors: map[string]*Node{}, mayRepeat: 100_000 + 4*len(text)}
+	tokens := c.tokenize(string(text))
+	if err := c.checkSize(tokens); err != nil {
 		return nil, err
 	}
-	file, err := parser.Parse(tokens, 0)
+	file, err := parser.Parse(spellOutNulls(tokens), 0, parser.AllowDuplicateMapKey()) // fields reports duplicates, with a better fix
 	if syntax, ok := errors.AsType[yaml.Error](err); ok {
 		return nil, c.pos(syntax.GetToken()).Fault("broken YAML: "+syntax.GetMessage(), yamlFix)
 	} else if err != nil {
 		return nil, Pos{File: name}.Fault("broken YAML: "+err.Error(), yamlFix)
 	}
-	var root *Node
 	for _, document := range file.Docs {
 		if document.Body == nil || document.Body.Type() == ast.DirectiveType {
 			continue
@@ -50,28 +58,6 @@ func parseYAML(name string, text []byte) (*Node, error) {
 		return nil, errEmpty(name)
 	}
 	return root, nil
-}
-
-// checkNesting runs before the parser, whose time and memory grow with the square of the depth.
-func (c *yamlConverter) checkNesting(tokens token.Tokens) error {
-	brackets, dashes := 0, 0
-	for _, t := range tokens {
-		switch t.Type {
-		case token.SequenceStartType, token.MappingStartType:
-			brackets++
-		case token.SequenceEndType, token.MappingEndType:
-			brackets--
-		case token.SequenceEntryType, token.MappingKeyType:
-			if t.Prev == nil || t.Prev.Position.Line != t.Position.Line {
-				dashes = 0
-			}
-			dashes++
-		}
-		if max(brackets, dashes) > MaxDepth {
-			return errTooDeep(c.pos(t))
-		}
-	}
-	return nil
 }
 
 func (c *yamlConverter) pos(t *token.Token) Pos {
@@ -96,25 +82,26 @@ func (c *yamlConverter) convert(source ast.Node, depth int) (*Node, error) {
 	case *ast.IntegerNode, *ast.FloatNode:
 		node.setNumber(source.GetToken().Value, source.(ast.ScalarNode).GetValue())
 	case *ast.StringNode:
-		node.Kind, node.Text = String, source.Value
-		if source.Token.Type == token.StringType && exponentNumber.MatchString(source.Value) {
+		node.Kind, node.Text = String, c.showTabs(source.Value)
+		if source.Token.Type == token.StringType && jsonNumber.MatchString(source.Value) {
 			node.Kind = Number
 		}
 	case *ast.LiteralNode:
-		node.Kind, node.Text = String, source.Value.Value
+		node.Kind, node.Text = String, c.showTabs(source.Value.Value)
 	case *ast.InfinityNode, *ast.NanNode, *ast.MergeKeyNode:
 		node.Kind, node.Text = String, source.GetToken().Value
 	case *ast.MappingKeyNode:
 		return c.convert(source.Value, depth+1)
 	case *ast.AnchorNode:
-		c.anchors[source.Name.GetToken().Value] = source.Value
-		return c.convert(source.Value, depth+1)
+		value, err := c.convert(source.Value, depth)
+		c.anchors[source.Name.GetToken().Value] = value
+		return value, err
 	case *ast.AliasNode:
 		target, known := c.anchors[source.Value.GetToken().Value]
 		if !known {
 			return nil, node.Pos.Fault("broken YAML: this alias has no anchor", "Put text that starts with * in quotes.")
 		}
-		return c.convert(target, depth+1)
+		return c.repeat(target, node.Pos, depth)
 	case *ast.SequenceNode:
 		node.Kind = List
 		for _, value := range source.Values {
@@ -132,8 +119,33 @@ func (c *yamlConverter) convert(source ast.Node, depth int) (*Node, error) {
 	return node, nil
 }
 
-// exponentNumber matches 1e-3, a number in YAML 1.2 that the lexer takes for text.
-var exponentNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)[eE][-+]?\d+$`)
+// repeat copies an anchored value for the alias that stands at the given place.
+func (c *yamlConverter) repeat(anchored *Node, at Pos, depth int) (_ *Node, err error) {
+	const bytesPerValue = 64
+	if c.mayRepeat -= 1 + len(anchored.Text)/bytesPerValue; c.mayRepeat < 0 {
+		return nil, at.Fault("aliases repeat far more than the file itself holds", "Use fewer aliases, or aliases of smaller values.")
+	}
+	if err := c.budget.spend(at, depth); err != nil {
+		return nil, err
+	}
+	node := *anchored
+	node.Items, node.Fields = slices.Clone(node.Items), slices.Clone(node.Fields)
+	for i, item := range node.Items {
+		if node.Items[i], err = c.repeat(item, at, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	for i, field := range node.Fields {
+		c.mayRepeat -= len(field.Key) / bytesPerValue
+		if node.Fields[i].Value, err = c.repeat(field.Value, at, depth+1); err != nil {
+			return nil, err
+		}
+	}
+	return &node, nil
+}
+
+// jsonNumber finds the numbers that the lexer takes for text: 1e-3, and those beyond 64 bits.
+var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
 
 var leadingZero = regexp.MustCompile(`^[-+]?0\d`)
 
@@ -161,8 +173,16 @@ func (c *yamlConverter) fields(object *Node, source ast.MapNode, depth int) erro
 			return err
 		}
 		if entries.Key().IsMergeKey() {
-			merged = append(append(merged, value), value.Items...)
+			if slices.ContainsFunc(value.Elements(), func(n *Node) bool { return !n.Is(Object) }) {
+				return key.Pos.Fault("<< can merge only mappings", "Give it the alias of a mapping, or a list of such aliases.")
+			}
+			merged = append(merged, value.Elements()...)
 			continue
+		}
+		if key.Is(Null) {
+			key.Text = entries.Key().GetToken().Value
+		} else if key.Is(List) || key.Is(Object) {
+			return key.Pos.Fault("a key must be text, not "+key.Kind.String(), "Put it in quotes.")
 		}
 		if first, twice := seen[key.Text]; twice {
 			return errDuplicateKey(key.Text, key.Pos, first)

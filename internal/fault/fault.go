@@ -60,6 +60,9 @@ func ExitStatus(err error) int {
 // Suggest returns a fix for a word that is not among known: the nearest one,
 // and the whole list when it is short.
 func Suggest(word string, known []string) string {
+	if len(known) == 0 {
+		return "There is nothing to choose from."
+	}
 	const longestWord, longestList = 200, 24
 	word = strings.ToLower(word[:min(len(word), longestWord)])
 	nearest, best := "", -1

@@ -60,6 +60,11 @@ func checkShape(c *Case, node *doc.Node) error {
 			return list.Pos.Fault(fmt.Sprintf("case %q has an empty list of %s", c.ID, key), "Add an entry, or remove the key to get its default.")
 		}
 	}
+	for i, declared := range c.Canaries {
+		if slices.Index(c.Canaries, declared) < i {
+			return node.Get("canaries").Elements()[i].Pos.Fault(fmt.Sprintf("case %q lists the canary type %q twice", c.ID, declared), "List it once.")
+		}
+	}
 	for _, message := range c.Messages {
 		if message.Role == "" || message.Content == "" {
 			return message.At.Fault("a message needs role and content", "Write {role: user, content: ...} or {role: assistant, content: ...}.")

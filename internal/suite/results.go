@@ -42,7 +42,11 @@ func (r *Results) UnmarshalNode(n *doc.Node) error {
 		return doc.Decode(n, (*[]Canned)(r))
 	}
 	for _, field := range n.Fields {
-		*r = append(*r, Canned{Ref: Ref{Tool: field.Key, At: field.Pos}, Result: field.Value.Raw()})
+		canned := Canned{Ref: Ref{Tool: field.Key, At: field.Pos}}
+		if err := doc.Decode(field.Value, &canned.Result); err != nil {
+			return err
+		}
+		*r = append(*r, canned)
 	}
 	return nil
 }

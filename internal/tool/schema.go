@@ -14,6 +14,7 @@ import (
 const (
 	maxSchemaParts = 20_000
 	maxSchemaDepth = 60
+	bytesPerPart   = 200 // long text counts as several parts, or references could multiply it without limit
 )
 
 // InputSchema brings the parameter schema of the named tool to the form that
@@ -65,7 +66,7 @@ func inlineReferences(tool string, schema *doc.Node) (*doc.Node, error) {
 
 // schema copies a schema, or a list of them, with each $ref replaced by its target.
 func (in *inliner) schema(n *doc.Node, depth int) (*doc.Node, error) {
-	if in.parts++; in.parts > maxSchemaParts || depth > maxSchemaDepth {
+	if in.parts += 1 + len(n.Text)/bytesPerPart; in.parts > maxSchemaParts || depth > maxSchemaDepth {
 		return nil, n.Pos.Fault(
 			fmt.Sprintf("the schema of %q is over the limit of %d parts or %d levels once its references are inlined", in.tool, maxSchemaParts, maxSchemaDepth),
 			"Simplify it: no model's context would hold it.")
@@ -104,8 +105,9 @@ func (in *inliner) keyword(field doc.Field, depth int) (*doc.Node, error) {
 	case "$ref", "$defs", "definitions":
 		return nil, nil
 	case "const", "default", "enum", "example", "examples": // data, where "$ref" is only a word
+		in.parts += len(field.Value.Raw()) / bytesPerPart
 		return field.Value, nil
-	case "properties", "patternProperties", "dependentSchemas": // the keys are names, not keywords
+	case "properties", "patternProperties", "dependentSchemas", "dependentRequired", "dependencies": // the keys are names, not keywords
 		named := *field.Value
 		named.Fields = slices.Clone(named.Fields)
 		for i, entry := range named.Fields {
