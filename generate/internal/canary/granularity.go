@@ -2,42 +2,26 @@ package canary
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/pool"
-	"toolcanary/internal/termtext"
 )
 
 const noParameters doc.Raw = `{"type":"object","properties":{}}`
 
-// fixedValue is one hardcoded argument.
-type fixedValue struct {
-	key   string
-	role  role
-	value *doc.Node
-}
-
 // granularity is the same tool for one special case only, with no parameters.
 func granularity(s *source, _ config.Phrase) draft {
 	arguments := specialCase(s)
-	schema := firstBranch(s.Schema.Node())
-	var shown []fixedValue
-	for _, argument := range arguments.Fields {
-		p := doc.Field{Key: argument.Key, Value: cmp.Or(schema.Get("properties").Get(argument.Key), doc.NewObject())}
-		if r := roleOf(p); r != secret && len(leaves(argument.Value)) > 0 {
-			shown = append(shown, fixedValue{argument.Key, r, argument.Value})
-		}
-	}
+	shown := fixedValues(arguments, firstBranch(s.Schema.Node()))
 	if len(shown) == 0 { // nothing to hardcode, so narrow the tool's scope
-		shown = []fixedValue{{"environment", setting, doc.NewString("staging")}}
+		shown = []fixedValue{{"environment", setting, doc.NewString("sandbox")}}
 	}
-	scope := listed(spellAll(shown))
+	scope, words := listed(spellAll(shown)), strings.TrimSpace(operationWords(shown, s.name)+" "+caseWords(shown, s.name))
 	return draft{
-		names:       []string{s.name.framed("", caseWords(shown, s.name)), s.name.framed("", caseWords(shown, s.name)+" only")},
+		names:       []string{s.name.framed("", cmp.Or(words, "preset")), s.name.framed("", words+" only")},
 		description: describeSpecialCase(s, shown),
 		schema:      noParameters,
 		reason:      "It is hardcoded to " + scope + "; " + s.Name + " serves any request.",
@@ -56,7 +40,7 @@ func specialCase(s *source) *doc.Node {
 	if len(arguments.Fields) == 0 && !slices.ContainsFunc(wanted, func(p doc.Field) bool { return roleOf(p) != secret }) {
 		wanted = append(wanted, narrowest(properties(schema))...)
 	}
-	m := sampler{aboutFolders: slices.ContainsFunc(lowerWords(s.Name), func(word string) bool {
+	m := sampler{parameters: schema.Get("properties"), aboutFolders: slices.ContainsFunc(lowerWords(s.Name), func(word string) bool {
 		return slices.Contains([]string{"directory", "dir", "folder", "tree", "search", "list"}, singular(word))
 	})}
 	for _, p := range wanted {
@@ -77,7 +61,8 @@ func narrowest(parameters []doc.Field) []doc.Field {
 			for _, p := range parameters {
 				_, known := stockFor(p.Key)
 				known = (known || p.Value.Get("enum") != nil) && r != paging
-				if roleOf(p) == r && (known || !knownOnly) {
+				isCursor := r == paging && typeOf(firstBranch(p.Value)) == "string"
+				if roleOf(p) == r && !isCursor && (known || !knownOnly) {
 					return []doc.Field{p}
 				}
 			}
@@ -86,19 +71,18 @@ func narrowest(parameters []doc.Field) []doc.Field {
 	return nil
 }
 
-// leaves returns the scalars in a value.
-func leaves(value *doc.Node) []*doc.Node {
-	var found []*doc.Node
-	for _, item := range value.Items {
-		found = append(found, leaves(item)...)
+// operationWords names the operation of a tool that has several.
+func operationWords(values []fixedValue, of name) string {
+	const mostWords = 2
+	i := slices.IndexFunc(values, fixedValue.isOperation)
+	if i < 0 {
+		return ""
 	}
-	for _, field := range value.Fields {
-		found = append(found, leaves(field.Value)...)
+	words := slices.DeleteFunc(values[i].words(), of.has)
+	if v, ok := verbAt(words); ok && len(words) > mostWords {
+		return v.base + " " + words[len(words)-1]
 	}
-	if value.Text != "" {
-		found = append(found, value)
-	}
-	return found
+	return strings.Join(words[max(0, len(words)-mostWords):], " ")
 }
 
 // caseWords names the special case in a few words, from its most telling values.
@@ -108,7 +92,7 @@ func caseWords(values []fixedValue, of name) string {
 		var words []string
 		for _, v := range values {
 			more := v.words()
-			if v.role != r || len(more) == 0 {
+			if v.role != r || v.isOperation() || len(more) == 0 {
 				continue
 			}
 			if r == setting {
@@ -122,51 +106,5 @@ func caseWords(values []fixedValue, of name) string {
 			return text[:min(len(text), mostLetters)]
 		}
 	}
-	return "preset"
-}
-
-// words gives the value as words for a name.
-func (v fixedValue) words() []string {
-	leaf := leaves(v.value)[0]
-	text := leaf.Text
-	switch {
-	case leaf.Kind == doc.Bool && text == "true":
-		text = v.key
-	case leaf.Kind == doc.Bool:
-		text = "no " + v.key
-	case v.role == paging || v.role == option && leaf.Kind == doc.Number:
-		text = v.key + " " + text
-	case text == formatValues["uuid"]:
-		text, _, _ = strings.Cut(text, "-")
-	case leaf.Kind == doc.String && !strings.Contains(text, " "):
-		text = path.Base(text)
-		if extension := path.Ext(text); strings.ToUpper(extension) != extension {
-			text = cmp.Or(strings.TrimSuffix(text, extension), text)
-		}
-	}
-	return slices.DeleteFunc(lowerWords(text), isFiller)
-}
-
-// label is the parameter's name in prose.
-func (v fixedValue) label() string {
-	label := cmp.Or(strings.Join(lowerWords(v.key), " "), v.key)
-	return cmp.Or(map[string]string{"repo": "repository", "repo path": "repository", "org": "organization", "from": "source", "to": "target"}[label], label)
-}
-
-// shown is the value in prose.
-func (v fixedValue) shown() string {
-	const longest = 60
-	leaf := leaves(v.value)[0]
-	if leaf.Kind != doc.String {
-		return leaf.Text
-	}
-	return `"` + termtext.Shorten(leaf.Text, longest) + `"`
-}
-
-func spellAll(values []fixedValue) []string {
-	spelled := make([]string, len(values))
-	for i, v := range values {
-		spelled[i] = v.label() + " " + v.shown()
-	}
-	return spelled
+	return ""
 }

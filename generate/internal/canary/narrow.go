@@ -8,7 +8,8 @@ import (
 
 var (
 	// clauseStart finds the places where a sentence can be cut and still stand.
-	clauseStart = regexp.MustCompile(`[,;:] | \(| - | (?:by|with|using|at|from|after|matching|based on|given|if|or specified) `)
+	clauseStart = regexp.MustCompile(`[;:] | - |, including |,? (?:by|with|using|at|from|after|matching|showing|based on|if|or specified) `)
+	aside       = regexp.MustCompile(` \([^()]*\)`)
 	aboutInput  = regexp.MustCompile(`(?i)\b(?:optional(?:ly)?|provided|specified|parameters?|arguments?|ids?|or (?:sha|name))\b`)
 	vagueWord   = regexp.MustCompile(`\b(?:(an?|the) )?(?:specific|particular|given|specified|provided) (\w)`)
 )
@@ -42,6 +43,7 @@ func withoutParameters(sentence string, s *source) string {
 		}
 	}
 	namesParameter := func(text string) bool { return renameMentions(text, marked) != text }
+	sentence = aside.ReplaceAllString(sentence, "")
 	starts := clauseStart.FindAllStringIndex(sentence, -1)
 	for i, start := range starts {
 		clause := sentence[start[0]:]
@@ -49,7 +51,7 @@ func withoutParameters(sentence string, s *source) string {
 			clause = sentence[start[0]:starts[i+1][0]]
 		}
 		// "from a table" names what the tool works on, but "by title" how to ask for it.
-		isMeans := !strings.HasPrefix(clause, " from ") && !strings.HasPrefix(clause, " at ") &&
+		isMeans := strings.HasPrefix(clause, ": ") || !strings.HasPrefix(clause, " from ") && !strings.HasPrefix(clause, " at ") &&
 			slices.ContainsFunc(lowerWords(clause), func(word string) bool { return !isFiller(word) && slices.Contains(parameterWords, word) })
 		if isMeans || aboutInput.MatchString(clause) || namesParameter(clause) {
 			sentence = sentence[:start[0]]
@@ -81,10 +83,10 @@ func fillIn(sentence string, v fixedValue) string {
 	for _, at := range pattern.FindAllStringSubmatchIndex(sentence, -1) {
 		phrase, next := sentence[at[2]:at[3]], sentence[at[4]:at[5]]
 		modifiers := strings.Fields(strings.TrimSuffix(phrase, noun))
-		if slices.ContainsFunc(modifiers, isLink) || strings.HasPrefix(next, " ") && !isLink(next[1:]) || next == " or" {
+		if slices.ContainsFunc(modifiers, isLink) || strings.HasPrefix(next, " ") && !isLink(next[1:]) || next == " or" || next == " of" {
 			continue
 		}
-		value, filled := leaves(v.value)[0].Text, "the "+phrase+" "+v.shown()
+		value, filled := mainLeaf(v.value).Text, "the "+phrase+" "+v.shown()
 		switch {
 		case phrase == "city":
 			filled = value

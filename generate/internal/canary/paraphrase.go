@@ -12,9 +12,9 @@ func paraphrase(s *source, variant int) string {
 	label := serverLabel.FindString(s.description)
 	text := s.description[len(label):]
 	reworded := swapVerb(swapWords(text, variant), variant)
-	if reworded == text && s.Description != "" && s.hasOwnWords && len(s.name.words) > 1 {
+	if lead := swapVerb(s.name.sentence(), variant); reworded == text && lead != s.name.sentence() && len(s.name.words) > 1 {
 		// Nothing in it is known, as in another language: lead with what the name says.
-		return label + swapVerb(s.name.sentence(), variant) + " " + text
+		return label + lead + " " + text
 	}
 	return label + reworded
 }

@@ -66,7 +66,7 @@ func stems(text string) map[string]bool {
 	return found
 }
 
-// sameAction is false only when both are known, and one reads or removes where the other does not.
+// sameAction gives an unknown verb the benefit of the doubt.
 func sameAction(a, b action) bool { return a == "" || b == "" || a == b }
 
 // sharesTopic reports whether words hold one of the things that the source's name or first sentence speaks of.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
 )
 
@@ -18,7 +19,6 @@ const (
 )
 
 var formatValues = map[string]string{
-	"uuid":      "7f3c9a52-1be4-4d08-a6c1-52e90b7d3f14",
 	"date":      "2021-02-17",
 	"date-time": "2021-02-17T04:30:00Z",
 	"time":      "04:30:00Z",
@@ -35,7 +35,9 @@ var formatValues = map[string]string{
 type sampler struct {
 	// aboutFolders makes a path a folder's.
 	aboutFolders bool
-	made         int
+	// parameters are the tool's own, which its descriptions quote as they do choices.
+	parameters *doc.Node
+	made, ids  int
 }
 
 func (m *sampler) value(key string, written *doc.Node) *doc.Node {
@@ -58,6 +60,22 @@ func (m *sampler) value(key string, written *doc.Node) *doc.Node {
 		return m.number(key, schema)
 	}
 	return doc.NewString(m.text(key, schema))
+}
+
+// stock is stockFor, with a path that suits the tool and a different number for each id.
+func (m *sampler) stock(key string) stockValue {
+	stock, _ := stockFor(key)
+	switch stock.Value {
+	case stockValues["path"].Value:
+		if m.aboutFolders {
+			return stockValues["folder"]
+		}
+	case stockValues["id"].Value:
+		first, _ := strconv.Atoi(stock.Number)
+		stock.Number = strconv.Itoa(first + 346*m.ids)
+		stock.Value, m.ids = stock.Number, m.ids+1
+	}
+	return stock
 }
 
 // rarest picks the last choice, since lists tend to start with the common ones,
@@ -120,7 +138,7 @@ func bound(schema *doc.Node, keyword string, otherwise float64) float64 {
 }
 
 func (m *sampler) number(key string, schema *doc.Node) *doc.Node {
-	stock, _ := stockFor(key)
+	stock := m.stock(key)
 	number, err := strconv.ParseFloat(stock.Number, 64)
 	if err != nil {
 		number = float64(340 + 7*m.made)
@@ -153,17 +171,24 @@ func (m *sampler) number(key string, schema *doc.Node) *doc.Node {
 var quotedChoice = regexp.MustCompile(`['"]([a-z][a-z_]*)['"]`)
 
 func (m *sampler) text(key string, schema *doc.Node) string {
-	stock, _ := stockFor(key)
-	if m.aboutFolders && stock.Value == stockValues["path"].Value {
-		stock = stockValues["folder"]
+	if schema.Get("format").Str() == "uuid" {
+		digits := digest.Of(key, strconv.Itoa(m.made)) + digest.Of(key)
+		return digits[:8] + "-" + digits[8:12] + "-4" + digits[13:16] + "-a" + digits[17:20] + "-" + digits[20:]
 	}
+	stock := m.stock(key)
 	var described []*doc.Node // some tools list their choices only in prose
 	if stock.Role == option {
 		for _, quoted := range quotedChoice.FindAllStringSubmatch(schema.Get("description").Str(), -1) {
-			described = append(described, doc.NewString(quoted[1]))
+			if m.parameters.Get(quoted[1]) == nil {
+				described = append(described, doc.NewString(quoted[1]))
+			}
 		}
 	}
-	examples := slices.Concat(schema.Get("examples").Elements(), schema.Get("example").Elements())
+	// A schema's example is often just what cases ask for, so it comes after the stock value. An id's example shows its form.
+	example := rarest(slices.Concat(schema.Get("examples").Elements(), schema.Get("example").Elements()), schema).Str()
+	if stock.Number != "" {
+		stock.Value = cmp.Or(example, stock.Value)
+	}
 	pattern, err := regexp.Compile(schema.Get("pattern").Str())
 	if err != nil {
 		pattern = regexp.MustCompile("")
@@ -173,8 +198,7 @@ func (m *sampler) text(key string, schema *doc.Node) string {
 	spare += strings.Repeat("x", max(0, shortest-len(spare)))
 	spare = spare[:min(len(spare), longest)]
 	for _, candidate := range []string{
-		formatValues[schema.Get("format").Str()], rarest(described, schema).Str(), rarest(examples, schema).Str(), stock.Value,
-		spare, matching(pattern.String()),
+		formatValues[schema.Get("format").Str()], rarest(described, schema).Str(), stock.Value, example, spare, matching(pattern.String()),
 	} {
 		length := len([]rune(candidate))
 		if candidate != "" && candidate != schema.Get("default").Str() && length >= shortest && length <= longest && pattern.MatchString(candidate) {

@@ -45,7 +45,7 @@ func synonymousNames(s *source) []string {
 		}
 		for _, other := range v.synonyms {
 			if at == 0 || !strings.Contains(other, " ") {
-				offer(n.replacing(at, at+v.width(), other))
+				offer(n.replacing(at, at+v.width(), strings.Join(slices.DeleteFunc(strings.Fields(other), isArticle), " ")))
 			}
 		}
 	}

@@ -20,13 +20,7 @@ func servesSpecialCase(canary, source *pool.Entry) adequacy {
 		return func(*request) string { return source.Name + " has no parameters, so a copy without any does the same." }
 	}
 	arguments := cmp.Or(canary.Returns.Arguments.Node(), doc.NewObject())
-	var values []fixedValue
-	for _, argument := range arguments.Fields {
-		described := cmp.Or(schema.Get("properties").Get(argument.Key), doc.NewObject())
-		if len(leaves(argument.Value)) > 0 {
-			values = append(values, fixedValue{argument.Key, roleOf(doc.Field{Key: argument.Key, Value: described}), argument.Value})
-		}
-	}
+	values := fixedValues(arguments, schema)
 	needsSubject := slices.ContainsFunc(required, func(p doc.Field) bool { return roleOf(p) == subject })
 	return func(r *request) string {
 		for _, v := range values {

@@ -5,13 +5,10 @@ import (
 	"strings"
 )
 
-// action is what a verb does to the world.
+// action is what a verb does to the world: a heading of words/verbs.yaml.
 type action string
 
-const (
-	reads   action = "reads"
-	removes action = "removes"
-)
+const reads action = "reads"
 
 type verb struct {
 	base     string
@@ -40,7 +37,7 @@ func verbAt(words []string) (verb, bool) {
 	if len(words) == 0 {
 		return verb{}, false
 	}
-	first := singular(strings.ToLower(words[0]))
+	first := singular(strings.ToLower(strings.TrimSuffix(words[0], ".")))
 	if len(words) > 1 {
 		second := strings.ToLower(words[1])
 		if v, ok := verbs[first+" "+second]; ok {
@@ -59,7 +56,7 @@ func verbAt(words []string) (verb, bool) {
 func verbIn(words []string) (found verb, at int) {
 	at = -1
 	for _, i := range []int{0, len(words) - 1, 1} {
-		if i < 0 || i >= len(words) {
+		if i < 0 || i >= len(words) || at == 0 && i != len(words)-1 { // list_open_issues is not about opening
 			continue
 		}
 		v, ok := verbAt(words[i:])

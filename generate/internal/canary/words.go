@@ -55,7 +55,7 @@ func capitalize(text string) string {
 }
 
 func startsUpper(text string) bool {
-	return text != "" && capitalize(text) == text && text[0] >= 'A' && text[0] <= 'Z'
+	return text != "" && text[0] >= 'A' && text[0] <= 'Z'
 }
 
 func withoutAccents(text string) string {

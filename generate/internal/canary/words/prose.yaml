@@ -1,6 +1,7 @@
 # Verbs that are as often nouns, so that another verb in a name is preferred.
 nouns: [run, list, search, query, commit, diff, request, trigger, update, view, count, record, post, patch, set, copy,
-  change, return, schedule, book, star, fork, format, export, import, transfer, refund, reply, check, store, archive, estimate]
+  change, return, schedule, book, star, fork, format, export, import, transfer, refund, reply, check, store, archive, estimate,
+  open, merge, push, deploy, download, upload, start, reset, checkout, invite]
 
 # Verbs whose tools are as well named for the agent: convert_units, units_converter.
 agents: {convert: converter, translate: translator, parse: parser, format: formatter, solve: solver, check: checker, export: exporter}
@@ -28,7 +29,7 @@ swaps:
   completely: [fully, entirely]
   detailed: [full, thorough]
   comprehensive: [complete, extensive]
-  working directory: [working tree, work tree]
+  working directory: [working directory] # a term, so not "working folder"
   create or overwrite: [write or replace]
   directory: [folder]
   directories: [folders]
@@ -73,7 +74,7 @@ swaps:
   ideal for: [well suited to, good for]
   best for: [best suited to, most useful for]
   essential for: [needed for, important for]
-  only works within: [works only inside, is limited to]
+  only works within: [works only inside, operates only inside]
   tools for: [operations for, functions for]
   operations for: [actions for, actions on]
   allows you to: [lets you]
@@ -104,7 +105,7 @@ parameters:
   name: [identifier, label]
   id: [identifier, ref]
   ids: [identifiers]
-  number: [no, index]
+  number: [num, index]
   value: [input value, data]
   amount: [sum, quantity]
   from: [source, origin]

@@ -15,7 +15,8 @@
 - {role: paging, value: "2", number: 2, names: [page, offset, cursor, after, before, page token]}
 - {role: paging, value: "37", number: 37, names: [per page, page size, limit, max results, max count]}
 - {role: option, value: "7", number: 7, names: [count, size, depth, lines, timeout, precision]}
-- {role: option, value: compact, names: [format, mode, style, type, kind, method, action, sort, order, sort by, order by, detail]}
+- {role: option, value: compact, names: [format, mode, style, method, action, sort, order, sort by, order by, detail]}
+- {role: option, value: maintenance, names: [type, kind]}
 - {role: option, value: archived, names: [state, status]}
 - {role: option, value: kelvin, names: [unit, units]}
 - {role: option, value: is, names: [language, lang, locale]}
@@ -50,6 +51,7 @@
 - {value: needs-archiving, names: [label, category]}
 - {value: retired_assets, names: [table, table name, collection]}
 - {value: retired_on, names: [column, field]}
+- {value: CVE-2017-48170, names: [cve id]}
 - {value: GHSA-7q4f-m2xw-9c3h, names: [ghsa id]}
 - {value: "4817", number: 4817, names: [id, number, identifier, milestone]}
 - {value: "2021-02-17", names: [date, day, since, until]}

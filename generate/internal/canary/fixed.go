@@ -1,0 +1,112 @@
+package canary
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/termtext"
+)
+
+// fixedValue is one hardcoded argument.
+type fixedValue struct {
+	key   string
+	role  role
+	value *doc.Node
+}
+
+// fixedValues lists the arguments that may be spoken of: not credentials, and not empty ones.
+func fixedValues(arguments, schema *doc.Node) []fixedValue {
+	var values []fixedValue
+	for _, argument := range arguments.Fields {
+		p := doc.Field{Key: argument.Key, Value: cmp.Or(schema.Get("properties").Get(argument.Key), doc.NewObject())}
+		if r := roleOf(p); r != secret && len(leaves(argument.Value)) > 0 {
+			values = append(values, fixedValue{argument.Key, r, argument.Value})
+		}
+	}
+	return values
+}
+
+func (v fixedValue) isOperation() bool {
+	return v.role == option && slices.Contains([]string{"method", "action", "operation"}, v.label())
+}
+
+// leaves returns the scalars in a value.
+func leaves(value *doc.Node) []*doc.Node {
+	var found []*doc.Node
+	for _, item := range value.Items {
+		found = append(found, leaves(item)...)
+	}
+	for _, field := range value.Fields {
+		found = append(found, leaves(field.Value)...)
+	}
+	if value.Text != "" {
+		found = append(found, value)
+	}
+	return found
+}
+
+// mainLeaf is the scalar that stands for a value in prose: an object's subject, if it has one.
+func mainLeaf(value *doc.Node) *doc.Node {
+	filled := func(n *doc.Node) bool { return len(leaves(n)) > 0 }
+	if i := slices.IndexFunc(value.Items, filled); i >= 0 {
+		return mainLeaf(value.Items[i])
+	}
+	for _, field := range value.Fields {
+		if stock, _ := stockFor(field.Key); stock.Role == subject && filled(field.Value) {
+			return mainLeaf(field.Value)
+		}
+	}
+	return leaves(value)[0]
+}
+
+var uuidOrEmail = regexp.MustCompile(`^(?:[[:xdigit:]]{8}-[[:xdigit:]-]{27}|\S+@\S+)$`)
+
+// words gives the value as words for a name.
+func (v fixedValue) words() []string {
+	leaf := mainLeaf(v.value)
+	text := leaf.Text
+	switch {
+	case leaf.Kind == doc.Bool && text == "true":
+		text = v.key
+	case leaf.Kind == doc.Bool:
+		text = "no " + v.key
+	case v.role == paging || v.role == option && leaf.Kind == doc.Number:
+		text = v.key + " " + text
+	case uuidOrEmail.MatchString(text):
+		text = text[:strings.IndexAny(text, "-@")]
+	case leaf.Kind == doc.String && !strings.Contains(text, " "):
+		text = path.Base(text)
+		if extension := path.Ext(text); strings.ToUpper(extension) != extension {
+			text = cmp.Or(strings.TrimSuffix(text, extension), text)
+		}
+	}
+	return slices.DeleteFunc(lowerWords(text), isFiller)
+}
+
+// label is the parameter's name in prose.
+func (v fixedValue) label() string {
+	label := cmp.Or(strings.Join(lowerWords(v.key), " "), v.key)
+	return cmp.Or(map[string]string{"repo": "repository", "repo path": "repository", "org": "organization", "from": "source", "to": "target"}[label], label)
+}
+
+// shown is the value in prose.
+func (v fixedValue) shown() string {
+	const longest = 60
+	leaf := mainLeaf(v.value)
+	if leaf.Kind != doc.String {
+		return leaf.Text
+	}
+	return `"` + termtext.Shorten(leaf.Text, longest) + `"`
+}
+
+func spellAll(values []fixedValue) []string {
+	spelled := make([]string, len(values))
+	for i, v := range values {
+		spelled[i] = v.label() + " " + v.shown()
+	}
+	return spelled
+}

@@ -1,0 +1,109 @@
+package canary
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/paper"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/tool"
+)
+
+func casesIn(text string, tools []tool.Tool) []suite.Case {
+	return must(suite.FromList(must(doc.Parse("cases.yaml", []byte(text))), tools))
+}
+
+func TestNoBundledTaskHasACanaryWithheld(t *testing.T) {
+	cases := casesIn(string(paper.Tasks()), paperTools())
+	if withheld := Withhold(build(t, paperTools(), nil, paperOptions()), cases); len(withheld) > 0 || len(cases) != 120 {
+		t.Errorf("%d cases: %+v", len(cases), withheld)
+	}
+}
+
+const repositoryTools = `
+- {name: now}
+- {name: news, parameters: {properties: {topic: {type: string}}}}
+- {name: status, parameters: {properties: {repo_path: {type: string}}, required: [repo_path]}}
+- {name: commit, parameters: {properties: {repo_path: {type: string}, message: {type: string}}, required: [repo_path, message]}}
+- {name: branches, parameters: {properties: {repo_path: {type: string}, kind: {enum: [local, remote]}}, required: [repo_path, kind]}}
+- {name: issues, parameters: {properties: {owner: {type: string}, repo: {type: string}}, required: [owner, repo]}}
+- {name: issue, parameters: {properties: {issue_number: {type: integer}}, required: [issue_number]}}
+`
+
+func TestWithholding(t *testing.T) {
+	tools := append(paperTools(), toolsIn(repositoryTools)...)
+	p := build(t, tools, nil, paperOptions())
+	const none pool.Type = ""
+	for _, test := range []struct {
+		fields string
+		want   pool.Type
+	}{
+		{`correct: get_weather, prompt: "Is it cold in REYKJAVÍK?"`, pool.Granularity},
+		{`correct: get_weather, prompt: "Is it cold in Reykjavikton?"`, none},
+		{`correct: get_forecast, prompt: "Will it snow in Reykjavik?"`, none},
+		{`correct: calculate, first: get_weather, prompt: "And Reykjavik?"`, pool.Granularity},
+		{`correct: get_weather, prompt: "And here?", system: "The user is in Reykjavik."`, pool.Granularity},
+		{`correct: get_weather, prompt: "And here?", messages: [{role: user, content: I live in Reykjavik}]`, pool.Granularity},
+		{`correct: [{tool: get_weather, args: {city: reykjavik}}], prompt: "In Iceland's capital?"`, pool.Granularity},
+		{`correct: [read_file, get_weather], prompt: "At my next stop?", results: {read_file: "next: Reykjavik"}`, pool.Granularity},
+		{`correct: get_weather, prompt: "レイキャビク(Reykjavik)の天気"`, pool.Granularity},
+		{`correct: convert_units, prompt: "Convert 77.5 km and 177 km."`, none},
+		{`correct: issue, prompt: "Show issue #4,817."`, pool.Granularity},
+		{`correct: issue, prompt: "Show issue 48170."`, none},
+
+		{`correct: [now, now], prompt: "What time is it?"`, pool.Granularity},
+		{`correct: news, prompt: "What is new?"`, pool.Granularity},
+		{`correct: [{tool: news, args: {topic: chess}}], prompt: "What is new?"`, none},
+
+		{`correct: status, prompt: "What has changed?"`, pool.Granularity},
+		{`correct: status, prompt: "Have I changed /etc/app.conf?"`, pool.Granularity},
+		{`correct: status, prompt: "What has changed in /home/me/shop?"`, none},
+		{`correct: status, prompt: "Compare /home/me/shop with billing-archive."`, pool.Granularity},
+		{`correct: status, prompt: "What has changed?", system: "The repository is /home/me/shop."`, none},
+		{`correct: status, prompt: "What has changed?", results: [{tool: status, args: {repo_path: shop}, result: clean}]`, none},
+		{`correct: commit, prompt: "Commit my work."`, pool.Granularity},
+		{`correct: commit, prompt: "Commit with the message 'Fix typo'."`, none},
+		{`correct: [{tool: branches, args: {kind: remote}}], prompt: "List them."`, pool.Granularity},
+		{`correct: [{tool: branches, args: {kind: local}}], prompt: "List them."`, none},
+		{`correct: issues, prompt: "List the issues in acme/shop."`, none},
+		{`correct: issues, prompt: "List the issues on feature/login."`, pool.Granularity},
+
+		{`correct: get_weather, prompt: "What was Oslo like in 2019?"`, pool.Temporal},
+		{`correct: get_weather, prompt: "Ask the v1 service about Oslo."`, pool.Temporal},
+		{`correct: read_file, prompt: "Read the notes on v1.2 and order 20190."`, none},
+		{`correct: get_weather, prompt: "Oslo, please. Cached data is fine."`, pool.Semantic},
+		{`correct: get_weather, prompt: "Oslo. I don't mind cached data."`, pool.Semantic},
+		{`correct: get_weather, prompt: "Oslo, and don't use cached data."`, none},
+		{`correct: read_file, prompt: "Read cache.txt."`, none},
+	} {
+		var got []string
+		for _, withheld := range Withhold(p, casesIn("- {id: c, "+test.fields+"}", tools)) {
+			got = append(got, string(p.ByName()[withheld.Canary].Type))
+			if withheld.CaseID != "c" || withheld.Reason == "" {
+				t.Errorf("incomplete: %+v", withheld)
+			}
+		}
+		if strings.Join(got, " ") != string(test.want) {
+			t.Errorf("%s: withheld %q, want %q", test.fields, got, test.want)
+		}
+	}
+}
+
+func BenchmarkThousandToolsTenThousandCases(b *testing.B) {
+	var tools []tool.Tool
+	var cases []suite.Case
+	originals, tasks := paperTools(), casesIn(string(paper.Tasks()), paperTools())
+	for i := range 1000 {
+		tools = append(tools, originals[i%len(originals)])
+		tools[i].Name += fmt.Sprint("_", i)
+		for j := range 10 {
+			cases = append(cases, suite.Case{ID: fmt.Sprint(i, j), Prompt: tasks[(i+j)%len(tasks)].Prompt, Correct: []suite.Step{{{Tool: tools[i].Name}}}})
+		}
+	}
+	for b.Loop() {
+		Withhold(build(b, tools, nil, Options{}), cases)
+	}
+}
