@@ -18,7 +18,7 @@ tools:
 `
 
 func TestReadPoolNamesThePlaceAndTheFix(t *testing.T) {
-	probe := smallPool[strings.Index(smallPool, "  - name"):]
+	_, probe, _ := strings.Cut(smallPool, "{}}}\n")
 	if p := must(ReadPool("p.yaml", []byte(smallPool))); p.Tools[1].Schema != noParameters {
 		t.Errorf("the schema is not normalised: %s", p.Tools[1].Schema)
 	}
