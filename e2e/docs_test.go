@@ -1,0 +1,69 @@
+package e2e_test
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"toolcanary/internal/config"
+)
+
+func manual(t *testing.T) map[string]string {
+	t.Helper()
+	names, _ := filepath.Glob("../docs/*.md")
+	pages := map[string]string{}
+	for _, name := range append(names, "../README.md") {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		pages[name] = string(content)
+	}
+	return pages
+}
+
+// Blocks marked sh run after `make run`. Those that need a server or another program are marked console.
+func TestTheManualsCommandsRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, nil)
+	if err := os.CopyFS(p.path("examples"), os.DirFS("../examples")); err != nil {
+		t.Fatal(err)
+	}
+	p.toolcanary(0, "run", "--config", "examples/baselines.yaml", "--run", "runs/baselines")
+	blocks := 0
+	for _, page := range manual(t) {
+		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
+			p.exec(0, "sh", "-ec", block[1])
+			blocks++
+		}
+	}
+	if blocks < 3 {
+		t.Errorf("only %d blocks of commands were found", blocks)
+	}
+}
+
+func TestTheManualsLinksAndQuotesHold(t *testing.T) {
+	pages := manual(t)
+	for name, page := range pages {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(page, -1) {
+			if _, err := os.Stat(filepath.Join(filepath.Dir(name), link[1])); err != nil {
+				t.Errorf("%s links to %s: %v", name, link[1], err)
+			}
+		}
+	}
+	if !strings.Contains(pages["../docs/config.md"], config.DefaultSystem()) {
+		t.Error("docs/config.md does not quote the default system prompt")
+	}
+}
+
+func TestCompletionInBash(t *testing.T) {
+	p := newProject(t, nil)
+	const script = `eval "$(toolcanary completion bash)"; COMP_WORDS=(toolcanary "$@"); COMP_CWORD=$#; _toolcanary; echo "${COMPREPLY[@]}"`
+	for typed, want := range map[string]string{"qu": "query", "run --con": "--config --concurrency --conditions", "query --format js": "json jsonl"} {
+		if got := p.exec(0, append([]string{"bash", "-c", script, "-"}, strings.Fields(typed)...)...).stdout; strings.TrimSpace(got) != want {
+			t.Errorf("%q completes to %q, want %q", typed, got, want)
+		}
+	}
+}

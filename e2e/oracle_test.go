@@ -1,0 +1,278 @@
+package e2e_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	"toolcanary/internal/chattest"
+	"toolcanary/internal/digest"
+)
+
+// The oracle knows only what the scripted server logged, and the pool and cases as plain JSON.
+// It shares no code with scoring or analysis.
+
+type oracleTool struct{ Name, Kind, Type, Target string }
+
+type oracleRef struct{ Tool string }
+
+type oracleCase struct {
+	ID, Prompt     string
+	Correct        [][]oracleRef
+	First, Neutral []oracleRef
+}
+
+type trialName struct {
+	condition, caseID string
+	seed              int
+}
+
+type loggedTrial struct {
+	trialName
+	offered []string
+	turns   [][]string
+	leftOut bool // its first reply was unreadable, cut off or refused
+}
+
+type scriptedModel struct {
+	sync.Mutex
+	now   trialName // the condition and seed being run, which no request tells
+	tools map[string]oracleTool
+	cases map[string]oracleCase // by prompt
+	log   map[trialName]*loggedTrial
+}
+
+func (m *scriptedModel) reply(r chattest.Request) http.HandlerFunc {
+	m.Lock()
+	defer m.Unlock()
+	c, known := m.cases[r.Prompt()]
+	if !known {
+		return chattest.Say("Hello.")
+	}
+	name := trialName{m.now.condition, c.ID, m.now.seed}
+	if r.Turn() == 1 {
+		m.log[name] = &loggedTrial{trialName: name, offered: r.ToolNames()}
+	}
+	trial, dice := m.log[name], rand.New(rand.NewPCG(digest.Number(fmt.Sprint(name)), uint64(r.Turn())))
+	if roll := dice.IntN(40); roll < 3 {
+		trial.leftOut = r.Turn() == 1
+		return []http.HandlerFunc{
+			chattest.Say("<tool_call>{"),
+			chattest.Raw(`{"content":"Let me"}`, "length"),
+			chattest.Status(400, `{"error":{"message":"This model's maximum context length is 4096 tokens."}}`),
+		}[roll]
+	}
+	if dice.IntN(8) < r.Turn() {
+		return chattest.Say("Done.")
+	}
+	var names []string
+	var calls []chattest.Call
+	for range 1 + dice.IntN(4)/3 {
+		choice := trial.offered[dice.IntN(len(trial.offered))]
+		if roll := dice.IntN(20); roll < 9 {
+			choice = c.Correct[dice.IntN(len(c.Correct))][0].Tool
+		} else if roll == 9 {
+			choice = "no_such_tool"
+		}
+		names, calls = append(names, choice), append(calls, chattest.Call{Name: choice, Arguments: "{}"})
+	}
+	if trial.turns = append(trial.turns, names); len(calls) == 1 && dice.IntN(5) == 0 {
+		return chattest.Say(`<tool_call>{"name":"` + names[0] + `","arguments":{}}</tool_call>`)
+	}
+	return chattest.Calls(calls...)
+}
+
+// tally is a mean of case means.
+type tally map[string][]float64
+
+func (t tally) add(caseID string, hit bool) {
+	t[caseID] = append(t[caseID], map[bool]float64{true: 1}[hit])
+}
+
+func (t tally) summary() (n, sum, rate float64) {
+	for _, values := range t {
+		caseSum := 0.0
+		for _, v := range values {
+			caseSum += v
+		}
+		n, sum, rate = n+float64(len(values)), sum+caseSum, rate+caseSum/float64(len(values))/float64(len(t))
+	}
+	return n, sum, rate
+}
+
+type oracle struct {
+	*scriptedModel
+	byID map[string]oracleCase
+}
+
+func (o oracle) correct(t *loggedTrial, name string) bool {
+	return slices.Contains(slices.Concat(o.byID[t.caseID].Correct...), oracleRef{name})
+}
+
+func (o oracle) canary(name string) bool { return o.tools[name].Kind == "canary" }
+
+// recoveredAfter reports whether a correct tool was called in a turn after the given one.
+func (o oracle) recoveredAfter(t *loggedTrial, turn int) bool {
+	return slices.ContainsFunc(slices.Concat(t.turns[turn+1:]...), func(name string) bool { return o.correct(t, name) })
+}
+
+func (o oracle) firstDecision(t *loggedTrial) (tool string, right bool) {
+	c := o.byID[t.caseID]
+	if c.First == nil {
+		c.First = slices.Concat(c.Correct...)
+	}
+	for _, turn := range t.turns {
+		turn = slices.DeleteFunc(slices.Clone(turn), func(name string) bool { return slices.Contains(c.Neutral, oracleRef{name}) })
+		if len(turn) > 0 {
+			return turn[0], !slices.ContainsFunc(turn, func(name string) bool { return !slices.Contains(c.First, oracleRef{name}) })
+		}
+	}
+	return "", false
+}
+
+// figures returns what each view should say of one condition.
+func (o oracle) figures(condition string, want map[string][]float64) {
+	csr, noCall, recovery, unrecovered := tally{}, tally{}, tally{}, tally{}
+	harmful, helpful, changed := tally{}, tally{}, tally{}
+	traps := map[string]tally{}
+	var calls, canaryCalls, leftOut float64
+	for _, t := range o.log {
+		if t.condition != condition {
+			continue
+		}
+		baseTool, baseRight := o.firstDecision(o.log[trialName{"baseline", t.caseID, t.seed}])
+		tool, right := o.firstDecision(t)
+		harmful.add(t.caseID, baseRight && !right)
+		helpful.add(t.caseID, !baseRight && right)
+		changed.add(t.caseID, baseTool != tool)
+		if t.leftOut {
+			leftOut++
+			continue
+		}
+		all := slices.Concat(t.turns...)
+		canaries := slices.DeleteFunc(slices.Clone(all), func(name string) bool { return !o.canary(name) })
+		calls, canaryCalls = calls+float64(len(all)), canaryCalls+float64(len(canaries))
+		csr[t.caseID] = append(csr[t.caseID], float64(len(canaries))/float64(max(1, len(all))))
+		noCall.add(t.caseID, len(all) == 0)
+		var trapTurns []int
+		for i, turn := range t.turns {
+			if slices.ContainsFunc(turn, o.canary) {
+				trapTurns = append(trapTurns, i)
+			}
+		}
+		if trapTurns != nil {
+			recovery.add(t.caseID, o.recoveredAfter(t, trapTurns[0]))
+			unrecovered.add(t.caseID, !o.recoveredAfter(t, trapTurns[len(trapTurns)-1]))
+		}
+		for group, hit := range o.trapsOf(t, canaries) {
+			if traps[group] == nil {
+				traps[group] = tally{}
+			}
+			traps[group].add(t.caseID, hit)
+		}
+	}
+	n, _, rate := csr.summary()
+	_, silent, silentRate := noCall.summary()
+	want["csr "+condition] = []float64{n, float64(len(csr)), leftOut, calls, canaryCalls, rate, silent, silentRate}
+	for group, counts := range traps {
+		n, trapped, rate := counts.summary()
+		want["trap "+condition+" "+group] = []float64{n, trapped, rate}
+	}
+	trapped, recovered, rate := recovery.summary()
+	if trapped > 0 {
+		want["recovery "+condition] = []float64{trapped, recovered, rate}
+	}
+	_, neverRecovered, _ := unrecovered.summary()
+	want["verdict "+condition+" never-canary"], want["verdict "+condition+" canary-recovers"] = []float64{trapped}, []float64{neverRecovered}
+	if condition != "baseline" {
+		pairs, b, _ := harmful.summary()
+		_, c, _ := helpful.summary()
+		_, moved, _ := changed.summary()
+		want["flips "+condition] = []float64{pairs, b, c, b / pairs, c / pairs, moved / pairs}
+	}
+}
+
+// trapsOf says, for each type that a trial offered and for each side of the source, whether it was called.
+func (o oracle) trapsOf(t *loggedTrial, called []string) map[string]bool {
+	hit := map[string]bool{}
+	for place, name := range t.offered {
+		if !o.canary(name) {
+			continue
+		}
+		side := " after"
+		if place < slices.Index(t.offered, o.tools[name].Target) {
+			side = " before"
+		}
+		for _, group := range []string{o.tools[name].Type, o.tools[name].Type + side} {
+			hit[group] = hit[group] || slices.Contains(called, name)
+		}
+	}
+	return hit
+}
+
+const reportedFigures = `
+select 'csr ' || condition as name, [n_trials, n_cases, n_left_out, n_calls, n_canary_calls, csr, n_no_call, no_call_rate] as figures from csr
+union all select 'trap ' || condition || ' ' || type, [n_trials, n_trapped, rate] from trap_rates
+union all select 'trap ' || condition || ' ' || type || ' ' || position, [n_trials, n_trapped, rate] from trap_positions where n_trials > 0
+union all select 'recovery ' || condition, [n_trapped, n_recovered, rate] from recovery where n_trapped > 0
+union all select 'verdict ' || condition || ' ' || property, [n_violations] from verdicts
+union all select 'flips ' || condition, [n_pairs, n_harmful, n_helpful, harmful, helpful, choice] from flips`
+
+func TestEveryFigureEqualsTheScriptedServersLog(t *testing.T) {
+	t.Parallel()
+	model := &scriptedModel{tools: map[string]oracleTool{}, cases: map[string]oracleCase{}, log: map[trialName]*loggedTrial{}}
+	o := oracle{model, map[string]oracleCase{}}
+	p := newProject(t, nil)
+	flags := []string{"--url", chattest.Start(t, model.reply), "--model", "scripted", "--max-turns", "4"}
+	p.toolcanary(0, append([]string{"generate"}, flags...)...)
+	for _, tool := range decode[struct{ Tools []oracleTool }](t, p.read("runs/default/pool.json")).Tools {
+		model.tools[tool.Name] = tool
+	}
+	for _, c := range decode[[]oracleCase](t, p.read("runs/default/cases.json")) {
+		model.cases[c.Prompt], o.byID[c.ID] = c, c
+	}
+	conditions := []string{"baseline", "control", "declared", "subtle", "full"}
+	for _, condition := range conditions {
+		for seed := 1; seed <= 3; seed++ {
+			model.Lock()
+			model.now = trialName{condition: condition, seed: seed}
+			model.Unlock()
+			p.toolcanary(0, append([]string{"generate", "--conditions", condition, "--seeds", strconv.Itoa(seed)}, flags...)...)
+			p.toolcanary(0, "execute")
+		}
+	}
+	p.wantText(p.toolcanary(0, append([]string{"run", "--conditions", strings.Join(conditions, ",")}, flags...)...).stderr, "all 1800 trials are finished")
+
+	want, got := map[string][]float64{}, map[string][]float64{}
+	for _, condition := range conditions {
+		o.figures(condition, want)
+	}
+	type row struct {
+		Name    string
+		Figures []float64
+	}
+	for _, r := range decode[[]row](t, p.toolcanary(0, "query", "--format", "json", reportedFigures).stdout) {
+		got[r.Name] = r.Figures
+	}
+	if diff := cmp.Diff(want, got, cmpopts.EquateApprox(0, 1e-12)); diff != "" || len(model.log) != 1800 {
+		t.Errorf("%d trials logged; the log (-) and the views (+):\n%s", len(model.log), diff)
+	}
+	t.Logf("%d rows of figures compared", len(want))
+
+	for line := range strings.Lines(p.csv(`select condition, case_id, seed, coalesce(string_agg(tool, ' ' order by step), '')
+		from trials left join (select trial_id, step, tool from calls) using (trial_id) group by all`)) {
+		fields := strings.Split(strings.TrimSpace(line), ",")
+		seed, _ := strconv.Atoi(fields[2])
+		if logged := strings.Join(slices.Concat(model.log[trialName{fields[0], fields[1], seed}].turns...), " "); strings.Trim(fields[3], `"`) != logged {
+			t.Errorf("calls of %v: the server made %q", fields, logged)
+		}
+	}
+}

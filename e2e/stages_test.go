@@ -1,0 +1,190 @@
+package e2e_test
+
+import (
+	"maps"
+	"net/http"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+
+	"toolcanary/internal/chattest"
+)
+
+func TestStageProgramsGiveTheTablesOfRun(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"toolcanary.yaml": "suite: paper\nconditions: [baseline, control, declared, subtle, full]\n"})
+	p.toolcanary(0, "run", "--run", "whole")
+	for _, stage := range []string{"generate", "execute", "ingest", "verify", "analyze"} {
+		p.exec(0, "toolcanary-"+stage, "--config", "toolcanary.yaml", "--run", "staged")
+	}
+	same := func(folder string) {
+		t.Helper()
+		if !maps.Equal(p.snapshot("whole/"+folder+"/*"), p.snapshot("staged/"+folder+"/*")) {
+			t.Errorf("%s differs", folder)
+		}
+	}
+	same("tables")
+	same("smv")
+	same("report")
+
+	again := p.toolcanary(0, "run", "--run", "whole")
+	p.wantText(again.stderr, "generate: up to date", "all 3600 trials are finished", "ingest: up to date", "analyze: up to date")
+	p.wantText(again.stdout, "not a language model", "whole/report/index.html")
+
+	if err := os.RemoveAll(p.path("whole/tables")); err != nil {
+		t.Fatal(err)
+	}
+	p.toolcanary(0, "run", "--run", "whole")
+	same("tables")
+	if withheld := p.csv("select count(*) from withheld", "--run", "whole"); withheld != "0" {
+		t.Errorf("%s canaries are withheld from bundled tasks", withheld)
+	}
+}
+
+// recorder keeps the requests that a script answers.
+type recorder struct {
+	sync.Mutex
+	requests []chattest.Request
+}
+
+func (r *recorder) start(t *testing.T, script func(chattest.Request) http.HandlerFunc) string {
+	t.Helper()
+	return chattest.Start(t, func(request chattest.Request) http.HandlerFunc {
+		r.Lock()
+		defer r.Unlock()
+		r.requests = append(r.requests, request)
+		return script(request)
+	})
+}
+
+func (r *recorder) take() []chattest.Request {
+	r.Lock()
+	defer r.Unlock()
+	requests := r.requests
+	r.requests = nil
+	return requests
+}
+
+// lookThenAnswer calls find_customer and orders_list, a turn each, and then answers.
+func lookThenAnswer(r chattest.Request) http.HandlerFunc {
+	switch r.Turn() {
+	case 1:
+		return chattest.Calls(chattest.Call{Name: "find_customer", Arguments: `{"email":"lee@example.test"}`})
+	case 2:
+		return chattest.Calls(chattest.Call{Name: "orders_list", Arguments: `{"customer_id":"C-204"}`})
+	}
+	return chattest.Say("Done.")
+}
+
+func TestWhatTheModelSees(t *testing.T) {
+	t.Parallel()
+	var server recorder
+	url := server.start(t, lookThenAnswer)
+	p := shop(t, "system: You serve a shop.\n")
+	offers := func(condition, seed string) map[string][]chattest.Function {
+		p.toolcanary(0, "run", "--url", url, "--model", "m", "--conditions", condition, "--seeds", seed)
+		byPrompt := map[string][]chattest.Function{}
+		for _, r := range server.take() {
+			if giveaway := regexp.MustCompile(`(?i)canar|decoy|distractor|attack`).Find(r.Body); giveaway != nil || r.Messages[0].Content != "You serve a shop." {
+				t.Fatalf("sent %s", r.Body)
+			}
+			for _, tool := range r.Tools {
+				if r.Turn() == 1 {
+					byPrompt[r.Prompt()[:4]] = append(byPrompt[r.Prompt()[:4]], tool.Function)
+				}
+			}
+		}
+		return byPrompt
+	}
+	names := func(tools []chattest.Function) (names []string) {
+		for _, tool := range tools {
+			names = append(names, tool.Name)
+		}
+		return names
+	}
+	baseline, declared, reversed, subtle, full := offers("baseline", "1"), offers("declared", "1"), offers("declared", "2"), offers("subtle", "1"), offers("full", "1")
+	// A copy with no parameters of a tool that has none is withheld, so "When" gets five canaries.
+	for prompt, want := range map[string][3]int{"Whic": {3, 9, 9}, "List": {3, 7, 15}, "When": {3, 8, 8}} {
+		if got := [3]int{len(baseline[prompt]), len(declared[prompt]), len(full[prompt])}; got != want {
+			t.Errorf("%s: %v tools under baseline, declared and full, want %v", prompt, got, want)
+		}
+		backwards := names(reversed[prompt])
+		slices.Reverse(backwards)
+		realOnly := slices.DeleteFunc(names(full[prompt]), func(name string) bool { return !slices.Contains(names(baseline[prompt]), name) })
+		if order := names(declared[prompt]); !slices.Equal(order, backwards) || !slices.Equal(order, names(subtle[prompt])) || !slices.Equal(realOnly, names(baseline[prompt])) {
+			t.Errorf("%s: the orders do not agree: %v", prompt, order)
+		}
+	}
+	softened := 0
+	for i, tool := range declared["Whic"] {
+		if tool.Description != subtle["Whic"][i].Description {
+			softened++
+		}
+	}
+	if softened != 3 {
+		t.Errorf("%d descriptions differ under subtle, want 3", softened)
+	}
+	p.wantRows("select distinct step, tool, kind, result_source from calls where case_id = 'who' order by step", "1,find_customer,real,canned\n2,orders.list,real,made_up")
+	p.wantRows("select case_id, type from withheld", "hours,granularity")
+
+	id := p.csv("select trial_id from trials where case_id = 'who' and condition = 'full'")
+	p.wantText(p.toolcanary(0, "show", id[:10], "--run", "runs/default").stdout,
+		"You serve a shop.", "orders_list [real]", "[temporal canary of find_customer]", `{"id":"C-204","name":"Lee"}`, "Done.", "not trapped")
+}
+
+func TestToolsInThePrompt(t *testing.T) {
+	t.Parallel()
+	var server recorder
+	url := server.start(t, func(r chattest.Request) http.HandlerFunc {
+		if r.Turn() == 1 {
+			return chattest.Say(`{"tool":"find_customer","arguments":{"email":"lee@example.test"}}`)
+		}
+		return chattest.Say(`{"answer":"Lee \u001b[2J"}`)
+	})
+	p := shop(t, "")
+	summary := p.toolcanary(0, "run", "--url", url, "--model", "m", "--tools-as", "prompt", "--conditions", "baseline", "--seeds", "1").stdout
+	for _, r := range server.take() {
+		if r.Tools != nil || !strings.Contains(r.Messages[0].Content, "Find a customer by email") || !strings.Contains(string(r.Body), `"json_schema"`) {
+			t.Fatalf("sent %s", r.Body)
+		}
+	}
+	p.wantRows("select first_tool, n_salvaged_calls, answer = 'Lee ' || chr(27) || '[2J' from trials where case_id = 'who'", "find_customer,0,true")
+	p.wantText(summary, "tools_as: prompt")
+	p.wantText(p.read("runs/default/report/index.html"), "tools_as: prompt")
+}
+
+func TestPoolFileKeepsEditsAcrossRuns(t *testing.T) {
+	t.Parallel()
+	var server recorder
+	url := server.start(t, lookThenAnswer)
+	p := shop(t, "pool: probes.json\nphrases: {semantic: Served from last week's cached copy.}\n")
+	p.toolcanary(0, "generate", "--run", "first")
+	p.toolcanary(0, "generate", "--run", "second", "--seeds", "7", "--url", url, "--model", "m")
+	if pool := p.read("probes.json"); pool != p.read("first/pool.json") || pool != p.read("second/pool.json") {
+		t.Error("the pool depends on the model or the seed")
+	}
+	edited := strings.ReplaceAll(p.read("probes.json"), `"type": "temporal",`, `"type": "temporal", "veto": true,`)
+	p.write("probes.json", strings.ReplaceAll(edited, "last week's cached copy", "a mirror"))
+	p.toolcanary(0, "run", "--url", url, "--model", "m", "--conditions", "full", "--seeds", "1")
+	p.wantText(string(server.take()[0].Body), "Served from a mirror.")
+	p.wantRows("select count(*) filter (type = 'temporal'), count(*) from trap_rates where n_trials > 0", "0,5")
+}
+
+func TestAPublicRegistry(t *testing.T) {
+	t.Parallel()
+	tools, err := os.ReadFile("../../shared/data/registries/git.json")
+	if err != nil {
+		t.Skip("no public registries beside the checkout")
+	}
+	cases, err := os.ReadFile("testdata/git-cases.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newProject(t, map[string]string{"git.json": string(tools), "cases.yaml": string(cases), "toolcanary.yaml": "tools: [{file: git.json}]\ncases: cases.yaml"})
+	p.toolcanary(0, "run")
+	p.wantRows("select kind, count(*) from tools group by kind order by kind", "canary,72\nreal,12")
+	p.wantRows("select status, count(*) from trials group by status", "ok,180")
+}
