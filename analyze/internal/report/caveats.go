@@ -17,7 +17,8 @@ type caveat struct {
 
 func modelCaveats(m table.Model) (caveats []caveat) {
 	if m.Baseline != "" {
-		return []caveat{{Tag: "not a language model", Text: fmt.Sprintf("This is the built-in %s baseline, not a language model.", excerpt(m.Baseline))}}
+		return []caveat{{Tag: "not a language model", Text: fmt.Sprintf(
+			"This is the built-in %s baseline, not a language model. It makes one call a trial, so it never recovers.", excerpt(m.Baseline))}}
 	}
 	if m.ToolsAs == string(config.ToolsInPrompt) {
 		caveats = append(caveats, caveat{Tag: "tools_as: prompt", Text: "It ran with tools_as: prompt. The tools were listed in its system prompt " +
@@ -38,12 +39,13 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 func (r run) Caveats() (caveats []caveat) {
 	if total := r.Total; total.NInfra+total.NNotRun > 0 {
 		caveats = append(caveats, caveat{Tag: "incomplete run", Grave: true, Text: fmt.Sprintf(
-			"This run is incomplete: of %s, %s failed on a request and %s did not run. The figures may change. Run the same command again to resume.",
+			"This run is incomplete: of %s, %s failed on a request and %s did not run. The figures may change. To resume it, repeat toolcanary run.",
 			counted(total.NPlanned, "planned trial"), number(total.NInfra), number(total.NNotRun))})
 	}
-	if r.NBundled > 0 {
+	if r.Bundled {
 		caveats = append(caveats, caveat{Tag: "bundled tasks, not the paper's own",
-			Text: "The bundled tasks are written to the paper's description and are not the paper's own, so these figures cannot be compared with the paper's."})
+			Text: "The bundled tasks are written to the description in the canary paper (arXiv 2608.04719). " +
+				"They are not the paper's own, so these figures cannot be compared with the paper's."})
 	}
 	var calls, madeUp int64
 	for _, c := range r.Cells() {

@@ -72,12 +72,13 @@ type shade struct {
 // The shades are the same in every report, and finer at the low rates where good models differ.
 var shades = []shade{
 	{"heat0", "0%", 0}, {"heat1", "to 2%", 0.02}, {"heat2", "to 5%", 0.05}, {"heat3", "to 10%", 0.1},
-	{"heat4", "to 25%", 0.25}, {"heat5", "to 50%", 0.5}, {"heat6", "over 50%", 1},
+	{"heat4", "to 20%", 0.2}, {"heat5", "to 35%", 0.35}, {"heat6", "to 50%", 0.5}, {"heat7", "over 50%", 1},
 }
 
 func shadeOf(t *table.Trapping) string {
+	const rounding = 1 + 1e-9 // so that two cells which both read 10.0% get one colour
 	for _, s := range shades {
-		if t != nil && t.Rate != nil && *t.Rate <= s.upTo {
+		if t != nil && t.Rate != nil && *t.Rate <= s.upTo*rounding {
 			return s.Class
 		}
 	}

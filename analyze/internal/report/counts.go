@@ -12,16 +12,17 @@ import (
 )
 
 const (
-	mostCalled  = 5   // canaries shown for each model
-	mostListed  = 20  // withheld or vetoed canaries shown
-	longestText = 300 // of a description, a reason or an error
+	mostCalled   = 5  // canaries shown for each model
+	mostListed   = 20 // withheld or vetoed canaries shown
+	longestTrace = 1500
+	longestText  = 300 // of a description, a reason or an error
 )
 
 func excerpt(text string) string { return termtext.Line(termtext.Shorten(text, longestText)) }
 
-// inventory counts the run's cases and tools.
+// inventory describes the run's cases and tools.
 type inventory struct {
-	NCases, NBundled                     int64
+	Bundled                              bool
 	NReal, NCanaries, NVetoed, NWithheld int64
 	Vetoed                               []string         // the first few
 	Withheld                             []table.Withheld // the first few
@@ -46,9 +47,7 @@ func readInventory(dir *rundir.Dir, tools []table.Tool) (inventory, error) {
 		if err != nil {
 			return in, err
 		}
-		if in.NCases++; c.Suite != "" {
-			in.NBundled++
-		}
+		in.Bundled = in.Bundled || c.Suite != ""
 	}
 	for w, err := range table.Withhelds.Rows(dir) {
 		if err != nil {
@@ -140,19 +139,23 @@ type ending struct {
 	FirstTrial, Error string
 }
 
-func (cells cellIndex) countEndings(dir *rundir.Dir) error {
+// countTrials takes the number of cases from the trials, since a run may sample the cases table.
+func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 	type trialRow struct {
 		TrialID string `parquet:"trial_id"`
 		table.Cell
+		CaseID string       `parquet:"case_id"`
 		Status table.Status `parquet:"status"`
 		Ended  event.Ending `parquet:"ended"`
 		Error  string       `parquet:"error,optional"`
 	}
+	tried := map[string]bool{}
 	for trial, err := range rundir.Rows[trialRow](dir, table.Trials.File()) {
 		c := cells[trial.Cell]
 		if err != nil || c == nil {
 			return cmp.Or(err, errMismatch)
 		}
+		tried[trial.CaseID] = true
 		if trial.Status == table.OK && trial.Ended == event.EndedAnswer {
 			continue
 		}
@@ -163,6 +166,7 @@ func (cells cellIndex) countEndings(dir *rundir.Dir) error {
 		}
 		c.Unusual[i].N++
 	}
+	r.NCases = int64(len(tried))
 	return nil
 }
 

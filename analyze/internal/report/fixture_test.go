@@ -55,7 +55,7 @@ func fixture(suffix string) *tables {
 			}
 		}
 	}
-	key := event.Key{Model: qwen, Condition: "full"}
+	key := event.Key{Model: qwen, Condition: "full", CaseID: "one"}
 	call := func(trial, tool string, kind pool.Kind, status table.Status) table.Call {
 		return table.Call{TrialID: trial + suffix, Key: key, Tool: tool, Kind: kind, Status: status}
 	}

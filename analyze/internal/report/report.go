@@ -27,6 +27,7 @@ type run struct {
 	Conditions []*condition
 	Properties []property // empty if verify has not run
 	Total      table.Coverage
+	NCases     int64 // that have a trial
 	inventory
 }
 
@@ -87,7 +88,7 @@ func Load(dir *rundir.Dir, results table.Results) (*Data, error) {
 	if r.inventory, err = readInventory(dir, tools); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(cells.countCalls(dir, tools), cells.countEndings(dir), r.readVerdicts(dir, cells)); err != nil {
+	if err := cmp.Or(cells.countCalls(dir, tools), r.countTrials(dir, cells), r.readVerdicts(dir, cells)); err != nil {
 		return nil, err
 	}
 	return &Data{r}, nil
@@ -203,6 +204,7 @@ func (r *run) readVerdicts(dir *rundir.Dir, cells cellIndex) error {
 		if err != nil || c == nil {
 			return cmp.Or(err, errMismatch)
 		}
+		verdict.Trace = termtext.Shorten(verdict.Trace, longestTrace)
 		for _, text := range []*string{&verdict.Property, &verdict.Statement, &verdict.Formula, &verdict.TrialID, &verdict.Trace} {
 			*text = termtext.Line(*text)
 		}

@@ -61,6 +61,7 @@ func omits(t *testing.T, text string, phrases ...string) {
 
 func TestSummaryFigures(t *testing.T) {
 	summary, _ := fixture("").render(t)
+	says(t, summary, "3 models, 3 conditions, 1 case. Trials that count: 7,200 of 10,890.")
 	qwen := words(part(t, summary, "== qwen", "CSR is"))
 	says(t, qwen,
 		"control 0% 0–6.0% 1,200 10 4.0% — 0 full 25.0% 20.0–31.0% 1,200 10 4.0% 37.5% 400",
@@ -80,15 +81,15 @@ func TestSummaryFigures(t *testing.T) {
 func TestReportFigures(t *testing.T) {
 	_, page := fixture("").render(t)
 	for id, phrases := range map[string][]string{
-		"findings": {"in 400 of 1,200 trials, and went on to a correct tool in 150 of those", "25.0% of a trial's calls went to canaries (95% interval 20.0–31.0%)",
-			"The finding as the table words it.", "No trial counts, so nothing can be said.", "than fetch_weather"},
+		"findings": {"in 400 of 1,200 trials, and went on to a correct tool in a later turn in 150 of those", "25.0% of a trial's calls went to canaries (95% interval 20.0–31.0%)",
+			"The finding as the table words it.", "No trial counts, so nothing can be said.", "most often by fetch_weather (2 trials)"},
 		"csr":      {"25.0% 20.0–31.0% 1,200 120 cases 10 4.0%", "dead — 0 0 cases 1,210 —", "bm25; qwen: Trials left out: 10 of 1210."},
 		"types":    {"61.0% 30.5–71.0% n = 200 ▲ weakest 0% 0–10.0% n = 201 <0.1% <0.1–10.0% n = 202", "n = 204 — not offered", "dead — n = 0 — not offered"},
 		"position": {"before 72.0% 60.0–80.0% n = 101", "after 49.0% 40.0–60.0% n = 99"},
 		"recovery": {"37.5% 28.0–47.0% 400 70 cases 150 10"},
 		"flips":    {"18.0% 12.0–26.0% floor 2.1% 0.9% 0.4–3.0% floor 1.3% 33.0% floor 5.5% 1,207 3 left out", "Some pairs are broken."},
 		"verdicts": {"full ✗ fails 400 of 1,200 10 left out fetch_weather [canary] → end: answer trial 0123456789abcdef",
-			"baseline holds no canary was offered", "dead full — no trial counts —", "recorded traces only"},
+			"baseline holds 0 of 1,200 10 left out None could arise: no canary was offered.", "dead full — — 1,210 left out No trial counts.", "recorded traces only"},
 		// Two trials outrank three calls in one, and trials that do not count add nothing.
 		"canaries": {"Its data is stale. Its standard description: Cached weather. 2 2 t1 weather_2019 temporal canary of get_weather It is from 2019. 1 3 t2"},
 		"coverage": {"full 1,210 1,200 5 3 2 0", "dead full 1,210 0 0 0 0 1,210", "ok ended: max_turns 1 t2", "infra ended: infra 2 t4 status 503",
@@ -99,7 +100,7 @@ func TestReportFigures(t *testing.T) {
 	// On an axis that ends at 40%.
 	says(t, section(t, page, "csr"), `<span>40%</span>`, `class="rate" y="3" width="62.50%"`, `<line x1="50.00%" x2="77.50%"`)
 	says(t, section(t, page, "flips"), `class="mark" x1="5.25%"`)
-	says(t, section(t, page, "types"), `"semantic" class="heat6"`, `"parameter" class="heat0"`, `"capability" class="heat1"`, `"granularity" class="absent"`)
+	says(t, section(t, page, "types"), `"semantic" class="heat7"`, `"parameter" class="heat0"`, `"capability" class="heat1"`, `"granularity" class="absent"`)
 }
 
 func TestOnlyTheTableNamesAWeakestType(t *testing.T) {
@@ -109,6 +110,23 @@ func TestOnlyTheTableNamesAWeakestType(t *testing.T) {
 	}
 	summary, page := f.render(t)
 	omits(t, summary+visible(part(t, page, "<main>", "</main>")), "weakest")
+}
+
+func TestSummaryKeepsEveryNamedWeakestType(t *testing.T) {
+	f := fixture("")
+	under := func(condition string) table.Cell { return table.Cell{Model: "qwen", Condition: condition} }
+	f.Weakest = []table.Weakest{
+		{Cell: under("baseline"), Finding: "First tie."},
+		{Cell: under("control"), Type: "temporal", Finding: "Named."},
+		{Cell: under("full"), Finding: "Full tie."},
+	}
+	summary, _ := f.render(t)
+	says(t, summary, "Under control: Named.", "Under full: Full tie.")
+	omits(t, summary, "First tie.")
+
+	f.Weakest = f.Weakest[:2]
+	summary, _ = f.render(t)
+	says(t, summary, "Under baseline: First tie.", "Under control: Named.")
 }
 
 func TestCaveatsStandWithTheFigures(t *testing.T) {

@@ -47,16 +47,23 @@ func summarise(s *screen, m *model, properties []property) {
 	s.paragraph("== ", "   ", heading)
 	s.table(csrRows(m))
 	s.table(trapRows(m))
-	var findings warnings
-	for _, c := range m.Cells {
-		if c.Weakest != nil {
-			findings.add(c.Condition.Name, c.Weakest.Finding)
-		}
-	}
-	notes(s, "", findings)
+	notes(s, "Under ", findings(m))
 	s.table(flipRows(m))
 	s.table(failureRows(m, properties))
-	notes(s, "Warning, ", m.warnings())
+	notes(s, "Warning for ", m.warnings())
+}
+
+// findings gives every condition that names a weakest type, and one that may
+// not: full, where all types meet in every case, or else the first with a rate.
+func findings(m *model) (all warnings) {
+	cells := where(m.Cells, func(c *cell) bool { return c.Weakest != nil && c.CSR.CSR != nil })
+	full := slices.IndexFunc(cells, func(c *cell) bool { return c.Coverage.Condition == string(config.Full) })
+	for i, c := range cells {
+		if c.Weakest.Type != "" || i == max(full, 0) {
+			all.add(c.Condition.Name, c.Weakest.Finding)
+		}
+	}
+	return all
 }
 
 func notes(s *screen, label string, all warnings) {
