@@ -1,0 +1,123 @@
+package metrics
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/table"
+)
+
+// add adds n trials like t, each of a new case.
+func (f *facts) add(n int, condition string, t table.Trial) *facts {
+	first := 0
+	for _, other := range f.trials {
+		if other.Condition == condition {
+			first++
+		}
+	}
+	for i := range n {
+		t.Key = event.Key{Model: "m", Condition: condition, CaseID: fmt.Sprint(first + i)}
+		f.trials = append(f.trials, t)
+	}
+	return f
+}
+
+var (
+	rightTrial  = table.Trial{Status: table.OK, NCalls: 1, FirstCorrect: new(true)}
+	silentTrial = table.Trial{Status: table.OK}
+)
+
+func TestCSRWarnings(t *testing.T) {
+	for want, f := range map[string]*facts{
+		"":                                 new(facts).add(19, "full", rightTrial).add(1, "full", table.Trial{Status: table.Invalid}),
+		"Trials left out: 1 of 19 (5.3%).": new(facts).add(18, "full", rightTrial).add(1, "full", table.Trial{Status: table.Invalid}),
+		"Unfinished trials: 1 of 100; run again to resume.":                                 new(facts).add(99, "full", rightTrial).add(1, "full", table.Trial{Status: table.Infra}),
+		"Most trials called no tool (2 of 3), so a low rate says little.":                   new(facts).add(1, "full", rightTrial).add(2, "full", silentTrial),
+		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.": new(facts).add(1, "full", table.Trial{Status: table.OK, NCalls: 3, NUnknownCalls: 2}),
+		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100.0%).":           new(facts).add(2, "full", table.Trial{Status: table.FormatFailure}),
+	} {
+		if got := f.compute(t).CSR[0].Warning; got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}
+
+func TestFlipWarnings(t *testing.T) {
+	run := func(control, full table.Trial) *facts {
+		return new(facts).add(4, "baseline", rightTrial).add(4, "control", control).add(4, "full", full)
+	}
+	for want, f := range map[string]*facts{
+		"no finished baseline trial to pair with: 4": new(facts).add(4, "full", rightTrial),
+		"no noise floor":                    new(facts).add(4, "baseline", rightTrial).add(4, "full", rightTrial),
+		"no more common than under control": run(silentTrial, silentTrial),
+		"count as wrong: 4 of 4":            run(rightTrial, table.Trial{Status: table.FormatFailure}),
+	} {
+		if rows := f.compute(t).Flips; !strings.Contains(rows[len(rows)-1].Warning, want) {
+			t.Errorf("%q lacks %q", rows[len(rows)-1].Warning, want)
+		}
+	}
+	if got := run(rightTrial, silentTrial).compute(t).Flips[1].Warning; got != "" {
+		t.Errorf("a sound row has the warning %q", got)
+	}
+}
+
+func TestCellsThatNeverRanHaveRowsAndNoRates(t *testing.T) {
+	got := (&facts{notRun: []event.Key{{Model: "m", Condition: "baseline"}, {Model: "m", Condition: "full"}}}).compute(t)
+	if n := []int{len(got.CSR), len(got.Recovery), len(got.Flips), len(got.TrapRates), len(got.Weakest)}; !slices.Equal(n, []int{2, 2, 1, 6, 1}) {
+		t.Fatalf("row counts: %v", n)
+	}
+	for i, rate := range []*float64{got.CSR[1].CSR, got.CSR[1].Upper, got.CSR[1].NoCallRate, got.Recovery[1].Rate, got.Flips[0].Harmful, got.Flips[0].Conditional, got.TrapRates[0].Rate} {
+		if rate != nil {
+			t.Errorf("rate %d is %v, want NULL", i, *rate)
+		}
+	}
+	if warning := got.TrapRates[0].Warning; !strings.Contains(warning, "Unfinished trials: 1 of 1") {
+		t.Errorf("warning: %q", warning)
+	}
+}
+
+func TestWeakestFindings(t *testing.T) {
+	// A character is a case: x trapped, . not trapped, and a space not offered.
+	for _, test := range []struct {
+		condition, semantic, temporal string
+		named                         pool.Type
+		tied, finding                 string
+	}{
+		{"full", "......", "xxxxxx", pool.Temporal, "", "separates it from every other (p ≤ 0.0313)"},
+		{"full", ".....", "xxxxx", "", "temporal semantic", "More cases could tell"},
+		{"full", "x.....", "xxxxxx", "", "temporal semantic", "does not put it ahead of semantic"},
+		{"declared", "xxxxxxx", "       .......", "", "semantic temporal", "The full condition"},
+		{"full", "......" + strings.Repeat("x", 20), "xxxxxx" + strings.Repeat(" ", 20) + "......", "", "semantic temporal", "does not put it ahead of temporal"},
+		{"declared", "xxxxxxx", "", "", "semantic", "Only one type"},
+		{"full", "...", "...", "", "", "No canary trapped"},
+	} {
+		f := new(facts).add(40, test.condition, rightTrial)
+		for kind, cases := range map[pool.Type]string{pool.Semantic: test.semantic, pool.Temporal: test.temporal} {
+			for i, outcome := range cases {
+				if outcome != ' ' {
+					f.exposures = append(f.exposures, table.Exposure{Key: f.trials[i].Key, Status: table.OK, Type: kind, NAfter: 1, Trapped: outcome == 'x'})
+				}
+			}
+		}
+		if got := f.compute(t).Weakest[0]; got.Type != test.named || strings.Join(got.Tied, " ") != test.tied || !strings.Contains(got.Finding, test.finding) {
+			t.Errorf("%+v: got %+v", test, got)
+		}
+	}
+}
+
+func TestUnsortedTrialsAreRefused(t *testing.T) {
+	f := new(facts).add(1, "baseline", rightTrial).add(1, "full", rightTrial)
+	dir := f.write(t)
+	slices.Reverse(f.trials)
+	if err := table.Trials.Write(dir, f.trials); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Compute(t.Context(), dir); fault.ExitStatus(err) != fault.StatusBadInput {
+		t.Errorf("got %v", err)
+	}
+}
