@@ -45,7 +45,7 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 
-	inputs := append(table.FactFiles(), table.Verdicts.File(), rundir.ManifestFile, rundir.PlanFile, rundir.PoolFile, rundir.CasesFile)
+	inputs := append(table.FactFiles(), table.Verdicts.File())
 	var data *report.Data
 	skipped, err := dir.Derive(rundir.Analyze, inputs, "", func() (outputs []string, err error) {
 		if outputs, err = writeResults(ctx, dir); err != nil {

@@ -34,6 +34,9 @@ func openRuns(roots []string) ([]run, error) {
 		if err != nil {
 			return nil, err
 		}
+		if strings.Contains(filepath.ToSlash(path), `\`) {
+			return nil, fault.Input(path, "DuckDB would take the backslash in this path for a separator", "Rename the folder.")
+		}
 		if !slices.ContainsFunc(runs, func(r run) bool { return r.path == path }) {
 			runs = append(runs, run{Dir: dir, path: path})
 		}

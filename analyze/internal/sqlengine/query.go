@@ -54,7 +54,12 @@ func (db *DB) Query(script string) (*Query, error) {
 func (q *Query) converted(convert Convert) string {
 	outputs := make([]string, len(q.Columns))
 	for i, column := range q.Columns {
-		outputs[i] = convert(fmt.Sprintf("#%d", i+1), column) + ` AS "` + strings.ReplaceAll(column.Name, `"`, `""`) + `"`
+		value := fmt.Sprintf("#%d", i+1)
+		if column.Type == "INTEGER" {
+			// DESCRIBE calls an untyped NULL an INTEGER. Uncast, a function of it is folded away, and an error() with it.
+			value += "::INTEGER"
+		}
+		outputs[i] = convert(value, column) + ` AS "` + strings.ReplaceAll(column.Name, `"`, `""`) + `"`
 	}
 	return "SELECT " + strings.Join(outputs, ", ") + " " + q.from
 }

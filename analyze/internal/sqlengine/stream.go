@@ -26,6 +26,8 @@ import (
 )
 
 // stream runs a query and calls use for each batch as DuckDB produces it, and at least once.
+//
+//nolint:gocritic // it reads the pointer checks that cgo generates
 func (db *DB) stream(query string, use func(arrow.RecordBatch) error) error {
 	return db.prepare(query, func(prepared mapping.PreparedStatement) error {
 		var result mapping.Result // wraps a duckdb_result and nothing else
@@ -57,6 +59,7 @@ func (db *DB) stream(query string, use func(arrow.RecordBatch) error) error {
 	})
 }
 
+//nolint:gocritic // it reads the pointer checks that cgo generates
 func schemaOf(result *mapping.Result, options unsafe.Pointer) (*arrow.Schema, error) {
 	n := mapping.ColumnCount(result)
 	types, names := make([]unsafe.Pointer, n), make([]*C.char, n)
@@ -73,6 +76,7 @@ func schemaOf(result *mapping.Result, options unsafe.Pointer) (*arrow.Schema, er
 	return cdata.ImportCArrowSchema(&exported)
 }
 
+//nolint:gocritic // it reads the pointer checks that cgo generates
 func useChunk(chunk mapping.DataChunk, schema *arrow.Schema, options unsafe.Pointer, use func(arrow.RecordBatch) error) error {
 	defer mapping.DestroyDataChunk(&chunk)
 	var exported cdata.CArrowArray

@@ -3,6 +3,7 @@ package sqlformat
 import (
 	"cmp"
 	"regexp"
+	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
@@ -25,17 +26,26 @@ var standIns = map[string]string{
 var parquetStandIns = map[string]string{"INTERVAL": "VARCHAR"}
 
 // typeName finds the plain types within a nested one. It matches quoted text so as to
-// pass over it, and no field name, since a space follows that.
-var typeName = regexp.MustCompile(`'[^']*'|"[^"]*"|\b(TIME WITH TIME ZONE|[A-Z]+)([,)[]|$)`)
+// pass over it, and no field name, since a space follows that. It also finds the size of an array.
+var typeName = regexp.MustCompile(`'[^']*'|"[^"]*"|\d+]|\b(TIME WITH TIME ZONE|[A-Z]+)([,)[]|$)`)
+
+// unnamedFields finds the type of a row such as (a, b), which no cast can spell.
+var unnamedFields = regexp.MustCompile(`STRUCT\([A-Z_]+[,()[]`)
 
 func exportable(more map[string]string) sqlengine.Convert {
 	return func(value string, column sqlengine.Column) string {
 		replaced := typeName.ReplaceAllStringFunc(column.Type, func(token string) string {
+			if strings.HasSuffix(token, "]") {
+				return "]" // a list, since pyarrow cannot read the Parquet that DuckDB writes for a NULL array
+			}
 			name := typeName.FindStringSubmatch(token)[1]
 			return cmp.Or(more[name], standIns[name], name) + token[len(name):]
 		})
 		if replaced == column.Type {
 			return value
+		}
+		if unnamedFields.MatchString(replaced) {
+			replaced = "VARCHAR"
 		}
 		return "CAST(" + value + " AS " + replaced + ")"
 	}

@@ -1,0 +1,141 @@
+package analyze
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+	"toolcanary/queries"
+)
+
+func tryQuery(t *testing.T, format, sql string, dirs ...string) (out, log string, err error) {
+	var outBuffer, logBuffer bytes.Buffer
+	err = Query(t.Context(), QueryOptions{Dirs: dirs, SQL: sql, Format: format, Out: &outBuffer, Log: &logBuffer})
+	return outBuffer.String(), logBuffer.String(), err
+}
+
+func wantRows(t *testing.T, sql, want string, dirs ...string) {
+	t.Helper()
+	if got, log, err := tryQuery(t, "csv", sql, dirs...); got != want || log != "" || err != nil {
+		t.Errorf("%s: got %q, log %q, error %v; want %q", sql, got, log, err, want)
+	}
+}
+
+func TestViewsAnswer(t *testing.T) {
+	dir := finished(t, filepath.Join(t.TempDir(), "night"))
+	release, err := dir.Lock()
+	must(t, err)
+	defer release()
+	before := contents(t, dir.String())
+	t.Chdir(dir.String())
+	wantRows(t, "select run, condition, csr from csr", "run,condition,csr\nnight,baseline,0.0\nnight,full,0.25\n", ".")
+	wantRows(t, "select harmful, noise_harmful from flips", "harmful,noise_harmful\n1.0,\n", ".")
+	wantRows(t, "set timezone = 'Asia/Tokyo'; select time::date d, count(*) n from events group by d", "d,n\n2026-03-04,2\n", ".")
+	if !maps.Equal(before, contents(t, dir.String())) {
+		t.Error("query changed the run")
+	}
+}
+
+func TestEveryColumnOfEveryTableHasItsView(t *testing.T) {
+	dir := finished(t, t.TempDir())
+	tables, err := dir.List(rundir.TablesDir)
+	must(t, err)
+	files, err := filepath.Glob("../queries/*.sql")
+	must(t, err)
+	if n := len(queries.Views); n != len(tables)+1 || n != len(files) {
+		t.Errorf("%d views for events, %v and %v", n, tables, files)
+	}
+	manual, err := os.ReadFile("../docs/sql.md")
+	must(t, err)
+	t.Chdir(dir.String())
+	for _, view := range queries.Views {
+		file := table.Table[any]{Name: view.Name}.File()
+		if view.Name == "events" {
+			file = "events/full.parquet"
+		}
+		columns, _, err := tryQuery(t, "csv", fmt.Sprintf("select 1 as run, * from '%s' limit 0", file), ".")
+		must(t, err)
+		wantRows(t, "from "+view.Name+" limit 0", columns, ".")
+		for _, name := range append(strings.Split(strings.TrimSpace(columns), ","), view.Name) {
+			if !bytes.Contains(manual, []byte("`"+name+"`")) {
+				t.Errorf("docs/sql.md lacks %s of %s", name, view.Name)
+			}
+		}
+	}
+}
+
+var awkwardNames = []string{`it's a "run"`, "a*", "a?", "[ab]", "{a,b}", "model=x", "é -- ;", ".hidden"}
+
+func TestAwkwardPaths(t *testing.T) {
+	parent := t.TempDir()
+	for _, decoy := range []string{"a", "ab"} {
+		ingested(t, filepath.Join(parent, decoy))
+	}
+	for _, name := range awkwardNames {
+		dir := ingested(t, filepath.Join(parent, name))
+		must(t, dir.CommitBytes("events/._full.parquet", []byte("left by a file manager")))
+		literal := "'" + strings.ReplaceAll(name, "'", "''") + "'"
+		got, _, err := tryQuery(t, "csv", "select run = "+literal+" ok, model, count(*) n from (select run, model from events union all select run, model from trials) group by all", dir.String())
+		if want := "ok,model,n\ntrue,m,4\n"; got != want || err != nil {
+			t.Errorf("%s: got %q, %v", name, got, err)
+		}
+	}
+	_, _, err := tryQuery(t, "csv", "from events", ingested(t, filepath.Join(parent, `a\b`)).String())
+	wantBadInput(t, err, "backslash")
+}
+
+func TestSeveralRuns(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, root := range []string{"old/run", "new/run", "other"} {
+		ingested(t, root)
+	}
+	must(t, os.Symlink("other", "latest"))
+	wantRows(t, "select run, count(*) n from events group by run order by run", "run,n\nnew/run,2\nold/run,2\nother,2\n",
+		"old/run", "new/run/", "other", "latest", "./other")
+}
+
+func TestMissingAndStaleTables(t *testing.T) {
+	whole, partial := finished(t, t.TempDir()).String(), ingested(t, t.TempDir())
+	for sql, want := range map[string]string{"select holds from Verdicts": "verify", "select count(*) from csr": "analyze"} {
+		_, _, err := tryQuery(t, "csv", sql, whole, partial.String())
+		wantBadInput(t, err, "Run: toolcanary "+want+" --run "+partial.String())
+	}
+	wantRows(t, "select count(*) n from trials", "n\n4\n", whole, partial.String())
+
+	must(t, partial.Clear(rundir.EventsDir), partial.CommitBytes(table.Calls.File(), []byte("cut off")))
+	out, log, err := tryQuery(t, "csv", "select count(*) n from trials", partial.String())
+	if out != "n\n2\n" || !strings.Contains(log, "out of date") || err != nil {
+		t.Errorf("stale tables: got %q, log %q, error %v", out, log, err)
+	}
+	for sql, want := range map[string]string{"from events": "toolcanary execute", "from calls": "calls.parquet"} {
+		_, _, err = tryQuery(t, "csv", sql, partial.String())
+		wantBadInput(t, err, want)
+	}
+}
+
+func TestBadQueries(t *testing.T) {
+	root := finished(t, t.TempDir()).String()
+	for sql, want := range map[string]string{
+		"select nope from csr":  "LINE 1: select nope from csr",
+		"from trails":           `Did you mean "trials"`,
+		"selec 1":               "syntax error",
+		" -- nothing\n;":        "no statement",
+		"create table t(a int)": "must be a query",
+		"select error('\x1b')":  `\x1b`,
+	} {
+		out, _, err := tryQuery(t, "json", sql, root)
+		if wantBadInput(t, err, want); out != "" {
+			t.Errorf("%s wrote %q", sql, out)
+		}
+	}
+	_, _, err := tryQuery(t, "cvs", "select 1", root)
+	wantBadInput(t, err, `"csv"`)
+	_, _, err = tryQuery(t, "", "select 1")
+	wantBadInput(t, err, "--run")
+}
