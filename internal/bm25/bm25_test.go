@@ -9,12 +9,12 @@ import (
 
 func TestTerms(t *testing.T) {
 	for text, want := range map[string]string{
-		"get_weather":                "get weather",
-		"API-post-search":            "api post search",
-		"parseHTTPResponse":          "parse http response",
-		"listURLs byID s3Bucket":     "list urls by id s3 bucket",
-		"HTTPUsers":                  "http users",
-		"What's 2+2?":                "what s 2 2",
+		"get_weather":            "get weather",
+		"API-post-search":        "api post search",
+		"parseHTTPResponse":      "parse http response",
+		"listURLs byID s3Bucket": "list urls by id s3 bucket",
+		"HTTPUsers":              "http users",
+		"What's 2+2?":            "what s 2 2",
 		"GrößeÄndern, ПолучитьЗаказ": "größe ändern получить заказ",
 		"cafe\u0301 ｆｉｌｅ":            "café file",
 		"查询天气api":                    "查 询 天 气 api",
