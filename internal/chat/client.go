@@ -15,6 +15,7 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync/atomic"
 	"time"
 	"unicode"
 
@@ -41,12 +42,13 @@ type Client struct {
 	base      url.URL
 	key       string
 	bodyStart string // the fields that every request opens with
-	backoff   time.Duration
+	backoff   func(try int) time.Duration
+	server    atomic.Pointer[Server] // nil until identified
 }
 
 // NewClient reads the model's key from the environment. It sends nothing.
 func NewClient(model config.Model) (*Client, error) {
-	c := &Client{model: model, backoff: firstBackoff}
+	c := &Client{model: model, backoff: Backoff}
 	base, err := url.Parse(model.URL)
 	if err != nil {
 		return nil, c.fatal("the url cannot be read", "Write it as http://localhost:8000/v1.")
@@ -86,39 +88,50 @@ func (c *Client) fatal(problem, fix string) error {
 func (c *Client) Ping(ctx context.Context) error {
 	limited, cancel := context.WithTimeout(ctx, pingTimeout)
 	defer cancel()
-	if _, err := c.send(limited, http.MethodGet, "/models", nil); err != nil {
+	if _, err := c.send(limited, http.MethodGet, c.base.Path+"/models", nil); err != nil {
 		return cmp.Or(ctx.Err(), c.fatal("nothing answers: "+c.describe(err), deadURLFix))
 	}
 	return nil
 }
 
-// Complete asks for the next reply of a conversation. A *Failure ends only this
-// conversation; any other error would meet every request, and should stop the run.
+// Complete is Try with the model's retries.
 func (c *Client) Complete(ctx context.Context, conversation *Conversation) (Response, error) {
-	body := conversation.body(c.bodyStart)
 	for try := 0; ; try++ {
-		response, err := c.attempt(ctx, body)
-		if err != nil && ctx.Err() != nil {
-			return Response{}, ctx.Err()
-		}
+		response, err := c.Try(ctx, conversation)
 		failure, failed := errors.AsType[*Failure](err)
 		if !failed || failure.Ending != event.EndedInfra || try >= *c.model.Retries {
 			return response, err
 		}
-		wait := min(c.backoff<<min(try, 10), maxBackoff)
 		select {
-		case <-time.After(max(failure.retryAfter, wait/2+rand.N(wait/2+1))):
+		case <-time.After(max(failure.RetryAfter, c.backoff(try))):
 		case <-ctx.Done():
 			return Response{}, ctx.Err()
 		}
 	}
 }
 
+// Backoff is how long to wait after a try has failed, counting tries from 0.
+func Backoff(try int) time.Duration {
+	wait := min(firstBackoff<<min(max(try, 0), 10), maxBackoff)
+	return wait/2 + rand.N(wait/2+1)
+}
+
+// Try asks once for the next reply of a conversation. A *Failure ends only this
+// conversation, and is worth a retry if its Ending is infra. Any other error
+// would meet every request, and should stop the run.
+func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response, error) {
+	response, err := c.attempt(ctx, conversation.body(c.bodyStart))
+	if err != nil && ctx.Err() != nil {
+		return Response{}, ctx.Err()
+	}
+	return response, err
+}
+
 func (c *Client) attempt(ctx context.Context, body []byte) (Response, error) {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(c.model.TimeoutSeconds)*time.Second)
 	defer cancel()
 	started := time.Now()
-	answer, err := c.send(ctx, http.MethodPost, chatPath, body)
+	answer, err := c.send(ctx, http.MethodPost, c.base.Path+chatPath, body)
 	if err != nil {
 		return Response{}, c.transportFailure(err)
 	}
@@ -142,7 +155,7 @@ type httpAnswer struct {
 
 func (c *Client) send(ctx context.Context, method, path string, body []byte) (httpAnswer, error) {
 	address := c.base
-	address.Path += path
+	address.Path = path
 	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
 	if err != nil {
 		return httpAnswer{}, err

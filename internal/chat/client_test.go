@@ -23,7 +23,7 @@ func testClient(t *testing.T, model config.Model, script func(chattest.Request) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	client.backoff = time.Millisecond
+	client.backoff = func(int) time.Duration { return 0 }
 	t.Cleanup(client.Close)
 	return client
 }

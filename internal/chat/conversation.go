@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"slices"
 
@@ -39,6 +41,22 @@ func (c *Conversation) add(message string) {
 
 func (c *Conversation) body(start string) []byte {
 	return slices.Concat([]byte(start), []byte(c.tools.fields), []byte(`,"messages":[`), c.messages, []byte("]}"))
+}
+
+// Bytes is the size of the tools and the messages, as the model is given them.
+func (c *Conversation) Bytes() int {
+	if c.tools.inPrompt {
+		return len(c.messages) // the system message lists the tools
+	}
+	return len(c.tools.fields) + len(c.messages)
+}
+
+// Digest is a SHA-256 of all that the next request holds besides the model's own fields.
+func (c *Conversation) Digest() string {
+	hash := sha256.New()
+	hash.Write(c.tools.digest())
+	hash.Write(c.messages)
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // Answer adds a reply that made calls, and the result of each.

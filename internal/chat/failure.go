@@ -22,13 +22,18 @@ type Failure struct {
 	Message string
 	// Unreachable says that no connection could be made at all.
 	Unreachable bool
-
-	retryAfter time.Duration
+	// Overloaded says that the server asks for fewer requests at once.
+	Overloaded bool
+	// RetryAfter is how long the server asked to be left alone, or 0.
+	RetryAfter time.Duration
 }
 
 func (f *Failure) Error() string { return f.Message }
 
-const maxRetryAfter = 5 * time.Minute
+const (
+	maxRetryAfter    = 5 * time.Minute
+	statusOverloaded = 529
+)
 
 // Servers tell these causes apart only in words.
 var (
@@ -85,7 +90,8 @@ func (c *Client) classify(answer httpAnswer) error {
 	case refused:
 		return failure(event.EndedRefused)
 	}
-	return &Failure{Ending: event.EndedInfra, Message: message, retryAfter: retryAfter(answer.header)}
+	return &Failure{Ending: event.EndedInfra, Message: message, RetryAfter: retryAfter(answer.header),
+		Overloaded: status == http.StatusTooManyRequests || status == statusOverloaded}
 }
 
 // errorText finds the message in the error bodies of the common servers, or returns the body.

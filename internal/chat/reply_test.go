@@ -17,7 +17,9 @@ var testTools = []tool.Tool{
 	{Name: "list_files", Schema: `{"type":"object","properties":{}}`},
 }
 
-func said(content string) string { return doc.Compact(textMessage{Role: "assistant", Content: content}) }
+func said(content string) string {
+	return doc.Compact(textMessage{Role: "assistant", Content: content})
+}
 
 func called(name, arguments string) string {
 	return `{"content":null,"tool_calls":[{"id":"a","function":{"name":"` + name + `"` + arguments + `}}]}`

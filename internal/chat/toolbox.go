@@ -1,6 +1,9 @@
 package chat
 
 import (
+	"crypto/sha256"
+	"sync"
+
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/tool"
@@ -12,6 +15,14 @@ type Toolbox struct {
 	inPrompt bool
 	fields   string // what it adds to a request's body
 	listing  string // what it adds to the system prompt
+
+	hashOnce sync.Once
+	hash     [sha256.Size]byte
+}
+
+func (t *Toolbox) digest() []byte {
+	t.hashOnce.Do(func() { t.hash = sha256.Sum256([]byte(t.fields)) })
+	return t.hash[:]
 }
 
 // NewToolbox encodes tools, whose names must be legal.
