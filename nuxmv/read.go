@@ -37,9 +37,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, use func(table.Coverage, *t
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(cells, func(a, b table.Coverage) int {
-		return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Condition, b.Condition), cmp.Compare(a.Arm, b.Arm))
-	})
+	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	nextTrial, stopTrials := iter.Pull2(rundir.Rows[trialRow](dir, table.Trials.File()))
 	defer stopTrials()
 	nextCall, stopCalls := iter.Pull2(rundir.Rows[callRow](dir, table.Calls.File()))

@@ -4,6 +4,7 @@
 package table
 
 import (
+	"cmp"
 	"iter"
 
 	"toolcanary/internal/rundir"
@@ -33,4 +34,9 @@ type Cell struct {
 	Model     string `parquet:"model,dict"`
 	Condition string `parquet:"condition,dict"`
 	Arm       string `parquet:"arm,dict"`
+}
+
+// Compare orders cells as the tables do.
+func (c Cell) Compare(other Cell) int {
+	return cmp.Or(cmp.Compare(c.Model, other.Model), cmp.Compare(c.Condition, other.Condition), cmp.Compare(c.Arm, other.Arm))
 }

@@ -25,14 +25,28 @@ func caveatIf(applies bool, format string, args ...any) caveats {
 
 func tooMany(part, whole int64) bool { return float64(part) > toleratedLoss*float64(whole) }
 
-func percent(rate float64) string { return fmt.Sprintf("%.1f%%", 100*rate) }
+// Percent never rounds a rate to 0% or 100%, since those say never and always.
+func Percent(rate float64) string {
+	switch text := fmt.Sprintf("%.1f%%", 100*rate); {
+	case rate == 0:
+		return "0%"
+	case rate == 1:
+		return "100%"
+	case text == "0.0%":
+		return "<0.1%"
+	case text == "100.0%":
+		return ">99.9%"
+	default:
+		return text
+	}
+}
 
 // lossCaveats speaks of a rate over the counted trials of a cell, which others were left out of.
 func lossCaveats(cell table.Coverage, counted, leftOut int64) caveats {
 	all, unfinished := counted+leftOut, cell.NInfra+cell.NNotRun
 	var found caveats
 	if tooMany(leftOut, all) {
-		found = caveats{fmt.Sprintf("Trials left out: %d of %d (%s).", leftOut, all, percent(*share(leftOut, all)))}
+		found = caveats{fmt.Sprintf("Trials left out: %d of %d (%s).", leftOut, all, Percent(*share(leftOut, all)))}
 	}
 	return slices.Concat(caveatIf(cell.NOK == 0 && counted == 0, "No trial counts, so there is no rate."), found,
 		caveatIf(unfinished > 0, "Unfinished trials: %d of %d; run again to resume.", unfinished, cell.NPlanned))

@@ -4,7 +4,6 @@
 package metrics
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -35,7 +34,7 @@ func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
 	if err != nil {
 		return results, err
 	}
-	slices.SortFunc(cells, func(a, b table.Coverage) int { return compareCells(a.Cell, b.Cell) })
+	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 
 	trials := rundir.Rows[trial](dir, table.Trials.File())
 	baselines, err := baselineDecisions(trials)
@@ -61,10 +60,6 @@ func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
 		addTraps(&results, cell, exposures, behaviour[cell.Cell])
 	})
 	return results, err
-}
-
-func compareCells(a, b table.Cell) int {
-	return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Condition, b.Condition), cmp.Compare(a.Arm, b.Arm))
 }
 
 // eachCell calls use for every one of the sorted cells, with its rows, which may be none.

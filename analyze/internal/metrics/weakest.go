@@ -51,7 +51,7 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 		row.Finding = "No canary trapped a trial, so there is no weakest type."
 		return row
 	}
-	name := fmt.Sprintf("%s (%s)", leader.Type, percent(*leader.Rate))
+	name := fmt.Sprintf("%s (%s)", leader.Type, Percent(*leader.Rate))
 	row.Tied = []string{string(leader.Type)}
 	if len(contenders) == 1 {
 		row.Finding = "Only one type was offered, " + name + ", so there is nothing to compare it with."

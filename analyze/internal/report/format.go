@@ -3,28 +3,18 @@ package report
 import (
 	"strconv"
 	"strings"
+
+	"toolcanary/analyze/internal/metrics"
 )
 
 // dash stands for NULL.
 const dash = "—"
 
-// percent never rounds a rate to 0% or 100%, since those say never and always.
 func percent(rate *float64) string {
 	if rate == nil {
 		return dash
 	}
-	switch text := strconv.FormatFloat(100**rate, 'f', 1, 64); {
-	case *rate == 0:
-		return "0%"
-	case *rate == 1:
-		return "100%"
-	case text == "0.0":
-		return "<0.1%"
-	case text == "100.0":
-		return ">99.9%"
-	default:
-		return text + "%"
-	}
+	return metrics.Percent(*rate)
 }
 
 func interval(lower, upper *float64) string {
