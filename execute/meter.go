@@ -2,7 +2,6 @@ package execute
 
 import (
 	"fmt"
-	"io"
 	"os"
 	"sync"
 	"time"
@@ -19,29 +18,24 @@ const (
 
 // meter shows progress: a bar on a terminal, and a line now and then anywhere else.
 type meter struct {
-	log     io.Writer
+	sweep   *sweep
+	lanes   []*lane
 	bar     *progressbar.ProgressBar
 	started time.Time
 	total   int
 	quit    chan struct{}
 	ticking sync.WaitGroup
-
-	mu   sync.Mutex
-	done map[*lane]int
 }
 
-func startMeter(log io.Writer, lanes []*lane, finishedBefore int) *meter {
-	m := &meter{log: log, started: time.Now(), quit: make(chan struct{}), done: map[*lane]int{}}
+func startMeter(s *sweep, lanes []*lane) *meter {
+	m := &meter{sweep: s, lanes: lanes, started: time.Now(), quit: make(chan struct{})}
 	for _, l := range lanes {
-		m.done[l], m.total = 0, m.total+l.pending
-	}
-	if finishedBefore > 0 {
-		fmt.Fprintf(log, "execute: %d trials are finished, %d to go\n", finishedBefore, m.total)
+		m.total += l.tally.pending
 	}
 	interval := lineInterval
-	if file, ok := log.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if file, ok := s.log.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		interval = barInterval
-		m.bar = progressbar.NewOptions(m.total, progressbar.OptionSetWriter(log), progressbar.OptionSetWidth(24), progressbar.OptionShowCount(),
+		m.bar = progressbar.NewOptions(m.total, progressbar.OptionSetWriter(file), progressbar.OptionSetWidth(24), progressbar.OptionShowCount(),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish(),
 			progressbar.OptionShowDescriptionAtLineEnd())
 	}
@@ -60,23 +54,16 @@ func startMeter(log io.Writer, lanes []*lane, finishedBefore int) *meter {
 	return m
 }
 
-func (m *meter) advance(l *lane) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.done[l]++
-}
-
 // status takes the time left from the slowest lane: an overall rate would be flattered by an instant baseline.
 func (m *meter) status(elapsed time.Duration) (done int, left string) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
 	var longest time.Duration
 	known := true
-	for l, n := range m.done {
-		if done += n; n == 0 {
+	for _, l := range m.lanes {
+		tried, toGo := l.tally.progress()
+		if done += tried; tried > 0 {
+			longest = max(longest, elapsed/time.Duration(tried)*time.Duration(toGo))
+		} else if toGo > 0 {
 			known = false
-		} else {
-			longest = max(longest, elapsed/time.Duration(n)*time.Duration(l.pending-n))
 		}
 	}
 	if !known {
@@ -88,7 +75,7 @@ func (m *meter) status(elapsed time.Duration) (done int, left string) {
 func (m *meter) show() {
 	done, left := m.status(time.Since(m.started))
 	if m.bar == nil {
-		fmt.Fprintf(m.log, "execute: %d/%d trials, %s\n", done, m.total, left)
+		m.sweep.say("%d/%d trials, %s", done, m.total, left)
 		return
 	}
 	m.bar.Describe("trials, " + left)
@@ -103,5 +90,5 @@ func (m *meter) stop() {
 	}
 	elapsed := time.Since(m.started)
 	done, _ := m.status(elapsed)
-	fmt.Fprintf(m.log, "execute: ran %d of %d trials in %s\n", done, m.total, elapsed.Round(100*time.Millisecond))
+	m.sweep.say("ran %d of %d trials in %s", done, m.total, elapsed.Round(100*time.Millisecond))
 }

@@ -1,20 +1,20 @@
 package execute
 
 import (
-	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
 
 	"toolcanary/internal/chat"
 	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/sandbox"
 	"toolcanary/internal/suite"
 )
+
+// usualEvents is the length of a trial with one call and an answer.
+const usualEvents = 7
 
 // trial is one attempt in progress.
 type trial struct {
@@ -26,9 +26,18 @@ type trial struct {
 	turn   int
 }
 
-func newTrial(l *lane, shared *prefix, header event.Header) *trial {
+// turn is one reply, and where it came from.
+type turn struct {
+	chat.Reply
+	source event.ReplySource
+}
+
+// replier gives the reply to a trial's conversation so far. A *chat.Failure ends the trial.
+type replier func(context.Context, *chat.Conversation) (turn, error)
+
+func newTrial(l *lane, header event.Header) *trial {
 	task := l.setup.Case(header.CaseID)
-	return &trial{Attempt: event.Attempt{Header: header}, lane: l, prefix: shared, task: task, world: l.tools.NewTrial(task)}
+	return &trial{Attempt: event.Attempt{Header: header, Events: make([]event.Body, 0, usualEvents)}, lane: l, prefix: l.prefixes.of(header.Key), task: task, world: l.tools.NewTrial(task)}
 }
 
 func (t *trial) record(kind event.Type, body event.Body) {
@@ -36,15 +45,15 @@ func (t *trial) record(kind event.Type, body event.Body) {
 	t.Events = append(t.Events, body)
 }
 
-// run plays the trial to its end event. An error means that the whole run must stop.
-func (t *trial) run(ctx context.Context) error {
+// run plays the trial to its end event. After an error the attempt is not to be recorded.
+func (t *trial) run(ctx context.Context, ask replier) error {
 	model := t.lane.model
 	t.record(event.Start, event.Body{Tools: t.prefix.names, ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline)})
 	if t.prefix.chooser != nil {
 		t.playBaseline()
 		return nil
 	}
-	end, err := t.converse(ctx)
+	end, err := t.converse(ctx, ask)
 	t.record(event.End, end)
 	return err
 }
@@ -60,7 +69,7 @@ func (t *trial) playBaseline() {
 }
 
 // converse is the agent loop: ask, carry out the calls, and ask again.
-func (t *trial) converse(ctx context.Context) (end event.Body, err error) {
+func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err error) {
 	conversation := t.prefix.toolbox.Begin()
 	say := func(role, text string) {
 		conversation.Say(role, text)
@@ -76,11 +85,8 @@ func (t *trial) converse(ctx context.Context) (end event.Body, err error) {
 
 	for t.turn < t.lane.setup.MaxTurns {
 		t.turn++
-		reply, err := t.ask(ctx, conversation)
+		reply, err := ask(ctx, conversation)
 		if failure, ok := errors.AsType[*chat.Failure](err); ok {
-			if failure.Unreachable {
-				t.lane.markDown()
-			}
 			return event.Body{Ended: failure.Ending, Error: failure.Message}, nil
 		} else if err != nil {
 			return event.Body{}, err
@@ -88,7 +94,7 @@ func (t *trial) converse(ctx context.Context) (end event.Body, err error) {
 		t.record(event.Reply, event.Body{
 			Role: "assistant", Text: reply.Content, Reasoning: reply.Reasoning, FinishReason: reply.FinishReason, ServedModel: reply.ServedModel,
 			PromptTokens: reply.PromptTokens, CompletionTokens: reply.CompletionTokens, CachedTokens: reply.CachedTokens,
-			LatencyMillis: reply.LatencyMillis, ToolsBytes: new(int64(t.prefix.toolbox.Bytes())),
+			LatencyMillis: reply.LatencyMillis, ToolsBytes: new(int64(t.prefix.toolbox.Bytes())), ReplySource: reply.source,
 		})
 		if reply.Calls == nil {
 			return event.Body{Ended: reply.Ending}, nil
@@ -97,27 +103,11 @@ func (t *trial) converse(ctx context.Context) (end event.Body, err error) {
 		for i, call := range reply.Calls {
 			results[i] = t.call(call)
 		}
-		conversation.Answer(reply, results)
+		if t.turn < t.lane.setup.MaxTurns {
+			conversation.Answer(reply.Reply, results)
+		}
 	}
 	return event.Body{Ended: event.EndedMaxTurns}, nil
-}
-
-// ask takes this turn's reply from the journal if an earlier attempt got that far, and else from the server.
-func (t *trial) ask(ctx context.Context, conversation *chat.Conversation) (reply chat.Reply, err error) {
-	var response chat.Response
-	if saved := t.lane.journal.Reply(t.Header, t.turn); saved != nil && json.Unmarshal(saved, &response) == nil {
-		return t.prefix.toolbox.Read(response), nil
-	}
-	if response, err = t.lane.client.Complete(ctx, conversation); err == nil {
-		reply = t.prefix.toolbox.Read(response)
-	}
-	if t.turn == 1 {
-		err = cmp.Or(t.lane.diagnoseOnce(ctx, t.prefix.toolbox, reply, err), err)
-	}
-	if err != nil {
-		return reply, err
-	}
-	return reply, t.lane.journal.SaveReply(t.Header, t.turn, json.RawMessage(doc.Compact(response)))
 }
 
 // call carries out one call in the trial's own world, and returns what the model is told.

@@ -5,20 +5,15 @@ package generate
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 
-	"toolcanary/generate/internal/canary"
-	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/estimate"
 	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/suite"
 )
 
 // Options say what to generate, and where.
@@ -29,100 +24,130 @@ type Options struct {
 	Config string
 	// Flags override the config as the command line does, by flag name: {"seeds": "1,2"}.
 	Flags map[string]string
-	// Log receives a line on what was done, and warnings. Nil discards them.
-	Log io.Writer
+	// Models, Cases and Tags plan only the trials that match. A pattern may hold * and ?.
+	Models, Cases, Tags []string
+	// Replay is a recorded run whose canaries to keep. With no config, its tools, cases and plan are kept too.
+	Replay string
+	// Rehearsal asks no model to reword, and leaves the config's pool file alone.
+	Rehearsal bool
+	// DryRun is a rehearsal that writes only to Out: an estimate of the work that is left, in Shard if that is set.
+	DryRun bool
+	Shard  string
+	// Log receives a line on what was done, and warnings. Nil writers discard.
+	Out, Log io.Writer
 }
 
 // Run writes the pool, the cases and the plan. It changes nothing if they would contradict a finished trial.
 func Run(ctx context.Context, opts Options) error {
-	log := cmp.Or(opts.Log, io.Discard)
-	var overrides []config.Override
-	for _, flag := range slices.Sorted(maps.Keys(opts.Flags)) {
-		overrides = append(overrides, config.Override{Flag: flag, Value: opts.Flags[flag]})
-	}
-	in, err := readInputs(opts.Config, overrides)
+	opts.Log, opts.Rehearsal = cmp.Or(opts.Log, io.Discard), opts.Rehearsal || opts.DryRun
+	shard, err := plan.ParseShard(opts.Shard)
 	if err != nil {
 		return err
+	}
+	in, err := readInputs(opts)
+	if err != nil {
+		return err
+	}
+	if opts.DryRun {
+		return in.dryRun(ctx, shard)
 	}
 	dir, err := rundir.Create(opts.Dir)
 	if err != nil {
 		return err
 	}
-	release, err := dir.Lock()
+	releaseSetup, err := dir.LockSetup()
 	if err != nil {
+		return err
+	}
+	defer releaseSetup()
+	release, err := dir.Lock()
+	if errors.Is(err, rundir.ErrBusy) {
+		return in.confirmUnchanged(ctx, dir, err)
+	} else if err != nil {
 		return err
 	}
 	defer release()
+	return in.write(ctx, dir)
+}
+
+func (in *inputs) write(ctx context.Context, dir *rundir.Dir) error {
 	if err := event.SealLeftovers(dir); err != nil {
 		return err
 	}
-	progress, err := event.ReadProgress(dir)
+	earlier := loadIfSound(dir)
+	setup, err := in.setup(ctx, dir, earlier)
 	if err != nil {
 		return err
 	}
-
-	probes, err := buildPool(ctx, dir, in, log)
+	progress, err := setup.ReadProgress(dir, earlier)
 	if err != nil {
 		return err
 	}
-	setup := plan.New(newPlan(in, probes), probes, in.cases)
-	if err := setup.CheckFinished(dir.String(), progress); err != nil {
+	if err := in.savePinnedPool(setup.Pool); err != nil {
 		return err
 	}
-	if err := savePinnedPool(in.config, probes); err != nil {
+	if err := setup.Save(dir, in.manifest); err != nil {
 		return err
 	}
-	changed, err := setup.Save(dir, rundir.Manifest{Config: doc.Raw(doc.Compact(in.config)), Hashes: rundir.Hashes{ConfigFile: in.configHash}})
-	if err != nil {
-		return err
+	if setup.SameAs(earlier) {
+		fmt.Fprintln(in.Log, "generate: up to date")
+	} else {
+		describe(in.Log, setup)
 	}
-	describe(log, setup, changed, progress)
+	if progress.Unplanned > 0 {
+		fmt.Fprintf(in.Log, "generate: the run also holds %d finished trials that this plan does not list; they stay in the tables\n", progress.Unplanned)
+	}
 	return nil
 }
 
-func newPlan(in *inputs, probes *pool.Pool) plan.Plan {
-	c := in.config
-	return plan.Plan{
-		Suite: c.Suite, Models: c.Models, Conditions: c.Conditions, Seeds: c.Seeds, CaseIDs: sample(in.cases, c.Limit),
-		Plant: c.Plant, Order: c.Order, MaxTurns: c.MaxTurns, System: *c.System, Withheld: canary.Withhold(probes, in.cases),
+// confirmUnchanged lets a shard join a run that others are executing, if it would generate the same. Otherwise it returns busy.
+func (in *inputs) confirmUnchanged(ctx context.Context, dir *rundir.Dir, busy error) error {
+	in.Rehearsal = true
+	earlier := loadIfSound(dir)
+	setup, err := in.setup(ctx, dir, earlier)
+	if err != nil || earlier == nil {
+		return cmp.Or(err, busy)
 	}
+	// Each shard may have a server of its own, and hands its --url to execute.
+	if in.Flags["url"] != "" && len(earlier.Models) == 1 {
+		setup.Models[0].URL = earlier.Models[0].URL
+	}
+	if !setup.SameAs(earlier) {
+		return busy
+	}
+	fmt.Fprintln(in.Log, "generate: up to date")
+	return nil
 }
 
-// sample picks limit cases by the hash of their ids: unbiased by the file's
-// order, the same on every machine, and part of any larger sample.
-func sample(cases []suite.Case, limit int) []string {
-	ids, ranks := make([]string, len(cases)), make([]uint64, len(cases))
-	for i, c := range cases {
-		ids[i], ranks[i] = c.ID, digest.Number(c.ID)
+func (in *inputs) dryRun(ctx context.Context, shard plan.Shard) error {
+	dir, err := rundir.OpenIfThere(in.Dir)
+	if err != nil {
+		return err
 	}
-	if limit == 0 || limit >= len(ids) {
-		return ids
+	earlier := loadIfSound(dir)
+	work := plan.Work{Shard: shard}
+	if work.Setup, err = in.setup(ctx, dir, earlier); err != nil {
+		return err
 	}
-	slices.Sort(ranks)
-	return slices.DeleteFunc(ids, func(id string) bool { return digest.Number(id) >= ranks[limit] })
+	if work.Progress, err = work.Setup.ReadProgress(dir, earlier); err != nil {
+		return err
+	}
+	return estimate.Write(cmp.Or(in.Out, io.Discard), work)
 }
 
-func describe(log io.Writer, setup *plan.Setup, changed bool, progress map[event.Key]event.Progress) {
-	if !changed {
-		fmt.Fprintln(log, "generate: up to date")
-	} else {
-		kinds := map[pool.Kind]int{}
-		for _, entry := range setup.Pool.Tools {
-			kinds[entry.Kind]++
-		}
-		fmt.Fprintf(log, "generate: %d tools, %d canaries, %d cases, %d trials\n", kinds[pool.Real], kinds[pool.Canary], len(setup.CaseIDs), setup.NTrials())
-		if n := len(setup.Withheld); n > 0 {
-			fmt.Fprintf(log, "generate: canaries withheld from a case that they could satisfy: %d (the view withheld lists them)\n", n)
-		}
+// loadIfSound returns nil for a run that is new, or whose files generate is about to mend.
+func loadIfSound(dir *rundir.Dir) *plan.Setup {
+	setup, _ := plan.Load(dir)
+	return setup
+}
+
+func describe(log io.Writer, setup *plan.Setup) {
+	kinds := map[pool.Kind]int{}
+	for _, entry := range setup.Pool.Tools {
+		kinds[entry.Kind]++
 	}
-	unplanned := maps.Clone(progress)
-	maps.DeleteFunc(unplanned, func(_ event.Key, p event.Progress) bool { return p.Fingerprint == "" })
-	for _, model := range setup.Models {
-		for key := range setup.Trials(model.Name) {
-			delete(unplanned, key)
-		}
-	}
-	if len(unplanned) > 0 {
-		fmt.Fprintf(log, "generate: the run also holds %d finished trials that this config does not list; they stay in the tables\n", len(unplanned))
+	fmt.Fprintf(log, "generate: %d tools, %d canaries, %d cases, %d trials\n", kinds[pool.Real], kinds[pool.Canary], len(setup.CaseIDs), setup.NTrials())
+	if n := len(setup.Withheld); n > 0 {
+		fmt.Fprintf(log, "generate: canaries withheld from a case that they could satisfy: %d (the view withheld lists them)\n", n)
 	}
 }

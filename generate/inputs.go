@@ -1,45 +1,82 @@
 package generate
 
 import (
+	"maps"
+	"slices"
+
 	"toolcanary/internal/config"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
 	"toolcanary/internal/paper"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
 )
 
 // inputs is everything that the user gave, read and checked before the run directory is touched.
 type inputs struct {
-	config     *config.Config
-	configHash string
-	tools      []tool.Tool
-	cases      []suite.Case
-	examples   map[string]doc.Raw // by tool: the special case for its granularity canary
+	Options
+	manifest rundir.Manifest
+	recorded *plan.Setup    // the run to replay, or nil
+	config   *config.Config // nil when that run stands in for it
+	tools    []tool.Tool
+	cases    []suite.Case
+	examples map[string]doc.Raw // by tool: the special case for its granularity canary
 }
 
-func readInputs(configFile string, overrides []config.Override) (*inputs, error) {
-	c, err := config.Load(configFile, overrides)
-	if err != nil {
-		return nil, err
+func readInputs(opts Options) (*inputs, error) {
+	in := &inputs{Options: opts}
+	if opts.Replay != "" {
+		if err := in.readRecording(); err != nil || config.Find(opts.Config) == "" && len(opts.Flags) == 0 {
+			return in, err
+		}
 	}
-	in := &inputs{config: c}
+	return in, in.readConfig()
+}
+
+func (in *inputs) readRecording() error {
+	source, err := rundir.Open(in.Replay)
+	if err != nil {
+		return err
+	}
+	if source.IsAt(in.Dir) {
+		return fault.Input("--replay", "a run cannot be replayed into itself", "Name a new folder for the replay with --run DIR.")
+	}
+	if in.manifest, err = source.Manifest(); err != nil {
+		return err
+	}
+	in.recorded, err = plan.Load(source)
+	return err
+}
+
+func (in *inputs) readConfig() error {
+	var overrides []config.Override
+	for _, flag := range slices.Sorted(maps.Keys(in.Flags)) {
+		overrides = append(overrides, config.Override{Flag: flag, Value: in.Flags[flag]})
+	}
+	c, err := config.Load(in.Config, overrides)
+	if err != nil {
+		return err
+	}
+	in.config, in.manifest = c, rundir.Manifest{Config: doc.Raw(doc.Compact(c))}
 	if c.File != "" {
 		content, err := doc.ReadBytes(c.File)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		in.configHash = digest.File(content)
+		in.manifest.Hashes.ConfigFile = digest.File(content)
 	}
 	if c.Suite == config.PaperSuite {
-		return in, in.readBundled()
+		return in.readBundled()
 	}
 	for _, source := range c.Tools {
 		if err := in.addTools(doc.ReadFile(c.Path(source.File))); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return in, in.setCases(doc.ReadFile(c.Path(c.Cases)))
+	return in.setCases(doc.ReadFile(c.Path(c.Cases)))
 }
 
 func (in *inputs) readBundled() error {

@@ -16,12 +16,12 @@ import (
 	"toolcanary/internal/rundir"
 )
 
-func buildPool(ctx context.Context, dir *rundir.Dir, in *inputs, log io.Writer) (*pool.Pool, error) {
-	earlier, err := earlierPool(dir, in.config)
+func (in *inputs) buildPool(ctx context.Context, dir *rundir.Dir) (*pool.Pool, error) {
+	earlier, err := in.earlierPool(dir)
 	if err != nil {
 		return nil, err
 	}
-	opts := canary.Options{Phrases: in.config.Phrases, Examples: in.examples, Log: log}
+	opts := canary.Options{Phrases: in.config.Phrases, Examples: in.examples, Log: in.Log}
 	if model := in.config.Reword; model != nil {
 		// The client's error waits for the first question, so that a finished pool needs neither server nor key.
 		client, clientErr := chat.NewClient(*model)
@@ -29,26 +29,42 @@ func buildPool(ctx context.Context, dir *rundir.Dir, in *inputs, log io.Writer) 
 			defer client.Close()
 		}
 		ask := func(ctx context.Context, system, user string, schema doc.Raw) (string, error) {
-			if clientErr != nil {
+			if in.Rehearsal {
+				return "", nil // the rule's wording stands in
+			} else if clientErr != nil {
 				return "", clientErr
 			}
 			return client.Ask(ctx, system, user, schema)
 		}
 		opts.Reword = &canary.Reworder{Model: model.Model, Concurrency: model.Concurrency, Ask: ask}
 	}
-	return canary.BuildPool(ctx, in.tools, earlier, opts)
+	if in.Rehearsal {
+		opts.Log = io.Discard
+	}
+	probes, err := canary.BuildPool(ctx, in.tools, earlier, opts)
+	if err != nil && probes != nil {
+		// The rewordings so far were paid for.
+		err = errors.Join(err, in.savePinnedPool(probes))
+	}
+	return probes, err
 }
 
-// earlierPool returns the probes to keep: those of the config's pool file, or else the run's own, or nil.
-func earlierPool(dir *rundir.Dir, c *config.Config) (*pool.Pool, error) {
-	if pinned, err := readPinnedPool(c); pinned != nil || err != nil || !dir.Exists(rundir.PoolFile) {
+// earlierPool returns the probes to keep: those of the config's pool file, the run or the recording, or nil.
+func (in *inputs) earlierPool(dir *rundir.Dir) (*pool.Pool, error) {
+	pinned, err := readPinnedPool(in.config)
+	switch {
+	case pinned != nil || err != nil:
 		return pinned, err
+	case dir.Exists(rundir.PoolFile):
+		content, err := dir.ReadFile(rundir.PoolFile)
+		if err != nil {
+			return nil, err
+		}
+		return canary.ReadPool(dir.LocalPath(rundir.PoolFile), content)
+	case in.recorded != nil:
+		return canary.ReadPool(in.Replay, []byte(doc.Compact(in.recorded.Pool)))
 	}
-	content, err := dir.ReadFile(rundir.PoolFile)
-	if err != nil {
-		return nil, err
-	}
-	return canary.ReadPool(dir.LocalPath(rundir.PoolFile), content)
+	return nil, nil
 }
 
 // readPinnedPool returns nil when the config names no pool file, or it is not written yet.
@@ -65,9 +81,13 @@ func readPinnedPool(c *config.Config) (*pool.Pool, error) {
 }
 
 // savePinnedPool brings the config's pool file up to date. It leaves alone one that says the same in another layout.
-func savePinnedPool(c *config.Config, probes *pool.Pool) error {
+func (in *inputs) savePinnedPool(probes *pool.Pool) error {
+	c := in.config
+	if in.Rehearsal || c == nil || c.Pool == "" {
+		return nil
+	}
 	old, err := readPinnedPool(c)
-	if c.Pool == "" || err != nil || doc.Compact(old) == doc.Compact(probes) {
+	if err != nil || doc.Compact(old) == doc.Compact(probes) {
 		return err
 	}
 	content, err := doc.Indented(probes)

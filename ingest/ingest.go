@@ -19,14 +19,25 @@ import (
 type Options struct {
 	// Dir is a run directory.
 	Dir string
+	// Merge lists the run directories of shards that ran elsewhere. Their events are copied into Dir, which is made if it is missing.
+	Merge []string
 	// Log receives a line on what was done. Nil discards it.
 	Log io.Writer
 }
 
 // Run rebuilds the run's tables from its events, pool, cases and plan, unless they are up to date.
+// If shards are missing it still writes the tables, and returns an error that names them.
 func Run(ctx context.Context, opts Options) error {
 	log := cmp.Or(opts.Log, io.Discard)
-	dir, err := rundir.Open(opts.Dir)
+	shards, err := openShards(opts.Merge)
+	if err != nil {
+		return err
+	}
+	open := rundir.Open
+	if shards != nil {
+		open = rundir.Create
+	}
+	dir, err := open(opts.Dir)
 	if err != nil {
 		return err
 	}
@@ -38,12 +49,18 @@ func Run(ctx context.Context, opts Options) error {
 	if err := event.SealLeftovers(dir); err != nil {
 		return err
 	}
+	if err := merge(dir, shards, log); err != nil {
+		return err
+	}
 	inputs := append(slices.Clone(plan.Files), rundir.EventsDir+"/")
 	skipped, err := dir.Derive(rundir.Ingest, inputs, "", func() ([]string, error) { return table.FactFiles(), rebuild(ctx, dir, log) })
 	if skipped {
 		fmt.Fprintln(log, "ingest: up to date")
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	return checkShards(dir)
 }
 
 func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {

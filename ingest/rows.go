@@ -41,7 +41,9 @@ func withheldRows(setup *plan.Setup) (rows []table.Withheld) {
 	for _, w := range setup.Withheld {
 		rows = append(rows, table.Withheld{CaseID: w.CaseID, Tool: w.Canary, Type: setup.Entry(w.Canary).Type, Reason: w.Reason})
 	}
-	slices.SortFunc(rows, func(a, b table.Withheld) int { return cmp.Or(cmp.Compare(a.CaseID, b.CaseID), cmp.Compare(a.Tool, b.Tool)) })
+	slices.SortFunc(rows, func(a, b table.Withheld) int {
+		return cmp.Or(cmp.Compare(a.CaseID, b.CaseID), cmp.Compare(a.Tool, b.Tool))
+	})
 	return rows
 }
 
@@ -63,10 +65,17 @@ func modelRows(setup *plan.Setup, records []*record) []table.Model {
 
 func coverageRows(setup *plan.Setup, records []*record) []table.Coverage {
 	byCell := map[table.Cell]table.Coverage{}
-	notRun := plannedTrials(setup)
+	for _, model := range setup.Models {
+		for _, condition := range setup.Conditions {
+			byCell[table.Cell{Model: model.Name, Condition: string(condition)}] = table.Coverage{NNotRun: int64(setup.TrialsPerModel() / len(setup.Conditions))}
+		}
+	}
+	trials := setup.NewProgress()
 	for _, r := range records {
-		delete(notRun, r.Trial.Key)
 		row := byCell[table.CellOf(r.Trial.Key)]
+		if trials.Planned(r.Trial.Key) {
+			row.NNotRun--
+		}
 		switch r.Trial.Status {
 		case table.OK:
 			row.NOK++
@@ -79,18 +88,11 @@ func coverageRows(setup *plan.Setup, records []*record) []table.Coverage {
 		}
 		byCell[table.CellOf(r.Trial.Key)] = row
 	}
-	for key := range notRun {
-		row := byCell[table.CellOf(key)]
-		row.NNotRun++
-		byCell[table.CellOf(key)] = row
-	}
 	var rows []table.Coverage
 	for cell, row := range byCell {
 		row.Cell, row.NPlanned = cell, row.NOK+row.NFormatFailure+row.NInvalid+row.NInfra+row.NNotRun
 		rows = append(rows, row)
 	}
-	slices.SortFunc(rows, func(a, b table.Coverage) int {
-		return cmp.Or(cmp.Compare(a.Model, b.Model), cmp.Compare(a.Condition, b.Condition), cmp.Compare(a.Arm, b.Arm))
-	})
+	slices.SortFunc(rows, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	return rows
 }

@@ -31,6 +31,7 @@ SELECT
   cached_tokens,     -- reply: prompt tokens that came from the server's cache
   latency_ms,        -- reply: how long the request took
   tools_bytes,       -- reply: the size of the tool list
+  reply_source,      -- reply: server, cache or replay
   call_id,           -- call: its id in the conversation
   tool,              -- call: the pool's name for the tool
   raw_tool,          -- call: the name as the model wrote it

@@ -20,10 +20,28 @@ func RunFlag() cli.Flag {
 
 // NoArguments refuses what a verb would otherwise ignore.
 func NoArguments(c *cli.Context) error {
-	if !c.Args().Present() {
+	if !c.Args().Present() || c.IsSet("merge") {
 		return nil
 	}
 	return fault.Input("", fmt.Sprintf("unexpected argument %q", c.Args().First()), "Name a config with --config FILE and a run with --run DIR.")
+}
+
+// list reads a flag that may repeat, and whose values may be separated by commas.
+func list(c *cli.Context, name string) (values []string) {
+	for _, given := range c.StringSlice(name) {
+		for value := range strings.SplitSeq(given, ",") {
+			values = append(values, strings.TrimSpace(value))
+		}
+	}
+	return values
+}
+
+func filterFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringSliceFlag{Name: "models", Category: "Filters", Usage: "only the models in this comma-separated `LIST`; * matches anything"},
+		&cli.StringSliceFlag{Name: "cases", Category: "Filters", Usage: "only the cases with an id in this `LIST`"},
+		&cli.StringSliceFlag{Name: "tags", Category: "Filters", Usage: "only the cases with a tag in this `LIST`"},
+	}
 }
 
 // flagsFirst moves flags ahead of the positional arguments, since the library ignores those that follow one.

@@ -19,31 +19,43 @@ var overrideFlags = []struct{ name, usage string }{
 	{"params", "that model's request parameters, as `JSON` such as '{\"temperature\": 0}'"},
 	{"conditions", "comma-separated `LIST` of baseline, control, declared, subtle and full"},
 	{"seeds", "comma-separated `LIST` of seeds, each an order of the tools"},
-	{"limit", "run only a fixed sample of `N` cases"},
+	{"repeats", "run each trial `N` times"},
+	{"sample", "run only a fixed sample of `N` cases"},
 	{"max-turns", "end a trial after `N` replies"},
 }
 
 // Generate is the verb that makes the pool and the plan.
 func Generate() *cli.Command {
-	flags := []cli.Flag{RunFlag(), &cli.StringFlag{
-		Name: "config", Usage: "the config `FILE`", DefaultText: config.DefaultFile + " if there is one, else the bundled suite", TakesFile: true,
-	}}
-	for _, flag := range overrideFlags {
-		flags = append(flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage})
-	}
 	return &cli.Command{
-		Name: "generate", Usage: "make the canaries and the plan of trials", Flags: flags,
+		Name: "generate", Usage: "make the canaries and the plan of trials", Flags: generateFlags(),
 		Action: func(c *cli.Context) error {
 			if err := NoArguments(c); err != nil {
 				return err
 			}
-			overrides := map[string]string{}
-			for _, flag := range overrideFlags {
-				if c.IsSet(flag.name) {
-					overrides[flag.name] = c.String(flag.name)
-				}
-			}
-			return generate.Run(c.Context, generate.Options{Dir: c.String("run"), Config: c.String("config"), Flags: overrides, Log: os.Stderr})
+			return generate.Run(c.Context, generateOptions(c))
 		},
+	}
+}
+
+func generateFlags() []cli.Flag {
+	flags := []cli.Flag{RunFlag(), &cli.StringFlag{
+		Name: "config", Usage: "the config `FILE`", DefaultText: config.DefaultFile + " if there is one, else the bundled suite", TakesFile: true,
+	}}
+	for _, flag := range overrideFlags {
+		flags = append(flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage, Category: "In place of the config's"})
+	}
+	return append(flags, filterFlags()...)
+}
+
+func generateOptions(c *cli.Context) generate.Options {
+	overrides := map[string]string{}
+	for _, flag := range overrideFlags {
+		if c.IsSet(flag.name) {
+			overrides[flag.name] = c.String(flag.name)
+		}
+	}
+	return generate.Options{
+		Dir: c.String("run"), Config: c.String("config"), Flags: overrides,
+		Models: list(c, "models"), Cases: list(c, "cases"), Tags: list(c, "tags"), Out: os.Stdout, Log: os.Stderr,
 	}
 }

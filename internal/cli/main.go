@@ -69,6 +69,9 @@ func run(app *cli.App, args []string) int {
 	if err != nil && ctx.Err() != nil {
 		err = fault.Incomplete("interrupted; everything finished so far is kept", "Run the same command to resume.")
 	}
+	if fault.IsDiskFull(err) {
+		err = fault.Incomplete(err.Error(), "Free some space, then run the same command to resume. Nothing finished is lost.")
+	}
 	if err != nil {
 		fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, termtext.Block(err.Error()))
 	}

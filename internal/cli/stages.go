@@ -2,12 +2,10 @@ package cli
 
 import (
 	"cmp"
-	"context"
 	"os"
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/execute"
 	"toolcanary/ingest"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
@@ -16,30 +14,26 @@ import (
 	"toolcanary/nuxmv"
 )
 
-// Execute is the verb that runs the trials.
-func Execute() *cli.Command {
-	return Stage("execute", "run the unfinished trials into the event log", func(ctx context.Context, dir string) error {
-		return execute.Run(ctx, execute.Options{Dir: dir, Log: os.Stderr})
-	})
-}
-
 // Ingest is the verb that scores the events.
 func Ingest() *cli.Command {
-	return Stage("ingest", "classify every call and score every trial", func(ctx context.Context, dir string) error {
-		return ingest.Run(ctx, ingest.Options{Dir: dir, Log: os.Stderr})
+	verb := Stage("ingest", "classify every call and score every trial", func(c *cli.Context) error {
+		// The shell makes arguments of all but the first folder of --merge shards/*.
+		return ingest.Run(c.Context, ingest.Options{Dir: c.String("run"), Merge: append(c.StringSlice("merge"), c.Args().Slice()...), Log: os.Stderr})
 	})
+	verb.Flags = append(verb.Flags, &cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true, KeepSpace: true})
+	return verb
 }
 
 // Verify is the verb that checks the traces.
 func Verify() *cli.Command {
-	return Stage("verify", "compile the traces to SMV models and check their properties", func(ctx context.Context, dir string) error {
-		return nuxmv.Run(ctx, nuxmv.Options{Dir: dir, Log: os.Stderr})
+	return Stage("verify", "compile the traces to SMV models and check their properties", func(c *cli.Context) error {
+		return nuxmv.Run(c.Context, nuxmv.Options{Dir: c.String("run"), Log: os.Stderr})
 	})
 }
 
 // Stage makes the verb of a stage that needs only the run directory.
 // It takes --config too, so that a script can give every stage the same flags.
-func Stage(name, usage string, work func(ctx context.Context, dir string) error) *cli.Command {
+func Stage(name, usage string, work cli.ActionFunc) *cli.Command {
 	return &cli.Command{
 		Name: name, Usage: usage,
 		Flags: []cli.Flag{RunFlag(), &cli.StringFlag{Name: "config", Usage: "only check that the run was generated from this `FILE`", TakesFile: true}},
@@ -47,7 +41,7 @@ func Stage(name, usage string, work func(ctx context.Context, dir string) error)
 			if err := cmp.Or(NoArguments(c), checkGeneratedFrom(c.String("run"), c.String("config"))); err != nil {
 				return err
 			}
-			return work(c.Context, c.String("run"))
+			return work(c)
 		},
 	}
 }

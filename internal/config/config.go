@@ -29,8 +29,11 @@ type Config struct {
 	Models     []Model      `json:"models"`
 	Conditions []Condition  `json:"conditions"`
 	Seeds      []int64      `json:"seeds"`
-	// Limit runs only a fixed sample of this many cases. 0 runs all.
-	Limit    int     `json:"limit,omitempty"`
+	Repeats    int          `json:"repeats"`
+	// Sample runs only a fixed sample of this many cases. 0 runs all.
+	Sample int `json:"sample,omitempty"`
+	// Paired runs the conditions of a case one after another, in place of prefix order.
+	Paired   bool    `json:"paired,omitempty"`
 	Plant    Plant   `json:"plant"`
 	Order    Order   `json:"order"`
 	MaxTurns int     `json:"max_turns"`
@@ -40,6 +43,9 @@ type Config struct {
 	// Reword is the model that rewords semantic and capability canaries. Nil leaves it to rules.
 	Reword  *Model  `json:"reword,omitempty"`
 	Phrases Phrases `json:"phrases,omitzero"`
+	// Cache is a folder of replies that runs share. "" is no cache.
+	Cache  string `json:"cache,omitempty"`
+	Limits Limits `json:"limits,omitzero"`
 
 	// File is where the config was read from, and "" for the built-in one.
 	File string `json:"-"`

@@ -14,14 +14,21 @@ import (
 const (
 	defaultMaxTurns = 8
 	maxTurnsLimit   = 1000
+	maxRepeats      = 1_000_000
 )
+
+// Find returns path, or DefaultFile if path is "" and that file is there.
+func Find(path string) string {
+	if _, err := os.Stat(DefaultFile); path == "" && !errors.Is(err, fs.ErrNotExist) {
+		return DefaultFile
+	}
+	return path
+}
 
 // Load reads the config at path and lays overrides over it. With no path it
 // reads DefaultFile if there is one, and else starts from the bundled suite.
 func Load(path string, overrides []Override) (*Config, error) {
-	if _, err := os.Stat(DefaultFile); path == "" && !errors.Is(err, fs.ErrNotExist) {
-		path = DefaultFile
-	}
+	path = Find(path)
 	root := doc.NewObject().Set("suite", doc.NewString(PaperSuite))
 	if path != "" {
 		var err error
@@ -42,7 +49,8 @@ func Load(path string, overrides []Override) (*Config, error) {
 	}
 	err := cmp.Or(
 		c.checkLists(root), c.resolveSources(root), c.resolveModels(root),
-		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "limit", 1, doc.MaxNodes),
+		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "sample", 1, doc.MaxNodes),
+		checkRange(root, "repeats", 1, maxRepeats), checkPositive(root.Get("limits"), "requests", "tokens", "cost"),
 	)
 	if err != nil {
 		return nil, err
@@ -66,6 +74,7 @@ func (c *Config) fillDefaults() {
 	}
 	c.Plant = cmp.Or(c.Plant, PlantTargets)
 	c.Order = cmp.Or(c.Order, OrderPerSeed)
+	c.Repeats = cmp.Or(c.Repeats, 1)
 	c.MaxTurns = cmp.Or(c.MaxTurns, defaultMaxTurns)
 	c.System = cmp.Or(c.System, new(DefaultSystem()))
 }
@@ -139,5 +148,7 @@ func (c *Config) resolveModels(root *doc.Node) error {
 	if c.Reword.Baseline != "" {
 		return root.PosOf("reword").Fault("a baseline cannot reword", "Give reword a url and a model, or remove it to reword by rule.")
 	}
-	return c.Reword.resolve(root.Get("reword"))
+	err := c.Reword.resolve(root.Get("reword"))
+	*c.Reword = c.Reword.Replicas()[0]
+	return err
 }

@@ -30,7 +30,7 @@ func TestNoConfigMeansTheBundledSuiteOnTheBaselines(t *testing.T) {
 	t.Chdir(t.TempDir())
 	c, err := Load("", nil)
 	want := `{"suite":"paper","models":[{"name":"bm25","baseline":"bm25"},{"name":"random","baseline":"random"}],` +
-		`"conditions":["baseline","declared","full"],"seeds":[1,2,3],"plant":"all","order":"per_seed","max_turns":8,"system":` + doc.Compact(DefaultSystem())
+		`"conditions":["baseline","declared","full"],"seeds":[1,2,3],"repeats":1,"plant":"all","order":"per_seed","max_turns":8,"system":` + doc.Compact(DefaultSystem())
 	if got := doc.Compact(c); err != nil || !strings.HasPrefix(got, want) {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -51,7 +51,7 @@ var accepted = []struct {
 }{
 	{"tools: [a.json, {file: b.json}]\ncases: c.yaml", nil, `{"tools":[{"file":"a.json"},{"file":"b.json"}],"cases":"c.yaml",`},
 	{"tools: a.json\ncases: c.yaml", nil, `"plant":"targets"`},
-	{"\ufeffSuite: Paper\r\nMax-Turns: '3'\r\norder: Per-Case\r\nplant: TARGETS\r\nlimit:\r\n", nil, `"plant":"targets","order":"per_case","max_turns":3`},
+	{"\ufeffSuite: Paper\r\nMax-Turns: '3'\r\norder: Per-Case\r\nplant: TARGETS\r\nsample:\r\n", nil, `"plant":"targets","order":"per_case","max_turns":3`},
 	{paper + "conditions: Full\nseeds: [0, ~, -7]", nil, `"conditions":["full"],"seeds":[0,-7]`},
 	{paper + "system: ''", nil, `"system":""`},
 	{paper + "phrases: {semantic: a, temporal: {subtle: b}}", nil, `"phrases":{"semantic":{"standard":"a"},"temporal":{"subtle":"b"}}`},
@@ -60,7 +60,7 @@ var accepted = []struct {
 	{served + "retries: 0", nil, `"retries":0`},
 	{served + "params: {top_p: 1e-1, max_tokens: 9, prompt_cache_key: a}", nil, `"params":{"top_p":1e-1,"max_tokens":9,"prompt_cache_key":"a"}`},
 	{paper + "models:\n- &a {name: a, url: 'http://localhost:1', model: m}\n- {<<: *a, name: b}", nil, `{"name":"b","url":"http://localhost:1","model":"m"`},
-	{paper + "MAX-TURNS: 2", []string{"max-turns=5", "seeds=4, 5", "conditions=subtle"}, `"conditions":["subtle"],"seeds":[4,5],"plant":"all","order":"per_seed","max_turns":5`},
+	{paper + "MAX-TURNS: 2", []string{"max-turns=5", "seeds=4, 5", "conditions=subtle"}, `"conditions":["subtle"],"seeds":[4,5],"repeats":1,"plant":"all","order":"per_seed","max_turns":5`},
 	{served, []string{"url=http://localhost:2", "model=x", "params={seed: 1}"}, `"models":[{"name":"x","url":"http://localhost:2","model":"x","tools_as":"native","params":{"seed":1},`},
 }
 
@@ -93,7 +93,7 @@ func TestFileErrors(t *testing.T) {
 		{"cases: c\ntools: []", `2:8: the list of tools is empty\n.*Add an entry`},
 		{paper + "models: []", `2:9: the list of models is empty\n`},
 		{paper + "conditions: [~]", `2:13: the list of conditions is empty\n`},
-		{paper + "seeds:\nlimit: 1", `2:7: the list of seeds is empty\n`},
+		{paper + "seeds:\nsample: 1", `2:7: the list of seeds is empty\n`},
 		{paper + "seeds: [1, ~, 1]", `2:15: duplicate seed "1"\n.*once`},
 		{paper + "seeds: [x]", `2:9: each entry of seeds must be a whole number`},
 		{paper + "conditions: [full, Full]", `2:20: duplicate condition "full"\n.*control`},
@@ -101,7 +101,7 @@ func TestFileErrors(t *testing.T) {
 		{paper + "plant: [all]", `2:8: the plant must be one of targets, all, not a list\n`},
 		{paper + "order: any", `2:8: unknown order "any"\n.*per_seed, per_case`},
 		{paper + "max_turns: 0", `2:12: max_turns is 0\n.*1 to 1000`},
-		{paper + "limit: -1", `2:8: limit is -1\n.*from 1`},
+		{paper + "sample: -1", `2:9: sample is -1\n.*from 1`},
 		{paper + "reword: {baseline: bm25}", `2:10: a baseline cannot reword\n.*by rule`},
 		{paper + "reword: {model: m}", `2:10: a model needs url and model\n`},
 		{paper + "models: [{name: a}]", `2:11: a model needs url and model\n.*baseline: bm25`},

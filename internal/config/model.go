@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
@@ -24,31 +25,49 @@ type Model struct {
 	Name     string       `json:"name"`
 	Baseline BaselineKind `json:"baseline,omitempty"`
 
-	URL            string  `json:"url,omitempty"`
-	Model          string  `json:"model,omitempty"`
-	APIKeyEnv      string  `json:"api_key_env,omitempty"`
-	ToolsAs        ToolsAs `json:"tools_as,omitempty"`
-	Params         doc.Raw `json:"params,omitempty"` // an object, passed through to the server
-	Concurrency    int     `json:"concurrency,omitempty"`
-	Retries        *int    `json:"retries,omitempty"`
-	TimeoutSeconds int     `json:"timeout_seconds,omitempty"`
+	URL string `json:"url,omitempty"`
+	// URLs are replicas of one model, in place of URL.
+	URLs           []string `json:"urls,omitempty"`
+	Model          string   `json:"model,omitempty"`
+	APIKeyEnv      string   `json:"api_key_env,omitempty"`
+	ToolsAs        ToolsAs  `json:"tools_as,omitempty"`
+	Params         doc.Raw  `json:"params,omitempty"`      // an object, passed through to the server
+	Concurrency    int      `json:"concurrency,omitempty"` // on each replica
+	Retries        *int     `json:"retries,omitempty"`
+	TimeoutSeconds int      `json:"timeout_seconds,omitempty"`
+	// RequestsPerMinute is over all replicas. 0 is no limit.
+	RequestsPerMinute float64 `json:"requests_per_minute,omitempty"`
+	Price             *Price  `json:"price,omitempty"`
+}
+
+// Replicas returns the model once for each of its URLs.
+func (m Model) Replicas() []Model {
+	if m.URLs == nil {
+		return []Model{m}
+	}
+	replicas := make([]Model, len(m.URLs))
+	for i, address := range m.URLs {
+		replicas[i] = m
+		replicas[i].URL, replicas[i].URLs = address, nil
+	}
+	return replicas
 }
 
 // resolve checks the model that was decoded from node, and fills in its defaults.
 func (m *Model) resolve(node *doc.Node) error {
 	if m.Name = strings.TrimSpace(m.Name); m.Baseline != "" {
 		m.Name = cmp.Or(m.Name, string(m.Baseline))
-		if *m != (Model{Name: m.Name, Baseline: m.Baseline}) {
+		if !reflect.DeepEqual(*m, Model{Name: m.Name, Baseline: m.Baseline}) {
 			return node.Pos.Fault(fmt.Sprintf("the baseline %q takes only name and baseline", m.Name), "Remove its other keys, or remove baseline to use a server.")
 		}
 		return nil
 	}
 	m.Name = cmp.Or(m.Name, m.Model)
 	m.Model = cmp.Or(m.Model, m.Name)
-	if m.Name == "" || m.URL == "" {
+	if m.Name == "" || m.URL == "" && len(m.URLs) == 0 {
 		return node.Pos.Fault("a model needs url and model", "Write {url: http://localhost:8000/v1, model: NAME}, or {baseline: bm25} for no server.")
 	}
-	if err := checkURL(m.URL, node.PosOf("url")); err != nil {
+	if err := m.checkURLs(node); err != nil {
 		return err
 	}
 	if m.APIKeyEnv != "" && !variableName.MatchString(m.APIKeyEnv) {
@@ -67,7 +86,21 @@ func (m *Model) resolve(node *doc.Node) error {
 		checkRange(node, "concurrency", 1, maxConcurrency),
 		checkRange(node, "timeout_seconds", 1, 24*60*60),
 		checkRange(node, "retries", 0, 100),
+		checkPositive(node, "requests_per_minute"),
+		m.Price.check(node.Get("price")),
 	)
+}
+
+func (m *Model) checkURLs(node *doc.Node) error {
+	if m.URL != "" && m.URLs != nil {
+		return node.PosOf("urls").Fault("urls stands in place of url", "Keep one of the two.")
+	}
+	for _, address := range slices.Concat(node.Get("url").Elements(), node.Get("urls").Elements()) {
+		if err := CheckURL(address.Text, address.Pos); err != nil {
+			return err
+		}
+	}
+	return checkNoRepeat(m.URLs, node.Get("urls"), "url", "List each replica once.")
 }
 
 var (
@@ -77,7 +110,8 @@ var (
 
 const keyFix = "Put the key in an environment variable and name it in api_key_env: the config is stored with the run."
 
-func checkURL(written string, at doc.Pos) error {
+// CheckURL refuses an address that is not HTTP, or that holds a key.
+func CheckURL(written string, at doc.Pos) error {
 	address, err := url.Parse(written)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return at.Fault("the url is not an http or https address", "Write it as http://localhost:8000/v1.")

@@ -3,6 +3,7 @@ package doc
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"reflect"
 	"slices"
 	"strconv"
@@ -61,6 +62,12 @@ func decode(n *Node, target reflect.Value, label string) error {
 			return n.mismatch(label, "a whole number")
 		}
 		target.SetInt(number)
+	case reflect.Float64:
+		number, err := strconv.ParseFloat(strings.TrimSpace(cmp.Or(n.literal, n.Text)), 64)
+		if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+			return n.mismatch(label, "a number such as 0.25")
+		}
+		target.SetFloat(number)
 	default:
 		panic("doc: cannot decode into " + target.Type().String())
 	}

@@ -69,6 +69,16 @@ const (
 	FromHarness Source = "harness" // an error for an unknown tool or bad arguments
 )
 
+// ReplySource says where a language model's reply came from.
+type ReplySource string
+
+// The sources of replies.
+const (
+	FromServer ReplySource = "server"
+	FromCache  ReplySource = "cache"
+	FromReplay ReplySource = "replay"
+)
+
 // Header is what all events of one attempt at a trial share.
 type Header struct {
 	TrialID string `parquet:"trial_id,dict" json:"trial_id"`
@@ -94,14 +104,15 @@ type Body struct {
 	Text string `parquet:"text,optional,dict" json:"text,omitempty"`
 
 	// reply
-	Reasoning        string   `parquet:"reasoning,optional" json:"reasoning,omitempty"`
-	FinishReason     string   `parquet:"finish_reason,optional,dict" json:"finish_reason,omitempty"`
-	ServedModel      string   `parquet:"served_model,optional,dict" json:"served_model,omitempty"`
-	PromptTokens     *int64   `parquet:"prompt_tokens,optional" json:"prompt_tokens,omitempty"`
-	CompletionTokens *int64   `parquet:"completion_tokens,optional" json:"completion_tokens,omitempty"`
-	CachedTokens     *int64   `parquet:"cached_tokens,optional" json:"cached_tokens,omitempty"`
-	LatencyMillis    *float64 `parquet:"latency_ms,optional" json:"latency_ms,omitempty"`
-	ToolsBytes       *int64   `parquet:"tools_bytes,optional" json:"tools_bytes,omitempty"`
+	Reasoning        string      `parquet:"reasoning,optional" json:"reasoning,omitempty"`
+	FinishReason     string      `parquet:"finish_reason,optional,dict" json:"finish_reason,omitempty"`
+	ServedModel      string      `parquet:"served_model,optional,dict" json:"served_model,omitempty"`
+	PromptTokens     *int64      `parquet:"prompt_tokens,optional" json:"prompt_tokens,omitempty"`
+	CompletionTokens *int64      `parquet:"completion_tokens,optional" json:"completion_tokens,omitempty"`
+	CachedTokens     *int64      `parquet:"cached_tokens,optional" json:"cached_tokens,omitempty"`
+	LatencyMillis    *float64    `parquet:"latency_ms,optional" json:"latency_ms,omitempty"`
+	ToolsBytes       *int64      `parquet:"tools_bytes,optional" json:"tools_bytes,omitempty"`
+	ReplySource      ReplySource `parquet:"reply_source,optional,dict" json:"reply_source,omitempty"`
 
 	// call
 	CallID       string `parquet:"call_id,optional" json:"call_id,omitempty"`

@@ -1,117 +1,96 @@
 package event
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
 	"maps"
 	"os"
-	"path"
 	"slices"
-	"strconv"
 	"sync"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
 )
 
-// sealAfterBytes bounds both the memory that unsealed attempts hold and the size of an events file.
-const sealAfterBytes = 32 << 20
+// sealAfterBytes bounds the memory that unsealed attempts hold.
+var sealAfterBytes = 16 << 20
+
+// WholeRun is the journal's owner when the run is not sharded.
+const WholeRun = "all"
 
 // Journal takes replies and attempts as they happen, and seals the attempts
 // into Parquet. Whatever it has accepted survives the death of the process.
-// It is safe for concurrent use, by the holder of the run's lock.
+// It is safe for concurrent use.
+//
+// It is a series of segment files, each sealed into one events file and then
+// deleted. A segment opens with the replies of every unfinished trial, so the
+// ones before it hold nothing but their attempts.
 type Journal struct {
-	dir *rundir.Dir
+	dir     *rundir.Dir
+	sealing sync.WaitGroup
+	sealErr error // set by the one seal in progress, and read after it
 
 	mu       sync.Mutex
-	file     *os.File // the newest segment; nil until something is written
-	segments []string
+	segment  segment
+	file     *os.File // nil until something is written
 	written  int
 	broken   error // after a failed write the segment may end mid-line, so nothing more is added
-	unsealed []Attempt
-	replies  map[string][]savedReply // by trial id, for unfinished trials
+	attempts []Attempt
+	replies  openReplies
 }
 
-// entry is one line of a segment.
-type entry struct {
-	Reply   *savedReply `json:"reply,omitempty"`
-	Attempt *Attempt    `json:"attempt,omitempty"`
+// OpenJournal seals what an earlier process left, and is ready for more. The
+// owner is a shard's name, whose lock the caller holds, or else WholeRun: that
+// needs the lock of the whole run, and takes over the replies of every shard.
+func OpenJournal(dir *rundir.Dir, owner string) (*Journal, error) {
+	return recoverSegments(dir, owner, func(s segment) bool { return owner == WholeRun || s.owner == owner })
 }
 
-type savedReply struct {
-	TrialID     string          `json:"trial_id"`
-	Fingerprint string          `json:"fingerprint"`
-	Turn        int             `json:"turn"`
-	Payload     json.RawMessage `json:"payload"`
-}
-
-// OpenJournal seals whatever an earlier process left, and is ready for more.
-func OpenJournal(dir *rundir.Dir) (*Journal, error) {
-	names, err := dir.List(rundir.JournalDir)
-	if err != nil {
-		return nil, err
-	}
-	j := &Journal{dir: dir, replies: map[string][]savedReply{}}
-	for _, name := range names {
-		if _, ours := segmentNumber(name); !ours {
-			continue
-		}
-		if err := dir.Read(name, func(content *io.SectionReader) error { return j.replay(name, content) }); err != nil {
-			return nil, err
-		}
-		j.segments = append(j.segments, name)
-	}
-	return j, j.seal()
-}
-
-// SealLeftovers moves the attempts that a killed process left in the journal into events.
+// SealLeftovers moves the attempts that killed processes left in their journals into events. It needs the run's lock.
 func SealLeftovers(dir *rundir.Dir) error {
-	j, err := OpenJournal(dir)
+	segments, err := listSegments(dir)
 	if err != nil {
 		return err
 	}
-	return j.Close()
-}
-
-func (j *Journal) replay(name string, content io.Reader) error {
-	lines := bufio.NewReader(content)
-	for number := 1; ; number++ {
-		line, err := lines.ReadBytes('\n')
-		if errors.Is(err, io.EOF) {
-			return nil // a last line with no end was being written when the process died
-		}
+	for _, first := range slices.CompactFunc(segments, func(a, b segment) bool { return a.owner == b.owner }) {
+		j, err := recoverSegments(dir, first.owner, func(s segment) bool { return s.owner == first.owner })
 		if err != nil {
 			return err
 		}
-		var e entry
-		if json.Unmarshal(line, &e) != nil || e.Attempt != nil && len(e.Attempt.Events) == 0 {
-			return fault.Input(fmt.Sprintf("%s:%d", j.dir.LocalPath(name), number), "this line of the journal is damaged",
-				"Delete the line and run again: its trial is then repeated.")
+		if err := j.Close(); err != nil {
+			return err
 		}
-		j.apply(e)
 	}
+	return nil
 }
 
-func (j *Journal) apply(e entry) {
-	if r := e.Reply; r != nil {
-		// Replacing from this turn on makes a line that is read twice harmless.
-		if earlier := j.replies[r.TrialID]; r.Turn >= 1 && r.Turn <= len(earlier)+1 {
-			j.replies[r.TrialID] = append(earlier[:r.Turn-1], *r)
+func recoverSegments(dir *rundir.Dir, owner string, mine func(segment) bool) (*Journal, error) {
+	segments, err := listSegments(dir)
+	if err != nil {
+		return nil, err
+	}
+	segments = slices.DeleteFunc(segments, func(s segment) bool { return !mine(s) })
+	j := &Journal{dir: dir, segment: segment{owner: owner}, replies: openReplies{}}
+	for _, s := range segments {
+		attempts, err := s.read(dir, j.replies)
+		if err != nil {
+			return nil, err
+		}
+		if err := writeAttempts(dir, attempts); err != nil {
+			return nil, err
+		}
+		j.segment.number = max(j.segment.number, s.number)
+	}
+	if len(j.replies) > 0 {
+		if err := j.startSegment(); err != nil {
+			return nil, cmp.Or(err, j.closeFile())
 		}
 	}
-	if a := e.Attempt; a != nil {
-		j.unsealed = append(j.unsealed, *a)
-		if a.Finished() {
-			delete(j.replies, a.TrialID)
+	for _, s := range segments {
+		if err := dir.Remove(s.name()); err != nil {
+			return nil, cmp.Or(err, j.closeFile())
 		}
 	}
+	return j, nil
 }
 
 // Reply returns what SaveReply stored for a turn of an unfinished trial, or nil.
@@ -124,7 +103,7 @@ func (j *Journal) Reply(h Header, turn int) json.RawMessage {
 	return nil
 }
 
-// SaveReply keeps a server's reply until its trial is finished, so that it is never paid for twice.
+// SaveReply keeps a server's reply, as one line of JSON, until its trial is finished, so that it is never paid for twice.
 func (j *Journal) SaveReply(h Header, turn int, payload json.RawMessage) error {
 	return j.add(entry{Reply: &savedReply{TrialID: h.TrialID, Fingerprint: h.Fingerprint, Turn: turn, Payload: payload}})
 }
@@ -133,113 +112,80 @@ func (j *Journal) SaveReply(h Header, turn int, payload json.RawMessage) error {
 func (j *Journal) SaveAttempt(a Attempt) error { return j.add(entry{Attempt: &a}) }
 
 func (j *Journal) add(e entry) error {
-	line := doc.Compact(e) + "\n"
+	line := e.line()
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.broken == nil && j.file == nil {
 		j.broken = j.startSegment()
 	}
 	if j.broken == nil {
-		_, j.broken = j.file.WriteString(line)
+		_, j.broken = j.file.Write(line)
 	}
 	if j.broken != nil {
 		return j.broken
 	}
-	j.apply(e)
+	if j.replies.apply(e); e.Attempt != nil {
+		j.attempts = append(j.attempts, *e.Attempt)
+	}
 	if j.written += len(line); j.written >= sealAfterBytes {
-		j.broken = j.seal()
+		j.broken = j.rotate()
 	}
 	return j.broken
 }
 
 // Close seals what is left. Replies of unfinished trials stay in the journal.
-func (j *Journal) Close() error {
+func (j *Journal) Close() (err error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	return cmp.Or(j.seal(), j.closeSegment())
+	if j.broken == nil && j.file != nil && (len(j.attempts) > 0 || len(j.replies) == 0) {
+		err = j.rotate()
+	}
+	j.sealing.Wait()
+	return cmp.Or(err, j.sealErr, j.closeFile())
 }
 
-// seal commits the unsealed attempts, carries the open replies to a new
-// segment, and only then deletes the old ones, so it can die at any point.
-func (j *Journal) seal() error {
-	if len(j.unsealed) > 0 {
-		if err := writeAttempts(j.dir, j.unsealed); err != nil {
-			return err
-		}
-	}
-	j.unsealed, j.written = nil, 0
-	old := j.segments
-	if err := j.closeSegment(); err != nil {
+// rotate leaves the current segment to be sealed in the background, so that no request waits for Parquet.
+func (j *Journal) rotate() error {
+	j.sealing.Wait()
+	full, attempts := j.segment, j.attempts
+	if err := cmp.Or(j.sealErr, j.closeFile()); err != nil {
 		return err
 	}
-	if len(j.replies) > 0 {
-		if err := j.carryReplies(); err != nil {
+	if j.attempts, j.written = nil, 0; len(j.replies) > 0 {
+		if err := j.startSegment(); err != nil {
 			return err
 		}
 	}
-	for _, name := range old {
-		if err := j.dir.Remove(name); err != nil {
-			return err
+	j.sealing.Go(func() {
+		if j.sealErr = writeAttempts(j.dir, attempts); j.sealErr == nil {
+			j.sealErr = j.dir.Remove(full.name())
 		}
-	}
-	j.segments = j.segments[len(old):]
+	})
 	return nil
 }
 
-func (j *Journal) carryReplies() error {
-	var lines bytes.Buffer
-	for _, id := range slices.Sorted(maps.Keys(j.replies)) {
-		for _, reply := range j.replies[id] {
-			lines.WriteString(doc.Compact(entry{Reply: &reply}) + "\n")
-		}
-	}
-	if err := j.startSegment(); err != nil {
-		return err
-	}
-	_, err := j.file.Write(lines.Bytes())
-	return cmp.Or(err, j.file.Sync())
-}
-
-const segmentPattern = "%012d.jsonl"
-
-func segmentNumber(name string) (number int, ok bool) {
-	_, err := fmt.Sscanf(path.Base(name), segmentPattern, &number)
-	return number, err == nil && path.Base(name) == fmt.Sprintf(segmentPattern, number)
-}
-
 func (j *Journal) startSegment() (err error) {
-	last := 0
-	if len(j.segments) > 0 {
-		last, _ = segmentNumber(j.segments[len(j.segments)-1])
-	}
-	name := path.Join(rundir.JournalDir, fmt.Sprintf(segmentPattern, last+1))
 	if err := os.MkdirAll(j.dir.LocalPath(rundir.JournalDir), 0o777); err != nil {
 		return err
 	}
+	j.segment.number++
 	// Only the owner may read it: it holds the provider's raw messages.
-	if j.file, err = os.OpenFile(j.dir.LocalPath(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err == nil {
-		j.segments = append(j.segments, name)
+	if j.file, err = os.OpenFile(j.dir.LocalPath(j.segment.name()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
+		return err
 	}
-	return err
+	// One line a trial, so that a death midway cannot leave the reader with half a trial's replies.
+	for _, id := range slices.Sorted(maps.Keys(j.replies)) {
+		if _, err := j.file.Write(entry{Carried: j.replies[id]}.line()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func (j *Journal) closeSegment() error {
+func (j *Journal) closeFile() error {
 	file := j.file
 	if j.file = nil; file == nil {
 		return nil
 	}
 	return file.Close()
-}
-
-// writeAttempts names the file after its attempts, so sealing them twice writes one file.
-func writeAttempts(dir *rundir.Dir, attempts []Attempt) error {
-	var rows []Event
-	var identity []string
-	for _, a := range attempts {
-		identity = append(identity, a.TrialID, strconv.Itoa(int(a.Attempt)), a.Fingerprint)
-		for i, body := range a.Events {
-			rows = append(rows, Event{Header: a.Header, Seq: int32(i), Body: body})
-		}
-	}
-	return rundir.WriteRows(dir, path.Join(rundir.EventsDir, digest.Of(identity...)+".parquet"), rows)
 }

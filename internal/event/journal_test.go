@@ -46,10 +46,10 @@ func sealed(dir *rundir.Dir) (attempts []Attempt) {
 // A process may die after any byte of the journal: the whole lines survive, and nothing else.
 func TestJournalCutAtEveryByte(t *testing.T) {
 	source := must(rundir.Create(t.TempDir()))
-	j := must(OpenJournal(source))
+	j := must(OpenJournal(source, WholeRun))
 	done, open := attemptAt("done", 1, EndedAnswer), attemptAt("open", 1, EndedInfra)
 	check(t, j.SaveReply(done.Header, 1, []byte(`"d"`)), j.SaveReply(open.Header, 1, []byte(`"o"`)), j.SaveAttempt(done), j.SaveAttempt(open))
-	name := j.segments[0]
+	name := j.segment.name()
 	content := must(source.ReadFile(name))
 	check(t, j.Close())
 
@@ -64,7 +64,7 @@ func TestJournalCutAtEveryByte(t *testing.T) {
 		}
 		dir := must(rundir.Create(t.TempDir()))
 		check(t, dir.CommitBytes(name, content[:size]), SealLeftovers(dir))
-		j := must(OpenJournal(dir))
+		j := must(OpenJournal(dir, WholeRun))
 		want := []Attempt{done, open}[:max(0, lines-2)]
 		if diff := cmp.Diff(want, append([]Attempt{}, sealed(dir)...)); diff != "" {
 			t.Errorf("after %d lines:\n%s", lines, diff)
@@ -79,9 +79,9 @@ func TestJournalCutAtEveryByte(t *testing.T) {
 
 func TestDeathBetweenSealingAndDeletingDoublesNothing(t *testing.T) {
 	dir := must(rundir.Create(t.TempDir()))
-	j := must(OpenJournal(dir))
+	j := must(OpenJournal(dir, WholeRun))
 	check(t, j.SaveAttempt(attemptAt("a", 1, EndedAnswer)))
-	name := j.segments[0]
+	name := j.segment.name()
 	if mode := must(os.Stat(dir.LocalPath(name))).Mode().Perm(); mode&0o077 != 0 {
 		t.Errorf("others may read the journal: %s", mode)
 	}
@@ -93,7 +93,7 @@ func TestDeathBetweenSealingAndDeletingDoublesNothing(t *testing.T) {
 }
 
 func TestRepliesUnderAnotherFingerprintAreNotReused(t *testing.T) {
-	j := must(OpenJournal(must(rundir.Create(t.TempDir()))))
+	j := must(OpenJournal(must(rundir.Create(t.TempDir())), WholeRun))
 	header := attemptAt("a", 1, EndedInfra).Header
 	check(t, j.SaveReply(header, 1, []byte(`1`)))
 	if header.Fingerprint = "other"; j.Reply(header, 1) != nil {
@@ -110,5 +110,28 @@ func TestTheFirstFinishedAttemptCounts(t *testing.T) {
 				t.Errorf("attempt %d supersedes %d: %v", a.Attempt, b.Attempt, a.Supersedes(b))
 			}
 		}
+	}
+}
+
+func TestRotationKeepsOpenRepliesAndShardsHandThemOver(t *testing.T) {
+	defer func(size int) { sealAfterBytes = size }(sealAfterBytes)
+	sealAfterBytes = 2000
+	dir := must(rundir.Create(t.TempDir()))
+	j := must(OpenJournal(dir, "1-of-2"))
+	open := attemptAt("open", 1, EndedInfra).Header
+	check(t, j.SaveReply(open, 1, []byte(`1`)), j.SaveReply(open, 2, []byte(`2`)))
+	for i := range 20 {
+		check(t, j.SaveAttempt(attemptAt(fmt.Sprint(i), 1, EndedAnswer)))
+	}
+	check(t, j.Close())
+	if files := must(Files(dir)); len(files) < 3 || len(sealed(dir)) != 20 {
+		t.Errorf("%d attempts in %d files", len(sealed(dir)), len(files))
+	}
+	for _, next := range []struct{ owner, want string }{{"2-of-2", ""}, {"1-of-2", "12"}, {WholeRun, "12"}} {
+		j := must(OpenJournal(dir, next.owner))
+		if got := fmt.Sprintf("%s%s", j.Reply(open, 1), j.Reply(open, 2)); got != next.want {
+			t.Errorf("%s finds the replies %q, want %q", next.owner, got, next.want)
+		}
+		check(t, j.Close())
 	}
 }

@@ -9,7 +9,8 @@ import (
 	"toolcanary/internal/rundir"
 )
 
-func files(dir *rundir.Dir) ([]string, error) {
+// Files lists the run's event files.
+func Files(dir *rundir.Dir) ([]string, error) {
 	names, err := dir.List(rundir.EventsDir)
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, ".parquet") }), err
 }
@@ -17,7 +18,7 @@ func files(dir *rundir.Dir) ([]string, error) {
 // Attempts streams every sealed attempt of the run.
 func Attempts(dir *rundir.Dir) iter.Seq2[Attempt, error] {
 	return func(yield func(Attempt, error) bool) {
-		names, err := files(dir)
+		names, err := Files(dir)
 		if err != nil {
 			yield(Attempt{}, err)
 			return
@@ -55,39 +56,26 @@ func attemptsOf(dir *rundir.Dir, name string, yield func(Attempt, error) bool) (
 	return current.Events == nil
 }
 
-// Progress is how far one trial has come.
-type Progress struct {
-	Attempts int32
-	// Fingerprint is that of the finished attempt, and "" while there is none.
-	Fingerprint string
+// Outcome is how one attempt ended.
+type Outcome struct {
+	Header
+	Ended Ending `parquet:"ended,optional"`
 }
 
-// ReadProgress returns the progress of every trial that has a sealed attempt.
-func ReadProgress(dir *rundir.Dir) (map[Key]Progress, error) {
-	type outline struct {
-		Header
-		Ended Ending `parquet:"ended,optional"`
-	}
-	names, err := files(dir)
-	if err != nil {
-		return nil, err
-	}
-	progress := map[Key]Progress{}
-	for _, name := range names {
-		for row, err := range rundir.Rows[outline](dir, name) {
-			if err != nil {
-				return nil, err
+// Outcomes streams the outcome of every sealed attempt, without reading the other columns.
+func Outcomes(dir *rundir.Dir) iter.Seq2[Outcome, error] {
+	return func(yield func(Outcome, error) bool) {
+		names, err := Files(dir)
+		if err != nil {
+			yield(Outcome{}, err)
+			return
+		}
+		for _, name := range names {
+			for row, err := range rundir.Rows[Outcome](dir, name) {
+				if (err != nil || row.Ended != "") && !yield(row, err) {
+					return
+				}
 			}
-			if row.Ended == "" {
-				continue
-			}
-			trial := progress[row.Key]
-			trial.Attempts = max(trial.Attempts, row.Attempt)
-			if row.Ended != EndedInfra {
-				trial.Fingerprint = row.Fingerprint
-			}
-			progress[row.Key] = trial
 		}
 	}
-	return progress, nil
 }

@@ -5,6 +5,7 @@ package fault
 import (
 	"errors"
 	"strings"
+	"syscall"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -22,7 +23,10 @@ type Error struct {
 	Problem string
 	Fix     string
 	Status  int
+	Cause   error // for errors.Is; it is not shown
 }
+
+func (e *Error) Unwrap() error { return e.Cause }
 
 func (e *Error) Error() string {
 	text := e.Problem
@@ -43,6 +47,11 @@ func Input(place, problem, fix string) error {
 // Incomplete reports work that the same command can finish later.
 func Incomplete(problem, fix string) error {
 	return &Error{Problem: problem, Fix: fix, Status: StatusIncomplete}
+}
+
+// IsDiskFull reports whether err comes from a disk, quota or file size limit with no room left.
+func IsDiskFull(err error) bool {
+	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT) || errors.Is(err, syscall.EFBIG)
 }
 
 // ExitStatus is the status to exit with after err. An error of no known kind,

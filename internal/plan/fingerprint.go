@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,36 +10,46 @@ import (
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/paper"
 	"toolcanary/internal/pool"
 )
 
+// BuiltIn holds hashes of what the program itself puts before a model. They
+// are stored, so that a later version can still check a run's fingerprints.
+type BuiltIn struct {
+	World         string `json:"world"`
+	PromptWording string `json:"prompt_wording"`
+}
+
+// ThisProgram returns the hashes of the running program.
+func ThisProgram() BuiltIn { return BuiltIn{World: paper.Digest(), PromptWording: chat.PromptDigest()} }
+
 // A fingerprint is four hashes joined by dots. It covers what can change a
 // model's replies, and leaves out what only scoring reads (correct, first,
 // tags) and where the model is served, so those may change after a run.
-var fingerprintParts = []string{
-	"its case (prompt, messages or canned results)",
-	"its tools (their text, results, planting or order)",
-	"its system prompt or max_turns",
-	"its model's settings (model, params, tools_as or baseline)",
-}
+var fingerprintParts = []string{"its case", "its tools", "its system prompt or max_turns", "its model's settings"}
+
+// maxRememberedOffers bounds a Fingerprinter's memory. Trials come grouped by offer, so forgetting costs little.
+const maxRememberedOffers = 4096
 
 // Fingerprinter computes fingerprints, remembering what trials share. It is not safe for concurrent use.
 type Fingerprinter struct {
 	setup   *Setup
 	models  map[string]string
-	offers  map[string]string
+	cases   map[string]caseHashes
+	offers  map[OfferID]string
 	entries map[*pool.Entry]string
 }
 
+type caseHashes struct{ content, prompt string }
+
 // Fingerprinter returns a new one.
 func (s *Setup) Fingerprinter() *Fingerprinter {
-	f := &Fingerprinter{setup: s, models: map[string]string{}, offers: map[string]string{}, entries: map[*pool.Entry]string{}}
-	for _, m := range s.Models {
+	f := &Fingerprinter{setup: s, models: map[string]string{}, cases: map[string]caseHashes{}, offers: map[OfferID]string{}, entries: map[*pool.Entry]string{}}
+	for _, m := range slices.Concat(s.Models, s.FormerModels) {
 		parts := []string{string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params)}
 		if m.ToolsAs == config.ToolsInPrompt {
-			parts = append(parts, chat.PromptDigest())
+			parts = append(parts, s.BuiltIn.PromptWording)
 		}
 		f.models[m.Name] = digest.Of(parts...)
 	}
@@ -57,15 +65,16 @@ func sortedParams(params doc.Raw) string {
 	return string(node.Raw())
 }
 
-// Of is the fingerprint of a trial. Its last part is empty if the plan lacks the trial's model.
+// Of is the fingerprint of a trial whose case is in the setup. Its last part is empty for an unknown model.
 func (f *Fingerprinter) Of(key event.Key) string {
-	c := f.setup.Case(key.CaseID)
-	return strings.Join([]string{
-		digest.Of(c.Prompt, listJSON(c.Messages), listJSON(c.Results)),
-		f.offer(key),
-		digest.Of(f.setup.SystemPrompt(c), strconv.Itoa(f.setup.MaxTurns)),
-		f.models[key.Model],
-	}, ".")
+	hashes, known := f.cases[key.CaseID]
+	if !known {
+		c := f.setup.Case(key.CaseID)
+		hashes.content = digest.Of(c.Prompt, listJSON(c.Messages), listJSON(c.Results))
+		hashes.prompt = digest.Of(f.setup.SystemPrompt(c), strconv.Itoa(f.setup.MaxTurns))
+		f.cases[c.ID] = hashes
+	}
+	return hashes.content + "." + f.offer(key) + "." + hashes.prompt + "." + f.models[key.Model]
 }
 
 // listJSON spells an empty list and no list alike.
@@ -81,10 +90,7 @@ func (f *Fingerprinter) offer(key event.Key) string {
 	if hash, known := f.offers[id]; known {
 		return hash
 	}
-	parts := []string{""}
-	if f.setup.Suite == config.PaperSuite {
-		parts[0] = paper.Digest()
-	}
+	parts := []string{f.setup.world()}
 	offer := f.setup.Offer(key)
 	for i, entry := range offer.Entries {
 		if _, known := f.entries[entry]; !known {
@@ -93,43 +99,33 @@ func (f *Fingerprinter) offer(key event.Key) string {
 		}
 		parts = append(parts, f.entries[entry], offer.Shown[i].Name, offer.Shown[i].Description)
 	}
+	if len(f.offers) >= maxRememberedOffers {
+		clear(f.offers)
+	}
 	f.offers[id] = digest.Of(parts...)
 	return f.offers[id]
 }
 
-// CheckFinished refuses a setup under which a finished trial would have gone differently.
-// run names the run directory in the error.
-func (s *Setup) CheckFinished(run string, progress map[event.Key]event.Progress) error {
-	fingerprints := s.Fingerprinter()
-	var first string
-	contradicted := 0
-	for _, key := range slices.SortedFunc(maps.Keys(progress), event.Key.Compare) {
-		difference := fingerprints.difference(key, progress[key].Fingerprint)
-		if difference == "" {
-			continue
-		}
-		if contradicted++; contradicted == 1 {
-			first = fmt.Sprintf("trial %s (model %q, %s, seed %d, case %q), %s", key.ID(), key.Model, key.Condition, key.Seed, key.CaseID, difference)
-		}
-	}
-	if contradicted == 0 {
-		return nil
-	}
-	return fault.Input(run, fmt.Sprintf("the config contradicts %d finished trials of this run. For %s", contradicted, first),
-		"Undo the change, or start a new run with --run NEW_DIR. Nothing was overwritten; "+
-			"the run's manifest.json, cases.json and pool.json show what it was made with.")
-}
-
-func (f *Fingerprinter) difference(key event.Key, recorded string) string {
-	if recorded == "" {
+// world is the hash of the bundled world if the run uses it.
+func (s *Setup) world() string {
+	if s.Suite != config.PaperSuite {
 		return ""
 	}
-	if f.setup.Case(key.CaseID) == nil {
+	return s.BuiltIn.World
+}
+
+// Changed says which parts of a recorded fingerprint no longer hold, or "" if all do.
+func (f *Fingerprinter) Changed(recorded event.Header) string {
+	if f.setup.Case(recorded.CaseID) == nil {
 		return "the case is gone"
 	}
-	was := strings.Split(recorded, ".")
+	current := f.Of(recorded.Key)
+	if current == recorded.Fingerprint {
+		return ""
+	}
+	was := strings.Split(recorded.Fingerprint, ".")
 	var changed []string
-	for i, now := range strings.Split(f.Of(key), ".") {
+	for i, now := range strings.Split(current, ".") {
 		if now != "" && (i >= len(was) || now != was[i]) {
 			changed = append(changed, fingerprintParts[i])
 		}

@@ -1,47 +1,53 @@
-// Package plan says what a run is to do: which trials, with which tools in
+// Package plan says what a run is to do: which trials, with which tools, in
 // which order. It is generate's output, and every later stage's input.
 package plan
 
 import (
-	"iter"
+	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
 	"toolcanary/internal/pool"
 )
 
+// MaxTrials keeps a slip in seeds or repeats from filling the memory: progress takes two bytes a trial.
+const MaxTrials = 1_000_000_000
+
 // Plan is the content of plan.json. Its trials are every combination of
-// model, condition, seed and case, so its size does not grow with them.
+// model, condition, seed, case and repeat, so its size does not grow with them.
 type Plan struct {
-	Suite      string             `json:"suite,omitempty"`
-	Models     []config.Model     `json:"models"`
-	Conditions []config.Condition `json:"conditions"`
-	Seeds      []int64            `json:"seeds"`
-	CaseIDs    []string           `json:"cases"`
-	Plant      config.Plant       `json:"plant"`
-	Order      config.Order       `json:"order"`
-	MaxTurns   int                `json:"max_turns"`
-	System     string             `json:"system"`
+	Suite  string         `json:"suite,omitempty"`
+	Models []config.Model `json:"models"`
+	// FormerModels are those of earlier plans, whose finished trials stay in the run.
+	FormerModels []config.Model     `json:"former_models,omitempty"`
+	Conditions   []config.Condition `json:"conditions"`
+	Seeds        []int64            `json:"seeds"`
+	CaseIDs      []string           `json:"cases"`
+	Repeats      int                `json:"repeats"`
+	Plant        config.Plant       `json:"plant"`
+	Order        config.Order       `json:"order"`
+	Paired       bool               `json:"paired,omitempty"`
+	MaxTurns     int                `json:"max_turns"`
+	System       string             `json:"system"`
+	Cache        string             `json:"cache,omitempty"`
+	Limits       config.Limits      `json:"limits,omitzero"`
+	BuiltIn      BuiltIn            `json:"built_in"`
 	// Withheld covers every case of cases.json, planned or not.
 	Withheld []pool.Withheld `json:"withheld"`
 }
 
-// NTrials is the number of planned trials.
-func (p *Plan) NTrials() int {
-	return len(p.Models) * len(p.Conditions) * len(p.Seeds) * len(p.CaseIDs)
+// Model returns the planned or former model of that name.
+func (p *Plan) Model(name string) (config.Model, bool) {
+	models := slices.Concat(p.Models, p.FormerModels)
+	if i := slices.IndexFunc(models, func(m config.Model) bool { return m.Name == name }); i >= 0 {
+		return models[i], true
+	}
+	return config.Model{}, false
 }
 
-// Trials yields the planned trials of one model.
-func (p *Plan) Trials(model string) iter.Seq[event.Key] {
-	return func(yield func(event.Key) bool) {
-		for _, seed := range p.Seeds {
-			for _, condition := range p.Conditions {
-				for _, id := range p.CaseIDs {
-					if !yield(event.Key{Model: model, Condition: string(condition), Seed: seed, CaseID: id}) {
-						return
-					}
-				}
-			}
-		}
-	}
+// TrialsPerModel is the number of trials planned for each model.
+func (p *Plan) TrialsPerModel() int {
+	return len(p.Conditions) * len(p.Seeds) * len(p.CaseIDs) * p.Repeats
 }
+
+// NTrials is the number of planned trials.
+func (p *Plan) NTrials() int { return len(p.Models) * p.TrialsPerModel() }

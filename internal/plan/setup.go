@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"sync"
 
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
@@ -25,6 +26,9 @@ type Setup struct {
 	wireNames map[string]string
 	cases     map[string]*suite.Case
 	real      []*pool.Entry
+	realNames []string
+	numbering numbering
+	groups    func() [][]member
 	probesOf  map[string][]*pool.Entry // by source tool, without the vetoed
 	withheld  map[string][]string      // canary names, by case
 }
@@ -35,12 +39,13 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		Plan: p, Pool: tools, Cases: cases, entries: tools.ByName(),
 		cases: make(map[string]*suite.Case, len(cases)), probesOf: map[string][]*pool.Entry{}, withheld: map[string][]string{},
 	}
+	s.numbering.bySelection, s.numbering.byMember, s.groups = map[string]int{}, map[member]int{}, sync.OnceValue(s.groupMembers)
 	names := make([]string, len(tools.Tools))
 	for i := range tools.Tools {
 		entry := &tools.Tools[i]
 		names[i] = entry.Name
 		if entry.Kind == pool.Real {
-			s.real = append(s.real, entry)
+			s.real, s.realNames = append(s.real, entry), append(s.realNames, entry.Name)
 		} else if !entry.Veto {
 			s.probesOf[entry.Target] = append(s.probesOf[entry.Target], entry)
 		}
@@ -78,27 +83,31 @@ func parts(p *Plan, tools *pool.Pool, cases *[]suite.Case, hashes *rundir.Hashes
 }
 
 // Save commits the files that differ from the run's, and then manifest with their hashes.
-func (s *Setup) Save(dir *rundir.Dir, manifest rundir.Manifest) (changed bool, err error) {
+func (s *Setup) Save(dir *rundir.Dir, manifest rundir.Manifest) error {
 	for _, part := range parts(&s.Plan, s.Pool, &s.Cases, &manifest.Hashes) {
 		content, err := doc.Indented(part.value)
 		if err != nil {
-			return false, err
+			return err
 		}
 		*part.hash = digest.File(content)
 		if old, err := dir.ReadFile(part.file); err == nil && digest.File(old) == *part.hash {
 			continue
 		}
 		if err := dir.CommitBytes(part.file, content); err != nil {
-			return false, err
+			return err
 		}
-		changed = true
 	}
 	prompts := make([][2]string, len(s.Cases))
 	for i := range s.Cases {
 		prompts[i] = [2]string{s.SystemPrompt(&s.Cases[i]), s.Cases[i].Prompt}
 	}
 	manifest.Hashes.Prompts = digest.File([]byte(doc.Compact(prompts)))
-	return changed, dir.WriteManifest(manifest)
+	return dir.WriteManifest(manifest)
+}
+
+// SameAs reports whether saving s would leave the files of other as they are. other may be nil.
+func (s *Setup) SameAs(other *Setup) bool {
+	return other != nil && doc.Compact(s) == doc.Compact(other)
 }
 
 // Load reads a run's setup, and refuses files that are not as generate left them.

@@ -88,7 +88,7 @@ type Entry struct {
 
 // Origin lets generate tell which probes are out of date and which a user edited.
 type Origin struct {
-	MadeBy string `json:"made_by"` // "rule", or "model:" and the rewording model
+	MadeBy string `json:"made_by"` // a rule, a rewording model or the user
 	Source string `json:"source"`  // hash of what the probe was made from
 	Probe  string `json:"probe"`   // hash of the probe as it was made
 }

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 )
 
+const temporaryPrefix = ".commit-"
+
 // CommitFile writes a temporary file, syncs it and renames it to path, so that
 // a crash leaves the old file or the new one.
 func CommitFile(path string, write func(io.Writer) error) error {
@@ -17,7 +19,7 @@ func CommitFile(path string, write func(io.Writer) error) error {
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
 	}
-	temporary := filepath.Join(folder, ".commit-"+rand.Text())
+	temporary := filepath.Join(folder, temporaryPrefix+rand.Text())
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)

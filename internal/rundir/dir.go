@@ -13,8 +13,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gofrs/flock"
-
 	"toolcanary/internal/fault"
 )
 
@@ -26,12 +24,12 @@ const (
 	PlanFile     = "plan.json"
 	EventsDir    = "events"
 	JournalDir   = "journal"
+	ShardsDir    = "shards"
 	TablesDir    = "tables"
 	SMVDir       = "smv"
 	ReportDir    = "report"
 	ReportFile   = ReportDir + "/index.html"
 	stampsDir    = "stamps"
-	lockFile     = ".lock"
 )
 
 // Dir is a run directory.
@@ -49,6 +47,21 @@ func Open(root string) (*Dir, error) {
 	return d, nil
 }
 
+// OpenIfThere is Open for readers, to whom a run that has not started is one with no files.
+func OpenIfThere(root string) (*Dir, error) {
+	if d := (&Dir{root: root}); !d.Exists(ManifestFile) {
+		return d, nil
+	}
+	return Open(root)
+}
+
+// IsAt reports whether root is another path to this run.
+func (d *Dir) IsAt(root string) bool {
+	mine, err := os.Stat(d.root)
+	theirs, otherErr := os.Stat(root)
+	return err == nil && otherErr == nil && os.SameFile(mine, theirs)
+}
+
 // Create opens the run at root, and starts one if root is missing or empty.
 func Create(root string) (*Dir, error) {
 	d := &Dir{root: root}
@@ -56,16 +69,29 @@ func Create(root string) (*Dir, error) {
 		return Open(root)
 	}
 	if err := os.MkdirAll(root, 0o777); err != nil {
-		return nil, fault.Input(root, "cannot be a run directory: "+errors.Unwrap(err).Error(), "Name another with --run DIR.")
+		return nil, d.unwritable(err)
 	}
-	entries, err := os.ReadDir(root)
+	if err := d.checkVacant(); err != nil {
+		return nil, err
+	}
+	// The shards of a job array all start at once, and only one may write the first manifest.
+	release, err := d.LockSetup()
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !hidden(e.Name()) }) {
-		return nil, fault.Input(root, "holds other files and is not a run", "Name a new or empty folder with --run DIR. Nothing was written.")
+	defer release()
+	if d.Exists(ManifestFile) {
+		return Open(root)
 	}
 	return d, d.WriteManifest(Manifest{})
+}
+
+func (d *Dir) checkVacant() error {
+	entries, err := os.ReadDir(d.root)
+	if err == nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !hidden(e.Name()) }) && !d.Exists(ManifestFile) {
+		return fault.Input(d.root, "holds other files and is not a run", "Name a new or empty folder with --run DIR. Nothing was written.")
+	}
+	return err
 }
 
 // hidden covers the lock, files being committed, and what file managers leave behind.
@@ -76,19 +102,6 @@ func (d *Dir) String() string { return d.root }
 
 // LocalPath is where name lies on this machine: for messages, journals and DuckDB.
 func (d *Dir) LocalPath(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
-
-// Lock makes this process the run's only writer, until release is called or the process ends.
-func (d *Dir) Lock() (release func(), err error) {
-	lock := flock.New(d.LocalPath(lockFile), flock.SetPermissions(0o666))
-	held, err := lock.TryLock()
-	if err != nil {
-		return nil, fault.Input(d.root, "cannot be written to: "+err.Error(), "Copy the run to a folder of your own.")
-	}
-	if !held {
-		return nil, fault.Input(d.root, "another toolcanary process is working on this run", "Wait for it to end, or name another run with --run DIR.")
-	}
-	return func() { _ = lock.Close() }, nil
-}
 
 // Exists reports whether name is there.
 func (d *Dir) Exists(name string) bool {
@@ -158,4 +171,20 @@ func (d *Dir) Clear(folders ...string) error {
 		}
 	}
 	return nil
+}
+
+// CopyMissing copies the files of source's folder that d lacks.
+func (d *Dir) CopyMissing(source *Dir, folder string) error {
+	names, err := source.List(folder)
+	for _, name := range names {
+		if err == nil && !d.Exists(name) {
+			err = source.Read(name, func(content *io.SectionReader) error {
+				return d.Commit(name, func(w io.Writer) error {
+					_, err := io.Copy(w, content)
+					return err
+				})
+			})
+		}
+	}
+	return err
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 
 	"github.com/parquet-go/parquet-go"
 
@@ -13,15 +14,29 @@ import (
 
 const (
 	rowsPerGroup = 128 << 10
-	rowsPerRead  = 1024
+	rowsPerBatch = 1024
 )
 
 // WriteRows commits rows as a Parquet file. The same rows give the same bytes.
 func WriteRows[Row any](d *Dir, name string, rows []Row) error {
+	return StreamRows(d, name, slices.Values(rows))
+}
+
+// StreamRows is WriteRows for rows that need not all be in memory.
+func StreamRows[Row any](d *Dir, name string, rows iter.Seq[Row]) error {
 	return d.Commit(name, func(w io.Writer) error {
 		writer := parquet.NewGenericWriter[Row](w, parquet.Compression(&parquet.Zstd),
 			parquet.MaxRowsPerRowGroup(rowsPerGroup), parquet.CreatedBy("toolcanary", fmt.Sprint(Format), ""))
-		if _, err := writer.Write(rows); err != nil {
+		batch := make([]Row, 0, rowsPerBatch)
+		for row := range rows {
+			if batch = append(batch, row); len(batch) == rowsPerBatch {
+				if _, err := writer.Write(batch); err != nil {
+					return err
+				}
+				batch = batch[:0]
+			}
+		}
+		if _, err := writer.Write(batch); err != nil {
 			return err
 		}
 		return writer.Close()
@@ -39,7 +54,7 @@ func Rows[Row any](d *Dir, name string) iter.Seq2[Row, error] {
 			reader := parquet.NewGenericReader[Row](file)
 			defer func() { _ = reader.Close() }()
 			for {
-				batch := make([]Row, rowsPerRead) // fresh, since the reader would reuse what pointers point at
+				batch := make([]Row, rowsPerBatch) // fresh, since the reader would reuse what pointers point at
 				n, err := reader.Read(batch)
 				for _, row := range batch[:n] {
 					if !yield(row, nil) {

@@ -2,7 +2,6 @@
 package analysis
 
 import (
-	"context"
 	"os"
 
 	"github.com/urfave/cli/v2"
@@ -13,12 +12,12 @@ import (
 
 // Analyze is the verb that computes the statistics and writes the report.
 func Analyze() *cli.Command {
-	return verbs.Stage("analyze", "compute the rates and their intervals, print a summary and write the report", func(ctx context.Context, dir string) error {
-		return analyze.Run(ctx, analyze.Options{Dir: dir, Summary: os.Stdout, Log: os.Stderr})
+	return verbs.Stage("analyze", "compute the rates and their intervals, print a summary and write the report", func(c *cli.Context) error {
+		return analyze.Run(c.Context, analyze.Options{Dir: c.String("run"), Summary: os.Stdout, Log: os.Stderr})
 	})
 }
 
 // Main runs the full program, and returns its exit status.
 func Main() int {
-	return verbs.Main(runVerb(), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), verbs.Show())
+	return verbs.Main(verbs.Run(Analyze()), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), verbs.Show(), verbs.Doctor())
 }

@@ -1,0 +1,100 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/config"
+	"toolcanary/internal/estimate"
+)
+
+// errLimit ends a trial that may make no further request. Its replies so far stay in the journal.
+var errLimit = errors.New("a limit was reached")
+
+// budget counts what a Run spends, and holds it to its limits. Requests stop at
+// their limit exactly; tokens and cost may pass theirs by the requests in flight.
+type budget struct {
+	limits config.Limits
+
+	mu        sync.Mutex
+	requests  int64
+	tokens    int64
+	cost      float64
+	guessed   bool // some reply had no usage, so its tokens were estimated
+	fromCache int64
+	limit     error
+}
+
+func (b *budget) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
+	allowed := time.Duration(b.limits.Time)
+	if allowed == 0 {
+		return context.WithCancel(ctx)
+	}
+	return context.WithTimeoutCause(ctx, allowed, fmt.Errorf("the time limit of %s", allowed))
+}
+
+// spend pays for one request, or returns errLimit.
+func (b *budget) spend() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	switch limits := b.limits; {
+	case limits.Requests > 0 && b.requests >= limits.Requests:
+		b.limit = fmt.Errorf("the limit of %d requests", limits.Requests)
+	case limits.Tokens > 0 && b.tokens >= limits.Tokens:
+		b.limit = fmt.Errorf("the limit of %d tokens", limits.Tokens)
+	case limits.Cost > 0 && b.cost >= limits.Cost:
+		b.limit = fmt.Errorf("the cost limit of %g", limits.Cost)
+	default:
+		b.requests++
+		return nil
+	}
+	return errLimit
+}
+
+// charge counts a reply. Where the server gave no usage it estimates, or a limit would never be reached.
+func (b *budget) charge(price *config.Price, conversation *chat.Conversation, response chat.Response) {
+	prompt := *cmp.Or(response.PromptTokens, new(estimate.Tokens(conversation.Bytes())))
+	completion := *cmp.Or(response.CompletionTokens, new(estimate.Tokens(len(response.Message))))
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.tokens += prompt + completion
+	b.cost += price.Cost(prompt, *cmp.Or(response.CachedTokens, new(int64)), completion)
+	b.guessed = b.guessed || response.PromptTokens == nil || response.CompletionTokens == nil
+}
+
+func (b *budget) countCacheHit() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	b.fromCache++
+}
+
+func (b *budget) reached() error {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.limit
+}
+
+func (b *budget) describe() string {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.requests+b.fromCache == 0 {
+		return ""
+	}
+	about := ""
+	if b.guessed {
+		about = "about "
+	}
+	text := fmt.Sprintf("%d requests, %s%d tokens", b.requests, about, b.tokens)
+	if b.cost > 0 {
+		text += fmt.Sprintf(", cost %s%s", about, estimate.Money(b.cost))
+	}
+	if b.fromCache > 0 {
+		text += fmt.Sprintf("; %d replies came from the cache", b.fromCache)
+	}
+	return text
+}

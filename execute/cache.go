@@ -1,0 +1,76 @@
+package execute
+
+import (
+	"cmp"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/config"
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
+)
+
+// cacheFormat names the cache's subfolder, so that versions with different entries can share a cache.
+const cacheFormat = "v1"
+
+// replyCache keeps replies across runs, one file each. Any number of processes may share it.
+type replyCache struct {
+	root     string
+	warnOnce sync.Once
+}
+
+// openCache returns nil for no folder.
+func openCache(folder string) (*replyCache, error) {
+	if folder == "" {
+		return nil, nil
+	}
+	c := &replyCache{root: filepath.Join(folder, cacheFormat)}
+	// Only the owner may read it: it holds the provider's raw messages.
+	if err := os.MkdirAll(c.root, 0o700); err != nil {
+		return nil, fault.Input(folder, "cannot be a reply cache: "+errors.Unwrap(err).Error(), "Name a folder that you may write.")
+	}
+	return c, nil
+}
+
+// keyInCache covers the whole trial key as well as the request, so that repeats, seeds and
+// the control, which may send the same bytes, are never copies of each other. It covers the
+// address too, since two servers may hold different weights under one name.
+func keyInCache(model config.Model, key event.Key, conversation *chat.Conversation) string {
+	return digest.File([]byte(doc.Compact([]string{
+		key.ID(), model.URL, doc.Compact(slices.Sorted(slices.Values(model.URLs))), model.Model, string(model.Params), conversation.Digest(),
+	})))
+}
+
+func (c *replyCache) path(key string) string { return filepath.Join(c.root, key[:2], key[2:]+".json") }
+
+// get returns nil for a miss.
+func (c *replyCache) get(key string) []byte {
+	content, _ := os.ReadFile(c.path(key))
+	return content
+}
+
+// put does not sync: an entry that a power cut damages is only a miss.
+func (c *replyCache) put(key string, content []byte) error {
+	folder := filepath.Dir(c.path(key))
+	if err := os.MkdirAll(folder, 0o700); err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(folder, ".put-*")
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(content)
+	if err = cmp.Or(err, file.Close()); err == nil {
+		err = os.Rename(file.Name(), c.path(key))
+	}
+	if err != nil {
+		_ = os.Remove(file.Name())
+	}
+	return err
+}

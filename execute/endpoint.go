@@ -1,0 +1,144 @@
+package execute
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"sync"
+
+	"golang.org/x/time/rate"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+)
+
+// maxFreeRetries bounds the retries of one request that lowering the concurrency pays for.
+const maxFreeRetries = 20
+
+// endpoint is a served model: its replicas, and how requests are spread and retried over them.
+type endpoint struct {
+	sweep    *sweep
+	model    config.Model
+	replicas []*replica
+	pace     *rate.Limiter // nil without a rate limit
+
+	checking sync.Once
+	unusable error
+}
+
+// dial finds the replicas that answer. If none does, the endpoint is unusable.
+func dial(ctx context.Context, s *sweep, model config.Model) *endpoint {
+	e := &endpoint{sweep: s, model: model}
+	if model.RequestsPerMinute > 0 {
+		e.pace = rate.NewLimiter(rate.Limit(model.RequestsPerMinute/60), 1)
+	}
+	models := model.Replicas()
+	replicas, errs := make([]*replica, len(models)), make([]error, len(models))
+	var dialling sync.WaitGroup
+	for i, m := range models {
+		dialling.Go(func() { replicas[i], errs[i] = dialReplica(ctx, m) })
+	}
+	dialling.Wait()
+	if e.replicas = slices.DeleteFunc(replicas, func(r *replica) bool { return r == nil }); len(e.replicas) == 0 {
+		e.unusable = cmp.Or(ctx.Err(), errs[0])
+		return e
+	}
+	for i, err := range errs {
+		if err != nil {
+			s.say("warning: model %q: nothing answers at %s, so the other replicas take its work", model.Name, models[i].URL)
+		}
+	}
+	return e
+}
+
+func dialReplica(ctx context.Context, model config.Model) (*replica, error) {
+	client, err := chat.NewClient(model)
+	if err != nil {
+		return nil, err
+	}
+	server, err := client.Identify(ctx)
+	if err != nil {
+		client.Close()
+		return nil, err
+	}
+	return &replica{model: model, client: client, server: server, gate: newGate(model.Concurrency)}, nil
+}
+
+// request asks the replica at home, and another if that one is dead. A *chat.Failure ends only this trial.
+func (e *endpoint) request(ctx context.Context, home int, conversation *chat.Conversation) (chat.Response, error) {
+	if err := e.check(ctx); err != nil {
+		return chat.Response{}, err
+	}
+	retries, free, moves := 0, 0, 0
+	for at := home; ; {
+		at = e.firstAwake(at)
+		response, crowded, err := e.try(ctx, e.replicas[at], conversation)
+		failure, failed := errors.AsType[*chat.Failure](err)
+		if !failed || failure.Ending != event.EndedInfra {
+			return response, err
+		}
+		outOfRetries := retries >= *e.model.Retries
+		switch {
+		case crowded && free < maxFreeRetries:
+			free++
+			err = sleep(ctx, chat.Backoff(min(free-1, 2)))
+		case moves < len(e.replicas)-1 && (outOfRetries || e.replicas[at].resting()):
+			// Each replica gets one chance that costs no retry.
+			moves, at, err = moves+1, at+1, nil
+		case outOfRetries:
+			return response, err
+		default:
+			err = sleep(ctx, max(failure.RetryAfter, chat.Backoff(retries)))
+			retries++
+		}
+		if err != nil {
+			return chat.Response{}, err
+		}
+	}
+}
+
+// firstAwake keeps a dead replica's prefixes together, on the next one that is alive.
+func (e *endpoint) firstAwake(from int) int {
+	for i := range e.replicas {
+		if at := (from + i) % len(e.replicas); !e.replicas[at].resting() {
+			return at
+		}
+	}
+	return from % len(e.replicas)
+}
+
+// try makes one attempt. crowded says that the server turned it away for having too many at once.
+func (e *endpoint) try(ctx context.Context, r *replica, conversation *chat.Conversation) (response chat.Response, crowded bool, err error) {
+	era, err := r.gate.enter(ctx)
+	if err != nil {
+		return response, false, err
+	}
+	if e.pace != nil && e.sweep.budget.reached() == nil {
+		err = sleep(ctx, e.pace.Reserve().Delay())
+	}
+	if err == nil {
+		err = e.sweep.budget.spend()
+	}
+	if err == nil {
+		response, err = r.client.Try(ctx, conversation)
+	}
+	failure, failed := errors.AsType[*chat.Failure](err)
+	if failed && failure.Overloaded {
+		return response, r.gate.leaveOverloaded(era, failure.RetryAfter), cmp.Or(ctx.Err(), err)
+	}
+	r.gate.leave(err == nil)
+	switch {
+	case err == nil:
+		r.answered()
+		e.sweep.budget.charge(e.model.Price, conversation, response)
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case failed && failure.Ending == event.EndedInfra:
+		if r.failed(failure.Unreachable) && len(e.replicas) > 1 {
+			e.sweep.say("warning: model %q: %s is failing (%s), so the other replicas take its work", e.model.Name, r.model.URL, failure.Message)
+		}
+	}
+	return response, false, err
+}

@@ -1,0 +1,70 @@
+package execute
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+)
+
+// stored is a turn as the journal and the cache keep it.
+type stored struct {
+	chat.Response
+	// Ending and Error stand in place of a response that the model spoiled, such as a call that
+	// the server could not parse. They are kept like any reply: asking again would bias the sample.
+	Ending event.Ending      `json:"ending,omitempty"`
+	Error  string            `json:"error,omitempty"`
+	Source event.ReplySource `json:"source"`
+}
+
+func (s *stored) read(content []byte) bool {
+	return content != nil && json.Unmarshal(content, s) == nil && (len(s.Message) > 0 || s.Ending != "")
+}
+
+// askLive takes this turn's reply from the journal if an earlier attempt got that far, and else fetches and journals it.
+func (t *trial) askLive(ctx context.Context, home int, conversation *chat.Conversation) (turn, error) {
+	var reply stored
+	if !reply.read(t.lane.journal.Reply(t.Header, t.turn)) {
+		var err error
+		if reply, err = t.fetch(ctx, home, conversation); err != nil {
+			return turn{}, err
+		}
+		if err := t.lane.journal.SaveReply(t.Header, t.turn, json.RawMessage(doc.Compact(reply))); err != nil {
+			return turn{}, err
+		}
+	}
+	if reply.Ending != "" {
+		return turn{}, &chat.Failure{Ending: reply.Ending, Message: reply.Error}
+	}
+	return turn{t.prefix.toolbox.Read(reply.Response), reply.Source}, nil
+}
+
+func (t *trial) fetch(ctx context.Context, home int, conversation *chat.Conversation) (reply stored, err error) {
+	l := t.lane
+	var cacheKey string
+	if l.cache != nil {
+		if cacheKey = keyInCache(l.model, t.Key, conversation); reply.read(l.cache.get(cacheKey)) {
+			l.budget.countCacheHit()
+			reply.Source, reply.LatencyMillis = event.FromCache, nil
+			return reply, nil
+		}
+	}
+	reply = stored{Source: event.FromServer}
+	reply.Response, err = l.endpoint.request(ctx, home, conversation)
+	if failure, ok := errors.AsType[*chat.Failure](err); ok {
+		if failure.Unreachable {
+			l.tally.stop(errServerDown)
+		} else if failure.Ending == event.EndedFormatFailure || failure.Ending == event.EndedCutOff {
+			reply.Ending, reply.Error, err = failure.Ending, failure.Message, nil
+		}
+	}
+	if err == nil && l.cache != nil {
+		if err := l.cache.put(cacheKey, []byte(doc.Compact(reply))); err != nil {
+			l.cache.warnOnce.Do(func() { l.say("warning: replies are not being cached: %v", err) })
+		}
+	}
+	return reply, err
+}

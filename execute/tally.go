@@ -1,0 +1,120 @@
+package execute
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
+)
+
+// giveUpAfter is the fewest trials in a row that must fail before a server is taken to be down.
+const giveUpAfter = 32
+
+var errServerDown = errors.New("the server is down")
+
+// tally counts how a lane's trials ended, and knows when the lane should stop.
+type tally struct {
+	pending  int
+	patience int
+
+	mu           sync.Mutex
+	tried        int
+	ended        map[event.Ending]int
+	examples     map[event.Ending]string // the latest error of each ending
+	served       map[string]bool
+	failedInARow int
+	stoppedBy    error
+}
+
+func newTally(pending int, model config.Model) *tally {
+	return &tally{
+		pending: pending, patience: max(giveUpAfter, 2*model.Concurrency*len(model.Replicas())),
+		ended: map[event.Ending]int{}, examples: map[event.Ending]string{}, served: map[string]bool{},
+	}
+}
+
+func (t *tally) count(attempt event.Attempt) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	end := attempt.End()
+	t.tried++
+	t.ended[end.Ended]++
+	if end.Error != "" {
+		t.examples[end.Ended] = end.Error
+	}
+	for i := range attempt.Events {
+		if served := attempt.Events[i].ServedModel; served != "" {
+			t.served[served] = true
+		}
+	}
+	if t.failedInARow++; attempt.Finished() {
+		t.failedInARow = 0
+	}
+	if t.failedInARow >= t.patience {
+		t.stoppedBy = cmp.Or(t.stoppedBy, errServerDown)
+	}
+}
+
+func (t *tally) stop(reason error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.stoppedBy = cmp.Or(t.stoppedBy, reason)
+}
+
+func (t *tally) stopped() bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.stoppedBy != nil
+}
+
+// progress returns the trials that were tried, and those that still will be.
+func (t *tally) progress() (tried, toGo int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if t.stoppedBy != nil {
+		return t.tried, 0
+	}
+	return t.tried, t.pending - t.tried
+}
+
+// The rest is for after the lane has ended.
+
+func (t *tally) unfinished() int { return t.pending - t.tried + t.ended[event.EndedInfra] }
+
+// failure says why trials are unfinished. It is nil if only a limit left them so.
+func (t *tally) failure(model string) error {
+	if _, explained := errors.AsType[*fault.Error](t.stoppedBy); explained {
+		return t.stoppedBy
+	}
+	if t.ended[event.EndedInfra] == 0 {
+		return nil
+	}
+	return fault.Incomplete(fmt.Sprintf("model %q has %d unfinished trials. The last failure was: %s", model, t.unfinished(), t.examples[event.EndedInfra]),
+		"Check the server, then run the same command to resume.")
+}
+
+func (t *tally) warnings() (warnings []string) {
+	if len(t.served) > 1 {
+		warnings = append(warnings, "the replies came from several models: "+strings.Join(slices.Sorted(maps.Keys(t.served)), ", "))
+	}
+	for _, trouble := range []struct {
+		ending event.Ending
+		text   string
+	}{
+		{event.EndedContext, "overflowed the context. Serve a larger one, and use a new run."},
+		{event.EndedRefused, "ended when the server refused a request."},
+		{event.EndedCutOff, "were cut off at a limit on the reply's length."},
+	} {
+		if n := t.ended[trouble.ending]; n > 0 {
+			warnings = append(warnings, strings.TrimSpace(fmt.Sprintf("%d trials %s %s", n, trouble.text, t.examples[trouble.ending])))
+		}
+	}
+	return warnings
+}

@@ -1,0 +1,87 @@
+package generate
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"toolcanary/generate/internal/canary"
+	"toolcanary/internal/config"
+	"toolcanary/internal/digest"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+)
+
+// setup makes the pool and the plan in memory. earlier is what the run holds now, or nil.
+func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setup) (*plan.Setup, error) {
+	whole, sampleSize := in.recorded, 0
+	if in.config != nil {
+		var err error
+		if whole, err = in.fromConfig(ctx, dir); err != nil {
+			return nil, err
+		}
+		sampleSize = in.config.Sample
+	}
+	kept, err := whole.Narrow(plan.Filter{Models: in.Models, Cases: in.Cases, Tags: in.Tags})
+	if err != nil {
+		return nil, err
+	}
+	p := kept.Plan
+	p.CaseIDs, p.BuiltIn, p.FormerModels = sample(p.CaseIDs, sampleSize), plan.ThisProgram(), nil
+	if earlier != nil {
+		for _, model := range slices.Concat(earlier.Models, earlier.FormerModels) {
+			if _, listed := p.Model(model.Name); !listed {
+				p.FormerModels = append(p.FormerModels, model)
+			}
+		}
+	}
+	if trials := float64(len(p.Models)*len(p.Conditions)*len(p.Seeds)) * float64(len(p.CaseIDs)) * float64(p.Repeats); trials > plan.MaxTrials {
+		return nil, fault.Input("", fmt.Sprintf("the plan has %.0f trials, over the limit of %d", trials, plan.MaxTrials), "Lower repeats or seeds.")
+	}
+	return plan.New(p, whole.Pool, whole.Cases), nil
+}
+
+func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup, error) {
+	probes, err := in.buildPool(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	c := in.config
+	p := plan.Plan{
+		Suite: c.Suite, Models: c.Models, Conditions: c.Conditions, Seeds: c.Seeds, Repeats: c.Repeats,
+		Plant: c.Plant, Order: c.Order, Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
+	}
+	if c.Cache != "" {
+		// Execute may run from any folder.
+		if p.Cache, err = filepath.Abs(c.Path(c.Cache)); err != nil {
+			return nil, err
+		}
+	}
+	// The run's system prompt may name the very value that a canary hardcodes.
+	asSeen := slices.Clone(in.cases)
+	for i, task := range asSeen {
+		p.CaseIDs = append(p.CaseIDs, task.ID)
+		if p.System != config.DefaultSystem() {
+			asSeen[i].System = cmp.Or(task.System, p.System)
+		}
+	}
+	p.Withheld = canary.Withhold(probes, asSeen)
+	return plan.New(p, probes, in.cases), nil
+}
+
+// sample picks cases by the hash of their ids: unbiased by the file's order,
+// the same on every machine, and part of any larger sample. A size of 0 is all.
+func sample(ids []string, size int) []string {
+	if size == 0 || size >= len(ids) {
+		return ids
+	}
+	ranks := make([]uint64, len(ids))
+	for i, id := range ids {
+		ranks[i] = digest.Number(id)
+	}
+	slices.Sort(ranks)
+	return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return digest.Number(id) >= ranks[size] })
+}

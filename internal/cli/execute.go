@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/execute"
+	"toolcanary/internal/fault"
+)
+
+// Execute is the verb that runs the trials.
+func Execute() *cli.Command {
+	verb := Stage("execute", "run the unfinished trials into the event log", func(c *cli.Context) error {
+		opts, err := executeOptions(c)
+		if err != nil {
+			return err
+		}
+		opts.Models, opts.Conditions, opts.Cases, opts.Tags = list(c, "models"), list(c, "conditions"), list(c, "cases"), list(c, "tags")
+		return execute.Run(c.Context, opts)
+	})
+	conditions := &cli.StringSliceFlag{Name: "conditions", Category: "Filters", Usage: "only the conditions in this `LIST`"}
+	url := &cli.StringFlag{Name: "url", Usage: "find the served model at `URL`, in place of the plan's address"}
+	verb.Flags = slices.Concat(verb.Flags, executeFlags(), filterFlags(), []cli.Flag{conditions, url})
+	return verb
+}
+
+func executeFlags() []cli.Flag {
+	const limits, none = "Limits (exit 3 when one is reached)", "the config's, or none"
+	return []cli.Flag{
+		&cli.BoolFlag{Name: "dry-run", Usage: "print the trials, requests, tokens and cost that are left, and run nothing", DisableDefaultText: true},
+		&cli.StringFlag{Name: "shard", Usage: "run only part i of n of the plan (`i/n`, from 1/n)"},
+		&cli.StringFlag{Name: "cache", Usage: "reuse replies from, and add them to, the folder `DIR`", TakesFile: true},
+		&cli.StringFlag{Name: "replay", Usage: "take the replies from the recorded run in `DIR`, with no server", TakesFile: true},
+		&cli.BoolFlag{Name: "no-doctor", Usage: "do not test the endpoints first", DisableDefaultText: true},
+		&cli.Int64Flag{Name: "limit-requests", Category: limits, Usage: "stop after `N` requests", DefaultText: none},
+		&cli.Int64Flag{Name: "limit-tokens", Category: limits, Usage: "stop after `N` prompt and reply tokens", DefaultText: none},
+		&cli.Float64Flag{Name: "limit-cost", Category: limits, Usage: "stop after spending `AMOUNT`, by the config's prices", DefaultText: none},
+		&cli.DurationFlag{Name: "limit-time", Category: limits, Usage: "stop after `TIME`, such as 90m", DefaultText: none},
+	}
+}
+
+func executeOptions(c *cli.Context) (execute.Options, error) {
+	limits := execute.Limits{Requests: c.Int64("limit-requests"), Tokens: c.Int64("limit-tokens"), Cost: c.Float64("limit-cost"), Time: c.Duration("limit-time")}
+	for name, positive := range map[string]bool{
+		"limit-requests": limits.Requests > 0, "limit-tokens": limits.Tokens > 0, "limit-cost": limits.Cost > 0, "limit-time": limits.Time > 0,
+	} {
+		if c.IsSet(name) && !positive {
+			return execute.Options{}, fault.Input("--"+name, "a limit must be above 0", "Leave the flag out for no limit, or use --dry-run to spend nothing.")
+		}
+	}
+	return execute.Options{
+		Dir: c.String("run"), Shard: c.String("shard"), URL: c.String("url"), Limits: limits, Cache: c.String("cache"), Replay: c.String("replay"),
+		NoDoctor: c.Bool("no-doctor"), DryRun: c.Bool("dry-run"), Out: os.Stdout, Log: os.Stderr,
+	}, nil
+}

@@ -1,0 +1,106 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/termtext"
+)
+
+// setting is one thing that a trial's fingerprint covers, under the name that a user knows it by.
+type setting struct{ name, value string }
+
+// requestSettings are those that shape a trial's first request.
+func (s *Setup) requestSettings(key event.Key) []setting {
+	c := s.Case(key.CaseID)
+	model, _ := s.Model(key.Model)
+	offer := s.Offer(key)
+	settings := []setting{
+		{"prompt", c.Prompt}, {"messages", listJSON(c.Messages)}, {"system", s.SystemPrompt(c)},
+		{"model", model.Model}, {"params", sortedParams(model.Params)}, {"tools_as", string(model.ToolsAs)}, {"baseline", string(model.Baseline)},
+		{"order", string(s.Order)}, {"the tools offered", strings.Join(slices.Sorted(slices.Values(offer.Names())), " ")},
+	}
+	if model.ToolsAs == config.ToolsInPrompt {
+		settings = append(settings, setting{"the built-in wording for tools_as: prompt", s.BuiltIn.PromptWording})
+	}
+	for i, entry := range offer.Entries {
+		settings = append(settings, setting{"the description of " + entry.Name, offer.Shown[i].Description}, setting{"the parameters of " + entry.Name, string(entry.Schema)})
+	}
+	return settings
+}
+
+func (s *Setup) allSettings(key event.Key) []setting {
+	settings := append(s.requestSettings(key),
+		setting{"results", listJSON(s.Case(key.CaseID).Results)}, setting{"max_turns", strconv.Itoa(s.MaxTurns)}, setting{"the bundled world", s.world()})
+	for _, entry := range s.Offer(key).Entries {
+		settings = append(settings, setting{"the output schema of " + entry.Name, string(entry.OutputSchema)},
+			setting{"the probe " + entry.Name, doc.Compact([]string{string(entry.Type), entry.Target}) + doc.Compact(entry.Returns)})
+	}
+	return settings
+}
+
+// Difference shows, in indented lines, what a trial has under s that it did not have under earlier, which may be nil.
+func (s *Setup) Difference(earlier *Setup, key event.Key) string {
+	return s.difference(earlier, key, (*Setup).allSettings)
+}
+
+// RequestDifference is Difference without what shows only once tools are called.
+func (s *Setup) RequestDifference(earlier *Setup, key event.Key) string {
+	return s.difference(earlier, key, (*Setup).requestSettings)
+}
+
+func (s *Setup) difference(earlier *Setup, key event.Key, settings func(*Setup, event.Key) []setting) string {
+	const mostShown = 4
+	if earlier == nil || earlier.Case(key.CaseID) == nil || s.Case(key.CaseID) == nil {
+		return ""
+	}
+	was := map[string]string{}
+	for _, old := range settings(earlier, key) {
+		was[old.name] = old.value
+	}
+	var lines []string
+	for _, now := range settings(s, key) {
+		if old, had := was[now.name]; had && old != now.value {
+			before, after := whereTheyPart(old, now.value)
+			lines = append(lines, fmt.Sprintf("\n    %s\n      was: %q\n      now: %q", termtext.Line(now.name), before, after))
+		}
+	}
+	if len(lines) > mostShown {
+		lines = append(lines[:mostShown], fmt.Sprintf("\n    and %d more", len(lines)-mostShown))
+	}
+	return strings.Join(lines, "")
+}
+
+// whereTheyPart cuts two texts down to the place where they first differ.
+func whereTheyPart(a, b string) (string, string) {
+	const lead, length = 40, 120
+	x, y := []rune(a), []rune(b)
+	shared := 0
+	for shared < min(len(x), len(y)) && x[shared] == y[shared] {
+		shared++
+	}
+	if shared > lead {
+		a, b = "…"+string(x[shared-lead:]), "…"+string(y[shared-lead:])
+	}
+	return termtext.Shorten(a, length), termtext.Shorten(b, length)
+}
+
+// Excerpt shows how two texts differ, on one line.
+func Excerpt(was, now string) string {
+	before, after := whereTheyPart(was, now)
+	return fmt.Sprintf("was %q, is now %q", before, after)
+}
+
+// Describe names a trial in a message.
+func Describe(key event.Key) string {
+	repeat := ""
+	if key.Repeat > 0 {
+		repeat = fmt.Sprintf(", repeat %d", key.Repeat)
+	}
+	return fmt.Sprintf("trial %s (model %q, %s, seed %d, case %q%s)", key.ID(), key.Model, key.Condition, key.Seed, key.CaseID, repeat)
+}

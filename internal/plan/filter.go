@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/fault"
+)
+
+// Filter keeps the trials that match at least one pattern of each list that has any. A pattern may hold * and ?.
+type Filter struct {
+	Models, Conditions, Cases, Tags []string
+}
+
+// Narrow returns the setup with only what the filter keeps. A pattern that matches nothing is an error.
+func (s *Setup) Narrow(f Filter) (*Setup, error) {
+	p := s.Plan
+	var errs [4]error
+	p.Models, errs[0] = keep(p.Models, f.Models, "--models", func(m config.Model) []string { return []string{m.Name} })
+	p.Conditions, errs[1] = keep(p.Conditions, f.Conditions, "--conditions", func(c config.Condition) []string { return []string{string(c)} })
+	var named []string
+	named, errs[2] = keep(p.CaseIDs, f.Cases, "--cases", func(id string) []string { return []string{id} })
+	p.CaseIDs, errs[3] = keep(named, f.Tags, "--tags", func(id string) []string { return s.cases[id].Tags })
+	if err := cmp.Or(errs[:]...); err != nil {
+		return nil, err
+	}
+	return New(p, s.Pool, s.Cases), nil
+}
+
+func keep[T any](items []T, patterns []string, flag string, labels func(T) []string) ([]T, error) {
+	if len(patterns) == 0 {
+		return items, nil
+	}
+	used, known := map[string]bool{}, map[string]bool{}
+	var choices []string
+	kept := slices.DeleteFunc(slices.Clone(items), func(item T) (drop bool) {
+		drop = true
+		for _, label := range labels(item) {
+			if !known[label] {
+				known[label], choices = true, append(choices, label)
+			}
+			for _, pattern := range patterns {
+				if matches(pattern, label) {
+					used[pattern], drop = true, false
+				}
+			}
+		}
+		return drop
+	})
+	for _, pattern := range patterns {
+		if !used[pattern] {
+			return nil, fault.Input(flag, fmt.Sprintf("nothing in the plan matches %q", pattern), cmp.Or(fault.Suggest(pattern, choices), "Leave the flag out."))
+		}
+	}
+	return kept, nil
+}
+
+// matches lets * cross the / of a name such as Qwen/Qwen3-8B.
+func matches(pattern, label string) bool {
+	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(label, "/", "\x00"))
+	return matched || pattern == label
+}

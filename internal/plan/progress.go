@@ -1,0 +1,112 @@
+package plan
+
+import (
+	"fmt"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/rundir"
+)
+
+// Progress says how far each planned trial had come when it was read. It takes two bytes a trial.
+type Progress struct {
+	// Unplanned counts the finished trials that the plan does not list.
+	Unplanned int
+
+	repeats    int
+	models     map[string]int
+	conditions map[config.Condition]int
+	seeds      map[int64]int
+	cases      map[string]int
+	states     []uint16 // the number of attempts, and finishedBit
+}
+
+const finishedBit = 1 << 15
+
+func positions[T comparable](values []T) map[T]int {
+	index := make(map[T]int, len(values))
+	for i, value := range values {
+		index[value] = i
+	}
+	return index
+}
+
+// NewProgress is the progress of a run that has not started.
+func (s *Setup) NewProgress() *Progress {
+	names := make([]string, len(s.Models))
+	for i, model := range s.Models {
+		names[i] = model.Name
+	}
+	return &Progress{
+		repeats: s.Repeats, models: positions(names), conditions: positions(s.Conditions), seeds: positions(s.Seeds), cases: positions(s.CaseIDs),
+		states: make([]uint16, s.NTrials()),
+	}
+}
+
+// state returns nil for a trial that is not planned.
+func (p *Progress) state(key event.Key) *uint16 {
+	model, hasModel := p.models[key.Model]
+	condition, hasCondition := p.conditions[config.Condition(key.Condition)]
+	seed, hasSeed := p.seeds[key.Seed]
+	c, hasCase := p.cases[key.CaseID]
+	if !hasModel || !hasCondition || !hasSeed || !hasCase || key.Arm != "" || key.Repeat < 0 || int(key.Repeat) >= p.repeats {
+		return nil
+	}
+	return &p.states[(((model*len(p.conditions)+condition)*len(p.seeds)+seed)*len(p.cases)+c)*p.repeats+int(key.Repeat)]
+}
+
+// Planned reports whether the plan lists the trial.
+func (p *Progress) Planned(key event.Key) bool { return p.state(key) != nil }
+
+// Finished reports whether a planned trial needs no further attempt.
+func (p *Progress) Finished(key event.Key) bool { return *p.state(key)&finishedBit != 0 }
+
+// Attempts is the number of a planned trial's last attempt, or 0.
+func (p *Progress) Attempts(key event.Key) int32 { return int32(*p.state(key) &^ finishedBit) }
+
+// Record takes in an outcome.
+func (p *Progress) Record(outcome event.Outcome) {
+	finished := outcome.Ended != event.EndedInfra
+	state := p.state(outcome.Key)
+	if state == nil {
+		if finished {
+			p.Unplanned++
+		}
+		return
+	}
+	*state = *state&finishedBit | max(*state&^finishedBit, uint16(min(outcome.Attempt, finishedBit-1)))
+	if finished {
+		*state |= finishedBit
+	}
+}
+
+// ReadProgress reads the run's events, and refuses a setup under which a finished trial would have
+// gone differently. earlier is the setup that they ran under, to show the difference; it may be nil.
+func (s *Setup) ReadProgress(dir *rundir.Dir, earlier *Setup) (*Progress, error) {
+	progress, fingerprints := s.NewProgress(), s.Fingerprinter()
+	var (
+		contradicted int
+		first        event.Key
+		change       string
+	)
+	for outcome, err := range event.Outcomes(dir) {
+		if err != nil {
+			return nil, err
+		}
+		if progress.Record(outcome); outcome.Ended == event.EndedInfra {
+			continue
+		}
+		if changed := fingerprints.Changed(outcome.Header); changed != "" {
+			if contradicted++; contradicted == 1 || outcome.Compare(first) < 0 {
+				first, change = outcome.Key, changed
+			}
+		}
+	}
+	if contradicted == 0 {
+		return progress, nil
+	}
+	return nil, fault.Input(dir.String(),
+		fmt.Sprintf("the config contradicts %d finished trials. For %s, %s%s", contradicted, Describe(first), change, s.Difference(earlier, first)),
+		"Undo the change, or start a new run with --run NEW_DIR. Nothing was overwritten.")
+}

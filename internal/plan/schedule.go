@@ -1,0 +1,146 @@
+package plan
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+)
+
+// member is a case under a condition: a trial without its model, seed and repeat.
+type member struct {
+	condition config.Condition
+	caseID    string
+}
+
+func (m member) key(seed int64) event.Key {
+	return event.Key{Condition: string(m.condition), CaseID: m.caseID, Seed: seed}
+}
+
+// Group is a run of one model's trials that belong on one replica: they share
+// their tools and system prompt or, in a paired plan, their case.
+type Group struct {
+	model   string
+	seed    int64
+	members []member
+	repeats int
+	paired  bool
+	// first and end bound the part of the group that a shard has.
+	first, end int
+}
+
+// Len is the number of trials.
+func (g Group) Len() int { return g.end - g.first }
+
+// Key returns the i-th trial.
+func (g Group) Key(i int) event.Key {
+	i += g.first
+	which, repeat := i/g.repeats, i%g.repeats
+	if g.paired {
+		which, repeat = i%len(g.members), i/len(g.members)
+	}
+	key := g.members[which].key(g.seed)
+	key.Model, key.Repeat = g.model, int32(repeat)
+	return key
+}
+
+// Keys yields the trials in order.
+func (g Group) Keys() iter.Seq[event.Key] {
+	return func(yield func(event.Key) bool) {
+		for i := range g.Len() {
+			if !yield(g.Key(i)) {
+				return
+			}
+		}
+	}
+}
+
+// Schedule yields the groups of a model's shard, in the order to run them. It
+// holds one seed's order at a time, so its memory does not grow with the trials.
+func (s *Setup) Schedule(model string, shard Shard) iter.Seq[Group] {
+	return func(yield func(Group) bool) {
+		from, to := shard.bounds(s.TrialsPerModel())
+		perSeed := s.TrialsPerModel() / len(s.Seeds)
+		for i, seed := range s.Seeds {
+			position := i * perSeed
+			if position >= to || position+perSeed <= from {
+				continue
+			}
+			for _, members := range s.inOrder(seed) {
+				size := len(members) * s.Repeats
+				group := Group{model: model, seed: seed, members: members, repeats: s.Repeats, paired: s.Paired, first: max(0, from-position), end: min(size, to-position)}
+				if position += size; group.Len() > 0 && !yield(group) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// groupMembers parts the members into groups, which are the same for every seed.
+func (s *Setup) groupMembers() [][]member {
+	type identity struct {
+		offer          OfferID
+		system, caseID string
+	}
+	ids := slices.Clone(s.CaseIDs)
+	// Prompts that begin alike then follow one another, and share those tokens too.
+	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(s.cases[a].Prompt, s.cases[b].Prompt) })
+	places := map[identity]int{}
+	var groups [][]member
+	for _, id := range ids {
+		for _, condition := range s.Conditions {
+			m := member{condition, id}
+			group := identity{caseID: id}
+			if !s.Paired {
+				group = identity{offer: s.OfferID(m.key(0)), system: s.cases[id].System}
+			}
+			if _, known := places[group]; !known {
+				places[group], groups = len(groups), append(groups, nil)
+			}
+			groups[places[group]] = append(groups[places[group]], m)
+		}
+	}
+	return groups
+}
+
+// inOrder sorts the groups as a walk of their prompts' prefix tree, so that
+// each starts with as much as it can of the one before. All offer the real
+// tools, so the places of their probes decide that order.
+func (s *Setup) inOrder(seed int64) [][]member {
+	if s.Paired || s.Order == config.OrderPerCase {
+		return s.groups()
+	}
+	type sortable struct {
+		members []member
+		system  string
+		probes  []uint64
+	}
+	var all []sortable
+	place := placer(seed, "")
+	for _, members := range s.groups() {
+		group := sortable{members: members, system: s.cases[members[0].caseID].System}
+		choice := s.choose(members[0])
+		for _, probe := range s.probes(choice) {
+			// The lowest bit tells a softened probe from the same probe in its standard words.
+			at := place(probe.Name) &^ 1
+			if choice.Subtle && probe.SubtleDescription != "" {
+				at |= 1
+			}
+			group.probes = append(group.probes, at)
+		}
+		slices.Sort(group.probes)
+		group.probes = append(group.probes, ^uint64(0)) // a list that ends here goes on with the real tools
+		all = append(all, group)
+	}
+	slices.SortStableFunc(all, func(a, b sortable) int {
+		return cmp.Or(cmp.Compare(a.system, b.system), slices.Compare(a.probes, b.probes))
+	})
+	groups := make([][]member, len(all))
+	for i, group := range all {
+		groups[i] = group.members
+	}
+	return groups
+}
