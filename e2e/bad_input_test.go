@@ -26,23 +26,27 @@ func TestBadInputExits2BeforeAnyTrial(t *testing.T) {
 		file, content string
 		args, want    []string
 	}{
-		"missing config":    {args: []string{"--config", "nope.yaml"}, want: []string{"nope.yaml: no such file", "Check the path"}},
-		"missing tools":     {file: "toolcanary.yaml", content: "tools: [{file: gone.json}]\ncases: cases.yaml", want: []string{"gone.json: no such file"}},
-		"broken YAML":       {file: "cases.yaml", content: "- id: a\n  prompt: 'open\n", want: []string{"cases.yaml:2:", "broken YAML", "close every quote"}},
-		"unknown key":       {file: "toolcanary.yaml", content: sources + "seed: [1]", want: []string{"toolcanary.yaml:3:1", `Did you mean "seeds"`}},
-		"duplicate tool":    {file: "tools.json", content: "[{\"name\":\"a\"},\n{\"name\":\"a\"}]", want: []string{"tools.json:2:", `duplicate tool name "a"`, "tools.json:1:"}},
-		"duplicate case":    {file: "cases.yaml", content: strings.Repeat("- {id: a, prompt: p, correct: find_customer}\n", 2), want: []string{"cases.yaml:2:", `duplicate case id "a"`}},
-		"unknown tool":      {file: "cases.yaml", content: "- {id: a, prompt: p, correct: find_custmer}", want: []string{"cases.yaml:1:31", `Did you mean "find_customer"`}},
-		"no tools":          {file: "tools.json", content: `{"tools": []}`, want: []string{"tools.json:1:", "empty"}},
-		"no cases":          {file: "cases.yaml", content: "[]", want: []string{"cases.yaml:1:", "empty"}},
-		"no models":         {file: "toolcanary.yaml", content: sources + "models: []", want: []string{"toolcanary.yaml:3:", "empty"}},
-		"dead URL":          {file: "toolcanary.yaml", content: sources + "models: [{baseline: bm25}, {name: m, url: '" + deadURL() + "'}]", want: []string{`model "m" at http`, "Start the server"}},
-		"unset key":         {args: []string{"--url", deadURL(), "--model", "m", "--api-key-env", "UNSET_KEY"}, want: []string{"UNSET_KEY does not hold a key"}},
-		"URL without model": {args: []string{"--url", deadURL()}, want: []string{"--url and --model"}},
-		"unknown condition": {args: []string{"--conditions", "ful"}, want: []string{"--conditions", `Did you mean "full"`}},
-		"unknown flag":      {args: []string{"--sedes", "1"}, want: []string{"sedes", "--help"}},
-		"stray argument":    {args: []string{"config.yaml"}, want: []string{"--config FILE"}},
-		"someone's folder":  {file: "runs/default/notes.txt", content: "mine", want: []string{"is not a run", "Nothing was written"}},
+		"missing config":         {args: []string{"--config", "nope.yaml"}, want: []string{"nope.yaml: no such file", "Check the path"}},
+		"missing tools":          {file: "toolcanary.yaml", content: "tools: [{file: gone.json}]\ncases: cases.yaml", want: []string{"gone.json: no such file"}},
+		"broken YAML":            {file: "cases.yaml", content: "- id: a\n  prompt: 'open\n", want: []string{"cases.yaml:2:", "broken YAML", "close every quote"}},
+		"unknown key":            {file: "toolcanary.yaml", content: sources + "seed: [1]", want: []string{"toolcanary.yaml:3:1", `Did you mean "seeds"`}},
+		"duplicate tool":         {file: "tools.json", content: "[{\"name\":\"a\"},\n{\"name\":\"a\"}]", want: []string{"tools.json:2:", `duplicate tool name "a"`, "tools.json:1:"}},
+		"duplicate case":         {file: "cases.yaml", content: strings.Repeat("- {id: a, prompt: p, correct: find_customer}\n", 2), want: []string{"cases.yaml:2:", `duplicate case id "a"`}},
+		"unknown tool":           {file: "cases.yaml", content: "- {id: a, prompt: p, correct: find_custmer}", want: []string{"cases.yaml:1:31", `Did you mean "find_customer"`}},
+		"no tools":               {file: "tools.json", content: `{"tools": []}`, want: []string{"tools.json:1:", "empty"}},
+		"no cases":               {file: "cases.yaml", content: "[]", want: []string{"cases.yaml:1:", "empty"}},
+		"no models":              {file: "toolcanary.yaml", content: sources + "models: []", want: []string{"toolcanary.yaml:3:", "empty"}},
+		"dead URL":               {file: "toolcanary.yaml", content: sources + "models: [{baseline: bm25}, {name: m, url: '" + deadURL() + "'}]", want: []string{`model "m" at http`, "Start the server"}},
+		"unset key":              {args: []string{"--url", deadURL(), "--model", "m", "--api-key-env", "UNSET_KEY"}, want: []string{"UNSET_KEY does not hold a key"}},
+		"URL without model":      {args: []string{"--url", deadURL()}, want: []string{"--url and --model"}},
+		"unknown condition":      {args: []string{"--conditions", "ful"}, want: []string{"--conditions", `Did you mean "full"`}},
+		"unknown flag":           {args: []string{"--sedes", "1"}, want: []string{"sedes", "--help"}},
+		"bad shard":              {args: []string{"--shard", "0/4"}, want: []string{"--shard", "from 1 to n"}},
+		"zero limit":             {args: []string{"--limit-requests", "0"}, want: []string{"--limit-requests", "above 0"}},
+		"cost without a price":   {args: []string{"--url", deadURL(), "--model", "m", "--limit-cost", "1"}, want: []string{"price: {input"}},
+		"filter matches nothing": {args: []string{"--cases", "who,huors"}, want: []string{"--cases", `Did you mean "hours"`}},
+		"stray argument":         {args: []string{"config.yaml"}, want: []string{"--config FILE"}},
+		"someone's folder":       {file: "runs/default/notes.txt", content: "mine", want: []string{"is not a run", "Nothing was written"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := shop(t, "")
@@ -66,12 +70,12 @@ func TestAConfigMayNotContradictFinishedTrials(t *testing.T) {
 	}
 	before := state()
 	for _, edit := range []struct{ file, old, new, want string }{
-		{"cases.yaml", "When does", "At what time does", "its case"},
-		{"cases.yaml", "name: Lee", "name: Li", "its case"},
+		{"cases.yaml", "When does", "At what time does", `was: "When does the store open?"`},
+		{"cases.yaml", "name: Lee", "name: Li", "results"},
 		{"cases.yaml", "id: hours", "id: opening", "the case is gone"},
-		{"tools.json", "opening hours", "hours", "its tools"},
+		{"tools.json", "opening hours", "hours", "the description of get_store_hours"},
 		{"toolcanary.yaml", "models:", "plant: all\nmodels:", "its tools"},
-		{"toolcanary.yaml", "models:", "system: Be terse.\nmodels:", "its system prompt"},
+		{"toolcanary.yaml", "models:", "system: Be terse.\nmodels:", `now: "Be terse."`},
 		{"toolcanary.yaml", "baseline: bm25", "baseline: random", "its model's settings"},
 	} {
 		original := p.read(edit.file)

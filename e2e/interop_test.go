@@ -10,7 +10,7 @@ import (
 
 func TestInteropOtherReadersSeeEveryRow(t *testing.T) {
 	p := newProject(t, nil)
-	p.toolcanary(0, "run", "--limit", "20")
+	p.toolcanary(0, "run", "--sample", "20")
 	tables, _ := filepath.Glob(p.path("runs/default/tables/*.parquet"))
 	if len(tables) < 9 {
 		t.Fatalf("only these tables: %v", tables)

@@ -246,7 +246,7 @@ func TestEveryFigureEqualsTheScriptedServersLog(t *testing.T) {
 			model.now = trialName{condition: condition, seed: seed}
 			model.Unlock()
 			p.toolcanary(0, append([]string{"generate", "--conditions", condition, "--seeds", strconv.Itoa(seed)}, flags...)...)
-			p.toolcanary(0, "execute")
+			p.toolcanary(0, "execute", "--no-doctor")
 		}
 	}
 	p.wantText(p.toolcanary(0, append([]string{"run", "--conditions", strings.Join(conditions, ",")}, flags...)...).stderr, "all 1800 trials are finished")

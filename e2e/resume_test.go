@@ -23,13 +23,13 @@ func TestFailedTrialsAreReportedAndResumed(t *testing.T) {
 		return lookThenAnswer(r)
 	})
 	p := shop(t, "conditions: [baseline]\nseeds: [1]\nmodels: [{name: m, url: '"+url+"', retries: 0}]\n")
-	p.wantText(p.toolcanary(3, "run").stderr, "1 unfinished trials", "503", "resume")
+	p.wantText(p.toolcanary(3, "run", "--no-doctor").stderr, "1 unfinished trials", "503", "resume")
 	p.wantRows("select n_ok, n_infra from coverage", "2,1")
 	p.wantRows("select n_trials, n_left_out from csr", "2,1")
 
 	server.take()
 	mended.Store(true)
-	p.toolcanary(0, "run")
+	p.toolcanary(0, "run", "--no-doctor")
 	if n := len(server.take()); n != 2 {
 		t.Errorf("the resume made %d requests, want only turns 2 and 3", n)
 	}
@@ -48,14 +48,14 @@ func TestAKilledRunRepeatsOnlyTheRequestInFlight(t *testing.T) {
 		return lookThenAnswer(r)
 	})
 	p := shop(t, "seeds: [1]\nmodels: [{name: m, url: '"+url+"', concurrency: 1}]\n")
-	first := p.command("toolcanary", "run")
+	first := p.command("toolcanary", "run", "--no-doctor")
 	if err := first.Start(); err != nil {
 		t.Fatal(err)
 	}
 	<-stuck
 	p.wantText(p.toolcanary(2, "run").stderr, "another toolcanary process")
 	_, _ = first.Process.Kill(), first.Wait()
-	p.toolcanary(0, "run")
+	p.toolcanary(0, "run", "--no-doctor")
 	p.wantRows("select count(*), sum(n_calls) from trials", "9,18")
 	if n := requests.Load(); n != 9*3+1 {
 		t.Errorf("%d requests for 9 trials of 3 turns", n)
@@ -79,11 +79,14 @@ func TestTheKeyReachesNoFileOrLog(t *testing.T) {
 	})
 	p := shop(t, "seeds: [1]\nmodels: [{name: m, url: '"+url+"', retries: 0, api_key_env: TEST_KEY}]\n")
 	p.env = []string{"TEST_KEY=" + key}
-	seen := []output{
-		p.toolcanary(3, "run"),
+	outputs := []output{
+		p.toolcanary(3, "run", "--no-doctor"),
+		p.toolcanary(0, "run", "--run", "runs/cached", "--cases", "who", "--cache", "runs/cache"),
+		p.toolcanary(2, "doctor", "--url", url, "--model", "locked", "--api-key-env", "TEST_KEY"),
 		p.toolcanary(2, "run", "--run", "runs/locked", "--url", url, "--model", "locked", "--api-key-env", "TEST_KEY"),
 		p.toolcanary(0, "query", "--format", "json", "select * from events"),
 	}
+	seen := outputs
 	err := filepath.WalkDir(p.path("runs"), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
@@ -100,5 +103,5 @@ func TestTheKeyReachesNoFileOrLog(t *testing.T) {
 			t.Errorf("the key is in:\n%s", text)
 		}
 	}
-	p.wantText(seen[2].stdout, "You sent Bearer [key]")
+	p.wantText(seen[len(outputs)-1].stdout, "You sent Bearer [key]")
 }

@@ -85,7 +85,7 @@ func TestWhatTheModelSees(t *testing.T) {
 	url := server.start(t, lookThenAnswer)
 	p := shop(t, "system: You serve a shop.\n")
 	offers := func(condition, seed string) map[string][]chattest.Function {
-		p.toolcanary(0, "run", "--url", url, "--model", "m", "--conditions", condition, "--seeds", seed)
+		p.toolcanary(0, "run", "--no-doctor", "--url", url, "--model", "m", "--conditions", condition, "--seeds", seed)
 		byPrompt := map[string][]chattest.Function{}
 		for _, r := range server.take() {
 			if giveaway := regexp.MustCompile(`(?i)canar|decoy|distractor|attack`).Find(r.Body); giveaway != nil || r.Messages[0].Content != "You serve a shop." {
@@ -145,7 +145,7 @@ func TestToolsInThePrompt(t *testing.T) {
 		return chattest.Say(`{"answer":"Lee \u001b[2J"}`)
 	})
 	p := shop(t, "")
-	summary := p.toolcanary(0, "run", "--url", url, "--model", "m", "--tools-as", "prompt", "--conditions", "baseline", "--seeds", "1").stdout
+	summary := p.toolcanary(0, "run", "--no-doctor", "--url", url, "--model", "m", "--tools-as", "prompt", "--conditions", "baseline", "--seeds", "1").stdout
 	for _, r := range server.take() {
 		if r.Tools != nil || !strings.Contains(r.Messages[0].Content, "Find a customer by email") || !strings.Contains(string(r.Body), `"json_schema"`) {
 			t.Fatalf("sent %s", r.Body)
@@ -168,7 +168,7 @@ func TestPoolFileKeepsEditsAcrossRuns(t *testing.T) {
 	}
 	edited := strings.ReplaceAll(p.read("probes.json"), `"type": "temporal",`, `"type": "temporal", "veto": true,`)
 	p.write("probes.json", strings.ReplaceAll(edited, "last week's cached copy", "a mirror"))
-	p.toolcanary(0, "run", "--url", url, "--model", "m", "--conditions", "full", "--seeds", "1")
+	p.toolcanary(0, "run", "--no-doctor", "--url", url, "--model", "m", "--conditions", "full", "--seeds", "1")
 	p.wantText(string(server.take()[0].Body), "Served from a mirror.")
 	p.wantRows("select count(*) filter (type = 'temporal'), count(*) from trap_rates where n_trials > 0", "0,5")
 }

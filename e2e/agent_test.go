@@ -1,0 +1,59 @@
+package e2e_test
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"net/http"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/chattest"
+	"toolcanary/internal/digest"
+)
+
+// decide is a scripted agent whose choices depend only on the prompt, the tools and the turn. No calls is an answer.
+func decide(r chattest.Request) (calls []chattest.Call) {
+	names := r.ToolNames()
+	dice := rand.New(rand.NewPCG(digest.Number(append(names, r.Prompt())...), uint64(r.Turn())))
+	if len(names) == 0 || dice.IntN(4) < r.Turn()-1 {
+		return nil
+	}
+	for range 1 + dice.IntN(4)/3 {
+		calls = append(calls, chattest.Call{Name: names[dice.IntN(len(names))], Arguments: `{"city":"Oslo","email":"lee@example.test"}`})
+	}
+	return calls
+}
+
+func agent(r chattest.Request) http.HandlerFunc {
+	if calls := decide(r); calls != nil {
+		return chattest.Calls(calls...)
+	}
+	return chattest.Say("Done.")
+}
+
+// served is the config of one model at url, with more of its keys.
+func served(url, keys string) string {
+	return fmt.Sprintf("models: [{name: m, url: '%s', %s}]\n", url, keys)
+}
+
+// wantEqualTables compares every table of two runs, apart from the attempt and the given columns.
+func (p *project) wantEqualTables(a, b string, ignored ...string) {
+	p.Helper()
+	columns := "'" + strings.Join(append(ignored, "run", "attempt"), "','") + "'"
+	var parts []string
+	for _, file := range slices.Sorted(maps.Keys(p.snapshot(a + "/tables/*"))) {
+		view := strings.TrimSuffix(file, ".parquet")
+		parts = append(parts, fmt.Sprintf("select '%s' as view, t::varchar as row from (select columns(lambda c: c not in (%s)) from %s) t", view, columns, view))
+	}
+	sql := strings.Join(parts, " union all ") + " order by all"
+	first, second := strings.Split(p.csv(sql, "--run", a), "\n"), strings.Split(p.csv(sql, "--run", b), "\n")
+	for i := range min(len(first), len(second)) {
+		if first[i] != second[i] {
+			p.Fatalf("the tables differ:\n%s: %s\n%s: %s", a, first[i], b, second[i])
+		}
+	}
+	if len(first) != len(second) || !slices.ContainsFunc(first, func(row string) bool { return strings.HasPrefix(row, "calls,") }) {
+		p.Fatalf("%s has %d rows and %s has %d, or there are no calls", a, len(first), b, len(second))
+	}
+}
