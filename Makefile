@@ -17,7 +17,7 @@ STATIC := toolcanary-generate toolcanary-execute toolcanary-ingest toolcanary-ve
 BINARIES := $(addprefix $(BIN)/,$(WITH_CGO) $(STATIC))
 
 # The binaries are phony because go knows better than make when one is stale.
-.PHONY: build run test lint vet interop test-model fuzz dist model-server clean help $(BINARIES)
+.PHONY: build run test lint vet interop test-model fuzz bench dist model-server clean help $(BINARIES)
 
 build: $(BINARIES) ## Build every program into bin/
 
@@ -47,6 +47,9 @@ test-model: ## Run trials through a real model, on a server started for them
 
 fuzz: ## Run every fuzz target for FUZZTIME (default 10s) each
 	GO=$(GO) scripts/fuzz.sh $(FUZZTIME)
+
+bench: $(BIN)/toolcanary-generate $(BIN)/toolcanary-execute ## Measure speed and memory; BENCH takes flags and measures (docs/performance.md)
+	$(GO) run ./bench -bin $(BIN) $(BENCH)
 
 dist: NAME = toolcanary-$(or $(VERSION),dev)-$(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
 dist: ## Pack the programs, docs, examples and queries into dist/
