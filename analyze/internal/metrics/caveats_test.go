@@ -39,7 +39,7 @@ func TestCSRWarnings(t *testing.T) {
 		"Unfinished trials: 1 of 100; run again to resume.":                                 new(facts).add(99, "full", rightTrial).add(1, "full", table.Trial{Status: table.Infra}),
 		"Most trials called no tool (2 of 3), so a low rate says little.":                   new(facts).add(1, "full", rightTrial).add(2, "full", silentTrial),
 		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.": new(facts).add(1, "full", table.Trial{Status: table.OK, NCalls: 3, NUnknownCalls: 2}),
-		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100.0%).":           new(facts).add(2, "full", table.Trial{Status: table.FormatFailure}),
+		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100%).":           new(facts).add(2, "full", table.Trial{Status: table.FormatFailure}),
 	} {
 		if got := f.compute(t).CSR[0].Warning; got != want {
 			t.Errorf("got %q, want %q", got, want)
