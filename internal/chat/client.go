@@ -1,19 +1,17 @@
-// Package chat speaks to OpenAI-compatible servers: it builds requests,
-// retries what is worth retrying, and reads tool calls in the forms that real
-// servers give them.
+// Package chat speaks to OpenAI-compatible servers: it builds requests, tells
+// apart the ways in which they fail, and reads tool calls in the forms that
+// real servers give them.
 package chat
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math/rand/v2"
 	"net/http"
 	"net/url"
 	"os"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -23,32 +21,35 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
-	"toolcanary/internal/version"
 )
 
 const (
-	maxReplyBytes = 16 << 20
-	pingTimeout   = 15 * time.Second
-	firstBackoff  = 500 * time.Millisecond
-	maxBackoff    = 30 * time.Second
-	chatPath      = "/chat/completions"
-	deadURLFix    = "Start the server, or correct the url (such as http://localhost:8000/v1)."
+	firstBackoff = 500 * time.Millisecond
+	maxBackoff   = 30 * time.Second
+	chatPath     = "/chat/completions"
 )
 
 // Client talks to one served model. It is safe for concurrent use.
 type Client struct {
 	model     config.Model
-	http      *http.Client
+	transport *http.Transport
 	base      url.URL
-	key       string
+	chatURL   *url.URL
+	header    http.Header
+	key       secret
 	bodyStart string // the fields that every request opens with
+	timeout   time.Duration
 	backoff   func(try int) time.Duration
-	server    atomic.Pointer[Server] // nil until identified
+
+	server        atomic.Pointer[Server] // nil until identified
+	wantsPlainIDs atomic.Bool            // the server has refused a call id for its form
+	counting      atomic.Pointer[bool]   // what CountsTokens found
+	largestWhole  atomic.Int64           // the bytes of the largest prompt that Ollama is proven not to have cut
 }
 
 // NewClient reads the model's key from the environment. It sends nothing.
 func NewClient(model config.Model) (*Client, error) {
-	c := &Client{model: model, backoff: Backoff}
+	c := &Client{model: model, backoff: Backoff, timeout: time.Duration(model.TimeoutSeconds) * time.Second}
 	base, err := url.Parse(model.URL)
 	if err != nil {
 		return nil, c.fatal("the url cannot be read", "Write it as http://localhost:8000/v1.")
@@ -59,39 +60,49 @@ func NewClient(model config.Model) (*Client, error) {
 		base.Path = "/v1"
 	}
 	c.base = *base
+	c.chatURL = c.address(base.Path + chatPath)
+	var key string
 	if model.APIKeyEnv != "" {
-		if c.key = strings.TrimSpace(os.Getenv(model.APIKeyEnv)); c.key == "" || strings.ContainsFunc(c.key, unicode.IsControl) {
+		key = strings.TrimSpace(os.Getenv(model.APIKeyEnv))
+		if key == "" || strings.ContainsFunc(key, unicode.IsControl) {
 			return nil, c.fatal("the environment variable "+model.APIKeyEnv+" does not hold a key", "Export the key in it, on one line, or remove api_key_env.")
 		}
 	}
-	transport := http.DefaultTransport.(*http.Transport).Clone()
-	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, model.Concurrency
-	// A redirect is not followed: it would turn the POST into a GET, or take the prompt elsewhere.
-	c.http = &http.Client{Transport: transport, CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
-	start := doc.NewObject().Set("model", doc.NewString(model.Model))
-	if params := model.Params.Node(); params != nil {
-		start.Fields = append(start.Fields, params.Fields...)
-	}
-	c.bodyStart = strings.TrimSuffix(string(start.Raw()), "}")
+	c.key, c.header, c.transport = secret(key), newHeader(key), newTransport(model.Concurrency)
+	c.bodyStart = openBody(c.ownFields())
 	return c, nil
 }
 
+// ownFields are the model's name and all of its params.
+func (c *Client) ownFields() *doc.Node {
+	fields := doc.NewObject().Set("model", doc.NewString(c.model.Model))
+	if params := c.model.Params.Node(); params != nil {
+		fields.Fields = append(fields.Fields, params.Fields...)
+	}
+	return fields
+}
+
+func openBody(fields *doc.Node) string { return strings.TrimSuffix(string(fields.Raw()), "}") }
+
+// cappedStart is bodyStart for a reply of at most so many tokens. An unknown
+// server may refuse max_tokens, so it gets the user's fields alone.
+func (c *Client) cappedStart(kind ServerKind, tokens int) string {
+	fields := c.ownFields()
+	// vLLM may refuse a request for the size of the user's own cap, and that must not be hidden.
+	if kind == UnknownServer || kind == VLLM && (fields.Get("max_tokens") != nil || fields.Get("max_completion_tokens") != nil) {
+		return c.bodyStart
+	}
+	for _, rival := range []string{"max_completion_tokens", "n_predict", "min_tokens"} {
+		fields.Delete(rival)
+	}
+	return openBody(fields.Set("max_tokens", &doc.Node{Kind: doc.Number, Text: strconv.Itoa(tokens)}))
+}
+
 // Close releases the client's connections.
-func (c *Client) Close() { c.http.CloseIdleConnections() }
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
 
 func (c *Client) fatal(problem, fix string) error {
 	return fault.Input(fmt.Sprintf("model %q at %s", c.model.Name, c.model.URL), problem, fix)
-}
-
-// Ping checks that something answers at the URL, without asking the model anything.
-// Any status will do, since not every server lists its models to every key.
-func (c *Client) Ping(ctx context.Context) error {
-	limited, cancel := context.WithTimeout(ctx, pingTimeout)
-	defer cancel()
-	if _, err := c.send(limited, http.MethodGet, c.base.Path+"/models", nil); err != nil {
-		return cmp.Or(ctx.Err(), c.fatal("nothing answers: "+c.describe(err), deadURLFix))
-	}
-	return nil
 }
 
 // Complete is Try with the model's retries.
@@ -102,10 +113,8 @@ func (c *Client) Complete(ctx context.Context, conversation *Conversation) (Resp
 		if !failed || failure.Ending != event.EndedInfra || try >= *c.model.Retries {
 			return response, err
 		}
-		select {
-		case <-time.After(max(failure.RetryAfter, c.backoff(try))):
-		case <-ctx.Done():
-			return Response{}, ctx.Err()
+		if err := sleep(ctx, max(failure.RetryAfter, c.backoff(try))); err != nil {
+			return Response{}, err
 		}
 	}
 }
@@ -116,60 +125,68 @@ func Backoff(try int) time.Duration {
 	return wait/2 + rand.N(wait/2+1)
 }
 
+func sleep(ctx context.Context, wait time.Duration) error {
+	select {
+	case <-time.After(wait):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
 // Try asks once for the next reply of a conversation. A *Failure ends only this
 // conversation, and is worth a retry if its Ending is infra. Any other error
 // would meet every request, and should stop the run.
+//
+// It posts a second time only to mend call ids that were refused, or to find
+// out whether Ollama has cut a prompt that is close to its window.
 func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response, error) {
-	response, err := c.attempt(ctx, conversation.body(c.bodyStart))
-	if err != nil && ctx.Err() != nil {
+	server, start, messages := c.known(), c.bodyStart, conversation.messages
+	if conversation.maxTokens > 0 {
+		start = c.cappedStart(server.Kind, conversation.maxTokens)
+	}
+	plain := c.wantsPlainIDs.Load()
+	if plain {
+		messages = conversation.withPlainIDs()
+	}
+	answer, err := c.complete(ctx, start, conversation.tools, messages)
+	if failure, failed := errors.AsType[*Failure](err); failed && failure.wantsPlainIDs && !plain {
+		c.wantsPlainIDs.Store(true)
+		return c.Try(ctx, conversation)
+	}
+	if err == nil && (server.Kind == Ollama || answer.byOllama) {
+		err = c.checkOllamaReply(ctx, conversation, messages, &answer)
+	}
+	switch {
+	case err == nil:
+		return answer.Response, nil
+	case ctx.Err() != nil:
 		return Response{}, ctx.Err()
 	}
-	return response, err
+	return Response{}, err
 }
 
-func (c *Client) attempt(ctx context.Context, body []byte) (Response, error) {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(c.model.TimeoutSeconds)*time.Second)
+// complete is one POST.
+func (c *Client) complete(ctx context.Context, start string, tools *Toolbox, messages []byte) (completion, error) {
+	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	started := time.Now()
-	answer, err := c.send(ctx, http.MethodPost, c.base.Path+chatPath, body)
-	if err != nil {
-		return Response{}, c.transportFailure(err)
+	answer, err := c.post(ctx, start, tools, messages)
+	switch {
+	case answer.status == 0:
+		return completion{}, c.transportFailure(err)
+	case answer.status != http.StatusOK:
+		return completion{}, c.classify(answer)
 	}
-	if answer.status == http.StatusOK {
-		if len(answer.body) > maxReplyBytes {
-			return Response{}, &Failure{Ending: event.EndedCutOff, Message: fmt.Sprintf("the reply is over the limit of %d MiB", maxReplyBytes>>20)}
-		}
-		if response, ok := parseResponse(c.redactBody(answer.body)); ok {
-			response.LatencyMillis = new(float64(time.Since(started).Microseconds()) / 1000)
-			return response, nil
-		}
+	// A whole reply counts even if the server then keeps the connection open.
+	parsed, ok := parseCompletion(answer.body)
+	switch {
+	case ok:
+		parsed.LatencyMillis = new(float64(time.Since(started).Microseconds()) / 1000)
+		c.key.hideIn(&parsed.Response)
+		return parsed, nil
+	case err != nil:
+		return completion{}, c.unfinished(answer, err)
 	}
-	return Response{}, c.classify(answer)
-}
-
-type httpAnswer struct {
-	status int
-	header http.Header
-	body   []byte
-}
-
-func (c *Client) send(ctx context.Context, method, path string, body []byte) (httpAnswer, error) {
-	address := c.base
-	address.Path = path
-	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
-	if err != nil {
-		return httpAnswer{}, err
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set("User-Agent", "toolcanary/"+version.String())
-	if c.key != "" {
-		request.Header.Set("Authorization", "Bearer "+c.key)
-	}
-	response, err := c.http.Do(request)
-	if err != nil {
-		return httpAnswer{}, err
-	}
-	defer func() { _ = response.Body.Close() }()
-	content, err := io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1))
-	return httpAnswer{status: response.StatusCode, header: response.Header, body: bytes.ToValidUTF8(content, []byte("\uFFFD"))}, err
+	return completion{}, c.classify(answer)
 }

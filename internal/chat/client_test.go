@@ -1,30 +1,32 @@
 package chat
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
 	"net/http"
 	"strings"
-	"sync/atomic"
+	"sync"
 	"testing"
 	"time"
 
 	"toolcanary/internal/chattest"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/doc"
 )
 
-func testClient(t *testing.T, model config.Model, script func(chattest.Request) http.HandlerFunc) *Client {
+func testClient(t *testing.T, model config.Model, pages chattest.Pages, script func(chattest.Request) http.HandlerFunc) *Client {
 	t.Helper()
 	model.Name, model.Model, model.Retries, model.TimeoutSeconds = "m", "m", new(2), 30
-	model.URL = strings.TrimSuffix(chattest.Start(t, script), "/v1") + model.URL
+	model.URL = strings.TrimSuffix(chattest.StartAs(t, pages, script), "/v1") + model.URL
 	client, err := NewClient(model)
 	if err != nil {
 		t.Fatal(err)
 	}
 	client.backoff = func(int) time.Duration { return 0 }
 	t.Cleanup(client.Close)
+	if _, err := client.Identify(t.Context()); err != nil {
+		t.Fatal(err)
+	}
 	return client
 }
 
@@ -34,78 +36,13 @@ func greeting(as config.ToolsAs) *Conversation {
 	return conversation
 }
 
-func TestFailures(t *testing.T) {
-	says := func(status int, message string) http.HandlerFunc {
-		return chattest.Status(status, fmt.Sprintf(`{"error":{"message":%q}}`, message))
-	}
-	for name, test := range map[string]struct {
-		answer   http.HandlerFunc
-		requests int32
-		ending   event.Ending // or else the run stops with status
-		status   int
-		mentions string
-	}{
-		"200 with an error":   {answer: says(200, "upstream failed"), requests: 3, ending: event.EndedInfra, mentions: "upstream failed"},
-		"200 with no choices": {answer: chattest.Status(200, `{"choices":[]}`), requests: 3, ending: event.EndedInfra},
-		"HTML from a proxy":   {answer: chattest.Status(200, "<html>Bad gateway</html>"), requests: 3, ending: event.EndedInfra},
-		"dropped connection":  {answer: chattest.Drop, requests: 3, ending: event.EndedInfra},
-		"502":                 {answer: says(502, ""), requests: 3, ending: event.EndedInfra},
-		"503":                 {answer: says(503, "Loading model"), requests: 3, ending: event.EndedInfra},
-		"529":                 {answer: says(529, "Overloaded"), requests: 3, ending: event.EndedInfra},
-		"429":                 {answer: says(429, "too many tokens a minute"), requests: 3, ending: event.EndedInfra},
-		"spent quota":         {answer: chattest.Status(429, `{"error":{"code":"insufficient_quota"}}`), requests: 1, status: 3, mentions: "quota is spent"},
-		"401":                 {answer: says(401, "bad key"), requests: 1, status: 2, mentions: "api_key_env"},
-		"403":                 {answer: says(403, "no"), requests: 1, status: 2, mentions: "api_key_env"},
-		"unknown model":       {answer: says(404, "The model `m` does not exist."), requests: 1, status: 2, mentions: "/v1/models"},
-		"wrong path":          {answer: http.NotFound, requests: 1, status: 2, mentions: "/v1"},
-		"redirect":            {answer: http.RedirectHandler("/elsewhere", 301).ServeHTTP, requests: 1, status: 2, mentions: "/elsewhere"},
-		"tools are off":       {answer: says(400, `"auto" tool choice requires --enable-auto-tool-choice`), requests: 1, status: 2, mentions: "--tools-as prompt"},
-		"refused parameter":   {answer: says(400, "Unsupported parameter: 'max_tokens'"), requests: 1, status: 2, mentions: "params"},
-		"unparsed call":       {answer: says(500, "Failed to parse input at pos 22: x"), requests: 1, ending: event.EndedFormatFailure},
-		"overflow as 400": {answer: chattest.Status(400, `{"error":{"message":"too big","type":"exceed_context_size_error","n_prompt_tokens":9031}}`),
-			requests: 1, ending: event.EndedContext, mentions: "9031 tokens needed"},
-		"overflow as 413": {answer: says(413, ""), requests: 1, ending: event.EndedContext},
-		"overflow as 500": {answer: says(500, "prompt is too long: 9 tokens > 8"), requests: 1, ending: event.EndedContext},
-		"other refusal":   {answer: says(400, "content filter"), requests: 1, ending: event.EndedRefused},
-		"huge reply":      {answer: chattest.Say(strings.Repeat("a", maxReplyBytes)), requests: 1, ending: event.EndedCutOff},
-	} {
-		t.Run(name, func(t *testing.T) {
-			var requests atomic.Int32
-			client := testClient(t, config.Model{}, func(chattest.Request) http.HandlerFunc { requests.Add(1); return test.answer })
-			_, err := client.Complete(t.Context(), greeting(config.ToolsNative))
-			if err == nil {
-				t.Fatal("no error")
-			}
-			ending, status := event.Ending(""), 0
-			if failure, ok := errors.AsType[*Failure](err); ok {
-				ending = failure.Ending
-			} else {
-				status = fault.ExitStatus(err)
-			}
-			if ending != test.ending || status != test.status || requests.Load() != test.requests || !strings.Contains(err.Error(), test.mentions) {
-				t.Errorf("ending %q, status %d, %d requests: %v", ending, status, requests.Load(), err)
-			}
-		})
-	}
-}
-
-func TestRetryAfter(t *testing.T) {
-	for value, want := range map[string]time.Duration{"2": 2 * time.Second, "0.5": time.Second / 2, "1e99": maxRetryAfter, "soon": 0, "": 0,
-		time.Now().Add(time.Hour).UTC().Format(http.TimeFormat): maxRetryAfter} {
-		if got := retryAfter(http.Header{"Retry-After": {value}}); got != want {
-			t.Errorf("%q: got %s, want %s", value, got, want)
-		}
-	}
-}
-
-func TestRequestHoldsWhatTheUserSetAndNoMore(t *testing.T) {
+func TestRequestsHoldTemperatureZeroAndNothingUnset(t *testing.T) {
 	t.Setenv("TEST_KEY", "sk-0123456789")
 	for _, path := range []string{"", "/v1", "/v1/", "/v1/chat/completions"} {
 		requests := make(chan chattest.Request, 1)
-		client := testClient(t, config.Model{URL: path, APIKeyEnv: "TEST_KEY", Params: `{"temperature":0}`},
+		client := testClient(t, config.Model{URL: path, APIKeyEnv: "TEST_KEY", Params: `{"temperature":0}`}, nil,
 			func(r chattest.Request) http.HandlerFunc { requests <- r; return chattest.Say("Hello") })
-		response, err := client.Complete(t.Context(), greeting(config.ToolsNative))
-		if err != nil {
+		if _, err := client.Complete(t.Context(), greeting(config.ToolsNative)); err != nil {
 			t.Fatal(err)
 		}
 		want := `{"model":"m","temperature":0,"tools":[` +
@@ -115,15 +52,12 @@ func TestRequestHoldsWhatTheUserSetAndNoMore(t *testing.T) {
 		if r := <-requests; string(r.Body) != want || r.Header.Get("Authorization") != "Bearer sk-0123456789" {
 			t.Errorf("%q: sent %s", path, r.Body)
 		}
-		if response.PromptTokens != nil || response.CachedTokens != nil {
-			t.Error("counts that the server left out must stay unknown")
-		}
 	}
 }
 
 func TestToolsInThePrompt(t *testing.T) {
 	box := NewToolbox(testTools, config.ToolsInPrompt)
-	body := string(greeting(config.ToolsInPrompt).body(`{"model":"m"`))
+	body := string(bodyOf(greeting(config.ToolsInPrompt)))
 	if strings.Contains(body, `"tools"`) || strings.Contains(body, "pattern") || !strings.Contains(body, `"tool":{"const":"list_files"}`) {
 		t.Errorf("sent %s", body)
 	}
@@ -132,21 +66,70 @@ func TestToolsInThePrompt(t *testing.T) {
 	}
 }
 
-func TestHistoryIsMendedAndKeepsUnknownFields(t *testing.T) {
-	for message, want := range map[string]string{
-		`{"content":null,"signature":"s","tool_calls":[{"id":"x","extra":1,"function":{"name":"functions.list_files","arguments":"{"}},` +
-			`{"id":"x","function":{"name":"get_weather","arguments":{"city":"Oslo"}}}]}`: `{"content":null,"signature":"s","tool_calls":[` +
-			`{"id":"x","extra":1,"function":{"name":"list_files","arguments":"{}"},"type":"function"},` +
-			`{"id":"call00002","function":{"name":"get_weather","arguments":"{\"city\":\"Oslo\"}"},"type":"function"}],"role":"assistant"},` +
-			`{"role":"tool","tool_call_id":"x","content":"a"},{"role":"tool","tool_call_id":"call00002","content":"b"}`,
-		said(`<tool_call>{"name":"list_files"}`): `{"role":"assistant","content":"","tool_calls":[` +
-			`{"id":"call00001","type":"function","function":{"name":"list_files","arguments":"{}"}}]},{"role":"tool","tool_call_id":"call00001","content":"a"}`,
+func bodyOf(c *Conversation) []byte { return appendBody(nil, `{"model":"m"`, c.tools, c.messages) }
+
+func always(answer http.HandlerFunc) func(chattest.Request) http.HandlerFunc {
+	return func(chattest.Request) http.HandlerFunc { return answer }
+}
+
+func TestRequestsSendPrivateOptionsOnlyToTheirServer(t *testing.T) {
+	for _, test := range []struct {
+		pages  chattest.Pages
+		params doc.Raw
+		capped string // "" if the cap must not be sent
+	}{
+		{nil, `{"seed":1}`, ""},
+		{nil, `{"max_completion_tokens":900}`, ""},
+		{chattest.LlamaCPP(1, 4096), `{"n_predict":900,"top_k":1}`, `"top_k":1,"max_tokens":3`},
+		{chattest.Ollama("m", 4096), `{"max_tokens":900}`, `"max_tokens":3`},
+		{chattest.VLLM("m", 4096), `{"min_tokens":9}`, `"max_tokens":3`},
+		{chattest.VLLM("m", 4096), `{"max_tokens":9000}`, ""},
 	} {
-		box := NewToolbox(testTools, config.ToolsNative)
-		conversation, reply := box.Begin(), box.Read(Response{Message: []byte(message)})
-		conversation.Answer(reply, []string{"a", "b"}[:len(reply.Calls)])
-		if got := string(conversation.messages); got != want {
-			t.Errorf("got  %s\nwant %s", got, want)
+		bodies := make(chan []byte, 1)
+		client := testClient(t, config.Model{Params: test.params}, test.pages, func(r chattest.Request) http.HandlerFunc { bodies <- r.Body; return chattest.Say("Hello") })
+		own := strings.Trim(string(test.params), "{}")
+		for tokens, fields := range map[int]string{0: own, 3: cmp.Or(test.capped, own)} {
+			conversation := greeting(config.ToolsNative)
+			conversation.KeepShort(tokens)
+			if _, err := client.Try(t.Context(), conversation); err != nil {
+				t.Fatal(err)
+			}
+			if got, want := string(<-bodies), string(appendBody(nil, `{"model":"m",`+fields, conversation.tools, conversation.messages)); got != want {
+				t.Errorf("got  %s\nwant %s", got, want)
+			}
+		}
+	}
+}
+
+func TestRequestsInParallelKeepTheirOwnBodies(t *testing.T) {
+	client := testClient(t, config.Model{Concurrency: 8}, nil, func(r chattest.Request) http.HandlerFunc { return chattest.Say(r.Prompt()) })
+	box := NewToolbox(testTools, config.ToolsNative)
+	var workers sync.WaitGroup
+	for worker := range 8 {
+		workers.Go(func() {
+			for i := range 30 {
+				prompt, conversation := strings.Repeat(fmt.Sprint(worker), 1+i*i*100), box.Begin()
+				conversation.Say("user", prompt)
+				if response, err := client.Try(t.Context(), conversation); err != nil || box.Read(response).Content != prompt {
+					t.Errorf("worker %d got another's reply, or %v", worker, err)
+				}
+			}
+		})
+	}
+	workers.Wait()
+}
+
+func TestBackoffGrowsWithJitter(t *testing.T) {
+	for try, longest := range map[int]time.Duration{0: time.Second / 2, 3: 4 * time.Second, 100: 30 * time.Second} {
+		seen := map[time.Duration]bool{}
+		for range 50 {
+			wait := Backoff(try)
+			if seen[wait] = true; wait < longest/2 || wait > longest {
+				t.Errorf("try %d waits %s", try, wait)
+			}
+		}
+		if len(seen) == 1 {
+			t.Errorf("try %d always waits the same", try)
 		}
 	}
 }

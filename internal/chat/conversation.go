@@ -1,9 +1,10 @@
 package chat
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
+	"encoding/json"
 	"slices"
 
 	"toolcanary/internal/doc"
@@ -13,13 +14,18 @@ import (
 // Conversation is the growing history of one trial. Each message is encoded
 // once, so every request repeats the one before it byte for byte.
 type Conversation struct {
-	tools    *Toolbox
-	messages []byte
-	callIDs  map[string]bool
+	tools     *Toolbox
+	messages  []byte
+	callIDs   map[string]int // each id's place among them
+	maxTokens int
+
+	// What Ollama could drop, which is any message but the system's and the last.
+	openingEnd           int // where the text of the oldest such message ends
+	longestEarlier, last int // in bytes
 }
 
 // Begin starts an empty conversation.
-func (t *Toolbox) Begin() *Conversation { return &Conversation{tools: t, callIDs: map[string]bool{}} }
+func (t *Toolbox) Begin() *Conversation { return &Conversation{tools: t} }
 
 type textMessage struct {
 	Role    string `json:"role"`
@@ -30,17 +36,22 @@ type textMessage struct {
 // Say adds a plain message.
 func (c *Conversation) Say(role, content string) {
 	c.add(doc.Compact(textMessage{Role: role, Content: content}))
+	if role == "system" {
+		c.last = 0
+	} else if c.openingEnd == 0 {
+		c.openingEnd = len(c.messages) - len(`"}`)
+	}
 }
+
+// KeepShort caps the replies of a conversation that is not a trial, where the server is known to take a cap.
+func (c *Conversation) KeepShort(tokens int) { c.maxTokens = tokens }
 
 func (c *Conversation) add(message string) {
 	if len(c.messages) > 0 {
 		c.messages = append(c.messages, ',')
 	}
 	c.messages = append(c.messages, message...)
-}
-
-func (c *Conversation) body(start string) []byte {
-	return slices.Concat([]byte(start), []byte(c.tools.fields), []byte(`,"messages":[`), c.messages, []byte("]}"))
+	c.longestEarlier, c.last = max(c.longestEarlier, c.last), len(message)
 }
 
 // Bytes is the size of the tools and the messages, as the model is given them.
@@ -50,6 +61,9 @@ func (c *Conversation) Bytes() int {
 	}
 	return len(c.tools.fields) + len(c.messages)
 }
+
+// GuessTokens is on the high side of what most tokenizers make of Bytes.
+func (c *Conversation) GuessTokens() int { return c.Bytes() / 3 }
 
 // Digest is a SHA-256 of all that the next request holds besides the model's own fields.
 func (c *Conversation) Digest() string {
@@ -69,25 +83,30 @@ func (c *Conversation) Answer(reply Reply, results []string) {
 	ids := make([]string, len(reply.Calls))
 	for i, call := range reply.Calls {
 		ids[i] = c.uniqueID(call.ID)
+		reply.sound = reply.sound && ids[i] == call.ID
 	}
-	c.add(string(echo(reply, ids).Raw()))
+	c.add(echo(reply, ids))
 	for i, result := range results {
 		c.add(doc.Compact(textMessage{Role: "tool", CallID: ids[i], Content: result}))
 	}
 }
 
-// uniqueID replaces an empty or repeated id with nine letters and digits, the only form that Mistral takes.
-func (c *Conversation) uniqueID(id string) string {
-	for n := len(c.callIDs) + 1; id == "" || c.callIDs[id]; n++ {
-		id = fmt.Sprintf("call%05d", n)
+// echo is the assistant's message as it goes back, made from its raw JSON since some
+// servers need fields of their own. It has one spelling however the reply was
+// escaped, so that a reply read from a journal leads to the same next request.
+func echo(reply Reply, ids []string) string {
+	var compact bytes.Buffer
+	if reply.sound && !slices.ContainsFunc(needsRewriting, func(text []byte) bool { return bytes.Contains(reply.Message, text) }) &&
+		json.Compact(&compact, reply.Message) == nil {
+		return compact.String() // the same bytes as mend gives, several times sooner
 	}
-	c.callIDs[id] = true
-	return id
+	return string(mend(reply, ids).Raw())
 }
 
-// echo rebuilds the assistant's message from its raw JSON, since some servers
-// need fields of their own back. Only what a server would refuse is mended.
-func echo(reply Reply, ids []string) *doc.Node {
+var needsRewriting = [][]byte{[]byte(`\u`), []byte(`\/`), []byte("\u2028"), []byte("\u2029"), []byte(`"function_call"`)}
+
+// mend changes only what a server would refuse.
+func mend(reply Reply, ids []string) *doc.Node {
 	message := objectOrNew(doc.Raw(reply.Message).Node()).Set("role", doc.NewString("assistant"))
 	message.Delete("function_call")
 	written := message.Get("tool_calls").Elements()
@@ -101,7 +120,7 @@ func echo(reply Reply, ids []string) *doc.Node {
 			entry = objectOrNew(written[i])
 		}
 		arguments := call.Arguments
-		if !doc.Raw(arguments).Node().Is(doc.Object) {
+		if !isObject(arguments) {
 			arguments = "{}"
 		}
 		name := call.Name

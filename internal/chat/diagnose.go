@@ -8,9 +8,6 @@ import (
 	"toolcanary/internal/event"
 )
 
-// No tokenizer packs this many bytes of JSON schema into a token.
-const maxBytesPerToken = 10
-
 // Diagnose looks behind a first reply or failure that a broken set-up would
 // also give, and that would otherwise spoil every trial in silence. It returns
 // an error only when further requests, which are not trials, prove the cause.
@@ -30,7 +27,7 @@ func (c *Client) Diagnose(ctx context.Context, tools *Toolbox, reply Reply, outc
 		return nil
 	}
 	if withTools, _ := c.probe(ctx, tools, 1); withTools == bare {
-		return c.fatal("the model never sees the tools: its prompt has as many tokens with them as without, so its chat template has no tool support", noToolsFix)
+		return c.fatal("the model never sees the tools: its prompt has as many tokens with them as without, so its chat template has no tool support", c.known().ToolsFix())
 	}
 	return nil
 }

@@ -1,17 +1,15 @@
 package chat
 
 import (
-	"cmp"
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"net"
 	"net/http"
-	"regexp"
 	"strconv"
 	"time"
 
-	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 )
@@ -26,32 +24,38 @@ type Failure struct {
 	Overloaded bool
 	// RetryAfter is how long the server asked to be left alone, or 0.
 	RetryAfter time.Duration
+	// Tokens is the size of a prompt that overflowed, or 0 if the server did not tell it.
+	Tokens int
+
+	wantsPlainIDs bool
 }
 
 func (f *Failure) Error() string { return f.Message }
+
+// Two causes of an error that stops the run, for errors.Is.
+var (
+	ErrNoTools   = errors.New("tool calling is off")
+	ErrPromptCut = errors.New("the prompt was cut")
+)
+
+// caused is an error that also matches a cause, which adds nothing to its text.
+type caused struct {
+	error
+	cause error
+}
+
+func because(cause, err error) error { return caused{err, cause} }
+
+func (c caused) Unwrap() []error { return []error{c.error, c.cause} }
 
 const (
 	maxRetryAfter    = 5 * time.Minute
 	statusOverloaded = 529
 )
 
-// Servers tell these causes apart only in words.
-var (
-	saysOverflow = regexp.MustCompile(`(?i)context[_ ](length|window)|exceed_context_size|exceeds the available context|maximum model length|` +
-		`prompt is too long|input (is )?too (long|large)|input token count.*exceeds|too many (input )?tokens|longer than the (model|maximum)`)
-	saysUnparsedCall = regexp.MustCompile(`(?i)failed to parse (input|tool call)|error parsing tool call|tool_use_failed|does not match the expected .*format`)
-	saysQuotaSpent   = regexp.MustCompile(`(?i)insufficient_quota|budget has been exceeded|budget_exceeded|credit balance`)
-	saysUnknownModel = regexp.MustCompile(`(?i)model_not_found|invalid model|unknown model|model\b.{0,120}(not found|does not exist)`)
-	saysNoTools      = regexp.MustCompile(`(?i)enable-auto-tool-choice|does not support tools|requires --jinja|tools? (are|is|use is) not supported`)
-	saysBadParameter = regexp.MustCompile(`(?i)unsupported[_ ](parameter|value)|unrecognized request argument|unknown[_ ]parameter`)
-)
-
-const noToolsFix = "Start the server with tool calling on (vLLM: --enable-auto-tool-choice --tool-call-parser NAME; llama-server: --jinja, with a model trained on tools), " +
-	"or put the tools in the prompt with --tools-as prompt (tools_as: prompt in the config)."
-
 func (c *Client) transportFailure(err error) error {
-	failure := &Failure{Ending: event.EndedInfra, Message: c.describe(err)}
-	if network, ok := errors.AsType[*net.OpError](err); ok && network.Op == "dial" {
+	failure := &Failure{Ending: event.EndedInfra, Message: c.quote(err.Error())}
+	if network, ok := errors.AsType[*net.OpError](err); ok && (network.Op == "dial" || network.Op == "proxyconnect") {
 		failure.Unreachable = true
 	} else if errors.Is(err, context.DeadlineExceeded) {
 		failure.Message = fmt.Sprintf("no reply within %d s (timeout_seconds)", c.model.TimeoutSeconds)
@@ -59,50 +63,65 @@ func (c *Client) transportFailure(err error) error {
 	return failure
 }
 
+// unfinished classifies a reply that began with status 200 and did not end well.
+func (c *Client) unfinished(answer httpAnswer, err error) error {
+	switch {
+	case errors.Is(err, errTooLarge):
+		return &Failure{Ending: event.EndedCutOff, Message: fmt.Sprintf("the reply is over the limit of %d MiB", maxReplyBytes>>20)}
+	// Blank lines only keep a queued request alive, and a reply of a declared length was lost on the way.
+	case errors.Is(err, context.DeadlineExceeded) && !answer.sized && len(bytes.TrimSpace(answer.body)) > 0:
+		return &Failure{Ending: event.EndedCutOff, Message: fmt.Sprintf("the reply had not ended after %d s (timeout_seconds)", c.model.TimeoutSeconds)}
+	}
+	return c.transportFailure(err)
+}
+
 // classify turns an answer that holds no reply into a *Failure, or into an error that stops the run.
 func (c *Client) classify(answer httpAnswer) error {
-	const bytesThatMatter = 64 << 10
-	status, body := answer.status, answer.body[:min(len(answer.body), bytesThatMatter)]
-	message := fmt.Sprintf("HTTP %d: %s", status, c.quote(errorText(body)))
-	failure := func(ending event.Ending) error { return &Failure{Ending: ending, Message: message} }
+	status, server := answer.status, c.known()
+	said := readComplaint(answer.body[:min(len(answer.body), maxErrorBytes)])
+	message := fmt.Sprintf("HTTP %d: %s", status, c.quote(said.message))
+	failure := &Failure{Ending: event.EndedInfra, Message: message}
 	refused := status >= 400 && status < 500
 	switch {
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return c.fatal(message, "Put a valid key in an environment variable, and name it with --api-key-env (api_key_env in the config).")
 	case status >= 300 && status < 400:
 		return c.fatal("it redirects to "+c.quote(answer.header.Get("Location")), "Use that address as the url.")
-	case status == http.StatusPaymentRequired || saysQuotaSpent.Match(body):
+
+	// These go on to quote the request or the model, whose words could match any later case.
+	case said.matches(plainIDsWanted):
+		failure.Ending, failure.wantsPlainIDs = event.EndedRefused, true
+	case said.matches(badRequest):
+		failure.Ending = event.EndedRefused
+	case said.matches(unparsedCall) || server.Kind == Ollama && status == http.StatusInternalServerError && said.matches(ollamaUnparsedCall):
+		failure.Ending = event.EndedFormatFailure // retrying until it parses would bias the sample
+
+	case status == http.StatusPaymentRequired || said.matches(quotaSpent):
 		return fault.Incomplete(fmt.Sprintf("model %q: the quota is spent: %s", c.model.Name, message), "Raise it, then run the same command to resume.")
-	case status == http.StatusTooManyRequests || status == http.StatusRequestTimeout || status == http.StatusConflict:
-		// A rate limit may speak of "too many tokens", so it is settled before overflow.
-	case status == http.StatusRequestEntityTooLarge || saysOverflow.Match(body):
-		return failure(event.EndedContext)
-	case saysUnparsedCall.Match(body):
-		return failure(event.EndedFormatFailure) // retrying until it parses would bias the sample
-	case saysNoTools.Match(body):
-		return c.fatal(message, noToolsFix)
-	case refused && saysUnknownModel.Match(body):
+	// A rate limit may speak of "too many tokens", so it is settled before overflow.
+	case status == http.StatusTooManyRequests || status == statusOverloaded || !refused && said.matches(queueFull):
+		failure.Overloaded = true
+	case said.matches(sharedContextFull):
+		failure.Overloaded = true
+		failure.Message += " The server's slots share one context: lower concurrency, or raise --ctx-size."
+	case status == http.StatusRequestTimeout || status == http.StatusConflict:
+	case refused && said.matches(badParameter) && !said.matches(ownField):
+		return c.fatal(message, "Change or remove that parameter in params.")
+	case status == http.StatusRequestEntityTooLarge || said.matches(overflow):
+		failure.Ending, failure.Tokens = event.EndedContext, said.tokens
+	case said.matches(noTools):
+		return because(ErrNoTools, c.fatal(message, server.ToolsFix()))
+	case refused && said.matches(unknownModel):
 		return c.fatal(message, "Give a model name that the server lists at /v1/models.")
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented:
 		return c.fatal(message, "Check the model's name, and that the url is the server's OpenAI-compatible base, which usually ends in /v1.")
-	case refused && saysBadParameter.Match(body):
-		return c.fatal(message, "Remove that parameter from params.")
 	case refused:
-		return failure(event.EndedRefused)
+		failure.Ending = event.EndedRefused
 	}
-	return &Failure{Ending: event.EndedInfra, Message: message, RetryAfter: retryAfter(answer.header),
-		Overloaded: status == http.StatusTooManyRequests || status == statusOverloaded}
-}
-
-// errorText finds the message in the error bodies of the common servers, or returns the body.
-func errorText(body []byte) string {
-	root := doc.Raw(body).Node()
-	inner := root.Get("error")
-	text := cmp.Or(inner.Get("message").Str(), inner.Str(), root.Get("message").Str(), root.Get("detail").Str(), string(root.Raw()), string(body), "an empty body")
-	if needed := inner.Get("n_prompt_tokens"); needed.Is(doc.Number) {
-		text += " (" + needed.Text + " tokens needed)"
+	if failure.Ending == event.EndedInfra {
+		failure.RetryAfter = retryAfter(answer.header)
 	}
-	return text
+	return failure
 }
 
 func retryAfter(header http.Header) time.Duration {
@@ -111,7 +130,7 @@ func retryAfter(header http.Header) time.Duration {
 		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
 	}
 	if when, err := http.ParseTime(value); err == nil {
-		return min(time.Until(when), maxRetryAfter)
+		return min(max(time.Until(when), 0), maxRetryAfter)
 	}
 	return 0
 }

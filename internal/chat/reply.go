@@ -18,6 +18,8 @@ type Reply struct {
 	Calls     []Call
 	// Ending is set exactly when there are no calls.
 	Ending event.Ending
+
+	sound bool // the message can go back into the history as it came, if its ids can
 }
 
 // Call is one tool call.
@@ -37,12 +39,14 @@ type wireFunction struct {
 }
 
 type wireMessage struct {
+	Role             string          `json:"role"`
 	Content          json.RawMessage `json:"content"`
 	Refusal          string          `json:"refusal"`
 	ReasoningContent string          `json:"reasoning_content"`
 	Reasoning        string          `json:"reasoning"`
 	ToolCalls        []struct {
 		ID       string       `json:"id"`
+		Type     string       `json:"type"`
 		Function wireFunction `json:"function"`
 	} `json:"tool_calls"`
 	FunctionCall *wireFunction `json:"function_call"`
@@ -55,12 +59,16 @@ func (t *Toolbox) Read(response Response) Reply {
 	text, thoughts := contentText(message.Content)
 	text, inline := splitThinking(cmp.Or(text, message.Refusal))
 	reply := Reply{Response: response, Content: text, Reasoning: cmp.Or(message.ReasoningContent, message.Reasoning, thoughts, inline)}
-	if response.FinishReason == "length" {
+	if response.cutOff() {
 		reply.Ending = event.EndedCutOff
 		return reply
 	}
+	reply.sound = message.Role == "assistant" && len(message.ToolCalls) > 0
 	for _, call := range message.ToolCalls {
-		reply.Calls = append(reply.Calls, Call{ID: call.ID, RawName: call.Function.Name, Arguments: argumentText(call.Function.Arguments)})
+		written, quoted := unquote(call.Function.Arguments)
+		arguments := orNoArguments(written)
+		reply.sound = reply.sound && call.Type == "function" && t.offered[call.Function.Name] && quoted && arguments == written && isObject(arguments)
+		reply.Calls = append(reply.Calls, Call{ID: call.ID, RawName: call.Function.Name, Arguments: arguments})
 	}
 	if old := message.FunctionCall; old != nil && reply.Calls == nil {
 		reply.Calls = []Call{{RawName: old.Name, Arguments: argumentText(old.Arguments)}}
@@ -83,15 +91,17 @@ func (t *Toolbox) Read(response Response) Reply {
 
 // contentText reads content that is a string, null, or a list of parts.
 func contentText(content json.RawMessage) (text, thoughts string) {
-	if json.Unmarshal(content, &text) == nil {
+	if text, quoted := unquote(content); quoted {
 		return text, ""
+	} else if !strings.HasPrefix(text, "[") {
+		return "", ""
 	}
 	var parts []struct {
 		Type     string          `json:"type"`
 		Text     string          `json:"text"`
 		Thinking json.RawMessage `json:"thinking"`
 	}
-	_ = json.Unmarshal(content, &parts) // anything else has no text
+	_ = json.Unmarshal(content, &parts) // a part of another shape has no text
 	var said, thought strings.Builder
 	for _, part := range parts {
 		if part.Type == "thinking" || part.Type == "reasoning" {
@@ -116,8 +126,21 @@ func splitThinking(content string) (text, thoughts string) {
 
 // argumentText reads arguments that are a string of JSON, an object, or absent.
 func argumentText(arguments json.RawMessage) string {
-	text := string(arguments)
-	_ = json.Unmarshal(arguments, &text) // only a string needs unwrapping
+	text, _ := unquote(arguments)
+	return orNoArguments(text)
+}
+
+// unquote returns the text of a JSON string, and any other value as it is written.
+func unquote(value json.RawMessage) (text string, quoted bool) {
+	if len(value) > 0 && value[0] == '"' && json.Unmarshal(value, &text) == nil {
+		return text, true
+	}
+	return string(value), false
+}
+
+func isObject(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) }
+
+func orNoArguments(text string) string {
 	if text = strings.TrimSpace(text); text == "" || text == "null" {
 		return "{}"
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -85,9 +84,7 @@ func (r Request) ToolNames() []string {
 // Start serves script on loopback until the test ends, and returns the base URL.
 func Start(t testing.TB, script func(Request) http.HandlerFunc) string {
 	t.Helper()
-	server := httptest.NewServer(Handler(script))
-	t.Cleanup(server.Close)
-	return server.URL + "/v1"
+	return StartAs(t, nil, script)
 }
 
 // Handler answers chat requests from script, and anything else with 404.
@@ -113,6 +110,11 @@ func Status(status int, body string) http.HandlerFunc {
 		w.WriteHeader(status)
 		fmt.Fprint(w, body)
 	}
+}
+
+// Says answers with an error in OpenAI's form.
+func Says(status int, message string) http.HandlerFunc {
+	return Status(status, fmt.Sprintf(`{"error":{"message":%q}}`, message))
 }
 
 // Raw answers with a completion whose message is the given JSON.

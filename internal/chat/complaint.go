@@ -1,0 +1,77 @@
+package chat
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+func anyOf(phrases ...string) *regexp.Regexp {
+	return regexp.MustCompile("(?i)" + strings.Join(phrases, "|"))
+}
+
+// Servers tell these causes apart only in words.
+var (
+	overflow = anyOf(`context[_ ](length|window)`, `exceed_context_size`, `exceeds the available context`, `maximum model length`,
+		`prompt is too long`, `input (is )?too (long|large)`, `input token count.*exceeds`, `too many (input )?tokens`, `longer than the (model|maximum)`)
+	sharedContextFull = anyOf(`context size has been exceeded`, `kv cache is full`)
+	queueFull         = anyOf(`maximum pending requests`, `engine is currently busy`, `backlog limit`, `overloaded`)
+	quotaSpent        = anyOf(`insufficient_quota`, `budget has been exceeded`, `budget_exceeded`, `credit balance`)
+	unknownModel      = anyOf(`model_not_found`, `invalid model`, `unknown model`, `model\b.{0,120}(not found|does not exist)`)
+	noTools           = anyOf(`enable-auto-tool-choice`, `does not support tools`, `requires --jinja`, `tools? (are|is|use is) not supported`,
+		`no endpoints found that support tool`)
+	badParameter = anyOf(`unsupported[_ ](parameter|value)`, `unrecognized request argument`, `unknown[_ ]parameter`, `request fewer output tokens`)
+	// ownField names a part of the request that params cannot set.
+	ownField       = anyOf(`response_format`, `json_schema`, `\b(tools|messages)\b['"\[.]`)
+	plainIDsWanted = anyOf(`tool call ids? .{0,200}length (of )?9`)
+
+	// badRequest is a schema or a history that cannot be used, which llama.cpp and Ollama report with status 500 too.
+	badRequest = anyOf(`^failed to parse (tools|messages|tool call arguments as JSON)`, `^unable to generate parser`, `JSON schema (conversion failed|error)`,
+		`jinja exception`, `^invalid JSON schema in format`, `^invalid schema for`, `^failed to (parse grammar|initialize samplers)`)
+	unparsedCall = anyOf(`failed to parse (input|tool call)`, `error parsing tool call`, `tool_use_failed`, `does not match the expected .*format`)
+	// Ollama passes on the bare error of each model family's parser.
+	ollamaUnparsedCall = anyOf(`^XML syntax error`, `^expected element type`, `^failed to parse (JSON|XML|Laguna|function call|arguments|value)`,
+		`^(invalid|incomplete \w+) tool call`, `^(empty|undeclared) (\w+ )?(function|tool call)`, `^tool \S+ (not found|is not declared)`,
+		`^mismatched arg_key`, `^(malformed|missing|unterminated) ATEM`, `^(parse )?Glimmer `)
+
+	tokensNeeded = regexp.MustCompile(`(?:request has|prompt contains|resulted in|you requested|too long:) (?:at least )?(\d+) (?:input )?tokens`)
+)
+
+// complaint is what a server says in place of a reply.
+type complaint struct {
+	message string
+	// words is the message and then its codes. It leaves out the other fields, which may repeat the request.
+	words  string
+	tokens int
+}
+
+func (c complaint) matches(cause *regexp.Regexp) bool { return cause.MatchString(c.words) }
+
+// readComplaint knows the error bodies of the common servers, and takes any other body whole.
+func readComplaint(body []byte) complaint {
+	const bytesThatMatter = 2000
+	root := doc.Raw(body).Node()
+	if root.Is(doc.List) && len(root.Items) == 1 { // Gemini
+		root = root.Items[0]
+	}
+	inner := root.Get("error")
+	message := cmp.Or(inner.Get("message").Str(), inner.Str(), root.Get("message").Str(), root.Get("detail").Str(), string(root.Raw()), string(body), "an empty body")
+	if upstream := inner.Get("metadata").Get("raw").Str(); upstream != "" { // OpenRouter
+		message += ": " + upstream
+	}
+	said := complaint{message: message, words: message[:min(len(message), bytesThatMatter)]}
+	for _, place := range []*doc.Node{inner, root} {
+		said.words += "\n" + place.Get("type").Str() + " " + place.Get("code").Str()
+	}
+	if needed := inner.Get("n_prompt_tokens"); needed.Is(doc.Number) { // llama.cpp
+		if said.tokens, _ = strconv.Atoi(needed.Text); !strings.Contains(message, needed.Text) {
+			said.message += " (" + needed.Text + " tokens needed)"
+		}
+	} else if match := tokensNeeded.FindStringSubmatch(said.words); match != nil {
+		said.tokens, _ = strconv.Atoi(match[1])
+	}
+	return said
+}
