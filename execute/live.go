@@ -24,17 +24,22 @@ func (s *stored) read(content []byte) bool {
 	return content != nil && json.Unmarshal(content, s) == nil && (len(s.Message) > 0 || s.Ending != "")
 }
 
-// askLive takes this turn's reply from the journal if an earlier attempt got that far, and else fetches and journals it.
+// askLive takes this turn's reply from the journal if an earlier attempt got that far, and else fetches it.
+// A fetched reply is journalled before the next request; a trial's last one is journalled with the trial.
 func (t *trial) askLive(ctx context.Context, home int, conversation *chat.Conversation) (turn, error) {
+	if t.unsaved != nil {
+		if err := t.lane.journal.SaveReply(t.Header, t.turn-1, json.RawMessage(doc.Compact(t.unsaved))); err != nil {
+			return turn{}, err
+		}
+		t.unsaved = nil
+	}
 	var reply stored
 	if !reply.read(t.lane.journal.Reply(t.Header, t.turn)) {
 		var err error
 		if reply, err = t.fetch(ctx, home, conversation); err != nil {
 			return turn{}, err
 		}
-		if err := t.lane.journal.SaveReply(t.Header, t.turn, json.RawMessage(doc.Compact(reply))); err != nil {
-			return turn{}, err
-		}
+		t.unsaved = &reply
 	}
 	if reply.Ending != "" {
 		return turn{}, &chat.Failure{Ending: reply.Ending, Message: reply.Error}

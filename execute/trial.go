@@ -19,11 +19,12 @@ const usualEvents = 7
 // trial is one attempt in progress.
 type trial struct {
 	event.Attempt
-	lane   *lane
-	prefix *prefix
-	task   *suite.Case
-	world  *sandbox.Trial
-	turn   int
+	lane    *lane
+	prefix  *prefix
+	task    *suite.Case
+	world   *sandbox.Trial
+	turn    int
+	unsaved *stored // the last reply, until it is journalled
 }
 
 // turn is one reply, and where it came from.

@@ -11,8 +11,11 @@ import (
 	"toolcanary/internal/rundir"
 )
 
-// sealAfterBytes bounds the memory that unsealed attempts hold.
-var sealAfterBytes = 16 << 20
+// These bound the memory that unsealed attempts hold.
+var (
+	sealAfterBytes    = 16 << 20
+	sealAfterAttempts = 4096
+)
 
 // WholeRun is the journal's owner when the run is not sharded.
 const WholeRun = "all"
@@ -36,6 +39,7 @@ type Journal struct {
 	broken   error // after a failed write the segment may end mid-line, so nothing more is added
 	attempts []Attempt
 	replies  openReplies
+	openings map[opening]int // those that this segment has defined, with their numbers
 }
 
 // OpenJournal seals what an earlier process left, and is ready for more. The
@@ -105,29 +109,44 @@ func (j *Journal) Reply(h Header, turn int) json.RawMessage {
 
 // SaveReply keeps a server's reply, as one line of JSON, until its trial is finished, so that it is never paid for twice.
 func (j *Journal) SaveReply(h Header, turn int, payload json.RawMessage) error {
-	return j.add(entry{Reply: &savedReply{TrialID: h.TrialID, Fingerprint: h.Fingerprint, Turn: turn, Payload: payload}})
+	e := entry{Reply: &savedReply{TrialID: h.TrialID, Fingerprint: h.Fingerprint, Turn: turn, Payload: payload}}
+	line := e.line()
+	return j.add(func() []byte {
+		j.replies.apply(e)
+		return line
+	})
 }
 
 // SaveAttempt records an attempt that has ended.
-func (j *Journal) SaveAttempt(a Attempt) error { return j.add(entry{Attempt: &a}) }
+func (j *Journal) SaveAttempt(a Attempt) error {
+	shared, rest := splitOpening(a)
+	line := entry{Attempt: &rest}.line()
+	return j.add(func() []byte {
+		j.attempts = append(j.attempts, a)
+		j.replies.apply(entry{Attempt: &a})
+		number, defined := j.openings[shared]
+		var lines []byte
+		if !defined {
+			number = len(j.openings) + 1
+			j.openings[shared], lines = number, entry{Defines: &shared}.line()
+		}
+		return withOpening(lines, number, line)
+	})
+}
 
-func (j *Journal) add(e entry) error {
-	line := e.line()
+// add writes the lines that accept returns. accept runs under the lock, so encode what you can before.
+func (j *Journal) add(accept func() (lines []byte)) error {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	if j.broken == nil && j.file == nil {
 		j.broken = j.startSegment()
 	}
-	if j.broken == nil {
-		_, j.broken = j.file.Write(line)
-	}
 	if j.broken != nil {
 		return j.broken
 	}
-	if j.replies.apply(e); e.Attempt != nil {
-		j.attempts = append(j.attempts, *e.Attempt)
-	}
-	if j.written += len(line); j.written >= sealAfterBytes {
+	var n int
+	n, j.broken = j.file.Write(accept())
+	if j.written += n; j.broken == nil && (j.written >= sealAfterBytes || len(j.attempts) >= sealAfterAttempts) {
 		j.broken = j.rotate()
 	}
 	return j.broken
@@ -169,6 +188,7 @@ func (j *Journal) startSegment() (err error) {
 		return err
 	}
 	j.segment.number++
+	j.openings = map[opening]int{}
 	// Only the owner may read it: it holds the provider's raw messages.
 	if j.file, err = os.OpenFile(j.dir.LocalPath(j.segment.name()), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
 		return err

@@ -1,6 +1,7 @@
 package event
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"testing"
@@ -30,6 +31,7 @@ func attemptAt(caseID string, number int32, ended Ending) Attempt {
 	key := Key{Model: "m", Condition: "full", Seed: 1, CaseID: caseID}
 	return Attempt{Header{TrialID: key.ID(), Key: key, Attempt: number, Fingerprint: "f"}, []Body{
 		{Type: Start, Tools: `["a"]`, TimeMicros: 1},
+		{Type: Message, Role: "system", Text: "Be brief, " + caseID},
 		{Type: Reply, Turn: 1, Text: "<é>\n", PromptTokens: new(int64(0))},
 		{Type: Call, Turn: 1, Tool: "a", Salvaged: new(false)},
 		{Type: End, Turn: 1, Ended: ended},
@@ -56,7 +58,7 @@ func TestJournalCutAtEveryByte(t *testing.T) {
 	lines := 0
 	for size := 0; size <= len(content); size++ {
 		atLineEnd := size > 0 && content[size-1] == '\n'
-		if atLineEnd {
+		if atLineEnd && !bytes.HasPrefix(content[bytes.LastIndexByte(content[:size-1], '\n')+1:], []byte(`{"defines"`)) {
 			lines++
 		}
 		if !atLineEnd && size%37 != 0 && content[size] != '\n' {

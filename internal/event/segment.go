@@ -45,6 +45,8 @@ type entry struct {
 	Reply   *savedReply  `json:"reply,omitempty"`
 	Carried []savedReply `json:"carried,omitempty"` // one trial's replies, from an earlier segment
 	Attempt *Attempt     `json:"attempt,omitempty"`
+	Opening int          `json:"opening,omitempty"` // the attempt's, by its number in the segment, from 1
+	Defines *opening     `json:"defines,omitempty"`
 }
 
 func (e entry) line() []byte { return append([]byte(doc.Compact(e)), '\n') }
@@ -77,6 +79,7 @@ func (open openReplies) apply(e entry) {
 func (s segment) read(dir *rundir.Dir, replies openReplies) (attempts []Attempt, err error) {
 	err = dir.Read(s.name(), func(content *io.SectionReader) error {
 		lines := bufio.NewReader(content)
+		var openings []opening
 		for number := 1; ; number++ {
 			line, err := lines.ReadBytes('\n')
 			if errors.Is(err, io.EOF) {
@@ -85,11 +88,14 @@ func (s segment) read(dir *rundir.Dir, replies openReplies) (attempts []Attempt,
 				return err
 			}
 			var e entry
-			if json.Unmarshal(line, &e) != nil || e.Attempt != nil && len(e.Attempt.Events) == 0 {
+			if json.Unmarshal(line, &e) != nil || e.Attempt != nil && (len(e.Attempt.Events) < 2 || e.Opening < 1 || e.Opening > len(openings)) {
 				return fault.Input(fmt.Sprintf("%s:%d", dir.LocalPath(s.name()), number), "this line of the journal is damaged",
-					"Delete the line and run again: its trial is then repeated.")
+					"Delete this line and those after it, and run again: their trials are then repeated.")
 			}
-			if replies.apply(e); e.Attempt != nil {
+			if replies.apply(e); e.Defines != nil {
+				openings = append(openings, *e.Defines)
+			} else if e.Attempt != nil {
+				openings[e.Opening-1].restore(e.Attempt)
 				attempts = append(attempts, *e.Attempt)
 			}
 		}
