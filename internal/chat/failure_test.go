@@ -82,7 +82,7 @@ func TestFailures(t *testing.T) {
 		"stops at once/unknown Ollama model, seen": {answer: body(404, `{"error":{"message":"model 'nope' not found","type":"not_found_error","param":null,"code":null}}`),
 			status: 2, mentions: "/v1/models"},
 		"stops at once/wrong path":         {answer: http.NotFound, status: 2, mentions: "/v1"},
-		"stops at once/redirect":           {answer: http.RedirectHandler("/elsewhere", 301).ServeHTTP, status: 2, mentions: "/elsewhere"},
+		"stops at once/redirect":           {answer: http.RedirectHandler("/elsewhere", http.StatusMovedPermanently).ServeHTTP, status: 2, mentions: "/elsewhere"},
 		"stops at once/max_tokens refused": {answer: says(400, "Unsupported parameter: 'max_tokens'"), status: 2, mentions: "params"},
 		"stops at once/max_tokens too large": {answer: says(400, "max_tokens=9000 cannot be greater than max_model_len=4096. Please request fewer output tokens."),
 			status: 2, mentions: "params"},
@@ -150,7 +150,7 @@ func TestFailuresByTimeOut(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test.check(t, time.Second)
+			test.check(t, map[event.Ending]time.Duration{event.EndedInfra: 300 * time.Millisecond, event.EndedCutOff: 2 * time.Second}[test.ending])
 		})
 	}
 }

@@ -66,12 +66,6 @@ func (c *Client) Identify(ctx context.Context) (Server, error) {
 	return server, nil
 }
 
-// Ping checks that something answers at the URL.
-func (c *Client) Ping(ctx context.Context) error {
-	_, err := c.Identify(ctx)
-	return err
-}
-
 // listModels fails only if no HTTP server is there. Any status will do, since not
 // every server lists its models to every key, and a script may know only POST.
 func (c *Client) listModels(ctx context.Context) (httpAnswer, error) {

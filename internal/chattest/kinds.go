@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -82,7 +83,7 @@ func (r Request) Fitted(window, cutTo int) (tokens int, whole bool) {
 	all := r.Messages
 	var system []Message
 	for i, message := range all {
-		r.Messages = append(system[:len(system):len(system)], all[i:]...)
+		r.Messages = slices.Concat(system, all[i:])
 		if r.Tokens() <= window {
 			return r.Tokens(), len(r.Messages) == len(all)
 		}

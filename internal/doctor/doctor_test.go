@@ -155,7 +155,7 @@ func TestExamine(t *testing.T) {
 
 		"schema refused in the largest": {script: unless(holds(`"p7"`), refusal, caller), verdicts: "ok skip skip skip FAIL", status: 2, mentions: `tool "get_7": HTTP 400`},
 		"schemas refused elsewhere": {pages: llama, script: unless(holds(`"p21"`, `"p29"`), refusal, talker),
-			verdicts: "ok ok ok ok FAIL", status: 2, mentions: `"get_21", and "get_29":`},
+			verdicts: "ok ok ok ok FAIL", status: 2, mentions: `"get_21" (also "get_29"):`},
 		"too many tools in the largest": {script: unless(overTools(9), refusal, caller), verdicts: "ok skip skip skip FAIL", status: 2, mentions: "at most 9 tools"},
 		"too many tools elsewhere":      {script: unless(overTools(16), refusal, caller), verdicts: "ok ok ok ok FAIL", status: 2, mentions: "at most 16 tools, and a trial offers 20"},
 		"one tool at most":              {script: unless(overTools(1), refusal, caller), verdicts: "ok skip skip skip FAIL", status: 2, mentions: "at most 1 tools"},

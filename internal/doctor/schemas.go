@@ -103,7 +103,10 @@ func (e *exam) explainRefusal(ctx context.Context, tools []tool.Tool, refusal ou
 	if len(culprits) == mostNamed {
 		names = append(names, "perhaps more")
 	}
-	e.report.fail(schemas, fmt.Sprintf("it refuses the tool %s: %s", strings.Join(names, ", and "), culprits[0].problem), fix)
+	if len(names) > 1 {
+		names[0] += " (also " + strings.Join(names[1:], ", ") + ")"
+	}
+	e.report.fail(schemas, fmt.Sprintf("it refuses the tool %s: %s", names[0], culprits[0].problem), fix)
 }
 
 type culprit struct{ name, problem string }
