@@ -8,7 +8,7 @@ import (
 )
 
 // Padding adds tokens to a prompt in any tokenizer. If a real count does not show it, the prompt was cut.
-const Padding = " Take your time, and read all of this with care."
+const Padding = " Take your time, and read all of this with care before you reply, from the first word to the very last one."
 
 // CountsTokens reports whether the server's prompt token counts are shown to follow the prompt.
 // A scripted server's often do not, and then they prove nothing.
