@@ -108,7 +108,7 @@ func TestMissingAndStaleTables(t *testing.T) {
 	}
 	wantRows(t, "select count(*) n from trials", "n\n4\n", whole, partial.String())
 
-	must(t, partial.Clear(rundir.EventsDir), partial.CommitBytes(table.Calls.File(), []byte("cut off")))
+	must(t, partial.Clear(rundir.EventsDir, ""), partial.CommitBytes(table.Calls.File(), []byte("cut off")))
 	out, log, err := tryQuery(t, "csv", "select count(*) n from trials", partial.String())
 	if out != "n\n2\n" || !strings.Contains(log, "out of date") || err != nil {
 		t.Errorf("stale tables: got %q, log %q, error %v", out, log, err)

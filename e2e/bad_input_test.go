@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -33,6 +34,8 @@ func TestBadInputExits2BeforeAnyTrial(t *testing.T) {
 		"duplicate tool":         {file: "tools.json", content: "[{\"name\":\"a\"},\n{\"name\":\"a\"}]", want: []string{"tools.json:2:", `duplicate tool name "a"`, "tools.json:1:"}},
 		"duplicate case":         {file: "cases.yaml", content: strings.Repeat("- {id: a, prompt: p, correct: find_customer}\n", 2), want: []string{"cases.yaml:2:", `duplicate case id "a"`}},
 		"unknown tool":           {file: "cases.yaml", content: "- {id: a, prompt: p, correct: find_custmer}", want: []string{"cases.yaml:1:31", `Did you mean "find_customer"`}},
+		"prompt cut by #":        {file: "cases.yaml", content: "- id: a\n  prompt: Close ticket #5120 now\n  correct: find_customer", want: []string{"cases.yaml:2:", "in quotes"}},
+		"impossible args":        {file: "cases.yaml", content: "- {id: a, prompt: p, correct: {tool: find_customer, args: {email: [a]}}}", want: []string{"no valid call", "string"}},
 		"no tools":               {file: "tools.json", content: `{"tools": []}`, want: []string{"tools.json:1:", "empty"}},
 		"no cases":               {file: "cases.yaml", content: "[]", want: []string{"cases.yaml:1:", "empty"}},
 		"no models":              {file: "toolcanary.yaml", content: sources + "models: []", want: []string{"toolcanary.yaml:3:", "empty"}},
@@ -96,10 +99,7 @@ func TestAConfigMayNotContradictFinishedTrials(t *testing.T) {
 func TestAServerThatIgnoresToolsIsCaught(t *testing.T) {
 	t.Parallel()
 	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
-		tokens := "9"
-		if len(r.Prompt()) > 100 {
-			tokens = "49"
-		}
+		tokens := fmt.Sprint(len(fmt.Sprint(r.Messages)) / 4)
 		return chattest.Status(200, `{"choices":[{"message":{"content":"No idea."}}],"usage":{"prompt_tokens":`+tokens+`}}`)
 	})
 	p := shop(t, "")

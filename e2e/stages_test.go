@@ -1,6 +1,7 @@
 package e2e_test
 
 import (
+	"errors"
 	"maps"
 	"net/http"
 	"os"
@@ -171,6 +172,21 @@ func TestPoolFileKeepsEditsAcrossRuns(t *testing.T) {
 	p.toolcanary(0, "run", "--no-doctor", "--url", url, "--model", "m", "--conditions", "full", "--seeds", "1")
 	p.wantText(string(server.take()[0].Body), "Served from a mirror.")
 	p.wantRows("select count(*) filter (type = 'temporal'), count(*) from trap_rates where n_trials > 0", "0,5")
+
+	p.write("runs/default/report/notes.md", "mine")
+	if err := errors.Join(os.Rename(p.path("probes.json"), p.path("shared.json")), os.Symlink("shared.json", p.path("probes.json"))); err != nil {
+		t.Fatal(err)
+	}
+	p.write("tools.json", strings.Replace(p.read("tools.json"), "[", `[{"name": "get_coupon"},`, 1))
+	p.toolcanary(0, "generate", "--run", "third")
+	p.wantText(p.read("shared.json"), "get_coupon")
+	p.write("third/pool.json", strings.Replace(p.read("third/pool.json"), "a mirror", "a copy", 1))
+	p.wantText(p.toolcanary(2, "generate", "--run", "third").stderr, "was edited", "probes.json")
+	if err := os.Remove(p.path("runs/default/stamps/ingest.json")); err != nil {
+		t.Fatal(err)
+	}
+	p.toolcanary(0, "ingest")
+	p.wantText(p.read("runs/default/report/notes.md"), "mine")
 }
 
 func TestAPublicRegistry(t *testing.T) {

@@ -1,15 +1,18 @@
 package generate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"toolcanary/generate/internal/canary"
 	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
+	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/pool"
@@ -53,8 +56,10 @@ func (in *inputs) buildPool(ctx context.Context, dir *rundir.Dir) (*pool.Pool, e
 func (in *inputs) earlierPool(dir *rundir.Dir) (*pool.Pool, error) {
 	pinned, err := readPinnedPool(in.config)
 	switch {
-	case pinned != nil || err != nil:
-		return pinned, err
+	case err != nil:
+		return nil, err
+	case pinned != nil:
+		return pinned, in.checkNoEditIsLost(dir, pinned)
 	case dir.Exists(rundir.PoolFile):
 		content, err := dir.ReadFile(rundir.PoolFile)
 		if err != nil {
@@ -65,6 +70,17 @@ func (in *inputs) earlierPool(dir *rundir.Dir) (*pool.Pool, error) {
 		return canary.ReadPool(in.Replay, []byte(doc.Compact(in.recorded.Pool)))
 	}
 	return nil, nil
+}
+
+// checkNoEditIsLost refuses to replace an edited pool.json of the run with the config's pool.
+func (in *inputs) checkNoEditIsLost(dir *rundir.Dir, pinned *pool.Pool) error {
+	manifest, _ := dir.Manifest()
+	content, _ := dir.ReadFile(rundir.PoolFile)
+	if content == nil || manifest.Hashes.Pool == "" || digest.File(content) == manifest.Hashes.Pool || doc.Raw(content).Node().Raw() == doc.Raw(doc.Compact(pinned)) {
+		return nil
+	}
+	return fault.Input(dir.LocalPath(rundir.PoolFile), "was edited, but this config takes its canaries from "+in.config.Path(in.config.Pool),
+		"Make the edit there, and delete the run's pool.json.")
 }
 
 // readPinnedPool returns nil when the config names no pool file, or it is not written yet.
@@ -94,7 +110,9 @@ func (in *inputs) savePinnedPool(probes *pool.Pool) error {
 	if err != nil {
 		return err
 	}
-	if err := rundir.CommitFile(c.Path(c.Pool), rundir.Bytes(content)); err != nil {
+	// Projects may share one pool through a link, which a rename would replace.
+	target, _ := filepath.EvalSymlinks(c.Path(c.Pool))
+	if err := rundir.CommitFile(cmp.Or(target, c.Path(c.Pool)), rundir.Bytes(content)); err != nil {
 		return fault.Input(c.Path(c.Pool), "the pool cannot be saved: "+err.Error(), "Point pool at a file that you may write.")
 	}
 	return nil

@@ -81,10 +81,13 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 		trials, calls, exposures = append(trials, r.Trial), append(calls, r.Calls...), append(exposures, r.Exposures...)
 	}
 	// What was derived from the old tables must not be read beside the new ones.
-	if err := dir.Clear(rundir.ReportDir, rundir.SMVDir, rundir.TablesDir); err != nil {
-		return err
+	for _, name := range append(table.ResultFiles(), table.Verdicts.File(), rundir.ReportFile) {
+		if err := dir.Remove(name); err != nil {
+			return err
+		}
 	}
 	err = cmp.Or(
+		dir.Clear(rundir.SMVDir, ".smv"),
 		table.Tools.Write(dir, toolRows(setup)),
 		table.Cases.Write(dir, caseRows(setup)),
 		table.Withhelds.Write(dir, withheldRows(setup)),

@@ -50,7 +50,7 @@ func verify(ctx context.Context, dir *rundir.Dir) ([]table.Verdict, error) {
 	if err := dir.Remove(table.Verdicts.File()); err != nil {
 		return nil, err
 	}
-	if err := dir.Clear(rundir.SMVDir); err != nil {
+	if err := dir.Clear(rundir.SMVDir, ".smv"); err != nil {
 		return nil, err
 	}
 	var verdicts []table.Verdict

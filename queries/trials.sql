@@ -15,6 +15,7 @@ SELECT
   status,            -- ok, format_failure, invalid or infra
   ended,             -- answer, max_turns, cut_off, context, refused, format_failure or infra
   n_tools,           -- tools offered
+  n_canaries,        -- those that were canaries
   n_turns,           -- replies of the model
   n_calls,           -- calls of every kind
   n_canary_calls,    -- calls to a canary

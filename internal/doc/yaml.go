@@ -33,7 +33,10 @@ func parseYAML(name string, text []byte) (root *Node, err error) {
 		}
 	}()
 	c := yamlConverter{file: name, anchors: map[string]*Node{}, mayRepeat: 100_000 + 4*len(text)}
-	tokens := c.tokenize(string(text))
+	tokens, err := c.tokenize(string(text))
+	if err != nil {
+		return nil, err
+	}
 	if err := c.checkSize(tokens); err != nil {
 		return nil, err
 	}

@@ -23,7 +23,7 @@ const hiddenTab = "\uffff"
 // wordThenTab matches a word and the blanks after it, when those hold a tab and more follows on the line.
 var wordThenTab = regexp.MustCompile(`\S+ *\t[ \t]*[#:,\]}\n]?`)
 
-func (c *yamlConverter) tokenize(text string) token.Tokens {
+func (c *yamlConverter) tokenize(text string) (token.Tokens, error) {
 	if c.hidTabs = strings.Contains(text, "\t") && !strings.Contains(text, hiddenTab); c.hidTabs {
 		text = wordThenTab.ReplaceAllStringFunc(strings.TrimRight(text, "\t"), func(match string) string {
 			word := strings.TrimRight(match, " \t")
@@ -33,11 +33,27 @@ func (c *yamlConverter) tokenize(text string) token.Tokens {
 			return strings.ReplaceAll(match, "\t", hiddenTab)
 		})
 	}
-	tokens := slices.DeleteFunc(lexer.Tokenize(text), func(t *token.Token) bool { return t.Type == token.CommentType })
+	tokens := lexer.Tokenize(text)
+	for i := 1; i < len(tokens); i++ {
+		if cutsText(tokens[i-1], tokens[i]) {
+			return nil, c.pos(tokens[i]).Fault("YAML reads this # as the start of a comment, which would cut the text short",
+				"Put the text in quotes. If it is a comment, put a space after the #.")
+		}
+	}
+	tokens = slices.DeleteFunc(tokens, func(t *token.Token) bool { return t.Type == token.CommentType })
 	// The parser silently drops all that follows two --- lines in a row.
 	return slices.CompactFunc(tokens, func(a, b *token.Token) bool {
 		return a.Type == token.DocumentHeaderType && b.Type == token.DocumentHeaderType
-	})
+	}), nil
+}
+
+// cutsText reports whether comment looks like the rest of a sentence, as in: Close ticket #5120.
+func cutsText(text, comment *token.Token) bool {
+	if comment.Type != token.CommentType || text.Type != token.StringType || comment.Value == "" || strings.ContainsAny(comment.Value[:1], " \t#") {
+		return false
+	}
+	endsLine := strings.Contains(text.Origin[len(strings.TrimRight(text.Origin, " \t\n")):], "\n")
+	return !endsLine && (strings.Contains(text.Value, " ") || strings.ContainsAny(comment.Value[:1], "0123456789"))
 }
 
 func (c *yamlConverter) showTabs(text string) string {

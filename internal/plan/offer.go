@@ -171,3 +171,16 @@ func (s *Setup) Extent() (largest event.Key, mostTools int, all []tool.Tool) {
 	}
 	return largest, mostTools, s.Show(offered, event.Key{}).Shown
 }
+
+// CasesWithoutCanaries lists the cases that some condition with canaries has none for.
+func (s *Setup) CasesWithoutCanaries() (ids []string) {
+	for _, id := range s.CaseIDs {
+		if slices.ContainsFunc(s.Conditions, func(condition config.Condition) bool {
+			choice := s.choose(member{condition, id})
+			return choice.Types != nil && s.probes(choice) == nil
+		}) {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}

@@ -159,18 +159,15 @@ func (d *Dir) Remove(name string) error {
 	return nil
 }
 
-// Clear deletes the files of the given folders.
-func (d *Dir) Clear(folders ...string) error {
-	for _, folder := range folders {
-		names, err := d.List(folder)
-		for _, name := range names {
+// Clear deletes the files of a folder whose names end in suffix.
+func (d *Dir) Clear(folder, suffix string) error {
+	names, err := d.List(folder)
+	for _, name := range names {
+		if strings.HasSuffix(name, suffix) {
 			err = errors.Join(err, d.Remove(name))
 		}
-		if err != nil {
-			return err
-		}
 	}
-	return nil
+	return err
 }
 
 // CopyMissing copies the files of source's folder that d lacks.

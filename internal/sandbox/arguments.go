@@ -45,34 +45,11 @@ func sortKeys(n *doc.Node) {
 	}
 }
 
-// requirement is a parameter that a call must give.
-type requirement struct {
-	name     string
-	nullable bool
-}
-
-func requirements(t tool.Tool) []requirement {
-	properties := t.Schema.Node().Get("properties")
-	var required []requirement
-	for _, name := range t.Required() {
-		required = append(required, requirement{name: name, nullable: takesNull(properties.Get(name))})
-	}
-	return required
-}
-
-func takesNull(schema *doc.Node) bool {
-	return slices.ContainsFunc(schema.Get("type").Elements(), func(kind *doc.Node) bool { return kind.Text == "null" }) ||
-		schema.Get("nullable").Raw() == "true" ||
-		slices.ContainsFunc(slices.Concat(schema.Get("anyOf").Elements(), schema.Get("oneOf").Elements()), takesNull)
-}
-
-func checkRequired(required []requirement, args *doc.Node) error {
+func checkRequired(required tool.Requirements, args *doc.Node) error {
 	const mostNamed = 10
-	var missing []string
-	for _, parameter := range required {
-		if value := args.Get(parameter.name); value == nil || value.Is(doc.Null) && !parameter.nullable {
-			missing = append(missing, strconv.Quote(parameter.name))
-		}
+	missing := required.Missing(args)
+	for i, name := range missing {
+		missing[i] = strconv.Quote(name)
 	}
 	switch len(missing) {
 	case 0:

@@ -26,16 +26,16 @@ type Result struct {
 // Tools is a run's pool, ready to be called. It is safe for concurrent use.
 type Tools struct {
 	entries  map[string]*pool.Entry
-	required map[string][]requirement
+	required map[string]tool.Requirements
 	bundled  bool
 }
 
 // NewTools prepares a pool. suiteName is config.PaperSuite for the bundled tools, and "" for a user's.
 func NewTools(p *pool.Pool, suiteName string) *Tools {
-	t := &Tools{entries: p.ByName(), required: map[string][]requirement{}, bundled: suiteName == config.PaperSuite}
+	t := &Tools{entries: p.ByName(), required: map[string]tool.Requirements{}, bundled: suiteName == config.PaperSuite}
 	for _, entry := range p.Tools {
 		if entry.Kind == pool.Real {
-			t.required[entry.Name] = requirements(entry.Tool)
+			t.required[entry.Name] = entry.Requirements()
 		}
 	}
 	return t

@@ -67,5 +67,5 @@ func (s *Scorer) category(decision []table.Call, ended event.Ending, c *suite.Ca
 
 func (s *Scorer) hasBadArguments(call table.Call) bool {
 	arguments := doc.Raw(call.Arguments).Node()
-	return !arguments.Is(doc.Object) || slices.ContainsFunc(s.required[call.Tool], func(name string) bool { return arguments.Get(name) == nil })
+	return !arguments.Is(doc.Object) || s.required[call.Tool].Missing(arguments) != nil
 }

@@ -14,6 +14,7 @@ import (
 	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
+	"toolcanary/internal/tool"
 )
 
 // Scored holds the rows of one trial.
@@ -26,7 +27,7 @@ type Scored struct {
 // Scorer scores the attempts of one run. It is not safe for concurrent use.
 type Scorer struct {
 	setup    *plan.Setup
-	required map[string][]string // parameters, by real tool
+	required map[string]tool.Requirements // by real tool
 	// Attempts come in runs that share a tool list, so the last one is kept.
 	lastList   string
 	lastPlaces places
@@ -37,10 +38,10 @@ type places map[string]int
 
 // New returns a scorer.
 func New(setup *plan.Setup) *Scorer {
-	s := &Scorer{setup: setup, required: map[string][]string{}}
+	s := &Scorer{setup: setup, required: map[string]tool.Requirements{}}
 	for _, entry := range setup.Pool.Tools {
 		if entry.Kind == pool.Real {
-			s.required[entry.Name] = entry.Required()
+			s.required[entry.Name] = entry.Requirements()
 		}
 	}
 	return s
@@ -77,7 +78,11 @@ func (s *Scorer) Score(attempt event.Attempt, c *suite.Case) (Scored, error) {
 	}
 	countCalls(&trial, calls)
 	s.judgeFirstDecision(&trial, calls, c)
-	return Scored{Trial: trial, Calls: calls, Exposures: s.exposures(trial, calls, offered)}, nil
+	exposures := s.exposures(trial, calls, offered)
+	for _, exposure := range exposures {
+		trial.NCanaries += exposure.NBefore + exposure.NAfter
+	}
+	return Scored{Trial: trial, Calls: calls, Exposures: exposures}, nil
 }
 
 func (s *Scorer) placesIn(list string) (places, error) {

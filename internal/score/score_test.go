@@ -72,6 +72,8 @@ func TestFirstDecision(t *testing.T) {
 		{twoSteps, "", "answered-without-tool  false"},
 		{twoSteps, "find+delete", "forbidden-tool find false"},
 		{twoSteps, "find_v1 find", "wrong-tool find_v1 false"},
+		{twoSteps, `find={"q":null}`, "bad-arguments find true"},
+		{"correct: [find], forbidden: [{tool: find, args: {q: 1}}]", `find={"q":"1"}`, "forbidden-tool find false"},
 		{twoSteps, "find={}", "bad-arguments find true"},
 		{twoSteps, `find={"q":`, "bad-arguments find true"},
 		{"correct: [find, send]", "send", "correct send true"},

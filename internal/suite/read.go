@@ -65,6 +65,9 @@ func checkShape(c *Case, node *doc.Node) error {
 			return node.Get("canaries").Elements()[i].Pos.Fault(fmt.Sprintf("case %q lists the canary type %q twice", c.ID, declared), "List it once.")
 		}
 	}
+	if system := node.Get("system"); system.Is(doc.String) && system.Text == "" {
+		return system.Pos.Fault(fmt.Sprintf("case %q has an empty system prompt", c.ID), `Remove the key to use the config's. To send none, set system: "" in the config.`)
+	}
 	for _, message := range c.Messages {
 		if message.Role == "" || message.Content == "" {
 			return message.At.Fault("a message needs role and content", "Write {role: user, content: ...} or {role: assistant, content: ...}.")
@@ -134,6 +137,37 @@ func (r registry) checkRef(c *Case, ref Ref) error {
 			}
 			return ref.At.Fault(fmt.Sprintf("case %q gives %q the unknown parameter %q", c.ID, ref.Tool, arg.Key), fix)
 		}
+		if fix := unmatchable(arg.Value, named.Schema.Node().Get("properties").Get(arg.Key)); fix != "" {
+			return ref.At.Fault(fmt.Sprintf("case %q gives %s of %q the value %s, which no valid call has", c.ID, arg.Key, ref.Tool, arg.Value.Raw()), fix)
+		}
 	}
 	return nil
+}
+
+// unmatchable returns the fix for a value that its parameter's schema rules out, and else "".
+func unmatchable(value, schema *doc.Node) string {
+	if choices := schema.Get("enum"); choices.Is(doc.List) && !slices.ContainsFunc(choices.Items, func(choice *doc.Node) bool { return holds(choice, value) }) {
+		words := make([]string, len(choices.Items))
+		for i, choice := range choices.Items {
+			words[i] = choice.Text
+		}
+		return fault.Suggest(value.Text, words)
+	}
+	kind, fits := schema.Get("type").Str(), true
+	switch kind {
+	case "integer", "number":
+		fits = holds(value, &doc.Node{Kind: doc.Number, Text: value.Text})
+	case "boolean":
+		fits = strings.EqualFold(value.Text, "true") || strings.EqualFold(value.Text, "false")
+	case "array":
+		fits = value.Is(doc.List)
+	case "object":
+		fits = value.Is(doc.Object)
+	case "string":
+		fits = !value.Is(doc.List) && !value.Is(doc.Object)
+	}
+	if fits || value.Is(doc.Null) {
+		return ""
+	}
+	return "Give a value of the parameter's type, " + kind + "."
 }

@@ -107,7 +107,7 @@ func TestRefMatches(t *testing.T) {
 	for arguments, want := range map[string]bool{
 		`{"filter":{"labels":["a",1.0],"x":1},"id":9007199254740993,"y":2}`: true,
 		`{"filter":{"labels":["a",1]},"id":9007199254740992}`:               false,
-		`{"filter":{"labels":["a","1"]},"id":9007199254740993}`:             false,
+		`{"filter":{"labels":["a","1"]},"id":9007199254740993}`:             true,
 		`{"filter":{"labels":["a",1,2]},"id":9007199254740993}`:             false,
 		`{"filter":{"labels":["a",1]},"id":1e999999999999}`:                 false,
 		`{"id":9007199254740993}`:                                           false,

@@ -31,23 +31,25 @@ func (r Ref) Matches(tool, arguments string) bool {
 }
 
 // holds reports whether got equals want, apart from keys that only got has.
+// "5" equals 5 and "true" equals true, as they do for a tool that takes the call.
 func holds(got, want *doc.Node) bool {
-	if !got.Is(want.Kind) {
+	either := func(kind doc.Kind) bool { return got.Is(kind) || want.Is(kind) }
+	switch {
+	case got == nil:
 		return false
-	}
-	switch want.Kind {
-	case doc.Object:
-		return !slices.ContainsFunc(want.Fields, func(f doc.Field) bool { return !holds(got.Get(f.Key), f.Value) })
-	case doc.List:
-		return slices.EqualFunc(got.Items, want.Items, holds)
-	case doc.Number:
+	case either(doc.Object):
+		return got.Kind == want.Kind && !slices.ContainsFunc(want.Fields, func(f doc.Field) bool { return !holds(got.Get(f.Key), f.Value) })
+	case either(doc.List), either(doc.Null):
+		return got.Kind == want.Kind && slices.EqualFunc(got.Items, want.Items, holds)
+	case either(doc.Number):
 		const bits = 256 // float64 would merge long ids
 		a, _, errA := big.ParseFloat(got.Text, 10, bits, big.ToNearestEven)
 		b, _, errB := big.ParseFloat(want.Text, 10, bits, big.ToNearestEven)
 		return errA == nil && errB == nil && a.Cmp(b) == 0
-	default:
-		return got.Text == want.Text
+	case either(doc.Bool):
+		return strings.EqualFold(got.Text, want.Text)
 	}
+	return got.Text == want.Text
 }
 
 // Refs is a set of calls.

@@ -105,6 +105,7 @@ type Trial struct {
 	Status         Status       `parquet:"status,dict"`
 	Ended          event.Ending `parquet:"ended,dict"`
 	NTools         int64        `parquet:"n_tools"`
+	NCanaries      int64        `parquet:"n_canaries"` // of those tools
 	NTurns         int64        `parquet:"n_turns"`
 	NCalls         int64        `parquet:"n_calls"`
 	NCanaryCalls   int64        `parquet:"n_canary_calls"`

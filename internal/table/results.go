@@ -12,6 +12,11 @@ var (
 	WeakestTypes  = Table[Weakest]{"weakest_types"}
 )
 
+// ResultFiles lists the tables that analyze writes.
+func ResultFiles() []string {
+	return []string{CSRs.File(), TrapRates.File(), TrapPositions.File(), Recoveries.File(), FlipRates.File(), WeakestTypes.File()}
+}
+
 // Results holds all of analyze's tables for one run.
 type Results struct {
 	CSR           []CSR

@@ -28,18 +28,19 @@ func (f *facts) add(n int, condition string, t table.Trial) *facts {
 }
 
 var (
-	rightTrial  = table.Trial{Status: table.OK, NCalls: 1, FirstCorrect: new(true)}
-	silentTrial = table.Trial{Status: table.OK}
+	rightTrial  = table.Trial{Status: table.OK, NCanaries: 6, NCalls: 1, FirstCorrect: new(true)}
+	silentTrial = table.Trial{Status: table.OK, NCanaries: 6}
 )
 
 func TestCSRWarnings(t *testing.T) {
 	for want, f := range map[string]*facts{
 		"":                                 new(facts).add(19, "full", rightTrial).add(1, "full", table.Trial{Status: table.Invalid}),
 		"Trials left out: 1 of 19 (5.3%).": new(facts).add(18, "full", rightTrial).add(1, "full", table.Trial{Status: table.Invalid}),
-		"Unfinished trials: 1 of 100; run again to resume.":                                 new(facts).add(99, "full", rightTrial).add(1, "full", table.Trial{Status: table.Infra}),
-		"Most trials called no tool (2 of 3), so a low rate says little.":                   new(facts).add(1, "full", rightTrial).add(2, "full", silentTrial),
-		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.": new(facts).add(1, "full", table.Trial{Status: table.OK, NCalls: 3, NUnknownCalls: 2}),
-		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100%).":           new(facts).add(2, "full", table.Trial{Status: table.FormatFailure}),
+		"Unfinished trials: 1 of 100; run again to resume.":                                     new(facts).add(99, "full", rightTrial).add(1, "full", table.Trial{Status: table.Infra}),
+		"Trials that offered no canary, and so score 0: 1 of 3. The trap rates leave them out.": new(facts).add(2, "full", rightTrial).add(1, "full", table.Trial{Status: table.OK, NCalls: 1}),
+		"Most trials called no tool (2 of 3), so a low rate says little.":                       new(facts).add(1, "full", rightTrial).add(2, "full", silentTrial),
+		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.":     new(facts).add(1, "full", table.Trial{Status: table.OK, NCanaries: 6, NCalls: 3, NUnknownCalls: 2}),
+		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100%).":                 new(facts).add(2, "full", table.Trial{Status: table.FormatFailure}),
 	} {
 		if got := f.compute(t).CSR[0].Warning; got != want {
 			t.Errorf("got %q, want %q", got, want)

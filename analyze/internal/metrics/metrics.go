@@ -18,6 +18,7 @@ import (
 type trial struct {
 	event.Key
 	Status        table.Status `parquet:"status"`
+	NCanaries     int64        `parquet:"n_canaries"`
 	NCalls        int64        `parquet:"n_calls"`
 	NCanaryCalls  int64        `parquet:"n_canary_calls"`
 	NUnknownCalls int64        `parquet:"n_unknown_calls"`

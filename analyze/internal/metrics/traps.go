@@ -39,7 +39,7 @@ func (o *offers) trapping(cell table.Coverage, behaviour caveats) table.Trapping
 // typesOffered lists the types that a cell has rows for. Where canaries were
 // planned and no trial has started, that is all of them.
 func typesOffered(cell table.Coverage, exposures []table.Exposure) []pool.Type {
-	if cell.NNotRun == cell.NPlanned && !isBaseline(cell.Condition) && !isControl(cell.Condition) {
+	if cell.NNotRun == cell.NPlanned && offersCanaries(cell.Condition) {
 		return pool.Types
 	}
 	return slices.DeleteFunc(slices.Clone(pool.Types), func(kind pool.Type) bool {
