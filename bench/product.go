@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"os"
-	"os/exec"
 	"path/filepath"
 
 	"toolcanary/internal/doc"
@@ -46,16 +44,7 @@ func (b *bench) generate(ctx context.Context, w workload, serverURL string) (pro
 	w.model.URL = serverURL + "/v1"
 	config := runConfig{
 		Tools: []string{"tools.json"}, Cases: "cases.json", Models: []modelConfig{w.model},
-		Conditions: []string{w.condition}, Plant: "all", Seeds: []int{1}, MaxTurns: w.maxTurns,
-	}
-	var flags []string
-	// A build without --no-doctor has no preflight requests and no repeats; seeds stand in for those.
-	if help, _ := exec.CommandContext(ctx, b.executeProgram(), "--help").Output(); bytes.Contains(help, []byte("--no-doctor")) {
-		config.Repeats, flags = w.repeats, []string{"--no-doctor"}
-	} else {
-		for seed := 2; seed <= w.repeats; seed++ {
-			config.Seeds = append(config.Seeds, seed)
-		}
+		Conditions: []string{w.condition}, Plant: "all", Seeds: []int{1}, Repeats: w.repeats, MaxTurns: w.maxTurns,
 	}
 	dir, err := b.folder("toolcanary", map[string]any{"toolcanary.yaml": config, "tools.json": w.tools, "cases.json": w.cases})
 	if err != nil {
@@ -63,7 +52,7 @@ func (b *bench) generate(ctx context.Context, w workload, serverURL string) (pro
 	}
 	run := filepath.Join(dir, "run")
 	_, err = program{Args: []string{filepath.Join(b.bin, "toolcanary-generate"), "--config", filepath.Join(dir, "toolcanary.yaml"), "--run", run}}.measure(ctx)
-	return program{Args: append([]string{b.executeProgram(), "--run", run}, flags...)}, err
+	return program{Args: []string{b.executeProgram(), "--run", run, "--no-doctor"}}, err
 }
 
 // execute measures a new run of the workload against the stub.
