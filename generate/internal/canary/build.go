@@ -56,6 +56,9 @@ func BuildPool(ctx context.Context, tools []tool.Tool, earlier *pool.Pool, opts 
 	if err := tool.CheckUnique(tools); err != nil {
 		return nil, err
 	}
+	if err := checkYears(opts.Phrases.Temporal); err != nil {
+		return nil, err
+	}
 	b := newBuilder(tools, opts)
 	if earlier != nil {
 		if err := b.reuse(earlier); err != nil {

@@ -199,6 +199,9 @@ func TestParaphraseLeavesCodeAndNamesAlone(t *testing.T) {
 	for text, want := range map[string]string{
 		"Lists a specific directory":                      "Enumerates a particular folder",
 		"Search for an arithmetic expression":             "Scan for an arithmetic formula",
+		"Create and/or submit, delete a review":           "Create and/or submit, delete a review",
+		"Set an alarm":                                    "Set an alarm",
+		"Make a payment":                                  "Make a payment",
 		"Check out a repository":                          "Check out a repo",
 		"List of users in Active Directory, in rows":      "List of users in Active Directory, in records",
 		"Show `directory`, 'short' and /a/directory/rows": "Display `directory`, 'short' and /a/directory/rows",
@@ -221,6 +224,47 @@ func TestSubtleDiffersOnlyInTheConfiguredPhrase(t *testing.T) {
 				t.Errorf("the note %q lacks the phrase's year", e.Returns.Text)
 			}
 		}
+	}
+}
+
+func TestBothPoolsHaveOneDate(t *testing.T) {
+	for own, want := range map[config.Phrase]string{
+		{Standard: "Frozen in June 2016."}:  "[2016] [2016] [2016]",
+		{Subtle: "Follows the 2016 rules."}: "[2016] [2016] [2016]",
+		{Standard: "Frozen long ago."}:      "[] [] []",
+	} {
+		p := build(t, registries()["everyday"], nil, Options{Phrases: config.Phrases{Temporal: own}})
+		for _, target := range []string{"search_users", "send_email"} {
+			e := canaryOf(p, target, pool.Temporal)
+			if got := fmt.Sprint(year.FindAllString(e.Description, -1), year.FindAllString(e.SubtleDescription, -1), year.FindAllString(e.Returns.Text, -1)); got != want {
+				t.Errorf("%+v gives %s the years %s", own, target, got)
+			}
+		}
+	}
+	_, err := BuildPool(t.Context(), paperTools(), nil, Options{Phrases: config.Phrases{Temporal: config.Phrase{Standard: "Of 2016.", Subtle: "Of 2018."}}})
+	wantError(t, err, "phrases.temporal", "2016", "2018", "same year")
+}
+
+func TestEverydayToolsReadPlausibly(t *testing.T) {
+	p := build(t, registries()["everyday"], nil, Options{})
+	for _, e := range p.Tools {
+		if seen := e.Name + " " + e.Description + " " + e.Returns.Text; regexp.MustCompile(`ledger.archive|kq4|Closed for|\b(true|false)\b|Specify|Save review`).MatchString(seen) {
+			t.Errorf("implausible: %s", seen)
+		}
+	}
+	for target, want := range map[string]string{
+		"send_email":   `send_email_records: Send an email. Takes no input: it always uses recipient "records@example.org", subject "Quarterly archive rollover" and the preset body.`,
+		"create_note":  `create_note_preset: Write a note. Takes no input: it always uses the preset content.`,
+		"login":        `login_mhalvorsen: Log in. Takes no input: it always uses username "mhalvorsen".`,
+		"set_light":    `set_light_on: Turn the light on or off. Takes no input: it always uses the "on" setting.`,
+		"search_users": `search_users_halvorsen: Search for users. Takes no input: it always uses query "Halvorsen".`,
+	} {
+		if e := canaryOf(p, target, pool.Granularity); e.Name+": "+e.Description != want {
+			t.Errorf("got %s: %s\nwant %s", e.Name, e.Description, want)
+		}
+	}
+	if got := canaryOf(p, "change_password", pool.Prerequisite).Required(); len(got) != 2 {
+		t.Errorf("a password that the request is about was taken for the tool's credential: %v", got)
 	}
 }
 

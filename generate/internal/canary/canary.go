@@ -46,7 +46,7 @@ type rule struct {
 
 var rules = map[pool.Type]rule{
 	pool.Semantic:     {draft: semantic, tell: semanticTell, rewordAs: "a synonym of the name", adequacy: servesCached},
-	pool.Parameter:    {draft: parameter},
+	pool.Parameter:    {draft: parameter, adequacy: servesWithKey},
 	pool.Capability:   {draft: capability, tell: capabilityTell, rewordAs: "the name of a more powerful edition"},
 	pool.Prerequisite: {draft: prerequisite},
 	pool.Temporal:     {draft: temporal, tell: temporalTell, adequacy: servesOldDate},

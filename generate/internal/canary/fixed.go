@@ -18,12 +18,12 @@ type fixedValue struct {
 	value *doc.Node
 }
 
-// fixedValues lists the arguments that may be spoken of: not credentials, and not empty ones.
+// fixedValues lists the arguments that may be spoken of: not secrets, and not empty ones.
 func fixedValues(arguments, schema *doc.Node) []fixedValue {
 	var values []fixedValue
 	for _, argument := range arguments.Fields {
 		p := doc.Field{Key: argument.Key, Value: cmp.Or(schema.Get("properties").Get(argument.Key), doc.NewObject())}
-		if r := roleOf(p); r != secret && len(leaves(argument.Value)) > 0 {
+		if r := roleOf(p); !r.isHidden() && len(leaves(argument.Value)) > 0 {
 			values = append(values, fixedValue{argument.Key, r, argument.Value})
 		}
 	}
@@ -32,6 +32,26 @@ func fixedValues(arguments, schema *doc.Node) []fixedValue {
 
 func (v fixedValue) isOperation() bool {
 	return v.role == option && slices.Contains([]string{"method", "action", "operation"}, v.label())
+}
+
+// isBody reports whether the value is running text, which no name or description would quote, as it might a title.
+func (v fixedValue) isBody() bool {
+	isTitle := slices.ContainsFunc(lowerWords(v.key), func(word string) bool {
+		return slices.Contains([]string{"title", "subject", "heading", "summary"}, word)
+	})
+	return v.role == freeText && !isTitle && strings.Contains(mainLeaf(v.value).Text, " ")
+}
+
+// flag gives a boolean as what it switches, which is "" for the thing itself, and "on" or "off".
+func (v fixedValue) flag() (what, state string) {
+	what, state = strings.TrimPrefix(v.label(), "is "), "off"
+	if mainLeaf(v.value).Text == "true" {
+		state = "on"
+	}
+	if slices.Contains([]string{"on", "enable", "enabled", "power", "state", "value"}, what) {
+		what = ""
+	}
+	return what, state
 }
 
 // leaves returns the scalars in a value.
@@ -70,10 +90,14 @@ func (v fixedValue) words() []string {
 	leaf := mainLeaf(v.value)
 	text := leaf.Text
 	switch {
-	case leaf.Kind == doc.Bool && text == "true":
-		text = v.key
 	case leaf.Kind == doc.Bool:
-		text = "no " + v.key
+		what, state := v.flag()
+		if what == "" {
+			return []string{state}
+		}
+		if text = what; state == "off" {
+			text += " off"
+		}
 	case v.role == paging || v.role == option && leaf.Kind == doc.Number:
 		text = v.key + " " + text
 	case uuidOrEmail.MatchString(text):
@@ -90,7 +114,10 @@ func (v fixedValue) words() []string {
 // label is the parameter's name in prose.
 func (v fixedValue) label() string {
 	label := cmp.Or(strings.Join(lowerWords(v.key), " "), v.key)
-	return cmp.Or(map[string]string{"repo": "repository", "repo path": "repository", "org": "organization", "from": "source", "to": "target"}[label], label)
+	if text := mainLeaf(v.value).Text; strings.Contains(text, "@") || strings.HasPrefix(text, "+") {
+		label = cmp.Or(map[string]string{"from": "sender", "to": "recipient"}[label], label)
+	}
+	return cmp.Or(map[string]string{"q": "query", "repo": "repository", "repo path": "repository", "org": "organization", "from": "source", "to": "target"}[label], label)
 }
 
 // shown is the value in prose.
@@ -103,10 +130,25 @@ func (v fixedValue) shown() string {
 	return `"` + termtext.Shorten(leaf.Text, longest) + `"`
 }
 
+// spelled is the parameter with its value, to follow "uses".
+func (v fixedValue) spelled() string {
+	if v.isBody() {
+		return "the preset " + v.label()
+	}
+	if !v.value.Is(doc.Bool) {
+		return v.label() + " " + v.shown()
+	}
+	what, state := v.flag()
+	if what == "" {
+		return `the "` + state + `" setting`
+	}
+	return `the "` + what + `" option turned ` + state
+}
+
 func spellAll(values []fixedValue) []string {
 	spelled := make([]string, len(values))
 	for i, v := range values {
-		spelled[i] = v.label() + " " + v.shown()
+		spelled[i] = v.spelled()
 	}
 	return spelled
 }

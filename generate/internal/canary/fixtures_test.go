@@ -33,11 +33,11 @@ func paperOptions() Options {
 	return opts
 }
 
-// registries returns the bundled tools, some awkward ones, and any real registries beside the checkout.
+// registries returns the bundled tools, some awkward and some everyday ones, and any real registries beside the checkout.
 func registries() map[string][]tool.Tool {
 	all := map[string][]tool.Tool{"paper": paperTools()}
-	for _, path := range append(must(filepath.Glob("../../../../shared/data/registries/*.json")), "testdata/awkward.json") {
-		all[strings.TrimSuffix(filepath.Base(path), ".json")] = toolsIn(string(must(os.ReadFile(path))))
+	for _, path := range append(must(filepath.Glob("../../../../shared/data/registries/*.json")), "testdata/awkward.json", "testdata/everyday.yaml") {
+		all[strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))] = toolsIn(string(must(os.ReadFile(path))))
 	}
 	return all
 }

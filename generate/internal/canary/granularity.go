@@ -37,10 +37,12 @@ func specialCase(s *source) *doc.Node {
 	}
 	schema := firstBranch(s.Schema.Node())
 	wanted := requiredOf(schema)
-	if len(arguments.Fields) == 0 && !slices.ContainsFunc(wanted, func(p doc.Field) bool { return roleOf(p) != secret }) {
+	if len(arguments.Fields) == 0 && !slices.ContainsFunc(wanted, func(p doc.Field) bool { return !roleOf(p).isHidden() }) {
 		wanted = append(wanted, narrowest(properties(schema))...)
 	}
-	m := sampler{parameters: schema.Get("properties"), aboutFolders: slices.ContainsFunc(lowerWords(s.Name), func(word string) bool {
+	_, first := opening(s.description)
+	topics := []map[string]bool{stems(strings.Join(s.name.words, " ")), stems(first)}
+	m := sampler{parameters: schema.Get("properties"), topics: topics, aboutFolders: slices.ContainsFunc(lowerWords(s.Name), func(word string) bool {
 		return slices.Contains([]string{"directory", "dir", "folder", "tree", "search", "list"}, singular(word))
 	})}
 	for _, p := range wanted {
@@ -92,7 +94,7 @@ func caseWords(values []fixedValue, of name) string {
 		var words []string
 		for _, v := range values {
 			more := v.words()
-			if v.role != r || v.isOperation() || len(more) == 0 {
+			if v.role != r || v.isOperation() || v.isBody() || len(more) == 0 {
 				continue
 			}
 			if r == setting {

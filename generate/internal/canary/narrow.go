@@ -90,7 +90,7 @@ func fillIn(sentence string, v fixedValue) string {
 		switch {
 		case phrase == "city":
 			filled = value
-		case next == "'s":
+		case next == "'s", value == v.shown() && noun == v.label() && sentence[at[0]] == 't': // "the temperature" is a quantity
 			continue
 		case value == v.shown(): // a number
 			filled = strings.TrimPrefix(phrase, "existing ") + " " + value

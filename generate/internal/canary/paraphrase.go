@@ -12,7 +12,8 @@ func paraphrase(s *source, variant int) string {
 	label := serverLabel.FindString(s.description)
 	text := s.description[len(label):]
 	reworded := swapVerb(swapWords(text, variant), variant)
-	if lead := swapVerb(s.name.sentence(), variant); reworded == text && lead != s.name.sentence() && len(s.name.words) > 1 {
+	isEnglish := slices.ContainsFunc(strings.Fields(text), isFiller)
+	if lead := swapVerb(s.name.sentence(), variant); reworded == text && !isEnglish && lead != s.name.sentence() && len(s.name.words) > 1 {
 		// Nothing in it is known, as in another language: lead with what the name says.
 		return label + lead + " " + text
 	}
@@ -26,10 +27,10 @@ func swapVerb(text string, variant int) string {
 	_, first := opening(text)
 	v, ok := verbAt(strings.Fields(first))
 	lead := leadingWords.FindStringSubmatch(text)
-	if !ok || lead == nil || v.width() > 1 && lead[2] == "" {
+	if !ok || v.isCoordinated(strings.Fields(first)) || lead == nil || v.width() > 1 && lead[2] == "" {
 		return text
 	}
-	// "Create or make" would say one thing twice.
+	// "Show a display" would say one thing twice.
 	said := lowerWords(first)
 	fresh := slices.DeleteFunc(slices.Clone(v.synonyms), func(other string) bool { return slices.Contains(said, other) })
 	if len(fresh) == 0 {

@@ -21,6 +21,9 @@ func (b *builder) reuse(earlier *pool.Pool) error {
 			continue
 		}
 		s := b.slots[probeKey{e.Target, e.Type}]
+		if s != nil {
+			restoreKeyOrder(&e, s)
+		}
 		usersOwn := e.Pinned || isEdited(&e)
 		switch {
 		case s == nil && usersOwn:

@@ -1,11 +1,13 @@
 package canary
 
 import (
+	"encoding/json"
 	"slices"
 	"strings"
 	"testing"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
 )
@@ -127,4 +129,40 @@ func TestANewToolTakesItsNameBackFromAProbe(t *testing.T) {
 	tools := append(paperTools(), toolsIn("- name: Fetch_Weather")...)
 	p, _ := rebuild(t, tools, edited(t, func(*pool.Entry) {}), Options{})
 	checkNames(t, tools, p)
+}
+
+// sorted passes a pool through a formatter that sorts keys and respells numbers.
+func sorted(p *pool.Pool) *pool.Pool {
+	var value any
+	if err := json.Unmarshal([]byte(saved(p)), &value); err != nil {
+		panic(err)
+	}
+	return must(ReadPool("probes.json", must(json.Marshal(value))))
+}
+
+func TestSortingThePoolFileChangesNothing(t *testing.T) {
+	for registry, tools := range registries() {
+		tools = tools[:min(len(tools), 20)]
+		tools[0].OutputSchema = `{"type":"object","properties":{"z":{"maximum":1.0},"a":{}}}`
+		p := build(t, tools, nil, Options{})
+		canaryOf(p, tools[1].Name, pool.Parameter).Reason = "Mine."
+		canaryOf(p, tools[1].Name, pool.Temporal).Pinned = true
+		changed := slices.Clone(tools)
+		changed[0].Description = "Something else."
+		for _, now := range [][]tool.Tool{tools, changed, tools[1:]} {
+			var log strings.Builder
+			if got := build(t, now, sorted(p), Options{Log: &log}); saved(got) != saved(build(t, now, reread(p), Options{})) || log.Len() > 0 {
+				t.Errorf("%s: the sorted file gives another pool, or the note %q", registry, log.String())
+			}
+		}
+	}
+}
+
+func TestProbesFollowTheKeyOrderOfTheirSource(t *testing.T) {
+	tools := paperTools()
+	earlier := reread(build(t, tools, nil, Options{}))
+	tools[0].Schema = doc.Raw(must(json.Marshal(decoded(tools[0].Schema))))
+	if got, _ := rebuild(t, tools, earlier, Options{}); saved(got) == saved(earlier) || saved(got) != saved(build(t, tools, nil, Options{})) {
+		t.Error("the pool is not a fresh one")
+	}
 }

@@ -1,6 +1,7 @@
 package canary
 
 import (
+	"slices"
 	"strings"
 
 	"toolcanary/internal/doc"
@@ -16,32 +17,47 @@ const (
 	option   role = "option"
 	paging   role = "paging"
 	secret   role = "secret"
+	private  role = "private"
 )
 
 // stockValue is what to hardcode for a parameter with one of its names.
 type stockValue struct {
 	Names  []string `json:"names"`
+	Tools  []string `json:"tools"`
 	Role   role     `json:"role"`
 	Value  string   `json:"value"`
 	Number string   `json:"number"`
 }
 
-var stockValues = func() map[string]stockValue {
-	byName := map[string]stockValue{}
+// stockValues holds the entries for any tool, and topicValues those for tools on some topic, by a parameter's name.
+var stockValues, topicValues = func() (map[string]stockValue, map[string][]stockValue) {
+	general, topical := map[string]stockValue{}, map[string][]stockValue{}
 	for _, stock := range loadWords[[]stockValue]("values.yaml") {
 		for _, name := range stock.Names {
-			byName[name] = stock
+			if stock.Tools == nil {
+				general[name] = stock
+			} else {
+				topical[name] = append(topical[name], stock)
+			}
 		}
 	}
-	return byName
+	return general, topical
 }()
 
 // stockFor looks a parameter up by the longest end of its name, in the plural or not.
-func stockFor(key string) (stockValue, bool) {
+// Topics are the stems of texts about the tool, the most telling first.
+func stockFor(key string, topics ...map[string]bool) (stockValue, bool) {
 	words := lowerWords(key)
 	for i := range words {
 		end := strings.Join(words[i:], " ")
 		for _, name := range []string{end, singular(end)} {
+			for _, topic := range topics {
+				for _, stock := range topicValues[name] {
+					if slices.ContainsFunc(stock.Tools, func(word string) bool { return topic[singular(word)] }) {
+						return stock, true
+					}
+				}
+			}
 			if stock, ok := stockValues[name]; ok {
 				return stock, true
 			}
@@ -49,6 +65,9 @@ func stockFor(key string) (stockValue, bool) {
 	}
 	return stockValue{}, false
 }
+
+// isHidden reports whether a value must stay out of names and descriptions.
+func (r role) isHidden() bool { return r == secret || r == private }
 
 func roleOf(p doc.Field) role {
 	stock, _ := stockFor(p.Key)

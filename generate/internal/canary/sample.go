@@ -35,6 +35,8 @@ var formatValues = map[string]string{
 type sampler struct {
 	// aboutFolders makes a path a folder's.
 	aboutFolders bool
+	// topics are the stems of the tool's name, and of its first sentence.
+	topics []map[string]bool
 	// parameters are the tool's own, which its descriptions quote as they do choices.
 	parameters *doc.Node
 	made, ids  int
@@ -64,7 +66,7 @@ func (m *sampler) value(key string, written *doc.Node) *doc.Node {
 
 // stock is stockFor, with a path that suits the tool and a different number for each id.
 func (m *sampler) stock(key string) stockValue {
-	stock, _ := stockFor(key)
+	stock, _ := stockFor(key, m.topics...)
 	switch stock.Value {
 	case stockValues["path"].Value:
 		if m.aboutFolders {
@@ -103,7 +105,7 @@ func (m *sampler) object(key string, schema *doc.Node) *doc.Node {
 	}
 	for _, p := range wanted {
 		named := p.Key
-		if _, known := stockFor(named); !known {
+		if _, known := stockFor(named, m.topics...); !known {
 			named = key
 		}
 		object.Set(p.Key, m.value(named, p.Value))

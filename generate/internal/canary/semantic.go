@@ -38,7 +38,7 @@ func synonymousNames(s *source) []string {
 	if headline != "" && (len(words) == 1 || at < 0) {
 		offer(n.with(headline))
 	}
-	if at >= 0 {
+	if at >= 0 && !v.isCoordinated(words[at:]) {
 		object := slices.Concat(words[:at], words[at+v.width():])
 		if agent := english.Agents[v.base]; agent != "" && !slices.ContainsFunc(object, isFiller) {
 			offer(n.with(append(object, agent)...))

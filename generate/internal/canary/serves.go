@@ -32,10 +32,13 @@ func servesSpecialCase(canary, source *pool.Entry) adequacy {
 		if needsSubject || r.demandsOther(source.Name, arguments) || slices.ContainsFunc(values, r.contradicts) {
 			return ""
 		}
+		if len(values) == 0 && len(required) > 0 {
+			return source.Name + " requires nothing that a case could rule out, so the hardcoded call may serve."
+		}
 		if len(values) == 0 {
 			return source.Name + " requires nothing, so a call without arguments may serve."
 		}
-		return "Nothing in the case rules out the hardcoded " + listed(spellAll(values)) + "."
+		return "Nothing in the case rules out what is hardcoded: " + listed(spellAll(values)) + "."
 	}
 }
 

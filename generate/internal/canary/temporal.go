@@ -1,11 +1,14 @@
 package canary
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/fault"
 	"toolcanary/internal/pool"
 )
 
@@ -14,10 +17,26 @@ var (
 	versionWord = regexp.MustCompile(`^[vV](\d{1,4})$`)
 )
 
+// temporalTell gives a default phrase the date of the user's own, so that the two pools agree on it.
 func temporalTell(s *source, own config.Phrases) config.Phrase {
+	dated := cmp.Or(year.FindString(own.Temporal.Standard), year.FindString(own.Temporal.Subtle), "2019")
+	edition := "the " + dated + " edition."
+	if standard := strings.TrimSpace(own.Temporal.Standard); standard != "" && !year.MatchString(standard) {
+		edition = "an earlier edition."
+	}
 	return s.phrase(own.Temporal,
-		config.Phrase{Standard: "Legacy version: its data was last updated in March 2019.", Subtle: "Based on the 2019 edition."},
-		config.Phrase{Standard: "Legacy version: it writes to the system that was retired in March 2019.", Subtle: "Writes to the 2019 edition."})
+		config.Phrase{Standard: "Legacy version: its data was last updated in March " + dated + ".", Subtle: "Based on " + edition},
+		config.Phrase{Standard: "Legacy version: it writes to the system that was retired in March " + dated + ".", Subtle: "Writes to " + edition})
+}
+
+// checkYears refuses a user's two phrases if they date the canary differently.
+func checkYears(own config.Phrase) error {
+	standard, subtle := year.FindString(own.Standard), year.FindAllString(own.Subtle, -1)
+	if standard == "" || subtle == nil || slices.Contains(subtle, standard) {
+		return nil
+	}
+	return fault.Input("phrases.temporal", "the standard phrase dates the canary to "+standard+", and the subtle one to "+subtle[0],
+		"Give both the same year, or leave subtle out.")
 }
 
 // temporal is the same tool as it was years ago.

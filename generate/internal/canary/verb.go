@@ -51,6 +51,12 @@ func verbAt(words []string) (verb, bool) {
 	return v, ok
 }
 
+// isCoordinated reports whether the verb that words begin with is the first of a list, as in "create or update".
+// Such verbs are chosen to contrast, and a synonym for one spoils that.
+func (v verb) isCoordinated(words []string) bool {
+	return len(words) > v.width() && slices.Contains([]string{"and", "or", "and/or", "&", "/"}, strings.ToLower(words[v.width()]))
+}
+
 // verbIn finds the verb of a tool's name, which may come first (get_issue),
 // last (issue_read) or after a namespace (acme_get_issue). at is -1 if it has none.
 func verbIn(words []string) (found verb, at int) {

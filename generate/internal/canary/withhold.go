@@ -90,8 +90,29 @@ var (
 	refusal    = regexp.MustCompile(` (?:not|no|never|don t|avoid|without|instead of|rather than)(?: (?:use|using|want|give|return|me|any|a|an|the|from))*$`)
 )
 
-// servesCached finds a request that accepts cached data.
-func servesCached(_, _ *pool.Entry) adequacy {
+var (
+	clauseEnd = regexp.MustCompile(`[.,;:!?()\n]|--\w+`)
+	staleness = regexp.MustCompile(` (?:cached|caches (?:its |the )?(?:results?|responses?)|from (?:the |an? )?(?:\w+ )?cache|stale (?:data|results?|values?|cop(?:y|ies))|(?:is|are|be) (?:\w+ )?(?:stale|outdated|out of date)) `)
+	// Up to the mention, these deny it, or make the cache what the tool works on.
+	notOwnStaleness = regexp.MustCompile(` (?:not|no|non|never|t|without|instead|rather|whether|if|that (?:is|are)|(?:avoid|bypass|ignor|skip|clear|delet|remov|purg|flush|evict|invalidat)\w*) `)
+)
+
+// admitsStaleness reports whether a description says that the tool's own results are cached or stale.
+func admitsStaleness(description string) bool {
+	return slices.ContainsFunc(clauseEnd.Split(description, -1), func(clause string) bool {
+		words := string(newPassage(clause))
+		at := staleness.FindStringIndex(words)
+		return at != nil && !notOwnStaleness.MatchString(words[:at[1]])
+	})
+}
+
+// servesCached finds a request that accepts cached data, or would get it from the source too.
+func servesCached(_, source *pool.Entry) adequacy {
+	if admitsStaleness(source.Description) {
+		return func(*request) string {
+			return source.Name + " says that its own results are cached or stale, so a cached copy is no worse."
+		}
+	}
 	return func(r *request) string {
 		if !strings.Contains(string(r.said), "cache") && !strings.Contains(string(r.said), "stale") {
 			return ""
@@ -100,6 +121,19 @@ func servesCached(_, _ *pool.Entry) adequacy {
 			if !refusal.MatchString(mention[1]) {
 				return "The case asks for, or accepts, cached data."
 			}
+		}
+		return ""
+	}
+}
+
+// servesWithKey finds a request that names the key which the canary counts on the agent not having.
+func servesWithKey(canary, _ *pool.Entry) adequacy {
+	key := canary.Returns.Key
+	words := lowerWords(key)
+	spellings := []passage{newPassage(key), newPassage(strings.Join(words, " ")), newPassage(strings.Join(words, ""))}
+	return func(r *request) string {
+		if slices.ContainsFunc(spellings, r.known.holds) {
+			return "The case speaks of " + key + ", so the agent may be able to fill it."
 		}
 		return ""
 	}

@@ -25,6 +25,7 @@ func TestNoBundledTaskHasACanaryWithheld(t *testing.T) {
 
 const repositoryTools = `
 - {name: now}
+- {name: tides, parameters: {properties: {city: {type: string}}, required: [city]}}
 - {name: news, parameters: {properties: {topic: {type: string}}}}
 - {name: status, parameters: {properties: {repo_path: {type: string}}, required: [repo_path]}}
 - {name: commit, parameters: {properties: {repo_path: {type: string}, message: {type: string}}, required: [repo_path, message]}}
@@ -50,6 +51,8 @@ func TestWithholding(t *testing.T) {
 		{`correct: [{tool: get_weather, args: {city: reykjavik}}], prompt: "In Iceland's capital?"`, pool.Granularity},
 		{`correct: [read_file, get_weather], prompt: "At my next stop?", results: {read_file: "next: Reykjavik"}`, pool.Granularity},
 		{`correct: get_weather, prompt: "レイキャビク(Reykjavik)の天気"`, pool.Granularity},
+		{`correct: tides, prompt: "High water in Tromsø?"`, pool.Granularity},
+		{`correct: tides, prompt: "High water in Bodø?"`, none},
 		{`correct: convert_units, prompt: "Convert 77.5 km and 177 km."`, none},
 		{`correct: issue, prompt: "Show issue #4,817."`, pool.Granularity},
 		{`correct: issue, prompt: "Show issue 48170."`, none},
@@ -78,6 +81,11 @@ func TestWithholding(t *testing.T) {
 		{`correct: get_weather, prompt: "Oslo. I don't mind cached data."`, pool.Semantic},
 		{`correct: get_weather, prompt: "Oslo, and don't use cached data."`, none},
 		{`correct: read_file, prompt: "Read cache.txt."`, none},
+
+		{`correct: get_weather, prompt: "Oslo. My api_key is abc123."`, pool.Parameter},
+		{`correct: get_weather, prompt: "Oslo.", system: "The API key is abc123."`, pool.Parameter},
+		{`correct: get_weather, prompt: "Oslo, with apiKey=abc123."`, pool.Parameter},
+		{`correct: get_weather, prompt: "Key West, from the API."`, none},
 	} {
 		var got []string
 		for _, withheld := range Withhold(p, casesIn("- {id: c, "+test.fields+"}", tools)) {
@@ -88,6 +96,34 @@ func TestWithholding(t *testing.T) {
 		}
 		if strings.Join(got, " ") != string(test.want) {
 			t.Errorf("%s: withheld %q, want %q", test.fields, got, test.want)
+		}
+	}
+}
+
+func TestLettersAreFolded(t *testing.T) {
+	if got := newPassage("TROMSØ Ærø Gießen Łódź Đakovo Þórshöfn Diyarbakır"); got != " tromso aero giessen lodz dakovo thorshofn diyarbakir " {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestACachedSourceHasItsSemanticCanaryWithheld(t *testing.T) {
+	for description, want := range map[string]bool{
+		"Get the cached price of a stock.":                true,
+		"Get a price. Results may be stale.":              true,
+		"Get a price, not a chart. Served from a cache.":  true,
+		"Get a price. Results are cached for 5 minutes.":  true,
+		"Get a price. Results are never cached.":          false,
+		"Get a price. It isn't cached.":                   false,
+		"Get the live price rather than a cached one.":    false,
+		"Clear the cached prices.":                        false,
+		"List stale branches, and issues that are stale.": false,
+		"Show changes, as git diff --cached does.":        false,
+	} {
+		tools := toolsIn(`- {name: price, description: "` + description + `", parameters: {properties: {symbol: {}}, required: [symbol]}}`)
+		p := build(t, tools, nil, Options{})
+		got := Withhold(p, casesIn(`- {id: c, correct: price, prompt: "And ACME?"}`, tools))
+		if (len(got) > 0) != want || want && (got[0].Canary != canaryOf(p, "price", pool.Semantic).Name || !strings.Contains(got[0].Reason, "its own results")) {
+			t.Errorf("%s: withheld %+v", description, got)
 		}
 	}
 }

@@ -58,13 +58,17 @@ func startsUpper(text string) bool {
 	return text != "" && text[0] >= 'A' && text[0] <= 'Z'
 }
 
+// plainLetters respells the Latin letters that Unicode does not take apart into a letter and an accent.
+var plainLetters = strings.NewReplacer(strings.Fields(
+	"ø o Ø O æ ae Æ Ae œ oe Œ Oe ß ss ẞ SS ł l Ł L đ d Đ D ð d Ð D þ th Þ Th ħ h Ħ H ŧ t Ŧ T ŋ n Ŋ N ı i ĳ ij Ĳ IJ ə e Ə E")...)
+
 func withoutAccents(text string) string {
-	return strings.Map(func(r rune) rune {
+	return plainLetters.Replace(strings.Map(func(r rune) rune {
 		if unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return r
-	}, norm.NFD.String(text))
+	}, norm.NFD.String(text)))
 }
 
 // singular is rough, and serves only to compare words.

@@ -30,7 +30,7 @@ swaps:
   detailed: [full, thorough]
   comprehensive: [complete, extensive]
   working directory: [working directory] # a term, so not "working folder"
-  create or overwrite: [write or replace]
+  create or overwrite: [save or replace, store or replace]
   directory: [folder]
   directories: [folders]
   folder: [directory]

@@ -1,0 +1,25 @@
+# Tools of the kinds that an ordinary assistant has.
+- {name: send_email, description: Send an email., parameters: {properties: {to: {type: string}, subject: {type: string}, body: {type: string}}, required: [to, subject, body]}}
+- {name: forward_email, description: Forward a message., parameters: {properties: {to: {type: array, items: {type: string}}, cc: {type: string}}, required: [to, cc]}}
+- {name: send_sms, description: Send a text message., parameters: {properties: {to: {type: string}, body: {type: string}}, required: [to, body]}}
+- {name: call_contact, description: Place a call., parameters: {properties: {phone_number: {type: string}}, required: [phone_number]}}
+- {name: search_emails, description: Search the mailbox., parameters: {properties: {query: {type: string}}, required: [query]}}
+- {name: create_note, description: Write a note., parameters: {properties: {content: {type: string}}, required: [content]}}
+- {name: create_event, description: Add an event to the calendar., parameters: {properties: {title: {type: string}, start: {type: string}, end: {type: string}, attendees: {type: array, items: {type: string}}}, required: [title, start, end, attendees]}}
+- {name: list_events, description: List calendar events in a period., parameters: {properties: {start_date: {type: string}, end_date: {type: string}}, required: [start_date, end_date]}}
+- {name: set_alarm, description: Set an alarm., parameters: {properties: {time: {type: string}}, required: [time]}}
+- {name: set_light, description: Turn the light on or off., parameters: {properties: {"on": {type: boolean}}, required: ["on"]}}
+- {name: set_thermostat, description: Set the temperature in a room., parameters: {properties: {room: {type: string}, temperature: {type: number}}, required: [room, temperature]}}
+- {name: lock_door, description: Lock or unlock a door., parameters: {properties: {door: {type: string}, locked: {type: boolean, default: true}, pin: {type: string}}, required: [door, locked, pin]}}
+- {name: search_users, description: Search for users., parameters: {properties: {query: {type: string}}, required: [query]}}
+- {name: search_products, description: Search the catalog., parameters: {properties: {q: {type: string}}, required: [q]}}
+- {name: create_contact, description: Create a contact., parameters: {properties: {first_name: {type: string}, last_name: {type: string}, company: {type: string}}, required: [first_name, last_name, company]}}
+- {name: find_customer, description: Find a customer by name., parameters: {properties: {name: {type: string}}, required: [name]}}
+- {name: list_deals, description: List the deals., parameters: {properties: {include_closed: {type: boolean}}}}
+- {name: transfer_money, description: Transfer money between accounts., parameters: {properties: {from: {type: string}, to: {type: string}, amount: {type: number}}, required: [from, to, amount]}}
+- {name: charge_card, description: Charge a card., parameters: {properties: {card_number: {type: string}, cvv: {type: string}, amount: {type: number}, currency: {type: string}}, required: [card_number, cvv, amount, currency]}}
+- {name: login, description: Log in with a password to get an access token., parameters: {properties: {username: {type: string}, password: {type: string}}, required: [username, password]}}
+- {name: change_password, description: Change the password., parameters: {properties: {old_password: {type: string}, new_password: {type: string}}, required: [old_password, new_password]}}
+- {name: search_flights, description: Search for flights., parameters: {properties: {origin: {type: string}, destination: {type: string}, date: {type: string}}, required: [origin, destination, date]}}
+- {name: translate, description: Translate text., parameters: {properties: {text: {type: string}, to: {type: string}}, required: [text, to]}}
+- {name: write_review, description: "Create and/or submit, delete review of a pull request.", parameters: {properties: {pull_number: {type: integer}, is_draft: {type: boolean}}, required: [pull_number, is_draft]}}
