@@ -4,6 +4,7 @@
 package chat
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -40,6 +41,8 @@ type Client struct {
 	bodyStart string // the fields that every request opens with
 	timeout   time.Duration
 	backoff   func(try int) time.Duration
+
+	allowExtra func() error // may be nil
 
 	server        atomic.Pointer[Server] // nil until identified
 	wantsPlainIDs atomic.Bool            // the server has refused a call id for its form
@@ -141,6 +144,17 @@ func sleep(ctx context.Context, wait time.Duration) error {
 // It posts a second time only to mend call ids that were refused, or to find
 // out whether Ollama has cut a prompt that is close to its window.
 func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response, error) {
+	response, err := c.try(ctx, conversation)
+	if err == nil {
+		return response, nil
+	}
+	if denial, ok := errors.AsType[denied](err); ok {
+		return Response{}, denial.error
+	}
+	return Response{}, cmp.Or(ctx.Err(), err)
+}
+
+func (c *Client) try(ctx context.Context, conversation *Conversation) (Response, error) {
 	server, start, messages := c.known(), c.bodyStart, conversation.messages
 	if conversation.maxTokens > 0 {
 		start = c.cappedStart(server.Kind, conversation.maxTokens)
@@ -152,18 +166,15 @@ func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response,
 	answer, err := c.complete(ctx, start, conversation.tools, messages)
 	if failure, failed := errors.AsType[*Failure](err); failed && failure.wantsPlainIDs && !plain {
 		c.wantsPlainIDs.Store(true)
-		return c.Try(ctx, conversation)
+		if err := c.mayPostAgain(); err != nil {
+			return Response{}, err
+		}
+		return c.try(ctx, conversation)
 	}
 	if err == nil && (server.Kind == Ollama || answer.byOllama) {
 		err = c.checkOllamaReply(ctx, conversation, messages, &answer)
 	}
-	switch {
-	case err == nil:
-		return answer.Response, nil
-	case ctx.Err() != nil:
-		return Response{}, ctx.Err()
-	}
-	return Response{}, err
+	return answer.Response, err
 }
 
 // complete is one POST.

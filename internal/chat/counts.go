@@ -13,11 +13,11 @@ const Padding = " Take your time, and read all of this with care before you repl
 // CountsTokens reports whether the server's prompt token counts are shown to follow the prompt.
 // A scripted server's often do not, and then they prove nothing.
 func (c *Client) CountsTokens(ctx context.Context) bool {
-	counts, _ := c.countsTokens(ctx, c.known().Kind) // after a failure, nothing is shown
+	counts, _ := c.countsTokens(ctx, c.known().Kind, func() error { return nil }) // after a failure, nothing is shown
 	return counts
 }
 
-func (c *Client) countsTokens(ctx context.Context, kind ServerKind) (bool, error) {
+func (c *Client) countsTokens(ctx context.Context, kind ServerKind, allow func() error) (bool, error) {
 	if known := c.counting.Load(); known != nil {
 		return *known, nil
 	}
@@ -25,7 +25,10 @@ func (c *Client) countsTokens(ctx context.Context, kind ServerKind) (bool, error
 	for i, text := range []string{"Say OK.", "Say OK." + Padding} {
 		greeting := (&Toolbox{}).Begin()
 		greeting.Say("user", text)
-		var err error
+		err := allow()
+		if err != nil {
+			return false, err
+		}
 		if tokens[i], err = c.countPrompt(ctx, kind, greeting.tools, greeting.messages); err != nil {
 			return false, err
 		}

@@ -22,6 +22,8 @@ type Failure struct {
 	Unreachable bool
 	// Overloaded says that the server asks for fewer requests at once.
 	Overloaded bool
+	// TimedOut says that timeout_seconds ran out, before the reply or within it.
+	TimedOut bool
 	// RetryAfter is how long the server asked to be left alone, or 0.
 	RetryAfter time.Duration
 	// Tokens is the size of a prompt that overflowed, or 0 if the server did not tell it.
@@ -51,6 +53,8 @@ func (c caused) Unwrap() []error { return []error{c.error, c.cause} }
 const (
 	maxRetryAfter    = 5 * time.Minute
 	statusOverloaded = 529
+	// longestPause is the most that a reply still being written goes without growing.
+	longestPause = 10 * time.Second
 )
 
 func (c *Client) transportFailure(err error) error {
@@ -58,6 +62,7 @@ func (c *Client) transportFailure(err error) error {
 	if network, ok := errors.AsType[*net.OpError](err); ok && (network.Op == "dial" || network.Op == "proxyconnect") {
 		failure.Unreachable = true
 	} else if errors.Is(err, context.DeadlineExceeded) {
+		failure.TimedOut = true
 		failure.Message = fmt.Sprintf("no reply within %d s (timeout_seconds)", c.model.TimeoutSeconds)
 	}
 	return failure
@@ -68,9 +73,9 @@ func (c *Client) unfinished(answer httpAnswer, err error) error {
 	switch {
 	case errors.Is(err, errTooLarge):
 		return &Failure{Ending: event.EndedCutOff, Message: fmt.Sprintf("the reply is over the limit of %d MiB", maxReplyBytes>>20)}
-	// Blank lines only keep a queued request alive, and a reply of a declared length was lost on the way.
-	case errors.Is(err, context.DeadlineExceeded) && !answer.sized && len(bytes.TrimSpace(answer.body)) > 0:
-		return &Failure{Ending: event.EndedCutOff, Message: fmt.Sprintf("the reply had not ended after %d s (timeout_seconds)", c.model.TimeoutSeconds)}
+	// Blank lines only keep a queued request alive. A reply that went silent, or has a declared length, was lost on the way.
+	case errors.Is(err, context.DeadlineExceeded) && !answer.sized && len(bytes.TrimSpace(answer.body)) > 0 && answer.silence < min(c.timeout/2, longestPause):
+		return &Failure{Ending: event.EndedCutOff, TimedOut: true, Message: fmt.Sprintf("the reply had not ended after %d s (timeout_seconds)", c.model.TimeoutSeconds)}
 	}
 	return c.transportFailure(err)
 }

@@ -23,6 +23,7 @@ type failureTest struct {
 	ending     event.Ending // or else the run stops with status
 	status     int
 	overloaded bool
+	timedOut   bool
 	tokens     int
 	mentions   string
 }
@@ -46,7 +47,7 @@ func (test failureTest) check(t *testing.T, timeout time.Duration) {
 		tries = 3
 	}
 	if failure.Ending != test.ending || status != test.status || failure.Overloaded != test.overloaded || failure.Tokens != test.tokens ||
-		requests.Load() != tries || !strings.Contains(err.Error(), test.mentions) {
+		failure.TimedOut != test.timedOut || requests.Load() != tries || !strings.Contains(err.Error(), test.mentions) {
 		t.Errorf("%+v, status %d, %d requests: %v", *failure, status, requests.Load(), err)
 	}
 }
@@ -142,15 +143,22 @@ func TestFailuresByTimeOut(t *testing.T) {
 			<-r.Context().Done()
 		}
 	}
+	trickles := func(w http.ResponseWriter, r *http.Request) {
+		for flush(w, `{"choices":[{"message":{"content":"`); sleep(r.Context(), 20*time.Millisecond) == nil; {
+			flush(w, "a")
+		}
+	}
 	for name, test := range map[string]failureTest{
-		"no byte of reply":        {answer: stalls("", ""), ending: event.EndedInfra, mentions: "timeout_seconds"},
-		"only keep-alive lines":   {answer: stalls("", "\n\n"), ending: event.EndedInfra},
-		"a whole reply held up":   {answer: stalls("900", `{"choices":[`), ending: event.EndedInfra},
-		"a reply that never ends": {answer: stalls("", `{"choices":[{"message":{"content":"a`), ending: event.EndedCutOff, mentions: "had not ended"},
+		"no byte of reply":         {answer: stalls("", ""), ending: event.EndedInfra, mentions: "timeout_seconds"},
+		"only keep-alive lines":    {answer: stalls("", "\n\n"), ending: event.EndedInfra},
+		"a whole reply held up":    {answer: stalls("900", `{"choices":[`), ending: event.EndedInfra},
+		"a reply that goes silent": {answer: stalls("", `{"choices":[{"message":{"content":"a`), ending: event.EndedInfra},
+		"a reply that never ends":  {answer: trickles, ending: event.EndedCutOff, mentions: "had not ended"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test.check(t, map[event.Ending]time.Duration{event.EndedInfra: 300 * time.Millisecond, event.EndedCutOff: 2 * time.Second}[test.ending])
+			test.timedOut = true
+			test.check(t, map[event.Ending]time.Duration{event.EndedInfra: time.Second, event.EndedCutOff: 2 * time.Second}[test.ending])
 		})
 	}
 }

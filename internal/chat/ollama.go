@@ -92,13 +92,16 @@ func (c *Client) mayBeCut(conversation *Conversation, kept, window int) bool {
 
 // proveCut lengthens the oldest message. That is the first to go, so the count stays the same exactly when something went.
 func (c *Client) proveCut(ctx context.Context, conversation *Conversation, messages []byte, kept int) (bool, error) {
+	if err := c.mayPostAgain(); err != nil {
+		return false, err
+	}
 	padded := slices.Concat(messages[:conversation.openingEnd], []byte(Padding), messages[conversation.openingEnd:])
 	tokens, err := c.countPrompt(ctx, Ollama, conversation.tools, padded)
 	if err != nil {
 		return false, err
 	}
 	if tokens == kept {
-		if counts, err := c.countsTokens(ctx, Ollama); counts || err != nil {
+		if counts, err := c.countsTokens(ctx, Ollama, c.mayPostAgain); counts || err != nil {
 			return counts, err
 		}
 	}

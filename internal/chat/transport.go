@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"sync"
 	"sync/atomic"
+	"time"
 	"unicode/utf8"
 
 	"toolcanary/internal/version"
@@ -30,6 +31,22 @@ type httpAnswer struct {
 	header http.Header
 	body   []byte
 	sized  bool // the server declared the body's length, so it had the whole of it
+	// silence is how long a body that broke off had not grown.
+	silence time.Duration
+}
+
+// watchedBody notes when a body last grew.
+type watchedBody struct {
+	io.LimitedReader
+	grew time.Time
+}
+
+func (w *watchedBody) Read(buffer []byte) (int, error) {
+	n, err := w.LimitedReader.Read(buffer)
+	if n > 0 && err == nil {
+		w.grew = time.Now()
+	}
+	return n, err
 }
 
 // A bare transport follows no redirect, which would turn the POST into a GET or take the prompt elsewhere.
@@ -102,8 +119,11 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (httpAnswe
 	case response.ContentLength > maxReplyBytes:
 		return answer, errTooLarge
 	default:
-		if answer.body, err = io.ReadAll(io.LimitReader(response.Body, maxReplyBytes+1)); len(answer.body) > maxReplyBytes {
+		body := &watchedBody{LimitedReader: io.LimitedReader{R: response.Body, N: maxReplyBytes + 1}}
+		if answer.body, err = io.ReadAll(body); len(answer.body) > maxReplyBytes {
 			return httpAnswer{status: answer.status}, errTooLarge
+		} else if err != nil {
+			answer.silence = time.Since(body.grew)
 		}
 	}
 	if !utf8.Valid(answer.body) {
