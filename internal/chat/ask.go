@@ -36,7 +36,7 @@ func (c *Client) Ask(ctx context.Context, system, user string, schema doc.Raw) (
 	case err != nil:
 		return "", err
 	}
-	if reply := box.Read(response); reply.Ending != event.EndedCutOff {
+	if reply := box.Read(response); reply.Ending != event.EndedCutOff && reply.Ending != event.EndedRefused {
 		return reply.Content, nil
 	}
 	return "", nil

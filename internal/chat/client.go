@@ -48,6 +48,8 @@ type Client struct {
 	wantsPlainIDs atomic.Bool            // the server has refused a call id for its form
 	counting      atomic.Pointer[bool]   // what CountsTokens found
 	largestWhole  atomic.Int64           // the bytes of the largest prompt that Ollama is proven not to have cut
+	replied       atomic.Bool            // the server has given a reply
+	refusalCheck  refusalCheck
 }
 
 // NewClient reads the model's key from the environment. It sends nothing.
@@ -73,6 +75,7 @@ func NewClient(model config.Model) (*Client, error) {
 	}
 	c.key, c.header, c.transport = secret(key), newHeader(key), newTransport(model.Concurrency)
 	c.bodyStart = openBody(c.ownFields())
+	c.refusalCheck.turn = make(chan struct{}, 1)
 	return c, nil
 }
 
@@ -141,8 +144,8 @@ func sleep(ctx context.Context, wait time.Duration) error {
 // conversation, and is worth a retry if its Ending is infra. Any other error
 // would meet every request, and should stop the run.
 //
-// It posts a second time only to mend call ids that were refused, or to find
-// out whether Ollama has cut a prompt that is close to its window.
+// It posts again only to mend call ids that were refused, to find out whether a server
+// refuses everything, or whether Ollama has cut a prompt that is close to its window.
 func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response, error) {
 	response, err := c.try(ctx, conversation)
 	if err == nil {
@@ -170,6 +173,8 @@ func (c *Client) try(ctx context.Context, conversation *Conversation) (Response,
 			return Response{}, err
 		}
 		return c.try(ctx, conversation)
+	} else if failed && failure.Ending == event.EndedRefused && c.replied.Load() {
+		return Response{}, c.confirmRefusal(ctx, failure)
 	}
 	if err == nil && (server.Kind == Ollama || answer.byOllama) {
 		err = c.checkOllamaReply(ctx, conversation, messages, &answer)
@@ -195,6 +200,9 @@ func (c *Client) complete(ctx context.Context, start string, tools *Toolbox, mes
 	case ok:
 		parsed.LatencyMillis = new(float64(time.Since(started).Microseconds()) / 1000)
 		c.key.hideIn(&parsed.Response)
+		if !c.replied.Load() {
+			c.replied.Store(true)
+		}
 		return parsed, nil
 	case err != nil:
 		return completion{}, c.unfinished(answer, err)

@@ -19,9 +19,15 @@ var (
 		`prompt is too long`, `input (is )?too (long|large)`, `input token count.*exceeds`, `too many (input )?tokens`, `longer than the (model|maximum)`)
 	sharedContextFull = anyOf(`context size has been exceeded`, `kv cache is full`)
 	queueFull         = anyOf(`maximum pending requests`, `engine is currently busy`, `backlog limit`, `overloaded`)
-	quotaSpent        = anyOf(`insufficient_quota`, `budget has been exceeded`, `budget_exceeded`, `credit balance`)
-	unknownModel      = anyOf(`model_not_found`, `invalid model`, `unknown model`, `model\b.{0,120}(not found|does not exist)`)
-	noTools           = anyOf(`enable-auto-tool-choice`, `does not support tools`, `requires --jinja`, `tools? (are|is|use is) not supported`,
+	rateLimited       = anyOf(`rate[_ ]limit[_ ](reached|exceeded|error)`, `throttlingexception`, `too many (requests|tokens, please wait)`)
+	// No word here counts alone: a refusal may name a tool, and a rate limit may link to the billing page.
+	quotaSpent = anyOf(`insufficient[_ ](quota|balance|credits?|funds)`, `budget has been exceeded`, `budget_exceeded`, `credit balance`, `out of credits`,
+		`billing[_ ](hard[_ ]limit|not[_ ]active|error)`, `(billing|usage|spend|spending|credit)[_ ](limit|cap)s?[_ ](has been |was |is )?(reached|exceeded)`,
+		`(reached|exceeded|hit) (your|its|the) [\w ]{0,40}(billing|usage|spend|spending|credit) (limit|cap)`, `payment[_ ]required`)
+	// overQuota is also what Google says, with status 429, of a limit by the minute.
+	overQuota    = anyOf(`exceeded your (current )?quota`, `quota[_ ](has been |is )?(exceeded|exhausted)`)
+	unknownModel = anyOf(`model_not_found`, `invalid model`, `unknown model`, `model\b.{0,120}(not found|does not exist)`)
+	noTools      = anyOf(`enable-auto-tool-choice`, `does not support tools`, `requires --jinja`, `tools? (are|is|use is) not supported`,
 		`no endpoints found that support tool`)
 	badParameter = anyOf(`unsupported[_ ](parameter|value)`, `unrecognized request argument`, `unknown[_ ]parameter`, `request fewer output tokens`)
 	// ownField names a part of the request that params cannot set.
@@ -37,6 +43,8 @@ var (
 		`^(invalid|incomplete \w+) tool call`, `^(empty|undeclared) (\w+ )?(function|tool call)`, `^tool \S+ (not found|is not declared)`,
 		`^mismatched arg_key`, `^(malformed|missing|unterminated) ATEM`, `^(parse )?Glimmer `)
 
+	webPage = regexp.MustCompile(`(?i)^\s*<(!doctype|!--|\?xml|html|head|body|title|h1|center)`)
+
 	tokensNeeded = regexp.MustCompile(`(?:request has|prompt contains|resulted in|you requested|too long:) (?:at least )?(\d+) (?:input )?tokens`)
 )
 
@@ -46,6 +54,7 @@ type complaint struct {
 	// words is the message and then its codes. It leaves out the other fields, which may repeat the request.
 	words  string
 	tokens int
+	status int // the error's code, if that is an HTTP status of failure
 }
 
 func (c complaint) matches(cause *regexp.Regexp) bool { return cause.MatchString(c.words) }
@@ -65,6 +74,9 @@ func readComplaint(body []byte) complaint {
 	said := complaint{message: message, words: message[:min(len(message), bytesThatMatter)]}
 	for _, place := range []*doc.Node{inner, root} {
 		said.words += "\n" + place.Get("type").Str() + " " + place.Get("code").Str()
+	}
+	if code, _ := strconv.Atoi(strings.Trim(string(inner.Get("code").Raw()), `"`)); code >= 400 && code < 600 {
+		said.status = code
 	}
 	if needed := inner.Get("n_prompt_tokens"); needed.Is(doc.Number) { // llama.cpp
 		if said.tokens, _ = strconv.Atoi(needed.Text); !strings.Contains(message, needed.Text) {

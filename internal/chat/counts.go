@@ -10,6 +10,15 @@ import (
 // Padding adds tokens to a prompt in any tokenizer. If a real count does not show it, the prompt was cut.
 const Padding = " Take your time, and read all of this with care before you reply, from the first word to the very last one."
 
+const shortQuestion = "Say OK."
+
+// saying is a conversation of one message, with no tools.
+func saying(text string) *Conversation {
+	conversation := (&Toolbox{}).Begin()
+	conversation.Say("user", text)
+	return conversation
+}
+
 // CountsTokens reports whether the server's prompt token counts are shown to follow the prompt.
 // A scripted server's often do not, and then they prove nothing.
 func (c *Client) CountsTokens(ctx context.Context) bool {
@@ -22,9 +31,8 @@ func (c *Client) countsTokens(ctx context.Context, kind ServerKind, allow func()
 		return *known, nil
 	}
 	var tokens [2]int
-	for i, text := range []string{"Say OK.", "Say OK." + Padding} {
-		greeting := (&Toolbox{}).Begin()
-		greeting.Say("user", text)
+	for i, text := range []string{shortQuestion, shortQuestion + Padding} {
+		greeting := saying(text)
 		err := allow()
 		if err != nil {
 			return false, err

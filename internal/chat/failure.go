@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"slices"
 	"strconv"
 	"time"
 
@@ -57,6 +58,9 @@ const (
 	longestPause = 10 * time.Second
 )
 
+// meantByAnyPage are the statuses that say the same when a proxy sends them.
+var meantByAnyPage = []int{http.StatusPaymentRequired, http.StatusNotFound, http.StatusRequestEntityTooLarge}
+
 func (c *Client) transportFailure(err error) error {
 	failure := &Failure{Ending: event.EndedInfra, Message: c.quote(err.Error())}
 	if network, ok := errors.AsType[*net.OpError](err); ok && (network.Op == "dial" || network.Op == "proxyconnect") {
@@ -85,6 +89,9 @@ func (c *Client) classify(answer httpAnswer) error {
 	status, server := answer.status, c.known()
 	said := readComplaint(answer.body[:min(len(answer.body), maxErrorBytes)])
 	message := fmt.Sprintf("HTTP %d: %s", status, c.quote(said.message))
+	if status == http.StatusOK && said.status != 0 { // a gateway sends its status before it hears from the model
+		status, message = said.status, fmt.Sprintf("HTTP 200 with error %d: %s", said.status, c.quote(said.message))
+	}
 	failure := &Failure{Ending: event.EndedInfra, Message: message}
 	refused := status >= 400 && status < 500
 	switch {
@@ -92,6 +99,9 @@ func (c *Client) classify(answer httpAnswer) error {
 		return c.fatal(message, "Put a valid key in an environment variable, and name it with --api-key-env (api_key_env in the config).")
 	case status >= 300 && status < 400:
 		return c.fatal("it redirects to "+c.quote(answer.header.Get("Location")), "Use that address as the url.")
+	// A proxy wrote this, and the model's server never saw the request.
+	case refused && webPage.Match(answer.body) && !slices.Contains(meantByAnyPage, status):
+		failure.Overloaded = status == http.StatusTooManyRequests
 
 	// These go on to quote the request or the model, whose words could match any later case.
 	case said.matches(plainIDsWanted):
@@ -101,10 +111,11 @@ func (c *Client) classify(answer httpAnswer) error {
 	case said.matches(unparsedCall) || server.Kind == Ollama && status == http.StatusInternalServerError && said.matches(ollamaUnparsedCall):
 		failure.Ending = event.EndedFormatFailure // retrying until it parses would bias the sample
 
-	case status == http.StatusPaymentRequired || said.matches(quotaSpent):
+	case status == http.StatusPaymentRequired || said.matches(quotaSpent) || refused && status != http.StatusTooManyRequests && said.matches(overQuota):
 		return fault.Incomplete(fmt.Sprintf("model %q: the quota is spent: %s", c.model.Name, message), "Raise it, then run the same command to resume.")
 	// A rate limit may speak of "too many tokens", so it is settled before overflow.
-	case status == http.StatusTooManyRequests || status == statusOverloaded || !refused && said.matches(queueFull):
+	case status == http.StatusTooManyRequests || status == statusOverloaded || !refused && said.matches(queueFull),
+		status != http.StatusRequestEntityTooLarge && said.matches(rateLimited):
 		failure.Overloaded = true
 	case said.matches(sharedContextFull):
 		failure.Overloaded = true

@@ -56,6 +56,7 @@ func (test failureTest) check(t *testing.T, timeout time.Duration) {
 func TestFailures(t *testing.T) {
 	says, body := chattest.Says, chattest.Status
 	const infra, tooLong, refused, unparsed = event.EndedInfra, event.EndedContext, event.EndedRefused, event.EndedFormatFailure
+	const page = "<html><head><title>No</title></head><body>nginx</body></html>"
 	ollama := chattest.Ollama("m", 4096)
 	for name, test := range map[string]failureTest{
 		"retried/200 with an error":    {answer: says(200, "upstream failed"), ending: infra, mentions: "upstream failed"},
@@ -76,6 +77,23 @@ func TestFailures(t *testing.T) {
 			ending: infra, overloaded: true, mentions: "--ctx-size"},
 		"spent quota/429": {answer: body(429, `{"error":{"message":"Check your plan.","code":"insufficient_quota"}}`), status: 3, mentions: "quota is spent"},
 		"spent quota/402": {answer: says(402, ""), status: 3, mentions: "quota is spent"},
+
+		"spent quota/billing":            {answer: body(400, `{"error":{"message":"No.","code":"billing_hard_limit_reached"}}`), status: 3, mentions: "quota is spent"},
+		"spent quota/usage limit":        {answer: says(400, "You have reached your specified API usage limits."), status: 3, mentions: "quota is spent"},
+		"spent quota/400":                {answer: says(400, "Quota exceeded"), status: 3, mentions: "quota is spent"},
+		"overloaded/quota by the minute": {answer: says(429, "You exceeded your current quota, please check your plan and billing details."), ending: infra, overloaded: true},
+		"overloaded/in words":            {answer: says(400, "Too many tokens, please wait"), ending: infra, overloaded: true},
+		"refused/a tool for billing":     {answer: says(400, "Bad function get_billing_usage_limit"), ending: refused},
+
+		"code in a 200/429":          {answer: body(200, `{"error":{"code":429,"message":"Too many tokens"}}`), ending: infra, overloaded: true},
+		"code in a 200/as text":      {answer: body(200, `{"error":{"code":"402","message":"No."}}`), status: 3, mentions: "quota is spent"},
+		"code in a 200/not a status": {answer: body(200, `{"error":{"code":1301,"message":"No."}}`), ending: infra},
+
+		"proxy's page/400": {answer: body(400, page), ending: infra},
+		"proxy's page/429": {answer: body(429, page), ending: infra, overloaded: true},
+		"proxy's page/403": {answer: body(403, page), status: 2},
+		"proxy's page/404": {answer: body(404, page), status: 2},
+		"proxy's page/413": {answer: body(413, page), ending: tooLong},
 
 		"stops at once/401":                {answer: says(401, "bad key"), status: 2, mentions: "api_key_env"},
 		"stops at once/403":                {answer: says(403, "no"), status: 2, mentions: "api_key_env"},

@@ -52,7 +52,7 @@ type wireMessage struct {
 	FunctionCall *wireFunction `json:"function_call"`
 }
 
-// Read finds the calls or the ending in a response. It trusts the message over finish_reason, except for a cut.
+// Read finds the calls or the ending in a response. It trusts the message over finish_reason, except for a cut or a filter.
 func (t *Toolbox) Read(response Response) Reply {
 	var message wireMessage
 	_ = json.Unmarshal(response.Message, &message) // a field of the wrong type is left empty, and the rest is read
@@ -83,8 +83,13 @@ func (t *Toolbox) Read(response Response) Reply {
 	if slices.ContainsFunc(reply.Calls, func(c Call) bool { return c.Name != "" }) {
 		return reply
 	}
-	if reply.Calls, reply.Ending = nil, event.EndedAnswer; tried || text == "" {
+	switch reply.Calls = nil; {
+	case response.FinishReason == finishFiltered:
+		reply.Ending = event.EndedRefused
+	case tried || text == "":
 		reply.Ending = event.EndedFormatFailure
+	default:
+		reply.Ending = event.EndedAnswer
 	}
 	return reply
 }

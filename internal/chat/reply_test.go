@@ -76,6 +76,11 @@ var replyTests = map[string][]replyTest{
 		{name: "vLLM stops a repetition", message: said("a a a a"), finish: "repetition", ending: event.EndedCutOff},
 		{name: "Mistral runs out of context", message: said("It is"), finish: "model_length", ending: event.EndedCutOff},
 	},
+	"finish_reason is content_filter": {
+		{name: "part of an answer", message: said("It is"), finish: "content_filter", ending: event.EndedRefused},
+		{name: "nothing", message: said(""), finish: "content_filter", ending: event.EndedRefused},
+		{name: "a call", message: called("list_files", ``), finish: "content_filter", calls: []string{"list_files {}"}},
+	},
 	"call dropped by the server": {
 		{name: "dropped call", message: `{"content":"","tool_calls":[]}`, ending: event.EndedFormatFailure},
 		{name: "no name", message: called("", ``), ending: event.EndedFormatFailure},
@@ -147,6 +152,9 @@ func FuzzRead(f *testing.F) {
 		for _, test := range tests {
 			f.Add(test.message, test.inPrompt)
 		}
+	}
+	for _, test := range salvageTests {
+		f.Add(test[0], false)
 	}
 	f.Add(soundMessage, false)
 	boxes := map[bool]*Toolbox{false: NewToolbox(testTools, config.ToolsNative), true: NewToolbox(testTools, config.ToolsInPrompt)}

@@ -22,6 +22,9 @@ type Response struct {
 // finishRepetition is vLLM's reason for stopping a model that repeats itself.
 const finishRepetition = "repetition"
 
+// finishFiltered is the reason for a reply that the server withheld, in whole or in part.
+const finishFiltered = "content_filter"
+
 // cutOff says that the server, and not the model, ended the reply.
 func (r Response) cutOff() bool {
 	return r.FinishReason == "length" || r.FinishReason == "model_length" || r.FinishReason == finishRepetition

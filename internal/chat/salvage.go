@@ -2,22 +2,28 @@ package chat
 
 import (
 	"cmp"
-	"encoding/json"
 	"regexp"
 	"strings"
 
 	"toolcanary/internal/doc"
 )
 
+const callMarkers = `<tool_call>|<\|tool_call\|>|\[TOOL_CALLS\]|<\|python_tag\|>|<function=|<｜tool▁calls?▁begin｜>|` +
+	`(?:<\|channel\|>(?:commentary|analysis)|<\|start\|>assistant) to=`
+
 var (
-	callMarker    = regexp.MustCompile(`<tool_call>|\[TOOL_CALLS\]|<\|python_tag\|>|<function=`)
-	closingMarker = regexp.MustCompile(`</tool_call>|</function>|<\|eom_id\|>|<\|eot_id\|>`)
-	fencedBlock   = regexp.MustCompile("(?s)```[A-Za-z_]*\\s*(.*?)(?:```|$)")
-	namedInJSON   = regexp.MustCompile(`["'](?:name|tool)["']\s*:\s*["']([^"'\n]+)["']`)
-	argumentsKey  = regexp.MustCompile(`["'](?:arguments|parameters)["']\s*:\s*`)
+	callMarker    = regexp.MustCompile(callMarkers)
+	closingMarker = regexp.MustCompile(`</tool_call>|</function>|<\|(?:eom_id|eot_id|call|end|end_of_text)\|>|<｜tool▁calls?▁end｜>`)
+	// markerOrCode passes over fences and code spans, so that a marker quoted in a span is not captured.
+	markerOrCode = regexp.MustCompile("```+|`[^`\n]+`|(" + callMarkers + ")")
+	// wrapped is a text that is all one fence, code span or <tools> element. That tag is no marker, since definitions stand in it too.
+	wrapped = regexp.MustCompile("(?s)^(?:```(?:[A-Za-z_]+\\s|json)?(.*?)(?:```)?|`([^`\n]+)`|<tools>(.*?)(?:</tools>)?)$")
+
 	// leadingName covers name>…, name[ARGS]{…}, name{…} and name.call(…).
 	leadingName = regexp.MustCompile(`(?s)^([\w.-]+?)(?:\.call)?\s*(?:>|\[ARGS\]|$|([{(<]))`)
-	taggedValue = regexp.MustCompile(`(?s)<parameter=([^>]+)>(.*?)</parameter>|<arg_key>(.*?)</arg_key>\s*<arg_value>(.*?)</arg_value>`)
+	// namingHeader covers gpt-oss, DeepSeek V3 and R1, and DeepSeek V3.1.
+	namingHeader = regexp.MustCompile(`^(?:([\w.-]+)[^{]*?<\|message\|>|function<｜tool▁sep｜>([\w.-]+)|([\w.-]+)\s*<｜tool▁sep｜>)`)
+	taggedValue  = regexp.MustCompile(`(?s)<parameter=([^>]+)>(.*?)</parameter>|<arg_key>(.*?)</arg_key>\s*<arg_value>(.*?)</arg_value>`)
 )
 
 // callsInText finds calls that the server left in the text. tried says that the
@@ -28,33 +34,59 @@ func (t *Toolbox) callsInText(text string) (calls []Call, tried bool) {
 			return calls, calls != nil
 		}
 	}
-	if pieces := callMarker.Split(text, -1); len(pieces) > 1 {
-		for _, piece := range pieces[1:] {
-			calls = append(calls, t.markedCalls(strings.TrimSpace(closingMarker.Split(piece, 2)[0]))...)
+	if !strings.ContainsAny(text, "<[{(") {
+		return nil, false
+	}
+	text = unwrap(text)
+	if start := firstMarker(text); start >= 0 {
+		for _, piece := range callMarker.Split(text[start:], -1)[1:] {
+			calls = append(calls, t.markedCalls(untilClosed(piece))...)
 		}
 		return calls, true
 	}
-	if calls, tried = t.jsonCalls(text, false); tried {
+	whole := untilClosed(text)
+	if calls = t.pythonCalls(whole); calls != nil {
 		return calls, true
 	}
-	for _, block := range fencedBlock.FindAllStringSubmatch(text, -1) {
-		found, meant := t.jsonCalls(strings.TrimSpace(block[1]), false)
-		calls, tried = append(calls, found...), tried || meant
-	}
-	if tried {
+	if calls, tried = t.jsonCalls(whole, alone); tried {
 		return calls, true
 	}
-	// A sentence of prose, and then the call on lines of its own.
-	if _, rest, found := strings.Cut(text, "\n{"); found {
-		return t.jsonCalls("{"+rest, false)
+	calls = t.callsInProse(text)
+	return calls, calls != nil
+}
+
+func unwrap(text string) string {
+	if match := wrapped.FindStringSubmatch(text); match != nil {
+		return strings.TrimSpace(match[1] + match[2] + match[3])
 	}
-	return nil, false
+	return text
+}
+
+func untilClosed(text string) string { return strings.TrimSpace(closingMarker.Split(text, 2)[0]) }
+
+// firstMarker is where the first marker that is not quoted starts, or -1.
+func firstMarker(text string) int {
+	if !callMarker.MatchString(text) {
+		return -1
+	}
+	for _, match := range markerOrCode.FindAllStringSubmatchIndex(text, -1) {
+		if match[2] >= 0 {
+			return match[2]
+		}
+	}
+	return -1
 }
 
 // markedCalls reads what follows a marker, where anything is meant as a call.
 func (t *Toolbox) markedCalls(piece string) []Call {
-	if calls, tried := t.jsonCalls(piece, true); tried {
+	if calls := t.pythonCalls(piece); calls != nil {
 		return calls
+	}
+	if calls, tried := t.jsonCalls(piece, marked); tried {
+		return calls
+	}
+	if match := namingHeader.FindStringSubmatch(piece); match != nil {
+		return []Call{salvaged(match[1]+match[2]+match[3], unwrap(strings.TrimSpace(piece[len(match[0]):])))}
 	}
 	match := leadingName.FindStringSubmatch(piece)
 	if match == nil || match[0] == match[1] && !t.offered[match[1]] { // a lone word is a name only if it is a tool's
@@ -69,63 +101,9 @@ func (t *Toolbox) markedCalls(piece string) []Call {
 		}
 		arguments = string(object.Raw())
 	}
-	return []Call{{RawName: match[1], Arguments: argumentText([]byte(arguments)), Salvaged: true}}
+	return []Call{salvaged(match[1], arguments)}
 }
 
-// textCall is the union of the ways that models spell a call in JSON.
-type textCall struct {
-	Name       string          `json:"name"`
-	Tool       string          `json:"tool"`
-	Arguments  json.RawMessage `json:"arguments"`
-	Parameters json.RawMessage `json:"parameters"`
-	Function   *textCall       `json:"function"`
-	ToolCalls  []textCall      `json:"tool_calls"`
-}
-
-// jsonCalls reads text that starts with JSON. Unless it is marked as a call, an
-// object is one only if it has arguments or names an offered tool: an answer may be JSON too.
-func (t *Toolbox) jsonCalls(text string, marked bool) (calls []Call, tried bool) {
-	for strings.HasPrefix(text, "{") || strings.HasPrefix(text, "[") {
-		decoder := json.NewDecoder(strings.NewReader(text))
-		var value json.RawMessage
-		if decoder.Decode(&value) != nil {
-			call, meant := t.brokenCall(text, marked)
-			return append(calls, call...), tried || meant
-		}
-		if value[0] == '{' {
-			value = json.RawMessage("[" + string(value) + "]")
-		}
-		var written []textCall
-		_ = json.Unmarshal(value, &written) // what does not fit is left empty
-		if len(written) == 1 && written[0].ToolCalls != nil {
-			written = written[0].ToolCalls
-		}
-		for _, w := range written {
-			w = *cmp.Or(w.Function, &w)
-			name, arguments := cmp.Or(w.Name, w.Tool), cmp.Or(string(w.Arguments), string(w.Parameters))
-			if marked || t.offered[t.cleanName(name)] || w.Arguments != nil || name != "" && w.Parameters != nil {
-				calls, tried = append(calls, Call{RawName: name, Arguments: argumentText([]byte(arguments)), Salvaged: true}), true
-			}
-		}
-		text = strings.TrimLeft(text[decoder.InputOffset():], " \t\r\n;,")
-	}
-	return calls, tried
-}
-
-// brokenCall reads the name out of JSON that does not parse: the choice of tool stands, and the arguments are bad.
-func (t *Toolbox) brokenCall(text string, marked bool) (calls []Call, tried bool) {
-	head, arguments := text, text
-	key := argumentsKey.FindStringIndex(text)
-	if key != nil {
-		// A "name" among the arguments is not the tool's.
-		head, arguments = text[:key[0]], text[key[1]:]
-	}
-	name := namedInJSON.FindStringSubmatch(head)
-	if name == nil {
-		return nil, marked || key != nil
-	}
-	if !marked && key == nil && !t.offered[t.cleanName(name[1])] {
-		return nil, false
-	}
-	return []Call{{RawName: name[1], Arguments: argumentText([]byte(arguments)), Salvaged: true}}, true
+func salvaged(name, arguments string) Call {
+	return Call{RawName: name, Arguments: argumentText([]byte(arguments)), Salvaged: true}
 }

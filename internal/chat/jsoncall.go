@@ -1,0 +1,173 @@
+package chat
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"regexp"
+	"strings"
+	"unicode"
+)
+
+// setting is where JSON stands in a reply. An answer may hold JSON too, so the less that says call, the more the JSON must.
+type setting int
+
+const (
+	marked  setting = iota // after a marker
+	alone                  // as the whole reply
+	inProse                // among other text
+)
+
+// These take either kind of quote, since they also read what is not quite JSON.
+var (
+	objectStart  = regexp.MustCompile(`\{\s*["']`)
+	opensObjects = regexp.MustCompile(`^[\[\s]*\{`)
+	namedInJSON  = regexp.MustCompile(`["'](?:name|tool|function)["']\s*:\s*["']([^"'\n]+)["']`)
+	argumentsKey = regexp.MustCompile(`["'](?:arguments|parameters)["']\s*:\s*`)
+	callOpening  = regexp.MustCompile(`^\{\s*(?:["'](?:type|id)["']\s*:\s*["'][\w-]*["']\s*,\s*)*` + namedInJSON.String() + `\s*,?\s*` + argumentsKey.String())
+	namelessCall = regexp.MustCompile(`^[\[\s]*\{\s*["']arguments["']\s*:\s*\{`)
+	opensSchema  = regexp.MustCompile(`^\{\s*["']type["']\s*:\s*["']object["']\s*,\s*["'](?:properties|required)["']`)
+	blockEnd     = regexp.MustCompile("```|\n\n")
+)
+
+// textCall is the union of the ways that models spell a call in JSON.
+type textCall struct {
+	Name        string          `json:"name"`
+	Tool        string          `json:"tool"`
+	Description string          `json:"description"`
+	Arguments   json.RawMessage `json:"arguments"`
+	Parameters  json.RawMessage `json:"parameters"`
+	Function    json.RawMessage `json:"function"` // a name, or the call itself
+	ToolCalls   []textCall      `json:"tool_calls"`
+}
+
+// defines says that this is a tool's definition. Small models copy a part of one into a call, so a whole reply needs both signs.
+func (w textCall) defines(where setting) bool {
+	if w.Arguments != nil {
+		return false
+	}
+	var schema struct {
+		Type       string          `json:"type"`
+		Properties json.RawMessage `json:"properties"`
+	}
+	_ = json.Unmarshal(w.Parameters, &schema) // anything else is no schema
+	takesSchema := schema.Type == "object" && schema.Properties != nil
+	if where == inProse {
+		return w.Description != "" || takesSchema
+	}
+	return w.Description != "" && (w.Parameters == nil || takesSchema)
+}
+
+func (t *Toolbox) isCall(name string, hasArguments bool, where setting) bool {
+	offered := t.offered[t.cleanName(name)]
+	if where == inProse {
+		return offered && hasArguments
+	}
+	return where == marked || offered || name != "" && hasArguments
+}
+
+// leadingJSON reads the value that text starts with. If there is none, length is how far it looked.
+func leadingJSON(text string) (value json.RawMessage, length int) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	err := decoder.Decode(&value)
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return nil, min(int(syntax.Offset), len(text))
+	} else if err != nil {
+		return nil, len(text)
+	}
+	return value, int(decoder.InputOffset())
+}
+
+// callsInValue reads a JSON object or list.
+func (t *Toolbox) callsInValue(value json.RawMessage, where setting) (calls []Call) {
+	if value[0] == '{' {
+		value = json.RawMessage("[" + string(value) + "]")
+	}
+	var written []textCall
+	_ = json.Unmarshal(value, &written) // what does not fit is left empty
+	if len(written) == 1 && written[0].ToolCalls != nil {
+		written = written[0].ToolCalls
+	}
+	for _, w := range written {
+		if function, quoted := unquote(w.Function); quoted {
+			w.Tool = cmp.Or(w.Tool, function)
+		} else {
+			_ = json.Unmarshal([]byte(function), &w) // its fields join those beside it
+		}
+		name, arguments := cmp.Or(w.Name, w.Tool), cmp.Or(string(w.Arguments), string(w.Parameters))
+		if t.isCall(name, arguments != "", where) && (where == marked || !w.defines(where)) {
+			calls = append(calls, salvaged(name, arguments))
+		}
+	}
+	return calls
+}
+
+// jsonCalls reads text that starts with JSON. It finds nothing alone if words follow.
+func (t *Toolbox) jsonCalls(text string, where setting) (calls []Call, tried bool) {
+	tried = namelessCall.MatchString(text)
+	for opensObjects.MatchString(text) || where == marked && strings.HasPrefix(text, "[") {
+		value, length := leadingJSON(text)
+		if value == nil {
+			calls = append(calls, t.brokenCall(text, where)...)
+			return calls, tried || calls != nil || where == marked
+		}
+		calls = append(calls, t.callsInValue(value, where)...)
+		text = strings.TrimLeft(text[length:], " \t\r\n;,")
+	}
+	if where == alone && strings.ContainsFunc(text, unicode.IsLetter) {
+		return nil, false
+	}
+	return calls, tried || calls != nil
+}
+
+// brokenCall reads the name out of JSON that does not parse: the choice of tool stands, and the arguments are bad.
+func (t *Toolbox) brokenCall(text string, where setting) []Call {
+	head, arguments := text, text
+	key := argumentsKey.FindStringIndex(text)
+	if key != nil {
+		// A "name" among the arguments is not the tool's.
+		head, arguments = text[:key[0]], text[key[1]:]
+	}
+	name := namedInJSON.FindStringSubmatch(head)
+	if name == nil || !t.isCall(name[1], key != nil, where) {
+		return nil
+	}
+	return []Call{salvaged(name[1], arguments)}
+}
+
+// callsInProse looks at each object in a text. It parses no byte more than twice: within
+// what has failed to parse, it tries only an object that opens as a call, and then moves past it.
+func (t *Toolbox) callsInProse(text string) (calls []Call) {
+	for at, failedUntil := 0, 0; ; {
+		start := objectStart.FindStringIndex(text[at:])
+		if start == nil {
+			return calls
+		}
+		at += start[0]
+		opening := callOpening.FindStringSubmatch(text[at:])
+		opensAsCall := opening != nil && t.isCall(opening[1], true, inProse)
+		if at < failedUntil && !opensAsCall {
+			at++
+			continue
+		}
+		switch value, length := leadingJSON(text[at:]); {
+		case value != nil:
+			calls = append(calls, t.callsInValue(value, inProse)...)
+			at += length
+		case opensAsCall:
+			// Nothing shows where broken arguments end but the end of a fence or a paragraph.
+			from := at + len(opening[0])
+			at = max(from, at+length-1)
+			if end := blockEnd.FindStringIndex(text[at:]); end != nil {
+				at += end[0]
+			} else {
+				at = len(text)
+			}
+			if !opensSchema.MatchString(text[from:at]) {
+				calls = append(calls, salvaged(opening[1], text[from:at]))
+			}
+		default:
+			at, failedUntil = at+1, at+length-1
+		}
+	}
+}
