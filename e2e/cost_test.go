@@ -117,6 +117,8 @@ func TestReplay(t *testing.T) {
 	elsewhere.toolcanary(0, "run", "--replay", p.path("recorded"), "--run", p.path("replayed"))
 	p.wantEqualTables("recorded", "replayed")
 	p.wantText(p.toolcanary(2, "run", "--replay", "recorded", "--run", "recorded").stderr, "into itself")
+	p.wantText(p.toolcanary(2, "run", "--replay", "recorded", "--run", "replayed").stderr, "nothing would be compared")
+	p.wantText(elsewhere.toolcanary(2, "run", "--replay", p.path("recorded"), "--seeds", "1").stderr, "--config FILE")
 
 	for i, edit := range []struct{ file, old, new, want string }{
 		{"cases.yaml", "name: Lee", "name: Kim", `case "who") diverges at turn 1: the result of find_customer was "{\"id\":\"C-204\",\"name\":\"Lee\"}"`},
@@ -131,5 +133,17 @@ func TestReplay(t *testing.T) {
 	}
 	if got := p.csv("select count(*) from trials where model = 'm' and case_id != 'who'", "--run", "edit0"); got != "6" {
 		t.Errorf("%s of the 6 trials that did not diverge were replayed", got)
+	}
+}
+
+func TestSpoiledRepliesCountTowardsLimits(t *testing.T) {
+	t.Parallel()
+	var server recorder
+	url := server.start(t, func(chattest.Request) http.HandlerFunc {
+		return chattest.Status(400, `{"error":{"code":"tool_use_failed"}}`)
+	})
+	shop(t, served(url, "concurrency: 1")).toolcanary(3, "run", "--no-doctor", "--limit-tokens", "50")
+	if n := len(server.take()); n != 1 {
+		t.Errorf("%d requests, though the first took more than the limit", n)
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -55,6 +56,9 @@ func TestAKilledRunRepeatsOnlyTheRequestInFlight(t *testing.T) {
 	<-stuck
 	p.wantText(p.toolcanary(2, "run").stderr, "another toolcanary process")
 	_, _ = first.Process.Kill(), first.Wait()
+	if left := p.toolcanary(0, "run", "--dry-run").stdout; !regexp.MustCompile(`total +5 `).MatchString(left) {
+		t.Errorf("4 of the 9 trials are in the journal, but a dry run says:\n%s", left)
+	}
 	p.toolcanary(0, "run", "--no-doctor")
 	p.wantRows("select count(*), sum(n_calls) from trials", "9,18")
 	if n := requests.Load(); n != 9*3+1 {

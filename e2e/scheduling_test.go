@@ -71,9 +71,10 @@ func TestADeadReplicasWorkMovesToTheOthers(t *testing.T) {
 	}))
 	defer dying.Close()
 	survivor := chattest.Start(t, func(r chattest.Request) http.HandlerFunc { <-died; return agent(r) })
+	gone := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return http.NotFound })
 	broken := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return chattest.Status(500, "CUDA error") })
-	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + fmt.Sprintf("models: [{name: m, urls: ['%s', '%s', '%s', '%s'], retries: 1}]", deadURL(), dying.URL, broken, survivor)})
-	p.wantText(p.toolcanary(0, "run", "--no-doctor").stderr, "nothing answers at", dying.URL+" is failing", "CUDA error")
+	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + fmt.Sprintf("models: [{name: m, urls: [%s, %s, %s, %s, %s], retries: 1}]", deadURL(), dying.URL, broken, gone, survivor)})
+	p.wantText(p.toolcanary(0, "run", "--no-doctor").stderr, "nothing answers at", dying.URL+" is failing", "CUDA error", "HTTP 404")
 	p.toolcanary(0, "run", "--run", "clean", "--url", survivor, "--model", "m")
 	p.wantEqualTables("clean", "runs/default")
 }
@@ -139,7 +140,7 @@ func TestASlowModelHoldsUpNoOther(t *testing.T) {
 	fastDone := make(chan struct{})
 	slow := chattest.Start(t, func(r chattest.Request) http.HandlerFunc { <-fastDone; return lookThenAnswer(r) })
 	fast := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
-		if fastRequests.Add(1) == 27*3 {
+		if r.Turn() == 3 && fastRequests.Add(1) == 27 {
 			close(fastDone)
 		}
 		return lookThenAnswer(r)
@@ -148,7 +149,7 @@ func TestASlowModelHoldsUpNoOther(t *testing.T) {
 		return chattest.Status(429, `{"error":{"code":"insufficient_quota"}}`)
 	})
 	p := shop(t, fmt.Sprintf("models: [{name: slow, url: '%s'}, {name: broke, url: '%s'}, {name: fast, url: '%s'}]", slow, broke, fast))
-	p.wantText(p.toolcanary(3, "run", "--no-doctor").stderr, "quota is spent")
+	p.wantText(p.toolcanary(3, "run").stderr, "quota is spent")
 	p.wantRows("select model, count(*) from trials group by all order by 1", "fast,27\nslow,27")
 }
 
@@ -178,4 +179,17 @@ func TestDoctor(t *testing.T) {
 	p.toolcanary(2, "doctor", "--run", "runs/default")
 	p.toolcanary(0, "run", "--url", small, "--model", "m", "--conditions", "baseline", "--seeds", "1", "--sample", "5")
 	p.wantRows("select count(distinct trial_id) from events", "5")
+}
+
+func TestAChangeOfServedModelIsRecordedAndWarnedOf(t *testing.T) {
+	t.Parallel()
+	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+		if r.Turn() == 2 {
+			return chattest.Status(200, `{"model":"fallback","choices":[{"message":{"content":"Done."}}]}`)
+		}
+		return lookThenAnswer(r)
+	})
+	p := shop(t, served(url, ""))
+	p.wantText(p.toolcanary(0, "run").stderr, "several models: fallback, scripted")
+	p.wantRows("select distinct turn, served_model from events where type = 'reply' order by 1", "1,scripted\n2,fallback")
 }

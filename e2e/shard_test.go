@@ -29,9 +29,15 @@ func TestShardsInTheirOwnDirectories(t *testing.T) {
 	p.wantText(p.toolcanary(0, "run").stderr, "all 54 trials are finished")
 	p.wantEqualTables("whole", "runs/default")
 
+	// A config that grows moves the shards' bounds, and the merged run follows it.
+	p.toolcanary(0, "run", "--no-doctor", "--run", "s1", "--shard", "1/4", "--repeats", "4")
+	p.wantText(p.toolcanary(2, "ingest", "--merge", "s1", "s2").stderr, "differ in their repeats", "Nothing was merged")
+	p.wantText(p.toolcanary(3, "ingest", "--merge", "s1").stderr, "shard 2/4 has")
+	p.wantRows("select distinct n_planned from coverage", "36")
+
 	p.write("cases.yaml", strings.Replace(p.read("cases.yaml"), "When does", "At what time does", 1))
 	p.toolcanary(0, "run", "--no-doctor", "--run", "other", "--shard", "1/1")
-	p.wantText(p.toolcanary(2, "ingest", "--merge", "other").stderr, "another config", "At what time", "Nothing was merged")
+	p.wantText(p.toolcanary(2, "ingest", "--merge", "other").stderr, "contradicts", "At what time")
 }
 
 func TestShardsShareOneDirectory(t *testing.T) {

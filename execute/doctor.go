@@ -62,11 +62,14 @@ func subjectOf(setup *plan.Setup) doctor.Subject {
 	}}
 }
 
-// check returns what makes the endpoint unusable. The first call examines its replicas.
+// check returns what makes the endpoint unusable. The first request waits here while the replicas are examined.
 func (e *endpoint) check(ctx context.Context) error {
 	e.checking.Do(func() {
 		if e.unusable == nil && !e.sweep.opts.NoDoctor {
 			e.unusable = e.examine(ctx)
+		}
+		for _, r := range e.replicas {
+			r.client.BeforeExtraPost(e.sweep.budget.spend) // only now, since doctor's requests do not count
 		}
 	})
 	return e.unusable

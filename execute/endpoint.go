@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/time/rate"
@@ -12,6 +13,7 @@ import (
 	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
 )
 
 // maxFreeRetries bounds the retries of one request that lowering the concurrency pays for.
@@ -75,6 +77,10 @@ func (e *endpoint) request(ctx context.Context, home int, conversation *chat.Con
 	for at := home; ; {
 		at = e.firstAwake(at)
 		response, crowded, err := e.try(ctx, e.replicas[at], conversation)
+		if fault.ExitStatus(err) == fault.StatusBadInput && moves < len(e.replicas)-1 && e.replicas[at].resting() {
+			moves, at = moves+1, at+1 // a proxy whose backend is gone says 404; if every replica says so, the run stops
+			continue
+		}
 		failure, failed := errors.AsType[*chat.Failure](err)
 		if !failed || failure.Ending != event.EndedInfra {
 			return response, err
@@ -136,9 +142,19 @@ func (e *endpoint) try(ctx context.Context, r *replica, conversation *chat.Conve
 	case ctx.Err() != nil:
 		err = ctx.Err()
 	case failed && failure.Ending == event.EndedInfra:
-		if r.failed(failure.Unreachable) && len(e.replicas) > 1 {
-			e.sweep.say("warning: model %q: %s is failing (%s), so the other replicas take its work", e.model.Name, r.model.URL, failure.Message)
-		}
+		e.noteFailure(r, failure.Unreachable, failure.Message)
+	case fault.ExitStatus(err) == fault.StatusBadInput:
+		problem, _, _ := strings.Cut(err.Error(), "\n")
+		e.noteFailure(r, true, problem)
+	}
+	if failed && (failure.TimedOut || failure.Ending == event.EndedCutOff || failure.Ending == event.EndedFormatFailure) {
+		e.sweep.budget.charge(e.model.Price, conversation, chat.Response{}) // the model ran, so it is billed
 	}
 	return response, false, err
+}
+
+func (e *endpoint) noteFailure(r *replica, certain bool, message string) {
+	if r.failed(certain) && len(e.replicas) > 1 {
+		e.sweep.say("warning: model %q: %s is failing (%s), so the other replicas take its work", e.model.Name, r.model.URL, message)
+	}
 }

@@ -110,7 +110,11 @@ func (s *sweep) load(dir *rundir.Dir) (err error) {
 		return err
 	}
 	s.work.Setup, s.work.Kept = s.setup, s.kept.NewProgress()
-	s.work.Progress, err = s.setup.ReadProgress(dir, nil)
+	read := s.setup.ReadProgress
+	if s.opts.DryRun {
+		read = s.setup.PeekProgress
+	}
+	s.work.Progress, err = read(dir, nil)
 	s.tools = sandbox.NewTools(s.setup.Pool, s.setup.Suite)
 	return err
 }

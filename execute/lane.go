@@ -30,11 +30,11 @@ func (l *lane) connect(ctx context.Context) error {
 	if l.model.Baseline != "" {
 		return nil
 	}
-	// With a cache the check waits for the first miss, so that a run that is all hits needs no server.
+	// With a cache the error waits for the first miss, so that a run that is all hits needs no server.
 	if l.endpoint = dial(ctx, l.sweep, l.model); l.cache != nil {
 		return nil
 	}
-	return l.stopOnly(l.endpoint.check(ctx))
+	return l.endpoint.unusable
 }
 
 func (l *lane) close() {

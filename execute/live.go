@@ -59,14 +59,16 @@ func (t *trial) fetch(ctx context.Context, home int, conversation *chat.Conversa
 	}
 	reply = stored{Source: event.FromServer}
 	reply.Response, err = l.endpoint.request(ctx, home, conversation)
+	cacheable := l.cache != nil
 	if failure, ok := errors.AsType[*chat.Failure](err); ok {
+		cacheable = cacheable && !failure.TimedOut // that says more of the server than of the model
 		if failure.Unreachable {
 			l.tally.stop(errServerDown)
 		} else if failure.Ending == event.EndedFormatFailure || failure.Ending == event.EndedCutOff {
 			reply.Ending, reply.Error, err = failure.Ending, failure.Message, nil
 		}
 	}
-	if err == nil && l.cache != nil {
+	if err == nil && cacheable {
 		if err := l.cache.put(cacheKey, []byte(doc.Compact(reply))); err != nil {
 			l.cache.warnOnce.Do(func() { l.say("warning: replies are not being cached: %v", err) })
 		}

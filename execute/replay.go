@@ -44,6 +44,9 @@ func (s *sweep) replay(ctx context.Context, dir *rundir.Dir, lanes []*lane) erro
 	if r.recorded, err = plan.Load(source); err != nil {
 		return err
 	}
+	if lanes == nil {
+		return fault.Input("--replay", fmt.Sprintf("the trials of %s are all finished, so nothing would be compared", dir), "Name a new folder for the replay with --run DIR.")
+	}
 	// The recording is streamed in its own order, so what this command has left to do is marked out first.
 	left := s.setup.NewProgress()
 	for _, l := range lanes {
@@ -52,7 +55,7 @@ func (s *sweep) replay(ctx context.Context, dir *rundir.Dir, lanes []*lane) erro
 		}
 	}
 	replayed, unplanned := 0, 0
-	for attempt, err := range event.Attempts(source) {
+	for attempt, err := range event.WithUnsealed(source) {
 		switch {
 		case cmp.Or(err, ctx.Err()) != nil:
 			return cmp.Or(err, ctx.Err())

@@ -41,10 +41,10 @@ func (r *replica) answered() {
 }
 
 // failed reports whether this failure is the one that shows the replica to be dead.
-func (r *replica) failed(unreachable bool) (died bool) {
+func (r *replica) failed(certain bool) (died bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.failedInARow++; (!unreachable && r.failedInARow < failuresBeforeRest) || time.Now().Before(r.restsUntil) {
+	if r.failedInARow++; (!certain && r.failedInARow < failuresBeforeRest) || time.Now().Before(r.restsUntil) {
 		return false
 	}
 	died = r.rest == 0

@@ -49,14 +49,14 @@ func (s *sweep) run(ctx context.Context, dir *rundir.Dir) error {
 		}
 	}
 	switch {
+	case s.opts.Replay != "":
+		return s.replay(ctx, dir, lanes)
 	case pending == 0 && s.work.Shard.Count > 0:
 		s.say("shard %s is finished", s.work.Shard)
 		return nil
 	case pending == 0:
 		s.say("all %d trials are finished", s.kept.NTrials())
 		return nil
-	case s.opts.Replay != "":
-		return s.replay(ctx, dir, lanes)
 	case pending < s.kept.NTrials():
 		s.say("%d of the %d trials are to be run", pending, s.kept.NTrials())
 	}
@@ -77,7 +77,7 @@ func (s *sweep) run(ctx context.Context, dir *rundir.Dir) error {
 	return s.conclude(lanes, cmp.Or(context.Cause(limited), s.budget.reached()))
 }
 
-// runLanes checks every endpoint before any trial, and then runs the lanes side by side, so that a slow model holds up no other.
+// runLanes sees that every endpoint answers before any trial, and then runs the lanes side by side, so that a slow model holds up no other.
 func (s *sweep) runLanes(ctx context.Context, lanes []*lane) error {
 	defer func() {
 		for _, l := range lanes {

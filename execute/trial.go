@@ -13,8 +13,8 @@ import (
 	"toolcanary/internal/suite"
 )
 
-// usualEvents is the length of a trial with one call and an answer.
-const usualEvents = 7
+// usualEvents is the length of a trial with one call, and no turn after it.
+const usualEvents = 6
 
 // trial is one attempt in progress.
 type trial struct {

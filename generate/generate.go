@@ -129,7 +129,7 @@ func (in *inputs) dryRun(ctx context.Context, shard plan.Shard) error {
 	if work.Setup, err = in.setup(ctx, dir, earlier); err != nil {
 		return err
 	}
-	if work.Progress, err = work.Setup.ReadProgress(dir, earlier); err != nil {
+	if work.Progress, err = work.Setup.PeekProgress(dir, earlier); err != nil {
 		return err
 	}
 	return estimate.Write(cmp.Or(in.Out, io.Discard), work)

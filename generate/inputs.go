@@ -29,8 +29,16 @@ type inputs struct {
 func readInputs(opts Options) (*inputs, error) {
 	in := &inputs{Options: opts}
 	if opts.Replay != "" {
-		if err := in.readRecording(); err != nil || config.Find(opts.Config) == "" && len(opts.Flags) == 0 {
-			return in, err
+		if err := in.readRecording(); err != nil {
+			return nil, err
+		}
+		// Flags alone describe the bundled suite, which only a recording of that suite can answer.
+		switch named := config.Find(opts.Config) != ""; {
+		case !named && len(opts.Flags) == 0:
+			return in, nil
+		case !named && (in.recorded.Suite == "" || opts.Flags["model"] == ""):
+			return nil, fault.Input("--replay", "the recorded plan can be filtered, but not changed, without its config",
+				"Add --config FILE, or use only --models, --cases and --tags.")
 		}
 	}
 	return in, in.readConfig()

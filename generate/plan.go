@@ -31,13 +31,7 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 	}
 	p := kept.Plan
 	p.CaseIDs, p.BuiltIn, p.FormerModels = sample(p.CaseIDs, sampleSize), plan.ThisProgram(), nil
-	if earlier != nil {
-		for _, model := range slices.Concat(earlier.Models, earlier.FormerModels) {
-			if _, listed := p.Model(model.Name); !listed {
-				p.FormerModels = append(p.FormerModels, model)
-			}
-		}
-	}
+	p.KeepModelsOf(earlier)
 	if trials := float64(len(p.Models)*len(p.Conditions)*len(p.Seeds)) * float64(len(p.CaseIDs)) * float64(p.Repeats); trials > plan.MaxTrials {
 		return nil, fault.Input("", fmt.Sprintf("the plan has %.0f trials, over the limit of %d", trials, plan.MaxTrials), "Lower repeats or seeds.")
 	}

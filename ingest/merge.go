@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -33,71 +34,58 @@ func openShards(roots []string) (shards []shardRun, err error) {
 	return shards, nil
 }
 
-// merge copies the shards' events into dir, once all are known to fit its plan. Merging twice adds nothing.
+// merge gives dir the shards' plan and their events, once all are known to fit. Merging twice adds nothing.
 func merge(dir *rundir.Dir, shards []shardRun, log io.Writer) error {
 	if shards == nil {
 		return nil
 	}
-	fresh, setup := !dir.Exists(rundir.PlanFile), shards[0].setup
-	if !fresh {
-		var err error
-		if setup, err = plan.Load(dir); err != nil {
-			return err
+	first := shards[0]
+	earlier, _ := plan.Load(dir) // nil for a new directory
+	p := first.setup.Plan
+	for _, shard := range shards {
+		if part := first.setup.DiffersIn(shard.setup); part != "" {
+			return fault.Input(shard.dir.String(), fmt.Sprintf("this shard and %s differ in their %s", first.dir, part),
+				"Run every shard with the same config and filters and, with reword, the same pool file. Nothing was merged.")
 		}
+		p.KeepModelsOf(shard.setup)
+	}
+	p.KeepModelsOf(earlier)
+	setup := plan.New(p, first.setup.Pool, first.setup.Cases)
+	if _, err := setup.ReadProgress(dir, earlier); err != nil {
+		return err
 	}
 	for _, shard := range shards {
-		if err := checkFit(dir, setup, shard); err != nil {
+		if err := sealIfKilled(dir, shard.dir); err != nil {
 			return err
 		}
 	}
-	if fresh {
-		manifest, err := shards[0].dir.Manifest()
-		if err != nil {
-			return err
-		}
-		if err := setup.Save(dir, manifest); err != nil {
-			return err
-		}
+	manifest, err := first.dir.Manifest()
+	if err != nil {
+		return err
+	}
+	if err := setup.Save(dir, manifest); err != nil {
+		return err
 	}
 	for _, shard := range shards {
-		for _, folder := range []string{rundir.EventsDir, rundir.ShardsDir} {
-			if err := dir.CopyMissing(shard.dir, folder); err != nil {
-				return err
-			}
+		if err := cmp.Or(dir.CopyMissing(shard.dir, rundir.EventsDir), dir.CopyMissing(shard.dir, rundir.ShardsDir)); err != nil {
+			return err
 		}
 	}
 	fmt.Fprintf(log, "ingest: merged %d directories\n", len(shards))
 	return nil
 }
 
-func checkFit(dir *rundir.Dir, setup *plan.Setup, shard shardRun) error {
-	// A shard that was killed has finished trials in its journal. Any other is only read.
-	if left, _ := shard.dir.List(rundir.JournalDir); left != nil && !shard.dir.IsAt(dir.String()) {
-		release, err := shard.dir.Lock()
-		if err != nil {
-			return err
-		}
-		defer release()
-		if err := event.SealLeftovers(shard.dir); err != nil {
-			return err
-		}
+// sealIfKilled brings out the finished trials in a shard's journal. A shard with none is only read.
+func sealIfKilled(target, shard *rundir.Dir) error {
+	if left, err := shard.List(rundir.JournalDir); left == nil || shard.IsAt(target.String()) {
+		return err
 	}
-	fingerprints := setup.Fingerprinter()
-	for outcome, err := range event.Outcomes(shard.dir) {
-		if err != nil {
-			return err
-		}
-		changed := fingerprints.Changed(outcome.Header)
-		if _, known := setup.Model(outcome.Model); !known {
-			changed = "its model is not in the plan"
-		}
-		if changed != "" && outcome.Ended != event.EndedInfra {
-			return fault.Input(shard.dir.String(),
-				fmt.Sprintf("this shard ran under another config. For %s, %s%s", plan.Describe(outcome.Key), changed, setup.Difference(shard.setup, outcome.Key)),
-				"Give every shard the same config and, with reword, the same pool file. Nothing was merged.")
-		}
+	release, err := shard.Lock()
+	if err != nil {
+		return err
 	}
-	return nil
+	defer release()
+	return event.SealLeftovers(shard)
 }
 
 // checkShards returns an error that names the shards with unfinished trials.

@@ -6,4 +6,4 @@ var ballast []byte
 // relaxCollector makes collections rarer while the heap is small. Execute keeps
 // little and allocates fast, and would otherwise collect dozens of times a second.
 // A higher GOGC would do that too, but would also multiply ingest's large heap.
-func relaxCollector() { ballast = make([]byte, 64<<20) }
+func relaxCollector() { ballast = make([]byte, 40<<20) }

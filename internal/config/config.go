@@ -3,6 +3,7 @@ package config
 
 import (
 	_ "embed"
+	"os"
 	"path/filepath"
 	"strings"
 
@@ -53,6 +54,11 @@ type Config struct {
 
 // Path resolves a path written in the config.
 func (c *Config) Path(written string) string {
+	if rest, fromHome := strings.CutPrefix(written, "~/"); fromHome {
+		if home, err := os.UserHomeDir(); err == nil {
+			return filepath.Join(home, filepath.FromSlash(rest))
+		}
+	}
 	if filepath.IsAbs(written) {
 		return written
 	}

@@ -48,7 +48,7 @@ func Load(path string, overrides []Override) (*Config, error) {
 		return nil, err
 	}
 	err := cmp.Or(
-		c.checkLists(root), c.resolveSources(root), c.resolveModels(root),
+		c.checkLists(root), checkPaths(root), c.resolveSources(root), c.resolveModels(root),
 		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "sample", 1, doc.MaxNodes),
 		checkRange(root, "repeats", 1, maxRepeats), checkPositive(root.Get("limits"), "requests", "tokens", "cost"),
 	)
@@ -89,6 +89,16 @@ func (c *Config) checkLists(root *doc.Node) error {
 		checkNoRepeat(c.Conditions, root.Get("conditions"), "condition", "List it once. To run baseline twice, add control."),
 		checkNoRepeat(c.Seeds, root.Get("seeds"), "seed", "List it once."),
 	)
+}
+
+// checkPaths refuses cache: false, which would turn the cache on, in a folder of that name.
+func checkPaths(root *doc.Node) error {
+	for _, key := range []string{"cache", "pool"} {
+		if node := root.Get(key); node != nil && slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none"}, doc.Keyword(node.Text)) {
+			return node.Pos.Fault(key+" takes a path, not "+node.Text, "Name where to keep it, or remove the key to go without.")
+		}
+	}
+	return nil
 }
 
 func checkNoRepeat[T comparable](values []T, list *doc.Node, what, fix string) error {

@@ -93,12 +93,15 @@ func newEncoder(out *bytes.Buffer) *json.Encoder {
 }
 
 // Compact is the JSON of a value that is known to encode, with <, > and & left as they are.
-func Compact(value any) string {
+func Compact(value any) string { return string(bytes.TrimSuffix(Line(value), []byte("\n"))) }
+
+// Line is Compact with a line end.
+func Line(value any) []byte {
 	var out bytes.Buffer
 	if err := newEncoder(&out).Encode(value); err != nil {
 		panic(err)
 	}
-	return string(bytes.TrimSuffix(out.Bytes(), []byte("\n")))
+	return out.Bytes()
 }
 
 // Indented is the JSON of a file that people read.

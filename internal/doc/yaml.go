@@ -22,8 +22,8 @@ type yamlConverter struct {
 	budget  budget
 	// mayRepeat is what aliases may still add, in values. It follows the file's
 	// size, so that a few lines cannot stand for gigabytes.
-	mayRepeat int
-	hidTabs   bool
+	mayRepeat          int
+	hidTabs, hidColons bool
 }
 
 func parseYAML(name string, text []byte) (root *Node, err error) {
@@ -85,12 +85,12 @@ func (c *yamlConverter) convert(source ast.Node, depth int) (*Node, error) {
 	case *ast.IntegerNode, *ast.FloatNode:
 		node.setNumber(source.GetToken().Value, source.(ast.ScalarNode).GetValue())
 	case *ast.StringNode:
-		node.Kind, node.Text = String, c.showTabs(source.Value)
+		node.Kind, node.Text = String, c.unhide(source.Value)
 		if source.Token.Type == token.StringType && jsonNumber.MatchString(source.Value) {
 			node.Kind = Number
 		}
 	case *ast.LiteralNode:
-		node.Kind, node.Text = String, c.showTabs(source.Value.Value)
+		node.Kind, node.Text = String, c.unhide(source.Value.Value)
 	case *ast.InfinityNode, *ast.NanNode, *ast.MergeKeyNode:
 		node.Kind, node.Text = String, source.GetToken().Value
 	case *ast.MappingKeyNode:

@@ -20,6 +20,11 @@ const maxYAMLKeys = 10_000
 // text, and loses its place after one in double quotes.
 const hiddenTab = "\uffff"
 
+// hiddenColon stands for the colon before a port. In a list inside braces the lexer would end the URL there.
+const hiddenColon = "\ufffe"
+
+var hostAndPort = regexp.MustCompile(`(://[\w.-]+):(\d)`)
+
 // wordThenTab matches a word and the blanks after it, when those hold a tab and more follows on the line.
 var wordThenTab = regexp.MustCompile(`\S+ *\t[ \t]*[#:,\]}\n]?`)
 
@@ -32,6 +37,9 @@ func (c *yamlConverter) tokenize(text string) (token.Tokens, error) {
 			}
 			return strings.ReplaceAll(match, "\t", hiddenTab)
 		})
+	}
+	if c.hidColons = strings.Contains(text, "://") && !strings.Contains(text, hiddenColon); c.hidColons {
+		text = hostAndPort.ReplaceAllString(text, "${1}"+hiddenColon+"${2}")
 	}
 	tokens := lexer.Tokenize(text)
 	for i := 1; i < len(tokens); i++ {
@@ -56,11 +64,14 @@ func cutsText(text, comment *token.Token) bool {
 	return !endsLine && (strings.Contains(text.Value, " ") || strings.ContainsAny(comment.Value[:1], "0123456789"))
 }
 
-func (c *yamlConverter) showTabs(text string) string {
-	if !c.hidTabs {
-		return text
+func (c *yamlConverter) unhide(text string) string {
+	if c.hidTabs {
+		text = strings.ReplaceAll(text, hiddenTab, "\t")
 	}
-	return strings.ReplaceAll(text, hiddenTab, "\t")
+	if c.hidColons {
+		text = strings.ReplaceAll(text, hiddenColon, ":")
+	}
+	return text
 }
 
 // checkSize refuses what is too deep or too wide before the parser spends time and memory on it.

@@ -154,7 +154,8 @@ func (a Attempt) Supersedes(other Attempt) bool {
 		return a.Finished()
 	}
 	if a.Finished() {
-		return a.Attempt < other.Attempt
+		// Two directories may each hold a first attempt, and merging the later must not change the trial.
+		return cmp.Or(cmp.Compare(a.End().TimeMicros, other.End().TimeMicros), cmp.Compare(a.Attempt, other.Attempt)) < 0
 	}
 	return a.Attempt > other.Attempt
 }

@@ -119,18 +119,18 @@ func (j *Journal) SaveReply(h Header, turn int, payload json.RawMessage) error {
 
 // SaveAttempt records an attempt that has ended.
 func (j *Journal) SaveAttempt(a Attempt) error {
-	shared, rest := splitOpening(a)
-	line := entry{Attempt: &rest}.line()
+	shared := takeOpening(&a)
+	line := entry{Opening: unnumbered, Attempt: &a}.line()
+	shared.restore(&a)
 	return j.add(func() []byte {
 		j.attempts = append(j.attempts, a)
 		j.replies.apply(entry{Attempt: &a})
 		number, defined := j.openings[shared]
-		var lines []byte
-		if !defined {
-			number = len(j.openings) + 1
-			j.openings[shared], lines = number, entry{Defines: &shared}.line()
+		if defined {
+			return numbered(line, number)
 		}
-		return withOpening(lines, number, line)
+		j.openings[shared] = len(j.openings) + 1
+		return append(entry{Defines: &shared}.line(), numbered(line, len(j.openings))...)
 	})
 }
 

@@ -1,9 +1,6 @@
 package event
 
-import (
-	"slices"
-	"strconv"
-)
+import "strconv"
 
 // opening is the long text that the attempts of a group share. A segment holds each one once.
 type opening struct {
@@ -11,15 +8,13 @@ type opening struct {
 	System string `json:"system,omitempty"`
 }
 
-// splitOpening returns a's opening, and a copy of a without it.
-func splitOpening(a Attempt) (opening, Attempt) {
-	var shared opening
-	a.Events = slices.Clone(a.Events)
+// takeOpening removes a's opening from its events, until restore puts it back.
+func takeOpening(a *Attempt) (shared opening) {
 	shared.Tools, a.Events[0].Tools = a.Events[0].Tools, ""
 	if a.Events[1].Role == "system" {
 		shared.System, a.Events[1].Text = a.Events[1].Text, ""
 	}
-	return shared, a
+	return shared
 }
 
 func (o opening) restore(a *Attempt) {
@@ -28,7 +23,12 @@ func (o opening) restore(a *Attempt) {
 	}
 }
 
-// withOpening appends an attempt's line to lines, with its opening's number put in as the first field.
-func withOpening(lines []byte, number int, line []byte) []byte {
-	return slices.Concat(lines, []byte(`{"opening":`+strconv.Itoa(number)+","), line[1:])
+// numbered makes an attempt's line say which opening it has. The line must have been encoded with unnumbered.
+func numbered(line []byte, number int) []byte {
+	digits := strconv.Itoa(number)
+	copy(line[len(`{"opening":`):], digits+"      "[len(digits):])
+	return line
 }
+
+// unnumbered holds six digits' room in a line, so that the line can be encoded before the journal's lock is taken.
+const unnumbered = 999_999

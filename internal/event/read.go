@@ -15,6 +15,28 @@ func Files(dir *rundir.Dir) ([]string, error) {
 	return slices.DeleteFunc(names, func(name string) bool { return !strings.HasSuffix(name, ".parquet") }), err
 }
 
+// WithUnsealed is Attempts followed by those that are still in a journal, for readers that may not seal it.
+// One that is being sealed may come twice.
+func WithUnsealed(dir *rundir.Dir) iter.Seq2[Attempt, error] {
+	return func(yield func(Attempt, error) bool) {
+		unsealed, err := Unsealed(dir)
+		if err != nil {
+			yield(Attempt{}, err)
+			return
+		}
+		for attempt, err := range Attempts(dir) {
+			if !yield(attempt, err) {
+				return
+			}
+		}
+		for _, attempt := range unsealed {
+			if !yield(attempt, nil) {
+				return
+			}
+		}
+	}
+}
+
 // Attempts streams every sealed attempt of the run.
 func Attempts(dir *rundir.Dir) iter.Seq2[Attempt, error] {
 	return func(yield func(Attempt, error) bool) {

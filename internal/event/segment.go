@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"path"
 	"regexp"
 	"strconv"
@@ -42,14 +43,14 @@ func listSegments(dir *rundir.Dir) (segments []segment, err error) {
 
 // entry is one line of a segment.
 type entry struct {
+	Opening int          `json:"opening,omitempty"` // the attempt's, by its number in the segment; first, for numbered
 	Reply   *savedReply  `json:"reply,omitempty"`
 	Carried []savedReply `json:"carried,omitempty"` // one trial's replies, from an earlier segment
 	Attempt *Attempt     `json:"attempt,omitempty"`
-	Opening int          `json:"opening,omitempty"` // the attempt's, by its number in the segment, from 1
 	Defines *opening     `json:"defines,omitempty"`
 }
 
-func (e entry) line() []byte { return append([]byte(doc.Compact(e)), '\n') }
+func (e entry) line() []byte { return doc.Line(e) }
 
 type savedReply struct {
 	TrialID     string          `json:"trial_id"`
@@ -121,4 +122,18 @@ func writeAttempts(dir *rundir.Dir, attempts []Attempt) error {
 			}
 		}
 	})
+}
+
+// Unsealed returns the attempts that are still in a journal, and changes nothing. Call it before reading the sealed ones.
+func Unsealed(dir *rundir.Dir) ([]Attempt, error) {
+	segments, err := listSegments(dir)
+	var all []Attempt
+	for _, s := range segments {
+		attempts, err := s.read(dir, openReplies{})
+		if err != nil && !errors.Is(err, fs.ErrNotExist) { // a running process may have sealed it just now
+			return nil, err
+		}
+		all = append(all, attempts...)
+	}
+	return all, err
 }

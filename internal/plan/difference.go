@@ -104,3 +104,27 @@ func Describe(key event.Key) string {
 	}
 	return fmt.Sprintf("trial %s (model %q, %s, seed %d, case %q%s)", key.ID(), key.Model, key.Condition, key.Seed, key.CaseID, repeat)
 }
+
+// DiffersIn names the first part in which two setups would run or score trials differently, or returns "".
+// Where and how fast their models are served does not count.
+func (s *Setup) DiffersIn(other *Setup) string {
+	parts := func(s *Setup) []setting {
+		var models []string
+		for _, m := range s.Models {
+			models = append(models, m.Name, string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params))
+		}
+		return []setting{
+			{"tools or canaries", doc.Compact(s.Pool)}, {"cases", doc.Compact(s.Cases)}, {"choice of cases", doc.Compact(s.CaseIDs)},
+			{"models", doc.Compact(models)}, {"conditions", doc.Compact(s.Conditions)}, {"seeds", doc.Compact(s.Seeds)}, {"repeats", strconv.Itoa(s.Repeats)},
+			{"plant, order or paired", fmt.Sprint(s.Plant, " ", s.Order, " ", s.Paired)}, {"system prompt", s.System}, {"max_turns", strconv.Itoa(s.MaxTurns)},
+			{"toolcanary version", doc.Compact(s.BuiltIn) + doc.Compact(s.Withheld)},
+		}
+	}
+	theirs := parts(other)
+	for i, mine := range parts(s) {
+		if mine != theirs[i] {
+			return mine.name
+		}
+	}
+	return ""
+}

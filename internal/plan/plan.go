@@ -44,6 +44,18 @@ func (p *Plan) Model(name string) (config.Model, bool) {
 	return config.Model{}, false
 }
 
+// KeepModelsOf makes former models of those that earlier has and p lacks. earlier may be nil.
+func (p *Plan) KeepModelsOf(earlier *Setup) {
+	if earlier == nil {
+		return
+	}
+	for _, model := range slices.Concat(earlier.Models, earlier.FormerModels) {
+		if _, known := p.Model(model.Name); !known {
+			p.FormerModels = append(slices.Clip(p.FormerModels), model)
+		}
+	}
+}
+
 // TrialsPerModel is the number of trials planned for each model.
 func (p *Plan) TrialsPerModel() int {
 	return len(p.Conditions) * len(p.Seeds) * len(p.CaseIDs) * p.Repeats

@@ -81,6 +81,22 @@ func (p *Progress) Record(outcome event.Outcome) {
 	}
 }
 
+// PeekProgress is ReadProgress with the journals too, for a reader that has not sealed them.
+func (s *Setup) PeekProgress(dir *rundir.Dir, earlier *Setup) (*Progress, error) {
+	unsealed, err := event.Unsealed(dir)
+	if err != nil {
+		return nil, err
+	}
+	progress, err := s.ReadProgress(dir, earlier)
+	if err != nil {
+		return nil, err
+	}
+	for _, attempt := range unsealed {
+		progress.Record(event.Outcome{Header: attempt.Header, Ended: attempt.End().Ended})
+	}
+	return progress, nil
+}
+
 // ReadProgress reads the run's events, and refuses a setup under which a finished trial would have
 // gone differently. earlier is the setup that they ran under, to show the difference; it may be nil.
 func (s *Setup) ReadProgress(dir *rundir.Dir, earlier *Setup) (*Progress, error) {

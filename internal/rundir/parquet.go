@@ -8,14 +8,19 @@ import (
 	"slices"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/compress/zstd"
 
 	"toolcanary/internal/fault"
 )
 
 const (
 	rowsPerGroup = 128 << 10
-	rowsPerBatch = 1024
+	rowsPerBatch = 256
+	pageBytes    = 64 << 10
 )
+
+// The fastest level takes half the memory of the default, for files of much the same size.
+var compression = &zstd.Codec{Level: zstd.SpeedFastest}
 
 // WriteRows commits rows as a Parquet file. The same rows give the same bytes.
 func WriteRows[Row any](d *Dir, name string, rows []Row) error {
@@ -25,7 +30,7 @@ func WriteRows[Row any](d *Dir, name string, rows []Row) error {
 // StreamRows is WriteRows for rows that need not all be in memory.
 func StreamRows[Row any](d *Dir, name string, rows iter.Seq[Row]) error {
 	return d.Commit(name, func(w io.Writer) error {
-		writer := parquet.NewGenericWriter[Row](w, parquet.Compression(&parquet.Zstd),
+		writer := parquet.NewGenericWriter[Row](w, parquet.Compression(compression), parquet.PageBufferSize(pageBytes),
 			parquet.MaxRowsPerRowGroup(rowsPerGroup), parquet.CreatedBy("toolcanary", fmt.Sprint(Format), ""))
 		batch := make([]Row, 0, rowsPerBatch)
 		for row := range rows {

@@ -54,7 +54,7 @@ func Write(w io.Writer, opts Options) error {
 }
 
 func find(dir *rundir.Dir, setup *plan.Setup, id string) (found event.Attempt, err error) {
-	for attempt, err := range event.Attempts(dir) {
+	for attempt, err := range event.WithUnsealed(dir) {
 		switch {
 		case err != nil:
 			return found, err
