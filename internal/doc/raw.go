@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"strings"
 )
 
 // Raw is a JSON value in one canonical spelling: compact, with its keys in
@@ -11,18 +12,28 @@ import (
 // gives the same bytes, so prompts and hashes are stable. "" is no value.
 type Raw string
 
+// usualBytes spares a buffer its first few doublings.
+const usualBytes = 256
+
 // Raw renders n.
 func (n *Node) Raw() Raw {
 	if n == nil {
 		return ""
 	}
 	var out bytes.Buffer
+	out.Grow(usualBytes)
 	n.render(&out, newEncoder(&out))
 	return Raw(out.String())
 }
 
 func (n *Node) render(out *bytes.Buffer, quoter *json.Encoder) {
 	quote := func(text string) {
+		if !strings.ContainsFunc(text, func(r rune) bool { return r < ' ' || r > '~' || r == '"' || r == '\\' }) {
+			out.WriteByte('"')
+			out.WriteString(text)
+			out.WriteByte('"')
+			return
+		}
 		_ = quoter.Encode(text) // a string into a buffer cannot fail
 		out.Truncate(out.Len() - 1)
 	}

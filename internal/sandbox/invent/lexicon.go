@@ -7,7 +7,6 @@ import (
 	"strings"
 	"sync"
 
-	"toolcanary/internal/bm25"
 	"toolcanary/internal/doc"
 )
 
@@ -69,8 +68,6 @@ func perWord[T any](grouped map[string]T) map[string]T {
 	}
 	return entries
 }
-
-func words(name string) []string { return bm25.Terms(name) }
 
 func mentions(name string, anyOf []string) bool {
 	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(anyOf, word) })
