@@ -15,7 +15,7 @@ import (
 func (c *Client) Ask(ctx context.Context, system, user string, schema doc.Raw) (string, error) {
 	box := &Toolbox{}
 	if schema != "" {
-		box.fields = responseFormat(schema)
+		box.fields = []byte(responseFormat(schema))
 	}
 	conversation := box.Begin()
 	conversation.Say("system", system)

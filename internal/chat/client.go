@@ -34,6 +34,7 @@ const (
 type Client struct {
 	model     config.Model
 	transport *http.Transport
+	direct    *direct // nil where only transport will do
 	base      url.URL
 	chatURL   *url.URL
 	header    http.Header
@@ -74,6 +75,7 @@ func NewClient(model config.Model) (*Client, error) {
 		}
 	}
 	c.key, c.header, c.transport = secret(key), newHeader(key), newTransport(model.Concurrency)
+	c.direct = newDirect(c.chatURL, c.header, model.Concurrency)
 	c.bodyStart = openBody(c.ownFields())
 	c.refusalCheck.turn = make(chan struct{}, 1)
 	return c, nil
@@ -105,7 +107,10 @@ func (c *Client) cappedStart(kind ServerKind, tokens int) string {
 }
 
 // Close releases the client's connections.
-func (c *Client) Close() { c.transport.CloseIdleConnections() }
+func (c *Client) Close() {
+	c.transport.CloseIdleConnections()
+	c.direct.close()
+}
 
 func (c *Client) fatal(problem, fix string) error {
 	return fault.Input(fmt.Sprintf("model %q at %s", c.model.Name, c.model.URL), problem, fix)

@@ -66,7 +66,7 @@ func TestToolsInThePrompt(t *testing.T) {
 	}
 }
 
-func bodyOf(c *Conversation) []byte { return appendBody(nil, `{"model":"m"`, c.tools, c.messages) }
+func bodyOf(c *Conversation) []byte { return joinBody(`{"model":"m"`, c.tools, c.messages) }
 
 func always(answer http.HandlerFunc) func(chattest.Request) http.HandlerFunc {
 	return func(chattest.Request) http.HandlerFunc { return answer }
@@ -94,7 +94,7 @@ func TestRequestsSendPrivateOptionsOnlyToTheirServer(t *testing.T) {
 			if _, err := client.Try(t.Context(), conversation); err != nil {
 				t.Fatal(err)
 			}
-			if got, want := string(<-bodies), string(appendBody(nil, `{"model":"m",`+fields, conversation.tools, conversation.messages)); got != want {
+			if got, want := string(<-bodies), string(joinBody(`{"model":"m",`+fields, conversation.tools, conversation.messages)); got != want {
 				t.Errorf("got  %s\nwant %s", got, want)
 			}
 		}

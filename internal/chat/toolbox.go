@@ -13,7 +13,7 @@ import (
 type Toolbox struct {
 	offered  map[string]bool
 	inPrompt bool
-	fields   string // what it adds to a request's body
+	fields   []byte // what it adds to a request's body
 	listing  string // what it adds to the system prompt
 
 	hashOnce sync.Once
@@ -21,7 +21,7 @@ type Toolbox struct {
 }
 
 func (t *Toolbox) digest() []byte {
-	t.hashOnce.Do(func() { t.hash = sha256.Sum256([]byte(t.fields)) })
+	t.hashOnce.Do(func() { t.hash = sha256.Sum256(t.fields) })
 	return t.hash[:]
 }
 
@@ -38,9 +38,9 @@ func NewToolbox(tools []tool.Tool, as config.ToolsAs) *Toolbox {
 		definitions[i] = definition{Type: "function", Function: functionOf(offered)}
 	}
 	if t.inPrompt {
-		t.listing, t.fields = promptListing(tools), responseFormat(replySchema(tools))
+		t.listing, t.fields = promptListing(tools), []byte(responseFormat(replySchema(tools)))
 	} else if len(tools) > 0 {
-		t.fields = `,"tools":` + doc.Compact(definitions)
+		t.fields = []byte(`,"tools":` + doc.Compact(definitions))
 	}
 	return t
 }

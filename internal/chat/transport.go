@@ -6,10 +6,8 @@ import (
 	"errors"
 	"io"
 	"net/http"
-	"net/http/httptrace"
 	"net/url"
-	"sync"
-	"sync/atomic"
+	"slices"
 	"time"
 	"unicode/utf8"
 
@@ -75,34 +73,21 @@ func (c *Client) get(ctx context.Context, path string) (httpAnswer, error) {
 	return c.exchange(ctx, &http.Request{Method: http.MethodGet, URL: c.address(path)})
 }
 
-var bodyBuffers = sync.Pool{New: func() any { return new([]byte) }}
+var messagesOpen, messagesClose = []byte(`,"messages":[`), []byte("]}")
 
-// post joins the body in a pooled buffer. That is cheaper than streaming its
-// parts, since net/http sends the headers of any other kind of body on their own.
 func (c *Client) post(ctx context.Context, start string, tools *Toolbox, messages []byte) (httpAnswer, error) {
-	buffer := bodyBuffers.Get().(*[]byte)
-	body := appendBody((*buffer)[:0], start, tools, messages)
-	var readers atomic.Int32
-	open := func() (io.ReadCloser, error) {
-		readers.Add(1)
-		return io.NopCloser(bytes.NewReader(body)), nil
+	if c.direct.usable() {
+		return c.direct.post(ctx, start, tools.fields, messagesOpen, messages, messagesClose)
 	}
-	ctx = httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { readers.Add(-1) }})
+	body := joinBody(start, tools, messages)
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 	request := &http.Request{Method: http.MethodPost, URL: c.chatURL, ContentLength: int64(len(body)), GetBody: open}
 	request.Body, _ = open()
-	answer, err := c.exchange(ctx, request)
-	// A server may answer before it has read all, and then the transport still holds the buffer.
-	if readers.Load() == 0 {
-		*buffer = body
-		bodyBuffers.Put(buffer)
-	}
-	return answer, err
+	return c.exchange(ctx, request)
 }
 
-func appendBody(body []byte, start string, tools *Toolbox, messages []byte) []byte {
-	body = append(append(body, start...), tools.fields...)
-	body = append(append(body, `,"messages":[`...), messages...)
-	return append(body, "]}"...)
+func joinBody(start string, tools *Toolbox, messages []byte) []byte {
+	return slices.Concat([]byte(start), tools.fields, messagesOpen, messages, messagesClose)
 }
 
 func (c *Client) exchange(ctx context.Context, request *http.Request) (httpAnswer, error) {
@@ -112,7 +97,12 @@ func (c *Client) exchange(ctx context.Context, request *http.Request) (httpAnswe
 		return httpAnswer{}, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	answer := httpAnswer{status: response.StatusCode, header: response.Header, sized: response.ContentLength >= 0}
+	return readAnswer(response)
+}
+
+// readAnswer reads a bounded part of the body, and leaves closing it to the caller.
+func readAnswer(response *http.Response) (answer httpAnswer, err error) {
+	answer = httpAnswer{status: response.StatusCode, header: response.Header, sized: response.ContentLength >= 0}
 	switch {
 	case answer.status != http.StatusOK:
 		answer.body, err = io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
