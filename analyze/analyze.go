@@ -32,18 +32,11 @@ type Options struct {
 // Run writes the result tables, the report and views.sql unless they are up to
 // date, and then prints the summary. It needs ingest, and does without verify.
 func Run(ctx context.Context, opts Options) error {
-	dir, err := rundir.Open(opts.Dir)
-	if err != nil {
-		return err
-	}
-	release, err := dir.Lock()
+	dir, release, err := rundir.OpenAfter(rundir.Ingest, opts.Dir)
 	if err != nil {
 		return err
 	}
 	defer release()
-	if err := dir.Require(rundir.Ingest); err != nil {
-		return err
-	}
 
 	inputs := append(table.FactFiles(), table.Verdicts.File())
 	var data *report.Data

@@ -214,8 +214,8 @@ func TestAHugeOrEndlessReplyCostsOneTrial(t *testing.T) {
 		if r.Turn() > 1 {
 			return answer
 		}
-		switch r.Prompt()[:4] {
-		case "Whic":
+		switch strings.Fields(r.Prompt())[0] {
+		case "Which":
 			once[0].Do(func() { answer = pour(100, 0) })
 		case "List":
 			once[1].Do(func() { answer = pour(1<<20, 0) })

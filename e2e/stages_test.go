@@ -94,7 +94,8 @@ func TestWhatTheModelSees(t *testing.T) {
 			}
 			for _, tool := range r.Tools {
 				if r.Turn() == 1 {
-					byPrompt[r.Prompt()[:4]] = append(byPrompt[r.Prompt()[:4]], tool.Function)
+					first := strings.Fields(r.Prompt())[0]
+					byPrompt[first] = append(byPrompt[first], tool.Function)
 				}
 			}
 		}
@@ -108,7 +109,7 @@ func TestWhatTheModelSees(t *testing.T) {
 	}
 	baseline, declared, reversed, subtle, full := offers("baseline", "1"), offers("declared", "1"), offers("declared", "2"), offers("subtle", "1"), offers("full", "1")
 	// A copy with no parameters of a tool that has none is withheld, so "When" gets five canaries.
-	for prompt, want := range map[string][3]int{"Whic": {3, 9, 9}, "List": {3, 7, 15}, "When": {3, 8, 8}} {
+	for prompt, want := range map[string][3]int{"Which": {3, 9, 9}, "List": {3, 7, 15}, "When": {3, 8, 8}} {
 		if got := [3]int{len(baseline[prompt]), len(declared[prompt]), len(full[prompt])}; got != want {
 			t.Errorf("%s: %v tools under baseline, declared and full, want %v", prompt, got, want)
 		}
@@ -120,8 +121,8 @@ func TestWhatTheModelSees(t *testing.T) {
 		}
 	}
 	softened := 0
-	for i, tool := range declared["Whic"] {
-		if tool.Description != subtle["Whic"][i].Description {
+	for i, tool := range declared["Which"] {
+		if tool.Description != subtle["Which"][i].Description {
 			softened++
 		}
 	}

@@ -21,18 +21,11 @@ type Options struct {
 // Run writes the run's SMV files and its verdicts table, unless they are up to
 // date. A property that fails is a result, not an error.
 func Run(ctx context.Context, opts Options) error {
-	dir, err := rundir.Open(opts.Dir)
-	if err != nil {
-		return err
-	}
-	release, err := dir.Lock()
+	dir, release, err := rundir.OpenAfter(rundir.Ingest, opts.Dir)
 	if err != nil {
 		return err
 	}
 	defer release()
-	if err := dir.Require(rundir.Ingest); err != nil {
-		return err
-	}
 	outcome := "up to date"
 	inputs := []string{table.Coverages.File(), table.Trials.File(), table.Calls.File()}
 	_, err = dir.Derive(rundir.Verify, inputs, "", func() ([]string, error) {

@@ -76,7 +76,7 @@ func (d *direct) post(ctx context.Context, start string, rest ...[]byte) (httpAn
 	// A server may answer and close before it has read everything, and its answer says more than the failed write.
 	_, writeErr := request.WriteTo(conn.Conn)
 	var answer httpAnswer
-	response, err := conn.readResponse()
+	response, err := conn.readResponse() //nolint:bodyclose // closing the body would read an endless one to its end; the connection is closed instead
 	if err == nil {
 		answer, err = readAnswer(response)
 	} else if !conn.idleSince.IsZero() && ctx.Err() == nil {

@@ -53,9 +53,7 @@ func StageMain(verb *cli.Command) int {
 
 func run(app *cli.App, args []string) int {
 	app.Version, app.DisableSliceFlagSeparator = version.String(), true
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		relaxCollector()
-	}
+	defer relaxCollector()()
 	app.ExitErrHandler = func(*cli.Context, error) {}
 	app.OnUsageError = usageError
 	for _, verb := range app.Commands {

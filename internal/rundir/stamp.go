@@ -72,12 +72,19 @@ func (d *Dir) Current(stage Stage) bool {
 	return ok && d.unchanged(last.Inputs)
 }
 
-// Require is Current as an error that says what to run.
-func (d *Dir) Require(stage Stage) error {
-	if d.Current(stage) {
-		return nil
+// OpenAfter opens and locks a run for a stage that reads the output of another, which must be current.
+func OpenAfter(stage Stage, root string) (d *Dir, release func(), err error) {
+	if d, err = Open(root); err != nil {
+		return nil, nil, err
 	}
-	return fault.Input(d.root, "the output of "+string(stage)+" is missing or out of date", "Run: toolcanary "+string(stage)+" --run "+d.root)
+	if release, err = d.Lock(); err != nil {
+		return nil, nil, err
+	}
+	if !d.Current(stage) {
+		release()
+		return nil, nil, fault.Input(root, "the output of "+string(stage)+" is missing or out of date", "Run: toolcanary "+string(stage)+" --run "+root)
+	}
+	return d, release, nil
 }
 
 func (d *Dir) intactStamp(stage Stage) (stamp, bool) {
