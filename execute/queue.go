@@ -9,7 +9,8 @@ import (
 )
 
 // worthSharing is the fewest trials for which a second slot may compute a group's prefix again.
-const worthSharing = 8
+// A tool list has as many tokens as dozens of trials add to it.
+const worthSharing = 64
 
 // seat is a place that keeps one prefix warm: a replica, or one slot of a llama-server.
 // Its workers go through one group at a time.
