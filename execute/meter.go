@@ -78,6 +78,9 @@ func (m *meter) show() {
 		m.sweep.say("%d/%d trials, %s", done, m.total, left)
 		return
 	}
+	m.sweep.logging.Lock()
+	defer m.sweep.logging.Unlock()
+	m.sweep.barShown = true
 	m.bar.Describe("trials, " + left)
 	_ = m.bar.Set(done) // a terminal that cannot be written to is no reason to stop
 }
@@ -85,9 +88,6 @@ func (m *meter) show() {
 func (m *meter) stop() {
 	close(m.quit)
 	m.ticking.Wait()
-	if m.bar != nil {
-		_ = m.bar.Clear()
-	}
 	elapsed := time.Since(m.started)
 	done, _ := m.status(elapsed)
 	m.sweep.say("ran %d of %d trials in %s", done, m.total, elapsed.Round(100*time.Millisecond))

@@ -30,13 +30,18 @@ type sweep struct {
 	budget  *budget
 	cache   *replyCache // nil unless the user asked for one
 
-	logging sync.Mutex
-	log     io.Writer
+	logging  sync.Mutex
+	log      io.Writer
+	barShown bool // the log's last line is a progress bar, which a message must replace
 }
 
 func (s *sweep) say(format string, args ...any) {
 	s.logging.Lock()
 	defer s.logging.Unlock()
+	if s.barShown {
+		fmt.Fprint(s.log, "\r\x1b[K")
+		s.barShown = false
+	}
 	fmt.Fprintln(s.log, termtext.Line("execute: "+fmt.Sprintf(format, args...)))
 }
 
