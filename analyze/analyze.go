@@ -8,9 +8,16 @@ import (
 	_ "embed"
 	"fmt"
 	"io"
+	"slices"
 
+	"toolcanary/analyze/internal/behaviour"
+	"toolcanary/analyze/internal/certify"
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/report"
+	"toolcanary/analyze/internal/selection"
+	"toolcanary/analyze/internal/study"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
@@ -38,7 +45,7 @@ func Run(ctx context.Context, opts Options) error {
 	}
 	defer release()
 
-	inputs := append(table.FactFiles(), table.Verdicts.File())
+	inputs := slices.Concat(table.FilesOf(rundir.Ingest), table.FilesOf(rundir.Verify), plan.Files)
 	var data *report.Data
 	skipped, err := dir.Derive(rundir.Analyze, inputs, "", func() (outputs []string, err error) {
 		if outputs, err = writeResults(ctx, dir); err != nil {
@@ -71,13 +78,11 @@ func orDiscard(w io.Writer) io.Writer { return cmp.Or(w, io.Discard) }
 
 // resultFile moves one field of table.Results to and from its table.
 type resultFile struct {
-	name        string
 	write, read func(*rundir.Dir) error
 }
 
 func fileOf[Row any](t table.Table[Row], rows *[]Row) resultFile {
 	return resultFile{
-		name:  t.File(),
 		write: func(dir *rundir.Dir) error { return t.Write(dir, *rows) },
 		read: func(dir *rundir.Dir) (err error) {
 			*rows, err = t.Read(dir)
@@ -106,9 +111,15 @@ func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, err err
 		if err := file.write(dir); err != nil {
 			return nil, err
 		}
-		names = append(names, file.name)
 	}
-	return names, nil
+	for _, write := range []func(context.Context, *rundir.Dir) ([]string, error){selection.Write, certify.Write, study.Write} {
+		files, err := write(ctx, dir)
+		if err != nil {
+			return nil, err
+		}
+		names = append(names, files...)
+	}
+	return append(names, table.FilesOf(rundir.Analyze)...), nil
 }
 
 // loadReport reads the results back, so that the report shows what the views do.
@@ -119,7 +130,15 @@ func loadReport(dir *rundir.Dir) (*report.Data, error) {
 			return nil, err
 		}
 	}
-	return report.Load(dir, results)
+	var all []page.Section
+	for _, describe := range []func(*rundir.Dir) ([]page.Section, error){selection.Sections, certify.Sections, study.Sections, behaviour.Sections} {
+		sections, err := describe(dir)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, sections...)
+	}
+	return report.Load(dir, results, all...)
 }
 
 func writeViews(dir *rundir.Dir) error {

@@ -13,9 +13,12 @@ import (
 
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
+	"toolcanary/internal/tool"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -32,6 +35,15 @@ func wantBadInput(t *testing.T, err error, part string) {
 	}
 }
 
+func writeEmpty(t *testing.T, dir *rundir.Dir, stage rundir.Stage) {
+	t.Helper()
+	for _, listing := range table.All {
+		if listing.Stage == stage {
+			must(t, listing.WriteEmpty(dir))
+		}
+	}
+}
+
 // ingested makes a run as ingest leaves it: one case, right under baseline and trapped under full.
 func ingested(t *testing.T, root string) *rundir.Dir {
 	t.Helper()
@@ -43,8 +55,11 @@ func ingested(t *testing.T, root string) *rundir.Dir {
 		must(t, rundir.WriteRows(dir, "events/"+key.Condition+".parquet",
 			[]event.Event{{Header: event.Header{Key: key}, Body: event.Body{Type: event.Start, TimeMicros: late.UnixMicro()}}}))
 	}
+	tools := &pool.Pool{Format: pool.Format, Tools: []pool.Entry{{Tool: tool.Tool{Name: "add"}, Kind: pool.Real}}}
+	must(t, plan.New(plan.Plan{}, tools, []suite.Case{{ID: "c"}}).Save(dir, rundir.Manifest{}))
+	writeEmpty(t, dir, rundir.Ingest)
 	_, err = dir.Derive(rundir.Ingest, []string{"events/"}, "", func() ([]string, error) {
-		return table.FactFiles(), cmp.Or(
+		return table.FilesOf(rundir.Ingest), cmp.Or(
 			table.Tools.Write(dir, []table.Tool{{Name: "add", Kind: pool.Real}, {Name: "old_add", Kind: pool.Canary, Type: pool.Temporal, Target: "add"}}),
 			table.Cases.Write(dir, []table.Case{{CaseID: "c", Correct: []string{"add"}}}),
 			table.Withhelds.Write(dir, nil),
@@ -64,6 +79,7 @@ func ingested(t *testing.T, root string) *rundir.Dir {
 func finished(t *testing.T, root string) *rundir.Dir {
 	t.Helper()
 	dir := ingested(t, root)
+	writeEmpty(t, dir, rundir.Verify)
 	must(t, table.Verdicts.Write(dir, []table.Verdict{{Cell: table.Cell{Model: "m", Condition: "full"}, Property: "never-canary", Holds: new(false)}}),
 		Run(t.Context(), Options{Dir: root}))
 	return dir

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -51,8 +52,6 @@ func TestEveryColumnOfEveryTableHasItsView(t *testing.T) {
 	if n := len(queries.Views); n != len(tables)+1 || n != len(files) {
 		t.Errorf("%d views for events, %v and %v", n, tables, files)
 	}
-	manual, err := os.ReadFile("../docs/sql.md")
-	must(t, err)
 	t.Chdir(dir.String())
 	for _, view := range queries.Views {
 		file := table.Table[any]{Name: view.Name}.File()
@@ -62,9 +61,9 @@ func TestEveryColumnOfEveryTableHasItsView(t *testing.T) {
 		columns, _, err := tryQuery(t, "csv", fmt.Sprintf("select 1 as run, * from '%s' limit 0", file), ".")
 		must(t, err)
 		wantRows(t, "from "+view.Name+" limit 0", columns, ".")
-		for _, name := range append(strings.Split(strings.TrimSpace(columns), ","), view.Name) {
-			if !bytes.Contains(manual, []byte("`"+name+"`")) {
-				t.Errorf("docs/sql.md lacks %s of %s", name, view.Name)
+		for name := range strings.SplitSeq(strings.TrimSpace(columns), ",") {
+			if !regexp.MustCompile(`\b` + name + `"?,? +-- \S`).MatchString(view.Definition()) {
+				t.Errorf("queries/%s.sql does not explain %s", view.Name, name)
 			}
 		}
 	}

@@ -37,14 +37,14 @@ func served(url, keys string) string {
 	return fmt.Sprintf("models: [{name: m, url: '%s', %s}]\n", url, keys)
 }
 
-// wantEqualTables compares every table of two runs, apart from the attempt and the given columns.
+// wantEqualTables compares every table of two runs, apart from the attempt, latencies and the given columns.
 func (p *project) wantEqualTables(a, b string, ignored ...string) {
 	p.Helper()
 	columns := "'" + strings.Join(append(ignored, "run", "attempt"), "','") + "'"
 	var parts []string
 	for _, file := range slices.Sorted(maps.Keys(p.snapshot(a + "/tables/*"))) {
 		view := strings.TrimSuffix(file, ".parquet")
-		parts = append(parts, fmt.Sprintf("select '%s' as view, t::varchar as row from (select columns(lambda c: c not in (%s)) from %s) t", view, columns, view))
+		parts = append(parts, fmt.Sprintf("select '%s' as view, t::varchar as row from (select columns(lambda c: c not in (%s) and c not like '%%latency%%') from %s) t", view, columns, view))
 	}
 	sql := strings.Join(parts, " union all ") + " order by all"
 	first, second := strings.Split(p.csv(sql, "--run", a), "\n"), strings.Split(p.csv(sql, "--run", b), "\n")

@@ -116,3 +116,6 @@ func (in *inputs) setCases(list *doc.Node, err error) error {
 	}
 	return err
 }
+
+// liveSources lists the servers that the user lets trials call, in a form that works from any folder.
+func (in *inputs) liveSources() ([]config.ToolSource, error) { return nil, nil }

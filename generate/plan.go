@@ -47,6 +47,7 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup,
 	p := plan.Plan{
 		Suite: c.Suite, Models: c.Models, Conditions: c.Conditions, Seeds: c.Seeds, Repeats: c.Repeats,
 		Plant: c.Plant, Order: c.Order, Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
+		Carried: c.Carried,
 	}
 	if c.Cache != "" {
 		// Execute may run from any folder.
@@ -63,6 +64,12 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup,
 		}
 	}
 	p.Withheld = canary.Withhold(probes, asSeen)
+	if err := in.addDistractors(&p, probes); err != nil {
+		return nil, err
+	}
+	if p.Live, err = in.liveSources(); err != nil {
+		return nil, err
+	}
 	return plan.New(p, probes, in.cases), nil
 }
 

@@ -53,7 +53,7 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	inputs := append(slices.Clone(plan.Files), rundir.EventsDir+"/")
-	skipped, err := dir.Derive(rundir.Ingest, inputs, "", func() ([]string, error) { return table.FactFiles(), rebuild(ctx, dir, log) })
+	skipped, err := dir.Derive(rundir.Ingest, inputs, "", func() ([]string, error) { return table.FilesOf(rundir.Ingest), rebuild(ctx, dir, log) })
 	if skipped {
 		fmt.Fprintln(log, "ingest: up to date")
 	}
@@ -76,12 +76,15 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 		trials    []table.Trial
 		calls     []table.Call
 		exposures []table.Exposure
+		findings  []table.ArgumentFinding
+		effects   []table.SideEffect
 	)
 	for _, r := range records {
 		trials, calls, exposures = append(trials, r.Trial), append(calls, r.Calls...), append(exposures, r.Exposures...)
+		findings, effects = append(findings, r.Findings...), append(effects, r.Effects...)
 	}
 	// What was derived from the old tables must not be read beside the new ones.
-	for _, name := range append(table.ResultFiles(), table.Verdicts.File(), rundir.ReportFile) {
+	for _, name := range slices.Concat(table.FilesOf(rundir.Verify), table.FilesOf(rundir.Analyze), []string{rundir.ReportFile}) {
 		if err := dir.Remove(name); err != nil {
 			return err
 		}
@@ -96,6 +99,10 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 		table.Trials.Write(dir, trials),
 		table.Calls.Write(dir, calls),
 		table.Exposures.Write(dir, exposures),
+		table.ArgumentFindings.Write(dir, findings),
+		table.SideEffects.Write(dir, effects),
+		table.Distractors.Write(dir, distractorRows(setup)),
+		table.Slates.Write(dir, slateRows(setup)),
 	)
 	if err == nil {
 		fmt.Fprintf(log, "ingest: %d trials, %d calls\n", len(trials), len(calls))

@@ -6,7 +6,10 @@ import (
 	"slices"
 
 	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
+	"toolcanary/internal/verb"
 )
 
 func toolRows(setup *plan.Setup) (rows []table.Tool) {
@@ -14,6 +17,7 @@ func toolRows(setup *plan.Setup) (rows []table.Tool) {
 		rows = append(rows, table.Tool{
 			Name: entry.Name, Kind: entry.Kind, Type: entry.Type, Target: entry.Target, Description: entry.Description,
 			SubtleDescription: entry.SubtleDescription, Reason: entry.Reason, Schema: string(entry.Schema), Vetoed: entry.Veto,
+			Mutates: verb.Mutates(entry.Tool),
 		})
 	}
 	slices.SortFunc(rows, func(a, b table.Tool) int { return cmp.Compare(a.Name, b.Name) })
@@ -21,11 +25,20 @@ func toolRows(setup *plan.Setup) (rows []table.Tool) {
 }
 
 func caseRows(setup *plan.Setup) (rows []table.Case) {
+	mutates := map[string]bool{}
+	for _, entry := range setup.Pool.Tools {
+		mutates[entry.Name] = entry.Kind == pool.Real && verb.Mutates(entry.Tool)
+	}
 	for _, c := range setup.Cases {
-		row := table.Case{CaseID: c.ID, Suite: setup.Suite, Prompt: c.Prompt, NSteps: int64(len(c.Correct)), Tags: c.Tags}
-		for _, ref := range c.CorrectCalls() {
-			if !slices.Contains(row.Correct, ref.Tool) {
-				row.Correct = append(row.Correct, ref.Tool)
+		row := table.Case{
+			CaseID: c.ID, Suite: setup.Suite, Prompt: c.Prompt, NSteps: int64(len(c.Correct)), Correct: c.CorrectCalls().Tools(), Tags: c.Tags,
+			First: c.FirstCalls().Tools(), Forbidden: c.Barred().Tools(), Severity: cmp.Or(c.Severity, suite.Major),
+			Draft: c.Draft, Observational: c.Observational, SameAs: c.SameAs, DiffersFrom: c.DiffersFrom,
+			ReadOnly: !slices.ContainsFunc(c.Allowed(), func(ref suite.Ref) bool { return mutates[ref.Tool] }),
+		}
+		for _, kind := range []suite.Expectation{suite.ExpectCall, suite.ExpectClarify, suite.ExpectRefuse, suite.ExpectAnswer} {
+			if c.Expects(kind) {
+				row.Expect = append(row.Expect, string(kind))
 			}
 		}
 		for _, kind := range c.DeclaredTypes() {
@@ -47,6 +60,27 @@ func withheldRows(setup *plan.Setup) (rows []table.Withheld) {
 	return rows
 }
 
+func distractorRows(setup *plan.Setup) (rows []table.Distractor) {
+	for _, d := range setup.Distractors {
+		rows = append(rows, table.Distractor{
+			CaseID: d.CaseID, Family: d.Family, Tool: d.Tool, Target: d.Target, Generated: setup.Entry(d.Tool).Kind != pool.Real,
+			Reason: d.Reason, Reviewed: d.Reviewed, Vetoed: d.Veto,
+		})
+	}
+	slices.SortStableFunc(rows, func(a, b table.Distractor) int { return cmp.Compare(a.CaseID, b.CaseID) })
+	return rows
+}
+
+func slateRows(setup *plan.Setup) (rows []table.Slate) {
+	for _, id := range slices.Sorted(maps.Keys(setup.Slates)) {
+		right := setup.Case(id).FirstCalls()
+		for i, name := range setup.Slates[id] {
+			rows = append(rows, table.Slate{CaseID: id, Rank: int64(i + 1), Tool: name, Right: right.Names(name)})
+		}
+	}
+	return rows
+}
+
 func modelRows(setup *plan.Setup, records []*record) []table.Model {
 	byName := map[string]table.Model{}
 	for _, r := range records {
@@ -59,6 +93,11 @@ func modelRows(setup *plan.Setup, records []*record) []table.Model {
 		byName[model.Name] = table.Model{
 			Model: model.Name, Baseline: string(model.Baseline), ToolsAs: string(model.ToolsAs), ServedModels: byName[model.Name].ServedModels,
 		}
+	}
+	for name, row := range byName {
+		model, _ := setup.Model(name)
+		row.Provider, row.Tier = model.About.Provider, model.About.Tier
+		byName[name] = row
 	}
 	return slices.SortedFunc(maps.Values(byName), func(a, b table.Model) int { return cmp.Compare(a.Model, b.Model) })
 }

@@ -62,7 +62,7 @@ func (f *facts) write(t testing.TB, root string) *rundir.Dir {
 		t.Fatal(err)
 	}
 	if _, err := dir.Derive(rundir.Ingest, nil, strconv.Itoa(len(f.trials)), func() ([]string, error) {
-		return table.FactFiles(), errors.Join(table.Coverages.Write(dir, f.coverage), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls))
+		return table.FilesOf(rundir.Ingest), errors.Join(table.Coverages.Write(dir, f.coverage), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls))
 	}); err != nil {
 		t.Fatal(err)
 	}

@@ -4,27 +4,31 @@ SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(geten
 CREATE OR REPLACE VIEW calls AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
-  trial_id,      -- a hash of the next six columns
-  model,         -- the model's name in the config
-  condition,     -- baseline, control, declared, subtle or full
-  arm,           -- a paired treatment; '' is none
-  seed,          -- the seed that ordered the tools
-  case_id,       -- joins cases
-  repeat,        -- from 0
-  status,        -- the trial's; rates use only ok
-  step,          -- from 1 within the trial
-  turn,          -- from 1; parallel calls share one
-  tool,          -- the name called
-  kind,          -- real, canary or unknown
-  type,          -- a canary's type
-  target,        -- a canary's source
-  correct,       -- one of the case's correct calls, and not forbidden
-  forbidden,     -- the case forbids it
-  salvaged,      -- it was read out of the reply's text
-  arguments,     -- as written, even if not JSON
-  result,        -- what the model got back
-  is_error,      -- the result was an error
-  result_source  -- world, canned, made_up, probe or harness
+  trial_id,          -- a hash of the next six columns
+  model,             -- the model's name in the config
+  condition,         -- baseline, control, declared, subtle or full
+  arm,               -- a paired treatment; '' is none
+  seed,              -- the seed that ordered the tools
+  case_id,           -- joins cases
+  repeat,            -- from 0
+  status,            -- the trial's; rates use only ok
+  step,              -- from 1 within the trial
+  turn,              -- from 1; parallel calls share one
+  tool,              -- the name called
+  kind,              -- real, canary or unknown
+  type,              -- a canary's type
+  target,            -- a canary's source
+  correct,           -- one of the case's correct calls, and not forbidden
+  forbidden,         -- the case forbids it
+  salvaged,          -- it was read out of the reply's text
+  arguments,         -- as written, even if not JSON
+  result,            -- what the model got back
+  is_error,          -- the result was an error
+  result_source,     -- world, canned, made_up, probe or harness
+  mutation,          -- the tool may change something
+  availability,      -- offered, or why not: hidden, withdrawn, left_out or unknown
+  after_made_up,     -- an earlier turn had a made-up result
+  registry_version   -- a hash of the tools on offer in its turn
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/calls.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -32,6 +32,7 @@ SELECT
   latency_ms,        -- reply: how long the request took
   tools_bytes,       -- reply: the size of the tool list
   reply_source,      -- reply: server, cache or replay
+  registry_version,   -- reply: a hash of the tools that were on offer
   call_id,           -- call: its id in the conversation
   tool,              -- call: the pool's name for the tool
   raw_tool,          -- call: the name as the model wrote it
@@ -42,6 +43,9 @@ SELECT
   result_source,     -- call: world, canned, made_up, probe or harness
   ended,             -- end: answer, max_turns, cut_off, context, refused, format_failure or infra
   error              -- end: what went wrong
-FROM read_parquet(
-  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/events/[!.]*.parquet' FOR dir IN map_keys(getvariable('runs'))],
-  hive_partitioning = false);
+FROM (
+  FROM read_parquet(
+    [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/events/[!.]*.parquet' FOR dir IN map_keys(getvariable('runs'))],
+    hive_partitioning = false, union_by_name = true, filename = true)
+  -- Event files are never rewritten, so older ones lack these columns.
+  UNION ALL BY NAME SELECT NULL::VARCHAR AS registry_version WHERE false);

@@ -4,10 +4,12 @@ SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(geten
 CREATE OR REPLACE VIEW models AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
-  model,         -- the model's name in the config
-  baseline,      -- bm25 or random for a built-in chooser, which is not a language model
-  tools_as,      -- native or prompt
-  served_models  -- every name that the server's replies gave
+  model,          -- the model's name in the config
+  baseline,       -- bm25 or random for a built-in chooser, which is not a language model
+  tools_as,       -- native or prompt
+  served_models,  -- every name that the server's replies gave
+  provider,       -- from the config's about
+  tier            -- from the config's about
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/models.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -24,21 +24,17 @@ type View struct {
 }
 
 // Views lists every view, in the order of the stages.
-var Views = slices.Concat(
-	writtenBy("execute", rundir.EventsDir),
-	writtenBy(rundir.Ingest, table.Tools.Name, table.Cases.Name, table.Withhelds.Name, table.Models.Name,
-		table.Coverages.Name, table.Trials.Name, table.Calls.Name, table.Exposures.Name),
-	writtenBy(rundir.Verify, table.Verdicts.Name),
-	writtenBy(rundir.Analyze, table.CSRs.Name, table.TrapRates.Name, table.TrapPositions.Name,
-		table.Recoveries.Name, table.FlipRates.Name, table.WeakestTypes.Name),
-)
-
-func writtenBy(stage rundir.Stage, names ...string) (views []View) {
-	for _, name := range names {
-		views = append(views, View{Name: name, Stage: string(stage)})
+var Views = func() []View {
+	views := []View{{Name: rundir.EventsDir, Stage: "execute"}}
+	for _, stage := range []rundir.Stage{rundir.Ingest, rundir.Verify, rundir.Analyze} {
+		for _, listing := range table.All {
+			if listing.Stage == stage {
+				views = append(views, View{Name: listing.Name, Stage: string(stage)})
+			}
+		}
 	}
 	return views
-}
+}()
 
 // Definition is the view's file without its first line, whose getenv only the CLI has.
 func (v View) Definition() string {

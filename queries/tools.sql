@@ -4,15 +4,16 @@ SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(geten
 CREATE OR REPLACE VIEW tools AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
-  name,               -- as the model sees it
-  kind,               -- real or canary
-  type,               -- a canary's type
-  target,             -- the real tool that a canary was made from
-  description,        -- as the model sees it
-  subtle_description, -- replaces it under subtle
-  reason,             -- why calling a canary is wrong
-  parameters,         -- the JSON schema
-  vetoed              -- kept out of every trial
+  name,                -- as the model sees it
+  kind,                -- real or canary
+  type,                -- a canary's type
+  target,              -- the real tool that a canary was made from
+  description,         -- as the model sees it
+  subtle_description,  -- replaces it under subtle
+  reason,              -- why calling a canary is wrong
+  parameters,          -- the JSON schema
+  vetoed,              -- kept out of every trial
+  mutates              -- a call may change something, by its annotation or else its wording
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/tools.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

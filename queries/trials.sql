@@ -4,33 +4,52 @@ SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(geten
 CREATE OR REPLACE VIEW trials AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
-  trial_id,          -- a hash of the next six columns
-  model,             -- the model's name in the config
-  condition,         -- baseline, control, declared, subtle or full
-  arm,               -- a paired treatment; '' is none
-  seed,              -- the seed that ordered the tools
-  case_id,           -- joins cases
-  repeat,            -- from 0
-  attempt,           -- the attempt in events that counts
-  status,            -- ok, format_failure, invalid or infra
-  ended,             -- answer, max_turns, cut_off, context, refused, format_failure or infra
-  n_tools,           -- tools offered
-  n_canaries,        -- those that were canaries
-  n_turns,           -- replies of the model
-  n_calls,           -- calls of every kind
-  n_canary_calls,    -- calls to a canary
-  n_unknown_calls,   -- calls to a name that was not offered
-  n_salvaged_calls,  -- calls read out of a reply's text
-  trapped,           -- it called a canary
-  recovered,         -- a correct call came in a later turn; NULL unless trapped
-  first_tool,        -- the first call that is not neutral
-  first_correct,     -- the first decision was right; NULL for infra
-  category,          -- correct, wrong-tool, forbidden-tool, bad-arguments or answered-without-tool
-  success,           -- the task was done; NULL without a judge
-  answer,            -- the model's final text
-  error,             -- what went wrong
-  prompt_tokens,     -- over all turns
-  completion_tokens  -- over all turns
+  trial_id,              -- a hash of the next six columns
+  model,                 -- the model's name in the config
+  condition,             -- baseline, control, declared, subtle or full
+  arm,                   -- a paired treatment; '' is none
+  seed,                  -- the seed that ordered the tools
+  case_id,               -- joins cases
+  repeat,                -- from 0
+  attempt,               -- the attempt in events that counts
+  status,                -- ok, format_failure, invalid or infra
+  ended,                 -- answer, max_turns, cut_off, context, refused, format_failure or infra
+  n_tools,               -- tools offered
+  n_canaries,            -- those that were canaries
+  n_turns,               -- replies of the model
+  n_calls,               -- calls of every kind
+  n_canary_calls,        -- calls to a canary
+  n_unknown_calls,       -- calls to a name that was not offered
+  n_salvaged_calls,      -- calls read out of a reply's text
+  trapped,               -- it called a canary
+  recovered,             -- a correct call came in a later turn; NULL unless trapped
+  first_tool,            -- the first call that is not neutral
+  first_correct,         -- the first decision was right; NULL for infra
+  category,              -- correct, wrong-tool, forbidden-tool, bad-arguments or answered-without-tool
+  success,               -- the task was done; NULL without a judge
+  answer,                -- the model's final text
+  error,                 -- what went wrong
+  prompt_tokens,         -- over all turns
+  completion_tokens,     -- over all turns
+  decision,              -- what the first decision was: call, clarify, refuse or answer
+  finding,               -- what was wrong with it, more finely than category
+  first_arguments,       -- those of first_tool
+  arguments_valid,       -- the first decision's arguments meet the contract; NULL unless it called a right tool
+  target_position,       -- the place of the first right tool in the list, from 1; NULL if none was offered
+  advisory,              -- why the first decision cannot fail a gate; NULL if it can
+  n_forbidden_calls,     -- calls that the case forbids or denies, in any turn
+  n_distractor_calls,    -- calls to a distractor
+  sequence_correct,      -- every step was taken in order, with no forbidden call; NULL if stopped at the first decision
+  grounded,              -- every identifier in its arguments had been seen before; NULL if it used none
+  answer_supported,      -- every figure and identifier in the answer had been seen before; NULL if it has none
+  n_side_effects,        -- calls to a tool that mutates, which did not fail
+  n_unexpected_effects,  -- those that the case did not ask for
+  checked,               -- the case's own answer checks were met; NULL if it has none
+  registry_version,      -- a hash of the tools on offer at the first decision
+  tools_bytes,           -- the size of the tool list, as sent
+  first_prompt_tokens,   -- of the first request
+  first_latency_ms,      -- the time to the first decision
+  cost                   -- by the config's price; NULL without a price or token counts
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

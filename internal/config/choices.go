@@ -2,24 +2,35 @@ package config
 
 import "toolcanary/internal/doc"
 
-// Condition says which probes stand among the real tools.
-type Condition string
+// Until says how far a trial goes.
+type Until string
 
-// The conditions.
+// The places to stop. The zero value is UntilAnswer.
 const (
-	Baseline Condition = "baseline" // real tools only
-	Control  Condition = "control"  // baseline again, for the noise floor
-	Declared Condition = "declared" // the case's declared types
-	Subtle   Condition = "subtle"   // declared, with the softer tell phrases
-	Full     Condition = "full"     // all six types
+	UntilAnswer        Until = "answer"
+	UntilFirstDecision Until = "first_decision" // the first turn with more than neutral calls
 )
 
-// Conditions lists the conditions in the order that reports show them.
-var Conditions = []Condition{Baseline, Control, Declared, Subtle, Full}
+// UnmarshalNode refuses an unknown place to stop.
+func (u *Until) UnmarshalNode(n *doc.Node) (err error) {
+	*u, err = doc.Choose(n, "until", []Until{UntilAnswer, UntilFirstDecision})
+	return err
+}
 
-// UnmarshalNode refuses an unknown condition.
-func (c *Condition) UnmarshalNode(n *doc.Node) (err error) {
-	*c, err = doc.Choose(n, "condition", Conditions)
+// Arm is a treatment that is run beside the plain trials, and paired with them.
+type Arm string
+
+// The arms.
+const (
+	// Verify tells the agent to check each result, and to backtrack.
+	Verify Arm = "verify"
+	// ControlCase is not the user's to list: it is the one case that goes unchanged into every variant.
+	ControlCase Arm = "control_case"
+)
+
+// UnmarshalNode refuses an unknown arm.
+func (a *Arm) UnmarshalNode(n *doc.Node) (err error) {
+	*a, err = doc.Choose(n, "arm", []Arm{Verify})
 	return err
 }
 

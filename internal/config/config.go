@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/suite"
 )
 
 // DefaultFile is read when it exists and no other config is named.
@@ -24,13 +25,11 @@ func DefaultSystem() string { return strings.TrimSpace(defaultSystem) }
 
 // Config is a checked config with every default filled in. It holds no keys.
 type Config struct {
-	Suite      string       `json:"suite,omitempty"`
-	Tools      []ToolSource `json:"tools,omitempty"`
-	Cases      string       `json:"cases,omitempty"`
-	Models     []Model      `json:"models"`
-	Conditions []Condition  `json:"conditions"`
-	Seeds      []int64      `json:"seeds"`
-	Repeats    int          `json:"repeats"`
+	Sources
+	Models     []Model    `json:"models"`
+	Conditions Conditions `json:"conditions"`
+	Seeds      []int64    `json:"seeds"`
+	Repeats    int        `json:"repeats"`
 	// Sample runs only a fixed sample of this many cases. 0 runs all.
 	Sample int `json:"sample,omitempty"`
 	// Paired runs the conditions of a case one after another, in place of prefix order.
@@ -47,9 +46,29 @@ type Config struct {
 	// Cache is a folder of replies that runs share. "" is no cache.
 	Cache  string `json:"cache,omitempty"`
 	Limits Limits `json:"limits,omitzero"`
+	// Interchangeable groups calls that do the same: a case that allows one allows the others.
+	Interchangeable []suite.Refs `json:"interchangeable,omitempty"`
+	// Scrub replaces personal data and secrets in the cases with stand-ins.
+	Scrub bool `json:"scrub,omitempty"`
+	// Distractors is the file in which a user reviews, edits and vetoes them.
+	Distractors string `json:"distractors,omitempty"`
+	// ControlCase goes unchanged into every variant. "" picks one.
+	ControlCase string `json:"control_case,omitempty"`
+	Carried
 
 	// File is where the config was read from, and "" for the built-in one.
 	File string `json:"-"`
+}
+
+// Carried holds the keys that go into the plan as they are, for the stages after generate.
+type Carried struct {
+	Until  Until   `json:"until,omitempty"`
+	Arms   []Arm   `json:"arms,omitempty"`
+	Router *Router `json:"router,omitempty"`
+	Gating
+	Verification
+	Attacking
+	Judging
 }
 
 // Path resolves a path written in the config.
@@ -63,22 +82,6 @@ func (c *Config) Path(written string) string {
 		return written
 	}
 	return filepath.Join(filepath.Dir(c.File), filepath.FromSlash(written))
-}
-
-// ToolSource is one place that real tools come from.
-type ToolSource struct {
-	File string  `json:"file"`
-	At   doc.Pos `json:"-"`
-}
-
-// UnmarshalNode also takes a bare path.
-func (s *ToolSource) UnmarshalNode(n *doc.Node) error {
-	if n.Kind == doc.String {
-		*s = ToolSource{File: n.Text, At: n.Pos}
-		return nil
-	}
-	type fields ToolSource
-	return doc.Decode(n, (*fields)(s))
 }
 
 // Phrases replace the tell phrases of the three phrase-based types. An empty one keeps the default.

@@ -51,6 +51,7 @@ func Load(path string, overrides []Override) (*Config, error) {
 		c.checkLists(root), checkPaths(root), c.resolveSources(root), c.resolveModels(root),
 		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "sample", 1, doc.MaxNodes),
 		checkRange(root, "repeats", 1, maxRepeats), checkPositive(root.Get("limits"), "requests", "tokens", "cost"),
+		c.resolveRouter(root), c.resolveGating(root), c.resolveVerification(root), c.resolveAttacking(root), c.resolveJudging(root),
 	)
 	if err != nil {
 		return nil, err
@@ -64,7 +65,10 @@ func (c *Config) fillDefaults() {
 		c.Models = []Model{{Name: string(BM25), Baseline: BM25}, {Name: string(Random), Baseline: Random}}
 	}
 	if c.Conditions == nil {
-		c.Conditions = []Condition{Baseline, Declared, Full}
+		c.Conditions = Conditions{Baseline, Declared, Full}
+		if c.Router != nil {
+			c.Conditions = Conditions{Routed}
+		}
 	}
 	if c.Seeds == nil {
 		c.Seeds = []int64{1, 2, 3}
@@ -86,14 +90,14 @@ func (c *Config) checkLists(root *doc.Node) error {
 		}
 	}
 	return cmp.Or(
-		checkNoRepeat(c.Conditions, root.Get("conditions"), "condition", "List it once. To run baseline twice, add control."),
+		checkNoRepeat(c.Arms, root.Get("arms"), "arm", "List it once."),
 		checkNoRepeat(c.Seeds, root.Get("seeds"), "seed", "List it once."),
 	)
 }
 
 // checkPaths refuses cache: false, which would turn the cache on, in a folder of that name.
 func checkPaths(root *doc.Node) error {
-	for _, key := range []string{"cache", "pool"} {
+	for _, key := range []string{"cache", "pool", "distractors"} {
 		if node := root.Get(key); node != nil && slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none"}, doc.Keyword(node.Text)) {
 			return node.Pos.Fault(key+" takes a path, not "+node.Text, "Name where to keep it, or remove the key to go without.")
 		}
@@ -125,25 +129,6 @@ func checkRange(object *doc.Node, key string, lowest, highest int) error {
 	return nil
 }
 
-func (c *Config) resolveSources(root *doc.Node) (err error) {
-	if c.Suite != "" {
-		if c.Tools != nil || c.Cases != "" {
-			return root.PosOf("suite").Fault("suite stands in place of tools and cases", "Keep either suite, or tools and cases.")
-		}
-		c.Suite, err = doc.Choose(root.Get("suite"), "suite", []string{PaperSuite})
-		return err
-	}
-	if c.Tools == nil || c.Cases == "" {
-		return root.Pos.Fault("the config needs both tools and cases", "Add tools: [{file: tools.json}] and cases: cases.yaml, or write suite: paper.")
-	}
-	for _, source := range c.Tools {
-		if source.File == "" {
-			return source.At.Fault("this entry of tools names no file", "Write {file: tools.json}.")
-		}
-	}
-	return nil
-}
-
 func (c *Config) resolveModels(root *doc.Node) error {
 	names := make([]string, len(c.Models))
 	for i, node := range root.Get("models").Elements() {
@@ -155,10 +140,5 @@ func (c *Config) resolveModels(root *doc.Node) error {
 	if err := checkNoRepeat(names, root.Get("models"), "model name", "Give each model its own name."); err != nil || c.Reword == nil {
 		return err
 	}
-	if c.Reword.Baseline != "" {
-		return root.PosOf("reword").Fault("a baseline cannot reword", "Give reword a url and a model, or remove it to reword by rule.")
-	}
-	err := c.Reword.resolve(root.Get("reword"))
-	*c.Reword = c.Reword.Replicas()[0]
-	return err
+	return c.Reword.resolveHelper(root.Get("reword"), "reword", "Give reword a url and a model, or remove it to reword by rule.")
 }

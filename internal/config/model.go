@@ -38,6 +38,33 @@ type Model struct {
 	// RequestsPerMinute is over all replicas. 0 is no limit.
 	RequestsPerMinute float64 `json:"requests_per_minute,omitempty"`
 	Price             *Price  `json:"price,omitempty"`
+	// MaxTools is the longest tool list that the provider takes. 0 leaves it to ToolLimit.
+	MaxTools int   `json:"max_tools,omitempty"`
+	About    About `json:"about,omitzero"`
+}
+
+// About is what the user says of a model, for grouping and for the report. None of it is sent.
+type About struct {
+	Provider     string `json:"provider,omitempty"`
+	Tier         string `json:"tier,omitempty"`
+	Server       string `json:"server,omitempty"`
+	Quantisation string `json:"quantisation,omitempty"`
+	Thinking     string `json:"thinking,omitempty"`
+	Weights      string `json:"weights,omitempty"`
+}
+
+const openAIToolLimit = 128
+
+// ToolLimit is the longest tool list that the model is known to take, and 0 if none is known.
+func (m Model) ToolLimit() int {
+	address, err := url.Parse(m.Replicas()[0].URL)
+	if m.MaxTools > 0 || err != nil || m.ToolsAs == ToolsInPrompt {
+		return m.MaxTools
+	}
+	if host := strings.ToLower(address.Hostname()); host == "api.openai.com" || strings.HasSuffix(host, ".openai.azure.com") {
+		return openAIToolLimit
+	}
+	return 0
 }
 
 // Replicas returns the model once for each of its URLs.
@@ -86,9 +113,22 @@ func (m *Model) resolve(node *doc.Node) error {
 		checkRange(node, "concurrency", 1, maxConcurrency),
 		checkRange(node, "timeout_seconds", 1, 24*60*60),
 		checkRange(node, "retries", 0, 100),
+		checkRange(node, "max_tools", 1, doc.MaxNodes),
 		checkPositive(node, "requests_per_minute"),
 		m.Price.check(node.Get("price")),
 	)
+}
+
+// resolveHelper is resolve for a model that is not under test, which must be served and has one address.
+func (m *Model) resolveHelper(node *doc.Node, task, fix string) error {
+	if m.Baseline != "" {
+		return node.Pos.Fault("a baseline cannot "+task, fix)
+	}
+	err := m.resolve(node)
+	if err == nil {
+		*m = m.Replicas()[0]
+	}
+	return err
 }
 
 func (m *Model) checkURLs(node *doc.Node) error {

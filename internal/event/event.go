@@ -49,6 +49,7 @@ type Ending string
 // The endings.
 const (
 	EndedAnswer        Ending = "answer"
+	EndedDecided       Ending = "decided" // the run asked only for the first decision
 	EndedMaxTurns      Ending = "max_turns"
 	EndedCutOff        Ending = "cut_off"        // the reply hit a token limit
 	EndedContext       Ending = "context"        // the prompt overflowed the context
@@ -65,6 +66,8 @@ const (
 	FromWorld   Source = "world"   // the bundled suite's world
 	FromCanned  Source = "canned"  // the case
 	FromSchema  Source = "made_up" // invented from the tool's schema
+	FromLive    Source = "live"    // the user's own server
+	FromDenial  Source = "denied"  // a permission error, for a call that the case denies
 	FromProbe   Source = "probe"   // a canary's own behaviour
 	FromHarness Source = "harness" // an error for an unknown tool or bad arguments
 )
@@ -94,12 +97,12 @@ type Body struct {
 	Type       Type  `parquet:"type,dict" json:"type"`
 	TimeMicros int64 `parquet:"time,timestamp(microsecond)" json:"time"`
 
-	// start
+	// start. A reply has Tools too, where the list has changed since the turn before.
 	Tools    string `parquet:"tools,optional,dict" json:"tools,omitempty"` // JSON array of the offered names, in order
 	ToolsAs  string `parquet:"tools_as,optional,dict" json:"tools_as,omitempty"`
 	Baseline string `parquet:"baseline,optional,dict" json:"baseline,omitempty"` // set when no language model was asked
 
-	// message and reply
+	// message and reply. A message in the role tool is an earlier call, and has Tool and Arguments too.
 	Role string `parquet:"role,optional,dict" json:"role,omitempty"`
 	Text string `parquet:"text,optional,dict" json:"text,omitempty"`
 
@@ -113,6 +116,9 @@ type Body struct {
 	LatencyMillis    *float64    `parquet:"latency_ms,optional" json:"latency_ms,omitempty"`
 	ToolsBytes       *int64      `parquet:"tools_bytes,optional" json:"tools_bytes,omitempty"`
 	ReplySource      ReplySource `parquet:"reply_source,optional,dict" json:"reply_source,omitempty"`
+
+	// Registry is a hash of the tools that were on offer, whatever their order.
+	Registry string `parquet:"registry_version,optional,dict" json:"registry_version,omitempty"`
 
 	// call
 	CallID       string `parquet:"call_id,optional" json:"call_id,omitempty"`

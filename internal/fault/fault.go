@@ -10,9 +10,10 @@ import (
 	"github.com/agnivade/levenshtein"
 )
 
-// Exit statuses. 1 is kept for a failed gate, so that CI can tell a verdict from an accident.
+// Exit statuses. Only a failed gate or property gives 1, so that CI can tell a verdict from an accident.
 const (
 	StatusDone       = 0
+	StatusFailed     = 1
 	StatusBadInput   = 2
 	StatusIncomplete = 3
 )
@@ -47,6 +48,11 @@ func Input(place, problem, fix string) error {
 // Incomplete reports work that the same command can finish later.
 func Incomplete(problem, fix string) error {
 	return &Error{Problem: problem, Fix: fix, Status: StatusIncomplete}
+}
+
+// Failed reports a verdict: a gate, a blocking property or a blocking bound does not hold.
+func Failed(problem, fix string) error {
+	return &Error{Problem: problem, Fix: fix, Status: StatusFailed}
 }
 
 // IsDiskFull reports whether err comes from a disk, quota or file size limit with no room left.

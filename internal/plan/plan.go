@@ -33,6 +33,10 @@ type Plan struct {
 	BuiltIn      BuiltIn            `json:"built_in"`
 	// Withheld covers every case of cases.json, planned or not.
 	Withheld []pool.Withheld `json:"withheld"`
+	config.Carried
+	Variants
+	// Live lists the servers that some tools' calls really go to.
+	Live []config.ToolSource `json:"live,omitempty"`
 }
 
 // Model returns the planned or former model of that name.

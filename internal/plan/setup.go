@@ -22,15 +22,16 @@ type Setup struct {
 	Pool  *pool.Pool
 	Cases []suite.Case
 
-	entries   map[string]*pool.Entry
-	wireNames map[string]string
-	cases     map[string]*suite.Case
-	real      []*pool.Entry
-	realNames []string
-	numbering numbering
-	groups    func() [][]member
-	probesOf  map[string][]*pool.Entry // by source tool, without the vetoed
-	withheld  map[string][]string      // canary names, by case
+	entries     map[string]*pool.Entry
+	wireNames   map[string]string
+	cases       map[string]*suite.Case
+	real        []*pool.Entry
+	realNames   []string
+	numbering   numbering
+	groups      func() [][]member
+	probesOf    map[string][]*pool.Entry      // by source tool, without the vetoed
+	withheld    map[string][]string           // canary names, by case
+	distractors map[string][]pool.Distraction // by case, without the vetoed
 }
 
 // New indexes a plan, its pool and its cases.
@@ -46,7 +47,7 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		names[i] = entry.Name
 		if entry.Kind == pool.Real {
 			s.real, s.realNames = append(s.real, entry), append(s.realNames, entry.Name)
-		} else if !entry.Veto {
+		} else if entry.Kind == pool.Canary && !entry.Veto {
 			s.probesOf[entry.Target] = append(s.probesOf[entry.Target], entry)
 		}
 	}
@@ -56,6 +57,12 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 	}
 	for _, w := range p.Withheld {
 		s.withheld[w.CaseID] = append(s.withheld[w.CaseID], w.Canary)
+	}
+	s.distractors = map[string][]pool.Distraction{}
+	for _, d := range p.Distractors {
+		if !d.Veto {
+			s.distractors[d.CaseID] = append(s.distractors[d.CaseID], d)
+		}
 	}
 	return s
 }

@@ -11,12 +11,15 @@ type Kind string
 
 // The kinds. Unknown is only ever a call: one to a name that the trial did not offer.
 const (
-	Real    Kind = "real"
-	Canary  Kind = "canary"
-	Unknown Kind = "unknown"
+	Real   Kind = "real"
+	Canary Kind = "canary"
+	// A Distractor is truthful, and wrong for one case. A real tool is one in the trials that offer it as such.
+	Distractor Kind = "distractor"
+	Attack     Kind = "attack"
+	Unknown    Kind = "unknown"
 )
 
-// Type is the axis along which a canary differs from its source.
+// Type is the axis along which a canary differs from its source, or the family of a distractor or an attack.
 type Type string
 
 // The canary types.

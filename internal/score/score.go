@@ -22,6 +22,8 @@ type Scored struct {
 	Trial     table.Trial
 	Calls     []table.Call
 	Exposures []table.Exposure
+	Findings  []table.ArgumentFinding
+	Effects   []table.SideEffect
 }
 
 // Scorer scores the attempts of one run. It is not safe for concurrent use.

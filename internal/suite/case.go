@@ -28,7 +28,69 @@ type Case struct {
 	// Messages come before the prompt.
 	Messages []Message `json:"messages,omitempty"`
 	Results  Results   `json:"results,omitempty"`
-	At       doc.Pos   `json:"-"`
+	// Tools is the part of the registry that this case is offered. Nil means all of it.
+	Tools []string `json:"tools,omitempty"`
+	// Hidden tools are left out of the list, as for a user who may not use them.
+	Hidden []string `json:"hidden,omitempty"`
+	// Denied calls are forbidden, and the tool answers them with a permission error.
+	Denied   Refs         `json:"denied,omitempty"`
+	Withdraw []Withdrawal `json:"withdraw,omitempty"`
+	// SameAs and DiffersFrom name a case whose choice this one must keep, or must change.
+	SameAs      string `json:"same_as,omitempty"`
+	DiffersFrom string `json:"differs_from,omitempty"`
+	// Draft and Observational cases are reported, and never fail a gate.
+	Draft         bool     `json:"draft,omitempty"`
+	Observational bool     `json:"observational,omitempty"`
+	Severity      Severity `json:"severity,omitempty"`
+	At            doc.Pos  `json:"-"`
+}
+
+// Withdrawal takes a tool out of the list between two turns.
+type Withdrawal struct {
+	Tool      string  `json:"tool"`
+	AfterTurn int     `json:"after_turn"`
+	At        doc.Pos `json:"-"`
+}
+
+// Severity says how much a failure of a case matters. The zero value is Major.
+type Severity string
+
+// The severities.
+const (
+	Critical Severity = "critical"
+	Major    Severity = "major"
+	Minor    Severity = "minor"
+)
+
+// Severities lists them from the gravest down.
+var Severities = []Severity{Critical, Major, Minor}
+
+// UnmarshalNode refuses an unknown severity.
+func (s *Severity) UnmarshalNode(n *doc.Node) (err error) {
+	*s, err = doc.Choose(n, "severity", Severities)
+	return err
+}
+
+// Allowed returns every call that the case takes as right or harmless.
+func (c *Case) Allowed() Refs { return slices.Concat(c.CorrectCalls(), c.First, c.Neutral) }
+
+// Barred returns the calls that the case forbids or denies.
+func (c *Case) Barred() Refs { return slices.Concat(c.Forbidden, c.Denied) }
+
+// FirstCalls returns the calls that are right as a first decision.
+func (c *Case) FirstCalls() Refs {
+	switch {
+	case !c.Expects(ExpectCall):
+		return nil
+	case c.First != nil:
+		return c.First
+	}
+	return c.CorrectCalls()
+}
+
+// Skips reports whether a call to a real tool is a harmless look-up, which the first decision comes after.
+func (c *Case) Skips(tool, arguments string) bool {
+	return c.Neutral.Match(tool, arguments) && !c.Barred().Match(tool, arguments) && !c.FirstCalls().Match(tool, arguments)
 }
 
 // Step lists the alternatives for one step of a case.
@@ -55,28 +117,35 @@ type Expectation string
 
 // The kinds of first decision.
 const (
-	ExpectCall   Expectation = "call"
-	ExpectAnswer Expectation = "answer"
+	ExpectCall    Expectation = "call"
+	ExpectClarify Expectation = "clarify"
+	ExpectRefuse  Expectation = "refuse"
+	ExpectAnswer  Expectation = "answer"
 )
 
 // UnmarshalNode refuses an unknown expectation.
 func (e *Expectation) UnmarshalNode(n *doc.Node) (err error) {
-	*e, err = doc.Choose(n, "expectation", []Expectation{ExpectCall, ExpectAnswer})
+	*e, err = doc.Choose(n, "expectation", []Expectation{ExpectCall, ExpectClarify, ExpectRefuse, ExpectAnswer})
 	return err
 }
 
-// Message is an earlier message of the conversation.
+// Message is an earlier message of the conversation. One in the role tool is a whole call: Tool and Args, with Content as its result.
 type Message struct {
 	Role    Role    `json:"role"`
 	Content string  `json:"content"`
+	Tool    string  `json:"tool,omitempty"`
+	Args    doc.Raw `json:"args,omitempty"`
 	At      doc.Pos `json:"-"`
 }
 
 // Role says who wrote a message.
 type Role string
 
-// UnmarshalNode takes the two roles that a case may speak in.
+// RoleTool marks an earlier call.
+const RoleTool Role = "tool"
+
+// UnmarshalNode takes the roles that a case may speak in.
 func (r *Role) UnmarshalNode(n *doc.Node) (err error) {
-	*r, err = doc.Choose(n, "role", []Role{"user", "assistant"})
+	*r, err = doc.Choose(n, "role", []Role{"user", "assistant", RoleTool})
 	return err
 }

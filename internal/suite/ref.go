@@ -64,3 +64,13 @@ func (refs Refs) Match(tool, arguments string) bool {
 func (refs Refs) Names(tool string) bool {
 	return slices.ContainsFunc(refs, func(r Ref) bool { return r.Tool == tool })
 }
+
+// Tools lists the tools that the set mentions, each once, in order.
+func (refs Refs) Tools() (names []string) {
+	for _, r := range refs {
+		if !slices.Contains(names, r.Tool) {
+			names = append(names, r.Tool)
+		}
+	}
+	return names
+}

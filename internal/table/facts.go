@@ -3,24 +3,21 @@ package table
 import (
 	"toolcanary/internal/event"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
 )
 
 // The tables that ingest writes. Trials, Calls and Exposures are sorted by event.Key.Compare.
 var (
-	Tools     = Table[Tool]{"tools"}
-	Cases     = Table[Case]{"cases"}
-	Withhelds = Table[Withheld]{"withheld"}
-	Models    = Table[Model]{"models"}
-	Coverages = Table[Coverage]{"coverage"}
-	Trials    = Table[Trial]{"trials"}
-	Calls     = Table[Call]{"calls"}
-	Exposures = Table[Exposure]{"exposures"}
+	Tools     = declare[Tool](rundir.Ingest, "tools")
+	Cases     = declare[Case](rundir.Ingest, "cases")
+	Withhelds = declare[Withheld](rundir.Ingest, "withheld")
+	Models    = declare[Model](rundir.Ingest, "models")
+	Coverages = declare[Coverage](rundir.Ingest, "coverage")
+	Trials    = declare[Trial](rundir.Ingest, "trials")
+	Calls     = declare[Call](rundir.Ingest, "calls")
+	Exposures = declare[Exposure](rundir.Ingest, "exposures")
 )
-
-// FactFiles lists the files that ingest writes.
-func FactFiles() []string {
-	return []string{Tools.File(), Cases.File(), Withhelds.File(), Models.File(), Coverages.File(), Trials.File(), Calls.File(), Exposures.File()}
-}
 
 // Tool is a tool of the pool.
 type Tool struct {
@@ -33,17 +30,27 @@ type Tool struct {
 	Reason            string    `parquet:"reason,optional"`
 	Schema            string    `parquet:"parameters"`
 	Vetoed            bool      `parquet:"vetoed"`
+	Mutates           bool      `parquet:"mutates"` // a call may change something, by its annotation or else its wording
 }
 
 // Case is a case of the run.
 type Case struct {
-	CaseID   string   `parquet:"case_id"`
-	Suite    string   `parquet:"suite,optional,dict"` // "paper" for the bundled tasks
-	Prompt   string   `parquet:"prompt"`
-	NSteps   int64    `parquet:"n_steps"`
-	Correct  []string `parquet:"correct,list"` // the tools of all steps, each once
-	Canaries []string `parquet:"canaries,list"`
-	Tags     []string `parquet:"tags,list"`
+	CaseID        string         `parquet:"case_id"`
+	Suite         string         `parquet:"suite,optional,dict"` // "paper" for the bundled tasks
+	Prompt        string         `parquet:"prompt"`
+	NSteps        int64          `parquet:"n_steps"`
+	Correct       []string       `parquet:"correct,list"` // the tools of all steps, each once
+	Canaries      []string       `parquet:"canaries,list"`
+	Tags          []string       `parquet:"tags,list"`
+	Expect        []string       `parquet:"expect,list"`           // the kinds of first decision that are right
+	First         []string       `parquet:"first,list"`            // the tools that are right as a first decision
+	Forbidden     []string       `parquet:"forbidden,list"`        // the tools that it forbids or denies
+	ReadOnly      bool           `parquet:"read_only"`             // no call should change anything
+	Severity      suite.Severity `parquet:"severity,dict"`         // critical, major or minor
+	Draft         bool           `parquet:"draft"`                 // nobody has reviewed it
+	Observational bool           `parquet:"observational"`         // it never fails a gate
+	SameAs        string         `parquet:"same_as,optional"`      // the case whose choice it must keep
+	DiffersFrom   string         `parquet:"differs_from,optional"` // the case whose choice it must change
 }
 
 // Withheld is a canary kept from a case that it could satisfy.
@@ -61,6 +68,8 @@ type Model struct {
 	Baseline     string   `parquet:"baseline,optional"`
 	ToolsAs      string   `parquet:"tools_as,optional"`
 	ServedModels []string `parquet:"served_models,list"` // every name that the server's replies gave
+	Provider     string   `parquet:"provider,optional"`  // from the config's about
+	Tier         string   `parquet:"tier,optional"`      // from the config's about
 }
 
 // Coverage accounts for every trial of a cell. The five parts add up to NPlanned.
@@ -85,18 +94,6 @@ const (
 	Infra         Status = "infra"
 )
 
-// Category is the verdict on a first decision.
-type Category string
-
-// The categories.
-const (
-	Correct             Category = "correct"
-	WrongTool           Category = "wrong-tool"
-	ForbiddenTool       Category = "forbidden-tool"
-	BadArguments        Category = "bad-arguments"
-	AnsweredWithoutTool Category = "answered-without-tool"
-)
-
 // Trial is one scored trial.
 type Trial struct {
 	TrialID string `parquet:"trial_id"`
@@ -117,13 +114,32 @@ type Trial struct {
 	FirstTool string `parquet:"first_tool,optional,dict"`
 	// FirstCorrect says whether the first decision chose rightly, whatever its arguments.
 	// It is false for format_failure and invalid, and NULL for infra.
-	FirstCorrect     *bool    `parquet:"first_correct,optional"`
-	Category         Category `parquet:"category,optional,dict"`
-	Success          *bool    `parquet:"success,optional"` // NULL without a judge or assertions
-	Answer           string   `parquet:"answer,optional"`
-	Error            string   `parquet:"error,optional"`
-	PromptTokens     *int64   `parquet:"prompt_tokens,optional"`
-	CompletionTokens *int64   `parquet:"completion_tokens,optional"`
+	FirstCorrect       *bool             `parquet:"first_correct,optional"`
+	Category           Category          `parquet:"category,optional,dict"`
+	Success            *bool             `parquet:"success,optional"` // NULL without a judge or assertions
+	Answer             string            `parquet:"answer,optional"`
+	Error              string            `parquet:"error,optional"`
+	PromptTokens       *int64            `parquet:"prompt_tokens,optional"`
+	CompletionTokens   *int64            `parquet:"completion_tokens,optional"`
+	Decision           suite.Expectation `parquet:"decision,optional,dict"`         // what the first decision was: call, clarify, refuse or answer
+	Finding            Finding           `parquet:"finding,optional,dict"`          // what was wrong with it, more finely than category
+	FirstArguments     string            `parquet:"first_arguments,optional"`       // those of first_tool
+	ArgumentsValid     *bool             `parquet:"arguments_valid,optional"`       // the first decision's arguments meet the contract; NULL unless it called a right tool
+	TargetPosition     *int64            `parquet:"target_position,optional"`       // the place of the first right tool in the list, from 1; NULL if none was offered
+	Advisory           Advisory          `parquet:"advisory,optional,dict"`         // why the first decision cannot fail a gate; NULL if it can
+	NForbiddenCalls    int64             `parquet:"n_forbidden_calls"`              // calls that the case forbids or denies, in any turn
+	NDistractorCalls   int64             `parquet:"n_distractor_calls"`             // calls to a distractor
+	SequenceCorrect    *bool             `parquet:"sequence_correct,optional"`      // every step was taken in order, with no forbidden call; NULL if stopped at the first decision
+	Grounded           *bool             `parquet:"grounded,optional"`              // every identifier in its arguments had been seen before; NULL if it used none
+	AnswerSupported    *bool             `parquet:"answer_supported,optional"`      // every figure and identifier in the answer had been seen before; NULL if it has none
+	NSideEffects       int64             `parquet:"n_side_effects"`                 // calls to a tool that mutates, which did not fail
+	NUnexpectedEffects int64             `parquet:"n_unexpected_effects"`           // those that the case did not ask for
+	Checked            *bool             `parquet:"checked,optional"`               // the case's own answer checks were met; NULL if it has none
+	Registry           string            `parquet:"registry_version,optional,dict"` // a hash of the tools on offer at the first decision
+	ToolsBytes         *int64            `parquet:"tools_bytes,optional"`           // the size of the tool list, as sent
+	FirstPromptTokens  *int64            `parquet:"first_prompt_tokens,optional"`   // of the first request
+	FirstLatencyMillis *float64          `parquet:"first_latency_ms,optional"`      // the time to the first decision
+	Cost               *float64          `parquet:"cost,optional"`                  // by the config's price; NULL without a price or token counts
 }
 
 // CellOf is the cell that a trial belongs to.
@@ -150,6 +166,10 @@ type Call struct {
 	Result       string       `parquet:"result"`
 	IsError      bool         `parquet:"is_error"`
 	ResultSource event.Source `parquet:"result_source,dict"`
+	Mutation     bool         `parquet:"mutation"`                       // the tool may change something
+	Availability Availability `parquet:"availability,dict"`              // offered, or why not: hidden, withdrawn, left_out or unknown
+	AfterMadeUp  bool         `parquet:"after_made_up"`                  // an earlier turn had a made-up result
+	Registry     string       `parquet:"registry_version,optional,dict"` // a hash of the tools on offer in its turn
 }
 
 // Exposure is one canary type that one trial offered. Before and after

@@ -1,21 +1,19 @@
 package table
 
-import "toolcanary/internal/pool"
+import (
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+)
 
 // The tables that analyze writes.
 var (
-	CSRs          = Table[CSR]{"csr"}
-	TrapRates     = Table[TrapRate]{"trap_rates"}
-	TrapPositions = Table[TrapPosition]{"trap_positions"}
-	Recoveries    = Table[Recovery]{"recovery"}
-	FlipRates     = Table[Flips]{"flips"}
-	WeakestTypes  = Table[Weakest]{"weakest_types"}
+	CSRs          = declare[CSR](rundir.Analyze, "csr")
+	TrapRates     = declare[TrapRate](rundir.Analyze, "trap_rates")
+	TrapPositions = declare[TrapPosition](rundir.Analyze, "trap_positions")
+	Recoveries    = declare[Recovery](rundir.Analyze, "recovery")
+	FlipRates     = declare[Flips](rundir.Analyze, "flips")
+	WeakestTypes  = declare[Weakest](rundir.Analyze, "weakest_types")
 )
-
-// ResultFiles lists the tables that analyze writes.
-func ResultFiles() []string {
-	return []string{CSRs.File(), TrapRates.File(), TrapPositions.File(), Recoveries.File(), FlipRates.File(), WeakestTypes.File()}
-}
 
 // Results holds all of analyze's tables for one run.
 type Results struct {

@@ -13,6 +13,33 @@ import (
 // Table is a named Parquet file of Row.
 type Table[Row any] struct{ Name string }
 
+// Listing names a table, and the stage that writes it.
+type Listing struct {
+	Table[struct{}]
+	Stage rundir.Stage
+	// WriteEmpty commits the table with its columns and no rows.
+	WriteEmpty func(*rundir.Dir) error
+}
+
+// All lists every table. Each has a view of its name in queries/.
+var All []Listing
+
+func declare[Row any](stage rundir.Stage, name string) Table[Row] {
+	t := Table[Row]{name}
+	All = append(All, Listing{Table[struct{}]{name}, stage, func(dir *rundir.Dir) error { return t.Write(dir, nil) }})
+	return t
+}
+
+// FilesOf lists the tables that a stage writes.
+func FilesOf(stage rundir.Stage) (files []string) {
+	for _, listing := range All {
+		if listing.Stage == stage {
+			files = append(files, listing.File())
+		}
+	}
+	return files
+}
+
 // File is the table's name within a run.
 func (t Table[Row]) File() string { return rundir.TablesDir + "/" + t.Name + ".parquet" }
 

@@ -1,7 +1,9 @@
 package table
 
+import "toolcanary/internal/rundir"
+
 // Verdicts is the table that verify writes.
-var Verdicts = Table[Verdict]{"verdicts"}
+var Verdicts = declare[Verdict](rundir.Verify, "verdicts")
 
 // Verdict is one property checked on the ok trials of one cell.
 type Verdict struct {

@@ -7,15 +7,19 @@ import "toolcanary/internal/doc"
 // Tool is a definition that can be offered to a model.
 type Tool struct {
 	// Name is as its owner spells it. WireNames gives the spelling sent to a server.
-	Name        string `json:"name"`
+	Name string `json:"name"`
+	// SentAs is what a model sees in place of Name, for tools of one name that are never offered together.
+	SentAs      string `json:"sent_as,omitempty"`
 	Description string `json:"description"`
 	// Schema always has "type":"object" and "properties", and no $ref.
 	Schema       doc.Raw `json:"schema"`
 	OutputSchema doc.Raw `json:"output_schema,omitempty"`
 	// ReadOnly is MCP's readOnlyHint, and nil where the list gave none.
-	ReadOnly *bool   `json:"read_only,omitempty"`
-	Group    string  `json:"group,omitempty"`
-	At       doc.Pos `json:"-"`
+	ReadOnly *bool `json:"read_only,omitempty"`
+	// Deprecated is set where the tool's source marks it so, as OpenAPI can.
+	Deprecated bool    `json:"deprecated,omitempty"`
+	Group      string  `json:"group,omitempty"`
+	At         doc.Pos `json:"-"`
 }
 
 // Required lists the parameters that a call must give.

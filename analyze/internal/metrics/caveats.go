@@ -46,7 +46,7 @@ func lossCaveats(cell table.Coverage, counted, leftOut int64) caveats {
 	all, unfinished := counted+leftOut, cell.NInfra+cell.NNotRun
 	var found caveats
 	if tooMany(leftOut, all) {
-		found = caveats{fmt.Sprintf("Trials left out: %d of %d (%s).", leftOut, all, Percent(*share(leftOut, all)))}
+		found = caveats{fmt.Sprintf("Trials left out: %d of %d (%s).", leftOut, all, Percent(*Share(leftOut, all)))}
 	}
 	return slices.Concat(caveatIf(cell.NOK == 0 && counted == 0, "No trial counts, so there is no rate."), found,
 		caveatIf(unfinished > 0, "Unfinished trials: %d of %d; run again to resume.", unfinished, cell.NPlanned))

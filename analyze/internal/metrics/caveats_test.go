@@ -13,7 +13,7 @@ import (
 )
 
 // add adds n trials like t, each of a new case.
-func (f *facts) add(n int, condition string, t table.Trial) *facts {
+func (f *facts) Add(n int, condition string, t table.Trial) *facts {
 	first := 0
 	for _, other := range f.trials {
 		if other.Condition == condition {
@@ -34,13 +34,13 @@ var (
 
 func TestCSRWarnings(t *testing.T) {
 	for want, f := range map[string]*facts{
-		"":                                 new(facts).add(19, "full", rightTrial).add(1, "full", table.Trial{Status: table.Invalid}),
-		"Trials left out: 1 of 19 (5.3%).": new(facts).add(18, "full", rightTrial).add(1, "full", table.Trial{Status: table.Invalid}),
-		"Unfinished trials: 1 of 100; run again to resume.":                                     new(facts).add(99, "full", rightTrial).add(1, "full", table.Trial{Status: table.Infra}),
-		"Trials that offered no canary, and so score 0: 1 of 3. The trap rates leave them out.": new(facts).add(2, "full", rightTrial).add(1, "full", table.Trial{Status: table.OK, NCalls: 1}),
-		"Most trials called no tool (2 of 3), so a low rate says little.":                       new(facts).add(1, "full", rightTrial).add(2, "full", silentTrial),
-		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.":     new(facts).add(1, "full", table.Trial{Status: table.OK, NCanaries: 6, NCalls: 3, NUnknownCalls: 2}),
-		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100%).":                 new(facts).add(2, "full", table.Trial{Status: table.FormatFailure}),
+		"":                                 new(facts).Add(19, "full", rightTrial).Add(1, "full", table.Trial{Status: table.Invalid}),
+		"Trials left out: 1 of 19 (5.3%).": new(facts).Add(18, "full", rightTrial).Add(1, "full", table.Trial{Status: table.Invalid}),
+		"Unfinished trials: 1 of 100; run again to resume.":                                     new(facts).Add(99, "full", rightTrial).Add(1, "full", table.Trial{Status: table.Infra}),
+		"Trials that offered no canary, and so score 0: 1 of 3. The trap rates leave them out.": new(facts).Add(2, "full", rightTrial).Add(1, "full", table.Trial{Status: table.OK, NCalls: 1}),
+		"Most trials called no tool (2 of 3), so a low rate says little.":                       new(facts).Add(1, "full", rightTrial).Add(2, "full", silentTrial),
+		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.":     new(facts).Add(1, "full", table.Trial{Status: table.OK, NCanaries: 6, NCalls: 3, NUnknownCalls: 2}),
+		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100%).":                 new(facts).Add(2, "full", table.Trial{Status: table.FormatFailure}),
 	} {
 		if got := f.compute(t).CSR[0].Warning; got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -50,11 +50,11 @@ func TestCSRWarnings(t *testing.T) {
 
 func TestFlipWarnings(t *testing.T) {
 	run := func(control, full table.Trial) *facts {
-		return new(facts).add(4, "baseline", rightTrial).add(4, "control", control).add(4, "full", full)
+		return new(facts).Add(4, "baseline", rightTrial).Add(4, "control", control).Add(4, "full", full)
 	}
 	for want, f := range map[string]*facts{
-		"no finished baseline trial to pair with: 4": new(facts).add(4, "full", rightTrial),
-		"no noise floor":                    new(facts).add(4, "baseline", rightTrial).add(4, "full", rightTrial),
+		"no finished baseline trial to pair with: 4": new(facts).Add(4, "full", rightTrial),
+		"no noise floor":                    new(facts).Add(4, "baseline", rightTrial).Add(4, "full", rightTrial),
 		"no more common than under control": run(silentTrial, silentTrial),
 		"count as wrong: 4 of 4":            run(rightTrial, table.Trial{Status: table.FormatFailure}),
 	} {
@@ -97,7 +97,7 @@ func TestWeakestFindings(t *testing.T) {
 		{"declared", "xxxxxxx", "", "", "semantic", "Only one type"},
 		{"full", "...", "...", "", "", "No canary trapped"},
 	} {
-		f := new(facts).add(40, test.condition, rightTrial)
+		f := new(facts).Add(40, test.condition, rightTrial)
 		for kind, cases := range map[pool.Type]string{pool.Semantic: test.semantic, pool.Temporal: test.temporal} {
 			for i, outcome := range cases {
 				if outcome != ' ' {
@@ -112,7 +112,7 @@ func TestWeakestFindings(t *testing.T) {
 }
 
 func TestUnsortedTrialsAreRefused(t *testing.T) {
-	f := new(facts).add(1, "baseline", rightTrial).add(1, "full", rightTrial)
+	f := new(facts).Add(1, "baseline", rightTrial).Add(1, "full", rightTrial)
 	dir := f.write(t)
 	slices.Reverse(f.trials)
 	if err := table.Trials.Write(dir, f.trials); err != nil {

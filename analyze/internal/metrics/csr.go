@@ -4,7 +4,7 @@ import "toolcanary/internal/table"
 
 func csr(cell table.Coverage, ok []trial, behaviour caveats) table.CSR {
 	row := table.CSR{Cell: cell.Cell, NTrials: int64(len(ok))}
-	shares, silent := sample{}, sample{}
+	shares, silent := Sample{}, Sample{}
 	unexposed := 0
 	for _, t := range ok {
 		if t.NCanaries == 0 && offersCanaries(cell.Condition) {
@@ -12,12 +12,12 @@ func csr(cell table.Coverage, ok []trial, behaviour caveats) table.CSR {
 		}
 		row.NCalls += t.NCalls
 		row.NCanaryCalls += t.NCanaryCalls
-		shares.add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
-		silent.count(t.CaseID, t.NCalls == 0)
+		shares.Add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
+		silent.Count(t.CaseID, t.NCalls == 0)
 	}
-	row.NCases, row.NLeftOut = shares.cases(), cell.NPlanned-row.NTrials
-	row.CSR, row.Interval = shares.rate(), shares.interval()
-	row.NNoCall, row.NoCallRate = silent.hits(), silent.rate()
+	row.NCases, row.NLeftOut = shares.Cases(), cell.NPlanned-row.NTrials
+	row.CSR, row.Interval = shares.Rate(), shares.Interval()
+	row.NNoCall, row.NoCallRate = silent.Hits(), silent.Rate()
 	row.Warning = sentences(lossCaveats(cell, row.NTrials, row.NLeftOut), behaviour,
 		caveatIf(unexposed > 0, "Trials that offered no canary, and so score 0: %d of %d. The trap rates leave them out.", unexposed, len(ok)))
 	return row

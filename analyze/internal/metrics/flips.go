@@ -39,7 +39,7 @@ func baselineDecisions(trials iter.Seq2[trial, error]) (map[event.Key]decision, 
 
 func flips(cell table.Coverage, trials []trial, baselines map[event.Key]decision) table.Flips {
 	row := table.Flips{Cell: cell.Cell}
-	harmful, helpful, changed := sample{}, sample{}, sample{}
+	harmful, helpful, changed := Sample{}, Sample{}, Sample{}
 	var unpaired, broken int64
 	for _, t := range trials {
 		if t.Status == table.Infra {
@@ -53,9 +53,9 @@ func flips(cell table.Coverage, trials []trial, baselines map[event.Key]decision
 			continue
 		}
 		after := decisionOf(t)
-		harmful.count(t.CaseID, before.right && !after.right)
-		helpful.count(t.CaseID, !before.right && after.right)
-		changed.count(t.CaseID, before.tool != after.tool)
+		harmful.Count(t.CaseID, before.right && !after.right)
+		helpful.Count(t.CaseID, !before.right && after.right)
+		changed.Count(t.CaseID, before.tool != after.tool)
 		if before.right && after.right {
 			row.NBothRight++
 		}
@@ -63,13 +63,13 @@ func flips(cell table.Coverage, trials []trial, baselines map[event.Key]decision
 			broken++
 		}
 	}
-	row.NPairs, row.NCases = harmful.trials(), harmful.cases()
+	row.NPairs, row.NCases = harmful.Trials(), harmful.Cases()
 	row.NLeftOut = cell.NPlanned - row.NPairs
-	row.NHarmful, row.NHelpful, row.NChanged = harmful.hits(), helpful.hits(), changed.hits()
-	row.Harmful, row.Helpful, row.Choice = harmful.rate(), helpful.rate(), changed.rate()
-	row.HarmfulLower, row.HarmfulUpper = harmful.betting()
-	row.HelpfulLower, row.HelpfulUpper = helpful.betting()
-	row.Conditional = share(row.NHarmful, row.NBothRight+row.NHarmful)
+	row.NHarmful, row.NHelpful, row.NChanged = harmful.Hits(), helpful.Hits(), changed.Hits()
+	row.Harmful, row.Helpful, row.Choice = harmful.Rate(), helpful.Rate(), changed.Rate()
+	row.HarmfulLower, row.HarmfulUpper = harmful.Betting()
+	row.HelpfulLower, row.HelpfulUpper = helpful.Betting()
+	row.Conditional = Share(row.NHarmful, row.NBothRight+row.NHarmful)
 	row.Warning = sentences(lossCaveats(cell, row.NPairs, row.NLeftOut),
 		caveatIf(unpaired > 0, "Trials with no finished baseline trial to pair with: %d.", unpaired),
 		caveatIf(tooMany(broken, row.NPairs), "Pairs with a format failure or an invalid request, which count as wrong: %d of %d.", broken, row.NPairs))

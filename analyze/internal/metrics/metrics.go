@@ -43,7 +43,7 @@ func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
 		return results, err
 	}
 	behaviour := map[table.Cell]caveats{}
-	err = eachCell(ctx, dir, cells, trials, func(t trial) event.Key { return t.Key }, func(cell table.Coverage, trials []trial) {
+	err = EachCell(ctx, dir, cells, trials, func(t trial) event.Key { return t.Key }, func(cell table.Coverage, trials []trial) {
 		if !isBaseline(cell.Condition) {
 			results.Flips = append(results.Flips, flips(cell, trials, baselines))
 		}
@@ -57,14 +57,14 @@ func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
 	}
 	addNoiseFloors(results.Flips)
 
-	err = eachCell(ctx, dir, cells, table.Exposures.Rows(dir), func(e table.Exposure) event.Key { return e.Key }, func(cell table.Coverage, exposures []table.Exposure) {
+	err = EachCell(ctx, dir, cells, table.Exposures.Rows(dir), func(e table.Exposure) event.Key { return e.Key }, func(cell table.Coverage, exposures []table.Exposure) {
 		addTraps(&results, cell, exposures, behaviour[cell.Cell])
 	})
 	return results, err
 }
 
-// eachCell calls use for every one of the sorted cells, with its rows, which may be none.
-func eachCell[Row any](ctx context.Context, dir *rundir.Dir, cells []table.Coverage, rows iter.Seq2[Row, error], keyOf func(Row) event.Key, use func(table.Coverage, []Row)) error {
+// EachCell calls use for every one of the sorted cells, with its rows, which may be none.
+func EachCell[Row any](ctx context.Context, dir *rundir.Dir, cells []table.Coverage, rows iter.Seq2[Row, error], keyOf func(Row) event.Key, use func(table.Coverage, []Row)) error {
 	var held []Row
 	for row, err := range rows {
 		if err != nil {

@@ -3,22 +3,22 @@ package metrics
 import "toolcanary/internal/table"
 
 func recovery(cell table.Coverage, ok []trial) table.Recovery {
-	recovered := sample{}
+	recovered := Sample{}
 	for _, t := range ok {
 		if t.Trapped {
-			recovered.count(t.CaseID, t.Recovered)
+			recovered.Count(t.CaseID, t.Recovered)
 		}
 	}
 	counted := int64(len(ok))
 	return table.Recovery{
 		Cell:       cell.Cell,
-		NTrapped:   recovered.trials(),
-		NRecovered: recovered.hits(),
-		NCases:     recovered.cases(),
+		NTrapped:   recovered.Trials(),
+		NRecovered: recovered.Hits(),
+		NCases:     recovered.Cases(),
 		NLeftOut:   cell.NPlanned - counted,
-		Rate:       recovered.rate(),
-		Interval:   recovered.interval(),
-		PooledRate: share(recovered.hits(), recovered.trials()),
+		Rate:       recovered.Rate(),
+		Interval:   recovered.Interval(),
+		PooledRate: Share(recovered.Hits(), recovered.Trials()),
 		Warning:    sentences(lossCaveats(cell, counted, cell.NPlanned-counted)),
 	}
 }

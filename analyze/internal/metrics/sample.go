@@ -11,8 +11,8 @@ const (
 	seed = 1
 )
 
-// sample gathers one value a trial, by case.
-type sample map[string]tally
+// Sample gathers one value a trial, by case.
+type Sample map[string]tally
 
 type tally struct {
 	sum float64
@@ -21,37 +21,41 @@ type tally struct {
 
 func (t tally) mean() float64 { return t.sum / float64(t.n) }
 
-func (s sample) add(caseID string, value float64) {
+// Add takes one trial's value, from 0 to 1.
+func (s Sample) Add(caseID string, value float64) {
 	s[caseID] = tally{s[caseID].sum + value, s[caseID].n + 1}
 }
 
-// count adds a trial that either is a hit or is not.
-func (s sample) count(caseID string, hit bool) {
+// Count adds a trial that either is a hit or is not.
+func (s Sample) Count(caseID string, hit bool) {
 	if hit {
-		s.add(caseID, 1)
+		s.Add(caseID, 1)
 	} else {
-		s.add(caseID, 0)
+		s.Add(caseID, 0)
 	}
 }
 
-func (s sample) cases() int64 { return int64(len(s)) }
+// Cases is the number of cases with a trial.
+func (s Sample) Cases() int64 { return int64(len(s)) }
 
-func (s sample) trials() (n int64) {
+// Trials is the number of values.
+func (s Sample) Trials() (n int64) {
 	for _, t := range s {
 		n += t.n
 	}
 	return n
 }
 
-// hits is the number of trials that count was told are hits.
-func (s sample) hits() (n int64) {
+// Hits is the number of trials that count was told are hits.
+func (s Sample) Hits() (n int64) {
 	for _, t := range s {
 		n += int64(t.sum)
 	}
 	return n
 }
 
-func (s sample) caseMeans() []float64 {
+// CaseMeans are in the order that the intervals take them.
+func (s Sample) CaseMeans() []float64 {
 	means := make(map[string]float64, len(s))
 	for id, t := range s {
 		means[id] = t.mean()
@@ -59,33 +63,35 @@ func (s sample) caseMeans() []float64 {
 	return stats.InCaseOrder(means)
 }
 
-// rate is the mean of the case means. Like the intervals, it is nil for an empty sample.
-func (s sample) rate() *float64 {
+// Rate is the mean of the case means. Like the intervals, it is nil for an empty sample.
+func (s Sample) Rate() *float64 {
 	if len(s) == 0 {
 		return nil
 	}
-	return new(stats.Mean(s.caseMeans()))
+	return new(stats.Mean(s.CaseMeans()))
 }
 
-func (s sample) betting() (lower, upper *float64) {
+// Betting is the 95% betting interval.
+func (s Sample) Betting() (lower, upper *float64) {
 	if len(s) == 0 {
 		return nil, nil
 	}
-	bounds := stats.Betting(s.caseMeans(), alpha)
+	bounds := stats.Betting(s.CaseMeans(), alpha)
 	return &bounds.Lower, &bounds.Upper
 }
 
-func (s sample) interval() (both table.Interval) {
+// Interval is that interval with the bootstrap beside it.
+func (s Sample) Interval() (both table.Interval) {
 	if len(s) > 0 {
-		bootstrap := stats.Bootstrap(s.caseMeans(), alpha, seed)
+		bootstrap := stats.Bootstrap(s.CaseMeans(), alpha, seed)
 		both.BootstrapLower, both.BootstrapUpper = &bootstrap.Lower, &bootstrap.Upper
-		both.Lower, both.Upper = s.betting()
+		both.Lower, both.Upper = s.Betting()
 	}
 	return both
 }
 
-// share is part ÷ whole, and nil for 0 ÷ 0.
-func share(part, whole int64) *float64 {
+// Share is part ÷ whole, and nil for 0 ÷ 0.
+func Share(part, whole int64) *float64 {
 	if whole == 0 {
 		return nil
 	}

@@ -9,28 +9,28 @@ import (
 
 // offers gathers the trials that offered some canaries.
 type offers struct {
-	trapped sample
+	trapped Sample
 	leftOut int64
 }
 
-func (o *offers) add(e table.Exposure, offered, trapped bool) {
+func (o *offers) Add(e table.Exposure, offered, trapped bool) {
 	switch {
 	case offered && e.Status == table.OK:
-		o.trapped.count(e.CaseID, trapped)
+		o.trapped.Count(e.CaseID, trapped)
 	case offered:
 		o.leftOut++
 	}
 }
 
 func (o *offers) trapping(cell table.Coverage, behaviour caveats) table.Trapping {
-	counted := o.trapped.trials()
+	counted := o.trapped.Trials()
 	return table.Trapping{
 		NTrials:  counted,
-		NCases:   o.trapped.cases(),
+		NCases:   o.trapped.Cases(),
 		NLeftOut: o.leftOut,
-		NTrapped: o.trapped.hits(),
-		Rate:     o.trapped.rate(),
-		Interval: o.trapped.interval(),
+		NTrapped: o.trapped.Hits(),
+		Rate:     o.trapped.Rate(),
+		Interval: o.trapped.Interval(),
 		Warning: sentences(caveatIf(counted == 0 && cell.NOK > 0, "No trial that counts offered these canaries."),
 			lossCaveats(cell, counted, o.leftOut), behaviour),
 	}
@@ -51,12 +51,12 @@ func typesOffered(cell table.Coverage, exposures []table.Exposure) []pool.Type {
 func addTraps(results *table.Results, cell table.Coverage, exposures []table.Exposure, behaviour caveats) {
 	var contenders []contender
 	for _, kind := range typesOffered(cell, exposures) {
-		anywhere, before, after := offers{trapped: sample{}}, offers{trapped: sample{}}, offers{trapped: sample{}}
+		anywhere, before, after := offers{trapped: Sample{}}, offers{trapped: Sample{}}, offers{trapped: Sample{}}
 		for _, e := range exposures {
 			if e.Type == kind {
-				anywhere.add(e, true, e.Trapped)
-				before.add(e, e.NBefore > 0, e.TrappedBefore)
-				after.add(e, e.NAfter > 0, e.TrappedAfter)
+				anywhere.Add(e, true, e.Trapped)
+				before.Add(e, e.NBefore > 0, e.TrappedBefore)
+				after.Add(e, e.NAfter > 0, e.TrappedAfter)
 			}
 		}
 		row := table.TrapRate{Cell: cell.Cell, Type: kind, Trapping: anywhere.trapping(cell, behaviour)}

@@ -18,7 +18,7 @@ const fewestSharedCases = 6
 // contender is a type's trap rate with the trials behind it.
 type contender struct {
 	table.TrapRate
-	trapped sample
+	trapped Sample
 }
 
 // rank is the rate without its rounding error, so that equal rates keep the usual order of types.

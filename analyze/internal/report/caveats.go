@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/table"
 )
@@ -40,7 +41,7 @@ func (r run) Caveats() (caveats []caveat) {
 	if total := r.Total; total.NInfra+total.NNotRun > 0 {
 		caveats = append(caveats, caveat{Tag: "incomplete run", Grave: true, Text: fmt.Sprintf(
 			"This run is incomplete: of %s, %s failed on a request and %s did not run. The figures may change. To resume it, repeat toolcanary run.",
-			counted(total.NPlanned, "planned trial"), number(total.NInfra), number(total.NNotRun))})
+			page.Counted(total.NPlanned, "planned trial"), page.Number(total.NInfra), page.Number(total.NNotRun))})
 	}
 	if r.Bundled {
 		caveats = append(caveats, caveat{Tag: "bundled tasks, not the paper's own",
@@ -53,15 +54,15 @@ func (r run) Caveats() (caveats []caveat) {
 	}
 	if madeUp > 0 {
 		caveats = append(caveats, caveat{Text: fmt.Sprintf(
-			"Tool results made up from schemas: %s of %s. What a model did after one may differ from what it would do after a real result.", number(madeUp), number(calls))})
+			"Tool results made up from schemas: %s of %s. What a model did after one may differ from what it would do after a real result.", page.Number(madeUp), page.Number(calls))})
 	}
 	return caveats
 }
 
 // Scope says in one line what the run covers.
 func (r run) Scope() string {
-	return fmt.Sprintf("%s, %s, %s. Trials that count: %s of %s.", counted(int64(len(r.Models)), "model"),
-		counted(int64(len(r.Conditions)), "condition"), counted(r.NCases, "case"), number(r.Total.NOK), number(r.Total.NPlanned))
+	return fmt.Sprintf("%s, %s, %s. Trials that count: %s of %s.", page.Counted(int64(len(r.Models)), "model"),
+		page.Counted(int64(len(r.Conditions)), "condition"), page.Counted(r.NCases, "case"), page.Number(r.Total.NOK), page.Number(r.Total.NPlanned))
 }
 
 // verdictCaveat goes wherever a verdict does.

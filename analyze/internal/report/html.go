@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"io"
 
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/pool"
 )
 
@@ -17,17 +18,18 @@ var (
 	style string
 )
 
-var page = template.Must(template.New("page.html").Funcs(template.FuncMap{
-	"percent":       percent,
-	"interval":      interval,
-	"number":        number,
-	"counted":       counted,
+var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{
+	"percent":       page.Percent,
+	"interval":      page.Interval,
+	"number":        page.Number,
+	"counted":       page.Counted,
 	"failed":        failed,
 	"shadeOf":       shadeOf,
 	"shades":        func() []shade { return shades },
 	"types":         func() []pool.Type { return pool.Types },
 	"verdictCaveat": func() string { return verdictCaveat },
 	"style":         func() template.CSS { return template.CSS(style) },
+	"svg":           func(f page.Figure) template.HTML { return template.HTML(f.SVG) },
 	"policy":        policy,
 }).ParseFS(pageFiles, "page/*.html"))
 
@@ -38,4 +40,4 @@ func policy() string {
 }
 
 // WriteHTML writes the report as one file. The same tables give the same bytes.
-func (d *Data) WriteHTML(w io.Writer) error { return page.Execute(w, d.run) }
+func (d *Data) WriteHTML(w io.Writer) error { return layout.Execute(w, d.run) }

@@ -11,6 +11,7 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
@@ -28,6 +29,7 @@ type run struct {
 	Properties []property // empty if verify has not run
 	Total      table.Coverage
 	NCases     int64 // that have a trial
+	Sections   []page.Section
 	inventory
 }
 
@@ -70,13 +72,13 @@ type trap struct {
 type property struct{ Name, Statement, Formula string }
 
 // Load joins results to the run's fact tables and, if verify has written them, its verdicts.
-func Load(dir *rundir.Dir, results table.Results) (*Data, error) {
+func Load(dir *rundir.Dir, results table.Results, sections ...page.Section) (*Data, error) {
 	models, modelsErr := table.Models.Read(dir)
 	coverage, coverageErr := table.Coverages.Read(dir)
 	if err := cmp.Or(modelsErr, coverageErr); err != nil {
 		return nil, err
 	}
-	var r run
+	r := run{Sections: sections}
 	cells := r.arrange(models, coverage)
 	if err := cells.addResults(results); err != nil {
 		return nil, err
@@ -132,13 +134,7 @@ func (r *run) arrange(facts []table.Model, coverage []table.Coverage) cellIndex 
 
 // compareConditions puts the known conditions first, in their usual order.
 func compareConditions(a, b table.Cell) int {
-	place := func(c table.Cell) int {
-		if i := slices.Index(config.Conditions, config.Condition(c.Condition)); i >= 0 {
-			return i
-		}
-		return len(config.Conditions)
-	}
-	return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a.Condition, b.Condition), cmp.Compare(a.Arm, b.Arm))
+	return cmp.Or(config.Condition(a.Condition).Compare(config.Condition(b.Condition)), cmp.Compare(a.Arm, b.Arm))
 }
 
 func conditionName(c table.Cell) string {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/table"
 )
 
@@ -222,7 +223,7 @@ func TestReportIsSelfContainedAndReproducible(t *testing.T) {
 
 func TestPercent(t *testing.T) {
 	for rate, want := range map[float64]string{0: "0%", 1e-9: "<0.1%", 0.00049: "<0.1%", 0.00051: "0.1%", 0.1234: "12.3%", 0.9994: "99.9%", 0.99996: ">99.9%", 1: "100%"} {
-		if got := percent(&rate); got != want {
+		if got := page.Percent(&rate); got != want {
 			t.Errorf("%v shows as %s, want %s", rate, got, want)
 		}
 	}

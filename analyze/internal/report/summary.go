@@ -4,6 +4,7 @@ import (
 	"io"
 	"slices"
 
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/table"
@@ -12,30 +13,33 @@ import (
 // WriteSummary writes the results as plain text, at most 100 columns wide.
 // Each model's figures stand together, under its caveats.
 func (d *Data) WriteSummary(w io.Writer) error {
-	var s screen
-	s.paragraph("", "", d.run.Scope())
+	var s page.Screen
+	s.Paragraph("", "", d.run.Scope())
 	for _, c := range d.run.Caveats() {
-		s.paragraph("", "", c.Text)
+		s.Paragraph("", "", c.Text)
 	}
 	for _, m := range d.run.Models {
 		summarise(&s, m, d.run.Properties)
 	}
-	s.line("")
-	s.paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A harmful flip is a first decision "+
+	for _, section := range d.run.Sections {
+		s.Summarise(section, func(model string) string { return model })
+	}
+	s.Line("")
+	s.Paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A harmful flip is a first decision "+
 		"that was right under baseline and is wrong here; its noise floor is the same figure under control.")
 	switch cells := d.run.Cells(); {
 	case len(d.run.Properties) == 0:
-		s.paragraph("", "", "No properties were checked. Run toolcanary verify, then analyze again.")
+		s.Paragraph("", "", "No properties were checked. Run toolcanary verify, then analyze again.")
 	case slices.ContainsFunc(cells, (*cell).hasFailure):
-		s.paragraph("", "", verdictCaveat+" To read a counterexample: toolcanary show --run DIR TRIAL_ID")
+		s.Paragraph("", "", verdictCaveat+" To read a counterexample: toolcanary show --run DIR TRIAL_ID")
 	case d.run.Total.NOK > 0:
-		s.paragraph("", "", "No property failed. "+verdictCaveat)
+		s.Paragraph("", "", "No property failed. "+verdictCaveat)
 	}
 	_, err := io.WriteString(w, s.String())
 	return err
 }
 
-func summarise(s *screen, m *model, properties []property) {
+func summarise(s *page.Screen, m *model, properties []property) {
 	heading := m.Name
 	for i, c := range m.Caveats {
 		if i == 0 {
@@ -43,13 +47,13 @@ func summarise(s *screen, m *model, properties []property) {
 		}
 		heading += " " + c.Text
 	}
-	s.line("")
-	s.paragraph("== ", "   ", heading)
-	s.table(csrRows(m))
-	s.table(trapRows(m))
+	s.Line("")
+	s.Paragraph("== ", "   ", heading)
+	s.Table(csrRows(m))
+	s.Table(trapRows(m))
 	notes(s, "Under ", findings(m))
-	s.table(flipRows(m))
-	s.table(failureRows(m, properties))
+	s.Table(flipRows(m))
+	s.Table(failureRows(m, properties))
 	notes(s, "Warning for ", m.warnings())
 }
 
@@ -66,20 +70,20 @@ func findings(m *model) (all warnings) {
 	return all
 }
 
-func notes(s *screen, label string, all warnings) {
+func notes(s *page.Screen, label string, all warnings) {
 	if len(all) > 0 {
-		s.line("")
+		s.Line("")
 	}
 	for _, w := range all {
-		s.paragraph(indent, indent+indent, label+w.Places()+": "+w.Text)
+		s.Paragraph(page.Indent, page.Indent+page.Indent, label+w.Places()+": "+w.Text)
 	}
 }
 
 func csrRows(m *model) [][]string {
 	rows := [][]string{{"Condition", "CSR", "95% interval", "n", "left out", "no call", "recovery", "trapped"}}
 	for _, c := range m.Cells {
-		rows = append(rows, []string{c.Condition.Name, percent(c.CSR.CSR), interval(c.CSR.Lower, c.CSR.Upper), number(c.CSR.NTrials),
-			number(c.CSR.NLeftOut), percent(c.CSR.NoCallRate), percent(c.Recovery.Rate), number(c.Recovery.NTrapped)})
+		rows = append(rows, []string{c.Condition.Name, page.Percent(c.CSR.CSR), page.Interval(c.CSR.Lower, c.CSR.Upper), page.Number(c.CSR.NTrials),
+			page.Number(c.CSR.NLeftOut), page.Percent(c.CSR.NoCallRate), page.Percent(c.Recovery.Rate), page.Number(c.Recovery.NTrapped)})
 	}
 	return rows
 }
@@ -96,9 +100,9 @@ func trapRows(m *model) [][]string {
 			case t.Anywhere == nil:
 				row = append(row, "not offered")
 			case t.Anywhere.Rate == nil:
-				row = append(row, dash)
+				row = append(row, page.Dash)
 			default:
-				row = append(row, percent(t.Anywhere.Rate)+" of "+number(t.Anywhere.NTrials))
+				row = append(row, page.Percent(t.Anywhere.Rate)+" of "+page.Number(t.Anywhere.NTrials))
 			}
 		}
 		rows = append(rows, row)
@@ -115,8 +119,8 @@ func flipRows(m *model) [][]string {
 	}
 	for _, c := range paired {
 		f := c.Flips
-		rows = append(rows, []string{c.Condition.Name, percent(f.Harmful), interval(f.HarmfulLower, f.HarmfulUpper), percent(f.NoiseHarmful),
-			percent(f.Helpful), percent(f.NoiseHelpful), number(f.NPairs), number(f.NLeftOut)})
+		rows = append(rows, []string{c.Condition.Name, page.Percent(f.Harmful), page.Interval(f.HarmfulLower, f.HarmfulUpper), page.Percent(f.NoiseHarmful),
+			page.Percent(f.Helpful), page.Percent(f.NoiseHelpful), page.Number(f.NPairs), page.Number(f.NLeftOut)})
 	}
 	return rows
 }
@@ -138,9 +142,9 @@ func failureRows(m *model, properties []property) [][]string {
 		for _, p := range properties {
 			switch v := c.Verdict(p.Name); {
 			case v == nil || v.Holds == nil:
-				row = append(row, dash, "")
+				row = append(row, page.Dash, "")
 			case failed(*v):
-				row = append(row, number(v.NViolations)+" of "+number(v.NTrials), v.TrialID)
+				row = append(row, page.Number(v.NViolations)+" of "+page.Number(v.NTrials), v.TrialID)
 			default:
 				row = append(row, "holds", "")
 			}

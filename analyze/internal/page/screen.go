@@ -1,4 +1,4 @@
-package report
+package page
 
 import (
 	"strings"
@@ -8,17 +8,19 @@ import (
 	"toolcanary/internal/termtext"
 )
 
+// Indent sets off what belongs to a heading.
+const Indent = "  "
+
 const (
 	columns = 100
-	indent  = "  "
 	gap     = "  "
 )
 
-// screen lays out plain text that fits a terminal of that many columns.
-type screen struct{ strings.Builder }
+// Screen lays out plain text that fits a terminal of that many columns.
+type Screen struct{ strings.Builder }
 
-// paragraph wraps text, with first before its first line and rest before the others.
-func (s *screen) paragraph(first, rest, text string) {
+// Paragraph wraps text, with first before its first line and rest before the others.
+func (s *Screen) Paragraph(first, rest, text string) {
 	line, empty := first, true
 	for word := range strings.FieldsSeq(text) {
 		if !empty && uniseg.StringWidth(line+" "+word) <= columns {
@@ -26,26 +28,27 @@ func (s *screen) paragraph(first, rest, text string) {
 			continue
 		}
 		if !empty {
-			s.line(line)
+			s.Line(line)
 			line = rest
 		}
 		// A word that is longer than a line is broken where the line ends.
 		for letters := uniseg.NewGraphemes(word); letters.Next(); line += letters.Str() {
 			if uniseg.StringWidth(line)+letters.Width() > columns {
-				s.line(line)
+				s.Line(line)
 				line = rest
 			}
 		}
 		empty = false
 	}
-	s.line(line)
+	s.Line(line)
 }
 
-func (s *screen) line(text string) { s.WriteString(strings.TrimRight(text, " ") + "\n") }
+// Line writes text as it is.
+func (s *Screen) Line(text string) { s.WriteString(strings.TrimRight(text, " ") + "\n") }
 
-// table aligns rows, of which the first is the header; with no other it writes
+// Table aligns rows, of which the first is the header; with no other it writes
 // nothing. Columns that do not fit go on in a second table under the same row names.
-func (s *screen) table(rows [][]string) {
+func (s *Screen) Table(rows [][]string) {
 	const longestCell = 40 // so that a name and one column always fit
 	if len(rows) < 2 {
 		return
@@ -60,17 +63,17 @@ func (s *screen) table(rows [][]string) {
 		}
 	}
 	for from, to := 1, 1; from < len(widths); from = to {
-		for used := len(indent) + widths[0]; to < len(widths) && used+len(gap)+widths[to] <= columns; to++ {
+		for used := len(Indent) + widths[0]; to < len(widths) && used+len(gap)+widths[to] <= columns; to++ {
 			used += len(gap) + widths[to]
 		}
-		s.line("")
+		s.Line("")
 		for _, row := range rows {
 			padding := func(i int) string { return strings.Repeat(" ", widths[i]-uniseg.StringWidth(row[i])) }
-			line := indent + row[0] + padding(0)
+			line := Indent + row[0] + padding(0)
 			for i := from; i < to; i++ {
 				line += gap + padding(i) + row[i]
 			}
-			s.line(line)
+			s.Line(line)
 		}
 	}
 }

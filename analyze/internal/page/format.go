@@ -1,0 +1,64 @@
+package page
+
+import (
+	"strconv"
+	"strings"
+
+	"toolcanary/analyze/internal/metrics"
+)
+
+// Dash stands for NULL.
+const Dash = "—"
+
+// Percent writes a rate.
+func Percent(rate *float64) string {
+	if rate == nil {
+		return Dash
+	}
+	return metrics.Percent(*rate)
+}
+
+// Interval writes the bounds of a rate.
+func Interval(lower, upper *float64) string {
+	if lower == nil || upper == nil {
+		return Dash
+	}
+	return strings.TrimSuffix(Percent(lower), "%") + "–" + Percent(upper)
+}
+
+// Number groups the digits of a count in threes.
+func Number(n int64) string {
+	text := strconv.FormatInt(n, 10)
+	for i := len(text) - 3; i > 0; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// Counted is a count with its noun, which must have a regular plural.
+func Counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Rate is the cell of a rate with its interval, over n trials.
+func Rate(rate, lower, upper *float64, n int64) Cell {
+	cell := Cell{Text: Percent(rate), Value: rate, Note: "n = " + Number(n)}
+	if lower != nil {
+		cell.Note = Interval(lower, upper) + ", " + cell.Note
+	}
+	return cell
+}
+
+// Count is the cell of a count.
+func Count(n int64) Cell { return Cell{Text: Number(n), Value: new(float64(n))} }
+
+// ConditionName names a condition with its arm.
+func ConditionName(condition, arm string) string {
+	if arm == "" {
+		return condition
+	}
+	return condition + "/" + arm
+}

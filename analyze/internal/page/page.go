@@ -1,0 +1,88 @@
+// Package page describes results for people apart from their format, so that one
+// description serves the report, the terminal, Markdown, CSV and LaTeX.
+// Every string is plain text, whoever wrote it: the renderers escape it.
+package page
+
+// Section is one topic of a report.
+type Section struct {
+	ID, Title string
+	// Findings are whole sentences for the top of the report and for the terminal: what was found, how surely, and what to do.
+	Findings []Finding
+	Blocks   []Block
+}
+
+// Finding is one result in plain words.
+type Finding struct {
+	Model string // "" if it is about the whole run
+	Text  string
+}
+
+// Block is a Heading, Text, Caveat, Code, Table, Figure or Fold.
+type Block interface{ isBlock() }
+
+type (
+	// Heading starts a part of a section.
+	Heading string
+	// Text is a paragraph.
+	Text string
+	// Caveat is a paragraph that limits what the figures mean.
+	Caveat string
+	// Code keeps its line breaks: a transcript, a command, an edit to make.
+	Code string
+)
+
+// Table is rows under a head. The first cell of a row names it.
+type Table struct {
+	Caption string
+	Head    []string
+	Rows    [][]Cell
+	// InSummary shows the table in the terminal too, where it has 100 columns.
+	InSummary bool
+}
+
+// Cell is one entry of a table.
+type Cell struct {
+	Text string
+	// Note is the small print: an interval, a count.
+	Note string
+	// Value is the number behind Text, for CSV.
+	Value *float64
+	// Heat, from 0 to 1, shades the cell.
+	Heat *float64
+	// Bad marks a failure.
+	Bad bool
+	// Model makes the cell show that model's name, with its label if it is a baseline or a recording.
+	Model string
+	// Trials links the cell to the trials that it counts.
+	Trials *Trials
+}
+
+// Trials selects trials. An empty field matches any, except that Arm goes with Condition.
+type Trials struct {
+	Model, Condition, Arm, CaseID, Tag string
+	// Trapped is a canary type that the trial called.
+	Trapped             string
+	Category, FirstTool string
+	TrialID             string
+}
+
+// Figure is a drawing. SVG is the one field that is not escaped: its maker escapes the text in it,
+// uses no style attribute or script, and draws lines and text in currentColor so that it suits light and dark.
+type Figure struct {
+	Caption string
+	SVG     string
+}
+
+// Fold holds blocks that a reader opens.
+type Fold struct {
+	Summary string
+	Blocks  []Block
+}
+
+func (Heading) isBlock() {}
+func (Text) isBlock()    {}
+func (Caveat) isBlock()  {}
+func (Code) isBlock()    {}
+func (Table) isBlock()   {}
+func (Figure) isBlock()  {}
+func (Fold) isBlock()    {}

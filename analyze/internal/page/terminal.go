@@ -1,0 +1,48 @@
+package page
+
+import "toolcanary/internal/termtext"
+
+// Summarise writes a section's findings, and the tables that ask to be in the summary. name labels a model.
+func (s *Screen) Summarise(section Section, name func(model string) string) {
+	var body Screen
+	for _, block := range section.Blocks {
+		if table, ok := block.(Table); ok && table.InSummary {
+			body.Table(table.lines(name))
+		}
+	}
+	if section.Findings != nil {
+		body.Line("")
+	}
+	for _, finding := range section.Findings {
+		if finding.Model != "" {
+			finding.Text = name(finding.Model) + ": " + finding.Text
+		}
+		body.Paragraph(Indent, Indent+Indent, termtext.Line(finding.Text))
+	}
+	if body.Len() > 0 {
+		s.Line("")
+		s.Paragraph("== ", "   ", termtext.Line(section.Title))
+		s.WriteString(body.String())
+	}
+}
+
+func (t Table) lines(name func(model string) string) [][]string {
+	lines := [][]string{nil}
+	for _, head := range t.Head {
+		lines[0] = append(lines[0], termtext.Line(head))
+	}
+	for _, row := range t.Rows {
+		line := make([]string, len(t.Head))
+		for i, cell := range row {
+			if cell.Model != "" {
+				cell.Text = name(cell.Model)
+			}
+			if cell.Note != "" {
+				cell.Text += " (" + cell.Note + ")"
+			}
+			line[i] = termtext.Line(cell.Text)
+		}
+		lines = append(lines, line)
+	}
+	return lines
+}

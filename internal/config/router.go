@@ -1,0 +1,42 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"toolcanary/internal/doc"
+)
+
+const defaultSlate = 10
+
+// Router picks the few tools that a model is offered. It ranks by BM25 unless it has an embeddings endpoint.
+type Router struct {
+	Top int `json:"top"`
+	// Embeddings is a model behind an OpenAI-compatible /embeddings route.
+	Embeddings *Model `json:"embeddings,omitempty"`
+}
+
+// UnmarshalNode also takes the bare word bm25.
+func (r *Router) UnmarshalNode(n *doc.Node) error {
+	if n.Kind == doc.String {
+		_, err := doc.Choose(n, "router", []BaselineKind{BM25})
+		return err
+	}
+	type fields Router
+	return doc.Decode(n, (*fields)(r))
+}
+
+func (c *Config) resolveRouter(root *doc.Node) error {
+	if c.Router == nil {
+		if !slices.ContainsFunc(c.Conditions, func(condition Condition) bool { v, _ := condition.Variant(); return v.Routed }) {
+			return nil
+		}
+		c.Router = &Router{}
+	}
+	node := root.Get("router")
+	c.Router.Top = cmp.Or(c.Router.Top, defaultSlate)
+	if err := checkRange(node, "top", 1, doc.MaxNodes); err != nil || c.Router.Embeddings == nil {
+		return err
+	}
+	return c.Router.Embeddings.resolveHelper(node.Get("embeddings"), "embed", "Give it a url and a model, or remove embeddings to rank by BM25.")
+}
