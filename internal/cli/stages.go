@@ -11,7 +11,6 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/nuxmv"
 )
 
 // Ingest is the verb that scores the events.
@@ -22,13 +21,6 @@ func Ingest() *cli.Command {
 	})
 	verb.Flags = append(verb.Flags, &cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true, KeepSpace: true})
 	return verb
-}
-
-// Verify is the verb that checks the traces.
-func Verify() *cli.Command {
-	return Stage("verify", "compile the traces to SMV models and check their properties", func(c *cli.Context) error {
-		return nuxmv.Run(c.Context, nuxmv.Options{Dir: c.String("run"), Log: os.Stderr})
-	})
 }
 
 // Stage makes the verb of a stage that needs only the run directory.

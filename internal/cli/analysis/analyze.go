@@ -16,8 +16,3 @@ func Analyze() *cli.Command {
 		return analyze.Run(c.Context, analyze.Options{Dir: c.String("run"), Summary: os.Stdout, Log: os.Stderr})
 	})
 }
-
-// Main runs the full program, and returns its exit status.
-func Main() int {
-	return verbs.Main(verbs.Run(Analyze()), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), verbs.Show(), verbs.Doctor())
-}

@@ -1,0 +1,17 @@
+package analysis
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	verbs "toolcanary/internal/cli"
+)
+
+// Main runs the full program, and returns its exit status.
+func Main() int {
+	return verbs.Main(slices.Concat(
+		[]*cli.Command{verbs.Run(Analyze()), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), verbs.Show(), verbs.Doctor()},
+		verbs.Starting(), verbs.Linting(), gating(), studying(),
+	)...)
+}
