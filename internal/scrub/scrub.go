@@ -1,0 +1,157 @@
+// Package scrub replaces emails, phone numbers and secrets with stand-ins of the same shape.
+// It works by patterns, and so finds no names or street addresses.
+package scrub
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+)
+
+// Scrubber gives one value one stand-in, and different values different ones. A stand-in comes from a hash of
+// its value, so it is the same in every run. The zero value is ready, and not safe for concurrent use.
+type Scrubber struct {
+	standIns map[original]string
+	taken    map[original]bool
+}
+
+type original struct{ kind, value string }
+
+// Texts scrubs, in place, texts that belong together: those of a case, or of a trace. A value that one of them shows
+// to be private goes from all, also where nothing marks it. Text that is JSON stays JSON.
+func (s *Scrubber) Texts(texts ...*string) {
+	g := group{Scrubber: s, phones: map[string]bool{}, domains: map[string]bool{}}
+	for _, text := range texts {
+		eachValue("", *text, g.learn)
+	}
+	// Longest first, so that a secret which holds another goes whole.
+	slices.SortFunc(g.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	g.secrets = slices.Compact(g.secrets)
+	for _, text := range texts {
+		*text = eachValue("", *text, g.replace)
+	}
+}
+
+// group is what some texts have shown to be private.
+type group struct {
+	*Scrubber
+	secrets         []string
+	phones, domains map[string]bool
+}
+
+func (g *group) learn(key, text string) string {
+	g.learnSecrets(key, text)
+	g.learnDomains(text)
+	g.learnPhones(key, text)
+	return text
+}
+
+// swap replaces text[from:to].
+type swap struct {
+	from, to int
+	standIn  string
+}
+
+func (g *group) replace(_, text string) string {
+	var claimed []bool
+	var swaps []swap
+	// Where two overlap, as a password and a host do in a URL, the earlier kind wins.
+	for _, s := range slices.Concat(g.secretsIn(text), g.emailsIn(text), g.phonesIn(text)) {
+		if claimed == nil {
+			claimed = make([]bool, len(text))
+		}
+		if !slices.Contains(claimed[s.from:s.to], true) {
+			swaps = append(swaps, s)
+			for i := s.from; i < s.to; i++ {
+				claimed[i] = true
+			}
+		}
+	}
+	slices.SortFunc(swaps, func(a, b swap) int { return a.from - b.from })
+	var out strings.Builder
+	done := 0
+	for _, s := range swaps {
+		out.WriteString(text[done:s.from] + s.standIn)
+		done = s.to
+	}
+	return out.String() + text[done:]
+}
+
+// eachValue applies change to plain text, or to each key, string and number of JSON. It keeps the spelling of JSON that does not change.
+func eachValue(key, text string, change func(key, text string) string) string {
+	var root *doc.Node
+	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune(`{["`, rune(start[0])) {
+		root = doc.Raw(text).Node()
+	}
+	if root == nil {
+		return change(key, text)
+	}
+	changed := false
+	set := func(old *string, next string) { changed, *old = changed || next != *old, next }
+	var walk func(key string, n *doc.Node)
+	walk = func(key string, n *doc.Node) {
+		if n.Kind == doc.String || n.Kind == doc.Number {
+			set(&n.Text, eachValue(key, n.Text, change))
+		}
+		for _, item := range n.Items {
+			walk(key, item)
+		}
+		for i, field := range n.Fields {
+			walk(field.Key, field.Value)
+			set(&n.Fields[i].Key, change("", field.Key))
+		}
+	}
+	if walk(key, root); !changed {
+		return text
+	}
+	return string(root.Raw())
+}
+
+// dice gives the same numbers for the same seed.
+type dice struct {
+	seed  string
+	rolls int
+	// crowded is set once many stand-ins for a value were found taken.
+	crowded bool
+}
+
+func (d *dice) below(n int) int {
+	d.rolls++
+	return int(digest.Number(d.seed, strconv.Itoa(d.rolls)) % uint64(n))
+}
+
+func (d *dice) from(alphabet string) byte { return alphabet[d.below(len(alphabet))] }
+
+// standIn remembers what invent makes of a value, and asks again while that is taken or is the value itself.
+func (s *Scrubber) standIn(kind, value string, invent func(*dice) string) string {
+	const crowdedAfter, mostTries = 8, 64 // a very short value has few stand-ins, and may have to share one
+	if known, ok := s.standIns[original{kind, value}]; ok {
+		return known
+	}
+	if s.standIns == nil {
+		s.standIns, s.taken = map[original]string{}, map[original]bool{}
+	}
+	d := &dice{seed: digest.Of(kind, value)}
+	made := invent(d)
+	for try := 1; try < mostTries && (made == value || s.taken[original{kind, made}]); try++ {
+		d.crowded = try >= crowdedAfter
+		made = invent(d)
+	}
+	s.standIns[original{kind, value}], s.taken[original{kind, made}] = made, true
+	return made
+}
+
+const digits = "0123456789"
+
+func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
+func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// standsAlone is false for a part of a longer word or number.
+func standsAlone(text string, from, to int) bool {
+	joined := func(i int) bool { return i >= 0 && i < len(text) && (isDigit(text[i]) || isLetter(text[i])) }
+	return (!joined(from-1) || !joined(from)) && (!joined(to) || !joined(to-1))
+}
