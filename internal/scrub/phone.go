@@ -19,7 +19,7 @@ var (
 	phoneShapes = regexp.MustCompile(`(\+[1-9](?:` + gap + `\d){7,14})|(\(\d{3}\) ?\d{3}[ .-]\d{4})|\b((?:1[ .-])?[2-9]\d\d(?:-\d{3}-|\.\d{3}\.| \d{3} )\d{4})|` +
 		`\b(0[1-9]\d{0,3} \d{3,4} ?\d{3,4}|0[1-9](?:[ .]\d\d){4})`)
 	phoneLabel = regexp.MustCompile(`(?i)\b` + phoneWord + `(?:[ _]?(?:number|no\.?))?(?: is| to| at| on)?["':= ]{1,4}(\+?\(?\d(?:` + gap + `\d){6,14})`)
-	phoneKey   = regexp.MustCompile(`(?i)(?:^|[_ -]|(?-i:[a-z]\B))` + `(?:phone|mobile|msisdn)s?(?:[_ -]?(?:number|no)s?)?$|^` + phoneWord + `$`)
+	phoneKey   = regexp.MustCompile(`(?i)(?:phone|mobile|msisdn)s?(?:[_ -]?(?:number|no)s?)?$|^` + phoneWord + `$`)
 	digitRun   = regexp.MustCompile(`\d(?:` + gap + `\d){6,}`)
 	// notPhone is a date, or a signed amount with a fraction.
 	notPhone = regexp.MustCompile(`^\d{4}-\d\d-\d\d|^\+\d+\.\d+$`)
