@@ -1,18 +1,42 @@
 package config
 
-import "toolcanary/internal/doc"
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
 
 // Sources say where the real tools and the cases come from.
 type Sources struct {
 	Suite string       `json:"suite,omitempty"`
 	Tools []ToolSource `json:"tools,omitempty"`
 	Cases string       `json:"cases,omitempty"`
+	BFCL  []BFCL       `json:"bfcl,omitempty"`
 }
 
-// ToolSource is one place that real tools come from.
+// ToolSource is one place that real tools come from. Only, Except and Live name tools as the source does, without Prefix.
 type ToolSource struct {
-	File string  `json:"file"`
-	At   doc.Pos `json:"-"`
+	// File holds the definitions. With MCP beside it, the server is started only for the Live tools.
+	File   string   `json:"file,omitempty"`
+	MCP    *Server  `json:"mcp,omitempty"`
+	Prefix string   `json:"prefix,omitempty"`
+	Only   []string `json:"only,omitempty"`
+	Except []string `json:"except,omitempty"`
+	// Live lists the tools whose calls really go to the server.
+	Live []string `json:"live,omitempty"`
+	At   doc.Pos  `json:"-"`
+}
+
+// BFCL is a file of Berkeley Function Calling Leaderboard questions, which gives both tools and cases.
+type BFCL struct {
+	Questions string `json:"questions"`
+	// Answers may be left out for irrelevance questions, which expect no call.
+	Answers string `json:"answers,omitempty"`
+	// Pooled offers every question the tools of all.
+	Pooled bool    `json:"pooled,omitempty"`
+	At     doc.Pos `json:"-"`
 }
 
 // UnmarshalNode also takes a bare path.
@@ -25,21 +49,71 @@ func (s *ToolSource) UnmarshalNode(n *doc.Node) error {
 	return doc.Decode(n, (*fields)(s))
 }
 
+// LiveTools returns the names that the Live tools have in the pool.
+func (s ToolSource) LiveTools() (names []string) {
+	for _, name := range s.Live {
+		names = append(names, s.Prefix+name)
+	}
+	return names
+}
+
+// Located returns the config's tool sources with paths that hold from the working directory.
+func (c *Config) Located() []ToolSource {
+	sources := make([]ToolSource, len(c.Tools))
+	for i, source := range c.Tools {
+		if source.File != "" {
+			source.File = c.Path(source.File)
+		}
+		if source.MCP != nil {
+			source.MCP = new(*source.MCP)
+			source.MCP.Dir = c.Path(source.MCP.Dir)
+		}
+		sources[i] = source
+	}
+	return sources
+}
+
 func (c *Config) resolveSources(root *doc.Node) (err error) {
 	if c.Suite != "" {
-		if c.Tools != nil || c.Cases != "" {
-			return root.PosOf("suite").Fault("suite stands in place of tools and cases", "Keep either suite, or tools and cases.")
+		if c.Tools != nil || c.Cases != "" || c.BFCL != nil {
+			return cmp.Or(root.PosOf("suite"), root.PosOf("tools")).Fault("suite stands in place of tools and cases",
+				"Keep either suite, or tools and cases. Without a config, the suite is the bundled one.")
 		}
 		c.Suite, err = doc.Choose(root.Get("suite"), "suite", []string{PaperSuite})
 		return err
 	}
-	if c.Tools == nil || c.Cases == "" {
+	if len(c.BFCL) == 0 && (c.Tools == nil || c.Cases == "") {
 		return root.Pos.Fault("the config needs both tools and cases", "Add tools: [{file: tools.json}] and cases: cases.yaml, or write suite: paper.")
 	}
+	for _, set := range c.BFCL {
+		if set.Questions == "" {
+			return set.At.Fault("this entry of bfcl names no questions", "Write {questions: FILE, answers: FILE}.")
+		}
+	}
 	for _, source := range c.Tools {
-		if source.File == "" {
-			return source.At.Fault("this entry of tools names no file", "Write {file: tools.json}.")
+		if err := source.Check(); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// Check refuses a source that is incomplete, or that holds a key.
+func (s ToolSource) Check() error {
+	switch {
+	case s.File == "" && s.MCP == nil:
+		return s.At.Fault("this entry of tools names no file and no server", "Write {file: tools.json}, {mcp: {command: [my-server]}} or {mcp: {url: ...}}.")
+	case s.Only != nil && len(s.Only) == 0:
+		return s.At.Fault("the list under only is empty", "Name the tools to keep, or remove the key to keep all.")
+	case s.MCP == nil && len(s.Live) > 0:
+		return s.At.Fault("live needs a server to call", "Add mcp: {command: [...]} or mcp: {url: ...} to this entry.")
+	case s.MCP == nil:
+		return nil
+	}
+	for _, name := range s.Live {
+		if strings.Contains(name, "*") {
+			return s.At.Fault(fmt.Sprintf("live takes names, not the pattern %q", name), "List each tool that a model may really call.")
+		}
+	}
+	return s.MCP.check()
 }

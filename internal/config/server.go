@@ -1,0 +1,143 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"toolcanary/internal/doc"
+)
+
+const (
+	defaultServerSeconds = 60
+	maxServerSeconds     = 3600
+)
+
+// Server is an MCP server: a command that speaks on stdio, or a streamable HTTP address.
+// Its text may hold ${VARIABLE}, which stays so in every stored copy.
+type Server struct {
+	Command []string          `json:"command,omitempty"`
+	Dir     string            `json:"dir,omitempty"`
+	Env     map[string]string `json:"env,omitempty"`
+	URL     string            `json:"url,omitempty"`
+	Headers map[string]string `json:"headers,omitempty"`
+	// TimeoutSeconds bounds the start, the whole listing, and each call.
+	TimeoutSeconds int     `json:"timeout_seconds,omitempty"`
+	At             doc.Pos `json:"-"`
+}
+
+// Timeout is TimeoutSeconds or its default.
+func (s Server) Timeout() time.Duration {
+	return time.Duration(cmp.Or(s.TimeoutSeconds, defaultServerSeconds)) * time.Second
+}
+
+var (
+	variableUse   = regexp.MustCompile(`\$\{([A-Za-z_][A-Za-z0-9_]*)\}`)
+	headerName    = regexp.MustCompile("^[A-Za-z0-9!#$%&'*+.^_`|~-]+$")
+	secretSetting = regexp.MustCompile(`(?i)(^|[-_])(key|pat|pass|sig|auth|cookie|credentials?)$|(api_?key|token|secret|password|passwd|authorization)$`)
+	secretValue   = regexp.MustCompile(`(?i)\b(bearer|basic) +[\w.~+/=-]{8,}|://[^/\s:@]*:[^/\s@]+@|\b(sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|ntn_|hf_)[\w-]{16,}`)
+)
+
+const variableFix = "Export it as, say, MY_TOKEN, and write ${MY_TOKEN} in its place: the config is stored with the run."
+
+func (s Server) check() error {
+	switch {
+	case (len(s.Command) == 0) == (s.URL == ""):
+		return s.At.Fault("mcp needs either command or url", "Write mcp: {command: [my-server, --stdio]} or mcp: {url: http://localhost:3000/mcp}.")
+	case s.URL == "" && s.Headers != nil:
+		return s.At.Fault("headers go with url, not with command", "Give a command its settings under env.")
+	case s.URL != "" && (s.Env != nil || s.Dir != ""):
+		return s.At.Fault("env and dir go with command, not with url", "Give a server at a url its settings under headers.")
+	case s.TimeoutSeconds < 0 || s.TimeoutSeconds > maxServerSeconds:
+		return s.At.Fault(fmt.Sprintf("timeout_seconds is %d", s.TimeoutSeconds), fmt.Sprintf("Give a number from 1 to %d.", maxServerSeconds))
+	case s.URL != "" && !strings.HasPrefix(s.URL, "${") && !strings.HasPrefix(s.URL, "http://") && !strings.HasPrefix(s.URL, "https://"):
+		return s.At.Fault("the url is not an http or https address", "Write it as http://localhost:3000/mcp.")
+	}
+	for name := range s.Headers {
+		if !headerName.MatchString(name) {
+			return s.At.Fault("a header's name holds a space or another character that HTTP forbids", `Write headers: {Authorization: "Bearer ${MY_TOKEN}"}.`)
+		}
+	}
+	for _, setting := range s.settings() {
+		if setting.holdsKey() {
+			return s.At.Fault(setting.place+" holds a key", variableFix)
+		}
+	}
+	return nil
+}
+
+// setting is one value given to a server, with the name it is given under, if any.
+type setting struct{ place, name, value string }
+
+func (s Server) settings() (all []setting) {
+	flag := ""
+	for i, word := range s.Command {
+		place := fmt.Sprintf("word %d of command", i+1)
+		if cut := strings.IndexAny(word, "=:"); cut > 0 {
+			all = append(all, setting{place, word[:cut], word[cut+1:]})
+		}
+		if strings.HasPrefix(word, "-") {
+			flag = word
+			continue
+		}
+		all, flag = append(all, setting{place, flag, word}), ""
+	}
+	address, query, _ := strings.Cut(s.URL, "?")
+	all = append(all, setting{"the url", "", address})
+	for pair := range strings.SplitSeq(query, "&") {
+		name, value, _ := strings.Cut(pair, "=")
+		all = append(all, setting{"the url", name, value})
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Env)) {
+		all = append(all, setting{name + " under env", name, s.Env[name]})
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Headers)) {
+		all = append(all, setting{"the header " + name, name, s.Headers[name]})
+	}
+	return all
+}
+
+func (s setting) holdsKey() bool {
+	if variableUse.MatchString(s.value) {
+		return secretValue.MatchString(variableUse.ReplaceAllString(s.value, " / "))
+	}
+	harmless := slices.Contains([]string{"", "true", "false", "none", "0", "1"}, strings.ToLower(s.value)) || isPath(s.value) || strings.Contains(s.name, "no-auth")
+	return secretValue.MatchString(s.value) || secretSetting.MatchString(s.name) && !harmless
+}
+
+func isPath(value string) bool {
+	return slices.ContainsFunc([]string{"/", "./", "../", "~/"}, func(start string) bool { return strings.HasPrefix(value, start) })
+}
+
+// Expand fills in each ${VARIABLE}. It also returns the values among them that must reach no file or message.
+func (s Server) Expand() (expanded Server, secrets []string, err error) {
+	fill := func(text string) string {
+		return variableUse.ReplaceAllStringFunc(text, func(use string) string { return strings.TrimSpace(os.Getenv(use[2 : len(use)-1])) })
+	}
+	for _, setting := range s.settings() {
+		for _, use := range variableUse.FindAllStringSubmatch(setting.value, -1) {
+			value := fill(use[0])
+			if value == "" {
+				return s, nil, s.At.Fault(fmt.Sprintf("%s needs the environment variable %s, which is not set", setting.place, use[1]), "Export it, then run the same command again.")
+			}
+			if setting.place == "the url" || secretSetting.MatchString(use[1]) || secretSetting.MatchString(setting.name) || secretValue.MatchString(fill(setting.value)) {
+				secrets = append(secrets, value)
+			}
+		}
+	}
+	s.URL, s.Command, s.Env, s.Headers = fill(s.URL), slices.Clone(s.Command), maps.Clone(s.Env), maps.Clone(s.Headers)
+	for i, word := range s.Command {
+		s.Command[i] = fill(word)
+	}
+	for _, values := range []map[string]string{s.Env, s.Headers} {
+		for name, value := range values {
+			values[name] = fill(value)
+		}
+	}
+	return s, secrets, nil
+}

@@ -1,0 +1,100 @@
+// Package source gets real tools from where a config says they are: a file in
+// any known format, or an MCP server. It also carries the calls of the tools
+// that a user lists as live, and no others.
+package source
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/tool"
+)
+
+// Tools reads every source, as config.Located gives them, into one registry.
+func Tools(ctx context.Context, sources []config.ToolSource) ([]tool.Tool, error) {
+	var all []tool.Tool
+	for _, source := range sources {
+		tools, err := read(ctx, source)
+		if err == nil {
+			tools, err = choose(tools, source)
+		}
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, tools...)
+	}
+	return all, tool.CheckUnique(all)
+}
+
+// ReadFile reads a file of tools in any known format.
+func ReadFile(path string) ([]tool.Tool, error) {
+	root, err := doc.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return tool.FromList(root)
+}
+
+func read(ctx context.Context, source config.ToolSource) ([]tool.Tool, error) {
+	if source.File != "" {
+		return ReadFile(source.File)
+	}
+	server, err := connect(ctx, *source.MCP)
+	if err != nil {
+		return nil, err
+	}
+	defer server.close()
+	return server.list(ctx)
+}
+
+// choose applies only, except and prefix. A name that matches nothing is a slip, and would silently change the registry.
+func choose(tools []tool.Tool, source config.ToolSource) ([]tool.Tool, error) {
+	only, err := matching(source.Only, names(tools), "only", source.At)
+	if err != nil {
+		return nil, err
+	}
+	except, err := matching(source.Except, names(tools), "except", source.At)
+	if err != nil {
+		return nil, err
+	}
+	tools = slices.DeleteFunc(tools, func(t tool.Tool) bool { return except[t.Name] || source.Only != nil && !only[t.Name] })
+	if len(tools) == 0 {
+		return nil, source.At.Fault("only and except leave no tool of this source", "Widen them, or remove the source.")
+	}
+	if _, err := matching(source.Live, names(tools), "live", source.At); err != nil {
+		return nil, err
+	}
+	for i := range tools {
+		tools[i].Name = source.Prefix + tools[i].Name
+	}
+	return tools, nil
+}
+
+// matching returns the names that patterns match, where * stands for any text.
+func matching(patterns, names []string, key string, at doc.Pos) (map[string]bool, error) {
+	matched := map[string]bool{}
+	for _, pattern := range patterns {
+		expression, err := regexp.Compile("^" + strings.ReplaceAll(regexp.QuoteMeta(pattern), `\*`, ".*") + "$")
+		if err != nil || !slices.ContainsFunc(names, expression.MatchString) {
+			return nil, at.Fault(fmt.Sprintf("%q under %s matches no tool of this source", pattern, key), fault.Suggest(pattern, names))
+		}
+		for _, name := range names {
+			matched[name] = matched[name] || expression.MatchString(name)
+		}
+	}
+	return matched, nil
+}
+
+func names(tools []tool.Tool) []string {
+	all := make([]string, len(tools))
+	for i, t := range tools {
+		all[i] = t.Name
+	}
+	return all
+}
