@@ -44,7 +44,7 @@ func Run(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
-	in, err := readInputs(opts)
+	in, err := readInputs(ctx, opts)
 	if err != nil {
 		return err
 	}

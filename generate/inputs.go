@@ -1,7 +1,9 @@
 package generate
 
 import (
+	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"toolcanary/internal/config"
@@ -11,6 +13,7 @@ import (
 	"toolcanary/internal/paper"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/source"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
 )
@@ -26,7 +29,10 @@ type inputs struct {
 	examples map[string]doc.Raw // by tool: the special case for its granularity canary
 }
 
-func readInputs(opts Options) (*inputs, error) {
+// dropUnknownCases is the one of Options.Flags that stands for no config key.
+const dropUnknownCases = "drop-unknown-cases"
+
+func readInputs(ctx context.Context, opts Options) (*inputs, error) {
 	in := &inputs{Options: opts}
 	if opts.Replay != "" {
 		if err := in.readRecording(); err != nil {
@@ -41,28 +47,47 @@ func readInputs(opts Options) (*inputs, error) {
 				"Add --config FILE, or use only --models, --cases and --tags.")
 		}
 	}
-	return in, in.readConfig()
+	return in, in.readConfig(ctx)
 }
 
 func (in *inputs) readRecording() error {
-	source, err := rundir.Open(in.Replay)
+	recording, err := rundir.Open(in.Replay)
 	if err != nil {
 		return err
 	}
-	if source.IsAt(in.Dir) {
+	if recording.IsAt(in.Dir) {
 		return fault.Input("--replay", "a run cannot be replayed into itself", "Name a new folder for the replay with --run DIR.")
 	}
-	if in.manifest, err = source.Manifest(); err != nil {
+	if in.manifest, err = recording.Manifest(); err != nil {
 		return err
 	}
-	in.recorded, err = plan.Load(source)
+	in.recorded, err = plan.Load(recording)
 	return err
 }
 
-func (in *inputs) readConfig() error {
-	var overrides []config.Override
+func (in *inputs) overrides() (overrides []config.Override, err error) {
 	for _, flag := range slices.Sorted(maps.Keys(in.Flags)) {
-		overrides = append(overrides, config.Override{Flag: flag, Value: in.Flags[flag]})
+		value := in.Flags[flag]
+		switch flag {
+		case dropUnknownCases:
+			continue
+		case "tools": // a path on the command line is not relative to the config
+			if value == "" {
+				return nil, fault.Input("--tools", "names no file", "Write --tools tools.json.")
+			}
+			if value, err = filepath.Abs(value); err != nil {
+				return nil, err
+			}
+		}
+		overrides = append(overrides, config.Override{Flag: flag, Value: value})
+	}
+	return overrides, nil
+}
+
+func (in *inputs) readConfig(ctx context.Context) error {
+	overrides, err := in.overrides()
+	if err != nil {
+		return err
 	}
 	c, err := config.Load(in.Config, overrides)
 	if err != nil {
@@ -79,10 +104,8 @@ func (in *inputs) readConfig() error {
 	if c.Suite == config.PaperSuite {
 		return in.readBundled()
 	}
-	for _, source := range c.Tools {
-		if err := in.addTools(doc.ReadFile(c.Path(source.File))); err != nil {
-			return err
-		}
+	if in.tools, err = source.Tools(ctx, c.Located()); err != nil {
+		return err
 	}
 	return in.setCases(doc.ReadFile(c.Path(c.Cases)))
 }
@@ -92,22 +115,14 @@ func (in *inputs) readBundled() error {
 	for name, arguments := range paper.Examples() {
 		in.examples[name] = doc.Raw(arguments).Node().Raw()
 	}
-	if err := in.addTools(doc.Parse("bundled tools.json", paper.Tools())); err != nil {
+	list, err := doc.Parse("bundled tools.json", paper.Tools())
+	if err != nil {
+		return err
+	}
+	if in.tools, err = tool.FromList(list); err != nil {
 		return err
 	}
 	return in.setCases(doc.Parse("bundled tasks.yaml", paper.Tasks()))
-}
-
-func (in *inputs) addTools(list *doc.Node, err error) error {
-	if err != nil {
-		return err
-	}
-	tools, err := tool.FromList(list)
-	if err != nil {
-		return err
-	}
-	in.tools = append(in.tools, tools...)
-	return tool.CheckUnique(in.tools)
 }
 
 func (in *inputs) setCases(list *doc.Node, err error) error {
@@ -118,4 +133,17 @@ func (in *inputs) setCases(list *doc.Node, err error) error {
 }
 
 // liveSources lists the servers that the user lets trials call, in a form that works from any folder.
-func (in *inputs) liveSources() ([]config.ToolSource, error) { return nil, nil }
+func (in *inputs) liveSources() (live []config.ToolSource, err error) {
+	for _, from := range in.config.Located() {
+		if len(from.Live) == 0 {
+			continue
+		}
+		if from.MCP.URL != "" {
+			from.MCP.Dir = ""
+		} else if from.MCP.Dir, err = filepath.Abs(from.MCP.Dir); err != nil {
+			return nil, err
+		}
+		live = append(live, config.ToolSource{MCP: from.MCP, Prefix: from.Prefix, Live: from.Live})
+	}
+	return live, nil
+}

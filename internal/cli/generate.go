@@ -17,6 +17,7 @@ var overrideFlags = []struct{ name, usage string }{
 	{"tools-as", "how that model gets the tools: native, or prompt if its template has no tool support (`HOW`)"},
 	{"concurrency", "run `N` of that model's trials at once"},
 	{"params", "that model's request parameters, as `JSON` such as '{\"temperature\": 0}'"},
+	{"tools", "take the tools from this `FILE` alone"},
 	{"conditions", "comma-separated `LIST` of baseline, control, declared, subtle and full"},
 	{"seeds", "comma-separated `LIST` of seeds, each an order of the tools"},
 	{"repeats", "run each trial `N` times"},

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -76,7 +75,7 @@ func (c *Config) Located() []ToolSource {
 func (c *Config) resolveSources(root *doc.Node) (err error) {
 	if c.Suite != "" {
 		if c.Tools != nil || c.Cases != "" || c.BFCL != nil {
-			return cmp.Or(root.PosOf("suite"), root.PosOf("tools")).Fault("suite stands in place of tools and cases",
+			return root.PosOf("suite").Fault("suite stands in place of tools and cases",
 				"Keep either suite, or tools and cases. Without a config, the suite is the bundled one.")
 		}
 		c.Suite, err = doc.Choose(root.Get("suite"), "suite", []string{PaperSuite})

@@ -8,6 +8,9 @@ import (
 	"toolcanary/internal/doc"
 )
 
+// MaxTools is the limit on a registry.
+const MaxTools = 20_000
+
 const listFix = `Give an MCP tools/list result ({"tools": [...]}), or a list of OpenAI or Anthropic tools.`
 
 // FromList reads an MCP tools/list result, bare or in its JSON-RPC reply, or a
@@ -72,6 +75,7 @@ func fromEntry(entry *doc.Node) (Tool, error) {
 		Name:        strings.TrimSpace(name.Text),
 		Description: description.Str(),
 		Group:       member(member(entry, "meta"), "group").Str(),
+		Deprecated:  cmp.Or(member(entry, "deprecated"), member(member(entry, "meta"), "deprecated")).Raw() == "true",
 		At:          name.Pos,
 	}
 	if hint := member(member(entry, "annotations"), "readOnlyHint"); hint.Is(doc.Bool) {
@@ -96,12 +100,16 @@ func fromEntry(entry *doc.Node) (Tool, error) {
 	return tool, nil
 }
 
-// CheckUnique refuses two tools of one name, which may come from different files.
+// CheckUnique refuses two tools of one name, which may come from different sources, and more than MaxTools.
 func CheckUnique(tools []Tool) error {
+	if len(tools) > MaxTools {
+		return tools[MaxTools].At.Fault(fmt.Sprintf("the registry is over the limit of %d tools", MaxTools), "Keep a part of it with only or except.")
+	}
 	seen := make(map[string]doc.Pos, len(tools))
 	for _, tool := range tools {
 		if first, twice := seen[tool.Name]; twice {
-			return tool.At.Fault(fmt.Sprintf("duplicate tool name %q, first given at %s", tool.Name, first), "Rename or remove one of the two.")
+			return tool.At.Fault(fmt.Sprintf("duplicate tool name %q, first given at %s", tool.Name, first),
+				"Rename or remove one of the two. If they come from two sources, give one source a prefix, or leave the tool out with except.")
 		}
 		seen[tool.Name] = tool.At
 	}
