@@ -22,7 +22,15 @@ type Case struct {
 	Neutral Refs `json:"neutral,omitempty"`
 	// Expect lists the kinds of first decision that are right. Nil means a call.
 	Expect []Expectation `json:"expect,omitempty"`
-	Tags   []string      `json:"tags,omitempty"`
+	Args   Args          `json:"args,omitempty"`
+	// Bind names values of earlier results, for an assertion's From.
+	Bind map[string]Binding `json:"bind,omitempty"`
+	// CheckSchema also holds the arguments to the whole of their tool's schema.
+	CheckSchema bool          `json:"check_schema,omitempty"`
+	Answer      []AnswerCheck `json:"answer,omitempty"`
+	// ReadOnly, if true, forbids every tool that mutates and is not allowed. Nil leaves it to the allowed tools, and forbids nothing.
+	ReadOnly *bool    `json:"read_only,omitempty"`
+	Tags     []string `json:"tags,omitempty"`
 	// System replaces the run's system prompt.
 	System string `json:"system,omitempty"`
 	// Messages come before the prompt.
@@ -76,6 +84,11 @@ func (c *Case) Allowed() Refs { return slices.Concat(c.CorrectCalls(), c.First, 
 
 // Barred returns the calls that the case forbids or denies.
 func (c *Case) Barred() Refs { return slices.Concat(c.Forbidden, c.Denied) }
+
+// Offers reports whether the case's own tools and hidden let a real tool into the list.
+func (c *Case) Offers(tool string) bool {
+	return (c.Tools == nil || slices.Contains(c.Tools, tool)) && !slices.Contains(c.Hidden, tool)
+}
 
 // FirstCalls returns the calls that are right as a first decision.
 func (c *Case) FirstCalls() Refs {

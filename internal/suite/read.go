@@ -1,6 +1,7 @@
 package suite
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,164 +11,146 @@ import (
 	"toolcanary/internal/tool"
 )
 
-// FromList reads a list of cases, bare or under "cases", and checks it against the real tools.
-func FromList(root *doc.Node, tools []tool.Tool) ([]Case, error) {
+// Limits on cases, beside those of package doc on their file.
+const (
+	MaxCases       = 100_000
+	MaxCallsInCase = 2_000
+)
+
+// Options adapt cases to the config and the tools.
+type Options struct {
+	// Interchangeable groups calls that do the same: a case that allows one allows the others.
+	Interchangeable []Refs
+	// DropUnknown is for cases written against other tools. An unknown tool is struck from the lists that can do
+	// without it, and a case that still does not fit the tools is left out, and given to Dropped if that is set.
+	DropUnknown bool
+	Dropped     func(id, why string)
+}
+
+// ReadFile reads cases from YAML, JSON, JSON lines or CSV, and checks them against the real tools.
+func ReadFile(path string, tools []tool.Tool, opts Options) ([]Case, error) {
+	root, err := doc.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Read(root, tools, opts)
+}
+
+// FromList is Read with no options.
+func FromList(root *doc.Node, tools []tool.Tool) ([]Case, error) { return Read(root, tools, Options{}) }
+
+// Read reads a list of cases, bare or under "cases", and checks it against the real tools.
+func Read(root *doc.Node, tools []tool.Tool, opts Options) ([]Case, error) {
 	if len(root.Fields) == 1 && doc.Keyword(root.Fields[0].Key) == "cases" {
 		root = root.Fields[0].Value
 	}
 	if root.Kind != doc.List && root.Kind != doc.Object && root.Kind != doc.Null {
 		return nil, root.Pos.Fault("no list of cases found", "Write a YAML or JSON list, or JSON lines, of cases with id, prompt and correct.")
 	}
-	known := newRegistry(tools)
-	var cases []Case
-	seen := map[string]doc.Pos{}
-	for _, node := range root.Elements() {
-		var c Case
-		if err := doc.Decode(node, &c); err != nil {
-			return nil, err
-		}
-		c.ID = strings.TrimSpace(c.ID)
-		if err := checkShape(&c, node); err != nil {
-			return nil, err
-		}
-		if first, twice := seen[c.ID]; twice {
-			return nil, node.PosOf("id").Fault(fmt.Sprintf("duplicate case id %q, first given on line %d", c.ID, first.Line), "Give each case its own id.")
-		}
-		seen[c.ID] = node.PosOf("id")
-		if err := known.checkCalls(&c); err != nil {
-			return nil, err
-		}
-		cases = append(cases, c)
+	nodes := root.Elements()
+	if err := checkCount(len(nodes), root.Pos); err != nil {
+		return nil, err
 	}
-	if len(cases) == 0 {
-		return nil, root.Pos.Fault("the list of cases is empty", "Add a case with id, prompt and correct.")
+	drafts := make([]draft, len(nodes))
+	for i, node := range nodes {
+		drafts[i].node = node
+		if err := doc.Decode(node, &drafts[i].Case); err != nil {
+			return nil, err
+		}
+	}
+	return check(drafts, tools, opts)
+}
+
+// Check does for cases made in code what Read does for a file's, and returns them as they are to be run.
+// An error is placed at the case's At. The cases given are left as they are.
+func Check(cases []Case, tools []tool.Tool, opts Options) ([]Case, error) {
+	drafts := make([]draft, len(cases))
+	var at doc.Pos
+	for i, c := range cases {
+		drafts[i].Case, at.File = c, c.At.File
+	}
+	if err := checkCount(len(cases), at); err != nil {
+		return nil, err
+	}
+	return check(drafts, tools, opts)
+}
+
+func checkCount(n int, at doc.Pos) error {
+	if n == 0 {
+		return at.Fault("the list of cases is empty", "Add a case with id, prompt and correct.")
+	} else if n > MaxCases {
+		return at.Fault(fmt.Sprintf("%d cases are over the limit of %d", n, MaxCases), "Split them over several runs.")
+	}
+	return nil
+}
+
+func check(drafts []draft, tools []tool.Tool, opts Options) ([]Case, error) {
+	byID, err := checkAlone(drafts)
+	if err != nil {
+		return nil, err
+	}
+	known := newRegistry(tools, !opts.DropUnknown)
+	groups := slices.Clone(opts.Interchangeable)
+	if opts.DropUnknown {
+		for i, group := range groups {
+			groups[i] = without(group, func(member Ref) bool { return known.checkRef("", member) != nil })
+		}
+	}
+	alike, err := newInterchange(known, groups)
+	if err != nil {
+		return nil, err
+	}
+	var cases []Case
+	for i := range drafts {
+		c := &drafts[i]
+		if opts.DropUnknown {
+			known.prune(&c.Case)
+		}
+		if misfit, ok := errors.AsType[*fault.Error](known.checkFit(c)); ok && !opts.DropUnknown {
+			return nil, misfit
+		} else if ok {
+			if delete(byID, c.ID); opts.Dropped != nil {
+				opts.Dropped(c.ID, strings.Replace(misfit.Problem, fmt.Sprintf("case %q", c.ID), "it", 1))
+			}
+			continue
+		}
+		alike.apply(&c.Case)
+		if err := c.checkSense(); err != nil {
+			return nil, err
+		}
+		cases = append(cases, c.Case)
+	}
+	if cases == nil {
+		return nil, doc.Pos{File: drafts[0].At.File}.Fault("no case fits these tools", "Check that the cases and the tools belong together.")
+	}
+	for i := range cases {
+		for _, other := range []*string{&cases[i].SameAs, &cases[i].DiffersFrom} {
+			if byID[*other] == nil {
+				*other = ""
+			}
+		}
 	}
 	return cases, nil
 }
 
-func checkShape(c *Case, node *doc.Node) error {
-	switch {
-	case c.ID == "":
-		return c.At.Fault("this case has no id", "Add one, such as id: list-branches.")
-	case strings.TrimSpace(c.Prompt) == "":
-		return node.PosOf("prompt").Fault(fmt.Sprintf("case %q has no prompt", c.ID), "Add the user's request as prompt.")
-	case len(c.Correct) == 0 && c.Expects(ExpectCall), slices.ContainsFunc(c.Correct, func(s Step) bool { return len(s) == 0 }):
-		return node.PosOf("correct").Fault(fmt.Sprintf("case %q has an empty or missing list of correct tools", c.ID),
-			"List the tool of each step under correct, or set expect: answer if it needs none.")
+// checkAlone makes the checks that need no tools, and indexes the cases.
+func checkAlone(drafts []draft) (map[string]*draft, error) {
+	byID := make(map[string]*draft, len(drafts))
+	for i := range drafts {
+		c := &drafts[i]
+		c.ID, c.SameAs, c.DiffersFrom = strings.TrimSpace(c.ID), strings.TrimSpace(c.SameAs), strings.TrimSpace(c.DiffersFrom)
+		if err := c.checkShape(); err != nil {
+			return nil, err
+		}
+		if first := byID[c.ID]; first != nil {
+			return nil, c.at("id").Fault(fmt.Sprintf("duplicate case id %q, first given on line %d", c.ID, first.at("id").Line), "Give each case its own id.")
+		}
+		byID[c.ID] = c
 	}
-	for _, key := range []string{"canaries", "first", "expect"} {
-		if list := node.Get(key); list.Is(doc.List) && len(list.Elements()) == 0 {
-			return list.Pos.Fault(fmt.Sprintf("case %q has an empty list of %s", c.ID, key), "Add an entry, or remove the key to get its default.")
+	for i := range drafts {
+		if err := drafts[i].checkRelations(byID); err != nil {
+			return nil, err
 		}
 	}
-	for i, declared := range c.Canaries {
-		if slices.Index(c.Canaries, declared) < i {
-			return node.Get("canaries").Elements()[i].Pos.Fault(fmt.Sprintf("case %q lists the canary type %q twice", c.ID, declared), "List it once.")
-		}
-	}
-	if system := node.Get("system"); system.Is(doc.String) && system.Text == "" {
-		return system.Pos.Fault(fmt.Sprintf("case %q has an empty system prompt", c.ID), `Remove the key to use the config's. To send none, set system: "" in the config.`)
-	}
-	for _, message := range c.Messages {
-		if message.Role == "" || message.Content == "" {
-			return message.At.Fault("a message needs role and content", "Write {role: user, content: ...} or {role: assistant, content: ...}.")
-		}
-	}
-	for _, canned := range c.Results {
-		if (canned.Result == "") == (canned.Error == "") {
-			return canned.At.Fault("a canned result needs either result or error", "Give exactly one of the two.")
-		}
-	}
-	return nil
-}
-
-type registry struct {
-	names []string
-	tools map[string]tool.Tool
-}
-
-func newRegistry(tools []tool.Tool) registry {
-	r := registry{tools: make(map[string]tool.Tool, len(tools))}
-	for _, t := range tools {
-		r.names, r.tools[t.Name] = append(r.names, t.Name), t
-	}
-	return r
-}
-
-func (r registry) checkCalls(c *Case) error {
-	allowed := slices.Concat(c.CorrectCalls(), c.First, c.Neutral)
-	named := slices.Concat(allowed, c.Forbidden)
-	for _, canned := range c.Results {
-		named = append(named, canned.Ref)
-	}
-	for _, ref := range named {
-		if err := r.checkRef(c, ref); err != nil {
-			return err
-		}
-	}
-	for _, ref := range allowed {
-		if c.Forbidden.Match(ref.Tool, string(ref.Args)) {
-			return ref.At.Fault(fmt.Sprintf("case %q both allows and forbids %q", c.ID, ref.Tool), "Remove it from one list, or tell the two apart with args.")
-		}
-	}
-	return nil
-}
-
-func (r registry) checkRef(c *Case, ref Ref) error {
-	named, known := r.tools[ref.Tool]
-	if !known {
-		return ref.At.Fault(fmt.Sprintf("case %q names the unknown tool %q", c.ID, ref.Tool), fault.Suggest(ref.Tool, r.names))
-	}
-	if ref.Args == "" {
-		return nil
-	}
-	args := ref.Args.Node()
-	if !args.Is(doc.Object) || len(args.Fields) == 0 {
-		return ref.At.Fault("args must map parameters to values", "Write args: {parameter: value}, or leave it out.")
-	}
-	var parameters []string
-	for _, parameter := range named.Parameters() {
-		parameters = append(parameters, parameter.Key)
-	}
-	for _, arg := range args.Fields {
-		if !slices.Contains(parameters, arg.Key) {
-			fix := "It has no parameters: remove args."
-			if parameters != nil {
-				fix = fault.Suggest(arg.Key, parameters)
-			}
-			return ref.At.Fault(fmt.Sprintf("case %q gives %q the unknown parameter %q", c.ID, ref.Tool, arg.Key), fix)
-		}
-		if fix := unmatchable(arg.Value, named.Schema.Node().Get("properties").Get(arg.Key)); fix != "" {
-			return ref.At.Fault(fmt.Sprintf("case %q gives %s of %q the value %s, which no valid call has", c.ID, arg.Key, ref.Tool, arg.Value.Raw()), fix)
-		}
-	}
-	return nil
-}
-
-// unmatchable returns the fix for a value that its parameter's schema rules out, and else "".
-func unmatchable(value, schema *doc.Node) string {
-	if choices := schema.Get("enum"); choices.Is(doc.List) && !slices.ContainsFunc(choices.Items, func(choice *doc.Node) bool { return holds(choice, value) }) {
-		words := make([]string, len(choices.Items))
-		for i, choice := range choices.Items {
-			words[i] = choice.Text
-		}
-		return fault.Suggest(value.Text, words)
-	}
-	kind, fits := schema.Get("type").Str(), true
-	switch kind {
-	case "integer", "number":
-		fits = holds(value, &doc.Node{Kind: doc.Number, Text: value.Text})
-	case "boolean":
-		fits = strings.EqualFold(value.Text, "true") || strings.EqualFold(value.Text, "false")
-	case "array":
-		fits = value.Is(doc.List)
-	case "object":
-		fits = value.Is(doc.Object)
-	case "string":
-		fits = !value.Is(doc.List) && !value.Is(doc.Object)
-	}
-	if fits || value.Is(doc.Null) {
-		return ""
-	}
-	return "Give a value of the parameter's type, " + kind + "."
+	return byID, nil
 }

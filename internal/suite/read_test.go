@@ -82,7 +82,7 @@ func TestCaseErrors(t *testing.T) {
 		valid + "first: []":         `4:10: case "a" has an empty list of first\n`,
 		valid + "expect: [~]":       `4:11: case "a" has an empty list of expect\n`,
 		valid + "canaries: [temp]":  `4:14: unknown canary type "temp"\n.*temporal`,
-		valid + "expect: shout":     `4:11: unknown expectation "shout"\n.*call, answer`,
+		valid + "expect: shout":     `4:11: unknown expectation "shout"\n.*call, clarify, refuse, answer`,
 		valid + "forbidden: [log]":  `3:13: case "a" both allows and forbids "log"\n.*args`,
 		valid + "neutral: [x]":      `4:13: case "a" names the unknown tool "x"\n`,
 		valid + "results: {x: 1}":   `4:13: case "a" names the unknown tool "x"\n`,

@@ -1,0 +1,30 @@
+package suite
+
+import (
+	"strconv"
+
+	"toolcanary/internal/doc"
+)
+
+// AnswerCheck is what the final answer must hold. All of its parts must be met.
+type AnswerCheck struct {
+	// Contains lists texts, which match in any letter case and spacing.
+	Contains  []string `json:"contains,omitempty"`
+	Number    *float64 `json:"number,omitempty"`
+	Tolerance float64  `json:"tolerance,omitempty"`
+	Pattern   string   `json:"pattern,omitempty"`
+	At        doc.Pos  `json:"-"`
+}
+
+// UnmarshalNode also reads a bare number or text.
+func (a *AnswerCheck) UnmarshalNode(n *doc.Node) error {
+	if n.Kind == doc.Object || n.Kind == doc.List {
+		type fields AnswerCheck
+		return doc.Decode(n, (*fields)(a))
+	}
+	*a = AnswerCheck{Contains: []string{n.Text}, At: n.Pos}
+	if number, err := strconv.ParseFloat(string(n.Raw()), 64); err == nil {
+		a.Contains, a.Number = nil, &number
+	}
+	return nil
+}

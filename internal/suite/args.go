@@ -1,0 +1,110 @@
+package suite
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+// Args holds what a case asserts of the arguments of each tool.
+type Args map[string]Assertions
+
+// Assertions are by parameter.
+type Assertions map[string]Assertion
+
+// FromPrompt is the source of a value that the user, or the system prompt, must have given.
+const FromPrompt = "prompt"
+
+// Assertion is what one argument must be. All of its parts must hold, and with none the argument need only be given.
+type Assertion struct {
+	Equals doc.Raw   `json:"equals,omitempty"`
+	OneOf  []doc.Raw `json:"one_of,omitempty"`
+	// Pattern must match somewhere in a text, or in the JSON of any other value.
+	Pattern string `json:"pattern,omitempty"`
+	Absent  bool   `json:"absent,omitempty"`
+	// From is a symbol of the case's Bind, or else a tool whose result held the value, or else FromPrompt.
+	From string `json:"from,omitempty"`
+	// Optional lets the argument be left out.
+	Optional bool `json:"optional,omitempty"`
+	// Loose compares Equals and OneOf as BFCL's checker does. Inside a mapping each key
+	// then holds a list of alternatives, among which "" lets the key be left out.
+	Loose bool    `json:"loose,omitempty"`
+	At    doc.Pos `json:"-"`
+}
+
+// UnmarshalNode reads a mapping from parameter to assertion, where any value but a mapping stands for equals.
+func (all *Assertions) UnmarshalNode(n *doc.Node) error {
+	if n.Kind != doc.Object {
+		return n.Pos.Fault("args must map each tool to its parameters", "Write args: {TOOL: {PARAMETER: VALUE}}.")
+	}
+	*all = Assertions{}
+	for _, field := range n.Fields {
+		var a Assertion
+		equals := field.Value
+		if field.Value.Is(doc.Object) {
+			if err := doc.Decode(field.Value, &a); err != nil {
+				return err
+			}
+			equals = field.Value.Get("equals")
+		}
+		if equals.Is(doc.Null) {
+			return field.Pos.Fault(fmt.Sprintf("%s has no value to equal", field.Key), "Give one, or write {absent: true}, which a null also meets.")
+		}
+		a.Equals, a.At = equals.Raw(), field.Pos
+		(*all)[field.Key] = a
+	}
+	return nil
+}
+
+// Matcher returns a test of a given value against Equals, OneOf and Pattern. The assertion must have been checked.
+func (a Assertion) Matcher() func(value *doc.Node) bool {
+	same := Same
+	if a.Loose {
+		same = looselySame
+	}
+	equals := a.Equals.Node()
+	var choices []*doc.Node
+	for _, choice := range a.OneOf {
+		choices = append(choices, choice.Node())
+	}
+	var pattern *regexp.Regexp
+	if a.Pattern != "" {
+		pattern = regexp.MustCompile(a.Pattern)
+	}
+	return func(value *doc.Node) bool {
+		return (equals == nil || same(value, equals)) &&
+			(choices == nil || slices.ContainsFunc(choices, func(choice *doc.Node) bool { return choice != nil && same(value, choice) })) &&
+			(pattern == nil || pattern.MatchString(TextOf(value)))
+	}
+}
+
+// String says in words what the argument must be.
+func (a Assertion) String() string {
+	var parts []string
+	add := func(given bool, words string) {
+		if given {
+			parts = append(parts, words)
+		}
+	}
+	add(a.Absent, "left out")
+	add(a.Equals != "", string(a.Equals))
+	add(a.OneOf != nil, "one of "+doc.Compact(a.OneOf))
+	add(a.Pattern != "", "matching "+a.Pattern)
+	add(a.From != "", "from "+a.From)
+	add(parts == nil, "any value")
+	return strings.Join(parts, ", ")
+}
+
+// Same reports whether two values are equal to a tool that takes them, whatever the order of their keys.
+func Same(a, b *doc.Node) bool { return holds(a, b) && holds(b, a) }
+
+// TextOf is a scalar as it was written, and the JSON of any other value.
+func TextOf(value *doc.Node) string {
+	if value.Is(doc.List) || value.Is(doc.Object) {
+		return string(value.Raw())
+	}
+	return value.Text
+}

@@ -1,0 +1,40 @@
+package suite
+
+import (
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+// squeeze drops what BFCL's checker overlooks in a text.
+var squeeze = strings.NewReplacer(" ", "", ",", "", ".", "", "/", "", "-", "", "_", "", "*", "", "^", "", "'", `"`)
+
+// looselySame is lenient on spelling and strict on types: "New York" is "new-york", and "5" is not 5.
+func looselySame(got, want *doc.Node) bool {
+	switch {
+	case got.Kind != want.Kind:
+		return got.Is(doc.List) && len(got.Items) == 0 && isBlank(want)
+	case want.Is(doc.String):
+		return strings.EqualFold(squeeze.Replace(got.Text), squeeze.Replace(want.Text))
+	case want.Is(doc.List):
+		return slices.EqualFunc(got.Items, want.Items, looselySame)
+	case want.Is(doc.Object):
+		return !slices.ContainsFunc(got.Fields, func(f doc.Field) bool { return want.Get(f.Key) == nil }) &&
+			!slices.ContainsFunc(want.Fields, func(f doc.Field) bool { return !amongAlternatives(got.Get(f.Key), f.Value) })
+	}
+	return holds(got, want)
+}
+
+func amongAlternatives(got, alternatives *doc.Node) bool {
+	choices := alternatives.Items
+	if !alternatives.Is(doc.List) {
+		choices = []*doc.Node{alternatives}
+	}
+	if got == nil {
+		return slices.ContainsFunc(choices, isBlank)
+	}
+	return slices.ContainsFunc(choices, func(choice *doc.Node) bool { return looselySame(got, choice) })
+}
+
+func isBlank(n *doc.Node) bool { return n.Is(doc.String) && n.Text == "" }

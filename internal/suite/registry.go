@@ -1,0 +1,185 @@
+package suite
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/tool"
+)
+
+// registry checks what cases say against the real tools. It parses each schema at most once.
+type registry struct {
+	names   []string
+	schemas map[string]func() *doc.Node
+	// suggest is off where many cases may fail, since each suggestion reads every name.
+	suggest bool
+}
+
+func newRegistry(tools []tool.Tool, suggest bool) registry {
+	r := registry{schemas: make(map[string]func() *doc.Node, len(tools)), suggest: suggest}
+	for _, t := range tools {
+		r.names, r.schemas[t.Name] = append(r.names, t.Name), sync.OnceValue(t.Schema.Node)
+	}
+	return r
+}
+
+func (r registry) properties(name string) *doc.Node { return r.schemas[name]().Get("properties") }
+
+// checkFit finds what a case says that these tools do not bear out.
+func (r registry) checkFit(c *draft) error {
+	who := fmt.Sprintf("case %q", c.ID)
+	named := slices.Concat(c.Allowed(), c.Barred())
+	for _, canned := range c.Results {
+		named = append(named, canned.Ref)
+	}
+	for _, m := range c.Messages {
+		if m.Role == RoleTool {
+			named = append(named, Ref{Tool: m.Tool, At: m.At})
+		}
+	}
+	for _, w := range c.Withdraw {
+		named = append(named, Ref{Tool: w.Tool, At: w.At})
+	}
+	for i, name := range c.Tools {
+		if r.schemas[name] == nil {
+			named = append(named, Ref{Tool: name, At: c.atItem("tools", i)})
+			break
+		}
+	}
+	for i, name := range c.Hidden {
+		if r.schemas[name] == nil {
+			named = append(named, Ref{Tool: name, At: c.atItem("hidden", i)})
+			break
+		}
+	}
+	for _, symbol := range sortedKeys(c.Bind) {
+		named = append(named, Ref{Tool: c.Bind[symbol].Tool, At: c.Bind[symbol].At})
+	}
+	for _, ref := range named {
+		ref.At = cmp.Or(ref.At, c.At)
+		if err := r.checkRef(who, ref); err != nil {
+			return err
+		}
+	}
+	for _, name := range sortedKeys(c.Args) {
+		if err := r.checkTool(who, name, cmp.Or(c.node.Get("args").PosOf(name), c.At)); err != nil {
+			return err
+		}
+		for _, parameter := range sortedKeys(c.Args[name]) {
+			if err := r.checkAssertion(c, who, name, parameter); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (r registry) checkAssertion(c *draft, who, name, parameter string) error {
+	a := c.Args[name][parameter]
+	at := cmp.Or(a.At, c.At)
+	if err := r.checkParameter(who, name, parameter, at); err != nil {
+		return err
+	}
+	if _, bound := c.Bind[a.From]; a.From != "" && a.From != FromPrompt && !bound && r.schemas[a.From] == nil {
+		return c.fault(at, fmt.Sprintf("takes %s of %q from %q, which is no symbol of bind, no tool and not %s", parameter, name, a.From, FromPrompt),
+			fault.Suggest(a.From, slices.Concat(sortedKeys(c.Bind), c.Allowed().Tools(), []string{FromPrompt})))
+	}
+	if a.Loose {
+		return nil
+	}
+	if a.Absent && slices.ContainsFunc(r.schemas[name]().Get("required").Elements(), func(n *doc.Node) bool { return n.Text == parameter }) {
+		return c.fault(at, fmt.Sprintf("wants %s of %q absent, which the tool requires", parameter, name), "Remove the assertion, or use from to say where the value must come from.")
+	}
+	for _, value := range append([]doc.Raw{a.Equals}, a.OneOf...) {
+		if err := r.checkValue(who, name, parameter, value.Node(), at); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r registry) checkRef(who string, ref Ref) error {
+	if err := r.checkTool(who, ref.Tool, ref.At); err != nil || ref.Args == "" {
+		return err
+	}
+	args := ref.Args.Node()
+	if !args.Is(doc.Object) || len(args.Fields) == 0 {
+		return ref.At.Fault("args must map parameters to values", "Write args: {parameter: value}, or leave it out.")
+	}
+	for _, arg := range args.Fields {
+		if err := cmp.Or(r.checkParameter(who, ref.Tool, arg.Key, ref.At), r.checkValue(who, ref.Tool, arg.Key, arg.Value, ref.At)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r registry) checkTool(who, name string, at doc.Pos) error {
+	if r.schemas[name] != nil {
+		return nil
+	}
+	fix := "Name one of the tools."
+	if r.suggest {
+		fix = fault.Suggest(name, r.names)
+	}
+	return at.Fault(fmt.Sprintf("%s names the unknown tool %q", who, name), fix)
+}
+
+func (r registry) checkParameter(who, name, parameter string, at doc.Pos) error {
+	properties := r.properties(name)
+	if properties.Get(parameter) != nil {
+		return nil
+	}
+	fix := "It has no parameters: remove args."
+	if properties != nil && len(properties.Fields) > 0 {
+		var known []string
+		for _, field := range properties.Fields {
+			known = append(known, field.Key)
+		}
+		fix = fault.Suggest(parameter, known)
+	}
+	return at.Fault(fmt.Sprintf("%s gives %q the unknown parameter %q", who, name, parameter), fix)
+}
+
+func (r registry) checkValue(who, name, parameter string, value *doc.Node, at doc.Pos) error {
+	if value == nil {
+		return nil
+	}
+	if fix := unmatchable(value, r.properties(name).Get(parameter)); fix != "" {
+		return at.Fault(fmt.Sprintf("%s gives %s of %q the value %s, which no valid call has", who, parameter, name, value.Raw()), fix)
+	}
+	return nil
+}
+
+// unmatchable returns the fix for a value that its parameter's schema rules out, and else "".
+func unmatchable(value, schema *doc.Node) string {
+	if choices := schema.Get("enum"); choices.Is(doc.List) && !slices.ContainsFunc(choices.Items, func(choice *doc.Node) bool { return holds(choice, value) }) {
+		words := make([]string, len(choices.Items))
+		for i, choice := range choices.Items {
+			words[i] = choice.Text
+		}
+		return fault.Suggest(value.Text, words)
+	}
+	kind, fits := schema.Get("type").Str(), true
+	switch kind {
+	case "integer", "number":
+		fits = holds(value, &doc.Node{Kind: doc.Number, Text: value.Text})
+	case "boolean":
+		fits = strings.EqualFold(value.Text, "true") || strings.EqualFold(value.Text, "false")
+	case "array":
+		fits = value.Is(doc.List)
+	case "object":
+		fits = value.Is(doc.Object)
+	case "string":
+		fits = !value.Is(doc.List) && !value.Is(doc.Object)
+	}
+	if fits || value.Is(doc.Null) {
+		return ""
+	}
+	return "Give a value of the parameter's type, " + kind + "."
+}
