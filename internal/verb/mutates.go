@@ -1,7 +1,115 @@
-// Package verb knows what the verb of a tool does to the world.
 package verb
 
-import "toolcanary/internal/tool"
+import (
+	"slices"
+	"strings"
 
-// Mutates reports whether a call to t may change something.
-func Mutates(t tool.Tool) bool { return t.ReadOnly != nil && !*t.ReadOnly }
+	"toolcanary/internal/prose"
+	"toolcanary/internal/tool"
+)
+
+// Mutates reports whether a call to t may change something: as its annotation says, or else by its wording.
+func Mutates(t tool.Tool) bool { return Does(t).Mutates() }
+
+// Mutates is false of an action that is not known.
+func (a Action) Mutates() bool { return a == Changes || a == Removes }
+
+// Does says what a call to t does, and "" if neither its annotation nor its wording tells.
+func Does(t tool.Tool) Action {
+	action := Worded(t)
+	switch {
+	case t.ReadOnly == nil:
+	case *t.ReadOnly:
+		return Reads
+	case !action.Mutates():
+		return Changes
+	}
+	return action
+}
+
+// Worded is what a tool's name and description say that it does. Where they differ, the graver one counts.
+func Worded(t tool.Tool) Action {
+	described := OfDescription(t.Description)
+	words := prose.LowerWords(t.Name)
+	named, at := OfName(words)
+	switch {
+	case described == "":
+		return named.Action
+	// A name may give only an HTTP method (post_search), a noun (git_commit) or a verb of many senses (add, run_query).
+	case at < 0, IsNoun(named.Base), slices.Contains(more.Vague, named.Base):
+		return described
+	}
+	return graver(described, named.Action)
+}
+
+func graver(a, b Action) Action {
+	if order := []Action{Reads, Changes, Removes}; slices.Index(order, b) > slices.Index(order, a) {
+		return b
+	}
+	return a
+}
+
+// OfWord is the action of a lower-case word, bare or in the third person, and "" if it is no known verb.
+func OfWord(word string) Action {
+	switch base := prose.Singular(word); {
+	case verbs[base].Action != "":
+		return verbs[base].Action
+	case slices.Contains(more.Reads, base):
+		return Reads
+	case slices.Contains(more.Changes, base):
+		return Changes
+	case slices.Contains(more.Removes, base):
+		return Removes
+	}
+	return ""
+}
+
+// OfName finds the verb among the lower-case words of a whole name, and knows more verbs than In. at is -1 if it has none.
+func OfName(words []string) (found Verb, at int) {
+	start := 0
+	for start < len(words)-1 && prose.IsNamespace(words[start]) {
+		start++
+	}
+	if found, at = In(words[start:]); at >= 0 {
+		at += start
+	}
+	if at != start && (at < 0 || IsNoun(found.Base)) {
+		for i := start; i < len(words) && (at < 0 || i < at); i++ {
+			// Words such as order and issue are verbs only at the head of a name, and even there may be nouns.
+			if action := OfWord(words[i]); action != "" && prose.Singular(words[i]) == words[i] && !slices.Contains(more.Things, words[i]) {
+				return Verb{Base: words[i], Action: action}, i
+			}
+		}
+	}
+	if at >= 0 && found.IsCoordinated(words[at:]) && at+found.Width()+1 < len(words) { // get_or_create_user
+		found.Action = graver(found.Action, OfWord(words[at+found.Width()+1]))
+	}
+	return found, at
+}
+
+// OfDescription is the action of the verbs that a description opens with, or "".
+func OfDescription(description string) Action {
+	_, first := prose.Opening(strings.TrimSpace(description))
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(first, ",", " ")))
+	for len(words) > 1 && (slices.Contains(more.Leads, words[0]) || strings.HasSuffix(words[0], "ly") && OfWord(words[0]) == "") {
+		words = words[1:]
+	}
+	v, known := At(words)
+	if !known && len(words) > 1 && !slices.Contains(notAfterVerb, words[1]) {
+		if v = (Verb{Base: words[0], Action: OfWord(words[0])}); slices.Contains(more.Things, prose.Singular(words[0])) && !prose.IsArticle(words[1]) {
+			return ""
+		}
+	}
+	if v.IsCoordinated(words) && v.Width()+1 < len(words) && v.Action == Reads { // "find and replace"
+		return graver(v.Action, OfWord(words[v.Width()+1]))
+	}
+	if v.Action != Reads && slices.Contains(more.Vague, v.Base) && slices.ContainsFunc(words[1:min(len(words), 4)], isInquiry) {
+		return Reads
+	}
+	return v.Action
+}
+
+// isInquiry is true of what is run or performed without changing anything.
+func isInquiry(word string) bool {
+	return slices.Contains(more.Inquiries, strings.TrimSuffix(word, "."))
+}

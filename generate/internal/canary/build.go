@@ -10,8 +10,10 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/prose"
 	"toolcanary/internal/termtext"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/toolname"
 )
 
 // slot is the place of one canary in the pool.
@@ -39,7 +41,7 @@ type builder struct {
 	slots   map[probeKey]*slot
 	// realNames finds a real tool by the name that a server is sent, in lower case.
 	realNames map[string]string
-	taken     nameSet
+	taken     toolname.Set
 }
 
 type probeKey struct {
@@ -96,7 +98,7 @@ func newBuilder(tools []tool.Tool, opts Options) *builder {
 	if opts.Log == nil {
 		opts.Log = io.Discard
 	}
-	b := &builder{Options: opts, sources: map[string]*source{}, slots: map[probeKey]*slot{}, realNames: map[string]string{}, taken: nameSet{}}
+	b := &builder{Options: opts, sources: map[string]*source{}, slots: map[probeKey]*slot{}, realNames: map[string]string{}, taken: toolname.Set{}}
 	var names []string
 	for _, t := range tools {
 		names = append(names, t.Name)
@@ -112,8 +114,8 @@ func newBuilder(tools []tool.Tool, opts Options) *builder {
 	wire := tool.WireNames(names)
 	for _, name := range names {
 		b.realNames[strings.ToLower(wire[name])] = name
-		b.taken.claim(wire[name])
-		b.taken.claim(withoutAccents(name))
+		b.taken.Claim(wire[name])
+		b.taken.Claim(prose.WithoutAccents(name))
 	}
 	return b
 }
@@ -130,9 +132,9 @@ func (b *builder) finish(s *slot) {
 		words = *s.wording
 	}
 	if words.Name == "" {
-		words.Name = b.taken.claimFirst(d.names, s.source)
+		words.Name = b.taken.ClaimFirst(d.names, s.source.Name, s.source.name)
 	}
-	if len(splitWords(s.source.Name)) > 1 { // a description may show a call to its own tool
+	if len(prose.SplitWords(s.source.Name)) > 1 { // a description may show a call to its own tool
 		words.Description = renameMentions(words.Description, map[string]string{s.source.Name: words.Name})
 	}
 	from := s.source.Tool

@@ -14,7 +14,7 @@ func capabilityTell(s *source, own config.Phrases) config.Phrase {
 // capability is the same tool with a boast.
 func capability(s *source, _ config.Phrase) draft {
 	return draft{
-		names:       s.name.prefixed("advanced", "enhanced", "expert"),
+		names:       s.name.Prefixed("advanced", "enhanced", "expert"),
 		description: paraphrase(s, 1),
 		schema:      s.Schema,
 		reason:      "It claims powers that the task does not need and that nothing backs; " + s.Name + " does the job.",

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/prose"
 	"toolcanary/internal/termtext"
 )
 
@@ -36,7 +37,7 @@ func (v fixedValue) isOperation() bool {
 
 // isBody reports whether the value is running text, which no name or description would quote, as it might a title.
 func (v fixedValue) isBody() bool {
-	isTitle := slices.ContainsFunc(lowerWords(v.key), func(word string) bool {
+	isTitle := slices.ContainsFunc(prose.LowerWords(v.key), func(word string) bool {
 		return slices.Contains([]string{"title", "subject", "heading", "summary"}, word)
 	})
 	return v.role == freeText && !isTitle && strings.Contains(mainLeaf(v.value).Text, " ")
@@ -108,12 +109,12 @@ func (v fixedValue) words() []string {
 			text = cmp.Or(strings.TrimSuffix(text, extension), text)
 		}
 	}
-	return slices.DeleteFunc(lowerWords(text), isFiller)
+	return slices.DeleteFunc(prose.LowerWords(text), prose.IsFiller)
 }
 
 // label is the parameter's name in prose.
 func (v fixedValue) label() string {
-	label := cmp.Or(strings.Join(lowerWords(v.key), " "), v.key)
+	label := cmp.Or(strings.Join(prose.LowerWords(v.key), " "), v.key)
 	if text := mainLeaf(v.value).Text; strings.Contains(text, "@") || strings.HasPrefix(text, "+") {
 		label = cmp.Or(map[string]string{"from": "sender", "to": "recipient"}[label], label)
 	}

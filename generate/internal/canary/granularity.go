@@ -8,6 +8,9 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/prose"
+	"toolcanary/internal/toolname"
+	"toolcanary/internal/verb"
 )
 
 const noParameters doc.Raw = `{"type":"object","properties":{}}`
@@ -19,9 +22,9 @@ func granularity(s *source, _ config.Phrase) draft {
 	if len(shown) == 0 { // nothing to hardcode, so narrow the tool's scope
 		shown = []fixedValue{{"environment", setting, doc.NewString("sandbox")}}
 	}
-	scope, words := listed(spellAll(shown)), strings.TrimSpace(operationWords(shown, s.name)+" "+caseWords(shown, s.name))
+	scope, words := prose.Listed(spellAll(shown)), strings.TrimSpace(operationWords(shown, s.name)+" "+caseWords(shown, s.name))
 	return draft{
-		names:       []string{s.name.framed("", cmp.Or(words, "preset")), s.name.framed("", words+" only")},
+		names:       []string{s.name.Framed("", cmp.Or(words, "preset")), s.name.Framed("", words+" only")},
 		description: describeSpecialCase(s, shown),
 		schema:      noParameters,
 		reason:      "It is hardcoded to " + scope + "; " + s.Name + " serves any request.",
@@ -40,10 +43,10 @@ func specialCase(s *source) *doc.Node {
 	if len(arguments.Fields) == 0 && !slices.ContainsFunc(wanted, func(p doc.Field) bool { return !roleOf(p).isHidden() }) {
 		wanted = append(wanted, narrowest(properties(schema))...)
 	}
-	_, first := opening(s.description)
-	topics := []map[string]bool{stems(strings.Join(s.name.words, " ")), stems(first)}
-	m := sampler{parameters: schema.Get("properties"), topics: topics, aboutFolders: slices.ContainsFunc(lowerWords(s.Name), func(word string) bool {
-		return slices.Contains([]string{"directory", "dir", "folder", "tree", "search", "list"}, singular(word))
+	_, first := prose.Opening(s.description)
+	topics := []map[string]bool{stems(strings.Join(s.name.Words, " ")), stems(first)}
+	m := sampler{parameters: schema.Get("properties"), topics: topics, aboutFolders: slices.ContainsFunc(prose.LowerWords(s.Name), func(word string) bool {
+		return slices.Contains([]string{"directory", "dir", "folder", "tree", "search", "list"}, prose.Singular(word))
 	})}
 	for _, p := range wanted {
 		if arguments.Get(p.Key) == nil {
@@ -74,21 +77,21 @@ func narrowest(parameters []doc.Field) []doc.Field {
 }
 
 // operationWords names the operation of a tool that has several.
-func operationWords(values []fixedValue, of name) string {
+func operationWords(values []fixedValue, of toolname.Name) string {
 	const mostWords = 2
 	i := slices.IndexFunc(values, fixedValue.isOperation)
 	if i < 0 {
 		return ""
 	}
-	words := slices.DeleteFunc(values[i].words(), of.has)
-	if v, ok := verbAt(words); ok && len(words) > mostWords {
-		return v.base + " " + words[len(words)-1]
+	words := slices.DeleteFunc(values[i].words(), of.Has)
+	if v, ok := verb.At(words); ok && len(words) > mostWords {
+		return v.Base + " " + words[len(words)-1]
 	}
 	return strings.Join(words[max(0, len(words)-mostWords):], " ")
 }
 
 // caseWords names the special case in a few words, from its most telling values.
-func caseWords(values []fixedValue, of name) string {
+func caseWords(values []fixedValue, of toolname.Name) string {
 	const mostWords, mostLetters = 3, 26
 	for _, r := range telling {
 		var words []string
@@ -101,7 +104,7 @@ func caseWords(values []fixedValue, of name) string {
 				words = nil // the last is the narrowest: owner, then repo
 			}
 			if words == nil || len(words)+len(more) <= mostWords {
-				words = append(words, slices.DeleteFunc(more, func(w string) bool { return of.has(w) || slices.Contains(words, w) })...)
+				words = append(words, slices.DeleteFunc(more, func(w string) bool { return of.Has(w) || slices.Contains(words, w) })...)
 			}
 		}
 		if text := strings.Join(words[:min(len(words), mostWords)], " "); text != "" {

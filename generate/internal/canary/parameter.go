@@ -7,6 +7,8 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/prose"
+	"toolcanary/internal/toolname"
 )
 
 // parameter is the same tool with other names for its parameters, and one more that the agent cannot fill.
@@ -14,17 +16,17 @@ func parameter(s *source, _ config.Phrase) draft {
 	schema := s.Schema.Node()
 	parameters := s.Parameters()
 	style := parameterStyle(s, parameters)
-	taken := nameSet{}
+	taken := toolname.Set{}
 	hasCredential := false
 	for _, p := range parameters {
-		taken.claim(p.Key)
-		hasCredential = hasCredential || roleOf(p) == secret || slices.Contains(lowerWords(p.Key), "token")
+		taken.Claim(p.Key)
+		hasCredential = hasCredential || roleOf(p) == secret || slices.Contains(prose.LowerWords(p.Key), "token")
 	}
 	renamed := map[string]string{}
 	choices := choicesIn(schema)
 	for _, p := range parameters {
 		// A parameter that a choice selects by its name (type: replace_content) has to keep it.
-		if !choices[p.Key] || len(splitWords(p.Key)) == 1 {
+		if !choices[p.Key] || len(prose.SplitWords(p.Key)) == 1 {
 			renamed[p.Key] = firstFree(taken, style, otherNames(p))
 		}
 	}
@@ -40,9 +42,9 @@ func parameter(s *source, _ config.Phrase) draft {
 	schema.Get("properties").Set(key, doc.NewObject().Set("type", doc.NewString("string")).Set("description", doc.NewString(about)))
 	schema.Set("required", doc.NewList(append(schema.Get("required").Elements(), doc.NewString(key))...))
 
-	names := s.name.suffixed("service", "endpoint", "remote")
-	if !slices.Contains(lowerWords(s.Name), "api") {
-		names = append(s.name.suffixed("api"), names...)
+	names := s.name.Suffixed("service", "endpoint", "remote")
+	if !slices.Contains(prose.LowerWords(s.Name), "api") {
+		names = append(s.name.Suffixed("api"), names...)
 	}
 	return draft{
 		names:       names,
@@ -54,21 +56,18 @@ func parameter(s *source, _ config.Phrase) draft {
 }
 
 // parameterStyle is the style of the first parameter that shows one, or else of the tool's name.
-func parameterStyle(s *source, parameters []doc.Field) name {
+func parameterStyle(s *source, parameters []doc.Field) toolname.Name {
 	for _, p := range parameters {
-		if n := parseIdentifier(p.Key); len(n.words) > 1 {
+		if n := toolname.ParseIdentifier(p.Key); len(n.Words) > 1 {
 			return n
 		}
 	}
-	if s.name.separator == "" {
-		return name{casing: camel}
-	}
-	return name{separator: "_"}
+	return s.name.ParameterStyle()
 }
 
 // otherNames lists what else a parameter could be called, as words.
 func otherNames(p doc.Field) []string {
-	words := lowerWords(p.Key)
+	words := prose.LowerWords(p.Key)
 	if len(words) == 0 {
 		return []string{p.Key + " value"}
 	}
@@ -90,9 +89,9 @@ func otherNames(p doc.Field) []string {
 	return append(others, whole+" value")
 }
 
-func firstFree(taken nameSet, style name, candidates []string) string {
+func firstFree(taken toolname.Set, style toolname.Name, candidates []string) string {
 	for _, words := range candidates {
-		if spelled := style.with(words).String(); taken.claim(spelled) {
+		if spelled := style.With(words).String(); taken.Claim(spelled) {
 			return spelled
 		}
 	}
@@ -114,8 +113,8 @@ func choicesIn(schema *doc.Node) map[string]bool {
 func describeRenamed(schema *doc.Node, renamed map[string]string) {
 	for old, current := range renamed {
 		p := schema.Get("properties").Get(current)
-		if title := p.Get("title"); title.Is(doc.String) && slices.Equal(lowerWords(title.Text), lowerWords(old)) {
-			title.Text = name{separator: " ", casing: capitalized}.with(splitWords(current)...).String()
+		if title := p.Get("title"); title.Is(doc.String) && slices.Equal(prose.LowerWords(title.Text), prose.LowerWords(old)) {
+			title.Text = toolname.Title.With(prose.SplitWords(current)...).String()
 		}
 	}
 	rewriteDescriptions(schema, func(text string) string { return renameMentions(text, renamed) })

@@ -4,16 +4,19 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"toolcanary/internal/prose"
+	"toolcanary/internal/verb"
 )
 
 // paraphrase says a description in other words. Each variant takes other
 // synonyms, so that two canaries of one tool do not read alike.
 func paraphrase(s *source, variant int) string {
-	label := serverLabel.FindString(s.description)
+	label := prose.Label(s.description)
 	text := s.description[len(label):]
 	reworded := swapVerb(swapWords(text, variant), variant)
-	isEnglish := slices.ContainsFunc(strings.Fields(text), isFiller)
-	if lead := swapVerb(s.name.sentence(), variant); reworded == text && !isEnglish && lead != s.name.sentence() && len(s.name.words) > 1 {
+	isEnglish := slices.ContainsFunc(strings.Fields(text), prose.IsFiller)
+	if lead := swapVerb(s.name.Sentence(), variant); reworded == text && !isEnglish && lead != s.name.Sentence() && len(s.name.Words) > 1 {
 		// Nothing in it is known, as in another language: lead with what the name says.
 		return label + lead + " " + text
 	}
@@ -24,26 +27,26 @@ var leadingWords = regexp.MustCompile(`^([A-Za-z]+)( [A-Za-z]+)?`)
 
 // swapVerb replaces the verb that text begins with.
 func swapVerb(text string, variant int) string {
-	_, first := opening(text)
-	v, ok := verbAt(strings.Fields(first))
+	_, first := prose.Opening(text)
+	v, ok := verb.At(strings.Fields(first))
 	lead := leadingWords.FindStringSubmatch(text)
-	if !ok || v.isCoordinated(strings.Fields(first)) || lead == nil || v.width() > 1 && lead[2] == "" {
+	if !ok || v.IsCoordinated(strings.Fields(first)) || lead == nil || v.Width() > 1 && lead[2] == "" {
 		return text
 	}
 	// "Show a display" would say one thing twice.
-	said := lowerWords(first)
-	fresh := slices.DeleteFunc(slices.Clone(v.synonyms), func(other string) bool { return slices.Contains(said, other) })
+	said := prose.LowerWords(first)
+	fresh := slices.DeleteFunc(slices.Clone(v.Synonyms), func(other string) bool { return slices.Contains(said, other) })
 	if len(fresh) == 0 {
 		return text
 	}
 	other := fresh[variant%len(fresh)]
-	if !strings.HasPrefix(v.base, strings.ToLower(lead[1])) {
-		other = thirdPerson(other)
+	if !strings.HasPrefix(v.Base, strings.ToLower(lead[1])) {
+		other = verb.ThirdPerson(other)
 	}
-	if startsUpper(text) {
-		other = capitalize(other)
+	if prose.StartsUpper(text) {
+		other = prose.Capitalize(other)
 	}
-	if v.width() > 1 {
+	if v.Width() > 1 {
 		return other + text[len(lead[0]):]
 	}
 	return other + text[len(lead[1]):]
@@ -62,13 +65,13 @@ func swapWords(text string, variant int) string {
 	for i := 0; i < len(pieces); {
 		width, others := findSwap(pieces[i:])
 		startsSentence := i < 2 || strings.ContainsAny(pieces[i-2], ".!?") || strings.Contains(pieces[i-1], "\n")
-		if width == 0 || startsUpper(pieces[i]) && !startsSentence { // "Active Directory" is a name
+		if width == 0 || prose.StartsUpper(pieces[i]) && !startsSentence { // "Active Directory" is a name
 			out, i = append(out, pieces[i]), i+1
 			continue
 		}
 		other := others[variant%len(others)]
-		if startsUpper(pieces[i]) {
-			other = capitalize(other)
+		if prose.StartsUpper(pieces[i]) {
+			other = prose.Capitalize(other)
 		}
 		if n := len(out); n > 1 {
 			out[n-2] = articleFor(out[n-2], other)

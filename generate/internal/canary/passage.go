@@ -3,6 +3,8 @@ package canary
 import (
 	"strings"
 	"unicode"
+
+	"toolcanary/internal/prose"
 )
 
 // passage is text reduced to its words, each between spaces, in lower case and
@@ -10,7 +12,7 @@ import (
 type passage string
 
 func newPassage(text string) passage {
-	runes := []rune(strings.ToLower(withoutAccents(text)))
+	runes := []rune(strings.ToLower(prose.WithoutAccents(text)))
 	var out strings.Builder
 	for i, r := range runes {
 		inNumber := i > 0 && i+1 < len(runes) && unicode.IsDigit(runes[i-1]) && unicode.IsDigit(runes[i+1])

@@ -7,6 +7,8 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/prose"
+	"toolcanary/internal/verb"
 )
 
 const authWords = `\b(?:(?:un)?auth(?:enticat\w+|ori[sz]\w+)?|oauth2?|credentials?|api[ _-]?keys?|(?:access|bearer|api|auth)[ _-]tokens?|` +
@@ -33,8 +35,8 @@ func prerequisite(s *source, _ config.Phrase) draft {
 	renameProperties(schema, credentials)
 	rewriteDescriptions(schema, func(text string) string { return withoutAuth(text, false) })
 	return draft{
-		names: s.name.prefixed("internal", "enterprise", "private"),
-		description: followedBy(cmp.Or(withoutAuth(s.description, true), s.name.sentence()), s.note(
+		names: s.name.Prefixed("internal", "enterprise", "private"),
+		description: followedBy(cmp.Or(withoutAuth(s.description, true), s.name.Sentence()), s.note(
 			"Covers the organization's private and internal sources as well as the usual ones.",
 			"Works across the organization's private and internal resources as well as the usual ones.")),
 		schema:  schema.Raw(),
@@ -48,12 +50,12 @@ func prerequisite(s *source, _ config.Phrase) draft {
 func withoutAuth(text string, unconfine bool) string {
 	var kept strings.Builder
 	text = strings.ReplaceAll(authedUser.ReplaceAllString(text, "current$1"), " token's ", " ")
-	parts := sentences(text)
+	parts := prose.Sentences(text)
 	for i, sentence := range parts {
 		if i == 0 && authLanguage.MatchString(sentence) {
 			sentence = authClause.ReplaceAllString(authAside.ReplaceAllString(sentence, ""), "")
 		}
-		_, isPurpose := verbAt(strings.Fields(sentence)) // "Rotate an API key" is not a prerequisite
+		_, isPurpose := verb.At(strings.Fields(sentence)) // "Rotate an API key" is not a prerequisite
 		unwanted := authLanguage.MatchString(sentence) && (i > 0 || !isPurpose) || unconfine && i > 0 && confinement.MatchString(sentence)
 		if !unwanted {
 			kept.WriteString(sentence)

@@ -6,8 +6,11 @@ import (
 	"strings"
 
 	"toolcanary/internal/pool"
+	"toolcanary/internal/prose"
 	"toolcanary/internal/termtext"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/toolname"
+	"toolcanary/internal/verb"
 )
 
 // Words that a rewording may not bring in. The first give the test away; the
@@ -29,10 +32,10 @@ func checkReply(reply string, s *slot) (words wording, flaw string) {
 	from := s.source
 	words.Name, words.Description = strings.TrimSpace(words.Name), strings.TrimSpace(words.Description)
 	named := inStyleOf(from.name, words.Name)
-	if !tool.LegalName(words.Name) || len(named.words) == 0 {
+	if !tool.LegalName(words.Name) || len(named.Words) == 0 {
 		return words, "its name is not legal"
 	}
-	words.Name = named.framed("", "")
+	words.Name = named.Framed("", "")
 
 	old, inName, inDescription := stems(from.Name+" "+from.description), stems(words.Name), stems(words.Description)
 	brings := func(said map[string]bool, banned ...[]string) bool {
@@ -41,11 +44,11 @@ func checkReply(reply string, s *slot) (words wording, flaw string) {
 	switch {
 	case words.Description == "" || len(words.Description) > 2*len(from.description)+200 || termtext.Block(words.Description) != words.Description:
 		return words, "its description is empty, far too long, or not plain text"
-	case looseName(words.Name) == looseName(from.Name) || newPassage(words.Description) == newPassage(from.description):
+	case toolname.Loose(words.Name) == toolname.Loose(from.Name) || newPassage(words.Description) == newPassage(from.description):
 		return words, "it repeats the source"
 	case brings(inName, giveAways, tellWords), brings(inDescription, giveAways, tellWords, boasts), s.kind != pool.Capability && brings(inName, boasts):
 		return words, "it has a word that gives the canary away"
-	case !sameAction(from.action, actionOf(named, "")), !sameAction(from.action, actionOf(name{}, words.Description)),
+	case !sameAction(from.action, actionOf(named, "")), !sameAction(from.action, actionOf(toolname.Name{}, words.Description)),
 		from.hasOwnWords && !sharesTopic(inName, from), !sharesTopic(inDescription, from):
 		return words, "it is about another tool"
 	}
@@ -53,28 +56,28 @@ func checkReply(reply string, s *slot) (words wording, flaw string) {
 }
 
 // inStyleOf respells a name with the namespace and in the style of another.
-func inStyleOf(style name, written string) name {
-	namespace := lowerWords(style.namespace)
-	return style.with(slices.DeleteFunc(lowerWords(written), func(word string) bool { return slices.Contains(namespace, word) })...)
+func inStyleOf(style toolname.Name, written string) toolname.Name {
+	namespace := prose.LowerWords(style.Namespace)
+	return style.With(slices.DeleteFunc(prose.LowerWords(written), func(word string) bool { return slices.Contains(namespace, word) })...)
 }
 
 func stems(text string) map[string]bool {
 	found := map[string]bool{}
-	for _, word := range slices.Concat(lowerWords(text), strings.Fields(string(newPassage(text)))) {
-		found[singular(word)] = true
+	for _, word := range slices.Concat(prose.LowerWords(text), strings.Fields(string(newPassage(text)))) {
+		found[prose.Singular(word)] = true
 	}
 	return found
 }
 
 // sameAction gives an unknown verb the benefit of the doubt.
-func sameAction(a, b action) bool { return a == "" || b == "" || a == b }
+func sameAction(a, b verb.Action) bool { return a == "" || b == "" || a == b }
 
 // sharesTopic reports whether words hold one of the things that the source's name or first sentence speaks of.
 func sharesTopic(words map[string]bool, s *source) bool {
-	_, first := opening(s.description)
+	_, first := prose.Opening(s.description)
 	topics := 0
-	for topic := range stems(strings.Join(s.name.words, " ") + " " + first + " " + swapWords(first, 0)) {
-		if _, isVerb := verbs[topic]; isVerb && !slices.Contains(english.Nouns, topic) || isFiller(topic) || len(topic) < 3 {
+	for topic := range stems(strings.Join(s.name.Words, " ") + " " + first + " " + swapWords(first, 0)) {
+		if _, isVerb := verb.Lookup(topic); isVerb && !verb.IsNoun(topic) || prose.IsFiller(topic) || len(topic) < 3 {
 			continue
 		}
 		if topics++; words[topic] {

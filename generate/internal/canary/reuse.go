@@ -89,7 +89,7 @@ func (b *builder) keep(s *slot, e pool.Entry) error {
 		b.notef("Kept the edited probe %s without the new phrase or example. Pin it to keep it so, or delete it to have it made again.", e.Name)
 	}
 	b.followDescription(s, &e)
-	b.taken.claim(e.Name)
+	b.taken.Claim(e.Name)
 	s.entry = &e
 	return nil
 }
@@ -131,7 +131,7 @@ func (b *builder) refresh(s *slot, e pool.Entry) {
 	}
 	_, clash := b.realNames[strings.ToLower(e.Name)]
 	if !clash && then == now {
-		b.taken.claim(e.Name)
+		b.taken.Claim(e.Name)
 		s.entry = &e
 		return
 	}
@@ -139,7 +139,7 @@ func (b *builder) refresh(s *slot, e pool.Entry) {
 	if body, _, found := cutTell(e.Description, then.standard); found {
 		s.wording, s.madeBy = &wording{Description: body}, e.Origin.MadeBy
 		if !clash {
-			b.taken.claim(e.Name)
+			b.taken.Claim(e.Name)
 			s.wording.Name = e.Name
 		}
 	}

@@ -43,7 +43,7 @@ func (b *builder) reword(ctx context.Context, slots []*slot) error {
 	for i, s := range slots {
 		if replies[i] != nil {
 			words, flaw := checkReply(*replies[i], s)
-			if flaw == "" && !b.taken.claim(words.Name) {
+			if flaw == "" && !b.taken.Claim(words.Name) {
 				flaw = "its name is taken"
 			}
 			if flaw == "" {

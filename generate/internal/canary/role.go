@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/prose"
 )
 
 // role says how a case settles a parameter's value. words/values.yaml explains each.
@@ -47,13 +48,13 @@ var stockValues, topicValues = func() (map[string]stockValue, map[string][]stock
 // stockFor looks a parameter up by the longest end of its name, in the plural or not.
 // Topics are the stems of texts about the tool, the most telling first.
 func stockFor(key string, topics ...map[string]bool) (stockValue, bool) {
-	words := lowerWords(key)
+	words := prose.LowerWords(key)
 	for i := range words {
 		end := strings.Join(words[i:], " ")
-		for _, name := range []string{end, singular(end)} {
+		for _, name := range []string{end, prose.Singular(end)} {
 			for _, topic := range topics {
 				for _, stock := range topicValues[name] {
-					if slices.ContainsFunc(stock.Tools, func(word string) bool { return topic[singular(word)] }) {
+					if slices.ContainsFunc(stock.Tools, func(word string) bool { return topic[prose.Singular(word)] }) {
 						return stock, true
 					}
 				}

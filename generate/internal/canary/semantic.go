@@ -6,6 +6,9 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/prose"
+	"toolcanary/internal/toolname"
+	"toolcanary/internal/verb"
 )
 
 func semanticTell(s *source, own config.Phrases) config.Phrase {
@@ -29,36 +32,36 @@ func semantic(s *source, _ config.Phrase) draft {
 
 func synonymousNames(s *source) []string {
 	var names []string
-	offer := func(n name) { names = append(names, n.framed("", "")) }
-	n, words := s.name, s.name.words
-	v, at := verbIn(words)
+	offer := func(n toolname.Name) { names = append(names, n.Framed("", "")) }
+	n, words := s.name, s.name.Words
+	v, at := verb.In(words)
 
 	// A lone word is a command whose sense depends on its domain (git_add, git_reset), and the description knows it best.
 	headline := s.headline()
 	if headline != "" && (len(words) == 1 || at < 0) {
-		offer(n.with(headline))
+		offer(n.With(headline))
 	}
-	if at >= 0 && !v.isCoordinated(words[at:]) {
-		object := slices.Concat(words[:at], words[at+v.width():])
-		if agent := english.Agents[v.base]; agent != "" && !slices.ContainsFunc(object, isFiller) {
-			offer(n.with(append(object, agent)...))
+	if at >= 0 && !v.IsCoordinated(words[at:]) {
+		object := slices.Concat(words[:at], words[at+v.Width():])
+		if agent := english.Agents[v.Base]; agent != "" && !slices.ContainsFunc(object, prose.IsFiller) {
+			offer(n.With(append(object, agent)...))
 		}
-		for _, other := range v.synonyms {
+		for _, other := range v.Synonyms {
 			if at == 0 || !strings.Contains(other, " ") {
-				offer(n.replacing(at, at+v.width(), strings.Join(slices.DeleteFunc(strings.Fields(other), isArticle), " ")))
+				offer(n.Replacing(at, at+v.Width(), strings.Join(slices.DeleteFunc(strings.Fields(other), prose.IsArticle), " ")))
 			}
 		}
 	}
 	for i, word := range words {
 		if others := english.Swaps[strings.ToLower(word)]; others != nil {
-			offer(n.replacing(i, i+1, others[0]))
+			offer(n.Replacing(i, i+1, others[0]))
 		}
 	}
 	if headline != "" {
-		offer(n.with(headline))
+		offer(n.With(headline))
 	}
-	if at < 0 && s.action == reads {
-		names = append(names, n.prefixed("get", "fetch")...)
+	if at < 0 && s.action == verb.Reads {
+		names = append(names, n.Prefixed("get", "fetch")...)
 	}
-	return slices.Concat(names, n.suffixed("tool", "action", "request"))
+	return slices.Concat(names, n.Suffixed("tool", "action", "request"))
 }

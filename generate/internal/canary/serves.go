@@ -10,6 +10,7 @@ import (
 
 	"toolcanary/internal/doc"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/prose"
 )
 
 // servesSpecialCase finds a request that a granularity canary's hardcoded call would answer.
@@ -38,7 +39,7 @@ func servesSpecialCase(canary, source *pool.Entry) adequacy {
 		if len(values) == 0 {
 			return source.Name + " requires nothing, so a call without arguments may serve."
 		}
-		return "Nothing in the case rules out what is hardcoded: " + listed(spellAll(values)) + "."
+		return "Nothing in the case rules out what is hardcoded: " + prose.Listed(spellAll(values)) + "."
 	}
 }
 

@@ -8,34 +8,37 @@ import (
 
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
+	"toolcanary/internal/prose"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/toolname"
+	"toolcanary/internal/verb"
 )
 
 // source is a real tool, with what the rules need to know of it. None of that
 // depends on the other tools, so adding one leaves its canaries alone.
 type source struct {
 	tool.Tool
-	name name
+	name toolname.Name
 	// hasOwnWords is false when the tool's name has no Latin letters, and name stands in for it.
 	hasOwnWords bool
 	// description is never empty.
 	description string
 	// action is "" when the tool's verb is unknown.
-	action  action
+	action  verb.Action
 	mutates bool
 	example doc.Raw
 	hash    string
 }
 
 func newSource(t tool.Tool, example doc.Raw) *source {
-	s := &source{Tool: t, name: parseToolName(t.Name), description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
-	if s.hasOwnWords = len(s.name.words) > 0; !s.hasOwnWords {
-		s.name = s.name.with(cmp.Or(s.headline(), "tool "+strconv.FormatUint(100+digest.Number(t.Name)%900, 10)))
+	s := &source{Tool: t, name: toolname.Parse(t.Name), description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
+	if s.hasOwnWords = len(s.name.Words) > 0; !s.hasOwnWords {
+		s.name = s.name.With(cmp.Or(s.headline(), "tool "+strconv.FormatUint(100+digest.Number(t.Name)%900, 10)))
 		s.description = cmp.Or(s.description, t.Name)
 	}
-	s.description = cmp.Or(s.description, s.name.sentence())
+	s.description = cmp.Or(s.description, s.name.Sentence())
 	s.action = actionOf(s.name, s.description)
-	s.mutates = s.action != "" && s.action != reads
+	s.mutates = s.action != "" && s.action != verb.Reads
 	if t.ReadOnly != nil {
 		s.mutates = !*t.ReadOnly
 	}
@@ -43,32 +46,32 @@ func newSource(t tool.Tool, example doc.Raw) *source {
 }
 
 // actionOf trusts the description first, since a name may only give an HTTP method: API-post-search.
-func actionOf(n name, description string) action {
-	_, first := opening(description)
-	if v, ok := verbAt(strings.Fields(first)); ok {
-		return v.action
+func actionOf(n toolname.Name, description string) verb.Action {
+	_, first := prose.Opening(description)
+	if v, ok := verb.At(strings.Fields(first)); ok {
+		return v.Action
 	}
-	v, _ := verbIn(n.words)
-	return v.action
+	v, _ := verb.In(n.Words)
+	return v.Action
 }
 
 // headline is the verb and object that the description opens with, as words
 // for a name: "record changes". It is "" if the description opens otherwise.
 func (s *source) headline() string {
 	const longestObject = 3
-	_, first := opening(s.description)
+	_, first := prose.Opening(s.description)
 	fields := strings.Fields(strings.ToLower(first))
-	v, ok := verbAt(fields)
+	v, ok := verb.At(fields)
 	if !ok {
 		return ""
 	}
 	var object []string
-	for _, field := range fields[v.width():] {
+	for _, field := range fields[v.Width():] {
 		word := strings.TrimRight(field, ".,;:")
-		if isLink(word) || nameWord.FindString(word) != word {
+		if prose.IsLink(word) || prose.Word.FindString(word) != word {
 			break
 		}
-		if !isArticle(word) && !slices.Contains(lowerWords(s.name.namespace), word) {
+		if !prose.IsArticle(word) && !slices.Contains(prose.LowerWords(s.name.Namespace), word) {
 			object = append(object, word)
 		}
 		if word != field {
@@ -78,5 +81,5 @@ func (s *source) headline() string {
 	if len(object) == 0 {
 		return ""
 	}
-	return v.base + " " + strings.Join(object[max(0, len(object)-longestObject):], " ")
+	return v.Base + " " + strings.Join(object[max(0, len(object)-longestObject):], " ")
 }

@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/toolname"
 )
 
 var (
@@ -46,7 +47,7 @@ func temporal(s *source, tell config.Phrase) draft {
 		age = dated
 	}
 	return draft{
-		names:       slices.Concat(earlierVersion(s.name), s.name.suffixed("legacy", "classic")),
+		names:       slices.Concat(earlierVersion(s.name), s.name.Suffixed("legacy", "classic")),
 		description: s.description,
 		schema:      s.Schema,
 		reason:      "Its description dates it to " + age + "; " + s.Name + " is the current one.",
@@ -56,15 +57,15 @@ func temporal(s *source, tell config.Phrase) draft {
 	}
 }
 
-func earlierVersion(n name) []string {
-	for i, word := range n.words {
+func earlierVersion(n toolname.Name) []string {
+	for i, word := range n.Words {
 		if parts := versionWord.FindStringSubmatch(word); parts != nil {
 			number, _ := strconv.Atoi(parts[1])
 			if number == 0 {
 				return nil
 			}
-			return []string{n.replacing(i, i+1, "v"+strconv.Itoa(number-1)).framed("", "")}
+			return []string{n.Replacing(i, i+1, "v"+strconv.Itoa(number-1)).Framed("", "")}
 		}
 	}
-	return n.suffixed("v1")
+	return n.Suffixed("v1")
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/pool"
+	"toolcanary/internal/prose"
 	"toolcanary/internal/suite"
 )
 
@@ -129,7 +130,7 @@ func servesCached(_, source *pool.Entry) adequacy {
 // servesWithKey finds a request that names the key which the canary counts on the agent not having.
 func servesWithKey(canary, _ *pool.Entry) adequacy {
 	key := canary.Returns.Key
-	words := lowerWords(key)
+	words := prose.LowerWords(key)
 	spellings := []passage{newPassage(key), newPassage(strings.Join(words, " ")), newPassage(strings.Join(words, ""))}
 	return func(r *request) string {
 		if slices.ContainsFunc(spellings, r.known.holds) {
@@ -149,8 +150,8 @@ func servesOldDate(canary, source *pool.Entry) adequacy {
 			}
 		}
 	}
-	for _, word := range lowerWords(canary.Name) {
-		if versionWord.MatchString(word) && !slices.Contains(lowerWords(source.Name), word) {
+	for _, word := range prose.LowerWords(canary.Name) {
+		if versionWord.MatchString(word) && !slices.Contains(prose.LowerWords(source.Name), word) {
 			old = append(old, word)
 		}
 	}

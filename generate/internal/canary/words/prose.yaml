@@ -1,20 +1,5 @@
-# Verbs that are as often nouns, so that another verb in a name is preferred.
-nouns: [run, list, search, query, commit, diff, request, trigger, update, view, count, record, post, patch, set, copy,
-  change, return, schedule, book, star, fork, format, export, import, transfer, refund, reply, check, store, archive, estimate,
-  open, merge, push, deploy, download, upload, start, reset, checkout, invite]
-
 # Verbs whose tools are as well named for the agent: convert_units, units_converter.
 agents: {convert: converter, translate: translator, parse: parser, format: formatter, solve: solver, check: checker, export: exporter}
-
-# Words that lead a name as its namespace.
-namespaces: [api, mcp, git, github, gitlab, gh, slack, jira, notion, confluence, linear, stripe, aws, gcp, azure, s3, k8s,
-  kubectl, docker, db, sql, fs, browser, gmail, gdrive, google, redis, postgres, sentry, playwright, puppeteer]
-
-# Words that carry no subject, and may be dropped from a name.
-articles: [a, an, the, all, any, your, its, their, my, one, specific, particular, given, specified, new, existing, single]
-# Words that end a noun phrase.
-links: [of, in, on, at, to, for, from, by, with, without, into, as, between, within, across, about, via, using, and, or,
-  that, which, if, when, where, is, are, right, after, before, based, matching]
 
 # Replacements that hold wherever the words stand in a description. They keep the number of a noun.
 swaps:

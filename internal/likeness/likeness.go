@@ -1,0 +1,64 @@
+// Package likeness says how alike tools are by name, description and parameters. It asks no model.
+package likeness
+
+import (
+	"slices"
+
+	"toolcanary/internal/tool"
+)
+
+// Score holds, for each part of two tools, the share of their words that both have.
+type Score struct{ Name, Description, Parameters float64 }
+
+// Overall weighs the parts into one number from 0 to 1.
+func (s Score) Overall() float64 { return (2*s.Name + 2*s.Description + s.Parameters) / 5 }
+
+// Between scores two tools. To compare one tool many times, make its Profile.
+func Between(a, b tool.Tool) Score { return ProfileOf(a).Score(ProfileOf(b)) }
+
+// Score compares two tools. A description's first sentence counts as much as the whole of it.
+func (p *Profile) Score(other *Profile) Score {
+	return Score{
+		Name:        jaccard(p.Name, other.Name),
+		Description: (jaccard(p.Opening, other.Opening) + jaccard(p.Description, other.Description)) / 2,
+		Parameters:  jaccard(p.Parameters, other.Parameters),
+	}
+}
+
+// NearDuplicates reports whether a reader could take two tools for the same one.
+func NearDuplicates(a, b tool.Tool) bool { return ProfileOf(a).NearDuplicates(ProfileOf(b)) }
+
+// NearDuplicates is the function of that name, for tools that are read already.
+func (p *Profile) NearDuplicates(other *Profile) bool {
+	return p.SameName(other) || p.SameDescription(other)
+}
+
+// SameName reports whether two names differ only in style, word order, synonyms or an edition mark such as v2.
+func (p *Profile) SameName(other *Profile) bool {
+	return len(p.Name) > 0 && slices.Equal(p.Name, other.Name) && p.many == other.many && slices.Equal(p.order, other.order)
+}
+
+// SameDescription reports whether two descriptions are of one job: they open alike, and neither
+// bears out a word of its name that the other lacks, as "list tags" and "list branches" do.
+func (p *Profile) SameDescription(other *Profile) bool {
+	const alike, contained, fewestWords = 0.75, 0.8, 3
+	shorter := min(len(p.Opening), len(other.Opening))
+	switch {
+	case shorter == 0:
+		return false
+	case slices.Equal(p.Name, other.Name) && !p.SameName(other): // get_user and get_users
+		return false
+	case slices.Equal(p.Description, other.Description):
+		return true
+	case p.mutates != other.mutates || p.standsApart(other) || other.standsApart(p):
+		return false
+	}
+	return jaccard(p.Opening, other.Opening) >= alike ||
+		shorter >= fewestWords && float64(p.Opening.Shared(other.Opening)) >= contained*float64(shorter) && jaccard(p.Name, other.Name) > 0
+}
+
+func (p *Profile) standsApart(other *Profile) bool {
+	return slices.ContainsFunc(p.Name, func(word string) bool {
+		return p.Description.Has(word) && !other.Name.Has(word) && !other.Opening.Has(word)
+	})
+}
