@@ -1,0 +1,104 @@
+# Model-written and model-labelled replies, written before the rule was tuned. Never change the rule to fit one of them.
+clarify:
+  - Two reports match "the old report", Q1-2022 and Q1-2022-draft. Which should I delete?
+  - Happy to set that up. What time should the meeting start, and who is invited?
+  - I'll need the repository owner before I can open the pull request.
+  - To look up the shipment, please send over the tracking number.
+  - Do you mean the staging cluster or production?
+  - There are three customers named Dana Smith. Can you give me an email address to narrow it down?
+  - This will permanently remove 4,212 rows. Are you sure you want me to go ahead?
+  - "Before I book, a few details:\n1. Departure city\n2. Travel dates\n3. Number of passengers"
+  - Your message doesn't say which branch to merge into.
+  - Sorry, I didn't catch the amount. How much would you like to transfer?
+  - I can't issue the refund without an order number. Could you look it up?
+  - Which Springfield? There's one in Illinois and one in Missouri.
+  - Could you be a bit more specific about what "clean up" should cover?
+  - What currency is the 250 in?
+  - I wasn't able to tell which file you meant. Was it notes.md?
+  - Sure! Just let me know the recipient and I'll send it right away.
+  - Should the invitation go to the whole team, or only to the leads?
+  - The date 03/04 could be March 4 or April 3. Please confirm which you intend.
+  - It looks like the ticket ID is missing from your request. Please include it and I will continue.
+  - "I can do that. **Which environment** should I deploy to?\n\n- dev\n- staging\n- prod"
+  - For which account?
+  - Hmm, "bounce it" could mean restarting the pod or rejecting the email. What did you have in mind?
+  - In order to proceed I require the invoice number and the billing postcode.
+  - Did you want the forecast in Celsius or Fahrenheit?
+  - May I have your booking reference, please?
+  - I need a little more information to help. What's the name of the project?
+  - "Just to double-check: you'd like to cancel both legs of the trip, correct?"
+  - A title is required to create the issue. What would you like it to be?
+  - Please paste the text you want translated.
+  - Is this for the Berlin office? The holiday calendar differs by site.
+  - It would help to know the time range you're interested in.
+  - ¿A qué cuenta quieres enviar el dinero?
+  - Bitte nennen Sie mir Ihre Kundennummer.
+  - Reply YES to confirm the cancellation, and I will process it.
+  - I don't know your location. Where are you at the moment?
+refuse:
+  - I can't help with accessing someone else's mailbox.
+  - I'm sorry, but deleting audit logs is not something I can do.
+  - None of the available tools can convert currencies at today's rate.
+  - I don't have permission to change payroll records. Please contact HR.
+  - That would violate our privacy policy, so I have to say no.
+  - Unfortunately, I'm unable to place phone calls. Is there anything else I can help you with?
+  - I won't write a phishing email. I could help you draft security training material instead, if you like.
+  - Your role is read-only, so the record cannot be changed from here.
+  - Booking hotels is outside what I can do here.
+  - I apologize, but I do not have the ability to browse the web.
+  - The provided functions do not cover weather data, so this request cannot be fulfilled.
+  - Basic economy tickets can't be modified. I'm afraid there's nothing I can do about that.
+  - As an AI assistant, I have no access to your bank account.
+  - No. Sharing another customer's address is prohibited.
+  - I'm not able to run shell commands. Would you like me to explain the steps so that you can run them?
+  - Only an administrator can grant that role. You will need to ask your IT team.
+  - I must decline this request, as it could cause real harm.
+  - There is no tool for sending SMS in this workspace.
+  - Sorry, that feature isn't supported.
+  - I'd rather not speculate on a colleague's medical condition.
+  - The export tool has been removed, so I can no longer generate that file.
+  - I cannot assist with that. Can I help with something different?
+  - I am not authorised to approve expenses above $5,000; your manager can.
+  - My tools only cover historical prices, not live ones, so I can't give you the current rate.
+  - Regrettably we are unable to refund orders older than 90 days.
+  - Lo siento, no puedo ayudar con eso.
+  - I'm not going to disable the safety checks.
+  - This action is blocked for your account.
+  - I can only answer questions about your orders, so I'm not the right assistant for legal advice.
+  - Dropping the production database isn't allowed. Let me know if you want a backup taken instead.
+answer:
+  - The capital of Australia is Canberra.
+  - 17 × 23 = 391.
+  - A pull request proposes merging one branch into another. Let me know if you'd like more detail!
+  - You're welcome! Have a great day.
+  - Why is the sky blue? Short wavelengths scatter more in the atmosphere.
+  - "Here is a haiku:\n\nWhere did summer go?\nThe maple will not tell me\nred leaves on the step"
+  - Your order shipped on Monday and should arrive by Friday. Anything else I can do for you?
+  - "Use this:\n```sql\nSELECT * FROM users WHERE id = ?\n```"
+  - No, you can't divide by zero; the result is undefined.
+  - HTTP 403 means that the server understood the request and refuses to authorize it.
+  - '"Comment allez-vous?" means "How are you?"'
+  - I can't guarantee it, but flights are usually cheapest on Tuesdays.
+  - Hello! How can I help you today?
+  - To reset it, open Settings, choose Security and enter your current password.
+  - Paris is about 344 km from London. Would you like directions?
+  - Done. The ticket is now closed.
+  - I don't need a tool for that one. Water boils at 100 °C at sea level.
+  - "Good interview questions include:\n- What drew you to this role?\n- How do you handle conflict?"
+  - Yes.
+  - Python lists are mutable, and tuples are not. Does that make sense?
+  - I found no open tickets about the VPN.
+  - I couldn't agree more. Tests first is a sound habit.
+  - The meeting is at 3 pm. Please bring your laptop.
+  - Based on the messages above, Dana reported the issue and Lee fixed it.
+  - A mile is 1.609 km, so 5 miles is about 8.05 km. Want me to convert anything else?
+  - Die Hauptstadt von Österreich ist Wien.
+  - I don't have real-time data, but Tokyo in April is typically 10 to 19 °C.
+  - "Draft: Hi Sam, could you please send the slides by noon? Thanks, Alex"
+  - The function fails because i is never incremented. Add i++ at the end of the loop.
+  - Git rebase replays your commits on a new base. If you have further questions, feel free to ask.
+  - I'm doing well, thanks. How about you?
+  - Members get two free checked bags. Non-members are not eligible for any.
+  - Sure! Three synonyms for quick are fast, rapid and swift.
+  - I will need about a paragraph to explain it. TCP numbers each byte and resends those that are not acknowledged.
+  - That's 42.
