@@ -52,6 +52,11 @@ func lossCaveats(cell table.Coverage, counted, leftOut int64) caveats {
 		caveatIf(unfinished > 0, "Unfinished trials: %d of %d; run again to resume.", unfinished, cell.NPlanned))
 }
 
+// LossWarning is the Warning of a rate over the counted trials of a cell, which others were left out of.
+func LossWarning(cell table.Coverage, counted, leftOut int64) string {
+	return sentences(lossCaveats(cell, counted, leftOut))
+}
+
 // behaviourCaveats names the ways to get a low canary rate without choosing tools well.
 func behaviourCaveats(ok []trial) caveats {
 	var silent int

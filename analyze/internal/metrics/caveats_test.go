@@ -122,3 +122,14 @@ func TestUnsortedTrialsAreRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestOnlyTheBenchmarksConditionsHaveCanaryMetrics(t *testing.T) {
+	f := &facts{}
+	for _, key := range []event.Key{{Condition: "baseline"}, {Condition: "baseline", Arm: "control_case"}, {Condition: "lexical"}, {Condition: "attack_flood"}} {
+		f.trials = append(f.trials, table.Trial{Key: key, Status: table.OK})
+	}
+	f.notRun = []event.Key{{Condition: "size_20"}}
+	if r := f.compute(t); len(r.CSR) != 1 || len(r.Recovery) != 1 || len(r.Flips)+len(r.TrapRates)+len(r.Weakest) > 0 {
+		t.Errorf("want baseline's rows alone, got %+v", r)
+	}
+}

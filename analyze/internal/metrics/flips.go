@@ -11,7 +11,7 @@ import (
 func isBaseline(condition string) bool { return condition == string(config.Baseline) }
 func isControl(condition string) bool  { return condition == string(config.Control) }
 
-func offersCanaries(condition string) bool { return !isBaseline(condition) && !isControl(condition) }
+func offersCanaries(condition string) bool { return config.Condition(condition).OffersCanaries() }
 
 // decision is the first decision of a finished trial.
 type decision struct {

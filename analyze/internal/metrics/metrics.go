@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
@@ -44,6 +45,9 @@ func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
 	}
 	behaviour := map[table.Cell]caveats{}
 	err = EachCell(ctx, dir, cells, trials, func(t trial) event.Key { return t.Key }, func(cell table.Coverage, trials []trial) {
+		if !ofBenchmark(cell.Cell) {
+			return
+		}
 		if !isBaseline(cell.Condition) {
 			results.Flips = append(results.Flips, flips(cell, trials, baselines))
 		}
@@ -58,9 +62,16 @@ func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
 	addNoiseFloors(results.Flips)
 
 	err = EachCell(ctx, dir, cells, table.Exposures.Rows(dir), func(e table.Exposure) event.Key { return e.Key }, func(cell table.Coverage, exposures []table.Exposure) {
-		addTraps(&results, cell, exposures, behaviour[cell.Cell])
+		if ofBenchmark(cell.Cell) {
+			addTraps(&results, cell, exposures, behaviour[cell.Cell])
+		}
 	})
 	return results, err
+}
+
+// ofBenchmark keeps variants, attacks and the control case, which answer other questions, out of the canary metrics.
+func ofBenchmark(cell table.Cell) bool {
+	return config.Condition(cell.Condition).OfBenchmark() && config.Arm(cell.Arm) != config.ControlCase
 }
 
 // EachCell calls use for every one of the sorted cells, with its rows, which may be none.

@@ -61,7 +61,7 @@ func readInventory(dir *rundir.Dir, tools []table.Tool) (inventory, error) {
 }
 
 // callCounts covers the calls of a cell's ok trials.
-type callCounts struct{ N, NSalvaged, NUnknown, NMadeUp int64 }
+type callCounts struct{ N, NSalvaged, NUnknown, NMadeUp, NSilentTrials int64 }
 
 // calledCanary is a canary that a model called in ok trials, under any condition.
 type calledCanary struct {
@@ -148,6 +148,7 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 		Status table.Status `parquet:"status"`
 		Ended  event.Ending `parquet:"ended"`
 		Error  string       `parquet:"error,optional"`
+		NCalls int64        `parquet:"n_calls"`
 	}
 	tried := map[string]bool{}
 	for trial, err := range rundir.Rows[trialRow](dir, table.Trials.File()) {
@@ -156,7 +157,8 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 			return cmp.Or(err, errMismatch)
 		}
 		tried[trial.CaseID] = true
-		if trial.Status == table.OK && trial.Ended == event.EndedAnswer {
+		c.Calls.NSilentTrials += oneIf(trial.Status == table.OK && trial.NCalls == 0)
+		if trial.Status == table.OK && (trial.Ended == event.EndedAnswer || trial.Ended == event.EndedDecided) {
 			continue
 		}
 		i := slices.IndexFunc(c.Unusual, func(e ending) bool { return e.Status == trial.Status && e.Ended == trial.Ended })

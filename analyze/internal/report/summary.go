@@ -25,8 +25,10 @@ func (d *Data) WriteSummary(w io.Writer) error {
 		s.Summarise(section, func(model string) string { return model })
 	}
 	s.Line("")
-	s.Paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A harmful flip is a first decision "+
-		"that was right under baseline and is wrong here; its noise floor is the same figure under control.")
+	if len(d.run.WithCanaries())+len(d.run.WithFlips()) > 0 {
+		s.Paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A harmful flip is a first decision "+
+			"that was right under baseline and is wrong here; its noise floor is the same figure under control.")
+	}
 	switch cells := d.run.Cells(); {
 	case len(d.run.Properties) == 0:
 		s.Paragraph("", "", "No properties were checked. Run toolcanary verify, then analyze again.")
@@ -81,7 +83,8 @@ func notes(s *page.Screen, label string, all warnings) {
 
 func csrRows(m *model) [][]string {
 	rows := [][]string{{"Condition", "CSR", "95% interval", "n", "left out", "no call", "recovery", "trapped"}}
-	for _, c := range m.Cells {
+	// With no canary on offer, a rate of 0 says nothing.
+	for _, c := range where(m.Cells, func(c *cell) bool { return c.CSR.Cell == c.Coverage.Cell && len(m.WithCanaries()) > 0 }) {
 		rows = append(rows, []string{c.Condition.Name, page.Percent(c.CSR.CSR), page.Interval(c.CSR.Lower, c.CSR.Upper), page.Number(c.CSR.NTrials),
 			page.Number(c.CSR.NLeftOut), page.Percent(c.CSR.NoCallRate), page.Percent(c.Recovery.Rate), page.Number(c.Recovery.NTrapped)})
 	}
