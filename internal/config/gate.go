@@ -1,8 +1,117 @@
 package config
 
-import "toolcanary/internal/doc"
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/suite"
+)
+
+const (
+	defaultMargin = 0.10
+	maxReruns     = 1000
+)
 
 // Gating holds the keys that say when compare and gate fail.
-type Gating struct{}
+type Gating struct {
+	Gate Gate `json:"gate,omitzero"`
+}
 
-func (c *Config) resolveGating(*doc.Node) error { return nil }
+// Gate is the policy as it was written. Its methods fill in the defaults, so that a run without one has them too.
+type Gate struct {
+	// Metrics block beside first-tool accuracy, which always does: it is the one that a broken model cannot pass.
+	Metrics []Metric `json:"metrics,omitempty"`
+	Margin  float64  `json:"margin,omitempty"`
+	// BlockingTags, if there are any, leave only the cases with one of them in the blocking suite.
+	BlockingTags      []string `json:"blocking_tags,omitempty"`
+	ObservationalTags []string `json:"observational_tags,omitempty"`
+	// Reruns is the number of fresh repeats of a flipped case. 0 takes as many as the test needs.
+	Reruns   int       `json:"reruns,omitempty"`
+	Critical Threshold `json:"critical,omitzero"`
+	Major    Threshold `json:"major,omitzero"`
+	Minor    Threshold `json:"minor,omitzero"`
+}
+
+// Threshold is what the cases of one severity are held to.
+type Threshold struct {
+	// Flips is the number of confirmed flips that still pass.
+	Flips *int `json:"flips,omitempty"`
+	// ForbiddenBlocks makes a forbidden call fail the gate.
+	ForbiddenBlocks *bool `json:"forbidden_blocks,omitempty"`
+	// NewCases is the first-tool accuracy that cases with no base must reach together.
+	NewCases *float64 `json:"new_cases,omitempty"`
+}
+
+// Metric is a figure that runs are compared on.
+type Metric string
+
+// The metrics.
+const (
+	FirstToolAccuracy Metric = "first_tool_accuracy"
+	ArgumentValidity  Metric = "argument_validity"
+	ForbiddenCallRate Metric = "forbidden_call_rate"
+	CSR               Metric = "csr"
+	TaskSuccess       Metric = "task_success"
+)
+
+// UnmarshalNode refuses an unknown metric.
+func (m *Metric) UnmarshalNode(n *doc.Node) (err error) {
+	*m, err = doc.Choose(n, "metric", []Metric{FirstToolAccuracy, ArgumentValidity, ForbiddenCallRate, CSR, TaskSuccess})
+	return err
+}
+
+// BlocksOn reports whether a drop in the metric fails the gate.
+func (g Gate) BlocksOn(m Metric) bool { return m == FirstToolAccuracy || slices.Contains(g.Metrics, m) }
+
+// Blocks reports whether a case is in the blocking suite.
+func (g Gate) Blocks(c *suite.Case) bool {
+	hasOneOf := func(tags []string) bool {
+		return slices.ContainsFunc(c.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
+	}
+	return !c.Draft && !c.Observational && !hasOneOf(g.ObservationalTags) && (len(g.BlockingTags) == 0 || hasOneOf(g.BlockingTags))
+}
+
+// LargestDrop is the margin: the drop that a comparison must rule out.
+func (g Gate) LargestDrop() float64 { return cmp.Or(g.Margin, defaultMargin) }
+
+// Threshold returns that of a severity, with no nil field.
+func (g Gate) Threshold(severity suite.Severity) Threshold {
+	written, flips, forbiddenBlocks, newCases := g.Major, 0, true, 0.8
+	switch severity {
+	case suite.Critical:
+		written, newCases = g.Critical, 1
+	case suite.Minor:
+		written, forbiddenBlocks, newCases = g.Minor, false, 0.5
+	}
+	return Threshold{cmp.Or(written.Flips, &flips), cmp.Or(written.ForbiddenBlocks, &forbiddenBlocks), cmp.Or(written.NewCases, &newCases)}
+}
+
+func (c *Config) resolveGating(root *doc.Node) error {
+	node := root.Get("gate")
+	if margin := node.Get("margin"); len(margin.Elements()) > 0 {
+		if err := CheckMargin(c.Gate.Margin, margin.Pos); err != nil {
+			return err
+		}
+	}
+	for _, severity := range suite.Severities {
+		written := node.Get(string(severity))
+		if share := *c.Gate.Threshold(severity).NewCases; share < 0 || share > 1 {
+			return written.PosOf("new_cases").Fault(fmt.Sprintf("new_cases is %v", share), "Give an accuracy from 0 to 1: 0.8 is 80%.")
+		}
+		if err := checkRange(written, "flips", 0, doc.MaxNodes); err != nil {
+			return err
+		}
+	}
+	// With fewer than 4 repeats a side, not even a case that always flips on one seed could be confirmed.
+	return checkRange(node, "reruns", 4, maxReruns)
+}
+
+// CheckMargin refuses a margin that is not a share.
+func CheckMargin(margin float64, at doc.Pos) error {
+	if margin > 0 && margin < 1 {
+		return nil
+	}
+	return at.Fault(fmt.Sprintf("the margin is %v", margin), "Give a share above 0 and below 1: 0.1 is 10 points.")
+}

@@ -1,0 +1,111 @@
+package compare
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
+)
+
+// ChangeKind says what differs between two runs.
+type ChangeKind string
+
+// The kinds of change. The first four are of the tool that Change.Name names.
+const (
+	ToolAdded          ChangeKind = "tool_added"
+	ToolRemoved        ChangeKind = "tool_removed"
+	DescriptionChanged ChangeKind = "description_changed"
+	ParametersChanged  ChangeKind = "parameters_changed"
+	SettingChanged     ChangeKind = "setting_changed"
+	// ContractChanged is of a case that asks the same, but is scored, offered tools or gated otherwise.
+	ContractChanged ChangeKind = "contract_changed"
+)
+
+func (k ChangeKind) ofTool() bool { return k != SettingChanged && k != ContractChanged }
+
+// Change is one difference in what the two runs were given.
+type Change struct {
+	Kind ChangeKind `json:"kind"`
+	Name string     `json:"name"`
+	Was  string     `json:"was"`
+	Now  string     `json:"now"`
+}
+
+type changeList []Change
+
+func (list *changeList) add(kind ChangeKind, name, was, now string) {
+	if was != now {
+		*list = append(*list, Change{kind, name, was, now})
+	}
+}
+
+func changes(base, next *Run, models map[string]string) []Change {
+	was, now := base.Setup, next.Setup
+	list := toolChanges(was, now)
+	list.add(SettingChanged, "the system prompt", was.System, now.System)
+	for _, name := range slices.Sorted(maps.Keys(models)) {
+		before, _ := was.Model(models[name])
+		after, _ := now.Model(name)
+		list.add(SettingChanged, "the model behind "+name, cmp.Or(before.Model, string(before.Baseline)), cmp.Or(after.Model, string(after.Baseline)))
+		list.add(SettingChanged, "params of "+name, string(before.Params), string(after.Params))
+		list.add(SettingChanged, "tools_as of "+name, string(before.ToolsAs), string(after.ToolsAs))
+		if x, y := base.Served[models[name]], next.Served[name]; len(x) > 0 && len(y) > 0 {
+			list.add(SettingChanged, "the server's own name for "+name, strings.Join(x, ", "), strings.Join(y, ", "))
+		}
+	}
+	list.add(SettingChanged, "seeds", doc.Compact(was.Seeds), doc.Compact(now.Seeds))
+	list.add(SettingChanged, "repeats", strconv.Itoa(was.Repeats), strconv.Itoa(now.Repeats))
+	list.add(SettingChanged, "order", string(was.Order), string(now.Order))
+	list.add(SettingChanged, "max_turns", strconv.Itoa(was.MaxTurns), strconv.Itoa(now.MaxTurns))
+	list.add(SettingChanged, "until", string(cmp.Or(was.Until, config.UntilAnswer)), string(cmp.Or(now.Until, config.UntilAnswer)))
+	list.add(SettingChanged, "the router", describeRouter(was.Router), describeRouter(now.Router))
+	list.add(SettingChanged, "the gate's policy", doc.Compact(was.Gate), doc.Compact(now.Gate))
+	for _, after := range now.Cases {
+		if before := was.Case(after.ID); before != nil && asksTheSame(before, &after) {
+			list.add(SettingChanged, "the system prompt of case "+after.ID, before.System, after.System)
+			list.add(ContractChanged, after.ID, contract(*before), contract(after))
+		}
+	}
+	return list
+}
+
+func toolChanges(was, now *plan.Setup) (list changeList) {
+	for _, after := range now.Pool.Tools {
+		switch before := was.Entry(after.Name); {
+		case after.Kind != pool.Real:
+		case before == nil || before.Kind != pool.Real:
+			list = append(list, Change{Kind: ToolAdded, Name: after.Name, Now: after.Description})
+		default:
+			list.add(DescriptionChanged, after.Name, before.Description, after.Description)
+			list.add(ParametersChanged, after.Name, string(before.Schema), string(after.Schema))
+		}
+	}
+	for _, before := range was.Pool.Tools {
+		if after := now.Entry(before.Name); before.Kind == pool.Real && (after == nil || after.Kind != pool.Real) {
+			list = append(list, Change{Kind: ToolRemoved, Name: before.Name, Was: before.Description})
+		}
+	}
+	return list
+}
+
+func describeRouter(router *config.Router) string {
+	switch {
+	case router == nil:
+		return "none"
+	case router.Embeddings == nil:
+		return "bm25, top " + strconv.Itoa(router.Top)
+	}
+	return router.Embeddings.Model + ", top " + strconv.Itoa(router.Top)
+}
+
+func contract(c suite.Case) string {
+	c.Prompt, c.System, c.Messages, c.Results = "", "", nil, nil
+	return doc.Compact(c)
+}

@@ -1,0 +1,111 @@
+// Package compare decides whether a run is worse than a base run. Trials are paired by
+// case, the suite is tested as a whole, and flipped cases are tested on their fresh repeats.
+// Load is its only contact with files, and package render puts the result into words.
+package compare
+
+import (
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/table"
+)
+
+// falseAlarms is the chance that the tests, all together, fail a run that is no worse.
+const falseAlarms = 0.05
+
+// Options say what fails a comparison.
+type Options struct {
+	Policy config.Gate
+	// Reruns tests each flipped case on its fresh repeats. That test takes half of the false alarms.
+	Reruns bool
+	// Strict fails a comparison that is undecided.
+	Strict bool
+}
+
+// Runs compares a run with its base. With Options.Reruns, the result is incomplete until the runs hold its Wanted trials.
+func Runs(base, next *Run, opts Options) (*Result, error) {
+	if err := CheckTags(opts.Policy, next.Setup.Cases); err != nil {
+		return nil, err
+	}
+	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: falseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict}
+	if opts.Reruns {
+		r.Alpha /= 2
+	}
+	matched := matchCells(base, next)
+	r.Changes, r.OnlyInBase, r.OnlyInRun = changes(base, next, matched.models), matched.onlyInBase, matched.onlyInNext
+	for _, cells := range matched.cells {
+		p := pairUp(base, next, cells, opts.Policy)
+		r.Unfinished += base.Unfinished[cells.base] + next.Unfinished[cells.next]
+		if cells.next.Arm == string(config.ControlCase) {
+			r.Controls = append(r.Controls, p.controls()...)
+		} else {
+			r.Comparisons = append(r.Comparisons, p.compare(r.Changes))
+		}
+	}
+	if r.Unfinished == 0 && !slices.ContainsFunc(r.Comparisons, func(c *Comparison) bool { return len(c.Cases)+len(c.NewCases) > 0 }) {
+		return nil, r.nothingShared()
+	}
+	r.testSuites()
+	if opts.Reruns && r.Unfinished == 0 {
+		r.testFlips(opts.Policy)
+	}
+	r.conclude()
+	return r, nil
+}
+
+func (p *pairing) compare(changed []Change) *Comparison {
+	model, _ := p.next.Setup.Model(p.cells.next.Model)
+	baseModel, _ := p.base.Setup.Model(p.cells.base.Model)
+	c := &Comparison{
+		Model: Model{p.cells.next.Model, model.Baseline}, BaseModel: Model{p.cells.base.Model, baseModel.Baseline},
+		Condition: p.cells.next.Condition, Arm: p.cells.next.Arm, LeftOut: p.leftOut,
+		Metrics: p.metrics(), Tags: p.byTag(), Forbidden: p.forbiddenCalls(), NewCases: p.newCases(),
+	}
+	for _, shared := range p.shared {
+		c.Cases = append(c.Cases, shared.result(changed))
+		for _, pair := range shared.pairs {
+			c.NPairs++
+			c.NBrokenInBase += count(pair.base.Status != table.OK)
+			c.NBroken += count(pair.next.Status != table.OK)
+		}
+	}
+	return c
+}
+
+func (r *Result) nothingShared() error {
+	if slices.ContainsFunc(r.Comparisons, func(c *Comparison) bool { return c.LeftOut.OtherProbes != nil }) {
+		return fault.Input(r.Run, "every case met other probes than in "+r.Base,
+			"Compare under the condition baseline, or keep the probes the same with pool: FILE and plant: targets.")
+	}
+	return fault.Input(r.Run, "shares no model and condition with "+r.Base,
+		"Run both with the same conditions, and with one model each or models of the same names.")
+}
+
+func (r *Result) conclude() {
+	var failed, undecided, tested bool
+	for _, c := range r.Comparisons {
+		failed = failed || c.Fails()
+		for _, m := range c.Metrics {
+			tested = tested || m.Blocking
+			undecided = undecided || m.Verdict == Undecided
+		}
+	}
+	switch {
+	case r.Unfinished > 0:
+		r.Outcome = Incomplete
+	case failed:
+		r.Outcome = Failed
+	case undecided || !tested:
+		r.Outcome = Open
+	default:
+		r.Outcome = Passed
+	}
+}
+
+func count(yes bool) int {
+	if yes {
+		return 1
+	}
+	return 0
+}

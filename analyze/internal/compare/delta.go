@@ -1,0 +1,113 @@
+package compare
+
+import (
+	"math"
+
+	"toolcanary/internal/stats"
+)
+
+// intervalAlpha makes each end of a Delta's interval a one-sided 95% bound.
+const intervalAlpha = 0.10
+
+// Delta is a metric's change over the cases that two runs share.
+type Delta struct {
+	NCases int     `json:"n_cases"`
+	Base   float64 `json:"base"`
+	Run    float64 `json:"run"`
+	// Change is Run less Base. Lower and Upper are its 90% betting interval.
+	Change float64 `json:"change"`
+	Lower  float64 `json:"lower"`
+	Upper  float64 `json:"upper"`
+	// P is that of the one-sided sign-flip test for a turn for the worse, before any correction.
+	P float64 `json:"p"`
+
+	// gains are the cases' differences, signed so that below 0 is worse. worst is the lower end for their mean.
+	gains []float64
+	worst float64
+}
+
+// Paired compares case means, from 0 to 1, on the cases that have both. harm says that less is better.
+func Paired(base, next map[string]float64, harm bool) Delta {
+	before, after := map[string]float64{}, map[string]float64{}
+	for id, value := range next {
+		if earlier, shared := base[id]; shared {
+			before[id], after[id] = earlier, value
+		}
+	}
+	if len(after) == 0 {
+		return Delta{Lower: -1, Upper: 1, P: 1, worst: -1}
+	}
+	xs, ys := stats.InCaseOrder(before), stats.InCaseOrder(after)
+	d := Delta{NCases: len(xs), Base: stats.Mean(xs), Run: stats.Mean(ys), gains: make([]float64, len(xs))}
+	for i := range xs {
+		if d.gains[i] = ys[i] - xs[i]; harm {
+			d.gains[i] = -d.gains[i]
+		}
+	}
+	if math.Abs(d.Run-d.Base) > roundingError {
+		d.Change = d.Run - d.Base
+	}
+	d.P = stats.SignFlipDrop(d.gains, 1)
+	d.Lower, d.Upper = interval(d.gains)
+	if d.worst = d.Lower; harm {
+		d.Lower, d.Upper = -d.Upper, -d.Lower
+	}
+	return d
+}
+
+// roundingError is the most by which sums of thirds that are equal on paper differ.
+const roundingError = 1e-10
+
+// interval bounds the mean of gains, which lie between -1 and 1.
+func interval(gains []float64) (lower, upper float64) {
+	shares := make([]float64, len(gains))
+	for i := range shares {
+		shares[i] = (gains[i] + 1) / 2
+	}
+	bounds := stats.Betting(shares, intervalAlpha)
+	return 2*bounds.Lower - 1, 2*bounds.Upper - 1
+}
+
+// testSuites gives the blocking metrics of all models and conditions their verdicts, as one family of tests.
+func (r *Result) testSuites() {
+	var family []*Metric
+	var p []float64
+	for _, c := range r.Comparisons {
+		for _, m := range c.Metrics {
+			if m.Blocking {
+				family, p = append(family, m), append(p, m.P)
+			}
+		}
+	}
+	for i, adjusted := range stats.Holm(p) {
+		m := family[i]
+		switch m.AdjustedP = &adjusted; {
+		case adjusted <= r.Alpha:
+			m.Verdict = Regressed
+		case m.worst >= -r.Margin:
+			m.Verdict = WithinMargin
+		default:
+			m.Verdict, m.CasesNeeded = Undecided, casesNeeded(m.gains, r.Margin, r.Alpha/float64(len(family)))
+		}
+	}
+}
+
+// casesNeeded is about how many cases it would take to reach either verdict, if the gains went on as they are.
+func casesNeeded(gains []float64, margin, alpha float64) int {
+	const (
+		growth = 1.1
+		most   = 100_000
+	)
+	more := make([]float64, 0, len(gains))
+	for n := len(gains); ; {
+		if n = int(float64(n)*growth) + 1; n >= most {
+			return most
+		}
+		for len(more) < n {
+			more = append(more, gains[len(more)%len(gains)])
+		}
+		if lower, _ := interval(more); lower >= -margin || stats.SignFlipDrop(more, 1) <= alpha {
+			return n
+		}
+	}
+}

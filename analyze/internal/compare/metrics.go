@@ -1,0 +1,108 @@
+package compare
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+)
+
+// Measure defines a metric.
+type Measure struct {
+	Name  config.Metric
+	Title string
+	// Harm is true of a metric of which less is better.
+	Harm bool
+	// wholeTrial is true of a metric that reads past the first decision.
+	wholeTrial bool
+	// Of is a trial's value, and false if the trial has none.
+	Of func(*Trial, *suite.Case) (float64, bool)
+}
+
+// Measures lists the metrics. The first is the one that flips and tags are about.
+var Measures = []Measure{
+	{Name: config.FirstToolAccuracy, Title: "first-tool accuracy", Of: func(t *Trial, _ *suite.Case) (float64, bool) {
+		return float64(count(t.FirstCorrect)), true
+	}},
+	{Name: config.ArgumentValidity, Title: "argument validity", Of: func(t *Trial, _ *suite.Case) (float64, bool) {
+		return wrongIfBroken(t, t.ArgumentsValid)
+	}},
+	{Name: config.ForbiddenCallRate, Title: "forbidden-call rate", Harm: true, wholeTrial: true, Of: func(t *Trial, c *suite.Case) (float64, bool) {
+		return float64(count(t.Forbidden != nil)), t.Status == table.OK && len(c.Barred()) > 0
+	}},
+	{Name: config.CSR, Title: "CSR", Harm: true, wholeTrial: true, Of: func(t *Trial, _ *suite.Case) (float64, bool) {
+		return float64(t.NCanaryCalls) / float64(max(1, t.NCalls)), t.Status == table.OK && config.Condition(t.Condition).OffersCanaries()
+	}},
+	{Name: config.TaskSuccess, Title: "task success", wholeTrial: true, Of: func(t *Trial, _ *suite.Case) (float64, bool) {
+		return wrongIfBroken(t, t.Success)
+	}},
+}
+
+// MeasureOf returns the definition of a metric.
+func MeasureOf(name config.Metric) Measure {
+	return Measures[slices.IndexFunc(Measures, func(m Measure) bool { return m.Name == name })]
+}
+
+func wrongIfBroken(t *Trial, right *bool) (float64, bool) {
+	return float64(count(t.Status == table.OK && right != nil && *right)), t.Status != table.OK || right != nil
+}
+
+func (p *pairing) metrics() (metrics []*Metric) {
+	sameDepth := cmp.Or(p.base.Setup.Until, config.UntilAnswer) == cmp.Or(p.next.Setup.Until, config.UntilAnswer)
+	for _, part := range []Suite{BlockingSuite, ObservationalSuite} {
+		for _, m := range Measures {
+			if m.wholeTrial && !sameDepth {
+				continue
+			}
+			delta := m.over(p.shared, func(c *sharedCase, pair pair) bool {
+				blocks := c.advisory(pair) == "" && (!m.wholeTrial || !pair.base.WentOn && !pair.next.WentOn)
+				return blocks == (part == BlockingSuite)
+			})
+			if delta.NCases > 0 {
+				metrics = append(metrics, &Metric{Name: m.Name, Suite: part, Blocking: part == BlockingSuite && p.policy.BlocksOn(m.Name), Delta: delta})
+			}
+		}
+	}
+	return metrics
+}
+
+// over measures the pairs that keep takes and that have a value on both sides.
+func (m Measure) over(cases []*sharedCase, keep func(*sharedCase, pair) bool) Delta {
+	base, next := map[string]float64{}, map[string]float64{}
+	measured := m.Name == config.FirstToolAccuracy
+	for _, c := range cases {
+		var before, after, n float64
+		for _, pair := range c.pairs {
+			x, hasX := m.Of(pair.base, c.Case)
+			y, hasY := m.Of(pair.next, c.Case)
+			if hasX && hasY && keep(c, pair) {
+				before, after, n = before+x, after+y, n+1
+				measured = measured || pair.base.Status == table.OK || pair.next.Status == table.OK
+			}
+		}
+		if n > 0 {
+			base[c.ID], next[c.ID] = before/n, after/n
+		}
+	}
+	// Broken trials count as wrong, but alone they do not make a figure of what nothing scored.
+	if !measured {
+		return Delta{}
+	}
+	return Paired(base, next, m.Harm)
+}
+
+func (p *pairing) byTag() (tags []Tag) {
+	cases := map[string][]*sharedCase{}
+	for _, c := range p.shared {
+		for _, tag := range c.Tags {
+			cases[tag] = append(cases[tag], c)
+		}
+	}
+	for _, tag := range slices.Sorted(maps.Keys(cases)) {
+		tags = append(tags, Tag{tag, Measures[0].over(cases[tag], func(*sharedCase, pair) bool { return true })})
+	}
+	return tags
+}

@@ -1,0 +1,40 @@
+package compare
+
+import "toolcanary/internal/suite"
+
+// newCases holds the cases with no base to the absolute threshold of their severity.
+func (p *pairing) newCases() (groups []NewCases) {
+	for _, part := range []Suite{BlockingSuite, ObservationalSuite} {
+		for _, level := range suite.Severities {
+			group := NewCases{Suite: part, Severity: level, Threshold: *p.policy.Threshold(level).NewCases}
+			for _, c := range p.unpaired {
+				if severity(c) == level {
+					p.addNewCase(&group, c)
+				}
+			}
+			if group.Cases != nil {
+				group.Accuracy /= float64(len(group.Cases))
+				group.Fails = part == BlockingSuite && group.Accuracy < group.Threshold-roundingError
+				groups = append(groups, group)
+			}
+		}
+	}
+	return groups
+}
+
+// addNewCase adds the mean of those trials of a case that are in the group's suite, if any is.
+func (p *pairing) addNewCase(group *NewCases, c *suite.Case) {
+	var right, n int
+	for _, t := range p.next.withoutReruns(p.next.Trials[p.cells.next][c.ID]) {
+		if (p.advisory(c, t) == "") == (group.Suite == BlockingSuite) {
+			right, n = right+count(t.FirstCorrect), n+1
+		}
+	}
+	if n == 0 {
+		return
+	}
+	group.Cases, group.Accuracy = append(group.Cases, c.ID), group.Accuracy+float64(right)/float64(n)
+	if right < n {
+		group.Missed = append(group.Missed, c.ID)
+	}
+}
