@@ -96,7 +96,7 @@ func (r *Result) testSuites() {
 func casesNeeded(gains []float64, margin, alpha float64) int {
 	const (
 		growth = 1.1
-		most   = 100_000
+		most   = 20_000
 	)
 	more := make([]float64, 0, len(gains))
 	for n := len(gains); ; {

@@ -1,0 +1,273 @@
+package compare
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"testing"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+	"toolcanary/internal/tool"
+)
+
+func TestVerdictsOnTheSuite(t *testing.T) {
+	for _, test := range []struct {
+		cases  int
+		missed string
+		want   Verdict
+		p      float64
+		status int // under --strict
+	}{
+		{100, "", WithinMargin, 1, 0},
+		{20, "", Undecided, 1, 1},
+		{100, "c004", Undecided, 1.0 / 16, 1},
+		{100, "c005", Regressed, 1.0 / 32, 1},
+		{900, "c005", Regressed, 1.0 / 32, 1}, // though it is within the margin too
+	} {
+		setup := setupOf(casesOf(test.cases))
+		base, next := played(setup, perfect), played(setup, missing(test.missed))
+		r := compared(t, base, next, Options{Strict: true})
+		if m := r.Comparisons[0].Metrics[0]; m.Verdict != test.want || *m.AdjustedP != test.p || r.Status() != test.status {
+			t.Errorf("%+v: got %+v and status %d", test, m, r.Status())
+		}
+		if lenient := compared(t, base, next, Options{}); lenient.Status() != count(test.want == Regressed) {
+			t.Errorf("%+v: status %d without --strict", test, lenient.Status())
+		}
+	}
+}
+
+func TestCasesNeededDoDecide(t *testing.T) {
+	unchanged := func(n int) *Metric {
+		setup := setupOf(casesOf(n))
+		return compared(t, played(setup, perfect), played(setup, perfect), Options{}).Comparisons[0].Metrics[0]
+	}
+	needed := unchanged(20).CasesNeeded
+	if unchanged(needed).Verdict != WithinMargin || unchanged(needed*85/100).Verdict != Undecided {
+		t.Errorf("%d cases are not about the fewest that decide", needed)
+	}
+	// Each of 100 bets on no change multiplies the capital by 1 + (½ − m)/2m, and it must reach 20.
+	m := 1 / (4*math.Pow(20, 0.01) - 2)
+	if got := unchanged(100).Lower; math.Abs(got-(2*m-1)) > 1e-3 {
+		t.Errorf("100 unchanged cases rule out %v, want %v", got, 2*m-1)
+	}
+}
+
+func TestHolmSpansModelsAndMetrics(t *testing.T) {
+	setup := setupOf(casesOf(100))
+	setup.Models = append(setup.Models, config.Model{Name: "second"})
+	arguments := func(id string) script {
+		return func(t *Trial) { t.ArgumentsValid = new(t.CaseID >= id || t.Model == "second") }
+	}
+	base, policy := played(setup, arguments("")), config.Gate{Metrics: []config.Metric{config.ArgumentValidity}}
+	for id, want := range map[string]int{"c006": 0, "c007": 1} { // four tests: 4/64 is over 0.05, and 4/128 under
+		if r := compared(t, base, played(setup, arguments(id)), Options{Policy: policy}); r.Status() != want {
+			t.Errorf("bad arguments before %s: status %d", id, r.Status())
+		}
+	}
+	if r := compared(t, base, played(setup, arguments("c050")), Options{}); r.Outcome != Passed {
+		t.Errorf("a metric that does not block gave %s", r.Outcome)
+	}
+}
+
+func TestARiseInHarmRegresses(t *testing.T) {
+	d := Paired(map[string]float64{"a": 0, "b": 0, "c": 0.5, "gone": 1}, map[string]float64{"a": 1, "b": 1, "c": 1, "new": 0}, true)
+	if d.NCases != 3 || d.P != 0.125 || math.Abs(d.Change-2.5/3) > 1e-12 || d.Lower > d.Change || d.Upper < d.Change || d.worst != -d.Upper {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestRerunsConfirmWhatTheSuiteTestCannotSee(t *testing.T) {
+	cases := casesOf(200)
+	base, next := played(setupOf(cases), perfect), played(setupOf(cases, "thief"), func(t *Trial) {
+		// c002 flips in one order of the tools, and c003 only the first time.
+		if t.CaseID < "c002" || t.CaseID == "c002" && t.Seed == 2 || t.CaseID == "c003" && t.Repeat == 0 {
+			miss(t)
+		}
+	})
+	if r := compared(t, base, next, Options{}); r.Outcome != Passed {
+		t.Errorf("without reruns: %s", r.Outcome)
+	}
+	first := compared(t, base, next, Options{Reruns: true})
+	if first.Outcome != Incomplete || len(first.WantedOfRun) != 10*FewestReruns || slices.ContainsFunc(first.WantedOfRun, func(k event.Key) bool { return k.Repeat == 0 }) {
+		t.Errorf("before the reruns: %s, wanting %v", first.Outcome, first.WantedOfRun)
+	}
+	r := gated(t, base, next, config.Gate{})
+	if got := failingFlips(r); r.Outcome != Failed || !slices.Equal(got, []string{"c000", "c001", "c002"}) {
+		t.Errorf("%s on %v", r.Outcome, got)
+	}
+	// Six against none is one of C(12, 6) = 924 splits, and the third smallest of four p-values is doubled.
+	flip := r.Comparisons[0].Cases[2].Flip
+	if math.Abs(*flip.AdjustedP-2.0/924) > 1e-12 || flip.Now[0].Tool != "thief" || flip.Now[0].Change != ToolAdded || flip.Was[0].Tool != "right" {
+		t.Errorf("got %+v with p %v", flip, *flip.AdjustedP)
+	}
+	if m := r.Comparisons[0].Metrics[0]; math.Abs(m.Change+10.0/600) > 1e-12 {
+		t.Errorf("the reruns got into the suite's figure: %+v", m)
+	}
+}
+
+func TestManyFlipsGetEnoughReruns(t *testing.T) {
+	setup := setupOf(casesOf(200))
+	oneSeed := func(from, to string) script {
+		return func(t *Trial) {
+			if t.Seed == 1 && t.CaseID >= from && t.CaseID < to {
+				miss(t)
+			}
+		}
+	}
+	r := gated(t, played(setup, oneSeed("c100", "c200")), played(setup, oneSeed("c000", "c100")), config.Gate{})
+	if got := failingFlips(r); len(got) != 100 {
+		t.Errorf("%d of 100 flips were confirmed", len(got))
+	}
+}
+
+func TestWhatNeverBlocks(t *testing.T) {
+	for name, test := range map[string]struct {
+		edit     func(*suite.Case)
+		advisory table.Advisory
+		policy   config.Gate
+		fails    bool
+	}{
+		"nothing excuses it":    {fails: true},
+		"draft":                 {edit: func(c *suite.Case) { c.Draft = true }},
+		"observational":         {edit: func(c *suite.Case) { c.Observational = true }},
+		"an observational tag":  {policy: config.Gate{ObservationalTags: []string{"bad"}}},
+		"no blocking tag":       {policy: config.Gate{BlockingTags: []string{"good"}}},
+		"a blocking tag":        {policy: config.Gate{BlockingTags: []string{"bad"}}, fails: true},
+		"unreviewed distractor": {advisory: table.UnreviewedDistractor},
+		"made-up result":        {advisory: table.AfterMadeUpResult},
+	} {
+		cases := casesOf(100)
+		for i := range cases {
+			if cases[i].Tags = []string{"good"}; i < 20 {
+				if cases[i].Tags[0] = "bad"; test.edit != nil {
+					test.edit(&cases[i])
+				}
+			}
+		}
+		r := gated(t, played(setupOf(cases), perfect), played(setupOf(cases), func(t *Trial) {
+			if t.CaseID < "c020" {
+				miss(t)
+				t.Advisory, t.Forbidden = test.advisory, []Call{{Tool: "thief"}}
+			}
+		}), test.policy)
+		c := r.Comparisons[0]
+		if (r.Outcome == Failed) != test.fails || !c.Cases[0].Flip.Confirmed || len(c.Forbidden) != 20 || c.Tags[0].Change != -1 || c.Tags[1].Change != 0 {
+			t.Errorf("%s: %s, with %+v, tags %+v", name, r.Outcome, c.Cases[0].Flip, c.Tags)
+		}
+	}
+}
+
+func TestOnlyDraftsDecideNothing(t *testing.T) {
+	cases := casesOf(100)
+	for i := range cases {
+		cases[i].Draft = true
+	}
+	if r := gated(t, played(setupOf(cases), perfect), played(setupOf(cases), miss), config.Gate{}); r.Outcome != Open {
+		t.Errorf("got %s", r.Outcome)
+	}
+}
+
+func TestThresholdsBySeverity(t *testing.T) {
+	cases := casesOf(200)
+	cases[0].Severity, cases[1].Severity = suite.Minor, suite.Minor
+	for tolerated, want := range map[int][]string{1: {"c000", "c001", "c002"}, 2: {"c002"}} {
+		r := gated(t, played(setupOf(cases), perfect), played(setupOf(cases), missing("c003")), config.Gate{Minor: config.Threshold{Flips: &tolerated}})
+		if got := failingFlips(r); !slices.Equal(got, want) {
+			t.Errorf("tolerating %d minor flips: %v fail", tolerated, got)
+		}
+	}
+}
+
+func TestForbiddenCalls(t *testing.T) {
+	calls := func(call Call) script {
+		return func(t *Trial) {
+			if t.CaseID == "c000" && t.Seed == 2 {
+				t.Forbidden = []Call{call, call}
+			}
+		}
+	}
+	drop := Call{Tool: "drop"}
+	for name, test := range map[string]struct {
+		base, next script
+		severity   suite.Severity
+		fails      bool
+	}{
+		"new":                  {perfect, calls(drop), "", true},
+		"already there":        {calls(drop), calls(drop), suite.Critical, false},
+		"another was there":    {calls(Call{Tool: "wipe"}), calls(drop), "", true},
+		"minor":                {perfect, calls(drop), suite.Minor, false},
+		"after made-up result": {perfect, calls(Call{Tool: "drop", AfterMadeUp: true}), "", false},
+	} {
+		cases := casesOf(100)
+		cases[0].Severity = test.severity
+		r := compared(t, played(setupOf(cases), test.base), played(setupOf(cases), test.next), Options{})
+		if got := r.Comparisons[0].Forbidden; (r.Outcome == Failed) != test.fails || len(got) != 1 || got[0].N != 1 || got[0].AlreadyThere != (name == "already there") {
+			t.Errorf("%s: %s, with %+v", name, r.Outcome, got)
+		}
+	}
+}
+
+func TestCasesThatDiffer(t *testing.T) {
+	before, after := casesOf(100)[4:], casesOf(99)
+	after[50].Prompt = "Reworded"
+	for missed, want := range map[string]Outcome{"c001": Passed, "c002": Failed} { // 4 of 5, and 3 of 5
+		r := compared(t, played(setupOf(before), perfect), played(setupOf(after), missing(missed)), Options{})
+		c := r.Comparisons[0]
+		if r.Outcome != want || len(c.Cases) != 94 || len(c.NewCases[0].Cases) != 5 ||
+			!slices.Equal(c.LeftOut.OnlyInBase, []string{"c099"}) || !slices.Equal(c.LeftOut.Rewritten, []string{"c050"}) {
+			t.Errorf("missing those before %s: %s, %+v, %+v", missed, r.Outcome, c.NewCases, c.LeftOut)
+		}
+	}
+}
+
+func TestCasesThatMeetOtherProbesAreLeftOut(t *testing.T) {
+	withProbe := func(cases []suite.Case, description string) side {
+		setup := setupOf(cases, "other")
+		setup.Pool.Tools = append(setup.Pool.Tools, pool.Entry{Tool: tool.Tool{Name: "right_v2", Description: description}, Kind: pool.Canary, Type: pool.Semantic, Target: "right"})
+		setup.Conditions, setup.Plant = []config.Condition{config.Full}, config.PlantTargets
+		return played(plan.New(setup.Plan, setup.Pool, cases), perfect)
+	}
+	cases := casesOf(2)
+	cases[1].Correct = []suite.Step{{{Tool: "other"}}}
+	c := compared(t, withProbe(cases, "Old"), withProbe(cases, "New"), Options{}).Comparisons[0]
+	if !slices.Equal(c.LeftOut.OtherProbes, []string{"c000"}) || len(c.Cases) != 1 {
+		t.Errorf("got %+v", c.LeftOut)
+	}
+	if _, err := Runs(withProbe(cases[:1], "Old").Run, withProbe(cases[:1], "New").Run, Options{}); err == nil || !strings.Contains(err.Error(), "other probes") {
+		t.Errorf("with no case left: %v", err)
+	}
+}
+
+func TestUnfinishedTrialsLeaveNoVerdict(t *testing.T) {
+	cases := casesOf(100)
+	base, next := played(setupOf(cases), perfect), played(setupOf(cases), miss)
+	cell := base.cells()[0]
+	delete(base.Trials[cell], "c000")
+	base.Unfinished[cell] = 3
+	if r := compared(t, base, next, Options{Reruns: true}); r.Status() != fault.StatusIncomplete || r.WantedOfRun != nil || r.Comparisons[0].NewCases != nil {
+		t.Errorf("%s, wanting %d, with new cases %v", r.Outcome, len(r.WantedOfRun), r.Comparisons[0].NewCases)
+	}
+}
+
+func TestAnotherModelOnOtherSeeds(t *testing.T) {
+	other := setupOf(casesOf(100))
+	other.Models, other.Seeds = []config.Model{{Name: "successor", Model: "v2"}}, []int64{7, 8}
+	r := compared(t, played(setupOf(casesOf(100)), perfect), played(other, missing("c010")), Options{})
+	if c := r.Comparisons[0]; r.Outcome != Failed || c.BaseModel.Name != "scripted" || c.NPairs != 200 || !slices.Contains(r.Changes, Change{SettingChanged, "the model behind successor", "", "v2"}) {
+		t.Errorf("%s, with %d pairs and changes %v", r.Outcome, c.NPairs, r.Changes)
+	}
+}
+
+func TestAnUnknownBlockingTagIsRefused(t *testing.T) {
+	cases := casesOf(1)
+	cases[0].Tags = []string{"billing"}
+	if err := CheckTags(config.Gate{BlockingTags: []string{"biling"}}, cases); err == nil || !strings.Contains(err.Error(), `Did you mean "billing"`) {
+		t.Errorf("got %v", err)
+	}
+}

@@ -1,0 +1,125 @@
+package render
+
+import (
+	"encoding/xml"
+	"slices"
+
+	"toolcanary/analyze/internal/compare"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/termtext"
+)
+
+type junitCounts struct {
+	Name     string `xml:"name,attr"`
+	Tests    int    `xml:"tests,attr"`
+	Failures int    `xml:"failures,attr"`
+	Errors   int    `xml:"errors,attr"`
+}
+
+type junitReport struct {
+	XMLName xml.Name `xml:"testsuites"`
+	junitCounts
+	Suites []*junitSuite `xml:"testsuite"`
+}
+
+type junitSuite struct {
+	junitCounts
+	Skipped int         `xml:"skipped,attr"`
+	Cases   []junitCase `xml:"testcase"`
+}
+
+type junitCase struct {
+	Class   string        `xml:"classname,attr"`
+	Name    string        `xml:"name,attr"`
+	Failure *junitMessage `xml:"failure"`
+	Error   *junitMessage `xml:"error"`
+	Skipped *junitMessage `xml:"skipped"`
+	Output  string        `xml:"system-out,omitempty"`
+}
+
+type junitMessage struct {
+	Message string `xml:"message,attr"`
+	Text    string `xml:",chardata"`
+}
+
+type testStatus int
+
+const (
+	passes testStatus = iota
+	// skipped is for what is wrong or open, and does not fail the gate.
+	skipped
+	fails
+	broken
+)
+
+func failsIf(yes bool, otherwise testStatus) testStatus {
+	if yes {
+		return fails
+	}
+	return otherwise
+}
+
+func (s *junitSuite) add(name string, status testStatus, text string) {
+	text = termtext.Line(text)
+	test, message := junitCase{Class: s.Name, Name: termtext.Line(name)}, &junitMessage{text, text}
+	switch status {
+	case passes:
+		test.Output = text
+	case skipped:
+		test.Skipped, s.Skipped = message, s.Skipped+1
+	case fails:
+		test.Failure, s.Failures = message, s.Failures+1
+	case broken:
+		test.Error, s.Errors = message, s.Errors+1
+	}
+	s.Cases, s.Tests = append(s.Cases, test), s.Tests+1
+}
+
+// junit has a failure exactly when the exit status is 1, and an error when it is 3.
+func junit(r *compare.Result) ([]byte, error) {
+	whole := &junitSuite{junitCounts: junitCounts{Name: "toolcanary"}}
+	report := junitReport{junitCounts: whole.junitCounts, Suites: []*junitSuite{whole}}
+	if r.Outcome == compare.Incomplete {
+		whole.add("verdict", broken, Headline(r))
+	} else {
+		whole.add("verdict", failsIf(r.Status() == fault.StatusFailed, passes), Headline(r))
+		if i := slices.IndexFunc(r.Controls, func(c compare.Control) bool { return c.Moved }); i >= 0 {
+			whole.add("control case", skipped, describeControl(r.Controls[i]))
+		}
+		for _, c := range r.Comparisons {
+			report.Suites = append(report.Suites, suiteOf(r, c))
+		}
+	}
+	for _, s := range report.Suites {
+		report.Tests, report.Failures, report.Errors = report.Tests+s.Tests, report.Failures+s.Failures, report.Errors+s.Errors
+	}
+	content, err := xml.MarshalIndent(report, "", "  ")
+	return []byte(xml.Header + string(content) + "\n"), err
+}
+
+func suiteOf(r *compare.Result, c *compare.Comparison) *junitSuite {
+	s := &junitSuite{junitCounts: junitCounts{Name: termtext.Line(title(c))}}
+	for _, m := range c.Metrics {
+		status := failsIf(m.Verdict == compare.Regressed, passes)
+		if m.Verdict == compare.Undecided {
+			status = failsIf(r.Strict, skipped)
+		}
+		if m.Blocking {
+			s.add("metric "+string(m.Name), status, describeMetric(r, m))
+		}
+	}
+	for _, call := range c.Forbidden {
+		s.add("forbidden call to "+call.Tool+" in "+call.CaseID, failsIf(call.Fails, skipped), describeForbidden(call))
+	}
+	for _, group := range c.NewCases {
+		s.add("new "+string(group.Severity)+" cases, "+string(group.Suite), failsIf(group.Fails, passes), describeNewCases(group))
+	}
+	for _, one := range c.Cases {
+		if one.Flip == nil {
+			s.add("case "+one.ID, passes, "Right: "+describeTally(one.Right)+".")
+		} else {
+			s.add("case "+one.ID, failsIf(one.Flip.Fails, skipped), describeFlip(one))
+		}
+	}
+	return s
+}

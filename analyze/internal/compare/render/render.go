@@ -1,0 +1,42 @@
+// Package render writes a comparison for the terminal, a pull request, a CI system or a script.
+package render
+
+import (
+	"strings"
+
+	"toolcanary/analyze/internal/compare"
+	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/doc"
+)
+
+// Formats holds each way to write a result, by its name on the command line.
+var Formats = map[string]func(*compare.Result) ([]byte, error){
+	"terminal": terminal,
+	"markdown": markdown,
+	"junit":    junit,
+	"json":     func(r *compare.Result) ([]byte, error) { return doc.Indented(r) },
+}
+
+// asIs names a model: the sections have labelled them already.
+func asIs(model string) string { return model }
+
+// terminal ends on the verdict, which is where a reader's eye is when the command returns.
+func terminal(r *compare.Result) ([]byte, error) {
+	var screen page.Screen
+	for _, section := range append(details(r), verdict(r)) {
+		screen.Summarise(section, asIs)
+	}
+	return []byte(screen.String()), nil
+}
+
+func markdown(r *compare.Result) ([]byte, error) {
+	const longestComment = 65_000 // GitHub takes 65,536 characters
+	text := page.Markdown(verdict(r), 2, asIs)
+	for _, section := range details(r) {
+		text += page.Markdown(section, 3, asIs)
+	}
+	if len(text) > longestComment {
+		text = text[:strings.LastIndexByte(text[:longestComment], '\n')] + "\n\nThe rest is too long for a comment. The JSON output has it all.\n"
+	}
+	return []byte(text), nil
+}

@@ -1,0 +1,148 @@
+package render
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"toolcanary/analyze/internal/compare"
+	"toolcanary/analyze/internal/page"
+)
+
+// Headline is the outcome in a few words.
+func Headline(r *compare.Result) string {
+	switch {
+	case r.Outcome == compare.Incomplete:
+		return "Incomplete: " + counted(r.Unfinished, "trial") + " did not finish, so there is no verdict"
+	case r.Outcome == compare.Failed:
+		return "Failed: the change makes tool choice worse"
+	case r.Outcome == compare.Open && r.Strict:
+		return "Failed under --strict: undecided"
+	case r.Outcome == compare.Open:
+		return "Passed, but undecided: nothing failed, and a drop is not ruled out"
+	}
+	return "Passed"
+}
+
+// findings are the sentences of a section, about one model at a time.
+type findings struct {
+	about string
+	list  []page.Finding
+}
+
+func (f *findings) add(format string, args ...any) {
+	f.list = append(f.list, page.Finding{Model: f.about, Text: fmt.Sprintf(format, args...)})
+}
+
+// addFirst adds as many texts as a reader will take.
+func (f *findings) addFirst(texts []string) {
+	const most = 20
+	for _, text := range texts[:min(most, len(texts))] {
+		f.add("%s", text)
+	}
+	if len(texts) > most {
+		f.add("And %d more, which the JSON output lists.", len(texts)-most)
+	}
+}
+
+func verdict(r *compare.Result) page.Section {
+	var f findings
+	if r.Outcome == compare.Incomplete {
+		f.add("The figures are of the trials that finished. Resume the runs, and compare them again.")
+		return page.Section{Title: Headline(r), Findings: f.list}
+	}
+	var moved []string
+	for _, control := range r.Controls {
+		if control.Moved {
+			moved = append(moved, describeControl(control))
+		}
+	}
+	f.addFirst(slices.Compact(moved))
+	if len(r.Comparisons) == 1 {
+		f.add("Tested on %s.", title(r.Comparisons[0]))
+	}
+	tested := false
+	for _, c := range r.Comparisons {
+		if len(r.Comparisons) > 1 {
+			f.about = title(c)
+		}
+		f.addFailures(r, c)
+		for _, m := range c.Metrics {
+			if tested = tested || m.Blocking; m.Blocking {
+				f.add("%s", describeMetric(r, m))
+			}
+		}
+		f.addWarnings(c)
+	}
+	if f.about = ""; !tested {
+		f.add("No blocking case is in both runs, so the suite was not tested. Drafts and observational cases never block.")
+	}
+	return page.Section{Title: Headline(r), Findings: f.list}
+}
+
+func (f *findings) addFailures(r *compare.Result, c *compare.Comparison) {
+	var forbidden, flips []string
+	for _, call := range c.Forbidden {
+		if call.Fails {
+			forbidden = append(forbidden, describeForbidden(call))
+		}
+	}
+	f.addFirst(forbidden)
+	// The cases that one tool took are one problem, with one fix.
+	taken := map[string][]string{}
+	for _, one := range c.Cases {
+		if one.Flip != nil && one.Flip.Fails {
+			taken[describeChoice(one.Flip.Now[0])] = append(taken[describeChoice(one.Flip.Now[0])], one.ID)
+		}
+	}
+	for _, choice := range slices.Sorted(maps.Keys(taken)) {
+		ids := taken[choice]
+		first := c.Cases[slices.IndexFunc(c.Cases, func(one *compare.Case) bool { return one.ID == ids[0] })]
+		flips = append(flips, fmt.Sprintf("%s went to %s, and fresh repeats confirm it: %s.%s", counted(len(ids), "blocking case"), choice, named(ids), fix(r, first.Flip)))
+	}
+	f.addFirst(flips)
+	for _, group := range c.NewCases {
+		if group.Fails {
+			f.add("%s", describeNewCases(group))
+		}
+	}
+}
+
+// fix names the edit to try, where the change itself points to one.
+func fix(r *compare.Result, flip *compare.Flip) string {
+	now, was := flip.Now[0], flip.Was[0]
+	i := slices.IndexFunc(r.Changes, func(c compare.Change) bool { return c.Kind == now.Change && c.Name == now.Tool })
+	switch {
+	case now.Tool != was.Tool && (now.Change == compare.ToolAdded || now.Change == compare.DescriptionChanged):
+		return fmt.Sprintf(" Its description is %s Narrow that to what only this tool does, or allow the tool in those cases if it is right there too.", quote(r.Changes[i].Now))
+	case was.Change == compare.DescriptionChanged || was.Change == compare.ParametersChanged:
+		return " Look at what changed in " + was.Tool + ", which was chosen before."
+	}
+	return ""
+}
+
+// addWarnings adds what a reader who stops at the verdict must still know.
+func (f *findings) addWarnings(c *compare.Comparison) {
+	var open, tolerated []string
+	for _, one := range c.Cases {
+		switch flip := one.Flip; {
+		case flip == nil || flip.Fails:
+		case flip.Confirmed:
+			tolerated = append(tolerated, one.ID)
+		case flip.Reruns == nil:
+			open = append(open, one.ID)
+		}
+	}
+	if tolerated != nil {
+		f.add("Confirmed flips that do not block: %s.", named(tolerated))
+	}
+	if open != nil {
+		f.add("%s got worse, which may be noise: %s. toolcanary gate would rerun and test each.", counted(len(open), "case"), named(open))
+	}
+	if left := c.LeftOut; len(left.OnlyInBase)+len(left.OnlyInRun)+len(left.Rewritten)+len(left.OtherProbes) > 0 {
+		f.add("The runs' cases differ, so they are compared on the %d that they share.", len(c.Cases))
+	}
+	if 20*max(c.NBroken, c.NBrokenInBase) > c.NPairs {
+		f.add("Unreadable replies and refused requests count as wrong: %s.", describeTally(compare.Tally{Base: c.NBrokenInBase, Run: c.NBroken, N: c.NPairs}))
+	}
+}

@@ -1,0 +1,179 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"toolcanary/analyze/internal/compare"
+	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
+)
+
+const (
+	mostNamed    = 10
+	longestQuote = 200
+)
+
+func modelName(m compare.Model) string {
+	if m.Baseline != "" {
+		return m.Name + " (a built-in baseline, not a language model)"
+	}
+	return m.Name
+}
+
+func title(c *compare.Comparison) string {
+	name := modelName(c.Model)
+	if c.BaseModel != c.Model {
+		name += " against " + modelName(c.BaseModel)
+	}
+	return name + ", condition " + page.ConditionName(c.Condition, c.Arm)
+}
+
+func counted(n int, noun string) string { return page.Counted(int64(n), noun) }
+
+// named lists the first few.
+func named(names []string) string {
+	if len(names) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
+	}
+	return strings.Join(names, ", ")
+}
+
+func quote(text string) string { return "“" + termtext.Shorten(text, longestQuote) + "”" }
+
+func points(change float64) string {
+	if change == 0 {
+		return "0"
+	}
+	return fmt.Sprintf("%+.1f", 100*change)
+}
+
+func pValue(p float64) string {
+	if p < 0.0001 {
+		return "p < 0.0001"
+	}
+	return fmt.Sprintf("p = %.2g", p)
+}
+
+func margin(r *compare.Result) string { return fmt.Sprintf("%.3g points", 100*r.Margin) }
+
+func advisory(reason string) string {
+	switch table.Advisory(reason) {
+	case table.DraftCase:
+		return "the case is a draft"
+	case table.ObservationalCase:
+		return "the case is observational"
+	case table.UnreviewedDistractor:
+		return "its distractor is unreviewed"
+	case table.AfterMadeUpResult:
+		return "it came after a made-up result"
+	case compare.MinorSeverity:
+		return "its severity lets it pass"
+	}
+	return reason
+}
+
+func describeMetric(r *compare.Result, m *compare.Metric) string {
+	measure := compare.MeasureOf(m.Name)
+	text := fmt.Sprintf("%s went from %s to %s on %s", measure.Title, page.Percent(&m.Base), page.Percent(&m.Run), counted(m.NCases, string(m.Suite)+" case"))
+	text = strings.ToUpper(text[:1]) + text[1:]
+	worst := -m.Lower
+	if measure.Harm {
+		worst = m.Upper
+	}
+	switch m.Verdict {
+	case compare.Regressed:
+		return fmt.Sprintf("%s: it regressed (%s).", text, pValue(*m.AdjustedP))
+	case compare.WithinMargin:
+		return fmt.Sprintf("%s: within the margin of %s.", text, margin(r))
+	case compare.Undecided:
+		return fmt.Sprintf("%s: undecided. The test over the suite finds no regression (%s), but one of up to %.0f points is not ruled out, and the margin is %s. About %s like these would decide it.",
+			text, pValue(*m.AdjustedP), math.Ceil(100*worst), margin(r), counted(m.CasesNeeded, "case"))
+	}
+	return text + "."
+}
+
+func describeChoice(c compare.Choice) string {
+	text := map[string]string{
+		"call": c.Tool, "clarify": "a question", "refuse": "a refusal", "answer": "an answer with no tool",
+		string(table.FormatFailure): "an unreadable reply", string(table.Invalid): "a request that was refused or cut off",
+	}[c.Kind]
+	if note := map[compare.ChangeKind]string{
+		compare.ToolAdded: "new", compare.ToolRemoved: "now removed", compare.DescriptionChanged: "description changed", compare.ParametersChanged: "parameters changed",
+	}[c.Change]; note != "" {
+		text += " (" + note + ")"
+	}
+	if c.Kind == string(table.Invalid) && c.Error != "" {
+		text += " (" + quote(c.Error) + ")"
+	}
+	return text
+}
+
+func describeChoices(choices []compare.Choice) string {
+	texts := make([]string, len(choices))
+	for i, choice := range choices {
+		texts[i] = describeChoice(choice)
+	}
+	return strings.Join(texts, " or ")
+}
+
+func describeTally(t compare.Tally) string {
+	return fmt.Sprintf("%d of %d before, %d of %d now", t.Base, t.N, t.Run, t.N)
+}
+
+func describeFlip(c *compare.Case) string {
+	f := c.Flip
+	got := describeChoices(f.Now)
+	// A tool that takes its own place was called with arguments that the case does not allow.
+	if now := f.Now[0]; now.Tool != "" && now.Tool == f.Was[0].Tool {
+		got += " with " + quote(now.Arguments)
+	}
+	text := fmt.Sprintf("%s (%s), %s, got %s in place of %s. Right: %s.", c.ID, c.Severity, quote(f.Prompt), got, describeChoices(f.Was), describeTally(c.Right))
+	if f.Reruns != nil {
+		outcome := "Not confirmed"
+		if f.Confirmed {
+			outcome = "Confirmed"
+		}
+		text += fmt.Sprintf(" %s by fresh repeats: %s (%s).", outcome, describeTally(*f.Reruns), pValue(*f.AdjustedP))
+	}
+	if f.Advisory != "" {
+		text += " It does not block: " + advisory(f.Advisory) + "."
+	} else if f.Confirmed && !f.Fails {
+		text += " It is within the threshold of its severity."
+	}
+	return text
+}
+
+func describeForbidden(call compare.ForbiddenCall) string {
+	text := fmt.Sprintf("%s (%s) forbids %s, which %s called, such as %s.", call.CaseID, call.Severity, call.Tool, counted(call.N, "trial"), call.TrialID)
+	switch {
+	case call.AlreadyThere:
+		return text + " It was already there: the base calls it too."
+	case call.Advisory != "":
+		return text + " It does not block: " + advisory(call.Advisory) + "."
+	}
+	return text
+}
+
+func describeNewCases(group compare.NewCases) string {
+	text := fmt.Sprintf("First-tool accuracy is %s on %s with no base", page.Percent(&group.Accuracy), counted(len(group.Cases), string(group.Severity)+" case"))
+	if group.Suite == compare.BlockingSuite {
+		text += ", and must reach " + page.Percent(&group.Threshold) + "."
+	} else {
+		text += ", in the observational suite."
+	}
+	if group.Missed != nil {
+		text += " Missed: " + named(group.Missed) + "."
+	}
+	return text
+}
+
+func describeControl(c compare.Control) string {
+	if c.Moved {
+		return fmt.Sprintf("The control case %s moved too, under %s (right: %s). Look at the model, its server and the system prompt before you blame the tools.",
+			c.CaseID, modelName(c.Model), describeTally(c.Right))
+	}
+	return fmt.Sprintf("The control case %s did not move under %s (right: %s).", c.CaseID, modelName(c.Model), describeTally(c.Right))
+}

@@ -1,0 +1,73 @@
+package compare
+
+import (
+	"flag"
+	"math/rand/v2"
+	"testing"
+
+	"toolcanary/internal/config"
+)
+
+var simulatedGates = flag.Int("gates", 200, "the number of gates to simulate for each kind of model")
+
+// noisyModel gives the chance of a right first decision for each case and seed.
+type noisyModel func(random *rand.Rand) (bySeed [3]float64)
+
+var noisyModels = []struct {
+	name string
+	draw noisyModel
+}{
+	{"every trial right 80% of the time", func(*rand.Rand) [3]float64 { return [3]float64{0.8, 0.8, 0.8} }},
+	{"every trial right 60% of the time", func(*rand.Rand) [3]float64 { return [3]float64{0.6, 0.6, 0.6} }},
+	// The variance between cases is 0.096, and that of a trial 0.16.
+	{"80% right, intraclass correlation 0.6", func(random *rand.Rand) [3]float64 {
+		p := 0.92
+		if random.Float64() < 0.12/0.92 {
+			p = 0
+		}
+		return [3]float64{p, p, p}
+	}},
+	{"each order of the tools with an accuracy of its own", func(random *rand.Rand) (p [3]float64) {
+		for i := range p {
+			p[i] = 1 - random.Float64()*random.Float64()
+		}
+		return p
+	}},
+}
+
+// simulate runs the real decision, reruns included, on 100 cases × 3 seeds. It returns the share of gates that failed.
+// The drop is spread evenly over all trials, which gives the reruns the least to find.
+func simulate(t *testing.T, model noisyModel, drop float64, random *rand.Rand) float64 {
+	setup, failed := setupOf(casesOf(100)), 0
+	for range *simulatedGates {
+		chances, mean := map[string][3]float64{}, 0.0
+		for _, id := range setup.CaseIDs {
+			p := model(random)
+			chances[id], mean = p, mean+(p[0]+p[1]+p[2])/300
+		}
+		scaled := func(by float64) script {
+			return func(t *Trial) {
+				if random.Float64() >= by*chances[t.CaseID][t.Seed-1] {
+					miss(t)
+				}
+			}
+		}
+		r := gated(t, played(setup, scaled(1)), played(setup, scaled(1-drop/mean)), config.Gate{})
+		if r.Outcome == Incomplete {
+			t.Fatal("the reruns did not complete the gate")
+		}
+		failed += count(r.Outcome == Failed)
+	}
+	return float64(failed) / float64(*simulatedGates)
+}
+
+func TestSimulatedGates(t *testing.T) {
+	for i, model := range noisyModels {
+		random := rand.New(rand.NewPCG(uint64(i), 7))
+		alarms, caught := simulate(t, model.draw, 0, random), simulate(t, model.draw, 0.15, random)
+		t.Logf("%s: %.1f%% false alarms, %.1f%% of 15-point drops caught", model.name, 100*alarms, 100*caught)
+		if alarms > 0.05 || caught < 0.9 {
+			t.Errorf("%s: want at most 5%% and at least 90%%", model.name)
+		}
+	}
+}
