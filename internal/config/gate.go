@@ -52,13 +52,13 @@ const (
 	FirstToolAccuracy Metric = "first_tool_accuracy"
 	ArgumentValidity  Metric = "argument_validity"
 	ForbiddenCallRate Metric = "forbidden_call_rate"
-	CSR               Metric = "csr"
+	CanaryRate        Metric = "csr"
 	TaskSuccess       Metric = "task_success"
 )
 
 // UnmarshalNode refuses an unknown metric.
 func (m *Metric) UnmarshalNode(n *doc.Node) (err error) {
-	*m, err = doc.Choose(n, "metric", []Metric{FirstToolAccuracy, ArgumentValidity, ForbiddenCallRate, CSR, TaskSuccess})
+	*m, err = doc.Choose(n, "metric", []Metric{FirstToolAccuracy, ArgumentValidity, ForbiddenCallRate, CanaryRate, TaskSuccess})
 	return err
 }
 
