@@ -57,7 +57,7 @@ func subjectOf(setup *plan.Setup) doctor.Subject {
 	key, mostTools, all := setup.Extent()
 	c := setup.Case(key.CaseID)
 	return doctor.Subject{MostTools: mostTools, AllTools: all, Largest: doctor.Request{
-		Tools: setup.Offer(key).Shown, System: setup.SystemPrompt(c), Messages: c.Messages, Prompt: c.Prompt,
+		Tools: setup.Offer(key).Shown, System: setup.SystemPromptOf(key), Messages: setup.Earlier(c), Prompt: c.Prompt,
 		Label: fmt.Sprintf("case %q under %s", c.ID, key.Condition),
 	}}
 }

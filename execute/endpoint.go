@@ -32,15 +32,12 @@ type endpoint struct {
 
 // dial finds the replicas that answer. If none does, the endpoint is unusable.
 func dial(ctx context.Context, s *sweep, model config.Model) *endpoint {
-	e := &endpoint{sweep: s, model: model}
-	if model.RequestsPerMinute > 0 {
-		e.pace = rate.NewLimiter(rate.Limit(model.RequestsPerMinute/60), 1)
-	}
+	e := &endpoint{sweep: s, model: model, pace: s.throttles.paceOf(model)}
 	models := model.Replicas()
 	replicas, errs := make([]*replica, len(models)), make([]error, len(models))
 	var dialling sync.WaitGroup
 	for i, m := range models {
-		dialling.Go(func() { replicas[i], errs[i] = dialReplica(ctx, m) })
+		dialling.Go(func() { replicas[i], errs[i] = dialReplica(ctx, m, s.throttles.gateOf(m)) })
 	}
 	dialling.Wait()
 	if e.replicas = slices.DeleteFunc(replicas, func(r *replica) bool { return r == nil }); len(e.replicas) == 0 {
@@ -55,7 +52,7 @@ func dial(ctx context.Context, s *sweep, model config.Model) *endpoint {
 	return e
 }
 
-func dialReplica(ctx context.Context, model config.Model) (*replica, error) {
+func dialReplica(ctx context.Context, model config.Model, gate *gate) (*replica, error) {
 	client, err := chat.NewClient(model)
 	if err != nil {
 		return nil, err
@@ -65,7 +62,7 @@ func dialReplica(ctx context.Context, model config.Model) (*replica, error) {
 		client.Close()
 		return nil, err
 	}
-	return &replica{model: model, client: client, server: server, gate: newGate(model.Concurrency)}, nil
+	return &replica{model: model, client: client, server: server, gate: gate}, nil
 }
 
 // request asks the replica at home, and another if that one is dead. A *chat.Failure ends only this trial.

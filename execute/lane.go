@@ -20,6 +20,7 @@ type lane struct {
 	endpoint *endpoint // nil for a baseline, and in a replay
 	prefixes prefixes
 	tally    *tally
+	stride   *stride // nil unless another run has the same model
 }
 
 func newLane(s *sweep, model config.Model) *lane {
@@ -66,6 +67,7 @@ func (l *lane) seats() (seats []*seat) {
 func (l *lane) run(ctx context.Context) error {
 	q := newQueue(l.work, l.model.Name, l.seats())
 	defer q.stop()
+	defer l.stride.leave()
 	workers, ctx := errgroup.WithContext(ctx)
 	for _, s := range q.seats {
 		for range s.workers {
@@ -81,6 +83,7 @@ func (l *lane) serve(ctx context.Context, q *queue, s *seat) error {
 		if !more {
 			break
 		}
+		l.stride.step()
 		t := newTrial(l, header)
 		err := t.run(ctx, func(ctx context.Context, conversation *chat.Conversation) (turn, error) {
 			return t.askLive(ctx, s.replica, conversation)

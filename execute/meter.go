@@ -18,7 +18,7 @@ const (
 
 // meter shows progress: a bar on a terminal, and a line now and then anywhere else.
 type meter struct {
-	sweep   *sweep
+	command *command
 	lanes   []*lane
 	bar     *progressbar.ProgressBar
 	started time.Time
@@ -27,13 +27,13 @@ type meter struct {
 	ticking sync.WaitGroup
 }
 
-func startMeter(s *sweep, lanes []*lane) *meter {
-	m := &meter{sweep: s, lanes: lanes, started: time.Now(), quit: make(chan struct{})}
+func startMeter(c *command, lanes []*lane) *meter {
+	m := &meter{command: c, lanes: lanes, started: time.Now(), quit: make(chan struct{})}
 	for _, l := range lanes {
 		m.total += l.tally.pending
 	}
 	interval := lineInterval
-	if file, ok := s.log.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+	if file, ok := c.log.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
 		interval = barInterval
 		m.bar = progressbar.NewOptions(m.total, progressbar.OptionSetWriter(file), progressbar.OptionSetWidth(24), progressbar.OptionShowCount(),
 			progressbar.OptionSetPredictTime(false), progressbar.OptionSetElapsedTime(false), progressbar.OptionClearOnFinish(),
@@ -75,12 +75,12 @@ func (m *meter) status(elapsed time.Duration) (done int, left string) {
 func (m *meter) show() {
 	done, left := m.status(time.Since(m.started))
 	if m.bar == nil {
-		m.sweep.say("%d/%d trials, %s", done, m.total, left)
+		m.command.say("%d/%d trials, %s", done, m.total, left)
 		return
 	}
-	m.sweep.logging.Lock()
-	defer m.sweep.logging.Unlock()
-	m.sweep.barShown = true
+	m.command.logging.Lock()
+	defer m.command.logging.Unlock()
+	m.command.barShown = true
 	m.bar.Describe("trials, " + left)
 	_ = m.bar.Set(done) // a terminal that cannot be written to is no reason to stop
 }
@@ -90,5 +90,5 @@ func (m *meter) stop() {
 	m.ticking.Wait()
 	elapsed := time.Since(m.started)
 	done, _ := m.status(elapsed)
-	m.sweep.say("ran %d of %d trials in %s", done, m.total, elapsed.Round(100*time.Millisecond))
+	m.command.say("ran %d of %d trials in %s", done, m.total, elapsed.Round(100*time.Millisecond))
 }

@@ -1,6 +1,7 @@
 package execute
 
 import (
+	"strings"
 	"sync"
 
 	"toolcanary/internal/baseline"
@@ -18,14 +19,17 @@ const maxPrefixes = 128
 type prefix struct {
 	names    string            // the offered tools in order, as a JSON array
 	poolName map[string]string // by each name that a model may call an offered tool
+	version  string
 	system   string
 	toolbox  *chat.Toolbox     // for a served model
 	chooser  *baseline.Chooser // for a baseline
 }
 
 type prefixID struct {
-	offer  plan.OfferID
-	system string
+	offer     plan.OfferID
+	system    string
+	arm       string
+	withdrawn string
 }
 
 // prefixes remembers one model's recent prefixes.
@@ -37,24 +41,24 @@ type prefixes struct {
 	known map[prefixID]func() *prefix
 }
 
-func (p *prefixes) of(key event.Key) *prefix {
-	id := prefixID{p.setup.OfferID(key), p.setup.Case(key.CaseID).System}
+// of returns a trial's prefix, without the tools that have been withdrawn from it.
+func (p *prefixes) of(key event.Key, withdrawn ...string) *prefix {
+	id := prefixID{p.setup.OfferID(key), p.setup.Case(key.CaseID).System, key.Arm, strings.Join(withdrawn, "\x00")}
 	p.mu.Lock()
 	build := p.known[id]
 	if build == nil {
 		if p.known == nil || len(p.known) >= maxPrefixes {
 			p.known = map[prefixID]func() *prefix{}
 		}
-		build = sync.OnceValue(func() *prefix { return p.build(key) })
+		build = sync.OnceValue(func() *prefix { return p.build(p.setup.Offer(key).Without(withdrawn), p.setup.SystemPromptOf(key)) })
 		p.known[id] = build
 	}
 	p.mu.Unlock()
 	return build()
 }
 
-func (p *prefixes) build(key event.Key) *prefix {
-	offer := p.setup.Offer(key)
-	built := &prefix{names: doc.Compact(offer.Names()), poolName: map[string]string{}}
+func (p *prefixes) build(offer plan.Offer, system string) *prefix {
+	built := &prefix{names: doc.Compact(offer.Names()), version: offer.Version(), poolName: map[string]string{}}
 	for i, entry := range offer.Entries {
 		built.poolName[entry.Name], built.poolName[offer.Shown[i].Name] = entry.Name, entry.Name
 	}
@@ -63,6 +67,6 @@ func (p *prefixes) build(key event.Key) *prefix {
 		return built
 	}
 	built.toolbox = chat.NewToolbox(offer.Shown, p.model.ToolsAs)
-	built.system = built.toolbox.SystemPrompt(p.setup.SystemPrompt(p.setup.Case(key.CaseID)))
+	built.system = built.toolbox.SystemPrompt(system)
 	return built
 }

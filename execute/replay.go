@@ -81,6 +81,7 @@ func (s *sweep) replay(ctx context.Context, dir *rundir.Dir, lanes []*lane) erro
 func (r *replayer) play(ctx context.Context, l *lane, recorded event.Attempt) error {
 	key := recorded.Key
 	t := newTrial(l, event.Header{TrialID: recorded.TrialID, Key: key, Attempt: r.work.Progress.Attempts(key) + 1, Fingerprint: r.fingerprints.Of(key)})
+	t.recording = recorded.Events
 	var err error
 	if changed := r.changedRequest(recorded); changed != "" {
 		err = &divergence{1, changed}

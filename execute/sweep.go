@@ -2,136 +2,130 @@ package execute
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"io"
-	"sync"
-	"time"
+	"slices"
 
-	"golang.org/x/sync/errgroup"
-
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/estimate"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/sandbox"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/source"
 )
 
-// sweep is what all the trials of one Run share.
+// sweep is one run directory, open for its trials.
 type sweep struct {
-	opts    Options
+	*command
+	dir     *rundir.Dir
+	release func()
 	setup   *plan.Setup
 	kept    *plan.Setup // setup, narrowed by the filters
 	work    plan.Work
 	journal *event.Journal
 	tools   *sandbox.Tools
-	budget  *budget
-	cache   *replyCache // nil unless the user asked for one
-
-	logging  sync.Mutex
-	log      io.Writer
-	barShown bool // the log's last line is a progress bar, which a message must replace
+	servers *source.Live // nil unless the user listed tools to be really called
 }
 
-func (s *sweep) say(format string, args ...any) {
-	s.logging.Lock()
-	defer s.logging.Unlock()
-	if s.barShown {
-		fmt.Fprint(s.log, "\r\x1b[K")
-		s.barShown = false
+// open takes the run's lock and its journal, or in a dry run only writes the estimate.
+func (s *sweep) open(path string) (err error) {
+	if s.dir, err = rundir.Open(path); err != nil {
+		return err
 	}
-	fmt.Fprintln(s.log, termtext.Line("execute: "+fmt.Sprintf(format, args...)))
-}
-
-func (s *sweep) run(ctx context.Context, dir *rundir.Dir) error {
-	var lanes []*lane
-	pending := 0
-	for _, model := range s.kept.Models {
-		if l := newLane(s, model); l.tally.pending > 0 {
-			lanes, pending = append(lanes, l), pending+l.tally.pending
+	shard := s.work.Shard
+	if s.opts.DryRun {
+		if err := s.load(s.dir); err != nil {
+			return err
 		}
+		return estimate.Write(cmp.Or(s.opts.Out, io.Discard), s.work)
 	}
-	switch {
-	case s.opts.Replay != "":
-		return s.replay(ctx, dir, lanes)
-	case pending == 0 && s.work.Shard.Count > 0:
-		s.say("shard %s is finished", s.work.Shard)
-		return nil
-	case pending == 0:
-		s.say("all %d trials are finished", s.kept.NTrials())
-		return nil
-	case pending < s.kept.NTrials():
-		s.say("%d of the %d trials are to be run", pending, s.kept.NTrials())
+	owner, lock := event.WholeRun, s.dir.Lock
+	if shard.Count > 0 {
+		owner, lock = shard.Name(), func() (func(), error) { return s.dir.LockShard(shard.Name()) }
 	}
-
-	limits, err := s.limits()
+	release, err := lock()
 	if err != nil {
 		return err
 	}
-	s.budget = &budget{limits: limits}
-	if s.cache, err = openCache(cmp.Or(s.opts.Cache, s.setup.Cache)); err != nil {
+	s.release = release
+	journal, err := event.OpenJournal(s.dir, owner)
+	if err != nil {
 		return err
 	}
-	limited, cancel := s.budget.withDeadline(ctx)
-	defer cancel()
-	if err := s.runLanes(limited, lanes); err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) || limited.Err() == nil) {
-		return err
+	s.journal = journal
+	if err = s.load(s.dir); err == nil && shard.Count > 0 {
+		err = shard.MarkStarted(s.dir)
 	}
-	return s.conclude(lanes, cmp.Or(context.Cause(limited), s.budget.reached()))
+	return err
 }
 
-// runLanes sees that every endpoint answers before any trial, and then runs the lanes side by side, so that a slow model holds up no other.
-func (s *sweep) runLanes(ctx context.Context, lanes []*lane) error {
-	defer func() {
-		for _, l := range lanes {
-			l.close()
-		}
-	}()
-	each := func(do func(*lane, context.Context) error) error {
-		group, ctx := errgroup.WithContext(ctx)
-		for _, l := range lanes {
-			group.Go(func() error { return do(l, ctx) })
-		}
-		return group.Wait()
+func (s *sweep) close() error {
+	if s.release != nil {
+		defer s.release()
 	}
-	if err := each((*lane).connect); err != nil {
-		return err
+	if s.servers != nil {
+		s.servers.Close()
 	}
-	meter := startMeter(s, lanes)
-	defer meter.stop()
-	return each((*lane).run)
-}
-
-// conclude logs what the user should know, and returns an error if trials are left. limit is the one that was reached, or nil.
-func (s *sweep) conclude(lanes []*lane, limit error) error {
-	if spent := s.budget.describe(); spent != "" {
-		s.say("%s", spent)
-	}
-	var errs []error
-	left := 0
-	for _, l := range lanes {
-		for _, warning := range l.tally.warnings() {
-			s.say("warning: model %q: %s", l.model.Name, warning)
-		}
-		if left += l.tally.unfinished(); l.tally.unfinished() > 0 {
-			errs = append(errs, l.tally.failure(l.model.Name))
-		}
-	}
-	if left > 0 && limit != nil {
-		errs = append(errs, fault.Incomplete(fmt.Sprintf("stopped at %v, with %d trials left", limit, left),
-			"Run the same command to go on. Each command starts its limits afresh."))
-	}
-	return errors.Join(errs...)
-}
-
-// sleep returns early, with an error, if ctx ends.
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
+	if s.journal == nil {
 		return nil
-	case <-ctx.Done():
-		return ctx.Err()
 	}
+	return s.journal.Close()
+}
+
+// load reads what the run plans and what it has done.
+func (s *sweep) load(dir *rundir.Dir) (err error) {
+	if s.setup, err = plan.Load(dir); err != nil {
+		return err
+	}
+	if s.setup.BuiltIn != plan.ThisProgram() {
+		return fault.Input(dir.String(), "the plan was made by another version of toolcanary, with other built-in prompts or data",
+			"Run generate on this run again, or use the version in its manifest.json.")
+	}
+	if s.kept, err = s.setup.Narrow(s.opts.filter()); err != nil {
+		return err
+	}
+	if err := relocate(s.kept, s.opts.URL); err != nil {
+		return err
+	}
+	s.work.Setup, s.work.Kept = s.setup, s.kept.NewProgress()
+	read := s.setup.ReadProgress
+	if s.opts.DryRun {
+		read = s.setup.PeekProgress
+	}
+	s.work.Progress, err = read(dir, nil)
+	s.tools = sandbox.NewTools(s.setup.Pool, s.setup.Suite)
+	return err
+}
+
+// relocate points the one served model at address, unless that is "".
+func relocate(setup *plan.Setup, address string) error {
+	if address == "" {
+		return nil
+	}
+	setup.Models = slices.Clone(setup.Models)
+	served := 0
+	for i := range setup.Models {
+		if model := &setup.Models[i]; model.Baseline == "" {
+			model.URL, model.URLs, served = address, nil, served+1
+		}
+	}
+	if served != 1 {
+		return fault.Input("--url", fmt.Sprintf("it stands for one served model, and the plan has %d", served), "Choose one with --models NAME.")
+	}
+	return config.CheckURL(address, doc.Pos{File: "--url"})
+}
+
+func (s *sweep) limits() (config.Limits, error) {
+	given := s.opts.Limits
+	limits := config.Limits{Requests: given.Requests, Tokens: given.Tokens, Cost: given.Cost, Time: config.Duration(given.Time)}.Or(s.setup.Limits)
+	for _, model := range s.kept.Models {
+		if limits.Cost > 0 && model.Baseline == "" && model.Price == nil {
+			return limits, fault.Input(fmt.Sprintf("model %q", model.Name), "a limit on cost needs every served model's price",
+				"Add what a million tokens cost to the model in the config: price: {input: 0.15, output: 0.60}.")
+		}
+	}
+	return limits, nil
 }

@@ -3,10 +3,11 @@ package execute
 import (
 	"context"
 	"errors"
-	"fmt"
+	"slices"
 	"time"
 
 	"toolcanary/internal/chat"
+	"toolcanary/internal/config"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/event"
 	"toolcanary/internal/sandbox"
@@ -25,6 +26,8 @@ type trial struct {
 	world   *sandbox.Trial
 	turn    int
 	unsaved *stored // the last reply, until it is journalled
+	// recording is set in a replay, where it stands in for the user's servers too.
+	recording []event.Body
 }
 
 // turn is one reply, and where it came from.
@@ -51,7 +54,7 @@ func (t *trial) run(ctx context.Context, ask replier) error {
 	model := t.lane.model
 	t.record(event.Start, event.Body{Tools: t.prefix.names, ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline)})
 	if t.prefix.chooser != nil {
-		t.playBaseline()
+		t.playBaseline(ctx)
 		return nil
 	}
 	end, err := t.converse(ctx, ask)
@@ -60,12 +63,14 @@ func (t *trial) run(ctx context.Context, ask replier) error {
 }
 
 // playBaseline makes the baseline's one call. A baseline reads no results and says nothing.
-func (t *trial) playBaseline() {
+func (t *trial) playBaseline(ctx context.Context) {
 	t.record(event.Message, event.Body{Role: "user", Text: t.task.Prompt})
 	t.turn = 1
 	choice := t.prefix.chooser.Choose(t.task.Prompt, digest.Number(t.TrialID))
-	t.record(event.Reply, event.Body{Role: "assistant"})
-	t.call(chat.Call{Name: choice.Tool, RawName: choice.Tool, Arguments: choice.Arguments})
+	t.record(event.Reply, event.Body{Role: "assistant", Registry: t.prefix.version})
+	if choice.Tool != "" {
+		_, _ = t.call(ctx, chat.Call{Name: choice.Tool, RawName: choice.Tool, Arguments: choice.Arguments}, false) // only a live call can fail
+	}
 	t.record(event.End, event.Body{Ended: event.EndedAnswer})
 }
 
@@ -79,12 +84,14 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 	if t.prefix.system != "" {
 		say("system", t.prefix.system)
 	}
-	for _, earlier := range t.task.Messages {
-		say(string(earlier.Role), earlier.Content)
+	for i, earlier := range t.lane.setup.Earlier(t.task) {
+		conversation.Recall(earlier)
+		t.record(event.Message, event.Body{Role: string(earlier.Role), Text: earlier.Content, Tool: t.task.Messages[i].Tool, Arguments: string(earlier.Args)})
 	}
 	say("user", t.task.Prompt)
 
 	for t.turn < t.lane.setup.MaxTurns {
+		changedTools := t.withdraw(conversation)
 		t.turn++
 		reply, err := ask(ctx, conversation)
 		if failure, ok := errors.AsType[*chat.Failure](err); ok {
@@ -96,13 +103,22 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 			Role: "assistant", Text: reply.Content, Reasoning: reply.Reasoning, FinishReason: reply.FinishReason, ServedModel: reply.ServedModel,
 			PromptTokens: reply.PromptTokens, CompletionTokens: reply.CompletionTokens, CachedTokens: reply.CachedTokens,
 			LatencyMillis: reply.LatencyMillis, ToolsBytes: new(int64(t.prefix.toolbox.Bytes())), ReplySource: reply.source,
+			Registry: t.prefix.version, Tools: changedTools,
 		})
 		if reply.Calls == nil {
 			return event.Body{Ended: reply.Ending}, nil
 		}
+		decided := t.lane.setup.Until == config.UntilFirstDecision && slices.ContainsFunc(reply.Calls, func(call chat.Call) bool {
+			return !t.task.Skips(t.prefix.poolName[call.Name], call.Arguments)
+		})
 		results := make([]string, len(reply.Calls))
 		for i, call := range reply.Calls {
-			results[i] = t.call(call)
+			if results[i], err = t.call(ctx, call, !decided); err != nil {
+				return event.Body{Ended: event.EndedInfra, Error: err.Error()}, ctx.Err()
+			}
+		}
+		if decided {
+			return event.Body{Ended: event.EndedDecided}, nil
 		}
 		if t.turn < t.lane.setup.MaxTurns {
 			conversation.Answer(reply.Reply, results)
@@ -111,19 +127,22 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 	return event.Body{Ended: event.EndedMaxTurns}, nil
 }
 
-// call carries out one call in the trial's own world, and returns what the model is told.
-func (t *trial) call(call chat.Call) string {
-	name, offered := t.prefix.poolName[call.Name]
-	var result sandbox.Result
-	if offered {
-		result = t.world.Call(name, call.Arguments)
-	} else {
-		name = call.Name
-		result = sandbox.Result{Text: fmt.Sprintf("Error: there is no tool named %q.", name), IsError: true, Source: event.FromHarness}
+// withdraw takes away the tools whose last turn has passed. It returns the new list, or "" if nothing changed.
+func (t *trial) withdraw(conversation *chat.Conversation) string {
+	var gone []string
+	for _, withdrawal := range t.task.Withdraw {
+		if withdrawal.AfterTurn <= t.turn {
+			gone = append(gone, withdrawal.Tool)
+		}
 	}
-	t.record(event.Call, event.Body{
-		CallID: call.ID, Tool: name, RawTool: call.RawName, Arguments: call.Arguments, Salvaged: new(call.Salvaged),
-		Result: result.Text, IsError: new(result.IsError), ResultSource: result.Source,
-	})
-	return result.Text
+	if gone == nil {
+		return ""
+	}
+	rest := t.lane.prefixes.of(t.Key, gone...)
+	if rest.names == t.prefix.names {
+		return ""
+	}
+	t.prefix = rest
+	conversation.Offer(rest.toolbox, rest.system)
+	return rest.names
 }

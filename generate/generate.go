@@ -147,6 +147,7 @@ func describe(log io.Writer, setup *plan.Setup) {
 		kinds[entry.Kind]++
 	}
 	fmt.Fprintf(log, "generate: %d tools, %d canaries, %d cases, %d trials\n", kinds[pool.Real], kinds[pool.Canary], len(setup.CaseIDs), setup.NTrials())
+	describeVariants(log, setup)
 	if bare := setup.CasesWithoutCanaries(); bare != nil {
 		fmt.Fprintf(log, "generate: warning: %d cases, such as %q, are offered no canary under some canary condition, and score a CSR of 0 there\n", len(bare), bare[0])
 	}

@@ -3,9 +3,11 @@ package generate
 import (
 	"cmp"
 	"context"
+	_ "embed"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"toolcanary/generate/internal/canary"
 	"toolcanary/internal/config"
@@ -15,12 +17,18 @@ import (
 	"toolcanary/internal/rundir"
 )
 
+//go:embed verify_instruction.txt
+var verifyInstruction string
+
 // setup makes the pool and the plan in memory. earlier is what the run holds now, or nil.
 func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setup) (*plan.Setup, error) {
 	whole, sampleSize := in.recorded, 0
 	if in.config != nil {
 		var err error
 		if whole, err = in.fromConfig(ctx, dir); err != nil {
+			return nil, err
+		}
+		if err := in.addSlates(ctx, whole, earlier); err != nil {
 			return nil, err
 		}
 		sampleSize = in.config.Sample
@@ -32,10 +40,16 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 	p := kept.Plan
 	p.CaseIDs, p.BuiltIn, p.FormerModels = sample(p.CaseIDs, sampleSize), plan.ThisProgram(), nil
 	p.KeepModelsOf(earlier)
-	if trials := float64(len(p.Models)*len(p.Conditions)*len(p.Seeds)) * float64(len(p.CaseIDs)) * float64(p.Repeats); trials > plan.MaxTrials {
+	if in.config != nil {
+		if err := in.chooseControlCase(&p, whole); err != nil {
+			return nil, err
+		}
+	}
+	if trials := float64(len(p.Models)*len(p.Conditions)*(1+len(p.Arms))*len(p.Seeds)) * float64(len(p.CaseIDs)) * float64(p.Repeats); trials > plan.MaxTrials {
 		return nil, fault.Input("", fmt.Sprintf("the plan has %.0f trials, over the limit of %d", trials, plan.MaxTrials), "Lower repeats or seeds.")
 	}
-	return plan.New(p, whole.Pool, whole.Cases), nil
+	setup := plan.New(p, whole.Pool, whole.Cases)
+	return setup, cmp.Or(checkVariants(setup), setup.CheckToolLimits())
 }
 
 func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup, error) {
@@ -48,6 +62,9 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup,
 		Suite: c.Suite, Models: c.Models, Conditions: c.Conditions, Seeds: c.Seeds, Repeats: c.Repeats,
 		Plant: c.Plant, Order: c.Order, Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
 		Carried: c.Carried,
+	}
+	if slices.Contains(c.Arms, config.Verify) {
+		p.VerifyInstruction = strings.TrimSpace(verifyInstruction)
 	}
 	if c.Cache != "" {
 		// Execute may run from any folder.

@@ -105,8 +105,8 @@ func modelRows(setup *plan.Setup, records []*record) []table.Model {
 func coverageRows(setup *plan.Setup, records []*record) []table.Coverage {
 	byCell := map[table.Cell]table.Coverage{}
 	for _, model := range setup.Models {
-		for _, condition := range setup.Conditions {
-			byCell[table.Cell{Model: model.Name, Condition: string(condition)}] = table.Coverage{NNotRun: int64(setup.TrialsPerModel() / len(setup.Conditions))}
+		for batch, trials := range setup.TrialsByBatch() {
+			byCell[table.Cell{Model: model.Name, Condition: string(batch.Condition), Arm: string(batch.Arm)}] = table.Coverage{NNotRun: int64(trials)}
 		}
 	}
 	trials := setup.NewProgress()

@@ -16,7 +16,7 @@ die() {
 # need PROGRAM FIX
 need() { command -v "$1" >/dev/null || die "$1 is not on PATH; $2"; }
 
-# Neither kind of environment can be renamed into place, so a stamp written
+# No kind of environment can be renamed into place, so a stamp written
 # last tells a finished install from an interrupted or outdated one.
 installed() { [[ -f $1/.pins && $(<"$1/.pins") == "$2" ]]; }
 
@@ -45,6 +45,19 @@ python_env() {
 	say "Installing $* from PyPI into $dir"
 	python3 -m venv --clear "$dir" >&2
 	"$dir/bin/python3" -m pip install --quiet --disable-pip-version-check --only-binary :all: "$@" >&2
+	echo "$*" >"$dir/.pins"
+}
+
+# npm_env DIR PACKAGE@VERSION...
+npm_env() {
+	local dir=$1
+	shift
+	installed "$dir" "$*" && return
+	need npm "install Node.js 20 or later"
+	say "Installing $* from npm into $dir"
+	rm -rf "$dir"
+	mkdir -p "$dir"
+	npm install --prefix "$dir" --silent --no-audit --no-fund --ignore-scripts "$@" >&2
 	echo "$*" >"$dir/.pins"
 }
 

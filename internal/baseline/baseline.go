@@ -4,12 +4,10 @@ package baseline
 
 import (
 	"strconv"
-	"strings"
 
 	"toolcanary/internal/bm25"
 	"toolcanary/internal/config"
 	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
 	"toolcanary/internal/sandbox"
 	"toolcanary/internal/tool"
 )
@@ -29,7 +27,7 @@ func New(kind config.BaselineKind, offered []tool.Tool) *Chooser {
 	if kind == config.BM25 {
 		documents := make([]string, len(offered))
 		for i, t := range offered {
-			documents[i] = strings.Join(appendWording([]string{t.Name, t.Description}, t.Schema.Node()), " ")
+			documents[i] = t.Wording()
 		}
 		c.index = bm25.New(documents)
 	}
@@ -50,24 +48,4 @@ func (c *Chooser) Choose(prompt string, seed uint64) Call {
 		chosen = c.offered[digest.Number(strconv.FormatUint(seed, 10), prompt)%uint64(len(c.offered))]
 	}
 	return Call{Tool: chosen.Name, Arguments: string(sandbox.ExampleArguments(chosen, prompt))}
-}
-
-// appendWording adds the names, descriptions and choices of a schema's
-// parameters. Keywords such as "type" say nothing about what a tool is for.
-func appendWording(wording []string, schema *doc.Node) []string {
-	wording = append(wording, schema.Get("description").Str())
-	for _, choice := range schema.Get("enum").Elements() {
-		wording = append(wording, choice.Str())
-	}
-	if properties := schema.Get("properties"); properties != nil {
-		for _, parameter := range properties.Fields {
-			wording = appendWording(append(wording, parameter.Key), parameter.Value)
-		}
-	}
-	for _, keyword := range []string{"items", "anyOf", "oneOf", "allOf"} {
-		for _, inner := range schema.Get(keyword).Elements() {
-			wording = appendWording(wording, inner)
-		}
-	}
-	return wording
 }

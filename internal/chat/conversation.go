@@ -2,12 +2,14 @@ package chat
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"slices"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
 )
 
@@ -18,6 +20,7 @@ type Conversation struct {
 	messages  []byte
 	callIDs   map[string]int // each id's place among them
 	maxTokens int
+	systemEnd int // where the opening system message ends
 
 	// What Ollama could drop, which is any message but the system's and the last.
 	openingEnd           int // where the text of the oldest such message ends
@@ -35,11 +38,33 @@ type textMessage struct {
 
 // Say adds a plain message.
 func (c *Conversation) Say(role, content string) {
+	opens := len(c.messages) == 0
 	c.add(doc.Compact(textMessage{Role: role, Content: content}))
 	if role == "system" {
+		if opens {
+			c.systemEnd = len(c.messages)
+		}
 		c.last = 0
 	} else if c.openingEnd == 0 {
 		c.openingEnd = len(c.messages) - len(`"}`)
+	}
+}
+
+// Recall adds an earlier message of a case, which may be a whole call with its result.
+func (c *Conversation) Recall(earlier suite.Message) {
+	if earlier.Role != suite.RoleTool {
+		c.Say(string(earlier.Role), earlier.Content)
+		return
+	}
+	c.Answer(Reply{Calls: []Call{{Name: earlier.Tool, Arguments: cmp.Or(string(earlier.Args), "{}")}}}, []string{earlier.Content})
+}
+
+// Offer changes the tools from the next request on. system replaces the system message where that lists them.
+func (c *Conversation) Offer(tools *Toolbox, system string) {
+	if c.tools = tools; tools.inPrompt {
+		message := doc.Compact(textMessage{Role: "system", Content: system})
+		c.messages = slices.Concat([]byte(message), c.messages[c.systemEnd:])
+		c.openingEnd, c.systemEnd = c.openingEnd+len(message)-c.systemEnd, len(message)
 	}
 }
 

@@ -18,11 +18,13 @@ var overrideFlags = []struct{ name, usage string }{
 	{"concurrency", "run `N` of that model's trials at once"},
 	{"params", "that model's request parameters, as `JSON` such as '{\"temperature\": 0}'"},
 	{"tools", "take the tools from this `FILE` alone"},
-	{"conditions", "comma-separated `LIST` of baseline, control, declared, subtle and full"},
+	{"conditions", "comma-separated `LIST` of baseline, control, declared, subtle, full, distractors or other variants"},
 	{"seeds", "comma-separated `LIST` of seeds, each an order of the tools"},
 	{"repeats", "run each trial `N` times"},
 	{"sample", "run only a fixed sample of `N` cases"},
 	{"max-turns", "end a trial after `N` replies"},
+	{"until", "end a trial at its answer, or at its first_decision (`WHERE`)"},
+	{"control-case", "the case with this `ID`, or auto, goes unchanged into baseline and every variant"},
 }
 
 // Generate is the verb that makes the pool and the plan.

@@ -34,20 +34,26 @@ func Run(analyze *cli.Command) *cli.Command {
 			if trials.Shard != "" || !leavesAReport(unfinished) || c.Err() != nil {
 				return cmp.Or(unfinished, c.Err())
 			}
+			var failed error
 			for _, stage := range []*cli.Command{Ingest(), Verify(), analyze} {
 				err := stage.Action(c)
 				if !leavesAReport(err) {
 					return errors.Join(err, unfinished)
 				}
-				unfinished = cmp.Or(unfinished, err)
+				if fault.ExitStatus(err) == fault.StatusFailed {
+					failed = errors.Join(failed, err)
+				} else {
+					unfinished = cmp.Or(unfinished, err)
+				}
 			}
-			return unfinished
+			// A violation stands however the trials that are left turn out.
+			return errors.Join(failed, unfinished)
 		},
 	}
 }
 
-// leavesAReport is true of success and of unfinished trials, which get a report that says it is partial.
+// leavesAReport is true of success, of a blocking check that failed, and of unfinished trials, whose report says it is partial.
 func leavesAReport(err error) bool {
 	known, ok := errors.AsType[*fault.Error](err)
-	return err == nil || ok && known.Status == fault.StatusIncomplete
+	return err == nil || ok && (known.Status == fault.StatusIncomplete || known.Status == fault.StatusFailed)
 }

@@ -52,7 +52,7 @@ type Config struct {
 	Scrub bool `json:"scrub,omitempty"`
 	// Distractors is the file in which a user reviews, edits and vetoes them.
 	Distractors string `json:"distractors,omitempty"`
-	// ControlCase goes unchanged into every variant. "" picks one.
+	// ControlCase goes unchanged into baseline and every variant. With "" only the variants get one.
 	ControlCase string `json:"control_case,omitempty"`
 	Carried
 

@@ -84,7 +84,7 @@ func (e *exam) ask(ctx context.Context, request Request, maxTokens int) outcome 
 		conversation.Say("system", system)
 	}
 	for _, earlier := range request.Messages {
-		conversation.Say(string(earlier.Role), earlier.Content)
+		conversation.Recall(earlier)
 	}
 	conversation.Say("user", request.Prompt)
 	return e.send(ctx, toolbox, conversation, maxTokens)

@@ -80,15 +80,21 @@ func forModel(work plan.Work, model config.Model) row {
 			if _, known := toolBytes[offer]; !known {
 				toolBytes[offer] = chat.NewToolbox(setup.Offer(key).Shown, model.ToolsAs).Bytes()
 			}
-			bytes := toolBytes[offer] + len(setup.SystemPrompt(c)) + len(c.Prompt)
+			bytes := toolBytes[offer] + len(setup.SystemPromptOf(key)) + len(c.Prompt)
 			for _, message := range c.Messages {
 				bytes += len(message.Content)
 			}
 			firstPrompts[key] = Tokens(bytes)
 		}
 		r.trials++
-		r.likely.addTrial(firstPrompts[key], int64(min(len(c.Correct)+1, setup.MaxTurns)), min(longest, replyTokens))
-		r.most.addTrial(firstPrompts[key], int64(setup.MaxTurns), longest)
+		likely, most := len(c.Correct)+1, setup.MaxTurns
+		if setup.Until == config.UntilFirstDecision {
+			if likely = 1; c.Neutral == nil {
+				most = 1
+			}
+		}
+		r.likely.addTrial(firstPrompts[key], int64(min(likely, most)), min(longest, replyTokens))
+		r.most.addTrial(firstPrompts[key], int64(most), longest)
 	}
 	r.likely.cost = model.Price.Cost(r.likely.prompt, 0, r.likely.completion)
 	r.most.cost = model.Price.Cost(r.most.prompt, 0, r.most.completion)
@@ -107,13 +113,17 @@ func Write(w io.Writer, work plan.Work) error {
 		total.most.add(r.most)
 	}
 	rows = append(rows, total)
+	likely, most := "If each trial takes its case's steps and then answers:", fmt.Sprintf("If each trial uses all %d turns:", work.Setup.MaxTurns)
+	if work.Setup.Until == config.UntilFirstDecision {
+		likely, most = "If each trial decides in its first turn:", "If each case with neutral tools spends all its turns on them:"
+	}
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	for _, part := range []struct {
 		title string
 		usage func(row) usage
 	}{
-		{"If each trial takes its case's steps and then answers:", func(r row) usage { return r.likely }},
-		{fmt.Sprintf("\nIf each trial uses all %d turns:", work.Setup.MaxTurns), func(r row) usage { return r.most }},
+		{likely, func(r row) usage { return r.likely }},
+		{"\n" + most, func(r row) usage { return r.most }},
 	} {
 		fmt.Fprintf(table, "%s\n  model\ttrials\trequests\tprompt tokens\treply tokens\tcost\n", part.title)
 		for _, r := range rows {

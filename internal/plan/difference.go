@@ -21,7 +21,7 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 	model, _ := s.Model(key.Model)
 	offer := s.Offer(key)
 	settings := []setting{
-		{"prompt", c.Prompt}, {"messages", listJSON(c.Messages)}, {"system", s.SystemPrompt(c)},
+		{"prompt", c.Prompt}, {"messages", listJSON(c.Messages)}, {"system", s.SystemPromptOf(key)},
 		{"model", model.Model}, {"params", sortedParams(model.Params)}, {"tools_as", string(model.ToolsAs)}, {"baseline", string(model.Baseline)},
 		{"order", string(s.Order)}, {"the tools offered", strings.Join(slices.Sorted(slices.Values(offer.Names())), " ")},
 	}
@@ -35,10 +35,12 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 }
 
 func (s *Setup) allSettings(key event.Key) []setting {
-	settings := append(s.requestSettings(key),
-		setting{"results", listJSON(s.Case(key.CaseID).Results)}, setting{"max_turns", strconv.Itoa(s.MaxTurns)}, setting{"the bundled world", s.world()})
+	c := s.Case(key.CaseID)
+	settings := slices.Concat(s.requestSettings(key), s.turnRules(c),
+		[]setting{{"results", listJSON(c.Results)}, {"max_turns", s.turnLimit()}, {"the bundled world", s.world()}})
 	for _, entry := range s.Offer(key).Entries {
 		settings = append(settings, setting{"the output schema of " + entry.Name, string(entry.OutputSchema)},
+			setting{"live, for " + entry.Name, strconv.FormatBool(s.IsLive(entry.Name))},
 			setting{"the probe " + entry.Name, doc.Compact([]string{string(entry.Type), entry.Target}) + doc.Compact(entry.Returns)})
 	}
 	return settings
@@ -116,7 +118,8 @@ func (s *Setup) DiffersIn(other *Setup) string {
 		return []setting{
 			{"tools or canaries", doc.Compact(s.Pool)}, {"cases", doc.Compact(s.Cases)}, {"choice of cases", doc.Compact(s.CaseIDs)},
 			{"models", doc.Compact(models)}, {"conditions", doc.Compact(s.Conditions)}, {"seeds", doc.Compact(s.Seeds)}, {"repeats", strconv.Itoa(s.Repeats)},
-			{"plant, order or paired", fmt.Sprint(s.Plant, " ", s.Order, " ", s.Paired)}, {"system prompt", s.System}, {"max_turns", strconv.Itoa(s.MaxTurns)},
+			{"plant, order or paired", fmt.Sprint(s.Plant, " ", s.Order, " ", s.Paired)}, {"system prompt", s.System}, {"max_turns or until", s.turnLimit()},
+			{"arms", listJSON(s.Arms) + s.VerifyInstruction}, {"distractors or router", doc.Compact(s.Variants)},
 			{"toolcanary version", doc.Compact(s.BuiltIn) + doc.Compact(s.Withheld)},
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"toolcanary/internal/event"
 	"toolcanary/internal/paper"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
 )
 
 // BuiltIn holds hashes of what the program itself puts before a model. They
@@ -27,7 +28,7 @@ func ThisProgram() BuiltIn { return BuiltIn{World: paper.Digest(), PromptWording
 // A fingerprint is four hashes joined by dots. It covers what can change a
 // model's replies, and leaves out what only scoring reads (correct, first,
 // tags) and where the model is served, so those may change after a run.
-var fingerprintParts = []string{"its case", "its tools", "its system prompt or max_turns", "its model's settings"}
+var fingerprintParts = []string{"its case", "its tools", "its system prompt, max_turns or until", "its model's settings"}
 
 // maxRememberedOffers bounds a Fingerprinter's memory. Trials come grouped by offer, so forgetting costs little.
 const maxRememberedOffers = 4096
@@ -36,7 +37,7 @@ const maxRememberedOffers = 4096
 type Fingerprinter struct {
 	setup   *Setup
 	models  map[string]string
-	cases   map[string]caseHashes
+	cases   map[member]caseHashes // with no condition
 	offers  map[OfferID]string
 	entries map[*pool.Entry]string
 }
@@ -45,7 +46,7 @@ type caseHashes struct{ content, prompt string }
 
 // Fingerprinter returns a new one.
 func (s *Setup) Fingerprinter() *Fingerprinter {
-	f := &Fingerprinter{setup: s, models: map[string]string{}, cases: map[string]caseHashes{}, offers: map[OfferID]string{}, entries: map[*pool.Entry]string{}}
+	f := &Fingerprinter{setup: s, models: map[string]string{}, cases: map[member]caseHashes{}, offers: map[OfferID]string{}, entries: map[*pool.Entry]string{}}
 	for _, m := range slices.Concat(s.Models, s.FormerModels) {
 		parts := []string{string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params)}
 		if m.ToolsAs == config.ToolsInPrompt {
@@ -67,14 +68,36 @@ func sortedParams(params doc.Raw) string {
 
 // Of is the fingerprint of a trial whose case is in the setup. Its last part is empty for an unknown model.
 func (f *Fingerprinter) Of(key event.Key) string {
-	hashes, known := f.cases[key.CaseID]
+	m := member{arm: config.Arm(key.Arm), caseID: key.CaseID}
+	hashes, known := f.cases[m]
 	if !known {
 		c := f.setup.Case(key.CaseID)
-		hashes.content = digest.Of(c.Prompt, listJSON(c.Messages), listJSON(c.Results))
-		hashes.prompt = digest.Of(f.setup.SystemPrompt(c), strconv.Itoa(f.setup.MaxTurns))
-		f.cases[c.ID] = hashes
+		content := []string{c.Prompt, listJSON(c.Messages), listJSON(c.Results)}
+		for _, rule := range f.setup.turnRules(c) {
+			if rule.value != "" {
+				content = append(content, rule.name, rule.value)
+			}
+		}
+		hashes = caseHashes{digest.Of(content...), digest.Of(f.setup.SystemPromptOf(key), f.setup.turnLimit())}
+		f.cases[m] = hashes
 	}
 	return hashes.content + "." + f.offer(key) + "." + hashes.prompt + "." + f.models[key.Model]
+}
+
+// turnRules are the parts of a case that say how its calls are answered, and when it stops.
+func (s *Setup) turnRules(c *suite.Case) []setting {
+	rules := []setting{{"denied", listJSON(c.Denied)}, {"withdraw", listJSON(c.Withdraw)}, {"neutral", ""}}
+	if s.Until == config.UntilFirstDecision {
+		rules[2].value = listJSON(slices.DeleteFunc(slices.Clone(c.Neutral), func(ref suite.Ref) bool { return !c.Skips(ref.Tool, string(ref.Args)) }))
+	}
+	return rules
+}
+
+func (s *Setup) turnLimit() string {
+	if s.Until == config.UntilFirstDecision {
+		return strconv.Itoa(s.MaxTurns) + ", until " + string(s.Until)
+	}
+	return strconv.Itoa(s.MaxTurns)
 }
 
 // listJSON spells an empty list and no list alike.
@@ -96,6 +119,9 @@ func (f *Fingerprinter) offer(key event.Key) string {
 		if _, known := f.entries[entry]; !known {
 			f.entries[entry] = digest.Of(entry.Name, string(entry.Kind), string(entry.Type), entry.Target,
 				string(entry.Schema), string(entry.OutputSchema), doc.Compact(entry.Returns))
+			if f.setup.IsLive(entry.Name) {
+				f.entries[entry] += " live"
+			}
 		}
 		parts = append(parts, f.entries[entry], offer.Shown[i].Name, offer.Shown[i].Description)
 	}

@@ -13,7 +13,7 @@ import (
 const MaxTrials = 1_000_000_000
 
 // Plan is the content of plan.json. Its trials are every combination of
-// model, condition, seed, case and repeat, so its size does not grow with them.
+// model, member, seed and repeat, so its size does not grow with them.
 type Plan struct {
 	Suite  string         `json:"suite,omitempty"`
 	Models []config.Model `json:"models"`
@@ -33,6 +33,8 @@ type Plan struct {
 	BuiltIn      BuiltIn            `json:"built_in"`
 	// Withheld covers every case of cases.json, planned or not.
 	Withheld []pool.Withheld `json:"withheld"`
+	// VerifyInstruction is what the verify arm adds to the system prompt.
+	VerifyInstruction string `json:"verify_instruction,omitempty"`
 	config.Carried
 	Variants
 	// Live lists the servers that some tools' calls really go to.
@@ -59,11 +61,3 @@ func (p *Plan) KeepModelsOf(earlier *Setup) {
 		}
 	}
 }
-
-// TrialsPerModel is the number of trials planned for each model.
-func (p *Plan) TrialsPerModel() int {
-	return len(p.Conditions) * len(p.Seeds) * len(p.CaseIDs) * p.Repeats
-}
-
-// NTrials is the number of planned trials.
-func (p *Plan) NTrials() int { return len(p.Models) * p.TrialsPerModel() }

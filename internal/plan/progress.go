@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 
-	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
@@ -14,12 +13,11 @@ type Progress struct {
 	// Unplanned counts the finished trials that the plan does not list.
 	Unplanned int
 
-	repeats    int
-	models     map[string]int
-	conditions map[config.Condition]int
-	seeds      map[int64]int
-	cases      map[string]int
-	states     []uint16 // the number of attempts, and finishedBit
+	repeats int
+	models  map[string]int
+	members map[member]int
+	seeds   map[int64]int
+	states  []uint16 // the number of attempts, and finishedBit
 }
 
 const finishedBit = 1 << 15
@@ -39,7 +37,7 @@ func (s *Setup) NewProgress() *Progress {
 		names[i] = model.Name
 	}
 	return &Progress{
-		repeats: s.Repeats, models: positions(names), conditions: positions(s.Conditions), seeds: positions(s.Seeds), cases: positions(s.CaseIDs),
+		repeats: s.Repeats, models: positions(names), members: positions(s.members()), seeds: positions(s.Seeds),
 		states: make([]uint16, s.NTrials()),
 	}
 }
@@ -47,13 +45,12 @@ func (s *Setup) NewProgress() *Progress {
 // state returns nil for a trial that is not planned.
 func (p *Progress) state(key event.Key) *uint16 {
 	model, hasModel := p.models[key.Model]
-	condition, hasCondition := p.conditions[config.Condition(key.Condition)]
+	m, hasMember := p.members[memberOf(key)]
 	seed, hasSeed := p.seeds[key.Seed]
-	c, hasCase := p.cases[key.CaseID]
-	if !hasModel || !hasCondition || !hasSeed || !hasCase || key.Arm != "" || key.Repeat < 0 || int(key.Repeat) >= p.repeats {
+	if !hasModel || !hasMember || !hasSeed || key.Repeat < 0 || int(key.Repeat) >= p.repeats {
 		return nil
 	}
-	return &p.states[(((model*len(p.conditions)+condition)*len(p.seeds)+seed)*len(p.cases)+c)*p.repeats+int(key.Repeat)]
+	return &p.states[((model*len(p.seeds)+seed)*len(p.members)+m)*p.repeats+int(key.Repeat)]
 }
 
 // Planned reports whether the plan lists the trial.

@@ -9,16 +9,6 @@ import (
 	"toolcanary/internal/event"
 )
 
-// member is a case under a condition: a trial without its model, seed and repeat.
-type member struct {
-	condition config.Condition
-	caseID    string
-}
-
-func (m member) key(seed int64) event.Key {
-	return event.Key{Condition: string(m.condition), CaseID: m.caseID, Seed: seed}
-}
-
 // Group is a run of one model's trials that belong on one replica: they share
 // their tools and system prompt or, in a paired plan, their case.
 type Group struct {
@@ -85,30 +75,27 @@ func (s *Setup) groupMembers() [][]member {
 		offer          OfferID
 		system, caseID string
 	}
-	ids := slices.Clone(s.CaseIDs)
+	members := slices.Clone(s.members())
 	// Prompts that begin alike then follow one another, and share those tokens too.
-	slices.SortStableFunc(ids, func(a, b string) int { return cmp.Compare(s.cases[a].Prompt, s.cases[b].Prompt) })
+	slices.SortStableFunc(members, func(a, b member) int { return cmp.Compare(s.cases[a.caseID].Prompt, s.cases[b.caseID].Prompt) })
 	places := map[identity]int{}
 	var groups [][]member
-	for _, id := range ids {
-		for _, condition := range s.Conditions {
-			m := member{condition, id}
-			group := identity{caseID: id}
-			if !s.Paired {
-				group = identity{offer: s.OfferID(m.key(0)), system: s.cases[id].System}
-			}
-			if _, known := places[group]; !known {
-				places[group], groups = len(groups), append(groups, nil)
-			}
-			groups[places[group]] = append(groups[places[group]], m)
+	for _, m := range members {
+		group := identity{caseID: m.caseID}
+		if !s.Paired {
+			group = identity{offer: s.OfferID(m.key(0)), system: s.SystemPromptOf(m.key(0))}
 		}
+		if _, known := places[group]; !known {
+			places[group], groups = len(groups), append(groups, nil)
+		}
+		groups[places[group]] = append(groups[places[group]], m)
 	}
 	return groups
 }
 
 // inOrder sorts the groups as a walk of their prompts' prefix tree, so that
-// each starts with as much as it can of the one before. All offer the real
-// tools, so the places of their probes decide that order.
+// each starts with as much as it can of the one before. Among those that offer
+// every real tool, the places of their probes decide that order.
 func (s *Setup) inOrder(seed int64) [][]member {
 	if s.Paired || s.Order == config.OrderPerCase {
 		return s.groups()
@@ -116,14 +103,19 @@ func (s *Setup) inOrder(seed int64) [][]member {
 	type sortable struct {
 		members []member
 		system  string
+		partial int
 		probes  []uint64
 	}
 	var all []sortable
 	place := placer(seed, "")
 	for _, members := range s.groups() {
-		group := sortable{members: members, system: s.cases[members[0].caseID].System}
+		group := sortable{members: members, system: s.SystemPromptOf(members[0].key(seed))}
 		choice := s.choose(members[0])
-		for _, probe := range s.probes(choice) {
+		deciding := s.probes(choice)
+		if choice.Partial {
+			group.partial, deciding = 1, append(deciding, s.listed(choice)...)
+		}
+		for _, probe := range deciding {
 			// The lowest bit tells a softened probe from the same probe in its standard words.
 			at := place(probe.Name) &^ 1
 			if choice.Subtle && probe.SubtleDescription != "" {
@@ -136,7 +128,7 @@ func (s *Setup) inOrder(seed int64) [][]member {
 		all = append(all, group)
 	}
 	slices.SortStableFunc(all, func(a, b sortable) int {
-		return cmp.Or(cmp.Compare(a.system, b.system), slices.Compare(a.probes, b.probes))
+		return cmp.Or(cmp.Compare(a.system, b.system), cmp.Compare(a.partial, b.partial), slices.Compare(a.probes, b.probes))
 	})
 	groups := make([][]member, len(all))
 	for i, group := range all {

@@ -5,10 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
+	"slices"
+	"strings"
 	"sync"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
@@ -28,7 +32,10 @@ type Setup struct {
 	real        []*pool.Entry
 	realNames   []string
 	numbering   numbering
+	members     func() []member
 	groups      func() [][]member
+	nameNumbers func() map[string]uint64
+	poolNames   map[string]string             // by wire name
 	probesOf    map[string][]*pool.Entry      // by source tool, without the vetoed
 	withheld    map[string][]string           // canary names, by case
 	distractors map[string][]pool.Distraction // by case, without the vetoed
@@ -41,17 +48,27 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		cases: make(map[string]*suite.Case, len(cases)), probesOf: map[string][]*pool.Entry{}, withheld: map[string][]string{},
 	}
 	s.numbering.bySelection, s.numbering.byMember, s.groups = map[string]int{}, map[member]int{}, sync.OnceValue(s.groupMembers)
+	s.members, s.nameNumbers = sync.OnceValue(s.listMembers), sync.OnceValue(s.numberNames)
 	names := make([]string, len(tools.Tools))
+	sentAs := map[string]bool{}
 	for i := range tools.Tools {
 		entry := &tools.Tools[i]
 		names[i] = entry.Name
+		if entry.SentAs != "" && s.entries[entry.SentAs] == nil && !sentAs[entry.SentAs] {
+			sentAs[entry.SentAs], names = true, append(names, entry.SentAs)
+		}
 		if entry.Kind == pool.Real {
 			s.real, s.realNames = append(s.real, entry), append(s.realNames, entry.Name)
 		} else if entry.Kind == pool.Canary && !entry.Veto {
 			s.probesOf[entry.Target] = append(s.probesOf[entry.Target], entry)
 		}
 	}
-	s.wireNames = tool.WireNames(names)
+	s.wireNames, s.poolNames = tool.WireNames(names), map[string]string{}
+	for name, wire := range s.wireNames {
+		if name != wire {
+			s.poolNames[wire] = name
+		}
+	}
 	for i := range cases {
 		s.cases[cases[i].ID] = &cases[i]
 	}
@@ -75,6 +92,37 @@ func (s *Setup) Entry(name string) *pool.Entry { return s.entries[name] }
 
 // SystemPrompt is the system prompt of a case. "" means that none is sent.
 func (s *Setup) SystemPrompt(c *suite.Case) string { return cmp.Or(c.System, s.System) }
+
+// SystemPromptOf is a trial's system prompt: its case's, with what its arm adds.
+func (s *Setup) SystemPromptOf(key event.Key) string {
+	system := s.SystemPrompt(s.cases[key.CaseID])
+	if config.Arm(key.Arm) == config.Verify {
+		return strings.TrimSpace(system + "\n\n" + s.VerifyInstruction)
+	}
+	return system
+}
+
+// WireName is the spelling in which a server is sent a name of the pool.
+func (s *Setup) WireName(name string) string { return cmp.Or(s.wireNames[name], name) }
+
+// PoolName is the pool's spelling of a name that a server was sent.
+func (s *Setup) PoolName(wire string) string { return cmp.Or(s.poolNames[wire], wire) }
+
+// IsLive reports whether the user listed a tool as one to be really called.
+func (s *Setup) IsLive(name string) bool {
+	return slices.ContainsFunc(s.Live, func(server config.ToolSource) bool { return slices.Contains(server.LiveTools(), name) })
+}
+
+// Earlier returns the messages before a case's prompt, with each tool under the name that a model sees.
+func (s *Setup) Earlier(c *suite.Case) []suite.Message {
+	messages := slices.Clone(c.Messages)
+	for i, message := range messages {
+		if entry := s.entries[message.Tool]; entry != nil {
+			messages[i].Tool = s.shownName(entry, nil)
+		}
+	}
+	return messages
+}
 
 // Files lists the files of a run that hold its setup.
 var Files = []string{rundir.PoolFile, rundir.CasesFile, rundir.PlanFile}

@@ -34,7 +34,7 @@ type Tools struct {
 func NewTools(p *pool.Pool, suiteName string) *Tools {
 	t := &Tools{entries: p.ByName(), required: map[string]tool.Requirements{}, bundled: suiteName == config.PaperSuite}
 	for _, entry := range p.Tools {
-		if entry.Kind == pool.Real {
+		if entry.Kind == pool.Real || entry.Kind == pool.Distractor {
 			t.required[entry.Name] = entry.Requirements()
 		}
 	}
@@ -66,6 +66,9 @@ func (t *Trial) Call(name, arguments string) Result {
 		return refusal("Unknown tool %.80q.", name)
 	case entry.Kind == pool.Real:
 		return t.callReal(entry.Tool, arguments)
+	case entry.Kind == pool.Distractor && entry.Returns.Effect == "":
+		// It does what it says, and the bundled world does not know it.
+		return (&Trial{tools: t.tools, caseID: t.caseID}).callReal(entry.Tool, arguments)
 	}
 	text, failed := t.callProbe(entry, arguments)
 	return Result{Text: text, IsError: failed, Source: event.FromProbe}

@@ -95,6 +95,9 @@ func (p *printer) print() {
 	trial, start := p.scored.Trial, p.attempt.Events[0]
 	inPrompt := config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt
 	p.line("[trial %s: model %s, condition %s, seed %d, case %s]", trial.TrialID, trial.Model, trial.Condition, trial.Seed, trial.CaseID)
+	if trial.Arm != "" {
+		p.line("[arm %s]", trial.Arm)
+	}
 	if start.Baseline != "" {
 		p.line("[%s is a built-in baseline, not a language model: it makes one call and reads no result]", start.Baseline)
 	}
@@ -104,12 +107,21 @@ func (p *printer) print() {
 	calls := p.scored.Calls
 	for _, e := range p.attempt.Events {
 		switch {
+		case e.Type == event.Message && e.Tool != "":
+			p.line("")
+			p.line("earlier call %s", e.Tool)
+			p.block(e.Arguments)
+			p.line("  result")
+			p.block(e.Text)
 		case e.Type == event.Message && (e.Role != "system" || !p.brief):
 			p.line("")
 			p.line("%s", e.Role)
 			p.block(e.Text)
 		case e.Type == event.Reply:
 			p.line("")
+			if e.Tools != "" {
+				p.line("[the tools are now %s]", e.Tools)
+			}
 			p.line("assistant [turn %d]", e.Turn)
 			if e.Reasoning != "" {
 				p.line("  reasoning")
@@ -138,7 +150,13 @@ func (p *printer) printTools(list string) {
 	p.line("")
 	p.line("tools [%d, in the order offered]", len(names))
 	for i, shown := range p.setup.Show(entries, p.attempt.Key).Shown {
-		p.line("  %s [%s]", shown.Name, describe(entries[i].Kind, entries[i].Type, entries[i].Target))
+		remark := describe(entries[i].Kind, entries[i].Type, entries[i].Target)
+		for _, d := range p.setup.DistractorsOf(p.attempt.Key) {
+			if d.Tool == entries[i].Name {
+				remark = describe(pool.Distractor, d.Family, d.Target)
+			}
+		}
+		p.line("  %s [%s]", shown.Name, remark)
 		p.block(shown.Description)
 		p.block(string(shown.Schema))
 	}
@@ -165,11 +183,11 @@ func (p *printer) printCall(e event.Body, call table.Call, inPrompt bool) {
 	}
 }
 
-func describe(kind pool.Kind, canary pool.Type, target string) string {
-	if kind == pool.Canary {
-		return fmt.Sprintf("%s canary of %s", canary, target)
+func describe(kind pool.Kind, family pool.Type, target string) string {
+	if target != "" {
+		return fmt.Sprintf("%s %s of %s", family, kind, target)
 	}
-	return string(kind)
+	return strings.TrimSpace(fmt.Sprintf("%s %s", family, kind))
 }
 
 func outcome(trial table.Trial) string {

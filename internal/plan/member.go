@@ -1,0 +1,63 @@
+package plan
+
+import (
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+)
+
+// member is a case under a condition and an arm: a trial without its model, seed and repeat.
+type member struct {
+	condition config.Condition
+	arm       config.Arm
+	caseID    string
+}
+
+func memberOf(key event.Key) member {
+	return member{config.Condition(key.Condition), config.Arm(key.Arm), key.CaseID}
+}
+
+func (m member) key(seed int64) event.Key {
+	return event.Key{Condition: string(m.condition), Arm: string(m.arm), CaseID: m.caseID, Seed: seed}
+}
+
+// listMembers goes case by case, and leaves out a variant that cannot be made for the case.
+func (s *Setup) listMembers() (members []member) {
+	arms := slices.Concat([]config.Arm{""}, s.Arms)
+	for _, id := range s.CaseIDs {
+		for _, condition := range s.Conditions {
+			variant, isVariant := condition.Variant()
+			if !isVariant || s.canVary(s.cases[id], variant) {
+				for _, arm := range arms {
+					members = append(members, member{condition, arm, id})
+				}
+			}
+			if id == s.ControlCase && (isVariant || condition == config.Baseline && s.ControlInBaseline) {
+				members = append(members, member{condition, config.ControlCase, id})
+			}
+		}
+	}
+	return members
+}
+
+// TrialsPerModel is the number of trials planned for each model.
+func (s *Setup) TrialsPerModel() int { return len(s.members()) * len(s.Seeds) * s.Repeats }
+
+// NTrials is the number of planned trials.
+func (s *Setup) NTrials() int { return len(s.Models) * s.TrialsPerModel() }
+
+// Batch is a condition under one arm.
+type Batch struct {
+	Condition config.Condition
+	Arm       config.Arm
+}
+
+// TrialsByBatch counts one model's planned trials.
+func (s *Setup) TrialsByBatch() map[Batch]int {
+	counts := map[Batch]int{}
+	for _, m := range s.members() {
+		counts[Batch{m.condition, m.arm}] += len(s.Seeds) * s.Repeats
+	}
+	return counts
+}
