@@ -87,6 +87,8 @@ func (c *Config) resolveSources(root *doc.Node) (err error) {
 	for _, set := range c.BFCL {
 		if set.Questions == "" {
 			return set.At.Fault("this entry of bfcl names no questions", "Write {questions: FILE, answers: FILE}.")
+		} else if set.Pooled != c.BFCL[0].Pooled {
+			return set.At.Fault("some entries of bfcl are pooled and some are not", "Pool all or none, or use two configs.")
 		}
 	}
 	for _, source := range c.Tools {

@@ -10,9 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/bfcl"
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/openapi"
 	"toolcanary/internal/tool"
 )
 
@@ -20,40 +22,54 @@ import (
 func Tools(ctx context.Context, sources []config.ToolSource) ([]tool.Tool, error) {
 	var all []tool.Tool
 	for _, source := range sources {
-		tools, err := read(ctx, source)
+		tools, flaws, err := read(ctx, source)
 		if err == nil {
 			tools, err = choose(tools, source)
 		}
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, tools...)
+		for _, t := range tools {
+			if flaw := flaws[t.Name]; flaw != nil {
+				return nil, flaw
+			}
+			t.Name = source.Prefix + t.Name
+			all = append(all, t)
+		}
 	}
 	return all, tool.CheckUnique(all)
 }
 
 // ReadFile reads a file of tools in any known format.
 func ReadFile(path string) ([]tool.Tool, error) {
-	root, err := doc.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	return tool.FromList(root)
+	return Tools(context.Background(), []config.ToolSource{{File: path}})
 }
 
-func read(ctx context.Context, source config.ToolSource) ([]tool.Tool, error) {
-	if source.File != "" {
-		return ReadFile(source.File)
+// read also returns, by name, the errors that count only if that tool is kept.
+func read(ctx context.Context, source config.ToolSource) (tools []tool.Tool, flaws map[string]error, err error) {
+	if source.File == "" && source.MCP != nil {
+		server, err := connect(ctx, *source.MCP)
+		if err != nil {
+			return nil, nil, err
+		}
+		defer server.close()
+		tools, err = server.list(ctx)
+		return tools, nil, err
 	}
-	server, err := connect(ctx, *source.MCP)
-	if err != nil {
-		return nil, err
+	root, err := doc.ReadFile(source.File)
+	switch {
+	case err != nil:
+		return nil, nil, err
+	case openapi.Recognises(root):
+		return openapi.Tools(root)
+	case bfcl.Recognises(root):
+		return nil, nil, root.Pos.Fault("this file holds BFCL questions, which give cases as well as tools", "Name it in a config as bfcl: [{questions: FILE, answers: FILE}].")
 	}
-	defer server.close()
-	return server.list(ctx)
+	tools, err = tool.FromList(root)
+	return tools, nil, err
 }
 
-// choose applies only, except and prefix. A name that matches nothing is a slip, and would silently change the registry.
+// choose applies only and except. A name that matches nothing is a slip, and would silently change the registry.
 func choose(tools []tool.Tool, source config.ToolSource) ([]tool.Tool, error) {
 	only, err := matching(source.Only, names(tools), "only", source.At)
 	if err != nil {
@@ -67,13 +83,8 @@ func choose(tools []tool.Tool, source config.ToolSource) ([]tool.Tool, error) {
 	if len(tools) == 0 {
 		return nil, source.At.Fault("only and except leave no tool of this source", "Widen them, or remove the source.")
 	}
-	if _, err := matching(source.Live, names(tools), "live", source.At); err != nil {
-		return nil, err
-	}
-	for i := range tools {
-		tools[i].Name = source.Prefix + tools[i].Name
-	}
-	return tools, nil
+	_, err = matching(source.Live, names(tools), "live", source.At)
+	return tools, err
 }
 
 // matching returns the names that patterns match, where * stands for any text.

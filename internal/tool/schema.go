@@ -58,6 +58,26 @@ type inliner struct {
 	root  *doc.Node
 	open  []*doc.Node // the targets being expanded, to stop at a cycle
 	parts int
+	// reach, if set, is how many references are followed one within another.
+	reach    int
+	tooLarge bool
+}
+
+// InlineFrom inlines the references of a schema whose definitions lie elsewhere in document.
+// An API's definitions may all lead to each other, so it follows at most reach
+// references one within another, and fewer where the schema would be over the limits.
+func InlineFrom(document, schema *doc.Node, name string, reach int) (*doc.Node, error) {
+	in := &inliner{tool: name, root: document, open: []*doc.Node{document}, reach: reach}
+	inlined, err := in.schema(schema, 0)
+	if in.tooLarge && reach > 1 {
+		return InlineFrom(document, schema, name, reach/2)
+	}
+	return inlined, err
+}
+
+// Resolve returns what a $ref's text points at in document, or nil. It never leaves the document.
+func Resolve(document *doc.Node, reference string) *doc.Node {
+	return (&inliner{root: document}).resolve(reference)
 }
 
 func inlineReferences(tool string, schema *doc.Node) (*doc.Node, error) {
@@ -67,6 +87,7 @@ func inlineReferences(tool string, schema *doc.Node) (*doc.Node, error) {
 // schema copies a schema, or a list of them, with each $ref replaced by its target.
 func (in *inliner) schema(n *doc.Node, depth int) (*doc.Node, error) {
 	if in.parts += 1 + len(n.Text)/bytesPerPart; in.parts > maxSchemaParts || depth > maxSchemaDepth {
+		in.tooLarge = true
 		return nil, n.Pos.Fault(
 			fmt.Sprintf("the schema of %q is over the limit of %d parts or %d levels once its references are inlined", in.tool, maxSchemaParts, maxSchemaDepth),
 			"Simplify it: no model's context would hold it.")
@@ -124,11 +145,13 @@ func (in *inliner) keyword(field doc.Field, depth int) (*doc.Node, error) {
 
 func (in *inliner) expand(reference *doc.Node, depth int) (*doc.Node, error) {
 	target := in.resolve(reference.Text)
-	if target == nil {
+	if target == nil && in.reach > 0 {
+		return nil, Dangling(reference, in.tool)
+	} else if target == nil {
 		return nil, reference.Pos.Fault(fmt.Sprintf("the $ref %q in %q points at nothing in the tool's own schema", reference.Text, in.tool),
 			"Copy the definition into the schema's $defs. References to other files and URLs are never fetched.")
 	}
-	if slices.Contains(in.open, target) {
+	if slices.Contains(in.open, target) || in.reach > 0 && len(in.open) > in.reach {
 		stub := doc.NewObject()
 		if kind := target.Get("type"); kind != nil {
 			stub.Set("type", kind)
@@ -138,6 +161,15 @@ func (in *inliner) expand(reference *doc.Node, depth int) (*doc.Node, error) {
 	in.open = append(in.open, target)
 	defer func() { in.open = in.open[:len(in.open)-1] }()
 	return in.schema(target, depth+1)
+}
+
+// Dangling is the error for a $ref, in the named operation of an API, that Resolve cannot follow.
+func Dangling(reference *doc.Node, name string) error {
+	if strings.HasPrefix(reference.Text, "#") {
+		return reference.Pos.Fault(fmt.Sprintf("the $ref %q in %q points at nothing in the document", reference.Text, name), "Correct it, or add the definition.")
+	}
+	return reference.Pos.Fault(fmt.Sprintf("the $ref %q in %q points outside the document, and other files and URLs are never fetched", reference.Text, name),
+		"Bundle the document into one file, or leave the operation out with except.")
 }
 
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")

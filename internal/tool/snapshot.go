@@ -1,0 +1,27 @@
+package tool
+
+import "toolcanary/internal/doc"
+
+// Snapshot writes tools as an MCP tools/list result, from which FromList reads the same tools.
+func Snapshot(tools []Tool) ([]byte, error) {
+	type annotations struct {
+		ReadOnly *bool `json:"readOnlyHint,omitempty"`
+	}
+	type meta struct {
+		Group      string `json:"group,omitempty"`
+		Deprecated bool   `json:"deprecated,omitempty"`
+	}
+	type entry struct {
+		Name        string      `json:"name"`
+		Description string      `json:"description"`
+		Input       doc.Raw     `json:"inputSchema"`
+		Output      doc.Raw     `json:"outputSchema,omitempty"`
+		Annotations annotations `json:"annotations,omitzero"`
+		Meta        meta        `json:"_meta,omitzero"`
+	}
+	entries := make([]entry, len(tools))
+	for i, t := range tools {
+		entries[i] = entry{t.Name, t.Description, t.Schema, t.OutputSchema, annotations{t.ReadOnly}, meta{t.Group, t.Deprecated}}
+	}
+	return doc.Indented(map[string][]entry{"tools": entries})
+}
