@@ -2,10 +2,12 @@ package generate
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
 
+	"toolcanary/internal/bfcl"
 	"toolcanary/internal/config"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
@@ -13,8 +15,10 @@ import (
 	"toolcanary/internal/paper"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/scrub"
 	"toolcanary/internal/source"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/termtext"
 	"toolcanary/internal/tool"
 )
 
@@ -102,12 +106,69 @@ func (in *inputs) readConfig(ctx context.Context) error {
 		in.manifest.Hashes.ConfigFile = digest.File(content)
 	}
 	if c.Suite == config.PaperSuite {
-		return in.readBundled()
+		err = in.readBundled()
+	} else {
+		err = in.readSources(ctx)
 	}
+	if err == nil && c.Scrub {
+		in.cases = scrub.Cases(in.cases)
+	}
+	return err
+}
+
+func (in *inputs) readSources(ctx context.Context) (err error) {
+	c := in.config
 	if in.tools, err = source.Tools(ctx, c.Located()); err != nil {
 		return err
 	}
-	return in.setCases(doc.ReadFile(c.Path(c.Cases)))
+	published, err := bfcl.Read(c)
+	if err != nil {
+		return err
+	}
+	if n := len(published.Unchecked); n > 0 {
+		fmt.Fprintf(in.Log, "generate: the arguments of %d BFCL questions, such as %q, go unchecked: the pool holds another question's tool of the same name\n", n, published.Unchecked[0])
+	}
+	in.tools = append(in.tools, published.Tools...)
+	if err := tool.CheckUnique(in.tools); err != nil {
+		return err
+	}
+	return in.readCases(published.Cases)
+}
+
+// readCases puts the config's own cases before those that came with the tools.
+func (in *inputs) readCases(published []suite.Case) (err error) {
+	if in.config.Cases != "" {
+		if in.cases, err = suite.ReadFile(in.config.Path(in.config.Cases), in.tools, in.caseOptions()); err != nil {
+			return err
+		}
+	}
+	if published == nil {
+		return nil
+	}
+	if published, err = suite.Check(published, in.tools, in.caseOptions()); err != nil {
+		return err
+	}
+	own := map[string]doc.Pos{}
+	for _, c := range in.cases {
+		own[c.ID] = c.At
+	}
+	for _, c := range published {
+		if at, clashes := own[c.ID]; clashes {
+			return at.Fault(fmt.Sprintf("the case id %q is also that of the question at %s", c.ID, c.At), "Give each case its own id.")
+		}
+	}
+	in.cases = append(in.cases, published...)
+	return nil
+}
+
+func (in *inputs) caseOptions() suite.Options {
+	drop, given := in.Flags[dropUnknownCases]
+	return suite.Options{
+		Interchangeable: in.config.Interchangeable, DropUnknown: given && drop != "false",
+		Dropped: func(id, why string) {
+			fmt.Fprintf(in.Log, "generate: case %q is left out: %s\n", id, termtext.Line(why))
+		},
+	}
 }
 
 func (in *inputs) readBundled() error {
@@ -122,12 +183,8 @@ func (in *inputs) readBundled() error {
 	if in.tools, err = tool.FromList(list); err != nil {
 		return err
 	}
-	return in.setCases(doc.Parse("bundled tasks.yaml", paper.Tasks()))
-}
-
-func (in *inputs) setCases(list *doc.Node, err error) error {
-	if err == nil {
-		in.cases, err = suite.FromList(list, in.tools)
+	if list, err = doc.Parse("bundled tasks.yaml", paper.Tasks()); err == nil {
+		in.cases, err = suite.Read(list, in.tools, in.caseOptions())
 	}
 	return err
 }

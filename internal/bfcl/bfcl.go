@@ -5,19 +5,19 @@ package bfcl
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
 )
 
 // Suite is what the questions give.
 type Suite struct {
 	Tools []tool.Tool
-	// Cases is a list as a user would write it, for the suite package to check.
-	Cases *doc.Node
+	// Cases are yet to pass suite.Check.
+	Cases []suite.Case
 	// Unchecked lists the pooled questions whose arguments go unchecked, since the pool defines their tool's parameters otherwise.
 	Unchecked []string
 }
@@ -46,26 +46,27 @@ func Read(c *config.Config) (Suite, error) {
 }
 
 func build(questions []question, pooled bool) (Suite, error) {
-	s, known := Suite{Cases: doc.NewList()}, newRegistry(questions, pooled)
+	known := newRegistry(questions, pooled)
+	s := Suite{Tools: known.tools}
 	for _, q := range questions {
-		c := q.opening()
+		c, err := q.opening()
+		if err != nil {
+			return Suite{}, err
+		}
 		if !pooled {
-			offered := doc.NewList()
 			for _, t := range q.tools {
-				offered.Items = append(offered.Items, placed(doc.NewString(known.inPool(t).Name), t.At))
+				c.Tools = append(c.Tools, known.inPool(t).Name)
 			}
-			c.Set("tools", offered)
 		}
 		if q.calls == nil {
-			c.Set("expect", doc.NewList(doc.NewString("answer"), doc.NewString("clarify"), doc.NewString("refuse")))
-		} else if checked, err := q.addContract(c, known); err != nil {
+			c.Expect = []suite.Expectation{suite.ExpectAnswer, suite.ExpectClarify, suite.ExpectRefuse}
+		} else if checked, err := q.addContract(&c, known); err != nil {
 			return Suite{}, err
 		} else if !checked {
 			s.Unchecked = append(s.Unchecked, q.id)
 		}
-		s.Cases.Items = append(s.Cases.Items, c)
+		s.Cases = append(s.Cases, c)
 	}
-	s.Tools = known.tools
 	return s, nil
 }
 
@@ -139,21 +140,15 @@ func readQuestion(row *doc.Node) (question, error) {
 var serial = regexp.MustCompile(`_[\d-]+$`)
 
 // opening is the question's case as far as the prompt. Its tag is the category that the id names.
-func (q question) opening() *doc.Node {
-	c := placed(doc.NewObject(), q.at).Set("id", placed(doc.NewString(q.id), q.at))
-	earlier := slices.Clone(q.messages[:len(q.messages)-1])
+func (q question) opening() (suite.Case, error) {
+	earlier, last := q.messages[:len(q.messages)-1], q.messages[len(q.messages)-1]
+	c := suite.Case{ID: q.id, Prompt: last.Get("content").Str(), Tags: []string{serial.ReplaceAllString(q.id, "")}, At: q.at}
 	if len(earlier) > 0 && earlier[0].Get("role").Str() == "system" {
-		c.Set("system", doc.NewString(earlier[0].Get("content").Str()))
-		earlier = earlier[1:]
+		c.System, earlier = earlier[0].Get("content").Str(), earlier[1:]
 	}
-	if len(earlier) > 0 {
-		c.Set("messages", doc.NewList(earlier...))
+	if len(earlier) == 0 {
+		return c, nil
 	}
-	c.Set("prompt", placed(doc.NewString(q.messages[len(q.messages)-1].Get("content").Str()), q.at))
-	return c.Set("tags", doc.NewList(doc.NewString(serial.ReplaceAllString(q.id, ""))))
-}
-
-func placed(n *doc.Node, at doc.Pos) *doc.Node {
-	n.Pos = at
-	return n
+	err := doc.Decode(doc.NewList(earlier...), &c.Messages)
+	return c, err
 }

@@ -13,6 +13,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
+	"toolcanary/internal/tool"
 )
 
 // Live makes real calls to the tools that a user listed. It is safe for concurrent use, and a nil one has no tools.
@@ -128,7 +129,7 @@ func (l *liveServer) connected(ctx context.Context) (*session, error) {
 	}
 	offered, err := s.list(ctx)
 	if err == nil {
-		_, err = matching(l.source.Live, names(offered), "live", doc.Pos{File: s.name()})
+		_, err = matching(l.source.Live, tool.Names(offered), "live", doc.Pos{File: s.name()})
 	}
 	if err != nil {
 		s.close()

@@ -71,11 +71,11 @@ func read(ctx context.Context, source config.ToolSource) (tools []tool.Tool, fla
 
 // choose applies only and except. A name that matches nothing is a slip, and would silently change the registry.
 func choose(tools []tool.Tool, source config.ToolSource) ([]tool.Tool, error) {
-	only, err := matching(source.Only, names(tools), "only", source.At)
+	only, err := matching(source.Only, tool.Names(tools), "only", source.At)
 	if err != nil {
 		return nil, err
 	}
-	except, err := matching(source.Except, names(tools), "except", source.At)
+	except, err := matching(source.Except, tool.Names(tools), "except", source.At)
 	if err != nil {
 		return nil, err
 	}
@@ -83,7 +83,7 @@ func choose(tools []tool.Tool, source config.ToolSource) ([]tool.Tool, error) {
 	if len(tools) == 0 {
 		return nil, source.At.Fault("only and except leave no tool of this source", "Widen them, or remove the source.")
 	}
-	_, err = matching(source.Live, names(tools), "live", source.At)
+	_, err = matching(source.Live, tool.Names(tools), "live", source.At)
 	return tools, err
 }
 
@@ -100,12 +100,4 @@ func matching(patterns, names []string, key string, at doc.Pos) (map[string]bool
 		}
 	}
 	return matched, nil
-}
-
-func names(tools []tool.Tool) []string {
-	all := make([]string, len(tools))
-	for i, t := range tools {
-		all[i] = t.Name
-	}
-	return all
 }

@@ -22,6 +22,15 @@ type Tool struct {
 	At         doc.Pos `json:"-"`
 }
 
+// Names lists the names of tools, in order.
+func Names(tools []Tool) []string {
+	names := make([]string, len(tools))
+	for i, t := range tools {
+		names[i] = t.Name
+	}
+	return names
+}
+
 // Required lists the parameters that a call must give.
 func (t Tool) Required() []string {
 	var names []string
