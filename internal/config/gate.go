@@ -6,11 +6,13 @@ import (
 	"slices"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
 	"toolcanary/internal/suite"
 )
 
 const (
 	defaultMargin = 0.10
+	defaultReruns = 6
 	maxReruns     = 1000
 )
 
@@ -27,7 +29,7 @@ type Gate struct {
 	// BlockingTags, if there are any, leave only the cases with one of them in the blocking suite.
 	BlockingTags      []string `json:"blocking_tags,omitempty"`
 	ObservationalTags []string `json:"observational_tags,omitempty"`
-	// Reruns is the number of fresh repeats of a flipped case. 0 takes as many as the test needs.
+	// Reruns is the least number of fresh repeats of a flipped case.
 	Reruns   int       `json:"reruns,omitempty"`
 	Critical Threshold `json:"critical,omitzero"`
 	Major    Threshold `json:"major,omitzero"`
@@ -73,6 +75,27 @@ func (g Gate) Blocks(c *suite.Case) bool {
 	return !c.Draft && !c.Observational && !hasOneOf(g.ObservationalTags) && (len(g.BlockingTags) == 0 || hasOneOf(g.BlockingTags))
 }
 
+// CheckTags refuses a blocking tag that no case has, since a slip there would leave nothing to block.
+func (g Gate) CheckTags(cases []suite.Case) error {
+	if len(g.BlockingTags) == 0 {
+		return nil
+	}
+	var known []string
+	for _, c := range cases {
+		known = append(known, c.Tags...)
+	}
+	known = slices.Compact(slices.Sorted(slices.Values(known)))
+	for _, tag := range g.BlockingTags {
+		if !slices.Contains(known, tag) {
+			return fault.Input("blocking_tags", fmt.Sprintf("no case has the tag %q", tag), fault.Suggest(tag, known))
+		}
+	}
+	return nil
+}
+
+// FewestReruns is the least number of fresh repeats that a flipped case gets, on each side and seed.
+func (g Gate) FewestReruns() int { return cmp.Or(g.Reruns, defaultReruns) }
+
 // LargestDrop is the margin: the drop that a comparison must rule out.
 func (g Gate) LargestDrop() float64 { return cmp.Or(g.Margin, defaultMargin) }
 
@@ -104,8 +127,7 @@ func (c *Config) resolveGating(root *doc.Node) error {
 			return err
 		}
 	}
-	// With fewer than 4 repeats a side, not even a case that always flips on one seed could be confirmed.
-	return checkRange(node, "reruns", 4, maxReruns)
+	return checkRange(node, "reruns", 1, maxReruns)
 }
 
 // CheckMargin refuses a margin that is not a share.

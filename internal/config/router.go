@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"toolcanary/internal/doc"
@@ -39,4 +40,15 @@ func (c *Config) resolveRouter(root *doc.Node) error {
 		return err
 	}
 	return c.Router.Embeddings.resolveHelper(node.Get("embeddings"), "embed", "Give it a url and a model, or remove embeddings to rank by BM25.")
+}
+
+// String says what decides the slates. r may be nil.
+func (r *Router) String() string {
+	switch {
+	case r == nil:
+		return "none"
+	case r.Embeddings == nil:
+		return fmt.Sprintf("%s, top %d", BM25, r.Top)
+	}
+	return fmt.Sprintf("%s%s, top %d", r.Embeddings.Model, r.Embeddings.Params, r.Top)
 }

@@ -2,35 +2,14 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
-	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
 )
 
 // MinorSeverity is the advisory of a forbidden call that the threshold of its severity lets pass.
 const MinorSeverity = "severity"
-
-// CheckTags refuses a blocking tag that no case has, since a slip there would leave nothing to block.
-func CheckTags(policy config.Gate, cases []suite.Case) error {
-	if len(policy.BlockingTags) == 0 {
-		return nil
-	}
-	var known []string
-	for _, c := range cases {
-		known = append(known, c.Tags...)
-	}
-	known = slices.Compact(slices.Sorted(slices.Values(known)))
-	for _, tag := range policy.BlockingTags {
-		if !slices.Contains(known, tag) {
-			return fault.Input("blocking_tags", fmt.Sprintf("no case has the tag %q", tag), fault.Suggest(tag, known))
-		}
-	}
-	return nil
-}
 
 // advisory says why a trial's first decision cannot fail the gate, or "" if it can. c is the case as the run has it.
 func (p *pairing) advisory(c *suite.Case, t *Trial) table.Advisory {

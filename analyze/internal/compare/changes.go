@@ -65,7 +65,7 @@ func changes(base, next *Run, models map[string]string) []Change {
 	list.add(SettingChanged, "order", string(was.Order), string(now.Order))
 	list.add(SettingChanged, "max_turns", strconv.Itoa(was.MaxTurns), strconv.Itoa(now.MaxTurns))
 	list.add(SettingChanged, "until", string(cmp.Or(was.Until, config.UntilAnswer)), string(cmp.Or(now.Until, config.UntilAnswer)))
-	list.add(SettingChanged, "the router", describeRouter(was.Router), describeRouter(now.Router))
+	list.add(SettingChanged, "the router", was.Router.String(), now.Router.String())
 	list.add(SettingChanged, "the gate's policy", doc.Compact(was.Gate), doc.Compact(now.Gate))
 	for _, after := range now.Cases {
 		if before := was.Case(after.ID); before != nil && asksTheSame(before, &after) {
@@ -93,16 +93,6 @@ func toolChanges(was, now *plan.Setup) (list changeList) {
 		}
 	}
 	return list
-}
-
-func describeRouter(router *config.Router) string {
-	switch {
-	case router == nil:
-		return "none"
-	case router.Embeddings == nil:
-		return "bm25, top " + strconv.Itoa(router.Top)
-	}
-	return router.Embeddings.Model + ", top " + strconv.Itoa(router.Top)
 }
 
 func contract(c suite.Case) string {

@@ -25,7 +25,7 @@ type Options struct {
 
 // Runs compares a run with its base. With Options.Reruns, the result is incomplete until the runs hold its Wanted trials.
 func Runs(base, next *Run, opts Options) (*Result, error) {
-	if err := CheckTags(opts.Policy, next.Setup.Cases); err != nil {
+	if err := opts.Policy.CheckTags(next.Setup.Cases); err != nil {
 		return nil, err
 	}
 	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: falseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict}
@@ -50,7 +50,7 @@ func Runs(base, next *Run, opts Options) (*Result, error) {
 	if opts.Reruns && r.Unfinished == 0 {
 		r.testFlips(opts.Policy)
 	}
-	r.conclude()
+	r.conclude(opts.Policy)
 	return r, nil
 }
 
@@ -82,13 +82,19 @@ func (r *Result) nothingShared() error {
 		"Run both with the same conditions, and with one model each or models of the same names.")
 }
 
-func (r *Result) conclude() {
-	var failed, undecided, tested bool
+func (r *Result) conclude(policy config.Gate) {
+	var failed, undecided bool
+	tested := map[config.Metric]bool{}
 	for _, c := range r.Comparisons {
 		failed = failed || c.Fails()
 		for _, m := range c.Metrics {
-			tested = tested || m.Blocking
+			tested[m.Name] = tested[m.Name] || m.Blocking
 			undecided = undecided || m.Verdict == Undecided
+		}
+	}
+	for _, m := range Measures {
+		if policy.BlocksOn(m.Name) && !tested[m.Name] {
+			r.Untested = append(r.Untested, m.Name)
 		}
 	}
 	switch {
@@ -96,7 +102,7 @@ func (r *Result) conclude() {
 		r.Outcome = Incomplete
 	case failed:
 		r.Outcome = Failed
-	case undecided || !tested:
+	case undecided || r.Untested != nil:
 		r.Outcome = Open
 	default:
 		r.Outcome = Passed

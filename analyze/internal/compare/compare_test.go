@@ -94,7 +94,7 @@ func TestRerunsConfirmWhatTheSuiteTestCannotSee(t *testing.T) {
 		t.Errorf("without reruns: %s", r.Outcome)
 	}
 	first := compared(t, base, next, Options{Reruns: true})
-	if first.Outcome != Incomplete || len(first.WantedOfRun) != 10*FewestReruns || slices.ContainsFunc(first.WantedOfRun, func(k event.Key) bool { return k.Repeat == 0 }) {
+	if first.Outcome != Incomplete || len(first.WantedOfRun) != 10*6 || slices.ContainsFunc(first.WantedOfRun, func(k event.Key) bool { return k.Repeat == 0 }) {
 		t.Errorf("before the reruns: %s, wanting %v", first.Outcome, first.WantedOfRun)
 	}
 	r := gated(t, base, next, config.Gate{})
@@ -267,7 +267,7 @@ func TestAnotherModelOnOtherSeeds(t *testing.T) {
 func TestAnUnknownBlockingTagIsRefused(t *testing.T) {
 	cases := casesOf(1)
 	cases[0].Tags = []string{"billing"}
-	if err := CheckTags(config.Gate{BlockingTags: []string{"biling"}}, cases); err == nil || !strings.Contains(err.Error(), `Did you mean "billing"`) {
+	if err := (config.Gate{BlockingTags: []string{"biling"}}).CheckTags(cases); err == nil || !strings.Contains(err.Error(), `Did you mean "billing"`) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -79,7 +79,7 @@ func (r *Result) testFlips(policy config.Gate) {
 		}
 	}
 	for _, family := range [][]*Flip{families[true], families[false]} {
-		repeats := cmp.Or(policy.Reruns, repeatsToConfirm(len(family), r.Alpha))
+		repeats := max(policy.FewestReruns(), repeatsToConfirm(len(family), r.Alpha))
 		p, missing := make([]float64, len(family)), 0
 		for i, flip := range family {
 			fresh := r.want(flip, repeats)
@@ -102,15 +102,12 @@ func (r *Result) testFlips(policy config.Gate) {
 
 // repeatsToConfirm is the fewest repeats a side that confirm a case which always flips on one seed, among so many flips.
 func repeatsToConfirm(flips int, alpha float64) int {
-	repeats := FewestReruns
+	repeats := 1
 	for stats.FisherDrop([]stats.Stratum{{Before: repeats, N: repeats}})*float64(flips) > alpha {
 		repeats++
 	}
 	return repeats
 }
-
-// FewestReruns is the least number of fresh repeats that a flip gets by default, on each side and seed.
-const FewestReruns = 6
 
 // want asks for the fresh repeats of a flip, on the seeds where it flipped, and returns the pairs that are in.
 func (r *Result) want(flip *Flip, repeats int) []pair {

@@ -38,6 +38,8 @@ type Result struct {
 	Changes     []Change      `json:"changes"`
 	Controls    []Control     `json:"controls"`
 	Comparisons []*Comparison `json:"comparisons"`
+	// Untested lists the blocking metrics that no blocking case has a value of in both runs.
+	Untested []config.Metric `json:"untested"`
 	// OnlyInBase and OnlyInRun name the models and conditions that have no partner.
 	OnlyInBase []string `json:"only_in_base"`
 	OnlyInRun  []string `json:"only_in_run"`

@@ -61,21 +61,21 @@ func verdict(r *compare.Result) page.Section {
 	if len(r.Comparisons) == 1 {
 		f.add("Tested on %s.", title(r.Comparisons[0]))
 	}
-	tested := false
 	for _, c := range r.Comparisons {
 		if len(r.Comparisons) > 1 {
 			f.about = title(c)
 		}
 		f.addFailures(r, c)
 		for _, m := range c.Metrics {
-			if tested = tested || m.Blocking; m.Blocking {
+			if m.Blocking {
 				f.add("%s", describeMetric(r, m))
 			}
 		}
 		f.addWarnings(c)
 	}
-	if f.about = ""; !tested {
-		f.add("No blocking case is in both runs, so the suite was not tested. Drafts and observational cases never block.")
+	f.about = ""
+	for _, name := range r.Untested {
+		f.add("No blocking case has a figure for %s in both runs, so that was not tested. Drafts and observational cases never block.", compare.MeasureOf(name).Title)
 	}
 	return page.Section{Title: Headline(r), Findings: f.list}
 }

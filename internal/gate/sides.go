@@ -1,0 +1,184 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolcanary/generate"
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+)
+
+// side is the run from before the change, or from after it.
+type side struct {
+	generate.Options
+	name  string
+	setup *plan.Setup
+}
+
+func (g *gate) sides() []*side { return []*side{g.base, g.next} }
+
+// chooseSides lays the gate's defaults under the user's flags. The new config says how both sides are run, so that their trials pair.
+func (g *gate) chooseSides() error {
+	g.base, g.next = &side{Options: g.Base, name: "base"}, &side{Options: g.New, name: "new"}
+	before, err := g.base.config()
+	if err != nil {
+		return err
+	}
+	after, err := g.next.config()
+	if err != nil {
+		return err
+	}
+	if (before.Router == nil) != (after.Router == nil) && g.New.Flags["conditions"] == "" {
+		return fault.Input("router", "only one of the two configs has one, so their trials cannot be paired",
+			"To see what a router does, use: toolcanary run --conditions baseline,routed. To gate the rest of the change, add --conditions baseline.")
+	}
+	defaults := map[string]string{
+		"conditions": string(config.Baseline), "until": string(config.UntilFirstDecision), "control-case": "auto",
+		"seeds": strings.Trim(doc.Compact(after.Seeds), "[]"), "repeats": strconv.Itoa(after.Repeats),
+	}
+	if after.Router != nil {
+		defaults["conditions"] = string(config.Routed)
+	}
+	if after.Gate.BlocksOn(config.TaskSuccess) {
+		defaults["until"] = string(config.UntilAnswer)
+	}
+	for _, s := range g.sides() {
+		given := s.Flags
+		s.Flags = maps.Clone(defaults)
+		maps.Copy(s.Flags, given)
+		// The gate rewords nothing, and leaves the user's files alone.
+		s.Rehearsal, s.Out, s.Log = true, nil, nil
+	}
+	g.next.Flags["control-case"] = cmp.Or(g.New.Flags["control-case"], after.ControlCase, "auto")
+	g.base.Flags["control-case"], g.base.Flags["drop-unknown-cases"] = "auto", "true"
+	return nil
+}
+
+func (s *side) config() (*config.Config, error) {
+	if s.Flags["tools"] == "" {
+		return config.Load(s.Config, nil)
+	}
+	if config.Find(s.Config) == "" {
+		return nil, fault.Input("", "gate needs the cases to run, and there is no "+config.DefaultFile+" here", "Name a config with --config FILE, or write one with: toolcanary init")
+	}
+	return config.Load(s.Config, []config.Override{{Flag: "tools", Value: s.Flags["tools"]}})
+}
+
+// rehearse plans both sides in a temporary folder, with no request, and names the runs by what they will be sent.
+func (g *gate) rehearse(ctx context.Context) error {
+	scratch, err := os.MkdirTemp("", "toolcanary-gate-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	var log strings.Builder
+	g.base.Dir, g.next.Dir, g.next.Log = filepath.Join(scratch, g.base.name), filepath.Join(scratch, g.next.name), &log
+	if err := g.generate(ctx); err != nil {
+		return err
+	}
+	// The rest of the log counts the trials that the gate has since taken out.
+	for line := range strings.Lines(log.String()) {
+		if strings.Contains(line, "warning:") {
+			fmt.Fprint(g.Log, line)
+		}
+	}
+	folder := filepath.Join(g.Dir, identify(g.base.setup, g.next.setup))
+	for _, s := range g.sides() {
+		s.Dir, s.Log, s.Route = filepath.Join(folder, s.name), nil, true
+	}
+	return g.next.setup.Gate.CheckTags(g.next.setup.Cases)
+}
+
+// generate plans both sides, with one control case, and without what a comparison has no use for: attacks, arms and early stopping.
+func (g *gate) generate(ctx context.Context) error {
+	for _, s := range []*side{g.next, g.base} {
+		if err := generate.Run(ctx, s.Options); err != nil {
+			if s == g.base {
+				return fmt.Errorf("the base: %w", err)
+			}
+			return err
+		}
+		dir, err := rundir.Open(s.Dir)
+		if err != nil {
+			return err
+		}
+		if s.setup, err = plan.Load(dir); err != nil {
+			return err
+		}
+	}
+	control := g.next.setup.ControlCase
+	if !slices.Contains(g.base.setup.CaseIDs, control) {
+		control = g.base.setup.ControlCase
+	}
+	judged := g.next.setup.Gate.BlocksOn(config.TaskSuccess)
+	for _, s := range g.sides() {
+		err := s.replan(func(p *plan.Plan) {
+			kept := config.Carried{Until: p.Until, Router: p.Router, Gating: p.Gating}
+			if judged {
+				kept.Judging = p.Judging
+			}
+			p.Carried, p.ControlCase = kept, control
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *side) replan(edit func(*plan.Plan)) error {
+	dir, err := rundir.Open(s.Dir)
+	if err != nil {
+		return err
+	}
+	release, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	manifest, err := dir.Manifest()
+	if err != nil {
+		return err
+	}
+	p := s.setup.Plan
+	edit(&p)
+	s.setup = plan.New(p, s.setup.Pool, s.setup.Cases)
+	return s.setup.Save(dir, manifest)
+}
+
+// identify hashes what decides the replies of every trial, so that an edit starts new runs,
+// and a new threshold, limit or right answer keeps the replies that were paid for.
+func identify(setups ...*plan.Setup) string {
+	const length = 12
+	hash := sha256.New()
+	for _, setup := range setups {
+		fmt.Fprintln(hash, setup.Router.String())
+		for _, entry := range setup.Pool.Tools {
+			if entry.Kind == pool.Real { // a rehearsal's slates may lack some
+				fmt.Fprintln(hash, doc.Compact(entry.Tool))
+			}
+		}
+		fingerprints, work := setup.Fingerprinter(), plan.Work{Setup: setup, Progress: setup.NewProgress()}
+		for _, model := range setup.Models {
+			fmt.Fprintln(hash, model.URL, model.URLs)
+			for key := range work.Trials(model.Name) {
+				fmt.Fprintln(hash, key.ID(), fingerprints.Of(key))
+			}
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))[:length]
+}
