@@ -20,6 +20,7 @@ var errLimit = errors.New("a limit was reached")
 // their limit exactly; tokens and cost may pass theirs by the requests in flight.
 type budget struct {
 	limits config.Limits
+	began  time.Time
 
 	mu        sync.Mutex
 	requests  int64
@@ -30,12 +31,21 @@ type budget struct {
 	limit     error
 }
 
+// Account carries a budget from one Run to the next.
+type Account struct{ budget *budget }
+
+func (a *Account) open(limits config.Limits) *budget {
+	a = cmp.Or(a, &Account{})
+	a.budget = cmp.Or(a.budget, &budget{limits: limits, began: time.Now()})
+	return a.budget
+}
+
 func (b *budget) withDeadline(ctx context.Context) (context.Context, context.CancelFunc) {
 	allowed := time.Duration(b.limits.Time)
 	if allowed == 0 {
 		return context.WithCancel(ctx)
 	}
-	return context.WithTimeoutCause(ctx, allowed, fmt.Errorf("the time limit of %s", allowed))
+	return context.WithDeadlineCause(ctx, b.began.Add(allowed), fmt.Errorf("the time limit of %s", allowed))
 }
 
 // spend pays for one request, or returns errLimit.

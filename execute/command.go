@@ -58,7 +58,7 @@ func (c *command) run(ctx context.Context, sweeps []*sweep) error {
 	case pending == 0:
 		c.say("all %d trials are finished", planned)
 		return nil
-	case pending < planned:
+	case pending < planned && c.opts.Only == nil:
 		c.say("%d of the %d trials are to be run", pending, planned)
 	}
 
@@ -66,7 +66,7 @@ func (c *command) run(ctx context.Context, sweeps []*sweep) error {
 	if err != nil {
 		return err
 	}
-	c.budget = &budget{limits: limits}
+	c.budget = c.opts.Account.open(limits)
 	if c.cache, err = openCache(cmp.Or(c.opts.Cache, first.setup.Cache)); err != nil {
 		return err
 	}

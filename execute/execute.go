@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 )
@@ -22,11 +23,15 @@ type Options struct {
 	Shard string
 	// Models, Conditions, Cases and Tags run only the trials that match. A pattern may hold * and ?.
 	Models, Conditions, Cases, Tags []string
+	// Only, if it is not nil, narrows them further, trial by trial.
+	Only func(event.Key) bool
 	// URL is where this process finds the served model, in place of the plan's address. The filters must leave only one.
 	URL string
 	// Limits and Cache replace the config's, where they are set.
 	Limits Limits
 	Cache  string
+	// Account, if it is not nil, makes the limits hold over all the Runs that are given it.
+	Account *Account
 	// Replay is a recorded run to take the replies from, in place of any server.
 	Replay string
 	// NoDoctor skips the checks that are made of each endpoint before its trials.
@@ -60,7 +65,7 @@ func Run(ctx context.Context, opts Options) error {
 	c := &command{opts: opts, log: cmp.Or(opts.Log, io.Discard)}
 	var sweeps []*sweep
 	for _, path := range append([]string{opts.Dir}, opts.Beside...) {
-		s := &sweep{command: c, work: plan.Work{Shard: shard}}
+		s := &sweep{command: c, work: plan.Work{Shard: shard, Only: opts.Only}}
 		sweeps = append(sweeps, s)
 		if err = s.open(path); err != nil {
 			break

@@ -30,6 +30,8 @@ type Options struct {
 	Replay string
 	// Rehearsal asks no model to reword, and leaves the config's pool file alone.
 	Rehearsal bool
+	// Route makes a rehearsal ask the router's embeddings endpoint all the same.
+	Route bool
 	// DryRun is a rehearsal that writes only to Out: an estimate of the work that is left, in Shard if that is set.
 	DryRun bool
 	Shard  string

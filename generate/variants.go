@@ -47,7 +47,7 @@ func (in *inputs) addSlates(ctx context.Context, setup, earlier *plan.Setup) err
 		setup.Slates = earlier.Slates
 		return nil
 	}
-	if in.Rehearsal && embeddings != nil {
+	if in.Rehearsal && !in.Route && embeddings != nil {
 		embeddings, setup.RoutedFrom = nil, "" // slates by BM25 are as long, and cost nothing
 	}
 	ranker, err := router.New(embeddings)

@@ -13,11 +13,13 @@ type Work struct {
 	Shard    Shard
 	// Kept lists the trials that a filter keeps. Nil keeps all. Shards are cut before it applies, so they never overlap.
 	Kept *Progress
+	// Only, if it is not nil, narrows them further, trial by trial.
+	Only func(event.Key) bool
 }
 
 // Wants reports whether a trial of the shard is still to be done.
 func (w Work) Wants(key event.Key) bool {
-	return w.Progress.Planned(key) && !w.Progress.Finished(key) && (w.Kept == nil || w.Kept.Planned(key))
+	return w.Progress.Planned(key) && !w.Progress.Finished(key) && (w.Kept == nil || w.Kept.Planned(key)) && (w.Only == nil || w.Only(key))
 }
 
 // Trials yields a model's wanted trials, in the order to run them.
