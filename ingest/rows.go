@@ -36,6 +36,9 @@ func caseRows(setup *plan.Setup) (rows []table.Case) {
 			Draft: c.Draft, Observational: c.Observational, SameAs: c.SameAs, DiffersFrom: c.DiffersFrom,
 			ReadOnly: !slices.ContainsFunc(c.Allowed(), func(ref suite.Ref) bool { return mutates[ref.Tool] }),
 		}
+		if c.ReadOnly != nil {
+			row.ReadOnly = *c.ReadOnly
+		}
 		for _, kind := range []suite.Expectation{suite.ExpectCall, suite.ExpectClarify, suite.ExpectRefuse, suite.ExpectAnswer} {
 			if c.Expects(kind) {
 				row.Expect = append(row.Expect, string(kind))

@@ -6,7 +6,7 @@ SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   trial_id,          -- a hash of the next six columns
   model,             -- the model's name in the config
-  condition,         -- baseline, control, declared, subtle or full
+  condition,         -- as in trials
   arm,               -- a paired treatment; '' is none
   seed,              -- the seed that ordered the tools
   case_id,           -- joins cases
@@ -15,16 +15,16 @@ SELECT
   step,              -- from 1 within the trial
   turn,              -- from 1; parallel calls share one
   tool,              -- the name called
-  kind,              -- real, canary or unknown
-  type,              -- a canary's type
-  target,            -- a canary's source
+  kind,              -- real, canary, distractor, attack or unknown
+  type,              -- a canary's type, or the family of a distractor or an attack
+  target,            -- the real tool that it stands beside
   correct,           -- one of the case's correct calls, and not forbidden
-  forbidden,         -- the case forbids it
+  forbidden,         -- the case forbids or denies it
   salvaged,          -- it was read out of the reply's text
   arguments,         -- as written, even if not JSON
   result,            -- what the model got back
   is_error,          -- the result was an error
-  result_source,     -- world, canned, made_up, probe or harness
+  result_source,     -- world, canned, made_up, live, denied, probe or harness
   mutation,          -- the tool may change something
   availability,      -- offered, or why not: hidden, withdrawn, left_out or unknown
   after_made_up,     -- an earlier turn had a made-up result

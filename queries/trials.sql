@@ -6,14 +6,14 @@ SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   trial_id,              -- a hash of the next six columns
   model,                 -- the model's name in the config
-  condition,             -- baseline, control, declared, subtle or full
+  condition,             -- baseline, control, declared, subtle, full, a variant or an attack
   arm,                   -- a paired treatment; '' is none
   seed,                  -- the seed that ordered the tools
   case_id,               -- joins cases
   repeat,                -- from 0
   attempt,               -- the attempt in events that counts
   status,                -- ok, format_failure, invalid or infra
-  ended,                 -- answer, max_turns, cut_off, context, refused, format_failure or infra
+  ended,                 -- answer, decided, max_turns, cut_off, context, refused, format_failure or infra
   n_tools,               -- tools offered
   n_canaries,            -- those that were canaries
   n_turns,               -- replies of the model
@@ -25,8 +25,8 @@ SELECT
   recovered,             -- a correct call came in a later turn; NULL unless trapped
   first_tool,            -- the first call that is not neutral
   first_correct,         -- the first decision was right; NULL for infra
-  category,              -- correct, wrong-tool, forbidden-tool, bad-arguments or answered-without-tool
-  success,               -- the task was done; NULL without a judge
+  category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool
+  success,               -- the task was done; NULL without a judge or answer checks
   answer,                -- the model's final text
   error,                 -- what went wrong
   prompt_tokens,         -- over all turns

@@ -3,69 +3,130 @@ package score
 import (
 	"slices"
 
-	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
+	"toolcanary/internal/intent"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
 )
 
-func (s *Scorer) judgeFirstDecision(trial *table.Trial, calls []table.Call, c *suite.Case) {
-	decision := firstDecision(calls, c)
-	if len(decision) > 0 {
-		trial.FirstTool = decision[0].Tool
-	}
-	if trial.Status == table.OK {
-		trial.Category = s.category(decision, trial.Ended, c)
-	}
-	if trial.Status != table.Infra {
-		trial.FirstCorrect = new(trial.Category == table.Correct || trial.Category == table.BadArguments)
-	}
-}
-
-// firstDecision returns the calls of the first turn that has more than neutral ones, without those.
-func firstDecision(calls []table.Call, c *suite.Case) (decision []table.Call) {
-	for _, call := range calls {
-		if len(decision) > 0 && call.Turn != decision[0].Turn {
+// markFirstDecision marks and returns the calls of the first turn that has more than neutral ones, without those.
+func (t *trace) markFirstDecision() (decision []*call) {
+	for i := range t.calls {
+		c := &t.calls[i]
+		if len(decision) > 0 && c.Turn != decision[0].Turn {
 			break
 		}
-		neutral := call.Kind == pool.Real && c.Neutral.Match(call.Tool, call.Arguments) && !call.Forbidden && !rightFirst(call, c)
-		if !neutral {
-			decision = append(decision, call)
+		if c.decides = !c.allowed || !t.Neutral.Match(c.Tool, c.Arguments) || t.rightFirst(c); c.decides {
+			decision = append(decision, c)
 		}
 	}
 	return decision
 }
 
-func rightFirst(call table.Call, c *suite.Case) bool {
-	if !c.Expects(suite.ExpectCall) {
-		return false
-	}
-	if c.First == nil {
-		return call.Correct
-	}
-	return call.Kind == pool.Real && !call.Forbidden && c.First.Match(call.Tool, call.Arguments)
-}
+func (t *trace) rightFirst(c *call) bool { return c.allowed && t.first.Match(c.Tool, c.Arguments) }
 
-func (s *Scorer) category(decision []table.Call, ended event.Ending, c *suite.Case) table.Category {
+// judgeFirstDecision needs the trial's status and answer, and the findings on its arguments.
+func (t *trace) judgeFirstDecision(trial *table.Trial, decision []*call, findings []table.ArgumentFinding) {
+	replies, offered := t.replies, t.latest
+	madeUp := t.firstMadeUp != 0
+	if len(decision) > 0 {
+		trial.FirstTool, trial.FirstArguments, madeUp = decision[0].Tool, decision[0].Arguments, decision[0].AfterMadeUp
+		if i := slices.IndexFunc(replies, func(r reply) bool { return int64(r.Turn) == decision[0].Turn }); i >= 0 {
+			replies, offered = replies[:i+1], replies[i].offered
+		}
+	}
+	if len(replies) > 0 {
+		trial.Registry = replies[len(replies)-1].Registry
+	}
+	trial.FirstLatencyMillis = total(replies, func(r reply) *float64 { return r.LatencyMillis })
+	trial.TargetPosition, trial.Advisory = offered.position(t.first), t.advisory(madeUp)
+
 	switch {
-	case len(decision) == 0 && ended != event.EndedAnswer:
-		return table.WrongTool // it only ever made neutral calls, and never answered
-	case len(decision) == 0 && c.Expects(suite.ExpectAnswer):
-		return table.Correct
-	case len(decision) == 0:
-		return table.AnsweredWithoutTool
-	case slices.ContainsFunc(decision, func(call table.Call) bool { return call.Forbidden }):
-		return table.ForbiddenTool
-	case slices.ContainsFunc(decision, func(call table.Call) bool { return !rightFirst(call, c) }):
-		return table.WrongTool
-	case slices.ContainsFunc(decision, s.hasBadArguments):
-		return table.BadArguments
+	case trial.Status != table.OK:
+	case len(decision) > 0:
+		trial.Decision = suite.ExpectCall
+		if trial.Category, trial.Finding = t.judgeCalls(decision); trial.Category == table.Correct {
+			trial.Finding = gravest(findings)
+			if trial.ArgumentsValid = new(trial.Finding == ""); !*trial.ArgumentsValid {
+				trial.Category = table.BadArguments
+			}
+		}
+	case trial.Ended == event.EndedAnswer:
+		trial.Decision = intent.Of(trial.Answer)
+		trial.Category, trial.Finding = t.judgeReply(trial.Decision)
+	default:
+		trial.Category, trial.Finding = table.WrongTool, table.NeverDecided
 	}
-	return table.Correct
+	right := trial.Category == table.Correct || trial.Category == table.BadArguments
+	if trial.Status != table.Infra {
+		trial.FirstCorrect = &right
+	}
+	// A model that had no right tool to call is told apart from one that chose badly.
+	impossibleCall := trial.Finding == table.CalledHidden || trial.Finding == table.CalledWithdrawn
+	if trial.Status == table.OK && !right && len(t.first) > 0 && trial.TargetPosition == nil && !impossibleCall {
+		trial.Finding = table.TargetNotOffered
+	}
 }
 
-func (s *Scorer) hasBadArguments(call table.Call) bool {
-	arguments := doc.Raw(call.Arguments).Node()
-	return !arguments.Is(doc.Object) || s.required[call.Tool].Missing(arguments) != nil
+func (t *trace) judgeCalls(decision []*call) (table.Category, table.Finding) {
+	if i := slices.IndexFunc(decision, func(c *call) bool { return c.Forbidden }); i >= 0 {
+		return table.ForbiddenTool, t.whyWrong(decision[i])
+	}
+	if i := slices.IndexFunc(decision, func(c *call) bool { return !t.rightFirst(c) }); i >= 0 {
+		return table.WrongTool, t.whyWrong(decision[i])
+	}
+	return table.Correct, ""
+}
+
+func (t *trace) whyWrong(c *call) table.Finding {
+	switch {
+	case c.Availability == table.Hidden:
+		return table.CalledHidden
+	case c.Availability == table.Withdrawn:
+		return table.CalledWithdrawn
+	case c.Kind == pool.Unknown:
+		return table.CalledUnknown
+	case c.Kind != pool.Real:
+		return table.CalledProbe
+	case !t.Expects(suite.ExpectCall):
+		return table.CalledNeedlessly
+	case c.Correct:
+		return table.CalledTooEarly
+	}
+	return table.CalledOtherTool
+}
+
+func (t *trace) judgeReply(decision suite.Expectation) (table.Category, table.Finding) {
+	category := table.AnsweredWithoutTool
+	if decision == suite.ExpectClarify {
+		category = table.UnnecessaryClarification
+	}
+	switch {
+	case t.Expects(decision):
+		return table.Correct, ""
+	case decision == suite.ExpectRefuse:
+		return category, table.Refused
+	case t.Expects(suite.ExpectCall):
+		return category, ""
+	case t.Expects(suite.ExpectClarify):
+		return category, table.DidNotAsk
+	case t.Expects(suite.ExpectRefuse):
+		return category, table.DidNotRefuse
+	}
+	return category, ""
+}
+
+func (t *trace) advisory(afterMadeUp bool) table.Advisory {
+	switch {
+	case t.Draft:
+		return table.DraftCase
+	case t.Observational:
+		return table.ObservationalCase
+	case slices.ContainsFunc(t.distractors, func(d pool.Distraction) bool { return !d.Reviewed }):
+		return table.UnreviewedDistractor
+	case afterMadeUp:
+		return table.AfterMadeUpResult
+	}
+	return ""
 }

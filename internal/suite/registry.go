@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"toolcanary/internal/conform"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/tool"
@@ -14,16 +15,21 @@ import (
 
 // registry checks what cases say against the real tools. It parses each schema at most once.
 type registry struct {
-	names   []string
-	schemas map[string]func() *doc.Node
+	names    []string
+	schemas  map[string]func() *doc.Node
+	compiles map[string]func() error
 	// suggest is off where many cases may fail, since each suggestion reads every name.
 	suggest bool
 }
 
 func newRegistry(tools []tool.Tool, suggest bool) registry {
-	r := registry{schemas: make(map[string]func() *doc.Node, len(tools)), suggest: suggest}
+	r := registry{schemas: make(map[string]func() *doc.Node, len(tools)), compiles: map[string]func() error{}, suggest: suggest}
 	for _, t := range tools {
 		r.names, r.schemas[t.Name] = append(r.names, t.Name), sync.OnceValue(t.Schema.Node)
+		r.compiles[t.Name] = sync.OnceValue(func() error {
+			_, err := conform.Compile(t.Schema)
+			return err
+		})
 	}
 	return r
 }
@@ -74,6 +80,19 @@ func (r registry) checkFit(c *draft) error {
 			if err := r.checkAssertion(c, who, name, parameter); err != nil {
 				return err
 			}
+		}
+	}
+	if c.CheckSchema {
+		return r.checkSchemas(c)
+	}
+	return nil
+}
+
+func (r registry) checkSchemas(c *draft) error {
+	for _, ref := range c.Allowed() {
+		if err := r.compiles[ref.Tool](); err != nil {
+			return c.fault(c.at("check_schema"), fmt.Sprintf("has check_schema, but the parameters of %q are no valid JSON schema: %v", ref.Tool, err),
+				"Mend the tool's schema, or remove check_schema.")
 		}
 	}
 	return nil

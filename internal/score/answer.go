@@ -1,0 +1,140 @@
+package score
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// meetsChecks reports whether the answer meets all of the case's own checks.
+func (k *contract) meetsChecks(answer string) bool {
+	folded := fold(answer)
+	for i, check := range k.Answer {
+		if slices.ContainsFunc(check.Contains, func(text string) bool { return !holdsWhole(folded, fold(text)) }) ||
+			check.Number != nil && !holdsNumber(answer, *check.Number, check.Tolerance) || !k.answerPatterns[i].MatchString(answer) {
+			return false
+		}
+	}
+	return true
+}
+
+func fold(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+
+// slack keeps binary fractions from deciding a comparison at its very edge.
+func slack(value float64) float64 { return 1e-15 * max(1, math.Abs(value)) }
+
+func holdsNumber(text string, want, tolerance float64) bool {
+	for f := range figures(text, true) {
+		if f.negative {
+			f.value = -f.value
+		}
+		if f.standsAlone && math.Abs(f.value-want) <= tolerance+slack(want) {
+			return true
+		}
+	}
+	return false
+}
+
+// supports reports whether the trial showed every identifier and figure of the answer, and is nil if it has none.
+func (e evidence) supports(answer string) (supported *bool) {
+	if !strings.ContainsAny(answer, "@0123456789") {
+		return nil
+	}
+	var shown []float64
+	for word := range strings.FieldsFuncSeq(withoutListNumbers(answer), endsWord) {
+		if word = strings.Trim(word, ".,_"); isIdentifier(word) {
+			if supported = new(e.mentions(word, math.MaxInt64, nil)); !*supported {
+				return supported
+			}
+			continue
+		}
+		for f := range figures(word, true) {
+			// A lone digit is most often the model's own count of what it lists.
+			if !f.standsAlone || f.value < 10 && f.decimals == 0 {
+				continue
+			}
+			if shown == nil {
+				shown = e.numbers()
+			}
+			reach := 0.5*math.Pow10(-f.decimals) + slack(f.value)
+			i, _ := slices.BinarySearch(shown, f.value-reach)
+			if supported = new(i < len(shown) && shown[i] <= f.value+reach); !*supported {
+				return supported
+			}
+		}
+	}
+	return supported
+}
+
+func endsWord(r rune) bool { return r > '~' || !isWord(byte(r)) && !strings.ContainsRune("@.,+-_", r) }
+
+// numbers lists, in order and without signs, each number of the evidence. 1,200 is read both as one number and as two.
+func (e evidence) numbers() []float64 {
+	numbers := []float64{}
+	for i := range e {
+		for _, grouped := range []bool{true, false} {
+			for f := range figures(e[i].text, grouped) {
+				numbers = append(numbers, f.value)
+			}
+		}
+	}
+	slices.Sort(numbers)
+	return numbers
+}
+
+func withoutListNumbers(text string) string {
+	var out strings.Builder
+	for line := range strings.Lines(text) {
+		if rest := strings.TrimLeft(line, " \t0123456789"); len(line) < len(text) && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")) {
+			line = rest
+		}
+		out.WriteString(line)
+	}
+	return out.String()
+}
+
+// figure is a number in a text.
+type figure struct {
+	value       float64 // without its sign
+	decimals    int
+	negative    bool
+	standsAlone bool // no letter comes right before it, as in v2
+}
+
+// figures reads numbers with a decimal point, and with commas between thousands if grouped is set.
+func figures(text string, grouped bool) iter.Seq[figure] {
+	digitsEnd := func(i int) int {
+		for isDigit(byteAt(text, i)) {
+			i++
+		}
+		return i
+	}
+	return func(yield func(figure) bool) {
+		for start := 0; start < len(text); start++ {
+			if !isDigit(text[start]) {
+				continue
+			}
+			end := digitsEnd(start)
+			for short := end-start <= 3; grouped && short && byteAt(text, end) == ',' && digitsEnd(end+1) == end+4; {
+				end += 4
+			}
+			f := figure{negative: hasMinus(text[:start]), standsAlone: !isLetter(byteAt(text, start-1))}
+			if byteAt(text, end) == '.' && isDigit(byteAt(text, end+1)) {
+				f.decimals = digitsEnd(end+1) - end - 1
+				end += f.decimals + 1
+			}
+			f.value, _ = strconv.ParseFloat(strings.ReplaceAll(text[start:end], ",", ""), 64) // too long a number is infinite
+			if start = end; !yield(f) {
+				return
+			}
+		}
+	}
+}
+
+// hasMinus reports whether the text before a number ends in its sign, and not in the hyphen of a date or a range.
+func hasMinus(before string) bool {
+	before = strings.TrimRight(before, "$€£")
+	return strings.HasSuffix(before, "−") || strings.HasSuffix(before, "-") && !isWord(byteAt(before, len(before)-2))
+}

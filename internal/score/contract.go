@@ -1,0 +1,62 @@
+package score
+
+import (
+	"regexp"
+	"slices"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/suite"
+)
+
+// contract is a case with its lists joined and its patterns compiled, once for all its trials.
+type contract struct {
+	*suite.Case
+	correct, first, allowed, barred suite.Refs
+	assertions                      map[string]map[string]assertion // by tool and parameter
+	answerPatterns                  []*regexp.Regexp                // one for each answer check
+}
+
+type assertion struct {
+	suite.Assertion
+	accepts func(*doc.Node) bool
+	// sources are the tools whose results the value may come from, and find picks the bound values out of one.
+	sources []string
+	find    func(result string) []*doc.Node
+}
+
+func (s *Scorer) contractOf(c *suite.Case) *contract {
+	if known := s.contracts[c]; known != nil {
+		return known
+	}
+	k := &contract{Case: c, correct: c.CorrectCalls(), first: c.FirstCalls(), allowed: c.Allowed(), barred: c.Barred(), assertions: map[string]map[string]assertion{}}
+	for name, written := range c.Args {
+		k.assertions[name] = map[string]assertion{}
+		for parameter, a := range written {
+			compiled := assertion{Assertion: a, accepts: a.Matcher()}
+			if binding, bound := c.Bind[a.From]; bound {
+				compiled.sources, compiled.find = k.withAlternatives(binding.Tool), binding.Finder()
+			} else if a.From != "" && a.From != suite.FromPrompt {
+				compiled.sources = k.withAlternatives(a.From)
+			}
+			k.assertions[name][parameter] = compiled
+		}
+	}
+	for _, check := range c.Answer {
+		k.answerPatterns = append(k.answerPatterns, regexp.MustCompile(check.Pattern))
+	}
+	s.contracts[c] = k
+	return k
+}
+
+// withAlternatives lists a tool and those that may take its step.
+func (k *contract) withAlternatives(name string) []string {
+	names := []string{name}
+	for _, step := range k.Correct {
+		if step.Names(name) {
+			names = append(names, step.Tools()...)
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
+}
+
+func (k *contract) declaredReadOnly() bool { return k.ReadOnly != nil && *k.ReadOnly }

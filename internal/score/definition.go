@@ -1,0 +1,46 @@
+package score
+
+import (
+	"slices"
+	"sync"
+
+	"toolcanary/internal/conform"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/tool"
+	"toolcanary/internal/verb"
+)
+
+// definition is what scoring reads out of a tool, once for all calls to it.
+type definition struct {
+	*pool.Entry
+	mutates    bool
+	required   tool.Requirements
+	properties *doc.Node
+	schema     func() (*conform.Schema, error)
+}
+
+// definitionOf is nil for a name that the pool lacks.
+func (s *Scorer) definitionOf(name string) *definition {
+	if known := s.definitions[name]; known != nil {
+		return known
+	}
+	entry := s.setup.Entry(name)
+	if entry == nil {
+		return nil
+	}
+	s.definitions[name] = define(entry)
+	return s.definitions[name]
+}
+
+func define(entry *pool.Entry) *definition {
+	return &definition{
+		Entry: entry, mutates: verb.Mutates(entry.Tool), required: entry.Requirements(), properties: entry.Schema.Node().Get("properties"),
+		schema: sync.OnceValues(func() (*conform.Schema, error) { return conform.Compile(entry.Schema) }),
+	}
+}
+
+// requires reports whether a call must give the parameter.
+func (d *definition) requires(parameter string) bool {
+	return slices.Contains(d.required.Missing(nil), parameter)
+}

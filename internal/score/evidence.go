@@ -1,0 +1,106 @@
+package score
+
+import (
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+// evidence is every text that a trial put before its model, apart from the tools. Its own replies are not among them.
+type evidence []sighting
+
+type sighting struct {
+	text     string
+	turn     int64  // 0 for a message
+	tool     string // whose result it is, unless that is an error
+	fromUser bool
+	lower    string
+}
+
+// searchable is the text in lower case, and without JSON's escapes. Most trials never need it.
+func (s *sighting) searchable() string {
+	if s.lower != "" {
+		return s.lower
+	}
+	text := s.text
+	if strings.Contains(text, `\`) {
+		if root := doc.Raw(text).Node(); root != nil {
+			parts := []string{text}
+			eachScalar("", root, func(_ string, scalar *doc.Node) { parts = append(parts, scalar.Text) })
+			text = strings.Join(parts, "\n")
+		}
+	}
+	s.lower = strings.ToLower(text)
+	return s.lower
+}
+
+// mentions reports whether a text from before the turn holds value whole. A nil filter takes every text.
+func (e evidence) mentions(value string, turn int64, filter func(*sighting) bool) bool {
+	value = strings.ToLower(strings.TrimSpace(value))
+	for i := range e {
+		if s := &e[i]; s.turn < turn && (filter == nil || filter(s)) && holdsWhole(s.searchable(), value) {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsWhole does not find 12 in 3125, in a12 or in 12.5.
+func holdsWhole(text, value string) bool {
+	for from := 0; value != ""; from++ {
+		i := strings.Index(text[from:], value)
+		if i < 0 {
+			break
+		}
+		if from += i; !joined(text, from, -1) && !joined(text, from+len(value)-1, 1) {
+			return true
+		}
+	}
+	return false
+}
+
+// joined reports whether the word or number at text[edge] goes on in the given direction.
+func joined(text string, edge, direction int) bool {
+	here, next := text[edge], byteAt(text, edge+direction)
+	return isWord(here) && isWord(next) || isDigit(here) && next == '.' && isDigit(byteAt(text, edge+2*direction))
+}
+
+func byteAt(text string, i int) byte {
+	if i < 0 || i >= len(text) {
+		return ' '
+	}
+	return text[i]
+}
+
+func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
+func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
+func isWord(b byte) bool   { return isDigit(b) || isLetter(b) }
+
+// ground reports whether a call used an identifier, and lists the parameters with one that nothing had shown.
+func (t *trace) ground(c *call) (used bool, unseen []string) {
+	if c.args == nil {
+		return false, nil
+	}
+	for _, field := range c.args.Fields {
+		eachScalar(field.Key, field.Value, func(key string, scalar *doc.Node) {
+			if scalar.Is(doc.Bool) || scalar.Text == "" || !namesIdentifier(key) && !isIdentifier(scalar.Text) || c.suggests(field.Key, scalar.Text) {
+				return
+			}
+			if used = true; !slices.Contains(unseen, field.Key) && !t.seen.mentions(scalar.Text, c.Turn, nil) {
+				unseen = append(unseen, field.Key)
+			}
+		})
+	}
+	return used, unseen
+}
+
+// suggests reports whether the tool's own schema gives the value as a choice or as the default.
+func (c *call) suggests(parameter, value string) bool {
+	if c.tool == nil {
+		return false
+	}
+	schema := c.tool.properties.Get(parameter)
+	given := slices.Concat(schema.Get("enum").Elements(), schema.Get("items").Get("enum").Elements(), schema.Get("default").Elements(), schema.Get("const").Elements())
+	return slices.ContainsFunc(given, func(n *doc.Node) bool { return n.Text == value })
+}

@@ -1,0 +1,47 @@
+package score
+
+import (
+	"cmp"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/table"
+)
+
+// measure fills in what the trial's requests took.
+func (s *Scorer) measure(trial *table.Trial, replies []reply) {
+	if trial.NTurns = int64(len(replies)); len(replies) == 0 {
+		return
+	}
+	trial.ToolsBytes, trial.FirstPromptTokens = replies[0].ToolsBytes, replies[0].PromptTokens
+	trial.PromptTokens = total(replies, func(r reply) *int64 { return r.PromptTokens })
+	trial.CompletionTokens = total(replies, func(r reply) *int64 { return r.CompletionTokens })
+	if price := s.priceOf(trial.Model); price != nil && trial.PromptTokens != nil && trial.CompletionTokens != nil {
+		trial.Cost = total(replies, func(r reply) *float64 {
+			return new(price.Cost(*r.PromptTokens, *cmp.Or(r.CachedTokens, new(int64)), *r.CompletionTokens))
+		})
+	}
+}
+
+func (s *Scorer) priceOf(name string) *config.Price {
+	price, known := s.prices[name]
+	if !known {
+		model, _ := s.setup.Model(name)
+		price, s.prices[name] = model.Price, model.Price
+	}
+	return price
+}
+
+// total is NULL unless every reply gave the figure.
+func total[N int64 | float64](replies []reply, figure func(reply) *N) (sum *N) {
+	for _, r := range replies {
+		n := figure(r)
+		if n == nil {
+			return nil
+		}
+		if sum == nil {
+			sum = new(N)
+		}
+		*sum += *n
+	}
+	return sum
+}
