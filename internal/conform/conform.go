@@ -91,7 +91,9 @@ func breachesIn(err error) []Breach {
 		return nil
 	}
 	found := flatten(invalid)
-	slices.SortFunc(found, func(a, b Breach) int { return cmp.Or(cmp.Compare(a.Parameter, b.Parameter), cmp.Compare(a.Rule, b.Rule)) })
+	slices.SortFunc(found, func(a, b Breach) int {
+		return cmp.Or(cmp.Compare(a.Parameter, b.Parameter), cmp.Compare(a.Rule, b.Rule))
+	})
 	return slices.Compact(found)
 }
 

@@ -29,7 +29,7 @@ type Options struct {
 
 // ReadFile reads cases from YAML, JSON, JSON lines or CSV, and checks them against the real tools.
 func ReadFile(path string, tools []tool.Tool, opts Options) ([]Case, error) {
-	root, err := doc.ReadFile(path)
+	root, err := ParseFile(path)
 	if err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func Read(root *doc.Node, tools []tool.Tool, opts Options) ([]Case, error) {
 		root = root.Fields[0].Value
 	}
 	if root.Kind != doc.List && root.Kind != doc.Object && root.Kind != doc.Null {
-		return nil, root.Pos.Fault("no list of cases found", "Write a YAML or JSON list, or JSON lines, of cases with id, prompt and correct.")
+		return nil, root.Pos.Fault("no list of cases found", "Write a YAML or JSON list, or JSON lines, of cases with id, prompt and correct. A CSV file's name must end in .csv.")
 	}
 	nodes := root.Elements()
 	if err := checkCount(len(nodes), root.Pos); err != nil {

@@ -38,6 +38,11 @@ const fullCase = `
   forbidden: [{tool: issue, args: {method: delete}}]
   expect: [call, answer]
   tags: [easy]
+  args: {issue: {id: {from: n, optional: true}, method: {one_of: [get, 1.50], pattern: ^g}}}
+  bind: {n: {tool: log, path: "rows[0].id"}}
+  answer: [12.5, done, {number: 3, tolerance: 0.5}]
+  read_only: false
+  check_schema: true
   system: Be brief.
   messages: [{role: User, content: Hello}]
   results:

@@ -1,0 +1,144 @@
+package suite
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/sheet"
+)
+
+// The columns whose cells are not plain text. Any of them may hold YAML or JSON in brackets.
+var (
+	listColumns   = []string{"first", "forbidden", "neutral", "denied", "tools", "hidden", "expect", "canaries", "tags"}
+	nestedColumns = []string{"args", "bind", "results", "messages", "withdraw"}
+	ownColumns    = []string{"note", "notes", "comment", "comments"}
+)
+
+const argumentPrefix = "args."
+
+var (
+	betweenEntries = regexp.MustCompile(`[,;|\n]`)
+	betweenSteps   = regexp.MustCompile(`[,;>→\n]|->`)
+	plainNumber    = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
+	// localNumber is a number as a spreadsheet may have rewritten it: with a comma, or rounded to an exponent.
+	localNumber = regexp.MustCompile(`^-?\d[\d.]*(,[\d.,]*\d|(,\d+)?E\+\d+)$`)
+)
+
+// ParseFile returns a file of cases as a tree that Read takes, whatever its format.
+func ParseFile(path string) (*doc.Node, error) {
+	if suffix := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods"}, suffix) {
+		return doc.ReadFile(path)
+	}
+	rows, err := sheet.ReadFile(path, "id", "prompt")
+	if err != nil {
+		return nil, err
+	}
+	for i, row := range rows.Items {
+		if rows.Items[i], err = caseOfRow(row); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+func caseOfRow(row *doc.Node) (*doc.Node, error) {
+	c := &doc.Node{Kind: doc.Object, Pos: row.Pos}
+	var arguments []doc.Field
+	for _, field := range row.Fields {
+		column := doc.Keyword(field.Key)
+		if slices.Contains(ownColumns, column) || strings.HasPrefix(column, "#") {
+			continue
+		}
+		value, err := readCell(column, field.Value)
+		if err != nil {
+			return nil, err
+		}
+		if strings.HasPrefix(column, argumentPrefix) {
+			arguments = append(arguments, doc.Field{Key: field.Key[len(argumentPrefix):], Value: value, Pos: value.Pos})
+		} else {
+			c.Fields = append(c.Fields, doc.Field{Key: column, Value: value, Pos: field.Pos})
+		}
+	}
+	return c, addArguments(c, arguments)
+}
+
+func readCell(column string, cell *doc.Node) (*doc.Node, error) {
+	isValue := column == "answer" || strings.HasPrefix(column, argumentPrefix)
+	isList, bracketed := slices.Contains(listColumns, column), strings.ContainsAny(cell.Text[:1], "[{")
+	switch {
+	case slices.Contains(nestedColumns, column), bracketed && (isValue || isList || column == "correct"):
+		return parseCell(column, cell)
+	case isList:
+		return split(cell, betweenEntries), nil
+	case column == "correct":
+		steps := split(cell, betweenSteps)
+		for i, step := range steps.Items {
+			steps.Items[i] = split(step, betweenEntries)
+		}
+		return steps, nil
+	case isValue && localNumber.MatchString(cell.Text):
+		return nil, cell.Pos.Fault(fmt.Sprintf("%s in the column %s may be a number that a spreadsheet has rewritten", cell.Text, column),
+			`Write it in full, with a decimal point and no commas. If it is text, write {equals: "1,5"}, or {contains: "1,5"} for an answer.`)
+	case column == "answer" && plainNumber.MatchString(cell.Text):
+		cell.Kind = doc.Number
+	}
+	return cell, nil
+}
+
+func split(cell *doc.Node, between *regexp.Regexp) *doc.Node {
+	list := &doc.Node{Kind: doc.List, Pos: cell.Pos}
+	for _, word := range between.Split(cell.Text, -1) {
+		if word = strings.TrimSpace(word); word != "" {
+			list.Items = append(list.Items, &doc.Node{Kind: doc.String, Text: word, Pos: cell.Pos})
+		}
+	}
+	return list
+}
+
+func parseCell(column string, cell *doc.Node) (*doc.Node, error) {
+	value, err := doc.Parse("", []byte(cell.Text))
+	if broken, ok := errors.AsType[*fault.Error](err); ok {
+		return nil, cell.Pos.Fault(fmt.Sprintf("in the column %s: %s", column, broken.Problem), broken.Fix)
+	} else if err != nil {
+		return nil, err
+	}
+	moveTo(value, cell.Pos)
+	return value, nil
+}
+
+func moveTo(n *doc.Node, at doc.Pos) {
+	n.Pos = at
+	for _, item := range n.Items {
+		moveTo(item, at)
+	}
+	for i := range n.Fields {
+		n.Fields[i].Pos = at
+		moveTo(n.Fields[i].Value, at)
+	}
+}
+
+// addArguments turns the columns args.PARAMETER into assertions on the tools of the first step.
+func addArguments(c *doc.Node, arguments []doc.Field) error {
+	if arguments == nil {
+		return nil
+	}
+	at, steps := arguments[0].Pos, c.Get("correct").Elements()
+	if len(steps) == 0 || c.Get("args") != nil {
+		return at.Fault(fmt.Sprintf("the column args.%s needs a correct tool in its row, and an empty args cell", arguments[0].Key),
+			"It is about the first step's tool. For any other, put all of the row's assertions in the column args.")
+	}
+	var first Step
+	err := doc.Decode(steps[0], &first)
+	args := &doc.Node{Kind: doc.Object, Pos: at}
+	for _, name := range first.Tools() {
+		args.Set(name, &doc.Node{Kind: doc.Object, Pos: at, Fields: arguments})
+	}
+	c.Set("args", args)
+	return err
+}
