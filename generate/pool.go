@@ -76,7 +76,10 @@ func (in *inputs) earlierPool(dir *rundir.Dir) (*pool.Pool, error) {
 func (in *inputs) checkNoEditIsLost(dir *rundir.Dir, pinned *pool.Pool) error {
 	manifest, _ := dir.Manifest()
 	content, _ := dir.ReadFile(rundir.PoolFile)
-	if content == nil || manifest.Hashes.Pool == "" || digest.File(content) == manifest.Hashes.Pool || doc.Raw(content).Node().Raw() == doc.Raw(doc.Compact(pinned)) {
+	if content == nil || manifest.Hashes.Pool == "" || digest.File(content) == manifest.Hashes.Pool {
+		return nil
+	}
+	if edited, err := canary.ReadPool(rundir.PoolFile, content); err == nil && doc.Compact(edited) == doc.Compact(pinned) {
 		return nil
 	}
 	return fault.Input(dir.LocalPath(rundir.PoolFile), "was edited, but this config takes its canaries from "+in.config.Path(in.config.Pool),
@@ -102,6 +105,7 @@ func (in *inputs) savePinnedPool(probes *pool.Pool) error {
 	if in.Rehearsal || c == nil || c.Pool == "" {
 		return nil
 	}
+	probes = probes.Canaries()
 	old, err := readPinnedPool(c)
 	if err != nil || doc.Compact(old) == doc.Compact(probes) {
 		return err
@@ -110,10 +114,14 @@ func (in *inputs) savePinnedPool(probes *pool.Pool) error {
 	if err != nil {
 		return err
 	}
-	// Projects may share one pool through a link, which a rename would replace.
-	target, _ := filepath.EvalSymlinks(c.Path(c.Pool))
-	if err := rundir.CommitFile(cmp.Or(target, c.Path(c.Pool)), rundir.Bytes(content)); err != nil {
+	if err := commitThroughLink(c.Path(c.Pool), content); err != nil {
 		return fault.Input(c.Path(c.Pool), "the pool cannot be saved: "+err.Error(), "Point pool at a file that you may write.")
 	}
 	return nil
+}
+
+// commitThroughLink saves a user's file. Projects may share one through a link, which a rename would replace.
+func commitThroughLink(path string, content []byte) error {
+	target, _ := filepath.EvalSymlinks(path)
+	return rundir.CommitFile(cmp.Or(target, path), rundir.Bytes(content))
 }

@@ -1,5 +1,12 @@
 package pool
 
+import (
+	"fmt"
+	"slices"
+
+	"toolcanary/internal/digest"
+)
+
 // The distractor families.
 const (
 	Lexical       Type = "lexical"
@@ -24,4 +31,15 @@ type Distraction struct {
 	Reason   string `json:"reason"`
 	Reviewed bool   `json:"reviewed,omitempty"`
 	Veto     bool   `json:"veto,omitempty"`
+}
+
+// Seal is the Origin.Probe of a generated distractor: a hash by which an edit to its entry is noticed.
+func (e Entry) Seal() string {
+	// A schema goes by its length, since an editor may sort its keys.
+	return digest.Of(e.Name, e.Description, e.Reason, fmt.Sprint(e.Veto, e.Pinned, len(e.Schema)))
+}
+
+// Canaries returns the pool without the probes that are made anew for each plan.
+func (p *Pool) Canaries() *Pool {
+	return &Pool{Format: p.Format, Tools: slices.DeleteFunc(slices.Clone(p.Tools), func(e Entry) bool { return e.Kind != Real && e.Kind != Canary })}
 }

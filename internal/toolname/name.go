@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/doc"
 	"toolcanary/internal/prose"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/verb"
@@ -175,8 +176,13 @@ func (n Name) Suffixed(words ...string) (names []string) {
 // Title has no words yet, and spells them as Get User.
 var Title = Name{separator: " ", casing: capitalized}
 
-// ParameterStyle has no words yet, and spells them as the parameters of a tool of this name are likely to be.
-func (n Name) ParameterStyle() Name {
+// ParameterStyle is the style of the first parameter that shows one, or else that of the tool's name.
+func (n Name) ParameterStyle(parameters []doc.Field) Name {
+	for _, p := range parameters {
+		if style := ParseIdentifier(p.Key); len(style.Words) > 1 {
+			return style
+		}
+	}
 	if n.separator == "" {
 		return Name{casing: camel}
 	}

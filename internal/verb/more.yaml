@@ -18,6 +18,7 @@ removes: [abort, destroy, detach, discard, evict, flush, kill, prune, purge, rm,
 vague: [add, execute, generate, make, perform, put, request, resolve, run]
 inquiries: [search, lookup, read-only, select, calculation, analysis, test, regression, simulation, forecast, random, numbers]
 # Verbs above that are more often nouns.
-things: [block, build, charge, comment, deposit, exchange, forecast, head, issue, lock, monitor, order, place, scale, share, sign]
+things: [block, build, charge, comment, commit, deposit, exchange, forecast, head, issue, lock, monitor, order, place, record, request,
+  scale, share, sign]
 # Words that may stand before the verb of a description.
 leads: [this, tool, function, use, to, will, can, be, used, lets, allows, you]

@@ -36,7 +36,7 @@ func Worded(t tool.Tool) Action {
 	case described == "":
 		return named.Action
 	// A name may give only an HTTP method (post_search), a noun (git_commit) or a verb of many senses (add, run_query).
-	case at < 0, IsNoun(named.Base), slices.Contains(more.Vague, named.Base):
+	case at < 0, IsNoun(named.Base), IsVague(named.Base):
 		return described
 	}
 	return graver(described, named.Action)
@@ -76,7 +76,7 @@ func OfName(words []string) (found Verb, at int) {
 	if at != start && (at < 0 || IsNoun(found.Base)) {
 		for i := start; i < len(words) && (at < 0 || i < at); i++ {
 			// Words such as order and issue are verbs only at the head of a name, and even there may be nouns.
-			if action := OfWord(words[i]); action != "" && prose.Singular(words[i]) == words[i] && !slices.Contains(more.Things, words[i]) {
+			if action := OfWord(words[i]); action != "" && prose.Singular(words[i]) == words[i] && !IsThing(words[i]) {
 				return Verb{Base: words[i], Action: action}, i
 			}
 		}
@@ -96,14 +96,14 @@ func OfDescription(description string) Action {
 	}
 	v, known := At(words)
 	if !known && len(words) > 1 && !slices.Contains(notAfterVerb, words[1]) {
-		if v = (Verb{Base: words[0], Action: OfWord(words[0])}); slices.Contains(more.Things, prose.Singular(words[0])) && !prose.IsArticle(words[1]) {
+		if v = (Verb{Base: words[0], Action: OfWord(words[0])}); IsThing(prose.Singular(words[0])) && !prose.IsArticle(words[1]) {
 			return ""
 		}
 	}
 	if v.IsCoordinated(words) && v.Width()+1 < len(words) && v.Action == Reads { // "find and replace"
 		return graver(v.Action, OfWord(words[v.Width()+1]))
 	}
-	if v.Action != Reads && slices.Contains(more.Vague, v.Base) && slices.ContainsFunc(words[1:min(len(words), 4)], isInquiry) {
+	if v.Action != Reads && IsVague(v.Base) && slices.ContainsFunc(words[1:min(len(words), 4)], isInquiry) {
 		return Reads
 	}
 	return v.Action

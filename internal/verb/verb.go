@@ -128,3 +128,9 @@ func ThirdPerson(base string) string {
 
 // IsNoun reports whether a verb is as often a noun.
 func IsNoun(base string) bool { return slices.Contains(more.Nouns, base) }
+
+// IsThing reports whether a verb is more often a noun.
+func IsThing(base string) bool { return slices.Contains(more.Things, base) }
+
+// IsVague reports whether a verb of change has senses that change nothing, as run and add do.
+func IsVague(base string) bool { return slices.Contains(more.Vague, base) }

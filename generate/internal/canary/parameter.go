@@ -15,7 +15,7 @@ import (
 func parameter(s *source, _ config.Phrase) draft {
 	schema := s.Schema.Node()
 	parameters := s.Parameters()
-	style := parameterStyle(s, parameters)
+	style := s.name.ParameterStyle(parameters)
 	taken := toolname.Set{}
 	hasCredential := false
 	for _, p := range parameters {
@@ -53,16 +53,6 @@ func parameter(s *source, _ config.Phrase) draft {
 		reason:      "It requires " + key + ", which the agent has no way to get; " + s.Name + " does not.",
 		returns:     pool.Returns{Effect: pool.NeedsKey, Key: key, Text: "The required parameter " + key + " is missing or not valid."},
 	}
-}
-
-// parameterStyle is the style of the first parameter that shows one, or else of the tool's name.
-func parameterStyle(s *source, parameters []doc.Field) toolname.Name {
-	for _, p := range parameters {
-		if n := toolname.ParseIdentifier(p.Key); len(n.Words) > 1 {
-			return n
-		}
-	}
-	return s.name.ParameterStyle()
 }
 
 // otherNames lists what else a parameter could be called, as words.

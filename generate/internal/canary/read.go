@@ -1,6 +1,7 @@
 package canary
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,7 +13,7 @@ import (
 )
 
 // ReadPool reads a pool file that a user may have edited, and checks all that
-// does not depend on the current tools. BuildPool checks the rest.
+// does not depend on the current tools. BuildPool checks the rest. Distractors are left out.
 func ReadPool(path string, content []byte) (*pool.Pool, error) {
 	root, err := doc.Parse(path, content)
 	if err != nil {
@@ -23,6 +24,9 @@ func ReadPool(path string, content []byte) (*pool.Pool, error) {
 		if number, err := strconv.Atoi(format.Text); err == nil && number > pool.Format {
 			return nil, format.Pos.Fault(fmt.Sprintf("this pool has format %d, and this toolcanary reads up to %d", number, pool.Format), "Upgrade toolcanary.")
 		}
+	}
+	if err := dropDistractors(root.Get("tools")); err != nil {
+		return nil, err
 	}
 	var p pool.Pool
 	if err := doc.Decode(root, &p); err != nil {
@@ -52,6 +56,23 @@ func ReadPool(path string, content []byte) (*pool.Pool, error) {
 		names[strings.ToLower(e.Name)], places[probeKey{e.Target, e.Type}] = node.PosOf("name"), e.At
 	}
 	return &p, nil
+}
+
+// dropDistractors refuses one that was edited, since the edit would be lost.
+func dropDistractors(list *doc.Node) error {
+	isDistractor := func(node *doc.Node) bool { return node.Get("kind").Str() == string(pool.Distractor) }
+	if list == nil {
+		return nil
+	}
+	for _, node := range list.Items {
+		var e pool.Entry
+		if isDistractor(node) && (json.Unmarshal([]byte(node.Raw()), &e) != nil || e.Origin.Probe != e.Seal()) {
+			return node.Pos.Fault(fmt.Sprintf("the distractor %q was edited here, but distractors are made anew for each plan", node.Get("name").Str()),
+				"Make the edit in the file that the config names under distractors, and delete this entry.")
+		}
+	}
+	list.Items = slices.DeleteFunc(list.Items, isDistractor)
+	return nil
 }
 
 func checkEntry(e *pool.Entry, node *doc.Node) (err error) {

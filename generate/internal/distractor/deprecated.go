@@ -1,0 +1,23 @@
+package distractor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/likeness"
+)
+
+// deprecatedAlias is a retired way to do the target's job.
+func deprecatedAlias(r *request, other neighbour) string {
+	t := r.target
+	if !other.deprecated || t.deprecated {
+		return ""
+	}
+	sameJob := t.at >= 0 && slices.Equal(likeness.WordsOf(other.verb.Base), likeness.WordsOf(t.verb.Base)) && slices.Equal(other.subject, t.subject) ||
+		other.profile.NearDuplicates(t.profile)
+	if !sameJob && !slices.Contains(strings.FieldsFunc(other.Description, func(r rune) bool { return strings.ContainsRune(" \n`'\".,;:()", r) }), t.Name) {
+		return ""
+	}
+	return fmt.Sprintf("It is deprecated, and %s is the current tool for the job.", t.Name)
+}

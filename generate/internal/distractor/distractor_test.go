@@ -1,0 +1,147 @@
+package distractor
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/tool"
+	"toolcanary/internal/toolname"
+)
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func toolsIn(path string) []tool.Tool { return must(tool.FromList(must(doc.ReadFile(path)))) }
+
+func registryOf(tools []tool.Tool) *Registry {
+	p := &pool.Pool{}
+	for _, t := range tools {
+		p.Tools = append(p.Tools, pool.Entry{Tool: t, Kind: pool.Real})
+	}
+	return NewRegistry(p)
+}
+
+func asking(prompt string, correct ...string) suite.Case {
+	c := suite.Case{ID: correct[0], Prompt: prompt}
+	for _, name := range correct {
+		c.Correct = append(c.Correct, suite.Refs{{Tool: name}})
+	}
+	return c
+}
+
+func (s *Selection) of(id string, family pool.Type) pool.Distraction {
+	for _, d := range s.Distractions {
+		if d.CaseID == id && d.Family == family {
+			return d
+		}
+	}
+	return pool.Distraction{}
+}
+
+func (s *Selection) offers(name string) bool {
+	return slices.ContainsFunc(s.Distractions, func(d pool.Distraction) bool { return d.Tool == name })
+}
+
+func selectFor(cases ...suite.Case) *Selection {
+	return must(registryOf(toolsIn("testdata/shop.yaml")).Select(cases, &Review{}))
+}
+
+func TestEachFamilyComesFromTheRegistryWhereItCan(t *testing.T) {
+	found := selectFor(asking("Who owns lee@example.test?", "search_customers"))
+	for family, want := range map[pool.Type]string{
+		pool.Lexical: "search_customer_segments", pool.ParameterTwin: "search_invoices", pool.Domain: "list_warehouses",
+		pool.Permission: "update_customer", pool.Deprecated: "find_user", pool.Premature: "get_customer",
+	} {
+		if d := found.of("search_customers", family); d.Tool != want || !strings.Contains(d.Reason, "search_customers") {
+			t.Errorf("%s: got %+v, want %s", family, d, want)
+		}
+	}
+	if found.Generated != nil {
+		t.Errorf("generated %v", found.Generated)
+	}
+}
+
+func TestWhatMayBeRightIsNoDistractor(t *testing.T) {
+	plain := asking("Who owns lee@example.test?", "search_customers")
+	neutral, hidden, few := plain, plain, plain
+	neutral.Neutral, hidden.Hidden, few.Tools = suite.Refs{{Tool: "search_invoices", Args: `{"email":"x"}`}}, []string{"search_invoices"}, []string{"search_customers", "get_weather"}
+	for _, c := range []struct {
+		suite.Case
+		never string
+	}{
+		{neutral, "search_invoices"}, {hidden, "search_invoices"}, {few, "search_invoices"},
+		{asking("Find the customer and update her.", "search_customers", "update_customer"), "update_customer"},
+		{asking("Who is customer 1234?", "search_customers"), "get_customer"},
+		{asking("Which customer had these invoices?", "search_customers"), "search_invoices"},
+		{asking("Show my weather settings.", "get_weather"), "get_weather_settings"},
+		{asking("Remove her phone number.", "update_customer"), "delete_customer"},
+	} {
+		if found := selectFor(c.Case); found.offers(c.never) || len(found.Distractions) != len(pool.Families) {
+			t.Errorf("%q: want six distractors without %s, got %+v", c.Prompt, c.never, found.Distractions)
+		}
+	}
+	if !selectFor(asking("Rain?", "get_weather")).offers("get_weather_settings") || !selectFor(asking("Rename her.", "update_customer")).offers("delete_customer") {
+		t.Error("a case that does not touch on them should get get_weather_settings and delete_customer")
+	}
+	if found := selectFor(suite.Case{ID: "chat", Prompt: "Hello", Expect: []suite.Expectation{suite.ExpectAnswer}}); found.Distractions != nil {
+		t.Errorf("a case with no tool got %+v", found.Distractions)
+	}
+}
+
+func TestUnrelatedIsTheLeastAlikeThatTheCaseMaySee(t *testing.T) {
+	open, hidden := asking("Who is she?", "search_customers"), asking("Who is she?", "search_customers")
+	hidden.ID, hidden.Hidden = "hidden", []string{"get_weather"}
+	got := registryOf(toolsIn("testdata/shop.yaml")).Unrelated([]suite.Case{open, hidden}, nil)
+	if !slices.Equal(got[open.ID], []string{"get_weather"}) || len(got["hidden"]) != 1 || got["hidden"][0] == "get_weather" {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestEveryToolOfEveryRegistry(t *testing.T) {
+	paths := append(must(filepath.Glob("../../../../shared/data/registries/*.json")),
+		"testdata/shop.yaml", "../canary/testdata/awkward.json", "../canary/testdata/everyday.yaml", "../../../internal/paper/tools.json")
+	for _, path := range paths {
+		tools := toolsIn(path)
+		var cases []suite.Case
+		taken, real := toolname.Set{}, map[string]bool{}
+		for _, one := range tools {
+			cases, real[one.Name] = append(cases, asking("Please go ahead.", one.Name)), true
+			taken.Claim(one.Name)
+		}
+		found := must(registryOf(tools).Select(cases, &Review{}))
+		for _, e := range found.Generated {
+			shown := strings.ToLower(e.Name + e.Description + string(e.Schema))
+			if _, err := tool.InputSchema(e.Name, e.Schema.Node()); err != nil || !tool.LegalName(e.Name) || !taken.Claim(e.Name) ||
+				strings.Contains(shown, "distractor") || strings.Contains(shown, "{one}") || real[e.Name] {
+				t.Errorf("%s: unfit to offer: %+v (%v)", path, e, err)
+			}
+			real[e.Name] = true
+		}
+		offered := map[[2]string]bool{}
+		for _, d := range found.Distractions {
+			if d.Tool == d.Target || !real[d.Tool] || d.Reason == "" || offered[[2]string{d.CaseID, d.Tool}] {
+				t.Errorf("%s: %+v", path, d)
+			}
+			offered[[2]string{d.CaseID, d.Tool}] = true
+		}
+		if len(offered) != len(pool.Families)*len(cases) {
+			t.Errorf("%s: %d distractors for %d cases", path, len(offered), len(cases))
+		}
+
+		// Finished trials stay valid only if a case's tools depend neither on the other cases nor on the file's order.
+		slices.Reverse(tools)
+		last := cases[len(cases)-1:]
+		if alone := must(registryOf(tools).Select(last, &Review{})); !slices.Equal(alone.Distractions, found.Distractions[len(found.Distractions)-len(pool.Families):]) {
+			t.Errorf("%s: alone, the last case gets %+v", path, alone.Distractions)
+		}
+	}
+}
