@@ -1,6 +1,91 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/lint"
+	"toolcanary/internal/paper"
+	"toolcanary/internal/source"
+	"toolcanary/internal/tool"
+)
 
 // Linting lists this file's verbs.
-func Linting() []*cli.Command { return nil }
+func Linting() []*cli.Command {
+	return []*cli.Command{{
+		Name: "lint", Usage: "check the names and descriptions of tools, with no model", ArgsUsage: "[TOOLS FILE...]", Action: lintAction,
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "config", Usage: "the config `FILE`", DefaultText: config.DefaultFile + ", unless tools files are named", TakesFile: true},
+			&cli.StringFlag{Name: "format", Usage: "the output `FORMAT`: text or json", Value: "text"},
+			&cli.StringSliceFlag{Name: "ignore", Usage: "leave out the findings in this comma-separated `LIST` of RULE or RULE:TOOL"},
+			&cli.BoolFlag{Name: "strict", Usage: "exit with status 1 if there is a finding"},
+		},
+	}}
+}
+
+func lintAction(c *cli.Context) error {
+	write, known := map[string]func(lint.Report, io.Writer) error{"text": lint.Report.WriteText, "json": lint.Report.WriteJSON}[c.String("format")]
+	if !known {
+		return fault.Input("--format", fmt.Sprintf("unknown format %q", c.String("format")), "Choose text or json.")
+	}
+	linted, err := lintedConfig(c)
+	if err != nil {
+		return err
+	}
+	tools, err := toolsOf(c.Context, linted)
+	if err != nil {
+		return err
+	}
+	report, err := lint.Check(tools, lint.Options{Interchangeable: linted.Interchangeable, Ignore: list(c, "ignore")})
+	if err != nil {
+		return err
+	}
+	if err := write(report, os.Stdout); err != nil || !c.Bool("strict") || len(report.Findings) == 0 {
+		return err
+	}
+	return fault.Failed("lint has findings", "Fix them, or accept one with --ignore RULE:TOOL.")
+}
+
+// lintedConfig lets files on the command line stand in for a config's tools.
+func lintedConfig(c *cli.Context) (linted *config.Config, err error) {
+	path, files := c.String("config"), c.Args().Slice()
+	switch {
+	case len(files) == 0 && config.Find(path) == "":
+		return nil, fault.Input("", "there is nothing to lint", "Name a tools file, or a config with --config FILE.")
+	case len(files) == 0:
+		return config.Load(path, nil)
+	}
+	linted = &config.Config{}
+	if path != "" {
+		named, err := config.Load(path, nil)
+		if err != nil {
+			return nil, err
+		}
+		linted.Interchangeable = named.Interchangeable
+	}
+	for _, file := range files {
+		linted.Tools = append(linted.Tools, config.ToolSource{File: file})
+	}
+	return linted, nil
+}
+
+func toolsOf(ctx context.Context, c *config.Config) ([]tool.Tool, error) {
+	switch {
+	case c.Suite == config.PaperSuite:
+		list, err := doc.Parse("bundled tools.json", paper.Tools())
+		if err != nil {
+			return nil, err
+		}
+		return tool.FromList(list)
+	case c.Tools == nil:
+		return nil, fault.Input(c.File, "lint checks a registry, and BFCL questions each bring tools of their own", "Add tools to the config, or name a tools file.")
+	}
+	return source.Tools(ctx, c.Located())
+}

@@ -1,0 +1,70 @@
+package lint
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/prose"
+	"toolcanary/internal/tool"
+	"toolcanary/internal/verb"
+)
+
+// silentMutation finds a tool that changes something by one account, of its name, description and annotation, and only reads by another.
+func silentMutation(t tool.Tool) []Finding {
+	named, _ := verb.OfName(prose.LowerWords(t.Name))
+	described, worded := verb.OfDescription(t.Description), verb.Worded(t)
+	hintsChange, hintsReading := t.ReadOnly != nil && !*t.ReadOnly, t.ReadOnly != nil && *t.ReadOnly
+	const sayIt = "Say in the first sentence what it changes, and whether that can be undone."
+	f := Finding{Rule: SilentMutation}
+	switch silent := !speaksOfChange(t.Description); {
+	case hintsReading && worded.Mutates() && !verb.IsVague(named.Base) && named.Action.Mutates() && described != verb.Reads:
+		f.Problem = fmt.Sprintf("its readOnlyHint is true, but its name says %q", named.Base)
+		f.Fix = "Set readOnlyHint to false, since clients may skip approval for it. If it only reads, rename it."
+	case hintsReading:
+		return nil
+	case hintsChange && silent && (described == verb.Reads || named.Action == verb.Reads):
+		f.Problem, f.Fix = "its readOnlyHint is false, but its description speaks of no change", sayIt+" If it only reads, set readOnlyHint to true."
+	case silent && described == verb.Reads && worded.Mutates():
+		f.Problem, f.Fix = fmt.Sprintf("its name says %q, but its description speaks only of reading", named.Base), sayIt+" If it only reads, rename it."
+	case named.Action == verb.Reads && isLookUp(named.Base) && (described == verb.Removes || described == verb.Changes && !opensVaguely(t.Description) || changesOnTheSide(t.Description)):
+		f.Problem = fmt.Sprintf("its name says %q, but its description says that it makes a change", named.Base)
+		f.Fix = "Name it for the change, or split the change off into a tool of its own."
+	default:
+		return nil
+	}
+	return []Finding{f}
+}
+
+func isLookUp(base string) bool {
+	return slices.Contains([]string{"get", "fetch", "retrieve", "read", "list", "find", "search", "show", "view", "lookup", "check"}, base)
+}
+
+func opensVaguely(description string) bool {
+	_, first := prose.Opening(description)
+	words := prose.LowerWords(first)
+	return len(words) == 0 || verb.IsVague(prose.Singular(words[0])) || verb.IsNoun(prose.Singular(words[0]))
+}
+
+// changesOnTheSide finds a second verb that has the tool as its subject: "Gets a message and marks it as read", "Also deletes the draft".
+func changesOnTheSide(description string) bool {
+	words := prose.LowerWords(description)
+	for i := 1; i+1 < len(words); i++ {
+		base := prose.Singular(words[i])
+		if slices.Contains([]string{"and", "also", "then"}, words[i-1]) && verb.OfWord(words[i]).Mutates() && !verb.IsNoun(base) && !verb.IsVague(base) &&
+			(base != words[i] && prose.IsArticle(words[i+1]) || slices.Contains([]string{"it", "them"}, words[i+1]) && !slices.Contains(words[:i], "you")) {
+			return true
+		}
+	}
+	return false
+}
+
+// speaksOfChange reports whether a description has a verb of change in any form. A word that is as often a noun does not count.
+func speaksOfChange(description string) bool {
+	return strings.Contains(strings.ToLower(description), "side effect") || slices.ContainsFunc(prose.LowerWords(description), func(word string) bool {
+		stem := strings.TrimSuffix(strings.TrimSuffix(word, "ing"), "ed")
+		return slices.ContainsFunc([]string{word, stem, stem + "e"}, func(form string) bool {
+			return verb.OfWord(form).Mutates() && (stem != word || !verb.IsThing(prose.Singular(form)))
+		})
+	})
+}
