@@ -1,6 +1,47 @@
 package cli
 
-import "github.com/urfave/cli/v2"
+import (
+	"os"
+	"slices"
 
-// Starting lists this file's verbs.
-func Starting() []*cli.Command { return nil }
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/scaffold"
+)
+
+// Starting lists the verbs that bring a team's tools in.
+func Starting() []*cli.Command { return []*cli.Command{initVerb(), snapshotVerb()} }
+
+var initModelFlags = []string{"url", "model", "api-key-env", "tools-as", "concurrency", "params"}
+
+func initVerb() *cli.Command {
+	flags := append(sourceFlags(), &cli.StringFlag{Name: "config", Usage: "the config `FILE` to write; the other files go beside it", Value: config.DefaultFile, TakesFile: true})
+	for _, flag := range overrideFlags {
+		if slices.Contains(initModelFlags, flag.name) {
+			if flag.name == "url" {
+				flag.usage = "the OpenAI-compatible `URL` of a model that drafts the cases, and that the config tests"
+			}
+			flags = append(flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage, Category: "Model"})
+		}
+	}
+	return &cli.Command{
+		Name: "init", Usage: "start a project: a config, a snapshot of the tools and a draft case for each", ArgsUsage: sourceUsage, Flags: flags,
+		Action: func(c *cli.Context) error {
+			from, err := sourceOf(c)
+			if err != nil {
+				return err
+			} else if from == nil {
+				return fault.Input("", "init needs to know where your tools are", sourceFix("init"))
+			}
+			opts := scaffold.Options{Config: c.String("config"), Source: *from, Log: os.Stderr}
+			for _, name := range initModelFlags {
+				if c.IsSet(name) {
+					opts.Model = append(opts.Model, config.Override{Flag: name, Value: c.String(name)})
+				}
+			}
+			return scaffold.Init(c.Context, opts)
+		},
+	}
+}

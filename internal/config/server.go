@@ -125,7 +125,7 @@ func (s Server) Expand() (expanded Server, secrets []string, err error) {
 			if value == "" {
 				return s, nil, s.At.Fault(fmt.Sprintf("%s needs the environment variable %s, which is not set", setting.place, use[1]), "Export it, then run the same command again.")
 			}
-			if setting.place == "the url" || secretSetting.MatchString(use[1]) || secretSetting.MatchString(setting.name) || secretValue.MatchString(fill(setting.value)) {
+			if secretSetting.MatchString(use[1]) || secretSetting.MatchString(setting.name) || secretValue.MatchString(fill(setting.value)) {
 				secrets = append(secrets, value)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -20,6 +21,7 @@ const (
 	// lastInitializeRevision is the last one whose handshake is initialize.
 	lastInitializeRevision = "2025-11-25"
 	maxQuoteLength         = 600
+	shortestRealKey        = 8
 )
 
 // link is a way to a server: stdio or HTTP.
@@ -34,6 +36,7 @@ type link interface {
 // session is one connection to a server.
 type session struct {
 	written config.Server // with its variables unexpanded, and so fit for messages
+	url     string        // expanded, so its path may hold a key
 	secrets []string
 	link    link
 	heard   *recorder
@@ -51,7 +54,7 @@ func connect(ctx context.Context, server config.Server) (*session, error) {
 	defer cancel()
 	var failure error
 	for _, revision := range []string{lastInitializeRevision, ""} {
-		s := &session{written: server, secrets: secrets, heard: &recorder{}}
+		s := &session{written: server, url: expanded.URL, secrets: secrets, heard: &recorder{}}
 		if s.link = newProcess(expanded, s.heard); expanded.URL != "" {
 			s.link = newRemote(expanded, s.heard)
 		}
@@ -81,7 +84,15 @@ func (s *session) name() string {
 	return fmt.Sprintf("the MCP server %q", termtext.Shorten(strings.Join(s.written.Command, " "), 80))
 }
 
-func (s *session) hide(text string) string { return chat.HideKeys(text, s.secrets) }
+// hide is for tools and results. It leaves a short stand-in for a key, such as "test", which is likelier to be a word of theirs.
+func (s *session) hide(text string) string {
+	return chat.HideKeys(text, slices.DeleteFunc(slices.Clone(s.secrets), func(key string) bool { return len(key) < shortestRealKey }))
+}
+
+// quote is hide for the words of an error.
+func (s *session) quote(text string) string {
+	return chat.HideKeys(strings.ReplaceAll(text, s.url, s.written.URL), s.secrets)
+}
 
 // explain turns the failure of a step into a message with the cause, and the last that the server printed.
 func (s *session) explain(step string, err error) error {
@@ -94,8 +105,8 @@ func (s *session) explain(step string, err error) error {
 		fix = "Check that it speaks MCP there. If it is only slow, raise timeout_seconds."
 	}
 	// Keys go first, or the cut could leave half of one.
-	problem = termtext.Shorten(strings.Join(strings.Fields(s.hide(cmp.Or(problem, err.Error()))), " "), maxQuoteLength)
-	if said := []rune(strings.TrimSpace(s.hide(output))); len(said) > 0 {
+	problem = termtext.Shorten(strings.Join(strings.Fields(s.quote(cmp.Or(problem, err.Error()))), " "), maxQuoteLength)
+	if said := []rune(strings.TrimSpace(s.quote(output))); len(said) > 0 {
 		problem += ". Its last output:\n    " + strings.ReplaceAll(string(said[max(len(said)-maxQuoteLength, 0):]), "\n", "\n    ")
 	}
 	return fault.Input(s.written.At.String(), fmt.Sprintf("%s failed at %s: %s", s.name(), step, problem),

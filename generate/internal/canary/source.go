@@ -31,7 +31,7 @@ type source struct {
 }
 
 func newSource(t tool.Tool, example doc.Raw) *source {
-	s := &source{Tool: t, name: toolname.Parse(t.Name), description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
+	s := &source{Tool: t, name: toolname.Parse(cmp.Or(t.SentAs, t.Name)), description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
 	if s.hasOwnWords = len(s.name.Words) > 0; !s.hasOwnWords {
 		s.name = s.name.With(cmp.Or(s.headline(), "tool "+strconv.FormatUint(100+digest.Number(t.Name)%900, 10)))
 		s.description = cmp.Or(s.description, t.Name)
