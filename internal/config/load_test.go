@@ -89,7 +89,7 @@ func TestFileErrors(t *testing.T) {
 		{"suite: papers", `1:8: unknown suite "papers"\n  Did you mean "paper"`},
 		{paper + "cases: c.yaml", `1:8: suite stands in place of tools and cases\n.*Keep either`},
 		{"cases: c.yaml", `1:1: the config needs both tools and cases\n.*suite: paper`},
-		{"cases: c\ntools: [{}]", `2:9: this entry of tools names no file\n.*file:`},
+		{"cases: c\ntools: [{}]", `2:9: this entry of tools names no file and no server\n.*file:`},
 		{"cases: c\ntools: []", `2:8: the list of tools is empty\n.*Add an entry`},
 		{paper + "models: []", `2:9: the list of models is empty\n`},
 		{paper + "conditions: [~]", `2:13: the list of conditions is empty\n`},

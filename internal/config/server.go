@@ -82,7 +82,9 @@ func (s Server) settings() (all []setting) {
 			all = append(all, setting{place, word[:cut], word[cut+1:]})
 		}
 		if strings.HasPrefix(word, "-") {
-			flag = word
+			if flag = word; strings.HasPrefix(word, "--no-") { // a switch, such as --no-auth
+				flag = ""
+			}
 			continue
 		}
 		all, flag = append(all, setting{place, flag, word}), ""
@@ -106,7 +108,7 @@ func (s setting) holdsKey() bool {
 	if variableUse.MatchString(s.value) {
 		return secretValue.MatchString(variableUse.ReplaceAllString(s.value, " / "))
 	}
-	harmless := slices.Contains([]string{"", "true", "false", "none", "0", "1"}, strings.ToLower(s.value)) || isPath(s.value) || strings.Contains(s.name, "no-auth")
+	harmless := slices.Contains([]string{"", "true", "false", "none", "0", "1"}, strings.ToLower(s.value)) || isPath(s.value)
 	return secretValue.MatchString(s.value) || secretSetting.MatchString(s.name) && !harmless
 }
 

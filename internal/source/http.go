@@ -68,6 +68,8 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
+func (r *remote) gone() bool { return false }
+
 // stop has nothing to do: closing the session ends it on the server.
 func (r *remote) stop() {}
 

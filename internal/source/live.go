@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -28,7 +29,7 @@ type liveServer struct {
 
 	mu      sync.Mutex
 	session *session
-	ended   chan struct{}
+	ended   *atomic.Bool
 	closed  bool
 }
 
@@ -115,13 +116,11 @@ func (l *liveServer) connected(ctx context.Context) (*session, error) {
 	if l.closed {
 		return nil, mcp.ErrConnectionClosed
 	}
-	select {
-	case <-l.ended:
-		l.session.close()
-	default:
-		if l.session != nil {
+	if l.session != nil {
+		if !l.ended.Load() && !l.session.link.gone() {
 			return l.session, nil
 		}
+		l.session.close()
 	}
 	s, err := connect(ctx, *l.source.MCP)
 	if err != nil {
@@ -135,10 +134,10 @@ func (l *liveServer) connected(ctx context.Context) (*session, error) {
 		s.close()
 		return nil, err
 	}
-	ended := make(chan struct{})
+	ended := new(atomic.Bool)
 	go func() {
 		_ = s.client.Wait() // the call that it cut short reports why
-		close(ended)
+		ended.Store(true)
 	}()
 	l.session, l.ended = s, ended
 	return s, nil

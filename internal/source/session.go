@@ -29,6 +29,8 @@ type link interface {
 	mcp.Transport
 	// diagnose says what the link knows about a failure. Any result may be empty.
 	diagnose() (problem, fix, output string)
+	// gone reports whether the server is known to have hung up.
+	gone() bool
 	// stop frees what the link holds, without waiting for replies.
 	stop()
 }

@@ -74,6 +74,7 @@ func (p *process) start() error {
 	}
 	p.command, p.lines = command, bufio.NewScanner(stdout)
 	p.lines.Buffer(nil, doc.MaxFileBytes)
+	p.lines.Split(scanLongLines())
 	go func() {
 		_ = command.Wait() // diagnose reads the state
 		killGroup(command.Process)
@@ -97,6 +98,19 @@ func (p *process) Read(context.Context) (jsonrpc.Message, error) {
 	}
 	p.noteHangUp()
 	return nil, io.EOF
+}
+
+// scanLongLines is bufio.ScanLines, except that it does not search a long line from its start after every read.
+func scanLongLines() bufio.SplitFunc {
+	searched := 0
+	return func(data []byte, atEOF bool) (int, []byte, error) {
+		if !atEOF && bytes.IndexByte(data[searched:], '\n') < 0 {
+			searched = len(data)
+			return 0, nil, nil
+		}
+		searched = 0
+		return bufio.ScanLines(data, atEOF)
+	}
 }
 
 // messageOn finds the message on a line, even after log text that had no line end of its own.
@@ -132,6 +146,8 @@ func (p *process) noteHangUp() {
 		p.hungUp.Store(true)
 	}
 }
+
+func (p *process) gone() bool { return p.hungUp.Load() }
 
 func (p *process) SessionID() string { return "" }
 
