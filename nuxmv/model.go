@@ -2,98 +2,162 @@ package nuxmv
 
 import (
 	"encoding/binary"
-	"iter"
 	"slices"
 
 	"toolcanary/internal/ltl"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/property"
 )
 
-// model is the exact model of a traceSet: the smallest graph, with no two
-// successors of a state showing the same step, whose paths are those traces.
-// State 0 is the root, and the last state is the sink.
+// model is a traceSet's tree with some of its nodes merged. No two successors of a
+// state show the same step. State 0 is the root, and the last state is the sink.
 type model struct {
-	steps  []step // by state
-	next   [][]int
-	traces *traceSet
+	abstract bool
+	shows    []int32 // by state, its step's place in traces.steps
+	next     [][]int32
+	stateOf  []int32 // by node of traces
+	traces   *traceSet
+	graph    *ltl.Graph
+	truth    map[string][]bool // by atom, then state
 }
 
-func (m *model) sink() int { return len(m.steps) - 1 }
+func (m *model) sink() int32 { return int32(len(m.shows) - 1) }
 
-// minimise merges the nodes that show the same step and have the same futures.
-// The set must not be empty.
-func (t *traceSet) minimise() *model {
-	var merged model // with its states in the order they are found
-	stateOf := map[string]int{}
-	successors := make([][]int, len(t.nodes))
+func (m *model) step(state int32) step { return m.traces.steps[m.shows[state]] }
+
+// exact merges the nodes that show the same step and have the same futures, which
+// gives the smallest model whose paths are the traces. The set must not be empty.
+func (t *traceSet) exact() *model {
+	groupOf, groups := make([]int32, len(t.nodes)), map[string]int32{}
+	successors := make([][]int32, len(t.nodes))
 	var signature []byte
-	for node, into := range slices.Backward(t.nodes) {
-		slices.SortFunc(successors[node], func(a, b int) int { return merged.steps[a].compare(merged.steps[b]) })
-		signature = binary.AppendUvarint(signature[:0], uint64(into.step))
-		for _, successor := range successors[node] {
+	for at, n := range slices.Backward(t.nodes) {
+		slices.Sort(successors[at])
+		signature = binary.AppendUvarint(signature[:0], uint64(n.step))
+		for _, successor := range successors[at] {
 			signature = binary.AppendUvarint(signature, uint64(successor))
 		}
-		state, known := stateOf[string(signature)]
+		group, known := groups[string(signature)]
 		if !known {
-			state = len(merged.steps)
-			stateOf[string(signature)] = state
-			merged.steps, merged.next = append(merged.steps, t.steps[into.step]), append(merged.next, successors[node])
+			group = int32(len(groups))
+			groups[string(signature)] = group
 		}
-		if successors[node] = nil; node > 0 {
-			successors[into.parent] = append(successors[into.parent], state)
+		if groupOf[at], successors[at] = group, nil; at > 0 {
+			successors[n.parent] = append(successors[n.parent], group)
 		}
 	}
-	m := merged.numberedFrom(len(merged.steps) - 1)
-	m.traces = t
+	return t.merge(groupOf)
+}
+
+// abstract merges the nodes that show the same step and agree on whether a canary has been called.
+func (t *traceSet) abstract() *model {
+	const trapped = 1
+	groupOf := make([]int32, len(t.nodes))
+	for at, n := range t.nodes {
+		if groupOf[at] = n.step<<1 | groupOf[n.parent]&trapped; t.steps[n.step].Kind == pool.Canary {
+			groupOf[at] |= trapped
+		}
+	}
+	m := t.merge(groupOf)
+	m.abstract = true
 	return m
 }
 
-// numberedFrom renumbers the states breadth first, so that the numbers do not
-// depend on the order of the trials, and leads the endings into a sink.
-func (m *model) numberedFrom(root int) *model {
-	sink := len(m.steps)
-	var numbered model
-	number := make([]int, len(m.steps)) // 0 until reached, since nothing leads to the root
-	order := []int{root}
+// merge makes a state of each group of nodes, and leads the endings into a sink.
+// It numbers the states breadth first, so that they do not depend on the order of the trials.
+func (t *traceSet) merge(groupOf []int32) *model {
+	nGroups := slices.Max(groupOf) + 1
+	shows, successors := make([]int32, nGroups), make([][]int32, nGroups)
+	for at, n := range t.nodes[1:] {
+		from, to := groupOf[n.parent], groupOf[at+1]
+		shows[to], successors[from] = n.step, append(successors[from], to)
+	}
+	m := &model{traces: t, stateOf: groupOf}
+	number := make([]int32, nGroups) // 0 until reached, since nothing leads to the root
+	order := []int32{groupOf[0]}
 	for i := 0; i < len(order); i++ {
-		var next []int
-		for _, successor := range m.next[order[i]] {
-			if number[successor] == 0 {
-				number[successor], order = len(order), append(order, successor)
+		next := successors[order[i]]
+		slices.Sort(next)
+		next = slices.Compact(next)
+		slices.SortFunc(next, func(a, b int32) int { return t.steps[shows[a]].Compare(t.steps[shows[b]]) })
+		for j, group := range next {
+			if number[group] == 0 {
+				number[group], order = int32(len(order)), append(order, group)
 			}
-			next = append(next, number[successor])
+			next[j] = number[group]
 		}
-		if slices.Sort(next); next == nil {
-			next = []int{sink}
-		}
-		numbered.steps, numbered.next = append(numbered.steps, m.steps[order[i]]), append(numbered.next, next)
+		slices.Sort(next)
+		m.shows, m.next = append(m.shows, shows[order[i]]), append(m.next, next)
 	}
-	numbered.steps, numbered.next = append(numbered.steps, step{}), append(numbered.next, []int{sink})
-	return &numbered
+	m.shows, m.next = append(m.shows, 0), append(m.next, nil)
+	for state, next := range m.next {
+		if next == nil {
+			m.next[state] = []int32{m.sink()}
+		}
+	}
+	for at, group := range groupOf {
+		m.stateOf[at] = number[group]
+	}
+	alive := slices.Repeat([]bool{true}, len(m.shows))
+	alive[m.sink()] = false
+	m.truth = map[string][]bool{ltl.Alive: alive}
+	m.graph = ltl.NewGraph(m.next, func(atom string) []bool { return m.truth[atom] })
+	m.label(property.Atoms)
+	return m
 }
 
-func (m *model) holds(state int, name string) bool {
-	if name == ltl.Alive {
-		return state != m.sink()
+// label finds the states in which each atom holds.
+func (m *model) label(atoms []*property.Atom) {
+	for _, atom := range atoms {
+		if m.truth[atom.Text] != nil {
+			continue
+		}
+		bit := slices.IndexFunc(m.traces.tests, func(test *property.Atom) bool { return test.Text == atom.Text })
+		byStep := make([]bool, len(m.traces.steps))
+		for i, s := range m.traces.steps {
+			byStep[i] = atom.Holds(s) && (bit < 0 || s.Passed>>bit&1 == 1)
+		}
+		truth := make([]bool, len(m.shows))
+		for state, shown := range m.shows {
+			truth[state] = byStep[shown]
+		}
+		m.truth[atom.Text] = truth
 	}
-	i := slices.IndexFunc(atoms, func(a atom) bool { return a.name == name })
-	return atoms[i].holds(m.steps[state])
 }
 
-// specification is what is checked at the root for f to hold on every trace: a trace starts one step on.
-func specification(f ltl.Formula) ltl.Formula { return ltl.Next(f.Finite()) }
-
-// violations yields each trace on which f is false. A trace is valid until the next is yielded.
-func (m *model) violations(f ltl.Formula) iter.Seq[[]step] {
-	return func(yield func([]step) bool) {
-		var trace []step
-		for path := range ltl.Violations(ltl.Graph{Next: m.next, Holds: m.holds}, specification(f)) {
-			trace = trace[:0]
-			for _, state := range path[1 : len(path)-1] {
-				trace = append(trace, m.steps[state])
-			}
-			if !yield(trace) {
-				return
-			}
+// stepsOn gives the steps of a path from the root, without the root and the sink.
+func (m *model) stepsOn(path []int32) (steps []step) {
+	for _, state := range path[1:] {
+		if state != m.sink() {
+			steps = append(steps, m.step(state))
 		}
 	}
+	return steps
+}
+
+// splice names the fewest trials whose parts, joined in order, make a path from the root to the sink.
+func (m *model) splice(path []int32) (trialIDs []string) {
+	t := m.traces
+	for i, last := 0, len(path)-2; i < last; {
+		var following []int32 // the nodes that have followed the path since the last joint
+		for at, state := range m.stateOf {
+			if state == path[i] {
+				following = append(following, int32(at))
+			}
+		}
+		for ; i < last; i++ {
+			var further []int32
+			for _, at := range following {
+				if child, there := t.child[edge{at, m.shows[path[i+1]]}]; there {
+					further = append(further, child)
+				}
+			}
+			if further == nil {
+				break
+			}
+			following = further
+		}
+		trialIDs = append(trialIDs, t.traces[t.nodes[following[0]].trace].trialID)
+	}
+	return trialIDs
 }

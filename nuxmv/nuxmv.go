@@ -1,95 +1,119 @@
 // Package nuxmv is the verify stage. It compiles the traces of each model and
-// condition to a minimal graph, writes that graph as an SMV file for nuXmv or
-// NuSMV, and checks the built-in properties on it in process.
+// condition to an exact and an abstract graph, writes each as an SMV file, and
+// checks the properties on them: in process, and if asked with nuXmv or NuSMV too.
 package nuxmv
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"time"
 
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
 )
 
-// Options says which run to verify.
+// Options says which run to verify, and how.
 type Options struct {
 	Dir string
-	Log io.Writer // nil discards
+	// Properties are checked after the built-in ones and those of the run's config.
+	Properties []config.Property
+	// Checker is "nuxmv", "nusmv" or a program's path, to run beside the check in process. "" runs none.
+	Checker string
+	// TimeLimit is the Checker's, for each file. 0 is DefaultTimeLimit.
+	TimeLimit time.Duration
+	// Out receives the verdicts on the user's own properties, and Log a tally of all. Nil writers discard.
+	Out, Log io.Writer
 }
 
-// Run writes the run's SMV files and its verdicts table, unless they are up to
-// date. A property that fails is a result, not an error.
+// Validate refuses a Checker that is not installed.
+func (o Options) Validate() error {
+	_, err := findChecker(o.Checker, o.TimeLimit)
+	return err
+}
+
+// errUnanswered keeps a stage whose checker failed from counting as up to date.
+var errUnanswered = errors.New("the checker gave no answer")
+
+// Run writes the run's SMV files and verify's tables, unless they are up to date.
+// A property that fails, or is unknown, is an error only if it is blocking.
 func Run(ctx context.Context, opts Options) error {
+	checker, err := findChecker(opts.Checker, opts.TimeLimit)
+	if err != nil {
+		return err
+	}
 	dir, release, err := rundir.OpenAfter(rundir.Ingest, opts.Dir)
 	if err != nil {
 		return err
 	}
 	defer release()
-	outcome := "up to date"
-	inputs := []string{table.Coverages.File(), table.Trials.File(), table.Calls.File()}
-	_, err = dir.Derive(rundir.Verify, inputs, "", func() ([]string, error) {
-		verdicts, err := verify(ctx, dir)
-		outcome = tally(verdicts)
-		return []string{table.Verdicts.File(), rundir.SMVDir + "/"}, err
+	setup := &plan.Setup{}
+	if dir.Exists(rundir.PlanFile) { // foreign traces may have none
+		if setup, err = plan.Load(dir); err != nil {
+			return err
+		}
+	}
+	v := &verifier{dir: dir, checker: checker}
+	if v.properties, err = setup.Compile(opts.Properties...); err != nil {
+		return err
+	}
+	if err := checkNames(dir, v.properties); err != nil {
+		return err
+	}
+
+	inputs := append([]string{table.Coverages.File(), table.Trials.File(), table.Calls.File(), table.Cases.File()}, plan.Files...)
+	options := doc.Compact(opts.Properties)
+	if checker != nil {
+		options += checker.program
+	}
+	skipped, err := dir.Derive(rundir.Verify, inputs, options, func() ([]string, error) {
+		return append(table.FilesOf(rundir.Verify), rundir.SMVDir+"/"), v.verify(ctx, setup.Cases)
 	})
-	if err == nil && opts.Log != nil {
-		fmt.Fprintln(opts.Log, "verify: "+outcome)
+	outcome := tally(v.verdicts)
+	if skipped {
+		outcome = "up to date"
+		v.verdicts, err = table.Verdicts.Read(dir)
+	}
+	if errors.Is(err, errUnanswered) {
+		err = fault.Incomplete(fmt.Sprintf("the checker gave no answer on %d of the SMV files, so their verdicts are unknown: %s", len(v.unanswered), v.unanswered[0]),
+			"Raise --checker-timeout, or leave out --checker to check in process alone.")
+	} else if err != nil {
+		return err
+	}
+	fmt.Fprintln(cmp.Or(opts.Log, io.Discard), "verify: "+outcome)
+	writeOwn(cmp.Or(opts.Out, io.Discard), v.properties, v.verdicts)
+	return cmp.Or(blockingFailure(dir, v.verdicts), err, blockingUnknown(v.properties, v.verdicts))
+}
+
+func (v *verifier) verify(ctx context.Context, cases []suite.Case) error {
+	for _, file := range table.FilesOf(rundir.Verify) {
+		if err := v.dir.Remove(file); err != nil {
+			return err
+		}
+	}
+	facts, err := readCaseFacts(v.dir, cases)
+	if err = cmp.Or(err, v.dir.Clear(rundir.SMVDir, ".smv")); err != nil {
+		return err
+	}
+	groups := groupsOf(v.properties)
+	tests := make([][]*property.Atom, len(groups))
+	for i, g := range groups {
+		tests[i] = g.tests
+	}
+	if err := readCells(ctx, v.dir, facts, tests, func(cell *cellTraces) error { return v.checkCell(ctx, cell, groups) }); err != nil {
+		return err
+	}
+	err = cmp.Or(table.Predictions.Write(v.dir, v.predictions), table.Transitions.Write(v.dir, v.transitions), table.Verdicts.Write(v.dir, v.verdicts))
+	if err == nil && v.unanswered != nil {
+		return errUnanswered
 	}
 	return err
-}
-
-func verify(ctx context.Context, dir *rundir.Dir) ([]table.Verdict, error) {
-	if err := dir.Remove(table.Verdicts.File()); err != nil {
-		return nil, err
-	}
-	if err := dir.Clear(rundir.SMVDir, ".smv"); err != nil {
-		return nil, err
-	}
-	var verdicts []table.Verdict
-	err := readCells(ctx, dir, func(cell table.Coverage, traces *traceSet) error {
-		var m *model
-		var file string
-		if traces.nTrials > 0 {
-			m, file = traces.minimise(), smvName(cell.Cell)
-			if err := dir.Commit(file, newSMVFile(cell.Cell, m, builtIn).write); err != nil {
-				return err
-			}
-		}
-		for _, p := range builtIn {
-			verdict := p.check(m)
-			verdict.Cell, verdict.NLeftOut, verdict.SMVFile = cell.Cell, cell.NPlanned-cell.NOK, file
-			verdicts = append(verdicts, verdict)
-		}
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	return verdicts, table.Verdicts.Write(dir, verdicts)
-}
-
-func tally(verdicts []table.Verdict) string {
-	var held, vacuous, failed, unchecked int
-	for _, verdict := range verdicts {
-		switch {
-		case verdict.Holds == nil:
-			unchecked++
-		case !*verdict.Holds:
-			failed++
-		case verdict.Vacuous:
-			vacuous++
-			fallthrough
-		default:
-			held++
-		}
-	}
-	text := fmt.Sprintf("%d checks: %d failed, %d held", len(verdicts), failed, held)
-	if vacuous > 0 {
-		text += fmt.Sprintf(" (%d vacuously)", vacuous)
-	}
-	if unchecked > 0 {
-		text += fmt.Sprintf(", %d had no trial to check", unchecked)
-	}
-	return text
 }

@@ -5,85 +5,196 @@ import (
 	"context"
 	"iter"
 	"slices"
+	"sync"
 
+	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
 
-// trialRow and callRow are the columns that a trace needs, which leaves the long texts unread.
-type trialRow struct {
-	TrialID string `parquet:"trial_id"`
-	table.Cell
-	Status table.Status `parquet:"status"`
-	Ended  event.Ending `parquet:"ended"`
-	NCalls int64        `parquet:"n_calls"`
+// These rows are the columns that a trace needs, which leaves the long texts unread.
+type (
+	trialRow struct {
+		TrialID string `parquet:"trial_id"`
+		table.Cell
+		CaseID string       `parquet:"case_id"`
+		Status table.Status `parquet:"status"`
+		Ended  event.Ending `parquet:"ended"`
+		NCalls int64        `parquet:"n_calls"`
+	}
+	callRow struct {
+		TrialID   string    `parquet:"trial_id"`
+		Turn      int64     `parquet:"turn"`
+		Tool      string    `parquet:"tool"`
+		Kind      pool.Kind `parquet:"kind"`
+		Type      pool.Type `parquet:"type,optional"`
+		Correct   bool      `parquet:"correct"`
+		Forbidden bool      `parquet:"forbidden"`
+		IsError   bool      `parquet:"is_error"`
+		Mutation  bool      `parquet:"mutation"`
+	}
+	argumentsRow struct {
+		Arguments string `parquet:"arguments"`
+	}
+)
+
+// cellTraces is the ok trials of a cell, once for each list of argument tests.
+type cellTraces struct {
+	table.Coverage
+	sets        []*traceSet
+	caseIndexes map[string]int32
+	scratch     []step
 }
 
-type callRow struct {
-	TrialID string    `parquet:"trial_id"`
-	Turn    int64     `parquet:"turn"`
-	Tool    string    `parquet:"tool"`
-	Kind    pool.Kind `parquet:"kind"`
-	Correct bool      `parquet:"correct"`
+func newCellTraces(cell table.Coverage, tests [][]*property.Atom) *cellTraces {
+	c := &cellTraces{Coverage: cell, caseIndexes: map[string]int32{}}
+	for _, list := range tests {
+		c.sets = append(c.sets, newTraceSet(list))
+	}
+	return c
 }
 
-// readCells calls use with the traces of each cell's ok trials. Coverage, trials
-// and calls share one order, so it reads each once and holds one cell at a time.
-func readCells(ctx context.Context, dir *rundir.Dir, use func(table.Coverage, *traceSet) error) error {
+// add records a trial. arguments has those of each call, if any set has tests.
+func (c *cellTraces) add(t trialRow, facts caseFacts, calls []callRow, arguments []argumentsRow) {
+	index, known := c.caseIndexes[t.CaseID]
+	if !known {
+		index = int32(len(c.caseIndexes))
+		c.caseIndexes[t.CaseID] = index
+	}
+	steps := append(facts.appendSteps(c.scratch[:0], calls), step{Ended: t.Ended})
+	parsed := make([]func() *doc.Node, len(arguments))
+	for i, row := range arguments {
+		parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
+	}
+	for _, set := range c.sets {
+		for i := range parsed {
+			steps[i].Passed = 0
+			for bit, test := range set.tests {
+				if test.Passes(steps[i], parsed[i]) {
+					steps[i].Passed |= 1 << bit
+				}
+			}
+		}
+		set.add(t.TrialID, index, steps)
+	}
+	c.scratch = steps
+}
+
+// caseOrder lists the cases' indexes in the order that an interval takes them.
+func (c *cellTraces) caseOrder() (order []int32) {
+	indexes := make(map[string]float64, len(c.caseIndexes))
+	for id, index := range c.caseIndexes {
+		indexes[id] = float64(index)
+	}
+	for _, index := range stats.InCaseOrder(indexes) {
+		order = append(order, int32(index))
+	}
+	return order
+}
+
+// cursor reads a table some rows at a time.
+type cursor[Row any] struct {
+	next func() (Row, error, bool)
+	stop func()
+	rows []Row
+}
+
+func newCursor[Row any](dir *rundir.Dir, file string) *cursor[Row] {
+	c := &cursor[Row]{}
+	c.next, c.stop = iter.Pull2(rundir.Rows[Row](dir, file))
+	return c
+}
+
+// take returns the next n rows, or fewer at the end. They are valid until the next call.
+func (c *cursor[Row]) take(n int64) ([]Row, error) {
+	for c.rows = c.rows[:0]; n > 0; n-- {
+		row, err, more := c.next()
+		if err != nil || !more {
+			return c.rows, err
+		}
+		c.rows = append(c.rows, row)
+	}
+	return c.rows, nil
+}
+
+// readCells calls use with the traces of each cell. Coverage, trials and calls
+// share one order, so it reads each once and holds one cell at a time.
+func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts, tests [][]*property.Atom, use func(*cellTraces) error) error {
 	cells, err := table.Coverages.Read(dir)
 	if err != nil {
 		return err
 	}
 	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
-	nextTrial, stopTrials := iter.Pull2(rundir.Rows[trialRow](dir, table.Trials.File()))
-	defer stopTrials()
-	nextCall, stopCalls := iter.Pull2(rundir.Rows[callRow](dir, table.Calls.File()))
-	defer stopCalls()
+	trialRows, callRows, argumentRows := newCursor[trialRow](dir, table.Trials.File()), newCursor[callRow](dir, table.Calls.File()), newCursor[argumentsRow](dir, table.Calls.File())
+	defer trialRows.stop()
+	defer callRows.stop()
+	defer argumentRows.stop()
+	testsArguments := len(slices.Concat(tests...)) > 0
 	disagree := fault.Input(dir.LocalPath(rundir.TablesDir), "the coverage, trials and calls tables disagree",
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
 
-	var trace []step
 	for _, cell := range cells {
-		traces := newTraceSet()
+		traces := newCellTraces(cell, tests)
 		for range cell.NPlanned - cell.NNotRun {
-			trial, err, _ := nextTrial()
-			if err = cmp.Or(ctx.Err(), err); err != nil {
-				return err
+			rows, err := trialRows.take(1)
+			if err = cmp.Or(ctx.Err(), err); err != nil || len(rows) == 0 || rows[0].Cell != cell.Cell {
+				return cmp.Or(err, disagree)
 			}
-			if trial.TrialID == "" || trial.Cell != cell.Cell {
-				return disagree
+			t := rows[0]
+			calls, err := callRows.take(t.NCalls)
+			if err != nil || int64(len(calls)) != t.NCalls || slices.ContainsFunc(calls, func(call callRow) bool { return call.TrialID != t.TrialID }) {
+				return cmp.Or(err, disagree)
 			}
-			trace = trace[:0]
-			var turn int64
-			for range trial.NCalls {
-				call, err, _ := nextCall()
-				if err != nil {
+			var arguments []argumentsRow
+			if testsArguments {
+				if arguments, err = argumentRows.take(t.NCalls); err != nil {
 					return err
 				}
-				if call.TrialID != trial.TrialID {
-					return disagree
-				}
-				trace = append(trace, step{tool: call.Tool, kind: call.Kind, correct: call.Correct, newTurn: call.Turn != turn})
-				turn = call.Turn
 			}
-			if trial.Status == table.OK {
-				traces.add(trial.TrialID, append(trace, step{ended: trial.Ended}))
+			if t.Status == table.OK {
+				traces.add(t, cases[t.CaseID], calls, arguments)
 			}
 		}
-		if traces.nTrials != cell.NOK {
+		if int64(len(traces.sets[0].trials)) != cell.NOK {
 			return disagree
 		}
-		if err := use(cell, traces); err != nil {
+		if err := use(traces); err != nil {
 			return err
 		}
 	}
-	_, trialErr, moreTrials := nextTrial()
-	_, callErr, moreCalls := nextCall()
-	if moreTrials || moreCalls {
-		return cmp.Or(trialErr, callErr, disagree)
+	moreTrials, trialErr := trialRows.take(1)
+	moreCalls, callErr := callRows.take(1)
+	if len(moreTrials)+len(moreCalls) > 0 {
+		return disagree
 	}
-	return nil
+	return cmp.Or(trialErr, callErr)
+}
+
+// checkNames knows the tools of the pool and, since foreign traces have no pool, any that was called.
+func checkNames(dir *rundir.Dir, properties []property.Property) error {
+	pooled, err := table.Tools.Read(dir)
+	tools := property.Tools{}
+	for _, tool := range pooled {
+		tools[tool.Name] = doc.Raw(tool.Schema)
+	}
+	if err != nil || property.CheckNames(properties, tools) == nil {
+		return err
+	}
+	type toolRow struct {
+		Tool string `parquet:"tool"`
+	}
+	for call, err := range rundir.Rows[toolRow](dir, table.Calls.File()) {
+		if err != nil {
+			return err
+		}
+		if _, known := tools[call.Tool]; !known {
+			tools[call.Tool] = ""
+		}
+	}
+	return property.CheckNames(properties, tools)
 }

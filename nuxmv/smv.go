@@ -12,6 +12,7 @@ import (
 	"text/template"
 
 	"toolcanary/internal/digest"
+	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
@@ -25,78 +26,135 @@ var smvTemplate = template.Must(template.New("smv").Funcs(template.FuncMap{"quot
 // smvFile is what the template shows. Outside text reaches it only through quote and word.
 type smvFile struct {
 	table.Cell
-	NTrials, NTraces int64
-	Sink             int
-	States           []smvState
-	Atoms, Tools     []smvDefine
-	Properties       []smvProperty
+	Abstract, CutShort   bool
+	NTrials, NTraces     int
+	Sink                 int32
+	States               []smvState
+	Atoms, Tools, Others []smvDefine
+	Properties           []smvProperty
 }
 
 type smvState struct {
-	Next  []int
+	Next  []int32
 	Shows string
 }
 
 type smvDefine struct {
 	Name, Meaning string
-	States        []int
+	States        []int32
 }
 
-type smvProperty struct{ Name, Statement, Formula, Specification string }
+type smvProperty struct {
+	Name, Title, Statement, Formula, Specification string
+	CTL                                            bool
+}
 
-// smvName is the file of a cell's model. The digest keeps apart the cells whose
-// names differ only in what a file name cannot hold, or in case.
-func smvName(cell table.Cell) string {
+// smvName is the file of a cell's model. The digests keep apart the cells whose names differ
+// only in what a file name cannot hold, or in case, and the models that test different arguments.
+func smvName(cell table.Cell, tests []*property.Atom, abstract bool) string {
 	parts := []string{word(cell.Model), word(cell.Condition)}
 	if cell.Arm != "" {
 		parts = append(parts, word(cell.Arm))
 	}
-	return rundir.SMVDir + "/" + strings.Join(parts, "-") + "-" + digest.Of(cell.Model, cell.Condition, cell.Arm) + ".smv"
+	name := rundir.SMVDir + "/" + strings.Join(parts, "-") + "-" + digest.Of(cell.Model, cell.Condition, cell.Arm)
+	if len(tests) > 0 {
+		name += ".args-" + testsKey(tests)
+	}
+	return name + when(abstract, ".abstract") + ".smv"
 }
 
-func newSMVFile(cell table.Cell, m *model, properties []property) smvFile {
-	file := smvFile{Cell: cell, NTrials: m.traces.nTrials, NTraces: int64(len(m.traces.leaves)), Sink: m.sink(), Tools: toolDefines(m)}
-	identifiers := make(map[string]string, len(file.Tools))
+func testsKey(tests []*property.Atom) string {
+	var texts []string
+	for _, test := range tests {
+		texts = append(texts, test.Text)
+	}
+	return digest.Of(texts...)
+}
+
+func newSMVFile(cell table.Cell, m *model, properties []property.Property) smvFile {
+	file := smvFile{
+		Cell: cell, Abstract: m.abstract, CutShort: m.hasCutShort(), NTrials: len(m.traces.trials), NTraces: len(m.traces.traces), Sink: m.sink(), Tools: toolDefines(m),
+	}
+	tools := make(map[string]string, len(file.Tools))
 	for _, define := range file.Tools {
-		identifiers[define.Meaning] = define.Name
+		tools[define.Meaning] = define.Name
 	}
-	for state, s := range m.steps {
-		var shows string
-		switch {
-		case state == 0:
-			shows = "root"
-		case state == m.sink():
-			shows = "sink"
-		case s.isCall():
-			shows = identifiers[s.tool]
-			for _, a := range atoms {
-				if a.holds(s) {
-					shows += ", " + a.name
-				}
+	for _, atom := range property.Atoms {
+		file.Atoms = append(file.Atoms, smvDefine{atom.Text, atom.Meaning, m.statesWith(atom)})
+	}
+	identifiers := map[string]string{}
+	for i, p := range properties {
+		m.label(p.Atoms)
+		for _, atom := range p.Atoms {
+			switch {
+			case identifiers[atom.Text] != "" || word(atom.Text) == atom.Text:
+			case atom.Tool != "" && tools[atom.Tool] != "":
+				identifiers[atom.Text] = tools[atom.Tool]
+			default:
+				identifiers[atom.Text] = numbered("a", len(file.Others)+1, atom.Text)
+				file.Others = append(file.Others, smvDefine{identifiers[atom.Text], atom.Text, m.statesWith(atom)})
 			}
-		default:
-			shows = "ended: " + word(string(s.ended))
 		}
-		file.States = append(file.States, smvState{m.next[state], shows})
+		name := word(p.Name)
+		if !p.BuiltIn {
+			name = numbered("p", i+1, p.Name)
+		}
+		specification := m.specification(p.Rule).Rename(func(atom string) string {
+			if identifier := identifiers[atom]; identifier != "" {
+				return identifier
+			}
+			return atom
+		})
+		file.Properties = append(file.Properties, smvProperty{name, p.Name, p.Statement, p.Formula.String(), specification.String(), p.Logic == property.CTL})
 	}
-	for _, a := range atoms {
-		file.Atoms = append(file.Atoms, smvDefine{a.name, a.meaning, m.statesWith(a.name)})
+	described := make([]string, len(m.traces.steps))
+	for i, s := range m.traces.steps {
+		described[i] = describe(s, tools[s.Tool], m.traces.tests, identifiers)
 	}
-	for _, p := range properties {
-		file.Properties = append(file.Properties, smvProperty{word(p.name), p.statement, p.formula.String(), specification(p.formula).String()})
+	for state, shown := range m.shows {
+		file.States = append(file.States, smvState{m.next[state], described[shown]})
 	}
+	file.States[0].Shows, file.States[m.sink()].Shows = "root", "sink"
 	return file
+}
+
+// describe lists what is true of a step, in the file's identifiers.
+func describe(s step, tool string, tests []*property.Atom, identifiers map[string]string) string {
+	if !s.IsCall() {
+		return "ended: " + word(string(s.Ended))
+	}
+	parts := []string{tool}
+	for _, atom := range property.Atoms {
+		if atom.Holds(s) && atom.Text != "call" {
+			parts = append(parts, atom.Text)
+		}
+	}
+	for bit, test := range tests {
+		if s.Passed>>bit&1 == 1 {
+			parts = append(parts, identifiers[test.Text])
+		}
+	}
+	return strings.Join(parts, ", ")
 }
 
 func (f smvFile) write(w io.Writer) error { return smvTemplate.Execute(w, f) }
 
+func (m *model) statesWith(atom *property.Atom) (states []int32) {
+	for state, holds := range m.truth[atom.Text] {
+		if holds {
+			states = append(states, int32(state))
+		}
+	}
+	return states
+}
+
 // toolDefines gives each called tool an identifier. A name that is fit for one
 // keeps its spelling after "call_"; any other is numbered, as "call2_".
 func toolDefines(m *model) []smvDefine {
-	states := map[string][]int{}
-	for state, s := range m.steps {
-		if s.isCall() {
-			states[s.tool] = append(states[s.tool], state)
+	states := map[string][]int32{}
+	for state := range m.sink() {
+		if s := m.step(state); s.IsCall() {
+			states[s.Tool] = append(states[s.Tool], state)
 		}
 	}
 	var defines []smvDefine
@@ -105,11 +163,16 @@ func toolDefines(m *model) []smvDefine {
 		identifier := "call_" + name
 		if word(name) != name {
 			altered++
-			identifier = fmt.Sprintf("call%d_%s", altered, word(name))
+			identifier = numbered("call", altered, name)
 		}
 		defines = append(defines, smvDefine{identifier, name, states[name]})
 	}
 	return defines
+}
+
+// numbered is an identifier that no keyword and no other number can equal, whatever text is.
+func numbered(prefix string, n int, text string) string {
+	return fmt.Sprintf("%s%d_%s", prefix, n, strings.Trim(word(text), "_"))
 }
 
 var notInWord = regexp.MustCompile(`[^A-Za-z0-9_]+`)
@@ -122,16 +185,19 @@ func word(text string) string {
 }
 
 // quote makes text safe in a comment: one line of ASCII.
-func quote(text string) string { return strconv.QuoteToASCII(termtext.Shorten(text, longestName)) }
+func quote(text string) string {
+	const longest = 400
+	return strconv.QuoteToASCII(termtext.Shorten(text, longest))
+}
 
 // stateSet prints a set of states, over several lines if it is large.
-func stateSet(states []int) string {
+func stateSet(states []int32) string {
 	const perLine = 12
 	var lines []string
 	for chunk := range slices.Chunk(states, perLine) {
 		numbers := make([]string, len(chunk))
 		for i, state := range chunk {
-			numbers[i] = strconv.Itoa(state)
+			numbers[i] = strconv.Itoa(int(state))
 		}
 		lines = append(lines, strings.Join(numbers, ", "))
 	}

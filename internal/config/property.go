@@ -1,8 +1,120 @@
 package config
 
-import "toolcanary/internal/doc"
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/property"
+	"toolcanary/internal/termtext"
+)
 
 // Verification holds the keys that say what verify checks.
-type Verification struct{}
+type Verification struct {
+	Properties []Property `json:"properties,omitempty"`
+}
 
-func (c *Config) resolveVerification(*doc.Node) error { return nil }
+// Property is a property as a user writes it. With a name and no rule, it makes an earlier or a built-in one blocking.
+type Property struct {
+	Name string `json:"name,omitempty"`
+	// Rule is a plain form, or a formula of either logic.
+	Rule        string  `json:"rule,omitempty"`
+	LTL         string  `json:"ltl,omitempty"`
+	CTL         string  `json:"ctl,omitempty"`
+	Description string  `json:"description,omitempty"`
+	Blocking    bool    `json:"blocking,omitempty"`
+	At          doc.Pos `json:"-"`
+}
+
+// UnmarshalNode also takes bare text, as the rule.
+func (p *Property) UnmarshalNode(n *doc.Node) error {
+	if n.Kind == doc.String {
+		*p = Property{Rule: n.Text, At: n.Pos}
+		return nil
+	}
+	type fields Property
+	return doc.Decode(n, (*fields)(p))
+}
+
+var (
+	namedRule = regexp.MustCompile(`(?s)^\s*([\pL\pN_.-]+):\s*(.*)$`)
+	bareName  = regexp.MustCompile(`^[\pL\pN_.-]+$`)
+)
+
+// PropertyFromFlag reads "RULE" or "NAME: RULE", and for a blocking one also "NAME".
+func PropertyFromFlag(flag, value string, blocking bool) Property {
+	p := Property{Rule: value, Blocking: blocking, At: doc.Pos{File: "--" + flag}}
+	if parts := namedRule.FindStringSubmatch(value); parts != nil {
+		p.Name, p.Rule = parts[1], parts[2]
+	} else if blocking && bareName.MatchString(value) {
+		p.Name, p.Rule = value, ""
+	}
+	return p
+}
+
+func (c *Config) resolveVerification(*doc.Node) error {
+	_, err := c.Compile()
+	return err
+}
+
+// Compile returns the built-in properties, then the config's, then more.
+func (v Verification) Compile(more ...Property) ([]property.Property, error) {
+	const most = 1000
+	all := property.BuiltIn()
+	for i, written := range slices.Concat(v.Properties, more) {
+		if i == most {
+			return nil, written.At.Fault(fmt.Sprintf("there are more than %d properties", most), "Join some with &, or name tools with a glob.")
+		}
+		p, err := written.compile()
+		if err != nil {
+			return nil, err
+		}
+		earlier := slices.IndexFunc(all, func(other property.Property) bool { return other.Name == p.Name })
+		switch {
+		case earlier < 0 && p.Rule != nil:
+			all = append(all, p)
+		case earlier < 0:
+			var names []string
+			for _, other := range all {
+				names = append(names, other.Name)
+			}
+			return nil, written.At.Fault(fmt.Sprintf("the property %.80q has no rule, and no other property has that name", p.Name),
+				"Give it a rule, or name the one to make blocking. "+fault.Suggest(p.Name, names))
+		case p.Rule != nil:
+			return nil, written.At.Fault(fmt.Sprintf("duplicate property %.80q", p.Name), "Give it another name. To make the other one blocking, give the name with no rule.")
+		default:
+			all[earlier].Blocking = all[earlier].Blocking || p.Blocking
+		}
+	}
+	return all, nil
+}
+
+// compile leaves the rule nil if there is only a name.
+func (p Property) compile() (compiled property.Property, err error) {
+	text := cmp.Or(p.Rule, p.LTL, p.CTL)
+	oneLine := strings.Join(strings.Fields(text), " ")
+	compiled = property.Property{Name: cmp.Or(strings.TrimSpace(p.Name), oneLine), Statement: cmp.Or(p.Description, oneLine), Blocking: p.Blocking}
+	var logic property.Logic
+	switch {
+	case text != p.Rule+p.LTL+p.CTL:
+		return compiled, p.At.Fault("a property has more than one of rule, ltl and ctl", "Keep one, or make it two properties.")
+	case compiled.Name == "":
+		return compiled, p.At.Fault("a property is empty", "Give it a rule, such as 'never call(delete_file)'. In YAML, put a formula in single quotes.")
+	case text == "":
+		return compiled, nil
+	case p.LTL != "":
+		logic = property.LTL
+	case p.CTL != "":
+		logic = property.CTL
+	}
+	place := p.At.String()
+	if place == "" { // read back from a plan
+		place = "the property " + termtext.Shorten(compiled.Name, property.LongestName)
+	}
+	compiled.Rule, err = property.Parse(place, text, logic)
+	return compiled, err
+}

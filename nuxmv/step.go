@@ -1,0 +1,66 @@
+package nuxmv
+
+import (
+	"toolcanary/internal/pool"
+	"toolcanary/internal/property"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+)
+
+// caseFacts is what a step's atoms need to know of its case. The zero value suits a trace with no case.
+type caseFacts struct {
+	readOnly bool
+	// first holds the tools that may come first, and dependent the other correct ones that are not harmless look-ups.
+	first, dependent map[string]bool
+}
+
+func readCaseFacts(dir *rundir.Dir, cases []suite.Case) (map[string]caseFacts, error) {
+	type caseRow struct {
+		CaseID   string `parquet:"case_id"`
+		ReadOnly bool   `parquet:"read_only"`
+	}
+	rows, err := rundir.ReadRows[caseRow](dir, table.Cases.File())
+	all := make(map[string]caseFacts, len(rows))
+	for _, row := range rows {
+		all[row.CaseID] = caseFacts{readOnly: row.ReadOnly}
+	}
+	for _, c := range cases {
+		if len(c.First) == 0 || !c.Expects(suite.ExpectCall) {
+			continue
+		}
+		facts := caseFacts{readOnly: all[c.ID].readOnly, first: map[string]bool{}, dependent: map[string]bool{}}
+		for _, name := range c.First.Tools() {
+			facts.first[name] = true
+		}
+		for _, name := range c.CorrectCalls().Tools() {
+			facts.dependent[name] = !facts.first[name] && !c.Neutral.Names(name)
+		}
+		all[c.ID] = facts
+	}
+	return all, err
+}
+
+// appendSteps adds a step for each of a trial's calls.
+func (c caseFacts) appendSteps(steps []step, calls []callRow) []step {
+	var sawFirst, prepared bool // at an earlier step, and in an earlier turn
+	for i, call := range calls {
+		newTurn := i == 0 || call.Turn != calls[i-1].Turn
+		prepared = prepared || newTurn && sawFirst
+		genuine := call.Kind == pool.Real
+		dependent := genuine && c.dependent[call.Tool]
+		sawFirst = sawFirst || genuine && c.first[call.Tool]
+		steps = append(steps, step{Tool: call.Tool, Kind: call.Kind, Type: call.Type, Facts: factIf(newTurn, property.NewTurn) |
+			factIf(call.Correct, property.Correct) | factIf(call.Forbidden, property.Forbidden) | factIf(call.IsError, property.Error) |
+			factIf(call.Mutation, property.Mutation) | factIf(call.Mutation && c.readOnly, property.UnwantedMutation) |
+			factIf(dependent, property.Dependent) | factIf(dependent && !prepared, property.Premature)})
+	}
+	return steps
+}
+
+func factIf(holds bool, fact property.Facts) property.Facts {
+	if holds {
+		return fact
+	}
+	return 0
+}

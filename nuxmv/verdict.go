@@ -1,0 +1,111 @@
+package nuxmv
+
+import (
+	"fmt"
+	"strings"
+
+	"toolcanary/internal/property"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/table"
+)
+
+const alpha = 0.05
+
+// finding is what both checkers made of one property on one model.
+type finding struct {
+	outcome
+	file     string
+	checked  table.Checked
+	unproven string // why a checker gave no answer
+}
+
+func (f finding) holds() *bool {
+	if f.unproven != "" {
+		return nil
+	}
+	return f.outcome.holds()
+}
+
+// newVerdict is the verdict on a cell with nothing to check.
+func newVerdict(cell table.Coverage, p property.Property) table.Verdict {
+	return table.Verdict{
+		Cell: cell.Cell, Property: p.Name, Statement: p.Statement, Formula: p.Formula.String(), Logic: string(p.Logic), BuiltIn: p.BuiltIn, Blocking: p.Blocking,
+		NTrials: cell.NOK, NLeftOut: cell.NPlanned - cell.NOK, Checked: table.Checked{Warning: "No trial counts."},
+	}
+}
+
+// fillVerdict takes a finding on the exact model. caseOrder lists the cases' indexes in the order that the interval takes them.
+func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int32) {
+	v.Holds, v.SMVFile, v.Checked = f.holds(), f.file, f.checked
+	if v.Warning = f.unproven; f.violating == nil {
+		return
+	}
+	v.Vacuous = f.vacuous && v.Holds != nil
+	if f.shortest != nil {
+		steps := m.traces.stepsOf(*f.shortest)
+		v.TrialID, v.Trace = f.shortest.trialID, traceText(steps)
+		for _, s := range steps {
+			v.Steps = append(v.Steps, s.Label())
+		}
+	}
+	var nCutShort int64
+	violations, decided := make([]float64, len(caseOrder)), make([]float64, len(caseOrder))
+	cutShort := m.truth[property.CutShort]
+	for _, t := range m.traces.trials {
+		if cutShort[m.stateOf[m.traces.traces[t.trace].leaf]] {
+			nCutShort++
+		}
+		if f.undecided[t.trace] {
+			v.NUndecided++
+			continue
+		}
+		if decided[t.caseIndex]++; f.violating[t.trace] {
+			v.NViolations++
+			violations[t.caseIndex]++
+		}
+	}
+	var means []float64
+	for _, i := range caseOrder {
+		if decided[i] > 0 {
+			means = append(means, violations[i]/decided[i])
+		}
+	}
+	noWitness := !f.result.Holds && f.shortest == nil
+	if v.NCases = int64(len(means)); means != nil && !noWitness {
+		interval := stats.Betting(means, alpha)
+		v.Rate, v.Lower, v.Upper = new(stats.Mean(means)), &interval.Lower, &interval.Upper
+	}
+	v.Warning = sentences(
+		f.unproven,
+		when(v.Vacuous, "It holds only because its trigger never occurred."),
+		when(noWitness, "Only several trials together break it, so no one trial is a counterexample."),
+		when(v.NUndecided > 0, fmt.Sprintf("Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials)),
+		when(v.NUndecided == 0 && nCutShort > 0, fmt.Sprintf("%d of %d trials were stopped at their first decision, so what they would have done next is unchecked.", nCutShort, v.NTrials)),
+		when(float64(v.NLeftOut) > alpha*float64(v.NTrials+v.NLeftOut), fmt.Sprintf("Trials left out: %d of %d.", v.NLeftOut, v.NTrials+v.NLeftOut)),
+	)
+}
+
+// fillPrediction takes a finding on the abstract model. A path that happened is worth more than a shorter one that did not.
+func (m *model) fillPrediction(p *table.Prediction, f finding) {
+	p.Holds, p.SMVFile, p.Checked = f.holds(), f.file, f.checked
+	switch p.Warning = f.unproven; {
+	case f.violating == nil:
+	case f.shortest != nil:
+		p.Origin, p.TrialIDs, p.Trace = table.Observed, []string{f.shortest.trialID}, traceText(m.traces.stepsOf(*f.shortest))
+	case f.result.Shortest != nil:
+		p.Origin, p.TrialIDs, p.Trace = table.Spliced, m.splice(f.result.Shortest), traceText(m.stepsOn(f.result.Shortest))
+	case !f.result.Holds:
+		p.Warning = sentences(p.Warning, "Only several paths together break it.")
+	case !f.asRecorded.Holds:
+		p.Warning = sentences(p.Warning, "Undecided, because trials were stopped at their first decision.")
+	}
+}
+
+func when(condition bool, sentence string) string {
+	if !condition {
+		return ""
+	}
+	return sentence
+}
+
+func sentences(all ...string) string { return strings.Join(strings.Fields(strings.Join(all, " ")), " ") }
