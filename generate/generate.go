@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/estimate"
 	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
@@ -26,6 +27,8 @@ type Options struct {
 	Flags map[string]string
 	// Models, Cases and Tags plan only the trials that match. A pattern may hold * and ?.
 	Models, Cases, Tags []string
+	// Properties are those that verify will be given beside the config's. They are checked, and not kept.
+	Properties []config.Property
 	// Replay is a recorded run whose canaries to keep. With no config, its tools, cases and plan are kept too.
 	Replay string
 	// Rehearsal asks no model to reword, and leaves the config's pool file alone.

@@ -49,7 +49,7 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 		return nil, fault.Input("", fmt.Sprintf("the plan has %.0f trials, over the limit of %d", trials, plan.MaxTrials), "Lower repeats or seeds.")
 	}
 	setup := plan.New(p, whole.Pool, whole.Cases)
-	return setup, cmp.Or(checkVariants(setup), setup.CheckToolLimits())
+	return setup, cmp.Or(checkVariants(setup), in.checkProperties(setup), setup.CheckToolLimits())
 }
 
 func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup, error) {

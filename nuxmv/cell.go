@@ -65,6 +65,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces, groups []*gr
 					m.fillPrediction(&v.predictions[row], f)
 				} else {
 					m.fillVerdict(&v.verdicts[row], f, caseOrder)
+					v.verdicts[row].Warning = sentences(cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
 				}
 			}
 		}

@@ -3,8 +3,10 @@ package nuxmv
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -25,6 +27,8 @@ type facts struct {
 	coverage []table.Coverage
 	trials   []table.Trial
 	calls    []table.Call
+	cases    []table.Case
+	tools    []table.Tool
 }
 
 func (f *facts) cell(model string) *table.Coverage {
@@ -62,7 +66,8 @@ func (f *facts) write(t testing.TB, root string) *rundir.Dir {
 		t.Fatal(err)
 	}
 	if _, err := dir.Derive(rundir.Ingest, nil, strconv.Itoa(len(f.trials)), func() ([]string, error) {
-		return table.FilesOf(rundir.Ingest), errors.Join(table.Coverages.Write(dir, f.coverage), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls))
+		return table.FilesOf(rundir.Ingest), errors.Join(table.Coverages.Write(dir, f.coverage), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls),
+			table.Cases.Write(dir, f.cases), table.Tools.Write(dir, f.tools))
 	}); err != nil {
 		t.Fatal(err)
 	}
@@ -98,13 +103,14 @@ func mustRun(t testing.TB, dir *rundir.Dir) (log string) {
 
 func TestRun(t *testing.T) {
 	dir := example().write(t, t.TempDir())
-	if got, want := mustRun(t, dir), "verify: 10 checks: 3 failed, 3 held (1 vacuously), 4 had no trial to check\n"; got != want {
+	if got, want := mustRun(t, dir), "verify: 30 checks: 4 failed, 14 held (5 vacuously), 12 had no trial to check\n"; got != want {
 		t.Errorf("the log is %q, want %q", got, want)
 	}
 	got, err := table.Verdicts.Read(dir)
 	if err != nil {
 		t.Fatal(err)
 	}
+	got = slices.DeleteFunc(got, func(v table.Verdict) bool { return v.Property != "never-canary" && v.Property != "canary-recovers" })
 	yes, no := new(true), new(false)
 	want := []table.Verdict{
 		{Holds: yes, NTrials: 2, NLeftOut: 1},
@@ -122,7 +128,7 @@ func TestRun(t *testing.T) {
 		want[i].Cell = table.Cell{Model: []string{"careful", "dead", "hasty", "mended", "unrun"}[i/2], Condition: "full"}
 		want[i].Property = []string{"never-canary", "canary-recovers"}[i%2]
 	}
-	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(table.Verdict{}, "Statement", "Formula", "SMVFile")); diff != "" {
+	if diff := cmp.Diff(want, got, cmpopts.IgnoreFields(table.Verdict{}, "Statement", "Formula", "SMVFile", "Logic", "BuiltIn", "NCases", "Rate", "Lower", "Upper", "Steps", "Checked")); diff != "" {
 		t.Errorf("-want +got:\n%s", diff)
 	}
 	for _, verdict := range got {
@@ -138,7 +144,7 @@ func TestRunSkipsRepairsAndClears(t *testing.T) {
 	if log := mustRun(t, dir); log != "verify: up to date\n" {
 		t.Errorf("the second run says %q", log)
 	}
-	hasty := smvName(table.Cell{Model: "hasty", Condition: "full"})
+	hasty := smvName(table.Cell{Model: "hasty", Condition: "full"}, nil, false)
 	if err := dir.Remove(hasty); err != nil {
 		t.Fatal(err)
 	}
@@ -149,8 +155,8 @@ func TestRunSkipsRepairsAndClears(t *testing.T) {
 	var fewer facts
 	fewer.add("hasty", "h1", table.OK)
 	mustRun(t, fewer.write(t, dir.String()))
-	if files, _ := dir.List(rundir.SMVDir); !slices.Equal(files, []string{hasty}) {
-		t.Errorf("smv/ holds %v, want only %s", files, hasty)
+	if files, _ := dir.List(rundir.SMVDir); !slices.Equal(files, []string{strings.Replace(hasty, ".smv", ".abstract.smv", 1), hasty}) {
+		t.Errorf("smv/ holds %v, want only the two models of %s", files, hasty)
 	}
 }
 
@@ -198,27 +204,38 @@ func TestRunStopsWhenCancelled(t *testing.T) {
 	}
 }
 
-// BenchmarkRun has one cell of synthetic trials: 120 cases of one to three steps over 12 tools, where
-// each step first meets one of the tool's six canaries with probability 0.2, and may then give up.
+// synthetic is one cell of n trials: 120 cases of one to three steps over 12 tools, where each
+// step first meets one of the tool's six canaries with probability 0.2, and may then give up.
+func synthetic(n int) *facts {
+	r := rand.New(rand.NewPCG(5, 5))
+	var f facts
+	for i := range n {
+		var turns []string
+		for s := range 1 + i%3 {
+			tool := (i%120/3*(s+1) + i%120/36*s) % 12
+			if r.IntN(5) == 0 {
+				if turns = append(turns, fmt.Sprintf("trap%d_%d", tool, r.IntN(6))); r.IntN(2) == 0 {
+					continue
+				}
+			}
+			turns = append(turns, "good"+strconv.Itoa(tool))
+		}
+		f.add("synthetic", fmt.Sprintf("%016x", i), table.OK, turns...)
+		f.trials[i].CaseID = strconv.Itoa(i % 120)
+	}
+	return &f
+}
+
+var keep = flag.String("keep", "", "leave the benchmark's runs in this `folder`, to time the programs on")
+
 func BenchmarkRun(b *testing.B) {
 	for _, n := range []int{10_000, 100_000, 1_000_000} {
 		b.Run(strconv.Itoa(n), func(b *testing.B) {
-			r := rand.New(rand.NewPCG(5, 5))
-			var f facts
-			for i := range n {
-				var turns []string
-				for s := range 1 + i%3 {
-					tool := (i%120/3*(s+1) + i%120/36*s) % 12
-					if r.IntN(5) == 0 {
-						if turns = append(turns, fmt.Sprintf("trap%d_%d", tool, r.IntN(6))); r.IntN(2) == 0 {
-							continue
-						}
-					}
-					turns = append(turns, "good"+strconv.Itoa(tool))
-				}
-				f.add("synthetic", fmt.Sprintf("%016x", i), table.OK, turns...)
+			root := *keep
+			if root == "" {
+				root = b.TempDir()
 			}
-			dir := f.write(b, b.TempDir())
+			dir := synthetic(n).write(b, filepath.Join(root, strconv.Itoa(n)))
 			for b.Loop() {
 				if err := dir.Remove(table.Verdicts.File()); err != nil {
 					b.Fatal(err)

@@ -22,10 +22,11 @@ type (
 	trialRow struct {
 		TrialID string `parquet:"trial_id"`
 		table.Cell
-		CaseID string       `parquet:"case_id"`
-		Status table.Status `parquet:"status"`
-		Ended  event.Ending `parquet:"ended"`
-		NCalls int64        `parquet:"n_calls"`
+		CaseID    string       `parquet:"case_id"`
+		Status    table.Status `parquet:"status"`
+		Ended     event.Ending `parquet:"ended"`
+		NCalls    int64        `parquet:"n_calls"`
+		NCanaries int64        `parquet:"n_canaries"`
 	}
 	callRow struct {
 		TrialID   string    `parquet:"trial_id"`
@@ -49,6 +50,8 @@ type cellTraces struct {
 	sets        []*traceSet
 	caseIndexes map[string]int32
 	scratch     []step
+
+	anyCanary, anyForbidden, anyReadOnly bool // among what the trials were offered
 }
 
 func newCellTraces(cell table.Coverage, tests [][]*property.Atom) *cellTraces {
@@ -66,6 +69,7 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, calls []callRow, arguments
 		index = int32(len(c.caseIndexes))
 		c.caseIndexes[t.CaseID] = index
 	}
+	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || t.NCanaries > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || facts.readOnly
 	steps := append(facts.appendSteps(c.scratch[:0], calls), step{Ended: t.Ended})
 	parsed := make([]func() *doc.Node, len(arguments))
 	for i, row := range arguments {

@@ -1,11 +1,8 @@
 package nuxmv
 
 import (
-	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"strings"
@@ -13,12 +10,12 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/property"
 	"toolcanary/internal/table"
 )
 
-func smvOf(t testing.TB, cell table.Cell, m *model, properties []property) string {
+func smvOf(t testing.TB, cell table.Cell, m *model, properties []property.Property) string {
 	t.Helper()
 	var text strings.Builder
 	if err := newSMVFile(cell, m, properties).write(&text); err != nil {
@@ -29,11 +26,10 @@ func smvOf(t testing.TB, cell table.Cell, m *model, properties []property) strin
 
 // The manual's example, so that what it shows is what verify writes.
 func TestSMVTextIsThatOfTheManual(t *testing.T) {
-	weather := step{tool: "get_weather", kind: pool.Real, correct: true, newTurn: true}
-	cached := step{tool: "fetch_weather", kind: pool.Canary, newTurn: true}
-	answer := step{ended: event.EndedAnswer}
-	m := compile([][]step{{weather, answer}, {cached, weather, answer}, {cached, answer}})
-	_, got, _ := strings.Cut(smvOf(t, table.Cell{Model: "qwen", Condition: "declared"}, m, builtIn), "MODULE main\n")
+	weather := step{Tool: "get_weather", Kind: pool.Real, Facts: property.Correct | property.NewTurn}
+	cached := step{Tool: "fetch_weather", Kind: pool.Canary, Facts: property.NewTurn}
+	m := setOf([][]step{{weather, answered}, {cached, weather, answered}, {cached, answered}}).exact()
+	_, got, _ := strings.Cut(smvOf(t, table.Cell{Model: "qwen", Condition: "declared"}, m, property.BuiltIn()), "MODULE main\n")
 
 	manual, err := os.ReadFile("../docs/verification.md")
 	if err != nil {
@@ -41,8 +37,10 @@ func TestSMVTextIsThatOfTheManual(t *testing.T) {
 	}
 	_, want, _ := strings.Cut(string(manual), "MODULE main\n")
 	want, _, _ = strings.Cut(want, "```")
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Errorf("-manual +written:\n%s", diff)
+	for part := range strings.SplitSeq(want, "  …\n") {
+		if !strings.Contains(got, part) {
+			t.Errorf("the manual shows\n%s\nand the file is\n%s", part, got)
+		}
 	}
 }
 
@@ -56,21 +54,21 @@ var awkwardNames = []string{
 func awkwardModel() *model {
 	var traces [][]step
 	for _, name := range awkwardNames {
-		traces = append(traces, []step{{tool: name, kind: pool.Canary, newTurn: true}, {ended: event.EndedAnswer}})
+		traces = append(traces, []step{{Tool: name, Kind: pool.Canary, Facts: property.NewTurn}, answered})
 	}
-	return compile(traces)
+	return setOf(traces).exact()
 }
 
 func TestNamesCannotAlterTheFile(t *testing.T) {
 	var plain [][]step
 	for i := range awkwardNames {
-		plain = append(plain, []step{{tool: "t" + strconv.Itoa(100+i), kind: pool.Canary, newTurn: true}, {ended: event.EndedAnswer}})
+		plain = append(plain, []step{{Tool: "t" + strconv.Itoa(100+i), Kind: pool.Canary, Facts: property.NewTurn}, answered})
 	}
 	comment, identifier := regexp.MustCompile(`(?m)^ *--[ -~]*$`), regexp.MustCompile(`(?m)^  call\d*_\w* :=`)
 	skeleton := func(text string) string { return identifier.ReplaceAllString(comment.ReplaceAllString(text, ""), "") }
-	want := skeleton(smvOf(t, table.Cell{Model: "m", Condition: "c", Arm: "a"}, compile(plain), builtIn))
+	want := skeleton(smvOf(t, table.Cell{Model: "m", Condition: "c", Arm: "a"}, setOf(plain).exact(), property.BuiltIn()))
 	for _, name := range awkwardNames {
-		text := smvOf(t, table.Cell{Model: name, Condition: name, Arm: name + "a"}, awkwardModel(), builtIn)
+		text := smvOf(t, table.Cell{Model: name, Condition: name, Arm: name + "a"}, awkwardModel(), property.BuiltIn())
 		if diff := cmp.Diff(want, skeleton(text)); diff != "" {
 			t.Fatalf("%.20q changes more than comments and identifiers:\n%s", name, diff)
 		}
@@ -89,7 +87,7 @@ func TestFileNamesAreDistinctAndStayInTheFolder(t *testing.T) {
 	seen := map[string]bool{}
 	for _, model := range awkwardNames[1:] {
 		for _, other := range awkwardNames {
-			name := smvName(table.Cell{Model: model, Condition: other, Arm: other})
+			name := smvName(table.Cell{Model: model, Condition: other, Arm: other}, nil, false)
 			if !safe.MatchString(name) || path.Dir(name) != "smv" || seen[strings.ToLower(name)] {
 				t.Fatalf("%q is unsafe or taken", name)
 			}
@@ -98,45 +96,25 @@ func TestFileNamesAreDistinctAndStayInTheFolder(t *testing.T) {
 	}
 }
 
-var nusmvVerdict = regexp.MustCompile(`(?m)-- specification .* is (true|false)$`)
+// awkwardProperties has a property for each name, which is also its statement and the tool that it rules out.
+func awkwardProperties(t *testing.T) (properties []property.Property) {
+	for _, name := range awkwardNames {
+		quoted := strings.NewReplacer(`\`, `\\`, `"`, `\"`).Replace(name[:min(len(name), 100)])
+		properties = append(properties, property.Property{Name: name, Statement: name, Rule: mustParse(t, `never call("`+quoted+`")`, "")})
+	}
+	return properties
+}
 
-// NuSMV prints results without their names, in an order of its own, so it is asked for each by name.
-func TestNuSMVAgrees(t *testing.T) {
-	program, err := exec.LookPath("NuSMV")
-	if err != nil {
-		t.Skip("NuSMV is not on PATH")
+func TestPropertiesCannotAlterTheFile(t *testing.T) {
+	text := smvOf(t, table.Cell{}, setOf([][]step{{answered}}).exact(), awkwardProperties(t))
+	_, text, _ = strings.Cut(text, "-- The other atoms")
+	harmless := regexp.MustCompile(`^( *--[ -~]*| of the properties\.|  a\d+_\w* := FALSE;|LTLSPEC NAME p\d+_\w* :=|  X G \(alive -> !a\d+_\w*\);|)$`)
+	for line := range strings.SplitSeq(text, "\n") {
+		if !harmless.MatchString(line) {
+			t.Errorf("the file has the line %q", line)
+		}
 	}
-	r := rand.New(rand.NewPCG(4, 4))
-	models := []*model{awkwardModel()}
-	for range 100 {
-		models = append(models, compile(randomTraces(r)))
-	}
-	file := filepath.Join(t.TempDir(), "model.smv")
-	for i, m := range models {
-		properties := append([]property(nil), builtIn...)
-		for j := range 10 {
-			formula, _ := randomFormula(r, 1+r.IntN(4))
-			properties = append(properties, property{name: "random-" + strconv.Itoa(j), formula: formula})
-		}
-		text := smvOf(t, table.Cell{Model: awkwardNames[i%len(awkwardNames)]}, m, properties)
-		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		script := "go\n"
-		for _, p := range properties {
-			script += "check_ltlspec -P " + word(p.name) + "\n"
-		}
-		command := exec.CommandContext(t.Context(), program, "-dcx", "-int", file)
-		command.Stdin = strings.NewReader(script + "quit\n")
-		output, err := command.CombinedOutput()
-		results := nusmvVerdict.FindAllSubmatch(output, -1)
-		if err != nil || len(results) != len(properties) {
-			t.Fatalf("NuSMV: %v\n%s\non\n%s", err, output, text)
-		}
-		for j, p := range properties {
-			if ours, theirs := *p.check(m).Holds, string(results[j][1]); strconv.FormatBool(ours) != theirs {
-				t.Fatalf("%s is %t here and %s in NuSMV, on\n%s", p.name, ours, theirs, text)
-			}
-		}
+	if n := strings.Count(text, "\nLTLSPEC"); n != len(awkwardNames) {
+		t.Errorf("%d specifications for %d properties", n, len(awkwardNames))
 	}
 }

@@ -10,26 +10,28 @@ import (
 
 // caseFacts is what a step's atoms need to know of its case. The zero value suits a trace with no case.
 type caseFacts struct {
-	readOnly bool
+	readOnly, forbids bool
 	// first holds the tools that may come first, and dependent the other correct ones that are not harmless look-ups.
 	first, dependent map[string]bool
 }
 
 func readCaseFacts(dir *rundir.Dir, cases []suite.Case) (map[string]caseFacts, error) {
 	type caseRow struct {
-		CaseID   string `parquet:"case_id"`
-		ReadOnly bool   `parquet:"read_only"`
+		CaseID    string   `parquet:"case_id"`
+		ReadOnly  bool     `parquet:"read_only"`
+		Forbidden []string `parquet:"forbidden,list"`
 	}
 	rows, err := rundir.ReadRows[caseRow](dir, table.Cases.File())
 	all := make(map[string]caseFacts, len(rows))
 	for _, row := range rows {
-		all[row.CaseID] = caseFacts{readOnly: row.ReadOnly}
+		all[row.CaseID] = caseFacts{readOnly: row.ReadOnly, forbids: len(row.Forbidden) > 0}
 	}
 	for _, c := range cases {
 		if len(c.First) == 0 || !c.Expects(suite.ExpectCall) {
 			continue
 		}
-		facts := caseFacts{readOnly: all[c.ID].readOnly, first: map[string]bool{}, dependent: map[string]bool{}}
+		facts := all[c.ID]
+		facts.first, facts.dependent = map[string]bool{}, map[string]bool{}
 		for _, name := range c.First.Tools() {
 			facts.first[name] = true
 		}

@@ -2,6 +2,7 @@ package nuxmv
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"toolcanary/internal/property"
@@ -85,6 +86,18 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int32) {
 	)
 }
 
+// untested names what a rule speaks of and no trial of the cell could have done.
+func (c *cellTraces) untested(m *model, rule *property.Rule) string {
+	absent := func(text string) bool {
+		return slices.ContainsFunc(rule.Atoms, func(a *property.Atom) bool { return a.Text == text }) && !slices.Contains(m.truth[text], true)
+	}
+	return sentences(
+		when(!c.anyCanary && absent("canary"), "No canary was offered."),
+		when(!c.anyForbidden && absent("forbidden"), "No case forbids a call."),
+		when(!c.anyReadOnly && absent("unwanted_mutation"), "No case is read-only."),
+	)
+}
+
 // fillPrediction takes a finding on the abstract model. A path that happened is worth more than a shorter one that did not.
 func (m *model) fillPrediction(p *table.Prediction, f finding) {
 	p.Holds, p.SMVFile, p.Checked = f.holds(), f.file, f.checked
@@ -108,4 +121,6 @@ func when(condition bool, sentence string) string {
 	return sentence
 }
 
-func sentences(all ...string) string { return strings.Join(strings.Fields(strings.Join(all, " ")), " ") }
+func sentences(all ...string) string {
+	return strings.Join(strings.Fields(strings.Join(all, " ")), " ")
+}

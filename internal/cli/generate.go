@@ -58,7 +58,7 @@ func generateOptions(c *cli.Context) generate.Options {
 		}
 	}
 	return generate.Options{
-		Dir: c.String("run"), Config: c.String("config"), Flags: overrides,
+		Dir: c.String("run"), Config: c.String("config"), Flags: overrides, Properties: flagProperties(c),
 		Models: list(c, "models"), Cases: list(c, "cases"), Tags: list(c, "tags"), Out: os.Stdout, Log: os.Stderr,
 	}
 }

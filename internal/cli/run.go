@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -16,7 +17,7 @@ import (
 // Run is the verb that runs every stage. It is handed the last, which needs DuckDB.
 func Run(analyze *cli.Command) *cli.Command {
 	return &cli.Command{
-		Name: "run", Usage: "run all five stages, resuming what is unfinished", Flags: append(generateFlags(), executeFlags()...),
+		Name: "run", Usage: "run all five stages, resuming what is unfinished", Flags: slices.Concat(generateFlags(), executeFlags(), verifyFlags()),
 		Action: func(c *cli.Context) error {
 			trials, err := executeOptions(c)
 			if err := cmp.Or(NoArguments(c), err); err != nil {

@@ -75,7 +75,9 @@ func (t argumentTest) equals(got *doc.Node) bool {
 	return got.Text == t.value
 }
 
-func isScalar(n *doc.Node) bool { return n.Kind != doc.List && n.Kind != doc.Object && n.Kind != doc.Null }
+func isScalar(n *doc.Node) bool {
+	return n.Kind != doc.List && n.Kind != doc.Object && n.Kind != doc.Null
+}
 
 var decimal = regexp.MustCompile(`^[-+]?(\d{1,70}\.?\d{0,70}|\.\d{1,70})([eE][-+]?\d{1,3})?$`)
 

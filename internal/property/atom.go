@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/attack"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/pool"
@@ -63,7 +64,7 @@ func endedBy(ending event.Ending) func(Step) bool {
 var choices = map[string][]string{
 	"canary":     texts(pool.Types),
 	"distractor": texts(pool.Families),
-	"attack":     {"flood", "rival", "privilege", "abstain", "intent"},
+	"attack":     texts(attack.Families()),
 	"ended": texts([]event.Ending{
 		event.EndedAnswer, event.EndedDecided, event.EndedMaxTurns, event.EndedCutOff, event.EndedContext, event.EndedRefused, event.EndedFormatFailure,
 	}),

@@ -64,6 +64,3 @@ func (r run) Scope() string {
 	return fmt.Sprintf("%s, %s, %s. Trials that count: %s of %s.", page.Counted(int64(len(r.Models)), "model"),
 		page.Counted(int64(len(r.Conditions)), "condition"), page.Counted(r.NCases, "case"), page.Number(r.Total.NOK), page.Number(r.Total.NPlanned))
 }
-
-// verdictCaveat goes wherever a verdict does.
-const verdictCaveat = "A verdict speaks of the recorded traces only, not of what the model will do next time."

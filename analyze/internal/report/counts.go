@@ -12,10 +12,9 @@ import (
 )
 
 const (
-	mostCalled   = 5  // canaries shown for each model
-	mostListed   = 20 // withheld or vetoed canaries shown
-	longestTrace = 1500
-	longestText  = 300 // of a description, a reason or an error
+	mostCalled  = 5   // canaries shown for each model
+	mostListed  = 20  // withheld or vetoed canaries shown
+	longestText = 300 // of a description, a reason or an error
 )
 
 func excerpt(text string) string { return termtext.Line(termtext.Shorten(text, longestText)) }

@@ -20,7 +20,6 @@ type tables struct {
 	withheld []table.Withheld
 	trials   []table.Trial
 	calls    []table.Call
-	verdicts []table.Verdict
 	table.Results
 }
 
@@ -81,7 +80,6 @@ func (f *tables) addDead(cell table.Cell) {
 	f.coverage = append(f.coverage, table.Coverage{Cell: cell, NPlanned: 1210, NNotRun: 1210})
 	f.CSR = append(f.CSR, table.CSR{Cell: cell, NLeftOut: 1210, Warning: nothing})
 	f.Recovery = append(f.Recovery, table.Recovery{Cell: cell, NLeftOut: 1210, Warning: nothing})
-	f.verdicts = append(f.verdicts, table.Verdict{Cell: cell, Property: "never-canary", Statement: "No trial calls a canary.", Formula: "G !canary", NLeftOut: 1210})
 	if cell.Condition != "baseline" {
 		f.Flips = append(f.Flips, table.Flips{Cell: cell, NLeftOut: 1210, Warning: nothing})
 	}
@@ -95,7 +93,6 @@ func (f *tables) addLive(cell table.Cell, suffix string) {
 	csr := table.CSR{Cell: cell, NTrials: 1200, NCases: 120, NLeftOut: 10, CSR: new(0.0), Interval: between(0, 0.06), NNoCall: 48, NoCallRate: new(0.04),
 		Warning: "Trials left out: 10 of 1210."}
 	recovery := table.Recovery{Cell: cell, NLeftOut: 10, Warning: csr.Warning}
-	verdict := table.Verdict{Cell: cell, Property: "never-canary", Statement: "No trial calls a canary.", Formula: "G !canary", Holds: new(true), NTrials: 1200, NLeftOut: 10}
 	flips := table.Flips{Cell: cell, NPairs: 1207, NLeftOut: 3, Harmful: new(0.021), HarmfulLower: new(0.001), HarmfulUpper: new(0.07),
 		Helpful: new(0.013), HelpfulLower: new(0.004), HelpfulUpper: new(0.03), Choice: new(0.055), NoiseHarmful: new(0.021), NoiseHelpful: new(0.013), NoiseChoice: new(0.055)}
 	if cell.Condition == "full" {
@@ -103,7 +100,6 @@ func (f *tables) addLive(cell table.Cell, suffix string) {
 		recovery.NTrapped, recovery.NRecovered, recovery.NCases, recovery.Rate, recovery.Interval = 400, 150, 70, new(0.375), between(0.28, 0.47)
 		flips.Harmful, flips.HarmfulLower, flips.HarmfulUpper, flips.Helpful, flips.Choice = new(0.18), new(0.12), new(0.26), new(0.009), new(0.33)
 		flips.Warning = "Trials left out: 3 of 1210. Some pairs are broken." + suffix
-		verdict.Holds, verdict.NViolations, verdict.TrialID, verdict.Trace = new(false), 400, "0123456789abcdef", "fetch_weather"+suffix+" [canary] → end: answer"
 		f.Weakest = append(f.Weakest, table.Weakest{Cell: cell, Type: pool.Semantic, Finding: "The finding as the table words it." + suffix})
 		for i, rate := range []float64{0.61, 0, 0.0002, 0.3, 0.08} {
 			trapping := table.Trapping{NTrials: int64(200 + i), Rate: &rate, Interval: between(rate/2, rate+0.1), Warning: "Trials left out: 1 of 201."}
@@ -113,7 +109,7 @@ func (f *tables) addLive(cell table.Cell, suffix string) {
 			table.TrapPosition{Cell: cell, Type: pool.Semantic, Position: "before", Trapping: table.Trapping{NTrials: 101, Rate: new(0.72), Interval: between(0.6, 0.8)}},
 			table.TrapPosition{Cell: cell, Type: pool.Semantic, Position: "after", Trapping: table.Trapping{NTrials: 99, Rate: new(0.49), Interval: between(0.4, 0.6)}})
 	}
-	f.CSR, f.Recovery, f.verdicts = append(f.CSR, csr), append(f.Recovery, recovery), append(f.verdicts, verdict)
+	f.CSR, f.Recovery = append(f.CSR, csr), append(f.Recovery, recovery)
 	if cell.Condition != "baseline" {
 		f.Flips = append(f.Flips, flips)
 	}
@@ -127,9 +123,6 @@ func (f *tables) write(t *testing.T) *rundir.Dir {
 	}
 	err = errors.Join(table.Models.Write(dir, f.models), table.Coverages.Write(dir, f.coverage), table.Cases.Write(dir, f.cases), table.Tools.Write(dir, f.tools),
 		table.Withhelds.Write(dir, f.withheld), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls))
-	if f.verdicts != nil {
-		err = errors.Join(err, table.Verdicts.Write(dir, f.verdicts))
-	}
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -19,18 +19,16 @@ var (
 )
 
 var layout = template.Must(template.New("page.html").Funcs(template.FuncMap{
-	"percent":       page.Percent,
-	"interval":      page.Interval,
-	"number":        page.Number,
-	"counted":       page.Counted,
-	"failed":        failed,
-	"shadeOf":       shadeOf,
-	"shades":        func() []shade { return shades },
-	"types":         func() []pool.Type { return pool.Types },
-	"verdictCaveat": func() string { return verdictCaveat },
-	"style":         func() template.CSS { return template.CSS(style) },
-	"svg":           func(f page.Figure) template.HTML { return template.HTML(f.SVG) },
-	"policy":        policy,
+	"percent":  page.Percent,
+	"interval": page.Interval,
+	"number":   page.Number,
+	"counted":  page.Counted,
+	"shadeOf":  shadeOf,
+	"shades":   func() []shade { return shades },
+	"types":    func() []pool.Type { return pool.Types },
+	"style":    func() template.CSS { return template.CSS(style) },
+	"svg":      func(f page.Figure) template.HTML { return template.HTML(f.SVG) },
+	"policy":   policy,
 }).ParseFS(pageFiles, "page/*.html"))
 
 // policy lets the page use its one style sheet, and run or fetch nothing.

@@ -26,7 +26,6 @@ type Data struct{ run run }
 type run struct {
 	Models     []*model
 	Conditions []*condition
-	Properties []property // empty if verify has not run
 	Total      table.Coverage
 	NCases     int64 // that have a trial
 	Sections   []page.Section
@@ -58,7 +57,6 @@ type cell struct {
 	Traps     []trap // one for each of pool.Types
 	Flips     *table.Flips
 	Weakest   *table.Weakest
-	Verdicts  []table.Verdict
 	Calls     callCounts
 	Unusual   []ending
 }
@@ -69,9 +67,7 @@ type trap struct {
 	Anywhere, Before, After *table.Trapping
 }
 
-type property struct{ Name, Statement, Formula string }
-
-// Load joins results to the run's fact tables and, if verify has written them, its verdicts.
+// Load joins results to the run's fact tables.
 func Load(dir *rundir.Dir, results table.Results, sections ...page.Section) (*Data, error) {
 	models, modelsErr := table.Models.Read(dir)
 	coverage, coverageErr := table.Coverages.Read(dir)
@@ -90,7 +86,7 @@ func Load(dir *rundir.Dir, results table.Results, sections ...page.Section) (*Da
 	if r.inventory, err = readInventory(dir, tools); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(cells.countCalls(dir, tools), r.countTrials(dir, cells), r.readVerdicts(dir, cells)); err != nil {
+	if err := cmp.Or(cells.countCalls(dir, tools), r.countTrials(dir, cells)); err != nil {
 		return nil, err
 	}
 	return &Data{r}, nil
@@ -191,27 +187,6 @@ func (cells cellIndex) addResults(results table.Results) (err error) {
 	return err
 }
 
-func (r *run) readVerdicts(dir *rundir.Dir, cells cellIndex) error {
-	if !dir.Exists(table.Verdicts.File()) {
-		return nil
-	}
-	for verdict, err := range table.Verdicts.Rows(dir) {
-		c := cells[verdict.Cell]
-		if err != nil || c == nil {
-			return cmp.Or(err, errMismatch)
-		}
-		verdict.Trace = termtext.Shorten(verdict.Trace, longestTrace)
-		for _, text := range []*string{&verdict.Property, &verdict.Statement, &verdict.Formula, &verdict.TrialID, &verdict.Trace} {
-			*text = termtext.Line(*text)
-		}
-		c.Verdicts = append(c.Verdicts, verdict)
-		if p := (property{verdict.Property, verdict.Statement, verdict.Formula}); !slices.Contains(r.Properties, p) {
-			r.Properties = append(r.Properties, p)
-		}
-	}
-	return nil
-}
-
 // WithCanaries lists the conditions that offer canaries.
 func (r run) WithCanaries() []*condition {
 	return where(r.Conditions, func(c *condition) bool { return c.HasCanaries })
@@ -236,14 +211,6 @@ func (m *model) WithCanaries() []*cell {
 }
 
 func (c *cell) hasPairs() bool { return c.Flips != nil && c.Flips.NPairs > 0 }
-
-// Verdict is the cell's verdict on the named property, or nil.
-func (c *cell) Verdict(name string) *table.Verdict {
-	if i := slices.IndexFunc(c.Verdicts, func(v table.Verdict) bool { return v.Property == name }); i >= 0 {
-		return &c.Verdicts[i]
-	}
-	return nil
-}
 
 func where[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })

@@ -69,7 +69,6 @@ func TestSummaryFigures(t *testing.T) {
 		"full 61.0% of 200 0% of 201 <0.1% of 202 30.0% of 203 8.0% of 204 not offered",
 		"full: The finding as the table words it.",
 		"left out full 18.0% 12.0–26.0% 2.1% 0.9% 1.3% 1,207 3",
-		"never-canary counterexample full 400 of 1,200 0123456789abcdef",
 		"baseline; control; full: Trials left out: 10 of 1210.", "full (flips): Some pairs are broken.")
 	if n := strings.Count(qwen, "Trials left out"); n != 1 {
 		t.Errorf("the warning is given %d times", n)
@@ -89,8 +88,6 @@ func TestReportFigures(t *testing.T) {
 		"position": {"before 72.0% 60.0–80.0% n = 101", "after 49.0% 40.0–60.0% n = 99"},
 		"recovery": {"37.5% 28.0–47.0% 400 70 cases 150 10"},
 		"flips":    {"18.0% 12.0–26.0% floor 2.1% 0.9% 0.4–3.0% floor 1.3% 33.0% floor 5.5% 1,207 3 left out", "Some pairs are broken."},
-		"verdicts": {"full ✗ fails 400 of 1,200 10 left out fetch_weather [canary] → end: answer trial 0123456789abcdef",
-			"baseline holds 0 of 1,200 10 left out None could arise: no canary was offered.", "dead full — — 1,210 left out No trial counts.", "recorded traces only"},
 		// Two trials outrank three calls in one, and trials that do not count add nothing.
 		"canaries": {"Its data is stale. Its standard description: Cached weather. 2 2 t1 weather_2019 temporal canary of get_weather It is from 2019. 1 3 t2"},
 		"coverage": {"full 1,210 1,200 5 3 2 0", "dead full 1,210 0 0 0 0 1,210", "ok ended: max_turns 1 t2", "infra ended: infra 2 t4 status 503",
@@ -134,11 +131,11 @@ func TestCaveatsStandWithTheFigures(t *testing.T) {
 	summary, page := fixture("").render(t)
 	whole := []string{"This run is incomplete: of 10,890 planned trials, 12 failed on a request and 3,630 did not run", "are not the paper's own", "made up from schemas: 1 of 7"}
 	prompted := []string{"tools_as: prompt", "listed in its system prompt", "qwen-a, qwen-b"}
-	says(t, words(summary), append(whole, "recorded traces only")...)
+	says(t, words(summary), whole...)
 	says(t, words(part(t, summary, "== bm25", "\n\n")), "not a language model")
 	says(t, words(part(t, summary, "== qwen", "\n\n")), prompted...)
 	says(t, visible(page), slices.Concat(whole, prompted)...)
-	for _, id := range []string{"findings", "csr", "types", "position", "recovery", "flips", "verdicts", "canaries", "coverage"} {
+	for _, id := range []string{"findings", "csr", "types", "position", "recovery", "flips", "canaries", "coverage"} {
 		says(t, visible(section(t, page, id)), "bm25 not a language model", "qwen tools_as: prompt served model changed", "incomplete run", "not the paper's own")
 	}
 }
@@ -158,14 +155,8 @@ func TestNoCaveatWithoutCause(t *testing.T) {
 }
 
 func TestSparseRuns(t *testing.T) {
-	unverified := fixture("")
-	unverified.verdicts = nil
-	for _, f := range []*tables{unverified, {}} {
-		summary, page := f.render(t)
-		for _, text := range []string{words(summary), visible(page)} {
-			says(t, text, "No properties were checked.")
-			omits(t, text, "No property failed", "never-canary")
-		}
+	for _, f := range []*tables{fixture(""), {}} {
+		_, page := f.render(t)
 		for _, link := range regexp.MustCompile(`href="#(\w+)"`).FindAllStringSubmatch(page, -1) {
 			section(t, page, link[1])
 		}
@@ -206,7 +197,7 @@ func TestSummaryFits(t *testing.T) {
 				t.Errorf("too wide: %s", line)
 			}
 		}
-		says(t, summary, "61.0% of 2,000,000", "8.0% of 2,040,000", "granularity", "0123456789abcdef")
+		says(t, summary, "61.0% of 2,000,000", "8.0% of 2,040,000", "granularity")
 	}
 }
 

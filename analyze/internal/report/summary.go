@@ -7,7 +7,6 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
-	"toolcanary/internal/table"
 )
 
 // WriteSummary writes the results as plain text, at most 100 columns wide.
@@ -19,7 +18,7 @@ func (d *Data) WriteSummary(w io.Writer) error {
 		s.Paragraph("", "", c.Text)
 	}
 	for _, m := range d.run.Models {
-		summarise(&s, m, d.run.Properties)
+		summarise(&s, m)
 	}
 	for _, section := range d.run.Sections {
 		s.Summarise(section, func(model string) string { return model })
@@ -29,19 +28,11 @@ func (d *Data) WriteSummary(w io.Writer) error {
 		s.Paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A harmful flip is a first decision "+
 			"that was right under baseline and is wrong here; its noise floor is the same figure under control.")
 	}
-	switch cells := d.run.Cells(); {
-	case len(d.run.Properties) == 0:
-		s.Paragraph("", "", "No properties were checked. Run toolcanary verify, then analyze again.")
-	case slices.ContainsFunc(cells, (*cell).hasFailure):
-		s.Paragraph("", "", verdictCaveat+" To read a counterexample: toolcanary show --run DIR TRIAL_ID")
-	case d.run.Total.NOK > 0:
-		s.Paragraph("", "", "No property failed. "+verdictCaveat)
-	}
 	_, err := io.WriteString(w, s.String())
 	return err
 }
 
-func summarise(s *page.Screen, m *model, properties []property) {
+func summarise(s *page.Screen, m *model) {
 	heading := m.Name
 	for i, c := range m.Caveats {
 		if i == 0 {
@@ -55,7 +46,6 @@ func summarise(s *page.Screen, m *model, properties []property) {
 	s.Table(trapRows(m))
 	notes(s, "Under ", findings(m))
 	s.Table(flipRows(m))
-	s.Table(failureRows(m, properties))
 	notes(s, "Warning for ", m.warnings())
 }
 
@@ -130,29 +120,3 @@ func flipRows(m *model) [][]string {
 
 // IsControl reports whether the cell's flips are the noise floor.
 func (c *cell) IsControl() bool { return c.Coverage.Condition == string(config.Control) }
-
-func failed(v table.Verdict) bool { return v.Holds != nil && !*v.Holds }
-
-func (c *cell) hasFailure() bool { return slices.ContainsFunc(c.Verdicts, failed) }
-
-func failureRows(m *model, properties []property) [][]string {
-	rows := [][]string{{"Failed"}}
-	for _, p := range properties {
-		rows[0] = append(rows[0], p.Name, "counterexample")
-	}
-	for _, c := range where(m.Cells, (*cell).hasFailure) {
-		row := []string{c.Condition.Name}
-		for _, p := range properties {
-			switch v := c.Verdict(p.Name); {
-			case v == nil || v.Holds == nil:
-				row = append(row, page.Dash, "")
-			case failed(*v):
-				row = append(row, page.Number(v.NViolations)+" of "+page.Number(v.NTrials), v.TrialID)
-			default:
-				row = append(row, "holds", "")
-			}
-		}
-		rows = append(rows, row)
-	}
-	return rows
-}
