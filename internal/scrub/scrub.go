@@ -24,16 +24,24 @@ type original struct{ kind, value string }
 // Texts scrubs, in place, texts that belong together: those of a case, or of a trace. A value that one of them shows
 // to be private goes from all, also where nothing marks it. Text that is JSON stays JSON.
 func (s *Scrubber) Texts(texts ...*string) {
+	s.together(func(change changer) {
+		for _, text := range texts {
+			*text = eachValue("", *text, change)
+		}
+	})
+}
+
+// changer returns what a text becomes. key is the name that the text is the value of, or "".
+type changer func(key, text string) string
+
+// together goes over some texts twice: to learn what is private, and to replace it.
+func (s *Scrubber) together(visit func(changer)) {
 	g := group{Scrubber: s, phones: map[string]bool{}, domains: map[string]bool{}}
-	for _, text := range texts {
-		eachValue("", *text, g.learn)
-	}
+	visit(g.learn)
 	// Longest first, so that a secret which holds another goes whole.
 	slices.SortFunc(g.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
 	g.secrets = slices.Compact(g.secrets)
-	for _, text := range texts {
-		*text = eachValue("", *text, g.replace)
-	}
+	visit(g.replace)
 }
 
 // group is what some texts have shown to be private.
@@ -82,7 +90,7 @@ func (g *group) replace(_, text string) string {
 }
 
 // eachValue applies change to plain text, or to each key, string and number of JSON. It keeps the spelling of JSON that does not change.
-func eachValue(key, text string, change func(key, text string) string) string {
+func eachValue(key, text string, change changer) string {
 	var root *doc.Node
 	if start := strings.TrimSpace(text); start != "" && strings.ContainsRune(`{["`, rune(start[0])) {
 		root = doc.Raw(text).Node()

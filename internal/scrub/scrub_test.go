@@ -109,6 +109,8 @@ func TestCasesAreScrubbedThroughoutAndTheOriginalsKept(t *testing.T) {
 		ID: "one", Prompt: "Find lee@acme.com", System: "You serve lee@acme.com", Correct: []suite.Step{{ref}}, First: suite.Refs{ref}, Forbidden: suite.Refs{ref},
 		Messages: []suite.Message{{Role: suite.RoleTool, Tool: "find", Args: args, Content: "lee@acme.com"}},
 		Results:  suite.Results{{Ref: ref, Result: `"lee@acme.com"`, Error: "No lee@acme.com"}},
+		Args:     suite.Args{"find": {"email": {Equals: `"lee@acme.com"`, OneOf: []doc.Raw{`"lee@acme.com"`}, Pattern: "lee@acme.com"}}},
+		Bind:     map[string]suite.Binding{"id": {Tool: "find", Pattern: `lee@acme.com (\d+)`}}, Answer: []suite.AnswerCheck{{Contains: []string{"lee@acme.com"}}},
 	}, {ID: "two", Prompt: "And lee@acme.com?", Canaries: nil, First: suite.Refs{}}}
 	before := doc.Compact(cases)
 	after := Cases(cases)
@@ -117,6 +119,16 @@ func TestCasesAreScrubbedThroughoutAndTheOriginalsKept(t *testing.T) {
 	}
 	if doc.Compact(cases) != before {
 		t.Error("the originals changed")
+	}
+}
+
+func TestAParametersNameMarksItsValue(t *testing.T) {
+	c := Cases([]suite.Case{{Prompt: "Log in with swordfish, then text 4158675309",
+		Args: suite.Args{"login": {"password": {Equals: `"swordfish"`, Pattern: "^[a-z]+$"}, "phone": {Equals: "4158675309"}, "secret": {Equals: "true"}}}}})[0]
+	args := c.Args["login"]
+	want := fmt.Sprintf("Log in with %s, then text %s", args["password"].Equals.Node().Text, args["phone"].Equals)
+	if c.Prompt != want || strings.Contains(want, "swordfish") || strings.Contains(want, "867") || args["password"].Pattern != "^[a-z]+$" || args["secret"].Equals != "true" {
+		t.Errorf("got %s", doc.Compact(c))
 	}
 }
 

@@ -2,6 +2,7 @@ package scrub
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -39,7 +40,7 @@ var (
 
 func (g *group) learnSecrets(key, text string) {
 	add := func(secret string) {
-		if len(secret) >= shortestSecret {
+		if len(secret) >= shortestSecret && !slices.Contains([]string{"true", "false", "null"}, secret) {
 			g.secrets = append(g.secrets, secret)
 		}
 	}
