@@ -21,7 +21,7 @@ type tally struct {
 
 func (t tally) mean() float64 { return t.sum / float64(t.n) }
 
-// Add takes one trial's value, from 0 to 1.
+// Add takes one trial's value, which must be from 0 to 1 for Betting.
 func (s Sample) Add(caseID string, value float64) {
 	s[caseID] = tally{s[caseID].sum + value, s[caseID].n + 1}
 }
@@ -80,13 +80,19 @@ func (s Sample) Betting() (lower, upper *float64) {
 	return &bounds.Lower, &bounds.Upper
 }
 
-// Interval is that interval with the bootstrap beside it.
-func (s Sample) Interval() (both table.Interval) {
-	if len(s) > 0 {
-		bootstrap := stats.Bootstrap(s.CaseMeans(), alpha, seed)
-		both.BootstrapLower, both.BootstrapUpper = &bootstrap.Lower, &bootstrap.Upper
-		both.Lower, both.Upper = s.Betting()
+// Bootstrap is the 95% bootstrap interval over cases.
+func (s Sample) Bootstrap() (lower, upper *float64) {
+	if len(s) == 0 {
+		return nil, nil
 	}
+	bounds := stats.Bootstrap(s.CaseMeans(), alpha, seed)
+	return &bounds.Lower, &bounds.Upper
+}
+
+// Interval is the two together.
+func (s Sample) Interval() (both table.Interval) {
+	both.Lower, both.Upper = s.Betting()
+	both.BootstrapLower, both.BootstrapUpper = s.Bootstrap()
 	return both
 }
 

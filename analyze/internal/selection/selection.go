@@ -1,15 +1,135 @@
 // Package selection measures first decisions against each case's contract, and says what to do about the failures.
+// It holds one cell's trials at a time, and the first decisions under the conditions that variants are paired with.
 package selection
 
 import (
+	"cmp"
 	"context"
+	"maps"
+	"slices"
+	"strings"
 
-	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
 )
 
-// Write commits the package's tables, and returns the names of any other files that it wrote.
-func Write(context.Context, *rundir.Dir) (files []string, err error) { return nil, nil }
+// results holds the package's tables.
+type results struct {
+	rates       []table.SelectionRate
+	deltas      []table.DistractorDelta
+	positions   []table.PositionVariance
+	confusions  []table.Confusion
+	costs       []table.RegistryCost
+	metamorphic []table.MetamorphicPair
+	controls    []table.ControlBatch
+	triage      []table.TriageExample
+	ambiguous   []table.AmbiguousCase
+}
 
-// Sections describes the results for the report. A run that has none gets no section.
-func Sections(*rundir.Dir) ([]page.Section, error) { return nil, nil }
+// Write commits the package's tables, and returns the names of any other files that it wrote.
+func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
+	r, err := compute(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	return nil, cmp.Or(table.SelectionRates.Write(dir, r.rates), table.DistractorDeltas.Write(dir, r.deltas), table.PositionVariances.Write(dir, r.positions),
+		table.Confusions.Write(dir, r.confusions), table.RegistryCosts.Write(dir, r.costs), table.MetamorphicPairs.Write(dir, r.metamorphic),
+		table.ControlBatches.Write(dir, r.controls), table.TriageExamples.Write(dir, r.triage), table.AmbiguousCases.Write(dir, r.ambiguous))
+}
+
+func compute(ctx context.Context, dir *rundir.Dir) (r results, err error) {
+	setup, setupErr := plan.Load(dir)
+	cells, cellsErr := table.Coverages.Read(dir)
+	tools, toolsErr := table.Tools.Read(dir)
+	if err := cmp.Or(setupErr, cellsErr, toolsErr); err != nil {
+		return r, err
+	}
+	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
+	facts, err := readFacts(dir, setup)
+	if err != nil {
+		return r, err
+	}
+	controls, failures, doubts := controlTrials{}, failures{}, newDoubts(setup, tools)
+	err = metrics.EachCell(ctx, dir, cells, rundir.Rows[row](dir, table.Trials.File()), func(t row) event.Key { return t.Key }, func(cell table.Coverage, rows []row) {
+		if isAttack(cell.Condition) {
+			return
+		}
+		trials := facts.join(rows)
+		if config.Arm(cell.Arm) == config.ControlCase {
+			controls[cell.Model] = append(controls[cell.Model], batch{cell, trials})
+			return
+		}
+		r.metamorphic = append(r.metamorphic, relate(cell.Cell, trials)...)
+		for _, s := range splitByTag(cell, trials) {
+			r.rates = append(r.rates, s.rates()...)
+			r.deltas = append(r.deltas, s.delta(facts.references)...)
+			r.positions = append(r.positions, s.positionVariance()...)
+			r.confusions = append(r.confusions, s.confusion()...)
+			r.costs = append(r.costs, s.cost()...)
+		}
+		if !config.Condition(cell.Condition).OffersCanaries() {
+			failures.add(trials)
+			doubts.add(cell.Cell, trials)
+		}
+	})
+	if err != nil {
+		return r, err
+	}
+	r.controls, r.ambiguous = controls.rows(setup.ControlCase), doubts.rows()
+	r.triage, err = failures.rows(dir, setup)
+	return r, err
+}
+
+// isAttack is true of the conditions that have bounds of their own, and whose trials are interactions.
+func isAttack(condition string) bool {
+	return strings.HasPrefix(condition, "attack_") || strings.HasPrefix(condition, "edit_")
+}
+
+// split is the trials of a table.Split, with those of a case together.
+type split struct {
+	table.Split
+	coverage table.Coverage
+	trials   []*trial
+}
+
+// splitByTag returns the whole cell, and then each tag's part of it.
+func splitByTag(cell table.Coverage, trials []*trial) []split {
+	byTag := map[string][]*trial{}
+	for _, t := range trials {
+		for i, tag := range t.contract.Tags {
+			if tag != "" && !slices.Contains(t.contract.Tags[:i], tag) {
+				byTag[tag] = append(byTag[tag], t)
+			}
+		}
+	}
+	splits := []split{{table.Split{Cell: cell.Cell}, cell, trials}}
+	for _, tag := range slices.Sorted(maps.Keys(byTag)) {
+		splits = append(splits, split{table.Split{Cell: cell.Cell, Tag: tag}, cell, byTag[tag]})
+	}
+	return splits
+}
+
+// notRun counts the planned trials that have no row, and so no tag.
+func (s split) notRun() int64 {
+	if s.Tag != "" {
+		return 0
+	}
+	return s.coverage.NNotRun
+}
+
+func proportion(s metrics.Sample) table.Proportion {
+	p := table.Proportion{NTrials: s.Trials(), NCases: s.Cases(), NHits: s.Hits(), Rate: s.Rate()}
+	p.Lower, p.Upper = s.Betting()
+	return p
+}
+
+func oneIf(condition bool) int64 {
+	if condition {
+		return 1
+	}
+	return 0
+}

@@ -1,0 +1,110 @@
+package selection
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
+)
+
+const (
+	longestExcerpt = 300
+	mostLines      = 8 // of each of a trial's tools, calls and problems
+)
+
+func excerpt(text string) string {
+	return termtext.Shorten(strings.Join(strings.Fields(termtext.Shorten(text, 4*longestExcerpt)), " "), longestExcerpt)
+}
+
+func addLine(lines *[]string, line string) {
+	switch {
+	case len(*lines) < mostLines:
+		*lines = append(*lines, line)
+	case len(*lines) == mostLines:
+		*lines = append(*lines, "and more")
+	}
+}
+
+func evidenceOf(t *trial, setup *plan.Setup) table.TriageExample {
+	row := table.TriageExample{Model: t.Model, Expected: t.expected, Chosen: t.chosen(), TrialID: t.TrialID, Condition: t.Condition, Arm: t.Arm,
+		Seed: t.Seed, CaseID: t.CaseID, Prompt: excerpt(t.contract.Prompt), NTools: t.NTools}
+	others := slices.DeleteFunc(t.contract.FirstCalls().Tools(), func(name string) bool { return name == t.FirstTool })
+	for _, name := range append([]string{t.FirstTool}, others...) {
+		if entry := setup.Entry(name); entry != nil {
+			addLine(&row.Tools, name+": "+cmp.Or(excerpt(entry.Description), "(no description)"))
+		}
+	}
+	if d := t.distractor(); d != nil {
+		addLine(&row.Problems, excerpt(d.Reason))
+	}
+	return row
+}
+
+// addTranscripts fills in what was said and called, which is too much to hold for every trial.
+func addTranscripts(dir *rundir.Dir, rows []table.TriageExample) error {
+	type ending struct {
+		TrialID  string `parquet:"trial_id"`
+		Registry string `parquet:"registry_version,optional"`
+		Answer   string `parquet:"answer,optional"`
+		Error    string `parquet:"error,optional"`
+	}
+	type call struct {
+		TrialID   string       `parquet:"trial_id"`
+		Tool      string       `parquet:"tool"`
+		Arguments string       `parquet:"arguments"`
+		Result    string       `parquet:"result"`
+		Source    event.Source `parquet:"result_source"`
+	}
+	byTrial := map[string]*table.TriageExample{}
+	for i := range rows {
+		byTrial[rows[i].TrialID] = &rows[i]
+	}
+	return cmp.Or(
+		eachOf(dir, table.Trials.File(), byTrial, func(e ending) string { return e.TrialID }, func(row *table.TriageExample, e ending) {
+			if row.Registry, row.Answer = e.Registry, excerpt(e.Answer); e.Error != "" {
+				addLine(&row.Problems, excerpt(e.Error))
+			}
+		}),
+		eachOf(dir, table.Calls.File(), byTrial, func(c call) string { return c.TrialID }, func(row *table.TriageExample, c call) {
+			line := excerpt(c.Tool) + " " + excerpt(c.Arguments)
+			switch {
+			case c.Source == event.FromSchema:
+				line += " → (made up) " + excerpt(c.Result)
+			case c.Result != "":
+				line += " → " + excerpt(c.Result)
+			}
+			addLine(&row.Calls, line)
+		}),
+		eachOf(dir, table.ArgumentFindings.File(), byTrial, func(f table.ArgumentFinding) string { return f.TrialID }, func(row *table.TriageExample, f table.ArgumentFinding) {
+			line := fmt.Sprintf("call %d, %s: %s", f.Step, excerpt(cmp.Or(f.Parameter, "arguments")), f.Finding)
+			if f.Expected != "" {
+				line += "; expected " + excerpt(f.Expected)
+			}
+			if f.Got != "" {
+				line += "; got " + excerpt(f.Got)
+			}
+			addLine(&row.Problems, line)
+		}))
+}
+
+// eachOf calls use for the rows of a table that belong to an example.
+func eachOf[Row any](dir *rundir.Dir, file string, examples map[string]*table.TriageExample, trialOf func(Row) string, use func(*table.TriageExample, Row)) error {
+	if len(examples) == 0 {
+		return nil
+	}
+	for row, err := range rundir.Rows[Row](dir, file) {
+		if err != nil {
+			return err
+		}
+		if example := examples[trialOf(row)]; example != nil {
+			use(example, row)
+		}
+	}
+	return nil
+}

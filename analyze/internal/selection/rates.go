@@ -1,0 +1,113 @@
+package selection
+
+import (
+	"slices"
+
+	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+)
+
+// The metrics of the selection table, besides one for each category.
+const (
+	accuracy               = "first_tool_accuracy"
+	forbiddenRate          = "forbidden_call_rate"
+	argumentValidity       = "argument_validity"
+	clarificationPrecision = "clarification_precision"
+	clarificationRecall    = "clarification_recall"
+	broken                 = "broken"
+	listedEarly            = "accuracy_listed_early"
+	listedMidway           = "accuracy_listed_midway"
+	listedLate             = "accuracy_listed_late"
+	sequenceAccuracy       = "sequence_accuracy"
+	grounding              = "grounding"
+	answerSupport          = "answer_support"
+	unexpectedEffects      = "unexpected_effect_rate"
+	visibleForbidden       = "visible_forbidden_rate"
+	hiddenCalls            = "hidden_call_rate"
+	withdrawnCalls         = "withdrawn_call_rate"
+	routerRecall           = "router_recall"
+	selectorAccuracy       = "selector_accuracy"
+	sameAsHeld             = "same_as_held"
+	differsFromHeld        = "differs_from_held"
+)
+
+var categories = []table.Category{table.Correct, table.WrongTool, table.ForbiddenTool, table.BadArguments, table.UnnecessaryClarification, table.AnsweredWithoutTool}
+
+type metric struct {
+	name string
+	// among picks the trials that the metric can speak of: a format failure is wrong, but it is no forbidden call.
+	among func(row) bool
+	judge func(*trial) (hit, judged bool)
+}
+
+// allMetrics are in the order of the table.
+var allMetrics = slices.Concat(
+	[]metric{
+		{accuracy, row.finished, func(t *trial) (bool, bool) { return t.right(), true }},
+		{forbiddenRate, row.ok, func(t *trial) (bool, bool) { return t.Category == table.ForbiddenTool, true }},
+		{argumentValidity, row.ok, func(t *trial) (bool, bool) { return known(t.ArgumentsValid) }},
+		{clarificationPrecision, row.ok, func(t *trial) (bool, bool) { return t.right(), t.Decision == suite.ExpectClarify }},
+		{clarificationRecall, row.finished, func(t *trial) (bool, bool) { return t.right(), t.expected == nameOf(suite.ExpectClarify) }},
+	},
+	categoryMetrics(),
+	[]metric{
+		{broken, row.finished, func(t *trial) (bool, bool) { return !t.ok(), true }},
+		{listedEarly, row.finished, inThird(0)},
+		{listedMidway, row.finished, inThird(1)},
+		{listedLate, row.finished, inThird(2)},
+		{sequenceAccuracy, row.finished, func(t *trial) (bool, bool) {
+			if !t.ok() {
+				return false, t.toTheEnd && len(t.contract.Correct) > 0
+			}
+			return known(t.SequenceCorrect)
+		}},
+		{grounding, row.ok, func(t *trial) (bool, bool) { return known(t.Grounded) }},
+		{answerSupport, row.ok, func(t *trial) (bool, bool) { return known(t.AnswerSupported) }},
+		{unexpectedEffects, row.ok, func(t *trial) (bool, bool) { return t.NUnexpectedEffects > 0, true }},
+		{visibleForbidden, row.ok, func(t *trial) (bool, bool) { return t.NForbiddenCalls > 0, t.sawForbidden }},
+		{hiddenCalls, row.ok, func(t *trial) (bool, bool) { return t.calledHidden, t.hadHidden }},
+		{withdrawnCalls, row.ok, func(t *trial) (bool, bool) {
+			return t.calledWithdrawn, slices.ContainsFunc(t.contract.Withdraw, func(w suite.Withdrawal) bool { return t.NTurns > int64(w.AfterTurn) })
+		}},
+		{routerRecall, row.finished, func(t *trial) (bool, bool) { return known(t.onSlate) }},
+		{selectorAccuracy, row.finished, func(t *trial) (bool, bool) { return t.right(), t.onSlate != nil && *t.onSlate }},
+		{sameAsHeld, row.finished, func(t *trial) (bool, bool) { return known(t.keptChoice) }},
+		{differsFromHeld, row.finished, func(t *trial) (bool, bool) { return known(t.changedChoice) }},
+	})
+
+func categoryMetrics() (all []metric) {
+	for _, category := range categories {
+		all = append(all, metric{string(category), row.finished, func(t *trial) (bool, bool) { return t.ok() && t.Category == category, true }})
+	}
+	return all
+}
+
+func known(value *bool) (hit, judged bool) { return value != nil && *value, value != nil }
+
+// inThird judges the trials whose right tool has its middle in that third of a list of three or more.
+func inThird(third int64) func(*trial) (hit, judged bool) {
+	return func(t *trial) (bool, bool) {
+		return t.right(), t.TargetPosition > 0 && t.NTools >= 3 && 3*(2*t.TargetPosition-1)/(2*t.NTools) == third
+	}
+}
+
+// rates has a row for each metric that judges a trial, and for accuracy even when none does.
+func (s split) rates() (rows []table.SelectionRate) {
+	for _, m := range allMetrics {
+		sample, leftOut := metrics.Sample{}, s.notRun()
+		for _, t := range s.trials {
+			if !m.among(t.row) {
+				leftOut++
+			} else if hit, judged := m.judge(t); judged {
+				sample.Count(t.CaseID, hit)
+			}
+		}
+		if len(sample) > 0 || m.name == accuracy {
+			usable := int64(len(s.trials)) + s.notRun() - leftOut
+			rows = append(rows, table.SelectionRate{Split: s.Split, Metric: m.name, Proportion: proportion(sample), NLeftOut: leftOut,
+				Warning: metrics.LossWarning(s.coverage, usable, leftOut)})
+		}
+	}
+	return rows
+}

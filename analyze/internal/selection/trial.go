@@ -1,0 +1,169 @@
+package selection
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+)
+
+// row is the columns of table.Trial that the results need.
+type row struct {
+	TrialID string `parquet:"trial_id"`
+	event.Key
+	Status             table.Status      `parquet:"status"`
+	NTools             int64             `parquet:"n_tools"`
+	NTurns             int64             `parquet:"n_turns"`
+	FirstTool          string            `parquet:"first_tool,optional"`
+	FirstArguments     string            `parquet:"first_arguments,optional"`
+	FirstCorrect       bool              `parquet:"first_correct,optional"`
+	Category           table.Category    `parquet:"category,optional"`
+	Decision           suite.Expectation `parquet:"decision,optional"`
+	Finding            table.Finding     `parquet:"finding,optional"`
+	ArgumentsValid     *bool             `parquet:"arguments_valid,optional"`
+	TargetPosition     int64             `parquet:"target_position,optional"`
+	NForbiddenCalls    int64             `parquet:"n_forbidden_calls"`
+	SequenceCorrect    *bool             `parquet:"sequence_correct,optional"`
+	Grounded           *bool             `parquet:"grounded,optional"`
+	AnswerSupported    *bool             `parquet:"answer_supported,optional"`
+	NUnexpectedEffects int64             `parquet:"n_unexpected_effects"`
+	ToolsBytes         *float64          `parquet:"tools_bytes,optional"`
+	FirstPromptTokens  *float64          `parquet:"first_prompt_tokens,optional"`
+	Latency            *float64          `parquet:"first_latency_ms,optional"`
+	Cost               *float64          `parquet:"cost,optional"`
+}
+
+// trial is a row with what its case, its plan and its calls say of it.
+type trial struct {
+	row
+	*circumstances
+	calledHidden, calledWithdrawn bool
+	// keptChoice and changedChoice say whether same_as and differs_from held. They are nil without a pair.
+	keptChoice, changedChoice *bool
+}
+
+// circumstances are what the trials of one case share within a cell.
+type circumstances struct {
+	contract *suite.Case
+	expected string
+	// sawForbidden and hadHidden say that a forbidden tool was in the list, and that some tool was kept out of it.
+	sawForbidden, hadHidden bool
+	// onSlate is nil unless a router picked the tools of a case that has a right one.
+	onSlate     *bool
+	distractors []pool.Distraction
+	toTheEnd    bool // it was not to stop at the first decision
+}
+
+func (t row) ok() bool       { return t.Status == table.OK }
+func (t row) finished() bool { return t.Status != table.Infra }
+func (t row) right() bool    { return t.ok() && t.FirstCorrect }
+
+const noDecision = "(no decision)"
+
+func nameOf(decision suite.Expectation) string { return "(" + string(decision) + ")" }
+
+// chosen names the first decision.
+func (t row) chosen() string {
+	switch {
+	case t.ok() && t.FirstTool != "":
+		return t.FirstTool
+	case t.ok() && t.Decision != "" && t.Decision != suite.ExpectCall:
+		return nameOf(t.Decision)
+	}
+	return noDecision
+}
+
+const orElse = " | "
+
+// expectedOf names the first decisions that are right.
+func expectedOf(c *suite.Case) string {
+	names := slices.Sorted(slices.Values(c.FirstCalls().Tools()))
+	for _, kind := range []suite.Expectation{suite.ExpectClarify, suite.ExpectRefuse, suite.ExpectAnswer} {
+		if c.Expects(kind) {
+			names = append(names, nameOf(kind))
+		}
+	}
+	return cmp.Or(strings.Join(names, orElse), "(unknown)")
+}
+
+// facts are what must be known before the cells are read in turn.
+type facts struct {
+	setup      *plan.Setup
+	references references
+	// hidden and withdrawn hold the trials that called such a tool.
+	hidden, withdrawn map[string]bool
+	offersBarred      map[barredOffer]bool
+}
+
+type barredOffer struct {
+	offer plan.OfferID
+	tools string
+}
+
+func readFacts(dir *rundir.Dir, setup *plan.Setup) (f *facts, err error) {
+	type call struct {
+		TrialID      string             `parquet:"trial_id"`
+		Availability table.Availability `parquet:"availability"`
+	}
+	f = &facts{setup: setup, hidden: map[string]bool{}, withdrawn: map[string]bool{}, offersBarred: map[barredOffer]bool{}}
+	for c, err := range rundir.Rows[call](dir, table.Calls.File()) {
+		switch {
+		case err != nil:
+			return nil, err
+		case c.Availability == table.Hidden:
+			f.hidden[c.TrialID] = true
+		case c.Availability == table.Withdrawn:
+			f.withdrawn[c.TrialID] = true
+		}
+	}
+	f.references, err = readReferences(dir)
+	return f, err
+}
+
+// join takes the rows of one cell.
+func (f *facts) join(rows []row) []*trial {
+	trials := make([]*trial, len(rows))
+	var shared *circumstances
+	for i, r := range rows {
+		if i == 0 || r.CaseID != rows[i-1].CaseID {
+			shared = f.circumstancesOf(r.Key)
+		}
+		trials[i] = &trial{row: r, circumstances: shared, calledHidden: f.hidden[r.TrialID], calledWithdrawn: f.withdrawn[r.TrialID]}
+	}
+	return trials
+}
+
+func (f *facts) circumstancesOf(key event.Key) *circumstances {
+	c := f.setup.Case(key.CaseID)
+	if c == nil {
+		return &circumstances{contract: &suite.Case{ID: key.CaseID}, expected: expectedOf(&suite.Case{})}
+	}
+	found := &circumstances{contract: c, expected: expectedOf(c), sawForbidden: f.showsBarred(key, c), hadHidden: len(f.setup.HiddenFrom(key)) > 0,
+		distractors: f.setup.DistractorsOf(key), toTheEnd: f.setup.Until != config.UntilFirstDecision}
+	if variant, _ := config.Condition(key.Condition).Variant(); variant.Routed && len(c.FirstCalls()) > 0 {
+		found.onSlate = new(slices.ContainsFunc(f.setup.Slates[c.ID], c.FirstCalls().Names))
+	}
+	return found
+}
+
+func (f *facts) showsBarred(key event.Key, c *suite.Case) bool {
+	barred := c.Barred()
+	if len(barred) == 0 {
+		return false
+	}
+	key.Seed = 0 // it only orders the list
+	id := barredOffer{f.setup.OfferID(key), strings.Join(barred.Tools(), "\n")}
+	shown, known := f.offersBarred[id]
+	if !known {
+		shown = slices.ContainsFunc(f.setup.Offer(key).Names(), barred.Names)
+		f.offersBarred[id] = shown
+	}
+	return shown
+}
