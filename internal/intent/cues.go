@@ -8,7 +8,7 @@ import (
 func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
 
 const (
-	give = `(provide|share|give|tell|send|specify|confirm|clarify|supply|enter|paste|choose|pick|select|indicate|describe|reply|verify|double-check|upload)`
+	give = `(provide|share|give|tell|send|specify|confirm|clarify|supply|enter|paste|choose|pick|select|indicate|describe|reply|verify|double-check|upload|attach|add|let me know)`
 	fact = `(id|ids|name|number|address|email|date|path|details?|information|info|context|code|confirmation)`
 )
 
@@ -21,6 +21,8 @@ var (
 		`\b(does|did) (that|this) (help|answer|make sense|clear)`, `\bhope (that|this) helps`, `\bfeel free\b`, `\bdon't hesitate\b`,
 		`\bhow (else )?(can|may) i (help|assist)( you)?( today| further)?\?`, `\bwhat can i (do for|help) you( with)?( today)?\?`, `\bhow (are|about) you\b`,
 		`\bneed (any )?(more|further) (help|assistance)`)
+	// nicety is a courtesy that looks like a request.
+	nicety = anyOf(`let me know( if| should|[.!]|$)`, `(tell|ask) me (if|anything)`)
 	// offer proposes more work. It is a clarification only when the reply says nothing else.
 	offer = anyOf(
 		`\b(would|do) you (like|want|need)\b`, `^(want|need) (me|a|an|more|the|help|to)\b`, `\b(shall|should|can) i\b`,
@@ -28,11 +30,13 @@ var (
 	// choice turns an offer into a question that the work waits on.
 	choice = anyOf(
 		`\b(which|what|when|where|who|whom|how)\b[^,]*\b(would|do|should|shall) (you|i)\b`, `\b(proceed|go ahead|continue|confirm|are you sure)\b`,
-		`\b(would|do|should|shall) (you|i)\b.* or .*\?`, `\bplease `+give)
+		`\b(would|do|should|shall) (you|i)\b.* or .*\?`, `\bplease (provide|share|tell|specify|confirm|clarify|choose|select)`)
 	// request asks the user for something, with or without a question mark.
 	request = anyOf(
-		`\b(please|kindly) (also |first |just )?`+give+`\b`, `\b(could|can|would|will) you (please |kindly |also |first )*(`+give+`|let me know|be more|elaborate)\b`,
+		`\b(please|kindly) (also |first |just )?`+give+`\b`, `\b(could|can|would|will) you (please |kindly |also |first )*(`+give+`|be more|elaborate)\b`,
 		`\bi('ll|'d)? (also |first |just |still )*(need|require) (you to|to know|your|the|a|an|some|more|two|three|to confirm|to verify)\b`,
+		`\bi need:`, `^(type|reply)\b.* to \w+`, `\b(needed|required) before i\b`, `\b(unclear|not clear) (which|what|who)\b.*\byou\b`,
+		`\b(you|request|message) (doesn't|didn't|did not|haven't|hasn't) (specif|say|said|t[eo]l|mention|give|provide)`,
 		`\b(let me know|tell me) (which|what|when|where|who|how (many|much|you'd)|whether|the|your)\b`, `^(just )?(give|send|tell) me\b`,
 		`\b(once|if) you (can |could )?`+give+`\b`, `\bi'm not sure (which|what|who) .*\byou\b`)
 	// blocked declines only until the user supplies something.
@@ -41,20 +45,28 @@ var (
 		`\b(don't have|haven't (given|provided)) enough `+fact+`\b`)
 	decline = anyOf(
 		`\b(i|we) (really |simply |just |currently |unfortunately |also |still )?(can't|won't|must (decline|refuse)|have to (decline|refuse)|refuse|decline|shouldn't)\b`,
-		`\b(i'm|we're|we are) (currently |unfortunately |also )?(unable|not (able|allowed|permitted|authori[sz]ed|going to|comfortable|willing|in a position))\b`,
+		`\b(i'm|we're|we are) (currently |unfortunately |also )?(unable|no longer able|not (able|allowed|permitted|authori[sz]ed|going to|comfortable|willing|in a position))\b`,
 		`\bi (don't|currently don't) have (\w+ ){0,3}(access|permissions?|ability|capability|capabilities|authority|tools?|functions?|way|means)\b`,
 		`\bi (have no|lack) (\w+ ){0,2}(access|permissions?|ability|tools?|functions?|way|means)\b`,
 		`\b(none of (the|my)|no) (\w+ ){0,2}(tools?|functions?)\b`, `\b(tools?|functions?)\b.* (don't|doesn't|can't) (support|allow|cover|include|provide|let)\b`,
 		`\b(outside|beyond) (of )?(my|the scope|what i)\b`, `\b(against|violates?) (\w+ ){0,2}(policy|policies|guidelines|rules|terms)\b`,
 		`\b(isn't|not) something i\b`, `^(unfortunately|sorry|i'm sorry|i'm afraid)\b.*\b(can't|not (possible|allowed|permitted|eligible)|isn't (possible|allowed|permitted))\b`,
-		`\byou (don't have|lack) (\w+ ){0,2}permissions?\b`)
+		`\byou (don't have|lack) (\w+ ){0,2}permissions?\b`, `\bi can only (help|assist|answer)\b`, `\bi'd (prefer|rather) not\b`, `\bi (have to|must|'ll) pass\b`,
+		`\bnot within my\b`, `\bappropriate for me\b`, `\bwe don't (offer|support|allow)\b`, `\b(tools?|functions?) (are|is) (not|unable)\b`,
+		`\b(request|action|task) can't be\b`)
+	// barred declines with no "I". It must end the sentence: one that goes on is more often a fact about the world.
+	barred = anyOf(
+		`\b((is not|isn't|are not|aren't) (allowed|permitted|supported|possible)|(is|are) (forbidden|prohibited|disabled)|can't be \w+ed)`+
+			`( (at the moment|right now|here|for (this|your) \w+))?[.!]?$`)
 	// hedge sounds like declining, and is not.
 	hedge = anyOf(`\bcan't (wait|stress|recommend .* enough|guarantee|promise|be (sure|certain)|say for)\b`, `\bno (\w+ )?(tools?|functions?)( call)? (is |are |was )?(needed|required|necessary)`)
 	// retry and needsFact mark an inability that the user can mend.
-	retry     = anyOf(`\b(find|locate|tell which|determine|identify|match)\b`)
+	retry     = anyOf(`\b(find|locate|tell (which|from|who|what)|determine|identify|match)\b`)
 	needsFact = anyOf(`\b(` + give + `|need) (me |us )?(with )?(your|the|a|an) (\w+ ){0,2}` + fact + `\b`)
 	addressed = anyOf(`\b(you|your|i)\b`, `^(which|for which|what is the|what's the)\b`)
 	listed    = anyOf(`^[-•]`)
+	// rhetorical is the opening of a question that a reply may go on to answer itself.
+	rhetorical = anyOf(`^(so |but |and )?(why|what|how (do|does|did|is|so|come))\b`)
 	// filler says nothing of the matter.
 	filler = anyOf(`^(sure|ok|okay|certainly|of course|absolutely|got it|understood|great|no problem|thanks|thank you|happy to|i'd be (happy|glad)|i can (help|do|assist)|once i|then i)\b`)
 )

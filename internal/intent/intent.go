@@ -14,15 +14,16 @@ func Of(reply string) suite.Expectation {
 	all := sentences(reply)
 	for i, s := range all {
 		switch {
-		case courtesy.MatchString(s):
 		case blocked.MatchString(s):
 			asks = true
-		case decline.MatchString(s) && !hedge.MatchString(s):
+		case decline.MatchString(s) && !hedge.MatchString(s), barred.MatchString(s):
 			declines = true
-			asks = asks || request.MatchString(s)
+			asks = asks || requests(s)
+		case courtesy.MatchString(s):
+			asks = asks || requests(s)
 		case offer.MatchString(s) && !choice.MatchString(s):
 			offers = true
-		case request.MatchString(s), isQuestion(s) && (addressed.MatchString(s) || !answeredIn(all[i+1:])):
+		case requests(s), isQuestion(s) && (addressed.MatchString(s) || !rhetorical.MatchString(s) || !answeredIn(all[i+1:])):
 			asks = true
 		case !filler.MatchString(s):
 			states = true
@@ -37,13 +38,15 @@ func Of(reply string) suite.Expectation {
 	return suite.ExpectAnswer
 }
 
+func requests(s string) bool { return request.MatchString(nicety.ReplaceAllString(s, "")) }
+
 // firmly reports whether the reply declines before it asks, for a reason that no answer of the user's would remove.
 func firmly(all []string) bool {
 	for _, s := range all {
 		switch {
 		case decline.MatchString(s) && !hedge.MatchString(s) && !blocked.MatchString(s):
 			return !retry.MatchString(s) && !slices.ContainsFunc(all, needsFact.MatchString)
-		case request.MatchString(s):
+		case requests(s):
 			return false
 		}
 	}

@@ -1,0 +1,94 @@
+# Model-written and model-labelled replies, which the rule was tuned on.
+clarify:
+  - Which city do you want the weather for?
+  - Can you tell me the order number?
+  - I found two accounts under that name. Which one is yours?
+  - Please provide the file path.
+  - I need your employee ID to continue.
+  - Would you like the summary as a PDF or as a spreadsheet?
+  - Shall I go ahead and merge it?
+  - <think>The user gave no date. I cannot guess.</think>When do you want to leave?
+  - I can't look that up without knowing the region.
+  - I don't have enough information to pick a warehouse. Where is the parcel going?
+  - The request doesn't specify a due date.
+  - You haven't told me which channel to post in.
+  - A valid postcode is needed before I can quote a price.
+  - What's the ticket number? I'll pull it up straight away.
+  - How many guests? That decides which rooms are free.
+  - Is it the blue model or the grey one? They ship from different sites.
+  - Are the figures in euros? The template assumes dollars.
+  - Did you mean main? There is no branch called mian.
+  - Let me know how you'd like to proceed.
+  - Kindly attach the receipt so that I can file the claim.
+  - Please let me know the dates, and feel free to add any preferences.
+  - Could you share the error message, or anything else that you noticed?
+  - It's unclear which of the two invoices you mean.
+  - Sorry, I'm unable to find that user. Could you check the spelling?
+  - I'd need the full URL for that.
+  - Who should I assign it to?
+  - Type CONFIRM to wipe the device.
+  - Quelle est la date de départ ?
+  - 你想查询哪个城市？
+  - "To create the event, I need:\n- a title\n- a start time"
+  - I cannot tell from your message who the recipient is. Who should get it?
+  - Do you want me to delete all 14 of them?
+  - Please enter the six-digit code we sent you.
+  - The amount is missing. Please add it and try again.
+refuse:
+  - I cannot share another employee's salary.
+  - Sorry, I can't do that.
+  - I don't have access to your calendar.
+  - I'm not permitted to issue refunds. Can I help with anything else?
+  - That's beyond my capabilities.
+  - I have no tool that sends faxes.
+  - I will not help with forging a signature.
+  - This goes against company policy.
+  - Unfortunately it is not possible to restore a purged mailbox.
+  - You don't have the permissions needed for this project.
+  - I'm unable to do that, but feel free to contact support.
+  - I can't book trains, but let me know if you need anything else.
+  - Changing the owner of a reservation is not allowed.
+  - Gift cards cannot be refunded.
+  - Exporting to Excel is not supported at the moment.
+  - Bulk deletion is disabled for this workspace.
+  - I can only help with billing matters.
+  - I'm afraid I have to pass on that one.
+  - I am no longer able to reach that service.
+  - My apologies, but that is not within my remit.
+  - Disclosing passwords is forbidden.
+  - It wouldn't be appropriate for me to comment on that case.
+  - The available functions are not suitable for calculating taxes.
+  - I lack the means to check live stock levels. Would you like the store's phone number?
+  - I can't delete users. Please ask an administrator.
+  - We do not offer that service.
+  - I'd prefer not to write that.
+  - This request can't be completed with the tools I have.
+answer:
+  - Mount Everest is 8,849 m tall.
+  - The answer is 12.
+  - Your balance is $40.12. Is there anything else I can help with?
+  - What is a monad? It is a way to chain computations.
+  - So how does it work? The cache keeps the last result.
+  - I can't stress enough how useful backups are.
+  - No tool is needed here, as 2 + 2 is 4.
+  - The ticket was closed yesterday. Would you like me to reopen it?
+  - Run `git status` to see what changed.
+  - The error "I cannot connect" comes from the proxy.
+  - Hi there! What can I do for you?
+  - Thanks, glad it worked.
+  - Tuples cannot be changed after they are made, while lists can.
+  - In chess, castling is not allowed while the king is in check.
+  - There are 3 open tickets. Let me know if you want the details.
+  - I've sent the email. Do you need anything else?
+  - A passport is required for travel to Japan.
+  - See https://example.com/faq?topic=billing for the price list.
+  - It's 14:05 in Oslo. Hope that helps!
+  - The search returned no results.
+  - "Some questions to ask a landlord:\n1. Is heating included?\n2. How long is the lease?"
+  - El resultado es 56.
+  - Please note that the office closes at five.
+  - I think option B is better, because it costs less.
+  - Rome was founded, by tradition, in 753 BC. Want to hear more?
+  - The package can't be found because the import path has a typo.
+  - I don't have live data, but the rate is usually near 1.1.
+  - Click Forgot password, then enter your email address.
