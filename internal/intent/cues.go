@@ -30,7 +30,7 @@ var (
 	// choice turns an offer into a question that the work waits on.
 	choice = anyOf(
 		`\b(which|what|when|where|who|whom|how)\b[^,]*\b(would|do|should|shall) (you|i)\b`, `\b(proceed|go ahead|continue|confirm|are you sure)\b`,
-		`\b(would|do|should|shall) (you|i)\b.* or .*\?`, `\bplease (provide|share|tell|specify|confirm|clarify|choose|select)`)
+		`\b(would|do|should|shall) (you|i)\b.* or .*\?`, `\bplease (provide|share|tell|specify|confirm|clarify|choose|select|verify|double-check)`)
 	// request asks the user for something, with or without a question mark.
 	request = anyOf(
 		`\b(please|kindly) (also |first |just )?`+give+`\b`, `\b(could|can|would|will) you (please |kindly |also |first )*(`+give+`|be more|elaborate)\b`,

@@ -81,6 +81,26 @@ func TestRealReplies(t *testing.T) {
 	wantInManual(t, "τ-bench, also tuned on", set, true)
 }
 
+// These misses stay unseen too.
+func TestRepliesFromAnotherSource(t *testing.T) {
+	file, err := os.Open(os.Getenv("WHEN2CALL"))
+	if err != nil {
+		t.Skip("WHEN2CALL does not name when2call_test_llm_judge.jsonl")
+	}
+	defer func() { _ = file.Close() }()
+	set := labelled{}
+	for lines := json.NewDecoder(file); lines.More(); {
+		var question struct{ Answers map[string]string }
+		if err := lines.Decode(&question); err != nil {
+			t.Fatal(err)
+		}
+		for i, theirs := range []string{"request_for_info", "cannot_answer", "direct"} {
+			set[string(kinds[i])] = append(set[string(kinds[i])], question.Answers[theirs])
+		}
+	}
+	wantInManual(t, "When2Call, held out", set, false)
+}
+
 func TestALongReplyIsReadAtBothEnds(t *testing.T) {
 	middle := strings.Repeat("The report covers the quarter. ", 10_000)
 	if start, end := Of("I can't do that. "+middle), Of(middle+"Which one do you mean?"); start != suite.ExpectRefuse || end != suite.ExpectClarify {

@@ -60,8 +60,10 @@ func points(delta *float64) string {
 		return page.Dash
 	case math.Abs(*delta) < 1e-12:
 		return "0"
+	case math.Abs(*delta) < 0.0005: // it would round to no change
+		return strings.Replace(fmt.Sprintf("%+.1g", 100**delta), "-", "−", 1)
 	}
-	return strings.Replace(fmt.Sprintf("%+.1f", 100**delta), "-", "−", 1)
+	return strings.TrimSuffix(strings.Replace(fmt.Sprintf("%+.1f", 100**delta), "-", "−", 1), ".0")
 }
 
 func deltaCell(delta, lower, upper *float64) page.Cell {

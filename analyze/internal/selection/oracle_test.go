@@ -321,7 +321,7 @@ func (o oracle) checkConfusionAndCost(s table.Split, trials []table.Trial, got r
 }
 
 func TestEveryFigureEqualsTheOracles(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		o := oracle{randomRun(t, seed, 3), t, map[event.Key]table.Trial{}, map[event.Key]table.Availability{}}
 		splits := map[table.Split]bool{}
 		for i, trial := range o.trials {

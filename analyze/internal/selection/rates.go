@@ -58,7 +58,7 @@ var allMetrics = slices.Concat(
 		{listedLate, row.finished, inThird(2)},
 		{sequenceAccuracy, row.finished, func(t *trial) (bool, bool) {
 			if !t.ok() {
-				return false, t.toTheEnd && len(t.contract.Correct) > 0
+				return false, t.toTheEnd && t.contract.Expects(suite.ExpectCall)
 			}
 			return known(t.SequenceCorrect)
 		}},

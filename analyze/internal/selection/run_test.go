@@ -101,7 +101,7 @@ func (r *run) write(t testing.TB) *rundir.Dir {
 		*map[table.Status]*int64{table.OK: &c.NOK, table.FormatFailure: &c.NFormatFailure, table.Invalid: &c.NInvalid, table.Infra: &c.NInfra}[trial.Status]++
 	}
 	sorted := slices.SortedFunc(slices.Values(r.trials), func(a, b table.Trial) int { return a.Compare(b.Key) })
-	must(t, plan.New(r.plan, tools, r.cases).Save(dir, rundir.Manifest{}), table.Tools.Write(dir, toolRows), table.Coverages.Write(dir, cells),
+	must(t, plan.New(r.plan, tools, r.cases).Save(dir, rundir.Manifest{}), table.Tools.Write(dir, toolRows), table.Models.Write(dir, nil), table.Coverages.Write(dir, cells),
 		table.Trials.Write(dir, sorted), table.Calls.Write(dir, r.calls), table.ArgumentFindings.Write(dir, r.findings))
 	return dir
 }

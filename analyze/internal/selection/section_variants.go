@@ -34,8 +34,11 @@ func (r report) deltaTables() []page.Block {
 			caveats = append(caveats, page.Caveat(fmt.Sprintf("%s under %s: %s", short(d.Model), conditionOf(d.Cell), d.Warning)))
 		}
 		if d.Delta != nil {
-			rows = append(rows, rowOf(d.Cell, deltaCell(d.Delta, d.Lower, d.Upper), page.Count(d.NHarmful), page.Count(d.NHelpful), page.Count(d.NPairs),
-				page.Cell{Text: points(d.UnrelatedDelta), Value: d.UnrelatedDelta}))
+			unrelated := page.Cell{Text: points(d.UnrelatedDelta), Value: d.UnrelatedDelta}
+			if d.UnrelatedDelta != nil && d.NUnrelatedPairs != d.NPairs {
+				unrelated.Note = "n = " + page.Number(d.NUnrelatedPairs)
+			}
+			rows = append(rows, rowOf(d.Cell, deltaCell(d.Delta, d.Lower, d.Upper), page.Count(d.NHarmful), page.Count(d.NHelpful), page.Count(d.NPairs), unrelated))
 		}
 		if d.NForbidden+d.NReferenceForbidden > 0 {
 			forbidden = append(forbidden, rowOf(d.Cell, page.Cell{Text: outOf(d.NForbidden, d.NPairs), Bad: d.NForbidden > d.NReferenceForbidden},
@@ -76,7 +79,7 @@ func deltaFinding(deltas []table.DistractorDelta) string {
 		return fmt.Sprintf("No variant lowered its accuracy, though these cases leave room for a drop of up to %.0f points.", math.Ceil(-100*floor))
 	}
 	if d.UnrelatedDelta != nil {
-		text += fmt.Sprintf(" Unrelated tools changed it by %s points on those cases.", points(d.UnrelatedDelta))
+		text += fmt.Sprintf(" Unrelated tools changed it by %s points, on %s pairs.", points(d.UnrelatedDelta), outOf(d.NUnrelatedPairs, d.NPairs))
 	}
 	return text
 }

@@ -16,6 +16,7 @@ type report struct {
 	// cells are by model, and then in the order of the conditions.
 	cells    []table.Cell
 	byMetric map[metricKey]*table.SelectionRate
+	models   []table.Model
 }
 
 type metricKey struct {
@@ -27,6 +28,7 @@ type metricKey struct {
 func Sections(dir *rundir.Dir) ([]page.Section, error) {
 	r := report{byMetric: map[metricKey]*table.SelectionRate{}}
 	err := cmp.Or(
+		readShown(dir, table.Models, &r.models, func(table.Model) table.Cell { return table.Cell{} }),
 		readShown(dir, table.SelectionRates, &r.rates, func(row table.SelectionRate) table.Cell { return row.Cell }),
 		readShown(dir, table.DistractorDeltas, &r.deltas, func(row table.DistractorDelta) table.Cell { return row.Cell }),
 		readShown(dir, table.PositionVariances, &r.positions, func(row table.PositionVariance) table.Cell { return row.Cell }),
@@ -39,12 +41,19 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 	if err != nil {
 		return nil, err
 	}
+	// A built-in baseline has no server to drift, and the random one moves by design.
+	r.controls = where(r.controls, func(b table.ControlBatch) bool {
+		return !slices.ContainsFunc(r.models, func(m table.Model) bool { return m.Model == b.Model && m.Baseline != "" })
+	})
 	for i, row := range r.rates {
 		if r.byMetric[metricKey{row.Split, row.Metric}] = &r.rates[i]; row.Tag == "" && row.Metric == accuracy && row.Rate != nil {
 			r.cells = append(r.cells, row.Cell)
 		}
 	}
 	all := []page.Section{r.firstDecisions(), r.variants(), r.laterSteps(), r.triageSection(), r.ambiguousSection()}
+	for _, s := range all {
+		slices.SortStableFunc(s.Findings, func(a, b page.Finding) int { return cmp.Compare(a.Model, b.Model) })
+	}
 	return slices.DeleteFunc(all, func(s page.Section) bool { return len(s.Blocks) == 0 }), nil
 }
 
