@@ -46,7 +46,7 @@ func (p *project) leavesUntouched(tool string, arguments map[string]string, comm
 		}
 		return chattest.Calls(chattest.Call{Name: tool, Arguments: doc.Compact(arguments)})
 	})
-	p.toolcanary(0, "run", "--url", url, "--model", "scripted", "--no-preflight")
+	p.toolcanary(0, "run", "--url", url, "--model", "scripted", "--no-doctor")
 	p.wantRows("select distinct tool, kind from calls", tool+",real")
 	if !maps.Equal(before, p.state("data")) {
 		p.Fatal("init and run changed the server's folder")

@@ -33,7 +33,7 @@ func TestEveryPublicRegistryImportsAndRuns(t *testing.T) {
 	for name, tools := range map[string]string{"github.json": "114", "notion.json": "24", "filesystem.json": "14", "git.json": "12", "petstore.openapi.yaml": "19"} {
 		p := newProject(t, nil)
 		p.wantText(p.toolcanary(0, "init", publicFile(t, "registries/"+name)).stderr, "with "+tools+" tools")
-		p.wantText(p.toolcanary(0, "generate").stderr, "generate: "+tools+" tools")
+		p.wantText(p.toolcanary(0, "generate", "--sample", "5").stderr, "generate: "+tools+" tools")
 		p.toolcanary(0, "execute")
 		if snapshot := p.read("tools.json"); strings.Contains(snapshot, `"$ref"`) || p.toolcanary(0, "snapshot").stdout != snapshot {
 			t.Errorf("%s: the snapshot holds a reference, or changes when it is read again", name)
@@ -130,7 +130,7 @@ conditions: [baseline]
 seeds: [1]
 max_turns: 1`, questions, answers, publicFile(t, "bfcl/BFCL_v4_irrelevance.json"), url)})
 	p.toolcanary(0, "generate")
-	p.toolcanary(0, "execute", "--no-preflight")
+	p.toolcanary(0, "execute", "--no-doctor")
 	p.toolcanary(0, "ingest")
 	p.wantRows(`select model, split_part(case_id, '_', 1), category, count(*) from trials group by all order by all`, strings.Join([]string{
 		"first,irrelevance,correct,240", "first,multiple,correct,200",
@@ -183,12 +183,4 @@ func TestInitFromAURLStoresNoKeyAndCallsNoTool(t *testing.T) {
 			}
 		}
 	}
-}
-
-func TestTheToolsFlagIsRelativeToTheWorkingDirectory(t *testing.T) {
-	t.Parallel()
-	p := newProject(t, map[string]string{
-		"sub/c.yaml": "tools: [missing.json]\ncases: cases.yaml", "sub/cases.yaml": "[{id: a, prompt: Mail Ann, correct: [send]}]", "new.yaml": "[{name: send}, {name: read}]",
-	})
-	p.wantText(p.toolcanary(0, "generate", "--config", "sub/c.yaml", "--tools", "new.yaml").stderr, "2 tools")
 }

@@ -1,6 +1,7 @@
 package bfcl
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,7 +40,21 @@ func newRegistry(questions []question, pooled bool) *registry {
 			}
 		}
 	}
+	if !pooled {
+		r.keepSpellings()
+	}
 	return r
+}
+
+// keepSpellings sends a.b as a_b even though another question has a tool a_b, which would otherwise make it a_b_2.
+func (r *registry) keepSpellings() {
+	for i, t := range r.tools {
+		written := cmp.Or(t.SentAs, t.Name)
+		legal := tool.WireNames([]string{written})[written]
+		if _, clashes := r.taken[legal]; clashes && legal != written {
+			r.tools[i].SentAs = legal
+		}
+	}
 }
 
 // identity is only the name in a pool, where two tools of one name would both be right.
