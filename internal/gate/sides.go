@@ -65,6 +65,8 @@ func (g *gate) chooseSides() error {
 	}
 	g.next.Flags["control-case"] = cmp.Or(g.New.Flags["control-case"], after.ControlCase, "auto")
 	g.base.Flags["control-case"], g.base.Flags["drop-unknown-cases"] = "auto", "true"
+	// The base is cut down to the new side's cases later: a filter or a sample of its own could pick others.
+	g.base.Cases, g.base.Tags, g.base.Flags["sample"] = nil, nil, strconv.Itoa(doc.MaxNodes)
 	return nil
 }
 
@@ -120,10 +122,15 @@ func (g *gate) generate(ctx context.Context) error {
 			return err
 		}
 	}
-	control := g.next.setup.ControlCase
-	if !slices.Contains(g.base.setup.CaseIDs, control) {
-		control = g.base.setup.ControlCase
+	shared := slices.DeleteFunc(slices.Clone(g.next.setup.CaseIDs), func(id string) bool { return g.base.setup.Case(id) == nil })
+	if len(shared) == 0 {
+		return fault.Input("", "the base has none of the cases, or lacks the tools that they need", "Gate a change on cases that could be run before it. To test new ones alone, use: toolcanary run")
 	}
+	control := g.next.setup.ControlCase
+	if !slices.Contains(shared, control) {
+		control = slices.Min(shared)
+	}
+	g.base.setup.CaseIDs = shared
 	judged := g.next.setup.Gate.BlocksOn(config.TaskSuccess)
 	for _, s := range g.sides() {
 		err := s.replan(func(p *plan.Plan) {

@@ -26,9 +26,12 @@ const (
 	SettingChanged     ChangeKind = "setting_changed"
 	// ContractChanged is of a case that asks the same, but is scored, offered tools or gated otherwise.
 	ContractChanged ChangeKind = "contract_changed"
+	CaseRemoved     ChangeKind = "case_removed"
 )
 
-func (k ChangeKind) ofTool() bool { return k != SettingChanged && k != ContractChanged }
+func (k ChangeKind) ofTool() bool {
+	return k == ToolAdded || k == ToolRemoved || k == DescriptionChanged || k == ParametersChanged
+}
 
 // Change is one difference in what the two runs were given.
 type Change struct {
@@ -71,6 +74,11 @@ func changes(base, next *Run, models map[string]string) []Change {
 		if before := was.Case(after.ID); before != nil && asksTheSame(before, &after) {
 			list.add(SettingChanged, "the system prompt of case "+after.ID, before.System, after.System)
 			list.add(ContractChanged, after.ID, contract(*before), contract(after))
+		}
+	}
+	for _, before := range was.Cases {
+		if now.Case(before.ID) == nil {
+			list = append(list, Change{Kind: CaseRemoved, Name: before.ID, Was: before.Prompt})
 		}
 	}
 	return list

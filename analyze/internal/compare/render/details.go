@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -24,7 +25,7 @@ func whatChanged(r *compare.Result) page.Section {
 	var f findings
 	f.add("Base: %s", r.Base)
 	f.add("Run: %s", r.Run)
-	var tools, settings, contracts, controls []string
+	var tools, settings, contracts, removed, controls []string
 	for _, c := range r.Changes {
 		switch c.Kind {
 		case compare.ToolAdded:
@@ -39,6 +40,8 @@ func whatChanged(r *compare.Result) page.Section {
 			settings = append(settings, fmt.Sprintf("Changed %s: %s.", c.Name, plan.Excerpt(c.Was, c.Now)))
 		case compare.ContractChanged:
 			contracts = append(contracts, c.Name)
+		case compare.CaseRemoved:
+			removed = append(removed, c.Name)
 		}
 	}
 	f.addFirst(tools)
@@ -48,6 +51,9 @@ func whatChanged(r *compare.Result) page.Section {
 	}
 	if contracts != nil {
 		f.add("Cases whose contract differs, and which each run scores by its own: %s.", named(contracts))
+	}
+	if removed != nil {
+		f.add("Removed cases: %s.", named(removed))
 	}
 	if r.OnlyInBase != nil {
 		f.add("Not compared, as only the base has them: %s.", named(r.OnlyInBase))
@@ -69,7 +75,7 @@ var deltaHead = []string{"cases", "base", "run", "points (90% interval)"}
 func deltaCells(name string, d compare.Delta) []page.Cell {
 	return []page.Cell{
 		{Text: name}, page.Count(int64(d.NCases)), {Text: page.Percent(&d.Base)}, {Text: page.Percent(&d.Run)},
-		{Text: points(d.Change), Note: fmt.Sprintf("%+.0f to %+.0f", 100*d.Lower, 100*d.Upper)},
+		{Text: points(d.Change), Note: fmt.Sprintf("%+.0f to %+.0f", math.Floor(100*d.Lower), math.Ceil(100*d.Upper))},
 	}
 }
 

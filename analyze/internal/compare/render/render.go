@@ -6,7 +6,6 @@ import (
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/doc"
 )
 
 // Formats holds each way to write a result, by its name on the command line.
@@ -14,7 +13,7 @@ var Formats = map[string]func(*compare.Result) ([]byte, error){
 	"terminal": terminal,
 	"markdown": markdown,
 	"junit":    junit,
-	"json":     func(r *compare.Result) ([]byte, error) { return doc.Indented(r) },
+	"json":     json,
 }
 
 // asIs names a model: the sections have labelled them already.

@@ -172,8 +172,8 @@ func describeNewCases(group compare.NewCases) string {
 
 func describeControl(c compare.Control) string {
 	if c.Moved {
-		return fmt.Sprintf("The control case %s moved too, under %s (right: %s). Look at the model, its server and the system prompt before you blame the tools.",
+		return fmt.Sprintf("The control case %s moved too, under %s, though it is offered only its own tools. Right: %s. Look at the model, its server and the system prompt before you blame the registry.",
 			c.CaseID, modelName(c.Model), describeTally(c.Right))
 	}
-	return fmt.Sprintf("The control case %s did not move under %s (right: %s).", c.CaseID, modelName(c.Model), describeTally(c.Right))
+	return fmt.Sprintf("The control case %s did not move under %s. Right: %s.", c.CaseID, modelName(c.Model), describeTally(c.Right))
 }
