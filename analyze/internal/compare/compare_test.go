@@ -271,3 +271,19 @@ func TestAnUnknownBlockingTagIsRefused(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 }
+
+func TestTwoBrokenRunsDoNotPass(t *testing.T) {
+	setup := setupOf(casesOf(100))
+	broken := func(t *Trial) { t.Status, t.FirstCorrect = table.FormatFailure, false }
+	if r := gated(t, played(setup, broken), played(setup, broken), config.Gate{}); r.Outcome != Failed || len(r.Comparisons[0].Metrics) != 1 {
+		t.Errorf("%s, with metrics %v", r.Outcome, r.Comparisons[0].Metrics)
+	}
+}
+
+func TestABlockingMetricWithNoFigureIsUndecided(t *testing.T) {
+	setup := setupOf(casesOf(100))
+	r := gated(t, played(setup, perfect), played(setup, perfect), config.Gate{Metrics: []config.Metric{config.TaskSuccess}})
+	if r.Outcome != Open || !slices.Equal(r.Untested, []config.Metric{config.TaskSuccess}) {
+		t.Errorf("%s, with %v untested", r.Outcome, r.Untested)
+	}
+}

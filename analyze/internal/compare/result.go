@@ -83,9 +83,13 @@ type Comparison struct {
 	LeftOut       LeftOut         `json:"left_out"`
 }
 
+// AllBroken is true of a run with no readable reply, which would otherwise pass as no worse than an equally broken base.
+func (c *Comparison) AllBroken() bool { return c.NPairs > 0 && c.NBroken == c.NPairs }
+
 // Fails reports whether anything in the comparison fails the gate.
 func (c *Comparison) Fails() bool {
-	return slices.ContainsFunc(c.Metrics, func(m *Metric) bool { return m.Verdict == Regressed }) ||
+	return c.AllBroken() ||
+		slices.ContainsFunc(c.Metrics, func(m *Metric) bool { return m.Verdict == Regressed }) ||
 		slices.ContainsFunc(c.Cases, func(one *Case) bool { return one.Flip != nil && one.Flip.Fails }) ||
 		slices.ContainsFunc(c.Forbidden, func(call ForbiddenCall) bool { return call.Fails }) ||
 		slices.ContainsFunc(c.NewCases, func(group NewCases) bool { return group.Fails })

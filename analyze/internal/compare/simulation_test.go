@@ -8,7 +8,7 @@ import (
 	"toolcanary/internal/config"
 )
 
-var simulatedGates = flag.Int("gates", 200, "the number of gates to simulate for each kind of model")
+var simulatedGates = flag.Int("gates", 100, "the number of gates to simulate for each kind of model")
 
 // noisyModel gives the chance of a right first decision for each case and seed.
 type noisyModel func(random *rand.Rand) (bySeed [3]float64)

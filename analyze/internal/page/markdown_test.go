@@ -2,11 +2,11 @@ package page
 
 import (
 	"html"
+	"math/rand/v2"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
@@ -32,23 +32,24 @@ func parsed(t *testing.T, text string) (tags []string, shown string) {
 	return tag.FindAllString(content, -1), html.UnescapeString(tag.ReplaceAllString(content, ""))
 }
 
-func FuzzMarkdownKeepsTextAsText(f *testing.F) {
-	for _, text := range []string{
-		"a|b", `a\|b`, "<img src=x>", "[a](http://example.com) ![b](c)", "www.example.com", "ann@example.com", "**a** _b_ ~~c~~ `d` snake_case", "# a #", "1. a", "2) b",
-		"- a", "+ a", "---", "===", "> a", "a\n\n# b", "```\nx\n````", "&amp; &#35;", "</details>", "[ ] a", "$x$", "\x1b[2J", `a\`, "    a", ":-:",
-	} {
-		f.Add(text)
+func TestMarkdownKeepsTextAsText(t *testing.T) {
+	pieces := []string{
+		"a|b", `\|`, "<img src=x>", "[a](http://example.com)", "![b](c)", "www.example.com", "ann@example.com", "**", "_", "~~", "`", "snake_case", "#", "1.", "2)",
+		"-", "+", "---", "===", ">", "\n\n", "```\nx\n````", "&amp;", "&#35;", "</details>", "[ ]", "$", "\x1b[2J", `\`, " ", "    ", ":-:", "a", "7", "é",
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		want := termtext.Line(strings.Join(strings.Fields(text), " "))
-		if want == "" || !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return r == '\r' || r == '\v' || r == '\f' || r == 0x85 }) {
-			t.Skip()
+	random := rand.New(rand.NewPCG(1, 2))
+	plain, _ := parsed(t, "plain")
+	for round := range 1000 {
+		text := pieces[round%len(pieces)]
+		for range min(round/len(pieces), random.IntN(4)) {
+			text += pieces[random.IntN(len(pieces))]
 		}
-		plain, _ := parsed(t, "plain")
-		if tags, shown := parsed(t, text); !slices.Equal(tags, plain) || strings.Count(shown, want) < 10 {
+		want := termtext.Line(strings.Join(strings.Fields(text), " "))
+		// Of its eleven places, the code block and the two cells keep or spell out line breaks.
+		if tags, shown := parsed(t, text); want != "" && (!slices.Equal(tags, plain) || strings.Count(shown, want) < 8) {
 			t.Errorf("%q became %v, showing %q", text, tags, shown)
 		}
-	})
+	}
 }
 
 func TestMarkdownMentionsNobody(t *testing.T) {

@@ -15,7 +15,7 @@ func Headline(r *compare.Result) string {
 	case r.Outcome == compare.Incomplete:
 		return "Incomplete: " + counted(r.Unfinished, "trial") + " did not finish, so there is no verdict"
 	case r.Outcome == compare.Failed:
-		return "Failed: the change makes tool choice worse"
+		return "Failed: the change is not safe to ship"
 	case r.Outcome == compare.Open && r.Strict:
 		return "Failed under --strict: undecided"
 	case r.Outcome == compare.Open:
@@ -81,6 +81,9 @@ func verdict(r *compare.Result) page.Section {
 }
 
 func (f *findings) addFailures(r *compare.Result, c *compare.Comparison) {
+	if c.AllBroken() {
+		f.add("Every reply was unreadable, or its request refused, so no choice of a tool was seen. Test the endpoint with toolcanary doctor.")
+	}
 	var forbidden, flips []string
 	for _, call := range c.Forbidden {
 		if call.Fails {
