@@ -42,8 +42,11 @@ func restoreKeyOrder(e *pool.Entry, s *slot) {
 			*read = made
 		}
 	}
+	restore(&e.OutputSchema, s.source.OutputSchema)
+	if e.Schema == s.source.Schema && e.Returns.Arguments == "" {
+		return // in order already, and drafting is slow
+	}
 	d := rules[s.kind].draft(s.source, s.tell)
 	restore(&e.Schema, d.schema)
-	restore(&e.OutputSchema, s.source.OutputSchema)
 	restore(&e.Returns.Arguments, d.returns.Arguments)
 }

@@ -1,5 +1,5 @@
 # Domain neighbours, for a target whose name holds one of the topics. takes is the one parameter; unless is as in recipes.yaml.
-- topics: weather forecast temperature humidity
+- topics: weather humidity
   name: get tide times
   description: Get the times of high and low tide at a harbor.
   takes: "harbor: Name of the harbor"
@@ -109,7 +109,7 @@
   description: List the TLS certificates of an environment, with their expiry dates.
   takes: "environment: Name of the environment"
   unless: certificate tls ssl
-- topics: route direction distance traffic
+- topics: route traffic
   name: list parking garages
   description: List the parking garages near an address.
   takes: "address: Street address"
@@ -134,7 +134,7 @@
   description: List the opening hours of a court's offices.
   takes: "court: Name of the court"
   unless: hour opening
-- topics: triangle circle rectangle factorial gcd prime equation calculator
+- topics: triangle circle rectangle factorial gcd prime equation
   name: get math symbol names
   description: Get the name and the LaTeX command of a mathematical symbol.
   takes: "symbol: The symbol"

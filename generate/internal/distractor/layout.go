@@ -3,11 +3,9 @@ package distractor
 import (
 	"bytes"
 	_ "embed"
-	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"toolcanary/internal/doc"
@@ -28,50 +26,87 @@ var (
 	dash = regexp.MustCompile(`^( *)-(?: |\n|$)`)
 	// A # inside quotes starts no comment.
 	quotedOrComment = regexp.MustCompile(`(?m)[:\[{,] +(?:"(?:\\.|[^"\\])*"|'[^']*')|(?:^|[ \t])#.*`)
-	endOfDocument   = regexp.MustCompile(`(?m)^\.\.\.\s*\z`)
 )
 
-func (l *layout) read(path string, content []byte) ([]*doc.Node, error) {
+func (l *layout) read(path string, content []byte) ([]*entry, error) {
 	plain, err := doc.PlainText(path, content)
 	if err != nil {
 		return nil, err
 	}
-	text := endOfDocument.ReplaceAllString(string(plain), "")
+	text := string(plain)
+	if before, ends := strings.CutSuffix(strings.TrimSpace(text), "\n..."); ends { // nothing could be added after it
+		text = before
+	}
 	if !strings.HasSuffix(text, "\n") {
 		text += "\n"
 	}
-	lines := slices.Collect(strings.Lines(text))
-	if !slices.ContainsFunc(lines, func(line string) bool { line = strings.TrimSpace(line); return line != "" && line[0] != '#' }) {
+	if isBlank(text) {
 		l.head = strings.TrimLeft(text, "\n")
 		return nil, nil
 	}
-	root, err := doc.Parse(path, plain)
-	if err != nil {
-		return nil, err
+	l.part(slices.Collect(strings.Lines(text)))
+	if entries := l.readBlocks(path); entries != nil {
+		return entries, nil
 	}
-	nodes := root.Elements()
-	if !l.part(lines, len(nodes)) {
-		*l = layout{head: header + comments(text)}
-	}
-	return nodes, nil
+	*l = layout{head: header + comments(text)}
+	return parseEntries(path, plain)
 }
 
-// part reports whether lines hold n entries, each under a dash.
-func (l *layout) part(lines []string, n int) bool {
+// readBlocks returns nil unless each block is one sound entry. Only the blocks that a user
+// reshaped go to the YAML parser, which would take many seconds over a large file.
+func (l *layout) readBlocks(path string) []*entry {
+	if l.blocks == nil {
+		return nil
+	}
+	entries, reshaped := make([]*entry, len(l.blocks)), []int{}
+	rest, line := []byte(l.head), 1+strings.Count(l.head, "\n")
+	for i, block := range l.blocks {
+		height := strings.Count(block, "\n")
+		if entries[i] = readBlock(block, l.indent); entries[i] == nil {
+			reshaped, rest = append(reshaped, i), append(rest, block...)
+		} else {
+			entries[i].At, rest = doc.Pos{File: path, Line: line, Column: len(l.indent) + 3}, append(rest, strings.Repeat("\n", height)...)
+		}
+		line += height
+	}
+	if len(reshaped) == 0 && isBlank(strings.TrimPrefix(l.head, "---\n")) {
+		return entries
+	}
+	parsed, err := parseEntries(path, rest)
+	if err != nil || len(parsed) != len(reshaped) {
+		return nil
+	}
+	for n, i := range reshaped {
+		entries[i] = parsed[n]
+	}
+	return entries
+}
+
+// isBlank reports whether text holds nothing but comments.
+func isBlank(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			return false
+		}
+	}
+	return true
+}
+
+// part cuts lines at each dash of the outer list.
+func (l *layout) part(lines []string) {
 	var starts []int
 	for i, line := range lines {
 		if found := dash.FindStringSubmatch(line); found != nil && (starts == nil || found[1] == l.indent) {
 			l.indent, starts = found[1], append(starts, i)
 		}
 	}
-	if n == 0 || len(starts) != n {
-		return false
+	if starts == nil {
+		return
 	}
 	l.head = strings.Join(lines[:starts[0]], "")
 	for i, end := range append(starts[1:], len(lines)) {
 		l.blocks = append(l.blocks, strings.Join(lines[starts[i]:end], ""))
 	}
-	return true
 }
 
 func comments(text string) (lines string) {
@@ -104,7 +139,7 @@ func (l *layout) write(path string, old, entries []*entry) ([]byte, error) {
 			continue
 		}
 		if e != nil {
-			l.writeEntry(&out, e)
+			out.WriteString(e.block(l.indent))
 		}
 		if i < len(l.blocks) {
 			out.WriteString(comments(l.blocks[i]))
@@ -114,21 +149,4 @@ func (l *layout) write(path string, old, entries []*entry) ([]byte, error) {
 		}
 	}
 	return append([]byte{}, out.Bytes()...), nil
-}
-
-var (
-	plainWord   = regexp.MustCompile(`^[A-Za-z][\w-]*$|^\w{6}-\w{6}-\w{6}$`)
-	yamlKeyword = regexp.MustCompile(`(?i)^(?:y|n|yes|no|on|off|true|false|null)$`)
-)
-
-func (l *layout) writeEntry(out *bytes.Buffer, e *entry) {
-	lead := "- "
-	for _, field := range doc.Raw(doc.Compact(e)).Node().Fields {
-		value := field.Value.Text
-		if field.Value.Is(doc.String) && (!plainWord.MatchString(value) || yamlKeyword.MatchString(value)) {
-			value = strconv.Quote(value) // YAML has every escape that Go writes
-		}
-		fmt.Fprintf(out, "%s%s%s: %s\n", l.indent, lead, field.Key, value)
-		lead = "  "
-	}
 }

@@ -29,16 +29,12 @@ func (e *entry) key() key { return key{e.Case, pool.Type(e.Family)} }
 // ReadReview reads a review file. content is nil if there is none yet.
 func ReadReview(path string, content []byte) (*Review, error) {
 	review := &Review{path: path, users: map[key]*entry{}}
-	nodes, err := review.layout.read(path, content)
+	entries, err := review.layout.read(path, content)
 	if err != nil {
 		return nil, err
 	}
-	seen := make(map[key]*entry, len(nodes))
-	for _, node := range nodes {
-		e, err := readEntry(node)
-		if err != nil {
-			return nil, err
-		}
+	seen := make(map[key]*entry, len(entries))
+	for _, e := range entries {
 		if first := seen[e.key()]; first != nil {
 			return nil, e.At.Fault(fmt.Sprintf("the case %q already has a %s distractor, on line %d", e.Case, e.Family, first.At.Line),
 				"Delete one of the two: a case has one distractor of each family.")
@@ -48,6 +44,22 @@ func ReadReview(path string, content []byte) (*Review, error) {
 		}
 	}
 	return review, nil
+}
+
+func parseEntries(path string, content []byte) ([]*entry, error) {
+	root, err := doc.Parse(path, content)
+	if err != nil {
+		return nil, err
+	}
+	var entries []*entry
+	for _, node := range root.Elements() {
+		e, err := readEntry(node)
+		if err != nil {
+			return nil, err
+		}
+		entries = append(entries, e)
+	}
+	return entries, nil
 }
 
 func readEntry(node *doc.Node) (*entry, error) {

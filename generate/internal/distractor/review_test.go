@@ -152,3 +152,14 @@ func FuzzReview(f *testing.F) {
 		}
 	})
 }
+
+func TestTheQuickReaderAgreesWithYAML(t *testing.T) {
+	for _, text := range []string{"plain", "007", "no", "a: b # c", "two\nlines \"quoted\" \\", "é\u2028\x7f\x1b天", "- x", "_-"} {
+		e := entry{Case: text, Family: "domain", Tool: text, Reason: text, Note: text, Veto: true}
+		e.Made = e.hashes()
+		quick, full := readBlock(e.block(""), ""), must(parseEntries("d.yaml", []byte(e.block(""))))[0]
+		if full.At = e.At; quick == nil || *quick != e || *full != e {
+			t.Errorf("%q: read as %+v, and by YAML as %+v", text, quick, full)
+		}
+	}
+}
