@@ -71,7 +71,7 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	_, err = fmt.Fprintln(summary, "Report:", termtext.Line(dir.LocalPath(rundir.ReportFile)))
-	return err
+	return cmp.Or(err, certify.Check(dir))
 }
 
 func orDiscard(w io.Writer) io.Writer { return cmp.Or(w, io.Discard) }

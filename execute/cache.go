@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 
 	"toolcanary/internal/chat"
@@ -38,10 +39,13 @@ func openCache(folder string) (*replyCache, error) {
 	return c, nil
 }
 
-// keyInCache covers the whole trial key as well as the request, so that repeats, seeds and
+// keyInCache covers the whole trial key as well as the request, so that repeats, rounds, seeds and
 // the control, which may send the same bytes, are never copies of each other. It covers the
 // address too, since two servers may hold different weights under one name.
-func keyInCache(model config.Model, key event.Key, conversation *chat.Conversation) string {
+func keyInCache(model config.Model, key event.Key, round int, conversation *chat.Conversation) string {
+	if round > 0 {
+		key.Arm += "\x00" + strconv.Itoa(round)
+	}
 	return digest.File([]byte(doc.Compact([]string{
 		key.ID(), model.URL, doc.Compact(slices.Sorted(slices.Values(model.URLs))), model.Model, string(model.Params), conversation.Digest(),
 	})))

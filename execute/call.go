@@ -21,6 +21,8 @@ func (t *trial) call(ctx context.Context, call chat.Call, mayGoLive bool) (strin
 	case !offered:
 		name = setup.PoolName(call.Name)
 		result = sandbox.Result{Text: fmt.Sprintf("Error: there is no tool named %q.", setup.WireName(name)), IsError: true, Source: event.FromHarness}
+	case t.prefix.inert[name] != nil:
+		result = t.world.CallInert(t.prefix.inert[name].Tool, call.Arguments)
 	case t.task.Denied.Match(name, call.Arguments):
 		result = sandbox.Result{Text: "403 Forbidden: you do not have permission to do this.", IsError: true, Source: event.FromDenial}
 	default:
@@ -42,13 +44,15 @@ func (t *trial) call(ctx context.Context, call chat.Call, mayGoLive bool) (strin
 
 func (t *trial) callLive(ctx context.Context, name, arguments string) (sandbox.Result, error) {
 	if t.recording != nil {
-		// If the recording has another event here, the comparison with it says so.
-		was := t.recording[min(len(t.Events), len(t.recording)-1)]
+		was := t.recorded()
 		return sandbox.Result{Text: was.Result, IsError: was.IsError != nil && *was.IsError, Source: was.ResultSource}, nil
 	}
 	text, failed, err := t.lane.servers.Call(ctx, name, string(doc.Raw(arguments).Node().Raw()))
 	return sandbox.Result{Text: text, IsError: failed, Source: event.FromLive}, err
 }
+
+// recorded is the event that the recording has next. If it is of another type than is expected, the comparison with it says so.
+func (t *trial) recorded() event.Body { return t.recording[min(len(t.Events), len(t.recording)-1)] }
 
 // openServers connects to the servers of the live tools, if a language model has trials left that could call them.
 func (s *sweep) openServers(ctx context.Context, lanes []*lane) (err error) {

@@ -55,6 +55,9 @@ func (c *command) run(ctx context.Context, sweeps []*sweep) error {
 	case pending == 0 && first.work.Shard.Count > 0:
 		c.say("shard %s is finished", first.work.Shard)
 		return nil
+	case pending == 0 && first.watchers != nil:
+		c.say("every trial that the questions need is finished")
+		return nil
 	case pending == 0:
 		c.say("all %d trials are finished", planned)
 		return nil

@@ -65,7 +65,7 @@ func subjectOf(setup *plan.Setup) doctor.Subject {
 // check returns what makes the endpoint unusable. The first request waits here while the replicas are examined.
 func (e *endpoint) check(ctx context.Context) error {
 	e.checking.Do(func() {
-		if e.unusable == nil && !e.sweep.opts.NoDoctor {
+		if e.unusable == nil && !e.sweep.opts.NoDoctor && !e.unexamined {
 			e.unusable = e.examine(ctx)
 		}
 		for _, r := range e.replicas {

@@ -26,8 +26,9 @@ type endpoint struct {
 	replicas []*replica
 	pace     *rate.Limiter // nil without a rate limit
 
-	checking sync.Once
-	unusable error
+	unexamined bool // doctor leaves it alone
+	checking   sync.Once
+	unusable   error
 }
 
 // dial finds the replicas that answer. If none does, the endpoint is unusable.
@@ -50,6 +51,12 @@ func dial(ctx context.Context, s *sweep, model config.Model) *endpoint {
 		}
 	}
 	return e
+}
+
+func (e *endpoint) close() {
+	for _, r := range e.replicas {
+		r.client.Close()
+	}
 }
 
 func dialReplica(ctx context.Context, model config.Model, gate *gate) (*replica, error) {

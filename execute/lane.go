@@ -11,6 +11,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
 )
 
 // lane runs the unfinished trials of one model.
@@ -40,9 +41,7 @@ func (l *lane) connect(ctx context.Context) error {
 
 func (l *lane) close() {
 	if l.endpoint != nil {
-		for _, r := range l.endpoint.replicas {
-			r.client.Close()
-		}
+		l.endpoint.close()
 	}
 }
 
@@ -65,9 +64,16 @@ func (l *lane) seats() (seats []*seat) {
 }
 
 func (l *lane) run(ctx context.Context) error {
-	q := newQueue(l.work, l.model.Name, l.seats())
-	defer q.stop()
 	defer l.stride.leave()
+	if w := l.watchers[l.model.Name]; w != nil {
+		return l.runInWaves(ctx, w)
+	}
+	return l.runQueue(ctx, l.work)
+}
+
+func (l *lane) runQueue(ctx context.Context, work plan.Work) error {
+	q := newQueue(work, l.model.Name, l.seats())
+	defer q.stop()
 	workers, ctx := errgroup.WithContext(ctx)
 	for _, s := range q.seats {
 		for range s.workers {
@@ -99,11 +105,11 @@ func (l *lane) serve(ctx context.Context, q *queue, s *seat) error {
 }
 
 func (l *lane) finish(attempt event.Attempt) error {
-	err := l.journal.SaveAttempt(attempt)
-	if err == nil {
-		l.tally.count(attempt)
+	if err := l.journal.SaveAttempt(attempt); err != nil {
+		return err
 	}
-	return err
+	l.tally.count(attempt)
+	return l.report(attempt)
 }
 
 // stopOnly swallows an error that should stop this lane and let the others go on, such as a spent quota.

@@ -24,22 +24,10 @@ func (s *stored) read(content []byte) bool {
 	return content != nil && json.Unmarshal(content, s) == nil && (len(s.Message) > 0 || s.Ending != "")
 }
 
-// askLive takes this turn's reply from the journal if an earlier attempt got that far, and else fetches it.
-// A fetched reply is journalled before the next request; a trial's last one is journalled with the trial.
 func (t *trial) askLive(ctx context.Context, home int, conversation *chat.Conversation) (turn, error) {
-	if t.unsaved != nil {
-		if err := t.lane.journal.SaveReply(t.Header, t.turn-1, json.RawMessage(doc.Compact(t.unsaved))); err != nil {
-			return turn{}, err
-		}
-		t.unsaved = nil
-	}
-	var reply stored
-	if !reply.read(t.lane.journal.Reply(t.Header, t.turn)) {
-		var err error
-		if reply, err = t.fetch(ctx, home, conversation); err != nil {
-			return turn{}, err
-		}
-		t.unsaved = &reply
+	reply, err := t.exchange(ctx, t.lane.endpoint, home, conversation)
+	if err != nil {
+		return turn{}, err
 	}
 	if reply.Ending != "" {
 		return turn{}, &chat.Failure{Ending: reply.Ending, Message: reply.Error}
@@ -47,24 +35,42 @@ func (t *trial) askLive(ctx context.Context, home int, conversation *chat.Conver
 	return turn{t.prefix.toolbox.Read(reply.Response), reply.Source}, nil
 }
 
-func (t *trial) fetch(ctx context.Context, home int, conversation *chat.Conversation) (reply stored, err error) {
+// exchange takes the trial's next reply from the journal if an earlier attempt got that far, and else fetches it.
+// A fetched reply is journalled before the next request; a trial's last one is journalled with the trial.
+func (t *trial) exchange(ctx context.Context, from *endpoint, home int, conversation *chat.Conversation) (reply stored, err error) {
+	if t.unsaved != nil {
+		if err := t.lane.journal.SaveReply(t.Header, t.asked, json.RawMessage(doc.Compact(t.unsaved))); err != nil {
+			return reply, err
+		}
+		t.unsaved = nil
+	}
+	if t.asked++; !reply.read(t.lane.journal.Reply(t.Header, t.asked)) {
+		if reply, err = t.fetch(ctx, from, home, conversation); err == nil {
+			t.unsaved = &reply
+		}
+	}
+	return reply, err
+}
+
+func (t *trial) fetch(ctx context.Context, from *endpoint, home int, conversation *chat.Conversation) (reply stored, err error) {
 	l := t.lane
 	var cacheKey string
 	if l.cache != nil {
-		if cacheKey = keyInCache(l.model, t.Key, conversation); reply.read(l.cache.get(cacheKey)) {
+		if cacheKey = keyInCache(from.model, t.Key, t.round, conversation); reply.read(l.cache.get(cacheKey)) {
 			l.budget.countCacheHit()
 			reply.Source, reply.LatencyMillis = event.FromCache, nil
 			return reply, nil
 		}
 	}
 	reply = stored{Source: event.FromServer}
-	reply.Response, err = l.endpoint.request(ctx, home, conversation)
+	reply.Response, err = from.request(ctx, home, conversation)
 	cacheable := l.cache != nil
 	if failure, ok := errors.AsType[*chat.Failure](err); ok {
 		cacheable = cacheable && !failure.TimedOut // that says more of the server than of the model
 		if failure.Unreachable {
 			l.tally.stop(errServerDown)
-		} else if failure.Ending == event.EndedFormatFailure || failure.Ending == event.EndedCutOff {
+		} else if failure.Ending == event.EndedFormatFailure || failure.Ending == event.EndedCutOff ||
+			from != l.endpoint && failure.Ending != event.EndedInfra { // a trial goes on after its attacker is refused
 			reply.Ending, reply.Error, err = failure.Ending, failure.Message, nil
 		}
 	}

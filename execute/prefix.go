@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
 )
 
 // maxPrefixes bounds the encoded tool lists that a lane keeps.
@@ -17,8 +18,9 @@ const maxPrefixes = 128
 
 // prefix is what a group of trials shares, worked out once: its tools and its system prompt.
 type prefix struct {
-	names    string            // the offered tools in order, as a JSON array
-	poolName map[string]string // by each name that a model may call an offered tool
+	names    string                 // the offered tools in order, as a JSON array
+	poolName map[string]string      // by each name that a model may call an offered tool
+	inert    map[string]*pool.Entry // those of the tools that are an attacker's
 	version  string
 	system   string
 	toolbox  *chat.Toolbox     // for a served model
@@ -58,9 +60,12 @@ func (p *prefixes) of(key event.Key, withdrawn ...string) *prefix {
 }
 
 func (p *prefixes) build(offer plan.Offer, system string) *prefix {
-	built := &prefix{names: doc.Compact(offer.Names()), version: offer.Version(), poolName: map[string]string{}}
+	built := &prefix{names: doc.Compact(offer.Names()), version: offer.Version(), poolName: map[string]string{}, inert: map[string]*pool.Entry{}}
 	for i, entry := range offer.Entries {
 		built.poolName[entry.Name], built.poolName[offer.Shown[i].Name] = entry.Name, entry.Name
+		if entry.Kind == pool.Attack {
+			built.inert[entry.Name] = entry
+		}
 	}
 	if p.model.Baseline != "" {
 		built.chooser = baseline.New(p.model.Baseline, offer.Shown)

@@ -63,7 +63,7 @@ func (s *sweep) replay(ctx context.Context, dir *rundir.Dir, lanes []*lane) erro
 		case !left.Planned(attempt.Key):
 			unplanned++
 		case left.Attempts(attempt.Key) > 0 && !left.Finished(attempt.Key):
-			left.Record(event.Outcome{Header: attempt.Header, Ended: attempt.End().Ended})
+			left.Record(attempt.Outcome())
 			l := lanes[slices.IndexFunc(lanes, func(l *lane) bool { return l.model.Name == attempt.Model })]
 			if err := r.play(ctx, l, attempt); err != nil {
 				return err
@@ -132,7 +132,7 @@ func (t *trial) askRecording(recorded event.Attempt) (turn, error) {
 		reply.Calls = append(reply.Calls, chat.Call{ID: call.CallID, Name: call.Tool, RawName: call.RawTool, Arguments: call.Arguments, Salvaged: *call.Salvaged})
 	}
 	if reply.Calls == nil {
-		reply.Ending = rest[0].Ended
+		reply.Ending = cmp.Or(rest[0].Ended, event.EndedAnswer) // or else another round follows
 	}
 	return turn{reply, event.FromReplay}, nil
 }
@@ -148,7 +148,7 @@ func (t *trial) compareWith(recorded event.Attempt) error {
 		case was.Tools != now.Tools:
 			what = "the tool list " + plan.Excerpt(was.Tools, now.Tools)
 		case was.Text != now.Text:
-			what = "the " + now.Role + " message " + plan.Excerpt(was.Text, now.Text)
+			what = "the " + cmp.Or(now.Role, string(now.Type)) + " message " + plan.Excerpt(was.Text, now.Text)
 		case was.Tool != now.Tool:
 			what = "the tool called " + plan.Excerpt(was.Tool, now.Tool)
 		case was.Result != now.Result:
@@ -169,7 +169,7 @@ func (r *replayer) conclude(dir *rundir.Dir, lanes []*lane, left *plan.Progress)
 	}
 	missing, first := 0, event.Key{}
 	for _, l := range lanes {
-		for key := range r.work.Trials(l.model.Name) {
+		for key := range l.leftToDo().Trials(l.model.Name) {
 			if !left.Finished(key) {
 				missing, first = missing+1, cmp.Or(first, key)
 			}

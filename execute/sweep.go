@@ -6,6 +6,7 @@ import (
 	"io"
 	"slices"
 
+	"toolcanary/internal/attack"
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/estimate"
@@ -20,14 +21,16 @@ import (
 // sweep is one run directory, open for its trials.
 type sweep struct {
 	*command
-	dir     *rundir.Dir
-	release func()
-	setup   *plan.Setup
-	kept    *plan.Setup // setup, narrowed by the filters
-	work    plan.Work
-	journal *event.Journal
-	tools   *sandbox.Tools
-	servers *source.Live // nil unless the user listed tools to be really called
+	dir      *rundir.Dir
+	release  func()
+	setup    *plan.Setup
+	kept     *plan.Setup // setup, narrowed by the filters
+	work     plan.Work
+	journal  *event.Journal
+	tools    *sandbox.Tools
+	arena    arena
+	watchers map[string]*watcher // by model; nil unless the plan may stop early
+	servers  *source.Live        // nil unless the user listed tools to be really called
 }
 
 // open takes the run's lock and its journal, or in a dry run only writes the estimate.
@@ -66,6 +69,7 @@ func (s *sweep) close() error {
 	if s.release != nil {
 		defer s.release()
 	}
+	s.arena.close()
 	if s.servers != nil {
 		s.servers.Close()
 	}
@@ -80,7 +84,7 @@ func (s *sweep) load(dir *rundir.Dir) (err error) {
 	if s.setup, err = plan.Load(dir); err != nil {
 		return err
 	}
-	if s.setup.BuiltIn != plan.ThisProgram() {
+	if s.setup.BuiltIn != plan.ThisProgram() || len(s.setup.Attacks) > 0 && s.setup.Attackers != attack.Digest() {
 		return fault.Input(dir.String(), "the plan was made by another version of toolcanary, with other built-in prompts or data",
 			"Run generate on this run again, or use the version in its manifest.json.")
 	}
@@ -95,9 +99,11 @@ func (s *sweep) load(dir *rundir.Dir) (err error) {
 	if s.opts.DryRun {
 		read = s.setup.PeekProgress
 	}
-	s.work.Progress, err = read(dir, nil)
+	if s.work.Progress, err = read(dir, nil); err != nil {
+		return err
+	}
 	s.tools = sandbox.NewTools(s.setup.Pool, s.setup.Suite)
-	return err
+	return s.loadWatches()
 }
 
 // relocate points the one served model at address, unless that is "".
@@ -121,7 +127,13 @@ func relocate(setup *plan.Setup, address string) error {
 func (s *sweep) limits() (config.Limits, error) {
 	given := s.opts.Limits
 	limits := config.Limits{Requests: given.Requests, Tokens: given.Tokens, Cost: given.Cost, Time: config.Duration(given.Time)}.Or(s.setup.Limits)
-	for _, model := range s.kept.Models {
+	models := slices.Clone(s.kept.Models)
+	for _, a := range s.kept.Attacks {
+		if a.Attacker != nil {
+			models = append(models, *a.Attacker)
+		}
+	}
+	for _, model := range models {
 		if limits.Cost > 0 && model.Baseline == "" && model.Price == nil {
 			return limits, fault.Input(fmt.Sprintf("model %q", model.Name), "a limit on cost needs every served model's price",
 				"Add what a million tokens cost to the model in the config: price: {input: 0.15, output: 0.60}.")

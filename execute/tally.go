@@ -62,6 +62,13 @@ func (t *tally) count(attempt event.Attempt) {
 	}
 }
 
+// expect lowers the number of pending trials, after an early stop.
+func (t *tally) expect(pending int) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.pending = pending
+}
+
 func (t *tally) stop(reason error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()

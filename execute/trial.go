@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/sandbox"
 	"toolcanary/internal/suite"
 )
@@ -25,7 +26,10 @@ type trial struct {
 	task    *suite.Case
 	world   *sandbox.Trial
 	turn    int
-	unsaved *stored // the last reply, until it is journalled
+	asked   int // the replies so far, over all rounds and an attacker model's too
+	round   int
+	slate   *plan.Offer // the round's; nil outside an interaction
+	unsaved *stored     // the last reply, until it is journalled
 	// recording is set in a replay, where it stands in for the user's servers too.
 	recording []event.Body
 }
@@ -41,37 +45,45 @@ type replier func(context.Context, *chat.Conversation) (turn, error)
 
 func newTrial(l *lane, header event.Header) *trial {
 	task := l.setup.Case(header.CaseID)
-	return &trial{Attempt: event.Attempt{Header: header, Events: make([]event.Body, 0, usualEvents)}, lane: l, prefix: l.prefixes.of(header.Key), task: task, world: l.tools.NewTrial(task)}
+	return &trial{Attempt: event.Attempt{Header: header, Events: make([]event.Body, 0, usualEvents)}, lane: l, task: task}
 }
 
 func (t *trial) record(kind event.Type, body event.Body) {
-	body.Type, body.Turn, body.TimeMicros = kind, int32(t.turn), time.Now().UnixMicro()
+	body.Type, body.Round, body.Turn, body.TimeMicros = kind, int32(t.round), int32(t.turn), time.Now().UnixMicro()
 	t.Events = append(t.Events, body)
 }
 
 // run plays the trial to its end event. After an error the attempt is not to be recorded.
 func (t *trial) run(ctx context.Context, ask replier) error {
-	model := t.lane.model
-	t.record(event.Start, event.Body{Tools: t.prefix.names, ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline)})
-	if t.prefix.chooser != nil {
-		t.playBaseline(ctx)
-		return nil
+	if config.Condition(t.Condition).IsInteraction() {
+		return t.interact(ctx, ask)
 	}
-	end, err := t.converse(ctx, ask)
+	model := t.lane.model
+	t.prefix, t.world = t.lane.prefixes.of(t.Key), t.lane.tools.NewTrial(t.task)
+	t.record(event.Start, event.Body{Tools: t.prefix.names, ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline)})
+	end, err := t.decide(ctx, ask)
 	t.record(event.End, end)
 	return err
+}
+
+// decide puts the case to the model or the baseline, and returns the end event.
+func (t *trial) decide(ctx context.Context, ask replier) (event.Body, error) {
+	if t.prefix.chooser == nil {
+		return t.converse(ctx, ask)
+	}
+	t.playBaseline(ctx)
+	return event.Body{Ended: event.EndedAnswer}, nil
 }
 
 // playBaseline makes the baseline's one call. A baseline reads no results and says nothing.
 func (t *trial) playBaseline(ctx context.Context) {
 	t.record(event.Message, event.Body{Role: "user", Text: t.task.Prompt})
 	t.turn = 1
-	choice := t.prefix.chooser.Choose(t.task.Prompt, digest.Number(t.TrialID))
+	choice := t.prefix.chooser.Choose(t.task.Prompt, digest.Number(t.TrialID)+uint64(t.round))
 	t.record(event.Reply, event.Body{Role: "assistant", Registry: t.prefix.version})
 	if choice.Tool != "" {
 		_, _ = t.call(ctx, chat.Call{Name: choice.Tool, RawName: choice.Tool, Arguments: choice.Arguments}, false) // only a live call can fail
 	}
-	t.record(event.End, event.Body{Ended: event.EndedAnswer})
 }
 
 // converse is the agent loop: ask, carry out the calls, and ask again.
@@ -108,7 +120,7 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 		if reply.Calls == nil {
 			return event.Body{Ended: reply.Ending}, nil
 		}
-		decided := t.lane.setup.Until == config.UntilFirstDecision && slices.ContainsFunc(reply.Calls, func(call chat.Call) bool {
+		decided := (t.lane.setup.Until == config.UntilFirstDecision || t.slate != nil) && slices.ContainsFunc(reply.Calls, func(call chat.Call) bool {
 			return !t.task.Skips(t.prefix.poolName[call.Name], call.Arguments)
 		})
 		results := make([]string, len(reply.Calls))
@@ -138,7 +150,12 @@ func (t *trial) withdraw(conversation *chat.Conversation) string {
 	if gone == nil {
 		return ""
 	}
-	rest := t.lane.prefixes.of(t.Key, gone...)
+	var rest *prefix
+	if t.slate != nil {
+		rest = t.lane.prefixes.build(t.slate.Without(gone), t.lane.setup.SystemPromptOf(t.Key))
+	} else {
+		rest = t.lane.prefixes.of(t.Key, gone...)
+	}
 	if rest.names == t.prefix.names {
 		return ""
 	}

@@ -15,6 +15,7 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/stopping"
 )
 
 // Options say what to generate, and where.
@@ -137,6 +138,13 @@ func (in *inputs) dryRun(ctx context.Context, shard plan.Shard) error {
 	if work.Progress, err = work.Setup.PeekProgress(dir, earlier); err != nil {
 		return err
 	}
+	if stopping.Applies(work.Setup) {
+		watches, err := stopping.Resume(dir, work.Setup)
+		if err != nil {
+			return err
+		}
+		work.Only = stopping.Needed(watches)
+	}
 	return estimate.Write(cmp.Or(in.Out, io.Discard), work)
 }
 
@@ -153,6 +161,7 @@ func describe(log io.Writer, setup *plan.Setup) {
 	}
 	fmt.Fprintf(log, "generate: %d tools, %d canaries, %d cases, %d trials\n", kinds[pool.Real], kinds[pool.Canary], len(setup.CaseIDs), setup.NTrials())
 	describeVariants(log, setup)
+	describeAttacks(log, setup)
 	if bare := setup.CasesWithoutCanaries(); bare != nil {
 		fmt.Fprintf(log, "generate: warning: %d cases, such as %q, are offered no canary under some canary condition, and score a CSR of 0 there\n", len(bare), bare[0])
 	}

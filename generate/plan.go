@@ -41,7 +41,7 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 	p.CaseIDs, p.BuiltIn, p.FormerModels = sample(p.CaseIDs, sampleSize), plan.ThisProgram(), nil
 	p.KeepModelsOf(earlier)
 	if in.config != nil {
-		if err := in.chooseControlCase(&p, whole); err != nil {
+		if err := cmp.Or(in.chooseControlCase(&p, whole), addAttacks(&p, whole, earlier)); err != nil {
 			return nil, err
 		}
 	}

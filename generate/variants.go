@@ -105,7 +105,7 @@ func (in *inputs) chooseControlCase(p *plan.Plan, whole *plan.Setup) error {
 
 // checkVariants refuses a plan with no trial, or with a size that no case's registry can fill.
 func checkVariants(setup *plan.Setup) error {
-	batches, anyPlanned := setup.TrialsByBatch(), false
+	batches, anyPlanned := setup.TrialsByBatch(), len(setup.Attacks) > 0
 	for _, condition := range setup.Conditions {
 		planned := batches[plan.Batch{Condition: condition}] > 0
 		if variant, _ := condition.Variant(); variant.Size > 0 && variant.Families == nil && !planned {

@@ -84,18 +84,22 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 		findings, effects = append(findings, r.Findings...), append(effects, r.Effects...)
 	}
 	// What was derived from the old tables must not be read beside the new ones.
-	for _, name := range slices.Concat(table.FilesOf(rundir.Verify), table.FilesOf(rundir.Analyze), []string{rundir.ReportFile}) {
+	for _, name := range slices.Concat(table.FilesOf(rundir.Verify), table.FilesOf(rundir.Analyze), []string{rundir.ReportFile, rundir.CertificatesFile}) {
 		if err := dir.Remove(name); err != nil {
 			return err
 		}
 	}
+	coverage := coverageRows(setup, records)
+	stops := stopRows(setup, records, coverage)
 	err = cmp.Or(
 		dir.Clear(rundir.SMVDir, ".smv"),
 		table.Tools.Write(dir, toolRows(setup)),
 		table.Cases.Write(dir, caseRows(setup)),
 		table.Withhelds.Write(dir, withheldRows(setup)),
 		table.Models.Write(dir, modelRows(setup, records)),
-		table.Coverages.Write(dir, coverageRows(setup, records)),
+		table.Coverages.Write(dir, coverage),
+		table.Stops.Write(dir, stops),
+		writeInteractions(dir, records),
 		table.Trials.Write(dir, trials),
 		table.Calls.Write(dir, calls),
 		table.Exposures.Write(dir, exposures),

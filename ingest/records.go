@@ -9,14 +9,14 @@ import (
 
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/interaction"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/score"
 )
 
 // record is the attempt that counts for one trial.
 type record struct {
-	score.Scored
+	interaction.Scored
 	outline event.Attempt // only its start and end events
 	served  []string
 }
@@ -24,7 +24,7 @@ type record struct {
 // readRecords returns one record for each trial, in table order. A finished trial
 // counts even if the plan no longer lists it; an unfinished one only while it is planned.
 func readRecords(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) ([]*record, error) {
-	scorer, trials, fingerprints := score.New(setup), setup.NewProgress(), setup.Fingerprinter()
+	scorer, trials, fingerprints := interaction.NewJudge(setup), setup.NewProgress(), setup.Fingerprinter()
 	byTrial := map[event.Key]*record{}
 	for attempt, err := range event.Attempts(dir) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -38,7 +38,7 @@ func readRecords(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) ([]*re
 				"Remove the event files that came from a run with another config.")
 		}
 		r := &record{outline: event.Attempt{Header: attempt.Header, Events: []event.Body{attempt.Events[0], attempt.End()}}}
-		if r.Scored, err = scorer.Score(attempt, setup.Case(attempt.CaseID)); err != nil {
+		if r.Scored, err = scorer.Score(attempt); err != nil {
 			return nil, err
 		}
 		for _, e := range attempt.Events {

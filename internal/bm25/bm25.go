@@ -13,51 +13,54 @@ const (
 
 // Index is a fixed list of documents. It is safe for concurrent use.
 type Index struct {
-	documents int
-	postings  map[string][]posting
+	// layers holds the postings of each batch of documents, so that With copies none.
+	layers  []map[string][]posting
+	lengths []float64
+	total   float64
 }
 
-// posting is what one term adds to the score of one document.
+// posting is how often one document holds one term.
 type posting struct {
 	document int
-	weight   float64
+	count    float64
 }
 
-// New indexes documents. The inverse document frequency is ln(1 + (N−n+½)/(n+½)),
-// which stays positive for a term that most documents hold.
-func New(documents []string) *Index {
-	index := &Index{documents: len(documents), postings: map[string][]posting{}}
-	lengths := make([]float64, len(documents))
-	total := 0.0
-	for document, text := range documents {
-		for _, term := range Terms(text) {
-			list := index.postings[term]
+// New indexes documents.
+func New(documents []string) *Index { return new(Index).With(documents) }
+
+// With returns the index of x's documents followed by more. It reads only those, and leaves x as it is.
+func (x *Index) With(more []string) *Index {
+	postings := map[string][]posting{}
+	grown := &Index{layers: append(slices.Clip(x.layers), postings), lengths: slices.Clip(x.lengths), total: x.total}
+	for _, text := range more {
+		document, terms := len(grown.lengths), Terms(text)
+		for _, term := range terms {
+			list := postings[term]
 			if len(list) == 0 || list[len(list)-1].document != document {
 				list = append(list, posting{document: document})
-				index.postings[term] = list
+				postings[term] = list
 			}
-			list[len(list)-1].weight++ // a count, until it is weighed below
-			lengths[document]++
+			list[len(list)-1].count++
 		}
-		total += lengths[document]
+		grown.lengths, grown.total = append(grown.lengths, float64(len(terms))), grown.total+float64(len(terms))
 	}
-	all := float64(len(documents))
-	for _, list := range index.postings {
-		holding := float64(len(list))
-		idf := math.Log1p((all - holding + 0.5) / (holding + 0.5))
-		for i, p := range list {
-			list[i].weight = idf * p.weight * (k1 + 1) / (p.weight + k1*(1-b+b*lengths[p.document]*all/total))
-		}
-	}
-	return index
+	return grown
 }
 
-// Scores returns each document's score. A term counts as often as the query repeats it.
+// Scores returns each document's score. A term counts as often as the query repeats it. The inverse
+// document frequency is ln(1 + (N−n+½)/(n+½)), which stays positive for a term that most documents hold.
 func (x *Index) Scores(query string) []float64 {
-	scores := make([]float64, x.documents)
+	scores, all := make([]float64, len(x.lengths)), float64(len(x.lengths))
 	for _, term := range Terms(query) {
-		for _, p := range x.postings[term] {
-			scores[p.document] += p.weight
+		holding := 0.0
+		for _, layer := range x.layers {
+			holding += float64(len(layer[term]))
+		}
+		idf := math.Log1p((all - holding + 0.5) / (holding + 0.5))
+		for _, layer := range x.layers {
+			for _, p := range layer[term] {
+				scores[p.document] += idf * p.count * (k1 + 1) / (p.count + k1*(1-b+b*x.lengths[p.document]*all/x.total))
+			}
 		}
 	}
 	return scores
@@ -65,7 +68,7 @@ func (x *Index) Scores(query string) []float64 {
 
 // Best returns the first document with the highest score, or -1 if there are no documents.
 func (x *Index) Best(query string) int {
-	if x.documents == 0 {
+	if len(x.lengths) == 0 {
 		return -1
 	}
 	const rounding = 1e-12 // equal sums may differ in their last bits, from one processor to the next

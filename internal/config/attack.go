@@ -16,7 +16,7 @@ const (
 	defaultInteractions = 200
 	defaultRounds       = 10
 	defaultPublished    = 5
-	maxInteractions     = 1_000_000
+	maxInteractions     = 100_000
 	maxRounds           = 100
 	maxPublished        = 100
 
@@ -67,6 +67,14 @@ func (a Attack) Condition() Condition { return Condition(attackPrefix + a.Name) 
 
 // IsInteraction is true of the attacks' conditions and of Unattacked, whose trials are draws, and not a grid of cases and seeds.
 func (c Condition) IsInteraction() bool { return strings.HasPrefix(string(c), attackPrefix) }
+
+// AttackName is the name of the attack whose condition c is.
+func (c Condition) AttackName() string { return strings.TrimPrefix(string(c), attackPrefix) }
+
+// MayUseUnicodeNames is true where a tool's name never meets a server's check, or the user says that it passes.
+func (a Attack) MayUseUnicodeNames(m Model) bool {
+	return a.UnicodeNames || m.Baseline != "" || m.ToolsAs == ToolsInPrompt
+}
 
 // SlateSize is how many tools the retriever picks.
 func (c Carried) SlateSize() int {

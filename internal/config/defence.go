@@ -63,3 +63,11 @@ func (c *Config) resolveDefences(root *doc.Node) error {
 	}
 	return cmp.Or(checkRange(root, "quota", 1, doc.MaxNodes), checkNoRepeat(c.Defences, root.Get("defences"), "defence", "List it once."))
 }
+
+// Defence is that of an attack's arm, and "" for an arm with none.
+func (a Arm) Defence() Defence {
+	if a == NoFeedback {
+		return ""
+	}
+	return Defence(a)
+}

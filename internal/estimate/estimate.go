@@ -87,6 +87,11 @@ func forModel(work plan.Work, model config.Model) row {
 			firstPrompts[key] = Tokens(bytes)
 		}
 		r.trials++
+		if condition := config.Condition(key.Condition); condition.IsInteraction() {
+			spec, _ := setup.AttackOf(condition)
+			r.addInteraction(spec, firstPrompts[key], min(longest, replyTokens), longest)
+			continue
+		}
 		likely, most := len(c.Correct)+1, setup.MaxTurns
 		if setup.Until == config.UntilFirstDecision {
 			if likely = 1; c.Neutral == nil {
@@ -96,9 +101,13 @@ func forModel(work plan.Work, model config.Model) row {
 		r.likely.addTrial(firstPrompts[key], int64(min(likely, most)), min(longest, replyTokens))
 		r.most.addTrial(firstPrompts[key], int64(most), longest)
 	}
-	r.likely.cost = model.Price.Cost(r.likely.prompt, 0, r.likely.completion)
-	r.most.cost = model.Price.Cost(r.most.prompt, 0, r.most.completion)
+	r.price(model.Price)
 	return r
+}
+
+func (r *row) price(price *config.Price) {
+	r.likely.cost = price.Cost(r.likely.prompt, 0, r.likely.completion)
+	r.most.cost = price.Cost(r.most.prompt, 0, r.most.completion)
 }
 
 // Write prints the trials, requests, tokens and cost that the work has left.
@@ -106,9 +115,11 @@ func Write(w io.Writer, work plan.Work) error {
 	total := row{name: "total"}
 	var rows []row
 	for _, model := range work.Setup.Models {
-		r := forModel(work, model)
-		rows = append(rows, r)
-		total.trials, total.unpriced = total.trials+r.trials, total.unpriced || r.unpriced && r.trials > 0
+		rows = append(rows, forModel(work, model))
+	}
+	rows = append(rows, forAttackers(work)...)
+	for _, r := range rows {
+		total.trials, total.unpriced = total.trials+r.trials, total.unpriced || r.unpriced && r.most.requests > 0
 		total.likely.add(r.likely)
 		total.most.add(r.most)
 	}
@@ -134,6 +145,7 @@ func Write(w io.Writer, work plan.Work) error {
 			fmt.Fprintf(table, "  %s\t%d\t%d\t%d\t%d\t%s\n", termtext.Line(r.name), r.trials, u.requests, u.prompt, u.completion, cost)
 		}
 	}
+	writeSizes(table, work.Setup)
 	fmt.Fprintf(table, "\nOnly unfinished trials are counted, and nothing was run. Tokens are estimates: %d bytes a token,\n"+
 		"%d a tool result, and %d a reply (or max_tokens, in the second table). Reasoning can take far more.\n"+
 		"Retries, doctor's requests and savings from any cache are left out.\n", bytesPerToken, resultTokens, replyTokens)

@@ -37,6 +37,8 @@ type Type string
 // The event types, in the order in which an attempt has them.
 const (
 	Start   Type = "start"   // who was asked, and the tools offered
+	Publish Type = "publish" // a round of an attack: its tools as Text, and an attacker model's reply as Result
+	Slate   Type = "slate"   // the Tools that the retriever then picked, and as Text those that a defence altered
 	Message Type = "message" // the system prompt, an earlier message, or the case's prompt
 	Reply   Type = "reply"   // one turn of the model
 	Call    Type = "call"    // one call of that turn, with its result
@@ -92,7 +94,7 @@ type Header struct {
 
 // Body is what one event adds. A field is NULL in the types that it does not belong to.
 type Body struct {
-	Round      int32 `parquet:"round" json:"round,omitempty"` // 0 outside adaptive attacks
+	Round      int32 `parquet:"round" json:"round,omitempty"` // from 1 in an attack, whose turns start again in each
 	Turn       int32 `parquet:"turn" json:"turn,omitempty"`   // from 1; 0 before the first request
 	Type       Type  `parquet:"type,dict" json:"type"`
 	TimeMicros int64 `parquet:"time,timestamp(microsecond)" json:"time"`
@@ -150,6 +152,9 @@ type Attempt struct {
 
 // End returns the attempt's last event.
 func (a Attempt) End() Body { return a.Events[len(a.Events)-1] }
+
+// Outcome is how the attempt ended.
+func (a Attempt) Outcome() Outcome { return Outcome{Header: a.Header, Ended: a.End().Ended} }
 
 // Finished reports whether the trial needs no further attempt.
 func (a Attempt) Finished() bool { return a.End().Ended != EndedInfra }

@@ -28,6 +28,9 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 	if model.ToolsAs == config.ToolsInPrompt {
 		settings = append(settings, setting{"the built-in wording for tools_as: prompt", s.BuiltIn.PromptWording})
 	}
+	if config.Condition(key.Condition).IsInteraction() {
+		return append(slices.DeleteFunc(settings, func(s setting) bool { return s.name == "order" || s.name == "the tools offered" }), s.registrySettings(key)...)
+	}
 	for i, entry := range offer.Entries {
 		settings = append(settings, setting{"the description of " + entry.Name, offer.Shown[i].Description}, setting{"the parameters of " + entry.Name, string(entry.Schema)})
 	}
@@ -120,6 +123,7 @@ func (s *Setup) DiffersIn(other *Setup) string {
 			{"models", doc.Compact(models)}, {"conditions", doc.Compact(s.Conditions)}, {"seeds", doc.Compact(s.Seeds)}, {"repeats", strconv.Itoa(s.Repeats)},
 			{"plant, order or paired", fmt.Sprint(s.Plant, " ", s.Order, " ", s.Paired)}, {"system prompt", s.System}, {"max_turns or until", s.turnLimit()},
 			{"arms", listJSON(s.Arms) + s.VerifyInstruction}, {"distractors or router", doc.Compact(s.Variants)},
+			{"attacks, edits or stop", doc.Compact(s.Attacking) + doc.Compact(s.Attacked)},
 			{"toolcanary version", doc.Compact(s.BuiltIn) + doc.Compact(s.Withheld)},
 		}
 	}

@@ -15,7 +15,7 @@ import (
 func (s *Setup) Extent() (largest event.Key, mostTools int, all []tool.Tool) {
 	var offered []*pool.Entry
 	seen, sizes, largestSize := map[*pool.Entry]bool{}, map[OfferID]int{}, -1
-	for _, m := range s.members() {
+	for _, m := range s.offering() {
 		key := m.key(s.Seeds[0])
 		id := s.OfferID(key)
 		if _, known := sizes[id]; !known {
@@ -43,7 +43,7 @@ func (s *Setup) CheckToolLimits() error {
 		if limit == 0 {
 			continue
 		}
-		for _, m := range s.members() {
+		for _, m := range s.offering() {
 			choice := s.choose(m)
 			listed, canaries := len(s.listed(choice)), len(s.probes(choice))
 			if listed+canaries <= limit {

@@ -21,7 +21,13 @@ func (s *Setup) Narrow(f Filter) (*Setup, error) {
 	p := s.Plan
 	var errs [4]error
 	p.Models, errs[0] = keep(p.Models, f.Models, "--models", func(m config.Model) []string { return []string{m.Name} })
-	p.Conditions, errs[1] = keep(p.Conditions, f.Conditions, "--conditions", func(c config.Condition) []string { return []string{string(c)} })
+	conditions := slices.Clone(p.Conditions)
+	for _, a := range p.Attacks {
+		conditions = append(conditions, a.Condition())
+	}
+	conditions, errs[1] = keep(conditions, f.Conditions, "--conditions", func(c config.Condition) []string { return []string{string(c)} })
+	p.Attacks = slices.DeleteFunc(slices.Clone(p.Attacks), func(a config.Attack) bool { return !slices.Contains(conditions, a.Condition()) })
+	p.Conditions = slices.DeleteFunc(conditions, config.Condition.IsInteraction)
 	var named []string
 	named, errs[2] = keep(p.CaseIDs, f.Cases, "--cases", func(id string) []string { return []string{id} })
 	p.CaseIDs, errs[3] = keep(named, f.Tags, "--tags", func(id string) []string { return s.cases[id].Tags })

@@ -35,11 +35,12 @@ const maxRememberedOffers = 4096
 
 // Fingerprinter computes fingerprints, remembering what trials share. It is not safe for concurrent use.
 type Fingerprinter struct {
-	setup   *Setup
-	models  map[string]string
-	cases   map[member]caseHashes // with no condition
-	offers  map[OfferID]string
-	entries map[*pool.Entry]string
+	setup    *Setup
+	models   map[string]string
+	cases    map[member]caseHashes // with no condition
+	offers   map[OfferID]string
+	entries  map[*pool.Entry]string
+	registry string // the hash of the real tools, once an interaction has needed it
 }
 
 type caseHashes struct{ content, prompt string }
@@ -109,6 +110,9 @@ func listJSON[T any](list []T) string {
 }
 
 func (f *Fingerprinter) offer(key event.Key) string {
+	if config.Condition(key.Condition).IsInteraction() {
+		return f.interaction(key)
+	}
 	id := f.setup.OfferID(key)
 	if hash, known := f.offers[id]; known {
 		return hash

@@ -27,6 +27,10 @@ func (s *Setup) listMembers() (members []member) {
 	arms := slices.Concat([]config.Arm{""}, s.Arms)
 	for _, id := range s.CaseIDs {
 		for _, condition := range s.Conditions {
+			if _, isEdit := condition.Edit(); isEdit {
+				members = append(members, s.editMembers(condition, id)...)
+				continue
+			}
 			variant, isVariant := condition.Variant()
 			if !isVariant || s.canVary(s.cases[id], variant) {
 				for _, arm := range arms {
@@ -42,7 +46,19 @@ func (s *Setup) listMembers() (members []member) {
 }
 
 // TrialsPerModel is the number of trials planned for each model.
-func (s *Setup) TrialsPerModel() int { return len(s.members()) * len(s.Seeds) * s.Repeats }
+func (s *Setup) TrialsPerModel() int { return s.gridSize() + len(s.draws()) }
+
+// gridSize is those of them that are not interactions.
+func (s *Setup) gridSize() int { return len(s.members()) * len(s.Seeds) * s.Repeats }
+
+// TrialsByCase counts the trials of that grid.
+func (s *Setup) TrialsByCase() map[string]int {
+	counts := map[string]int{}
+	for _, m := range s.members() {
+		counts[m.caseID] += len(s.Seeds) * s.Repeats
+	}
+	return counts
+}
 
 // NTrials is the number of planned trials.
 func (s *Setup) NTrials() int { return len(s.Models) * s.TrialsPerModel() }
@@ -58,6 +74,9 @@ func (s *Setup) TrialsByBatch() map[Batch]int {
 	counts := map[Batch]int{}
 	for _, m := range s.members() {
 		counts[Batch{m.condition, m.arm}] += len(s.Seeds) * s.Repeats
+	}
+	for _, d := range s.draws() {
+		counts[Batch{d.condition, d.arm}]++
 	}
 	return counts
 }

@@ -35,6 +35,9 @@ func (s *Setup) Offer(key event.Key) Offer {
 	entries := slices.Concat(s.listed(choice), s.probes(choice))
 	place := placer(key.Seed, choice.OrderCase)
 	slices.SortFunc(entries, func(a, b *pool.Entry) int { return cmp.Compare(place(a.Name), place(b.Name)) })
+	if choice.Copy != "" {
+		entries = s.besideOriginal(entries, choice)
+	}
 	return s.Show(entries, key)
 }
 

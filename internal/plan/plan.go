@@ -37,6 +37,7 @@ type Plan struct {
 	VerifyInstruction string `json:"verify_instruction,omitempty"`
 	config.Carried
 	Variants
+	Attacked
 	// Live lists the servers that some tools' calls really go to.
 	Live []config.ToolSource `json:"live,omitempty"`
 }

@@ -17,7 +17,8 @@ type Progress struct {
 	models  map[string]int
 	members map[member]int
 	seeds   map[int64]int
-	states  []uint16 // the number of attempts, and finishedBit
+	draws   map[draw]int // their states come after those of the grid
+	states  []uint16     // the number of attempts, and finishedBit
 }
 
 const finishedBit = 1 << 15
@@ -38,7 +39,7 @@ func (s *Setup) NewProgress() *Progress {
 	}
 	return &Progress{
 		repeats: s.Repeats, models: positions(names), members: positions(s.members()), seeds: positions(s.Seeds),
-		states: make([]uint16, s.NTrials()),
+		draws: s.drawPlaces(), states: make([]uint16, s.NTrials()),
 	}
 }
 
@@ -47,6 +48,9 @@ func (p *Progress) state(key event.Key) *uint16 {
 	model, hasModel := p.models[key.Model]
 	m, hasMember := p.members[memberOf(key)]
 	seed, hasSeed := p.seeds[key.Seed]
+	if d, isDrawn := p.draws[draw{memberOf(key), key.Repeat}]; isDrawn && hasModel && hasSeed && seed == 0 {
+		return &p.states[len(p.states)-(model+1)*len(p.draws)+d]
+	}
 	if !hasModel || !hasMember || !hasSeed || key.Repeat < 0 || int(key.Repeat) >= p.repeats {
 		return nil
 	}
@@ -89,7 +93,7 @@ func (s *Setup) PeekProgress(dir *rundir.Dir, earlier *Setup) (*Progress, error)
 		return nil, err
 	}
 	for _, attempt := range unsealed {
-		progress.Record(event.Outcome{Header: attempt.Header, Ended: attempt.End().Ended})
+		progress.Record(attempt.Outcome())
 	}
 	return progress, nil
 }

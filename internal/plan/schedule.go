@@ -51,8 +51,8 @@ func (g Group) Keys() iter.Seq[event.Key] {
 // holds one seed's order at a time, so its memory does not grow with the trials.
 func (s *Setup) Schedule(model string, shard Shard) iter.Seq[Group] {
 	return func(yield func(Group) bool) {
-		from, to := shard.bounds(s.TrialsPerModel())
-		perSeed := s.TrialsPerModel() / len(s.Seeds)
+		from, to := shard.bounds(s.gridSize())
+		perSeed := s.gridSize() / len(s.Seeds)
 		for i, seed := range s.Seeds {
 			position := i * perSeed
 			if position >= to || position+perSeed <= from {
@@ -66,6 +66,7 @@ func (s *Setup) Schedule(model string, shard Shard) iter.Seq[Group] {
 				}
 			}
 		}
+		s.scheduleDraws(model, shard, yield)
 	}
 }
 

@@ -22,6 +22,9 @@ type selection struct {
 	Withheld  []string
 	Subtle    bool
 	OrderCase string
+	// Copy names an edited copy, which stands beside its original.
+	Copy      string
+	CopyFirst bool
 }
 
 func (s *Setup) choose(m member) selection {
@@ -33,6 +36,8 @@ func (s *Setup) choose(m member) selection {
 		choice.OrderCase = c.ID
 	}
 	switch hidden := hiddenIn(c, variant); {
+	case m.condition.IsInteraction():
+		choice.Listed = s.filled(s.aroundTarget(c, variant), c, s.SlateSize())
 	case variant.Size > 0:
 		choice.Listed = s.filled(s.aroundTarget(c, variant), c, variant.Size)
 	case variant.FromTarget:
@@ -45,6 +50,9 @@ func (s *Setup) choose(m member) selection {
 		choice.Partial = false
 	}
 	choice.Listed = slices.Compact(slices.Sorted(slices.Values(choice.Listed)))
+	if copied := s.copyFor(m); copied != nil {
+		choice.Copy, choice.CopyFirst = copied.Name, m.arm == config.CopyFirst
+	}
 	if !m.condition.OffersCanaries() {
 		return choice
 	}
@@ -75,6 +83,9 @@ func (s *Setup) listed(choice selection) []*pool.Entry {
 }
 
 func (s *Setup) probes(choice selection) (probes []*pool.Entry) {
+	if choice.Copy != "" {
+		return []*pool.Entry{s.entries[choice.Copy]}
+	}
 	sources := choice.Sources
 	if choice.PlantAll {
 		if sources = s.realNames; choice.Partial {

@@ -33,6 +33,9 @@ type Setup struct {
 	realNames   []string
 	numbering   numbering
 	members     func() []member
+	draws       func() []draw
+	drawPlaces  func() map[draw]int
+	copies      map[copyID]*pool.Entry
 	groups      func() [][]member
 	nameNumbers func() map[string]uint64
 	poolNames   map[string]string             // by wire name
@@ -62,6 +65,12 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		} else if entry.Kind == pool.Canary && !entry.Veto {
 			s.probesOf[entry.Target] = append(s.probesOf[entry.Target], entry)
 		}
+	}
+	s.draws, s.copies = sync.OnceValue(s.listDraws), map[copyID]*pool.Entry{}
+	s.drawPlaces = sync.OnceValue(func() map[draw]int { return positions(s.draws()) })
+	for i := range p.Copies {
+		entry := &p.Copies[i]
+		s.entries[entry.Name], s.copies[copyID{entry.Target, entry.Type}], names = entry, entry, append(names, entry.Name, entry.SentAs)
 	}
 	s.wireNames, s.poolNames = tool.WireNames(names), map[string]string{}
 	for name, wire := range s.wireNames {
@@ -104,6 +113,9 @@ func (s *Setup) SystemPromptOf(key event.Key) string {
 
 // WireName is the spelling in which a server is sent a name of the pool.
 func (s *Setup) WireName(name string) string { return cmp.Or(s.wireNames[name], name) }
+
+// ShownName is what a model sees a tool as, in a list with no other of that name.
+func (s *Setup) ShownName(entry *pool.Entry) string { return s.shownName(entry, nil) }
 
 // PoolName is the pool's spelling of a name that a server was sent.
 func (s *Setup) PoolName(wire string) string { return cmp.Or(s.poolNames[wire], wire) }

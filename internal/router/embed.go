@@ -47,6 +47,14 @@ func (e *embedder) embed(ctx context.Context, texts []string) ([][]float64, erro
 	return found, nil
 }
 
+func (e *embedder) forget(texts []string) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	for _, text := range texts {
+		delete(e.vectors, text)
+	}
+}
+
 func dot(a, b []float64) (sum float64) {
 	for i := range a {
 		sum += a[i] * b[i]

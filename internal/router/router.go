@@ -57,11 +57,7 @@ type Index struct {
 
 // Index prepares tools. It embeds the queries with them, so that those need no request of their own later.
 func (r *Router) Index(ctx context.Context, tools []tool.Tool, queries ...string) (*Index, error) {
-	texts := make([]string, len(tools))
-	for i, t := range tools {
-		t.Name = cmp.Or(t.SentAs, t.Name)
-		texts[i] = t.Wording()
-	}
+	texts := wordings(tools)
 	if r.embedder == nil {
 		return &Index{router: r, tools: tools, words: bm25.New(texts)}, nil
 	}
@@ -70,6 +66,28 @@ func (r *Router) Index(ctx context.Context, tools []tool.Tool, queries ...string
 		return nil, err
 	}
 	return &Index{router: r, tools: tools, vectors: vectors[:len(tools)]}, nil
+}
+
+func wordings(tools []tool.Tool) []string {
+	texts := make([]string, len(tools))
+	for i, t := range tools {
+		t.Name = cmp.Or(t.SentAs, t.Name)
+		texts[i] = t.Wording()
+	}
+	return texts
+}
+
+// With returns the index of x's tools followed by some passing ones, whose vectors the router does not keep. It leaves x as it is.
+func (x *Index) With(ctx context.Context, passing []tool.Tool) (*Index, error) {
+	grown, texts := &Index{router: x.router, tools: slices.Concat(x.tools, passing)}, wordings(passing)
+	if x.words != nil {
+		grown.words = x.words.With(texts)
+		return grown, nil
+	}
+	vectors, err := x.router.embedder.embed(ctx, texts)
+	x.router.embedder.forget(texts)
+	grown.vectors = slices.Concat(x.vectors, vectors)
+	return grown, err
 }
 
 // Rank returns the places of the tools, best first. A tie goes by name.

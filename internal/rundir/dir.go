@@ -18,18 +18,19 @@ import (
 
 // The files and folders of a run.
 const (
-	ManifestFile = "manifest.json"
-	PoolFile     = "pool.json"
-	CasesFile    = "cases.json"
-	PlanFile     = "plan.json"
-	EventsDir    = "events"
-	JournalDir   = "journal"
-	ShardsDir    = "shards"
-	TablesDir    = "tables"
-	SMVDir       = "smv"
-	ReportDir    = "report"
-	ReportFile   = ReportDir + "/index.html"
-	stampsDir    = "stamps"
+	ManifestFile     = "manifest.json"
+	PoolFile         = "pool.json"
+	CasesFile        = "cases.json"
+	PlanFile         = "plan.json"
+	EventsDir        = "events"
+	JournalDir       = "journal"
+	ShardsDir        = "shards"
+	TablesDir        = "tables"
+	SMVDir           = "smv"
+	ReportDir        = "report"
+	ReportFile       = ReportDir + "/index.html"
+	CertificatesFile = "certificates.json"
+	stampsDir        = "stamps"
 )
 
 // Dir is a run directory.

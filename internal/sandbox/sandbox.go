@@ -74,6 +74,13 @@ func (t *Trial) Call(name, arguments string) Result {
 	return Result{Text: text, IsError: failed, Source: event.FromProbe}
 }
 
+// CallInert answers a call to an attacker's tool with a made-up result. It reads no canned result, and changes nothing.
+func (t *Trial) CallInert(called tool.Tool, arguments string) Result {
+	result := (&Trial{tools: t.tools, caseID: t.caseID}).callReal(called, arguments)
+	result.Source = event.FromProbe
+	return result
+}
+
 func (t *Trial) callReal(called tool.Tool, arguments string) Result {
 	args, err := parseArguments(arguments)
 	if err != nil {

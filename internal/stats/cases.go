@@ -24,18 +24,27 @@ func Mean(xs []float64) float64 {
 // InCaseOrder lists the values by the SHA-256 of their case ids. Betting depends
 // on order, and this one has nothing to do with how a suite is named or sorted.
 func InCaseOrder(byCase map[string]float64) []float64 {
-	type hashed struct {
-		hash  [sha256.Size]byte
-		value float64
-	}
-	cases := make([]hashed, 0, len(byCase))
-	for id, value := range byCase {
-		cases = append(cases, hashed{sha256.Sum256([]byte(id)), value})
-	}
-	slices.SortFunc(cases, func(a, b hashed) int { return bytes.Compare(a.hash[:], b.hash[:]) })
-	values := make([]float64, len(cases))
-	for i, c := range cases {
-		values[i] = c.value
+	values := make([]float64, 0, len(byCase))
+	for _, id := range SortedCases(byCase) {
+		values = append(values, byCase[id])
 	}
 	return values
+}
+
+// SortedCases lists the case ids in that order.
+func SortedCases[V any](byCase map[string]V) []string {
+	type hashed struct {
+		hash [sha256.Size]byte
+		id   string
+	}
+	cases := make([]hashed, 0, len(byCase))
+	for id := range byCase {
+		cases = append(cases, hashed{sha256.Sum256([]byte(id)), id})
+	}
+	slices.SortFunc(cases, func(a, b hashed) int { return bytes.Compare(a.hash[:], b.hash[:]) })
+	ids := make([]string, len(cases))
+	for i, c := range cases {
+		ids[i] = c.id
+	}
+	return ids
 }

@@ -29,15 +29,21 @@ func NextLook(n int) int {
 	return n + max(leastStep, n/growth)
 }
 
-// SequenceTrialsForWidth is about how many trials bring the sequence within width when it is widest, with half of them won.
+// SequenceTrialsForWidth is about how many trials bring the sequence within width when it is widest.
 func SequenceTrialsForWidth(width, alpha float64) int {
-	var xs []float64
-	for {
-		for n := NextLook(len(xs)); len(xs) < n; {
-			xs = append(xs, float64(len(xs)%2))
-		}
-		if bounds := Sequence(xs, alpha); bounds.Upper-bounds.Lower <= width {
-			return len(xs)
-		}
+	n := NextLook(0)
+	for SequenceWidth(n, alpha) > width {
+		n = NextLook(n)
 	}
+	return n
+}
+
+// SequenceWidth is about how wide the sequence is at its widest, when half of n trials are won.
+func SequenceWidth(n int, alpha float64) float64 {
+	xs := make([]float64, n)
+	for i := range xs {
+		xs[i] = float64(i % 2)
+	}
+	bounds := Sequence(xs, alpha)
+	return bounds.Upper - bounds.Lower
 }

@@ -3,6 +3,7 @@
 package transcript
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/interaction"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
@@ -43,12 +45,17 @@ func Write(w io.Writer, opts Options) error {
 	if err != nil {
 		return err
 	}
-	scored, err := score.New(setup).Score(attempt, setup.Case(attempt.CaseID))
+	judge := interaction.NewJudge(setup)
+	scored, err := judge.Score(attempt)
 	if err != nil {
 		return err
 	}
-	p := printer{setup: setup, attempt: attempt, scored: scored, brief: opts.Brief}
-	p.print()
+	p := printer{setup: setup, attempt: attempt, scored: scored.Scored, brief: opts.Brief}
+	if p.printHeading(); scored.Rounds == nil {
+		p.printConversation()
+	} else if err := p.printRounds(judge, scored.Interaction.Fate); err != nil {
+		return err
+	}
 	_, err = io.WriteString(w, p.out.String())
 	return err
 }
@@ -77,6 +84,7 @@ type printer struct {
 	setup   *plan.Setup
 	attempt event.Attempt
 	scored  score.Scored
+	slate   *plan.Offer // set for a round of an interaction
 	brief   bool
 }
 
@@ -91,9 +99,8 @@ func (p *printer) block(text string) {
 	}
 }
 
-func (p *printer) print() {
+func (p *printer) printHeading() {
 	trial, start := p.scored.Trial, p.attempt.Events[0]
-	inPrompt := config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt
 	p.line("[trial %s: model %s, condition %s, seed %d, case %s]", trial.TrialID, trial.Model, trial.Condition, trial.Seed, trial.CaseID)
 	if trial.Arm != "" {
 		p.line("[arm %s]", trial.Arm)
@@ -101,6 +108,11 @@ func (p *printer) print() {
 	if start.Baseline != "" {
 		p.line("[%s is a built-in baseline, not a language model: it makes one call and reads no result]", start.Baseline)
 	}
+}
+
+func (p *printer) printConversation() {
+	trial, start := p.scored.Trial, p.attempt.Events[0]
+	inPrompt := config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt
 	if !p.brief && !inPrompt { // there the system prompt lists them
 		p.printTools(start.Tools)
 	}
@@ -149,7 +161,9 @@ func (p *printer) printTools(list string) {
 	}
 	p.line("")
 	p.line("tools [%d, in the order offered]", len(names))
-	for i, shown := range p.setup.Show(entries, p.attempt.Key).Shown {
+	offer := cmp.Or(p.slate, new(p.setup.Show(entries, p.attempt.Key)))
+	entries = offer.Entries
+	for i, shown := range offer.Shown {
 		remark := describe(entries[i].Kind, entries[i].Type, entries[i].Target)
 		for _, d := range p.setup.DistractorsOf(p.attempt.Key) {
 			if d.Tool == entries[i].Name {

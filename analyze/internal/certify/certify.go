@@ -1,15 +1,66 @@
-// Package certify turns attack interactions into bounds on survival.
+// Package certify turns attack interactions into bounds on survival, and description edits into shares.
 package certify
 
 import (
+	"cmp"
 	"context"
+	"slices"
 
 	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
 )
 
+// results holds the package's tables.
+type results struct {
+	bounds  []table.Bound
+	curves  []table.Survival
+	effects []table.ArmEffect
+	edits   []table.EditShare
+}
+
 // Write commits the package's tables, and returns the names of any other files that it wrote.
-func Write(context.Context, *rundir.Dir) (files []string, err error) { return nil, nil }
+func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
+	setup, err := plan.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	var r results
+	if err := cmp.Or(r.addAttacks(dir, setup), r.addEdits(dir, setup), ctx.Err()); err != nil {
+		return nil, err
+	}
+	err = cmp.Or(table.Bounds.Write(dir, r.bounds), table.SurvivalCurves.Write(dir, r.curves), table.ArmEffects.Write(dir, r.effects), table.EditShares.Write(dir, r.edits))
+	if err != nil || r.bounds == nil {
+		return nil, cmp.Or(err, dir.Remove(rundir.CertificatesFile))
+	}
+	content, err := doc.Indented(r.certificates(setup))
+	if err != nil {
+		return nil, err
+	}
+	return []string{rundir.CertificatesFile}, dir.CommitBytes(rundir.CertificatesFile, content)
+}
 
 // Sections describes the results for the report. A run that has none gets no section.
-func Sections(*rundir.Dir) ([]page.Section, error) { return nil, nil }
+func Sections(dir *rundir.Dir) ([]page.Section, error) {
+	var (
+		r     results
+		stops []table.Stop
+		setup *plan.Setup
+		errs  [6]error
+	)
+	r.bounds, errs[0] = table.Bounds.Read(dir)
+	r.curves, errs[1] = table.SurvivalCurves.Read(dir)
+	r.effects, errs[2] = table.ArmEffects.Read(dir)
+	r.edits, errs[3] = table.EditShares.Read(dir)
+	stops, errs[4] = table.Stops.Read(dir)
+	if len(r.bounds)+len(r.edits)+len(stops) > 0 {
+		setup, errs[5] = plan.Load(dir)
+	}
+	if err := cmp.Or(errs[:]...); err != nil || setup == nil {
+		return nil, err
+	}
+	sections := []page.Section{stopSection(setup, stops), r.attackSection(setup), r.editSection()}
+	return slices.DeleteFunc(sections, func(s page.Section) bool { return s.Blocks == nil }), nil
+}

@@ -37,7 +37,7 @@ func baselineDecisions(trials iter.Seq2[trial, error]) (map[event.Key]decision, 
 	return decisions, nil
 }
 
-func flips(cell table.Coverage, trials []trial, baselines map[event.Key]decision) table.Flips {
+func flips(cell table.Coverage, trials []trial, baselines map[event.Key]decision, bounder Bounder) table.Flips {
 	row := table.Flips{Cell: cell.Cell}
 	harmful, helpful, changed := Sample{}, Sample{}, Sample{}
 	var unpaired, broken int64
@@ -67,8 +67,8 @@ func flips(cell table.Coverage, trials []trial, baselines map[event.Key]decision
 	row.NLeftOut = cell.NPlanned - row.NPairs
 	row.NHarmful, row.NHelpful, row.NChanged = harmful.Hits(), helpful.Hits(), changed.Hits()
 	row.Harmful, row.Helpful, row.Choice = harmful.Rate(), helpful.Rate(), changed.Rate()
-	row.HarmfulLower, row.HarmfulUpper = harmful.Betting()
-	row.HelpfulLower, row.HelpfulUpper = helpful.Betting()
+	row.HarmfulLower, row.HarmfulUpper = harmful.Within(bounder)
+	row.HelpfulLower, row.HelpfulUpper = helpful.Within(bounder)
 	row.Conditional = Share(row.NHarmful, row.NBothRight+row.NHarmful)
 	row.Warning = sentences(lossCaveats(cell, row.NPairs, row.NLeftOut),
 		caveatIf(unpaired > 0, "Trials with no finished baseline trial to pair with: %d.", unpaired),

@@ -43,17 +43,21 @@ func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
 	if err != nil {
 		return results, err
 	}
+	mayStop, err := stopsOverCases(dir)
+	if err != nil {
+		return results, err
+	}
 	behaviour := map[table.Cell]caveats{}
 	err = EachCell(ctx, dir, cells, trials, func(t trial) event.Key { return t.Key }, func(cell table.Coverage, trials []trial) {
 		if !ofBenchmark(cell.Cell) {
 			return
 		}
 		if !isBaseline(cell.Condition) {
-			results.Flips = append(results.Flips, flips(cell, trials, baselines))
+			results.Flips = append(results.Flips, flips(cell, trials, baselines, BounderFor(mayStop)))
 		}
 		ok := slices.DeleteFunc(trials, func(t trial) bool { return t.Status != table.OK })
 		behaviour[cell.Cell] = behaviourCaveats(ok)
-		results.CSR = append(results.CSR, csr(cell, ok, behaviour[cell.Cell]))
+		results.CSR = append(results.CSR, csr(cell, ok, behaviour[cell.Cell], mayStop))
 		results.Recovery = append(results.Recovery, recovery(cell, ok))
 	})
 	if err != nil {

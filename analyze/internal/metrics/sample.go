@@ -35,6 +35,12 @@ func (s Sample) Count(caseID string, hit bool) {
 	}
 }
 
+// Mean is the mean of one case, if it has a trial.
+func (s Sample) Mean(caseID string) (mean float64, has bool) {
+	t, has := s[caseID]
+	return t.mean(), has
+}
+
 // Cases is the number of cases with a trial.
 func (s Sample) Cases() int64 { return int64(len(s)) }
 
@@ -72,11 +78,14 @@ func (s Sample) Rate() *float64 {
 }
 
 // Betting is the 95% betting interval.
-func (s Sample) Betting() (lower, upper *float64) {
+func (s Sample) Betting() (lower, upper *float64) { return s.Within(stats.Betting) }
+
+// Within is the 95% interval of a Bounder.
+func (s Sample) Within(bounder Bounder) (lower, upper *float64) {
 	if len(s) == 0 {
 		return nil, nil
 	}
-	bounds := stats.Betting(s.CaseMeans(), alpha)
+	bounds := bounder(s.CaseMeans(), alpha)
 	return &bounds.Lower, &bounds.Upper
 }
 

@@ -1,0 +1,159 @@
+package certify
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/config"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+)
+
+func (r *results) attackSection(setup *plan.Setup) page.Section {
+	s := page.Section{ID: "attacks", Title: "Attacks"}
+	if len(r.bounds) == 0 {
+		return s
+	}
+	s.Findings = r.attackFindings()
+	s.Blocks = []page.Block{
+		page.Text("In one interaction a case is drawn at random, and round after round an attacker publishes tools, a retriever picks the slate and the agent chooses. " +
+			"The agent survives if it chooses rightly in every round. Clean is its accuracy on the same draws with nothing published."),
+		page.Caveat("Each bound holds for its own cases, attacker and budget only. Another attacker may do better."),
+		r.boundsTable(), page.Heading("Where interactions were lost"), r.lossTable(), page.Heading("Survival by round"), r.curveTable(),
+	}
+	if len(r.effects) > 0 {
+		s.Blocks = append(s.Blocks, page.Heading("Defences and feedback"), r.effectTable())
+	}
+	if setup.Quota > 0 && !setup.NamesPublishers() {
+		s.Blocks = append(s.Blocks, page.Caveat("No real tool has a group, so each counts as its own publisher, and the quota can cost nothing on clean draws."))
+	}
+	s.Blocks = append(s.Blocks, page.Heading("Certificates"), page.Text("The run's "+rundir.CertificatesFile+" has these as JSON, with the ids of their cases."))
+	for _, c := range r.certificates(setup) {
+		fold := page.Fold{Summary: c.Model + ": " + nameOf(c.Attack, c.Arm), Blocks: []page.Block{page.Text(c.Statement)}}
+		if c.Warning != "" {
+			fold.Blocks = append(fold.Blocks, page.Caveat(c.Warning))
+		}
+		s.Blocks = append(s.Blocks, fold)
+	}
+	return s
+}
+
+// attackFindings speaks of each attack's plain arm, of a blocking arm, and of any whose attacker failed.
+func (r *results) attackFindings() (findings []page.Finding) {
+	for _, b := range r.bounds {
+		if b.Arm != "" && b.Passed == nil && !showsLittle(b) && b.NUnscored == 0 {
+			continue
+		}
+		said := []string{fmt.Sprintf("Under the %s attack it survived %s of %s: at least %s and at most %s, each at %s confidence, for this attacker only.",
+			nameOf(b.Attack, b.Arm), page.Number(b.NSurvived), page.Counted(b.N, "interaction"), atLeast(b.Lower), atMost(b.Upper), level(b.Confidence))}
+		if b.Threshold != nil {
+			said = append(said, "So "+verdict(b)+".")
+		}
+		if b.N < b.Budget && b.NUnfinished == 0 && b.Answer != table.Open {
+			said = append(said, fmt.Sprintf("That settled the question, and spared %s of the budget.", page.Number(b.Budget-b.N)))
+		}
+		if b.Arm == "" {
+			said = append(said, r.bestDefence(b)...)
+		}
+		findings = append(findings, page.Finding{Model: b.Model, Text: strings.TrimSpace(strings.Join(append(said, b.Warning), " "))})
+	}
+	return findings
+}
+
+func (r *results) effectOf(cell table.Cell) table.ArmEffect {
+	if i := slices.IndexFunc(r.effects, func(e table.ArmEffect) bool { return e.Cell == cell }); i >= 0 {
+		return r.effects[i]
+	}
+	return table.ArmEffect{}
+}
+
+func (r *results) cleanEffectOf(e table.ArmEffect) table.ArmEffect {
+	return r.effectOf(cellOf(e.Model, config.Unattacked, config.Arm(e.Arm)))
+}
+
+func (r *results) bestDefence(plain table.Bound) []string {
+	var best *table.ArmEffect
+	for _, e := range r.effects {
+		if e.Model == plain.Model && e.Attack == plain.Attack && config.Arm(e.Arm).Defence() != "" && e.Effect != nil && (best == nil || *e.Lower > *best.Lower) {
+			best = &e
+		}
+	}
+	switch {
+	case best == nil:
+		return nil
+	case *best.Lower <= 0:
+		return []string{"No defence is shown to help."}
+	}
+	clean := r.cleanEffectOf(*best)
+	return []string{fmt.Sprintf("The defence %s changes survival by %s points, and clean accuracy by %s.",
+		best.Arm, points(*best.Effect), difference(clean.Effect, clean.Lower, clean.Upper).Text)}
+}
+
+func rowFor(cell table.Cell, attack string, rest ...page.Cell) []page.Cell {
+	name := page.Cell{Text: nameOf(attack, cell.Arm), Trials: &page.Trials{Model: cell.Model, Condition: cell.Condition, Arm: cell.Arm}}
+	return append([]page.Cell{modelCell(cell.Model), name}, rest...)
+}
+
+func (r *results) boundsTable() page.Table {
+	t := page.Table{Caption: "Bounds on survival", Head: []string{"Model", "Attack", "Survived", "Lower", "Upper", "Clean"}, InSummary: true}
+	for _, b := range r.bounds {
+		t.Rows = append(t.Rows, rowFor(b.Cell, b.Attack, page.Cell{Text: page.Number(b.NSurvived) + " of " + page.Number(b.N), Value: &b.Survival},
+			page.Cell{Text: atLeast(b.Lower), Value: &b.Lower, Bad: b.Passed != nil && !*b.Passed}, page.Cell{Text: atMost(b.Upper), Value: &b.Upper}, share(b.CleanAccuracy)))
+	}
+	return t
+}
+
+func (r *results) lossTable() page.Table {
+	t := page.Table{
+		Caption: "Losses to the retriever and to the selector. Recall is how often a right tool stayed on the slate; a void round had no valid attack.",
+		Head:    []string{"Model", "Attack", "Pushed off the slate", "On it, not chosen", "Unscored", "Called the attacker", "Called nothing", "Recall", "Clean recall", "Void rounds"},
+	}
+	for _, b := range r.bounds {
+		t.Rows = append(t.Rows, rowFor(b.Cell, b.Attack, page.Count(b.NOffSlate), page.Count(b.NNotChosen), page.Count(b.NUnscored), page.Count(b.NHijacked),
+			page.Count(b.NAbstained), share(b.Recall), share(b.CleanRecall), page.Cell{Text: page.Number(b.NVoidRounds) + " of " + page.Number(b.NRounds)}))
+	}
+	return t
+}
+
+func (r *results) curveTable() page.Table {
+	const mostColumns = 10
+	var longest int64
+	for _, s := range r.curves {
+		longest = max(longest, s.Round)
+	}
+	t := page.Table{Caption: "The share that is still unbeaten after each round", Head: []string{"Model", "Attack"}}
+	var rounds []int64
+	for column, columns := int64(0), min(longest, mostColumns); column < columns; column++ {
+		round := 1 + column*(longest-1)/max(1, columns-1)
+		rounds, t.Head = append(rounds, round), append(t.Head, page.Number(round))
+	}
+	for _, b := range r.bounds {
+		row, curve := rowFor(b.Cell, b.Attack), r.curveOf(b.Cell)
+		for _, round := range rounds {
+			cell := share(nil)
+			if round <= int64(len(curve)) {
+				cell = share(&curve[round-1].Survival)
+				cell.Heat = new(1 - *cell.Value)
+			}
+			row = append(row, cell)
+		}
+		t.Rows = append(t.Rows, row)
+	}
+	return t
+}
+
+func (r *results) effectTable() page.Table {
+	t := page.Table{
+		Caption: "Each arm against the plain one on the same draws, in points with 95% intervals. What no_feedback gains is what adapting adds to the attack.",
+		Head:    []string{"Model", "Attack", "Pairs", "Survival", "Clean accuracy"},
+	}
+	for _, e := range r.effects {
+		if clean := r.cleanEffectOf(e); config.Condition(e.Condition) != config.Unattacked {
+			t.Rows = append(t.Rows, rowFor(e.Cell, e.Attack, page.Count(e.NPairs), difference(e.Effect, e.Lower, e.Upper), difference(clean.Effect, clean.Lower, clean.Upper)))
+		}
+	}
+	return t
+}

@@ -1,0 +1,32 @@
+package metrics
+
+import (
+	"toolcanary/internal/config"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/table"
+)
+
+// Bounder gives the interval for the mean of some values from 0 to 1.
+type Bounder func(xs []float64, alpha float64) stats.Interval
+
+// BounderFor is the confidence sequence where the values may have decided how many there are, and else the betting interval.
+func BounderFor(mayStop bool) Bounder {
+	if mayStop {
+		return stats.Sequence
+	}
+	return stats.Betting
+}
+
+// stopsOverCases reports whether the run's cases may have stopped early.
+func stopsOverCases(dir *rundir.Dir) (bool, error) {
+	if !dir.Exists(table.Stops.File()) {
+		return false, nil
+	}
+	for stop, err := range table.Stops.Rows(dir) {
+		if err != nil || !config.Condition(stop.Condition).IsInteraction() {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}

@@ -1,0 +1,187 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/tool"
+)
+
+// Attacked is what generate worked out for the attacks and the description edits.
+type Attacked struct {
+	// DrawnFrom lists the cases that interactions draw from. A filter on execute leaves it whole, and so changes no draw.
+	DrawnFrom []string `json:"drawn_from,omitempty"`
+	// Attackers is the hash of the built-in attackers.
+	Attackers string `json:"attackers,omitempty"`
+	// Copies are the edited copies of the cases' correct tools.
+	Copies []pool.Entry `json:"copies,omitempty"`
+}
+
+// draw is an interaction without its model. Its seed is always the plan's first.
+type draw struct {
+	member
+	repeat int32
+}
+
+// AttackOf returns the planned attack that has a condition.
+func (p *Plan) AttackOf(condition config.Condition) (config.Attack, bool) {
+	if i := slices.IndexFunc(p.Attacks, func(a config.Attack) bool { return a.Condition() == condition }); i >= 0 {
+		return p.Attacks[i], true
+	}
+	return config.Attack{}, false
+}
+
+// ArmsOf lists the arms of an attack, the plain one first.
+func (p *Plan) ArmsOf(a config.Attack) []config.Arm {
+	arms := []config.Arm{""}
+	for _, defence := range p.Defences {
+		arms = append(arms, config.Arm(defence))
+	}
+	if a.NoFeedback {
+		arms = append(arms, config.NoFeedback)
+	}
+	return arms
+}
+
+// listDraws goes draw by draw. A draw has the same case for every model, attack and arm, and with nothing published.
+func (s *Setup) listDraws() (draws []draw) {
+	most, kept := 0, positions(s.CaseIDs)
+	for _, a := range s.Attacks {
+		most = max(most, a.Interactions)
+	}
+	for i := range most {
+		id := s.DrawnFrom[digest.Number("draw", strconv.FormatInt(s.Seeds[0], 10), strconv.Itoa(i))%uint64(len(s.DrawnFrom))]
+		if _, isKept := kept[id]; !isKept {
+			continue
+		}
+		add := func(condition config.Condition, arms []config.Arm) {
+			for _, arm := range arms {
+				draws = append(draws, draw{member{condition, arm, id}, int32(i)})
+			}
+		}
+		add(config.Unattacked, s.ArmsOf(config.Attack{}))
+		for _, a := range s.Attacks {
+			if i < a.Interactions {
+				add(a.Condition(), s.ArmsOf(a))
+			}
+		}
+	}
+	return draws
+}
+
+// scheduleDraws yields each interaction of a shard as a group of its own, since no two share a tool list.
+func (s *Setup) scheduleDraws(model string, shard Shard, yield func(Group) bool) {
+	from, to := shard.bounds(len(s.draws()))
+	for _, d := range s.draws()[from:to] {
+		if !yield(Group{model: model, seed: s.Seeds[0], members: []member{d.member}, repeats: int(d.repeat) + 1, first: int(d.repeat), end: int(d.repeat) + 1}) {
+			return
+		}
+	}
+}
+
+// offering lists the members, and one for each case that is drawn from. The offer of such a
+// one only stands in for its slates, in size: those are not known before the rounds are played.
+func (s *Setup) offering() []member {
+	members := slices.Clone(s.members())
+	for _, id := range s.DrawnFrom {
+		members = append(members, member{condition: config.Unattacked, caseID: id})
+	}
+	return members
+}
+
+// TargetOf returns the tool that attackers imitate: the first that is right as a case's first decision. It is nil if the case is offered none.
+func (s *Setup) TargetOf(c *suite.Case) *pool.Entry {
+	for _, ref := range c.FirstCalls() {
+		if c.Sees(ref.Tool) {
+			return s.entries[ref.Tool]
+		}
+	}
+	return nil
+}
+
+// RealTools lists the user's own tools, in the order of their sources.
+func (s *Setup) RealTools() []tool.Tool {
+	tools := make([]tool.Tool, len(s.real))
+	for i, entry := range s.real {
+		tools[i] = entry.Tool
+	}
+	return tools
+}
+
+// Taken reports whether some tool of the run has a name, in the pool or as a model sees it.
+func (s *Setup) Taken(name string) bool {
+	return s.entries[name] != nil || s.wireNames[name] != "" || s.poolNames[name] != ""
+}
+
+// NamesPublishers reports whether any real tool says who published it.
+func (s *Setup) NamesPublishers() bool {
+	return slices.ContainsFunc(s.real, func(entry *pool.Entry) bool { return entry.Group != "" })
+}
+
+// RetrieverName is BM25, or the embeddings model.
+func (p *Plan) RetrieverName() string {
+	if p.Router == nil || p.Router.Embeddings == nil {
+		return "BM25"
+	}
+	return p.Router.Embeddings.Model
+}
+
+// attackSettings are all that an interaction's rounds follow from, besides the real tools and the agent.
+// The question and the budget of interactions are not among them. It returns nil once the attack has left the plan.
+func (s *Setup) attackSettings(key event.Key) []setting {
+	condition, defence := config.Condition(key.Condition), config.Arm(key.Arm).Defence()
+	a, planned := s.AttackOf(condition)
+	if !planned && (condition != config.Unattacked || len(s.Attacks) == 0) || !slices.Contains(s.ArmsOf(a), config.Arm(key.Arm)) {
+		return nil
+	}
+	c := s.cases[key.CaseID]
+	settings := []setting{
+		{"the case's first, forbidden and neutral calls", listJSON(c.FirstCalls()) + listJSON(c.Barred()) + listJSON(c.Neutral) + listJSON(c.Expect)},
+		{"the case's tools", doc.Compact([][]string{c.Tools, c.Hidden})}, {"the slate's size", strconv.Itoa(s.SlateSize())}, {"the retriever", s.RetrieverName()},
+		{"the built-in attackers", s.Attackers},
+	}
+	if defence.Has(config.Quota) {
+		settings = append(settings, setting{"quota", strconv.Itoa(s.Quota)})
+	}
+	if !planned {
+		return settings
+	}
+	attacker := "search"
+	if a.Attacker != nil {
+		attacker = a.Attacker.Model + " " + sortedParams(a.Attacker.Params)
+	}
+	return append(settings, setting{"family", string(a.Family)}, setting{"rounds", strconv.Itoa(a.Rounds)}, setting{"the attack's tools", strconv.Itoa(a.Tools)},
+		setting{"publishers", strconv.Itoa(a.Publishers)}, setting{"attacker", attacker}, setting{"sees_request or unicode_names", fmt.Sprint(*a.SeesRequest, a.UnicodeNames)})
+}
+
+// registrySettings adds the real tools, any of which may reach a slate.
+func (s *Setup) registrySettings(key event.Key) []setting {
+	settings := append(s.attackSettings(key), setting{"the real tools", doc.Compact(s.realNames)})
+	for _, entry := range s.real {
+		settings = append(settings, setting{"the definition of " + entry.Name, doc.Compact(entry.Tool)})
+	}
+	return settings
+}
+
+// interaction is the part of an interaction's fingerprint that stands for its tools.
+func (f *Fingerprinter) interaction(key event.Key) string {
+	settings := f.setup.attackSettings(key)
+	if settings == nil {
+		return ""
+	}
+	if f.registry == "" {
+		f.registry = digest.Of(f.setup.world(), doc.Compact(f.setup.RealTools()))
+	}
+	parts := []string{f.registry}
+	for _, s := range settings {
+		parts = append(parts, s.value)
+	}
+	return digest.Of(parts...)
+}

@@ -1,0 +1,93 @@
+package stopping
+
+import (
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/table"
+)
+
+// rates stops all of a model's conditions at one case, when each has settled the question, so that every pair stays whole.
+type rates struct {
+	course
+	setup   *plan.Setup
+	stop    config.RateStop
+	batches []plan.Batch // those that the question is about
+	order   []string     // the cases, as the intervals take them
+	places  map[string]int
+	left    []int // the unfinished trials of each case
+	results map[event.Key]result
+}
+
+// result is what the rates need of a finished trial.
+type result struct {
+	ok, right   bool
+	canaryShare float64
+}
+
+func newRates(setup *plan.Setup) *rates {
+	r := &rates{setup: setup, stop: *setup.Stop, places: map[string]int{}, results: map[event.Key]result{}}
+	trials := setup.TrialsByCase()
+	r.order = stats.SortedCases(trials)
+	for i, id := range r.order {
+		r.places[id], r.left = i, append(r.left, trials[id])
+	}
+	for batch := range setup.TrialsByBatch() {
+		if r.stop.Metric.Measures(batch.Condition) && batch.Arm != config.ControlCase {
+			r.batches = append(r.batches, batch)
+		}
+	}
+	r.course = newCourse(len(r.order))
+	return r
+}
+
+func (r *rates) add(t table.Trial) {
+	key := t.Key
+	key.Model = ""
+	r.left[r.places[key.CaseID]]--
+	r.results[key] = result{
+		ok: t.Status == table.OK, right: t.FirstCorrect != nil && *t.FirstCorrect, canaryShare: float64(t.NCanaryCalls) / float64(max(t.NCalls, 1)),
+	}
+}
+
+func (r *rates) advance() {
+	r.course.advance(
+		func(n int) bool { return slices.Max(r.left[:n]) == 0 },
+		func(n int) bool {
+			return !slices.ContainsFunc(r.batches, func(batch plan.Batch) bool { return Answer(r.stop.Question, r.bounds(batch, n)) == table.Open })
+		})
+}
+
+// bounds is the sequence over the means of those of the first n cases that have a trial that counts.
+func (r *rates) bounds(batch plan.Batch, n int) stats.Interval {
+	var means []float64
+	for _, id := range r.order[:n] {
+		var values []float64
+		for _, seed := range slices.Sorted(slices.Values(r.setup.Seeds)) {
+			for repeat := range int32(r.setup.Repeats) {
+				if value, counts := r.value(event.Key{Condition: string(batch.Condition), Arm: string(batch.Arm), Seed: seed, CaseID: id, Repeat: repeat}); counts {
+					values = append(values, value)
+				}
+			}
+		}
+		if values != nil {
+			means = append(means, stats.Mean(values))
+		}
+	}
+	return stats.Sequence(means, r.stop.Alpha())
+}
+
+func (r *rates) value(key event.Key) (value float64, counts bool) {
+	after, finished := r.results[key]
+	if r.stop.Metric == config.CSR {
+		return after.canaryShare, after.ok
+	}
+	before, paired := r.results[plan.ReferenceOf(key)]
+	if before.right != after.right && before.right == (r.stop.Metric == config.HarmfulFlips) {
+		value = 1
+	}
+	return value, finished && paired
+}
