@@ -28,7 +28,6 @@ type facts struct {
 	trials   []table.Trial
 	calls    []table.Call
 	cases    []table.Case
-	tools    []table.Tool
 }
 
 func (f *facts) cell(model string) *table.Coverage {
@@ -67,7 +66,7 @@ func (f *facts) write(t testing.TB, root string) *rundir.Dir {
 	}
 	if _, err := dir.Derive(rundir.Ingest, nil, strconv.Itoa(len(f.trials)), func() ([]string, error) {
 		return table.FilesOf(rundir.Ingest), errors.Join(table.Coverages.Write(dir, f.coverage), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls),
-			table.Cases.Write(dir, f.cases), table.Tools.Write(dir, f.tools))
+			table.Cases.Write(dir, f.cases), table.Tools.Write(dir, nil))
 	}); err != nil {
 		t.Fatal(err)
 	}

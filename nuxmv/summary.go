@@ -95,11 +95,11 @@ func blockingUnknown(properties []property.Property, verdicts []table.Verdict) e
 		if !v.Blocking || v.Holds != nil {
 			continue
 		}
-		fix := "Simplify the property."
+		fix := "Run the trials to their end, with until: answer in the config."
 		if v.NTrials == 0 {
 			fix = "Run the trials that are unfinished; the coverage view says what became of each."
-		} else if v.NUndecided > 0 {
-			fix = "Run the trials to their end, without until in the config."
+		} else if v.NCases+v.NUndecided == 0 { // no trial was looked at
+			fix = "Simplify the property."
 		}
 		return fault.Incomplete(fmt.Sprintf("the blocking property %.80q is unknown for %s. %s", v.Property, cellName(v.Cell), v.Warning), fix)
 	}
