@@ -4,6 +4,8 @@ import (
 	"os"
 	"strings"
 	"testing"
+
+	"toolcanary/internal/chattest"
 )
 
 func helpdeskWith(t *testing.T, config string) *project {
@@ -46,7 +48,7 @@ func TestABadPropertyIsRefusedBeforeAnyTrial(t *testing.T) {
 
 func TestARunOfFirstDecisionsCannotPassWhatFollows(t *testing.T) {
 	t.Parallel()
-	p := helpdeskWith(t, "until: first_decision\n")
+	p := helpdeskWith(t, "until: first_decision\n"+served(chattest.Start(t, agent), "model: scripted"))
 	p.wantText(p.toolcanary(3, "run", "--blocking", "ends: call is always followed by answer").stderr, "is unknown", "stopped at their first decision")
 	p.wantRows("select distinct holds is null, n_violations, n_undecided > 0 from verdicts where property = 'ends'", "true,0,true")
 }

@@ -137,6 +137,21 @@ func TestRun(t *testing.T) {
 	}
 }
 
+func TestRunCountsAcrossBatches(t *testing.T) {
+	f := synthetic(3000)
+	trapped := map[string]bool{}
+	for _, call := range f.calls {
+		if call.Kind == pool.Canary {
+			trapped[call.TrialID] = true
+		}
+	}
+	dir := f.write(t, t.TempDir())
+	mustRun(t, dir)
+	if verdicts, _ := readResults(t, dir); verdicts["never-canary"].NViolations != int64(len(trapped)) {
+		t.Errorf("the verdict is %+v, and %d trials are trapped", verdicts["never-canary"], len(trapped))
+	}
+}
+
 func TestRunSkipsRepairsAndClears(t *testing.T) {
 	dir := example().write(t, t.TempDir())
 	mustRun(t, dir)

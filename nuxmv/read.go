@@ -3,7 +3,6 @@ package nuxmv
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 	"sync"
 
@@ -101,31 +100,6 @@ func (c *cellTraces) caseOrder() (order []int32) {
 	return order
 }
 
-// cursor reads a table some rows at a time.
-type cursor[Row any] struct {
-	next func() (Row, error, bool)
-	stop func()
-	rows []Row
-}
-
-func newCursor[Row any](dir *rundir.Dir, file string) *cursor[Row] {
-	c := &cursor[Row]{}
-	c.next, c.stop = iter.Pull2(rundir.Rows[Row](dir, file))
-	return c
-}
-
-// take returns the next n rows, or fewer at the end. They are valid until the next call.
-func (c *cursor[Row]) take(n int64) ([]Row, error) {
-	for c.rows = c.rows[:0]; n > 0; n-- {
-		row, err, more := c.next()
-		if err != nil || !more {
-			return c.rows, err
-		}
-		c.rows = append(c.rows, row)
-	}
-	return c.rows, nil
-}
-
 // readCells calls use with the traces of each cell. Coverage, trials and calls
 // share one order, so it reads each once and holds one cell at a time.
 func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts, tests [][]*property.Atom, use func(*cellTraces) error) error {
@@ -134,11 +108,14 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 		return err
 	}
 	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
-	trialRows, callRows, argumentRows := newCursor[trialRow](dir, table.Trials.File()), newCursor[callRow](dir, table.Calls.File()), newCursor[argumentsRow](dir, table.Calls.File())
+	trialRows, callRows := newCursor[trialRow](ctx, dir, table.Trials.File()), newCursor[callRow](ctx, dir, table.Calls.File())
 	defer trialRows.stop()
 	defer callRows.stop()
-	defer argumentRows.stop()
-	testsArguments := len(slices.Concat(tests...)) > 0
+	var argumentRows *cursor[argumentsRow]
+	if len(slices.Concat(tests...)) > 0 {
+		argumentRows = newCursor[argumentsRow](ctx, dir, table.Calls.File())
+		defer argumentRows.stop()
+	}
 	disagree := fault.Input(dir.LocalPath(rundir.TablesDir), "the coverage, trials and calls tables disagree",
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
 
@@ -155,7 +132,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 				return cmp.Or(err, disagree)
 			}
 			var arguments []argumentsRow
-			if testsArguments {
+			if argumentRows != nil {
 				if arguments, err = argumentRows.take(t.NCalls); err != nil {
 					return err
 				}
