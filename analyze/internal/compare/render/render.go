@@ -10,25 +10,29 @@ import (
 
 // Formats holds each way to write a result, by its name on the command line.
 var Formats = map[string]func(*compare.Result) ([]byte, error){
-	"terminal": terminal,
-	"markdown": markdown,
+	"terminal": fromText(terminal),
+	"markdown": fromText(markdown),
 	"junit":    junit,
 	"json":     json,
+}
+
+func fromText(write func(*compare.Result) string) func(*compare.Result) ([]byte, error) {
+	return func(r *compare.Result) ([]byte, error) { return []byte(write(r)), nil }
 }
 
 // asIs names a model: the sections have labelled them already.
 func asIs(model string) string { return model }
 
 // terminal ends on the verdict, which is where a reader's eye is when the command returns.
-func terminal(r *compare.Result) ([]byte, error) {
+func terminal(r *compare.Result) string {
 	var screen page.Screen
 	for _, section := range append(details(r), verdict(r)) {
 		screen.Summarise(section, asIs)
 	}
-	return []byte(screen.String()), nil
+	return screen.String()
 }
 
-func markdown(r *compare.Result) ([]byte, error) {
+func markdown(r *compare.Result) string {
 	const longestComment = 65_000 // GitHub takes 65,536 characters
 	text := page.Markdown(verdict(r), 2, asIs)
 	for _, section := range details(r) {
@@ -37,5 +41,5 @@ func markdown(r *compare.Result) ([]byte, error) {
 	if len(text) > longestComment {
 		text = text[:strings.LastIndexByte(text[:longestComment], '\n')] + "\n\nThe rest is too long for a comment. The JSON output has it all.\n"
 	}
-	return []byte(text), nil
+	return text
 }
