@@ -61,6 +61,7 @@ func (r run) Caveats() (caveats []caveat) {
 
 // Scope says in one line what the run covers.
 func (r run) Scope() string {
+	conditions := where(r.Conditions, func(c *condition) bool { return c.Cells[0].Coverage.Arm != string(config.ControlCase) })
 	return fmt.Sprintf("%s, %s, %s. Trials that count: %s of %s.", page.Counted(int64(len(r.Models)), "model"),
-		page.Counted(int64(len(r.Conditions)), "condition"), page.Counted(r.NCases, "case"), page.Number(r.Total.NOK), page.Number(r.Total.NPlanned))
+		page.Counted(int64(len(conditions)), "condition"), page.Counted(r.NCases, "case"), page.Number(r.Total.NOK), page.Number(r.Total.NPlanned))
 }
