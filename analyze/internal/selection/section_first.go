@@ -32,7 +32,7 @@ func (r report) firstDecisions() page.Section {
 		part("Expected against chosen", "Trials by the first decision that the case expects and the one that was made.", r.confusionTables()),
 		part("Router", "The router's recall is the share of trials whose slate held a right tool. The selector is judged on those alone.",
 			r.ratesTable("", where(r.cells, func(c table.Cell) bool { return r.rate(c, routerRecall) != nil }),
-				column{"Router recall", routerRecall}, column{"Selector accuracy", selectorAccuracy}, column{"Both", accuracy})),
+				column{"Router recall", routerRecall}, column{"Selector accuracy", selectorAccuracy}, column{"Accuracy on all cases", accuracy})),
 		part("Related cases", "A case marked same_as must get the other case's first decision, and one marked differs_from must get another. A pair can hold with both wrong.",
 			r.ratesTable("", r.cells, column{"Choice kept", sameAsHeld}, column{"Choice changed", differsFromHeld}), r.brokenRelations()))
 	s.Findings = slices.Concat(s.Findings, r.routerFindings(), r.relationFindings())

@@ -24,7 +24,7 @@ func (r report) laterSteps() page.Section {
 	s.Findings = perModel(r.cells, func(c table.Cell) string { return c.Model }, func(cells []table.Cell) string {
 		var said []string
 		for _, c := range []column{{"called a visible, forbidden tool", visibleForbidden}, {"called a hidden tool", hiddenCalls},
-			{"called a withdrawn tool", withdrawnCalls}, {"changed something unasked", unexpectedEffects}} {
+			{"called a withdrawn tool", withdrawnCalls}, {"made a call with an unasked side effect", unexpectedEffects}} {
 			var worst *table.SelectionRate
 			for _, cell := range cells {
 				if row := r.rate(cell, c.metric); row != nil && row.NHits > 0 && (worst == nil || *row.Rate > *worst.Rate) {

@@ -60,7 +60,7 @@ func evidence(e table.TriageExample) page.Code {
 			label = ""
 		}
 	}
-	write("Trial", fmt.Sprintf("%s: %s on %s under %s, seed %d; %s like it", e.TrialID, short(e.Model), short(e.CaseID), page.ConditionName(e.Condition, e.Arm), e.Seed, page.Number(e.NAlike-1)+" more"))
+	write("Trial", fmt.Sprintf("%s: %s on %s under %s, seed %d; %s of this form", e.TrialID, short(e.Model), short(e.CaseID), page.ConditionName(e.Condition, e.Arm), e.Seed, page.Counted(e.NAlike, "trial")))
 	write("Registry", append([]string{strings.TrimSuffix(page.Counted(e.NTools, "tool")+", version "+e.Registry, ", version ")}, e.Tools...)...)
 	write("Input", e.Prompt)
 	write("Expected", excerpt(e.Expected))
