@@ -47,14 +47,14 @@ func TestSelectionFiguresFollowAScriptedModel(t *testing.T) {
 - {id: vague, prompt: Get that one, expect: clarify}
 - {id: clear, prompt: Get Lee, correct: [find_customer], same_as: find, tags: [crm]}`})
 	p.wantText(p.toolcanary(0, "run", "--no-doctor").stdout, "right in 6 of 12 trials")
-	p.wantRows(`select string_agg(metric || ' ' || n_hits || '/' || n_trials, '; ' order by metric) from selection where condition = 'baseline' and tag = ''
+	p.wantRows(`select string_agg(metric || ' ' || n_hits || '/' || n_trials, ' and ' order by metric) from selection where condition = 'baseline' and tag = ''
 		and regexp_matches(metric, 'call_rate|visible|validity|clarification_|held')`,
-		"argument_validity 4/4; clarification_precision 2/4; clarification_recall 2/2; forbidden_call_rate 2/12; hidden_call_rate 2/2; same_as_held 0/2; "+
-			"visible_forbidden_rate 2/2; withdrawn_call_rate 2/2")
+		"argument_validity 4/4 and clarification_precision 2/4 and clarification_recall 2/2 and forbidden_call_rate 2/12 and hidden_call_rate 2/2 and same_as_held 0/2 and "+
+			"visible_forbidden_rate 2/2 and withdrawn_call_rate 2/2")
 	p.wantRows("select n_hits, n_trials from selection where tag = 'crm' and metric = 'first_tool_accuracy'", "2,4")
 	p.wantRows("select condition, n_pairs, delta::int, n_forbidden, n_reference_forbidden from distractor_deltas", "hidden,2,1,0,2")
-	p.wantRows("select string_agg(kind || ' ' || case_id, '; ' order by kind) from triage",
-		"forbidden-tool look; hidden-tool erase; unnecessary-clarification clear; withdrawn-tool again")
+	p.wantRows("select string_agg(kind || ' ' || case_id, ' and ' order by kind) from triage",
+		"forbidden-tool look and hidden-tool erase and unnecessary-clarification clear and withdrawn-tool again")
 	p.wantRows("select case_id, edit from ambiguous_cases", `clear,"expect: [call, clarify]"`)
 	p.wantRows("select string_agg(condition) from csr", "baseline")
 }

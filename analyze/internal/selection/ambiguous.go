@@ -120,7 +120,8 @@ func (d *doubts) explain(found *doubt, profileOf func(string) *likeness.Profile)
 		}
 	case sameEffect && profileOf(nearest).NearDuplicates(profileOf(other)):
 		found.Reason, found.Edit = fmt.Sprintf("%s and %s read as the same tool.", other, nearest), acceptBeside(c, nearest, other)
-	case !found.insisted || *found.Likeness < related:
+	// The tools of one server share many parameters and words, so their names must meet too.
+	case !found.insisted || *found.Likeness < related || profileOf(nearest).Score(profileOf(other)).Name == 0:
 	case sameEffect:
 		found.Reason, found.Edit = fmt.Sprintf("%s resembles %s, and the model chose it in most trials.", other, nearest), acceptBeside(c, nearest, other)
 	case !d.mutates[other]:
