@@ -13,6 +13,9 @@ func Bootstrap(xs []float64, alpha float64, seed uint64) Interval {
 		mean := Mean(xs)
 		return Interval{mean, mean}
 	}
+	if len(xs) >= manyCases {
+		return crowdedBootstrap(xs, alpha, seed)
+	}
 	random := rand.New(rand.NewPCG(seed, 0))
 	means := make([]float64, bootstrapResamples)
 	for i := range means {

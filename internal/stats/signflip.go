@@ -33,6 +33,9 @@ func SignFlip(differences []float64, seed uint64) float64 {
 	if len(sizes) <= mostExactDifferences {
 		return exactShare(sizes, 0, extreme)
 	}
+	if len(sizes) >= manyCases {
+		return crowdedShare(sizes, extreme, seed)
+	}
 	return sampledShare(sizes, extreme, seed)
 }
 
