@@ -45,7 +45,7 @@ func Counted(n int64, noun string) string {
 
 // Rate is the cell of a rate with its interval, over n trials.
 func Rate(rate, lower, upper *float64, n int64) Cell {
-	cell := Cell{Text: Percent(rate), Value: rate, Note: "n = " + Number(n)}
+	cell := Cell{Text: Percent(rate), Value: rate, Lower: lower, Upper: upper, Note: "n = " + Number(n)}
 	if lower != nil {
 		cell.Note = Interval(lower, upper) + ", " + cell.Note
 	}

@@ -47,6 +47,8 @@ type Cell struct {
 	Note string
 	// Value is the number behind Text, for CSV.
 	Value *float64
+	// Lower and Upper are the interval that Text or Note shows, for CSV.
+	Lower, Upper *float64
 	// Heat, from 0 to 1, shades the cell.
 	Heat *float64
 	// Bad marks a failure.
