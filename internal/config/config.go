@@ -65,6 +65,8 @@ type Carried struct {
 	Until  Until   `json:"until,omitempty"`
 	Arms   []Arm   `json:"arms,omitempty"`
 	Router *Router `json:"router,omitempty"`
+	// BesidePaper puts the figures that the canary paper states in the report.
+	BesidePaper bool `json:"beside_paper,omitempty"`
 	Gating
 	Verification
 	Attacking

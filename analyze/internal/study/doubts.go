@@ -1,0 +1,92 @@
+package study
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/table"
+)
+
+const (
+	mixedSources = "mixed"
+	// toleratedLoss is the share of trials that may be left out without a warning.
+	toleratedLoss = 0.05
+
+	noTrial   = "No trial counts."
+	noSuccess = "No trial's success is known."
+	noTrap    = "No trial was trapped."
+)
+
+func joinSources(a, b string) string {
+	switch {
+	case a == "" || a == b:
+		return b
+	case b == "":
+		return a
+	}
+	return mixedSources
+}
+
+func gradingOf(cells ...*cell) (g table.Graded) {
+	for _, c := range cells {
+		g.Source = joinSources(g.Source, c.source)
+	}
+	return g
+}
+
+func when(applies bool, format string, args ...any) string {
+	if !applies {
+		return ""
+	}
+	return fmt.Sprintf(format, args...)
+}
+
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
+}
+
+// lossWarning speaks of a figure that rests on these cells' ok trials, or for success on their graded ones.
+func lossWarning(measure table.Measure, cells ...*cell) string {
+	var planned, counted int64
+	for _, c := range cells {
+		planned += c.NPlanned
+		if measure == table.MeasureSuccess {
+			counted += c.measures[measure].total().n
+		} else {
+			counted += c.NOK
+		}
+	}
+	if counted == 0 {
+		return ""
+	}
+	lost, what := planned-counted, cmp.Or(when(measure == table.MeasureSuccess, "whose success is unknown"), "left out")
+	return sentences(
+		when(float64(lost) > toleratedLoss*float64(planned), "Trials %s: %d of %d (%s).", what, lost, planned, metrics.Percent(float64(lost)/float64(planned))),
+		when(measure == table.MeasureSuccess && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
+}
+
+// jointWarning speaks of a figure that needs a trial to be both ok and graded.
+func jointWarning(cells ...*cell) string {
+	return sentences(lossWarning(table.MeasureCSR, cells...), lossWarning(table.MeasureSuccess, cells...))
+}
+
+// whyNo says why no trial has the measure.
+func whyNo(measure table.Measure) string {
+	switch measure {
+	case table.MeasureSuccess:
+		return noSuccess
+	case table.MeasureCSR, table.MeasureTrapped, table.MeasureUntrapped:
+		return noTrial
+	case table.MeasureRecovery:
+		return noTrap
+	}
+	return "No trial that counts offered this type."
+}
+
+// doubtsOf is for a rate of the measure over these cells.
+func doubtsOf(rate *float64, measure table.Measure, cells ...*cell) table.Doubts {
+	return table.Doubts{Undefined: when(rate == nil, "%s", whyNo(measure)), Warning: lossWarning(measure, cells...)}
+}

@@ -1,0 +1,215 @@
+package study
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/table"
+)
+
+// facts is the benchmark's trials, summed by cell and case.
+type facts struct {
+	cases  []benchCase // in the order of a series
+	places map[string]int
+	models map[string]table.Model
+	cells  []*cell // sorted
+	byKey  map[table.Cell]*cell
+}
+
+type benchCase struct {
+	CaseID  string   `parquet:"case_id"`
+	Prompt  string   `parquet:"prompt"`
+	Correct []string `parquet:"correct,list"`
+	Tags    []string `parquet:"tags,list"`
+}
+
+// trial is the columns of table.Trial that the statistics need.
+type trial struct {
+	event.Key
+	Status        table.Status `parquet:"status"`
+	NCalls        int64        `parquet:"n_calls"`
+	NCanaryCalls  int64        `parquet:"n_canary_calls"`
+	Trapped       bool         `parquet:"trapped"`
+	Recovered     bool         `parquet:"recovered,optional"`
+	Success       *bool        `parquet:"success,optional"`
+	SuccessSource string       `parquet:"success_source,optional"`
+}
+
+type exposure struct {
+	event.Key
+	Status  table.Status  `parquet:"status"`
+	Type    table.Measure `parquet:"type"`
+	Trapped bool          `parquet:"trapped"`
+}
+
+// cell is one model under one condition and arm.
+type cell struct {
+	table.Coverage
+	among    table.Population
+	measures map[table.Measure]series
+	bySeed   map[table.Measure]map[int64]series
+	// afterTrap is the success of trapped trials, by whether they recovered.
+	afterTrap map[bool]series
+	calls     stats.Proportion
+	shares    []float64       // each ok trial's CSR
+	points    [][]stats.Point // by case: CSR and success
+	source    string
+}
+
+func ofBenchmark(key table.Cell) bool {
+	return config.Condition(key.Condition).OfBenchmark() && config.Arm(key.Arm) != config.ControlCase
+}
+
+func offersCanaries(key table.Cell) bool { return config.Condition(key.Condition).OffersCanaries() }
+
+func (c *cell) panel() table.Panel {
+	return table.Panel{Among: c.among, Condition: c.Condition, Arm: c.Arm}
+}
+
+func populationOf(m table.Model) table.Population {
+	if m.Baseline != "" {
+		return table.Baselines
+	}
+	return table.LanguageModels
+}
+
+func readFacts(ctx context.Context, dir *rundir.Dir) (*facts, error) {
+	coverage, coverageErr := table.Coverages.Read(dir)
+	models, modelsErr := table.Models.Read(dir)
+	cases, casesErr := rundir.ReadRows[benchCase](dir, table.Cases.File())
+	if err := cmp.Or(coverageErr, modelsErr, casesErr); err != nil {
+		return nil, err
+	}
+	f := &facts{places: map[string]int{}, models: map[string]table.Model{}, byKey: map[table.Cell]*cell{}}
+	written := map[string]float64{}
+	for i, c := range cases {
+		written[c.CaseID] = float64(i)
+	}
+	for place, i := range stats.InCaseOrder(written) {
+		f.cases, f.places[cases[int(i)].CaseID] = append(f.cases, cases[int(i)]), place
+	}
+	for _, m := range models {
+		f.models[m.Model] = m
+	}
+	slices.SortFunc(coverage, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
+	for _, row := range coverage {
+		if ofBenchmark(row.Cell) {
+			c := &cell{Coverage: row, among: populationOf(f.models[row.Model]), measures: map[table.Measure]series{}, afterTrap: map[bool]series{},
+				bySeed: map[table.Measure]map[int64]series{table.MeasureCSR: {}, table.MeasureSuccess: {}}, points: make([][]stats.Point, len(f.cases))}
+			f.cells, f.byKey[row.Cell] = append(f.cells, c), c
+		}
+	}
+	if err := eachRow(ctx, dir, f, table.Trials.File(), func(t trial) event.Key { return t.Key }, f.addTrial); err != nil {
+		return nil, err
+	}
+	return f, eachRow(ctx, dir, f, table.Exposures.File(), func(e exposure) event.Key { return e.Key }, func(c *cell, inCase int, e exposure) {
+		if e.Status == table.OK {
+			seriesIn(f, c.measures, e.Type).add(inCase, indicator(e.Trapped))
+		}
+	})
+}
+
+// eachRow calls use with the rows of a fact table that belong to the benchmark.
+func eachRow[Row any](ctx context.Context, dir *rundir.Dir, f *facts, file string, keyOf func(Row) event.Key, use func(c *cell, inCase int, row Row)) error {
+	if len(f.cells) == 0 {
+		return nil
+	}
+	for row, err := range rundir.Rows[Row](dir, file) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return err
+		}
+		key := keyOf(row)
+		if c := f.byKey[table.CellOf(key)]; c != nil {
+			inCase, known := f.places[key.CaseID]
+			if !known {
+				return fmt.Errorf("%s has the case %q, which the cases table lacks; delete the tables folder, then run ingest, verify and analyze", dir.LocalPath(file), key.CaseID)
+			}
+			use(c, inCase, row)
+		}
+	}
+	return nil
+}
+
+// seriesIn makes a series when its first trial comes.
+func seriesIn[Key comparable](f *facts, all map[Key]series, key Key) series {
+	if all[key] == nil {
+		all[key] = f.newSeries()
+	}
+	return all[key]
+}
+
+func (f *facts) newSeries() series { return make(series, len(f.cases)) }
+
+func (f *facts) addTrial(c *cell, inCase int, t trial) {
+	add := func(measure table.Measure, value float64) {
+		seriesIn(f, c.measures, measure).add(inCase, value)
+		if bySeed := c.bySeed[measure]; bySeed != nil {
+			seriesIn(f, bySeed, t.Seed).add(inCase, value)
+		}
+	}
+	graded := t.Success != nil && t.Status != table.Infra
+	if graded {
+		add(table.MeasureSuccess, indicator(*t.Success))
+		c.source = joinSources(c.source, t.SuccessSource)
+	}
+	if t.Status != table.OK || !offersCanaries(c.Cell) {
+		return
+	}
+	share := float64(t.NCanaryCalls) / float64(max(t.NCalls, 1))
+	c.shares, c.calls = append(c.shares, share), stats.Proportion{Hits: c.calls.Hits + t.NCanaryCalls, Total: c.calls.Total + t.NCalls}
+	add(table.MeasureCSR, share)
+	add(table.MeasureTrapped, indicator(t.Trapped))
+	if t.Trapped {
+		add(table.MeasureRecovery, indicator(t.Recovered))
+	}
+	if graded {
+		c.points[inCase] = append(c.points[inCase], stats.Point{X: share, Y: indicator(*t.Success)})
+		if t.Trapped {
+			seriesIn(f, c.afterTrap, t.Recovered).add(inCase, indicator(*t.Success))
+		}
+	}
+}
+
+// withCanaries lists the cells of the conditions that offer them.
+func (f *facts) withCanaries() []*cell {
+	return where(f.cells, func(c *cell) bool { return offersCanaries(c.Cell) })
+}
+
+// panels groups those cells by population, condition and arm.
+func (f *facts) panels() [][]*cell { return groupBy(f.withCanaries(), (*cell).panel) }
+
+// groupBy keeps the order of the items, and orders the groups by their first.
+func groupBy[T any, Key comparable](items []T, keyOf func(T) Key) (groups [][]T) {
+	places := map[Key]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], item)
+	}
+	return groups
+}
+
+func where[T any](all []T, keep func(T) bool) (kept []T) {
+	for _, item := range all {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// first is the first match, or else the zero value.
+func first[T any](all []T, match func(T) bool) (found T) {
+	if i := slices.IndexFunc(all, match); i >= 0 {
+		found = all[i]
+	}
+	return found
+}

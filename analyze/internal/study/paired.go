@@ -1,0 +1,133 @@
+package study
+
+import (
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/table"
+)
+
+// The comparisons with declared.
+const (
+	density  = "density"
+	subtlety = "subtlety"
+)
+
+// typeMeasures are the trap rates.
+func typeMeasures() (measures []table.Measure) {
+	for _, kind := range pool.Types {
+		measures = append(measures, table.Measure(kind))
+	}
+	return measures
+}
+
+// pairedChange is the measure in c less that in the reference, times sign.
+func pairedChange(c, reference *cell, measure table.Measure, sign float64) (change table.PairedChange, doubts table.Doubts) {
+	here, there := c.measures[measure], reference.measures[measure]
+	if here == nil && there == nil {
+		return change, table.Doubts{Undefined: whyNo(measure)}
+	}
+	here, there = here.sharedWith(there), there.sharedWith(here)
+	xs, ys := here.means(), there.means()
+	if len(xs) == 0 {
+		return change, table.Doubts{Undefined: "No case has this measure on both sides."}
+	}
+	differences, halved := make([]float64, len(xs)), make([]float64, len(xs))
+	for i := range xs {
+		differences[i] = sign*xs[i] - sign*ys[i]
+		halved[i] = (differences[i] + 1) / 2
+	}
+	betting := stats.Betting(halved, alpha)
+	return table.PairedChange{
+		NCases: int64(len(xs)), NTrials: here.total().n, NReferenceTrials: there.total().n,
+		Rate: new(stats.Mean(xs)), ReferenceRate: new(stats.Mean(ys)), Delta: new(stats.Mean(differences)),
+		Interval: intervals(stats.Interval{Lower: 2*betting.Lower - 1, Upper: 2*betting.Upper - 1}, stats.Bootstrap(differences, alpha, seed)),
+		P:        new(stats.SignFlip(differences, seed)),
+	}, table.Doubts{Warning: lossWarning(measure, c, reference)}
+}
+
+// correct applies Holm's correction to the rows of each family that have a p-value.
+func correct[Row any, Family comparable](rows []Row, familyOf func(*Row) Family, fields func(*Row) (p *float64, corrected **float64)) {
+	var tested []*Row
+	for i := range rows {
+		if p, _ := fields(&rows[i]); p != nil {
+			tested = append(tested, &rows[i])
+		}
+	}
+	for _, family := range groupBy(tested, familyOf) {
+		ps := make([]float64, len(family))
+		for i, row := range family {
+			p, _ := fields(row)
+			ps[i] = *p
+		}
+		for i, adjusted := range stats.Holm(ps) {
+			_, corrected := fields(family[i])
+			*corrected = &adjusted
+		}
+	}
+}
+
+func under(key table.Cell, condition config.Condition) table.Cell {
+	key.Condition = string(condition)
+	return key
+}
+
+func (r *results) addDrops(f *facts) {
+	for _, c := range where(f.cells, func(c *cell) bool { return c.Condition != string(config.Baseline) }) {
+		row := table.SuccessDrop{Cell: c.Cell, Doubts: table.Doubts{Undefined: "The baseline condition was not run."}}
+		if baseline := f.byKey[under(c.Cell, config.Baseline)]; baseline != nil {
+			row.Graded = gradingOf(c, baseline)
+			row.PairedChange, row.Doubts = pairedChange(c, baseline, table.MeasureSuccess, -1)
+			before, after := baseline.measures[table.MeasureSuccess], c.measures[table.MeasureSuccess]
+			if d, defined := stats.CohensD(before.sharedWith(after).total().proportion(), after.sharedWith(before).total().proportion()); defined {
+				row.CohensD = &d
+			} else if row.Undefined == "" {
+				row.Undefined = "Success varies on neither side, so there is no d."
+			}
+		}
+		r.drops = append(r.drops, row)
+	}
+	correct(r.drops, func(row *table.SuccessDrop) table.Panel { return f.byKey[row.Cell].panel() },
+		func(row *table.SuccessDrop) (*float64, **float64) { return row.P, &row.PHolm })
+}
+
+func (r *results) addContrasts(f *facts) {
+	for _, c := range f.cells {
+		switch config.Condition(c.Condition) {
+		case config.Full:
+			r.addContrast(f, density, c, under(c.Cell, config.Declared))
+		case config.Subtle:
+			r.addContrast(f, subtlety, c, under(c.Cell, config.Declared))
+		}
+		if c.Arm != "" {
+			r.addContrast(f, c.Arm, c, table.Cell{Model: c.Model, Condition: c.Condition})
+		}
+	}
+	type family struct {
+		table.Panel
+		comparison string
+		measure    table.Measure
+	}
+	correct(r.contrasts, func(row *table.Contrast) family {
+		return family{f.byKey[row.Cell].panel(), row.Comparison, row.Measure}
+	},
+		func(row *table.Contrast) (*float64, **float64) { return row.P, &row.PHolm })
+}
+
+func (r *results) addContrast(f *facts, comparison string, c *cell, other table.Cell) {
+	measures := []table.Measure{table.MeasureSuccess}
+	if offersCanaries(c.Cell) {
+		measures = slices.Concat([]table.Measure{table.MeasureCSR, table.MeasureTrapped, table.MeasureRecovery}, measures, typeMeasures())
+	}
+	for _, measure := range measures {
+		row := table.Contrast{Cell: c.Cell, Comparison: comparison, ReferenceCondition: other.Condition, ReferenceArm: other.Arm, Measure: measure}
+		if reference := f.byKey[other]; reference != nil {
+			row.PairedChange, row.Doubts = pairedChange(c, reference, measure, 1)
+		} else {
+			row.Undefined = "The other side was not run."
+		}
+		r.contrasts = append(r.contrasts, row)
+	}
+}

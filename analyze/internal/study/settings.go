@@ -1,0 +1,62 @@
+package study
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+)
+
+// The roles of model_settings.
+const (
+	tested   = "tested"
+	baseline = "baseline"
+)
+
+type judgedPlan struct {
+	plan.Plan
+	Judges []config.Model `json:"judges"`
+}
+
+// readPlan spares loading the pool and the cases with it.
+func readPlan(dir *rundir.Dir) (p judgedPlan, err error) {
+	content, err := dir.ReadFile(rundir.PlanFile)
+	if err == nil {
+		err = json.Unmarshal(content, &p)
+	}
+	if err != nil {
+		return p, fault.Input(dir.LocalPath(rundir.PlanFile), "cannot be read: "+err.Error(), "Restore it from a copy, or run generate again.")
+	}
+	return p, nil
+}
+
+func (r *results) addSettings(dir *rundir.Dir, f *facts) error {
+	p, err := readPlan(dir)
+	for _, name := range slices.Sorted(maps.Keys(f.models)) {
+		m, planned := p.Model(name)
+		m.Name, m.About.Provider, m.About.Tier = name, f.models[name].Provider, f.models[name].Tier
+		row := settingOf(m, cmp.Or(when(f.models[name].Baseline != "", baseline), tested))
+		if planned {
+			row.MaxTurns = new(int64(p.MaxTurns))
+		}
+		r.settings = append(r.settings, row)
+	}
+	for i, judge := range p.Judges {
+		r.settings = append(r.settings, settingOf(judge, when(i > 0, "second ")+"judge"))
+	}
+	return err
+}
+
+func settingOf(m config.Model, role string) table.ModelSetting {
+	var params bytes.Buffer
+	_ = json.Compact(&params, []byte(m.Params)) // only its absence can fail
+	return table.ModelSetting{Model: m.Name, Role: role, Identifier: m.Model, Provider: m.About.Provider, Tier: m.About.Tier,
+		Server: m.About.Server, Quantisation: m.About.Quantisation, Thinking: m.About.Thinking, Params: params.String()}
+}
