@@ -11,6 +11,7 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/sheet"
+	"toolcanary/internal/tool"
 )
 
 // The columns whose cells are not plain text. Any of them may hold YAML or JSON in brackets.
@@ -30,8 +31,8 @@ var (
 	localNumber = regexp.MustCompile(`^-?\d[\d.]*(,[\d.,]*\d|(,\d+)?E\+\d+)$`)
 )
 
-// ParseFile returns a file of cases as a tree that Read takes, whatever its format.
-func ParseFile(path string) (*doc.Node, error) {
+// parseFile returns a file of cases as a tree that Read takes, whatever its format.
+func parseFile(path string, tools []tool.Tool) (*doc.Node, error) {
 	if suffix := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods"}, suffix) {
 		return doc.ReadFile(path)
 	}
@@ -39,15 +40,16 @@ func ParseFile(path string) (*doc.Node, error) {
 	if err != nil {
 		return nil, err
 	}
+	known := newRegistry(tools, false)
 	for i, row := range rows.Items {
-		if rows.Items[i], err = caseOfRow(row); err != nil {
+		if rows.Items[i], err = known.caseOfRow(row); err != nil {
 			return nil, err
 		}
 	}
 	return rows, nil
 }
 
-func caseOfRow(row *doc.Node) (*doc.Node, error) {
+func (r registry) caseOfRow(row *doc.Node) (*doc.Node, error) {
 	c := &doc.Node{Kind: doc.Object, Pos: row.Pos}
 	var arguments []doc.Field
 	for _, field := range row.Fields {
@@ -65,7 +67,7 @@ func caseOfRow(row *doc.Node) (*doc.Node, error) {
 			c.Fields = append(c.Fields, doc.Field{Key: column, Value: value, Pos: field.Pos})
 		}
 	}
-	return c, addArguments(c, arguments)
+	return c, r.addArguments(c, arguments)
 }
 
 func readCell(column string, cell *doc.Node) (*doc.Node, error) {
@@ -124,7 +126,7 @@ func moveTo(n *doc.Node, at doc.Pos) {
 }
 
 // addArguments turns the columns args.PARAMETER into assertions on the tools of the first step.
-func addArguments(c *doc.Node, arguments []doc.Field) error {
+func (r registry) addArguments(c *doc.Node, arguments []doc.Field) error {
 	if arguments == nil {
 		return nil
 	}
@@ -137,8 +139,23 @@ func addArguments(c *doc.Node, arguments []doc.Field) error {
 	err := doc.Decode(steps[0], &first)
 	args := &doc.Node{Kind: doc.Object, Pos: at}
 	for _, name := range first.Tools() {
-		args.Set(name, &doc.Node{Kind: doc.Object, Pos: at, Fields: arguments})
+		args.Set(name, &doc.Node{Kind: doc.Object, Pos: at, Fields: r.respell(name, arguments)})
 	}
 	c.Set("args", args)
 	return err
+}
+
+// respell gives arguments the tool's own spelling, since a header may be in any letter case.
+func (r registry) respell(name string, arguments []doc.Field) []doc.Field {
+	if r.schemas[name] == nil || r.properties(name) == nil {
+		return arguments
+	}
+	arguments, properties := slices.Clone(arguments), r.properties(name)
+	for i, argument := range arguments {
+		alike := slices.IndexFunc(properties.Fields, func(f doc.Field) bool { return doc.Keyword(f.Key) == doc.Keyword(argument.Key) })
+		if alike >= 0 && properties.Get(argument.Key) == nil {
+			arguments[i].Key = properties.Fields[alike].Key
+		}
+	}
+	return arguments
 }

@@ -21,7 +21,7 @@ func readSaved(t *testing.T, name, text string) ([]Case, error) {
 }
 
 const sheetOfCases = `Cases for the shop;;
-ID;Prompt;Correct;Forbidden;Expect;Tags;Args.email;args;Answer;Read only;Notes
+ID;Prompt;Correct;Forbidden;Expect;Tags;Args.Email;args;Answer;Read only;Notes
 007;[urgent] Find Lee, please;find;"make, issue";;"a; b";lee@example.test;;12.5;TRUE;mine
 b;Two steps;find -> make | issue;;call|clarify;;;"{""make"": {""title"": {""from"": ""find""}}}";Done;;
 c;Hello;;;answer;;;;{pattern: ^Hi};;

@@ -29,7 +29,7 @@ type Options struct {
 
 // ReadFile reads cases from YAML, JSON, JSON lines or CSV, and checks them against the real tools.
 func ReadFile(path string, tools []tool.Tool, opts Options) ([]Case, error) {
-	root, err := ParseFile(path)
+	root, err := parseFile(path, tools)
 	if err != nil {
 		return nil, err
 	}
