@@ -1,0 +1,130 @@
+// Package judge puts finished trials before a model or a person, who says whether the task was done.
+package judge
+
+import (
+	"cmp"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/config"
+	"toolcanary/internal/digest"
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/termtext"
+)
+
+// longestResult keeps one huge result from crowding the rest out of a judge's context.
+const longestResult = 4000
+
+// Evidence is all that a grader sees. It names no model, condition or kind of tool.
+type Evidence struct {
+	Earlier    []suite.Message     `json:"earlier,omitempty"`
+	Task       string              `json:"task"`
+	Expected   []suite.Expectation `json:"expected_reply,omitempty"`
+	UsualTools []string            `json:"usual_tools"`
+	Calls      []Call              `json:"calls"`
+	Answer     *string             `json:"answer"`
+}
+
+// Call is one call of the evidence.
+type Call struct {
+	Tool      string `json:"tool"`
+	Arguments string `json:"arguments"`
+	Result    string `json:"result"`
+	Failed    bool   `json:"failed,omitempty"`
+}
+
+// Gradable reports whether an attempt is a language model's try at a whole task.
+// One whose first request got no usable reply has failed, and needs no judge.
+func Gradable(start, end event.Body, madeCalls bool) bool {
+	return start.Baseline == "" && end.Round == 0 && end.Ended != event.EndedInfra && end.Ended != event.EndedDecided &&
+		(madeCalls || end.Ended == event.EndedAnswer)
+}
+
+// Attempts yields the gradable attempt of each trial that has one.
+func Attempts(dir *rundir.Dir, setup *plan.Setup) iter.Seq2[event.Attempt, error] {
+	return func(yield func(event.Attempt, error) bool) {
+		for attempt, err := range event.Attempts(dir) {
+			if err != nil {
+				yield(attempt, err)
+				return
+			}
+			madeCalls := slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Type == event.Call })
+			if setup.Case(attempt.CaseID) != nil && Gradable(attempt.Events[0], attempt.End(), madeCalls) && !yield(attempt, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Stamp tells apart two finished attempts at one trial, which merged runs may hold.
+func Stamp(end event.Body) int64 { return end.TimeMicros }
+
+// EvidenceOf leaves out the model's reasoning, and its names wherever it gives them.
+func EvidenceOf(setup *plan.Setup, attempt event.Attempt) Evidence {
+	c, blind := setup.Case(attempt.CaseID), blinder(setup, attempt)
+	evidence := Evidence{Earlier: c.Messages, Task: c.Prompt, Expected: c.Expect, UsualTools: append([]string{}, c.CorrectCalls().Tools()...), Calls: []Call{}}
+	var lastReply string
+	for _, e := range attempt.Events {
+		switch e.Type {
+		case event.Reply:
+			lastReply = e.Text
+		case event.Call:
+			evidence.Calls = append(evidence.Calls, Call{
+				Tool: blind(e.Tool), Arguments: blind(e.Arguments), Result: blind(termtext.Shorten(e.Result, longestResult)), Failed: e.IsError != nil && *e.IsError,
+			})
+		}
+	}
+	if attempt.End().Ended == event.EndedAnswer {
+		evidence.Answer = new(blind(chat.AnswerText(lastReply, config.ToolsAs(attempt.Events[0].ToolsAs) == config.ToolsInPrompt)))
+	}
+	return evidence
+}
+
+// blinder replaces the names of a trial's model. A name that is a plain short word, or that the case uses, may be what the task is about, and stays.
+func blinder(setup *plan.Setup, attempt event.Attempt) func(string) string {
+	const shortestName = 4
+	model, _ := setup.Model(attempt.Model)
+	names := []string{model.Model, model.Model[strings.LastIndex(model.Model, "/")+1:]}
+	for _, e := range attempt.Events {
+		names = append(names, e.ServedModel)
+	}
+	prompt := strings.ToLower(setup.Case(attempt.CaseID).Prompt)
+	names = slices.DeleteFunc(names, func(name string) bool { return len(name) < shortestName || strings.Contains(prompt, strings.ToLower(name)) })
+	if len(names) == 0 {
+		return func(text string) string { return text }
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	names = slices.Compact(names)
+	for i, name := range names {
+		names[i] = regexp.QuoteMeta(strings.ToValidUTF8(name, ""))
+	}
+	pattern := regexp.MustCompile(`(?i)\b(?:` + strings.Join(names, "|") + `)\b`)
+	return func(text string) string { return pattern.ReplaceAllLiteralString(text, "[the assistant]") }
+}
+
+// Sample returns the ids of a fixed sample of the gradable trials. Ids are hashes, so the lowest are a fair draw.
+func Sample(dir *rundir.Dir, setup *plan.Setup, size int) (map[string]bool, error) {
+	var ids []string
+	for attempt, err := range Attempts(dir, setup) {
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, attempt.TrialID)
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	sample := map[string]bool{}
+	for _, id := range ids[:min(size, len(ids))] {
+		sample[id] = true
+	}
+	return sample, nil
+}
+
+// Identity is a hash of what, besides the evidence, decides a judge's verdicts.
+func Identity(judge config.Model) string { return digest.Of(judge.Model, string(judge.Params)) }
