@@ -1,0 +1,100 @@
+package archive
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/parquet-go/parquet-go"
+
+	"toolcanary/internal/rundir"
+)
+
+// Match says how a published table compares with the one made again.
+type Match struct {
+	Table string
+	// Identical is true of the same bytes. Otherwise Difference is "" if every published value came out again.
+	Identical  bool
+	Difference string
+}
+
+// CompareTables goes through the tables of published.
+func CompareTables(published, again *rundir.Dir) (matches []Match, err error) {
+	names, err := published.List(rundir.TablesDir)
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		match := Match{Table: strings.TrimSuffix(path.Base(name), ".parquet"), Difference: "this version does not make it"}
+		if again.Exists(name) {
+			was, wasErr := published.ReadFile(name)
+			now, nowErr := again.ReadFile(name)
+			if err := cmp.Or(wasErr, nowErr); err != nil {
+				return nil, err
+			}
+			if match.Identical, match.Difference = bytes.Equal(was, now), ""; !match.Identical {
+				match.Difference = firstDifference(was, now)
+			}
+		}
+		matches = append(matches, match)
+	}
+	return matches, nil
+}
+
+// firstDifference looks only at the columns of was, since a later version may add some.
+func firstDifference(was, now []byte) string {
+	old, oldErr := parquet.OpenFile(bytes.NewReader(was), int64(len(was)))
+	fresh, freshErr := parquet.OpenFile(bytes.NewReader(now), int64(len(now)))
+	if err := cmp.Or(oldErr, freshErr); err != nil {
+		return "it cannot be read: " + err.Error()
+	}
+	if old.NumRows() != fresh.NumRows() {
+		return fmt.Sprintf("%d rows were published, and %d come out", old.NumRows(), fresh.NumRows())
+	}
+	oldRows, freshRows := parquet.NewReader(old), parquet.NewReader(fresh)
+	defer func() { _, _ = oldRows.Close(), freshRows.Close() }()
+	a, b, columns := make([]parquet.Row, 1), make([]parquet.Row, 1), old.Schema().Columns()
+	for row := range old.NumRows() {
+		_, oldErr = oldRows.ReadRows(a)
+		_, freshErr = freshRows.ReadRows(b)
+		for _, err := range []error{oldErr, freshErr} {
+			if err != nil && !errors.Is(err, io.EOF) {
+				return "it cannot be read: " + err.Error()
+			}
+		}
+		for i, column := range columns {
+			leaf, kept := fresh.Schema().Lookup(column...)
+			if !kept {
+				return "this version has no column " + column[0]
+			}
+			if x, y := valuesOf(a[0], i), valuesOf(b[0], leaf.ColumnIndex); !slices.EqualFunc(x, y, parquet.Equal) {
+				return fmt.Sprintf("in row %d, %s was %.80q and comes out as %.80q", row+1, column[0], spell(x), spell(y))
+			}
+		}
+	}
+	return ""
+}
+
+func valuesOf(row parquet.Row, column int) (values []parquet.Value) {
+	for _, value := range row {
+		if value.Column() == column {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+func spell(values []parquet.Value) string {
+	texts := make([]string, len(values))
+	for i, value := range values {
+		if texts[i] = value.String(); value.Kind() == parquet.Double {
+			texts[i] = fmt.Sprint(value.Double()) // String keeps only a float32's digits
+		}
+	}
+	return strings.Join(texts, ", ")
+}

@@ -1,0 +1,136 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/analyze"
+	"toolcanary/ingest"
+	"toolcanary/internal/archive"
+	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/termtext"
+	"toolcanary/internal/version"
+	"toolcanary/nuxmv"
+)
+
+func packVerb() *cli.Command {
+	verb := verbs.Stage("pack", "write a run as one archive with checksums", func(c *cli.Context) error {
+		dir, release, err := rundir.OpenAfter(rundir.Ingest, c.String("run"))
+		if err != nil {
+			return err
+		}
+		defer release()
+		if !dir.Current(rundir.Analyze) {
+			return fault.Input(dir.String(), "the output of analyze is missing or out of date", "Run: toolcanary analyze --run "+dir.String())
+		}
+		root, err := filepath.Abs(c.String("run"))
+		if err != nil {
+			return err
+		}
+		out := cmp.Or(c.String("out"), filepath.Base(root)+".zip")
+		if filepath.Ext(out) != ".zip" {
+			return fault.Input("--out", "the archive's name must end in .zip", "For example: --out run.zip")
+		}
+		if err := rundir.CommitFile(out, func(w io.Writer) error { return archive.Pack(dir, w) }); err != nil {
+			return err
+		}
+		_, err = fmt.Println(termtext.Line(out))
+		return err
+	})
+	verb.Flags = append(verb.Flags, &cli.StringFlag{Name: "out", Usage: "the zip `FILE` to write", DefaultText: "the run's name with .zip", TakesFile: true})
+	return verb
+}
+
+func reproduceVerb() *cli.Command {
+	return &cli.Command{
+		Name: "reproduce", Usage: "make every table again from a run's events, and say whether they match", ArgsUsage: "[ARCHIVE]",
+		Flags: []cli.Flag{verbs.RunFlag(), &cli.StringFlag{Name: "out", Usage: "keep the run that was made again in the new folder `DIR`", TakesFile: true}},
+		Action: func(c *cli.Context) error {
+			if c.NArg() > 1 || c.NArg() == 1 && c.IsSet("run") {
+				return fault.Input("", "reproduce takes one archive or one run", "Write either: toolcanary reproduce run.zip, or: toolcanary reproduce --run DIR")
+			}
+			scratch, err := os.MkdirTemp("", "toolcanary-")
+			if err != nil {
+				return err
+			}
+			defer func() { _ = os.RemoveAll(scratch) }()
+			published, err := openPublished(cmp.Or(c.Args().First(), c.String("run")), filepath.Join(scratch, "published"), c.NArg() == 0)
+			if err != nil {
+				return err
+			}
+			again, err := recompute(c.Context, published, cmp.Or(c.String("out"), filepath.Join(scratch, "again")))
+			if err != nil {
+				return err
+			}
+			return reportMatches(published, again)
+		},
+	}
+}
+
+func openPublished(path, scratch string, isRun bool) (*rundir.Dir, error) {
+	if info, err := os.Stat(path); isRun || err == nil && info.IsDir() {
+		return rundir.Open(path)
+	}
+	return archive.Unpack(path, scratch)
+}
+
+// recompute runs only the stages that ask no server and start no program, whatever the run's plan names.
+func recompute(ctx context.Context, published *rundir.Dir, root string) (*rundir.Dir, error) {
+	if _, err := os.Stat(filepath.Join(root, rundir.ManifestFile)); err == nil {
+		return nil, fault.Input(root, "holds a run already", "Name a new folder with --out DIR.")
+	}
+	again, err := rundir.Create(root)
+	if err == nil {
+		err = archive.CopyRecord(published, again)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, stage := range []func() error{
+		func() error { return ingest.Run(ctx, ingest.Options{Dir: root}) },
+		func() error { return nuxmv.Run(ctx, nuxmv.Options{Dir: root}) },
+		func() error { return analyze.Run(ctx, analyze.Options{Dir: root}) },
+	} {
+		if err := stage(); !verbs.LeavesAReport(err) {
+			return nil, err
+		}
+	}
+	return again, nil
+}
+
+func reportMatches(published, again *rundir.Dir) error {
+	matches, err := archive.CompareTables(published, again)
+	if err != nil {
+		return err
+	} else if matches == nil {
+		return fault.Input(published.String(), "the run has no tables to compare with", "Make them with ingest, verify and analyze.")
+	}
+	identical, differing := 0, 0
+	for _, match := range matches {
+		switch {
+		case match.Identical:
+			identical++
+		case match.Difference != "":
+			differing++
+			fmt.Println(termtext.Line(match.Table + " differs: " + match.Difference))
+		}
+	}
+	fmt.Printf("%d of %d tables match, %d of them byte for byte\n", len(matches)-differing, len(matches), identical)
+	if differing == 0 {
+		return nil
+	}
+	manifest, err := published.Manifest()
+	if err != nil {
+		return err
+	}
+	return fault.Failed("the published tables do not follow from the events",
+		termtext.Line(fmt.Sprintf("The run was planned by toolcanary %s, and this is %s. If those differ, try that version before you doubt the run.", manifest.Version, version.String())))
+}

@@ -1,0 +1,117 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/execute"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/judge"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+)
+
+const defaultSheetRows = 40
+
+var judgeModelFlags = []struct{ name, usage string }{
+	{"url", "grade with the model at this `URL`, in place of the config's judges"},
+	{"model", "that judge's `NAME` on its server"},
+	{"api-key-env", "the environment `VARIABLE` that holds its key"},
+	{"concurrency", "ask it `N` questions at once"},
+	{"params", "its request parameters, as `JSON`"},
+}
+
+// Judge is the verb that grades a finished run. It is handed analyze, to bring the report up to date.
+func Judge(analyze *cli.Command) *cli.Command {
+	verb := Stage("judge", "grade task success with a model, or by a sheet that a person fills in", func(c *cli.Context) error {
+		if c.IsSet("sample") && c.Int("sample") < 1 {
+			return fault.Input("--sample", "a sample needs at least one trial", "Give a number above 0, or leave the flag out.")
+		}
+		grade := askJudges
+		if c.IsSet("read-sheet") {
+			grade = readSheet
+		}
+		if c.IsSet("sheet") {
+			return writeSheet(c)
+		} else if err := grade(c); err != nil {
+			return err
+		}
+		return derive(c, analyze, nil)
+	})
+	for _, flag := range judgeModelFlags {
+		verb.Flags = append(verb.Flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage})
+	}
+	verb.Flags = slices.Concat(verb.Flags, []cli.Flag{
+		&cli.BoolFlag{Name: "regrade", Usage: "also grade a sample three more times, at temperature 0.7", DisableDefaultText: true},
+		&cli.IntFlag{Name: "sample", Usage: "check the judge on `N` trials", DefaultText: "300, or 40 for a sheet"},
+		&cli.StringFlag{Name: "sheet", Usage: "only write a blind sample to the new CSV `FILE`, for a person to grade", TakesFile: true},
+		&cli.StringFlag{Name: "read-sheet", Usage: "take a person's grades from that `FILE`", TakesFile: true},
+		&cli.StringFlag{Name: "grader", Usage: "the `NAME` of whoever filled it in", Value: "person"},
+	})
+	return verb
+}
+
+func askJudges(c *cli.Context) error {
+	flags := map[string]string{}
+	for _, flag := range judgeModelFlags {
+		if c.IsSet(flag.name) {
+			flags[flag.name] = c.String(flag.name)
+		}
+	}
+	judges, err := execute.Judge(c.Context, execute.JudgeOptions{Dir: c.String("run"), Flags: flags, Regrade: c.Bool("regrade"), Sample: c.Int("sample"), Log: os.Stderr})
+	if judges == 0 && err == nil {
+		return fault.Input(c.String("run"), "the run's config names no judge", "Give one with --url and --model, or add judges to the config and run it again.")
+	}
+	return err
+}
+
+func withSetup(c *cli.Context, use func(*rundir.Dir, *plan.Setup) error) error {
+	dir, release, err := rundir.OpenAfter(rundir.Ingest, c.String("run"))
+	if err != nil {
+		return err
+	}
+	defer release()
+	setup, err := plan.Load(dir)
+	if err != nil {
+		return err
+	}
+	return use(dir, setup)
+}
+
+func writeSheet(c *cli.Context) error {
+	file := c.String("sheet")
+	if _, err := os.Stat(file); err == nil {
+		return fault.Input(file, "is there already, and may hold grades", "Name a new file, or read this one with --read-sheet.")
+	}
+	return withSetup(c, func(dir *rundir.Dir, setup *plan.Setup) error {
+		content, rows, err := judge.BlankSheet(dir, setup, cmp.Or(c.Int("sample"), defaultSheetRows))
+		if err != nil {
+			return err
+		} else if rows == 0 {
+			return fault.Input(dir.String(), "no trial can be graded", "Run a language model, and let it go on to its answer. Baselines give none.")
+		}
+		fmt.Fprintf(os.Stderr, "judge: %d trials to grade. Write yes or no in the column success, save as CSV, and pass the file to --read-sheet\n", rows)
+		return rundir.CommitFile(file, rundir.Bytes([]byte(content)))
+	})
+}
+
+func readSheet(c *cli.Context) error {
+	grader := cmp.Or(strings.TrimSpace(c.String("grader")), "person")
+	return withSetup(c, func(dir *rundir.Dir, setup *plan.Setup) error {
+		earlier, err := judge.Load(dir)
+		if err := cmp.Or(err, judge.CheckName(grader, "", earlier)); err != nil {
+			return err
+		}
+		grades, blank, err := judge.ReadSheet(dir, setup, c.String("read-sheet"), grader)
+		if err != nil {
+			return err
+		}
+		fmt.Fprintf(os.Stderr, "judge: read %d grades; %d rows have none\n", len(grades), blank)
+		return judge.Save(dir, grades)
+	})
+}
