@@ -10,6 +10,7 @@ import (
 	"io"
 	"slices"
 
+	"toolcanary/analyze/internal/agreement"
 	"toolcanary/analyze/internal/behaviour"
 	"toolcanary/analyze/internal/certify"
 	"toolcanary/analyze/internal/metrics"
@@ -112,7 +113,7 @@ func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, err err
 			return nil, err
 		}
 	}
-	for _, write := range []func(context.Context, *rundir.Dir) ([]string, error){selection.Write, certify.Write, study.Write} {
+	for _, write := range []func(context.Context, *rundir.Dir) ([]string, error){selection.Write, certify.Write, study.Write, agreement.Write} {
 		files, err := write(ctx, dir)
 		if err != nil {
 			return nil, err
@@ -131,7 +132,7 @@ func loadReport(dir *rundir.Dir) (*report.Data, error) {
 		}
 	}
 	var all []page.Section
-	for _, describe := range []func(*rundir.Dir) ([]page.Section, error){selection.Sections, certify.Sections, study.Sections, behaviour.Sections} {
+	for _, describe := range []func(*rundir.Dir) ([]page.Section, error){selection.Sections, certify.Sections, study.Sections, agreement.Sections, behaviour.Sections} {
 		sections, err := describe(dir)
 		if err != nil {
 			return nil, err

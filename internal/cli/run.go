@@ -32,29 +32,40 @@ func Run(analyze *cli.Command) *cli.Command {
 			if trials.Shard != "" && unfinished == nil {
 				fmt.Fprintln(os.Stderr, "run: when every shard has ended, get the report with ingest, verify and analyze, or with this command without --shard")
 			}
-			if trials.Shard != "" || !leavesAReport(unfinished) || c.Err() != nil {
+			if trials.Shard != "" || !LeavesAReport(unfinished) || c.Err() != nil {
 				return cmp.Or(unfinished, c.Err())
 			}
-			var failed error
-			for _, stage := range []*cli.Command{Ingest(), Verify(), analyze} {
-				err := stage.Action(c)
-				if !leavesAReport(err) {
-					return errors.Join(err, unfinished)
+			if trials.Replay == "" {
+				_, err := execute.Judge(c.Context, execute.JudgeOptions{Dir: trials.Dir, Log: os.Stderr})
+				if !LeavesAReport(err) || c.Err() != nil {
+					return errors.Join(cmp.Or(err, c.Err()), unfinished)
 				}
-				if fault.ExitStatus(err) == fault.StatusFailed {
-					failed = errors.Join(failed, err)
-				} else {
-					unfinished = cmp.Or(unfinished, err)
-				}
+				unfinished = errors.Join(unfinished, err)
 			}
-			// A violation stands however the trials that are left turn out.
-			return errors.Join(failed, unfinished)
+			return derive(c, analyze, unfinished)
 		},
 	}
 }
 
-// leavesAReport is true of success, of a blocking check that failed, and of unfinished trials, whose report says it is partial.
-func leavesAReport(err error) bool {
+// derive runs the stages after execute. unfinished is what those before left undone, or nil.
+func derive(c *cli.Context, analyze *cli.Command, unfinished error) error {
+	var failed error
+	for _, stage := range []*cli.Command{Ingest(), Verify(), analyze} {
+		switch err := stage.Action(c); {
+		case !LeavesAReport(err):
+			return errors.Join(err, unfinished)
+		case fault.ExitStatus(err) == fault.StatusFailed:
+			failed = errors.Join(failed, err)
+		default:
+			unfinished = cmp.Or(unfinished, err)
+		}
+	}
+	// A violation stands however the trials that are left turn out.
+	return errors.Join(failed, unfinished)
+}
+
+// LeavesAReport is true of success, of a blocking check that failed, and of unfinished trials, whose report says it is partial.
+func LeavesAReport(err error) bool {
 	known, ok := errors.AsType[*fault.Error](err)
 	return err == nil || ok && (known.Status == fault.StatusIncomplete || known.Status == fault.StatusFailed)
 }

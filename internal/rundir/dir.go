@@ -23,6 +23,7 @@ const (
 	CasesFile        = "cases.json"
 	PlanFile         = "plan.json"
 	EventsDir        = "events"
+	GradesDir        = "grades"
 	JournalDir       = "journal"
 	ShardsDir        = "shards"
 	TablesDir        = "tables"
