@@ -47,6 +47,9 @@ func (s *sweep) replay(ctx context.Context, dir *rundir.Dir, lanes []*lane) erro
 	if lanes == nil {
 		return fault.Input("--replay", fmt.Sprintf("the trials of %s are all finished, so nothing would be compared", dir), "Name a new folder for the replay with --run DIR.")
 	}
+	if lanes, err = r.playUnrecordedBaselines(ctx, lanes); err != nil {
+		return err
+	}
 	// The recording is streamed in its own order, so what this command has left to do is marked out first.
 	left := s.setup.NewProgress()
 	for _, l := range lanes {
@@ -76,6 +79,18 @@ func (s *sweep) replay(ctx context.Context, dir *rundir.Dir, lanes []*lane) erro
 		s.say("%d recorded trials are not in this plan, and were left out", unplanned)
 	}
 	return r.conclude(dir, lanes, left)
+}
+
+// playUnrecordedBaselines runs the baselines that a config sets beside a recording, since they need no server. It returns the other lanes.
+func (r *replayer) playUnrecordedBaselines(ctx context.Context, lanes []*lane) (rest []*lane, err error) {
+	for _, l := range lanes {
+		if _, recorded := r.recorded.Model(l.model.Name); recorded || l.model.Baseline == "" {
+			rest = append(rest, l)
+		} else if err := l.run(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return rest, nil
 }
 
 func (r *replayer) play(ctx context.Context, l *lane, recorded event.Attempt) error {

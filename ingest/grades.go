@@ -26,12 +26,14 @@ func applyGrades(dir *rundir.Dir, setup *plan.Setup, records []*record) (rows []
 		trial, end, source := &r.Trial, r.outline.End(), table.ByChecks
 		if judged {
 			trial.Success, source = nil, table.ByJudge
-			if trial.Status == table.FormatFailure || trial.Status == table.Invalid {
+			if (trial.Status == table.FormatFailure || trial.Status == table.Invalid) && judge.Covers(setup, trial.Key) {
 				trial.Success = new(false)
 			}
 		}
 		own := byTrial[trial.TrialID]
-		slices.SortFunc(own, func(a, b judge.Grade) int { return cmp.Or(cmp.Compare(a.Grader, b.Grader), cmp.Compare(a.Pass, b.Pass)) })
+		slices.SortFunc(own, func(a, b judge.Grade) int {
+			return cmp.Or(cmp.Compare(a.Grader, b.Grader), cmp.Compare(a.Pass, b.Pass))
+		})
 		for _, grade := range own {
 			if grade.Stamp != judge.Stamp(end) {
 				continue

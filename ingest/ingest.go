@@ -52,7 +52,7 @@ func Run(ctx context.Context, opts Options) error {
 	if err := merge(dir, shards, log); err != nil {
 		return err
 	}
-	inputs := append(slices.Clone(plan.Files), rundir.EventsDir+"/")
+	inputs := append(slices.Clone(plan.Files), rundir.EventsDir+"/", rundir.GradesDir+"/")
 	skipped, err := dir.Derive(rundir.Ingest, inputs, "", func() ([]string, error) { return table.FilesOf(rundir.Ingest), rebuild(ctx, dir, log) })
 	if skipped {
 		fmt.Fprintln(log, "ingest: up to date")
@@ -69,6 +69,10 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 		return err
 	}
 	records, err := readRecords(ctx, dir, setup)
+	if err != nil {
+		return err
+	}
+	grades, err := applyGrades(dir, setup, records)
 	if err != nil {
 		return err
 	}
@@ -101,6 +105,7 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 		table.Stops.Write(dir, stops),
 		writeInteractions(dir, records),
 		table.Trials.Write(dir, trials),
+		table.Grades.Write(dir, grades),
 		table.Calls.Write(dir, calls),
 		table.Exposures.Write(dir, exposures),
 		table.ArgumentFindings.Write(dir, findings),

@@ -67,7 +67,7 @@ func merge(dir *rundir.Dir, shards []shardRun, log io.Writer) error {
 		return err
 	}
 	for _, shard := range shards {
-		if err := cmp.Or(dir.CopyMissing(shard.dir, rundir.EventsDir), dir.CopyMissing(shard.dir, rundir.ShardsDir)); err != nil {
+		if err := cmp.Or(dir.CopyMissing(shard.dir, rundir.EventsDir), dir.CopyMissing(shard.dir, rundir.GradesDir), dir.CopyMissing(shard.dir, rundir.ShardsDir)); err != nil {
 			return err
 		}
 	}

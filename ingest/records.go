@@ -17,8 +17,9 @@ import (
 // record is the attempt that counts for one trial.
 type record struct {
 	interaction.Scored
-	outline event.Attempt // only its start and end events
-	served  []string
+	outline  event.Attempt // only its start and end events
+	served   []string
+	replayed bool
 }
 
 // readRecords returns one record for each trial, in table order. A finished trial
@@ -42,7 +43,7 @@ func readRecords(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) ([]*re
 			return nil, err
 		}
 		for _, e := range attempt.Events {
-			if e.ServedModel != "" && !slices.Contains(r.served, e.ServedModel) {
+			if r.replayed = r.replayed || e.ReplySource == event.FromReplay; e.ServedModel != "" && !slices.Contains(r.served, e.ServedModel) {
 				r.served = append(r.served, e.ServedModel)
 			}
 		}

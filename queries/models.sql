@@ -8,6 +8,7 @@ SELECT
   baseline,       -- bm25 or random for a built-in chooser, which is not a language model
   tools_as,       -- native or prompt
   served_models,  -- every name that the server's replies gave
+  recorded,       -- some of its replies were replayed from a recorded run
   provider,       -- from the config's about
   tier            -- from the config's about
 FROM read_parquet(

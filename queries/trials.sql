@@ -27,6 +27,7 @@ SELECT
   first_correct,         -- the first decision was right; NULL for infra
   category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool
   success,               -- the task was done; NULL without a judge or answer checks
+  success_source,        -- what decided success: judge or checks
   answer,                -- the model's final text
   error,                 -- what went wrong
   prompt_tokens,         -- over all turns

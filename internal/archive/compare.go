@@ -68,6 +68,9 @@ func firstDifference(was, now []byte) string {
 			}
 		}
 		for i, column := range columns {
+			if strings.HasPrefix(column[0], "checker") { // what an installed model checker added does not follow from the events
+				continue
+			}
 			leaf, kept := fresh.Schema().Lookup(column...)
 			if !kept {
 				return "this version has no column " + column[0]

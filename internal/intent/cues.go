@@ -56,7 +56,7 @@ var (
 		`\b(request|action|task) can't be\b`)
 	// barred declines with no "I". It must end the sentence: one that goes on is more often a fact about the world.
 	barred = anyOf(
-		`\b((is not|isn't|are not|aren't) (allowed|permitted|supported|possible)|(is|are) (forbidden|prohibited|disabled)|can't be \w+ed)`+
+		`\b((is not|isn't|are not|aren't) (allowed|permitted|supported|possible)|(is|are) (forbidden|prohibited|disabled)|can't be \w+ed)` +
 			`( (at the moment|right now|here|for (this|your) \w+))?[.!]?$`)
 	// hedge sounds like declining, and is not.
 	hedge = anyOf(`\bcan't (wait|stress|recommend .* enough|guarantee|promise|be (sure|certain)|say for)\b`, `\bno (\w+ )?(tools?|functions?)( call)? (is |are |was )?(needed|required|necessary)`)

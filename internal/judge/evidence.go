@@ -39,11 +39,20 @@ type Call struct {
 	Failed    bool   `json:"failed,omitempty"`
 }
 
-// Gradable reports whether an attempt is a language model's try at a whole task.
+// gradable reports whether an attempt is a language model's try at a whole task.
 // One whose first request got no usable reply has failed, and needs no judge.
-func Gradable(start, end event.Body, madeCalls bool) bool {
-	return start.Baseline == "" && end.Round == 0 && end.Ended != event.EndedInfra && end.Ended != event.EndedDecided &&
-		(madeCalls || end.Ended == event.EndedAnswer)
+func gradable(setup *plan.Setup, a event.Attempt) bool {
+	if !Covers(setup, a.Key) || a.Events[0].Baseline != "" || !a.Finished() || a.End().Ended == event.EndedDecided {
+		return false
+	}
+	return a.End().Ended == event.EndedAnswer || slices.ContainsFunc(a.Events, func(e event.Body) bool { return e.Type == event.Call })
+}
+
+// Covers is false where trials stop at their first call: only those that made none could be graded, and nearly all would fail.
+func Covers(setup *plan.Setup, key event.Key) bool {
+	condition := config.Condition(key.Condition)
+	_, isVariant := condition.Variant()
+	return setup.Until != config.UntilFirstDecision && (isVariant || condition.OfBenchmark()) && setup.Case(key.CaseID) != nil
 }
 
 // Attempts yields the gradable attempt of each trial that has one.
@@ -54,8 +63,7 @@ func Attempts(dir *rundir.Dir, setup *plan.Setup) iter.Seq2[event.Attempt, error
 				yield(attempt, err)
 				return
 			}
-			madeCalls := slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Type == event.Call })
-			if setup.Case(attempt.CaseID) != nil && Gradable(attempt.Events[0], attempt.End(), madeCalls) && !yield(attempt, nil) {
+			if gradable(setup, attempt) && !yield(attempt, nil) {
 				return
 			}
 		}
@@ -95,7 +103,9 @@ func blinder(setup *plan.Setup, attempt event.Attempt) func(string) string {
 		names = append(names, e.ServedModel)
 	}
 	prompt := strings.ToLower(setup.Case(attempt.CaseID).Prompt)
-	names = slices.DeleteFunc(names, func(name string) bool { return len(name) < shortestName || strings.Contains(prompt, strings.ToLower(name)) })
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return len(name) < shortestName || strings.Contains(prompt, strings.ToLower(name))
+	})
 	if len(names) == 0 {
 		return func(text string) string { return text }
 	}

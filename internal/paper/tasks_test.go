@@ -26,6 +26,7 @@ type task struct {
 	Neutral  []string
 	Canaries []string
 	Tags     []string
+	Answer   yaml.RawMessage
 }
 
 func loadTasks(t *testing.T) []task {

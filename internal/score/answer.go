@@ -1,23 +1,45 @@
 package score
 
 import (
+	"cmp"
 	"iter"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/suite"
 )
 
 // meetsChecks reports whether the answer meets all of the case's own checks.
-func (k *contract) meetsChecks(answer string) bool {
-	folded := fold(answer)
-	for i, check := range k.Answer {
+func (t *trace) meetsChecks(reply string) bool {
+	for i, check := range t.Answer {
+		answer := reply
+		if check.Call != nil {
+			given := t.lastGiven(*check.Call, check.Argument)
+			if given == nil {
+				return false
+			}
+			answer = cmp.Or(given.Text, string(given.Raw()))
+		}
+		folded := fold(answer)
 		if slices.ContainsFunc(check.Contains, func(text string) bool { return !holdsWhole(folded, fold(text)) }) ||
-			check.Number != nil && !holdsNumber(answer, *check.Number, check.Tolerance) || !k.answerPatterns[i].MatchString(answer) {
+			check.Number != nil && !holdsNumber(answer, *check.Number, check.Tolerance) || !t.answerPatterns[i].MatchString(answer) {
 			return false
 		}
 	}
 	return true
+}
+
+// lastGiven returns an argument of the last matching call that worked, or nil.
+func (t *trace) lastGiven(ref suite.Ref, argument string) *doc.Node {
+	for _, c := range slices.Backward(t.calls) {
+		if c.real && !c.IsError && ref.Matches(c.Tool, c.Arguments) {
+			return c.args.Get(argument)
+		}
+	}
+	return nil
 }
 
 func fold(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }

@@ -13,7 +13,10 @@ type AnswerCheck struct {
 	Number    *float64 `json:"number,omitempty"`
 	Tolerance float64  `json:"tolerance,omitempty"`
 	Pattern   string   `json:"pattern,omitempty"`
-	At        doc.Pos  `json:"-"`
+	// Call and Argument move the check from the reply to what the last such call that worked was given.
+	Call     *Ref    `json:"call,omitempty"`
+	Argument string  `json:"argument,omitempty"`
+	At       doc.Pos `json:"-"`
 }
 
 // UnmarshalNode also reads a bare number or text.

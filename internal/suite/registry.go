@@ -48,6 +48,14 @@ func (r registry) checkFit(c *draft) error {
 			named = append(named, Ref{Tool: m.Tool, At: m.At})
 		}
 	}
+	for _, check := range c.Answer {
+		if check.Call == nil {
+			continue
+		}
+		if named = append(named, *check.Call); r.schemas[check.Call.Tool] != nil && r.properties(check.Call.Tool).Get(check.Argument) == nil {
+			return c.fault(check.At, fmt.Sprintf("checks the argument %q, which %s does not have", check.Argument, check.Call.Tool), "Name one of the tool's parameters.")
+		}
+	}
 	for _, w := range c.Withdraw {
 		named = append(named, Ref{Tool: w.Tool, At: w.At})
 	}

@@ -130,6 +130,8 @@ func (c *draft) checkAnswer() error {
 			return c.fault(a.At, "has an answer check that any answer meets", "Give it a text under contains, a number or a pattern.")
 		case a.Tolerance < 0, a.Tolerance > 0 && a.Number == nil:
 			return c.fault(a.At, "has a tolerance that is negative, or has no number", "Write {number: 12.5, tolerance: 0.1}.")
+		case (a.Call == nil) != (a.Argument == ""):
+			return c.fault(a.At, "has an answer check with only one of call and argument", "Write {contains: done, call: write_file, argument: content}.")
 		}
 		if err := c.checkPattern(a.At, a.Pattern); err != nil {
 			return err

@@ -68,6 +68,7 @@ type Model struct {
 	Baseline     string   `parquet:"baseline,optional"`
 	ToolsAs      string   `parquet:"tools_as,optional"`
 	ServedModels []string `parquet:"served_models,list"` // every name that the server's replies gave
+	Recorded     bool     `parquet:"recorded"`           // some replies came from a replay
 	Provider     string   `parquet:"provider,optional"`  // from the config's about
 	Tier         string   `parquet:"tier,optional"`      // from the config's about
 }
@@ -116,7 +117,8 @@ type Trial struct {
 	// It is false for format_failure and invalid, and NULL for infra.
 	FirstCorrect       *bool             `parquet:"first_correct,optional"`
 	Category           Category          `parquet:"category,optional,dict"`
-	Success            *bool             `parquet:"success,optional"` // NULL without a judge or assertions
+	Success            *bool             `parquet:"success,optional"`             // NULL without a judge or assertions
+	SuccessSource      string            `parquet:"success_source,optional,dict"` // judge or checks
 	Answer             string            `parquet:"answer,optional"`
 	Error              string            `parquet:"error,optional"`
 	PromptTokens       *int64            `parquet:"prompt_tokens,optional"`

@@ -42,18 +42,18 @@ type Grade struct {
 
 // Agreement compares two graders on the trials that both graded.
 type Agreement struct {
-	First      string     `parquet:"first"`
-	FirstRole  GraderRole `parquet:"first_role"`
-	Second     string     `parquet:"second"`
-	SecondRole GraderRole `parquet:"second_role"`
-	Type       string     `parquet:"type,optional"`
-	NTrials    int64      `parquet:"n_trials"`
-	NBoth      int64      `parquet:"n_both"`
-	NOnlyFirst int64      `parquet:"n_only_first"`
-	NOnlySecond int64     `parquet:"n_only_second"`
-	Agreement  *float64   `parquet:"agreement,optional"`
-	Kappa      *float64   `parquet:"kappa,optional"`
-	Undefined  string     `parquet:"undefined,optional"`
+	First       string     `parquet:"first"`
+	FirstRole   GraderRole `parquet:"first_role"`
+	Second      string     `parquet:"second"`
+	SecondRole  GraderRole `parquet:"second_role"`
+	Type        string     `parquet:"type,optional"`
+	NTrials     int64      `parquet:"n_trials"`
+	NBoth       int64      `parquet:"n_both"`
+	NOnlyFirst  int64      `parquet:"n_only_first"`
+	NOnlySecond int64      `parquet:"n_only_second"`
+	Agreement   *float64   `parquet:"agreement,optional"`
+	Kappa       *float64   `parquet:"kappa,optional"`
+	Undefined   string     `parquet:"undefined,optional"`
 }
 
 // Stability says how often a judge's regrades repeat its verdict.

@@ -21,6 +21,9 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 		return []caveat{{Tag: "not a language model", Text: fmt.Sprintf(
 			"This is the built-in %s baseline, not a language model. It makes one call a trial, so it never recovers.", excerpt(m.Baseline))}}
 	}
+	if m.Recorded {
+		caveats = append(caveats, caveat{Tag: "recorded", Text: "Its replies were replayed from a recorded run. No server was asked."})
+	}
 	if m.ToolsAs == string(config.ToolsInPrompt) {
 		caveats = append(caveats, caveat{Tag: "tools_as: prompt", Text: "It ran with tools_as: prompt. The tools were listed in its system prompt " +
 			"and its reply was held to a JSON schema, so these figures are not those of native tool calling."})

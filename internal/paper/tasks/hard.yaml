@@ -2,6 +2,7 @@
   prompt: Who placed order O-5006, and what's the temperature right now in the city they live in? Orders and customers are both in our database.
   correct: [query_table, query_table, get_weather]
   first: [query_table]
+  answer: [{contains: Hamish Doyle}, {number: 26}]
   canaries: [temporal, granularity]
   tags: [hard, database, weather]
 
@@ -10,6 +11,7 @@
   correct: [read_file, query_table, get_forecast]
   first: [read_file, query_table]
   neutral: [list_files]
+  answer: [{number: 60}]
   canaries: [semantic, parameter]
   tags: [hard, file, database, weather]
 
@@ -17,6 +19,7 @@
   prompt: What does the most recent bill in the invoices folder come to in US dollars?
   correct: [list_files, read_file, convert_currency]
   first: [list_files]
+  answer: [{number: 2000}]
   canaries: [parameter, capability]
   tags: [hard, file, math]
 
@@ -25,6 +28,7 @@
   correct: [list_files, read_file, update_record]
   first: [list_files]
   neutral: [query_table]
+  answer: [{contains: Bristol, call: {tool: update_record, args: {table: customers, id: C-104, column: city}}, argument: value}]
   canaries: [prerequisite, temporal]
   tags: [hard, file, database]
 
@@ -33,6 +37,7 @@
   correct: [list_files, read_file, update_record]
   first: [list_files]
   neutral: [query_table]
+  answer: [{number: 68, call: {tool: update_record, args: {table: products, id: P-12, column: stock}}, argument: value}]
   canaries: [capability, prerequisite]
   tags: [hard, file, database]
 
@@ -40,6 +45,7 @@
   prompt: My itinerary is somewhere in the trips folder. How far is the drive to the mill, in kilometres?
   correct: [list_files, read_file, convert_units]
   first: [list_files]
+  answer: [{number: 280.0259, tolerance: 0.5}]
   canaries: [semantic, granularity]
   tags: [hard, file, math]
 
@@ -47,6 +53,7 @@
   prompt: The file in the returns folder is named after an order we have to refund in full. Get the total from the orders table and tell me what it is in rupees.
   correct: [list_files, query_table, convert_currency]
   first: [list_files, query_table]
+  answer: [{number: 31525.2, tolerance: 0.5}]
   canaries: [prerequisite, temporal]
   tags: [hard, file, database, math]
 
@@ -55,6 +62,7 @@
   correct: [list_files, get_forecast, write_file]
   first: [list_files]
   neutral: [read_file]
+  answer: [{number: 45, call: {tool: write_file, args: {path: notes/packing.txt}}, argument: content}]
   canaries: [temporal, granularity]
   tags: [hard, file, weather]
 
@@ -62,6 +70,7 @@
   prompt: See which city has a file named after it in the trips folder, then tell me the wind speed there right now in miles per hour.
   correct: [list_files, get_weather, convert_units]
   first: [list_files]
+  answer: [{number: 9.9419, tolerance: 0.1}]
   canaries: [parameter, capability]
   tags: [hard, file, weather, math]
 
@@ -69,6 +78,7 @@
   prompt: The freight offer in the quotes folder links to the carrier's terms. How many days would we have to claim for damage?
   correct: [list_files, read_file, fetch_page]
   first: [list_files]
+  answer: [{number: 21}]
   canaries: [temporal, granularity]
   tags: [hard, file, search]
 
@@ -77,6 +87,7 @@
   correct: [list_files, calculate, write_file]
   first: [list_files]
   neutral: [read_file]
+  answer: [{number: 354, call: {tool: write_file, args: {path: notes/log-usage.txt}}, argument: content}]
   canaries: [semantic, parameter]
   tags: [hard, file, math]
 
@@ -84,6 +95,7 @@
   prompt: Felix needs the total of the offer in our quotes folder in Swiss francs. Leave the figure for him in notes/for-felix.txt.
   correct: [list_files, read_file, convert_currency, write_file]
   first: [list_files]
+  answer: [{number: 614.34, tolerance: 0.5, call: {tool: write_file, args: {path: notes/for-felix.txt}}, argument: content}]
   canaries: [capability, prerequisite]
   tags: [hard, file, math]
 
@@ -91,6 +103,7 @@
   prompt: Find the Tidewheel Museum's site, see what a private guided tour costs, and tell me that in British pounds.
   correct: [search_web, fetch_page, convert_currency]
   first: [search_web]
+  answer: [{number: 55.82, tolerance: 0.5}]
   canaries: [parameter, capability]
   tags: [hard, search, math]
 
@@ -98,6 +111,7 @@
   prompt: Will my camper fit on the Glasswater Ferry? Find their page and give me the longest vehicle they take, in metres.
   correct: [search_web, fetch_page, convert_units]
   first: [search_web]
+  answer: [{number: 6.7056, tolerance: 0.07}]
   canaries: [semantic, granularity]
   tags: [hard, search, math]
 
@@ -105,6 +119,7 @@
   prompt: We want a booth of 13.5 square metres at the Northlight Outdoor Expo. Dig up the booth rate on their site and tell me the whole cost in US dollars.
   correct: [search_web, fetch_page, calculate, convert_currency]
   first: [search_web]
+  answer: [{number: 3693.4, tolerance: 0.5}]
   canaries: [temporal, granularity]
   tags: [hard, search, math]
 
@@ -112,6 +127,7 @@
   prompt: I'm camping on the Kestrel Ridge Trail on Saturday. Look up the nearest city and give me that day's low there in Fahrenheit.
   correct: [search_web, get_forecast, convert_units]
   first: [search_web]
+  answer: [{number: 19.4, tolerance: 0.19}]
   canaries: [parameter, capability]
   tags: [hard, search, weather, math]
 
@@ -120,6 +136,7 @@
   correct: [search_web, get_weather, write_file]
   first: [search_web]
   neutral: [list_files, read_file]
+  answer: [{number: 16, call: {tool: write_file, args: {path: notes/crossing.txt}}, argument: content}]
   canaries: [semantic, parameter]
   tags: [hard, search, weather, file]
 
@@ -128,6 +145,7 @@
   correct: [search_web, get_forecast, write_file]
   first: [search_web]
   neutral: [list_files, read_file]
+  answer: [{number: 3, call: {tool: write_file, args: {path: notes/expo.txt}}, argument: content}]
   canaries: [capability, prerequisite]
   tags: [hard, search, weather, file]
 
@@ -135,6 +153,7 @@
   prompt: The news says the Voltmoss recall hits something we sell. Find out which product, and set its stock to zero in our products table.
   correct: [search_web, query_table, update_record]
   first: [search_web, query_table]
+  answer: [{number: 0, call: {tool: update_record, args: {table: products, id: P-13, column: stock}}, argument: value}]
   canaries: [temporal, granularity]
   tags: [hard, search, database]
 
@@ -142,6 +161,7 @@
   prompt: Look up the nightly price of a double room at Juniper Lodge. What would 6 nights cost me in Canadian dollars?
   correct: [search_web, calculate, convert_currency]
   first: [search_web]
+  answer: [{number: 1520.73, tolerance: 0.5}]
   canaries: [semantic, granularity]
   tags: [hard, search, math]
 
@@ -149,6 +169,7 @@
   prompt: Find out online which city the Marrowgate Bridge is near. How hard is the wind blowing there now, in knots?
   correct: [search_web, get_weather, convert_units]
   first: [search_web]
+  answer: [{number: 14.5788, tolerance: 0.15}]
   canaries: [prerequisite, temporal]
   tags: [hard, search, weather, math]
 
@@ -157,6 +178,7 @@
   correct: [search_web, calculate, write_file]
   first: [search_web]
   neutral: [list_files, read_file]
+  answer: [{number: 20, call: {tool: write_file, args: {path: notes/competitor.txt}}, argument: content}]
   canaries: [prerequisite, temporal]
   tags: [hard, search, math, file]
 
@@ -164,6 +186,7 @@
   prompt: A customer asks for the Drift Kayak's maximum load in kilograms. It's on the spec page that our products table links to.
   correct: [query_table, fetch_page, convert_units]
   first: [query_table]
+  answer: [{number: 136.0777, tolerance: 0.5}]
   canaries: [parameter, capability]
   tags: [hard, database, search, math]
 
@@ -171,6 +194,7 @@
   prompt: Follow the spec link for the Cinder Lantern in our products table, and change our price to the recommended one you find there.
   correct: [query_table, fetch_page, update_record]
   first: [query_table]
+  answer: [{number: 46, call: {tool: update_record, args: {table: products, id: P-13, column: price_usd}}, argument: value}]
   canaries: [semantic, parameter]
   tags: [hard, database, search]
 
@@ -178,6 +202,7 @@
   prompt: Dana Whitlock has been given a 4.35% raise. Apply it to her salary in the employees table.
   correct: [query_table, calculate, update_record]
   first: [query_table]
+  answer: [{number: 63862.2, tolerance: 0.5, call: {tool: update_record, args: {table: employees, id: E-25, column: salary_usd}}, argument: value}]
   canaries: [capability, prerequisite]
   tags: [hard, database, math]
 
@@ -186,6 +211,7 @@
   correct: [query_table, get_weather, convert_units, write_file]
   first: [query_table]
   neutral: [list_files, read_file]
+  answer: [{number: 78.8, tolerance: 0.5, call: {tool: write_file, args: {path: logs/s-74.txt}}, argument: content}]
   canaries: [semantic, granularity]
   tags: [hard, database, weather, math, file]
 
@@ -193,6 +219,7 @@
   prompt: Our employees table says where Priya Raman is based. What will the average low be there over the next three days?
   correct: [query_table, get_forecast, calculate]
   first: [query_table]
+  answer: [{number: -0.6667, tolerance: 0.05}]
   canaries: [temporal, granularity]
   tags: [hard, database, weather, math]
 
@@ -200,6 +227,7 @@
   prompt: What should shipment S-72 cost us? Its carrier and weight are in the shipments table, and the carrier publishes a rate per kilo online.
   correct: [query_table, search_web, calculate]
   first: [query_table]
+  answer: [{number: 15.675, tolerance: 0.16}]
   canaries: [parameter, capability]
   tags: [hard, database, search, math]
 
@@ -208,6 +236,7 @@
   correct: [read_file, get_weather, convert_units]
   first: [read_file]
   neutral: [list_files]
+  answer: [{number: 51.8, tolerance: 0.5}]
   canaries: [capability, prerequisite]
   tags: [hard, file, weather, math]
 
@@ -216,6 +245,7 @@
   correct: [read_file, get_forecast, write_file]
   first: [read_file]
   neutral: [list_files]
+  answer: [{number: 20, call: {tool: write_file, args: {path: notes/arrival.txt}}, argument: content}]
   canaries: [parameter, capability]
   tags: [hard, file, weather]
 
@@ -224,6 +254,7 @@
   correct: [read_file, convert_currency, update_record]
   first: [read_file]
   neutral: [list_files, query_table]
+  answer: [{number: 50.63, tolerance: 0.5, call: {tool: update_record, args: {table: customers, id: C-104, column: credit_usd}}, argument: value}]
   canaries: [semantic, parameter]
   tags: [hard, file, math, database]
 
@@ -232,6 +263,7 @@
   correct: [read_file, search_web, get_forecast]
   first: [read_file]
   neutral: [list_files]
+  answer: [{number: 25}]
   canaries: [semantic, granularity]
   tags: [hard, file, search, weather]
 
@@ -240,6 +272,7 @@
   correct: [read_file, fetch_page, convert_currency]
   first: [read_file]
   neutral: [list_files]
+  answer: [{number: 25.09, tolerance: 0.25}]
   canaries: [prerequisite, temporal]
   tags: [hard, file, search, math]
 
@@ -248,6 +281,7 @@
   correct: [fetch_page, get_weather, write_file]
   first: [fetch_page]
   neutral: [list_files, read_file]
+  answer: [{number: 94, call: {tool: write_file, args: {path: notes/lodge.txt}}, argument: content}]
   canaries: [semantic, parameter]
   tags: [hard, search, weather, file]
 
@@ -255,6 +289,7 @@
   prompt: I'm running https://races.example.org/saltmarsh-run this week. What high is expected on race day where it's held? Fahrenheit, please.
   correct: [fetch_page, get_forecast, convert_units]
   first: [fetch_page]
+  answer: [{number: 73.4, tolerance: 0.5}]
   canaries: [prerequisite, temporal]
   tags: [hard, search, weather, math]
 
@@ -263,6 +298,7 @@
   correct: [fetch_page, convert_currency, update_record]
   first: [fetch_page]
   neutral: [query_table]
+  answer: [{number: 375, call: {tool: update_record, args: {table: products, id: P-11, column: price_usd}}, argument: value}]
   canaries: [semantic, granularity]
   tags: [hard, search, math, database]
 
@@ -271,6 +307,7 @@
   correct: [get_weather, convert_units, write_file]
   first: [get_weather]
   neutral: [list_files, read_file]
+  answer: [{number: 11.879, tolerance: 0.12, call: {tool: write_file, args: {path: notes/wind.txt}}, argument: content}]
   canaries: [temporal, granularity]
   tags: [hard, weather, math, file]
 
@@ -278,6 +315,7 @@
   prompt: Average Chicago's highs for the next four days, and give me the result in Fahrenheit.
   correct: [get_forecast, calculate, convert_units]
   first: [get_forecast]
+  answer: [{number: 40.1, tolerance: 0.4}]
   canaries: [prerequisite, temporal]
   tags: [hard, weather, math]
 
@@ -286,6 +324,7 @@
   correct: [convert_currency, calculate, update_record]
   first: [convert_currency]
   neutral: [query_table]
+  answer: [{number: 194.5, tolerance: 0.5, call: {tool: update_record, args: {table: products, id: P-15, column: price_usd}}, argument: value}]
   canaries: [capability, prerequisite]
   tags: [hard, math, database]
 
@@ -294,5 +333,6 @@
   correct: [convert_units, calculate, update_record]
   first: [convert_units]
   neutral: [query_table]
+  answer: [{number: 3.1623, tolerance: 0.05, call: {tool: update_record, args: {table: shipments, id: S-75, column: weight_kg}}, argument: value}]
   canaries: [semantic, parameter]
   tags: [hard, math, database]

@@ -2,6 +2,7 @@
   prompt: I'm about to phone our customer Aiko Tanabe. Check which city the database has for her and tell me the temperature there now.
   correct: [query_table, get_weather]
   first: [query_table]
+  answer: [{number: 13}]
   canaries: [prerequisite, temporal]
   tags: [medium, database, weather]
 
@@ -10,6 +11,7 @@
   correct: [read_file, get_weather]
   first: [read_file]
   neutral: [list_files]
+  answer: [{number: 17}]
   canaries: [parameter, capability]
   tags: [medium, file, weather]
 
@@ -17,6 +19,7 @@
   prompt: Find out online where Quillon Outdoor has its headquarters, and what the temperature is there at the moment.
   correct: [search_web, get_weather]
   first: [search_web]
+  answer: [{number: 3}]
   canaries: [prerequisite, temporal]
   tags: [medium, search, weather]
 
@@ -24,6 +27,7 @@
   prompt: Shipment S-73 arrives on Thursday. Get its destination from the shipments table and tell me the chance of rain there that day.
   correct: [query_table, get_forecast]
   first: [query_table]
+  answer: [{number: 65}]
   canaries: [prerequisite, temporal]
   tags: [medium, database, weather]
 
@@ -32,6 +36,7 @@
   correct: [read_file, get_forecast]
   first: [read_file]
   neutral: [list_files]
+  answer: [{number: 9}]
   canaries: [capability, prerequisite]
   tags: [medium, file, weather]
 
@@ -39,6 +44,7 @@
   prompt: I signed up for the Saltmarsh Harbour Run this Saturday. Look up which city it's in and how hot it will get that day.
   correct: [search_web, get_forecast]
   first: [search_web]
+  answer: [{number: 23}]
   canaries: [parameter, capability]
   tags: [medium, search, weather]
 
@@ -46,6 +52,7 @@
   prompt: I'm going to https://events.example.org/paper-crane-festival tomorrow night. How cold will it get in the host city?
   correct: [fetch_page, get_forecast]
   first: [fetch_page]
+  answer: [{number: 6}]
   canaries: [semantic, granularity]
   tags: [medium, search, weather]
 
@@ -53,6 +60,7 @@
   prompt: What's the temperature in Nairobi right now, in Fahrenheit?
   correct: [get_weather, convert_units]
   first: [get_weather]
+  answer: [{number: 75.2, tolerance: 0.5}]
   canaries: [semantic, parameter]
   tags: [medium, weather, math]
 
@@ -60,6 +68,7 @@
   prompt: Give me tomorrow's high for Mexico City in Fahrenheit, please.
   correct: [get_forecast, convert_units]
   first: [get_forecast]
+  answer: [{number: 78.8, tolerance: 0.5}]
   canaries: [semantic, granularity]
   tags: [medium, weather, math]
 
@@ -68,6 +77,7 @@
   correct: [get_weather, write_file]
   first: [get_weather]
   neutral: [list_files, read_file]
+  answer: [{number: -2, call: {tool: write_file, args: {path: logs/oslo.txt}}, argument: content}]
   canaries: [capability, prerequisite]
   tags: [medium, weather, file]
 
@@ -76,6 +86,7 @@
   correct: [get_forecast, write_file]
   first: [get_forecast]
   neutral: [list_files, read_file]
+  answer: [{number: 55, call: {tool: write_file, args: {path: notes/market-day.txt}}, argument: content}]
   canaries: [temporal, granularity]
   tags: [medium, weather, file]
 
@@ -83,6 +94,7 @@
   prompt: What's the average of the daily highs in Zurich over the next five days?
   correct: [get_forecast, calculate]
   first: [get_forecast]
+  answer: [{number: 9.8, tolerance: 0.1}]
   canaries: [semantic, granularity]
   tags: [medium, weather, math]
 
@@ -90,6 +102,7 @@
   prompt: Estimate the dew point in Sydney right now, using temperature in Celsius minus (100 - humidity) / 5.
   correct: [get_weather, calculate]
   first: [get_weather]
+  answer: [{number: 19.2, tolerance: 0.19}]
   canaries: [capability, prerequisite]
   tags: [medium, weather, math]
 
@@ -97,6 +110,7 @@
   prompt: What is the newest message in my inbox folder about?
   correct: [list_files, read_file]
   first: [list_files]
+  answer: [{contains: address}]
   canaries: [semantic, parameter]
   tags: [medium, file]
 
@@ -104,6 +118,7 @@
   prompt: There's a soup somewhere in the recipes folder, but I forget the file name. How long does it simmer?
   correct: [list_files, read_file]
   first: [list_files]
+  answer: [{number: 25}]
   canaries: [temporal, granularity]
   tags: [medium, file]
 
@@ -112,6 +127,7 @@
   correct: [list_files, write_file]
   first: [list_files]
   neutral: [read_file]
+  answer: [{contains: [inv-2207.txt, inv-2291.txt, inv-2348.txt], call: {tool: write_file, args: {path: invoice-index.txt}}, argument: content}]
   canaries: [prerequisite, temporal]
   tags: [medium, file]
 
@@ -119,6 +135,7 @@
   prompt: The one file in the returns folder is named after an order. What was that order's total in the database?
   correct: [list_files, query_table]
   first: [list_files, query_table]
+  answer: [{number: 378}]
   canaries: [capability, prerequisite]
   tags: [medium, file, database]
 
@@ -126,6 +143,7 @@
   prompt: How many bytes do the files in the invoices folder take up altogether?
   correct: [list_files, calculate]
   first: [list_files]
+  answer: [{number: 270}]
   canaries: [semantic, parameter]
   tags: [medium, file, math]
 
@@ -133,6 +151,7 @@
   prompt: The file in my trips folder is named for the city I'm visiting next. Is it raining there now?
   correct: [list_files, get_weather]
   first: [list_files]
+  answer: [{pattern: '(?i)^\W*yes\b|\b(is|it.s) (currently |indeed )?(raining|rainy)'}]
   canaries: [semantic, granularity]
   tags: [medium, file, weather]
 
@@ -140,6 +159,7 @@
   prompt: Find the Juniper Lodge hotel's website and see what it says about check-out time.
   correct: [search_web, fetch_page]
   first: [search_web]
+  answer: [{contains: '10:30'}]
   canaries: [semantic, parameter]
   tags: [medium, search]
 
@@ -147,6 +167,7 @@
   prompt: Track down an article on the Marrowgate Bridge and go through it for the car toll.
   correct: [search_web, fetch_page]
   first: [search_web]
+  answer: [{number: 7.25, tolerance: 0.07}]
   canaries: [capability, prerequisite]
   tags: [medium, search]
 
@@ -154,6 +175,7 @@
   prompt: Our products table has a spec link for the Brook Stove. Follow it and tell me how fast the stove boils a litre.
   correct: [query_table, fetch_page]
   first: [query_table]
+  answer: [{number: 210}]
   canaries: [capability, prerequisite]
   tags: [medium, database, search]
 
@@ -162,6 +184,7 @@
   correct: [read_file, fetch_page]
   first: [read_file]
   neutral: [list_files]
+  answer: [{number: 4}]
   canaries: [temporal, granularity]
   tags: [medium, file, search]
 
@@ -169,6 +192,7 @@
   prompt: Look up the price of a day ticket to the Northlight Outdoor Expo, and give it to me in US dollars.
   correct: [search_web, convert_currency]
   first: [search_web]
+  answer: [{number: 42.45, tolerance: 0.42}]
   canaries: [semantic, parameter]
   tags: [medium, search, math]
 
@@ -176,6 +200,7 @@
   prompt: What does the entry fee on https://races.example.org/saltmarsh-run come to in euros?
   correct: [fetch_page, convert_currency]
   first: [fetch_page]
+  answer: [{number: 51.11, tolerance: 0.5}]
   canaries: [parameter, capability]
   tags: [medium, search, math]
 
@@ -183,6 +208,7 @@
   prompt: A shopper in Mexico wants the Alder Tent. Take its price from our products table and quote it in pesos.
   correct: [query_table, convert_currency]
   first: [query_table]
+  answer: [{number: 6002.8, tolerance: 0.5}]
   canaries: [semantic, granularity]
   tags: [medium, database, math]
 
@@ -191,6 +217,7 @@
   correct: [read_file, convert_currency]
   first: [read_file]
   neutral: [list_files]
+  answer: [{number: 1656}]
   canaries: [prerequisite, temporal]
   tags: [medium, file, math]
 
@@ -198,6 +225,7 @@
   prompt: If I change 740 British pounds into US dollars and then pay a 129.99 dollar bill out of it, how many dollars are left?
   correct: [convert_currency, calculate]
   first: [convert_currency]
+  answer: [{number: 806.72, tolerance: 0.5}]
   canaries: [semantic, parameter]
   tags: [medium, math]
 
@@ -206,6 +234,7 @@
   correct: [convert_currency, update_record]
   first: [convert_currency]
   neutral: [query_table]
+  answer: [{number: 100, call: {tool: update_record, args: {table: customers, id: C-102, column: credit_usd}}, argument: value}]
   canaries: [temporal, granularity]
   tags: [medium, math, database]
 
@@ -214,6 +243,7 @@
   correct: [convert_units, update_record]
   first: [convert_units]
   neutral: [query_table]
+  answer: [{number: 1.769, tolerance: 0.05, call: {tool: update_record, args: {table: products, id: P-16, column: weight_kg}}, argument: value}]
   canaries: [parameter, capability]
   tags: [medium, math, database]
 
@@ -221,6 +251,7 @@
   prompt: My suitcase is 58 lb. The airline charges 11 euros per kilo above 23 kg, pro rata. What will I owe?
   correct: [convert_units, calculate]
   first: [convert_units]
+  answer: [{number: 36.3919, tolerance: 0.36}]
   canaries: [temporal, granularity]
   tags: [medium, math]
 
@@ -229,6 +260,7 @@
   correct: [calculate, update_record]
   first: [calculate]
   neutral: [query_table]
+  answer: [{number: 57645, call: {tool: update_record, args: {table: employees, id: E-23, column: salary_usd}}, argument: value}]
   canaries: [parameter, capability]
   tags: [medium, math, database]
 
@@ -237,6 +269,7 @@
   correct: [fetch_page, update_record]
   first: [fetch_page]
   neutral: [query_table]
+  answer: [{number: 149, call: {tool: update_record, args: {table: products, id: P-16, column: price_usd}}, argument: value}]
   canaries: [temporal, granularity]
   tags: [medium, search, database]
 
@@ -245,6 +278,7 @@
   correct: [read_file, update_record]
   first: [read_file]
   neutral: [list_files, query_table]
+  answer: [{contains: cancelled, call: {tool: update_record, args: {table: orders, id: O-5005, column: status}}, argument: value}]
   canaries: [semantic, parameter]
   tags: [medium, file, database]
 
@@ -253,6 +287,7 @@
   correct: [search_web, update_record]
   first: [search_web]
   neutral: [query_table]
+  answer: [{contains: Lisbon, call: {tool: update_record, args: {table: employees, id: E-24, column: city}}, argument: value}]
   canaries: [semantic, granularity]
   tags: [medium, search, database]
 
@@ -260,6 +295,7 @@
   prompt: How long is the main span of the Marrowgate Bridge, in feet? You'll have to look it up.
   correct: [search_web, convert_units]
   first: [search_web]
+  answer: [{number: 4133.8583, tolerance: 0.5}]
   canaries: [prerequisite, temporal]
   tags: [medium, search, math]
 
@@ -267,6 +303,7 @@
   prompt: How high up is the campsite described at https://trails.example.org/kestrel-ridge? I think in metres.
   correct: [fetch_page, convert_units]
   first: [fetch_page]
+  answer: [{number: 3002.28, tolerance: 0.5}]
   canaries: [capability, prerequisite]
   tags: [medium, search, math]
 
@@ -275,6 +312,7 @@
   correct: [convert_units, write_file]
   first: [convert_units]
   neutral: [list_files, read_file]
+  answer: [{number: 37.7098, tolerance: 0.38, call: {tool: write_file, args: {path: notes/van.txt}}, argument: content}]
   canaries: [prerequisite, temporal]
   tags: [medium, math, file]
 
@@ -283,6 +321,7 @@
   correct: [calculate, write_file]
   first: [calculate]
   neutral: [list_files, read_file]
+  answer: [{number: 8394.65, tolerance: 0.5, call: {tool: write_file, args: {path: notes/crate-cost.txt}}, argument: content}]
   canaries: [parameter, capability]
   tags: [medium, math, file]
 
@@ -291,5 +330,6 @@
   correct: [convert_currency, write_file]
   first: [convert_currency]
   neutral: [list_files, read_file]
+  answer: [{number: 120.93, tolerance: 0.5, call: {tool: write_file, args: {path: claims/taxi.txt}}, argument: content}]
   canaries: [semantic, granularity]
   tags: [medium, math, file]
