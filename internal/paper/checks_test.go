@@ -21,7 +21,7 @@ func TestAnswerChecksTakeTheSolutionAndNotAnEchoOfThePrompt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, err := suite.FromList(taskList, tools, suite.Options{})
+	cases, err := suite.FromList(taskList, tools)
 	if err != nil {
 		t.Fatal(err)
 	}
