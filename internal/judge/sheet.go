@@ -111,7 +111,7 @@ func ReadSheet(dir *rundir.Dir, setup *plan.Setup, file, grader string) (grades 
 	}
 	seen, now := map[string]bool{}, time.Now().UnixMicro()
 	for _, row := range rows.Items {
-		id, verdict := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(row.Get("id").Str())), idPrefix), verdictCell(row)
+		id, verdict := strings.TrimPrefix(strings.ToLower(strings.TrimSpace(cellOf(row, "id").Str())), idPrefix), cellOf(row, "success")
 		word := strings.ToLower(strings.TrimSpace(verdict.Str()))
 		success, known := sheetWords[word]
 		stamp, inRun := stamps[id]
@@ -126,7 +126,7 @@ func ReadSheet(dir *rundir.Dir, setup *plan.Setup, file, grader string) (grades 
 		case seen[id]:
 			return nil, 0, row.Pos.Fault(fmt.Sprintf("trial %s is graded twice", id), "Remove one of the rows.")
 		}
-		seen[id], grades = true, append(grades, Grade{TrialID: id, Stamp: stamp, Grader: grader, Success: &success, Reason: row.Get("note").Str(), TimeMicros: now})
+		seen[id], grades = true, append(grades, Grade{TrialID: id, Stamp: stamp, Grader: grader, Success: &success, Reason: cellOf(row, "note").Str(), TimeMicros: now})
 	}
 	if grades == nil {
 		return nil, 0, fault.Input(file, "no row has a verdict", "Write yes or no in the column success, and save the sheet as CSV.")
@@ -134,9 +134,10 @@ func ReadSheet(dir *rundir.Dir, setup *plan.Setup, file, grader string) (grades 
 	return grades, blank, nil
 }
 
-func verdictCell(row *doc.Node) *doc.Node {
+// cellOf finds a column by the first word of its header, in any letter case.
+func cellOf(row *doc.Node, word string) *doc.Node {
 	for _, field := range row.Fields {
-		if strings.HasPrefix(strings.ToLower(field.Key), "success") {
+		if first, _, _ := strings.Cut(field.Key, " "); strings.EqualFold(first, word) {
 			return field.Value
 		}
 	}
