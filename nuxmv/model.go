@@ -64,7 +64,6 @@ func (t *traceSet) abstract() *model {
 }
 
 // merge makes a state of each group of nodes, and leads the endings into a sink.
-// It numbers the states breadth first, so that they do not depend on the order of the trials.
 func (t *traceSet) merge(groupOf []int32) *model {
 	nGroups := slices.Max(groupOf) + 1
 	shows, successors := make([]int32, nGroups), make([][]int32, nGroups)
@@ -72,22 +71,19 @@ func (t *traceSet) merge(groupOf []int32) *model {
 		from, to := groupOf[n.parent], groupOf[at+1]
 		shows[to], successors[from] = n.step, append(successors[from], to)
 	}
+	order := inOrder(groupOf[0], successors, func(a, b int32) int { return t.steps[shows[a]].Compare(t.steps[shows[b]]) })
+	number := make([]int32, nGroups)
+	for state, group := range order {
+		number[group] = int32(state)
+	}
 	m := &model{traces: t, stateOf: groupOf}
-	number := make([]int32, nGroups) // 0 until reached, since nothing leads to the root
-	order := []int32{groupOf[0]}
-	for i := 0; i < len(order); i++ {
-		next := successors[order[i]]
-		slices.Sort(next)
-		next = slices.Compact(next)
-		slices.SortFunc(next, func(a, b int32) int { return t.steps[shows[a]].Compare(t.steps[shows[b]]) })
-		for j, group := range next {
-			if number[group] == 0 {
-				number[group], order = int32(len(order)), append(order, group)
-			}
-			next[j] = number[group]
+	for _, group := range order {
+		next := successors[group]
+		for i, successor := range next {
+			next[i] = number[successor]
 		}
 		slices.Sort(next)
-		m.shows, m.next = append(m.shows, shows[order[i]]), append(m.next, next)
+		m.shows, m.next = append(m.shows, shows[group]), append(m.next, slices.Compact(next))
 	}
 	m.shows, m.next = append(m.shows, 0), append(m.next, nil)
 	for state, next := range m.next {
@@ -104,6 +100,23 @@ func (t *traceSet) merge(groupOf []int32) *model {
 	m.graph = ltl.NewGraph(m.next, func(atom string) []bool { return m.truth[atom] })
 	m.label(property.Atoms)
 	return m
+}
+
+// inOrder lists the root, and then the other groups by their step, so that an atom holds on a few ranges
+// of states. Ties go breadth first, so that the numbers do not depend on the order of the trials.
+func inOrder(root int32, successors [][]int32, byStep func(a, b int32) int) []int32 {
+	order, reached := []int32{root}, make([]bool, len(successors))
+	for i := 0; i < len(order); i++ {
+		found := len(order)
+		for _, group := range successors[order[i]] {
+			if !reached[group] {
+				reached[group], order = true, append(order, group)
+			}
+		}
+		slices.SortFunc(order[found:], byStep)
+	}
+	slices.SortStableFunc(order[1:], byStep)
+	return order
 }
 
 // label finds the states in which each atom holds.

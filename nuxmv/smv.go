@@ -1,6 +1,7 @@
 package nuxmv
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"io"
@@ -21,7 +22,7 @@ import (
 //go:embed model.smv.tmpl
 var smvSource string
 
-var smvTemplate = template.Must(template.New("smv").Funcs(template.FuncMap{"quote": quote, "set": stateSet}).Parse(smvSource))
+var smvTemplate = template.Must(template.New("smv").Funcs(template.FuncMap{"quote": quote, "set": stateSet, "among": among}).Parse(smvSource))
 
 // smvFile is what the template shows. Outside text reaches it only through quote and word.
 type smvFile struct {
@@ -202,4 +203,27 @@ func stateSet(states []int32) string {
 		lines = append(lines, strings.Join(numbers, ", "))
 	}
 	return "{" + strings.Join(lines, ",\n        ") + "}"
+}
+
+// among prints the condition that the state is one of these. It uses ranges, because
+// NuSMV takes quadratic time over a large set whenever it prints a counterexample.
+func among(states []int32) string {
+	const perLine = 3
+	var terms []string
+	for len(states) > 0 {
+		n := 1
+		for n < len(states) && states[n] == states[n-1]+1 {
+			n++
+		}
+		term := fmt.Sprintf("state = %d", states[0])
+		if n > 1 {
+			term = fmt.Sprintf("(%d <= state & state <= %d)", states[0], states[n-1])
+		}
+		terms, states = append(terms, term), states[n:]
+	}
+	var lines []string
+	for chunk := range slices.Chunk(terms, perLine) {
+		lines = append(lines, strings.Join(chunk, " | "))
+	}
+	return cmp.Or(strings.Join(lines, "\n    | "), "FALSE")
 }

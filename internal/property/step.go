@@ -45,7 +45,7 @@ func (s Step) Has(fact Facts) bool { return s.Facts&fact != 0 }
 
 // Compare puts calls before endings.
 func (s Step) Compare(other Step) int {
-	return cmp.Or(cmp.Compare(s.Ended, other.Ended), cmp.Compare(s.Tool, other.Tool), cmp.Compare(s.Kind, other.Kind),
+	return cmp.Or(cmp.Compare(s.Ended, other.Ended), cmp.Compare(s.Kind, other.Kind), cmp.Compare(s.Tool, other.Tool),
 		cmp.Compare(s.Type, other.Type), cmp.Compare(s.Facts, other.Facts), cmp.Compare(s.Passed, other.Passed))
 }
 
