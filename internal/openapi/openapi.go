@@ -18,6 +18,8 @@ const (
 	outputReach = 3
 )
 
+const maxOutputBytes = 32 << 10
+
 // readOnly has an entry for each method.
 var readOnly = map[string]bool{
 	"get": true, "head": true, "options": true, "trace": true, "query": true,
@@ -37,6 +39,7 @@ func Tools(root *doc.Node) (tools []tool.Tool, flaws map[string]error, err error
 			"Convert a Swagger 2 document to OpenAPI 3 first. Otherwise, add openapi: 3.0.0 at the top.")
 	}
 	flaws = map[string]error{}
+	var budget tool.Budget
 	for _, path := range fields(root.Get("paths")) {
 		if strings.HasPrefix(path.Key, "x-") {
 			continue
@@ -55,8 +58,8 @@ func Tools(root *doc.Node) (tools []tool.Tool, flaws map[string]error, err error
 			if tools = append(tools, t); err != nil {
 				flaws[t.Name] = err
 			}
-			if len(tools) > tool.MaxTools {
-				return nil, nil, field.Pos.Fault(fmt.Sprintf("the document is over the limit of %d operations", tool.MaxTools), "Split it.")
+			if err := budget.Spend(t); err != nil {
+				return nil, nil, err
 			}
 		}
 	}
@@ -111,11 +114,15 @@ func (op operation) output() doc.Raw {
 		return ""
 	}
 	response, _ := follow(op.root, responses[i].Value, op.name)
-	schema, _ := op.schema(contentSchema(response), outputReach, "writeOnly")
-	if len(fields(schema)) == 0 {
-		return ""
+	for reach := outputReach; reach > 0; reach-- {
+		schema, _ := op.schema(contentSchema(response), reach, "writeOnly")
+		if len(fields(schema)) == 0 {
+			break
+		} else if raw := schema.Raw(); len(raw) <= maxOutputBytes {
+			return raw
+		}
 	}
-	return schema.Raw()
+	return ""
 }
 
 // follow resolves an object that may be a $ref to a parameter, a body, a response or a path.

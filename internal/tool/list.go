@@ -8,9 +8,6 @@ import (
 	"toolcanary/internal/doc"
 )
 
-// MaxTools is the limit on a registry.
-const MaxTools = 20_000
-
 const listFix = `Give an MCP tools/list result ({"tools": [...]}), or a list of OpenAI or Anthropic tools.`
 
 // FromList reads an MCP tools/list result, bare or in its JSON-RPC reply, or a
@@ -30,10 +27,13 @@ func FromList(root *doc.Node) ([]Tool, error) {
 	if !list.Is(doc.List) {
 		return nil, list.Pos.Fault("no list of tools found", listFix)
 	}
-	var tools []Tool
+	var (
+		tools  []Tool
+		budget Budget
+	)
 	for _, entry := range list.Elements() {
 		tool, err := fromEntry(entry)
-		if err != nil {
+		if err := cmp.Or(err, budget.Spend(tool)); err != nil {
 			return nil, err
 		}
 		tools = append(tools, tool)
@@ -103,7 +103,7 @@ func fromEntry(entry *doc.Node) (Tool, error) {
 // CheckUnique refuses two tools of one name, which may come from different sources, and more than MaxTools.
 func CheckUnique(tools []Tool) error {
 	if len(tools) > MaxTools {
-		return tools[MaxTools].At.Fault(fmt.Sprintf("the registry is over the limit of %d tools", MaxTools), "Keep a part of it with only or except.")
+		return errTooMany(tools[MaxTools].At)
 	}
 	seen := make(map[string]doc.Pos, len(tools))
 	for _, tool := range tools {
