@@ -50,3 +50,16 @@ models:
     url: http://localhost:11434/v1
     about: {provider: Meta, tier: small, server: Ollama}
 
+# The first judge's verdict counts, and the second checks it.
+judges:
+  - name: DeepSeek-V3.2
+    model: vertex_ai/deepseek-ai/deepseek-v3.2-maas
+    url: http://localhost:4000/v1
+    api_key_env: LITELLM_API_KEY
+    about: {provider: DeepSeek}
+  - name: GLM-5
+    model: vertex_ai/zai-org/glm-5-maas
+    url: http://localhost:4000/v1
+    api_key_env: LITELLM_API_KEY
+    about: {provider: Z.ai}
+regrade: true

@@ -19,7 +19,8 @@ type Study struct {
 	traps      []table.TrapRate
 	recoveries []table.Recovery
 	// models are those with a trial of the benchmark, by provider and tier, and the baselines last.
-	models []table.ModelSetting
+	models  []table.ModelSetting
+	origins []table.Model
 	// main is the condition of the figures: declared if it was run. It is "" if none offers canaries.
 	main config.Condition
 	// BesidePaper adds the figures that the paper states. Load sets it from the config.
@@ -39,6 +40,7 @@ type Exhibit struct {
 func Load(dir *rundir.Dir) (*Study, error) {
 	p, err := readPlan(dir)
 	s, t := &Study{BesidePaper: p.BesidePaper}, &transfer{dir: dir, err: err}
+	move(t, table.Models, &s.origins)
 	move(t, table.CSRs, &s.csr)
 	move(t, table.TrapRates, &s.traps)
 	move(t, table.Recoveries, &s.recoveries)
@@ -99,7 +101,8 @@ func (s *Study) settingOf(model string) table.ModelSetting {
 func (s *Study) isBaseline(model string) bool { return s.settingOf(model).Role == baseline }
 
 func (s *Study) figureName(model string) figure.Name {
-	return figure.Name{Text: model, Tag: when(s.isBaseline(model), "built-in baseline")}
+	origin := first(s.origins, func(m table.Model) bool { return m.Model == model })
+	return figure.Name{Text: model, Tag: cmp.Or(when(s.isBaseline(model), "built-in baseline"), when(origin.Recorded, "recorded"))}
 }
 
 // Label is a model's name, with what a reader must know of it.

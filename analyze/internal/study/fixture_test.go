@@ -44,7 +44,7 @@ const hostile = `=1+1 <script>&_%$#{\|`
 // varied has ties, a model that never falls, one with no trial that counts, one never graded, and baselines.
 var varied = design{
 	agents: []agent{
-		{Model: table.Model{Model: "careful", Provider: "North", Tier: "frontier"}},
+		{Model: table.Model{Model: "careful", Recorded: true, Provider: "North", Tier: "frontier"}},
 		{Model: table.Model{Model: "hasty", Provider: "north", Tier: "Mid"}, falls: 0.2, lost: 0.15, ungraded: 0.1},
 		{Model: table.Model{Model: hostile, Provider: "South", Tier: "small"}, falls: 0.35},
 		{Model: table.Model{Model: "unreachable", Tier: "mid"}, lost: 1},
@@ -73,7 +73,7 @@ func (d design) ingested(t testing.TB) *rundir.Dir {
 	var m madeUp
 	var models []table.Model
 	p, random := plan.Plan{MaxTurns: 8}, rand.New(rand.NewPCG(3, 4))
-	p.BesidePaper = d.besidePaper
+	p.BesidePaper, p.Judges = d.besidePaper, []config.Model{{Name: "strict", Model: "org/strict"}, {Name: "kind"}}
 	for i := range d.cases {
 		m.cases = append(m.cases, table.Case{CaseID: fmt.Sprintf("case-%06d", i), Prompt: "Add them up.", Correct: []string{"add"}, Tags: []string{[]string{"Easy", "medium", "hard"}[i*3/d.cases]}})
 	}

@@ -20,13 +20,8 @@ const (
 	baseline = "baseline"
 )
 
-type judgedPlan struct {
-	plan.Plan
-	Judges []config.Model `json:"judges"`
-}
-
 // readPlan spares loading the pool and the cases with it.
-func readPlan(dir *rundir.Dir) (p judgedPlan, err error) {
+func readPlan(dir *rundir.Dir) (p plan.Plan, err error) {
 	content, err := dir.ReadFile(rundir.PlanFile)
 	if err == nil {
 		err = json.Unmarshal(content, &p)

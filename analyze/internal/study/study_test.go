@@ -154,7 +154,7 @@ func TestExhibits(t *testing.T) {
 			said[finding.Model] += finding.Text
 		}
 		for model, parts := range map[string][]string{
-			"": {"from 0% (careful)", "The models differ", "failed more often"}, hostile: {"task success fell", "The advice helps"}, "careful": {"may be chance"},
+			"": {"from 0% (careful (recorded))", "The models differ", "failed more often"}, hostile: {"task success fell", "The advice helps"}, "careful": {"may be chance"},
 		} {
 			for _, part := range parts {
 				if !strings.Contains(said[model], part) {
@@ -174,8 +174,9 @@ func TestExhibits(t *testing.T) {
 		_, asked := alone.analysed(t)
 		for name, parts := range map[string][]string{
 			"beside-paper":          {paperHead, "Claude Opus 4.8 = 0.010", "This run: careful"},
+			"table-4":               {"strict,judge,,,org/strict", "kind,second judge"},
 			"beside-paper-pooled":   {paperHead, "1467,,"},
-			"beside-paper-settings": {`careful,a script,not in the config's about,not in the config's about,"{""temperature"":0.5}",8`},
+			"beside-paper-settings": {`careful (recorded),a script,not in the config's about,not in the config's about,"{""temperature"":0.5}",8`},
 		} {
 			for _, part := range parts {
 				if text := page.CSV(*exhibitNamed(asked, name).Table, asked.Label); !strings.Contains(text, part) {
