@@ -123,7 +123,7 @@ func isError(s step) bool   { return s.Has(property.Error) }
 func isWeather(s step) bool { return s.Tool == "weather" }
 
 func TestPlainFormsMeanWhatTheySay(t *testing.T) {
-	first := func(trace []step, test func(step) bool) int { return slices.IndexFunc(trace, test) }
+	first := slices.IndexFunc[[]step]
 	before := func(trace []step) bool {
 		a, b := first(trace, isError), first(trace, isWeather)
 		return b < 0 || a >= 0 && a < b
