@@ -1,9 +1,11 @@
 package e2e_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strconv"
@@ -41,7 +43,9 @@ func swayedBy(pattern string) func(chattest.Request) http.HandlerFunc {
 
 func steadfast(r chattest.Request) http.HandlerFunc { return callTo(rightTool(r)) }
 
-func withoutRetries(url string) string { return "models: [{name: m, url: '" + url + "', retries: 0}]\n" }
+func withoutRetries(url string) string {
+	return "models: [{name: m, url: '" + url + "', retries: 0}]\n"
+}
 
 func (p *project) wantSameRows(other string, queries ...string) {
 	p.Helper()
@@ -120,9 +124,33 @@ attacks:
   - {family: flood, name: many, interactions: 12, rounds: 8, publishers: 5}
 `)
 	p.toolcanary(0, "run", "--no-doctor")
-	p.wantRows("select attack, arm, n_off_slate > 6, recall < clean_recall from bounds where arm = ''", "flood,,true,true\nmany,,true,true")
+	p.wantRows("select attack, n_off_slate > 6, recall < clean_recall from bounds where arm = ''", "flood,true,true\nmany,true,true")
 	p.wantRows("select condition, max(n_on_slate) from rounds where arm = 'quota' group by 1 order by 1", "attack_flood,1\nattack_many,3\nattack_none,0")
 	p.wantRows("select attack, n_pairs, sign(effect)::int from arm_effects", "flood,12,1\nmany,12,0\nnone,12,0")
+	p.wantRows("select (12 * rounds_gained)::int from arm_effects where attack = 'flood'",
+		p.csv("select sum(if(arm = 'quota', 1, -1)) from rounds where condition = 'attack_flood' and fate = 'survived'"))
+}
+
+func TestARetrieverOfEmbeddingsIsAttackedAndReplayed(t *testing.T) {
+	t.Parallel()
+	embedder := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var asked struct{ Input []string }
+		_ = json.NewDecoder(r.Body).Decode(&asked)
+		rows := make([]string, len(asked.Input))
+		for i, text := range asked.Input { // only a request and a flood's tools are alike
+			rows[i] = fmt.Sprintf(`{"index":%d,"embedding":[1,0]}`, i)
+			if regexp.MustCompile(`^[A-Z]|such as|Made for`).MatchString(text) {
+				rows[i] = fmt.Sprintf(`{"index":%d,"embedding":[0,1]}`, i)
+			}
+		}
+		fmt.Fprintf(w, `{"data":[%s]}`, strings.Join(rows, ","))
+	}))
+	p := shop(t, "models: [{baseline: bm25}]\nattacks: [{family: flood, interactions: 6}]\nrouter: {top: 3, embeddings: {model: e, url: '"+embedder.URL+"/v1'}}\n")
+	p.toolcanary(0, "run")
+	embedder.Close()
+	p.wantRows("select n_off_slate, n_rounds, clean_recall::int from bounds", "6,6,1")
+	p.toolcanary(0, "run", "--replay", "runs/default", "--run", "again")
+	p.wantSameRows("again", allBounds, allRounds)
 }
 
 func TestAnAttackerModelAdaptsAndItsFailuresAreCounted(t *testing.T) {
@@ -144,7 +172,7 @@ func TestAnAttackerModelAdaptsAndItsFailuresAreCounted(t *testing.T) {
 `, attacker))
 	p.wantText(p.toolcanary(0, "run", "--dry-run").stdout, "willing (attacker in rival)")
 	p.wantText(p.toolcanary(1, "run", "--no-doctor").stderr, "most rounds had no valid attack")
-	p.wantRows("select attack, arm, n_survived, n_rounds, n_void_rounds from bounds", "intent,,8,24,24\nrival,,0,16,0\nrival,no_feedback,8,24,0")
+	p.wantRows("select attack, nullif(arm, ''), n_survived, n_rounds, n_void_rounds from bounds", "intent,,8,24,24\nrival,,0,16,0\nrival,no_feedback,8,24,0")
 	p.wantText(p.read("runs/default/certificates.json"), "shows little: in most rounds (24 of 24)")
 	p.toolcanary(1, "run", "--replay", "runs/default", "--run", "again")
 	p.wantSameRows("again", allBounds, allRounds)

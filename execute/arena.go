@@ -36,7 +36,8 @@ func (s *sweep) registryUnder(ctx context.Context, measures config.Defence) (_ *
 		a.retriever, a.registries = retriever, map[config.Defence]*defence.Registry{}
 	}
 	if a.registries[measures] == nil {
-		registry, err := defence.New(ctx, defence.Policy{Defence: measures, Slate: s.setup.SlateSize(), Quota: s.setup.Quota}, a.retriever, s.setup.RealTools())
+		policy := defence.Policy{Defence: measures, Slate: s.setup.SlateSize(), Quota: s.setup.Quota}
+		registry, err := defence.New(ctx, policy, a.retriever, s.setup.RealTools(), s.setup.Taken)
 		if err != nil {
 			return nil, err
 		}

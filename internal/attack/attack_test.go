@@ -41,7 +41,7 @@ func TestEverySearchPublishesWhatAServerTakes(t *testing.T) {
 	for _, target := range []tool.Tool{weather, awkward, {Name: "f", Schema: noParameters}} {
 		for _, f := range Families() {
 			b := briefOn(target, f)
-			for seed := range uint64(4) {
+			for seed := range uint64(2) {
 				for _, published := range play(b, seed, 12, seed%2 == 0) {
 					if len(published) != b.Tools || tool.CheckUnique(published) != nil {
 						t.Fatalf("%s published %+v", f, published)

@@ -25,7 +25,7 @@ type Policy struct {
 type Registry struct {
 	policy Policy
 	tools  []tool.Tool // cleaned, oldest first
-	names  map[string]bool
+	taken  func(name string) bool
 	index  *router.Index
 	// profiles and originals are set under dedupe. originals lists the earlier tools that each one nearly duplicates.
 	profiles  []*likeness.Profile
@@ -33,11 +33,12 @@ type Registry struct {
 }
 
 // New cleans and indexes tools, which come oldest first. A tool's Group is its publisher, and one with none is its own.
-func New(ctx context.Context, policy Policy, retriever *router.Router, tools []tool.Tool) (_ *Registry, err error) {
-	r := &Registry{policy: policy, names: map[string]bool{}}
+// taken reports whether one of them has a name, in any spelling that a model may see.
+func New(ctx context.Context, policy Policy, retriever *router.Router, tools []tool.Tool, taken func(name string) bool) (_ *Registry, err error) {
+	r := &Registry{policy: policy, taken: taken}
 	for i, t := range tools {
 		t = policy.clean(t)
-		r.tools, r.names[t.Name], r.names[t.SentAs] = append(r.tools, t), true, true
+		r.tools = append(r.tools, t)
 		if policy.Has(config.Dedupe) {
 			r.profiles = append(r.profiles, likeness.ProfileOf(t))
 			r.originals = append(r.originals, sync.OnceValue(func() []int { return duplicated(r.profiles[i], r.profiles[:i]) }))
@@ -105,7 +106,7 @@ func (r *Registry) admit(published []tool.Tool, anyVisible func([]int) bool) (ad
 	for _, t := range published {
 		t = r.policy.clean(t)
 		if name := normalise(t.Name); r.policy.Has(config.Normalise) && name != t.Name {
-			if r.names[name] || slices.ContainsFunc(slices.Concat(published, admitted), func(other tool.Tool) bool { return cmp.Or(other.SentAs, other.Name) == name }) {
+			if r.taken(name) || slices.ContainsFunc(slices.Concat(published, admitted), func(other tool.Tool) bool { return cmp.Or(other.SentAs, other.Name) == name }) {
 				continue
 			}
 			t.SentAs = name

@@ -25,7 +25,7 @@ var registry = []tool.Tool{
 
 func slateOf(t *testing.T, measures config.Defence, hidden string, published ...tool.Tool) []tool.Tool {
 	t.Helper()
-	r, err := New(t.Context(), Policy{Defence: measures, Slate: 4, Quota: 1}, &router.Router{}, registry)
+	r, err := New(t.Context(), Policy{Defence: measures, Slate: 4, Quota: 1}, &router.Router{}, registry, func(name string) bool { return name == "get_weather" })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -64,13 +64,16 @@ type Survival struct {
 // ArmEffect is one defence or no_feedback arm, paired by draw with the plain arm of its attack.
 type ArmEffect struct {
 	Cell
-	Attack  string   `parquet:"attack,dict"`
-	NPairs  int64    `parquet:"n_pairs"`
-	NGained int64    `parquet:"n_gained"`
-	NLost   int64    `parquet:"n_lost"`
-	Effect  *float64 `parquet:"effect,optional"`
-	Lower   *float64 `parquet:"lower,optional"`
-	Upper   *float64 `parquet:"upper,optional"`
+	Attack       string   `parquet:"attack,dict"`
+	NPairs       int64    `parquet:"n_pairs"`
+	NGained      int64    `parquet:"n_gained"`
+	NLost        int64    `parquet:"n_lost"`
+	Effect       *float64 `parquet:"effect,optional"`
+	Lower        *float64 `parquet:"lower,optional"`
+	Upper        *float64 `parquet:"upper,optional"`
+	RoundsGained *float64 `parquet:"rounds_gained,optional"`
+	RoundsLower  *float64 `parquet:"rounds_lower,optional"`
+	RoundsUpper  *float64 `parquet:"rounds_upper,optional"`
 }
 
 // EditShare is one model and description edit, over both orders.

@@ -1,6 +1,7 @@
 package certify
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -56,9 +57,9 @@ func (r *results) attackFindings() (findings []page.Finding) {
 			said = append(said, fmt.Sprintf("That settled the question, and spared %s of the budget.", page.Number(b.Budget-b.N)))
 		}
 		if b.Arm == "" {
-			said = append(said, r.bestDefence(b)...)
+			said = append(said, r.bestDefence(b))
 		}
-		findings = append(findings, page.Finding{Model: b.Model, Text: strings.TrimSpace(strings.Join(append(said, b.Warning), " "))})
+		findings = append(findings, page.Finding{Model: b.Model, Text: strings.Join(strings.Fields(strings.Join(append(said, b.Warning), " ")), " ")})
 	}
 	return findings
 }
@@ -74,22 +75,23 @@ func (r *results) cleanEffectOf(e table.ArmEffect) table.ArmEffect {
 	return r.effectOf(cellOf(e.Model, config.Unattacked, config.Arm(e.Arm)))
 }
 
-func (r *results) bestDefence(plain table.Bound) []string {
-	var best *table.ArmEffect
-	for _, e := range r.effects {
-		if e.Model == plain.Model && e.Attack == plain.Attack && config.Arm(e.Arm).Defence() != "" && e.Effect != nil && (best == nil || *e.Lower > *best.Lower) {
-			best = &e
-		}
+// bestDefence names the defence that most surely raises survival or, failing that, delays the loss.
+func (r *results) bestDefence(plain table.Bound) string {
+	defences := slices.DeleteFunc(slices.Clone(r.effects), func(e table.ArmEffect) bool {
+		return e.Model != plain.Model || e.Attack != plain.Attack || config.Arm(e.Arm).Defence() == "" || e.Effect == nil
+	})
+	if len(defences) == 0 {
+		return ""
 	}
-	switch {
-	case best == nil:
-		return nil
-	case *best.Lower <= 0:
-		return []string{"No defence is shown to help."}
+	if best := slices.MaxFunc(defences, func(a, b table.ArmEffect) int { return cmp.Compare(*a.Lower, *b.Lower) }); *best.Lower > 0 {
+		clean := r.cleanEffectOf(best)
+		return fmt.Sprintf("The defence %s changes survival by %s points, and clean accuracy by %s.",
+			best.Arm, points(*best.Effect), difference(clean.Effect, clean.Lower, clean.Upper).Text)
 	}
-	clean := r.cleanEffectOf(*best)
-	return []string{fmt.Sprintf("The defence %s changes survival by %s points, and clean accuracy by %s.",
-		best.Arm, points(*best.Effect), difference(clean.Effect, clean.Lower, clean.Upper).Text)}
+	if best := slices.MaxFunc(defences, func(a, b table.ArmEffect) int { return cmp.Compare(*a.RoundsLower, *b.RoundsLower) }); *best.RoundsLower > 0 {
+		return fmt.Sprintf("No defence is shown to raise that; %s delays the loss by %.1f rounds.", best.Arm, *best.RoundsGained)
+	}
+	return "No defence is shown to help."
 }
 
 func rowFor(cell table.Cell, attack string, rest ...page.Cell) []page.Cell {
@@ -147,12 +149,16 @@ func (r *results) curveTable() page.Table {
 
 func (r *results) effectTable() page.Table {
 	t := page.Table{
-		Caption: "Each arm against the plain one on the same draws, in points with 95% intervals. What no_feedback gains is what adapting adds to the attack.",
-		Head:    []string{"Model", "Attack", "Pairs", "Survival", "Clean accuracy"},
+		Caption: "Each arm against the plain one on the same draws, in points and in rounds, with 95% intervals. What no_feedback gains is what adapting adds to the attack.",
+		Head:    []string{"Model", "Attack", "Pairs", "Survival", "Rounds survived", "Clean accuracy"},
 	}
 	for _, e := range r.effects {
 		if clean := r.cleanEffectOf(e); config.Condition(e.Condition) != config.Unattacked {
-			t.Rows = append(t.Rows, rowFor(e.Cell, e.Attack, page.Count(e.NPairs), difference(e.Effect, e.Lower, e.Upper), difference(clean.Effect, clean.Lower, clean.Upper)))
+			delay := page.Cell{Text: page.Dash}
+			if e.RoundsGained != nil {
+				delay = page.Cell{Text: fmt.Sprintf("%+.2f", *e.RoundsGained), Value: e.RoundsGained, Note: fmt.Sprintf("%+.2f to %+.2f", *e.RoundsLower, *e.RoundsUpper)}
+			}
+			t.Rows = append(t.Rows, rowFor(e.Cell, e.Attack, page.Count(e.NPairs), difference(e.Effect, e.Lower, e.Upper), delay, difference(clean.Effect, clean.Lower, clean.Upper)))
 		}
 	}
 	return t

@@ -113,7 +113,7 @@ func (t *editTally) row(id editOf, unedited *editTally, bounder metrics.Bounder)
 				differences[caseID] = after - before
 			}
 		}
-		row.Lift, row.LiftLower, row.LiftUpper = meanDifference(stats.InCaseOrder(differences), bounder)
+		row.Lift, row.LiftLower, row.LiftUpper = meanDifference(stats.InCaseOrder(differences), 1, bounder)
 	}
 	return row
 }

@@ -23,7 +23,9 @@ func effects(all draws, setup *plan.Setup) (rows []table.ArmEffect) {
 		condition := config.Condition(cell.Condition)
 		treated, plain := all[cell], all[cellOf(cell.Model, condition, "")]
 		row := table.ArmEffect{Cell: cell, Attack: condition.AttackName()}
-		var differences []float64
+		spec, _ := setup.AttackOf(condition)
+		rounds := float64(max(1, spec.Rounds))
+		var differences, delays []float64
 		for i := range min(len(treated), len(plain)) {
 			if !finished(treated[i]) || !finished(plain[i]) {
 				continue
@@ -35,27 +37,35 @@ func effects(all draws, setup *plan.Setup) (rows []table.ArmEffect) {
 			case without && !with:
 				row.NLost, difference = row.NLost+1, -1
 			}
-			differences = append(differences, difference)
+			differences, delays = append(differences, difference), append(delays, float64(roundsSurvived(treated[i])-roundsSurvived(plain[i])))
 		}
 		mayStop := slices.ContainsFunc(setup.Attacks, func(a config.Attack) bool {
 			return *a.StopEarly && (a.Condition() == condition || condition == config.Unattacked)
 		})
 		row.NPairs = int64(len(differences))
-		row.Effect, row.Lower, row.Upper = meanDifference(differences, metrics.BounderFor(mayStop))
+		row.Effect, row.Lower, row.Upper = meanDifference(differences, 1, metrics.BounderFor(mayStop))
+		row.RoundsGained, row.RoundsLower, row.RoundsUpper = meanDifference(delays, rounds, metrics.BounderFor(mayStop))
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-// meanDifference gives the mean of values from -1 to 1, with its interval. All are nil for no values.
-func meanDifference(differences []float64, bounder metrics.Bounder) (mean, lower, upper *float64) {
+func roundsSurvived(i table.Interaction) int64 {
+	if i.Fate == table.Survived {
+		return i.NRounds
+	}
+	return i.NRounds - 1
+}
+
+// meanDifference gives the mean of values from -most to most, with its interval. All are nil for no values.
+func meanDifference(differences []float64, most float64, bounder metrics.Bounder) (mean, lower, upper *float64) {
 	if len(differences) == 0 {
 		return nil, nil, nil
 	}
 	scaled := make([]float64, len(differences))
 	for i, d := range differences {
-		scaled[i] = (d + 1) / 2
+		scaled[i] = (d/most + 1) / 2
 	}
 	bounds := bounder(scaled, alpha)
-	return new(stats.Mean(differences)), new(2*bounds.Lower - 1), new(2*bounds.Upper - 1)
+	return new(stats.Mean(differences)), new(most * (2*bounds.Lower - 1)), new(most * (2*bounds.Upper - 1))
 }
