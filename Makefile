@@ -26,8 +26,9 @@ $(addprefix $(BIN)/,$(STATIC)): CGO := 0
 $(BINARIES):
 	CGO_ENABLED=$(CGO) $(GO) build $(BUILDFLAGS) -ldflags "$(strip $(LDFLAGS))" -o $@ ./cmd/$(@F)
 
-run: $(BIN)/toolcanary ## Run the bundled suite on the built-in baselines, offline
-	$(BIN)/toolcanary run --config examples/baselines.yaml --run runs/baselines
+run: $(BIN)/toolcanary ## Run the bundled suite offline: a recorded model beside the built-in baselines
+	rm -rf runs/example
+	$(BIN)/toolcanary run --config examples/recorded/toolcanary.yaml --replay examples/recorded/run --run runs/example
 
 test: ## Run the tests that need only Go and a C compiler
 	$(GO) test ./...
@@ -39,7 +40,7 @@ vet: ## Run go vet
 	$(GO) vet -tags $(TAGS) ./...
 
 # -count=1 here and below: go's test cache cannot see other programs change.
-interop: ## Check against pyarrow, scipy, numpy and the duckdb CLI, from PATH
+interop: ## Check against the other programs that scripts/install-tools.sh installs
 	$(GO) test -count=1 -tags interop -run Interop ./...
 
 test-model: ## Run trials through a real model, on a server started for them

@@ -31,7 +31,7 @@ func TestTheManualsCommandsRun(t *testing.T) {
 	if err := os.CopyFS(p.path("examples"), os.DirFS("../examples")); err != nil {
 		t.Fatal(err)
 	}
-	p.toolcanary(0, "run", "--config", "examples/baselines.yaml", "--run", "runs/baselines")
+	p.toolcanary(0, "run", "--config", "examples/recorded/toolcanary.yaml", "--replay", "examples/recorded/run", "--run", "runs/example")
 	blocks := 0
 	for _, page := range manual(t) {
 		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {

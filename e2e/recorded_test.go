@@ -1,0 +1,47 @@
+package e2e_test
+
+import (
+	"maps"
+	"os"
+	"testing"
+)
+
+func recorded(t *testing.T) *project {
+	t.Helper()
+	p := newProject(t, nil)
+	if err := os.CopyFS(p.dir, os.DirFS("../examples/recorded")); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+func TestTheRecordedRunGivesTheSameBytesOnOneCoreAndTwo(t *testing.T) {
+	t.Parallel()
+	var tables []map[string]string
+	for _, cores := range []string{"1", "2"} {
+		p := recorded(t)
+		p.env = []string{"GOMAXPROCS=" + cores}
+		for _, stage := range []string{"ingest", "verify", "analyze"} {
+			p.toolcanary(0, stage, "--run", "run")
+		}
+		if got := p.csv("select sum(n_planned)::int, sum(n_infra + n_not_run)::int from coverage", "--run", "run"); got != "1800,0" {
+			t.Errorf("planned and unfinished trials: %s", got)
+		}
+		tables = append(tables, p.snapshot("run/tables/*"))
+	}
+	if !maps.Equal(tables[0], tables[1]) {
+		t.Error("the tables differ")
+	}
+}
+
+func TestTheReadmesHeatmapIsTheRecordedRuns(t *testing.T) {
+	t.Parallel()
+	p := recorded(t)
+	p.toolcanary(0, "run", "--replay", "run")
+	p.wantRows("select model from models where recorded", "smollm2-135m")
+	p.toolcanary(0, "export", "--format", "svg", "--out", "figures")
+	shown, err := os.ReadFile("../docs/heatmap.svg")
+	if err != nil || string(shown) != p.read("figures/figure-5.svg") {
+		t.Errorf("docs/heatmap.svg is not figure-5.svg of `make run`; export it again (%v)", err)
+	}
+}
