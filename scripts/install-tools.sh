@@ -12,6 +12,7 @@ conda_env "$cache/spot" spot=2.16
 python_env "$cache/interop" duckdb-cli==1.5.6 numpy==2.4.6 pyarrow==26.0.1 scikit-learn==1.9.1 scipy==1.17.1 statsmodels==0.15.0
 python_env "$cache/mcp-git" mcp-server-git==2026.10.19
 npm_env "$cache/mcp-filesystem" @modelcontextprotocol/server-filesystem@2026.8.31
+install_chromium
 install_llama
 install_model
 

@@ -61,6 +61,15 @@ npm_env() {
 	echo "$*" >"$dir/.pins"
 }
 
+# The system's Chromium, since conda-forge has none.
+install_chromium() {
+	command -v chromium >/dev/null && return
+	[[ $(id -u) == 0 ]] && command -v apt-get >/dev/null || die "chromium is not on PATH; install it with your system's package manager"
+	say "Installing chromium with apt-get"
+	apt-get update --quiet >&2
+	DEBIAN_FRONTEND=noninteractive apt-get install --quiet --yes --no-install-recommends chromium >&2
+}
+
 # The pinned llama.cpp. It has an environment to itself because its
 # dependencies are large and `make model-server` needs nothing else.
 llama_env=$cache/llama.cpp
