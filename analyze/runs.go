@@ -27,7 +27,10 @@ func openRuns(roots []string) ([]run, error) {
 		if err != nil {
 			return nil, err
 		}
-		path, err := filepath.Abs(dir.LocalPath("."))
+		path, err := dir.LocalCopy()
+		if err == nil {
+			path, err = filepath.Abs(path)
+		}
 		if err == nil {
 			path, err = filepath.EvalSymlinks(path)
 		}

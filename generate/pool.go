@@ -82,7 +82,7 @@ func (in *inputs) checkNoEditIsLost(dir *rundir.Dir, pinned *pool.Pool) error {
 	if edited, err := canary.ReadPool(rundir.PoolFile, content); err == nil && doc.Compact(edited) == doc.Compact(pinned) {
 		return nil
 	}
-	return fault.Input(dir.LocalPath(rundir.PoolFile), "was edited, but this config takes its canaries from "+in.config.Path(in.config.Pool),
+	return fault.Input(dir.Place(rundir.PoolFile), "was edited, but this config takes its canaries from "+in.config.Path(in.config.Pool),
 		"Make the edit there, and delete the run's pool.json.")
 }
 

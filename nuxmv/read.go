@@ -116,7 +116,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 		argumentRows = newCursor[argumentsRow](ctx, dir, table.Calls.File())
 		defer argumentRows.stop()
 	}
-	disagree := fault.Input(dir.LocalPath(rundir.TablesDir), "the coverage, trials and calls tables disagree",
+	disagree := fault.Input(dir.Place(rundir.TablesDir), "the coverage, trials and calls tables disagree",
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
 
 	for _, cell := range cells {

@@ -54,7 +54,7 @@ func Attempts(dir *rundir.Dir) iter.Seq2[Attempt, error] {
 }
 
 func attemptsOf(dir *rundir.Dir, name string, yield func(Attempt, error) bool) (more bool) {
-	broken := fault.Input(dir.LocalPath(name), "an attempt's events are out of order or incomplete", "Restore the file as toolcanary wrote it.")
+	broken := fault.Input(dir.Place(name), "an attempt's events are out of order or incomplete", "Restore the file as toolcanary wrote it.")
 	var current Attempt
 	for row, err := range rundir.Rows[Event](dir, name) {
 		if err == nil && (int(row.Seq) != len(current.Events) || (row.Seq == 0) != (row.Type == Start) || row.Seq > 0 && row.Header != current.Header) {

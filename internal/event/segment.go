@@ -113,7 +113,7 @@ func writeAttempts(dir *rundir.Dir, attempts []Attempt) error {
 	for _, a := range attempts {
 		identity = append(identity, a.TrialID, strconv.FormatInt(a.End().TimeMicros, 10))
 	}
-	return rundir.StreamRows(dir, path.Join(rundir.EventsDir, digest.Of(identity...)+".parquet"), func(yield func(Event) bool) {
+	return rundir.StreamRows(dir, dir.EventsFile(digest.Of(identity...)), func(yield func(Event) bool) {
 		for _, a := range attempts {
 			for i, body := range a.Events {
 				if !yield(Event{Header: a.Header, Seq: int32(i), Body: body}) {

@@ -98,9 +98,9 @@ func (g *gate) rehearse(ctx context.Context) error {
 			fmt.Fprint(g.Log, line)
 		}
 	}
-	folder := filepath.Join(g.Dir, identify(g.base.setup, g.next.setup))
+	folder := rundir.Join(g.Dir, identify(g.base.setup, g.next.setup))
 	for _, s := range g.sides() {
-		s.Dir, s.Log, s.Route = filepath.Join(folder, s.name), nil, true
+		s.Dir, s.Log, s.Route = rundir.Join(folder, s.name), nil, true
 	}
 	return g.next.setup.Gate.CheckTags(g.next.setup.Cases)
 }

@@ -193,14 +193,14 @@ func Load(dir *rundir.Dir) (*Setup, error) {
 		content, err := dir.ReadFile(part.file)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
-			return nil, fault.Input(dir.LocalPath(part.file), "is missing", fix)
+			return nil, fault.Input(dir.Place(part.file), "is missing", fix)
 		case err != nil:
 			return nil, err
 		case digest.File(content) != *part.hash:
-			return nil, fault.Input(dir.LocalPath(part.file), "has changed since generate wrote it", fix)
+			return nil, fault.Input(dir.Place(part.file), "has changed since generate wrote it", fix)
 		}
 		if err := json.Unmarshal(content, part.value); err != nil {
-			return nil, fault.Input(dir.LocalPath(part.file), "cannot be read: "+err.Error(), fix)
+			return nil, fault.Input(dir.Place(part.file), "cannot be read: "+err.Error(), fix)
 		}
 	}
 	return New(p, &tools, cases), nil

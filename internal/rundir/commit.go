@@ -15,6 +15,11 @@ const temporaryPrefix = ".commit-"
 // CommitFile writes a temporary file, syncs it and renames it to path, so that
 // a crash leaves the old file or the new one.
 func CommitFile(path string, write func(io.Writer) error) error {
+	return commitFile(path, write, func(string) error { return nil })
+}
+
+// commitFile hands the finished temporary file to publish, before the rename.
+func commitFile(path string, write func(io.Writer) error, publish func(written string) error) error {
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return err
@@ -27,6 +32,9 @@ func CommitFile(path string, write func(io.Writer) error) error {
 	defer func() { _ = os.Remove(temporary) }()
 	buffered := bufio.NewWriter(file)
 	if err = cmp.Or(write(buffered), buffered.Flush(), file.Sync(), file.Close()); err == nil {
+		if err := publish(temporary); err != nil {
+			return err
+		}
 		err = os.Rename(temporary, path)
 	}
 	if err != nil {

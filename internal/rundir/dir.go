@@ -1,8 +1,9 @@
 // Package rundir is the only way to the files of a run: list, open, and commit
-// a whole file. Names are relative to the run and use forward slashes.
+// a whole file, on disk or in an object store. Names are relative to the run and use forward slashes.
 package rundir
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -35,30 +36,46 @@ const (
 )
 
 // Dir is a run directory.
-type Dir struct{ root string }
+type Dir struct {
+	root   string
+	local  string  // root, or the mirror of a run in an object store
+	remote *remote // nil for a run on disk
+	part   string  // what the names of its event files begin with
+}
 
 // Open opens an existing run whose format this program can read.
 func Open(root string) (*Dir, error) {
-	d := &Dir{root: root}
-	if !d.Exists(ManifestFile) {
+	d, found, err := find(root)
+	if err == nil && !found {
 		return nil, fault.Input(root, "no run here: "+ManifestFile+" is missing", "Name a run with --run DIR, or make one with: toolcanary run")
 	}
-	if _, err := d.Manifest(); err != nil {
-		return nil, err
-	}
-	return d, nil
+	return d, err
 }
 
 // OpenIfThere is Open for readers, to whom a run that has not started is one with no files.
 func OpenIfThere(root string) (*Dir, error) {
-	if d := (&Dir{root: root}); !d.Exists(ManifestFile) {
-		return d, nil
+	d, _, err := find(root)
+	return d, err
+}
+
+func find(root string) (d *Dir, found bool, err error) {
+	if d, err = at(root); err != nil {
+		return nil, false, err
 	}
-	return Open(root)
+	if found = d.Exists(ManifestFile); found {
+		_, err = d.Manifest()
+	}
+	if err = cmp.Or(d.remote.err(), err); err != nil {
+		return nil, false, err
+	}
+	return d, found, nil
 }
 
 // IsAt reports whether root is another path to this run.
 func (d *Dir) IsAt(root string) bool {
+	if d.remote != nil {
+		return Join(d.root) == Join(root)
+	}
 	mine, err := os.Stat(d.root)
 	theirs, otherErr := os.Stat(root)
 	return err == nil && otherErr == nil && os.SameFile(mine, theirs)
@@ -66,11 +83,11 @@ func (d *Dir) IsAt(root string) bool {
 
 // Create opens the run at root, and starts one if root is missing or empty.
 func Create(root string) (*Dir, error) {
-	d := &Dir{root: root}
-	if d.Exists(ManifestFile) {
-		return Open(root)
+	d, found, err := find(root)
+	if err != nil || found {
+		return d, err
 	}
-	if err := os.MkdirAll(root, 0o777); err != nil {
+	if err := os.MkdirAll(d.local, 0o777); err != nil {
 		return nil, d.unwritable(err)
 	}
 	if err := d.checkVacant(); err != nil {
@@ -89,12 +106,23 @@ func Create(root string) (*Dir, error) {
 }
 
 func (d *Dir) checkVacant() error {
-	entries, err := os.ReadDir(d.root)
-	if err == nil && slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !hidden(e.Name()) }) && !d.Exists(ManifestFile) {
+	files, folders, err := d.entries(".", "")
+	if err == nil && len(files)+len(folders) > 0 && !d.Exists(ManifestFile) {
 		return fault.Input(d.root, "holds other files and is not a run", "Name a new or empty folder with --run DIR. Nothing was written.")
 	}
 	return err
 }
+
+// Part returns the run as one chunk of a sweep sees it: with only the event files that the
+// chunk wrote. Were each chunk to read them all, a sweep's reads would grow with its square.
+func (d *Dir) Part(name string) *Dir {
+	part := *d
+	part.part = name + "."
+	return &part
+}
+
+// EventsFile is the name to give a new file of events.
+func (d *Dir) EventsFile(id string) string { return path.Join(EventsDir, d.part+id+".parquet") }
 
 // hidden covers the lock, files being committed, and what file managers leave behind.
 func hidden(name string) bool { return strings.HasPrefix(name, ".") }
@@ -102,33 +130,71 @@ func hidden(name string) bool { return strings.HasPrefix(name, ".") }
 // String is the path that the run was opened with.
 func (d *Dir) String() string { return d.root }
 
-// LocalPath is where name lies on this machine: for messages, journals and DuckDB.
-func (d *Dir) LocalPath(name string) string { return filepath.Join(d.root, filepath.FromSlash(name)) }
+// Place is where name lies, for messages.
+func (d *Dir) Place(name string) string { return Join(d.root, name) }
 
-// Exists reports whether name is there.
+// LocalPath is where name lies on this machine. Of a run in an object store,
+// only the journals are there, and the files that were read or committed.
+func (d *Dir) LocalPath(name string) string { return filepath.Join(d.local, filepath.FromSlash(name)) }
+
+// inStore is false of journals, since an object cannot be appended to.
+func (d *Dir) inStore(name string) bool {
+	return d.remote != nil && !strings.HasPrefix(name+"/", JournalDir+"/")
+}
+
+// Exists reports whether the file name is there. If a store cannot tell, every later use of d fails.
 func (d *Dir) Exists(name string) bool {
+	if d.inStore(name) {
+		_, err := d.remote.version(name)
+		return err == nil
+	}
 	_, err := os.Stat(d.LocalPath(name))
 	return err == nil
 }
 
 // List returns the sorted names of the files in a folder, which may be missing.
 func (d *Dir) List(folder string) ([]string, error) {
-	entries, err := os.ReadDir(d.LocalPath(folder))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+	start := ""
+	if path.Clean(folder) == EventsDir {
+		start = d.part
 	}
-	var names []string
-	for _, entry := range entries {
-		if !entry.IsDir() && !hidden(entry.Name()) {
-			names = append(names, path.Join(folder, entry.Name()))
+	files, _, err := d.entries(folder, start)
+	return files, err
+}
+
+// entries returns the sorted names in a folder that begin with start.
+func (d *Dir) entries(folder, start string) (files, folders []string, err error) {
+	add := func(name string, isFolder bool) {
+		switch {
+		case hidden(name) || !strings.HasPrefix(name, start):
+		case isFolder:
+			folders = append(folders, path.Join(folder, name))
+		default:
+			files = append(files, path.Join(folder, name))
 		}
 	}
-	return names, err
+	if d.inStore(folder) {
+		objects, err := d.remote.list(folder, start)
+		for _, object := range objects {
+			add(strings.CutSuffix(object.Key, "/"))
+		}
+		slices.Sort(files)
+		slices.Sort(folders)
+		return files, folders, err
+	}
+	entries, err := os.ReadDir(d.LocalPath(folder))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil, nil
+	}
+	for _, entry := range entries {
+		add(entry.Name(), entry.IsDir())
+	}
+	return files, folders, err
 }
 
 // Read calls use with the content of name, which is valid only until use returns.
 func (d *Dir) Read(name string, use func(content *io.SectionReader) error) error {
-	file, err := os.Open(d.LocalPath(name))
+	file, err := d.open(name)
 	if err != nil {
 		return err
 	}
@@ -141,11 +207,24 @@ func (d *Dir) Read(name string, use func(content *io.SectionReader) error) error
 }
 
 // ReadFile returns the whole of name.
-func (d *Dir) ReadFile(name string) ([]byte, error) { return os.ReadFile(d.LocalPath(name)) }
+func (d *Dir) ReadFile(name string) (whole []byte, err error) {
+	if !d.inStore(name) {
+		return os.ReadFile(d.LocalPath(name))
+	}
+	err = d.Read(name, func(content *io.SectionReader) error {
+		whole, err = io.ReadAll(content)
+		return err
+	})
+	return whole, err
+}
 
 // Commit replaces name with what write produces. Readers see all of it or none.
 func (d *Dir) Commit(name string, write func(io.Writer) error) error {
-	return CommitFile(d.LocalPath(name), write)
+	if !d.inStore(name) {
+		return CommitFile(d.LocalPath(name), write)
+	}
+	// Uploaded before it takes its place in the mirror, where a reader's download could replace it.
+	return commitFile(d.LocalPath(name), write, func(written string) error { return d.remote.upload(name, written) })
 }
 
 // CommitBytes is Commit for content that is already in memory.
@@ -155,6 +234,11 @@ func (d *Dir) CommitBytes(name string, content []byte) error {
 
 // Remove deletes name, if it is there.
 func (d *Dir) Remove(name string) error {
+	if d.inStore(name) {
+		if err := d.remote.remove(name); err != nil {
+			return err
+		}
+	}
 	if err := os.Remove(d.LocalPath(name)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("removing an outdated file: %w", err)
 	}

@@ -37,10 +37,10 @@ func (d *Dir) Manifest() (Manifest, error) {
 		return manifest, err
 	}
 	if err := json.Unmarshal(content, &manifest); err != nil || manifest.Format < 1 || manifest.Version == "" {
-		return manifest, fault.Input(d.LocalPath(ManifestFile), "is not the manifest of a toolcanary run", "Restore it, or name another folder with --run DIR.")
+		return manifest, fault.Input(d.Place(ManifestFile), "is not the manifest of a toolcanary run", "Restore it, or name another folder with --run DIR.")
 	}
 	if manifest.Format > Format {
-		return manifest, fault.Input(d.LocalPath(ManifestFile),
+		return manifest, fault.Input(d.Place(ManifestFile),
 			fmt.Sprintf("the run has format %d, and this toolcanary reads up to format %d", manifest.Format, Format),
 			"Upgrade to toolcanary "+manifest.Version+" or later.")
 	}

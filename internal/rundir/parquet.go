@@ -71,9 +71,11 @@ func Rows[Row any](d *Dir, name string) iter.Seq2[Row, error] {
 				}
 			}
 		})
-		if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a cut-off file, not its end
-			var none Row
-			yield(none, fault.Input(d.LocalPath(name), "cannot be read: "+err.Error(), "Restore it from a copy. Files under tables/ can be rebuilt with ingest, verify and analyze."))
+		var none Row
+		if known, ok := errors.AsType[*fault.Error](err); ok { // the store's trouble, not the file's
+			yield(none, known)
+		} else if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a cut-off file, not its end
+			yield(none, fault.Input(d.Place(name), "cannot be read: "+err.Error(), "Restore it from a copy. Files under tables/ can be rebuilt with ingest, verify and analyze."))
 		}
 	}
 }

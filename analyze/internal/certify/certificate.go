@@ -162,7 +162,7 @@ func Check(dir *rundir.Dir) error {
 	}
 	switch {
 	case failed != nil:
-		return fault.Failed("a blocking bound is not met:\n  "+strings.Join(failed, "\n  "), "The certificates are in "+dir.LocalPath(rundir.CertificatesFile)+" and in the report.")
+		return fault.Failed("a blocking bound is not met:\n  "+strings.Join(failed, "\n  "), "The certificates are in "+dir.Place(rundir.CertificatesFile)+" and in the report.")
 	case waiting != nil:
 		return fault.Incomplete("a blocking bound has unfinished interactions:\n  "+strings.Join(waiting, "\n  "), "Run the same command to resume.")
 	}

@@ -93,7 +93,7 @@ func EachCell[Row any](ctx context.Context, dir *rundir.Dir, cells []table.Cover
 			cells, held = cells[1:], held[:0]
 		}
 		if len(cells) == 0 {
-			return fault.Input(dir.LocalPath(rundir.TablesDir), "the trials are out of order, or missing from the coverage table",
+			return fault.Input(dir.Place(rundir.TablesDir), "the trials are out of order, or missing from the coverage table",
 				"Delete the folder, then run: toolcanary ingest --run "+dir.String())
 		}
 		held = append(held, row)

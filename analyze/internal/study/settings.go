@@ -27,7 +27,7 @@ func readPlan(dir *rundir.Dir) (p plan.Plan, err error) {
 		err = json.Unmarshal(content, &p)
 	}
 	if err != nil {
-		return p, fault.Input(dir.LocalPath(rundir.PlanFile), "cannot be read: "+err.Error(), "Restore it from a copy, or run generate again.")
+		return p, fault.Input(dir.Place(rundir.PlanFile), "cannot be read: "+err.Error(), "Restore it from a copy, or run generate again.")
 	}
 	return p, nil
 }
