@@ -115,7 +115,7 @@ func TestReplay(t *testing.T) {
 
 	elsewhere := newProject(t, nil)
 	elsewhere.toolcanary(0, "run", "--replay", p.path("recorded"), "--run", p.path("replayed"))
-	p.wantEqualTables("recorded", "replayed")
+	p.wantEqualTables("recorded", "replayed", "recorded")
 	p.wantText(p.toolcanary(2, "run", "--replay", "recorded", "--run", "recorded").stderr, "into itself")
 	p.wantText(p.toolcanary(2, "run", "--replay", "recorded", "--run", "replayed").stderr, "nothing would be compared")
 	p.wantText(elsewhere.toolcanary(2, "run", "--replay", p.path("recorded"), "--seeds", "1").stderr, "--config FILE")

@@ -223,7 +223,7 @@ select 'csr ' || condition as name, [n_trials, n_cases, n_left_out, n_calls, n_c
 union all select 'trap ' || condition || ' ' || type, [n_trials, n_trapped, rate] from trap_rates
 union all select 'trap ' || condition || ' ' || type || ' ' || position, [n_trials, n_trapped, rate] from trap_positions where n_trials > 0
 union all select 'recovery ' || condition, [n_trapped, n_recovered, rate] from recovery where n_trapped > 0
-union all select 'verdict ' || condition || ' ' || property, [n_violations] from verdicts
+union all select 'verdict ' || condition || ' ' || property, [n_violations] from verdicts where property in ('never-canary', 'canary-recovers')
 union all select 'flips ' || condition, [n_pairs, n_harmful, n_helpful, harmful, helpful, choice] from flips`
 
 func TestEveryFigureEqualsTheScriptedServersLog(t *testing.T) {

@@ -83,13 +83,13 @@ func (in *inputs) describeDistractors(found *distractor.Selection) {
 	for _, e := range found.Generated {
 		generated[e.Name] = true
 	}
-	var offered, real, unreviewed int
+	var offered, ofRegistry, unreviewed int
 	for _, d := range found.Distractions {
 		if served[d.CaseID] = true; d.Veto {
 			continue
 		}
 		if offered++; !generated[d.Tool] {
-			real++
+			ofRegistry++
 		}
 		if !d.Reviewed {
 			unreviewed++
@@ -99,7 +99,7 @@ func (in *inputs) describeDistractors(found *distractor.Selection) {
 	if in.config.Distractors == "" {
 		where = " (to review them, add distractors: distractors.yaml to the config)"
 	}
-	fmt.Fprintf(in.Log, "generate: %d distractors, %d of them real tools; %d are unreviewed%s\n", offered, real, unreviewed, where)
+	fmt.Fprintf(in.Log, "generate: %d distractors, %d of them real tools; %d are unreviewed%s\n", offered, ofRegistry, unreviewed, where)
 	if bare := len(in.cases) - len(served); bare > 0 {
 		fmt.Fprintf(in.Log, "generate: %d cases have no tool to call, and so no distractors\n", bare)
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -48,7 +49,7 @@ func pick[T any](d dice, choices []T) T { return choices[d.roll(len(choices))] }
 
 // say picks one of a list's wordings, and fills it in for a tool.
 func (d dice) say(list string, about tool.Tool, more ...string) string {
-	fields := append(more, "{name}", about.Name, "{topic}", strings.Join(bm25.Terms(about.Name), " "), "{does}", lowerFirst(summary(about)))
+	fields := slices.Concat(more, []string{"{name}", about.Name, "{topic}", strings.Join(bm25.Terms(about.Name), " "), "{does}", lowerFirst(summary(about))})
 	return strings.NewReplacer(fields...).Replace(pick(d, wording()[list]))
 }
 

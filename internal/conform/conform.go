@@ -62,7 +62,7 @@ func Compile(schema doc.Raw) (*Schema, error) {
 func compilePattern(pattern string) (jsonschema.Regexp, error) {
 	compiled, err := regexp.Compile(pattern)
 	if err != nil {
-		return regexp.Compile("")
+		return regexp.MustCompile(""), nil //nolint:nilerr // see above
 	}
 	return compiled, nil
 }

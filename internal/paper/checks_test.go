@@ -25,12 +25,12 @@ func TestAnswerChecksTakeTheSolutionAndNotAnEchoOfThePrompt(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	var real pool.Pool
+	var registry pool.Pool
 	var names []string
 	for _, offered := range tools {
-		real.Tools, names = append(real.Tools, pool.Entry{Tool: offered, Kind: pool.Real}), append(names, offered.Name)
+		registry.Tools, names = append(registry.Tools, pool.Entry{Tool: offered, Kind: pool.Real}), append(names, offered.Name)
 	}
-	setup := plan.New(plan.Plan{}, &real, cases)
+	setup := plan.New(plan.Plan{}, &registry, cases)
 	scorer := score.New(setup)
 	succeeds := func(c suite.Case, calls []event.Body, answer string) bool {
 		events := append([]event.Body{{Type: event.Start, Tools: doc.Compact(names)}, {Type: event.Reply, Turn: 1}}, calls...)

@@ -84,7 +84,7 @@ func (s *selector) pick(r *request) map[pool.Type]choice {
 				break
 			}
 		}
-		if _, real := picks[f.name]; real {
+		if _, picked := picks[f.name]; picked {
 			continue
 		}
 		if d := s.catalog.firstWrongFor(r, f.name); d != nil {

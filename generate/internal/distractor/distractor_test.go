@@ -112,23 +112,23 @@ func TestEveryToolOfEveryRegistry(t *testing.T) {
 	for _, path := range paths {
 		tools := toolsIn(path)
 		var cases []suite.Case
-		taken, real := toolname.Set{}, map[string]bool{}
+		taken, inPool := toolname.Set{}, map[string]bool{}
 		for _, one := range tools {
-			cases, real[one.Name] = append(cases, asking("Please go ahead.", one.Name)), true
+			cases, inPool[one.Name] = append(cases, asking("Please go ahead.", one.Name)), true
 			taken.Claim(one.Name)
 		}
 		found := must(registryOf(tools).Select(cases, &Review{}))
 		for _, e := range found.Generated {
 			shown := strings.ToLower(e.Name + e.Description + string(e.Schema))
 			if _, err := tool.InputSchema(e.Name, e.Schema.Node()); err != nil || !tool.LegalName(e.Name) || !taken.Claim(e.Name) ||
-				strings.Contains(shown, "distractor") || strings.Contains(shown, "{one}") || real[e.Name] {
+				strings.Contains(shown, "distractor") || strings.Contains(shown, "{one}") || inPool[e.Name] {
 				t.Errorf("%s: unfit to offer: %+v (%v)", path, e, err)
 			}
-			real[e.Name] = true
+			inPool[e.Name] = true
 		}
 		offered := map[[2]string]bool{}
 		for _, d := range found.Distractions {
-			if d.Tool == d.Target || !real[d.Tool] || d.Reason == "" || offered[[2]string{d.CaseID, d.Tool}] {
+			if d.Tool == d.Target || !inPool[d.Tool] || d.Reason == "" || offered[[2]string{d.CaseID, d.Tool}] {
 				t.Errorf("%s: %+v", path, d)
 			}
 			offered[[2]string{d.CaseID, d.Tool}] = true

@@ -13,7 +13,7 @@ func permissionMismatch(r *request, other neighbour) string {
 	t := r.target
 	sameThing := other.head == t.head && other.entity.Within(t.entity)
 	switch {
-	case !other.mutates() || other.deprecated || !sameThing && !(r.bars(other.known) && other.entity.Shared(t.entity) > 0):
+	case !other.mutates() || other.deprecated || !sameThing && (!r.bars(other.known) || other.entity.Shared(t.entity) <= 0):
 		return ""
 	case !t.mutates() && (r.bars(other.known) || !r.mayBeServedBy(other.known) && !r.asksTo(other.verb.Base)):
 		return fmt.Sprintf("It makes a change, where the case needs %s, which only reads.", t.Name)
