@@ -72,13 +72,14 @@ func parserFix(kind chat.ServerKind) string {
 }
 
 // opensAsHeld matches the start of a reply that the schema allows, however early it was cut off.
-var opensAsHeld = regexp.MustCompile(`^\{\s*($|"[a-z]*$|"(tool|arguments|answer)")`)
+// llama.cpp's grammar also allows a code fence around it.
+var opensAsHeld = regexp.MustCompile("^\\s*(```json\\s*)?" + `($|\{\s*($|"[a-z]*$|"(tool|arguments|answer)"))`)
 
 // checkReplySchema sends the schema without the instructions, so that only the server can make the reply fit it.
 func (e *exam) checkReplySchema(ctx context.Context) {
 	const openingTokens = 8
 	switch text := e.offer(ctx, e.base.Tools[:1], openingTokens).reply.Content; {
-	case opensAsHeld.MatchString(text):
+	case text != "" && opensAsHeld.MatchString(text):
 		e.report.pass(seesTools, "they are in the prompt, and the server holds replies to response_format")
 	case text == "":
 		e.report.pass(seesTools, "they are in the prompt; the reply was too short to show whether the server enforces response_format")
