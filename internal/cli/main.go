@@ -14,6 +14,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/internal/fault"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/s3store"
 	"toolcanary/internal/termtext"
 	"toolcanary/internal/version"
 )
@@ -62,6 +64,7 @@ func run(app *cli.App, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills at once
+	rundir.UseStore(s3store.Opener(ctx, os.Stderr))
 
 	err := app.RunContext(ctx, args)
 	if exit, ok := errors.AsType[cli.ExitCoder](err); ok { // the library's own complaint, such as an unknown help topic

@@ -1,7 +1,7 @@
 package rundir
 
 import (
-	"errors"
+	"cmp"
 	"io"
 	"io/fs"
 	"os"
@@ -38,7 +38,7 @@ func (r *Root) Runs() ([]string, error) {
 			runs = append(runs, folder)
 		}
 	}
-	return runs, errors.Join(err, r.dir.remote.err())
+	return runs, cmp.Or(err, r.dir.remote.err())
 }
 
 // ReadFile returns the whole of name, or an error that is fs.ErrNotExist.

@@ -53,19 +53,38 @@ func Join(root string, names ...string) string {
 	return storeScheme + path.Join(append([]string{root[len(storeScheme):]}, names...)...)
 }
 
-// at returns the folder at root, whether or not it holds anything.
-func at(root string) (*Dir, error) {
+// Absolute checks root, and returns it in a form that means the same from any working directory.
+func Absolute(root string) (string, error) {
+	if parts, err := splitAddress(root); err != nil || parts != nil {
+		return Join(root), err
+	}
+	return filepath.Abs(root)
+}
+
+// splitAddress returns the bucket and the folders under it, or nil for a path on disk.
+func splitAddress(root string) ([]string, error) {
 	if !IsRemote(root) {
 		if scheme, _, found := strings.Cut(root, "://"); found && len(scheme) > 1 && !strings.ContainsAny(scheme, `/\`) {
-			return nil, fault.Input(root, "a run cannot be kept at "+scheme+"://", "Name a folder, or s3://BUCKET/FOLDER.")
+			return nil, fault.Input("", "a run cannot be kept at "+scheme+"://", "Name a folder, or s3://BUCKET/FOLDER.")
 		}
-		return &Dir{root: root, local: root}, nil
+		return nil, nil
 	}
 	parts := strings.Split(strings.TrimRight(root[len(storeScheme):], "/"), "/")
 	if strings.ContainsAny(root, "?#@\\") || slices.ContainsFunc(parts, func(part string) bool { return part == "" || part == "." || part == ".." }) {
 		// The address is left out, since it may hold a key.
 		return nil, fault.Input("", "an s3:// address takes a bucket and a folder, and nothing else",
 			"Write s3://BUCKET/FOLDER. Give the server in AWS_ENDPOINT_URL, and the key in AWS_ACCESS_KEY_ID and AWS_SECRET_ACCESS_KEY.")
+	}
+	return parts, nil
+}
+
+// at returns the folder at root, whether or not it holds anything.
+func at(root string) (*Dir, error) {
+	parts, err := splitAddress(root)
+	if err != nil {
+		return nil, err
+	} else if parts == nil {
+		return &Dir{root: root, local: root}, nil
 	}
 	if openStore == nil {
 		return nil, fault.Input(root, "this program cannot reach an object store", "Name a folder.")
