@@ -21,6 +21,10 @@ type Options struct {
 	Beside []string
 	// Shard, such as "2/8", runs only that part of the plan. Shards may share Dir.
 	Shard string
+	// Chunk names this Run as one of many that divide Dir. It then locks and reads only what was done under that name.
+	Chunk string
+	// Observe, if it is not nil, is shown each attempt once it is recorded, from several goroutines.
+	Observe func(event.Attempt)
 	// Models, Conditions, Cases and Tags run only the trials that match. A pattern may hold * and ?.
 	Models, Conditions, Cases, Tags []string
 	// Only, if it is not nil, narrows them further, trial by trial.

@@ -108,7 +108,9 @@ func (l *lane) finish(attempt event.Attempt) error {
 	if err := l.journal.SaveAttempt(attempt); err != nil {
 		return err
 	}
-	l.tally.count(attempt)
+	if l.tally.count(attempt); l.opts.Observe != nil {
+		l.opts.Observe(attempt)
+	}
 	return l.report(attempt)
 }
 

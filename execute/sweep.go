@@ -46,7 +46,9 @@ func (s *sweep) open(path string) (err error) {
 		return estimate.Write(cmp.Or(s.opts.Out, io.Discard), s.work)
 	}
 	owner, lock := event.WholeRun, s.dir.Lock
-	if shard.Count > 0 {
+	if chunk := s.opts.Chunk; chunk != "" {
+		s.dir, owner, lock = s.dir.Part(chunk), chunk, func() (func(), error) { return s.dir.LockShard(chunk) }
+	} else if shard.Count > 0 {
 		owner, lock = shard.Name(), func() (func(), error) { return s.dir.LockShard(shard.Name()) }
 	}
 	release, err := lock()
@@ -59,7 +61,7 @@ func (s *sweep) open(path string) (err error) {
 		return err
 	}
 	s.journal = journal
-	if err = s.load(s.dir); err == nil && shard.Count > 0 {
+	if err = s.load(s.dir); err == nil && owner == shard.Name() {
 		err = shard.MarkStarted(s.dir)
 	}
 	return err
