@@ -142,6 +142,7 @@ func (e *endpoint) try(ctx context.Context, r *replica, conversation *chat.Conve
 	switch {
 	case err == nil:
 		r.answered()
+		response.Server = r.server.Release()
 		e.sweep.budget.charge(e.model.Price, conversation, response)
 	case ctx.Err() != nil:
 		err = ctx.Err()

@@ -141,6 +141,7 @@ func (t *trial) askRecording(recorded event.Attempt) (turn, error) {
 	e := rest[0]
 	reply := chat.Reply{Content: e.Text, Reasoning: e.Reasoning, Response: chat.Response{
 		FinishReason: e.FinishReason, ServedModel: e.ServedModel, PromptTokens: e.PromptTokens, CompletionTokens: e.CompletionTokens, CachedTokens: e.CachedTokens,
+		Server: e.Server,
 	}}
 	for rest = rest[1:]; rest[0].Type == event.Call; rest = rest[1:] {
 		call := rest[0]

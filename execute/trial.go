@@ -115,7 +115,7 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 			Role: "assistant", Text: reply.Content, Reasoning: reply.Reasoning, FinishReason: reply.FinishReason, ServedModel: reply.ServedModel,
 			PromptTokens: reply.PromptTokens, CompletionTokens: reply.CompletionTokens, CachedTokens: reply.CachedTokens,
 			LatencyMillis: reply.LatencyMillis, ToolsBytes: new(int64(t.prefix.toolbox.Bytes())), ReplySource: reply.source,
-			Registry: t.prefix.version, Tools: changedTools,
+			Registry: t.prefix.version, Tools: changedTools, Server: reply.Server,
 		})
 		if reply.Calls == nil {
 			return event.Body{Ended: reply.Ending}, nil

@@ -19,6 +19,7 @@ type record struct {
 	interaction.Scored
 	outline  event.Attempt // only its start and end events
 	served   []string
+	servers  []string
 	replayed bool
 }
 
@@ -45,6 +46,9 @@ func readRecords(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) ([]*re
 		for _, e := range attempt.Events {
 			if r.replayed = r.replayed || e.ReplySource == event.FromReplay; e.ServedModel != "" && !slices.Contains(r.served, e.ServedModel) {
 				r.served = append(r.served, e.ServedModel)
+			}
+			if e.Server != "" && !slices.Contains(r.servers, e.Server) {
+				r.servers = append(r.servers, e.Server)
 			}
 		}
 		byTrial[attempt.Key] = r

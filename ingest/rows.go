@@ -90,13 +90,14 @@ func modelRows(setup *plan.Setup, records []*record) []table.Model {
 		row, start := byName[r.Trial.Model], r.outline.Events[0]
 		row.Model, row.Baseline, row.ToolsAs = r.Trial.Model, start.Baseline, start.ToolsAs
 		row.ServedModels = slices.Compact(slices.Sorted(slices.Values(append(row.ServedModels, r.served...))))
+		row.Servers = slices.Compact(slices.Sorted(slices.Values(append(row.Servers, r.servers...))))
 		row.Recorded = row.Recorded || r.replayed
 		byName[row.Model] = row
 	}
 	for _, model := range setup.Models {
 		byName[model.Name] = table.Model{
 			Model: model.Name, Baseline: string(model.Baseline), ToolsAs: string(model.ToolsAs), ServedModels: byName[model.Name].ServedModels,
-			Recorded: byName[model.Name].Recorded,
+			Recorded: byName[model.Name].Recorded, Servers: byName[model.Name].Servers,
 		}
 	}
 	for name, row := range byName {

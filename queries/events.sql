@@ -33,6 +33,7 @@ SELECT
   tools_bytes,       -- reply: the size of the tool list
   reply_source,      -- reply: server, cache or replay
   registry_version,   -- reply: a hash of the tools that were on offer
+  server,            -- reply: the server's program and version, where it tells them
   call_id,           -- call: its id in the conversation
   tool,              -- call: the pool's name for the tool
   raw_tool,          -- call: the name as the model wrote it
@@ -48,4 +49,4 @@ FROM (
     [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/events/[!.]*.parquet' FOR dir IN map_keys(getvariable('runs'))],
     hive_partitioning = false, union_by_name = true, filename = true)
   -- Event files are never rewritten, so older ones lack these columns.
-  UNION ALL BY NAME SELECT NULL::VARCHAR AS registry_version WHERE false);
+  UNION ALL BY NAME SELECT NULL::VARCHAR AS registry_version, NULL::VARCHAR AS server WHERE false);

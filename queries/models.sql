@@ -10,7 +10,8 @@ SELECT
   served_models,  -- every name that the server's replies gave
   recorded,       -- some of its replies were replayed from a recorded run
   provider,       -- from the config's about
-  tier            -- from the config's about
+  tier,           -- from the config's about
+  servers         -- the program and version of each server that replied and tells them
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/models.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -37,6 +37,9 @@ type Server struct {
 	Slots, Context int
 }
 
+// Release names the program and its version, as far as the server tells them.
+func (s Server) Release() string { return strings.TrimSpace(string(s.Kind) + " " + s.Version) }
+
 func (c *Client) known() Server {
 	if server := c.server.Load(); server != nil {
 		return *server

@@ -13,6 +13,7 @@ type Response struct {
 	Message          json.RawMessage `json:"message"`
 	FinishReason     string          `json:"finish_reason,omitempty"`
 	ServedModel      string          `json:"served_model,omitempty"`
+	Server           string          `json:"server,omitempty"` // its Release
 	PromptTokens     *int64          `json:"prompt_tokens,omitempty"`
 	CompletionTokens *int64          `json:"completion_tokens,omitempty"`
 	CachedTokens     *int64          `json:"cached_tokens,omitempty"`

@@ -121,6 +121,8 @@ type Body struct {
 
 	// Registry is a hash of the tools that were on offer, whatever their order.
 	Registry string `parquet:"registry_version,optional,dict" json:"registry_version,omitempty"`
+	// Server is the program that gave a reply, with its version, where it tells them.
+	Server string `parquet:"server,optional,dict" json:"server,omitempty"`
 
 	// call
 	CallID       string `parquet:"call_id,optional" json:"call_id,omitempty"`

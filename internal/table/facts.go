@@ -71,6 +71,7 @@ type Model struct {
 	Recorded     bool     `parquet:"recorded"`           // some replies came from a replay
 	Provider     string   `parquet:"provider,optional"`  // from the config's about
 	Tier         string   `parquet:"tier,optional"`      // from the config's about
+	Servers      []string `parquet:"servers,list"`       // the program and version of each server that tells them
 }
 
 // Coverage accounts for every trial of a cell. The five parts add up to NPlanned.
