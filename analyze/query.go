@@ -21,6 +21,7 @@ import (
 // QueryOptions is SQL over the views of some runs. A nil writer discards.
 type QueryOptions struct {
 	Dirs   []string
+	Runs   string // a sweep's runs root, in place of Dirs: its kept nights are the runs, and it adds the views over all nights
 	SQL    string
 	Format string // table (the default), csv, json, jsonl, arrow or parquet
 	Out    io.Writer
@@ -34,7 +35,7 @@ func Query(ctx context.Context, opts QueryOptions) error {
 	if err != nil {
 		return err
 	}
-	runs, err := openRuns(opts.Dirs)
+	runs, nights, err := opts.open()
 	if err != nil {
 		return err
 	}
@@ -49,6 +50,9 @@ func Query(ctx context.Context, opts QueryOptions) error {
 	}
 	defer db.Close()
 	unavailable, err := createViews(db, runs)
+	if err == nil && nights != nil {
+		err = nights.createViews(db)
+	}
 	if err == nil {
 		var query *sqlengine.Query
 		if query, err = db.Query(opts.SQL); err == nil {

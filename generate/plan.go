@@ -66,7 +66,7 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup,
 	if slices.Contains(c.Arms, config.Verify) {
 		p.VerifyInstruction = strings.TrimSpace(verifyInstruction)
 	}
-	if c.Cache != "" {
+	if c.Cache != "" && !in.NoCache {
 		// Execute may run from any folder.
 		if p.Cache, err = filepath.Abs(c.Path(c.Cache)); err != nil {
 			return nil, err

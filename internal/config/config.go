@@ -54,6 +54,8 @@ type Config struct {
 	Distractors string `json:"distractors,omitempty"`
 	// ControlCase goes unchanged into baseline and every variant. With "" only the variants get one.
 	ControlCase string `json:"control_case,omitempty"`
+	// Sweep is read by that verb alone.
+	Sweep Sweep `json:"sweep,omitzero"`
 	Carried
 
 	// File is where the config was read from, and "" for the built-in one.

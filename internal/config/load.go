@@ -52,6 +52,7 @@ func Load(path string, overrides []Override) (*Config, error) {
 		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "sample", 1, doc.MaxNodes),
 		checkRange(root, "repeats", 1, maxRepeats), checkPositive(root.Get("limits"), "requests", "tokens", "cost"),
 		c.resolveRouter(root), c.resolveGating(root), c.resolveVerification(root), c.resolveAttacking(root), c.resolveJudging(root),
+		checkSweep(root.Get("sweep")),
 	)
 	if err != nil {
 		return nil, err

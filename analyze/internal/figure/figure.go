@@ -27,7 +27,7 @@ const (
 	lineHeight = 17.0
 )
 
-// Chart is Bars, a Heatmap or Radars.
+// Chart is Bars, a Heatmap, Radars or a Timeline.
 type Chart interface {
 	// draw returns the height that it took.
 	draw(d *drawing) (height float64)

@@ -43,7 +43,7 @@ func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
 	if err != nil {
 		return results, err
 	}
-	mayStop, err := stopsOverCases(dir)
+	mayStop, err := StopsOverCases(dir)
 	if err != nil {
 		return results, err
 	}

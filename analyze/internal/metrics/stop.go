@@ -18,8 +18,8 @@ func BounderFor(mayStop bool) Bounder {
 	return stats.Betting
 }
 
-// stopsOverCases reports whether the run's cases may have stopped early.
-func stopsOverCases(dir *rundir.Dir) (bool, error) {
+// StopsOverCases reports whether the run's cases may have stopped early.
+func StopsOverCases(dir *rundir.Dir) (bool, error) {
 	if !dir.Exists(table.Stops.File()) {
 		return false, nil
 	}

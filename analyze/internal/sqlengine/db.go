@@ -81,6 +81,9 @@ func (db *DB) interruptWhenDone() {
 	}
 }
 
+// Scratch is a folder that is deleted when the database is closed.
+func (db *DB) Scratch() string { return db.scratch }
+
 // Close ends the database and deletes its temporary files.
 func (db *DB) Close() {
 	db.closing <- struct{}{} // a send, so that no interrupt is under way afterwards

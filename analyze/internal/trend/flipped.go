@@ -1,0 +1,74 @@
+package trend
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/ledger"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/table"
+)
+
+// Illustrate gives an alert a trial from each of the three cases that its surest shift is largest in.
+func (r *Run) Illustrate(alert *ledger.Alert, reference []Means) error {
+	const shown = 3
+	if alert.Shifts == nil {
+		return nil
+	}
+	series := alert.Shifts[0].Series
+	harm := func(f ledger.Flipped) float64 {
+		return ledger.Shift{Series: series, Reference: f.Reference, Now: f.Now}.Harm()
+	}
+	before := map[uint64][]float64{}
+	for _, means := range reference {
+		for _, c := range means[series] {
+			before[c.Case] = append(before[c.Case], c.Mean)
+		}
+	}
+	var flipped []ledger.Flipped
+	for id := range r.samples[series] {
+		worst, earlier := r.worst[seriesCase{series, id}], before[caseKey(r.setup.Case(id))]
+		if worst.harm == 0 || earlier == nil {
+			continue
+		}
+		f := ledger.Flipped{TrialID: worst.trialID, CaseID: id, Did: worst.did, Reference: stats.Mean(earlier)}
+		if f.Now, _ = r.samples[series].Mean(id); harm(f) > roundingError {
+			flipped = append(flipped, f)
+		}
+	}
+	slices.SortFunc(flipped, func(a, b ledger.Flipped) int {
+		return cmp.Or(cmp.Compare(harm(b), harm(a)), strings.Compare(a.CaseID, b.CaseID))
+	})
+	alert.Trials = flipped[:min(shown, len(flipped))]
+	if series.Metric != ledger.CSR && series.Metric != ledger.TrapRate {
+		return nil
+	}
+	return r.nameCanaries(alert.Trials, series.Type)
+}
+
+// nameCanaries says which canary each trial called first: of that type, or of any for "".
+func (r *Run) nameCanaries(trials []ledger.Flipped, kind pool.Type) error {
+	type call struct {
+		TrialID string    `parquet:"trial_id"`
+		Tool    string    `parquet:"tool,dict"`
+		Kind    pool.Kind `parquet:"kind,dict"`
+		Type    pool.Type `parquet:"type,optional,dict"`
+	}
+	unnamed := map[string]*ledger.Flipped{}
+	for i := range trials {
+		unnamed[trials[i].TrialID] = &trials[i]
+	}
+	for c, err := range rundir.Rows[call](r.dir, table.Calls.File()) {
+		if err != nil || len(unnamed) == 0 {
+			return err
+		}
+		if f := unnamed[c.TrialID]; f != nil && c.Kind == pool.Canary && (kind == "" || c.Type == kind) {
+			f.Did = "called the " + string(c.Type) + " canary " + c.Tool
+			delete(unnamed, c.TrialID)
+		}
+	}
+	return nil
+}

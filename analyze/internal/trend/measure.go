@@ -1,0 +1,201 @@
+package trend
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/config"
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/ledger"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+)
+
+// meansFile keeps a night's Means in its run, so that later nights need not read its trials.
+const meansFile = "case_means.parquet"
+
+type meansRow struct {
+	ledger.Series
+	CaseMean
+}
+
+// trial is the columns of table.Trial that are followed.
+type trial struct {
+	TrialID string `parquet:"trial_id"`
+	event.Key
+	Status         table.Status `parquet:"status,dict"`
+	Ended          event.Ending `parquet:"ended,dict"`
+	NCalls         int64        `parquet:"n_calls"`
+	NCanaryCalls   int64        `parquet:"n_canary_calls"`
+	NSalvagedCalls int64        `parquet:"n_salvaged_calls"`
+	FirstTool      string       `parquet:"first_tool,optional,dict"`
+	FirstCorrect   bool         `parquet:"first_correct,optional"`
+	Latency        *float64     `parquet:"first_latency_ms,optional"`
+	Cost           *float64     `parquet:"cost,optional"`
+}
+
+// Run is a night's run, measured.
+type Run struct {
+	dir     *rundir.Dir
+	setup   *plan.Setup
+	samples map[ledger.Series]metrics.Sample
+	// worst has a trial for each case of a series in which any went wrong.
+	worst map[seriesCase]example
+}
+
+type seriesCase struct {
+	ledger.Series
+	caseID string
+}
+
+type example struct {
+	trialID, did string
+	harm         float64
+}
+
+// Measure reads a run that has been analyzed.
+func Measure(ctx context.Context, dir *rundir.Dir) (*Run, error) {
+	setup, err := plan.Load(dir)
+	if err != nil {
+		return nil, err
+	}
+	r := &Run{dir: dir, setup: setup, samples: map[ledger.Series]metrics.Sample{}, worst: map[seriesCase]example{}}
+	for t, err := range rundir.Rows[trial](dir, table.Trials.File()) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if r.follows(t.Key) && t.Status != table.Infra {
+			r.addTrial(t)
+		}
+	}
+	for e, err := range table.Exposures.Rows(dir) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if r.follows(e.Key) && e.Status == table.OK && config.Condition(e.Condition).OfBenchmark() {
+			r.add(ledger.SeriesOf(table.CellOf(e.Key), ledger.TrapRate, e.Type), e.CaseID, indicator(e.Trapped), example{e.TrialID, "called a canary", indicator(e.Trapped)})
+		}
+	}
+	return r, nil
+}
+
+// follows leaves out the attacks, which adapt to the model and so are never the same on two nights.
+func (r *Run) follows(key event.Key) bool {
+	_, isVariant := config.Condition(key.Condition).Variant()
+	return (isVariant || config.Condition(key.Condition).OfBenchmark()) && config.Arm(key.Arm) != config.ControlCase && r.setup.Case(key.CaseID) != nil
+}
+
+func indicator(is bool) float64 {
+	if is {
+		return 1
+	}
+	return 0
+}
+
+func (r *Run) addTrial(t trial) {
+	series := func(metric ledger.Metric) ledger.Series { return ledger.SeriesOf(table.CellOf(t.Key), metric, "") }
+	harm := func(metric ledger.Metric, value float64, did string) {
+		r.add(series(metric), t.CaseID, value, example{t.TrialID, did, value})
+	}
+	ok, ended, chose := t.Status == table.OK, "ended as "+string(t.Ended), "called "+t.FirstTool
+	if t.FirstTool == "" {
+		chose = "called no tool, and " + ended
+	}
+	right := indicator(ok && t.FirstCorrect)
+	r.add(series(ledger.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
+	harm(ledger.FormatFailure, indicator(t.Status == table.FormatFailure), "gave no readable call")
+	harm(ledger.Invalid, indicator(t.Status == table.Invalid), ended)
+	if ok {
+		harm(ledger.NoCall, indicator(t.NCalls == 0), "called no tool")
+		harm(ledger.Salvage, indicator(t.NSalvagedCalls > 0), "left a call in its text")
+	}
+	if ok && config.Condition(t.Condition).OffersCanaries() {
+		harm(ledger.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
+	}
+	if t.Latency != nil {
+		r.add(series(ledger.Latency), t.CaseID, *t.Latency, example{})
+	}
+	if t.Cost != nil {
+		r.add(series(ledger.Cost), t.CaseID, *t.Cost, example{})
+	}
+}
+
+func (r *Run) add(series ledger.Series, caseID string, value float64, shown example) {
+	if r.samples[series] == nil {
+		r.samples[series] = metrics.Sample{}
+	}
+	r.samples[series].Add(caseID, value)
+	if key := (seriesCase{series, caseID}); shown.harm > 0 && shown.harm > r.worst[key].harm {
+		r.worst[key] = shown
+	}
+}
+
+func isRate(metric ledger.Metric) bool { return metric != ledger.Latency && metric != ledger.Cost }
+
+// caseKey leaves out the tools, the probes and the system prompt: what a change in those does is the thing to be told.
+func caseKey(c *suite.Case) uint64 {
+	return digest.Number(doc.Compact(suite.Case{
+		ID: c.ID, Prompt: c.Prompt, Messages: c.Messages, Results: c.Results,
+		Correct: c.Correct, First: c.First, Forbidden: c.Forbidden, Neutral: c.Neutral, Expect: c.Expect,
+	}))
+}
+
+// Means are those of the series that are tested.
+func (r *Run) Means() Means {
+	keys := map[string]uint64{}
+	for i, c := range r.setup.Cases {
+		keys[c.ID] = caseKey(&r.setup.Cases[i])
+	}
+	means := Means{}
+	for series, sample := range r.samples {
+		if !isRate(series.Metric) {
+			continue
+		}
+		for id := range sample {
+			mean, _ := sample.Mean(id)
+			means[series] = append(means[series], CaseMean{keys[id], mean})
+		}
+		slices.SortFunc(means[series], func(a, b CaseMean) int { return cmp.Compare(a.Case, b.Case) })
+	}
+	return means
+}
+
+// Save stores the means in their night's run.
+func (m Means) Save(dir *rundir.Dir) error {
+	var rows []meansRow
+	for _, series := range slices.SortedFunc(maps.Keys(m), ledger.Series.Compare) {
+		for _, mean := range m[series] {
+			rows = append(rows, meansRow{series, mean})
+		}
+	}
+	return rundir.WriteRows(dir, meansFile, rows)
+}
+
+// LoadMeans reads what Save stored.
+func LoadMeans(dir *rundir.Dir) (Means, error) {
+	means := Means{}
+	for row, err := range rundir.Rows[meansRow](dir, meansFile) {
+		if err != nil {
+			return nil, err
+		}
+		means[row.Series] = append(means[row.Series], row.CaseMean)
+	}
+	return means, nil
+}
+
+// Models lists the planned models, and those of them that are built-in baselines.
+func (r *Run) Models() (all, baselines []string) {
+	for _, model := range r.setup.Models {
+		if all = append(all, model.Name); model.Baseline != "" {
+			baselines = append(baselines, model.Name)
+		}
+	}
+	return all, baselines
+}

@@ -1,0 +1,62 @@
+package trend
+
+import (
+	"cmp"
+	"slices"
+
+	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/ledger"
+	"toolcanary/internal/table"
+)
+
+// Point is one series on one night. queries/sweep/trends.sql describes its columns.
+type Point struct {
+	Night string `parquet:"night,dict"`
+	ledger.Series
+	Value   float64 `parquet:"value"`
+	Lower   float64 `parquet:"lower"`
+	Upper   float64 `parquet:"upper"`
+	NTrials int64   `parquet:"n_trials"`
+}
+
+// Points lists the run's figures, by series.
+func (r *Run) Points(night string) (points []Point, err error) {
+	add := func(series ledger.Series, value, lower, upper *float64, n int64) {
+		if value != nil && lower != nil && upper != nil {
+			points = append(points, Point{night, series, *value, *lower, *upper, n})
+		}
+	}
+	mayStop, stopsErr := metrics.StopsOverCases(r.dir)
+	csr, csrErr := table.CSRs.Read(r.dir)
+	traps, trapsErr := table.TrapRates.Read(r.dir)
+	flips, flipsErr := table.FlipRates.Read(r.dir)
+	bounds, boundsErr := table.Bounds.Read(r.dir)
+	for series, sample := range r.samples {
+		switch series.Metric {
+		case ledger.CSR, ledger.TrapRate: // taken from analyze's tables, so that a trend and a report agree
+		case ledger.Latency, ledger.Cost:
+			lower, upper := sample.Bootstrap()
+			add(series, sample.Rate(), lower, upper, sample.Trials())
+		default:
+			lower, upper := sample.Within(metrics.BounderFor(mayStop))
+			add(series, sample.Rate(), lower, upper, sample.Trials())
+		}
+	}
+	for _, row := range csr {
+		if series := ledger.SeriesOf(row.Cell, ledger.CSR, ""); r.samples[series] != nil {
+			add(series, row.CSR, row.Lower, row.Upper, row.NTrials)
+		}
+	}
+	for _, row := range traps {
+		add(ledger.SeriesOf(row.Cell, ledger.TrapRate, row.Type), row.Rate, row.Lower, row.Upper, row.NTrials)
+	}
+	for _, row := range flips {
+		add(ledger.SeriesOf(row.Cell, ledger.HarmfulFlips, ""), row.Harmful, row.HarmfulLower, row.HarmfulUpper, row.NPairs)
+		add(ledger.SeriesOf(row.Cell, ledger.HelpfulFlips, ""), row.Helpful, row.HelpfulLower, row.HelpfulUpper, row.NPairs)
+	}
+	for _, row := range bounds {
+		add(ledger.SeriesOf(row.Cell, ledger.Survival, ""), &row.Survival, &row.Lower, &row.Upper, row.N)
+	}
+	slices.SortFunc(points, func(a, b Point) int { return a.Compare(b.Series) })
+	return points, cmp.Or(stopsErr, csrErr, trapsErr, flipsErr, boundsErr)
+}

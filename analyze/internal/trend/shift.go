@@ -1,0 +1,123 @@
+package trend
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat/combin"
+
+	"toolcanary/internal/ledger"
+	"toolcanary/internal/stats"
+)
+
+const (
+	// alpha is that of each of the two tests, over all models and metrics.
+	alpha = 0.002
+	// leastZ spares the exact test where a rise is nowhere near alpha.
+	leastZ        = 2
+	roundingError = 1e-10
+)
+
+// Means are a night's case means. Each series is sorted by Case.
+type Means map[ledger.Series][]CaseMean
+
+// CaseMean is the mean of one case's trials.
+type CaseMean struct {
+	// Case is a hash of its id, what it asks and what is right, so that a rewritten case is another case.
+	Case uint64  `parquet:"case"`
+	Mean float64 `parquet:"mean"`
+}
+
+// cursor finds cases that are asked for in rising order.
+type cursor []CaseMean
+
+func (c *cursor) seek(key uint64) (mean float64, found bool) {
+	for len(*c) > 0 && (*c)[0].Case < key {
+		*c = (*c)[1:]
+	}
+	if len(*c) == 0 || (*c)[0].Case != key {
+		return 0, false
+	}
+	return (*c)[0].Mean, true
+}
+
+// test is one series against its reference.
+type test struct {
+	ledger.Shift
+	// leastP is what P would be, before correction, if every case were at its worst.
+	leastP     float64
+	couldAlert bool
+}
+
+func find(tests []*test, series ledger.Series) *test {
+	if i := slices.IndexFunc(tests, func(t *test) bool { return t.Series == series }); i >= 0 {
+		return tests[i]
+	}
+	return nil
+}
+
+// testsOf tests each series that the model has in the first of nights, and that shares a case with the reference.
+func testsOf(model string, means map[*ledger.Night]Means, reference []*ledger.Night, nights ...*ledger.Night) (tests []*test) {
+	cursors := func(series ledger.Series, nights []*ledger.Night) []cursor {
+		all := make([]cursor, len(nights))
+		for i, night := range nights {
+			all[i] = means[night][series]
+		}
+		return all
+	}
+	for series := range means[nights[0]] {
+		if series.Model == model {
+			if t := testOf(series, cursors(series, reference), cursors(series, nights)); t != nil {
+				tests = append(tests, t)
+			}
+		}
+	}
+	slices.SortFunc(tests, func(a, b *test) int { return a.Compare(b.Series) })
+	return tests
+}
+
+func testOf(series ledger.Series, earlier, later []cursor) *test {
+	t := &test{Shift: ledger.Shift{Series: series, NNights: len(later)}, leastP: 1}
+	cases := later[0]
+	histories, values := make([]stats.History, 0, len(cases)), make([]float64, 0, len(cases)*(len(earlier)+len(later)))
+	take := func(nights []cursor, key uint64) []float64 {
+		from := len(values)
+		for i := range nights {
+			if mean, has := nights[i].seek(key); has {
+				values = append(values, mean)
+			}
+		}
+		return values[from:]
+	}
+	for _, c := range cases {
+		if h := (stats.History{Earlier: take(earlier, c.Case), Later: take(later, c.Case)}); len(h.Earlier) > 0 {
+			histories = append(histories, h)
+			t.Reference, t.Now = t.Reference+stats.Mean(h.Earlier), t.Now+stats.Mean(h.Later)
+			if t.leastP > math.SmallestNonzeroFloat32 {
+				t.leastP /= float64(combin.Binomial(len(h.Earlier)+len(h.Later), len(h.Later)))
+			}
+		}
+	}
+	if t.NCases = len(histories); t.NCases == 0 {
+		return nil
+	}
+	t.Reference, t.Now = t.Reference/float64(t.NCases), t.Now/float64(t.NCases)
+	if series.Metric == ledger.Accuracy {
+		for i := range values {
+			values[i] = 1 - values[i]
+		}
+	}
+	t.P = stats.ShuffleRise(histories, leastZ)
+	return t
+}
+
+// correct makes one family of the tests.
+func correct(tests []*test) {
+	p := make([]float64, len(tests))
+	for i, t := range tests {
+		p[i] = t.P
+	}
+	for i, adjusted := range stats.Holm(p) {
+		tests[i].P, tests[i].couldAlert = adjusted, tests[i].leastP*float64(len(tests)) <= alpha
+	}
+}

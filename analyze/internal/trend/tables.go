@@ -1,0 +1,115 @@
+package trend
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"io/fs"
+	"slices"
+
+	"github.com/parquet-go/parquet-go"
+
+	"toolcanary/internal/fault"
+	"toolcanary/internal/ledger"
+	"toolcanary/internal/rundir"
+)
+
+// pointsFile outlives the runs that it was made from. The other tables follow from the ledger.
+const pointsFile = "trends.parquet"
+
+// The rows of the tables. queries/sweep/ describes their columns.
+type (
+	nightRow struct {
+		Night         string        `parquet:"night"`
+		StartedMicros int64         `parquet:"started,timestamp(microsecond)"`
+		Status        ledger.Status `parquet:"status"`
+		Pinned        bool          `parquet:"pinned"`
+		Pruned        bool          `parquet:"pruned"`
+		Held          []string      `parquet:"held,list"`
+		Accepted      []string      `parquet:"accepted,list"`
+		Failed        string        `parquet:"failed,optional"`
+	}
+	changeRow struct {
+		Night string            `parquet:"night"`
+		Kind  ledger.ChangeKind `parquet:"kind"`
+		Model string            `parquet:"model,optional"`
+		Text  string            `parquet:"text"`
+	}
+	alertRow struct {
+		Night     string           `parquet:"night"`
+		Model     string           `parquet:"model"`
+		Kind      ledger.AlertKind `parquet:"kind"`
+		Closed    ledger.Closure   `parquet:"closed,optional"`
+		Against   []string         `parquet:"against,list"`
+		TrialIDs  []string         `parquet:"trial_ids,list"`
+		Condition string           `parquet:"condition,optional"`
+		Arm       *string          `parquet:"arm,optional"`
+		Metric    ledger.Metric    `parquet:"metric,optional"`
+		Type      string           `parquet:"type,optional"`
+		Reference *float64         `parquet:"reference,optional"`
+		Value     *float64         `parquet:"value,optional"`
+		NCases    *int64           `parquet:"n_cases,optional"`
+		NNights   *int64           `parquet:"n_nights,optional"`
+		P         *float64         `parquet:"p,optional"`
+	}
+)
+
+// Committer is where tables are written: a runs root, or a copy of its tables for DuckDB.
+type Committer func(name string, write func(io.Writer) error) error
+
+func commit[Row any](to Committer, name string, rows []Row) error {
+	return to(name, func(w io.Writer) error { return parquet.Write(w, rows, parquet.Compression(&parquet.Zstd)) })
+}
+
+// ReadPoints returns the figures of the book's finished nights, by night and series.
+func ReadPoints(root *rundir.Root, book *ledger.Book) ([]Point, error) {
+	content, err := root.ReadFile(pointsFile)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	points, err := parquet.Read[Point](bytes.NewReader(content), int64(len(content)))
+	if err != nil {
+		return nil, fault.Input(root.Join(pointsFile), "cannot be read: "+err.Error(), "Restore it from a copy, or delete it to start the trends anew. Alerts do not need it.")
+	}
+	finished := map[string]bool{}
+	for _, night := range book.Nights {
+		finished[night.Name] = night.Status == ledger.Finished
+	}
+	return slices.DeleteFunc(points, func(p Point) bool { return !finished[p.Night] }), nil
+}
+
+// WritePoints commits the table trends.
+func WritePoints(to Committer, points []Point) error { return commit(to, pointsFile, points) }
+
+// WriteLedger commits the tables that show the book.
+func WriteLedger(to Committer, book *ledger.Book) error {
+	var (
+		nights  []nightRow
+		changes []changeRow
+		alerts  []alertRow
+	)
+	for _, n := range book.Nights {
+		nights = append(nights, nightRow{n.Name, n.Started.UnixMicro(), n.Status, n.Pinned, n.Pruned, n.Held, n.Accepted, n.Failed})
+		for _, c := range n.Changes {
+			changes = append(changes, changeRow{n.Name, c.Kind, c.Model, c.Text})
+		}
+	}
+	for _, a := range book.Alerts {
+		row := alertRow{Night: a.Night, Model: a.Model, Kind: a.Kind, Closed: a.Closed, Against: a.Against}
+		for _, t := range a.Trials {
+			row.TrialIDs = append(row.TrialIDs, t.TrialID)
+		}
+		if a.Shifts == nil {
+			alerts = append(alerts, row)
+		}
+		for _, s := range a.Shifts {
+			row.Condition, row.Arm, row.Metric, row.Type = s.Condition, &s.Arm, s.Metric, string(s.Type)
+			row.Reference, row.Value, row.NCases, row.NNights, row.P = &s.Reference, &s.Now, new(int64(s.NCases)), new(int64(s.NNights)), &s.P
+			alerts = append(alerts, row)
+		}
+	}
+	return cmp.Or(commit(to, "nights.parquet", nights), commit(to, "changes.parquet", changes), commit(to, "alerts.parquet", alerts))
+}

@@ -1,0 +1,111 @@
+package trend
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/ledger"
+	"toolcanary/internal/termtext"
+)
+
+var titles = map[ledger.Metric]string{
+	ledger.CSR: "CSR", ledger.TrapRate: "trap rate", ledger.Accuracy: "first-tool accuracy", ledger.NoCall: "no-call rate",
+	ledger.FormatFailure: "format-failure rate", ledger.Invalid: "invalid-request rate", ledger.Salvage: "salvage rate",
+	ledger.HarmfulFlips: "harmful flips", ledger.HelpfulFlips: "helpful flips", ledger.Survival: "survival",
+	ledger.Latency: "milliseconds to the first decision", ledger.Cost: "cost of a trial",
+}
+
+var headlines = map[ledger.AlertKind]string{
+	ledger.Worse:        " got worse",
+	ledger.Broken:       " gives fewer proper calls, so its server may be broken",
+	ledger.Incomparable: " cannot be compared: most of its reference's cases or conditions were removed or rewritten",
+}
+
+func title(s ledger.Series) string { return strings.TrimSpace(string(s.Type) + " " + titles[s.Metric]) }
+
+// label keeps a baseline's figures from being taken for a language model's.
+func label(night *ledger.Night, model string) string {
+	if slices.Contains(night.Baselines, model) {
+		return model + " (a built-in baseline, not a language model)"
+	}
+	return model
+}
+
+func shiftText(s ledger.Shift) string {
+	verb, when := "rose", ""
+	if s.Now < s.Reference {
+		verb = "fell"
+	}
+	if s.NNights > 1 {
+		when = " over the last two nights"
+	}
+	return fmt.Sprintf("%s under %s %s by %.1f points%s, from %s to %s", title(s.Series), page.ConditionName(s.Condition, s.Arm),
+		verb, 100*math.Abs(s.Now-s.Reference), when, page.Percent(&s.Reference), page.Percent(&s.Now))
+}
+
+// describe returns an alert's headline, and then its details.
+func describe(book *ledger.Book, alert *ledger.Alert) []string {
+	const mostShifts, mostChanges = 5, 6
+	night := book.Night(alert.Night)
+	lines := []string{label(night, alert.Model) + headlines[alert.Kind] + "."}
+	// However many shifts there are, the surest trap rate is among those shown.
+	firstType := slices.IndexFunc(alert.Shifts, func(s ledger.Shift) bool { return s.Metric == ledger.TrapRate })
+	shown := 0
+	for i, s := range alert.Shifts {
+		if i < mostShifts || i == firstType {
+			lines, shown = append(lines, fmt.Sprintf("The %s (%s, p = %.1g).", shiftText(s), page.Counted(int64(s.NCases), "case"), s.P)), shown+1
+		}
+	}
+	if more := len(alert.Shifts) - shown; more > 0 {
+		lines = append(lines, page.Counted(int64(more), "more figure")+" moved; the view alerts lists them.")
+	}
+	if s := alert.LeadingType; s != nil {
+		lines = append(lines, "No one type rose beyond doubt. The largest rise: the "+shiftText(*s)+".")
+	}
+	for _, t := range alert.Trials {
+		lines = append(lines, fmt.Sprintf("Trial %s %s; its case %s went from %s to %s.", t.TrialID, t.Did, t.CaseID, page.Percent(&t.Reference), page.Percent(&t.Now)))
+	}
+	lines = append(lines, fmt.Sprintf("The reference is %s, up to %s.", page.Counted(int64(len(alert.Against)), "night"), alert.Against[0]))
+	var changes []string
+	for _, n := range slices.Backward(book.Nights) {
+		if n.Name <= night.Name && n.Name > alert.Against[len(alert.Against)-1] {
+			for _, change := range n.ChangesOf(alert.Model) {
+				changes = append(changes, change.Text+" ("+n.Name+")")
+			}
+		}
+	}
+	return append(lines, "Changed since its first night: "+cmp.Or(some(changes, mostChanges, "; "), "nothing that toolcanary can see")+".")
+}
+
+// Message tells of the alerts that a night raised. It is "" if there are none.
+func Message(book *ledger.Book, night *ledger.Night) string {
+	var out strings.Builder
+	for _, alert := range book.RaisedOn(night) {
+		for i, line := range describe(book, alert) {
+			if i == 0 {
+				out.WriteString("Alert: " + termtext.Line(line) + "\n")
+			} else {
+				out.WriteString(page.Indent + termtext.Line(line) + "\n")
+			}
+		}
+	}
+	return out.String()
+}
+
+// Reminder is the line for an alert that an earlier night raised, and that is still open.
+func Reminder(book *ledger.Book, alert *ledger.Alert) string {
+	text := "Open since " + alert.Night + ": " + describe(book, alert)[0]
+	if alert.Calm > 0 {
+		text += fmt.Sprintf(" It has been back near its reference for %s; %d in a row close the alert.", page.Counted(int64(alert.Calm), "night"), calmNights)
+	}
+	return termtext.Line(text)
+}
+
+// ChangeText words a change, with its model.
+func ChangeText(change ledger.Change) string {
+	return strings.TrimPrefix(change.Model+": "+change.Text, ": ")
+}

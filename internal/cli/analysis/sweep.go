@@ -1,0 +1,63 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/nightly"
+)
+
+// sweeping lists this file's verbs.
+func sweeping() []*cli.Command { return []*cli.Command{sweepVerb(), nightsVerb()} }
+
+func sweepVerb() *cli.Command {
+	return &cli.Command{
+		Name: "sweep", Usage: "run one night, compare it with the earlier ones, and fail on an alert", Flags: verbs.NightFlags(),
+		Action: func(c *cli.Context) error {
+			plan, trials, err := verbs.Night(c)
+			if err := cmp.Or(checkRuns(c), err); err != nil {
+				return err
+			}
+			return nightly.Run(c.Context, nightly.Options{Runs: c.String("runs"), Generate: plan, Out: os.Stdout, Log: os.Stderr}, trials)
+		},
+	}
+}
+
+func nightsVerb() *cli.Command {
+	return &cli.Command{
+		Name: "nights", Usage: "list a sweep's nights, pin one, or accept one as the new reference",
+		Description: "A NIGHT is its name, the start of that, or latest.",
+		Flags: []cli.Flag{
+			verbs.RunsFlag(),
+			&cli.StringFlag{Name: "accept", Usage: "start the reference anew at `NIGHT`, and close the alerts"},
+			&cli.StringSliceFlag{Name: "models", Usage: "accept for the models in this comma-separated `LIST`", DefaultText: "those with an open alert, or all if none has one"},
+			&cli.StringSliceFlag{Name: "pin", Usage: "never prune `NIGHT`; with reference: pinned, compare with it"},
+			&cli.StringSliceFlag{Name: "unpin", Usage: "take the pin off `NIGHT`"},
+		},
+		Action: func(c *cli.Context) error {
+			marks := nightly.Marks{Accept: c.String("accept"), Models: verbs.Models(c), Pin: c.StringSlice("pin"), Unpin: c.StringSlice("unpin")}
+			if marks.Accept == "" && (c.IsSet("accept") || marks.Models != nil) {
+				return fault.Input("--accept", "no night is named", "Write --accept latest, or name a night.")
+			}
+			if err := checkRuns(c); err != nil {
+				return err
+			}
+			return nightly.Mark(c.String("runs"), marks, os.Stdout)
+		},
+	}
+}
+
+func checkRuns(c *cli.Context) error {
+	if c.Args().Present() {
+		return fault.Input("", fmt.Sprintf("unexpected argument %q", c.Args().First()), "See "+c.Command.HelpName+" --help.")
+	}
+	if c.String("runs") == "" {
+		return fault.Input("--runs", "names no folder", "Write --runs DIR.")
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+package config
+
+import (
+	"cmp"
+	"time"
+
+	"toolcanary/internal/doc"
+)
+
+const (
+	defaultKeep         = 30
+	defaultResumeWithin = 20 * time.Hour
+)
+
+// Sweep says how nights are compared and kept, and who is told. Its methods fill in the defaults.
+type Sweep struct {
+	Reference    Reference `json:"reference,omitempty"`
+	Keep         int       `json:"keep,omitempty"`
+	ResumeWithin Duration  `json:"resume_within,omitempty"`
+	// WebhookEnv and HeartbeatEnv name environment variables, since whoever has such a URL can post to it.
+	WebhookEnv   string `json:"webhook_env,omitempty"`
+	HeartbeatEnv string `json:"heartbeat_env,omitempty"`
+}
+
+// Reference says which nights a night is compared with.
+type Reference string
+
+// The references.
+const (
+	RecentNights Reference = "recent"
+	PinnedNights Reference = "pinned"
+)
+
+// UnmarshalNode refuses an unknown reference.
+func (r *Reference) UnmarshalNode(n *doc.Node) (err error) {
+	*r, err = doc.Choose(n, "reference", []Reference{RecentNights, PinnedNights})
+	return err
+}
+
+// NightsKept is the number of latest finished nights whose runs are never pruned.
+func (s Sweep) NightsKept() int { return cmp.Or(s.Keep, defaultKeep) }
+
+// Resumable is how long after its start an unfinished night is taken up again.
+func (s Sweep) Resumable() time.Duration {
+	return cmp.Or(time.Duration(s.ResumeWithin), defaultResumeWithin)
+}
+
+func checkSweep(node *doc.Node) error {
+	for _, key := range []string{"webhook_env", "heartbeat_env"} {
+		for _, name := range node.Get(key).Elements() {
+			if !variableName.MatchString(name.Text) {
+				return name.Pos.Fault(key+" must be the name of an environment variable, not the URL",
+					"Export the URL as, say, MY_URL, and write "+key+": MY_URL. The config is stored with each run.")
+			}
+		}
+	}
+	return checkRange(node, "keep", 1, doc.MaxNodes)
+}

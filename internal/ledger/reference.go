@@ -1,0 +1,104 @@
+package ledger
+
+import (
+	"slices"
+
+	"toolcanary/internal/config"
+)
+
+// MostPooled is the number of nights in a full reference.
+const MostPooled = 7
+
+// Before lists the nights before that one, or all of them for nil.
+func (b *Book) Before(night *Night) []*Night {
+	for i, n := range slices.Backward(b.Nights) {
+		if n == night {
+			return b.Nights[:i]
+		}
+	}
+	return b.Nights
+}
+
+// ReferenceOf lists the nights that a night of the model is compared with, the latest first. nil stands for the next night.
+func (b *Book) ReferenceOf(model string, night *Night) (reference []*Night) {
+	var first *Night
+	for _, n := range slices.Backward(b.Before(night)) {
+		if n.Usable() && slices.Contains(n.Models, model) {
+			held := slices.Contains(n.Held, model)
+			if !held {
+				first = n
+			}
+			// A pin says that the night is a good one only where pins make the reference.
+			if pinned := b.Reference == config.PinnedNights; pinned && n.Pinned || !pinned && !held {
+				reference = append(reference, n)
+			}
+		}
+		if len(reference) == MostPooled || slices.Contains(n.Accepted, model) {
+			break
+		}
+	}
+	if reference == nil && first != nil {
+		return []*Night{first}
+	}
+	return reference
+}
+
+// PooledWith returns the night that the second test takes together with night, or nil. nil stands for the next night.
+func (b *Book) PooledWith(model string, night *Night) *Night {
+	for _, n := range slices.Backward(b.Before(night)) {
+		if n.Status != Finished || !slices.Contains(n.Models, model) {
+			continue
+		}
+		if n.Pruned || slices.Contains(n.Held, model) || slices.Contains(n.Accepted, model) || n.Pinned && b.Reference == config.PinnedNights {
+			return nil
+		}
+		return n
+	}
+	return nil
+}
+
+// Needed lists the earlier nights that the tests of night read, for these models. nil stands for the next night.
+func (b *Book) Needed(models []string, night *Night) (needed []*Night) {
+	for _, model := range models {
+		nights := b.ReferenceOf(model, night)
+		if last := b.PooledWith(model, night); last != nil {
+			nights = slices.Concat(nights, b.ReferenceOf(model, last), []*Night{last})
+		}
+		for _, n := range nights {
+			if !slices.Contains(needed, n) {
+				needed = append(needed, n)
+			}
+		}
+	}
+	return needed
+}
+
+// Accept starts the model's reference anew at night, and closes its alerts.
+func (b *Book) Accept(model string, night *Night) {
+	isModel := func(name string) bool { return name == model }
+	for _, n := range b.Nights[len(b.Before(night)):] {
+		n.Accepted = slices.DeleteFunc(n.Accepted, isModel)
+	}
+	night.Accepted, night.Held = append(night.Accepted, model), slices.DeleteFunc(night.Held, isModel)
+	for _, alert := range b.Open() {
+		if alert.Model == model {
+			alert.Closed = Accepted
+		}
+	}
+}
+
+// Prunable lists the nights that are older than the latest keep finished ones, and not pinned,
+// not needed for the next night's tests, and not the night of an open alert.
+func (b *Book) Prunable(keep int) []*Night {
+	kept := b.Kept()
+	if len(kept) < keep {
+		return nil
+	}
+	spared := b.Needed(kept[len(kept)-1].Models, nil)
+	for _, alert := range b.Open() {
+		spared = append(spared, b.Night(alert.Night))
+	}
+	return slices.DeleteFunc(slices.Clone(b.Before(kept[len(kept)-keep])), func(n *Night) bool {
+		return n.Pruned || n.Pinned || slices.Contains(spared, n)
+	})
+}

@@ -1,0 +1,101 @@
+package nightly
+
+import (
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/ledger"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/termtext"
+)
+
+// Marks say what to do with some nights. Each is a night's name, the start of one, or "latest".
+type Marks struct {
+	Pin, Unpin []string
+	// Accept starts the reference of Models anew at that night. No Models means those with an open alert, or all if none has one.
+	Accept string
+	Models []string
+}
+
+// Mark applies the marks and lists the nights. With no marks it takes no lock, and writes nothing.
+func Mark(runs string, marks Marks, out io.Writer) (err error) {
+	s := &sweep{Options: Options{Runs: runs, Out: out}}
+	if s.Root, err = rundir.OpenRoot(runs); err != nil {
+		return err
+	}
+	if s.Book, err = ledger.LoadStarted(s.Root); err != nil {
+		return err
+	}
+	if marks.Accept != "" || len(marks.Pin)+len(marks.Unpin) > 0 {
+		if err := s.with(func() error { return s.mark(marks) }); err != nil {
+			return err
+		}
+	}
+	_, err = io.WriteString(out, s.List())
+	return err
+}
+
+func (s *sweep) mark(marks Marks) error {
+	for i, name := range slices.Concat(marks.Unpin, marks.Pin) {
+		night, err := s.find(name)
+		if err != nil {
+			return err
+		}
+		night.Pinned = i >= len(marks.Unpin)
+	}
+	if marks.Accept != "" {
+		if err := s.accept(marks.Accept, marks.Models); err != nil {
+			return err
+		}
+	}
+	if err := s.Book.Save(s.Root); err != nil {
+		return err
+	}
+	return s.Publish()
+}
+
+// find also takes the path of a night's run, as a shell completes it.
+func (s *sweep) find(given string) (*ledger.Night, error) {
+	name := strings.TrimRight(given, "/")
+	name = name[strings.LastIndex(name, "/")+1:]
+	kept := s.Book.Kept()
+	if doc.Keyword(name) == "latest" && len(kept) > 0 {
+		return kept[len(kept)-1], nil
+	}
+	found := slices.DeleteFunc(kept, func(n *ledger.Night) bool { return name == "" || !strings.HasPrefix(n.Name, name) })
+	if len(found) != 1 {
+		return nil, fault.Input(s.Runs, fmt.Sprintf("%q names %d nights that are finished and kept", given, len(found)),
+			"Name one in full, or write latest. To list them: toolcanary nights --runs "+s.Runs)
+	}
+	return found[0], nil
+}
+
+func (s *sweep) accept(name string, models []string) error {
+	night, err := s.find(name)
+	if err != nil {
+		return err
+	}
+	for _, model := range models {
+		if !slices.Contains(night.Models, model) {
+			return fault.Input("--models", fmt.Sprintf("%s has no model %q", night.Name, model), fault.Suggest(model, night.Models))
+		}
+	}
+	if models == nil {
+		for _, alert := range s.Book.Open() {
+			models = append(models, alert.Model)
+		}
+	}
+	if models == nil {
+		models = night.Models
+	}
+	models = slices.Compact(slices.Sorted(slices.Values(models)))
+	for _, model := range models {
+		s.Book.Accept(model, night)
+	}
+	_, err = fmt.Fprintf(s.Out, "The reference of %s now starts at %s.\n", termtext.Line(strings.Join(models, ", ")), night.Name)
+	return err
+}

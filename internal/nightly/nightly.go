@@ -1,0 +1,113 @@
+// Package nightly puts the stages together for one night of a sweep. Run does it all on this machine.
+// Begin, Finish and ReportUnfinished are its steps around execute, for those who execute elsewhere;
+// each may be repeated, and holds the runs root's lock only while it works.
+package nightly
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"toolcanary/analyze"
+	"toolcanary/execute"
+	"toolcanary/generate"
+	"toolcanary/internal/config"
+	"toolcanary/internal/ledger"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/termtext"
+)
+
+// Options say what to sweep, and where.
+type Options struct {
+	// Runs is the runs root: a folder or an s3:// address, which gets a run for each night.
+	Runs string
+	// Generate names the config, whose key sweep is read at every step. Its Dir and writers are not used.
+	Generate generate.Options
+	// Out receives the night's result, and Log the progress. Nil writers discard.
+	Out, Log io.Writer
+}
+
+// Night is a night that has begun.
+type Night struct {
+	// Name is its name under the runs root, and Dir its run directory.
+	Name, Dir string
+}
+
+// sweep is a runs root, open and locked.
+type sweep struct {
+	Options
+	analyze.Trends
+	policy    config.Sweep
+	listeners listeners
+}
+
+// with calls work on the locked root.
+func (s *sweep) with(work func() error) (err error) {
+	if s.Root, err = rundir.OpenRoot(s.Runs); err != nil {
+		return err
+	}
+	release, err := s.Root.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	if s.Book, err = ledger.Load(s.Root); err != nil {
+		return err
+	}
+	return work()
+}
+
+// configured returns a sweep that can report, even with an error.
+func configured(opts Options) (*sweep, error) {
+	s := &sweep{Options: opts}
+	s.Out, s.Log = cmp.Or(s.Out, io.Discard), cmp.Or(s.Log, io.Discard)
+	loaded, configErr := config.Load(opts.Generate.Config, nil)
+	if configErr == nil {
+		s.policy = loaded.Sweep
+	}
+	var err error
+	s.listeners, err = listenersOf(s.policy)
+	return s, cmp.Or(configErr, err)
+}
+
+func (s *sweep) say(format string, args ...any) {
+	fmt.Fprintln(s.Log, "sweep:", termtext.Line(fmt.Sprintf(format, args...)))
+}
+
+// Run begins or resumes a night, executes it with these limits, and finishes it. It fails if the night raises an alert.
+func Run(ctx context.Context, opts Options, trials execute.Options) error {
+	s, err := configured(opts)
+	var night Night
+	var outcome Outcome
+	reported := false
+	lockErr := s.with(func() error {
+		if err == nil {
+			night, err = s.begin(ctx)
+		}
+		if err == nil {
+			trials.Dir, trials.Cache, trials.Log = night.Dir, "", s.Log
+			err = execute.Run(ctx, trials)
+		}
+		if err == nil {
+			outcome, err = s.finish(ctx, night.Name)
+		}
+		if reported = true; err == nil {
+			return nil
+		}
+		return s.reportUnfinished(ctx, night.Name, causeOf(ctx, err))
+	})
+	// A sweep that finds another at work is no reason to wake anyone: that one speaks for the night.
+	if !reported && !errors.Is(lockErr, rundir.ErrBusy) {
+		lockErr = errors.Join(lockErr, s.tellUnrecorded(ctx, causeOf(ctx, lockErr)))
+	}
+	return errors.Join(outcome.Err(), err, lockErr)
+}
+
+func causeOf(ctx context.Context, err error) string {
+	if ctx.Err() != nil {
+		return "it was stopped by a signal"
+	}
+	return err.Error()
+}
