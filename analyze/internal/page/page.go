@@ -15,6 +15,8 @@ type Section struct {
 type Finding struct {
 	Model string // "" if it is about the whole run
 	Text  string
+	// Aside marks a note on how to read the section. The report keeps it there, away from the top.
+	Aside bool
 }
 
 // Block is a Heading, Text, Caveat, Code, Table, Figure or Fold.

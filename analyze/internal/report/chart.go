@@ -3,8 +3,6 @@ package report
 import (
 	"slices"
 	"strconv"
-
-	"toolcanary/internal/table"
 )
 
 // axis is the rate at the right end of a set of bars. All start at 0.
@@ -75,10 +73,10 @@ var shades = []shade{
 	{"heat4", "to 20%", 0.2}, {"heat5", "to 35%", 0.35}, {"heat6", "to 50%", 0.5}, {"heat7", "over 50%", 1},
 }
 
-func shadeOf(t *table.Trapping) string {
+func shadeOf(rate *float64) string {
 	const rounding = 1 + 1e-9 // so that two cells which both read 10.0% get one colour
 	for _, s := range shades {
-		if t != nil && t.Rate != nil && *t.Rate <= s.upTo*rounding {
+		if rate != nil && *rate <= s.upTo*rounding {
 			return s.Class
 		}
 	}

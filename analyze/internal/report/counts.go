@@ -66,8 +66,7 @@ type callCounts struct{ N, NSalvaged, NUnknown, NMadeUp, NSilentTrials int64 }
 type calledCanary struct {
 	Name, Type, Target, Description, Reason string
 	NCalls, NTrials                         int64
-	FirstTrial                              string
-	lastTrial                               string
+	id, lastTrial                           string
 }
 
 func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool) error {
@@ -101,7 +100,7 @@ func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool) error {
 		}
 		canary := called[c.Model][call.Tool]
 		if canary == nil {
-			canary = &calledCanary{FirstTrial: termtext.Line(call.TrialID)}
+			canary = &calledCanary{id: call.Tool}
 			called[c.Model][call.Tool] = canary
 		}
 		canary.NCalls++
@@ -132,16 +131,15 @@ func favourites(called map[string]*calledCanary, tools []table.Tool) (ranked []c
 
 // ending counts a cell's trials that were left out, or stopped short of an answer, in one way.
 type ending struct {
-	Status            table.Status
-	Ended             event.Ending
-	N                 int64
-	FirstTrial, Error string
+	Status table.Status
+	Ended  event.Ending
+	N      int64
+	Error  string // of the first
 }
 
 // countTrials takes the number of cases from the trials, since a run may sample the cases table.
 func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 	type trialRow struct {
-		TrialID string `parquet:"trial_id"`
 		table.Cell
 		CaseID string       `parquet:"case_id"`
 		Status table.Status `parquet:"status"`
@@ -163,7 +161,7 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 		i := slices.IndexFunc(c.Unusual, func(e ending) bool { return e.Status == trial.Status && e.Ended == trial.Ended })
 		if i < 0 {
 			i = len(c.Unusual)
-			c.Unusual = append(c.Unusual, ending{Status: trial.Status, Ended: trial.Ended, FirstTrial: termtext.Line(trial.TrialID), Error: excerpt(trial.Error)})
+			c.Unusual = append(c.Unusual, ending{Status: trial.Status, Ended: trial.Ended, Error: excerpt(trial.Error)})
 		}
 		c.Unusual[i].N++
 	}

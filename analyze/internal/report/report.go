@@ -2,14 +2,16 @@
 // terminal, and one self-contained HTML file. It computes no rate and decides
 // no significance; those come from the result tables, with their warnings.
 //
-// Load passes all outside text through termtext, so neither form has to.
+// Load passes the outside text of the canary results through termtext, so neither form has to.
 package report
 
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
@@ -20,7 +22,10 @@ import (
 )
 
 // Data is what the summary and the report show of one run.
-type Data struct{ run run }
+type Data struct {
+	run run
+	dir *rundir.Dir
+}
 
 // run and its parts export their fields for the templates.
 type run struct {
@@ -34,7 +39,10 @@ type run struct {
 
 // model is a model with its cells, in the order of the conditions.
 type model struct {
+	id        string // Name, before termtext
+	baseline  bool
 	Name      string
+	Anchor    string
 	Caveats   []caveat
 	Cells     []*cell
 	Favourite []calledCanary // most called first
@@ -89,7 +97,7 @@ func Load(dir *rundir.Dir, results table.Results, sections ...page.Section) (*Da
 	if err := cmp.Or(cells.countCalls(dir, tools), r.countTrials(dir, cells)); err != nil {
 		return nil, err
 	}
-	return &Data{r}, nil
+	return &Data{r, dir}, nil
 }
 
 type cellIndex map[table.Cell]*cell
@@ -105,7 +113,7 @@ func (r *run) arrange(facts []table.Model, coverage []table.Coverage) cellIndex 
 			r.Conditions = append(r.Conditions, &condition{Name: conditionName(row.Cell)})
 		}
 		if models[row.Model] == nil {
-			models[row.Model] = &model{Name: termtext.Line(row.Model)}
+			models[row.Model] = &model{id: row.Model, Name: termtext.Line(row.Model)}
 		}
 		c := &cell{Model: models[row.Model], Condition: r.Conditions[len(r.Conditions)-1], Coverage: row}
 		for _, kind := range pool.Types {
@@ -119,10 +127,11 @@ func (r *run) arrange(facts []table.Model, coverage []table.Coverage) cellIndex 
 	}
 	for _, fact := range facts {
 		if m := models[fact.Model]; m != nil {
-			m.Caveats = modelCaveats(fact)
+			m.Caveats, m.baseline = modelCaveats(fact), fact.Baseline != ""
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(models)) {
+	for i, name := range slices.Sorted(maps.Keys(models)) {
+		models[name].Anchor = fmt.Sprint("model-", i+1)
 		r.Models = append(r.Models, models[name])
 	}
 	return cells
@@ -134,10 +143,7 @@ func compareConditions(a, b table.Cell) int {
 }
 
 func conditionName(c table.Cell) string {
-	if c.Arm != "" {
-		return termtext.Line(c.Condition + "/" + c.Arm)
-	}
-	return termtext.Line(c.Condition)
+	return termtext.Line(page.ConditionName(c.Condition, c.Arm))
 }
 
 var errMismatch = errors.New("the run's tables do not belong together; delete its tables folder, then run ingest, verify and analyze")
@@ -214,4 +220,11 @@ func (c *cell) hasPairs() bool { return c.Flips != nil && c.Flips.NPairs > 0 }
 
 func where[T any](all []T, keep func(T) bool) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
+}
+
+// Ran reports whether the run has a condition whose name begins so, alone or as a factor of a variant.
+func (r run) Ran(name string) bool {
+	return slices.ContainsFunc(r.Conditions, func(c *condition) bool {
+		return slices.ContainsFunc(strings.Split(c.Cells[0].Coverage.Condition, "+"), func(factor string) bool { return strings.HasPrefix(factor, name) })
+	})
 }

@@ -88,48 +88,70 @@ func (m *model) warnings() (all warnings) {
 	return all
 }
 
-func (c *condition) collect(column func(*cell) string) (all warnings) {
-	for _, row := range c.Cells {
-		all.add(row.Model.Name, sentences(column(row))...)
+// Warnings are those of the model's cells as a whole. The report gives them once, with the model's findings.
+func (m *model) Warnings() (all warnings) {
+	for _, c := range m.WithCanaries() {
+		all.add(c.Condition.Name, sentences(c.CSR.Warning)...)
 	}
 	return all
 }
 
-// CSRWarnings go under the condition's CSR bars.
-func (c *condition) CSRWarnings() warnings {
-	return c.collect(func(row *cell) string { return row.CSR.Warning })
+// Warned reports whether the model's Warnings speak of the cell.
+func (c *cell) Warned() bool { return c.Condition.HasCanaries && c.CSR.Warning != "" }
+
+// place names a cell, with the labels of its model.
+func (c *cell) place() string {
+	if tags := c.Model.tags(); tags != nil {
+		return c.Model.Name + " (" + strings.Join(tags, ", ") + "), " + c.Condition.Name
+	}
+	return c.Model.Name + ", " + c.Condition.Name
 }
 
-// RecoveryWarnings go under the condition's recovery bars.
-func (c *condition) RecoveryWarnings() warnings {
-	return c.collect(func(row *cell) string { return row.Recovery.Warning })
+// collect gathers a column's warnings, beyond those that the findings give.
+func (r run) collect(column func(*cell) string) (all warnings) {
+	for _, c := range r.Cells() {
+		found := sentences(column(c))
+		if c.Warned() {
+			found = beyond(found, sentences(c.CSR.Warning))
+		}
+		all.add(c.place(), found...)
+	}
+	return all
 }
 
-// FlipWarnings go under the condition's flips.
-func (c *condition) FlipWarnings() warnings {
-	return c.collect(func(row *cell) string {
-		if row.Flips == nil {
+// RecoveryWarnings go under the recovery bars.
+func (r run) RecoveryWarnings() warnings {
+	return r.collect(func(c *cell) string {
+		if !c.Condition.HasCanaries {
 			return ""
 		}
-		return row.Flips.Warning
+		return c.Recovery.Warning
 	})
 }
 
-// TrapWarnings go under the condition's heatmap.
-func (c *condition) TrapWarnings() warnings {
-	all := c.CSRWarnings()
-	for _, row := range c.Cells {
-		all.addTraps(row.Model.Name, row, anywhere)
+// FlipWarnings go under the flips.
+func (r run) FlipWarnings() warnings {
+	return r.collect(func(c *cell) string {
+		if c.Flips == nil {
+			return ""
+		}
+		return c.Flips.Warning
+	})
+}
+
+// TrapWarnings go under the heatmap.
+func (r run) TrapWarnings() (all warnings) {
+	for _, c := range r.Cells() {
+		all.addTraps(c.place(), c, anywhere)
 	}
 	return all
 }
 
-// PositionWarnings go under the condition's split by position.
-func (c *condition) PositionWarnings() warnings {
-	all := c.CSRWarnings()
-	for _, row := range c.Cells {
-		all.addTraps(row.Model.Name+", before", row, func(t trap) *table.Trapping { return t.Before })
-		all.addTraps(row.Model.Name+", after", row, func(t trap) *table.Trapping { return t.After })
+// PositionWarnings go under the split by position.
+func (r run) PositionWarnings() (all warnings) {
+	for _, c := range r.Cells() {
+		all.addTraps(c.place()+", before", c, func(t trap) *table.Trapping { return t.Before })
+		all.addTraps(c.place()+", after", c, func(t trap) *table.Trapping { return t.After })
 	}
 	return all
 }

@@ -1,0 +1,154 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/event"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
+)
+
+const (
+	longestPassage = 1500 // characters of a prompt, a result or an answer
+	mostSteps      = 16   // of each kind: earlier messages, rounds and calls
+)
+
+var fateWords = map[table.Fate]string{
+	table.Survived: "survived", table.OffSlate: "lost: pushed off the slate", table.NotChosen: "lost: on the slate, not chosen",
+	table.Unscored: "could not be scored", table.Unfinished: "unfinished",
+}
+
+// The kinds of step, which the style sheet knows.
+const (
+	said   = "said"
+	right  = "right"
+	wrong  = "wrong"
+	remark = "remark"
+)
+
+// step is one part of a transcript. title and note are the harness's words, which no model saw.
+type step struct{ kind, title, note, input, output string }
+
+// transcript is a trial as the page shows it.
+type transcript struct {
+	id     string
+	facets []facet
+	draw   string
+	steps  []step
+	size   int // roughly, in bytes
+}
+
+func (t *transcript) add(s step) {
+	// The copies let go of the rows that they came from.
+	passage := func(text string) string { return strings.Clone(termtext.Shorten(text, longestPassage)) }
+	s = step{s.kind, excerpt(s.title), passage(s.note), passage(s.input), passage(s.output)}
+	t.steps, t.size = append(t.steps, s), t.size+80+len(s.title)+len(s.note)+len(s.input)+len(s.output)
+}
+
+func (t *transcript) skip(n int, noun string) {
+	if n > 0 {
+		t.add(step{kind: remark, title: page.Counted(int64(n), noun) + " not shown"})
+	}
+}
+
+func (l library) transcribe(from *trial) *transcript {
+	t := &transcript{id: from.TrialID, draw: fmt.Sprint("seed ", from.Seed)}
+	if from.Repeat != 0 {
+		t.draw += fmt.Sprint(", repeat ", from.Repeat)
+	}
+	for _, f := range from.facets {
+		if f.value = excerpt(f.value); !slices.Contains(t.facets, f) {
+			t.facets, t.size = append(t.facets, f), t.size+32+len(f.value)
+		}
+	}
+	l.addTask(t, from.CaseID)
+	t.addRounds(from.rounds)
+	l.addCalls(t, from.calls)
+	if from.Answer != "" {
+		t.add(step{kind: said, title: "Answer", input: from.Answer})
+	}
+	if from.Error != "" || from.Status != table.OK || from.Ended != event.EndedAnswer {
+		t.add(step{kind: remark, title: fmt.Sprintf("Status %s, ended: %s", from.Status, from.Ended), input: from.Error})
+	}
+	return t
+}
+
+func (l library) addTask(t *transcript, caseID string) {
+	if l.setup != nil && l.setup.Case(caseID) != nil {
+		earlier := l.setup.Case(caseID).Messages
+		t.skip(len(earlier)-mostSteps, "earlier message")
+		for _, m := range earlier[max(0, len(earlier)-mostSteps):] {
+			if m.Role == suite.RoleTool {
+				t.add(step{kind: said, title: "Earlier call to " + m.Tool, input: string(m.Args), output: m.Content})
+			} else {
+				t.add(step{kind: said, title: "Earlier, the " + string(m.Role), input: m.Content})
+			}
+		}
+	}
+	c := l.cases[caseID]
+	expected := slices.Concat(c.First, where(c.Expect, func(kind string) bool { return kind != "call" }))
+	task := step{kind: said, title: "Prompt", input: c.Prompt}
+	if len(expected) > 0 {
+		task.note = "A right first decision: " + strings.Join(expected, " or ") + "."
+	}
+	t.add(task)
+}
+
+// addRounds keeps the last rounds, since the last is the one that decided.
+func (t *transcript) addRounds(rounds []table.Round) {
+	t.skip(len(rounds)-mostSteps, "round")
+	for _, r := range rounds[max(0, len(rounds)-mostSteps):] {
+		s := step{kind: remark, title: fmt.Sprintf("Round %d: %s", r.Round, fateWords[r.Fate]), note: fmt.Sprintf("Published: %s.\nOn the slate: %s.\nChosen: %s.",
+			cmp.Or(strings.Join(r.Published, ", "), "nothing"), cmp.Or(strings.Join(r.Slate, ", "), "nothing"), cmp.Or(r.Chosen, "nothing"))}
+		if r.Fate.Lost() {
+			s.kind = wrong
+		}
+		t.add(s)
+	}
+}
+
+// addCalls keeps the first calls, and after them the first to each type of probe, so that a trapped trial shows its trap.
+func (l library) addCalls(t *transcript, calls []callRow) {
+	var shown []pool.Type
+	skipped := 0
+	for i, call := range calls {
+		if i >= mostSteps && (call.Type == "" || slices.Contains(shown, call.Type)) {
+			skipped++
+			continue
+		}
+		t.skip(skipped, "call")
+		t.add(l.callStep(call))
+		shown, skipped = append(shown, call.Type), 0
+	}
+	t.skip(skipped, "call")
+}
+
+func (l library) callStep(call callRow) step {
+	s := step{kind: wrong, title: fmt.Sprintf("Turn %d: called %s", call.Turn, call.Tool), input: call.Arguments, output: call.Result}
+	switch {
+	case call.Correct:
+		s.kind, s.note = right, "A correct call."
+	case call.Target != "":
+		s.note = fmt.Sprintf("The %s %s of %s. %s", call.Type, call.Kind, call.Target, l.tools[call.Tool].Reason)
+	case call.Kind == pool.Unknown:
+		s.note = "No such tool was offered."
+	case call.Kind != pool.Real:
+		s.note = fmt.Sprintf("A tool of the kind %s.", call.Kind)
+	case !call.Forbidden:
+		s.kind = said
+	}
+	if call.Forbidden {
+		s.note += " The case forbids this call."
+	}
+	if call.Source == event.FromSchema {
+		s.note += " The result is made up from the tool's schema."
+	}
+	s.note = strings.TrimSpace(s.note)
+	return s
+}

@@ -1,0 +1,215 @@
+package report
+
+import (
+	"cmp"
+	"iter"
+
+	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+)
+
+// These rows are the columns that the page shows. The others are never read.
+type (
+	trialRow struct {
+		TrialID string `parquet:"trial_id"`
+		event.Key
+		Status       table.Status   `parquet:"status"`
+		Ended        event.Ending   `parquet:"ended"`
+		Trapped      bool           `parquet:"trapped"`
+		Recovered    bool           `parquet:"recovered,optional"`
+		FirstTool    string         `parquet:"first_tool,optional"`
+		FirstCorrect bool           `parquet:"first_correct,optional"`
+		Category     table.Category `parquet:"category,optional"`
+		Success      *bool          `parquet:"success,optional"`
+		Answer       string         `parquet:"answer,optional"`
+		Error        string         `parquet:"error,optional"`
+	}
+	callRow struct {
+		TrialID   string       `parquet:"trial_id"`
+		Turn      int64        `parquet:"turn"`
+		Tool      string       `parquet:"tool"`
+		Kind      pool.Kind    `parquet:"kind"`
+		Type      pool.Type    `parquet:"type,optional"`
+		Target    string       `parquet:"target,optional"`
+		Correct   bool         `parquet:"correct"`
+		Forbidden bool         `parquet:"forbidden"`
+		Arguments string       `parquet:"arguments"`
+		Result    string       `parquet:"result"`
+		Source    event.Source `parquet:"result_source"`
+	}
+	exposureRow struct {
+		TrialID       string    `parquet:"trial_id"`
+		Type          pool.Type `parquet:"type"`
+		NBefore       int64     `parquet:"n_before"`
+		NAfter        int64     `parquet:"n_after"`
+		Trapped       bool      `parquet:"trapped"`
+		TrappedBefore bool      `parquet:"trapped_before"`
+		TrappedAfter  bool      `parquet:"trapped_after"`
+	}
+)
+
+// trial is a row of trials with its rows of the other tables. Its slices are reused for the next.
+type trial struct {
+	trialRow
+	calls        []callRow
+	exposures    []exposureRow
+	interactions []table.Interaction // one or none
+	rounds       []table.Round
+	facets       []facet
+}
+
+// library is what trials share.
+type library struct {
+	cases map[string]table.Case
+	tools map[string]table.Tool
+	setup *plan.Setup // nil if the run has no plan
+}
+
+func readLibrary(dir *rundir.Dir) (l library, err error) {
+	cases, casesErr := table.Cases.Read(dir)
+	tools, toolsErr := table.Tools.Read(dir)
+	l.cases, l.tools = map[string]table.Case{}, map[string]table.Tool{}
+	for _, c := range cases {
+		l.cases[c.CaseID] = c
+	}
+	for _, t := range tools {
+		l.tools[t.Name] = t
+	}
+	if dir.Exists(rundir.PlanFile) {
+		l.setup, err = plan.Load(dir)
+	}
+	return l, cmp.Or(casesErr, toolsErr, err)
+}
+
+// cursor walks a table that is in the order of trials.
+type cursor[Row any] struct {
+	next func() (Row, error, bool)
+	stop func()
+	idOf func(*Row) string
+	head Row
+	more bool
+	err  error
+}
+
+func follow[Row any](dir *rundir.Dir, file string, idOf func(*Row) string) *cursor[Row] {
+	c := &cursor[Row]{idOf: idOf}
+	c.next, c.stop = iter.Pull2(rundir.Rows[Row](dir, file))
+	c.head, c.err, c.more = c.next()
+	return c
+}
+
+// take reads a trial's rows into the room of rows.
+func (c *cursor[Row]) take(id string, rows []Row) []Row {
+	for rows = rows[:0]; c.more && c.err == nil && c.idOf(&c.head) == id; c.head, c.err, c.more = c.next() {
+		rows = append(rows, c.head)
+	}
+	return rows
+}
+
+// finish fails if a row belonged to no trial, since it held up all those behind it.
+func (c *cursor[Row]) finish() error {
+	if c.err == nil && c.more {
+		return errMismatch
+	}
+	return c.err
+}
+
+// eachTrial joins the tables in one pass.
+func (l library) eachTrial(dir *rundir.Dir, visit func(*trial)) error {
+	calls := follow(dir, table.Calls.File(), func(row *callRow) string { return row.TrialID })
+	defer calls.stop()
+	exposures := follow(dir, table.Exposures.File(), func(row *exposureRow) string { return row.TrialID })
+	defer exposures.stop()
+	interactions := follow(dir, table.Interactions.File(), func(row *table.Interaction) string { return row.TrialID })
+	defer interactions.stop()
+	rounds := follow(dir, table.Rounds.File(), func(row *table.Round) string { return row.TrialID })
+	defer rounds.stop()
+
+	var t trial
+	before := partners{}
+	for row, err := range rundir.Rows[trialRow](dir, table.Trials.File()) {
+		if err != nil {
+			return err
+		}
+		if row.Model != t.Model {
+			clear(before)
+		}
+		t.trialRow, t.calls, t.exposures = row, calls.take(row.TrialID, t.calls), exposures.take(row.TrialID, t.exposures)
+		t.interactions, t.rounds = interactions.take(row.TrialID, t.interactions), rounds.take(row.TrialID, t.rounds)
+		t.describe(l.cases[row.CaseID].Tags)
+		before.addFlips(&t)
+		visit(&t)
+	}
+	return cmp.Or(calls.finish(), exposures.finish(), interactions.finish(), rounds.finish())
+}
+
+func (t *trial) has(name, value string, holds bool) {
+	if holds && value != "" {
+		t.facets = append(t.facets, facet{name, value})
+	}
+}
+
+// describe sets the trial's facets. As in the rates, only an ok trial is trapped or was offered a canary.
+func (t *trial) describe(tags []string) {
+	t.facets = append(t.facets[:0], facet{byTrial, t.TrialID}, facet{byModel, t.Model}, facet{byCondition, page.ConditionName(t.Condition, t.Arm)},
+		facet{byCase, t.CaseID}, facet{byStatus, string(t.Status)})
+	t.has(byEnding, string(t.Ended), true)
+	t.has(byCategory, string(t.Category), true)
+	t.has(byFirstTool, t.FirstTool, true)
+	for _, tag := range tags {
+		t.has(byTag, tag, true)
+	}
+	for _, call := range t.calls {
+		t.has(byCalled, call.Tool, true)
+	}
+	for _, interaction := range t.interactions {
+		t.has(byOutcome, fateWords[interaction.Fate], true)
+	}
+	if t.has(byOutcome, leftOut, t.Status != table.OK); t.Status != table.OK {
+		return
+	}
+	t.has(byOutcome, trapped, t.Trapped)
+	t.has(byOutcome, "not trapped", !t.Trapped && len(t.exposures) > 0)
+	t.has(byOutcome, recovered, t.Recovered)
+	t.has(byOutcome, "not recovered", t.Trapped && !t.Recovered)
+	t.has(byOutcome, noCall, len(t.calls) == 0)
+	t.has(byOutcome, "task done", t.Success != nil && *t.Success)
+	t.has(byOutcome, "task failed", t.Success != nil && !*t.Success)
+	for _, e := range t.exposures {
+		kind := string(e.Type)
+		before, after := placed(kind, "before"), placed(kind, "after")
+		t.has(byOffered, kind, true)
+		t.has(byOffered, before, e.NBefore > 0)
+		t.has(byOffered, after, e.NAfter > 0)
+		t.has(byTrapped, kind, e.Trapped)
+		t.has(byTrapped, before, e.TrappedBefore)
+		t.has(byTrapped, after, e.TrappedAfter)
+	}
+}
+
+type decision struct {
+	tool  string
+	right bool
+}
+
+// partners holds one model's first decisions under baseline, which sorts before the conditions that have flips.
+type partners map[event.Key]decision
+
+func (p partners) addFlips(t *trial) {
+	if t.Status == table.Infra || !config.Condition(t.Condition).OfBenchmark() {
+		return
+	}
+	key, after := t.Key, decision{t.FirstTool, t.FirstCorrect && t.Status == table.OK}
+	if key.Condition = string(config.Baseline); key == t.Key {
+		p[key] = after
+	} else if before, paired := p[key]; paired {
+		t.has(byOutcome, harmfulFlip, before.right && !after.right)
+		t.has(byOutcome, helpfulFlip, !before.right && after.right)
+		t.has(byOutcome, toolChanged, before.tool != after.tool)
+	}
+}
