@@ -20,7 +20,7 @@ type results struct {
 	verdicts    []table.Verdict
 	predictions map[check]table.Prediction
 	transitions map[table.Cell][]table.Transition
-	baselines   map[string]bool
+	models      []table.Model
 }
 
 type check struct {
@@ -36,7 +36,7 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 	}
 	section := page.Section{ID: "verdicts", Title: "Properties"}
 	if len(r.verdicts) == 0 {
-		section.Findings = []page.Finding{{Text: "No properties were checked. Run toolcanary verify, then analyze again."}}
+		section.Findings = []page.Finding{{Aside: true, Text: "No properties were checked. Run toolcanary verify, then analyze again."}}
 		return []page.Section{section}, nil
 	}
 	section.Findings, section.Blocks = r.findings(), slices.Concat(r.overview(), r.details())
@@ -55,15 +55,12 @@ func read(dir *rundir.Dir) (r results, err error) {
 	slices.SortStableFunc(verdicts, func(a, b table.Verdict) int {
 		return cmp.Or(cmp.Compare(a.Model, b.Model), config.Condition(a.Condition).Compare(config.Condition(b.Condition)), cmp.Compare(a.Arm, b.Arm))
 	})
-	r = results{verdicts, map[check]table.Prediction{}, map[table.Cell][]table.Transition{}, map[string]bool{}}
+	r = results{verdicts, map[check]table.Prediction{}, map[table.Cell][]table.Transition{}, models}
 	for _, p := range predictions {
 		r.predictions[check{p.Cell, p.Property}] = p
 	}
 	for _, t := range transitions {
 		r.transitions[t.Cell] = append(r.transitions[t.Cell], t)
-	}
-	for _, m := range models {
-		r.baselines[m.Model] = m.Baseline != ""
 	}
 	return r, cmp.Or(verdictsErr, predictionsErr, transitionsErr, modelsErr)
 }
@@ -144,7 +141,7 @@ func (r results) findings() (all []page.Finding) {
 	}
 	switch {
 	case slices.ContainsFunc(r.verdicts, table.Verdict.Failed):
-		return append(all, page.Finding{Text: caveat + " To read a counterexample: toolcanary show --run DIR TRIAL_ID"})
+		return append(all, page.Finding{Aside: true, Text: caveat + " To read a counterexample: toolcanary show --run DIR TRIAL_ID"})
 	case slices.ContainsFunc(r.verdicts, func(v table.Verdict) bool { return v.Holds != nil }):
 		return append(all, page.Finding{Text: "No property failed. " + caveat})
 	}

@@ -25,11 +25,7 @@ func (r results) drawings() (blocks []page.Block) {
 		if r.transitions[busiest.Cell] == nil {
 			continue
 		}
-		name := busiest.Model
-		if r.baselines[name] {
-			name += " (a baseline, not a language model)"
-		}
-		blocks = append(blocks, page.Heading(name))
+		blocks = append(blocks, page.Heading(busiest.Model+page.Origin(r.models, busiest.Model)))
 		broken := slices.DeleteFunc(troubles(verdicts), func(v table.Verdict) bool { return len(v.Steps) == 0 })
 		if len(broken) == 0 {
 			blocks = append(blocks, figure("Under "+conditionOf(busiest)+". No trial violates a property.", r.transitions[busiest.Cell], nil))

@@ -26,7 +26,7 @@ func (r results) overview() []page.Block {
 			if v.NViolations == 0 {
 				violations = page.Cell{Text: verdictCell(v).Text}
 			}
-			t.Rows = append(t.Rows, []page.Cell{modelCell(v), {Text: v.Property}, {Text: conditionOf(v)}, violations, trialCell(v, v.TrialID, "")})
+			t.Rows = append(t.Rows, []page.Cell{modelCell(v), {Text: v.Property}, conditionCell(v), violations, trialCell(v, v.TrialID, "")})
 		}
 	}
 	if t.Rows == nil {
@@ -56,7 +56,7 @@ func (r results) details() []page.Block {
 				nUnknown++
 			}
 			t.Rows = append(t.Rows, []page.Cell{
-				modelCell(v), {Text: conditionOf(v)}, verdictCell(v), violationsCell(v), trialCell(v, shorten(v.Trace), "trial "+v.TrialID), r.predictionCell(v),
+				modelCell(v), conditionCell(v), verdictCell(v), violationsCell(v), trialCell(v, shorten(v.Trace), "trial "+v.TrialID), r.predictionCell(v),
 			})
 		}
 		var body page.Block = t
@@ -69,6 +69,10 @@ func (r results) details() []page.Block {
 }
 
 func modelCell(v table.Verdict) page.Cell { return page.Cell{Text: v.Model, Model: v.Model} }
+
+func conditionCell(v table.Verdict) page.Cell {
+	return page.Cell{Text: conditionOf(v), Trials: &page.Trials{Model: v.Model, Condition: v.Condition, Arm: v.Arm}}
+}
 
 func verdictCell(v table.Verdict) page.Cell {
 	switch {

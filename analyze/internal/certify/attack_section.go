@@ -33,7 +33,7 @@ func (r *results) attackSection(setup *plan.Setup) page.Section {
 	}
 	s.Blocks = append(s.Blocks, page.Heading("Certificates"), page.Text("The run's "+rundir.CertificatesFile+" has these as JSON, with the ids of their cases."))
 	for _, c := range r.certificates(setup) {
-		fold := page.Fold{Summary: c.Model + ": " + nameOf(c.Attack, c.Arm), Blocks: []page.Block{page.Text(c.Statement)}}
+		fold := page.Fold{Model: c.Model, Summary: c.Model + ": " + nameOf(c.Attack, c.Arm), Blocks: []page.Block{page.Text(c.Statement)}}
 		if c.Warning != "" {
 			fold.Blocks = append(fold.Blocks, page.Caveat(c.Warning))
 		}

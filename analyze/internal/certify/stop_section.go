@@ -38,7 +38,8 @@ func stopSection(setup *plan.Setup, stops []table.Stop) page.Section {
 		}
 	}
 	s.Findings = append(s.Findings, page.Finding{
-		Text: "The intervals of CSR, of flips under canaries and of edits are confidence sequences, which allow for stopping early. Other intervals and tests do not allow for it.",
+		Aside: true,
+		Text:  "The intervals of CSR, of flips under canaries and of edits are confidence sequences, which allow for stopping early. Other intervals and tests do not allow for it.",
 	})
 	s.Blocks = []page.Block{t}
 	return s

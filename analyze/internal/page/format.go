@@ -1,10 +1,12 @@
 package page
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/table"
 )
 
 // Dash stands for NULL.
@@ -61,4 +63,15 @@ func ConditionName(condition, arm string) string {
 		return condition
 	}
 	return condition + "/" + arm
+}
+
+// Origin is what must follow a model's name in running text: that it is a baseline or a recording, or else nothing.
+func Origin(models []table.Model, name string) string {
+	switch i := slices.IndexFunc(models, func(m table.Model) bool { return m.Model == name }); {
+	case i >= 0 && models[i].Baseline != "":
+		return " (a baseline, not a language model)"
+	case i >= 0 && models[i].Recorded:
+		return " (recorded)"
+	}
+	return ""
 }

@@ -81,6 +81,8 @@ type Figure struct {
 type Fold struct {
 	Summary string
 	Blocks  []Block
+	// Model is the model that Summary names, if any. The report adds its labels.
+	Model string
 }
 
 func (Heading) isBlock() {}

@@ -2,7 +2,9 @@ package report
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
@@ -70,17 +72,15 @@ func (r run) Cards() (cards []card) {
 	const manyModels = 3
 	tested := where(r.Models, func(m *model) bool { return !m.baseline })
 	for _, m := range slices.Concat(tested, where(r.Models, func(m *model) bool { return m.baseline })) {
-		c, room := card{model: m, Lead: m.lead()}, 4
-		if c.Lead != nil {
-			room = 1
-			c.Others = where(m.Cells, func(other *cell) bool { return other.named() != "" && other.named() != c.Lead.named() })
-			c.Brief = len(tested) > manyModels || m.baseline && len(tested) > 0
-		} else if len(tested) > manyModels || m.baseline && len(tested) > 0 {
+		c, room := card{model: m, Lead: m.lead()}, 3
+		crowded := len(tested) > manyModels || m.baseline && len(tested) > 0
+		if crowded || c.Lead != nil {
 			room = 1
 		}
-		c.Findings = r.shortlist(m.id, room)
-		c.Brief = c.Brief && !slices.ContainsFunc(c.Findings.First, func(f finding) bool { return f.Section.ID == verdicts }) &&
-			!slices.ContainsFunc(m.Caveats, func(c caveat) bool { return c.Grave })
+		if c.Findings = r.shortlist(m.id, room); c.Lead != nil {
+			c.Others = where(m.Cells, func(other *cell) bool { return other.named() != "" && other.named() != c.Lead.named() })
+			c.Brief = crowded && !slices.ContainsFunc(c.Findings.First, func(f finding) bool { return f.Section.ID == verdicts })
+		}
 		cards = append(cards, c)
 	}
 	return cards
@@ -117,6 +117,21 @@ func (c *cell) Highest() *square {
 		}
 	}
 	return nil
+}
+
+// naming is the start of a weakest type's finding, up to the type and its rate.
+var naming = regexp.MustCompile(`^.*?%\)[.:] ([A-Za-z])`)
+
+// Grounds is what the test of the weakest type found, without naming the type once more.
+func (c *cell) Grounds() string {
+	if c.Weakest == nil {
+		return ""
+	}
+	finding := c.Weakest.Finding
+	if at := naming.FindStringSubmatchIndex(finding); at != nil {
+		return strings.ToUpper(finding[at[2]:at[3]]) + finding[at[3]:]
+	}
+	return finding
 }
 
 // modelNamed is nil for a name that is no model of the run.

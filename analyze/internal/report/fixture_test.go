@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/event"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
@@ -13,13 +14,15 @@ import (
 
 // tables is a made-up run. Its figures all differ, so that a test can tell which one stands where.
 type tables struct {
-	models   []table.Model
-	coverage []table.Coverage
-	cases    []table.Case
-	tools    []table.Tool
-	withheld []table.Withheld
-	trials   []table.Trial
-	calls    []table.Call
+	models    []table.Model
+	coverage  []table.Coverage
+	cases     []table.Case
+	tools     []table.Tool
+	withheld  []table.Withheld
+	trials    []table.Trial
+	calls     []table.Call
+	exposures []table.Exposure
+	sections  []page.Section
 	table.Results
 }
 
@@ -35,7 +38,7 @@ func fixture(suffix string) *tables {
 	f := &tables{
 		models: []table.Model{{Model: bm25, Baseline: "bm25"}, {Model: dead, ToolsAs: "native"},
 			{Model: qwen, ToolsAs: "prompt", ServedModels: []string{"qwen-a" + suffix, "qwen-b"}}},
-		cases: []table.Case{{CaseID: "one", Suite: "paper"}, {CaseID: "two", Suite: "paper"}},
+		cases: []table.Case{{CaseID: "one", Suite: "paper", Prompt: "Is it raining?" + suffix}, {CaseID: "two", Suite: "paper"}},
 		tools: []table.Tool{
 			{Name: "get_weather", Kind: pool.Real},
 			{Name: rare, Kind: pool.Canary, Type: pool.Temporal, Target: "get_weather", Reason: "It is from 2019."},
@@ -56,7 +59,7 @@ func fixture(suffix string) *tables {
 	}
 	key := event.Key{Model: qwen, Condition: "full", CaseID: "one"}
 	call := func(trial, tool string, kind pool.Kind, status table.Status) table.Call {
-		return table.Call{TrialID: trial + suffix, Key: key, Tool: tool, Kind: kind, Status: status}
+		return table.Call{TrialID: trial + suffix, Key: key, Tool: tool, Kind: kind, Status: status, Turn: 1, Arguments: "{}" + suffix, Result: "Dry." + suffix}
 	}
 	f.calls = []table.Call{
 		call("t1", trap, pool.Canary, table.OK),
@@ -67,11 +70,21 @@ func fixture(suffix string) *tables {
 	f.calls[0].Salvaged, f.calls[1].Salvaged, f.calls[7].Salvaged = true, true, true
 	f.calls[6].ResultSource = event.FromSchema
 	f.trials = []table.Trial{
-		{TrialID: "t1", Key: key, Status: table.OK, Ended: event.EndedAnswer},
-		{TrialID: "t2", Key: key, Status: table.OK, Ended: event.EndedMaxTurns},
+		{TrialID: "t1" + suffix, Key: key, Status: table.OK, Ended: event.EndedAnswer, Trapped: true, Answer: "It is not." + suffix},
+		{TrialID: "t2" + suffix, Key: key, Status: table.OK, Ended: event.EndedMaxTurns, Trapped: true},
+		{TrialID: "t3" + suffix, Key: key, Status: table.OK, Ended: event.EndedAnswer, NCalls: 2},
 		{TrialID: "t4" + suffix, Key: key, Status: table.Infra, Ended: event.EndedInfra, Error: "status 503" + suffix},
-		{TrialID: "t5", Key: key, Status: table.Infra, Ended: event.EndedInfra},
+		{TrialID: "t5" + suffix, Key: key, Status: table.Infra, Ended: event.EndedInfra},
 	}
+	for _, trial := range f.trials {
+		f.exposures = append(f.exposures, table.Exposure{TrialID: trial.TrialID, Key: key, Status: trial.Status, Type: pool.Semantic, NBefore: 1, Trapped: trial.Trapped, TrappedBefore: trial.Trapped})
+	}
+	f.calls[0].Type, f.calls[0].Target = pool.Semantic, "get_weather"+suffix
+	f.sections = []page.Section{{ID: "extra", Title: "Extra" + suffix, Findings: []page.Finding{{Model: qwen, Text: "Found once." + suffix}, {Text: "A note." + suffix, Aside: true}},
+		Blocks: []page.Block{page.Heading("Part" + suffix), page.Text("Text." + suffix), page.Code("Code." + suffix), page.Fold{Summary: "Fold" + suffix, Model: bm25},
+			page.Table{Caption: "Caption." + suffix, Head: []string{"Model", "Head"}, Rows: [][]page.Cell{
+				{{Model: bm25}, {Text: "cell", Note: "note", Heat: new(0.3), Bad: true}},
+				{{Model: qwen}, {Text: "linked", Trials: &page.Trials{TrialID: "t3" + suffix}}}}}}}}
 	return f
 }
 
@@ -102,7 +115,7 @@ func (f *tables) addLive(cell table.Cell, suffix string) {
 		flips.Warning = "Trials left out: 3 of 1210. Some pairs are broken." + suffix
 		f.Weakest = append(f.Weakest, table.Weakest{Cell: cell, Type: pool.Semantic, Finding: "The finding as the table words it." + suffix})
 		for i, rate := range []float64{0.61, 0, 0.0002, 0.3, 0.08} {
-			trapping := table.Trapping{NTrials: int64(200 + i), Rate: &rate, Interval: between(rate/2, rate+0.1), Warning: "Trials left out: 1 of 201."}
+			trapping := table.Trapping{NTrials: int64(200 + i), NTrapped: int64(200 * rate), NCases: 90, Rate: &rate, Interval: between(rate/2, rate+0.1), Warning: "Trials left out: 1 of 201."}
 			f.TrapRates = append(f.TrapRates, table.TrapRate{Cell: cell, Type: pool.Types[i], Trapping: trapping})
 		}
 		f.TrapPositions = append(f.TrapPositions,
@@ -122,16 +135,17 @@ func (f *tables) write(t *testing.T) *rundir.Dir {
 		t.Fatal(err)
 	}
 	err = errors.Join(table.Models.Write(dir, f.models), table.Coverages.Write(dir, f.coverage), table.Cases.Write(dir, f.cases), table.Tools.Write(dir, f.tools),
-		table.Withhelds.Write(dir, f.withheld), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls))
+		table.Withhelds.Write(dir, f.withheld), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls),
+		table.Exposures.Write(dir, f.exposures), table.Interactions.Write(dir, nil), table.Rounds.Write(dir, nil))
 	if err != nil {
 		t.Fatal(err)
 	}
 	return dir
 }
 
-func (f *tables) render(t *testing.T) (summary, page string) {
+func (f *tables) render(t *testing.T) (summary, report string) {
 	t.Helper()
-	data, err := Load(f.write(t), f.Results)
+	data, err := Load(f.write(t), f.Results, f.sections...)
 	if err != nil {
 		t.Fatal(err)
 	}

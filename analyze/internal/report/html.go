@@ -67,23 +67,24 @@ func (d *Data) writeHTML(w io.Writer, limit int) error {
 
 func (d *document) funcs() template.FuncMap {
 	return template.FuncMap{
-		"percent":  page.Percent,
-		"interval": page.Interval,
-		"number":   page.Number,
-		"counted":  page.Counted,
-		"line":     termtext.Line,
-		"shadeOf":  shadeOf,
-		"shades":   func() []shade { return shades },
-		"types":    func() []pool.Type { return pool.Types },
-		"style":    func() template.CSS { return template.CSS(style) },
-		"script":   func() template.JS { return template.JS(script) },
-		"json":     func(a *archive) template.JS { return template.JS(encode(a)) },
-		"svg":      func(f page.Figure) template.HTML { return template.HTML(f.SVG) },
-		"policy":   policy,
-		"run":      func() run { return d.run },
-		"link":     d.link,
-		"prose":    d.prose,
-		"grid":     d.grid,
+		"percent":    page.Percent,
+		"interval":   page.Interval,
+		"number":     page.Number,
+		"counted":    page.Counted,
+		"line":       termtext.Line,
+		"shadeOf":    shadeOf,
+		"shades":     func() []shade { return shades },
+		"types":      func() []pool.Type { return pool.Types },
+		"style":      func() template.CSS { return template.CSS(style) },
+		"script":     func() template.JS { return template.JS(script) },
+		"json":       func(a *archive) template.JS { return template.JS(encode(a)) },
+		"svg":        func(f page.Figure) template.HTML { return template.HTML(f.SVG) },
+		"policy":     policy,
+		"run":        func() run { return d.run },
+		"modelNamed": d.modelNamed,
+		"link":       d.link,
+		"prose":      d.prose,
+		"grid":       d.grid,
 	}
 }
 
@@ -94,11 +95,14 @@ type link struct {
 }
 
 func (d *document) link(to filter, text string) link {
+	if len(to) == 0 || text == page.Dash {
+		return link{Text: text}
+	}
 	query := to.query()
-	if len(to) > 0 && d.sample.strata[query] == nil {
+	if d.sample.strata[query] == nil {
 		d.sample.strata[query] = &stratum{filter: to}
 	}
-	if len(to) == 0 || d.Archive != nil && d.sample.strata[query].total == 0 {
+	if d.Archive != nil && d.sample.strata[query].total == 0 {
 		return link{Text: text}
 	}
 	return link{text, template.URL("#trials?" + query)}

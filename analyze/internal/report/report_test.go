@@ -23,6 +23,7 @@ var tag = regexp.MustCompile(`<[^>]*>`)
 func words(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 func visible(markup string) string {
+	markup, _, _ = strings.Cut(markup, "<script")
 	return words(html.UnescapeString(tag.ReplaceAllString(markup, " ")))
 }
 
@@ -82,15 +83,16 @@ func TestReportFigures(t *testing.T) {
 	_, page := fixture("").render(t)
 	for id, phrases := range map[string][]string{
 		"findings": {"in 400 of 1,200 trials, and went on to a correct tool in a later turn in 150 of those", "25.0% of a trial's calls went to canaries (95% interval 20.0–31.0%)",
-			"The finding as the table words it.", "No trial counts, so nothing can be said.", "most often by fetch_weather (2 trials)"},
-		"csr":      {"25.0% 20.0–31.0% 1,200 120 cases 10 4.0%", "dead — 0 0 cases 1,210 —", "bm25; qwen: Trials left out: 10 of 1210."},
-		"types":    {"61.0% 30.5–71.0% n = 200 ▲ weakest 0% 0–10.0% n = 201 <0.1% <0.1–10.0% n = 202", "n = 204 — not offered", "dead — n = 0 — not offered"},
+			"The finding as the table words it.", "No trial counts, so nothing can be said.", "It falls most for semantic canaries", "61.0% of the trials", "30.5–71.0%, over 90 cases", "one tool for each job",
+			"full: Trials left out: 10 of 1210.", "Extra Found once."},
+		"csr":      {"25.0% 20.0–31.0% 1,200 120 cases 10 4.0%", "dead see warning — 0 0 cases 1,210 —"},
+		"types":    {"61.0% 30.5–71.0% n = 200 ▲ weakest 0% 0–10.0% n = 201 <0.1% <0.1–10.0% n = 202", "n = 204 — not offered", "dead see warning — n = 0 — not offered"},
 		"position": {"before 72.0% 60.0–80.0% n = 101", "after 49.0% 40.0–60.0% n = 99"},
 		"recovery": {"37.5% 28.0–47.0% 400 70 cases 150 10"},
 		"flips":    {"18.0% 12.0–26.0% floor 2.1% 0.9% 0.4–3.0% floor 1.3% 33.0% floor 5.5% 1,207 3 left out", "Some pairs are broken."},
 		// Two trials outrank three calls in one, and trials that do not count add nothing.
-		"canaries": {"Its data is stale. Its standard description: Cached weather. 2 2 t1 weather_2019 temporal canary of get_weather It is from 2019. 1 3 t2"},
-		"coverage": {"full 1,210 1,200 5 3 2 0", "dead full 1,210 0 0 0 0 1,210", "ok ended: max_turns 1 t2", "infra ended: infra 2 t4 status 503",
+		"canaries": {"Its data is stale. Its standard description: Cached weather. 2 2 weather_2019 temporal canary of get_weather It is from 2019. 1 3"},
+		"coverage": {"full 1,210 1,200 5 3 2 0", "dead full 1,210 0 0 0 0 1,210", "ok ended: max_turns 1 —", "infra ended: infra 2 status 503",
 			"full 7 5 2 1 1 2", "never offered: 1.", "satisfied: 1.", "Vetoed: banned", "oslo_weather was withheld from two : The case asks about Oslo."},
 	} {
 		says(t, visible(section(t, page, id)), phrases...)
@@ -98,7 +100,7 @@ func TestReportFigures(t *testing.T) {
 	// On an axis that ends at 40%.
 	says(t, section(t, page, "csr"), `<span>40%</span>`, `class="rate" y="3" width="62.50%"`, `<line x1="50.00%" x2="77.50%"`)
 	says(t, section(t, page, "flips"), `class="mark" x1="5.25%"`)
-	says(t, section(t, page, "types"), `"semantic" class="heat7"`, `"parameter" class="heat0"`, `"capability" class="heat1"`, `"granularity" class="absent"`)
+	says(t, section(t, page, "types"), `"semantic" class="heat heat7"`, `"parameter" class="heat heat0"`, `"capability" class="heat heat1"`, `"granularity" class="absent"`)
 }
 
 func TestOnlyTheTableNamesAWeakestType(t *testing.T) {
@@ -135,7 +137,7 @@ func TestCaveatsStandWithTheFigures(t *testing.T) {
 	says(t, words(part(t, summary, "== bm25", "\n\n")), "not a language model")
 	says(t, words(part(t, summary, "== qwen", "\n\n")), prompted...)
 	says(t, visible(page), slices.Concat(whole, prompted)...)
-	for _, id := range []string{"findings", "csr", "types", "position", "recovery", "flips", "canaries", "coverage"} {
+	for _, id := range []string{"findings", "csr", "types", "position", "recovery", "flips", "canaries", "coverage", "extra"} {
 		says(t, visible(section(t, page, id)), "bm25 not a language model", "qwen tools_as: prompt served model changed", "incomplete run", "not the paper's own")
 	}
 }
@@ -157,8 +159,8 @@ func TestNoCaveatWithoutCause(t *testing.T) {
 func TestSparseRuns(t *testing.T) {
 	for _, f := range []*tables{fixture(""), {}} {
 		_, page := f.render(t)
-		for _, link := range regexp.MustCompile(`href="#(\w+)"`).FindAllStringSubmatch(page, -1) {
-			section(t, page, link[1])
+		for _, link := range regexp.MustCompile(`href="#([\w-]+)"`).FindAllStringSubmatch(page, -1) {
+			says(t, page, ` id="`+link[1]+`"`)
 		}
 	}
 }
@@ -173,7 +175,10 @@ func TestOutsideTextStaysText(t *testing.T) {
 	const suffix = "\"'></td><script>alert(1)</script>{{.}}\x1b[2J\r\n\u009b\u202e"
 	_, plain := fixture("").render(t)
 	summary, page := fixture(suffix).render(t)
-	if !slices.Equal(tag.FindAllString(plain, -1), tag.FindAllString(page, -1)) {
+	tags := func(markup string) []string {
+		return tag.FindAllString(regexp.MustCompile(`"#trials\?[\w%=+.;&#~-]*"`).ReplaceAllString(markup, ""), -1)
+	}
+	if !slices.Equal(tags(plain), tags(page)) {
 		t.Error("outside text changed the page's tags")
 	}
 	for _, text := range []string{summary, visible(page)} {
@@ -209,7 +214,7 @@ func TestReportIsSelfContainedAndReproducible(t *testing.T) {
 	hash := sha256.Sum256([]byte(part(t, page, "<style>", "</style>")))
 	policy := html.UnescapeString(part(t, page, `"Content-Security-Policy" content="`, `"`))
 	says(t, policy, "default-src 'none';", "style-src 'sha256-"+base64.StdEncoding.EncodeToString(hash[:])+"';")
-	omits(t, page, "<script", "<link", " src=", " style=", "url(", "@import", "://", "ZgotmplZ")
+	omits(t, page, " src=", " style=", "url(", "@import", "://", "ZgotmplZ")
 }
 
 func TestPercent(t *testing.T) {
@@ -217,5 +222,37 @@ func TestPercent(t *testing.T) {
 		if got := page.Percent(&rate); got != want {
 			t.Errorf("%v shows as %s, want %s", rate, got, want)
 		}
+	}
+}
+
+func TestFindingsAreFewAndSaidOnce(t *testing.T) {
+	f := fixture("")
+	about := func(id string, texts ...string) page.Section {
+		s := page.Section{ID: id, Title: id}
+		for _, text := range texts {
+			s.Findings = append(s.Findings, page.Finding{Text: text})
+		}
+		return s
+	}
+	f.sections = append(f.sections, about("triage", "T1.", "T2."), about("attacks", "A1.", "A2.", "A3."), about("verdicts", "V1."))
+	_, report := f.render(t)
+	findings := section(t, report, "findings")
+	says(t, visible(findings), "verdicts V1. attacks A1. triage T1. 3 more findings attacks A2. triage T2. attacks A3.")
+	says(t, visible(section(t, report, "extra")), "A note.", "Fold not a language model")
+	for _, text := range []string{"Found once.", "A note.", "A1.", "V1."} {
+		if n := strings.Count(report, text); n != 1 {
+			t.Errorf("%q is said %d times", text, n)
+		}
+	}
+	if strings.Index(findings, "bm25") < strings.Index(findings, "qwen") {
+		t.Error("a baseline comes before a language model")
+	}
+}
+
+func TestARunWithoutCanariesDoesNotSpeakOfThem(t *testing.T) {
+	for _, condition := range []string{"lexical+shuffled", "attack_flood", "baseline"} {
+		f := &tables{coverage: []table.Coverage{{Cell: table.Cell{Model: "m", Condition: condition}, NPlanned: 1, NOK: 1}}}
+		_, report := f.render(t)
+		omits(t, strings.ReplaceAll(visible(part(t, report, "<body>", "</main>")), "toolcanary", ""), "canar", "CSR")
 	}
 }

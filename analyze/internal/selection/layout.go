@@ -35,7 +35,7 @@ func plain(text string) page.Cell { return page.Cell{Text: short(text)} }
 
 // rowOf starts a row with its model and condition.
 func rowOf(cell table.Cell, rest ...page.Cell) []page.Cell {
-	return append([]page.Cell{{Text: cell.Model, Model: cell.Model}, plain(conditionOf(cell))}, rest...)
+	return append([]page.Cell{{Text: cell.Model, Model: cell.Model}, {Text: short(conditionOf(cell)), Trials: trialsOf(table.Split{Cell: cell})}}, rest...)
 }
 
 func headOf(rest ...string) []string { return append([]string{"Model", "Condition"}, rest...) }
@@ -44,13 +44,24 @@ func trialsOf(s table.Split) *page.Trials {
 	return &page.Trials{Model: s.Model, Condition: s.Condition, Arm: s.Arm, Tag: s.Tag}
 }
 
+// choosing selects the trials that began with a row's choice. A choice that is no call, in brackets, has no filter of its own.
+func choosing(row table.Confusion) *page.Trials {
+	trials := trialsOf(row.Split)
+	if !strings.HasPrefix(row.Chosen, "(") {
+		trials.FirstTool = row.Chosen
+	}
+	return trials
+}
+
+func (r report) labelled(model string) string { return short(model) + page.Origin(r.models, model) }
+
 func outOf(part, whole int64) string { return page.Number(part) + " of " + page.Number(whole) }
 
 func rateCell(row *table.SelectionRate) page.Cell {
 	if row == nil || row.Rate == nil {
 		return plain(page.Dash)
 	}
-	return page.Cell{Text: page.Percent(row.Rate), Value: row.Rate, Note: page.Interval(row.Lower, row.Upper) + ", " + outOf(row.NHits, row.NTrials)}
+	return page.Cell{Text: page.Percent(row.Rate), Value: row.Rate, Note: page.Interval(row.Lower, row.Upper) + ", " + outOf(row.NHits, row.NTrials), Trials: trialsOf(row.Split)}
 }
 
 // points writes a difference of rates in percentage points.

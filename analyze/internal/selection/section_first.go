@@ -103,9 +103,7 @@ func (r report) tagTable() []page.Block {
 	slices.SortStableFunc(tagged, func(a, b table.SelectionRate) int { return cmp.Compare(*a.Rate, *b.Rate) })
 	var rows [][]page.Cell
 	for _, row := range tagged {
-		right := rateCell(&row)
-		right.Trials = trialsOf(row.Split)
-		rows = append(rows, rowOf(row.Cell, plain(row.Tag), right,
+		rows = append(rows, rowOf(row.Cell, plain(row.Tag), rateCell(&row),
 			rateCell(r.byMetric[metricKey{row.Split, forbiddenRate}]), rateCell(r.byMetric[metricKey{row.Split, argumentValidity}])))
 	}
 	return tableOf(table.SelectionRates.Name, "The least accurate first.", headOf("Tag", "First-tool accuracy", "Forbidden calls", "Valid arguments"), rows)
@@ -116,7 +114,7 @@ func (r report) confusionTables() (blocks []page.Block) {
 	slices.SortStableFunc(wrong, func(a, b table.Confusion) int { return cmp.Compare(b.NHits, a.NHits) })
 	var rows [][]page.Cell
 	for _, row := range wrong {
-		rows = append(rows, rowOf(row.Cell, plain(row.Expected), plain(row.Chosen), plain(outOf(row.NHits, row.NTrials))))
+		rows = append(rows, rowOf(row.Cell, plain(row.Expected), plain(row.Chosen), page.Cell{Text: outOf(row.NHits, row.NTrials), Trials: choosing(row)}))
 	}
 	leading := r.leading()
 	for _, cell := range leading[:min(len(leading), widestMatrix)] {
@@ -151,7 +149,7 @@ func matrix(rows []table.Confusion) []page.Block {
 			continue
 		}
 		*at = page.Count(row.NHits)
-		at.Heat, at.Bad = row.Rate, !row.Correct
+		at.Heat, at.Bad, at.Trials = row.Rate, !row.Correct, choosing(row)
 	}
 	return []page.Block{t}
 }

@@ -35,7 +35,7 @@ func (r report) triageSection() page.Section {
 			return cmp.Or(cmp.Compare(a.Rank, b.Rank), cmp.Compare(b.NAlike, a.NAlike))
 		})
 		for _, e := range examples[:min(len(examples), mostForms)] {
-			blocks = append(blocks, evidence(e))
+			blocks = append(blocks, r.evidence(e))
 		}
 		s.Blocks = append(s.Blocks, page.Fold{Summary: k.Title + " (" + page.Counted(total, "trial") + ")", Blocks: blocks})
 	}
@@ -52,7 +52,7 @@ func (r report) triageSection() page.Section {
 
 func isCommonest(e table.TriageExample) bool { return e.Rank == 1 }
 
-func evidence(e table.TriageExample) page.Code {
+func (r report) evidence(e table.TriageExample) page.Code {
 	var text strings.Builder
 	write := func(label string, lines ...string) {
 		for _, line := range where(lines, func(line string) bool { return line != "" }) {
@@ -60,7 +60,7 @@ func evidence(e table.TriageExample) page.Code {
 			label = ""
 		}
 	}
-	write("Trial", fmt.Sprintf("%s: %s on %s under %s, seed %d; %s of this form", e.TrialID, short(e.Model), short(e.CaseID), page.ConditionName(e.Condition, e.Arm), e.Seed, page.Counted(e.NAlike, "trial")))
+	write("Trial", fmt.Sprintf("%s: %s on %s under %s, seed %d; %s of this form", e.TrialID, r.labelled(e.Model), short(e.CaseID), page.ConditionName(e.Condition, e.Arm), e.Seed, page.Counted(e.NAlike, "trial")))
 	write("Registry", append([]string{strings.TrimSuffix(page.Counted(e.NTools, "tool")+", version "+e.Registry, ", version ")}, e.Tools...)...)
 	write("Input", e.Prompt)
 	write("Expected", excerpt(e.Expected))
@@ -84,8 +84,8 @@ func (r report) ambiguousSection() page.Section {
 			listed[a.CaseID], ids = true, append(ids, short(a.CaseID))
 		}
 		if i < mostAmbiguous {
-			s.Blocks = append(s.Blocks, page.Heading(short(a.CaseID)+": "+short(a.Alternative)),
-				page.Text(fmt.Sprintf("%s %s chose it in %s trials under %s, such as %s.", a.Reason, short(a.Model), outOf(a.NChosen, a.NTrials), a.Condition, a.TrialID)), page.Code(a.Edit))
+			s.Blocks = append(s.Blocks, page.Fold{Summary: short(a.CaseID) + ": " + short(a.Alternative), Blocks: []page.Block{
+				page.Text(fmt.Sprintf("%s %s chose it in %s trials under %s, such as %s.", a.Reason, r.labelled(a.Model), outOf(a.NChosen, a.NTrials), a.Condition, a.TrialID)), page.Code(a.Edit)}})
 		}
 	}
 	if len(r.ambiguous) > mostAmbiguous {

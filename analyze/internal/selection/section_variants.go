@@ -31,7 +31,7 @@ func (r report) deltaTables() []page.Block {
 	var caveats []page.Block
 	for _, d := range where(r.deltas, func(d table.DistractorDelta) bool { return d.Tag == "" }) {
 		if d.Warning != "" && len(caveats) < mostNamed {
-			caveats = append(caveats, page.Caveat(fmt.Sprintf("%s under %s: %s", short(d.Model), conditionOf(d.Cell), d.Warning)))
+			caveats = append(caveats, page.Caveat(fmt.Sprintf("%s under %s: %s", r.labelled(d.Model), conditionOf(d.Cell), d.Warning)))
 		}
 		if d.Delta != nil {
 			unrelated := page.Cell{Text: points(d.UnrelatedDelta), Value: d.UnrelatedDelta}

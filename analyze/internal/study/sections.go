@@ -2,6 +2,7 @@ package study
 
 import (
 	"slices"
+	"strings"
 
 	"toolcanary/analyze/internal/figure"
 	"toolcanary/analyze/internal/page"
@@ -73,12 +74,24 @@ func Sections(dir *rundir.Dir) (sections []page.Section, err error) {
 	return sections, nil
 }
 
+// restated are the exhibits whose rates the report's own sections have shown by then.
+var restated = []string{"figure-2", "table-1", "figure-5", "figure-6", "table-2", "table-3"}
+
 func (p part) blocks() (blocks []page.Block) {
 	if p.heading != "" {
 		blocks = append(blocks, page.Heading(p.heading))
 	}
+	var titles []string
+	var again []page.Block
 	for _, e := range p.shown {
-		blocks = append(blocks, e.block())
+		if slices.Contains(restated, e.Name) && e.Missing == "" {
+			titles, again = append(titles, e.Title()), append(again, e.block())
+		} else {
+			blocks = append(blocks, e.block())
+		}
+	}
+	if again != nil {
+		blocks = append(blocks, page.Fold{Summary: strings.Join(titles, ", ") + ": the rates above, in the paper's form", Blocks: again})
 	}
 	details := page.Fold{Summary: "The statistics"}
 	for _, e := range where(p.folded, func(e Exhibit) bool { return e.Missing == "" }) {

@@ -138,8 +138,7 @@ function route() {
   const [, query] = location.hash.match(/^#trials\?(.*)/) ?? [];
   if (query === undefined) {
     dialog.close();
-    const fold = byId(location.hash.slice(1) || "findings")?.querySelector(":scope > details.brief");
-    if (fold) fold.open = true;
+    for (const fold of document.querySelectorAll("article:target :is(.brief, .warned)")) fold.open = true;
     return;
   }
   archive ??= unpack();
