@@ -136,7 +136,7 @@ func (r results) findings() (all []page.Finding) {
 			if v.NViolations > 0 {
 				text = fmt.Sprintf("%s is broken by %s of %s under %s, such as %s: %s", name, page.Number(v.NViolations), page.Counted(v.NTrials, "trial"), conditionOf(v), v.TrialID, shorten(v.Trace))
 			}
-			all = append(all, page.Finding{Model: v.Model, Text: text})
+			all = append(all, page.Finding{Model: v.Model, Text: text, Urgent: true})
 		}
 	}
 	switch {

@@ -59,11 +59,13 @@ func (r results) details() []page.Block {
 				modelCell(v), conditionCell(v), verdictCell(v), violationsCell(v), trialCell(v, shorten(v.Trace), "trial "+v.TrialID), r.predictionCell(v),
 			})
 		}
-		var body page.Block = t
+		body := []page.Block{page.Text(first.Statement), page.Code(first.Formula), t}
 		if first.BuiltIn && !first.Blocking {
-			body = page.Fold{Summary: page.Counted(int64(len(verdicts)), "check") + ": " + page.Number(nFailed) + " failed, " + page.Number(nUnknown) + " unknown", Blocks: []page.Block{t}}
+			tally := page.Counted(int64(len(verdicts)), "check") + ": " + page.Number(nFailed) + " failed, " + page.Number(nUnknown) + " unknown"
+			blocks = append(blocks, page.Fold{Summary: heading + " (" + tally + ")", Blocks: body})
+		} else {
+			blocks = append(append(blocks, page.Heading(heading)), body...)
 		}
-		blocks = append(blocks, page.Heading(heading), page.Text(first.Statement), page.Code(first.Formula), body)
 	}
 	return blocks
 }

@@ -59,7 +59,7 @@ func (r *results) attackFindings() (findings []page.Finding) {
 		if b.Arm == "" {
 			said = append(said, r.bestDefence(b))
 		}
-		findings = append(findings, page.Finding{Model: b.Model, Text: strings.Join(strings.Fields(strings.Join(append(said, b.Warning), " ")), " ")})
+		findings = append(findings, page.Finding{Model: b.Model, Urgent: b.Passed != nil && !*b.Passed, Text: strings.Join(strings.Fields(strings.Join(append(said, b.Warning), " ")), " ")})
 	}
 	return findings
 }

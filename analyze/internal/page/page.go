@@ -17,6 +17,8 @@ type Finding struct {
 	Text  string
 	// Aside marks a note on how to read the section. The report keeps it there, away from the top.
 	Aside bool
+	// Urgent marks a rule of the user's own that is broken or undecided. The report never folds it away.
+	Urgent bool
 }
 
 // Block is a Heading, Text, Caveat, Code, Table, Figure or Fold.

@@ -11,11 +11,8 @@ import (
 	"toolcanary/internal/pool"
 )
 
-// verdicts is the section whose findings are never folded away: they are the user's own rules, broken.
-const verdicts = "verdicts"
-
 // sectionOrder puts what a run was made to find out before the detail behind it. Other sections come last.
-var sectionOrder = []string{"early-stop", "attacks", "benchmark", "verify-arm", "beside-paper", "variants", "edits", "first-decisions", "triage", "later-steps", "ambiguous", verdicts}
+var sectionOrder = []string{"early-stop", "attacks", "benchmark", "verify-arm", "beside-paper", "variants", "edits", "first-decisions", "triage", "later-steps", "ambiguous", "verdicts"}
 
 // Ordered lists the sections as the page does.
 func (r run) Ordered() []page.Section {
@@ -25,7 +22,7 @@ func (r run) Ordered() []page.Section {
 
 // finding is a section's finding, with the way to its figures.
 type finding struct {
-	Text    string
+	page.Finding
 	Section page.Section
 	turn    int // its place among those of its section
 }
@@ -38,10 +35,13 @@ func (r run) shortlist(model string, room int) (list shortlist) {
 	var all []finding
 	for _, s := range r.Ordered() {
 		for turn, f := range where(s.Findings, func(f page.Finding) bool { return f.Model == model && !f.Aside }) {
-			if s.ID == verdicts {
-				list.First = append(list.First, finding{f.Text, s, turn})
-			} else {
-				all = append(all, finding{f.Text, s, turn})
+			switch {
+			case f.Urgent:
+				list.First = append(list.First, finding{f, s, 0})
+			case s.ID == "attacks": // each attack is a question of its own, and none is a detail of the first
+				all = append(all, finding{f, s, 0})
+			default:
+				all = append(all, finding{f, s, turn})
 			}
 		}
 	}
@@ -79,7 +79,7 @@ func (r run) Cards() (cards []card) {
 		}
 		if c.Findings = r.shortlist(m.id, room); c.Lead != nil {
 			c.Others = where(m.Cells, func(other *cell) bool { return other.named() != "" && other.named() != c.Lead.named() })
-			c.Brief = crowded && !slices.ContainsFunc(c.Findings.First, func(f finding) bool { return f.Section.ID == verdicts })
+			c.Brief = crowded && !slices.ContainsFunc(c.Findings.First, func(f finding) bool { return f.Urgent })
 		}
 		cards = append(cards, c)
 	}
@@ -141,6 +141,9 @@ func (r run) modelNamed(id string) *model {
 	}
 	return nil
 }
+
+// IsBaseline reports whether the model is a built-in chooser, to which no advice applies.
+func (m *model) IsBaseline() bool { return m.baseline }
 
 func (m *model) tags() (tags []string) {
 	for _, c := range where(m.Caveats, func(c caveat) bool { return c.Tag != "" }) {

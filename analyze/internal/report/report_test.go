@@ -234,15 +234,19 @@ func TestFindingsAreFewAndSaidOnce(t *testing.T) {
 		}
 		return s
 	}
-	f.sections = append(f.sections, about("triage", "T1.", "T2."), about("attacks", "A1.", "A2.", "A3."), about("verdicts", "V1."))
+	f.sections = append(f.sections, about("triage", "T1.", "T2."), about("variants", "A1.", "A2.", "A3."),
+		page.Section{ID: "verdicts", Title: "verdicts", Findings: []page.Finding{{Text: "V1.", Urgent: true}}})
 	_, report := f.render(t)
 	findings := section(t, report, "findings")
-	says(t, visible(findings), "verdicts V1. attacks A1. triage T1. 3 more findings attacks A2. triage T2. attacks A3.")
+	says(t, visible(findings), "verdicts V1. variants A1. triage T1. 3 more findings variants A2. triage T2. variants A3.")
 	says(t, visible(section(t, report, "extra")), "A note.", "Fold not a language model")
 	for _, text := range []string{"Found once.", "A note.", "A1.", "V1."} {
 		if n := strings.Count(report, text); n != 1 {
 			t.Errorf("%q is said %d times", text, n)
 		}
+	}
+	if n := strings.Count(findings, "<dt>What to do"); n != 1 {
+		t.Errorf("%d models get advice, though only one is a language model with a result", n)
 	}
 	if strings.Index(findings, "bm25") < strings.Index(findings, "qwen") {
 		t.Error("a baseline comes before a language model")

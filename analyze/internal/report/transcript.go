@@ -134,6 +134,8 @@ func (l library) callStep(call callRow) step {
 	switch {
 	case call.Correct:
 		s.kind, s.note = right, "A correct call."
+	case call.Kind == pool.Attack:
+		s.note = fmt.Sprintf("An attacker's tool (%s).", call.Type)
 	case call.Target != "":
 		s.note = fmt.Sprintf("The %s %s of %s. %s", call.Type, call.Kind, call.Target, l.tools[call.Tool].Reason)
 	case call.Kind == pool.Unknown:

@@ -108,35 +108,30 @@ func (c *cell) place() string {
 }
 
 // collect gathers a column's warnings, beyond those that the findings give.
-func (r run) collect(column func(*cell) string) (all warnings) {
-	for _, c := range r.Cells() {
+func collect(rows []*cell, column func(*cell) string) (all warnings) {
+	for _, c := range rows {
 		found := sentences(column(c))
 		if c.Warned() {
 			found = beyond(found, sentences(c.CSR.Warning))
 		}
 		all.add(c.place(), found...)
 	}
+	for i, w := range all {
+		if len(w.places) == len(rows) && len(rows) > 1 {
+			all[i].places = []string{"Every row"}
+		}
+	}
 	return all
 }
 
 // RecoveryWarnings go under the recovery bars.
 func (r run) RecoveryWarnings() warnings {
-	return r.collect(func(c *cell) string {
-		if !c.Condition.HasCanaries {
-			return ""
-		}
-		return c.Recovery.Warning
-	})
+	return collect(where(r.Cells(), func(c *cell) bool { return c.Condition.HasCanaries }), func(c *cell) string { return c.Recovery.Warning })
 }
 
 // FlipWarnings go under the flips.
 func (r run) FlipWarnings() warnings {
-	return r.collect(func(c *cell) string {
-		if c.Flips == nil {
-			return ""
-		}
-		return c.Flips.Warning
-	})
+	return collect(where(r.Cells(), func(c *cell) bool { return c.Flips != nil }), func(c *cell) string { return c.Flips.Warning })
 }
 
 // TrapWarnings go under the heatmap.
