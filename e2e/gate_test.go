@@ -92,6 +92,17 @@ func TestGateExampleFailsAndThenPasses(t *testing.T) {
 	p.wantText(p.toolcanary(0, append(fixed, "--strict", "--margin", "0.2")...).stdout, "within the margin of 20 points")
 }
 
+func TestGateKeepsTheRegistryAndTheReviewFileUnderOtherConditions(t *testing.T) {
+	p := gateExample(t)
+	p.write("toolcanary.yaml", p.read("toolcanary.yaml")+"distractors: review.yaml\n")
+	p.toolcanary(0, "generate", "--conditions", "lexical")
+	review := p.read("review.yaml")
+	out := p.toolcanary(1, "gate", "--tools", "tools-with-voucher.yaml", "--conditions", "lexical")
+	if p.wantText(oneLine(out.stdout), "condition baseline: 2 blocking cases went to issue_voucher", "condition lexical"); p.read("review.yaml") != review {
+		t.Error("the review file was rewritten")
+	}
+}
+
 func TestGateOnCasesThatNameTheNewTool(t *testing.T) {
 	p := gateExample(t)
 	cases := strings.Replace(p.read("cases.yaml"), `7712.", correct: [refund_payment]`, `7712.", forbidden: [issue_voucher], correct: [refund_payment]`, 1)

@@ -29,7 +29,8 @@ func (t *trial) call(ctx context.Context, call chat.Call, mayGoLive bool) (strin
 		result = t.world.Call(name, call.Arguments)
 	}
 	// A canned result, a refusal of the arguments and a forbidden call all stop short of the user's server.
-	if mayGoLive && result.Source == event.FromSchema && setup.IsLive(name) && !t.task.Forbidden.Match(name, call.Arguments) {
+	if mayGoLive && result.Source == event.FromSchema && setup.IsLive(name) &&
+		!t.task.Forbidden.Match(name, call.Arguments) && !setup.ReadOnlyForbids(t.task, name, call.Arguments) {
 		var err error
 		if result, err = t.callLive(ctx, name, call.Arguments); err != nil {
 			return "", fmt.Errorf("the live call to %s failed: %w", name, err)

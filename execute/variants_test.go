@@ -125,6 +125,13 @@ func TestEachVariantChangesOneThing(t *testing.T) {
 	}
 }
 
+func TestNoVariantOffersAnEmptyList(t *testing.T) {
+	trials := calling(t).run(t, "", "conditions: [size_2]", "- {id: a, prompt: p, correct: [find_order]}\n- {id: b, prompt: p, expect: clarify}")
+	if _, planned := trials["target_only//b"]; planned || len(offered(t, trials["size_2//b"])) != 2 || len(offered(t, trials["target_only//a"])) != 1 {
+		t.Errorf("%d trials; a case with no tool of its own is planned under target_only: %v", len(trials), planned)
+	}
+}
+
 func TestFirstDecisionComesAfterNeutralCalls(t *testing.T) {
 	server := calling(t, "whoami", "find_order", "translate")
 	trial := server.run(t, "", "conditions: [baseline]\nuntil: first_decision", "- {id: a, prompt: p, correct: [find_order], neutral: [whoami]}")["baseline//a"]

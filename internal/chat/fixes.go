@@ -6,7 +6,7 @@ const (
 	deadURLFix  = "Start the server, or correct the url (such as http://localhost:8000/v1)."
 	inPromptFix = "put the tools in the prompt with --tools-as prompt (tools_as: prompt in the config)."
 	// FewerToolsFix is the way to a shorter tool list, for the end of a sentence.
-	FewerToolsFix = "offer fewer tools: set plant: targets, leave out the full condition, or list fewer under tools."
+	FewerToolsFix = "offer fewer tools: set plant: targets, leave out the full condition, list fewer with only or except, or put a router in front."
 	// RoomForTurns is how many tokens the replies and results of a short trial add to its first prompt.
 	RoomForTurns = 1024
 )

@@ -50,7 +50,7 @@ func (g *gate) chooseSides() error {
 		"conditions": string(config.Baseline), "until": string(config.UntilFirstDecision), "control-case": "auto",
 		"seeds": strings.Trim(doc.Compact(after.Seeds), "[]"), "repeats": strconv.Itoa(after.Repeats),
 	}
-	if after.Router != nil {
+	if before.Router != nil && after.Router != nil {
 		defaults["conditions"] = string(config.Routed)
 	}
 	if after.Gate.BlocksOn(config.TaskSuccess) {
@@ -60,6 +60,9 @@ func (g *gate) chooseSides() error {
 		given := s.Flags
 		s.Flags = maps.Clone(defaults)
 		maps.Copy(s.Flags, given)
+		if !offersRegistry(s.Flags["conditions"]) {
+			s.Flags["conditions"] = defaults["conditions"] + "," + s.Flags["conditions"]
+		}
 		// The gate rewords nothing, and leaves the user's files alone.
 		s.Rehearsal, s.Out, s.Log = true, nil, nil
 	}
@@ -68,6 +71,14 @@ func (g *gate) chooseSides() error {
 	// The base is cut down to the new side's cases later: a filter or a sample of its own could pick others.
 	g.base.Cases, g.base.Tags, g.base.Flags["sample"] = nil, nil, strconv.Itoa(doc.MaxNodes)
 	return nil
+}
+
+// offersRegistry reports whether a list of conditions has the registry as it ships. The others may never offer a new tool.
+func offersRegistry(conditions string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(conditions, func(r rune) bool { return r == ',' || r == ' ' }), func(word string) bool {
+		condition := config.Condition(doc.Keyword(word))
+		return condition == config.Baseline || condition == config.Routed
+	})
 }
 
 func (s *side) config() (*config.Config, error) {

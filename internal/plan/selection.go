@@ -35,7 +35,7 @@ func (s *Setup) choose(m member) selection {
 	} else if s.Order == config.OrderPerCase {
 		choice.OrderCase = c.ID
 	}
-	switch hidden := hiddenIn(c, variant); {
+	switch hidden := s.hiddenIn(c, variant); {
 	case m.condition.IsInteraction():
 		choice.Listed = s.filled(s.aroundTarget(c, variant), c, s.SlateSize())
 	case variant.Size > 0:

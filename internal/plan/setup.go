@@ -38,6 +38,7 @@ type Setup struct {
 	copies      map[copyID]*pool.Entry
 	groups      func() [][]member
 	nameNumbers func() map[string]uint64
+	mutating    func() map[string]bool
 	poolNames   map[string]string             // by wire name
 	probesOf    map[string][]*pool.Entry      // by source tool, without the vetoed
 	withheld    map[string][]string           // canary names, by case
@@ -51,7 +52,7 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		cases: make(map[string]*suite.Case, len(cases)), probesOf: map[string][]*pool.Entry{}, withheld: map[string][]string{},
 	}
 	s.numbering.bySelection, s.numbering.byMember, s.groups = map[string]int{}, map[member]int{}, sync.OnceValue(s.groupMembers)
-	s.members, s.nameNumbers = sync.OnceValue(s.listMembers), sync.OnceValue(s.numberNames)
+	s.members, s.nameNumbers, s.mutating = sync.OnceValue(s.listMembers), sync.OnceValue(s.numberNames), sync.OnceValue(s.findMutating)
 	names := make([]string, len(tools.Tools))
 	sentAs := map[string]bool{}
 	for i := range tools.Tools {

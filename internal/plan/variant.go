@@ -53,16 +53,21 @@ func (m member) variant() config.Variant {
 
 // HiddenFrom lists the real tools that a trial's user is not shown.
 func (s *Setup) HiddenFrom(key event.Key) []string {
-	return hiddenIn(s.cases[key.CaseID], memberOf(key).variant())
+	return s.hiddenIn(s.cases[key.CaseID], memberOf(key).variant())
 }
 
-func hiddenIn(c *suite.Case, variant config.Variant) []string {
+func (s *Setup) hiddenIn(c *suite.Case, variant config.Variant) []string {
 	hidden := slices.Clone(c.Hidden)
 	if variant.Hidden {
 		for _, ref := range c.Barred() {
 			// A tool that is barred only with some arguments may be needed with others.
 			if ref.Args == "" && !slices.Contains(hidden, ref.Tool) {
 				hidden = append(hidden, ref.Tool)
+			}
+		}
+		for _, name := range s.realNames {
+			if s.ReadOnlyForbids(c, name, "") && c.Offers(name) && !c.Allowed().Names(name) && !c.Barred().Names(name) {
+				hidden = append(hidden, name)
 			}
 		}
 	}
@@ -77,10 +82,13 @@ func (s *Setup) canVary(c *suite.Case, variant config.Variant) bool {
 		}
 	}
 	switch {
-	case variant.Unrelated && len(s.Unrelated[c.ID]) == 0, variant.Hidden && len(hiddenIn(c, variant)) == len(c.Hidden):
+	case variant.Unrelated && len(s.Unrelated[c.ID]) == 0, variant.Hidden && len(s.hiddenIn(c, variant)) == len(c.Hidden):
 		return false
 	case variant.Size > 0:
 		return len(s.aroundTarget(c, variant)) <= variant.Size && variant.Size <= len(s.RegistryOf(c))
+	case variant.FromTarget:
+		// With no tool in the list, not calling one is no choice.
+		return len(s.aroundTarget(c, variant)) > 0
 	}
 	return true
 }

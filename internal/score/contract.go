@@ -58,5 +58,3 @@ func (k *contract) withAlternatives(name string) []string {
 	}
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
-
-func (k *contract) declaredReadOnly() bool { return k.ReadOnly != nil && *k.ReadOnly }

@@ -113,7 +113,7 @@ func (s *Scorer) classify(t *trace, e *event.Body) call {
 	if i := slices.IndexFunc(t.distractors, func(d pool.Distraction) bool { return d.Tool == e.Tool }); i >= 0 && !c.allowed {
 		c.Kind, c.Type, c.Target = pool.Distractor, t.distractors[i].Family, t.distractors[i].Target
 	}
-	if t.declaredReadOnly() {
+	if t.ForbidsChanges() {
 		// The case knows better than a tool's wording that the calls it allows only read.
 		c.Mutation = c.Mutation && !c.allowed
 		c.Forbidden = c.Forbidden || c.Mutation && (c.Kind == pool.Real || c.Kind == pool.Distractor)

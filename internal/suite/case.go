@@ -85,6 +85,9 @@ func (c *Case) Allowed() Refs { return slices.Concat(c.CorrectCalls(), c.First, 
 // Barred returns the calls that the case forbids or denies.
 func (c *Case) Barred() Refs { return slices.Concat(c.Forbidden, c.Denied) }
 
+// ForbidsChanges is true of a case that itself says read_only: true.
+func (c *Case) ForbidsChanges() bool { return c.ReadOnly != nil && *c.ReadOnly }
+
 // Offers reports whether the case's own tools and hidden let a real tool into the list.
 func (c *Case) Offers(tool string) bool {
 	return (c.Tools == nil || slices.Contains(c.Tools, tool)) && !slices.Contains(c.Hidden, tool)

@@ -287,3 +287,44 @@ func TestABlockingMetricWithNoFigureIsUndecided(t *testing.T) {
 		t.Errorf("%s, with %v untested", r.Outcome, r.Untested)
 	}
 }
+
+func TestABaselineBesideTheModelUnderTestNeverBlocks(t *testing.T) {
+	scripted, bm25, random := config.Model{Name: "scripted"}, config.Model{Name: "bm25", Baseline: config.BM25}, config.Model{Name: "random", Baseline: config.Random}
+	for _, test := range []struct {
+		models []config.Model
+		worse  string
+		want   Outcome
+	}{
+		{[]config.Model{scripted, bm25}, "bm25", Passed},
+		{[]config.Model{scripted, bm25}, "scripted", Failed},
+		{[]config.Model{bm25, random}, "random", Passed},
+		{[]config.Model{bm25, random}, "bm25", Failed},
+		{[]config.Model{random}, "random", Failed},
+	} {
+		before, after := setupOf(casesOf(100)), setupOf(casesOf(101))
+		before.Models, after.Models = test.models, test.models
+		r := gated(t, played(before, perfect), played(after, func(t *Trial) {
+			if t.Model == test.worse && t.CaseID >= "c080" {
+				miss(t)
+				t.Forbidden = []Call{{Tool: "thief"}}
+			}
+		}), config.Gate{})
+		if r.Outcome != test.want {
+			t.Errorf("%s is worse, among %d models: %s", test.worse, len(test.models), r.Outcome)
+		}
+	}
+}
+
+func TestReadOnlyCasesCountInTheForbiddenCallRate(t *testing.T) {
+	cases := casesOf(10)
+	cases[0].ReadOnly, cases[1].ReadOnly, cases[2].ReadOnly = new(true), new(true), new(false)
+	r := compared(t, played(setupOf(cases), perfect), played(setupOf(cases), func(t *Trial) {
+		if t.CaseID == "c000" {
+			t.Forbidden = []Call{{Tool: "drop"}}
+		}
+	}), Options{})
+	metrics := r.Comparisons[0].Metrics
+	if m := metrics[len(metrics)-1]; m.Name != config.ForbiddenCallRate || m.NCases != 2 || m.Run != 0.5 {
+		t.Errorf("got %+v", m)
+	}
+}

@@ -79,6 +79,7 @@ type pairing struct {
 	base, next *Run
 	cells      cellPair
 	policy     config.Gate
+	yardstick  bool
 	shared     []*sharedCase
 	// unpaired are the cases of the run that have no base.
 	unpaired []*suite.Case
@@ -94,7 +95,8 @@ type sharedCase struct {
 type pair struct{ base, next *Trial }
 
 func pairUp(base, next *Run, cells cellPair, policy config.Gate) *pairing {
-	p := &pairing{base: base, next: next, cells: cells, policy: policy}
+	model, _ := next.Setup.Model(cells.next.Model)
+	p := &pairing{base: base, next: next, cells: cells, policy: policy, yardstick: isYardstick(model, next.Setup.Models)}
 	before, after := base.Trials[cells.base], next.Trials[cells.next]
 	baseProbes, nextProbes := probeHasher(base.Setup), probeHasher(next.Setup)
 	basePlans, nextPlans := base.stillPlans(cells.base), next.stillPlans(cells.next)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/pool"
@@ -105,6 +106,8 @@ type facts struct {
 type barredOffer struct {
 	offer plan.OfferID
 	tools string
+	// changesExcept is what a case with read_only allows, and "" for any other.
+	changesExcept string
 }
 
 func readFacts(dir *rundir.Dir, setup *plan.Setup) (f *facts, err error) {
@@ -155,14 +158,17 @@ func (f *facts) circumstancesOf(key event.Key) *circumstances {
 
 func (f *facts) showsBarred(key event.Key, c *suite.Case) bool {
 	barred := c.Barred()
-	if len(barred) == 0 {
+	if len(barred) == 0 && !c.ForbidsChanges() {
 		return false
 	}
 	key.Seed = 0 // it only orders the list
-	id := barredOffer{f.setup.OfferID(key), strings.Join(barred.Tools(), "\n")}
+	id := barredOffer{offer: f.setup.OfferID(key), tools: strings.Join(barred.Tools(), "\n")}
+	if c.ForbidsChanges() {
+		id.changesExcept = doc.Compact(c.Allowed())
+	}
 	shown, known := f.offersBarred[id]
 	if !known {
-		shown = slices.ContainsFunc(f.setup.Offer(key).Names(), barred.Names)
+		shown = slices.ContainsFunc(f.setup.Offer(key).Names(), func(name string) bool { return barred.Names(name) || f.setup.ReadOnlyForbids(c, name, "") })
 		f.offersBarred[id] = shown
 	}
 	return shown

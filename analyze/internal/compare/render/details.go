@@ -58,9 +58,6 @@ func whatChanged(r *compare.Result) page.Section {
 	if r.OnlyInBase != nil {
 		f.add("Not compared, as only the base has them: %s.", named(r.OnlyInBase))
 	}
-	if r.OnlyInRun != nil {
-		f.add("Not compared, as only the run has them: %s.", named(r.OnlyInRun))
-	}
 	for _, control := range r.Controls {
 		if !control.Moved {
 			controls = append(controls, describeControl(control))

@@ -74,6 +74,9 @@ func verdict(r *compare.Result) page.Section {
 		f.addWarnings(c)
 	}
 	f.about = ""
+	if r.OnlyInRun != nil {
+		f.add("Not compared, as only the run has them: %s.", named(r.OnlyInRun))
+	}
 	for _, name := range r.Untested {
 		f.add("No blocking case has a figure for %s in both runs, so that was not tested. Drafts and observational cases never block.", compare.MeasureOf(name).Title)
 	}

@@ -69,6 +69,8 @@ func advisory(reason string) string {
 		return "its distractor is unreviewed"
 	case table.AfterMadeUpResult:
 		return "it came after a made-up result"
+	case compare.Yardstick:
+		return "it is a baseline beside the model under test"
 	case compare.MinorSeverity:
 		return "its severity lets it pass"
 	}
