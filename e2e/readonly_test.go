@@ -38,7 +38,7 @@ func TestReadOnlyForbidsAsForbiddenDoes(t *testing.T) {
 	})
 	p.toolcanary(0, "run", "--url", url, "--model", "scripted", "--no-doctor")
 	p.wantRows("select condition, case_id, availability, result_source from calls where arm = '' order by all",
-		"baseline,look,offered,made_up", "baseline,tidy,offered,live", "hidden,look,hidden,harness")
+		"baseline,look,offered,made_up\nbaseline,tidy,offered,live\nhidden,look,hidden,harness")
 	p.wantRows("select condition, n_hits, n_trials from selection where metric = 'visible_forbidden_rate'", "baseline,1,1")
 	if reached.Load() != 1 {
 		t.Errorf("the server got %d calls", reached.Load())
