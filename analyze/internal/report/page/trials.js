@@ -146,7 +146,8 @@ function route() {
   byId("search").value = "";
   byId("filters").open = !filter.size;
   show();
-  if (dialog.open) byId("close").focus();
+  // The title takes the focus, since the Enter that opened the list could go on to press a button.
+  if (dialog.open) byId("browser-title").focus();
   else dialog.showModal();
   dialog.scrollTop = 0;
 }
