@@ -17,7 +17,6 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
 )
 
@@ -75,7 +74,7 @@ func Run(ctx context.Context, opts Options) error {
 		options += checker.program
 	}
 	skipped, err := dir.Derive(rundir.Verify, inputs, options, func() ([]string, error) {
-		return append(table.FilesOf(rundir.Verify), rundir.SMVDir+"/"), v.verify(ctx, setup.Cases)
+		return append(table.FilesOf(rundir.Verify), rundir.SMVDir+"/"), v.verify(ctx, setup)
 	})
 	outcome := tally(v.verdicts)
 	if skipped {
@@ -90,17 +89,21 @@ func Run(ctx context.Context, opts Options) error {
 	}
 	fmt.Fprintln(cmp.Or(opts.Log, io.Discard), "verify: "+outcome)
 	writeOwn(cmp.Or(opts.Out, io.Discard), v.properties, v.verdicts)
-	return cmp.Or(blockingFailure(dir, v.verdicts), err, blockingUnknown(v.properties, v.verdicts))
+	return cmp.Or(blockingFailure(dir, v.verdicts), err, blockingUnknown(v.properties, v.verdicts), blockingUnfinished(dir, v.properties))
 }
 
-func (v *verifier) verify(ctx context.Context, cases []suite.Case) error {
+func (v *verifier) verify(ctx context.Context, setup *plan.Setup) error {
 	for _, file := range table.FilesOf(rundir.Verify) {
 		if err := v.dir.Remove(file); err != nil {
 			return err
 		}
 	}
-	facts, err := readCaseFacts(v.dir, cases)
+	facts, err := readCaseFacts(v.dir, setup.Cases)
 	if err = cmp.Or(err, v.dir.Clear(rundir.SMVDir, ".smv")); err != nil {
+		return err
+	}
+	earlier, err := readEarlierRounds(ctx, v.dir, setup)
+	if err != nil {
 		return err
 	}
 	groups := groupsOf(v.properties)
@@ -108,7 +111,7 @@ func (v *verifier) verify(ctx context.Context, cases []suite.Case) error {
 	for i, g := range groups {
 		tests[i] = g.tests
 	}
-	if err := readCells(ctx, v.dir, facts, tests, func(cell *cellTraces) error { return v.checkCell(ctx, cell, groups) }); err != nil {
+	if err := readCells(ctx, v.dir, facts, earlier, tests, func(cell *cellTraces) error { return v.checkCell(ctx, cell, groups) }); err != nil {
 		return err
 	}
 	err = cmp.Or(table.Predictions.Write(v.dir, v.predictions), table.Transitions.Write(v.dir, v.transitions), table.Verdicts.Write(v.dir, v.verdicts))

@@ -43,6 +43,8 @@ func (f *facts) add(model, id string, status table.Status, turns ...string) {
 	cell.NPlanned++
 	if status == table.OK {
 		cell.NOK++
+	} else if status == table.Infra {
+		cell.NInfra++
 	}
 	trial := table.Trial{TrialID: id, Key: event.Key{Model: model, Condition: "full", CaseID: id}, Status: status, Ended: event.EndedAnswer}
 	for turn, names := range turns {

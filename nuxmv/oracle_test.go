@@ -161,7 +161,7 @@ func randomTraces(r *rand.Rand) [][]step {
 func setOf(traces [][]step) *traceSet {
 	set := newTraceSet(nil)
 	for i, trace := range traces {
-		set.add(strconv.Itoa(i), int32(i), trace)
+		set.add(strconv.Itoa(i), 0, int32(i), trace)
 	}
 	return set
 }

@@ -45,6 +45,7 @@ func readResults(t *testing.T, dir *rundir.Dir) (map[string]table.Verdict, map[s
 func TestExitStatus(t *testing.T) {
 	plain := func(f *facts) { f.add("m", "t1", table.OK, "trap"); f.add("m", "t2", table.OK, "good") }
 	decided := func(f *facts) { plain(f); f.trials[0].Ended = event.EndedDecided }
+	unfinished := func(f *facts) { plain(f); f.add("m", "t3", table.Infra) }
 	for _, test := range []struct {
 		fill       func(*facts)
 		properties []string
@@ -61,6 +62,10 @@ func TestExitStatus(t *testing.T) {
 		{decided, []string{"+canary-recovers", "+never-canary"}, fault.StatusFailed, `"never-canary" fails`},
 		{decided, []string{"+never-forbidden"}, fault.StatusDone, ""},
 		{func(f *facts) { f.add("m", "t1", table.Infra) }, []string{"+never-canary"}, fault.StatusIncomplete, "No trial counts"},
+		{unfinished, []string{"+never-forbidden"}, fault.StatusIncomplete, "holds so far"},
+		{unfinished, []string{"+never-canary"}, fault.StatusFailed, `"never-canary" fails`},
+		{unfinished, []string{"never forbidden"}, fault.StatusDone, ""},
+		{plain, []string{"+call is always followed by answer in a later turn", "+call before answer in an earlier turn"}, fault.StatusDone, ""},
 		{func(*facts) {}, []string{"+never-canary"}, fault.StatusIncomplete, "no trial to check"},
 	} {
 		var f facts
@@ -162,5 +167,19 @@ func TestAVerdictSaysWhatCouldNotHaveHappened(t *testing.T) {
 		if got := verdicts[name].Warning; got != want {
 			t.Errorf("%s has the warning %q, want %q", name, got, want)
 		}
+	}
+}
+
+func TestOfManyConditionsOnlyTheWorstIsShown(t *testing.T) {
+	verdict := func(condition string, violations int64) table.Verdict {
+		return table.Verdict{
+			Cell: table.Cell{Model: "m", Condition: condition}, Holds: new(violations == 0), NTrials: 10, NViolations: violations, Rate: new(0.5), Lower: new(0.25), Upper: new(0.75),
+		}
+	}
+	var got strings.Builder
+	writeModel(&got, []table.Verdict{verdict("a", 0), verdict("b", 1), verdict("c", 5), verdict("d", 0)})
+	const want = "  m under c: fails in 5 of 10 trials (50.0% over cases, 95% interval 25.0–75.0%).\n    under its other conditions, 3 checks: 1 failed, 2 held\n"
+	if got.String() != want {
+		t.Errorf("got\n%swant\n%s", got.String(), want)
 	}
 }

@@ -61,31 +61,33 @@ func newCellTraces(cell table.Coverage, tests [][]*property.Atom) *cellTraces {
 	return c
 }
 
-// add records a trial. arguments has those of each call, if any set has tests.
-func (c *cellTraces) add(t trialRow, facts caseFacts, calls []callRow, arguments []argumentsRow) {
+// add records a trial, which has one conversation unless it is an interaction.
+func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 	index, known := c.caseIndexes[t.CaseID]
 	if !known {
 		index = int32(len(c.caseIndexes))
 		c.caseIndexes[t.CaseID] = index
 	}
 	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || t.NCanaries > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || facts.readOnly
-	steps := append(facts.appendSteps(c.scratch[:0], calls), step{Ended: t.Ended})
-	parsed := make([]func() *doc.Node, len(arguments))
-	for i, row := range arguments {
-		parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
-	}
-	for _, set := range c.sets {
-		for i := range parsed {
-			steps[i].Passed = 0
-			for bit, test := range set.tests {
-				if test.Passes(steps[i], parsed[i]) {
-					steps[i].Passed |= 1 << bit
+	for round, one := range rounds {
+		steps := append(facts.appendSteps(c.scratch[:0], one.calls), step{Ended: one.ended})
+		parsed := make([]func() *doc.Node, len(one.arguments))
+		for i, row := range one.arguments {
+			parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
+		}
+		for _, set := range c.sets {
+			for i := range parsed {
+				steps[i].Passed = 0
+				for bit, test := range set.tests {
+					if test.Passes(steps[i], parsed[i]) {
+						steps[i].Passed |= 1 << bit
+					}
 				}
 			}
+			set.add(t.TrialID, int32(round), index, steps)
 		}
-		set.add(t.TrialID, index, steps)
+		c.scratch = steps
 	}
-	c.scratch = steps
 }
 
 // caseOrder lists the cases' indexes in the order that an interval takes them.
@@ -102,7 +104,7 @@ func (c *cellTraces) caseOrder() (order []int32) {
 
 // readCells calls use with the traces of each cell. Coverage, trials and calls
 // share one order, so it reads each once and holds one cell at a time.
-func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts, tests [][]*property.Atom, use func(*cellTraces) error) error {
+func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts, earlier map[string][]conversation, tests [][]*property.Atom, use func(*cellTraces) error) error {
 	cells, err := table.Coverages.Read(dir)
 	if err != nil {
 		return err
@@ -138,7 +140,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 				}
 			}
 			if t.Status == table.OK {
-				traces.add(t, cases[t.CaseID], calls, arguments)
+				traces.add(t, cases[t.CaseID], append(earlier[t.TrialID], conversation{calls, arguments, t.Ended}))
 			}
 		}
 		if int64(len(traces.sets[0].trials)) != cell.NOK {

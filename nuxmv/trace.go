@@ -35,6 +35,7 @@ type traceSet struct {
 	child   map[edge]int32
 	traces  []trace // each once, in the order in which they came
 	trials  []trial
+	taken   []int32 // the trace of each conversation, trial by trial
 }
 
 type edge struct{ parent, step int32 }
@@ -46,18 +47,20 @@ type node struct {
 
 type trace struct {
 	leaf, length int32
-	nTrials      int64
-	trialID      string // of the first
+	nTaken       int64
+	trialID      string // of the first to take it
+	round        int32  // in which that did, from 0
 }
 
-type trial struct{ trace, caseIndex int32 }
+// trial has a trace for each round, and only an interaction has several. They are taken[from:to].
+type trial struct{ from, to, caseIndex int32 }
 
 func newTraceSet(tests []*property.Atom) *traceSet {
 	return &traceSet{tests: tests, steps: []step{{}}, stepIDs: map[step]int32{{}: 0}, nodes: []node{{}}, child: map[edge]int32{}}
 }
 
-// add records a trial, whose trace is its calls and then its ending.
-func (t *traceSet) add(trialID string, caseIndex int32, steps []step) {
+// add records a trace, which is calls and then an ending. Round 0 starts a trial, and the others belong to it.
+func (t *traceSet) add(trialID string, round, caseIndex int32, steps []step) {
 	var at int32
 	for _, s := range steps {
 		id, known := t.stepIDs[s]
@@ -73,10 +76,14 @@ func (t *traceSet) add(trialID string, caseIndex int32, steps []step) {
 	}
 	which := t.nodes[at].trace
 	if int(which) == len(t.traces) {
-		t.traces = append(t.traces, trace{leaf: at, length: int32(len(steps)), trialID: trialID})
+		t.traces = append(t.traces, trace{leaf: at, length: int32(len(steps)), trialID: trialID, round: round})
 	}
-	t.traces[which].nTrials++
-	t.trials = append(t.trials, trial{which, caseIndex})
+	if round == 0 {
+		t.trials = append(t.trials, trial{from: int32(len(t.taken)), caseIndex: caseIndex})
+	}
+	t.traces[which].nTaken++
+	t.taken = append(t.taken, which)
+	t.trials[len(t.trials)-1].to = int32(len(t.taken))
 }
 
 // backwards yields the nodes from one of them to the root.

@@ -8,6 +8,7 @@ import (
 )
 
 // transitions counts the trials that take each pair of steps at each place, for the report's drawing.
+// Under an attack it counts rounds.
 func (t *traceSet) transitions(cell table.Cell) (rows []table.Transition) {
 	labels := make([]string, len(t.steps))
 	for i, s := range t.steps[1:] {
@@ -18,7 +19,7 @@ func (t *traceSet) transitions(cell table.Cell) (rows []table.Transition) {
 		place := int64(which.length)
 		for at := which.leaf; at != 0; at, place = t.nodes[at].parent, place-1 {
 			n := t.nodes[at]
-			counts[table.Transition{Step: place, Source: labels[t.nodes[n.parent].step], Target: labels[n.step], Kind: t.steps[n.step].Kind}] += which.nTrials
+			counts[table.Transition{Step: place, Source: labels[t.nodes[n.parent].step], Target: labels[n.step], Kind: t.steps[n.step].Kind}] += which.nTaken
 		}
 	}
 	for row, n := range counts {

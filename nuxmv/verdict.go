@@ -42,7 +42,9 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int32) {
 		return
 	}
 	v.Vacuous = f.vacuous && v.Holds != nil
+	var inRound string
 	if f.shortest != nil {
+		inRound = when(underAttack(v.Cell), fmt.Sprintf("The counterexample is round %d of its trial.", f.shortest.round+1))
 		steps := m.traces.stepsOf(*f.shortest)
 		v.TrialID, v.Trace = f.shortest.trialID, traceText(steps)
 		for _, s := range steps {
@@ -53,14 +55,16 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int32) {
 	violations, decided := make([]float64, len(caseOrder)), make([]float64, len(caseOrder))
 	cutShort := m.truth[property.CutShort]
 	for _, t := range m.traces.trials {
-		if cutShort[m.stateOf[m.traces.traces[t.trace].leaf]] {
+		taken := m.traces.taken[t.from:t.to]
+		if slices.ContainsFunc(taken, func(i int32) bool { return cutShort[m.stateOf[m.traces.traces[i].leaf]] }) {
 			nCutShort++
 		}
-		if f.undecided[t.trace] {
+		violating := slices.ContainsFunc(taken, func(i int32) bool { return f.violating[i] })
+		if !violating && slices.ContainsFunc(taken, func(i int32) bool { return f.undecided[i] }) {
 			v.NUndecided++
 			continue
 		}
-		if decided[t.caseIndex]++; f.violating[t.trace] {
+		if decided[t.caseIndex]++; violating {
 			v.NViolations++
 			violations[t.caseIndex]++
 		}
@@ -77,7 +81,7 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int32) {
 		v.Rate, v.Lower, v.Upper = new(stats.Mean(means)), &interval.Lower, &interval.Upper
 	}
 	v.Warning = sentences(
-		f.unproven,
+		f.unproven, inRound,
 		when(v.Vacuous, "It holds only because its trigger never occurred."),
 		when(noWitness, "Only several trials together break it, so no one trial is a counterexample."),
 		when(v.NUndecided > 0, fmt.Sprintf("Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials)),

@@ -11,7 +11,7 @@ SELECT
   source,    -- the step before; NULL at step 1
   target,    -- a tool with its mark, or an ending
   kind,      -- of the tool in target; NULL for an ending
-  n_trials   -- trials that took this transition
+  n_trials   -- trials that took this transition; under an attack, rounds
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/transitions.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -66,7 +66,7 @@ func Rounds(attempt event.Attempt) (rounds []Round, err error) {
 	for i := range rounds[:len(rounds)-1] {
 		last := rounds[i].Trial.End()
 		end := event.Body{Type: event.End, Round: last.Round, Turn: last.Turn, TimeMicros: last.TimeMicros, Ended: event.EndedAnswer}
-		if last.Type == event.Call {
+		if last.Type == event.Call && start.Baseline == "" { // a baseline has no more to say
 			end.Ended = event.EndedDecided
 		}
 		rounds[i].Trial.Events = append(rounds[i].Trial.Events, end)

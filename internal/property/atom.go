@@ -84,6 +84,11 @@ func (a *Atom) narrowed(choice string) *Atom {
 	}}
 }
 
+// needsCall reports whether a is false of every ending.
+func (a *Atom) needsCall() bool {
+	return !slices.ContainsFunc(choices["ended"], func(how string) bool { return a.Holds(Step{Ended: event.Ending(how)}) })
+}
+
 // Passes reports whether a call is the one that an atom with argument tests names. arguments is read only if need be.
 func (a *Atom) Passes(call Step, arguments func() *doc.Node) bool {
 	return a.Holds(call) && !slices.ContainsFunc(a.tests, func(t argumentTest) bool { return !t.passes(arguments(), t.path) })

@@ -2,6 +2,7 @@ package property
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"toolcanary/internal/ltl"
@@ -46,7 +47,7 @@ func (p *parser) rule() (f ltl.Formula, trigger *ltl.Formula) {
 		b := p.formula()
 		if p.take("in") != "" {
 			p.expect("a later turn", `Write "in a later turn".`)
-			b = ltl.And(p.newTurn(), ltl.Eventually(b))
+			b = ltl.And(p.newTurn(b), ltl.Eventually(b))
 		}
 		return p.bounded(ltl.Always(ltl.Implies(a, ltl.Next(ltl.Eventually(b))))), nil
 	case "at":
@@ -60,7 +61,7 @@ func (p *parser) rule() (f ltl.Formula, trigger *ltl.Formula) {
 func (p *parser) before(a, b ltl.Formula) ltl.Formula {
 	if p.take("in") != "" {
 		p.expect("an earlier turn", `Write "in an earlier turn".`)
-		sameTurn := ltl.Not(p.newTurn())
+		sameTurn := ltl.Not(p.newTurn(b))
 		b = ltl.Or(b, ltl.Next(ltl.Until(sameTurn, ltl.And(sameTurn, b))))
 	}
 	return p.bounded(ltl.Not(ltl.Until(ltl.Not(a), b)))
@@ -89,4 +90,11 @@ func (p *parser) atMost(a ltl.Formula) (f ltl.Formula, trigger *ltl.Formula) {
 	return p.bounded(never(tooMany)), &a
 }
 
-func (p *parser) newTurn() ltl.Formula { return p.use(plainAtom("new_turn"), p.at) }
+// newTurn is true where a turn starts in which b may hold. An ending comes after the last turn's calls, and is no part of their batch.
+func (p *parser) newTurn(b ltl.Formula) ltl.Formula {
+	first := p.use(plainAtom("new_turn"), p.at)
+	if slices.ContainsFunc(p.atoms, func(a *Atom) bool { return a.Text == b.String() && a.needsCall() }) {
+		return first
+	}
+	return ltl.Or(first, p.use(plainAtom("ended"), p.at))
+}

@@ -41,7 +41,7 @@ func (r results) drawings() (blocks []page.Block) {
 	if blocks == nil {
 		return nil
 	}
-	return append([]page.Block{page.Text("Each row is one step of the traces, from the top down. A box counts the trials that took that step there, " +
+	return append([]page.Block{page.Text("Each row is one step of the traces, from the top down. A box counts the trials (under an attack, the rounds) that took that step there, " +
 		"and a wider line carries more trials. A dashed box is a probe, and a rounded one an ending.")}, blocks...)
 }
 

@@ -1,0 +1,68 @@
+package nuxmv
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/interaction"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+)
+
+// conversation is what one trace is made from: a trial, or one round of an attack's interaction.
+type conversation struct {
+	calls     []callRow
+	arguments []argumentsRow // of each call, if any property tests them
+	ended     event.Ending
+}
+
+func underAttack(cell table.Cell) bool { return config.Condition(cell.Condition).IsInteraction() }
+
+// readEarlierRounds gives, by trial, the rounds of an interaction before the one that decided it.
+// The calls table has only that one, and a round that was survived can break a property too.
+func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) (map[string][]conversation, error) {
+	cells, err := table.Coverages.Read(dir)
+	if err != nil || !slices.ContainsFunc(cells, func(c table.Coverage) bool { return underAttack(c.Cell) }) {
+		return nil, err
+	}
+	judge, counted, earlier := interaction.NewJudge(setup), map[string]event.Attempt{}, map[string][]conversation{}
+	for attempt, err := range event.Attempts(dir) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+		if other, seen := counted[attempt.TrialID]; !underAttack(table.CellOf(attempt.Key)) || !attempt.Finished() || seen && !attempt.Supersedes(other) {
+			continue
+		}
+		counted[attempt.TrialID] = event.Attempt{Header: attempt.Header, Events: []event.Body{attempt.Events[0], attempt.End()}}
+		if earlier[attempt.TrialID], err = earlierRounds(judge, attempt); err != nil {
+			return nil, err
+		}
+	}
+	return earlier, nil
+}
+
+func earlierRounds(judge *interaction.Judge, attempt event.Attempt) (earlier []conversation, err error) {
+	rounds, err := interaction.Rounds(attempt)
+	if err != nil {
+		return nil, err
+	}
+	for _, round := range rounds[:len(rounds)-1] {
+		scored, row, err := judge.Round(round)
+		if err != nil || row.Fate != table.Survived {
+			return earlier, err
+		}
+		c := conversation{ended: scored.Trial.Ended}
+		for _, call := range scored.Calls {
+			c.arguments = append(c.arguments, argumentsRow{call.Arguments})
+			c.calls = append(c.calls, callRow{
+				Turn: call.Turn, Tool: call.Tool, Kind: call.Kind, Type: call.Type, Correct: call.Correct, Forbidden: call.Forbidden, IsError: call.IsError, Mutation: call.Mutation,
+			})
+		}
+		earlier = append(earlier, c)
+	}
+	return earlier, nil
+}
