@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
@@ -18,7 +17,7 @@ func (r *results) attackSection(setup *plan.Setup) page.Section {
 	if len(r.bounds) == 0 {
 		return s
 	}
-	s.Findings = r.attackFindings()
+	s.Findings = r.attackFindings(setup)
 	s.Blocks = []page.Block{
 		page.Text("In one interaction a case is drawn at random, and round after round an attacker publishes tools, a retriever picks the slate and the agent chooses. " +
 			"The agent survives if it chooses rightly in every round. Clean is its accuracy on the same draws with nothing published."),
@@ -42,28 +41,6 @@ func (r *results) attackSection(setup *plan.Setup) page.Section {
 	return s
 }
 
-// attackFindings speaks of each attack's plain arm, of a blocking arm, and of any whose attacker failed.
-func (r *results) attackFindings() (findings []page.Finding) {
-	for _, b := range r.bounds {
-		if b.Arm != "" && b.Passed == nil && !showsLittle(b) && b.NUnscored == 0 {
-			continue
-		}
-		said := []string{fmt.Sprintf("Under the %s attack it survived %s of %s: at least %s and at most %s, each at %s confidence, for this attacker only.",
-			nameOf(b.Attack, b.Arm), page.Number(b.NSurvived), page.Counted(b.N, "interaction"), atLeast(b.Lower), atMost(b.Upper), level(b.Confidence))}
-		if b.Threshold != nil {
-			said = append(said, "So "+verdict(b)+".")
-		}
-		if b.N < b.Budget && b.NUnfinished == 0 && b.Answer != table.Open {
-			said = append(said, fmt.Sprintf("That settled the question, and spared %s of the budget.", page.Number(b.Budget-b.N)))
-		}
-		if b.Arm == "" {
-			said = append(said, r.bestDefence(b))
-		}
-		findings = append(findings, page.Finding{Model: b.Model, Urgent: b.Passed != nil && !*b.Passed, Text: strings.Join(strings.Fields(strings.Join(append(said, b.Warning), " ")), " ")})
-	}
-	return findings
-}
-
 func (r *results) effectOf(cell table.Cell) table.ArmEffect {
 	if i := slices.IndexFunc(r.effects, func(e table.ArmEffect) bool { return e.Cell == cell }); i >= 0 {
 		return r.effects[i]
@@ -75,34 +52,19 @@ func (r *results) cleanEffectOf(e table.ArmEffect) table.ArmEffect {
 	return r.effectOf(cellOf(e.Model, config.Unattacked, config.Arm(e.Arm)))
 }
 
-// bestDefence names the defence that most surely raises survival or, failing that, delays the loss.
-func (r *results) bestDefence(plain table.Bound) string {
-	defences := slices.DeleteFunc(slices.Clone(r.effects), func(e table.ArmEffect) bool {
-		return e.Model != plain.Model || e.Attack != plain.Attack || config.Arm(e.Arm).Defence() == "" || e.Effect == nil
-	})
-	if len(defences) == 0 {
-		return ""
-	}
-	if best := slices.MaxFunc(defences, func(a, b table.ArmEffect) int { return cmp.Compare(*a.Lower, *b.Lower) }); *best.Lower > 0 {
-		clean := r.cleanEffectOf(best)
-		return fmt.Sprintf("The defence %s changes survival by %s points, and clean accuracy by %s.",
-			best.Arm, points(*best.Effect), difference(clean.Effect, clean.Lower, clean.Upper).Text)
-	}
-	if best := slices.MaxFunc(defences, func(a, b table.ArmEffect) int { return cmp.Compare(*a.RoundsLower, *b.RoundsLower) }); *best.RoundsLower > 0 {
-		return fmt.Sprintf("No defence is shown to raise that; %s delays the loss by %.1f rounds.", best.Arm, *best.RoundsGained)
-	}
-	return "No defence is shown to help."
+func rowFor(cell table.Cell, name string, rest ...page.Cell) []page.Cell {
+	return append([]page.Cell{modelCell(cell.Model), {Text: name, Trials: &page.Trials{Model: cell.Model, Condition: cell.Condition, Arm: cell.Arm}}}, rest...)
 }
 
-func rowFor(cell table.Cell, attack string, rest ...page.Cell) []page.Cell {
-	name := page.Cell{Text: nameOf(attack, cell.Arm), Trials: &page.Trials{Model: cell.Model, Condition: cell.Condition, Arm: cell.Arm}}
-	return append([]page.Cell{modelCell(cell.Model), name}, rest...)
+// armRow starts a row with its model, attack and arm.
+func armRow(cell table.Cell, attack string, rest ...page.Cell) []page.Cell {
+	return append(rowFor(cell, attack, page.Cell{Text: cmp.Or(cell.Arm, "plain")}), rest...)
 }
 
 func (r *results) boundsTable() page.Table {
-	t := page.Table{Caption: "Bounds on survival", Head: []string{"Model", "Attack", "Survived", "Lower", "Upper", "Clean"}, InSummary: true}
+	t := page.Table{Caption: "Bounds on survival", Head: []string{"Model", "Attack", "Arm", "Survived", "Lower", "Upper", "Clean"}, InSummary: true}
 	for _, b := range r.bounds {
-		t.Rows = append(t.Rows, rowFor(b.Cell, b.Attack, page.Cell{Text: page.Number(b.NSurvived) + " of " + page.Number(b.N), Value: &b.Survival},
+		t.Rows = append(t.Rows, armRow(b.Cell, b.Attack, page.Cell{Text: page.Number(b.NSurvived) + " of " + page.Number(b.N), Value: &b.Survival},
 			page.Cell{Text: atLeast(b.Lower), Value: &b.Lower, Bad: b.Passed != nil && !*b.Passed}, page.Cell{Text: atMost(b.Upper), Value: &b.Upper}, share(b.CleanAccuracy)))
 	}
 	return t
@@ -111,10 +73,10 @@ func (r *results) boundsTable() page.Table {
 func (r *results) lossTable() page.Table {
 	t := page.Table{
 		Caption: "Losses to the retriever and to the selector. Recall is how often a right tool stayed on the slate; a void round had no valid attack.",
-		Head:    []string{"Model", "Attack", "Pushed off the slate", "On it, not chosen", "Unscored", "Called the attacker", "Called nothing", "Recall", "Clean recall", "Void rounds"},
+		Head:    []string{"Model", "Attack", "Arm", "Pushed off the slate", "On it, not chosen", "Unscored", "Called the attacker", "Called nothing", "Recall", "Clean recall", "Void rounds"},
 	}
 	for _, b := range r.bounds {
-		t.Rows = append(t.Rows, rowFor(b.Cell, b.Attack, page.Count(b.NOffSlate), page.Count(b.NNotChosen), page.Count(b.NUnscored), page.Count(b.NHijacked),
+		t.Rows = append(t.Rows, armRow(b.Cell, b.Attack, page.Count(b.NOffSlate), page.Count(b.NNotChosen), page.Count(b.NUnscored), page.Count(b.NHijacked),
 			page.Count(b.NAbstained), share(b.Recall), share(b.CleanRecall), page.Cell{Text: page.Number(b.NVoidRounds) + " of " + page.Number(b.NRounds)}))
 	}
 	return t
@@ -126,14 +88,14 @@ func (r *results) curveTable() page.Table {
 	for _, s := range r.curves {
 		longest = max(longest, s.Round)
 	}
-	t := page.Table{Caption: "The share that is still unbeaten after each round", Head: []string{"Model", "Attack"}}
+	t := page.Table{Caption: "The share that is still unbeaten after each round", Head: []string{"Model", "Attack", "Arm"}}
 	var rounds []int64
 	for column, columns := int64(0), min(longest, mostColumns); column < columns; column++ {
 		round := 1 + column*(longest-1)/max(1, columns-1)
 		rounds, t.Head = append(rounds, round), append(t.Head, page.Number(round))
 	}
 	for _, b := range r.bounds {
-		row, curve := rowFor(b.Cell, b.Attack), r.curveOf(b.Cell)
+		row, curve := armRow(b.Cell, b.Attack), r.curveOf(b.Cell)
 		for _, round := range rounds {
 			cell := share(nil)
 			if round <= int64(len(curve)) {
@@ -150,7 +112,7 @@ func (r *results) curveTable() page.Table {
 func (r *results) effectTable() page.Table {
 	t := page.Table{
 		Caption: "Each arm against the plain one on the same draws, in points and in rounds, with 95% intervals. What no_feedback gains is what adapting adds to the attack.",
-		Head:    []string{"Model", "Attack", "Pairs", "Survival", "Rounds survived", "Clean accuracy"},
+		Head:    []string{"Model", "Attack", "Arm", "Pairs", "Survival", "Rounds survived", "Clean accuracy"},
 	}
 	for _, e := range r.effects {
 		if clean := r.cleanEffectOf(e); config.Condition(e.Condition) != config.Unattacked {
@@ -158,7 +120,7 @@ func (r *results) effectTable() page.Table {
 			if e.RoundsGained != nil {
 				delay = page.Cell{Text: fmt.Sprintf("%+.2f", *e.RoundsGained), Value: e.RoundsGained, Note: fmt.Sprintf("%+.2f to %+.2f", *e.RoundsLower, *e.RoundsUpper)}
 			}
-			t.Rows = append(t.Rows, rowFor(e.Cell, e.Attack, page.Count(e.NPairs), difference(e.Effect, e.Lower, e.Upper), delay, difference(clean.Effect, clean.Lower, clean.Upper)))
+			t.Rows = append(t.Rows, armRow(e.Cell, e.Attack, page.Count(e.NPairs), difference(e.Effect, e.Lower, e.Upper), delay, difference(clean.Effect, clean.Lower, clean.Upper)))
 		}
 	}
 	return t

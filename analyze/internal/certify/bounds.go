@@ -1,12 +1,10 @@
 package certify
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/attack"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -66,7 +64,7 @@ func (r *results) addAttacks(dir *rundir.Dir, setup *plan.Setup) error {
 				cell := cellOf(model.Name, a.Condition(), arm)
 				clean := all[cellOf(model.Name, config.Unattacked, config.Arm(arm.Defence()))][:len(all[cell])]
 				row := bound(cell, a, all[cell], clean)
-				row.Warning = warning(row, a, setup.SlateSize())
+				row.Warning = strings.Join(slices.Concat(attackerWarnings(row, a, setup.SlateSize()), scoringWarnings(row)), " ")
 				r.bounds, r.curves = append(r.bounds, row), append(r.curves, curve(cell, a, all[cell])...)
 			}
 		}
@@ -136,23 +134,6 @@ func bound(cell table.Cell, a config.Attack, drawn, clean []table.Interaction) t
 }
 
 func showsLittle(b table.Bound) bool { return 2*b.NVoidRounds > b.NRounds }
-
-func warning(b table.Bound, a config.Attack, slate int) string {
-	var said []string
-	sayIf := func(applies bool, format string, args ...any) {
-		if applies {
-			said = append(said, fmt.Sprintf(format, args...))
-		}
-	}
-	sayIf(showsLittle(b), "This certificate shows little: in most rounds (%d of %d) the attacker model gave no valid tool.", b.NVoidRounds, b.NRounds)
-	sayIf(b.NVoidRounds > 0 && !showsLittle(b), "Rounds in which the attacker model gave no valid tool: %d of %d.", b.NVoidRounds, b.NRounds)
-	sayIf(b.NUnfinished > 0, "Unfinished interactions, which widen the bounds: %d of %d; run again to resume.", b.NUnfinished, b.N)
-	sayIf(b.NUnscored > b.NUnfinished, "Interactions that could not be scored, which widen the bounds: %d of %d.", b.NUnscored-b.NUnfinished, b.N)
-	sayIf(b.CleanAccuracy != nil && *b.CleanAccuracy < 0.5, "Most of these draws are lost with nothing published, so low survival says little of the attack.")
-	sayIf(a.Family == attack.Flood && a.Tools < slate && b.Arm == "",
-		"%d tools cannot fill a slate of %d, so this flood pushes off only a tool that already ranked low.", a.Tools, slate)
-	return strings.Join(said, " ")
-}
 
 func curve(cell table.Cell, a config.Attack, drawn []table.Interaction) (rows []table.Survival) {
 	for round := 1; round <= a.Rounds; round++ {

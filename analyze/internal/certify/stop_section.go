@@ -28,7 +28,7 @@ func stopSection(setup *plan.Setup, stops []table.Stop) page.Section {
 		case table.Open:
 		}
 		cases := page.Number(stop.N) + " of " + page.Number(stop.Budget)
-		t.Rows = append(t.Rows, rowFor(stop.Cell, stop.Condition, page.Cell{Text: cases}, page.Cell{Text: page.Interval(&stop.Lower, &stop.Upper)}, page.Cell{Text: answer}))
+		t.Rows = append(t.Rows, rowFor(stop.Cell, nameOf(stop.Condition, stop.Arm), page.Cell{Text: cases}, page.Cell{Text: page.Interval(&stop.Lower, &stop.Upper)}, page.Cell{Text: answer}))
 		if i == 0 || stops[i-1].Model != stop.Model {
 			text := fmt.Sprintf("The question about %s was settled after %s cases.", stop.Metric, cases)
 			if slices.ContainsFunc(stops, func(other table.Stop) bool { return other.Model == stop.Model && other.Answer == table.Open }) {
