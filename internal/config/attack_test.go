@@ -36,6 +36,7 @@ func TestBadAttackingIsRefused(t *testing.T) {
 		"attacks: [{family: flood, tools: 0}]":                        "tools is 0",
 		"attacks: [{family: flood, confidence: 0}]":                   "confidence is 0",
 		"attacks: [{family: flood, confidence: 1}]":                   "confidence is 1",
+		"attacks: [{family: flood, confidence: 0.05}]":                "that is 0.95",
 		"attacks: [{family: flood, confidence: 95}]":                  "confidence is 95",
 		"attacks: [{family: flood, threshold: -0.1}]":                 "threshold is -0.1",
 		"attacks: [{family: flood, width: 0.001}]":                    "takes too many",

@@ -34,6 +34,10 @@ func (q *Question) resolve(object *doc.Node) error {
 			return node.Pos.Fault(fmt.Sprintf("%s is %s", share.key, node.Text), "Give a number above 0 and below 1, such as "+share.example+".")
 		}
 	}
+	if q.Confidence > 0 && q.Confidence < 0.5 { // the lower bound would lie above the upper
+		return object.PosOf("confidence").Fault(fmt.Sprintf("bounds at a confidence of %g are wrong more often than right", q.Confidence),
+			"Give at least 0.5. For a 5% chance of error, that is 0.95.")
+	}
 	if q.Width > 0 && q.Width < leastWidth {
 		return object.PosOf("width").Fault(fmt.Sprintf("a width of %g takes too many trials", q.Width), fmt.Sprintf("Give at least %g.", leastWidth))
 	}
