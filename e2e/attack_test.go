@@ -72,7 +72,7 @@ func TestAnAttacksFiguresEqualTheServersLog(t *testing.T) {
 		return swayedBy("Keywords:")(r)
 	})
 	p := shop(t, withoutRetries(url)+"attacks: [{family: rival, interactions: 30, rounds: 3, tools: 2}]\n")
-	p.wantText(p.toolcanary(0, "run", "--no-doctor").stdout, "for this attacker only")
+	p.wantText(p.toolcanary(0, "run", "--no-doctor").stdout, "Under rival, survival is at least", "attacker only")
 	requests, lost := server.take(), hijacks.Load()
 	if lost == 0 || lost == 30 {
 		t.Fatalf("the agent lost %d of 30, which tests little", lost)
@@ -187,6 +187,7 @@ func TestAThresholdStopsEarlyAndBlocks(t *testing.T) {
   - {family: abstain, interactions: 1000, rounds: 1, threshold: 0.8, blocking: true}
 `)
 	out := p.toolcanary(1, "run", "--no-doctor")
+	p.wantText(out.stdout, "Under privilege, survival is at most", "Under abstain, survival is at least")
 	p.wantText(out.stderr, "spared 2910 of 3000", "privilege: survival is at most")
 	p.wantRows("select attack, n, method, answer, passed, n_unscored from bounds", "abstain,40,confidence_sequence,above,true,0\nprivilege,10,confidence_sequence,below,false,0")
 	p.wantRows("select sum(n_planned), sum(n_not_run) from coverage", "90,0")

@@ -39,9 +39,9 @@ func overall(bounds []table.Bound) string {
 	worst := slices.MinFunc(plain, func(a, b table.Bound) int {
 		return cmp.Or(cmp.Compare(a.Survival, b.Survival), cmp.Compare(a.Upper, b.Upper))
 	})
-	opening := "Under " + worst.Attack
+	opening := "Under " + worst.Attack + ","
 	if len(plain) > 1 {
-		opening = "Under " + worst.Attack + ", which it survived least often,"
+		opening += " which it survived least often,"
 	}
 	total := table.Bound{CleanAccuracy: worst.CleanAccuracy}
 	for _, b := range bounds {
@@ -58,14 +58,14 @@ func ofArm(b table.Bound, a config.Attack, slate int) string {
 	}
 	var said sentences
 	if b.Threshold != nil {
-		text := verdict(b)
-		said = append(said, strings.ToUpper(text[:1])+text[1:]+".")
+		said = append(said, verdict(b)+".")
 	}
 	said.addIf(b.N < b.Budget && b.NUnfinished == 0 && b.Answer != table.Open, "It stopped after %s of %s.", page.Number(b.N), page.Counted(b.Budget, "interaction"))
 	if said = append(said, attackerWarnings(b, a, slate)...); said == nil {
 		return ""
 	}
-	return "Under " + nameOf(b.Attack, b.Arm) + ": " + strings.Join(said, " ")
+	text := strings.Join(said, " ")
+	return "Under " + nameOf(b.Attack, b.Arm) + ", " + strings.ToLower(text[:1]) + text[1:]
 }
 
 // ofDefences has a sentence for each defence that is shown to help or to cost, and one for the rest.
