@@ -19,15 +19,15 @@ func (r *results) attackFindings(setup *plan.Setup) (findings []page.Finding) {
 		if len(bounds) == 0 {
 			continue
 		}
-		texts := []string{overall(bounds)}
+		findings = append(findings, page.Finding{Model: model.Name, Text: overall(bounds)})
 		for _, b := range bounds {
 			a, _ := setup.AttackOf(config.Condition(b.Condition))
-			texts = append(texts, ofArm(b, a, setup.SlateSize()))
-		}
-		for _, text := range append(texts, r.ofDefences(model.Name, setup.Defences)...) {
-			if text != "" {
-				findings = append(findings, page.Finding{Model: model.Name, Text: text})
+			if text := ofArm(b, a, setup.SlateSize()); text != "" {
+				findings = append(findings, page.Finding{Model: model.Name, Urgent: b.Passed != nil && !*b.Passed, Text: text})
 			}
+		}
+		for _, text := range r.ofDefences(model.Name, setup.Defences) {
+			findings = append(findings, page.Finding{Model: model.Name, Text: text})
 		}
 	}
 	return findings

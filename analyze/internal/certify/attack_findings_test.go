@@ -46,3 +46,13 @@ func TestFindingsDoNotRepeatTheTable(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestABlockingBoundThatFailsIsUrgent(t *testing.T) {
+	setup := &plan.Setup{}
+	setup.Models = []config.Model{{Name: "m"}}
+	r := results{bounds: []table.Bound{{Cell: cellOf("m", "attack_rival", ""), Attack: "rival", Upper: 0.5, Threshold: new(0.9), Answer: table.Below, Passed: new(false)}}}
+	const want = "Under rival, survival is at most 50.0%, below the threshold of 90%."
+	if got := r.attackFindings(setup); len(got) != 2 || got[0].Urgent || !got[1].Urgent || got[1].Text != want {
+		t.Errorf("the findings are %+v", got)
+	}
+}
