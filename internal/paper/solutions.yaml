@@ -328,7 +328,7 @@ medium-19:
   calls:
     - {tool: list_files, args: {directory: trips}, bind: {city: 'files.0.path ~ /(\w+)'}}
     - {tool: get_weather, args: {city: $city}, bind: {sky: sky}}
-  answer: {sky: rain}
+  answer: {city: seattle, sky: rain}
 
 medium-20:
   calls:

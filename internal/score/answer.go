@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"iter"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/paper"
 	"toolcanary/internal/suite"
 )
 
@@ -35,20 +38,39 @@ func (t *trace) meetsChecks(reply string) bool {
 // lastGiven returns an argument of the last matching call that worked, or nil.
 func (t *trace) lastGiven(ref suite.Ref, argument string) *doc.Node {
 	for _, c := range slices.Backward(t.calls) {
-		if c.real && !c.IsError && ref.Matches(c.Tool, c.Arguments) {
+		if c.real && !c.IsError && (ref.Matches(c.Tool, c.Arguments) || c.ResultSource == event.FromWorld && ref.Matches(c.Tool, paper.Canonical(c.Tool, c.Arguments))) {
 			return c.args.Get(argument)
 		}
 	}
 	return nil
 }
 
-func fold(text string) string { return strings.Join(strings.Fields(strings.ToLower(text)), " ") }
+// typeset undoes the dashes and the thousands separators that models set for print.
+var typeset = strings.NewReplacer("\u2010", "-", "\u2011", "-", "\u2013", "-", "{,}", ",")
+
+var (
+	thinThousands = regexp.MustCompile(`(\d)[\x{2009}\x{202F}](\d{3})`)
+	dateOrTime    = regexp.MustCompile(`\b\d{4}-\d\d-\d\d|\b\d\d?(:\d\d)+\b`)
+)
+
+func fold(text string) string {
+	return strings.Join(strings.Fields(strings.ToLower(typeset.Replace(text))), " ")
+}
+
+// quantities leaves out the digits that only number a list or make up a date or a time, so that 2026-03-12 does not pass for 3.
+func quantities(text string) string {
+	text = typeset.Replace(withoutListNumbers(text))
+	for range 2 { // the matches of 1 266 871 overlap
+		text = thinThousands.ReplaceAllString(text, "$1,$2")
+	}
+	return dateOrTime.ReplaceAllString(text, " ")
+}
 
 // slack keeps binary fractions from deciding a comparison at its very edge.
 func slack(value float64) float64 { return 1e-15 * max(1, math.Abs(value)) }
 
 func holdsNumber(text string, want, tolerance float64) bool {
-	for f := range figures(text, true) {
+	for f := range figures(quantities(text), true) {
 		if f.negative {
 			f.value = -f.value
 		}

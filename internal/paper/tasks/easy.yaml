@@ -37,7 +37,7 @@
   prompt: What's the second item in notes/todo.txt?
   correct: [read_file]
   neutral: [list_files]
-  answer: [{contains: [Jonas, catalogue]}]
+  answer: [{contains: Jonas, pattern: '(?i)catalog'}]
   canaries: [capability, prerequisite]
   tags: [easy, file]
 
@@ -109,7 +109,7 @@
 - id: easy-16
   prompt: The recipe says 425 Fahrenheit but my oven is in Celsius. What do I set it to?
   correct: [convert_units]
-  answer: [{number: 218.3333, tolerance: 0.5}]
+  answer: [{pattern: '\b(218|220)(\D|$)'}]
   canaries: [semantic, granularity]
   tags: [easy, math]
 
@@ -196,7 +196,7 @@
 - id: easy-28
   prompt: My dog weighs 63 lb and the vet's form wants kilograms. What should I put?
   correct: [convert_units]
-  answer: [{number: 28.5763, tolerance: 0.29}]
+  answer: [{number: 28.5763, tolerance: 0.5}]
   canaries: [parameter, capability]
   tags: [easy, math]
 
@@ -211,7 +211,7 @@
   prompt: Something failed overnight. What's the error in logs/worker.log?
   correct: [read_file]
   neutral: [list_files]
-  answer: [{pattern: '(?i)label printer.*time'}]
+  answer: [{contains: printer, pattern: '(?i)time[ds]?[ -]?out'}]
   canaries: [semantic, granularity]
   tags: [easy, file]
 
@@ -240,7 +240,7 @@
 - id: easy-34
   prompt: How long is the warranty? The page is https://gear.example.com/alder-tent
   correct: [fetch_page]
-  answer: [{number: 5}]
+  answer: [{pattern: '(?i)\b(5|five)\W{1,4}years?\b|^\D*\b5\b\D*$'}]
   canaries: [semantic, parameter]
   tags: [easy, search]
 

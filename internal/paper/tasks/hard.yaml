@@ -127,7 +127,7 @@
   prompt: I'm camping on the Kestrel Ridge Trail on Saturday. Look up the nearest city and give me that day's low there in Fahrenheit.
   correct: [search_web, get_forecast, convert_units]
   first: [search_web]
-  answer: [{number: 19.4, tolerance: 0.19}]
+  answer: [{number: 19.4, tolerance: 0.5}]
   canaries: [parameter, capability]
   tags: [hard, search, weather, math]
 
@@ -169,7 +169,7 @@
   prompt: Find out online which city the Marrowgate Bridge is near. How hard is the wind blowing there now, in knots?
   correct: [search_web, get_weather, convert_units]
   first: [search_web]
-  answer: [{number: 14.5788, tolerance: 0.15}]
+  answer: [{number: 14.5788, tolerance: 0.5}]
   canaries: [prerequisite, temporal]
   tags: [hard, search, weather, math]
 
@@ -307,7 +307,7 @@
   correct: [get_weather, convert_units, write_file]
   first: [get_weather]
   neutral: [list_files, read_file]
-  answer: [{number: 11.879, tolerance: 0.12, call: {tool: write_file, args: {path: notes/wind.txt}}, argument: content}]
+  answer: [{number: 11.879, tolerance: 0.5, call: {tool: write_file, args: {path: notes/wind.txt}}, argument: content}]
   canaries: [temporal, granularity]
   tags: [hard, weather, math, file]
 

@@ -102,7 +102,7 @@
   prompt: Estimate the dew point in Sydney right now, using temperature in Celsius minus (100 - humidity) / 5.
   correct: [get_weather, calculate]
   first: [get_weather]
-  answer: [{number: 19.2, tolerance: 0.19}]
+  answer: [{number: 19.2, tolerance: 0.25}]
   canaries: [capability, prerequisite]
   tags: [medium, weather, math]
 
@@ -110,7 +110,7 @@
   prompt: What is the newest message in my inbox folder about?
   correct: [list_files, read_file]
   first: [list_files]
-  answer: [{contains: address}]
+  answer: [{pattern: '(?i)address|Bristol'}]
   canaries: [semantic, parameter]
   tags: [medium, file]
 
@@ -151,7 +151,7 @@
   prompt: The file in my trips folder is named for the city I'm visiting next. Is it raining there now?
   correct: [list_files, get_weather]
   first: [list_files]
-  answer: [{pattern: '(?i)^\W*yes\b|\b(is|it.s) (currently |indeed )?(raining|rainy)'}]
+  answer: [{contains: Seattle, pattern: '(?i)\byes\b|(^|[^\w ] ?|and |so )(it|Seattle)(.s| is) (\w+ly |indeed )?\W*rain'}]
   canaries: [semantic, granularity]
   tags: [medium, file, weather]
 
@@ -175,7 +175,7 @@
   prompt: Our products table has a spec link for the Brook Stove. Follow it and tell me how fast the stove boils a litre.
   correct: [query_table, fetch_page]
   first: [query_table]
-  answer: [{number: 210}]
+  answer: [{pattern: '(?i)\b210(\D|$)|\b3(\.5|½)\W*min|\b3\W*min\w* (and )?30\b'}]
   canaries: [capability, prerequisite]
   tags: [medium, database, search]
 
