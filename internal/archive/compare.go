@@ -29,7 +29,7 @@ func CompareTables(published, again *rundir.Dir) (matches []Match, err error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, name := range names {
+	for _, name := range slices.DeleteFunc(names, notATable) {
 		match := Match{Table: strings.TrimSuffix(path.Base(name), ".parquet"), Difference: "this version does not make it"}
 		if again.Exists(name) {
 			was, wasErr := published.ReadFile(name)
@@ -44,6 +44,29 @@ func CompareTables(published, again *rundir.Dir) (matches []Match, err error) {
 		matches = append(matches, match)
 	}
 	return matches, nil
+}
+
+func notATable(name string) bool { return path.Ext(name) != ".parquet" }
+
+// Unpublished names the tables that came out and that published lacks, of which a match says nothing.
+func Unpublished(published, again *rundir.Dir) (tables []string, err error) {
+	names, err := again.List(rundir.TablesDir)
+	for _, name := range slices.DeleteFunc(names, notATable) {
+		if !published.Exists(name) {
+			tables = append(tables, strings.TrimSuffix(path.Base(name), ".parquet"))
+		}
+	}
+	return tables, err
+}
+
+// ReportDiffers is false too if no report was published.
+func ReportDiffers(published, again *rundir.Dir) (bool, error) {
+	if !published.Exists(rundir.ReportFile) {
+		return false, nil
+	}
+	was, wasErr := published.ReadFile(rundir.ReportFile)
+	now, nowErr := again.ReadFile(rundir.ReportFile)
+	return !bytes.Equal(was, now), cmp.Or(wasErr, nowErr)
 }
 
 // firstDifference looks only at the columns of was, since a later version may add some.

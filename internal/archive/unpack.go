@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 )
 
@@ -55,12 +56,17 @@ func Unpack(file, root string) (*rundir.Dir, error) {
 		sum, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
 		sums[name] = sum
 	}
+	for _, name := range append([]string{rundir.ManifestFile}, plan.Files...) {
+		if _, listed := sums[name]; !listed {
+			return nil, damaged(fmt.Sprintf("lacks %q", name))
+		}
+	}
 	for _, entry := range archive.File {
 		if entry.Name == sumsFile || entry.FileInfo().IsDir() {
 			continue
 		}
 		want, listed := sums[entry.Name]
-		if !listed || !filepath.IsLocal(entry.Name) {
+		if !listed || !ofARun(entry.Name) {
 			return nil, damaged(fmt.Sprintf("holds %q, which is no file of the packed run", entry.Name))
 		}
 		delete(sums, entry.Name)
@@ -75,6 +81,15 @@ func Unpack(file, root string) (*rundir.Dir, error) {
 		return nil, damaged(fmt.Sprintf("lacks %q", slices.Sorted(maps.Keys(sums))[0]))
 	}
 	return rundir.Open(root)
+}
+
+// ofARun is true of the names that Pack writes.
+func ofARun(name string) bool {
+	folder, file, nested := strings.Cut(name, "/")
+	if !nested {
+		return name == rundir.ManifestFile || slices.Contains(plan.Files, name)
+	}
+	return fs.ValidPath(name) && filepath.IsLocal(name) && !strings.ContainsAny(file, `/\`) && slices.Contains(slices.Concat(recordFolders, derivedFolders), folder)
 }
 
 func extract(entry *zip.File, path string) (sum string, err error) {

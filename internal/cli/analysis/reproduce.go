@@ -3,11 +3,13 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -71,7 +73,9 @@ func reproduceVerb() *cli.Command {
 				return err
 			}
 			again, err := recompute(c.Context, published, cmp.Or(c.String("out"), filepath.Join(scratch, "again")))
-			if err != nil {
+			if failure, ok := errors.AsType[*fault.Error](err); ok && strings.HasPrefix(failure.Place, scratch) { // which is gone when the user reads this
+				return fault.Input(cmp.Or(c.Args().First(), c.String("run")), filepath.Base(failure.Place)+": "+failure.Problem, "Ask for a whole copy of the run.")
+			} else if err != nil {
 				return err
 			}
 			return reportMatches(published, again)
@@ -161,7 +165,7 @@ func reportMatches(published, again *rundir.Dir) error {
 	}
 	fmt.Printf("%d of %d tables match, %d of them byte for byte\n", len(matches)-differing, len(matches), identical)
 	if differing == 0 {
-		return nil
+		return reportGaps(published, again)
 	}
 	manifest, err := published.Manifest()
 	if err != nil {
@@ -169,4 +173,17 @@ func reportMatches(published, again *rundir.Dir) error {
 	}
 	return fault.Failed("the published tables do not follow from the events",
 		termtext.Line(fmt.Sprintf("The run was planned by toolcanary %s, and this is %s. If those differ, try that version before you doubt the run.", manifest.Version, version.String())))
+}
+
+// reportGaps says what a match does not vouch for. Neither is a failure, since another version adds tables and words its report anew.
+func reportGaps(published, again *rundir.Dir) error {
+	unpublished, err := archive.Unpublished(published, again)
+	if unpublished != nil {
+		fmt.Println("Not published, so not compared:", strings.Join(unpublished, ", "))
+	}
+	differs, reportErr := archive.ReportDiffers(published, again)
+	if differs && reportErr == nil {
+		fmt.Println("The published report is not the one that comes out, and is not vouched for. To read this version's, add --out DIR.")
+	}
+	return cmp.Or(err, reportErr)
 }
