@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -92,6 +93,43 @@ func TestJudgeIsAddedToAFinishedRunAndChecked(t *testing.T) {
 		"checks,7,3,0,1,0.72\ntwo,7,2,1,2,0.16")
 	p.wantRows("select count(*) from judge_agreement where second = 'two' and type = 'semantic' and n_trials = 7", "1")
 	p.wantText(p.read("runs/default/report/index.html"), "verdict of the judge one", "agree only weakly")
+	p.wantRows("select model, role from model_settings where role != 'tested' order by 1", "one,judge\ntwo,second judge")
+	p.wantText(p.toolcanary(2, "judge", "--sheet", "other.csv", "--read-sheet", "back.csv").stderr, "one thing at a time")
+}
+
+func TestAHalfGradedRunHasNoSuccessAndSaysSo(t *testing.T) {
+	t.Parallel()
+	p := graded(t)
+	const success = "select count(success), coalesce(max(success_source), 'none') from trials"
+	mute := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return chattest.Say("Hard to say.") })
+	p.wantText(p.toolcanary(0, "judge", "--url", mute, "--model", "mute").stdout, "no readable verdict on 8 of 8")
+	p.wantRows(success, "8,checks")
+
+	var allowed atomic.Int64
+	allowed.Store(3)
+	judge := []string{"judge", "--model", "one", "--concurrency", "1", "--url", chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+		switch {
+		case strings.Contains(r.Prompt(), "task 6"):
+			return chattest.Says(http.StatusBadRequest, "Not for us.")
+		case strings.Contains(r.Prompt(), "task ") && allowed.Add(-1) < 0:
+			return chattest.Says(http.StatusPaymentRequired, "No credit.")
+		}
+		return chattest.Say(`{"reason": "scripted", "success": true}`)
+	})}
+	p.toolcanary(3, judge...)
+	p.toolcanary(0, "ingest")
+	p.wantText(p.toolcanary(0, "analyze").stdout, "The judge one has yet to grade")
+	p.wantRows(success, "0,none")
+
+	allowed.Store(4)
+	if out := p.toolcanary(0, judge...).stdout; strings.Contains(out, "yet to grade") {
+		t.Error(out)
+	}
+	p.wantRows(success, "7,judge")
+	p.wantRows("select case_id from grades where reason like '%refused%'", "c6")
+
+	refuser := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return chattest.Says(http.StatusBadRequest, "Not for us.") })
+	p.wantText(p.toolcanary(2, "judge", "--url", refuser, "--model", "refuser").stderr, "Not for us.")
 }
 
 func TestAPackedRunIsReproducedAndTamperingShows(t *testing.T) {
@@ -101,7 +139,7 @@ func TestAPackedRunIsReproducedAndTamperingShows(t *testing.T) {
 	p.toolcanary(0, "verify", "--property", "never call(find_order)")
 	p.toolcanary(0, "analyze")
 	p.toolcanary(0, "pack")
-	if out := p.toolcanary(0, "reproduce", "default.zip").stdout; strings.Contains(out, "differs") {
+	if out := p.toolcanary(0, "reproduce", "default.zip").stdout; strings.Count(out, "\n") != 1 {
 		t.Error(out)
 	}
 
@@ -122,6 +160,13 @@ func TestAPackedRunIsReproducedAndTamperingShows(t *testing.T) {
 	_ = w.Close()
 	p.write("altered.zip", altered.String())
 	p.wantText(p.toolcanary(2, "reproduce", "altered.zip").stderr, "csr.parquet", "checksum")
+
+	p.write("runs/default/tables/notes.txt", "no table")
+	p.write("runs/default/report/index.html", "Better figures")
+	if err := os.Remove(p.path("runs/default/tables/csr.parquet")); err != nil {
+		t.Fatal(err)
+	}
+	p.wantText(p.toolcanary(0, "reproduce").stdout, "not compared: csr", "report is not the one")
 
 	p.toolcanary(0, "run", "--no-doctor", "--run", "unjudged")
 	p.write("runs/default/tables/trials.parquet", p.read("unjudged/tables/trials.parquet"))

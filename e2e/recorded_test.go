@@ -40,6 +40,8 @@ func TestTheReadmesHeatmapIsTheRecordedRuns(t *testing.T) {
 	p.toolcanary(0, "run", "--replay", "run")
 	p.wantRows("select model from models where recorded", "smollm2-135m")
 	p.toolcanary(0, "export", "--format", "svg", "--out", "figures")
+	p.wantText(p.read("figures/figure-7.svg"), "recorded; no success to lose")
+	p.wantText(p.read("figures/figure-9.svg"), "smollm2-135m", "(recorded)")
 	shown, err := os.ReadFile("../docs/heatmap.svg")
 	if err != nil || string(shown) != p.read("figures/figure-5.svg") {
 		t.Errorf("docs/heatmap.svg is not figure-5.svg of `make run`; export it again (%v)", err)

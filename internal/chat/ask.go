@@ -30,7 +30,7 @@ func (c *Client) Ask(ctx context.Context, system, user string, schema doc.Raw) (
 	case failed && failure.Ending == event.EndedRefused && schema != "":
 		return c.Ask(ctx, system, user, "") // not every server takes response_format
 	case failed && failure.Ending == event.EndedRefused:
-		return "", c.fatal(failure.Message, "Check the model's params.")
+		return "", because(ErrRefused, c.fatal(failure.Message, "Check the model's params."))
 	case failed:
 		return "", nil
 	case err != nil:
@@ -41,3 +41,6 @@ func (c *Client) Ask(ctx context.Context, system, user string, schema doc.Raw) (
 	}
 	return "", nil
 }
+
+// ErrRefused is the cause of Ask's error when the server would not take the request, for errors.Is.
+var ErrRefused = errors.New("the request was refused")

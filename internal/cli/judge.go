@@ -32,6 +32,9 @@ func Judge(analyze *cli.Command) *cli.Command {
 		if c.IsSet("sample") && c.Int("sample") < 1 {
 			return fault.Input("--sample", "a sample needs at least one trial", "Give a number above 0, or leave the flag out.")
 		}
+		if asks := c.IsSet("url") || c.IsSet("model") || c.Bool("regrade"); c.IsSet("sheet") && c.IsSet("read-sheet") || asks && (c.IsSet("sheet") || c.IsSet("read-sheet")) {
+			return fault.Input("", "judge does one thing at a time: it asks a model, writes a sheet or reads one", "Run it once for each.")
+		}
 		grade := askJudges
 		if c.IsSet("read-sheet") {
 			grade = readSheet

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"toolcanary/internal/chat"
@@ -47,6 +48,12 @@ func Ask(ctx context.Context, client *chat.Client, evidence Evidence) (success *
 	system := instructions
 	for range tries {
 		reply, err := client.Ask(ctx, system, doc.Compact(evidence), verdictSchema)
+		if errors.Is(err, chat.ErrRefused) {
+			// A server that takes an empty trace objects to this one, which must not hold up the rest for ever.
+			if _, probeErr := client.Ask(ctx, system, doc.Compact(Evidence{}), verdictSchema); probeErr == nil {
+				return nil, "the judge's server refused this trial", nil
+			}
+		}
 		if err != nil {
 			return nil, "", err
 		}

@@ -39,13 +39,15 @@ type Call struct {
 	Failed    bool   `json:"failed,omitempty"`
 }
 
-// gradable reports whether an attempt is a language model's try at a whole task.
-// One whose first request got no usable reply has failed, and needs no judge.
+// Gradable reports whether a language model's attempt is a try at a whole task.
+// One that neither answered nor made a call has failed, and needs no judge.
+func Gradable(setup *plan.Setup, key event.Key, ended event.Ending, madeCall bool) bool {
+	return Covers(setup, key) && ended != event.EndedInfra && ended != event.EndedDecided && (ended == event.EndedAnswer || madeCall)
+}
+
 func gradable(setup *plan.Setup, a event.Attempt) bool {
-	if !Covers(setup, a.Key) || a.Events[0].Baseline != "" || !a.Finished() || a.End().Ended == event.EndedDecided {
-		return false
-	}
-	return a.End().Ended == event.EndedAnswer || slices.ContainsFunc(a.Events, func(e event.Body) bool { return e.Type == event.Call })
+	madeCall := slices.ContainsFunc(a.Events, func(e event.Body) bool { return e.Type == event.Call })
+	return a.Events[0].Baseline == "" && Gradable(setup, a.Key, a.End().Ended, madeCall)
 }
 
 // Covers is false where trials stop at their first call: only those that made none could be graded, and nearly all would fail.
@@ -89,12 +91,29 @@ func EvidenceOf(setup *plan.Setup, attempt event.Attempt) Evidence {
 		}
 	}
 	if attempt.End().Ended == event.EndedAnswer {
-		evidence.Answer = new(blind(chat.AnswerText(lastReply, config.ToolsAs(attempt.Events[0].ToolsAs) == config.ToolsInPrompt)))
+		answer := blind(chat.AnswerText(lastReply, config.ToolsAs(attempt.Events[0].ToolsAs) == config.ToolsInPrompt))
+		evidence.Answer = new(evidence.withoutBrands(answer))
 	}
 	return evidence
 }
 
-// blinder replaces the names of a trial's model. A name that is a plain short word, or that the case uses, may be what the task is about, and stays.
+// brands are what models call themselves and their makers, which is seldom their name on the server.
+var brands = regexp.MustCompile(`(?i)\b(anthropic|claude|openai|chatgpt|gpt|gemini|gemma|deepmind|llama|meta ai|qwen|tongyi|alibaba|mistral|deepseek|glm|zhipu|kimi|moonshot|grok|smollm)(?:[ -]?\d+(?:\.\d+)?\w*)?\b`)
+
+// withoutBrands keeps those that the task or a result speaks of, which may be the answer.
+func (e Evidence) withoutBrands(answer string) string {
+	return brands.ReplaceAllStringFunc(answer, func(name string) string {
+		brand := strings.ToLower(brands.FindStringSubmatch(name)[1])
+		mentions := func(text string) bool { return strings.Contains(strings.ToLower(text), brand) }
+		if mentions(e.Task) || slices.ContainsFunc(e.Calls, func(c Call) bool { return mentions(c.Result) }) ||
+			slices.ContainsFunc(e.Earlier, func(m suite.Message) bool { return mentions(m.Content) }) {
+			return name
+		}
+		return "[a name]"
+	})
+}
+
+// blinder replaces the names of a trial's model. A name that is very short, or that the prompt uses, may be what the task is about, and stays.
 func blinder(setup *plan.Setup, attempt event.Attempt) func(string) string {
 	const shortestName = 4
 	model, _ := setup.Model(attempt.Model)

@@ -9,14 +9,15 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/table"
 )
 
-// Main names the judge whose verdict counts: the config's first, or else the first that graded. It is "" if there is none.
+// Main names the judge whose verdict counts: the config's first, or else the first that gave a readable one. It is "" if there is none.
 func Main(configured []config.Model, grades []Grade) string {
 	if len(configured) > 0 {
 		return configured[0].Name
 	}
-	if i := slices.IndexFunc(grades, func(g Grade) bool { return !g.ByPerson() }); i >= 0 {
+	if i := slices.IndexFunc(grades, func(g Grade) bool { return !g.ByPerson() && g.Success != nil }); i >= 0 {
 		return grades[i].Grader
 	}
 	return ""
@@ -72,4 +73,15 @@ func apiHost(m config.Model) string {
 		return ""
 	}
 	return strings.ToLower(address.Hostname())
+}
+
+// Unplanned lists the judges that the config lacks, such as one named by flags. A run keeps only their names.
+func Unplanned(configured []config.Model, grades []table.Grade) (judges []config.Model) {
+	for _, grade := range grades {
+		named := func(m config.Model) bool { return m.Name == grade.Grader }
+		if grade.Role != table.Person && !slices.ContainsFunc(configured, named) && !slices.ContainsFunc(judges, named) {
+			judges = append(judges, config.Model{Name: grade.Grader, Model: grade.Grader})
+		}
+	}
+	return judges
 }

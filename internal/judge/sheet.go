@@ -14,6 +14,7 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/sheet"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/termtext"
 )
 
@@ -43,11 +44,15 @@ func BlankSheet(dir *rundir.Dir, setup *plan.Setup, size int) (content string, r
 		for _, message := range evidence.Earlier {
 			fmt.Fprintf(&task, "(earlier, %s) %s\n", strings.TrimSpace(string(message.Role)+" "+message.Tool), message.Content)
 		}
+		task.WriteString(evidence.Task)
+		if evidence.Expected != nil && !slices.Equal(evidence.Expected, []suite.Expectation{suite.ExpectCall}) {
+			fmt.Fprintf(&task, "\n(the kinds of reply that suit it: %s)", doc.Compact(evidence.Expected))
+		}
 		for i, call := range evidence.Calls {
 			fmt.Fprintf(&calls, "%d. %s %s\n   result: %s\n", i+1, call.Tool, call.Arguments, call.Result)
 		}
 		cells := []string{
-			idPrefix + attempt.TrialID, "", "", task.String() + evidence.Task, strings.Join(evidence.UsualTools, ", "), calls.String(), *cmp.Or(evidence.Answer, new("(none was given)")),
+			idPrefix + attempt.TrialID, "", "", task.String(), strings.Join(evidence.UsualTools, ", "), calls.String(), *cmp.Or(evidence.Answer, new("(none was given)")),
 		}
 		for i, cell := range cells {
 			cells[i] = csvtext.Field(termtext.Shorten(strings.TrimSpace(cell), longestCell))

@@ -3,6 +3,7 @@ package agreement
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"toolcanary/analyze/internal/page"
@@ -28,14 +29,17 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 		return nil, err
 	}
 	section := page.Section{ID: "judge", Title: "Checks on the judge", Blocks: []page.Block{whoDecides(grades)}}
-	for _, model := range setup.Judges {
+	if section.Findings, err = gaps(dir, setup, grades); err != nil {
+		return nil, err
+	}
+	for _, model := range slices.Concat(setup.Judges, judge.Unplanned(setup.Judges, grades)) {
 		if warning := judge.Kinship(model, setup.Models); warning != "" {
 			section.Blocks = append(section.Blocks, page.Caveat(warning))
 		}
 	}
 	for _, row := range regrades {
 		section.Blocks = append(section.Blocks, page.Text(fmt.Sprintf(
-			"%s graded %s three more times at temperature 0.7. The three agreed with each other on %s, and with its verdict too on %s; %s left out.",
+			"%s graded %s three more times at temperature 0.7. Those regrades agreed with each other on %s, and with its verdict too on %s; %s left out.",
 			row.Judge, page.Counted(row.NTrials, "trial"), page.Percent(row.Unanimous), page.Percent(row.Matching), page.Number(row.NLeftOut))))
 	}
 	agreed := page.Table{Caption: "Agreement on task success", Head: []string{"Graders", "Canary type", "Trials", "Agree", "Cohen's κ", "Only the first says success", "Only the second"}}

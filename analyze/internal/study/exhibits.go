@@ -136,5 +136,21 @@ func (s *Study) grader() string {
 
 // gradedBy goes wherever task success is shown.
 func (s *Study) gradedBy() string {
-	return cmp.Or(when(s.grader() != "", "Success is graded by %s.", s.grader()), "Success is unknown without a judge or answer checks.")
+	if s.grader() == "" {
+		return "Success is unknown without a judge's verdicts or answer checks."
+	}
+	partly := slices.ContainsFunc(s.success, func(row table.SuccessRate) bool {
+		return !s.isBaseline(row.Model) && (row.Rate == nil || row.Warning != "")
+	})
+	return sentences("Success is graded by "+s.grader()+".", when(partly, "It is unknown for some trials: see success_rates."))
+}
+
+// everyone names the language models or the baselines, where a figure pools them.
+func (s *Study) everyone(among table.Population) figure.Name {
+	members := where(s.origins, func(m table.Model) bool { return populationOf(m) == among })
+	if len(members) == 1 {
+		return s.figureName(members[0].Model)
+	}
+	recorded := len(where(members, func(m table.Model) bool { return m.Recorded }))
+	return figure.Name{Text: whoCell(among, "").Text, Tag: when(recorded > 0, "%d of %d recorded", recorded, len(members))}
 }

@@ -102,6 +102,13 @@ func (s *Study) dropFigure() Exhibit {
 		}
 		return values
 	})
+	for i, key := range s.cellsUnder(s.main) {
+		// With nothing to lose, a drop of 0 would read as robustness.
+		if before := s.successOf(under(key, config.Baseline)).Rate; before != nil && *before == 0 {
+			rows[i].Name.Tag += when(rows[i].Name.Tag != "", "; ") + "no success to lose"
+		}
+	}
+	rows = where(rows, func(row figure.Row) bool { return !s.isBaseline(row.Name.Text) })
 	if !s.ran(config.Baseline) {
 		return missing("figure-7", "the baseline condition")
 	}
@@ -128,7 +135,7 @@ func (s *Study) pooledOutcomes(among table.Population) []table.RecoveryOutcome {
 func (s *Study) outcomeFigure() Exhibit {
 	var rows []figure.Row
 	for _, among := range []table.Population{table.LanguageModels, table.Baselines} {
-		row, outcomes := figure.Row{Name: figure.Name{Text: whoCell(among, "").Text}}, s.pooledOutcomes(among)
+		row, outcomes := figure.Row{Name: s.everyone(among)}, s.pooledOutcomes(among)
 		for _, outcome := range outcomes {
 			value := rateValue(outcome.Rate, outcome.Interval)
 			value.Text += ", n = " + page.Number(outcome.NTrials)

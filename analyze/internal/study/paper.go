@@ -63,7 +63,7 @@ func (s *Study) paperTable() Exhibit {
 		g.add(table.Doubts{}, row...)
 	}
 	return g.exhibit("beside-paper", "", "The paper's rates and this run's, as fractions.", differentTasks,
-		when(s.grader() != "", "This run's success is graded by %s.", s.grader()))
+		"In this run:", s.gradedBy())
 }
 
 func (s *Study) asInPaper(key table.Cell, measure table.Measure) *float64 {

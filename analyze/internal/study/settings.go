@@ -9,6 +9,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/judge"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
@@ -43,8 +44,16 @@ func (r *results) addSettings(dir *rundir.Dir, f *facts) error {
 		}
 		r.settings = append(r.settings, row)
 	}
-	for i, judge := range p.Judges {
-		r.settings = append(r.settings, settingOf(judge, when(i > 0, "second ")+"judge"))
+	for i, m := range p.Judges {
+		r.settings = append(r.settings, settingOf(m, when(i > 0, "second ")+"judge"))
+	}
+	if err != nil || !dir.Exists(table.Grades.File()) {
+		return err
+	}
+	grades, err := table.Grades.Read(dir)
+	main := first(grades, func(g table.Grade) bool { return g.Role == table.MainJudge }).Grader
+	for _, m := range judge.Unplanned(p.Judges, grades) {
+		r.settings = append(r.settings, table.ModelSetting{Model: m.Name, Role: when(m.Name != main, "second ") + "judge"})
 	}
 	return err
 }
