@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"maps"
 	"os"
+	"strings"
 	"testing"
 )
 
@@ -37,7 +38,10 @@ func TestTheRecordedRunGivesTheSameBytesOnOneCoreAndTwo(t *testing.T) {
 func TestTheReadmesHeatmapIsTheRecordedRuns(t *testing.T) {
 	t.Parallel()
 	p := recorded(t)
-	p.toolcanary(0, "run", "--replay", "run")
+	summary := p.toolcanary(0, "run", "--replay", "run").stdout
+	if _, details, _ := strings.Cut(summary, "== Triage"); !strings.Contains(details, "smollm2-135m") || strings.Contains(details, "bm25") || strings.Count(summary, "Flips") != 1 {
+		t.Errorf("the summary should have the details of the language model alone:\n%s", summary)
+	}
 	p.wantRows("select model from models where recorded", "smollm2-135m")
 	p.toolcanary(0, "export", "--format", "svg", "--out", "figures")
 	p.wantText(p.read("figures/figure-7.svg"), "recorded; no success to lose")

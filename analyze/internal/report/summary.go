@@ -17,11 +17,15 @@ func (d *Data) WriteSummary(w io.Writer) error {
 	for _, c := range d.run.Caveats() {
 		s.Paragraph("", "", c.Text)
 	}
+	// Beside a language model a baseline is only a yardstick, so its details stay in the report.
+	yardsticks := map[string]bool{}
+	hasLanguageModel := slices.ContainsFunc(d.run.Models, func(m *model) bool { return !m.baseline })
 	for _, m := range d.run.Models {
-		summarise(&s, m)
+		yardsticks[m.id] = m.baseline && hasLanguageModel
+		summarise(&s, m, yardsticks[m.id])
 	}
 	for _, section := range d.run.Sections {
-		s.Summarise(section, func(model string) string { return model })
+		s.Summarise(withoutDetailsOf(yardsticks, section), func(model string) string { return model })
 	}
 	s.Line("")
 	if len(d.run.WithCanaries())+len(d.run.WithFlips()) > 0 {
@@ -32,7 +36,26 @@ func (d *Data) WriteSummary(w io.Writer) error {
 	return err
 }
 
-func summarise(s *page.Screen, m *model) {
+// withoutDetailsOf drops the advice for these models, and their rows in the table of properties.
+// A property that the user wrote or made blocking has a finding too, which stays.
+func withoutDetailsOf(models map[string]bool, section page.Section) page.Section {
+	switch section.ID {
+	case "triage", "later-steps":
+		section.Findings = where(section.Findings, func(f page.Finding) bool { return !models[f.Model] })
+	case "verdicts":
+		var blocks []page.Block
+		for _, block := range section.Blocks {
+			if t, isTable := block.(page.Table); isTable {
+				t.Rows = where(t.Rows, func(row []page.Cell) bool { return !models[row[0].Model] })
+				blocks = append(blocks, t)
+			}
+		}
+		section.Blocks = blocks
+	}
+	return section
+}
+
+func summarise(s *page.Screen, m *model, ratesOnly bool) {
 	heading := m.Name
 	for i, c := range m.Caveats {
 		if i == 0 {
@@ -44,8 +67,10 @@ func summarise(s *page.Screen, m *model) {
 	s.Paragraph("== ", "   ", heading)
 	s.Table(csrRows(m))
 	s.Table(trapRows(m))
-	notes(s, "Under ", findings(m))
-	s.Table(flipRows(m))
+	if !ratesOnly {
+		notes(s, "Under ", findings(m))
+		s.Table(flipRows(m))
+	}
 	notes(s, "Warning for ", m.warnings())
 }
 
