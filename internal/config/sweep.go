@@ -45,6 +45,22 @@ func (s Sweep) Resumable() time.Duration {
 	return cmp.Or(time.Duration(s.ResumeWithin), defaultResumeWithin)
 }
 
+// LoadSweep reads only that key of the config that Load would read, since flags may yet complete the rest.
+func LoadSweep(path string) (Sweep, error) {
+	if path = Find(path); path == "" {
+		return Sweep{}, nil
+	}
+	root, err := doc.ReadFile(path)
+	if err != nil {
+		return Sweep{}, err
+	}
+	var c Config
+	if err := cmp.Or(doc.Decode(root, &c), checkSweep(root.Get("sweep"))); err != nil {
+		return Sweep{}, err
+	}
+	return c.Sweep, nil
+}
+
 func checkSweep(node *doc.Node) error {
 	for _, key := range []string{"webhook_env", "heartbeat_env"} {
 		for _, name := range node.Get(key).Elements() {

@@ -63,11 +63,8 @@ func (s *sweep) with(work func() error) (err error) {
 func configured(opts Options) (*sweep, error) {
 	s := &sweep{Options: opts}
 	s.Out, s.Log = cmp.Or(s.Out, io.Discard), cmp.Or(s.Log, io.Discard)
-	loaded, configErr := config.Load(opts.Generate.Config, nil)
-	if configErr == nil {
-		s.policy = loaded.Sweep
-	}
-	var err error
+	var configErr, err error
+	s.policy, configErr = config.LoadSweep(opts.Generate.Config)
 	s.listeners, err = listenersOf(s.policy)
 	return s, cmp.Or(configErr, err)
 }

@@ -59,15 +59,15 @@ func (h History) moments() (excess, variance float64) {
 	return float64(later*n-k*sum) / float64(n), float64(k*(n-k)*(n*squares-sum*sum)) / float64(n*n*(n-1))
 }
 
-// deals lists the sum of every choice of as many values as are later. The last is the one observed.
-func (h History) deals() []int {
+// deals lists the sum, in units of so many steps, of every choice of as many values as are later. The last is the one observed.
+func (h History) deals(unit int) []int {
 	byCount := make([][]int, len(h.Later)+1)
 	byCount[0] = []int{0}
 	for _, side := range [][]float64{h.Earlier, h.Later} {
 		for _, value := range side {
 			for k := len(h.Later); k > 0; k-- {
 				for _, sum := range byCount[k-1] {
-					byCount[k] = append(byCount[k], sum+inSteps(value))
+					byCount[k] = append(byCount[k], sum+inSteps(value)/unit)
 				}
 			}
 		}
@@ -75,12 +75,28 @@ func (h History) deals() []int {
 	return byCount[len(h.Later)]
 }
 
+// commonUnit is the largest number of steps that divides every value: 20 where they are all thirds.
+func commonUnit(cases []History) int {
+	unit := shuffleSteps
+	for _, c := range cases {
+		for _, side := range [][]float64{c.Earlier, c.Later} {
+			for _, value := range side {
+				for rest := inSteps(value) % unit; rest != 0; {
+					unit, rest = rest, unit%rest
+				}
+			}
+		}
+	}
+	return unit
+}
+
 func exactRise(cases []History) float64 {
+	unit := commonUnit(cases)
 	// chances[i] is the chance of a sum that lies lowest+i above the observed one.
 	chances, lowest, trimmed := []float64{1}, 0, 0.0
 	for _, c := range cases {
-		deals := c.deals()
-		ways, least, most := make([]float64, len(c.Later)*shuffleSteps+1), math.MaxInt, 0
+		deals := c.deals(unit)
+		ways, least, most := make([]float64, len(c.Later)*shuffleSteps/unit+1), math.MaxInt, 0
 		for _, sum := range deals {
 			ways[sum]++
 			least, most = min(least, sum), max(most, sum)

@@ -83,6 +83,7 @@ func (list *changeList) ofInputs(was, now *plan.Setup) {
 	list.names(ledger.RegistryChanged, "parameters edited", named[compare.ParametersChanged])
 	list.names(ledger.ProbesChanged, "probes added, removed or edited", differing(probesOf(was), probesOf(now)))
 	list.names(ledger.CasesChanged, "cases added, removed or edited", differing(casesOf(was), casesOf(now)))
+	list.value(ledger.SettingChanged, "", "the conditions", fmt.Sprint(was.Conditions), fmt.Sprint(now.Conditions))
 	list.names(ledger.SettingChanged, "settings edited", named[compare.SettingChanged])
 }
 

@@ -65,9 +65,10 @@ func testsOf(model string, means map[*ledger.Night]Means, reference []*ledger.Ni
 		}
 		return all
 	}
+	var space workspace
 	for series := range means[nights[0]] {
 		if series.Model == model {
-			if t := testOf(series, cursors(series, reference), cursors(series, nights)); t != nil {
+			if t := space.testOf(series, cursors(series, reference), cursors(series, nights)); t != nil {
 				tests = append(tests, t)
 			}
 		}
@@ -76,10 +77,17 @@ func testsOf(model string, means map[*ledger.Night]Means, reference []*ledger.Ni
 	return tests
 }
 
-func testOf(series ledger.Series, earlier, later []cursor) *test {
+// workspace is the memory that one test hands on to the next.
+type workspace struct {
+	histories []stats.History
+	values    []float64
+}
+
+func (w *workspace) testOf(series ledger.Series, earlier, later []cursor) *test {
 	t := &test{Shift: ledger.Shift{Series: series, NNights: len(later)}, leastP: 1}
 	cases := later[0]
-	histories, values := make([]stats.History, 0, len(cases)), make([]float64, 0, len(cases)*(len(earlier)+len(later)))
+	w.histories, w.values = slices.Grow(w.histories, len(cases)), slices.Grow(w.values, len(cases)*(len(earlier)+len(later)))
+	histories, values := w.histories, w.values
 	take := func(nights []cursor, key uint64) []float64 {
 		from := len(values)
 		for i := range nights {

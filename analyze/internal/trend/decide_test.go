@@ -1,0 +1,111 @@
+package trend
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/ledger"
+)
+
+// sweep plays nights through Decide, and like a real one gives it only the nights that the book says it needs.
+type sweep struct {
+	book   ledger.Book
+	models []string
+	stored map[*ledger.Night]Means
+	notes  []string
+}
+
+func newSweep(models ...string) *sweep {
+	return &sweep{models: models, stored: map[*ledger.Night]Means{}}
+}
+
+func (s *sweep) play(tonight Means) []*ledger.Alert {
+	night := s.book.Add(time.Unix(0, 0))
+	night.Models = s.models
+	means := map[*ledger.Night]Means{night: tonight}
+	for _, needed := range s.book.Needed(s.models, night) {
+		means[needed] = s.stored[needed]
+	}
+	s.notes, s.stored, night.Status = Decide(&s.book, night, means), means, ledger.Finished
+	return s.book.RaisedOn(night)
+}
+
+// hits is a series of model m in which the first so many of n cases are 1.
+func hits(metric ledger.Metric, many, n int) Means {
+	cases := make([]CaseMean, n)
+	for i := range cases {
+		cases[i] = CaseMean{uint64(i), indicator(i < many)}
+	}
+	return Means{{Model: "m", Metric: metric}: cases}
+}
+
+// story plays a night for each count of hits in 100, and returns a letter for each: alerted, held or plain (.).
+func (s *sweep) story(metric ledger.Metric, counts ...int) (letters string) {
+	for _, many := range counts {
+		s.play(hits(metric, many, 100))
+	}
+	for _, night := range s.book.Nights {
+		switch {
+		case len(s.book.RaisedOn(night)) > 0:
+			letters += "A"
+		case len(night.Held) > 0:
+			letters += "h"
+		default:
+			letters += "."
+		}
+	}
+	return letters
+}
+
+func TestStories(t *testing.T) {
+	for _, c := range []struct {
+		name   string
+		metric ledger.Metric
+		counts []int
+		want   string
+	}{
+		{"a lasting rise alerts once, and stays out of the reference", ledger.CSR, slices.Concat([]int{0, 0}, slices.Repeat([]int{30}, 10)), "..Ahhhhhhhhh"},
+		{"a fall in CSR is no alert", ledger.CSR, []int{50, 50, 0, 0}, "...."},
+		{"a fall in accuracy is", ledger.Accuracy, []int{50, 50, 90, 0}, "...A"},
+		// Four cases give (1/4)⁴ = 0.004 on the first night, and (1/10)⁴ on two.
+		{"a small rise shows on the second night, which takes the first out", ledger.CSR, []int{0, 0, 0, 4, 4}, "...hA"},
+		{"three calm nights close an alert", ledger.NoCall, []int{0, 0, 30, 0, 0, 0, 0, 30}, "..Ahh..A"},
+		{"two do not", ledger.NoCall, []int{0, 0, 30, 0, 0, 30, 0, 0, 30}, "..Ahhhhhh"},
+	} {
+		if got := newSweep("m").story(c.metric, c.counts...); got != c.want {
+			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
+		}
+	}
+}
+
+func TestOnlyAPinnedReferenceShowsASlowDrift(t *testing.T) {
+	drift := []int{0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7}
+	recent, pinned := newSweep("m"), newSweep("m")
+	pinned.book.Reference = config.PinnedNights
+	if a, b := recent.story(ledger.CSR, drift...), pinned.story(ledger.CSR, drift...); strings.Contains(a, "A") || strings.Count(b, "A") != 1 {
+		t.Errorf("recent %s, pinned %s", a, b)
+	}
+}
+
+func TestAnAcceptedLevelIsTheNewReference(t *testing.T) {
+	s := newSweep("m")
+	s.story(ledger.CSR, 0, 0, 30)
+	s.book.Accept("m", s.book.Nights[2])
+	if got := s.story(ledger.CSR, 30, 30, 60); got != "..A..A" || fmt.Sprint(s.book.Alerts[1].Shifts[0].Reference) != "0.3" {
+		t.Errorf("got %s and %+v", got, s.book.Alerts)
+	}
+}
+
+func TestASweepTooSmallToAlertSaysSo(t *testing.T) {
+	for n, want := range map[int]bool{8: true, 9: false} { // 2⁻⁹ is just under 0.002
+		s := newSweep("m")
+		s.play(hits(ledger.CSR, 0, n))
+		if alerts := s.play(hits(ledger.CSR, n, n)); (len(alerts) == 0) != want || (s.notes != nil) != want {
+			t.Errorf("%d cases: alerts %v, notes %q", n, alerts, s.notes)
+		}
+	}
+}
