@@ -28,6 +28,7 @@ func manual(t *testing.T) map[string]string {
 func TestTheManualsCommandsRun(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, nil)
+	p.env = []string{"TOOLCANARY_WEBHOOK_URL=", "TOOLCANARY_HEARTBEAT_URL="} // the manual's sweeps must not reach a developer's own
 	if err := os.CopyFS(p.path("examples"), os.DirFS("../examples")); err != nil {
 		t.Fatal(err)
 	}
