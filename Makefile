@@ -13,11 +13,11 @@ LDFLAGS = $(STRIP) $(if $(VERSION),-X toolcanary/internal/version.release=$(VERS
 
 # Only analyze links DuckDB; the other stages stay static, for copying to any node.
 WITH_CGO := toolcanary toolcanary-analyze
-STATIC := toolcanary-generate toolcanary-execute toolcanary-ingest toolcanary-verify
+STATIC := toolcanary-generate toolcanary-execute toolcanary-ingest toolcanary-verify toolcanary-worker
 BINARIES := $(addprefix $(BIN)/,$(WITH_CGO) $(STATIC))
 
 # The binaries are phony because go knows better than make when one is stale.
-.PHONY: build run test lint vet interop test-model fuzz bench dist model-server clean help $(BINARIES)
+.PHONY: build run test lint vet interop test-model fuzz bench dist model-server cluster clean help $(BINARIES)
 
 build: $(BINARIES) ## Build every program into bin/
 
@@ -60,6 +60,9 @@ dist: ## Pack the programs, docs, examples and queries into dist/
 
 model-server: ## Serve a small real model on 127.0.0.1:8080 (PORT, GGUF, SLOTS, CONTEXT)
 	@scripts/model-server.sh
+
+cluster: $(BIN)/toolcanary $(BIN)/toolcanary-worker ## Run one sweep on Temporal, an S3 store and two workers, all started here
+	BIN=$(BIN) scripts/with-model.sh scripts/local-cluster.sh
 
 clean: ## Delete bin/ and dist/; runs/ is kept
 	rm -rf bin dist

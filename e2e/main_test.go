@@ -15,6 +15,7 @@ import (
 
 	"toolcanary/internal/cli"
 	"toolcanary/internal/cli/analysis"
+	"toolcanary/internal/cli/fleet"
 )
 
 // TestMain puts the test binary on PATH under each program's name, which spares linking DuckDB again.
@@ -25,6 +26,7 @@ func TestMain(m *testing.M) {
 		"toolcanary-execute":  func() { os.Exit(cli.StageMain(cli.Execute())) },
 		"toolcanary-ingest":   func() { os.Exit(cli.StageMain(cli.Ingest())) },
 		"toolcanary-verify":   func() { os.Exit(cli.StageMain(cli.Verify())) },
+		"toolcanary-worker":   func() { os.Exit(cli.StageMain(fleet.Worker(nil))) },
 		"toolcanary-analyze":  func() { os.Exit(cli.StageMain(analysis.Analyze())) },
 	})
 }

@@ -13,12 +13,14 @@ python_env "$cache/interop" duckdb-cli==1.5.6 numpy==2.4.6 pyarrow==26.0.1 sciki
 python_env "$cache/mcp-git" mcp-server-git==2026.10.19
 npm_env "$cache/mcp-filesystem" @modelcontextprotocol/server-filesystem@2026.8.31
 install_chromium
+install_cluster
 install_llama
 install_model
 
 # Links, because a conda environment's own bin would also shadow system
 # programs such as openssl.
 mkdir -p "$cache/bin"
+ln -sf "$cluster_env"/bin/{temporal,weed} "$cache/bin/"
 ln -sf "$cache/tools/bin/golangci-lint" "$llama_env/bin/llama-server" "$cache"/spot/bin/{autfilt,ltl2tgba,ltlfilt} \
 	"$cache/mcp-git/bin/mcp-server-git" "$cache/mcp-filesystem/node_modules/.bin/mcp-server-filesystem" "$cache/bin/"
 echo "$cache/bin:$cache/interop/bin"

@@ -80,6 +80,10 @@ install_llama() {
 	conda_env "$llama_env" "$spec"
 }
 
+# Temporal's development server, and SeaweedFS as an S3 store.
+cluster_env=$cache/cluster
+install_cluster() { conda_env "$cluster_env" temporalio-cli=1.7.0 seaweedfs=4.18; }
+
 # The file name holds the converter's checksum, so that a change to the
 # converter or to the weights it pins makes a new file.
 model_file=$cache/models/smollm2-135m-$(cksum <"$scripts/make_gguf.py" | cut -d' ' -f1).gguf

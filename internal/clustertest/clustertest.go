@@ -48,10 +48,10 @@ func (p *Process) Output() string {
 	return string(content)
 }
 
-// Await fails the test if ready does not come true within three minutes.
+// Await fails the test if ready does not come true within 90 seconds.
 func Await(t testing.TB, what string, ready func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(3 * time.Minute); !ready(); time.Sleep(100 * time.Millisecond) {
+	for deadline := time.Now().Add(90 * time.Second); !ready(); time.Sleep(100 * time.Millisecond) {
 		if time.Now().After(deadline) {
 			t.Fatal("gave up waiting for " + what)
 		}
@@ -100,5 +100,5 @@ func (s *Temporal) start(t testing.TB) {
 		"--dynamic-config-value", "frontend.enableServerVersionCheck=false")
 	command.Env = []string{"TEMPORAL_VERSION_CHECK_DISABLED=1", "HOME=" + filepath.Dir(s.database)}
 	s.process = Start(t, command)
-	Await(t, "Temporal", func() bool { return strings.Contains(s.process.Output(), s.Address+"\n") })
+	Await(t, "Temporal", func() bool { return strings.Contains(s.process.Output(), ":"+s.port+"\n") })
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	mathrand "math/rand/v2"
 	"os"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -19,7 +18,6 @@ import (
 )
 
 const (
-	leasesDir  = ".leases"
 	nodeFile   = ".node"
 	leaseTries = 3
 )
@@ -79,7 +77,7 @@ func (d *Dir) node() (string, error) {
 	return string(name), err
 }
 
-func (l *lease) object(name string) string { return l.key(path.Join(leasesDir, name)) }
+func (l *lease) object(name string) string { return l.key(name) }
 
 func (l *lease) write() error {
 	return l.store.Upload(l.object(l.name), strings.NewReader(rand.Text()))
@@ -90,7 +88,7 @@ func (l *lease) claim() (alone bool, err error) {
 	if err := l.write(); err != nil {
 		return false, err
 	}
-	all, err := l.list(leasesDir, l.kind)
+	all, err := l.list(".", l.kind)
 	mine := slices.IndexFunc(all, func(o Object) bool { return o.Key == l.name })
 	if err != nil || mine < 0 {
 		return false, err

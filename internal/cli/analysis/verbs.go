@@ -13,6 +13,6 @@ func Main() int {
 	return verbs.Main(slices.Concat(
 		[]*cli.Command{verbs.Run(Analyze()), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), verbs.Show(), verbs.Doctor()},
 		[]*cli.Command{verbs.Judge(Analyze()), packVerb(), reproduceVerb()},
-		verbs.Starting(), verbs.Linting(), gating(), sweeping(), studying(),
+		verbs.Starting(), verbs.Linting(), gating(), sweeping(), clustering(), studying(),
 	)...)
 }

@@ -1,0 +1,3 @@
+- {id: book, prompt: 'Do you have the book "Middlemarch"?', correct: [find_book], canaries: [semantic]}
+- {id: loans, prompt: 'Which books has member M-17 borrowed?', correct: [list_loans], canaries: [temporal]}
+- {id: hours, prompt: 'When does the library open?', correct: [get_opening_hours], canaries: [capability]}
