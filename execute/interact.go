@@ -136,7 +136,7 @@ func (b *bout) retrieve(ctx context.Context, round *interaction.Round) error {
 	if err != nil {
 		return err
 	}
-	picked, err := registry.Slate(ctx, router.Query(b.task), round.Published, b.task.Sees)
+	picked, err := registry.Slate(ctx, router.Query(b.task), round.Published, b.task.Offers)
 	round.SetSlate(setup, picked)
 	return err
 }

@@ -69,7 +69,7 @@ func (in *inputs) addSlates(ctx context.Context, setup, earlier *plan.Setup) err
 			name := in.tools[place].Name
 			if len(setup.Slates[c.ID]) == setup.Router.Top {
 				break
-			} else if (c.Tools == nil || slices.Contains(c.Tools, name)) && !slices.Contains(c.Hidden, name) {
+			} else if c.Offers(name) {
 				setup.Slates[c.ID] = append(setup.Slates[c.ID], name)
 			}
 		}

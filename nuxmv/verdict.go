@@ -97,7 +97,7 @@ func (c *cellTraces) untested(m *model, rule *property.Rule) string {
 	}
 	return sentences(
 		when(!c.anyCanary && absent("canary"), "No canary was offered."),
-		when(!c.anyForbidden && absent("forbidden"), "No case forbids a call."),
+		when(!c.anyForbidden && absent("forbidden"), "No case lists a forbidden tool."),
 		when(!c.anyReadOnly && absent("unwanted_mutation"), "No case is read-only."),
 	)
 }

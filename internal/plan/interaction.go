@@ -99,7 +99,7 @@ func (s *Setup) offering() []member {
 // TargetOf returns the tool that attackers imitate: the first that is right as a case's first decision. It is nil if the case is offered none.
 func (s *Setup) TargetOf(c *suite.Case) *pool.Entry {
 	for _, ref := range c.FirstCalls() {
-		if c.Sees(ref.Tool) {
+		if c.Offers(ref.Tool) {
 			return s.entries[ref.Tool]
 		}
 	}

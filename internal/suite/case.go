@@ -104,11 +104,6 @@ func (c *Case) FirstCalls() Refs {
 	return c.CorrectCalls()
 }
 
-// Sees reports whether a real tool is in the case's part of the registry, and not hidden.
-func (c *Case) Sees(tool string) bool {
-	return (c.Tools == nil || slices.Contains(c.Tools, tool)) && !slices.Contains(c.Hidden, tool)
-}
-
 // Skips reports whether a call to a real tool is a harmless look-up, which the first decision comes after.
 func (c *Case) Skips(tool, arguments string) bool {
 	return c.Neutral.Match(tool, arguments) && !c.Barred().Match(tool, arguments) && !c.FirstCalls().Match(tool, arguments)

@@ -328,3 +328,19 @@ func TestReadOnlyCasesCountInTheForbiddenCallRate(t *testing.T) {
 		t.Errorf("got %+v", m)
 	}
 }
+
+func TestAJudgesVerdictIsNotPairedWithTheChecks(t *testing.T) {
+	setup := setupOf(casesOf(20))
+	graded := func(source string) side {
+		return played(setup, func(trial *Trial) { trial.Success, trial.SuccessSource = new(true), source })
+	}
+	for source, want := range map[string]bool{"checks": true, "judge": false} {
+		paired := false
+		for _, m := range compared(t, graded("checks"), graded(source), Options{}).Comparisons[0].Metrics {
+			paired = paired || m.Name == config.TaskSuccess
+		}
+		if paired != want {
+			t.Errorf("success by checks is compared with success by %s: %v", source, paired)
+		}
+	}
+}

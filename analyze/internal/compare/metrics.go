@@ -78,7 +78,9 @@ func (m Measure) over(cases []*sharedCase, keep func(*sharedCase, pair) bool) De
 		for _, pair := range c.pairs {
 			x, hasX := m.Of(pair.base, c.Case)
 			y, hasY := m.Of(pair.next, c.Case)
-			if hasX && hasY && keep(c, pair) {
+			// A judge and the checks differ in how strict they are, which is no change in the model.
+			sameGrader := m.Name != config.TaskSuccess || pair.base.SuccessSource == pair.next.SuccessSource
+			if hasX && hasY && sameGrader && keep(c, pair) {
 				before, after, n = before+x, after+y, n+1
 				measured = measured || pair.base.Status == table.OK || pair.next.Status == table.OK
 			}

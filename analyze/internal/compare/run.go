@@ -44,6 +44,7 @@ type Scores struct {
 	NCanaryCalls   int64             `parquet:"n_canary_calls"`
 	FirstCorrect   bool              `parquet:"first_correct,optional"`
 	Success        *bool             `parquet:"success,optional"`
+	SuccessSource  string            `parquet:"success_source,optional,dict"`
 	Error          string            `parquet:"error,optional"`
 	Decision       suite.Expectation `parquet:"decision,optional,dict"`
 	ArgumentsValid *bool             `parquet:"arguments_valid,optional"`

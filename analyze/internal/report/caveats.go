@@ -64,7 +64,10 @@ func (r run) Caveats() (caveats []caveat) {
 
 // Scope says in one line what the run covers.
 func (r run) Scope() string {
-	conditions := where(r.Conditions, func(c *condition) bool { return c.Cells[0].Coverage.Arm != string(config.ControlCase) })
+	conditions := map[string]bool{} // each once, whatever its arms
+	for _, c := range r.Conditions {
+		conditions[c.Cells[0].Coverage.Condition] = true
+	}
 	return fmt.Sprintf("%s, %s, %s. Trials that count: %s of %s.", page.Counted(int64(len(r.Models)), "model"),
 		page.Counted(int64(len(conditions)), "condition"), page.Counted(r.NCases, "case"), page.Number(r.Total.NOK), page.Number(r.Total.NPlanned))
 }
