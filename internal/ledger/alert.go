@@ -99,11 +99,15 @@ type Alert struct {
 	Kind  AlertKind `json:"kind"`
 	// Against lists the reference's nights, the latest first.
 	Against []string `json:"against"`
-	// Shifts are those that the test found, the surest first.
+	// Shifts are those that the test found, the surest first, or else the one that is new since Replaces.
 	Shifts []Shift `json:"shifts,omitempty"`
 	// LeadingType is the trap rate that rose most, where none is among the Shifts of a Worse alert.
 	LeadingType *Shift    `json:"leading_type,omitempty"`
 	Trials      []Flipped `json:"trials,omitempty"`
+	// Further is how far the first of Shifts moved since the night of the alert that this one replaces, if the figure was measured then.
+	Further *Shift `json:"further,omitempty"`
+	// Replaces is that night, or "".
+	Replaces string `json:"replaces,omitempty"`
 	// Calm counts the latest nights in a row on which the figures were back near the reference.
 	Calm int `json:"calm,omitempty"`
 	// Closed is "" while the alert is open.
@@ -117,6 +121,8 @@ type Closure string
 const (
 	Recovered Closure = "recovered"
 	Accepted  Closure = "accepted"
+	// Replaced is by the alert for a further change.
+	Replaced Closure = "replaced"
 )
 
 // Flipped is a trial that shows a shift, of a case that did better in the reference.

@@ -9,6 +9,9 @@ import (
 // MostPooled is the number of nights in a full reference.
 const MostPooled = 7
 
+// longestAbsence is the number of nights for which the reference of a model that is no longer swept is kept.
+const longestAbsence = 90
+
 // Before lists the nights before that one, or all of them for nil.
 func (b *Book) Before(night *Night) []*Night {
 	for i, n := range slices.Backward(b.Nights) {
@@ -64,6 +67,11 @@ func (b *Book) Needed(models []string, night *Night) (needed []*Night) {
 		if last := b.PooledWith(model, night); last != nil {
 			nights = slices.Concat(nights, b.ReferenceOf(model, last), []*Night{last})
 		}
+		for _, alert := range b.Open() {
+			if raised := b.Night(alert.Night); alert.Model == model && raised.Usable() {
+				nights = append(nights, raised)
+			}
+		}
 		for _, n := range nights {
 			if !slices.Contains(needed, n) {
 				needed = append(needed, n)
@@ -94,10 +102,16 @@ func (b *Book) Prunable(keep int) []*Night {
 	if len(kept) < keep {
 		return nil
 	}
-	spared := b.Needed(kept[len(kept)-1].Models, nil)
-	for _, alert := range b.Open() {
-		spared = append(spared, b.Night(alert.Night))
+	// A model that sits out a few nights must find its reference again.
+	var models []string
+	for _, n := range b.Nights[max(0, len(b.Nights)-longestAbsence):] {
+		models = append(models, n.Models...)
 	}
+	models = append(models, kept[len(kept)-1].Models...)
+	for _, alert := range b.Open() {
+		models = append(models, alert.Model)
+	}
+	spared := b.Needed(slices.Compact(slices.Sorted(slices.Values(models))), nil)
 	return slices.DeleteFunc(slices.Clone(b.Before(kept[len(kept)-keep])), func(n *Night) bool {
 		return n.Pruned || n.Pinned || slices.Contains(spared, n)
 	})

@@ -3,6 +3,7 @@ package nightly
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"toolcanary/internal/ledger"
 	"toolcanary/internal/termtext"
@@ -62,8 +63,23 @@ func unfinishedMessage(place, cause string) string {
 // queue puts a message in the outbox, for the next save.
 func (s *sweep) queue(message string) {
 	if s.listeners.webhook.url != "" {
-		s.Book.Outbox = append(s.Book.Outbox, message)
+		s.Book.Outbox = append(s.Book.Outbox, parts(message)...)
 	}
+}
+
+// parts divides a message that is too long for one post between its alerts, and gives each part the first line.
+func parts(message string) (posts []string) {
+	const start = "\nAlert: "
+	alerts := strings.Split(message, start)
+	heading := alerts[0]
+	post := heading
+	for _, alert := range alerts[1:] {
+		if post != heading && len(post)+len(start)+len(alert) > longestMessage {
+			posts, post = append(posts, post), heading+", continued"
+		}
+		post += start + alert
+	}
+	return append(posts, post)
 }
 
 // deliver empties the outbox. A kill between a post and its save sends that message again.

@@ -6,7 +6,7 @@ SELECT
   night,     -- the night that raised it
   model,     -- the model's name in the config
   kind,      -- worse, broken or incomparable
-  closed,    -- recovered or accepted; NULL while it is open
+  closed,    -- recovered, accepted, or replaced by the alert for a further change; NULL while it is open
   against,   -- the nights of the reference
   trial_ids, -- up to three flipped trials of that night
   condition, -- as in trends

@@ -26,11 +26,13 @@ func Decide(book *ledger.Book, night *ledger.Night, means map[*ledger.Night]Mean
 	}
 	correct(alone)
 	correct(pooled)
+	further := testsSinceAlerts(book, night, means)
 	for _, model := range night.Models {
 		others := func(t *test) bool { return t.Model != model }
 		d := &decision{
 			book: book, night: night, model: model, means: means, reference: book.ReferenceOf(model, night),
 			alone: slices.DeleteFunc(slices.Clone(alone), others), pooled: slices.DeleteFunc(slices.Clone(pooled), others),
+			further: slices.DeleteFunc(slices.Clone(further), others),
 		}
 		if d.reference == nil {
 			notes = append(notes, model+" has no earlier night to be compared with. This one starts its reference.")
@@ -49,12 +51,18 @@ type decision struct {
 	means         map[*ledger.Night]Means
 	reference     []*ledger.Night
 	alone, pooled []*test
+	// further are the tests against the nights of its open alerts.
+	further []*test
 }
 
 func (d *decision) decide() (notes []string) {
 	for _, kind := range []ledger.AlertKind{ledger.Broken, ledger.Worse} {
 		shifts := d.shifts(kind)
-		if alert := d.update(kind, shifts != nil); alert != nil {
+		alert := d.replace(kind, shifts)
+		if alert == nil {
+			alert = d.update(kind, shifts != nil)
+		}
+		if alert != nil {
 			if alert.Shifts = shifts; kind == ledger.Worse {
 				alert.LeadingType = d.leadingType(shifts)
 			}

@@ -52,6 +52,13 @@ func describe(book *ledger.Book, alert *ledger.Alert) []string {
 	const mostShifts, mostChanges = 5, 6
 	night := book.Night(alert.Night)
 	lines := []string{label(night, alert.Model) + headlines[alert.Kind] + "."}
+	if alert.Replaces != "" {
+		line := "This is a further change, after the alert of " + alert.Replaces + "."
+		if alert.Further != nil {
+			line += " Since that night the " + shiftText(*alert.Further) + "."
+		}
+		lines = append(lines, line+" The figures below are against the reference.")
+	}
 	// However many shifts there are, the surest trap rate is among those shown.
 	firstType := slices.IndexFunc(alert.Shifts, func(s ledger.Shift) bool { return s.Metric == ledger.TrapRate })
 	shown := 0

@@ -1,0 +1,44 @@
+package trend
+
+import (
+	"slices"
+
+	"toolcanary/internal/ledger"
+)
+
+// testsSinceAlerts tests the figures of each open alert's kind against the night that raised it.
+func testsSinceAlerts(book *ledger.Book, night *ledger.Night, means map[*ledger.Night]Means) (tests []*test) {
+	for _, alert := range book.Open() {
+		since := testsOf(alert.Model, means, []*ledger.Night{book.Night(alert.Night)}, night)
+		tests = append(tests, slices.DeleteFunc(since, func(t *test) bool { return kindOf(t.Metric) != alert.Kind })...)
+	}
+	correct(tests)
+	return tests
+}
+
+// replace keeps an open alert from hiding a second change. It returns a new alert in its place if one of tonight's
+// shifts is also a shift since that alert's night, or is in a figure which that night did not have. It moves that shift to the front.
+func (d *decision) replace(kind ledger.AlertKind, shifts []ledger.Shift) *ledger.Alert {
+	old := d.open(kind)
+	if old == nil {
+		return nil
+	}
+	at := slices.IndexFunc(shifts, func(shift ledger.Shift) bool {
+		if since := find(d.further, shift.Series); since != nil {
+			return since.P <= alpha
+		}
+		return !slices.ContainsFunc(old.Shifts, func(told ledger.Shift) bool { return told.Series == shift.Series })
+	})
+	if at < 0 {
+		return nil
+	}
+	lead := shifts[at]
+	copy(shifts[1:], shifts[:at])
+	shifts[0], old.Closed = lead, ledger.Replaced
+	alert := d.update(kind, true)
+	alert.Replaces = old.Night
+	if since := find(d.further, lead.Series); since != nil {
+		alert.Further = &since.Shift
+	}
+	return alert
+}
