@@ -49,6 +49,8 @@ type Night struct {
 	Changes []Change `json:"changes,omitempty"`
 	// Failed is the blocking property or bound that does not hold.
 	Failed string `json:"failed,omitempty"`
+	// Failing names each blocking check that does not hold, with its model and condition.
+	Failing []string `json:"failing,omitempty"`
 	// Reported says that the alert for not finishing has been raised.
 	Reported bool `json:"reported,omitempty"`
 }

@@ -88,8 +88,11 @@ func (s *sweep) judge(ctx context.Context, night *ledger.Night) (notes []string,
 	if message != "" {
 		message += s.advice(night)
 	}
-	if night.Failed = failed; failed != "" && (last == nil || last.Failed == "") {
-		message += "Alert: " + failed + "\n"
+	if night.Failed = failed; failed != "" {
+		if night.Failing, err = failingChecks(s.Root.Join(night.Name)); err != nil {
+			return nil, err
+		}
+		message += blockingAlert(last, night)
 	}
 	if message != "" {
 		s.queue("toolcanary, night " + night.Name + "\n" + message)
