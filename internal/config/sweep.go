@@ -58,6 +58,10 @@ func LoadSweep(path string) (Sweep, error) {
 	if err := cmp.Or(doc.Decode(root, &c), checkSweep(root.Get("sweep"))); err != nil {
 		return Sweep{}, err
 	}
+	if c.Stop != nil {
+		return c.Sweep, root.Get("stop").Pos.Fault("a sweep cannot stop early, since nights that stop at different cases cannot be compared",
+			"Remove stop. To make a night shorter, use sample.")
+	}
 	return c.Sweep, nil
 }
 

@@ -36,9 +36,12 @@ func Decide(book *ledger.Book, night *ledger.Night, means map[*ledger.Night]Mean
 		}
 		if d.reference == nil {
 			notes = append(notes, model+" has no earlier night to be compared with. This one starts its reference.")
-			continue
+		} else {
+			notes = append(notes, d.decide()...)
 		}
-		notes = append(notes, d.decide()...)
+		if d.open(ledger.Broken) == nil {
+			notes = append(notes, standingFaults(model, means[night])...)
+		}
 	}
 	return notes
 }
