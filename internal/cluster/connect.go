@@ -70,7 +70,7 @@ func (s Server) Explain(err error) error {
 	case noNamespace:
 		return fault.Input(place, problem, "Create the namespace, or name another with --namespace.")
 	case invalid:
-		return fault.Input(place, problem, "Correct the flag that it names.")
+		return fault.Input(place, problem, "Check --cron, --time-zone and --queue.")
 	case strings.Contains(problem, "tls: "):
 		return fault.Input(place, problem, "Check that the server speaks TLS, and --tls-ca, --tls-cert and --tls-server-name.")
 	}

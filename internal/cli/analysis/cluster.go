@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -12,6 +13,7 @@ import (
 	"toolcanary/internal/cli/fleet"
 	"toolcanary/internal/cluster"
 	"toolcanary/internal/nightly"
+	"toolcanary/internal/termtext"
 )
 
 // clustering is the verbs of sweeps on Temporal. Its control worker takes the same steps as sweep.
@@ -29,6 +31,7 @@ func clustering() []*cli.Command {
 			return cmp.Or(err, outcome.Err())
 		},
 		GiveUp: func(ctx context.Context, sweep cluster.Sweep, run string, cause error) error {
+			fmt.Fprintln(os.Stderr, "sweep: did not finish:", termtext.Block(cause.Error()))
 			if run != "" {
 				run = filepath.Base(run)
 			}
