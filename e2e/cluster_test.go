@@ -20,7 +20,7 @@ func (p *project) node(args ...string) *clustertest.Process {
 	p.Helper()
 	command := p.command(args...)
 	command.Dir = p.TempDir()
-	command.Env = append(command.Env, "TOOLCANARY_CACHE=" + command.Dir)
+	command.Env = append(command.Env, "TOOLCANARY_CACHE="+command.Dir)
 	worker := clustertest.Start(p, command)
 	clustertest.Await(p, "a worker", func() bool { return strings.Contains(worker.Output(), "taking work") })
 	return worker
