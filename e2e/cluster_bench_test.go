@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,10 +31,10 @@ func BenchmarkFourWorkers(b *testing.B) {
 	if err := errors.Join(os.CopyFS(dir, os.DirFS("testdata/shop")), os.WriteFile(filepath.Join(dir, "toolcanary.yaml"), []byte(config), 0o666)); err != nil {
 		b.Fatal(err)
 	}
-	env := append(clustertest.StartStore(b).Env, "TEMPORAL_ADDRESS="+clustertest.StartTemporal(b).Address)
+	env := append(slices.Clone(clustertest.StartStore(b).Env), "TEMPORAL_ADDRESS="+clustertest.StartTemporal(b).Address)
 	command := func(line string) *exec.Cmd {
 		command := exec.Command("toolcanary", strings.Fields(line)...)
-		command.Dir, command.Env = dir, append(env, "TOOLCANARY_CACHE="+b.TempDir())
+		command.Dir, command.Env = dir, append(slices.Clone(env), "TOOLCANARY_CACHE="+b.TempDir())
 		return command
 	}
 	timed := func(line string) float64 {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -38,7 +39,7 @@ func TestInteropASweepOutlivesAWorkerTemporalAndTheStore(t *testing.T) {
 	alone, _ := pausable(t, &total, &limit)
 	p := shop(t, fmt.Sprintf("repeats: 4\nmodels: [{name: m, url: '%s', concurrency: 1, api_key_env: MODEL_KEY}, {name: bm25, baseline: bm25}]\n", alone))
 	store := clustertest.StartStore(t)
-	p.env = append(store.Env, "MODEL_KEY=a-key-of-the-model")
+	p.env = append(slices.Clone(store.Env), "MODEL_KEY=a-key-of-the-model")
 	temporal := p.join()
 	p.toolcanary(0, "run", "--no-doctor", "--run", "alone")
 	needed := total.Swap(0)
@@ -131,7 +132,7 @@ func TestInteropEveryVerbTakesARunInTheStore(t *testing.T) {
 	// Each command is on a new machine.
 	on := func(status int, args ...string) output {
 		t.Helper()
-		p.env = append(store.Env, "TOOLCANARY_CACHE="+t.TempDir())
+		p.env = append(slices.Clone(store.Env), "TOOLCANARY_CACHE="+t.TempDir())
 		return p.toolcanary(status, append(args, "--run", run)...)
 	}
 	p.wantText(on(2, "ingest").stderr, "no run here")

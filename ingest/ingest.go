@@ -76,17 +76,6 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	var (
-		trials    []table.Trial
-		calls     []table.Call
-		exposures []table.Exposure
-		findings  []table.ArgumentFinding
-		effects   []table.SideEffect
-	)
-	for _, r := range records {
-		trials, calls, exposures = append(trials, r.Trial), append(calls, r.Calls...), append(exposures, r.Exposures...)
-		findings, effects = append(findings, r.Findings...), append(effects, r.Effects...)
-	}
 	// What was derived from the old tables must not be read beside the new ones.
 	for _, name := range slices.Concat(table.FilesOf(rundir.Verify), table.FilesOf(rundir.Analyze), []string{rundir.ReportFile, rundir.CertificatesFile}) {
 		if err := dir.Remove(name); err != nil {
@@ -104,17 +93,34 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 		table.Coverages.Write(dir, coverage),
 		table.Stops.Write(dir, stops),
 		writeInteractions(dir, records),
-		table.Trials.Write(dir, trials),
+		writeParts(dir, table.Trials, records, func(r *record) []table.Trial { return []table.Trial{r.Trial} }),
 		table.Grades.Write(dir, grades),
-		table.Calls.Write(dir, calls),
-		table.Exposures.Write(dir, exposures),
-		table.ArgumentFindings.Write(dir, findings),
-		table.SideEffects.Write(dir, effects),
+		writeParts(dir, table.Calls, records, func(r *record) []table.Call { return r.Calls }),
+		writeParts(dir, table.Exposures, records, func(r *record) []table.Exposure { return r.Exposures }),
+		writeParts(dir, table.ArgumentFindings, records, func(r *record) []table.ArgumentFinding { return r.Findings }),
+		writeParts(dir, table.SideEffects, records, func(r *record) []table.SideEffect { return r.Effects }),
 		table.Distractors.Write(dir, distractorRows(setup)),
 		table.Slates.Write(dir, slateRows(setup)),
 	)
 	if err == nil {
-		fmt.Fprintf(log, "ingest: %d trials, %d calls\n", len(trials), len(calls))
+		calls := 0
+		for _, r := range records {
+			calls += len(r.Calls)
+		}
+		fmt.Fprintf(log, "ingest: %d trials, %d calls\n", len(records), calls)
 	}
 	return err
+}
+
+// writeParts streams each record's rows into a table: a list of them all would take several times the records' memory.
+func writeParts[Row any](dir *rundir.Dir, t table.Table[Row], records []*record, part func(*record) []Row) error {
+	return rundir.StreamRows(dir, t.File(), func(yield func(Row) bool) {
+		for _, r := range records {
+			for _, row := range part(r) {
+				if !yield(row) {
+					return
+				}
+			}
+		}
+	})
 }

@@ -40,6 +40,7 @@ func readRecords(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) ([]*re
 				"Remove the event files that came from a run with another config.")
 		}
 		r := &record{outline: event.Attempt{Header: attempt.Header, Events: []event.Body{attempt.Events[0], attempt.End()}}}
+		r.outline.Events[0].Tools = "" // the longest text of most trials
 		if r.Scored, err = scorer.Score(attempt); err != nil {
 			return nil, err
 		}

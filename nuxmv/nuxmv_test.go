@@ -41,9 +41,10 @@ func (f *facts) cell(model string) *table.Coverage {
 func (f *facts) add(model, id string, status table.Status, turns ...string) {
 	cell := f.cell(model)
 	cell.NPlanned++
-	if status == table.OK {
+	switch status {
+	case table.OK:
 		cell.NOK++
-	} else if status == table.Infra {
+	case table.Infra:
 		cell.NInfra++
 	}
 	trial := table.Trial{TrialID: id, Key: event.Key{Model: model, Condition: "full", CaseID: id}, Status: status, Ended: event.EndedAnswer}

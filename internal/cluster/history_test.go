@@ -36,11 +36,11 @@ func BenchmarkHistory(b *testing.B) {
 		if err == nil {
 			err = run.Get(b.Context(), nil)
 		}
-		about, describeErr := c.DescribeWorkflowExecution(b.Context(), "night/"+model.Model, "")
+		about, describeErr := c.DescribeWorkflow(b.Context(), "night/"+model.Model, "")
 		if err := cmp.Or(err, describeErr); err != nil {
 			b.Fatal(err)
 		}
-		b.ReportMetric(float64(about.GetWorkflowExecutionInfo().GetHistoryLength()), "events")
-		b.ReportMetric(float64(about.GetWorkflowExecutionInfo().GetHistorySizeBytes()), "history-bytes")
+		b.ReportMetric(float64(about.RawResponse.GetWorkflowExecutionInfo().GetHistoryLength()), "events")
+		b.ReportMetric(float64(about.RawResponse.GetWorkflowExecutionInfo().GetHistorySizeBytes()), "history-bytes")
 	}
 }

@@ -171,13 +171,13 @@ func (s Schedules) describe(ctx context.Context, name string) (string, error) {
 }
 
 func (s Schedules) outcomeOf(ctx context.Context, id string) (string, error) {
-	about, err := s.Client.DescribeWorkflowExecution(ctx, id, "")
+	about, err := s.Client.DescribeWorkflow(ctx, id, "")
 	if _, expired := errors.AsType[*serviceerror.NotFound](err); expired {
 		return "no longer kept", nil
 	} else if err != nil {
 		return "", err
 	}
-	if status := about.GetWorkflowExecutionInfo().GetStatus(); status == enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
+	if status := about.RawResponse.GetWorkflowExecutionInfo().GetStatus(); status == enums.WORKFLOW_EXECUTION_STATUS_RUNNING {
 		return "running", nil
 	} else if status != enums.WORKFLOW_EXECUTION_STATUS_COMPLETED {
 		return "did not finish", nil
