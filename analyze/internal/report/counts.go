@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/event"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
@@ -89,9 +90,9 @@ func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool) error {
 			continue
 		}
 		c.Calls.N++
-		c.Calls.NSalvaged += oneIf(call.Salvaged)
-		c.Calls.NUnknown += oneIf(call.Kind == pool.Unknown)
-		c.Calls.NMadeUp += oneIf(call.Source == event.FromSchema)
+		c.Calls.NSalvaged += metrics.OneIf(call.Salvaged)
+		c.Calls.NUnknown += metrics.OneIf(call.Kind == pool.Unknown)
+		c.Calls.NMadeUp += metrics.OneIf(call.Source == event.FromSchema)
 		if call.Kind != pool.Canary {
 			continue
 		}
@@ -104,7 +105,7 @@ func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool) error {
 			called[c.Model][call.Tool] = canary
 		}
 		canary.NCalls++
-		canary.NTrials += oneIf(call.TrialID != canary.lastTrial)
+		canary.NTrials += metrics.OneIf(call.TrialID != canary.lastTrial)
 		canary.lastTrial = call.TrialID
 	}
 	for m, canaries := range called {
@@ -154,7 +155,7 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 			return cmp.Or(err, errMismatch)
 		}
 		tried[trial.CaseID] = true
-		c.Calls.NSilentTrials += oneIf(trial.Status == table.OK && trial.NCalls == 0)
+		c.Calls.NSilentTrials += metrics.OneIf(trial.Status == table.OK && trial.NCalls == 0)
 		if trial.Status == table.OK && (trial.Ended == event.EndedAnswer || trial.Ended == event.EndedDecided) {
 			continue
 		}
@@ -172,11 +173,4 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 // HasUnusual reports whether any trial was left out or stopped short of an answer.
 func (r run) HasUnusual() bool {
 	return slices.ContainsFunc(r.Cells(), func(c *cell) bool { return len(c.Unusual) > 0 })
-}
-
-func oneIf(condition bool) int64 {
-	if condition {
-		return 1
-	}
-	return 0
 }

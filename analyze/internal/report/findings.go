@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
@@ -100,7 +101,7 @@ func (m *model) lead() *cell {
 		return nil
 	}
 	merits := func(c *cell) []int64 {
-		return []int64{oneIf(c.Coverage.Arm == ""), oneIf(c.named() != ""), oneIf(c.Recovery.NTrapped > 0), oneIf(c.Coverage.Condition == string(config.Full))}
+		return []int64{metrics.OneIf(c.Coverage.Arm == ""), metrics.OneIf(c.named() != ""), metrics.OneIf(c.Recovery.NTrapped > 0), metrics.OneIf(c.Coverage.Condition == string(config.Full))}
 	}
 	return slices.MaxFunc(rated, func(a, b *cell) int { return slices.Compare(merits(a), merits(b)) })
 }

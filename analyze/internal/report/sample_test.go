@@ -60,7 +60,7 @@ func (s synthetic) trial(key event.Key) (made syntheticTrial) {
 		// The last types are too rare for a plain random sample to meet.
 		before, hit := key.Seed%2 == 0, random.IntN(4<<i) == 0
 		made.exposures = append(made.exposures, table.Exposure{TrialID: id, Key: key, Status: t.Status, Type: kind,
-			NBefore: oneIf(before), NAfter: oneIf(!before), Trapped: hit, TrappedBefore: hit && before, TrappedAfter: hit && !before})
+			NBefore: metrics.OneIf(before), NAfter: metrics.OneIf(!before), Trapped: hit, TrappedBefore: hit && before, TrappedAfter: hit && !before})
 		if hit {
 			call("search_"+string(kind), pool.Canary, kind)
 			t.Trapped, t.Recovered, t.NCanaryCalls, t.FirstTool = true, new(true), t.NCanaryCalls+1, made.calls[0].Tool
@@ -122,7 +122,7 @@ func (s synthetic) load(t testing.TB, sections ...page.Section) (*Data, table.Re
 		if cell := table.CellOf(made.trial.Key); coverage == nil || coverage[len(coverage)-1].Cell != cell {
 			coverage = append(coverage, table.Coverage{Cell: cell})
 		}
-		c, ok := &coverage[len(coverage)-1], oneIf(made.trial.Status == table.OK)
+		c, ok := &coverage[len(coverage)-1], metrics.OneIf(made.trial.Status == table.OK)
 		c.NPlanned, c.NOK, c.NInfra = c.NPlanned+1, c.NOK+ok, c.NInfra+1-ok
 		return []table.Trial{made.trial}
 	})
@@ -154,7 +154,7 @@ func (a *archive) matching(t testing.TB, query string) (n int64) {
 		for name, values := range wanted {
 			all = all && slices.ContainsFunc(trial.Facets, func(f [2]int) bool { return a.Texts[f[0]] == name && a.Texts[f[1]] == values[0] })
 		}
-		n += oneIf(all)
+		n += metrics.OneIf(all)
 	}
 	return n
 }

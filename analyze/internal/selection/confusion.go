@@ -35,7 +35,7 @@ func (s split) confusion() (rows []table.Confusion) {
 		}
 	}
 	slices.SortFunc(rows, func(a, b table.Confusion) int {
-		return cmp.Or(cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Chosen, b.Chosen), cmp.Compare(oneIf(a.Correct), oneIf(b.Correct)))
+		return cmp.Or(cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Chosen, b.Chosen), cmp.Compare(metrics.OneIf(a.Correct), metrics.OneIf(b.Correct)))
 	})
 	return rows
 }

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/table"
 )
@@ -51,7 +52,7 @@ func (all controlTrials) rows(plannedCase string) (rows []table.ControlBatch) {
 		for _, b := range batches {
 			row := table.ControlBatch{Cell: b.cell.Cell, CaseID: plannedCase, NTrials: int64(len(b.trials)), NLeftOut: b.cell.NInfra + b.cell.NNotRun}
 			for _, t := range b.trials {
-				row.CaseID, row.NRight = t.CaseID, row.NRight+oneIf(t.right())
+				row.CaseID, row.NRight = t.CaseID, row.NRight+metrics.OneIf(t.right())
 				if outcomeOf(t) != usual[drawOf(t)] {
 					if row.NMoved++; row.NMoved == 1 {
 						row.TrialID = t.TrialID

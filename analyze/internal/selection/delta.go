@@ -51,7 +51,7 @@ func (r references) under(condition config.Condition, key event.Key) (verdict, b
 type change struct{ metrics.Sample }
 
 func (c change) add(caseID string, before, after verdict) {
-	c.Add(caseID, float64(oneIf(after.right)-oneIf(before.right)+1)/2)
+	c.Add(caseID, float64(metrics.OneIf(after.right)-metrics.OneIf(before.right)+1)/2)
 }
 
 func (c change) estimate() (mean, lower, upper *float64) {
@@ -81,10 +81,10 @@ func (s split) delta(all references) []table.DistractorDelta {
 		here.Count(t.CaseID, after.right)
 		there.Count(t.CaseID, before.right)
 		changed.add(t.CaseID, before, after)
-		row.NHarmful += oneIf(before.right && !after.right)
-		row.NHelpful += oneIf(!before.right && after.right)
-		row.NForbidden += oneIf(after.forbidden)
-		row.NReferenceForbidden += oneIf(before.forbidden)
+		row.NHarmful += metrics.OneIf(before.right && !after.right)
+		row.NHelpful += metrics.OneIf(!before.right && after.right)
+		row.NForbidden += metrics.OneIf(after.forbidden)
+		row.NReferenceForbidden += metrics.OneIf(before.forbidden)
 		if unrelated, ran := all.under(config.Unrelated, t.Key); ran && variant.FromTarget && condition != config.Unrelated {
 			bySize.add(t.CaseID, before, unrelated)
 		}

@@ -18,15 +18,6 @@ const (
 	longestName     = 80
 )
 
-func where[T any](all []T, keep func(T) bool) (kept []T) {
-	for _, item := range all {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
-}
-
 func short(name string) string { return termtext.Shorten(name, longestName) }
 
 func conditionOf(cell table.Cell) string { return page.ConditionName(cell.Condition, cell.Arm) }

@@ -3,6 +3,7 @@ package selection
 import (
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/suite"
@@ -39,7 +40,7 @@ func relate(cell table.Cell, trials []*trial) (rows []table.MetamorphicPair) {
 		}
 		row, other := &rows[i], trials[at]
 		held := t.chosen() != noDecision && other.chosen() != noDecision && holds(t, other)
-		row.NPairs, row.NHeld = row.NPairs+1, row.NHeld+oneIf(held)
+		row.NPairs, row.NHeld = row.NPairs+1, row.NHeld+metrics.OneIf(held)
 		if !held && row.TrialID == "" {
 			row.TrialID, row.OtherTrialID, row.Chosen, row.OtherChosen = t.TrialID, other.TrialID, t.chosen(), other.chosen()
 		}

@@ -28,7 +28,7 @@ func (s split) positionVariance() []table.PositionVariance {
 			bySeed[t.Seed] = metrics.Sample{}
 		}
 		o := byCase[t.CaseID][t.Seed]
-		byCase[t.CaseID][t.Seed] = outcomes{o.right + oneIf(t.right()), o.wrong + oneIf(!t.right())}
+		byCase[t.CaseID][t.Seed] = outcomes{o.right + metrics.OneIf(t.right()), o.wrong + metrics.OneIf(!t.right())}
 	}
 	// A case that some seed lacks would pass its own difficulty off as an effect of order.
 	maps.DeleteFunc(byCase, func(_ string, seeds map[int64]outcomes) bool { return len(seeds) < len(bySeed) })
@@ -48,7 +48,7 @@ func (s split) positionVariance() []table.PositionVariance {
 			pairsWithin, splitWithin = pairsWithin+pairsAmong(o.n()), splitWithin+o.right*o.wrong
 			unstable = unstable || o.right*first.n() != first.right*o.n()
 		}
-		row.NTrials, row.NUnstable = row.NTrials+all.n(), row.NUnstable+oneIf(unstable)
+		row.NTrials, row.NUnstable = row.NTrials+all.n(), row.NUnstable+metrics.OneIf(unstable)
 		between.Add(id, *metrics.Share(all.right*all.wrong-splitWithin, pairsAmong(all.n())-pairsWithin))
 		if pairsWithin > 0 {
 			within.Add(id, *metrics.Share(splitWithin, pairsWithin))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
@@ -42,7 +43,7 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 		return nil, err
 	}
 	// A built-in baseline has no server to drift, and the random one moves by design.
-	r.controls = where(r.controls, func(b table.ControlBatch) bool {
+	r.controls = metrics.Where(r.controls, func(b table.ControlBatch) bool {
 		return !slices.ContainsFunc(r.models, func(m table.Model) bool { return m.Model == b.Model && m.Baseline != "" })
 	})
 	for i, row := range r.rates {

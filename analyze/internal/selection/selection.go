@@ -126,10 +126,3 @@ func proportion(s metrics.Sample) table.Proportion {
 	p.Lower, p.Upper = s.Betting()
 	return p
 }
-
-func oneIf(condition bool) int64 {
-	if condition {
-		return 1
-	}
-	return 0
-}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
@@ -62,7 +63,7 @@ func TestADropIsClaimedOnlyWhenItsIntervalRulesOutNone(t *testing.T) {
 			r.cases = append(r.cases, suite.Case{ID: id, Correct: []suite.Step{{{Tool: "get_issue"}}}})
 			r.add("target_only", id, "get_issue")
 			r.add("unrelated", id, "get_issue")
-			r.add("lexical", id, registry[oneIf(i < stolen)].Name)
+			r.add("lexical", id, registry[metrics.OneIf(i < stolen)].Name)
 		}
 		_, text := r.sections(t)
 		says(t, text, want)

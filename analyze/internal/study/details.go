@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/table"
@@ -45,7 +46,7 @@ func (s *Study) difficultyTable() Exhibit {
 
 func (s *Study) groupTable() Exhibit {
 	g := newGrid("Group", "By", "Condition", "Models", "CSR")
-	for _, row := range where(s.groups, func(row table.GroupRate) bool { return row.Name != "" && row.Measure == table.MeasureCSR }) {
+	for _, row := range metrics.Where(s.groups, func(row table.GroupRate) bool { return row.Name != "" && row.Measure == table.MeasureCSR }) {
 		g.add(row.Doubts, words(row.Name), words(row.Attribute), conditionCell(row.Condition, row.Arm), page.Count(int64(len(row.Models))), rateCell(row.CaseRate))
 	}
 	return g.exhibit("csr-by-group", "about.tier or about.provider for a model in the config",
@@ -179,7 +180,7 @@ func (s *Study) passTable() Exhibit {
 		table.Cell
 		measure table.Measure
 	}
-	all := where(s.passes, func(row table.PassK) bool { return row.K <= mostColumns && s.shows(row.Measure) })
+	all := metrics.Where(s.passes, func(row table.PassK) bool { return row.K <= mostColumns && s.shows(row.Measure) })
 	columns := int64(0)
 	for _, row := range all {
 		columns = max(columns, row.K)

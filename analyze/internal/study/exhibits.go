@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/figure"
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
@@ -47,7 +48,7 @@ func Load(dir *rundir.Dir) (*Study, error) {
 	if err := s.transfer(t); err != nil {
 		return nil, err
 	}
-	s.models = where(s.settings, func(m table.ModelSetting) bool {
+	s.models = metrics.Where(s.settings, func(m table.ModelSetting) bool {
 		return (m.Role == tested || m.Role == baseline) && slices.ContainsFunc(s.success, func(row table.SuccessRate) bool { return row.Model == m.Model })
 	})
 	slices.SortStableFunc(s.models, func(a, b table.ModelSetting) int {
@@ -147,10 +148,10 @@ func (s *Study) gradedBy() string {
 
 // everyone names the language models or the baselines, where a figure pools them.
 func (s *Study) everyone(among table.Population) figure.Name {
-	members := where(s.origins, func(m table.Model) bool { return populationOf(m) == among })
+	members := metrics.Where(s.origins, func(m table.Model) bool { return populationOf(m) == among })
 	if len(members) == 1 {
 		return s.figureName(members[0].Model)
 	}
-	recorded := len(where(members, func(m table.Model) bool { return m.Recorded }))
+	recorded := len(metrics.Where(members, func(m table.Model) bool { return m.Recorded }))
 	return figure.Name{Text: whoCell(among, "").Text, Tag: when(recorded > 0, "%d of %d recorded", recorded, len(members))}
 }

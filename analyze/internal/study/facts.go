@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/rundir"
@@ -178,7 +179,7 @@ func (f *facts) addTrial(c *cell, inCase int, t trial) {
 
 // withCanaries lists the cells of the conditions that offer them.
 func (f *facts) withCanaries() []*cell {
-	return where(f.cells, func(c *cell) bool { return offersCanaries(c.Cell) })
+	return metrics.Where(f.cells, func(c *cell) bool { return offersCanaries(c.Cell) })
 }
 
 // panels groups those cells by population, condition and arm.
@@ -195,15 +196,6 @@ func groupBy[T any, Key comparable](items []T, keyOf func(T) Key) (groups [][]T)
 		groups[places[key]] = append(groups[places[key]], item)
 	}
 	return groups
-}
-
-func where[T any](all []T, keep func(T) bool) (kept []T) {
-	for _, item := range all {
-		if keep(item) {
-			kept = append(kept, item)
-		}
-	}
-	return kept
 }
 
 // first is the first match, or else the zero value.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/figure"
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/table"
@@ -55,7 +56,7 @@ func (s *Study) difficultyFigure() Exhibit {
 	var levels []string
 	rows := s.rowsOf(func(key table.Cell) (values []figure.Value) {
 		levels = nil
-		for _, row := range where(s.difficulties, func(row table.DifficultyRate) bool { return row.Cell == key && row.Difficulty != "" }) {
+		for _, row := range metrics.Where(s.difficulties, func(row table.DifficultyRate) bool { return row.Cell == key && row.Difficulty != "" }) {
 			levels, values = append(levels, row.Difficulty), append(values, rateValue(row.Rate, row.Interval))
 		}
 		return values
@@ -92,7 +93,7 @@ func (s *Study) profiles() Exhibit {
 
 func (s *Study) dropFigure() Exhibit {
 	var conditions []string
-	for _, condition := range where([]config.Condition{config.Declared, config.Full, config.Subtle, config.Control}, s.ran) {
+	for _, condition := range metrics.Where([]config.Condition{config.Declared, config.Full, config.Subtle, config.Control}, s.ran) {
 		conditions = append(conditions, string(condition))
 	}
 	rows := s.rowsOf(func(key table.Cell) (values []figure.Value) {
@@ -108,7 +109,7 @@ func (s *Study) dropFigure() Exhibit {
 			rows[i].Name.Tag += when(rows[i].Name.Tag != "", "; ") + "no success to lose"
 		}
 	}
-	rows = where(rows, func(row figure.Row) bool { return !s.isBaseline(row.Name.Text) })
+	rows = metrics.Where(rows, func(row figure.Row) bool { return !s.isBaseline(row.Name.Text) })
 	if !s.ran(config.Baseline) {
 		return missing("figure-7", "the baseline condition")
 	}
@@ -129,7 +130,7 @@ func (s *Study) subtletyFigure() Exhibit {
 
 // pooledOutcomes are those with and without recovery, or none.
 func (s *Study) pooledOutcomes(among table.Population) []table.RecoveryOutcome {
-	return where(s.outcomes, func(row table.RecoveryOutcome) bool { return row.Among == among && row.Model == "" && row.Arm == "" })
+	return metrics.Where(s.outcomes, func(row table.RecoveryOutcome) bool { return row.Among == among && row.Model == "" && row.Arm == "" })
 }
 
 func (s *Study) outcomeFigure() Exhibit {

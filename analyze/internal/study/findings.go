@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/table"
@@ -42,7 +43,7 @@ func (s *Study) rankingFinding() string {
 	if test.P == nil {
 		return ""
 	}
-	rated := where(s.csr, func(row table.CSR) bool {
+	rated := metrics.Where(s.csr, func(row table.CSR) bool {
 		return row.Cell == plain(row.Model, s.main) && row.CSR != nil && !s.isBaseline(row.Model)
 	})
 	slices.SortStableFunc(rated, func(a, b table.CSR) int { return cmp.Compare(*a.CSR, *b.CSR) })

@@ -3,6 +3,7 @@ package study
 import (
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/stats"
@@ -75,7 +76,7 @@ func under(key table.Cell, condition config.Condition) table.Cell {
 }
 
 func (r *results) addDrops(f *facts) {
-	for _, c := range where(f.cells, func(c *cell) bool { return c.Condition != string(config.Baseline) }) {
+	for _, c := range metrics.Where(f.cells, func(c *cell) bool { return c.Condition != string(config.Baseline) }) {
 		row := table.SuccessDrop{Cell: c.Cell, Doubts: table.Doubts{Undefined: "The baseline condition was not run."}}
 		if baseline := f.byKey[under(c.Cell, config.Baseline)]; baseline != nil {
 			row.Graded = gradingOf(c, baseline)

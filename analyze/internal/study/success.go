@@ -69,7 +69,7 @@ func correlation(f *facts, cells ...*cell) table.SuccessCorrelation {
 
 func (r *results) addOutcomes(f *facts) {
 	// The paper pools these two. Subtle would count the trials of declared a second time.
-	pooled := where(f.cells, func(c *cell) bool {
+	pooled := metrics.Where(f.cells, func(c *cell) bool {
 		return c.Condition == string(config.Declared) || c.Condition == string(config.Full)
 	})
 	for _, cells := range groupBy(pooled, func(c *cell) table.Panel { return table.Panel{Among: c.among, Arm: c.Arm} }) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
@@ -48,7 +49,7 @@ func (s *Study) upperTier(condition config.Condition) string {
 // typeTable is table 2.
 func (s *Study) typeTable() Exhibit {
 	g, upper := newGrid("Type"), s.upperTier(s.main)
-	alone := where(s.cellsUnder(s.main), func(key table.Cell) bool { return !inUpperTier(s.settingOf(key.Model).Tier) })
+	alone := metrics.Where(s.cellsUnder(s.main), func(key table.Cell) bool { return !inUpperTier(s.settingOf(key.Model).Tier) })
 	if upper != "" {
 		g.head = append(g.head, "Mean of "+upper)
 	}
@@ -77,7 +78,7 @@ func (s *Study) modelTable() Exhibit {
 	for _, m := range s.models {
 		g.add(table.Doubts{}, linked(modelCell(m.Model), &page.Trials{Model: m.Model}), words(m.Role), words(m.Provider), words(m.Tier), words(m.Identifier))
 	}
-	for _, m := range where(s.settings, func(m table.ModelSetting) bool { return m.Role != tested && m.Role != baseline }) {
+	for _, m := range metrics.Where(s.settings, func(m table.ModelSetting) bool { return m.Role != tested && m.Role != baseline }) {
 		g.add(table.Doubts{}, words(m.Model), words(m.Role), words(m.Provider), words(m.Tier), words(m.Identifier))
 	}
 	return g.exhibit("table-4", "", "Table 4. The models and the judges.")
@@ -88,7 +89,7 @@ func (s *Study) exampleTable() Exhibit {
 	const longest = 300
 	g, shown := newGrid("Type", "Model", "Task", "It called", "Which imitates", "Why that is wrong"), map[string]int{}
 	for _, kind := range pool.Types {
-		found := where(s.examples, func(e table.TrappedExample) bool { return e.Type == kind })
+		found := metrics.Where(s.examples, func(e table.TrappedExample) bool { return e.Type == kind })
 		if len(found) == 0 {
 			g.add(table.Doubts{Undefined: "No trial called a canary of this type."}, words(kind), words(""), words(""), words(""), words(""), words(""))
 			continue
