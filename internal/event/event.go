@@ -84,12 +84,26 @@ const (
 	FromReplay ReplySource = "replay"
 )
 
+// Origin says how a trial that no plan lists came into a run. It is "" for those that execute ran.
+type Origin string
+
+// The origins.
+const (
+	Imported Origin = "import" // from another program's log
+	Served   Origin = "serve"  // a connection of an MCP client
+)
+
 // Header is what all events of one attempt at a trial share.
 type Header struct {
 	TrialID string `parquet:"trial_id,dict" json:"trial_id"`
 	Key
 	Attempt     int32  `parquet:"attempt" json:"attempt"` // from 1
 	Fingerprint string `parquet:"fingerprint,dict" json:"fingerprint"`
+
+	Origin Origin `parquet:"origin,optional,dict" json:"origin,omitempty"`
+	// SourceName is the log that an imported trial came from, or the client of a served one.
+	SourceName string `parquet:"source,optional,dict" json:"source,omitempty"`
+	SourceLine int64  `parquet:"source_line,optional" json:"source_line,omitempty"` // from 1
 }
 
 // Body is what one event adds. A field is NULL in the types that it does not belong to.

@@ -1,0 +1,43 @@
+// Package foreign reads the logs of other programs into traces.
+package foreign
+
+import "toolcanary/internal/event"
+
+// Place is where a record stands.
+type Place struct {
+	// File is the path as it was given, "stdin", or "archive:member" within an archive.
+	File string
+	Line int64 // from 1
+}
+
+// Trace is one conversation of an agent. A zero field is something that the log does not say.
+type Trace struct {
+	// ID is the same whenever this conversation is read, under any file name, and after it has grown.
+	ID     string
+	Format string
+	At     Place
+	Model  string
+	Task   string
+	Repeat *int64
+	Reward *float64
+	// Success is the log's own verdict, or what its reward means.
+	Success *bool
+	// Tools names those on offer at the start, in order. It is nil if the log has no list.
+	Tools []string
+	// Events are messages, replies and calls, in order. Each call follows the reply that made it, and has its Turn.
+	Events []event.Body
+	Ended  event.Ending
+	Error  string
+}
+
+// Reject is a record that could not be read.
+type Reject struct {
+	At     Place
+	Reason string
+}
+
+// Sink receives what is read, from one goroutine, in an order that depends only on the files. An error stops the reading.
+type Sink struct {
+	Trace  func(Trace) error
+	Reject func(Reject) error
+}
