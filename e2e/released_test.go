@@ -1,0 +1,132 @@
+package e2e_test
+
+import (
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"toolcanary/queries"
+)
+
+// eachReleasedRun gives test a copy, at runs/default, of each whole run that a release wrote. To add one, copy
+// its folder to testdata/format-NAME: its views.sql says what the release answered. Never make one again.
+// format-1-tables is a helpdesk on a scripted server, with canaries, variants, an attack and a scripted judge.
+func eachReleasedRun(t *testing.T, test func(p *project, released releasedRun)) {
+	t.Parallel()
+	scripts, _ := filepath.Glob("testdata/format-*/views.sql")
+	if len(scripts) == 0 {
+		t.Fatal("no stored run has tables")
+	}
+	for _, script := range scripts {
+		t.Run(filepath.Base(filepath.Dir(script)), func(t *testing.T) {
+			p := newProject(t, nil)
+			for _, root := range []string{"runs/default", "released/default"} {
+				if err := os.CopyFS(p.path(root), os.DirFS(filepath.Dir(script))); err != nil {
+					t.Fatal(err)
+				}
+			}
+			views := p.read("released/default/views.sql")
+			test(p, releasedRun{p, views[strings.Index(views, "CREATE OR REPLACE VIEW"):]})
+		})
+	}
+}
+
+// releasedRun is the release's own views, over a copy of the run that nothing touches.
+type releasedRun struct {
+	*project
+	script string
+}
+
+func (r releasedRun) views() (names []string) {
+	for _, match := range regexp.MustCompile(`CREATE OR REPLACE VIEW (\w+)`).FindAllStringSubmatch(r.script, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
+// wantSameViews holds each released column of each released view to its name, type and values.
+func (r releasedRun) wantSameViews() {
+	r.Helper()
+	script := strings.NewReplacer("getvariable('runs')", "MAP {'released/default': 'default'}", "REPLACE VIEW ", "REPLACE VIEW released.").Replace(r.script)
+	var differences []string
+	for _, view := range r.views() {
+		script += fmt.Sprintf(`
+			SET VARIABLE names = (SELECT list(column_name) FROM (DESCRIBE released.%[1]s));
+			CREATE TABLE was_%[1]s AS SELECT COLUMNS(getvariable('names')) FROM released.%[1]s;
+			CREATE TABLE now_%[1]s AS SELECT COLUMNS(getvariable('names')) FROM %[1]s;`, view)
+		differences = append(differences, fmt.Sprintf(`
+			SELECT '%[1]s: ' || count(*) || ' rows differ' FROM ((FROM was_%[1]s EXCEPT ALL FROM now_%[1]s) UNION ALL (FROM now_%[1]s EXCEPT ALL FROM was_%[1]s))
+			HAVING count(*) > 0`, view))
+	}
+	r.wantRows("CREATE SCHEMA released;"+script+strings.Join(differences, " UNION ALL ")+` UNION ALL
+		SELECT table_name[5:] || '.' || column_name || ' changed its type' FROM duckdb_columns() WHERE table_name SIMILAR TO '(was|now)_.*'
+		GROUP BY table_name[5:], column_name HAVING count(DISTINCT data_type) > 1`, "")
+}
+
+func (p *project) tree(root string) map[string]string {
+	p.Helper()
+	files := map[string]string{}
+	err := fs.WalkDir(os.DirFS(p.path(root)), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			files[name] = p.read(filepath.Join(root, name))
+		}
+		return err
+	})
+	if err != nil {
+		p.Fatal(err)
+	}
+	return files
+}
+
+// everyRow reads each column of each of today's views, and counts the rows of each run.
+func everyRow() string {
+	var counts []string
+	for _, view := range queries.Views {
+		counts = append(counts, fmt.Sprintf("SELECT run, '%[1]s' AS view, count(*) AS n FROM %[1]s v WHERE length(v::VARCHAR) > 0 GROUP BY run", view.Name))
+	}
+	return "SELECT view, n, count(*) AS runs FROM (" + strings.Join(counts, " UNION ALL ") + ") GROUP BY ALL ORDER BY ALL"
+}
+
+func TestAReleasedRunAnswersAsItIs(t *testing.T) {
+	eachReleasedRun(t, func(p *project, released releasedRun) {
+		released.wantSameViews()
+		if out := p.toolcanary(0, "query", everyRow()); out.stderr != "" || !strings.Contains(out.stdout, "trials") {
+			p.Errorf("today's views gave:\n%s%s", out.stdout, out.stderr)
+		}
+		id, tool, _ := strings.Cut(p.csv("SELECT trial_id, tool FROM calls WHERE kind = 'canary' ORDER BY ALL LIMIT 1"), ",")
+		p.wantText(p.toolcanary(0, "show", id).stdout, "[trial "+id, "call "+tool, "canary of")
+		if !maps.Equal(p.tree("runs/default"), p.tree("released/default")) {
+			p.Error("reading the run changed it")
+		}
+		p.toolcanary(0, "compare", "--base", "released/default")
+
+		// The later stages take the release's fact tables as they are.
+		p.toolcanary(0, "verify")
+		p.toolcanary(0, "analyze")
+		released.wantSameViews()
+	})
+}
+
+func TestAReleasedRunDerivesTheSameValues(t *testing.T) {
+	eachReleasedRun(t, func(p *project, released releasedRun) {
+		for _, stage := range []string{"ingest", "verify", "analyze"} {
+			p.toolcanary(0, stage)
+		}
+		released.wantSameViews()
+		p.toolcanary(0, "compare", "--base", "released/default")
+		p.toolcanary(0, "reproduce", "--run", "released/default")
+
+		// DuckDB takes a view's columns from the first file unless told otherwise, so both orders count.
+		alone := p.csv(everyRow()) + "\n"
+		for _, order := range [][2]string{{"runs/default", "released/default"}, {"released/default", "runs/default"}} {
+			if mixed := p.csv(everyRow(), "--run", order[0], "--run", order[1]) + "\n"; mixed != strings.ReplaceAll(alone, ",1\n", ",2\n") {
+				p.Errorf("%v together:\n%s\nand one alone:\n%s", order, mixed, alone)
+			}
+		}
+	})
+}
