@@ -13,8 +13,8 @@ import (
 	"toolcanary/queries"
 )
 
-// eachReleasedRun gives test a copy, at runs/default, of each whole run that a release wrote. To add one, copy
-// its folder to testdata/format-NAME: its views.sql says what the release answered. Never make one again.
+// eachReleasedRun gives test copies, at runs/default and runs/base, of each whole run that a release wrote. To add one,
+// copy its folder to testdata/format-NAME: its views.sql says what the release answered. Never make one again.
 // format-1-tables is a helpdesk on a scripted server, with canaries, variants, an attack and a scripted judge.
 func eachReleasedRun(t *testing.T, test func(p *project, released releasedRun)) {
 	t.Parallel()
@@ -25,7 +25,7 @@ func eachReleasedRun(t *testing.T, test func(p *project, released releasedRun)) 
 	for _, script := range scripts {
 		t.Run(filepath.Base(filepath.Dir(script)), func(t *testing.T) {
 			p := newProject(t, nil)
-			for _, root := range []string{"runs/default", "released/default"} {
+			for _, root := range []string{"runs/default", "released/default", "runs/base"} {
 				if err := os.CopyFS(p.path(root), os.DirFS(filepath.Dir(script))); err != nil {
 					t.Fatal(err)
 				}
@@ -103,12 +103,12 @@ func TestAReleasedRunAnswersAsItIs(t *testing.T) {
 		if !maps.Equal(p.tree("runs/default"), p.tree("released/default")) {
 			p.Error("reading the run changed it")
 		}
-		p.toolcanary(0, "compare", "--base", "released/default")
 
 		// The later stages take the release's fact tables as they are.
 		p.toolcanary(0, "verify")
 		p.toolcanary(0, "analyze")
 		released.wantSameViews()
+		p.toolcanary(0, "compare", "--base", "runs/base")
 	})
 }
 
@@ -118,7 +118,7 @@ func TestAReleasedRunDerivesTheSameValues(t *testing.T) {
 			p.toolcanary(0, stage)
 		}
 		released.wantSameViews()
-		p.toolcanary(0, "compare", "--base", "released/default")
+		p.toolcanary(0, "compare", "--base", "runs/base")
 		p.toolcanary(0, "reproduce", "--run", "released/default")
 
 		// DuckDB takes a view's columns from the first file unless told otherwise, so both orders count.
