@@ -1,9 +1,11 @@
 package e2e_test
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,15 +50,30 @@ func TestTheManualsCommandsRun(t *testing.T) {
 func TestTheManualsLinksAndQuotesHold(t *testing.T) {
 	pages := manual(t)
 	for name, page := range pages {
-		for _, link := range regexp.MustCompile(`\]\(([^):#]+)[)#]`).FindAllStringSubmatch(page, -1) {
-			if _, err := os.Stat(filepath.Join(filepath.Dir(name), link[1])); err != nil {
+		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(page, -1) {
+			target := filepath.Join(filepath.Dir(name), cmp.Or(link[1], filepath.Base(name)))
+			if _, err := os.Stat(target); err != nil {
 				t.Errorf("%s links to %s: %v", name, link[1], err)
+			} else if link[2] != "" && !slices.Contains(anchors(pages[target]), link[2]) {
+				t.Errorf("%s links to %s#%s, which is no heading there", name, link[1], link[2])
 			}
+		}
+		if !strings.Contains(pages["../README.md"], strings.TrimPrefix(name, "../")) && name != "../README.md" {
+			t.Errorf("the README does not link to %s", name)
 		}
 	}
 	if !strings.Contains(pages["../docs/config.md"], config.DefaultSystem()) {
 		t.Error("docs/config.md does not quote the default system prompt")
 	}
+}
+
+// anchors names a page's headings as GitHub does.
+func anchors(page string) (names []string) {
+	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)$`).FindAllStringSubmatch(page, -1) {
+		kept := regexp.MustCompile(`[^\pL\pN _-]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		names = append(names, strings.ReplaceAll(kept, " ", "-"))
+	}
+	return names
 }
 
 func TestCompletionInBash(t *testing.T) {
