@@ -91,11 +91,13 @@ func (g *grading) grade(ctx context.Context, panel []config.Model, regrade bool,
 	for _, grade := range grades {
 		g.asked[grade.Slot()] = true
 	}
-	sample, err := judge.Sample(g.dir, g.setup, sampleSize)
-	if err != nil {
-		return err
-	}
 	main := cmp.Or(judge.Main(g.setup.Judges, grades), panel[0].Name)
+	var sample map[string]bool
+	if regrade || len(panel) > 1 || panel[0].Name != main { // drawing it reads every event
+		if sample, err = judge.Sample(g.dir, g.setup, sampleSize); err != nil {
+			return err
+		}
+	}
 	for _, model := range panel {
 		if err := judge.CheckName(model.Name, judge.Identity(model), grades); err != nil {
 			return err
