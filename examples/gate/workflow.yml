@@ -1,9 +1,8 @@
-# For .github/workflows/: gates each pull request that touches the tools, the cases or the config.
+# For .github/workflows/: gates each pull request against its base.
 name: Tool choice
 
-on:
-  pull_request:
-    paths: [tools.json, cases.yaml, toolcanary.yaml]
+# Narrow this with `paths`, to your server's source, the cases and the config.
+on: pull_request
 
 permissions:
   contents: read
@@ -34,6 +33,13 @@ jobs:
           go-version-file: .toolcanary/go.mod
           cache-dependency-path: .toolcanary/go.sum
       - run: go install -C .toolcanary ./cmd/toolcanary
+
+      # The gate reads tools.json, so a stale one would let a change to the server pass untested.
+      # Build your MCP server before this step. Leave the step out if the config names no server.
+      - name: Check that the snapshot is current
+        run: |
+          toolcanary snapshot --out tools.json
+          git diff --exit-code tools.json
 
       - name: Gate
         env:
