@@ -1,20 +1,13 @@
 // Package likeness says how alike tools are by name, description and parameters. It asks no model.
 package likeness
 
-import (
-	"slices"
-
-	"toolcanary/internal/tool"
-)
+import "slices"
 
 // Score holds, for each part of two tools, the share of their words that both have.
 type Score struct{ Name, Description, Parameters float64 }
 
 // Overall weighs the parts into one number from 0 to 1.
 func (s Score) Overall() float64 { return (2*s.Name + 2*s.Description + s.Parameters) / 5 }
-
-// Between scores two tools. To compare one tool many times, make its Profile.
-func Between(a, b tool.Tool) Score { return ProfileOf(a).Score(ProfileOf(b)) }
 
 // Score compares two tools. A description's first sentence counts as much as the whole of it.
 func (p *Profile) Score(other *Profile) Score {
@@ -26,9 +19,6 @@ func (p *Profile) Score(other *Profile) Score {
 }
 
 // NearDuplicates reports whether a reader could take two tools for the same one.
-func NearDuplicates(a, b tool.Tool) bool { return ProfileOf(a).NearDuplicates(ProfileOf(b)) }
-
-// NearDuplicates is the function of that name, for tools that are read already.
 func (p *Profile) NearDuplicates(other *Profile) bool {
 	return p.SameName(other) || p.SameDescription(other)
 }

@@ -23,8 +23,8 @@ func TestNearDuplicates(t *testing.T) {
 		{"star_repo", "Star a repository.", "unstar_repo", "Unstar a repository.", false},
 		{"a", "", "b", "", false},
 	} {
-		a, b := tool.Tool{Name: c.a, Description: c.saysA}, tool.Tool{Name: c.b, Description: c.saysB}
-		if NearDuplicates(a, b) != c.want || NearDuplicates(b, a) != c.want {
+		a, b := ProfileOf(tool.Tool{Name: c.a, Description: c.saysA}), ProfileOf(tool.Tool{Name: c.b, Description: c.saysB})
+		if a.NearDuplicates(b) != c.want || b.NearDuplicates(a) != c.want {
 			t.Errorf("%s and %s: want %v", c.a, c.b, c.want)
 		}
 	}

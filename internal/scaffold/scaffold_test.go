@@ -44,7 +44,7 @@ func load(t *testing.T, opts Options) (*config.Config, []suite.Case) {
 		t.Fatal(err)
 	}
 	snapshot, err := source.Tools(t.Context(), c.Located())
-	original, _ := source.ReadFile(opts.Source.File)
+	original, _ := source.Tools(t.Context(), []config.ToolSource{opts.Source})
 	if err != nil || doc.Compact(snapshot) != doc.Compact(original) {
 		t.Fatalf("the snapshot gives %v, %v", snapshot, err)
 	}

@@ -40,11 +40,6 @@ func Tools(ctx context.Context, sources []config.ToolSource) ([]tool.Tool, error
 	return all, tool.CheckUnique(all)
 }
 
-// ReadFile reads a file of tools in any known format.
-func ReadFile(path string) ([]tool.Tool, error) {
-	return Tools(context.Background(), []config.ToolSource{{File: path}})
-}
-
 // read also returns, by name, the errors that count only if that tool is kept.
 func read(ctx context.Context, source config.ToolSource) (tools []tool.Tool, flaws map[string]error, err error) {
 	if source.File == "" && source.MCP != nil {
