@@ -1,5 +1,5 @@
 // Package scrub replaces emails, phone numbers and secrets with stand-ins of the same shape.
-// It works by patterns, and so finds no names or street addresses.
+// It works by patterns, and so finds no name or street address that nothing labels.
 package scrub
 
 import (
@@ -15,6 +15,10 @@ import (
 // Scrubber gives one value one stand-in, and different values different ones. A stand-in comes from a hash of
 // its value, so it is the same in every run. The zero value is ready, and not safe for concurrent use.
 type Scrubber struct {
+	// Identities adds card, bank and social security numbers, and the names, addresses and birth dates that a JSON key labels.
+	// The config's scrub leaves it off, since what that makes of a case is in the fingerprints of stored runs.
+	Identities bool
+
 	standIns map[original]string
 	taken    map[original]bool
 }
@@ -38,23 +42,28 @@ type changer func(key, text string) string
 func (s *Scrubber) together(visit func(changer)) {
 	g := group{Scrubber: s, phones: map[string]bool{}, domains: map[string]bool{}}
 	visit(g.learn)
-	// Longest first, so that a secret which holds another goes whole.
-	slices.SortFunc(g.secrets, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-	g.secrets = slices.Compact(g.secrets)
+	g.secrets, g.identities = longestFirst(g.secrets), longestFirst(g.identities)
 	visit(g.replace)
+}
+
+// longestFirst is the order in which a value that holds another goes whole.
+func longestFirst(values []string) []string {
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(values)
 }
 
 // group is what some texts have shown to be private.
 type group struct {
 	*Scrubber
-	secrets         []string
-	phones, domains map[string]bool
+	secrets, identities []string
+	phones, domains     map[string]bool
 }
 
 func (g *group) learn(key, text string) string {
 	g.learnSecrets(key, text)
 	g.learnDomains(text)
 	g.learnPhones(key, text)
+	g.learnIdentities(key, text)
 	return text
 }
 
@@ -64,11 +73,11 @@ type swap struct {
 	standIn  string
 }
 
-func (g *group) replace(_, text string) string {
+func (g *group) replace(key, text string) string {
 	var claimed []bool
 	var swaps []swap
 	// Where two overlap, as a password and a host do in a URL, the earlier kind wins.
-	for _, s := range slices.Concat(g.secretsIn(text), g.emailsIn(text), g.phonesIn(text)) {
+	for _, s := range slices.Concat(g.secretsIn(text), g.emailsIn(text), g.identitiesIn(key, text), g.phonesIn(text)) {
 		if claimed == nil {
 			claimed = make([]bool, len(text))
 		}
@@ -157,6 +166,21 @@ const digits = "0123456789"
 
 func isDigit(c byte) bool  { return '0' <= c && c <= '9' }
 func isLetter(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// placesOf finds where value stands alone in text.
+func placesOf(value, text string) (starts []int) {
+	for from := 0; value != ""; {
+		i := strings.Index(text[from:], value)
+		if i < 0 {
+			break
+		}
+		start := from + i
+		if from = start + len(value); standsAlone(text, start, from) {
+			starts = append(starts, start)
+		}
+	}
+	return starts
+}
 
 // standsAlone is false for a part of a longer word or number.
 func standsAlone(text string, from, to int) bool {

@@ -68,15 +68,8 @@ func (g *group) secretsIn(text string) (swaps []swap) {
 	for _, secret := range g.secrets {
 		standIn := g.standIn("secret", secret, func(d *dice) string { return lookalike(d, secret) })
 		for _, spelling := range [][2]string{{secret, standIn}, {regexp.QuoteMeta(secret), regexp.QuoteMeta(standIn)}} {
-			for from := 0; ; {
-				i := strings.Index(text[from:], spelling[0])
-				if i < 0 {
-					break
-				}
-				start := from + i
-				if from = start + len(spelling[0]); standsAlone(text, start, from) {
-					swaps = append(swaps, swap{start, from, spelling[1]})
-				}
+			for _, from := range placesOf(spelling[0], text) {
+				swaps = append(swaps, swap{from, from + len(spelling[0]), spelling[1]})
 			}
 		}
 	}
