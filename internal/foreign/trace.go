@@ -10,10 +10,16 @@ type Place struct {
 	Line int64 // from 1
 }
 
+// Logged is the ResultSource of a call whose result the log holds, even an empty one. Other calls have none.
+const Logged event.Source = "log"
+
 // Trace is one conversation of an agent. A zero field is something that the log does not say.
 type Trace struct {
 	// ID is the same whenever this conversation is read, under any file name, and after it has grown.
-	ID     string
+	ID string
+	// Course is a short mark of each event, which is a prefix of what it will be once the conversation has grown.
+	// Keep it with the ID for Options.Course. It is "" where the log has ids of its own.
+	Course string
 	Format string
 	At     Place
 	Model  string
@@ -25,6 +31,8 @@ type Trace struct {
 	// Tools names those on offer at the start, in order. It is nil if the log has no list.
 	Tools []string
 	// Events are messages, replies and calls, in order. Each call follows the reply that made it, and has its Turn.
+	// A call's ResultSource is Logged if the log has its result. A message in the role tool is a result with no call
+	// in this trace. The strings may share memory with the whole record, so clone any that is kept for long.
 	Events []event.Body
 	Ended  event.Ending
 	Error  string
@@ -40,4 +48,6 @@ type Reject struct {
 type Sink struct {
 	Trace  func(Trace) error
 	Reject func(Reject) error
+	// Skip is told of each file that was left out as plainly no log, which is no fault. It may be nil.
+	Skip func(file, reason string) error
 }

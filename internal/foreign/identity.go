@@ -1,0 +1,102 @@
+package foreign
+
+import (
+	"encoding/base64"
+	"encoding/binary"
+	"encoding/hex"
+	"strings"
+
+	"github.com/zeebo/xxh3"
+
+	"toolcanary/internal/event"
+)
+
+// hash is a running hash of strings. Run directories store what comes of it, so it must never change.
+// It is not digest's, which would take longer than the parsing.
+type hash uint64
+
+func (h hash) with(parts ...string) hash {
+	for _, part := range parts {
+		h = hash(xxh3.HashStringSeed(part, uint64(h)))
+	}
+	return h
+}
+
+func (h hash) plus(n uint64) hash {
+	return hash(xxh3.HashSeed(binary.BigEndian.AppendUint64(make([]byte, 0, 8), n), uint64(h)))
+}
+
+func (h hash) String() string {
+	return hex.EncodeToString(binary.BigEndian.AppendUint64(nil, uint64(h)))
+}
+
+// withEvent leaves out a call's result, which a conversation gains as it grows.
+func (h hash) withEvent(e *event.Body) hash {
+	if e.Type == event.Call {
+		return h.with(e.CallID, e.Tool, e.Arguments)
+	}
+	return h.with(e.Role, e.Text)
+}
+
+// course has four characters for each event, which depend on it and on all before it.
+// Results count at the event after their turn, so that a course only gets longer.
+func course(events []event.Body) string {
+	marks := make([]byte, 0, 3*len(events))
+	var h, results hash
+	for i := range events {
+		e := &events[i]
+		if h = h.withEvent(e); e.Type == event.Call {
+			results = results.with(e.Result)
+		} else if e.Type == event.Reply {
+			h = h.plus(uint64(results))
+		}
+		marks = append(marks, byte(h), byte(h>>8), byte(h>>16))
+	}
+	return base64.RawURLEncoding.EncodeToString(marks)
+}
+
+// identities gives ids to conversations whose logs have none.
+type identities struct {
+	// occurrences counts the conversations of this file by their opening.
+	occurrences map[hash]uint32
+	// courses are those of this reading, by id.
+	courses map[hash]string
+	earlier func(id string) string
+}
+
+// number tells conversations of one file apart that open alike, by their order.
+func (ids *identities) number(opening hash) hash {
+	if ids.occurrences == nil {
+		ids.occurrences = map[hash]uint32{}
+	}
+	ids.occurrences[opening]++
+	return opening.plus(uint64(ids.occurrences[opening]))
+}
+
+func (ids *identities) endFile() { ids.occurrences = nil }
+
+// settle returns id, unless another file's conversation has it and went another way. It then derives one from where they part.
+func (ids *identities) settle(id hash, course string) string {
+	if ids.courses == nil {
+		ids.courses = map[hash]string{}
+	}
+	for {
+		name := id.String()
+		other, known := ids.courses[id]
+		if !known && ids.earlier != nil {
+			other = ids.earlier(name)
+		}
+		if strings.HasPrefix(course, other) {
+			ids.courses[id] = course
+			return name
+		}
+		if strings.HasPrefix(other, course) {
+			return name
+		}
+		shared := 0
+		for course[shared] == other[shared] {
+			shared++
+		}
+		id = id.with(course[:min(len(course), shared-shared%4+4)])
+	}
+}
