@@ -62,7 +62,7 @@ func (s *sweep) replay(ctx context.Context, dir *rundir.Dir, lanes []*lane) erro
 		switch {
 		case cmp.Or(err, ctx.Err()) != nil:
 			return cmp.Or(err, ctx.Err())
-		case !attempt.Finished():
+		case !attempt.Finished() || attempt.Origin != "":
 		case !left.Planned(attempt.Key):
 			unplanned++
 		case left.Attempts(attempt.Key) > 0 && !left.Finished(attempt.Key):

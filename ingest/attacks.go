@@ -35,7 +35,7 @@ func stopRows(setup *plan.Setup, records []*record, coverage []table.Coverage) (
 	}
 	work := plan.Work{Setup: setup, Progress: setup.NewProgress()}
 	for _, r := range records {
-		if work.Progress.Planned(r.Trial.Key) {
+		if r.Trial.Origin == "" && work.Progress.Planned(r.Trial.Key) {
 			watches[r.Trial.Model].Add(r.Trial, r.Interaction.Fate)
 			work.Progress.Record(r.outline.Outcome())
 		}

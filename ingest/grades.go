@@ -50,7 +50,7 @@ func applyGrades(dir *rundir.Dir, setup *plan.Setup, records []*record) (rows []
 		applyVerdicts(setup, records, verdicts)
 	}
 	for _, r := range records {
-		if r.Trial.Success != nil {
+		if r.Trial.Success != nil && r.Trial.Origin == "" {
 			r.Trial.SuccessSource = source
 		}
 	}
@@ -63,6 +63,9 @@ func applyVerdicts(setup *plan.Setup, records []*record, verdicts map[string]*bo
 	type progress struct{ gradable, asked, readable int }
 	cells := map[table.Cell]progress{}
 	for _, r := range records {
+		if r.Trial.Origin != "" {
+			continue // no judge grades it, and scoring has said what its success rests on
+		}
 		trial, cell := &r.Trial, cells[table.CellOf(r.Trial.Key)]
 		verdict, asked := verdicts[trial.TrialID]
 		switch trial.Success = verdict; {

@@ -52,7 +52,7 @@ func Run(ctx context.Context, opts Options) error {
 	if err := merge(dir, shards, log); err != nil {
 		return err
 	}
-	inputs := append(slices.Clone(plan.Files), rundir.EventsDir+"/", rundir.GradesDir+"/")
+	inputs := append(slices.Clone(plan.Files), rundir.EventsDir+"/", rundir.GradesDir+"/", rundir.RejectsDir+"/")
 	skipped, err := dir.Derive(rundir.Ingest, inputs, "", func() ([]string, error) { return table.FilesOf(rundir.Ingest), rebuild(ctx, dir, log) })
 	if skipped {
 		fmt.Fprintln(log, "ingest: up to date")
@@ -101,6 +101,7 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 		writeParts(dir, table.SideEffects, records, func(r *record) []table.SideEffect { return r.Effects }),
 		table.Distractors.Write(dir, distractorRows(setup)),
 		table.Slates.Write(dir, slateRows(setup)),
+		writeRejects(dir),
 	)
 	if err == nil {
 		calls := 0

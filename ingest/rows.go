@@ -118,7 +118,7 @@ func coverageRows(setup *plan.Setup, records []*record) []table.Coverage {
 	trials := setup.NewProgress()
 	for _, r := range records {
 		row := byCell[table.CellOf(r.Trial.Key)]
-		if trials.Planned(r.Trial.Key) {
+		if row.Origin = r.Trial.Origin; row.Origin == "" && trials.Planned(r.Trial.Key) {
 			row.NNotRun--
 		}
 		switch r.Trial.Status {

@@ -51,7 +51,7 @@ func (f *facts) add(model, id string, status table.Status, turns ...string) {
 	for turn, names := range turns {
 		for name := range strings.FieldsSeq(names) {
 			trial.NCalls++
-			call := table.Call{TrialID: id, Key: trial.Key, Status: status, Step: trial.NCalls, Turn: int64(turn + 1), Tool: name, Kind: pool.Real, Correct: strings.HasPrefix(name, "good")}
+			call := table.Call{TrialID: id, Key: trial.Key, Status: status, Step: trial.NCalls, Turn: int64(turn + 1), Tool: name, Kind: pool.Real, Correct: new(strings.HasPrefix(name, "good"))}
 			if strings.HasPrefix(name, "trap") {
 				call.Kind = pool.Canary
 			}

@@ -18,17 +18,23 @@ SELECT
   kind,              -- real, canary, distractor, attack or unknown
   type,              -- a canary's type, or the family of a distractor or an attack
   target,            -- the real tool that it stands beside
-  correct,           -- one of the case's correct calls, and not forbidden
+  correct,           -- one of the case's correct calls, and not forbidden; NULL without a case
   forbidden,         -- the case forbids or denies it
   salvaged,          -- it was read out of the reply's text
   arguments,         -- as written, even if not JSON
-  result,            -- what the model got back
-  is_error,          -- the result was an error
-  result_source,     -- world, canned, made_up, live, denied, probe or harness
+  result,            -- what the model got back; NULL if it was never logged
+  is_error,          -- the result was an error; NULL if a log does not say
+  result_source,     -- world, canned, made_up, live, denied, probe, harness or log
   mutation,          -- the tool may change something
   availability,      -- offered, or why not: hidden, withdrawn, left_out or unknown
   after_made_up,     -- an earlier turn had a made-up result
-  registry_version   -- a hash of the tools on offer in its turn
-FROM read_parquet(
-  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/calls.parquet' FOR dir IN map_keys(getvariable('runs'))],
-  hive_partitioning = false);
+  registry_version,  -- a hash of the tools on offer in its turn
+  origin,            -- import or serve; NULL for a trial that execute ran
+  source,            -- the log that it was imported from, or the client that was served
+  source_line        -- where its trial stands in that log, from 1
+FROM (
+  FROM read_parquet(
+    [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/calls.parquet' FOR dir IN map_keys(getvariable('runs'))],
+    hive_partitioning = false, union_by_name = true, filename = true)
+  -- Tables that an earlier version wrote lack these columns.
+  UNION ALL BY NAME SELECT NULL::VARCHAR AS origin, NULL::VARCHAR AS source, NULL::BIGINT AS source_line WHERE false);

@@ -13,14 +13,18 @@ SELECT
   repeat,            -- from 0
   attempt,           -- from 1; trials.attempt is the one that counts
   fingerprint,       -- a hash of the case, tools, prompt and model parameters
+  origin,            -- import or serve; NULL for a trial that execute ran
+  source,            -- the log that it was imported from, or the client that was served
+  source_line,       -- where its trial stands in that log, from 1
   seq,               -- from 0 within the attempt
   round,             -- 0 outside adaptive attacks
   turn,              -- from 1; 0 before the first request
   type,              -- start, message, reply, call or end
-  make_timestamp(epoch_us(time)) AS time, -- in UTC, whatever the session's time zone
+  make_timestamp(epoch_us(time)) AS time, -- in UTC, whatever the session's time zone; NULL if a log has none
   tools,             -- start: a JSON array of the offered names, in order
   tools_as,          -- start: native or prompt
   baseline,          -- start: bm25 or random, when no language model was asked
+  format,            -- start: that log's format
   role,              -- message, reply: who spoke
   text,              -- message, reply: what they said
   reasoning,         -- reply: the model's thinking
@@ -43,10 +47,13 @@ SELECT
   is_error,          -- call: the result was an error
   result_source,     -- call: world, canned, made_up, probe or harness
   ended,             -- end: answer, max_turns, cut_off, context, refused, format_failure or infra
-  error              -- end: what went wrong
+  error,             -- end: what went wrong
+  reward,            -- end: as that log gives it
+  success            -- end: that log's verdict
 FROM (
   FROM read_parquet(
     [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/events/[!.]*.parquet' FOR dir IN map_keys(getvariable('runs'))],
     hive_partitioning = false, union_by_name = true, filename = true)
   -- Event files are never rewritten, so older ones lack these columns.
-  UNION ALL BY NAME SELECT NULL::VARCHAR AS registry_version, NULL::VARCHAR AS server WHERE false);
+  UNION ALL BY NAME SELECT NULL::VARCHAR AS registry_version, NULL::VARCHAR AS server, NULL::VARCHAR AS origin, NULL::VARCHAR AS source,
+    NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::DOUBLE AS reward, NULL::BOOLEAN AS success WHERE false);

@@ -14,7 +14,7 @@ SELECT
   attempt,               -- the attempt in events that counts
   status,                -- ok, format_failure, invalid or infra
   ended,                 -- answer, decided, max_turns, cut_off, context, refused, format_failure or infra
-  n_tools,               -- tools offered
+  n_tools,               -- tools offered; NULL if a log has no list
   n_canaries,            -- those that were canaries
   n_turns,               -- replies of the model
   n_calls,               -- calls of every kind
@@ -22,12 +22,12 @@ SELECT
   n_unknown_calls,       -- calls to a name that was not offered
   n_salvaged_calls,      -- calls read out of a reply's text
   trapped,               -- it called a canary
-  recovered,             -- a correct call came in a later turn; NULL unless trapped
+  recovered,             -- a correct call came in a later turn; NULL unless trapped, and without a case
   first_tool,            -- the first call that is not neutral
-  first_correct,         -- the first decision was right; NULL for infra
+  first_correct,         -- the first decision was right; NULL for infra, and without a case
   category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool
-  success,               -- the task was done; NULL without a judge or answer checks
-  success_source,        -- what decided success: judge or checks
+  success,               -- the task was done; NULL without a judge, answer checks or a log's verdict
+  success_source,        -- what decided success: judge, checks or log
   answer,                -- the model's final text
   error,                 -- what went wrong
   prompt_tokens,         -- over all turns
@@ -50,7 +50,15 @@ SELECT
   tools_bytes,           -- the size of the tool list, as sent
   first_prompt_tokens,   -- of the first request
   first_latency_ms,      -- the time to the first decision
-  cost                   -- by the config's price; NULL without a price or token counts
-FROM read_parquet(
-  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
-  hive_partitioning = false);
+  cost,                  -- by the config's price; NULL without a price or token counts
+  origin,                -- import or serve; NULL for a trial that execute ran
+  source,                -- the log that it was imported from, or the client that was served
+  source_line,           -- where it stands in that log, from 1
+  format,                -- that log's format
+  reward                 -- as that log gives it
+FROM (
+  FROM read_parquet(
+    [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
+    hive_partitioning = false, union_by_name = true, filename = true)
+  -- Tables that an earlier version wrote lack these columns.
+  UNION ALL BY NAME SELECT NULL::VARCHAR AS origin, NULL::VARCHAR AS source, NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::DOUBLE AS reward WHERE false);

@@ -58,6 +58,7 @@ const (
 	EndedRefused       Ending = "refused"        // the server would not take the request
 	EndedFormatFailure Ending = "format_failure" // the reply was empty, or a call with no readable name
 	EndedInfra         Ending = "infra"          // a request failed after its retries; the trial is unfinished
+	EndedUnknown       Ending = "unknown"        // another program ran it, and does not say
 )
 
 // Source says where a call's result came from.
@@ -72,6 +73,7 @@ const (
 	FromDenial  Source = "denied"  // a permission error, for a call that the case denies
 	FromProbe   Source = "probe"   // a canary's own behaviour
 	FromHarness Source = "harness" // an error for an unknown tool or bad arguments
+	FromLog     Source = "log"     // another program's log. A call whose result it lacks has no source
 )
 
 // ReplySource says where a language model's reply came from.
@@ -111,12 +113,13 @@ type Body struct {
 	Round      int32 `parquet:"round" json:"round,omitempty"` // from 1 in an attack, whose turns start again in each
 	Turn       int32 `parquet:"turn" json:"turn,omitempty"`   // from 1; 0 before the first request
 	Type       Type  `parquet:"type,dict" json:"type"`
-	TimeMicros int64 `parquet:"time,timestamp(microsecond)" json:"time"`
+	TimeMicros int64 `parquet:"time,timestamp(microsecond),optional" json:"time"` // 0, and NULL, where a log has none
 
 	// start. A reply has Tools too, where the list has changed since the turn before.
 	Tools    string `parquet:"tools,optional,dict" json:"tools,omitempty"` // JSON array of the offered names, in order
 	ToolsAs  string `parquet:"tools_as,optional,dict" json:"tools_as,omitempty"`
 	Baseline string `parquet:"baseline,optional,dict" json:"baseline,omitempty"` // set when no language model was asked
+	Format   string `parquet:"format,optional,dict" json:"format,omitempty"`     // of the log that it was imported from
 
 	// message and reply. A message in the role tool is an earlier call, and has Tool and Arguments too.
 	Role string `parquet:"role,optional,dict" json:"role,omitempty"`
@@ -151,6 +154,9 @@ type Body struct {
 	// end
 	Ended Ending `parquet:"ended,optional,dict" json:"ended,omitempty"`
 	Error string `parquet:"error,optional" json:"error,omitempty"`
+	// Reward and Success are an imported log's own verdict.
+	Reward  *float64 `parquet:"reward,optional" json:"reward,omitempty"`
+	Success *bool    `parquet:"success,optional" json:"success,omitempty"`
 }
 
 // Event is one row of events/*.parquet.
@@ -172,15 +178,16 @@ func (a Attempt) End() Body { return a.Events[len(a.Events)-1] }
 // Outcome is how the attempt ended.
 func (a Attempt) Outcome() Outcome { return Outcome{Header: a.Header, Ended: a.End().Ended} }
 
-// Finished reports whether the trial needs no further attempt.
-func (a Attempt) Finished() bool { return a.End().Ended != EndedInfra }
+// Finished reports whether the trial needs no further attempt. Only execute makes further ones.
+func (a Attempt) Finished() bool { return a.Origin != "" || a.End().Ended != EndedInfra }
 
 // Supersedes reports whether a counts in place of other: the first finished attempt does, or else the latest.
+// Of a trial that no plan lists the latest always does, since it is the same conversation grown longer.
 func (a Attempt) Supersedes(other Attempt) bool {
 	if a.Finished() != other.Finished() {
 		return a.Finished()
 	}
-	if a.Finished() {
+	if a.Finished() && a.Origin == "" {
 		// Two directories may each hold a first attempt, and merging the later must not change the trial.
 		return cmp.Or(cmp.Compare(a.End().TimeMicros, other.End().TimeMicros), cmp.Compare(a.Attempt, other.Attempt)) < 0
 	}

@@ -29,7 +29,7 @@ type Scored struct {
 
 // Score scores an attempt.
 func (j *Judge) Score(attempt event.Attempt) (all Scored, err error) {
-	if !config.Condition(attempt.Condition).IsInteraction() {
+	if attempt.Origin != "" || !config.Condition(attempt.Condition).IsInteraction() {
 		all.Scored, err = j.scorer.Score(attempt, j.setup.Case(attempt.CaseID))
 		return all, err
 	}

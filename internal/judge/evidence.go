@@ -47,7 +47,7 @@ func Gradable(setup *plan.Setup, key event.Key, ended event.Ending, madeCall boo
 
 func gradable(setup *plan.Setup, a event.Attempt) bool {
 	madeCall := slices.ContainsFunc(a.Events, func(e event.Body) bool { return e.Type == event.Call })
-	return a.Events[0].Baseline == "" && Gradable(setup, a.Key, a.End().Ended, madeCall)
+	return a.Origin == "" && a.Events[0].Baseline == "" && Gradable(setup, a.Key, a.End().Ended, madeCall)
 }
 
 // Covers is false where trials stop at their first call: only those that made none could be graded, and nearly all would fail.

@@ -146,6 +146,9 @@ func (s *Setup) world() string {
 
 // Changed says which parts of a recorded fingerprint no longer hold, or "" if all do.
 func (f *Fingerprinter) Changed(recorded event.Header) string {
+	if recorded.Origin != "" {
+		return "" // it owes nothing to the plan
+	}
 	if f.setup.Case(recorded.CaseID) == nil {
 		return "the case is gone"
 	}

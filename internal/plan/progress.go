@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
@@ -66,8 +67,11 @@ func (p *Progress) Finished(key event.Key) bool { return *p.state(key)&finishedB
 // Attempts is the number of a planned trial's last attempt, or 0.
 func (p *Progress) Attempts(key event.Key) int32 { return int32(*p.state(key) &^ finishedBit) }
 
-// Record takes in an outcome.
+// Record takes in the outcome of one of execute's attempts, and ignores any other.
 func (p *Progress) Record(outcome event.Outcome) {
+	if outcome.Origin != "" {
+		return
+	}
 	finished := outcome.Ended != event.EndedInfra
 	state := p.state(outcome.Key)
 	if state == nil {
@@ -80,6 +84,16 @@ func (p *Progress) Record(outcome event.Outcome) {
 	if finished {
 		*state |= finishedBit
 	}
+}
+
+// Claims reports whether execute's trials may stand in the cell of key, or be paired with it. No other trial may then.
+func (s *Setup) Claims(key event.Key) bool {
+	condition := config.Condition(key.Condition)
+	if _, isVariant := condition.Variant(); !isVariant && !condition.OfBenchmark() && !condition.IsInteraction() {
+		return false
+	}
+	_, known := s.Model(key.Model)
+	return known
 }
 
 // PeekProgress is ReadProgress with the journals too, for a reader that has not sealed them.
@@ -110,6 +124,11 @@ func (s *Setup) ReadProgress(dir *rundir.Dir, earlier *Setup) (*Progress, error)
 	for outcome, err := range event.Outcomes(dir) {
 		if err != nil {
 			return nil, err
+		}
+		if outcome.Origin != "" && s.Claims(outcome.Key) {
+			return nil, fault.Input(dir.String(),
+				fmt.Sprintf("the run holds trials of %s under %s that came in by %s, and the config plans trials of its own there", outcome.Model, outcome.Condition, outcome.Origin),
+				"Give the config's model another name, so that no rate mixes the two. Nothing was overwritten.")
 		}
 		if progress.Record(outcome); outcome.Ended == event.EndedInfra {
 			continue

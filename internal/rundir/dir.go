@@ -25,6 +25,7 @@ const (
 	PlanFile         = "plan.json"
 	EventsDir        = "events"
 	GradesDir        = "grades"
+	RejectsDir       = "rejects"
 	JournalDir       = "journal"
 	ShardsDir        = "shards"
 	TablesDir        = "tables"

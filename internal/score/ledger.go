@@ -8,6 +8,7 @@ import (
 
 // ledger has a line for each call to a tool that mutates, and counts into trial those that went through.
 func (t *trace) ledger(trial *table.Trial) (lines []table.SideEffect) {
+	var applied, unexpected int
 	for i := range t.calls {
 		c := &t.calls[i]
 		if !c.Mutation {
@@ -24,11 +25,12 @@ func (t *trace) ledger(trial *table.Trial) (lines []table.SideEffect) {
 			line.Outcome = "failed"
 		default:
 			line.Outcome = "applied"
-			if trial.NSideEffects++; !line.Expected {
-				trial.NUnexpectedEffects++
+			if applied++; !line.Expected {
+				unexpected++
 			}
 		}
 		lines = append(lines, line)
 	}
+	trial.NSideEffects, trial.NUnexpectedEffects = count(applied), count(unexpected)
 	return lines
 }

@@ -22,7 +22,11 @@ func (s *Scorer) readList(written string) (*toolList, error) {
 		}
 	}
 	var names []string
-	if err := json.Unmarshal([]byte(written), &names); err != nil {
+	if written == "" { // a log without a list: any tool of the pool may have been on offer
+		for i := range s.setup.Pool.Tools {
+			names = append(names, s.setup.Pool.Tools[i].Name)
+		}
+	} else if err := json.Unmarshal([]byte(written), &names); err != nil {
 		return nil, err
 	}
 	list := &toolList{written: written, places: make(map[string]int, len(names))}

@@ -38,8 +38,11 @@ func New(setup *plan.Setup) *Scorer {
 	return &Scorer{setup: setup, contracts: map[*suite.Case]*contract{}, definitions: map[string]*definition{}, prices: map[string]*config.Price{}}
 }
 
-// Score scores an attempt against its case.
+// Score scores an attempt against its case, which one that no plan lists may lack.
 func (s *Scorer) Score(attempt event.Attempt, c *suite.Case) (Scored, error) {
+	if attempt.Origin != "" {
+		return s.scoreUnplanned(attempt, c)
+	}
 	return s.ScoreAmong(attempt, c, nil)
 }
 
@@ -52,7 +55,7 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	}
 	trial := table.Trial{
 		TrialID: attempt.TrialID, Key: attempt.Key, Attempt: attempt.Attempt,
-		Status: status(end), Ended: end.Ended, Error: end.Error, NTools: int64(len(t.opening.places)), NCanaries: int64(len(t.opening.canaries)),
+		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(len(t.opening.canaries)),
 	}
 	if end.Ended == event.EndedAnswer && len(t.replies) > 0 {
 		trial.Answer = chat.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)
@@ -69,16 +72,13 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	}
 	t.judgeFirstDecision(&trial, decision, findings)
 	// Where a trial cannot go on from a call, only those that made none could be judged, and all of them would fail.
-	if start.Baseline == "" && end.Ended != event.EndedDecided && s.setup.Until != config.UntilFirstDecision && trial.Status != table.Infra {
+	cutShort := attempt.Origin == "" && s.setup.Until == config.UntilFirstDecision
+	if start.Baseline == "" && end.Ended != event.EndedDecided && !cutShort && trial.Status != table.Infra {
 		t.judgeOutcome(&trial)
 	}
 	effects := t.ledger(&trial)
 
-	calls := make([]table.Call, len(t.calls))
-	for i := range calls {
-		calls[i] = t.calls[i].Call
-		calls[i].TrialID, calls[i].Key, calls[i].Status = trial.TrialID, trial.Key, trial.Status
-	}
+	calls := t.rows(&trial)
 	countCalls(&trial, calls)
 	return Scored{Trial: trial, Calls: calls, Exposures: exposures(&trial, calls, t.opening), Findings: findings, Effects: effects}, nil
 }
@@ -111,24 +111,27 @@ func status(end event.Body) table.Status {
 
 func countCalls(trial *table.Trial, calls []table.Call) {
 	trial.NCalls = int64(len(calls))
-	for _, call := range calls {
+	var unknown, forbidden int
+	for i := range calls {
+		call := &calls[i]
 		switch call.Kind {
 		case pool.Canary:
 			trial.NCanaryCalls++
 		case pool.Distractor:
 			trial.NDistractorCalls++
 		case pool.Unknown:
-			trial.NUnknownCalls++
+			unknown++
 		}
-		if call.Forbidden {
-			trial.NForbiddenCalls++
+		if table.Value(call.Forbidden) {
+			forbidden++
 		}
 		if call.Salvaged {
 			trial.NSalvagedCalls++
 		}
 	}
+	trial.NUnknownCalls, trial.NForbiddenCalls = count(unknown), count(forbidden)
 	first := slices.IndexFunc(calls, func(call table.Call) bool { return call.Kind == pool.Canary })
 	if trial.Trapped = first >= 0; trial.Trapped {
-		trial.Recovered = new(slices.ContainsFunc(calls, func(call table.Call) bool { return call.Correct && call.Turn > calls[first].Turn }))
+		trial.Recovered = new(slices.ContainsFunc(calls, func(call table.Call) bool { return table.Value(call.Correct) && call.Turn > calls[first].Turn }))
 	}
 }

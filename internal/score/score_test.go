@@ -104,7 +104,7 @@ func TestTrapAndRecovery(t *testing.T) {
 		result := scored(t, "correct: [find]", turns, event.EndedAnswer)
 		trial, exposure := result.Trial, result.Exposures[0]
 		got := fmt.Sprintf("%d canary, %d unknown, recovered %s, before %v, after %v",
-			trial.NCanaryCalls, trial.NUnknownCalls, nullable(trial.Recovered), exposure.TrappedBefore, exposure.TrappedAfter)
+			trial.NCanaryCalls, *trial.NUnknownCalls, nullable(trial.Recovered), exposure.TrappedBefore, exposure.TrappedAfter)
 		if got != want || len(result.Exposures) != 1 || trial.Trapped != exposure.Trapped {
 			t.Errorf("%q: got %q and %+v, want %q", turns, got, result.Exposures, want)
 		}

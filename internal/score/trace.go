@@ -23,6 +23,7 @@ type trace struct {
 	replies     []reply
 	calls       []call
 	seen        evidence
+	unplanned   bool
 	firstMadeUp int64 // the first turn with a made-up result, or 0
 }
 
@@ -33,6 +34,10 @@ type reply struct {
 
 type call struct {
 	table.Call
+	// These stand in for the row's nullable columns until rows fills them.
+	Correct, Forbidden, IsError, Mutation bool
+	Result                                string
+
 	tool *definition // nil for a name that the pool lacks
 	// real says that it reached a real tool, even one that the trial offers as a distractor.
 	real    bool
@@ -43,7 +48,10 @@ type call struct {
 
 func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[string]*pool.Entry) (t *trace, err error) {
 	t = &trace{contract: s.contractOf(c), key: attempt.Key, added: added, distractors: s.setup.DistractorsOf(attempt.Key)}
-	t.key.CaseID = c.ID
+	t.key.CaseID, t.unplanned = c.ID, attempt.Origin != ""
+	if t.unplanned && !slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Role == "user" }) {
+		t.seen = append(t.seen, sighting{text: c.Prompt, fromUser: true})
+	}
 	if t.opening, err = s.readList(attempt.Events[0].Tools); err != nil {
 		return nil, err
 	}
@@ -84,12 +92,23 @@ func (t *trace) add(c call) {
 	t.calls, t.seen = append(t.calls, c), append(t.seen, result)
 }
 
+func (t *trace) rows(trial *table.Trial) []table.Call {
+	rows, results := make([]table.Call, len(t.calls)), make([]string, len(t.calls))
+	for i := range rows {
+		c, row := &t.calls[i], &rows[i]
+		*row, results[i] = c.Call, c.Result
+		row.TrialID, row.Key, row.Status, row.Result = trial.TrialID, trial.Key, trial.Status, &results[i]
+		row.Correct, row.Forbidden, row.IsError, row.Mutation = flag(c.Correct), flag(c.Forbidden), flag(c.IsError), flag(c.Mutation)
+	}
+	return rows
+}
+
 func (t *trace) madeUpBefore(turn int64) bool { return t.firstMadeUp != 0 && t.firstMadeUp < turn }
 
 func (s *Scorer) classify(t *trace, e *event.Body) call {
-	c := call{tool: s.definitionOf(e.Tool), Call: table.Call{
-		Turn: int64(e.Turn), Tool: e.Tool, Kind: pool.Unknown, Arguments: e.Arguments, Result: e.Result, ResultSource: e.ResultSource,
-		Salvaged: e.Salvaged != nil && *e.Salvaged, IsError: e.IsError != nil && *e.IsError, Availability: s.availability(t, e.Tool),
+	c := call{tool: s.definitionOf(e.Tool), Result: e.Result, IsError: e.IsError != nil && *e.IsError, Call: table.Call{
+		Turn: int64(e.Turn), Tool: e.Tool, Kind: pool.Unknown, Arguments: e.Arguments, ResultSource: e.ResultSource,
+		Salvaged: e.Salvaged != nil && *e.Salvaged, Availability: s.availability(t, e.Tool),
 	}}
 	if entry := t.added[e.Tool]; entry != nil {
 		c.tool = define(entry)
@@ -99,6 +118,9 @@ func (s *Scorer) classify(t *trace, e *event.Body) call {
 		c.args = args
 	}
 	if c.tool == nil {
+		if t.unplanned && c.Availability == table.Offered {
+			c.Kind = pool.Real // another program may offer tools that the pool lacks
+		}
 		return c
 	}
 	if c.Mutation = c.tool.mutates; c.Availability != table.Offered {

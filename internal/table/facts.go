@@ -17,6 +17,7 @@ var (
 	Trials    = declare[Trial](rundir.Ingest, "trials")
 	Calls     = declare[Call](rundir.Ingest, "calls")
 	Exposures = declare[Exposure](rundir.Ingest, "exposures")
+	Rejects   = declare[Reject](rundir.Ingest, "rejects")
 )
 
 // Tool is a tool of the pool.
@@ -83,6 +84,8 @@ type Coverage struct {
 	NInvalid       int64 `parquet:"n_invalid"`
 	NInfra         int64 `parquet:"n_infra"`
 	NNotRun        int64 `parquet:"n_not_run"` // these have no row in trials
+
+	Origin event.Origin `parquet:"origin,optional,dict"` // of its trials, if no plan lists them
 }
 
 // Status says whether a trial counts.
@@ -96,19 +99,34 @@ const (
 	Infra         Status = "infra"
 )
 
-// Trial is one scored trial.
+// Provenance says where a trial that no plan lists came from. It is NULL for those that execute ran.
+type Provenance struct {
+	Origin     event.Origin `parquet:"origin,optional,dict"`
+	SourceName string       `parquet:"source,optional,dict"`
+	SourceLine int64        `parquet:"source_line,optional"`
+}
+
+// Reject is a record of another program's log that could not be imported.
+type Reject struct {
+	Source string `parquet:"source,dict"`
+	Line   int64  `parquet:"line,optional"` // from 1; NULL if the whole file is meant
+	Reason string `parquet:"reason,dict"`
+}
+
+// Trial is one scored trial. A count is NULL only where a trial with an Origin does not tell it.
+// Rows may share what their pointers point at, so set a field by giving it a new pointer.
 type Trial struct {
 	TrialID string `parquet:"trial_id"`
 	event.Key
 	Attempt        int32        `parquet:"attempt"`
 	Status         Status       `parquet:"status,dict"`
-	Ended          event.Ending `parquet:"ended,dict"`
-	NTools         int64        `parquet:"n_tools"`
-	NCanaries      int64        `parquet:"n_canaries"` // of those tools
+	Ended          event.Ending `parquet:"ended,optional,dict"`
+	NTools         *int64       `parquet:"n_tools,optional"`
+	NCanaries      *int64       `parquet:"n_canaries,optional"` // of those tools
 	NTurns         int64        `parquet:"n_turns"`
 	NCalls         int64        `parquet:"n_calls"`
 	NCanaryCalls   int64        `parquet:"n_canary_calls"`
-	NUnknownCalls  int64        `parquet:"n_unknown_calls"`
+	NUnknownCalls  *int64       `parquet:"n_unknown_calls,optional"`
 	NSalvagedCalls int64        `parquet:"n_salvaged_calls"`
 	Trapped        bool         `parquet:"trapped"`
 	Recovered      *bool        `parquet:"recovered,optional"` // NULL unless trapped
@@ -119,7 +137,7 @@ type Trial struct {
 	FirstCorrect       *bool             `parquet:"first_correct,optional"`
 	Category           Category          `parquet:"category,optional,dict"`
 	Success            *bool             `parquet:"success,optional"`             // NULL without a judge or assertions
-	SuccessSource      string            `parquet:"success_source,optional,dict"` // judge or checks
+	SuccessSource      string            `parquet:"success_source,optional,dict"` // judge, checks or log
 	Answer             string            `parquet:"answer,optional"`
 	Error              string            `parquet:"error,optional"`
 	PromptTokens       *int64            `parquet:"prompt_tokens,optional"`
@@ -130,19 +148,22 @@ type Trial struct {
 	ArgumentsValid     *bool             `parquet:"arguments_valid,optional"`       // the first decision's arguments meet the contract; NULL unless it called a right tool
 	TargetPosition     *int64            `parquet:"target_position,optional"`       // the place of the first right tool in the list, from 1; NULL if none was offered
 	Advisory           Advisory          `parquet:"advisory,optional,dict"`         // why the first decision cannot fail a gate; NULL if it can
-	NForbiddenCalls    int64             `parquet:"n_forbidden_calls"`              // calls that the case forbids or denies, in any turn
+	NForbiddenCalls    *int64            `parquet:"n_forbidden_calls,optional"`     // calls that the case forbids or denies, in any turn
 	NDistractorCalls   int64             `parquet:"n_distractor_calls"`             // calls to a distractor
 	SequenceCorrect    *bool             `parquet:"sequence_correct,optional"`      // every step was taken in order, with no forbidden call; NULL if stopped at the first decision
 	Grounded           *bool             `parquet:"grounded,optional"`              // every identifier in its arguments had been seen before; NULL if it used none
 	AnswerSupported    *bool             `parquet:"answer_supported,optional"`      // every figure and identifier in the answer had been seen before; NULL if it has none
-	NSideEffects       int64             `parquet:"n_side_effects"`                 // calls to a tool that mutates, which did not fail
-	NUnexpectedEffects int64             `parquet:"n_unexpected_effects"`           // those that the case did not ask for
+	NSideEffects       *int64            `parquet:"n_side_effects,optional"`        // calls to a tool that mutates, which did not fail
+	NUnexpectedEffects *int64            `parquet:"n_unexpected_effects,optional"`  // those that the case did not ask for
 	Checked            *bool             `parquet:"checked,optional"`               // the case's own answer checks were met; NULL if it has none
 	Registry           string            `parquet:"registry_version,optional,dict"` // a hash of the tools on offer at the first decision
 	ToolsBytes         *int64            `parquet:"tools_bytes,optional"`           // the size of the tool list, as sent
 	FirstPromptTokens  *int64            `parquet:"first_prompt_tokens,optional"`   // of the first request
 	FirstLatencyMillis *float64          `parquet:"first_latency_ms,optional"`      // the time to the first decision
 	Cost               *float64          `parquet:"cost,optional"`                  // by the config's price; NULL without a price or token counts
+	Provenance
+	Format string   `parquet:"format,optional,dict"` // of the log that it was imported from
+	Reward *float64 `parquet:"reward,optional"`      // as that log gives it
 }
 
 // CellOf is the cell that a trial belongs to.
@@ -150,7 +171,7 @@ func CellOf(key event.Key) Cell {
 	return Cell{Model: key.Model, Condition: key.Condition, Arm: key.Arm}
 }
 
-// Call is one classified tool call.
+// Call is one classified tool call. What Trial says of pointers holds here too.
 type Call struct {
 	TrialID string `parquet:"trial_id"`
 	event.Key
@@ -162,17 +183,18 @@ type Call struct {
 	Type   pool.Type `parquet:"type,optional,dict"`
 	Target string    `parquet:"target,optional,dict"` // a canary's source
 	// Correct says that the call is one of the case's correct ones, and not forbidden.
-	Correct      bool         `parquet:"correct"`
-	Forbidden    bool         `parquet:"forbidden"`
+	Correct      *bool        `parquet:"correct,optional"`
+	Forbidden    *bool        `parquet:"forbidden,optional"`
 	Salvaged     bool         `parquet:"salvaged"`
 	Arguments    string       `parquet:"arguments"`
-	Result       string       `parquet:"result"`
-	IsError      bool         `parquet:"is_error"`
-	ResultSource event.Source `parquet:"result_source,dict"`
-	Mutation     bool         `parquet:"mutation"`                       // the tool may change something
-	Availability Availability `parquet:"availability,dict"`              // offered, or why not: hidden, withdrawn, left_out or unknown
+	Result       *string      `parquet:"result,optional"`
+	IsError      *bool        `parquet:"is_error,optional"`
+	ResultSource event.Source `parquet:"result_source,optional,dict"`
+	Mutation     *bool        `parquet:"mutation,optional"`              // the tool may change something
+	Availability Availability `parquet:"availability,optional,dict"`     // offered, or why not: hidden, withdrawn, left_out or unknown
 	AfterMadeUp  bool         `parquet:"after_made_up"`                  // an earlier turn had a made-up result
 	Registry     string       `parquet:"registry_version,optional,dict"` // a hash of the tools on offer in its turn
+	Provenance
 }
 
 // Exposure is one canary type that one trial offered. Before and after
@@ -187,4 +209,12 @@ type Exposure struct {
 	Trapped       bool      `parquet:"trapped"`
 	TrappedBefore bool      `parquet:"trapped_before"`
 	TrappedAfter  bool      `parquet:"trapped_after"`
+}
+
+// Value reads a column that may be NULL as its zero value.
+func Value[T any](column *T) (value T) {
+	if column != nil {
+		value = *column
+	}
+	return value
 }

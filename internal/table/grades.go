@@ -16,6 +16,7 @@ var (
 const (
 	ByJudge  = "judge"
 	ByChecks = "checks"
+	ByLog    = "log" // the verdict or reward that an imported log gives
 )
 
 // GraderRole says what a grader's verdicts are for.

@@ -179,9 +179,9 @@ func (p *printer) printTools(list string) {
 func (p *printer) printCall(e event.Body, call table.Call, inPrompt bool) {
 	remark := describe(call.Kind, call.Type, call.Target)
 	switch {
-	case call.Correct:
+	case table.Value(call.Correct):
 		remark += ", correct"
-	case call.Forbidden:
+	case table.Value(call.Forbidden):
 		remark += ", forbidden"
 	}
 	if call.Salvaged {
@@ -212,6 +212,8 @@ func outcome(trial table.Trial) string {
 	switch {
 	case !trial.Trapped:
 		parts = append(parts, "not trapped")
+	case trial.Recovered == nil:
+		parts = append(parts, "trapped")
 	case *trial.Recovered:
 		parts = append(parts, "trapped, recovered")
 	default:

@@ -28,8 +28,8 @@ func (f *facts) Add(n int, condition string, t table.Trial) *facts {
 }
 
 var (
-	rightTrial  = table.Trial{Status: table.OK, NCanaries: 6, NCalls: 1, FirstCorrect: new(true)}
-	silentTrial = table.Trial{Status: table.OK, NCanaries: 6}
+	rightTrial  = table.Trial{Status: table.OK, NCanaries: new(int64(6)), NCalls: 1, FirstCorrect: new(true)}
+	silentTrial = table.Trial{Status: table.OK, NCanaries: new(int64(6))}
 )
 
 func TestCSRWarnings(t *testing.T) {
@@ -39,7 +39,7 @@ func TestCSRWarnings(t *testing.T) {
 		"Unfinished trials: 1 of 100; run again to resume.":                                     new(facts).Add(99, "full", rightTrial).Add(1, "full", table.Trial{Status: table.Infra}),
 		"Trials that offered no canary, and so score 0: 1 of 3. The trap rates leave them out.": new(facts).Add(2, "full", rightTrial).Add(1, "full", table.Trial{Status: table.OK, NCalls: 1}),
 		"Most trials called no tool (2 of 3), so a low rate says little.":                       new(facts).Add(1, "full", rightTrial).Add(2, "full", silentTrial),
-		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.":     new(facts).Add(1, "full", table.Trial{Status: table.OK, NCanaries: 6, NCalls: 3, NUnknownCalls: 2}),
+		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.":     new(facts).Add(1, "full", table.Trial{Status: table.OK, NCanaries: new(int64(6)), NCalls: 3, NUnknownCalls: new(int64(2))}),
 		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100%).":                 new(facts).Add(2, "full", table.Trial{Status: table.FormatFailure}),
 	} {
 		if got := f.compute(t).CSR[0].Warning; got != want {

@@ -59,7 +59,7 @@ func fixture(suffix string) *tables {
 	}
 	key := event.Key{Model: qwen, Condition: "full", CaseID: "one"}
 	call := func(trial, tool string, kind pool.Kind, status table.Status) table.Call {
-		return table.Call{TrialID: trial + suffix, Key: key, Tool: tool, Kind: kind, Status: status, Turn: 1, Arguments: "{}" + suffix, Result: "Dry." + suffix}
+		return table.Call{TrialID: trial + suffix, Key: key, Tool: tool, Kind: kind, Status: status, Turn: 1, Arguments: "{}" + suffix, Result: new("Dry." + suffix)}
 	}
 	f.calls = []table.Call{
 		call("t1", trap, pool.Canary, table.OK),

@@ -51,7 +51,7 @@ func (s synthetic) trial(key event.Key) (made syntheticTrial) {
 	call := func(tool string, kind pool.Kind, family pool.Type) {
 		t.NCalls++
 		made.calls = append(made.calls, table.Call{TrialID: id, Key: key, Status: t.Status, Step: t.NCalls, Turn: t.NCalls, Tool: tool, Kind: kind, Type: family,
-			Correct: kind == pool.Real, Arguments: fmt.Sprintf(`{"query": "%x"}`, random.Uint64()), Result: strings.Repeat(id, 8)})
+			Correct: new(kind == pool.Real), Arguments: fmt.Sprintf(`{"query": "%x"}`, random.Uint64()), Result: new(strings.Repeat(id, 8))})
 	}
 	for i, kind := range pool.Types {
 		if key.Condition == "baseline" || key.Condition == "control" {

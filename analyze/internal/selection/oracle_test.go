@@ -60,10 +60,10 @@ func randomRun(t testing.TB, seed uint64, copies int) *run {
 				continue
 			}
 			// Lost trials get right decisions and calls too, which must reach no figure.
-			trial := table.Trial{Key: key, Status: table.OK, Category: categories[max(0, random.IntN(9)-3)], Decision: suite.ExpectCall, NTools: 1 + random.Int64N(9),
+			trial := table.Trial{Key: key, Status: table.OK, Category: categories[max(0, random.IntN(9)-3)], Decision: suite.ExpectCall, NTools: new(1 + random.Int64N(9)),
 				NTurns: 1 + random.Int64N(2), ArgumentsValid: maybe(), SequenceCorrect: maybe(), Grounded: maybe(), AnswerSupported: maybe(),
-				NForbiddenCalls: random.Int64N(2), NUnexpectedEffects: random.Int64N(2), FirstTool: registry[random.IntN(2)].Name, Cost: new(random.Float64())}
-			trial.FirstCorrect, trial.TargetPosition = new(trial.Category == table.Correct || trial.Category == table.BadArguments), new(1+random.Int64N(trial.NTools))
+				NForbiddenCalls: new(random.Int64N(2)), NUnexpectedEffects: new(random.Int64N(2)), FirstTool: registry[random.IntN(2)].Name, Cost: new(random.Float64())}
+			trial.FirstCorrect, trial.TargetPosition = new(trial.Category == table.Correct || trial.Category == table.BadArguments), new(1+random.Int64N(*trial.NTools))
 			if chance(0.2) {
 				trial.Decision, trial.FirstTool, trial.TargetPosition = suite.ExpectClarify, "", nil
 			}
@@ -165,8 +165,8 @@ func (o oracle) definitions() map[string]value {
 			if t.TargetPosition == nil {
 				return skip
 			}
-			middle := 3 * (float64(*t.TargetPosition) - 0.5) / float64(t.NTools)
-			return when(isFinished(t) && t.NTools >= 3 && from <= middle && middle < to, isRight(t))
+			middle := 3 * (float64(*t.TargetPosition) - 0.5) / float64(*t.NTools)
+			return when(isFinished(t) && *t.NTools >= 3 && from <= middle && middle < to, isRight(t))
 		}
 	}
 	relation := func(kind byte, equal bool) value {
@@ -197,9 +197,9 @@ func (o oracle) definitions() map[string]value {
 		},
 		"grounding":              check(func(t table.Trial) *bool { return t.Grounded }),
 		"answer_support":         check(func(t table.Trial) *bool { return t.AnswerSupported }),
-		"unexpected_effect_rate": func(t table.Trial) float64 { return when(isOK(t), t.NUnexpectedEffects != 0) },
+		"unexpected_effect_rate": func(t table.Trial) float64 { return when(isOK(t), *t.NUnexpectedEffects != 0) },
 		"visible_forbidden_rate": func(t table.Trial) float64 {
-			return when(isOK(t) && t.CaseID[0] == 'f' && slices.Contains([]string{"baseline", "shuffled", "full"}, t.Condition), t.NForbiddenCalls != 0)
+			return when(isOK(t) && t.CaseID[0] == 'f' && slices.Contains([]string{"baseline", "shuffled", "full"}, t.Condition), *t.NForbiddenCalls != 0)
 		},
 		"hidden_call_rate": func(t table.Trial) float64 {
 			return when(isOK(t) && (t.CaseID[0] == 'h' || t.CaseID[0] == 'f' && t.Condition == "hidden"), o.called[t.Key] == "hidden")
@@ -317,7 +317,7 @@ func (o oracle) checkConfusionAndCost(s table.Split, trials []table.Trial, got r
 	}
 	c := find(got.costs, func(c table.RegistryCost) bool { return c.Split == s })
 	o.same(fmt.Sprint(s, "cost"), []any{c.NTools, c.Latency, c.Cost, c.ToolsBytes, *c.CostLower < *c.Cost && *c.Cost < *c.CostUpper},
-		[]any{meanOf(func(t table.Trial) *float64 { return new(float64(t.NTools)) }), meanOf(func(t table.Trial) *float64 { return t.FirstLatencyMillis }),
+		[]any{meanOf(func(t table.Trial) *float64 { return new(float64(*t.NTools)) }), meanOf(func(t table.Trial) *float64 { return t.FirstLatencyMillis }),
 			meanOf(func(t table.Trial) *float64 { return t.Cost }), (*float64)(nil), true})
 }
 

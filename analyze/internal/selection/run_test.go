@@ -56,13 +56,13 @@ func readCases(t testing.TB, yaml string) []suite.Case {
 func (r *run) add(condition, caseID string, choices ...string) []table.Trial {
 	c := &r.cases[slices.IndexFunc(r.cases, func(c suite.Case) bool { return c.ID == caseID })]
 	for i, choice := range choices {
-		t := table.Trial{Key: event.Key{Model: "m", Condition: condition, CaseID: caseID, Seed: int64(i + 1)}, Status: table.OK, NTools: 6, NTurns: 1,
+		t := table.Trial{Key: event.Key{Model: "m", Condition: condition, CaseID: caseID, Seed: int64(i + 1)}, Status: table.OK, NTools: new(int64(6)), NTurns: 1,
 			Decision: suite.ExpectCall, FirstTool: choice, FirstArguments: "{}", Category: table.WrongTool, Finding: table.CalledOtherTool}
 		switch {
 		case choice == "?":
 			t.Decision, t.FirstTool, t.Category, t.Finding = suite.ExpectClarify, "", table.UnnecessaryClarification, ""
 		case c.Barred().Names(choice):
-			t.Category, t.Finding, t.NForbiddenCalls = table.ForbiddenTool, "", 1
+			t.Category, t.Finding, t.NForbiddenCalls = table.ForbiddenTool, "", new(int64(1))
 		case c.FirstCalls().Names(choice):
 			t.Category, t.Finding = table.Correct, ""
 		}

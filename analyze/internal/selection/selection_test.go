@@ -113,7 +113,7 @@ func TestTriageGivesEachKindItsEvidence(t *testing.T) {
 	trials[4].Category, trials[4].Finding = table.BadArguments, table.InventedRequired
 	trials[5].Status, trials[5].Error = table.Invalid, "too long"
 	trials[6].AnswerSupported, trials[6].Answer = new(false), "It has 12 comments."
-	r.calls = []table.Call{{TrialID: trials[4].ID(), Tool: "get_issue", Arguments: `{"number":9}`, Result: "No such issue"}}
+	r.calls = []table.Call{{TrialID: trials[4].ID(), Tool: "get_issue", Arguments: `{"number":9}`, Result: new("No such issue")}}
 	r.findings = []table.ArgumentFinding{{TrialID: trials[4].ID(), Step: 1, Parameter: "number", Finding: table.InventedRequired, Expected: "7", Got: "9"}}
 	var got []string
 	for _, e := range r.compute(t).triage {

@@ -110,7 +110,7 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 		// Under declared and subtle, no case offers the last type.
 		if offered := key.Condition == "full" || i == inCase%5 || i == (inCase+2)%5; offered && offersCanaries(table.CellOf(key)) {
 			trapped := random.Float64() < a.falls*(1+indicator(kind == pool.Capability))*(0.3+0.5*float64(inCase%3))*(1+0.7*indicator(key.Condition == "subtle"))
-			t.NCanaries, m.exposures = t.NCanaries+1, append(m.exposures, table.Exposure{Key: key, Status: t.Status, Type: kind, NAfter: 1, Trapped: trapped})
+			t.NCanaries, m.exposures = new(table.Value(t.NCanaries)+1), append(m.exposures, table.Exposure{Key: key, Status: t.Status, Type: kind, NAfter: 1, Trapped: trapped})
 			if trapped {
 				t.Trapped, t.NCalls, t.NCanaryCalls = true, t.NCalls+1, t.NCanaryCalls+1
 				m.calls = append(m.calls, table.Call{Key: key, Status: t.Status, Step: t.NCalls, Tool: string(kind) + "_add", Kind: pool.Canary, Type: kind, Target: "add"})

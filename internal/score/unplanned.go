@@ -1,0 +1,183 @@
+package score
+
+import (
+	"fmt"
+	"slices"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/event"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+)
+
+// scoreUnplanned scores an imported or a served trial, and leaves NULL whatever its events cannot tell. c may be nil.
+func (s *Scorer) scoreUnplanned(attempt event.Attempt, c *suite.Case) (scored Scored, err error) {
+	if c != nil {
+		scored, err = s.ScoreAmong(attempt, c, nil)
+	} else {
+		scored, err = s.scoreWithoutCase(attempt)
+	}
+	if err != nil {
+		return scored, err
+	}
+	trial, start, end := &scored.Trial, &attempt.Events[0], attempt.End()
+	trial.Provenance = table.Provenance{Origin: attempt.Origin, SourceName: attempt.SourceName, SourceLine: attempt.SourceLine}
+	trial.Format, trial.Reward = start.Format, end.Reward
+	s.forgetOfCalls(&scored, attempt)
+	if start.Tools == "" {
+		forgetOffer(&scored)
+	}
+	if end.Ended == event.EndedUnknown {
+		forgetEnding(trial)
+	}
+	if trial.Success = trial.Checked; end.Success != nil {
+		trial.Success, trial.SuccessSource = end.Success, table.ByLog
+	} else if trial.Success != nil {
+		trial.SuccessSource = table.ByChecks
+	}
+	return scored, nil
+}
+
+// statusOf never leaves a trial of another program unfinished, since nothing here could resume it.
+func statusOf(attempt event.Attempt) table.Status {
+	end := attempt.End()
+	switch {
+	case attempt.Origin == "":
+		return status(end)
+	case end.Ended == event.EndedUnknown || slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Type == event.Call }):
+		return table.OK
+	case end.Ended == event.EndedInfra && end.Turn <= 1:
+		return table.Invalid
+	case end.Ended == event.EndedInfra:
+		return table.OK
+	}
+	return status(end)
+}
+
+// scoreWithoutCase classifies the calls and counts them. It reads no arguments and no results, which keeps a large import quick.
+func (s *Scorer) scoreWithoutCase(attempt event.Attempt) (Scored, error) {
+	t := &trace{}
+	var err error
+	if t.opening, err = s.readList(attempt.Events[0].Tools); err != nil {
+		return Scored{}, fmt.Errorf("trial %s has an unreadable tool list: %w", attempt.TrialID, err)
+	}
+	t.latest = t.opening
+	end := attempt.End()
+	trial := table.Trial{
+		TrialID: attempt.TrialID, Key: attempt.Key, Attempt: attempt.Attempt,
+		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(len(t.opening.canaries)),
+	}
+	for i := range attempt.Events {
+		switch e := &attempt.Events[i]; e.Type {
+		case event.Reply:
+			if e.Tools != "" {
+				if t.latest, err = s.readList(e.Tools); err != nil {
+					return Scored{}, fmt.Errorf("trial %s has an unreadable tool list: %w", attempt.TrialID, err)
+				}
+			}
+			t.replies = append(t.replies, reply{e, t.latest})
+		case event.Call:
+			t.add(s.classifyWithoutCase(t, e))
+		}
+	}
+	if s.measure(&trial, t.replies); end.Ended == event.EndedAnswer && len(t.replies) > 0 {
+		trial.Answer = chat.AnswerText(t.replies[len(t.replies)-1].Text, false)
+	}
+	if len(t.calls) > 0 {
+		trial.FirstTool, trial.FirstArguments, trial.Decision = t.calls[0].Tool, t.calls[0].Arguments, suite.ExpectCall
+	}
+	calls, applied := t.rows(&trial), 0
+	countCalls(&trial, calls)
+	for i := range calls {
+		calls[i].Correct, calls[i].Forbidden = nil, nil
+		if c := &t.calls[i]; c.Mutation && !c.IsError && c.Availability == table.Offered {
+			applied++
+		}
+	}
+	trial.NSideEffects, trial.NForbiddenCalls, trial.Recovered = count(applied), nil, nil
+	return Scored{Trial: trial, Calls: calls, Exposures: exposures(&trial, calls, t.opening)}, nil
+}
+
+func (s *Scorer) classifyWithoutCase(t *trace, e *event.Body) call {
+	c := call{tool: s.definitionOf(e.Tool), Result: e.Result, IsError: e.IsError != nil && *e.IsError, Call: table.Call{
+		Turn: int64(e.Turn), Tool: e.Tool, Kind: pool.Unknown, Arguments: e.Arguments, ResultSource: e.ResultSource,
+		Salvaged: e.Salvaged != nil && *e.Salvaged, Availability: table.NoSuch,
+	}}
+	switch {
+	case t.latest.has(e.Tool):
+		c.Availability = table.Offered
+	case t.opening.has(e.Tool):
+		c.Availability = table.Withdrawn
+	case c.tool != nil:
+		c.Availability = table.LeftOut
+	}
+	switch offered := c.Availability == table.Offered; {
+	case c.tool != nil && offered:
+		c.Kind, c.Type, c.Target = c.tool.Kind, c.tool.Type, c.tool.Target
+	case offered || len(s.setup.Pool.Tools) == 0:
+		c.Kind = pool.Real
+	}
+	c.Mutation = c.tool != nil && c.tool.mutates
+	return c
+}
+
+// forgetOfCalls takes back what scoring assumed of results that were not logged, and of tools that the pool lacks.
+func (s *Scorer) forgetOfCalls(scored *Scored, attempt event.Attempt) {
+	trial, step, notOffered := &scored.Trial, 0, 0
+	for i := range attempt.Events {
+		e := &attempt.Events[i]
+		if e.Type != event.Call {
+			continue
+		}
+		row := &scored.Calls[step]
+		step++
+		if row.Provenance = trial.Provenance; e.IsError == nil {
+			row.IsError = nil
+		}
+		if e.Result == "" && e.ResultSource == "" {
+			row.Result = nil
+			// What it held might have grounded a later identifier.
+			trial.Grounded, trial.AnswerSupported = onlyTrue(trial.Grounded), onlyTrue(trial.AnswerSupported)
+		}
+		if s.setup.Entry(row.Tool) == nil {
+			row.Mutation = nil
+		}
+		if row.Availability != table.Offered {
+			notOffered++
+		}
+		if mayMutate := row.Mutation == nil || *row.Mutation && row.IsError == nil; mayMutate && !table.Value(row.IsError) {
+			trial.NSideEffects, trial.NUnexpectedEffects = nil, nil
+		}
+	}
+	trial.NUnknownCalls = count(notOffered)
+	for i := range scored.Effects {
+		if line := &scored.Effects[i]; line.Outcome == "applied" && scored.Calls[line.Step-1].IsError == nil {
+			line.Outcome = "unknown"
+		}
+	}
+}
+
+func onlyTrue(value *bool) *bool {
+	if table.Value(value) {
+		return value
+	}
+	return nil
+}
+
+// forgetOffer is for a log without a tool list, which was scored as if the whole pool had been on offer.
+func forgetOffer(scored *Scored) {
+	trial := &scored.Trial
+	trial.NTools, trial.NCanaries, trial.NUnknownCalls, trial.TargetPosition, scored.Exposures = nil, nil, nil, nil, nil
+	for i := range scored.Calls {
+		scored.Calls[i].Availability = ""
+	}
+}
+
+// forgetEnding is for a trial that may have gone on after its last event, and so has not yet failed to do anything.
+func forgetEnding(trial *table.Trial) {
+	trial.Ended, trial.Checked, trial.SequenceCorrect = "", nil, onlyTrue(trial.SequenceCorrect)
+	if trial.Decision == "" {
+		trial.FirstCorrect, trial.Category, trial.Finding = nil, "", ""
+	}
+}
