@@ -46,36 +46,46 @@ func Attempts(dir *rundir.Dir) iter.Seq2[Attempt, error] {
 			return
 		}
 		for _, name := range names {
-			if !attemptsOf(dir, name, yield) {
-				return
+			for attempt, err := range AttemptsIn(dir, name) {
+				if attempt.Events = slices.Clone(attempt.Events); !yield(attempt, err) || err != nil {
+					return
+				}
 			}
 		}
 	}
 }
 
-func attemptsOf(dir *rundir.Dir, name string, yield func(Attempt, error) bool) (more bool) {
-	broken := fault.Input(dir.Place(name), "an attempt's events are out of order or incomplete", "Restore the file as toolcanary wrote it.")
-	var current Attempt
-	for row, err := range rundir.Rows[Event](dir, name) {
-		if err == nil && (int(row.Seq) != len(current.Events) || (row.Seq == 0) != (row.Type == Start) || row.Seq > 0 && row.Header != current.Header) {
-			err = broken
-		}
-		if err != nil {
-			yield(Attempt{}, err)
-			return false
-		}
-		current.Header, current.Events = row.Header, append(current.Events, row.Body)
-		if row.Type == End {
-			if !yield(current, nil) {
-				return false
+// AttemptsIn streams the attempts of one event file. Their Events are valid only until the next.
+func AttemptsIn(dir *rundir.Dir, name string) iter.Seq2[Attempt, error] {
+	return func(yield func(Attempt, error) bool) {
+		broken := fault.Input(dir.Place(name), "an attempt's events are out of order or incomplete", "Restore the file as toolcanary wrote it.")
+		var current Attempt
+		for batch, err := range rundir.Batches[Event](dir, name) {
+			if err != nil {
+				yield(Attempt{}, err)
+				return
 			}
-			current = Attempt{}
+			for i := range batch {
+				row := &batch[i]
+				if row.Seq == 0 {
+					current.Header = row.Header
+				}
+				if int(row.Seq) != len(current.Events) || (row.Seq == 0) != (row.Type == Start) || row.Header != current.Header {
+					yield(Attempt{}, broken)
+					return
+				}
+				if current.Events = append(current.Events, row.Body); row.Type == End {
+					if !yield(current, nil) {
+						return
+					}
+					current.Events = current.Events[:0]
+				}
+			}
+		}
+		if len(current.Events) > 0 {
+			yield(Attempt{}, broken)
 		}
 	}
-	if current.Events != nil {
-		yield(Attempt{}, broken)
-	}
-	return current.Events == nil
 }
 
 // Outcome is how one attempt ended.

@@ -10,13 +10,17 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress/zstd"
 
+	"toolcanary/internal/columnar"
 	"toolcanary/internal/fault"
 )
 
 const (
-	rowsPerGroup = 128 << 10
 	rowsPerBatch = 256
 	pageBytes    = 64 << 10
+	// A writer holds a row group in memory, and a reader its dictionaries, so its text is bounded as well as its rows.
+	rowsPerGroup = 128 << 10
+	textPerGroup = 16 << 20
+	textPerBatch = 1 << 20
 )
 
 // The fastest level takes half the memory of the default, for files of much the same size.
@@ -29,17 +33,38 @@ func WriteRows[Row any](d *Dir, name string, rows []Row) error {
 
 // StreamRows is WriteRows for rows that need not all be in memory.
 func StreamRows[Row any](d *Dir, name string, rows iter.Seq[Row]) error {
+	return CommitRows(d, name, func(add func(*Row) error) error {
+		var held Row // one place for all, since what add is given escapes to the heap
+		for held = range rows {
+			if err := add(&held); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// CommitRows is StreamRows for a source that may fail, which leaves the old file in place. add copies its row.
+func CommitRows[Row any](d *Dir, name string, source func(add func(*Row) error) error) error {
 	return d.Commit(name, func(w io.Writer) error {
 		writer := parquet.NewGenericWriter[Row](w, parquet.Compression(compression), parquet.PageBufferSize(pageBytes),
 			parquet.MaxRowsPerRowGroup(rowsPerGroup), parquet.CreatedBy("toolcanary", fmt.Sprint(Format), ""))
-		batch := make([]Row, 0, rowsPerBatch)
-		for row := range rows {
-			if batch = append(batch, row); len(batch) == rowsPerBatch {
-				if _, err := writer.Write(batch); err != nil {
-					return err
-				}
-				batch = batch[:0]
+		textOf, batch := columnar.TextSizer[Row](), make([]Row, 0, rowsPerBatch)
+		var batchText, groupText, groupRows int
+		err := source(func(row *Row) error {
+			batch, batchText = append(batch, *row), batchText+textOf(row)
+			if len(batch) < rowsPerBatch && batchText < textPerBatch {
+				return nil
 			}
+			_, err := writer.Write(batch)
+			groupRows, groupText, batch, batchText = groupRows+len(batch), groupText+batchText, batch[:0], 0
+			if err == nil && (groupText >= textPerGroup || groupRows >= rowsPerGroup) {
+				groupRows, groupText, err = 0, 0, writer.Flush()
+			}
+			return err
+		})
+		if err != nil {
+			return err
 		}
 		if _, err := writer.Write(batch); err != nil {
 			return err
@@ -49,43 +74,42 @@ func StreamRows[Row any](d *Dir, name string, rows iter.Seq[Row]) error {
 }
 
 // Rows streams a Parquet file. Row may have fewer columns than the file, and only those are read.
+// A row's texts share memory with their neighbours': clone one that is to outlive many others.
 func Rows[Row any](d *Dir, name string) iter.Seq2[Row, error] {
 	return func(yield func(Row, error) bool) {
-		err := d.Read(name, func(content *io.SectionReader) error {
-			file, err := parquet.OpenFile(content, content.Size())
+		for batch, err := range Batches[Row](d, name) {
 			if err != nil {
-				return err
+				var none Row
+				yield(none, err)
+				return
 			}
-			reader := parquet.NewGenericReader[Row](file)
-			defer func() { _ = reader.Close() }()
-			for {
-				batch := make([]Row, rowsPerBatch) // fresh, since the reader would reuse what pointers point at
-				n, err := reader.Read(batch)
-				for _, row := range batch[:n] {
-					if !yield(row, nil) {
-						return nil
-					}
-				}
-				if err != nil {
-					return err
+			for i := range batch {
+				if !yield(batch[i], nil) {
+					return
 				}
 			}
+		}
+	}
+}
+
+// Batches is Rows without a copy of each row. A batch is valid until the next.
+func Batches[Row any](d *Dir, name string) iter.Seq2[[]Row, error] {
+	return func(yield func([]Row, error) bool) {
+		err := d.Read(name, func(content *io.SectionReader) error {
+			return columnar.Read(content, func(batch []Row) bool { return yield(batch, nil) })
 		})
-		var none Row
 		if known, ok := errors.AsType[*fault.Error](err); ok { // the store's trouble, not the file's
-			yield(none, known)
-		} else if err != nil && err != io.EOF { //nolint:errorlint // a wrapped EOF is a cut-off file, not its end
-			yield(none, fault.Input(d.Place(name), "cannot be read: "+err.Error(), "Restore it from a copy. Files under tables/ can be rebuilt with ingest, verify and analyze."))
+			yield(nil, known)
+		} else if err != nil {
+			yield(nil, fault.Input(d.Place(name), "cannot be read: "+err.Error(), "Restore it from a copy. Files under tables/ can be rebuilt with ingest, verify and analyze."))
 		}
 	}
 }
 
 // ReadRows returns every row of a Parquet file.
 func ReadRows[Row any](d *Dir, name string) (rows []Row, err error) {
-	for row, rowErr := range Rows[Row](d, name) {
-		if err = errors.Join(err, rowErr); rowErr == nil {
-			rows = append(rows, row)
-		}
+	for batch, batchErr := range Batches[Row](d, name) {
+		rows, err = append(rows, batch...), batchErr
 	}
 	return rows, err
 }
