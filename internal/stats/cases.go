@@ -6,6 +6,9 @@ package stats
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"math/bits"
 	"slices"
 )
 
@@ -33,18 +36,30 @@ func InCaseOrder(byCase map[string]float64) []float64 {
 
 // SortedCases lists the case ids in that order.
 func SortedCases[V any](byCase map[string]V) []string {
-	type hashed struct {
-		hash [sha256.Size]byte
-		id   string
+	ids := slices.Collect(maps.Keys(byCase))
+	sorted := make([]string, len(ids))
+	for place, i := range CaseOrder(ids) {
+		sorted[place] = ids[i]
 	}
-	cases := make([]hashed, 0, len(byCase))
-	for id := range byCase {
-		cases = append(cases, hashed{sha256.Sum256([]byte(id)), id})
+	return sorted
+}
+
+// CaseOrder lists the indexes of the ids in that order.
+func CaseOrder(ids []string) []int {
+	// Plain numbers sort fastest, so each is the start of a hash with its index in the last bits.
+	indexBits := bits.Len(uint(len(ids)))
+	hashes, keys := make([][sha256.Size]byte, len(ids)), make([]uint64, len(ids))
+	for i, id := range ids {
+		hashes[i] = sha256.Sum256([]byte(id))
+		keys[i] = binary.BigEndian.Uint64(hashes[i][:])>>indexBits<<indexBits | uint64(i)
 	}
-	slices.SortFunc(cases, func(a, b hashed) int { return bytes.Compare(a.hash[:], b.hash[:]) })
-	ids := make([]string, len(cases))
-	for i, c := range cases {
-		ids[i] = c.id
+	slices.Sort(keys)
+	order := make([]int, len(ids))
+	for place, key := range keys {
+		order[place] = int(key & (1<<indexBits - 1))
+		for at := place; at > 0 && keys[at-1]>>indexBits == key>>indexBits && bytes.Compare(hashes[order[at-1]][:], hashes[order[at]][:]) > 0; at-- {
+			order[at-1], order[at] = order[at], order[at-1]
+		}
 	}
-	return ids
+	return order
 }
