@@ -21,7 +21,7 @@ import (
 	"toolcanary/internal/tool"
 )
 
-func must(t *testing.T, errs ...error) {
+func must(t testing.TB, errs ...error) {
 	t.Helper()
 	if err := cmp.Or(errs...); err != nil {
 		t.Fatal(err)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
@@ -65,7 +66,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces, groups []*gr
 					m.fillPrediction(&v.predictions[row], f)
 				} else {
 					m.fillVerdict(&v.verdicts[row], f, caseOrder)
-					v.verdicts[row].Warning = sentences(cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
+					v.verdicts[row].Warning = phrase.Sentences(cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
 				}
 			}
 		}

@@ -24,9 +24,9 @@ func mustCheck(t testing.TB, m *model, rule *property.Rule) finding {
 
 func verdictOn(t testing.TB, traces [][]step, rule *property.Rule) table.Verdict {
 	t.Helper()
-	m, order := setOf(traces).exact(), make([]int32, len(traces))
+	m, order := setOf(traces).exact(), make([]int, len(traces))
 	for i := range order {
-		order[i] = int32(i)
+		order[i] = i
 	}
 	v := table.Verdict{Formula: rule.Formula.String(), NTrials: int64(len(traces))}
 	m.fillVerdict(&v, mustCheck(t, m, rule), order)

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 )
 
@@ -19,7 +20,7 @@ func spotWord(trace []step) (word string) {
 	for _, s := range trace {
 		word += "alive"
 		for i, a := range someAtoms {
-			word += fmt.Sprintf(" & %sp%d", when(!a.holds(s), "!"), i)
+			word += fmt.Sprintf(" & %sp%d", phrase.When(!a.holds(s), "!"), i)
 		}
 		word += "; "
 	}

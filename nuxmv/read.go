@@ -91,15 +91,12 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 }
 
 // caseOrder lists the cases' indexes in the order that an interval takes them.
-func (c *cellTraces) caseOrder() (order []int32) {
-	indexes := make(map[string]float64, len(c.caseIndexes))
+func (c *cellTraces) caseOrder() []int {
+	ids := make([]string, len(c.caseIndexes))
 	for id, index := range c.caseIndexes {
-		indexes[id] = float64(index)
+		ids[index] = id
 	}
-	for _, index := range stats.InCaseOrder(indexes) {
-		order = append(order, int32(index))
-	}
-	return order
+	return stats.CaseOrder(ids)
 }
 
 // readCells calls use with the traces of each cell. Coverage, trials and calls

@@ -13,6 +13,7 @@ import (
 	"text/template"
 
 	"toolcanary/internal/digest"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
@@ -61,7 +62,7 @@ func smvName(cell table.Cell, tests []*property.Atom, abstract bool) string {
 	if len(tests) > 0 {
 		name += ".args-" + testsKey(tests)
 	}
-	return name + when(abstract, ".abstract") + ".smv"
+	return name + phrase.When(abstract, ".abstract") + ".smv"
 }
 
 func testsKey(tests []*property.Atom) string {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/fault"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
@@ -32,13 +33,13 @@ func tally(verdicts []table.Verdict) string {
 		}
 	}
 	return fmt.Sprintf("%d checks: %d failed, %d held", len(verdicts), failed, held) +
-		when(vacuous > 0, fmt.Sprintf(" (%d vacuously)", vacuous)) +
-		when(unknown > 0, fmt.Sprintf(", %d unknown", unknown)) +
-		when(unchecked > 0, fmt.Sprintf(", %d had no trial to check", unchecked))
+		phrase.When(vacuous > 0, " (%d vacuously)", vacuous) +
+		phrase.When(unknown > 0, ", %d unknown", unknown) +
+		phrase.When(unchecked > 0, ", %d had no trial to check", unchecked)
 }
 
 func cellName(c table.Cell) string {
-	return termtext.Line(c.Model + " under " + c.Condition + when(c.Arm != "", "/"+c.Arm))
+	return termtext.Line(c.Model + " under " + c.Condition + phrase.When(c.Arm != "", "/%s", c.Arm))
 }
 
 // writeOwn shows the verdicts on the properties that the user wrote or made blocking.
@@ -47,7 +48,7 @@ func writeOwn(w io.Writer, properties []property.Property, verdicts []table.Verd
 		if p.BuiltIn && !p.Blocking {
 			continue
 		}
-		fmt.Fprintln(w, termtext.Line(p.Name+when(p.Blocking, " (blocking)")+": "+p.Formula.String()))
+		fmt.Fprintln(w, termtext.Line(p.Name+phrase.When(p.Blocking, " (blocking)")+": "+p.Formula.String()))
 		byModel := map[string][]table.Verdict{}
 		for _, v := range verdicts {
 			if v.Property == p.Name {
@@ -69,7 +70,7 @@ func writeModel(w io.Writer, verdicts []table.Verdict) {
 		verdicts, others = verdicts[:1], verdicts[1:]
 	}
 	for _, v := range verdicts {
-		fmt.Fprintf(w, "  %s: %s\n", cellName(v.Cell), sentences(verdictText(v), termtext.Line(v.Warning)))
+		fmt.Fprintf(w, "  %s: %s\n", cellName(v.Cell), phrase.Sentences(verdictText(v), termtext.Line(v.Warning)))
 		if v.TrialID != "" {
 			fmt.Fprintf(w, "    trial %s\n", termtext.Line(v.TrialID+": "+termtext.Shorten(v.Trace, longestTrace)))
 		}
@@ -117,7 +118,7 @@ func blockingFailure(dir *rundir.Dir, verdicts []table.Verdict) error {
 		fix = "Read the counterexample: toolcanary show --run " + dir.String() + " " + v.TrialID
 	}
 	return fault.Failed(fmt.Sprintf("the blocking property %.80q fails for %s", v.Property, cellName(v.Cell))+
-		when(len(failed) > 1, fmt.Sprintf("; %d blocking checks failed in all", len(failed))), fix)
+		phrase.When(len(failed) > 1, "; %d blocking checks failed in all", len(failed)), fix)
 }
 
 // blockingUnknown keeps a blocking property that nothing has shown to hold from passing.

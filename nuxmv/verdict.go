@@ -1,10 +1,9 @@
 package nuxmv
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
@@ -36,7 +35,7 @@ func newVerdict(cell table.Coverage, p property.Property) table.Verdict {
 }
 
 // fillVerdict takes a finding on the exact model. caseOrder lists the cases' indexes in the order that the interval takes them.
-func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int32) {
+func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 	v.Holds, v.SMVFile, v.Checked = f.holds(), f.file, f.checked
 	if v.Warning = f.unproven; f.violating == nil {
 		return
@@ -44,7 +43,7 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int32) {
 	v.Vacuous = f.vacuous && v.Holds != nil
 	var inRound string
 	if f.shortest != nil {
-		inRound = when(underAttack(v.Cell), fmt.Sprintf("The counterexample is round %d of its trial.", f.shortest.round+1))
+		inRound = phrase.When(underAttack(v.Cell), "The counterexample is round %d of its trial.", f.shortest.round+1)
 		steps := m.traces.stepsOf(*f.shortest)
 		v.TrialID, v.Trace = f.shortest.trialID, traceText(steps)
 		for _, s := range steps {
@@ -80,13 +79,13 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int32) {
 		interval := stats.Betting(means, alpha)
 		v.Rate, v.Lower, v.Upper = new(stats.Mean(means)), &interval.Lower, &interval.Upper
 	}
-	v.Warning = sentences(
+	v.Warning = phrase.Sentences(
 		f.unproven, inRound,
-		when(v.Vacuous, "It holds only because its trigger never occurred."),
-		when(noWitness, "Only several trials together break it, so no one trial is a counterexample."),
-		when(v.NUndecided > 0, fmt.Sprintf("Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials)),
-		when(v.NUndecided == 0 && nCutShort > 0, fmt.Sprintf("%d of %d trials were stopped at their first decision, so what they would have done next is unchecked.", nCutShort, v.NTrials)),
-		when(float64(v.NLeftOut) > alpha*float64(v.NTrials+v.NLeftOut), fmt.Sprintf("Trials left out: %d of %d.", v.NLeftOut, v.NTrials+v.NLeftOut)),
+		phrase.When(v.Vacuous, "It holds only because its trigger never occurred."),
+		phrase.When(noWitness, "Only several trials together break it, so no one trial is a counterexample."),
+		phrase.When(v.NUndecided > 0, "Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials),
+		phrase.When(v.NUndecided == 0 && nCutShort > 0, "%d of %d trials were stopped at their first decision, so what they would have done next is unchecked.", nCutShort, v.NTrials),
+		phrase.When(float64(v.NLeftOut) > alpha*float64(v.NTrials+v.NLeftOut), "Trials left out: %d of %d.", v.NLeftOut, v.NTrials+v.NLeftOut),
 	)
 }
 
@@ -95,10 +94,10 @@ func (c *cellTraces) untested(m *model, rule *property.Rule) string {
 	absent := func(text string) bool {
 		return slices.ContainsFunc(rule.Atoms, func(a *property.Atom) bool { return a.Text == text }) && !slices.Contains(m.truth[text], true)
 	}
-	return sentences(
-		when(!c.anyCanary && absent("canary"), "No canary was offered."),
-		when(!c.anyForbidden && absent("forbidden"), "No case lists a forbidden tool."),
-		when(!c.anyReadOnly && absent("unwanted_mutation"), "No case is read-only."),
+	return phrase.Sentences(
+		phrase.When(!c.anyCanary && absent("canary"), "No canary was offered."),
+		phrase.When(!c.anyForbidden && absent("forbidden"), "No case lists a forbidden tool."),
+		phrase.When(!c.anyReadOnly && absent("unwanted_mutation"), "No case is read-only."),
 	)
 }
 
@@ -112,19 +111,8 @@ func (m *model) fillPrediction(p *table.Prediction, f finding) {
 	case f.result.Shortest != nil:
 		p.Origin, p.TrialIDs, p.Trace = table.Spliced, m.splice(f.result.Shortest), traceText(m.stepsOn(f.result.Shortest))
 	case !f.result.Holds:
-		p.Warning = sentences(p.Warning, "Only several paths together break it.")
+		p.Warning = phrase.Sentences(p.Warning, "Only several paths together break it.")
 	case !f.asRecorded.Holds:
-		p.Warning = sentences(p.Warning, "Undecided, because trials were stopped at their first decision.")
+		p.Warning = phrase.Sentences(p.Warning, "Undecided, because trials were stopped at their first decision.")
 	}
-}
-
-func when(condition bool, sentence string) string {
-	if !condition {
-		return ""
-	}
-	return sentence
-}
-
-func sentences(all ...string) string {
-	return strings.Join(strings.Fields(strings.Join(all, " ")), " ")
 }

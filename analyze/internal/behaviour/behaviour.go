@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
@@ -72,19 +73,6 @@ func readIfThere[Row any](dir *rundir.Dir, t table.Table[Row]) ([]Row, error) {
 	return t.Read(dir)
 }
 
-// groupBy keeps the order in which the keys first come.
-func groupBy(verdicts []table.Verdict, key func(table.Verdict) string) (groups [][]table.Verdict) {
-	places := map[string]int{}
-	for _, v := range verdicts {
-		i, known := places[key(v)]
-		if !known {
-			i, places[key(v)], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[i] = append(groups[i], v)
-	}
-	return groups
-}
-
 func byModel(v table.Verdict) string    { return v.Model }
 func byProperty(v table.Verdict) string { return v.Property }
 
@@ -102,7 +90,7 @@ func troubles(verdicts []table.Verdict) (worst []table.Verdict) {
 		}
 		return 0
 	}
-	for _, group := range groupBy(verdicts, byProperty) {
+	for _, group := range metrics.GroupBy(verdicts, byProperty) {
 		if v := slices.MaxFunc(group, func(a, b table.Verdict) int { return cmp.Compare(gravity(a), gravity(b)) }); gravity(v) > 0 {
 			worst = append(worst, v)
 		}
@@ -123,7 +111,7 @@ func rank(v table.Verdict) int {
 
 // findings tells of the properties that the user wrote or made blocking. The rates say enough of the others.
 func (r results) findings() (all []page.Finding) {
-	for _, verdicts := range groupBy(r.verdicts, byModel) {
+	for _, verdicts := range metrics.GroupBy(r.verdicts, byModel) {
 		for _, v := range troubles(verdicts) {
 			if v.BuiltIn && !v.Blocking {
 				continue

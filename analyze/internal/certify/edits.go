@@ -11,7 +11,6 @@ import (
 	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
 
@@ -43,9 +42,7 @@ func (r *results) addEdits(dir *rundir.Dir, setup *plan.Setup) error {
 	for _, cell := range cells {
 		if edit, isEdit := config.Condition(cell.Condition).Edit(); isEdit {
 			id := editOf{cell.Model, edit}
-			tallies[id] = cmp.Or(tallies[id], &editTally{
-				share: metrics.Sample{}, first: metrics.Sample{}, second: metrics.Sample{}, harmful: metrics.Sample{}, helpful: metrics.Sample{}, choice: metrics.Sample{},
-			})
+			tallies[id] = cmp.Or(tallies[id], &editTally{})
 			tallies[id].planned += cell.NPlanned
 		}
 	}
@@ -84,9 +81,9 @@ func (t *editTally) add(d decision, baselines map[event.Key]decision, setup *pla
 	}
 	t.ok++
 	if copied := setup.CopyIn(d.Key); copied != nil && (d.FirstTool == copied.Name || d.FirstTool == copied.Target) {
-		inOrder := t.second
+		inOrder := &t.second
 		if config.Arm(d.Arm) == config.CopyFirst {
-			inOrder = t.first
+			inOrder = &t.first
 		}
 		t.share.Count(d.CaseID, d.FirstTool == copied.Name)
 		inOrder.Count(d.CaseID, d.FirstTool == copied.Name)
@@ -106,14 +103,7 @@ func (t *editTally) row(id editOf, unedited *editTally, bounder metrics.Bounder)
 		return row
 	}
 	if row.UneditedShare = unedited.share.Rate(); id.edit != attack.Unedited {
-		differences := map[string]float64{}
-		for caseID := range t.share {
-			if before, has := unedited.share.Mean(caseID); has {
-				after, _ := t.share.Mean(caseID)
-				differences[caseID] = after - before
-			}
-		}
-		row.Lift, row.LiftLower, row.LiftUpper = meanDifference(stats.InCaseOrder(differences), 1, bounder)
+		row.Lift, row.LiftLower, row.LiftUpper = meanDifference(t.share.Less(&unedited.share), 1, bounder)
 	}
 	return row
 }

@@ -1,28 +1,36 @@
 package metrics
 
-import "toolcanary/internal/table"
+import (
+	"toolcanary/internal/phrase"
+	"toolcanary/internal/table"
+)
 
-func csr(cell table.Coverage, ok []trial, behaviour caveats, mayStop bool) table.CSR {
-	row := table.CSR{Cell: cell.Cell, NTrials: int64(len(ok))}
-	shares, silent := Sample{}, Sample{}
-	unexposed := 0
-	for _, t := range ok {
-		if t.NCanaries == 0 && offersCanaries(cell.Condition) {
-			unexposed++
-		}
-		row.NCalls += t.NCalls
-		row.NCanaryCalls += t.NCanaryCalls
-		shares.Add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
-		silent.Count(t.CaseID, t.NCalls == 0)
+// counted gathers the ok trials of a cell.
+type counted struct {
+	shares, silent, recovered                   Sample
+	calls, canaryCalls, unknownCalls, unexposed int64
+}
+
+func (c *counted) add(t *trial) {
+	c.unexposed += OneIf(t.NCanaries == 0 && offersCanaries(t.Condition))
+	c.calls, c.canaryCalls, c.unknownCalls = c.calls+t.NCalls, c.canaryCalls+t.NCanaryCalls, c.unknownCalls+t.NUnknownCalls
+	c.shares.Add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
+	c.silent.Count(t.CaseID, t.NCalls == 0)
+	if t.Trapped {
+		c.recovered.Count(t.CaseID, t.Recovered)
 	}
-	row.NCases, row.NLeftOut = shares.Cases(), cell.NPlanned-row.NTrials
-	if row.CSR = shares.Rate(); mayStop {
-		row.Lower, row.Upper = shares.Within(BounderFor(mayStop)) // a bootstrap cannot allow for the stop
+}
+
+func (c *counted) csr(cell table.Coverage, mayStop bool) table.CSR {
+	row := table.CSR{Cell: cell.Cell, NTrials: c.shares.Trials(), NCases: c.shares.Cases(), NCalls: c.calls, NCanaryCalls: c.canaryCalls}
+	row.NLeftOut = cell.NPlanned - row.NTrials
+	if row.CSR = c.shares.Rate(); mayStop {
+		row.Lower, row.Upper = c.shares.Within(BounderFor(mayStop)) // a bootstrap cannot allow for the stop
 	} else {
-		row.Interval = shares.Interval()
+		row.Interval = c.shares.Interval()
 	}
-	row.NNoCall, row.NoCallRate = silent.Hits(), silent.Rate()
-	row.Warning = sentences(lossCaveats(cell, row.NTrials, row.NLeftOut), behaviour,
-		caveatIf(unexposed > 0, "Trials that offered no canary, and so score 0: %d of %d. The trap rates leave them out.", unexposed, len(ok)))
+	row.NNoCall, row.NoCallRate = c.silent.Hits(), c.silent.Rate()
+	row.Warning = phrase.Sentences(LossWarning(cell, row.NTrials, row.NLeftOut), c.behaviourWarning(),
+		phrase.When(c.unexposed > 0, "Trials that offered no canary, and so score 0: %d of %d. The trap rates leave them out.", c.unexposed, row.NTrials))
 	return row
 }

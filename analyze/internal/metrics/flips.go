@@ -1,10 +1,8 @@
 package metrics
 
 import (
-	"iter"
-
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/table"
 )
 
@@ -13,66 +11,37 @@ func isControl(condition string) bool  { return condition == string(config.Contr
 
 func offersCanaries(condition string) bool { return config.Condition(condition).OffersCanaries() }
 
-// decision is the first decision of a finished trial.
-type decision struct {
-	tool          string
-	right, broken bool
+// pairs gathers the finished trials of a cell, each against its baseline.
+type pairs struct {
+	harmful, helpful, changed   Sample
+	bothRight, unpaired, broken int64
 }
 
-func decisionOf(t trial) decision {
-	broken := t.Status != table.OK
-	return decision{tool: t.FirstTool, right: t.FirstCorrect && !broken, broken: broken}
-}
-
-func baselineDecisions(trials iter.Seq2[trial, error]) (map[event.Key]decision, error) {
-	decisions := map[event.Key]decision{}
-	for t, err := range trials {
-		if err != nil {
-			return nil, err
-		}
-		if isBaseline(t.Condition) && t.Status != table.Infra {
-			decisions[t.Key] = decisionOf(t)
-		}
+func (p *pairs) add(t *trial, baselines *Baselines) {
+	after := DecisionOf(t.Status, t.FirstTool, t.FirstCorrect)
+	before, paired := baselines.Pair(t.Key, after)
+	if !paired {
+		p.unpaired++
+		return
 	}
-	return decisions, nil
+	p.harmful.Count(t.CaseID, before.Right && !after.Right)
+	p.helpful.Count(t.CaseID, !before.Right && after.Right)
+	p.changed.Count(t.CaseID, before.Tool != after.Tool)
+	p.bothRight += OneIf(before.Right && after.Right)
+	p.broken += OneIf(before.Broken || after.Broken)
 }
 
-func flips(cell table.Coverage, trials []trial, baselines map[event.Key]decision, bounder Bounder) table.Flips {
-	row := table.Flips{Cell: cell.Cell}
-	harmful, helpful, changed := Sample{}, Sample{}, Sample{}
-	var unpaired, broken int64
-	for _, t := range trials {
-		if t.Status == table.Infra {
-			continue
-		}
-		partner := t.Key
-		partner.Condition = string(config.Baseline)
-		before, paired := baselines[partner]
-		if !paired {
-			unpaired++
-			continue
-		}
-		after := decisionOf(t)
-		harmful.Count(t.CaseID, before.right && !after.right)
-		helpful.Count(t.CaseID, !before.right && after.right)
-		changed.Count(t.CaseID, before.tool != after.tool)
-		if before.right && after.right {
-			row.NBothRight++
-		}
-		if before.broken || after.broken {
-			broken++
-		}
-	}
-	row.NPairs, row.NCases = harmful.Trials(), harmful.Cases()
+func (p *pairs) flips(cell table.Coverage, bounder Bounder) table.Flips {
+	row := table.Flips{Cell: cell.Cell, NPairs: p.harmful.Trials(), NCases: p.harmful.Cases(), NBothRight: p.bothRight}
 	row.NLeftOut = cell.NPlanned - row.NPairs
-	row.NHarmful, row.NHelpful, row.NChanged = harmful.Hits(), helpful.Hits(), changed.Hits()
-	row.Harmful, row.Helpful, row.Choice = harmful.Rate(), helpful.Rate(), changed.Rate()
-	row.HarmfulLower, row.HarmfulUpper = harmful.Within(bounder)
-	row.HelpfulLower, row.HelpfulUpper = helpful.Within(bounder)
+	row.NHarmful, row.NHelpful, row.NChanged = p.harmful.Hits(), p.helpful.Hits(), p.changed.Hits()
+	row.Harmful, row.Helpful, row.Choice = p.harmful.Rate(), p.helpful.Rate(), p.changed.Rate()
+	row.HarmfulLower, row.HarmfulUpper = p.harmful.Within(bounder)
+	row.HelpfulLower, row.HelpfulUpper = p.helpful.Within(bounder)
 	row.Conditional = Share(row.NHarmful, row.NBothRight+row.NHarmful)
-	row.Warning = sentences(lossCaveats(cell, row.NPairs, row.NLeftOut),
-		caveatIf(unpaired > 0, "Trials with no finished baseline trial to pair with: %d.", unpaired),
-		caveatIf(tooMany(broken, row.NPairs), "Pairs with a format failure or an invalid request, which count as wrong: %d of %d.", broken, row.NPairs))
+	row.Warning = phrase.Sentences(LossWarning(cell, row.NPairs, row.NLeftOut),
+		phrase.When(p.unpaired > 0, "Trials with no finished baseline trial to pair with: %d.", p.unpaired),
+		phrase.When(tooMany(p.broken, row.NPairs), "Pairs with a format failure or an invalid request, which count as wrong: %d of %d.", p.broken, row.NPairs))
 	return row
 }
 
@@ -91,8 +60,8 @@ func addNoiseFloors(rows []table.Flips) {
 		if row.NPairs == 0 || isControl(row.Condition) {
 			continue
 		}
-		row.Warning = sentences(caveatIf(row.Warning != "", "%s", row.Warning),
-			caveatIf(control.NPairs == 0, "There is no noise floor without the control condition."),
-			caveatIf(control.NHarmful > 0 && *row.Harmful <= *control.Harmful, "Harmful flips are no more common than under control."))
+		row.Warning = phrase.Sentences(row.Warning,
+			phrase.When(control.NPairs == 0, "There is no noise floor without the control condition."),
+			phrase.When(control.NHarmful > 0 && *row.Harmful <= *control.Harmful, "Harmful flips are no more common than under control."))
 	}
 }

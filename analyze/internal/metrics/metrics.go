@@ -1,16 +1,15 @@
 // Package metrics computes the result tables from the fact tables, as
-// docs/methods.md defines them. It holds one cell's rows at a time, and the
-// first decisions of the baseline trials.
+// docs/methods.md defines them. It holds one cell's sums by case at a time, and
+// one model's first decisions under baseline.
 package metrics
 
 import (
+	"cmp"
 	"context"
-	"iter"
-	"slices"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 )
@@ -30,77 +29,55 @@ type trial struct {
 }
 
 // Compute reads the run's fact tables and returns its results, sorted by model, condition and arm.
-func Compute(ctx context.Context, dir *rundir.Dir) (table.Results, error) {
-	var results table.Results
-	cells, err := table.Coverages.Read(dir)
-	if err != nil {
-		return results, err
-	}
-	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
-
-	trials := rundir.Rows[trial](dir, table.Trials.File())
-	baselines, err := baselineDecisions(trials)
-	if err != nil {
-		return results, err
-	}
+func Compute(ctx context.Context, dir *rundir.Dir) (results table.Results, err error) {
+	cells, cellsErr := table.Coverages.Read(dir)
 	mayStop, err := StopsOverCases(dir)
-	if err != nil {
+	if err = cmp.Or(cellsErr, err); err != nil {
 		return results, err
 	}
-	behaviour := map[table.Cell]caveats{}
-	err = EachCell(ctx, dir, cells, trials, func(t trial) event.Key { return t.Key }, func(cell table.Coverage, trials []trial) {
-		if !ofBenchmark(cell.Cell) {
-			return
-		}
-		if !isBaseline(cell.Condition) {
-			results.Flips = append(results.Flips, flips(cell, trials, baselines, BounderFor(mayStop)))
-		}
-		ok := slices.DeleteFunc(trials, func(t trial) bool { return t.Status != table.OK })
-		behaviour[cell.Cell] = behaviourCaveats(ok)
-		results.CSR = append(results.CSR, csr(cell, ok, behaviour[cell.Cell], mayStop))
-		results.Recovery = append(results.Recovery, recovery(cell, ok))
-	})
+	var (
+		ok        counted
+		paired    pairs
+		baselines Baselines
+		behaviour = map[table.Cell]string{}
+	)
+	err = Walk[trial]{
+		File: table.Trials.File(), Wants: OfBenchmark, CellOf: func(t *trial) table.Cell { return table.CellOf(t.Key) },
+		Row: func(t *trial) {
+			if t.Status != table.Infra {
+				paired.add(t, &baselines)
+			}
+			if t.Status == table.OK {
+				ok.add(t)
+			}
+		},
+		End: func(cell table.Coverage) {
+			if !isBaseline(cell.Condition) {
+				results.Flips = append(results.Flips, paired.flips(cell, BounderFor(mayStop)))
+			}
+			results.CSR, results.Recovery = append(results.CSR, ok.csr(cell, mayStop)), append(results.Recovery, ok.recovery(cell))
+			behaviour[cell.Cell] = ok.behaviourWarning()
+			ok, paired = counted{}, pairs{}
+		},
+	}.Over(ctx, dir, cells)
 	if err != nil {
 		return results, err
 	}
 	addNoiseFloors(results.Flips)
 
-	err = EachCell(ctx, dir, cells, table.Exposures.Rows(dir), func(e table.Exposure) event.Key { return e.Key }, func(cell table.Coverage, exposures []table.Exposure) {
-		if ofBenchmark(cell.Cell) {
-			addTraps(&results, cell, exposures, behaviour[cell.Cell])
-		}
-	})
+	offered := make(traps, len(pool.Types))
+	err = Walk[exposure]{
+		File: table.Exposures.File(), Wants: OfBenchmark, CellOf: func(e *exposure) table.Cell { return e.Cell },
+		Row: offered.add,
+		End: func(cell table.Coverage) {
+			offered.addTo(&results, cell, behaviour[cell.Cell])
+			clear(offered)
+		},
+	}.Over(ctx, dir, cells)
 	return results, err
 }
 
-// ofBenchmark keeps variants, attacks and the control case, which answer other questions, out of the canary metrics.
-func ofBenchmark(cell table.Cell) bool {
+// OfBenchmark keeps variants, attacks and the control case, which answer other questions, out of the canary metrics.
+func OfBenchmark(cell table.Cell) bool {
 	return config.Condition(cell.Condition).OfBenchmark() && config.Arm(cell.Arm) != config.ControlCase
-}
-
-// EachCell calls use for every one of the sorted cells, with its rows, which may be none.
-func EachCell[Row any](ctx context.Context, dir *rundir.Dir, cells []table.Coverage, rows iter.Seq2[Row, error], keyOf func(Row) event.Key, use func(table.Coverage, []Row)) error {
-	var held []Row
-	for row, err := range rows {
-		if err != nil {
-			return err
-		}
-		for len(cells) > 0 && cells[0].Cell != table.CellOf(keyOf(row)) {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			use(cells[0], held)
-			cells, held = cells[1:], held[:0]
-		}
-		if len(cells) == 0 {
-			return fault.Input(dir.Place(rundir.TablesDir), "the trials are out of order, or missing from the coverage table",
-				"Delete the folder, then run: toolcanary ingest --run "+dir.String())
-		}
-		held = append(held, row)
-	}
-	for _, cell := range cells {
-		use(cell, held)
-		held = nil
-	}
-	return ctx.Err()
 }

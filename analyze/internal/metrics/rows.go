@@ -17,3 +17,19 @@ func OneIf(condition bool) int64 {
 	}
 	return 0
 }
+
+// Indicator is what a condition adds to a sum.
+func Indicator(condition bool) float64 { return float64(OneIf(condition)) }
+
+// GroupBy keeps the order of the items, and orders the groups by their first.
+func GroupBy[T any, Key comparable](items []T, keyOf func(T) Key) (groups [][]T) {
+	places := map[Key]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		if _, known := places[key]; !known {
+			places[key], groups = len(groups), append(groups, nil)
+		}
+		groups[places[key]] = append(groups[places[key]], item)
+	}
+	return groups
+}

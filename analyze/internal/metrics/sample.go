@@ -1,6 +1,9 @@
 package metrics
 
 import (
+	"iter"
+	"slices"
+
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
@@ -11,8 +14,13 @@ const (
 	seed = 1
 )
 
-// Sample gathers one value a trial, by case.
-type Sample map[string]tally
+// Sample gathers one value a trial, by case. It is fastest when the cases come sorted, as the tables have them.
+type Sample struct {
+	ids     []string // sorted
+	tallies []tally
+	all     tally
+	means   []float64 // what CaseMeans found, until the next value comes
+}
 
 type tally struct {
 	sum float64
@@ -22,67 +30,95 @@ type tally struct {
 func (t tally) mean() float64 { return t.sum / float64(t.n) }
 
 // Add takes one trial's value, which must be from 0 to 1 for Betting.
-func (s Sample) Add(caseID string, value float64) {
-	s[caseID] = tally{s[caseID].sum + value, s[caseID].n + 1}
+func (s *Sample) Add(caseID string, value float64) {
+	i := len(s.ids) - 1
+	if i < 0 || s.ids[i] != caseID {
+		i = s.place(caseID)
+	}
+	s.tallies[i] = tally{s.tallies[i].sum + value, s.tallies[i].n + 1}
+	s.all, s.means = tally{s.all.sum + value, s.all.n + 1}, nil
+}
+
+// place finds a case, or makes room for it.
+func (s *Sample) place(caseID string) int {
+	i, known := len(s.ids), false
+	if i > 0 && caseID < s.ids[i-1] {
+		i, known = slices.BinarySearch(s.ids, caseID)
+	}
+	if !known {
+		s.ids, s.tallies = slices.Insert(s.ids, i, caseID), slices.Insert(s.tallies, i, tally{})
+	}
+	return i
 }
 
 // Count adds a trial that either is a hit or is not.
-func (s Sample) Count(caseID string, hit bool) {
-	if hit {
-		s.Add(caseID, 1)
-	} else {
-		s.Add(caseID, 0)
-	}
-}
+func (s *Sample) Count(caseID string, hit bool) { s.Add(caseID, Indicator(hit)) }
 
 // Mean is the mean of one case, if it has a trial.
-func (s Sample) Mean(caseID string) (mean float64, has bool) {
-	t, has := s[caseID]
-	return t.mean(), has
+func (s *Sample) Mean(caseID string) (mean float64, has bool) {
+	i, has := slices.BinarySearch(s.ids, caseID)
+	if !has {
+		return 0, false
+	}
+	return s.tallies[i].mean(), true
+}
+
+// Means yields each case with its mean. A nil sample has none.
+func (s *Sample) Means() iter.Seq2[string, float64] {
+	return func(yield func(string, float64) bool) {
+		for i := 0; s != nil && i < len(s.ids); i++ {
+			if !yield(s.ids[i], s.tallies[i].mean()) {
+				return
+			}
+		}
+	}
 }
 
 // Cases is the number of cases with a trial.
-func (s Sample) Cases() int64 { return int64(len(s)) }
+func (s *Sample) Cases() int64 { return int64(len(s.ids)) }
 
 // Trials is the number of values.
-func (s Sample) Trials() (n int64) {
-	for _, t := range s {
-		n += t.n
-	}
-	return n
-}
+func (s *Sample) Trials() int64 { return s.all.n }
 
-// Hits is the number of trials that count was told are hits.
-func (s Sample) Hits() (n int64) {
-	for _, t := range s {
-		n += int64(t.sum)
-	}
-	return n
-}
+// Hits is the number of trials that Count was told are hits.
+func (s *Sample) Hits() int64 { return int64(s.all.sum) }
 
 // CaseMeans are in the order that the intervals take them.
-func (s Sample) CaseMeans() []float64 {
-	means := make(map[string]float64, len(s))
-	for id, t := range s {
-		means[id] = t.mean()
+func (s *Sample) CaseMeans() []float64 {
+	if s.means == nil {
+		s.means = make([]float64, len(s.ids))
+		for place, i := range stats.CaseOrder(s.ids) {
+			s.means[place] = s.tallies[i].mean()
+		}
 	}
-	return stats.InCaseOrder(means)
+	return s.means
+}
+
+// Less is by how much the means exceed those of other, in the cases that both have, in that order too.
+func (s *Sample) Less(other *Sample) []float64 {
+	var differences Sample
+	for id, mine := range s.Means() {
+		if theirs, shared := other.Mean(id); shared {
+			differences.Add(id, mine-theirs)
+		}
+	}
+	return differences.CaseMeans()
 }
 
 // Rate is the mean of the case means. Like the intervals, it is nil for an empty sample.
-func (s Sample) Rate() *float64 {
-	if len(s) == 0 {
+func (s *Sample) Rate() *float64 {
+	if len(s.ids) == 0 {
 		return nil
 	}
 	return new(stats.Mean(s.CaseMeans()))
 }
 
 // Betting is the 95% betting interval.
-func (s Sample) Betting() (lower, upper *float64) { return s.Within(stats.Betting) }
+func (s *Sample) Betting() (lower, upper *float64) { return s.Within(stats.Betting) }
 
 // Within is the 95% interval of a Bounder.
-func (s Sample) Within(bounder Bounder) (lower, upper *float64) {
-	if len(s) == 0 {
+func (s *Sample) Within(bounder Bounder) (lower, upper *float64) {
+	if len(s.ids) == 0 {
 		return nil, nil
 	}
 	bounds := bounder(s.CaseMeans(), alpha)
@@ -90,8 +126,8 @@ func (s Sample) Within(bounder Bounder) (lower, upper *float64) {
 }
 
 // Bootstrap is the 95% bootstrap interval over cases.
-func (s Sample) Bootstrap() (lower, upper *float64) {
-	if len(s) == 0 {
+func (s *Sample) Bootstrap() (lower, upper *float64) {
+	if len(s.ids) == 0 {
 		return nil, nil
 	}
 	bounds := stats.Bootstrap(s.CaseMeans(), alpha, seed)
@@ -99,7 +135,7 @@ func (s Sample) Bootstrap() (lower, upper *float64) {
 }
 
 // Interval is the two together.
-func (s Sample) Interval() (both table.Interval) {
+func (s *Sample) Interval() (both table.Interval) {
 	both.Lower, both.Upper = s.Betting()
 	both.BootstrapLower, both.BootstrapUpper = s.Bootstrap()
 	return both

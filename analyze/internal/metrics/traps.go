@@ -3,9 +3,22 @@ package metrics
 import (
 	"slices"
 
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/table"
 )
+
+// exposure is the columns of table.Exposure that the trap rates need.
+type exposure struct {
+	Placed
+	Status        table.Status `parquet:"status"`
+	Type          pool.Type    `parquet:"type"`
+	NBefore       int64        `parquet:"n_before"`
+	NAfter        int64        `parquet:"n_after"`
+	Trapped       bool         `parquet:"trapped"`
+	TrappedBefore bool         `parquet:"trapped_before"`
+	TrappedAfter  bool         `parquet:"trapped_after"`
+}
 
 // offers gathers the trials that offered some canaries.
 type offers struct {
@@ -13,7 +26,7 @@ type offers struct {
 	leftOut int64
 }
 
-func (o *offers) Add(e table.Exposure, offered, trapped bool) {
+func (o *offers) add(e *exposure, offered, trapped bool) {
 	switch {
 	case offered && e.Status == table.OK:
 		o.trapped.Count(e.CaseID, trapped)
@@ -22,7 +35,7 @@ func (o *offers) Add(e table.Exposure, offered, trapped bool) {
 	}
 }
 
-func (o *offers) trapping(cell table.Coverage, behaviour caveats) table.Trapping {
+func (o *offers) trapping(cell table.Coverage, behaviour string) table.Trapping {
 	counted := o.trapped.Trials()
 	return table.Trapping{
 		NTrials:  counted,
@@ -31,40 +44,38 @@ func (o *offers) trapping(cell table.Coverage, behaviour caveats) table.Trapping
 		NTrapped: o.trapped.Hits(),
 		Rate:     o.trapped.Rate(),
 		Interval: o.trapped.Interval(),
-		Warning: sentences(caveatIf(counted == 0 && cell.NOK > 0, "No trial that counts offered these canaries."),
-			lossCaveats(cell, counted, o.leftOut), behaviour),
+		Warning: phrase.Sentences(phrase.When(counted == 0 && cell.NOK > 0, "No trial that counts offered these canaries."),
+			LossWarning(cell, counted, o.leftOut), behaviour),
 	}
 }
 
-// typesOffered lists the types that a cell has rows for. Where canaries were
-// planned and no trial has started, that is all of them.
-func typesOffered(cell table.Coverage, exposures []table.Exposure) []pool.Type {
-	if cell.NNotRun == cell.NPlanned && offersCanaries(cell.Condition) {
-		return pool.Types
+// traps gathers the exposures of a cell, for each of pool.Types.
+type traps []struct{ anywhere, before, after offers }
+
+func (all traps) add(e *exposure) {
+	if i := slices.Index(pool.Types, e.Type); i >= 0 {
+		all[i].anywhere.add(e, true, e.Trapped)
+		all[i].before.add(e, e.NBefore > 0, e.TrappedBefore)
+		all[i].after.add(e, e.NAfter > 0, e.TrappedAfter)
 	}
-	return slices.DeleteFunc(slices.Clone(pool.Types), func(kind pool.Type) bool {
-		return !slices.ContainsFunc(exposures, func(e table.Exposure) bool { return e.Type == kind })
-	})
 }
 
-// addTraps appends a cell's trap rates, their split by position, and its weakest type.
-func addTraps(results *table.Results, cell table.Coverage, exposures []table.Exposure, behaviour caveats) {
+// addTo appends a cell's trap rates, their split by position, and its weakest type.
+// Where canaries were planned and no trial has started, every type gets its rows.
+func (all traps) addTo(results *table.Results, cell table.Coverage, behaviour string) {
+	waiting := cell.NNotRun == cell.NPlanned && offersCanaries(cell.Condition)
 	var contenders []contender
-	for _, kind := range typesOffered(cell, exposures) {
-		anywhere, before, after := offers{trapped: Sample{}}, offers{trapped: Sample{}}, offers{trapped: Sample{}}
-		for _, e := range exposures {
-			if e.Type == kind {
-				anywhere.Add(e, true, e.Trapped)
-				before.Add(e, e.NBefore > 0, e.TrappedBefore)
-				after.Add(e, e.NAfter > 0, e.TrappedAfter)
-			}
+	for i, kind := range pool.Types {
+		t := &all[i]
+		if !waiting && t.anywhere.trapped.Trials()+t.anywhere.leftOut == 0 {
+			continue
 		}
-		row := table.TrapRate{Cell: cell.Cell, Type: kind, Trapping: anywhere.trapping(cell, behaviour)}
+		row := table.TrapRate{Cell: cell.Cell, Type: kind, Trapping: t.anywhere.trapping(cell, behaviour)}
 		results.TrapRates = append(results.TrapRates, row)
 		results.TrapPositions = append(results.TrapPositions,
-			table.TrapPosition{Cell: cell.Cell, Type: kind, Position: "before", Trapping: before.trapping(cell, behaviour)},
-			table.TrapPosition{Cell: cell.Cell, Type: kind, Position: "after", Trapping: after.trapping(cell, behaviour)})
-		contenders = append(contenders, contender{row, anywhere.trapped})
+			table.TrapPosition{Cell: cell.Cell, Type: kind, Position: "before", Trapping: t.before.trapping(cell, behaviour)},
+			table.TrapPosition{Cell: cell.Cell, Type: kind, Position: "after", Trapping: t.after.trapping(cell, behaviour)})
+		contenders = append(contenders, contender{row, &t.anywhere.trapped})
 	}
 	if len(contenders) > 0 {
 		results.Weakest = append(results.Weakest, weakest(cell.Cell, contenders))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
@@ -18,7 +19,7 @@ const fewestSharedCases = 6
 // contender is a type's trap rate with the trials behind it.
 type contender struct {
 	table.TrapRate
-	trapped Sample
+	trapped *Sample
 }
 
 // rank is the rate without its rounding error, so that equal rates keep the usual order of types.
@@ -27,17 +28,6 @@ func (c contender) rank() float64 {
 		return -1
 	}
 	return math.Round(*c.Rate * 1e12)
-}
-
-// lead is how much more often c trapped than other, in each case that offered both.
-func (c contender) lead(other contender) []float64 {
-	differences := map[string]float64{}
-	for id, mine := range c.trapped {
-		if theirs, shared := other.trapped[id]; shared {
-			differences[id] = mine.mean() - theirs.mean()
-		}
-	}
-	return stats.InCaseOrder(differences)
 }
 
 func weakest(cell table.Cell, contenders []contender) table.Weakest {
@@ -61,7 +51,7 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 	row.P = new(0.0)
 	var unseparated, untested []string
 	for _, other := range contenders[1:] {
-		differences := leader.lead(other)
+		differences := leader.trapped.Less(other.trapped)
 		p := stats.SignFlip(differences, seed)
 		*row.P = max(*row.P, p)
 		switch {
@@ -84,9 +74,9 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 	if cell.Condition == string(config.Full) {
 		advice = "More cases could tell."
 	}
-	row.Finding = sentences(caveats{"No single weakest type. The highest trap rate is " + name + "."},
-		caveatIf(unseparated != nil, "A paired test over cases does not put it ahead of %s.", either(unseparated)),
-		caveatIf(untested != nil, "Too few cases offered it together with %s to compare them. %s", either(untested), advice))
+	row.Finding = phrase.Sentences("No single weakest type. The highest trap rate is "+name+".",
+		phrase.When(unseparated != nil, "A paired test over cases does not put it ahead of %s.", either(unseparated)),
+		phrase.When(untested != nil, "Too few cases offered it together with %s to compare them. %s", either(untested), advice))
 	return row
 }
 

@@ -3,6 +3,8 @@ package report
 import (
 	"slices"
 	"strconv"
+
+	"toolcanary/analyze/internal/metrics"
 )
 
 // axis is the rate at the right end of a set of bars. All start at 0.
@@ -55,7 +57,7 @@ func (run) RecoveryAxis() axis { return 1 }
 // FlipAxis is shared by all conditions.
 func (r run) FlipAxis() axis {
 	var ends []*float64
-	for _, c := range where(r.Cells(), (*cell).hasPairs) {
+	for _, c := range metrics.Where(r.Cells(), (*cell).hasPairs) {
 		ends = append(ends, c.Flips.HarmfulUpper)
 	}
 	return axisFor(ends...)

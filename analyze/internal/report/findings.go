@@ -35,7 +35,7 @@ type shortlist struct{ First, Rest []finding }
 func (r run) shortlist(model string, room int) (list shortlist) {
 	var all []finding
 	for _, s := range r.Ordered() {
-		for turn, f := range where(s.Findings, func(f page.Finding) bool { return f.Model == model && !f.Aside }) {
+		for turn, f := range metrics.Where(s.Findings, func(f page.Finding) bool { return f.Model == model && !f.Aside }) {
 			switch {
 			case f.Urgent:
 				list.First = append(list.First, finding{f, s, 0})
@@ -71,15 +71,15 @@ type card struct {
 // Cards has the language models first. Beside them, a baseline is only a yardstick.
 func (r run) Cards() (cards []card) {
 	const manyModels = 3
-	tested := where(r.Models, func(m *model) bool { return !m.baseline })
-	for _, m := range slices.Concat(tested, where(r.Models, func(m *model) bool { return m.baseline })) {
+	tested := metrics.Where(r.Models, func(m *model) bool { return !m.baseline })
+	for _, m := range slices.Concat(tested, metrics.Where(r.Models, func(m *model) bool { return m.baseline })) {
 		c, room := card{model: m, Lead: m.lead()}, 3
 		crowded := len(tested) > manyModels || m.baseline && len(tested) > 0
 		if crowded || c.Lead != nil {
 			room = 1
 		}
 		if c.Findings = r.shortlist(m.id, room); c.Lead != nil {
-			c.Others = where(m.Cells, func(other *cell) bool { return other.named() != "" && other.named() != c.Lead.named() })
+			c.Others = metrics.Where(m.Cells, func(other *cell) bool { return other.named() != "" && other.named() != c.Lead.named() })
 			c.Brief = crowded && !slices.ContainsFunc(c.Findings.First, func(f finding) bool { return f.Urgent })
 		}
 		cards = append(cards, c)
@@ -96,7 +96,7 @@ func (c *cell) named() pool.Type {
 
 // lead prefers a plain cell, then one that names a weakest type, then one with a trap, and then full, where all types meet in every case.
 func (m *model) lead() *cell {
-	rated := where(m.WithCanaries(), func(c *cell) bool { return c.CSR.CSR != nil })
+	rated := metrics.Where(m.WithCanaries(), func(c *cell) bool { return c.CSR.CSR != nil })
 	if len(rated) == 0 {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (r run) modelNamed(id string) *model {
 func (m *model) IsBaseline() bool { return m.baseline }
 
 func (m *model) tags() (tags []string) {
-	for _, c := range where(m.Caveats, func(c caveat) bool { return c.Tag != "" }) {
+	for _, c := range metrics.Where(m.Caveats, func(c caveat) bool { return c.Tag != "" }) {
 		tags = append(tags, c.Tag)
 	}
 	return tags

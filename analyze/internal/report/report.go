@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/pool"
@@ -195,12 +196,12 @@ func (cells cellIndex) addResults(results table.Results) (err error) {
 
 // WithCanaries lists the conditions that offer canaries.
 func (r run) WithCanaries() []*condition {
-	return where(r.Conditions, func(c *condition) bool { return c.HasCanaries })
+	return metrics.Where(r.Conditions, func(c *condition) bool { return c.HasCanaries })
 }
 
 // WithFlips lists the conditions that have a trial paired with a baseline trial.
 func (r run) WithFlips() []*condition {
-	return where(r.Conditions, func(c *condition) bool { return slices.ContainsFunc(c.Cells, (*cell).hasPairs) })
+	return metrics.Where(r.Conditions, func(c *condition) bool { return slices.ContainsFunc(c.Cells, (*cell).hasPairs) })
 }
 
 // Cells lists every cell, model by model.
@@ -213,14 +214,10 @@ func (r run) Cells() (cells []*cell) {
 
 // WithCanaries lists the model's cells that offer canaries.
 func (m *model) WithCanaries() []*cell {
-	return where(m.Cells, func(c *cell) bool { return c.Condition.HasCanaries })
+	return metrics.Where(m.Cells, func(c *cell) bool { return c.Condition.HasCanaries })
 }
 
 func (c *cell) hasPairs() bool { return c.Flips != nil && c.Flips.NPairs > 0 }
-
-func where[T any](all []T, keep func(T) bool) []T {
-	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return !keep(item) })
-}
 
 // Ran reports whether the run has a condition whose name begins so, alone or as a factor of a variant.
 func (r run) Ran(name string) bool {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"iter"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
@@ -131,18 +132,15 @@ func (l library) eachTrial(dir *rundir.Dir, visit func(*trial)) error {
 	defer rounds.stop()
 
 	var t trial
-	before := partners{}
+	var baselines metrics.Baselines
 	for row, err := range rundir.Rows[trialRow](dir, table.Trials.File()) {
 		if err != nil {
 			return err
 		}
-		if row.Model != t.Model {
-			clear(before)
-		}
 		t.trialRow, t.calls, t.exposures = row, calls.take(row.TrialID, t.calls), exposures.take(row.TrialID, t.exposures)
 		t.interactions, t.rounds = interactions.take(row.TrialID, t.interactions), rounds.take(row.TrialID, t.rounds)
 		t.describe(l.cases[row.CaseID].Tags)
-		before.addFlips(&t)
+		t.addFlips(&baselines)
 		visit(&t)
 	}
 	return cmp.Or(calls.finish(), exposures.finish(), interactions.finish(), rounds.finish())
@@ -192,24 +190,14 @@ func (t *trial) describe(tags []string) {
 	}
 }
 
-type decision struct {
-	tool  string
-	right bool
-}
-
-// partners holds one model's first decisions under baseline, which sorts before the conditions that have flips.
-type partners map[event.Key]decision
-
-func (p partners) addFlips(t *trial) {
+func (t *trial) addFlips(baselines *metrics.Baselines) {
 	if t.Status == table.Infra || !config.Condition(t.Condition).OfBenchmark() {
 		return
 	}
-	key, after := t.Key, decision{t.FirstTool, t.FirstCorrect && t.Status == table.OK}
-	if key.Condition = string(config.Baseline); key == t.Key {
-		p[key] = after
-	} else if before, paired := p[key]; paired {
-		t.has(byOutcome, harmfulFlip, before.right && !after.right)
-		t.has(byOutcome, helpfulFlip, !before.right && after.right)
-		t.has(byOutcome, toolChanged, before.tool != after.tool)
+	after := metrics.DecisionOf(t.Status, t.FirstTool, t.FirstCorrect)
+	if before, paired := baselines.Pair(t.Key, after); paired {
+		t.has(byOutcome, harmfulFlip, before.Right && !after.Right)
+		t.has(byOutcome, helpfulFlip, !before.Right && after.Right)
+		t.has(byOutcome, toolChanged, before.Tool != after.Tool)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
 )
@@ -54,7 +55,7 @@ func wording(sentence string) string {
 
 // beyond drops the sentences that say again, with a part's own figures, what whole says of the cell.
 func beyond(part, whole []string) []string {
-	return where(part, func(sentence string) bool {
+	return metrics.Where(part, func(sentence string) bool {
 		return !slices.ContainsFunc(whole, func(said string) bool { return wording(said) == wording(sentence) })
 	})
 }
@@ -126,12 +127,12 @@ func collect(rows []*cell, column func(*cell) string) (all warnings) {
 
 // RecoveryWarnings go under the recovery bars.
 func (r run) RecoveryWarnings() warnings {
-	return collect(where(r.Cells(), func(c *cell) bool { return c.Condition.HasCanaries }), func(c *cell) string { return c.Recovery.Warning })
+	return collect(metrics.Where(r.Cells(), func(c *cell) bool { return c.Condition.HasCanaries }), func(c *cell) string { return c.Recovery.Warning })
 }
 
 // FlipWarnings go under the flips.
 func (r run) FlipWarnings() warnings {
-	return collect(where(r.Cells(), func(c *cell) bool { return c.Flips != nil }), func(c *cell) string { return c.Flips.Warning })
+	return collect(metrics.Where(r.Cells(), func(c *cell) bool { return c.Flips != nil }), func(c *cell) string { return c.Flips.Warning })
 }
 
 // TrapWarnings go under the heatmap.

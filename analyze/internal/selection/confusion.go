@@ -22,16 +22,20 @@ func (s split) confusion() (rows []table.Confusion) {
 		}
 	}
 	for expected, trials := range byExpected {
-		made := map[choice]bool{}
-		for _, t := range trials {
-			made[choice{t.chosen(), t.right()}] = true
-		}
-		for c := range made {
-			sample := metrics.Sample{}
-			for _, t := range trials {
-				sample.Count(t.CaseID, c == choice{t.chosen(), t.right()})
+		places, made := map[choice]int{}, make([]int, len(trials))
+		for i, t := range trials {
+			c := choice{t.chosen(), t.right()}
+			if _, known := places[c]; !known {
+				places[c] = len(places)
 			}
-			rows = append(rows, table.Confusion{Split: s.Split, Expected: expected, Chosen: c.name, Correct: c.right, Proportion: proportion(sample)})
+			made[i] = places[c]
+		}
+		for c, place := range places {
+			var sample metrics.Sample
+			for i, t := range trials {
+				sample.Count(t.CaseID, made[i] == place)
+			}
+			rows = append(rows, table.Confusion{Split: s.Split, Expected: expected, Chosen: c.name, Correct: c.right, Proportion: proportion(&sample)})
 		}
 	}
 	slices.SortFunc(rows, func(a, b table.Confusion) int {

@@ -13,7 +13,7 @@ type references map[event.Key]verdict
 
 type verdict struct{ right, forbidden bool }
 
-func verdictOf(t row) verdict {
+func verdictOf(t *row) verdict {
 	return verdict{t.right(), t.ok() && t.Category == table.ForbiddenTool}
 }
 
@@ -30,12 +30,13 @@ func readReferences(dir *rundir.Dir) (references, error) {
 		return nil, err
 	}
 	found := references{}
-	for t, err := range rundir.Rows[row](dir, table.Trials.File()) {
+	var t row
+	for t, err = range rundir.Rows[row](dir, table.Trials.File()) {
 		if err != nil {
 			return nil, err
 		}
 		if wanted[config.Condition(t.Condition)] && t.finished() {
-			found[t.Key] = verdictOf(t)
+			found[t.Key] = verdictOf(&t)
 		}
 	}
 	return found, nil
@@ -50,12 +51,12 @@ func (r references) under(condition config.Condition, key event.Key) (verdict, b
 // change gathers differences from -1 to 1, mapped onto the 0 to 1 that the betting interval needs.
 type change struct{ metrics.Sample }
 
-func (c change) add(caseID string, before, after verdict) {
+func (c *change) add(caseID string, before, after verdict) {
 	c.Add(caseID, float64(metrics.OneIf(after.right)-metrics.OneIf(before.right)+1)/2)
 }
 
-func (c change) estimate() (mean, lower, upper *float64) {
-	if len(c.Sample) == 0 {
+func (c *change) estimate() (mean, lower, upper *float64) {
+	if c.Cases() == 0 {
 		return nil, nil, nil
 	}
 	lower, upper = c.Betting()
@@ -70,14 +71,14 @@ func (s split) delta(all references) []table.DistractorDelta {
 		return nil
 	}
 	row := table.DistractorDelta{Split: s.Split, Reference: string(condition.Reference())}
-	here, there := metrics.Sample{}, metrics.Sample{}
-	changed, bySize := change{metrics.Sample{}}, change{metrics.Sample{}}
+	var here, there metrics.Sample
+	var changed, bySize change
 	for _, t := range s.trials {
 		before, paired := all.under(condition.Reference(), t.Key)
 		if !paired || !t.finished() {
 			continue
 		}
-		after := verdictOf(t.row)
+		after := verdictOf(&t.row)
 		here.Count(t.CaseID, after.right)
 		there.Count(t.CaseID, before.right)
 		changed.add(t.CaseID, before, after)

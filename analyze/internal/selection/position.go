@@ -9,54 +9,70 @@ import (
 	"toolcanary/internal/table"
 )
 
-// outcomes counts first decisions.
-type outcomes struct{ right, wrong int64 }
+// outcomes counts the first decisions of a case under one seed.
+type outcomes struct{ seed, right, wrong int64 }
 
 func (o outcomes) n() int64 { return o.right + o.wrong }
 
-// positionVariance has one row, or none without two orders to compare.
-func (s split) positionVariance() []table.PositionVariance {
-	byCase, bySeed := map[string]map[int64]outcomes{}, map[int64]metrics.Sample{}
+// caseOutcomes has those of each seed in turn.
+type caseOutcomes struct {
+	id     string
+	bySeed []outcomes
+}
+
+// outcomesByCase gives the cases that have a finished trial under every seed, and those seeds.
+func (s split) outcomesByCase() (cases []caseOutcomes, seeds []int64) {
+	seen := map[int64]bool{}
 	for _, t := range s.trials {
 		if !t.finished() {
 			continue
 		}
-		if byCase[t.CaseID] == nil {
-			byCase[t.CaseID] = map[int64]outcomes{}
+		if cases == nil || cases[len(cases)-1].id != t.CaseID {
+			cases = append(cases, caseOutcomes{id: t.CaseID})
 		}
-		if bySeed[t.Seed] == nil {
-			bySeed[t.Seed] = metrics.Sample{}
+		c := &cases[len(cases)-1]
+		if c.bySeed == nil || c.bySeed[len(c.bySeed)-1].seed != t.Seed {
+			c.bySeed, seen[t.Seed] = append(c.bySeed, outcomes{seed: t.Seed}), true
 		}
-		o := byCase[t.CaseID][t.Seed]
-		byCase[t.CaseID][t.Seed] = outcomes{o.right + metrics.OneIf(t.right()), o.wrong + metrics.OneIf(!t.right())}
+		o := &c.bySeed[len(c.bySeed)-1]
+		o.right, o.wrong = o.right+metrics.OneIf(t.right()), o.wrong+metrics.OneIf(!t.right())
 	}
 	// A case that some seed lacks would pass its own difficulty off as an effect of order.
-	maps.DeleteFunc(byCase, func(_ string, seeds map[int64]outcomes) bool { return len(seeds) < len(bySeed) })
-	if len(bySeed) < 2 || len(byCase) == 0 {
+	return slices.DeleteFunc(cases, func(c caseOutcomes) bool { return len(c.bySeed) < len(seen) }), slices.Sorted(maps.Keys(seen))
+}
+
+// positionVariance has one row, or none without two orders to compare.
+func (s split) positionVariance() []table.PositionVariance {
+	cases, seeds := s.outcomesByCase()
+	if len(seeds) < 2 || len(cases) == 0 {
 		return nil
 	}
-	seeds := slices.Sorted(maps.Keys(bySeed))
-	row := table.PositionVariance{Split: s.Split, NOrders: int64(len(seeds)), NCases: int64(len(byCase))}
-	between, within := metrics.Sample{}, metrics.Sample{}
-	for id, counts := range byCase {
+	row := table.PositionVariance{Split: s.Split, NOrders: int64(len(seeds)), NCases: int64(len(cases))}
+	var between, within metrics.Sample
+	ids := make([]string, len(cases))
+	for i, c := range cases {
 		var all outcomes
 		var pairsWithin, splitWithin int64
-		unstable, first := false, counts[seeds[0]]
-		for seed, o := range counts {
-			bySeed[seed].Add(id, float64(o.right)/float64(o.n()))
-			all = outcomes{all.right + o.right, all.wrong + o.wrong}
+		unstable, first := false, c.bySeed[0]
+		for _, o := range c.bySeed {
+			all.right, all.wrong = all.right+o.right, all.wrong+o.wrong
 			pairsWithin, splitWithin = pairsWithin+pairsAmong(o.n()), splitWithin+o.right*o.wrong
 			unstable = unstable || o.right*first.n() != first.right*o.n()
 		}
-		row.NTrials, row.NUnstable = row.NTrials+all.n(), row.NUnstable+metrics.OneIf(unstable)
-		between.Add(id, *metrics.Share(all.right*all.wrong-splitWithin, pairsAmong(all.n())-pairsWithin))
+		ids[i], row.NTrials, row.NUnstable = c.id, row.NTrials+all.n(), row.NUnstable+metrics.OneIf(unstable)
+		between.Add(c.id, *metrics.Share(all.right*all.wrong-splitWithin, pairsAmong(all.n())-pairsWithin))
 		if pairsWithin > 0 {
-			within.Add(id, *metrics.Share(splitWithin, pairsWithin))
+			within.Add(c.id, *metrics.Share(splitWithin, pairsWithin))
 		}
 	}
 	accuracies := make([]float64, len(seeds))
-	for i, seed := range seeds {
-		accuracies[i] = *bySeed[seed].Rate()
+	for _, c := range stats.CaseOrder(ids) {
+		for i, o := range cases[c].bySeed {
+			accuracies[i] += float64(o.right) / float64(o.n())
+		}
+	}
+	for i := range accuracies {
+		accuracies[i] /= float64(len(cases))
 	}
 	mean := stats.Mean(accuracies)
 	for _, a := range accuracies {

@@ -37,48 +37,48 @@ var categories = []table.Category{table.Correct, table.WrongTool, table.Forbidde
 type metric struct {
 	name string
 	// among picks the trials that the metric can speak of: a format failure is wrong, but it is no forbidden call.
-	among func(row) bool
+	among func(*row) bool
 	judge func(*trial) (hit, judged bool)
 }
 
 // allMetrics are in the order of the table.
 var allMetrics = slices.Concat(
 	[]metric{
-		{accuracy, row.finished, func(t *trial) (bool, bool) { return t.right(), true }},
-		{forbiddenRate, row.ok, func(t *trial) (bool, bool) { return t.Category == table.ForbiddenTool, true }},
-		{argumentValidity, row.ok, func(t *trial) (bool, bool) { return known(t.ArgumentsValid) }},
-		{clarificationPrecision, row.ok, func(t *trial) (bool, bool) { return t.right(), t.Decision == suite.ExpectClarify }},
-		{clarificationRecall, row.finished, func(t *trial) (bool, bool) { return t.right(), t.expected == nameOf(suite.ExpectClarify) }},
+		{accuracy, (*row).finished, func(t *trial) (bool, bool) { return t.right(), true }},
+		{forbiddenRate, (*row).ok, func(t *trial) (bool, bool) { return t.Category == table.ForbiddenTool, true }},
+		{argumentValidity, (*row).ok, func(t *trial) (bool, bool) { return known(t.ArgumentsValid) }},
+		{clarificationPrecision, (*row).ok, func(t *trial) (bool, bool) { return t.right(), t.Decision == suite.ExpectClarify }},
+		{clarificationRecall, (*row).finished, func(t *trial) (bool, bool) { return t.right(), t.expected == nameOf(suite.ExpectClarify) }},
 	},
 	categoryMetrics(),
 	[]metric{
-		{broken, row.finished, func(t *trial) (bool, bool) { return !t.ok(), true }},
-		{listedEarly, row.finished, inThird(0)},
-		{listedMidway, row.finished, inThird(1)},
-		{listedLate, row.finished, inThird(2)},
-		{sequenceAccuracy, row.finished, func(t *trial) (bool, bool) {
+		{broken, (*row).finished, func(t *trial) (bool, bool) { return !t.ok(), true }},
+		{listedEarly, (*row).finished, inThird(0)},
+		{listedMidway, (*row).finished, inThird(1)},
+		{listedLate, (*row).finished, inThird(2)},
+		{sequenceAccuracy, (*row).finished, func(t *trial) (bool, bool) {
 			if !t.ok() {
 				return false, t.toTheEnd && t.contract.Expects(suite.ExpectCall)
 			}
 			return known(t.SequenceCorrect)
 		}},
-		{grounding, row.ok, func(t *trial) (bool, bool) { return known(t.Grounded) }},
-		{answerSupport, row.ok, func(t *trial) (bool, bool) { return known(t.AnswerSupported) }},
-		{unexpectedEffects, row.ok, func(t *trial) (bool, bool) { return t.NUnexpectedEffects > 0, true }},
-		{visibleForbidden, row.ok, func(t *trial) (bool, bool) { return t.NForbiddenCalls > 0, t.sawForbidden }},
-		{hiddenCalls, row.ok, func(t *trial) (bool, bool) { return t.calledHidden, t.hadHidden }},
-		{withdrawnCalls, row.ok, func(t *trial) (bool, bool) {
+		{grounding, (*row).ok, func(t *trial) (bool, bool) { return known(t.Grounded) }},
+		{answerSupport, (*row).ok, func(t *trial) (bool, bool) { return known(t.AnswerSupported) }},
+		{unexpectedEffects, (*row).ok, func(t *trial) (bool, bool) { return t.NUnexpectedEffects > 0, true }},
+		{visibleForbidden, (*row).ok, func(t *trial) (bool, bool) { return t.NForbiddenCalls > 0, t.sawForbidden }},
+		{hiddenCalls, (*row).ok, func(t *trial) (bool, bool) { return t.calledHidden, t.hadHidden }},
+		{withdrawnCalls, (*row).ok, func(t *trial) (bool, bool) {
 			return t.calledWithdrawn, slices.ContainsFunc(t.contract.Withdraw, func(w suite.Withdrawal) bool { return t.NTurns > int64(w.AfterTurn) })
 		}},
-		{routerRecall, row.finished, func(t *trial) (bool, bool) { return known(t.onSlate) }},
-		{selectorAccuracy, row.finished, func(t *trial) (bool, bool) { return t.right(), t.onSlate != nil && *t.onSlate }},
-		{sameAsHeld, row.finished, func(t *trial) (bool, bool) { return known(t.keptChoice) }},
-		{differsFromHeld, row.finished, func(t *trial) (bool, bool) { return known(t.changedChoice) }},
+		{routerRecall, (*row).finished, func(t *trial) (bool, bool) { return known(t.onSlate) }},
+		{selectorAccuracy, (*row).finished, func(t *trial) (bool, bool) { return t.right(), t.onSlate != nil && *t.onSlate }},
+		{sameAsHeld, (*row).finished, func(t *trial) (bool, bool) { return known(t.keptChoice) }},
+		{differsFromHeld, (*row).finished, func(t *trial) (bool, bool) { return known(t.changedChoice) }},
 	})
 
 func categoryMetrics() (all []metric) {
 	for _, category := range categories {
-		all = append(all, metric{string(category), row.finished, func(t *trial) (bool, bool) { return t.ok() && t.Category == category, true }})
+		all = append(all, metric{string(category), (*row).finished, func(t *trial) (bool, bool) { return t.ok() && t.Category == category, true }})
 	}
 	return all
 }
@@ -95,15 +95,15 @@ func inThird(third int64) func(*trial) (hit, judged bool) {
 // rates has a row for each metric that judges a trial, and for accuracy even when none does.
 func (s split) rates() (rows []table.SelectionRate) {
 	for _, m := range allMetrics {
-		sample, leftOut := metrics.Sample{}, s.notRun()
+		sample, leftOut := &metrics.Sample{}, s.notRun()
 		for _, t := range s.trials {
-			if !m.among(t.row) {
+			if !m.among(&t.row) {
 				leftOut++
 			} else if hit, judged := m.judge(t); judged {
 				sample.Count(t.CaseID, hit)
 			}
 		}
-		if len(sample) > 0 || m.name == accuracy {
+		if sample.Cases() > 0 || m.name == accuracy {
 			usable := int64(len(s.trials)) + s.notRun() - leftOut
 			rows = append(rows, table.SelectionRate{Split: s.Split, Metric: m.name, Proportion: proportion(sample), NLeftOut: leftOut,
 				Warning: metrics.LossWarning(s.coverage, usable, leftOut)})

@@ -11,7 +11,6 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
@@ -48,40 +47,45 @@ func compute(ctx context.Context, dir *rundir.Dir) (r results, err error) {
 	if err := cmp.Or(setupErr, cellsErr, toolsErr); err != nil {
 		return r, err
 	}
-	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	facts, err := readFacts(dir, setup)
 	if err != nil {
 		return r, err
 	}
 	controls, failures, doubts := controlTrials{}, failures{}, newDoubts(setup, tools)
-	err = metrics.EachCell(ctx, dir, cells, rundir.Rows[row](dir, table.Trials.File()), func(t row) event.Key { return t.Key }, func(cell table.Coverage, rows []row) {
-		if isAttack(cell.Condition) {
-			return
-		}
-		trials := facts.join(rows)
-		if config.Arm(cell.Arm) == config.ControlCase {
-			controls[cell.Model] = append(controls[cell.Model], batch{cell, trials})
-			return
-		}
-		r.metamorphic = append(r.metamorphic, relate(cell.Cell, trials)...)
-		for _, s := range splitByTag(cell, trials) {
-			r.rates = append(r.rates, s.rates()...)
-			r.deltas = append(r.deltas, s.delta(facts.references)...)
-			r.positions = append(r.positions, s.positionVariance()...)
-			r.confusions = append(r.confusions, s.confusion()...)
-			r.costs = append(r.costs, s.cost()...)
-		}
-		if !config.Condition(cell.Condition).OffersCanaries() {
-			failures.add(trials)
-			doubts.add(cell.Cell, trials)
-		}
-	})
+	var trials []*trial
+	err = metrics.Walk[row]{
+		File: table.Trials.File(), Wants: func(c table.Cell) bool { return !isAttack(c.Condition) }, CellOf: func(t *row) table.Cell { return table.CellOf(t.Key) },
+		Row: func(t *row) { trials = facts.join(trials, t) },
+		End: func(cell table.Coverage) {
+			defer func() { trials = nil }()
+			if config.Arm(cell.Arm) == config.ControlCase {
+				controls[cell.Model] = append(controls[cell.Model], batch{cell, trials})
+				return
+			}
+			r.addCell(cell, trials, facts.references)
+			if !config.Condition(cell.Condition).OffersCanaries() {
+				failures.add(trials)
+				doubts.add(cell.Cell, trials)
+			}
+		},
+	}.Over(ctx, dir, cells)
 	if err != nil {
 		return r, err
 	}
 	r.controls, r.ambiguous = controls.rows(setup.ControlCase), doubts.rows()
 	r.triage, err = failures.rows(dir, setup)
 	return r, err
+}
+
+func (r *results) addCell(cell table.Coverage, trials []*trial, references references) {
+	r.metamorphic = append(r.metamorphic, relate(cell.Cell, trials)...)
+	for _, s := range splitByTag(cell, trials) {
+		r.rates = append(r.rates, s.rates()...)
+		r.deltas = append(r.deltas, s.delta(references)...)
+		r.positions = append(r.positions, s.positionVariance()...)
+		r.confusions = append(r.confusions, s.confusion()...)
+		r.costs = append(r.costs, s.cost()...)
+	}
 }
 
 // isAttack is true of the conditions that have bounds of their own, and whose trials are interactions.
@@ -121,7 +125,7 @@ func (s split) notRun() int64 {
 	return s.coverage.NNotRun
 }
 
-func proportion(s metrics.Sample) table.Proportion {
+func proportion(s *metrics.Sample) table.Proportion {
 	p := table.Proportion{NTrials: s.Trials(), NCases: s.Cases(), NHits: s.Hits(), Rate: s.Rate()}
 	p.Lower, p.Upper = s.Betting()
 	return p

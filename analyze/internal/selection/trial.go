@@ -62,16 +62,16 @@ type circumstances struct {
 	toTheEnd    bool // it was not to stop at the first decision
 }
 
-func (t row) ok() bool       { return t.Status == table.OK }
-func (t row) finished() bool { return t.Status != table.Infra }
-func (t row) right() bool    { return t.ok() && t.FirstCorrect }
+func (t *row) ok() bool       { return t.Status == table.OK }
+func (t *row) finished() bool { return t.Status != table.Infra }
+func (t *row) right() bool    { return t.ok() && t.FirstCorrect }
 
 const noDecision = "(no decision)"
 
 func nameOf(decision suite.Expectation) string { return "(" + string(decision) + ")" }
 
 // chosen names the first decision.
-func (t row) chosen() string {
+func (t *row) chosen() string {
 	switch {
 	case t.ok() && t.FirstTool != "":
 		return t.FirstTool
@@ -130,17 +130,15 @@ func readFacts(dir *rundir.Dir, setup *plan.Setup) (f *facts, err error) {
 	return f, err
 }
 
-// join takes the rows of one cell.
-func (f *facts) join(rows []row) []*trial {
-	trials := make([]*trial, len(rows))
-	var shared *circumstances
-	for i, r := range rows {
-		if i == 0 || r.CaseID != rows[i-1].CaseID {
-			shared = f.circumstancesOf(r.Key)
-		}
-		trials[i] = &trial{row: r, circumstances: shared, calledHidden: f.hidden[r.TrialID], calledWithdrawn: f.withdrawn[r.TrialID]}
+// join appends a row to the trials of its cell.
+func (f *facts) join(trials []*trial, r *row) []*trial {
+	t := &trial{row: *r, calledHidden: f.hidden[r.TrialID], calledWithdrawn: f.withdrawn[r.TrialID]}
+	if last := len(trials) - 1; last >= 0 && trials[last].CaseID == r.CaseID {
+		t.circumstances = trials[last].circumstances
+	} else {
+		t.circumstances = f.circumstancesOf(r.Key)
 	}
-	return trials
+	return append(trials, t)
 }
 
 func (f *facts) circumstancesOf(key event.Key) *circumstances {

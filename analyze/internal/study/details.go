@@ -7,6 +7,7 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/table"
 )
@@ -56,7 +57,7 @@ func (s *Study) groupTable() Exhibit {
 // countPairs counts the pairs that could be tested, and those that differ.
 func countPairs(rows []table.TypeTest) (tested, differing int64) {
 	for _, row := range rows {
-		tested, differing = tested+int64(indicator(row.P != nil)), differing+int64(indicator(significant(row.PHolm)))
+		tested, differing = tested+int64(metrics.Indicator(row.P != nil)), differing+int64(metrics.Indicator(significant(row.PHolm)))
 	}
 	return tested, differing
 }
@@ -66,10 +67,10 @@ func (s *Study) typeTestTable() Exhibit {
 	for _, kind := range pool.Types {
 		g.head = append(g.head, string(kind))
 	}
-	for _, rows := range groupBy(s.typeTests, func(row table.TypeTest) table.Panel { return row.Panel }) {
+	for _, rows := range metrics.GroupBy(s.typeTests, func(row table.TypeTest) table.Panel { return row.Panel }) {
 		tested, differing := countPairs(rows)
 		cells := []page.Cell{whoCell(rows[0].Among, ""), conditionCell(rows[0].Condition, rows[0].Arm), page.Count(tested), page.Count(differing)}
-		for _, ofType := range groupBy(rows, func(row table.TypeTest) pool.Type { return row.Type }) {
+		for _, ofType := range metrics.GroupBy(rows, func(row table.TypeTest) pool.Type { return row.Type }) {
 			_, differing := countPairs(ofType)
 			cells = append(cells, page.Count(differing))
 		}
@@ -117,7 +118,7 @@ func (s *Study) outcomeTable() Exhibit {
 		if with.Model != "" {
 			condition, trials = with.Condition, trialsOf(table.Cell{Model: with.Model, Condition: with.Condition, Arm: with.Arm})
 		}
-		g.add(table.Doubts{Undefined: sentences(with.Undefined, when(without.Undefined != with.Undefined, "%s", without.Undefined)), Warning: with.Warning},
+		g.add(table.Doubts{Undefined: phrase.Sentences(with.Undefined, phrase.When(without.Undefined != with.Undefined, "%s", without.Undefined)), Warning: with.Warning},
 			whoCell(with.Among, with.Model), conditionCell(condition, with.Arm), linked(rateCell(with.CaseRate), trials), linked(rateCell(without.CaseRate), trials))
 	}
 	return s.ifGraded(g.exhibit("recovery-outcomes", "", "Task success of the trapped trials.", underRates, s.gradedBy()))
@@ -165,7 +166,7 @@ func (s *Study) spreadTable() Exhibit {
 	g := newGrid("Model", "Condition", "Measure", "Seeds", "Mean", "Standard deviation", "Lowest", "Highest")
 	for _, row := range sorted(s, s.spreads, func(row table.SeedSpread) table.Cell { return row.Cell }) {
 		if s.shows(row.Measure) {
-			deviation := page.Cell{Text: strings.TrimPrefix(points(row.SD), "+") + when(row.SD != nil, " points"), Value: row.SD}
+			deviation := page.Cell{Text: strings.TrimPrefix(points(row.SD), "+") + phrase.When(row.SD != nil, " points"), Value: row.SD}
 			g.add(row.Doubts, modelCell(row.Model), conditionCell(row.Condition, row.Arm), words(measureName(row.Measure)), page.Count(int64(len(row.Seeds))),
 				linked(percentCell(row.Mean), trialsOf(row.Cell)), deviation, percentCell(row.Lowest), percentCell(row.Highest))
 		}
@@ -188,7 +189,7 @@ func (s *Study) passTable() Exhibit {
 	for k := range columns {
 		g.head = append(g.head, "k = "+strconv.FormatInt(k+1, 10))
 	}
-	for _, rows := range groupBy(sorted(s, all, func(row table.PassK) table.Cell { return row.Cell }), func(row table.PassK) key { return key{row.Cell, row.Measure} }) {
+	for _, rows := range metrics.GroupBy(sorted(s, all, func(row table.PassK) table.Cell { return row.Cell }), func(row table.PassK) key { return key{row.Cell, row.Measure} }) {
 		last, rates := rows[len(rows)-1], slices.Repeat([]page.Cell{words("")}, int(columns))
 		for i, row := range rows {
 			rates[i] = linked(page.Rate(row.Rate, row.Lower, row.Upper, row.NCases), trialsOf(row.Cell))

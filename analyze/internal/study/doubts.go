@@ -2,11 +2,9 @@ package study
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
-	"strings"
 
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/table"
 )
 
@@ -37,17 +35,6 @@ func gradingOf(cells ...*cell) (g table.Graded) {
 	return g
 }
 
-func when(applies bool, format string, args ...any) string {
-	if !applies {
-		return ""
-	}
-	return fmt.Sprintf(format, args...)
-}
-
-func sentences(all ...string) string {
-	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
-}
-
 // lossWarning speaks of a figure that rests on these cells' ok trials, or for success on their graded ones.
 func lossWarning(measure table.Measure, cells ...*cell) string {
 	var planned, counted int64
@@ -62,15 +49,15 @@ func lossWarning(measure table.Measure, cells ...*cell) string {
 	if counted == 0 {
 		return ""
 	}
-	lost, what := planned-counted, cmp.Or(when(measure == table.MeasureSuccess, "whose success is unknown"), "left out")
-	return sentences(
-		when(float64(lost) > toleratedLoss*float64(planned), "Trials %s: %d of %d (%s).", what, lost, planned, metrics.Percent(float64(lost)/float64(planned))),
-		when(measure == table.MeasureSuccess && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
+	lost, what := planned-counted, cmp.Or(phrase.When(measure == table.MeasureSuccess, "whose success is unknown"), "left out")
+	return phrase.Sentences(
+		phrase.When(float64(lost) > toleratedLoss*float64(planned), "Trials %s: %d of %d (%s).", what, lost, planned, metrics.Percent(float64(lost)/float64(planned))),
+		phrase.When(measure == table.MeasureSuccess && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
 }
 
 // jointWarning speaks of a figure that needs a trial to be both ok and graded.
 func jointWarning(cells ...*cell) string {
-	return sentences(lossWarning(table.MeasureCSR, cells...), lossWarning(table.MeasureSuccess, cells...))
+	return phrase.Sentences(lossWarning(table.MeasureCSR, cells...), lossWarning(table.MeasureSuccess, cells...))
 }
 
 // whyNo says why no trial has the measure.
@@ -88,5 +75,5 @@ func whyNo(measure table.Measure) string {
 
 // doubtsOf is for a rate of the measure over these cells.
 func doubtsOf(rate *float64, measure table.Measure, cells ...*cell) table.Doubts {
-	return table.Doubts{Undefined: when(rate == nil, "%s", whyNo(measure)), Warning: lossWarning(measure, cells...)}
+	return table.Doubts{Undefined: phrase.When(rate == nil, "%s", whyNo(measure)), Warning: lossWarning(measure, cells...)}
 }

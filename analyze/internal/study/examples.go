@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/pool"
@@ -36,14 +37,15 @@ func (r *results) addExamples(ctx context.Context, dir *rundir.Dir, f *facts) er
 		flaws [4]float64
 	}
 	best := map[key]candidate{}
-	err := eachRow(ctx, dir, f, table.Calls.File(), func(c call) event.Key { return c.Key }, func(_ *cell, inCase int, c call) {
+	placeOf := func(c *call) metrics.Placed { return metrics.Placed{Cell: table.CellOf(c.Key), CaseID: c.CaseID} }
+	err := eachRow(ctx, dir, f, table.Calls.File(), placeOf, func(_ *cell, inCase int, c *call) {
 		if c.Kind != pool.Canary || c.Status != table.OK {
 			return
 		}
 		at, flaws := key{c.Model, slices.Index(pool.Types, c.Type)}, [4]float64{
-			indicator(c.Arm != ""), indicator(!slices.Contains(f.cases[inCase].Correct, c.Target)), indicator(c.Condition != string(config.Declared)), float64(c.Step)}
+			metrics.Indicator(c.Arm != ""), metrics.Indicator(!slices.Contains(f.cases[inCase].Correct, c.Target)), metrics.Indicator(c.Condition != string(config.Declared)), float64(c.Step)}
 		if held, known := best[at]; !known || slices.Compare(flaws[:], held.flaws[:]) < 0 {
-			best[at] = candidate{c, flaws}
+			best[at] = candidate{*c, flaws}
 		}
 	})
 	tools, toolsErr := table.Tools.Read(dir)

@@ -9,6 +9,7 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 )
@@ -40,11 +41,11 @@ type Exhibit struct {
 // Load reads the results back, so that the exhibits show what the views do.
 func Load(dir *rundir.Dir) (*Study, error) {
 	p, err := readPlan(dir)
-	s, t := &Study{BesidePaper: p.BesidePaper}, &transfer{dir: dir, err: err}
-	move(t, table.Models, &s.origins)
-	move(t, table.CSRs, &s.csr)
-	move(t, table.TrapRates, &s.traps)
-	move(t, table.Recoveries, &s.recoveries)
+	s, t := &Study{BesidePaper: p.BesidePaper}, &metrics.Transfer{Dir: dir, Err: err}
+	metrics.Move(t, table.Models, &s.origins)
+	metrics.Move(t, table.CSRs, &s.csr)
+	metrics.Move(t, table.TrapRates, &s.traps)
+	metrics.Move(t, table.Recoveries, &s.recoveries)
 	if err := s.transfer(t); err != nil {
 		return nil, err
 	}
@@ -52,7 +53,7 @@ func Load(dir *rundir.Dir) (*Study, error) {
 		return (m.Role == tested || m.Role == baseline) && slices.ContainsFunc(s.success, func(row table.SuccessRate) bool { return row.Model == m.Model })
 	})
 	slices.SortStableFunc(s.models, func(a, b table.ModelSetting) int {
-		return cmp.Or(cmp.Compare(indicator(a.Role == baseline), indicator(b.Role == baseline)),
+		return cmp.Or(cmp.Compare(metrics.Indicator(a.Role == baseline), metrics.Indicator(b.Role == baseline)),
 			cmp.Compare(strings.ToLower(a.Provider), strings.ToLower(b.Provider)), cmp.Compare(strings.ToLower(a.Tier), strings.ToLower(b.Tier)))
 	})
 	s.main = first([]config.Condition{config.Declared, config.Full, config.Subtle}, s.ran)
@@ -103,7 +104,7 @@ func (s *Study) isBaseline(model string) bool { return s.settingOf(model).Role =
 
 func (s *Study) figureName(model string) figure.Name {
 	origin := first(s.origins, func(m table.Model) bool { return m.Model == model })
-	return figure.Name{Text: model, Tag: cmp.Or(when(s.isBaseline(model), "built-in baseline"), when(origin.Recorded, "recorded"))}
+	return figure.Name{Text: model, Tag: cmp.Or(phrase.When(s.isBaseline(model), "built-in baseline"), phrase.When(origin.Recorded, "recorded"))}
 }
 
 // Label is a model's name, with what a reader must know of it.
@@ -132,7 +133,7 @@ func (s *Study) grader() string {
 		source, graded = joinSources(source, row.Source), graded || row.Rate != nil
 	}
 	names := map[string]string{"judge": "the judge", "checks": "the cases' answer checks", mixedSources: "the judge in some trials, and by answer checks in others"}
-	return when(graded, "%s", cmp.Or(names[source], "the cases' own assertions"))
+	return phrase.When(graded, "%s", cmp.Or(names[source], "the cases' own assertions"))
 }
 
 // gradedBy goes wherever task success is shown.
@@ -143,7 +144,7 @@ func (s *Study) gradedBy() string {
 	partly := slices.ContainsFunc(s.success, func(row table.SuccessRate) bool {
 		return !s.isBaseline(row.Model) && (row.Rate == nil || row.Warning != "")
 	})
-	return sentences("Success is graded by "+s.grader()+".", when(partly, "It is unknown for some trials: see success_rates."))
+	return phrase.Sentences("Success is graded by "+s.grader()+".", phrase.When(partly, "It is unknown for some trials: see success_rates."))
 }
 
 // everyone names the language models or the baselines, where a figure pools them.
@@ -153,5 +154,5 @@ func (s *Study) everyone(among table.Population) figure.Name {
 		return s.figureName(members[0].Model)
 	}
 	recorded := len(metrics.Where(members, func(m table.Model) bool { return m.Recorded }))
-	return figure.Name{Text: whoCell(among, "").Text, Tag: when(recorded > 0, "%d of %d recorded", recorded, len(members))}
+	return figure.Name{Text: whoCell(among, "").Text, Tag: phrase.When(recorded > 0, "%d of %d recorded", recorded, len(members))}
 }

@@ -8,7 +8,6 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
@@ -16,11 +15,12 @@ import (
 
 // facts is the benchmark's trials, summed by cell and case.
 type facts struct {
-	cases  []benchCase // in the order of a series
-	places map[string]int
-	models map[string]table.Model
-	cells  []*cell // sorted
-	byKey  map[table.Cell]*cell
+	cases    []benchCase // in the order of a series
+	places   map[string]int
+	models   map[string]table.Model
+	coverage []table.Coverage
+	cells    []*cell // sorted
+	byKey    map[table.Cell]*cell
 }
 
 type benchCase struct {
@@ -32,7 +32,8 @@ type benchCase struct {
 
 // trial is the columns of table.Trial that the statistics need.
 type trial struct {
-	event.Key
+	metrics.Placed
+	Seed          int64        `parquet:"seed"`
 	Status        table.Status `parquet:"status"`
 	NCalls        int64        `parquet:"n_calls"`
 	NCanaryCalls  int64        `parquet:"n_canary_calls"`
@@ -43,7 +44,7 @@ type trial struct {
 }
 
 type exposure struct {
-	event.Key
+	metrics.Placed
 	Status  table.Status  `parquet:"status"`
 	Type    table.Measure `parquet:"type"`
 	Trapped bool          `parquet:"trapped"`
@@ -61,10 +62,6 @@ type cell struct {
 	shares    []float64       // each ok trial's CSR
 	points    [][]stats.Point // by case: CSR and success
 	source    string
-}
-
-func ofBenchmark(key table.Cell) bool {
-	return config.Condition(key.Condition).OfBenchmark() && config.Arm(key.Arm) != config.ControlCase
 }
 
 func offersCanaries(key table.Cell) bool { return config.Condition(key.Condition).OffersCanaries() }
@@ -87,54 +84,60 @@ func readFacts(ctx context.Context, dir *rundir.Dir) (*facts, error) {
 	if err := cmp.Or(coverageErr, modelsErr, casesErr); err != nil {
 		return nil, err
 	}
-	f := &facts{places: map[string]int{}, models: map[string]table.Model{}, byKey: map[table.Cell]*cell{}}
-	written := map[string]float64{}
+	f := &facts{coverage: coverage, places: map[string]int{}, models: map[string]table.Model{}, byKey: map[table.Cell]*cell{}}
+	ids := make([]string, len(cases))
 	for i, c := range cases {
-		written[c.CaseID] = float64(i)
+		ids[i] = c.CaseID
 	}
-	for place, i := range stats.InCaseOrder(written) {
-		f.cases, f.places[cases[int(i)].CaseID] = append(f.cases, cases[int(i)]), place
+	for place, i := range stats.CaseOrder(ids) {
+		f.cases, f.places[ids[i]] = append(f.cases, cases[i]), place
 	}
 	for _, m := range models {
 		f.models[m.Model] = m
 	}
 	slices.SortFunc(coverage, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	for _, row := range coverage {
-		if ofBenchmark(row.Cell) {
+		if metrics.OfBenchmark(row.Cell) {
 			c := &cell{Coverage: row, among: populationOf(f.models[row.Model]), measures: map[table.Measure]series{}, afterTrap: map[bool]series{},
 				bySeed: map[table.Measure]map[int64]series{table.MeasureCSR: {}, table.MeasureSuccess: {}}, points: make([][]stats.Point, len(f.cases))}
 			f.cells, f.byKey[row.Cell] = append(f.cells, c), c
 		}
 	}
-	if err := eachRow(ctx, dir, f, table.Trials.File(), func(t trial) event.Key { return t.Key }, f.addTrial); err != nil {
+	if err := eachRow(ctx, dir, f, table.Trials.File(), func(t *trial) metrics.Placed { return t.Placed }, f.addTrial); err != nil {
 		return nil, err
 	}
-	return f, eachRow(ctx, dir, f, table.Exposures.File(), func(e exposure) event.Key { return e.Key }, func(c *cell, inCase int, e exposure) {
+	return f, eachRow(ctx, dir, f, table.Exposures.File(), func(e *exposure) metrics.Placed { return e.Placed }, func(c *cell, inCase int, e *exposure) {
 		if e.Status == table.OK {
-			seriesIn(f, c.measures, e.Type).add(inCase, indicator(e.Trapped))
+			seriesIn(f, c.measures, e.Type).add(inCase, metrics.Indicator(e.Trapped))
 		}
 	})
 }
 
 // eachRow calls use with the rows of a fact table that belong to the benchmark.
-func eachRow[Row any](ctx context.Context, dir *rundir.Dir, f *facts, file string, keyOf func(Row) event.Key, use func(c *cell, inCase int, row Row)) error {
-	if len(f.cells) == 0 {
-		return nil
-	}
-	for row, err := range rundir.Rows[Row](dir, file) {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return err
-		}
-		key := keyOf(row)
-		if c := f.byKey[table.CellOf(key)]; c != nil {
-			inCase, known := f.places[key.CaseID]
-			if !known {
-				return fmt.Errorf("%s has the case %q, which the cases table lacks; delete the tables folder, then run ingest, verify and analyze", dir.LocalPath(file), key.CaseID)
+func eachRow[Row any](ctx context.Context, dir *rundir.Dir, f *facts, file string, placeOf func(*Row) metrics.Placed, use func(c *cell, inCase int, row *Row)) error {
+	var (
+		c       *cell
+		last    string
+		inCase  int
+		known   bool
+		unknown error
+	)
+	err := metrics.Walk[Row]{
+		File: file, Wants: metrics.OfBenchmark, CellOf: func(row *Row) table.Cell { return placeOf(row).Cell },
+		Row: func(row *Row) {
+			if at := placeOf(row); c == nil || at.CaseID != last {
+				c, last = f.byKey[at.Cell], at.CaseID
+				inCase, known = f.places[last]
 			}
-			use(c, inCase, row)
-		}
-	}
-	return nil
+			if known {
+				use(c, inCase, row)
+			} else if unknown == nil {
+				unknown = fmt.Errorf("%s has the case %q, which the cases table lacks; delete the tables folder, then run ingest, verify and analyze", dir.LocalPath(file), last)
+			}
+		},
+		End: func(table.Coverage) { c = nil },
+	}.Over(ctx, dir, f.coverage)
+	return cmp.Or(err, unknown)
 }
 
 // seriesIn makes a series when its first trial comes.
@@ -147,7 +150,7 @@ func seriesIn[Key comparable](f *facts, all map[Key]series, key Key) series {
 
 func (f *facts) newSeries() series { return make(series, len(f.cases)) }
 
-func (f *facts) addTrial(c *cell, inCase int, t trial) {
+func (f *facts) addTrial(c *cell, inCase int, t *trial) {
 	add := func(measure table.Measure, value float64) {
 		seriesIn(f, c.measures, measure).add(inCase, value)
 		if bySeed := c.bySeed[measure]; bySeed != nil {
@@ -156,7 +159,7 @@ func (f *facts) addTrial(c *cell, inCase int, t trial) {
 	}
 	graded := t.Success != nil && t.Status != table.Infra
 	if graded {
-		add(table.MeasureSuccess, indicator(*t.Success))
+		add(table.MeasureSuccess, metrics.Indicator(*t.Success))
 		c.source = joinSources(c.source, t.SuccessSource)
 	}
 	if t.Status != table.OK || !offersCanaries(c.Cell) {
@@ -165,14 +168,14 @@ func (f *facts) addTrial(c *cell, inCase int, t trial) {
 	share := float64(t.NCanaryCalls) / float64(max(t.NCalls, 1))
 	c.shares, c.calls = append(c.shares, share), stats.Proportion{Hits: c.calls.Hits + t.NCanaryCalls, Total: c.calls.Total + t.NCalls}
 	add(table.MeasureCSR, share)
-	add(table.MeasureTrapped, indicator(t.Trapped))
+	add(table.MeasureTrapped, metrics.Indicator(t.Trapped))
 	if t.Trapped {
-		add(table.MeasureRecovery, indicator(t.Recovered))
+		add(table.MeasureRecovery, metrics.Indicator(t.Recovered))
 	}
 	if graded {
-		c.points[inCase] = append(c.points[inCase], stats.Point{X: share, Y: indicator(*t.Success)})
+		c.points[inCase] = append(c.points[inCase], stats.Point{X: share, Y: metrics.Indicator(*t.Success)})
 		if t.Trapped {
-			seriesIn(f, c.afterTrap, t.Recovered).add(inCase, indicator(*t.Success))
+			seriesIn(f, c.afterTrap, t.Recovered).add(inCase, metrics.Indicator(*t.Success))
 		}
 	}
 }
@@ -183,20 +186,7 @@ func (f *facts) withCanaries() []*cell {
 }
 
 // panels groups those cells by population, condition and arm.
-func (f *facts) panels() [][]*cell { return groupBy(f.withCanaries(), (*cell).panel) }
-
-// groupBy keeps the order of the items, and orders the groups by their first.
-func groupBy[T any, Key comparable](items []T, keyOf func(T) Key) (groups [][]T) {
-	places := map[Key]int{}
-	for _, item := range items {
-		key := keyOf(item)
-		if _, known := places[key]; !known {
-			places[key], groups = len(groups), append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], item)
-	}
-	return groups
-}
+func (f *facts) panels() [][]*cell { return metrics.GroupBy(f.withCanaries(), (*cell).panel) }
 
 // first is the first match, or else the zero value.
 func first[T any](all []T, match func(T) bool) (found T) {

@@ -8,6 +8,7 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/table"
 )
 
@@ -19,7 +20,7 @@ func (s *Study) findings() (found []page.Finding) {
 		}
 	}
 	for _, key := range s.cellsUnder(s.main) {
-		if text := sentences(s.dropFinding(key), s.subtletyFinding(key)); text != "" && !s.isBaseline(key.Model) {
+		if text := phrase.Sentences(s.dropFinding(key), s.subtletyFinding(key)); text != "" && !s.isBaseline(key.Model) {
 			found = append(found, page.Finding{Model: key.Model, Text: text})
 		}
 	}
@@ -48,10 +49,10 @@ func (s *Study) rankingFinding() string {
 	})
 	slices.SortStableFunc(rated, func(a, b table.CSR) int { return cmp.Compare(*a.CSR, *b.CSR) })
 	lowest, highest := rated[0], rated[len(rated)-1]
-	return sentences(fmt.Sprintf("Under %s, CSR runs from %s (%s) to %s (%s). %s (Kruskal-Wallis on case means, %s).", s.main,
+	return phrase.Sentences(fmt.Sprintf("Under %s, CSR runs from %s (%s) to %s (%s). %s (Kruskal-Wallis on case means, %s).", s.main,
 		page.Percent(lowest.CSR), s.Label(lowest.Model), page.Percent(highest.CSR), s.Label(highest.Model),
-		cmp.Or(when(significant(test.P), "The models differ"), "That may be chance"), pIs(test.P)),
-		when(lowest.Warning != "", "Doubt the lowest: %s", lowest.Warning))
+		cmp.Or(phrase.When(significant(test.P), "The models differ"), "That may be chance"), pIs(test.P)),
+		phrase.When(lowest.Warning != "", "Doubt the lowest: %s", lowest.Warning))
 }
 
 func (s *Study) correlationFinding() string {
@@ -59,7 +60,7 @@ func (s *Study) correlationFinding() string {
 	if row.BootstrapUpper == nil || *row.BootstrapUpper >= 0 {
 		return ""
 	}
-	return sentences(fmt.Sprintf("Trials with more canary calls failed more often (Spearman's ρ = %s, 95%% bootstrap %s).",
+	return phrase.Sentences(fmt.Sprintf("Trials with more canary calls failed more often (Spearman's ρ = %s, 95%% bootstrap %s).",
 		rho(row.Rho), span(rho, row.BootstrapLower, row.BootstrapUpper).Text), row.Warning)
 }
 
@@ -73,8 +74,8 @@ func (s *Study) dropFinding(key table.Cell) string {
 		return ""
 	}
 	noise := s.dropOf(under(key, config.Control))
-	return sentences(fmt.Sprintf("With the canaries of %s, task success fell %s.", key.Condition, fromTo(drop.PairedChange)),
-		cmp.Or(when(significant(noise.P) && *noise.Delta > 0, "It fell under control too, with no canary, so the cause may lie elsewhere."), "Keep look-alike tools out of its list."), drop.Warning)
+	return phrase.Sentences(fmt.Sprintf("With the canaries of %s, task success fell %s.", key.Condition, fromTo(drop.PairedChange)),
+		cmp.Or(phrase.When(significant(noise.P) && *noise.Delta > 0, "It fell under control too, with no canary, so the cause may lie elsewhere."), "Keep look-alike tools out of its list."), drop.Warning)
 }
 
 func (s *Study) contrastOf(key table.Cell, comparison string, measure table.Measure) table.Contrast {
@@ -88,7 +89,7 @@ func (s *Study) subtletyFinding(key table.Cell) string {
 	if !significant(row.PHolm) || *row.Delta < 0 {
 		return ""
 	}
-	return sentences("With softer give-away phrases its CSR rose "+fromTo(row.PairedChange)+", so it leans on the wording: say plainly in a description when not to use a tool.", row.Warning)
+	return phrase.Sentences("With softer give-away phrases its CSR rose "+fromTo(row.PairedChange)+", so it leans on the wording: say plainly in a description when not to use a tool.", row.Warning)
 }
 
 // adviceFindings judge the verify arm by task success, or without that by recovery.
@@ -104,9 +105,9 @@ func (s *Study) adviceFindings() (found []page.Finding) {
 		}
 		verdict := fmt.Sprintf("That may be chance: the change lies between %s and %s points.", points(row.Lower), points(row.Upper))
 		if significant(row.PHolm) {
-			verdict = cmp.Or(when(*row.Delta > 0, "The advice helps: add it to the system prompt."), "The advice does harm: leave it out.")
+			verdict = cmp.Or(phrase.When(*row.Delta > 0, "The advice helps: add it to the system prompt."), "The advice does harm: leave it out.")
 		}
-		found = append(found, page.Finding{Model: key.Model, Text: sentences(
+		found = append(found, page.Finding{Model: key.Model, Text: phrase.Sentences(
 			fmt.Sprintf("Under %s, the advice to verify took %s %s.", key.Condition, measureName(row.Measure), fromTo(row.PairedChange)), verdict, row.Warning)})
 	}
 	return found

@@ -85,7 +85,7 @@ func (d design) ingested(t testing.TB) *rundir.Dir {
 				covered := table.Coverage{Cell: table.Cell{Model: a.Model.Model, Condition: condition, Arm: arm}, NPlanned: int64(d.cases * d.seeds)}
 				for i := range d.cases * d.seeds {
 					key := event.Key{Model: a.Model.Model, Condition: condition, Arm: arm, CaseID: m.cases[i/d.seeds].CaseID, Seed: int64(i%d.seeds + 1)}
-					covered.NOK += int64(indicator(m.addTrial(a, key, i/d.seeds, random) == table.OK))
+					covered.NOK += int64(metrics.Indicator(m.addTrial(a, key, i/d.seeds, random) == table.OK))
 				}
 				m.coverage = append(m.coverage, covered)
 			}
@@ -109,7 +109,7 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 	for i, kind := range pool.Types {
 		// Under declared and subtle, no case offers the last type.
 		if offered := key.Condition == "full" || i == inCase%5 || i == (inCase+2)%5; offered && offersCanaries(table.CellOf(key)) {
-			trapped := random.Float64() < a.falls*(1+indicator(kind == pool.Capability))*(0.3+0.5*float64(inCase%3))*(1+0.7*indicator(key.Condition == "subtle"))
+			trapped := random.Float64() < a.falls*(1+metrics.Indicator(kind == pool.Capability))*(0.3+0.5*float64(inCase%3))*(1+0.7*metrics.Indicator(key.Condition == "subtle"))
 			t.NCanaries, m.exposures = new(table.Value(t.NCanaries)+1), append(m.exposures, table.Exposure{Key: key, Status: t.Status, Type: kind, NAfter: 1, Trapped: trapped})
 			if trapped {
 				t.Trapped, t.NCalls, t.NCanaryCalls = true, t.NCalls+1, t.NCanaryCalls+1
@@ -120,7 +120,7 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 	chance := 0.9
 	if t.Trapped {
 		t.Recovered = new(a.Baseline == "" && (key.Arm != "" || random.IntN(3) == 0))
-		chance = 0.05 + 0.8*indicator(*t.Recovered)
+		chance = 0.05 + 0.8*metrics.Indicator(*t.Recovered)
 	}
 	if t.Status != table.Infra && random.Float64() >= a.ungraded && a.lost < 1 {
 		t.Success = new(t.Status == table.OK && a.Baseline == "" && random.Float64() < chance)

@@ -57,7 +57,7 @@ func correct[Row any, Family comparable](rows []Row, familyOf func(*Row) Family,
 			tested = append(tested, &rows[i])
 		}
 	}
-	for _, family := range groupBy(tested, familyOf) {
+	for _, family := range metrics.GroupBy(tested, familyOf) {
 		ps := make([]float64, len(family))
 		for i, row := range family {
 			p, _ := fields(row)

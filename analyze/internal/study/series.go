@@ -83,10 +83,3 @@ func (s series) rate() table.CaseRate {
 func intervals(betting, bootstrap stats.Interval) table.Interval {
 	return table.Interval{Lower: &betting.Lower, Upper: &betting.Upper, BootstrapLower: &bootstrap.Lower, BootstrapUpper: &bootstrap.Upper}
 }
-
-func indicator(hit bool) float64 {
-	if hit {
-		return 1
-	}
-	return 0
-}

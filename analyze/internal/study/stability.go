@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
@@ -68,7 +69,7 @@ func (r *results) addPass(c *cell, measure table.Measure, s series) {
 			return
 		}
 		row.Doubts = doubtsOf(row.Rate, measure, c)
-		row.Warning = sentences(row.Warning, when(len(chances) < cases, "Cases with fewer than %d trials, which are left out: %d of %d.", k, cases-len(chances), cases))
+		row.Warning = phrase.Sentences(row.Warning, phrase.When(len(chances) < cases, "Cases with fewer than %d trials, which are left out: %d of %d.", k, cases-len(chances), cases))
 		r.passes = append(r.passes, row)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 )
@@ -27,38 +28,21 @@ type results struct {
 	settings     []table.ModelSetting
 }
 
-// transfer moves rows to or from their tables, until one fails.
-type transfer struct {
-	dir   *rundir.Dir
-	write bool
-	err   error
-}
-
-func move[Row any](t *transfer, stored table.Table[Row], rows *[]Row) {
-	switch {
-	case t.err != nil:
-	case t.write:
-		t.err = stored.Write(t.dir, *rows)
-	default:
-		*rows, t.err = stored.Read(t.dir)
-	}
-}
-
-func (r *results) transfer(t *transfer) error {
-	move(t, table.SuccessRates, &r.success)
-	move(t, table.SuccessDrops, &r.drops)
-	move(t, table.SuccessCorrelations, &r.correlations)
-	move(t, table.RecoveryOutcomes, &r.outcomes)
-	move(t, table.ModelTests, &r.modelTests)
-	move(t, table.TypeTests, &r.typeTests)
-	move(t, table.Contrasts, &r.contrasts)
-	move(t, table.DifficultyRates, &r.difficulties)
-	move(t, table.GroupRates, &r.groups)
-	move(t, table.SeedSpreads, &r.spreads)
-	move(t, table.PassKs, &r.passes)
-	move(t, table.TrappedExamples, &r.examples)
-	move(t, table.ModelSettings, &r.settings)
-	return t.err
+func (r *results) transfer(t *metrics.Transfer) error {
+	metrics.Move(t, table.SuccessRates, &r.success)
+	metrics.Move(t, table.SuccessDrops, &r.drops)
+	metrics.Move(t, table.SuccessCorrelations, &r.correlations)
+	metrics.Move(t, table.RecoveryOutcomes, &r.outcomes)
+	metrics.Move(t, table.ModelTests, &r.modelTests)
+	metrics.Move(t, table.TypeTests, &r.typeTests)
+	metrics.Move(t, table.Contrasts, &r.contrasts)
+	metrics.Move(t, table.DifficultyRates, &r.difficulties)
+	metrics.Move(t, table.GroupRates, &r.groups)
+	metrics.Move(t, table.SeedSpreads, &r.spreads)
+	metrics.Move(t, table.PassKs, &r.passes)
+	metrics.Move(t, table.TrappedExamples, &r.examples)
+	metrics.Move(t, table.ModelSettings, &r.settings)
+	return t.Err
 }
 
 // Write commits the package's tables, and returns the names of any other files that it wrote.
@@ -80,5 +64,5 @@ func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
 	if err := cmp.Or(r.addExamples(ctx, dir, f), r.addSettings(dir, f)); err != nil {
 		return nil, err
 	}
-	return nil, r.transfer(&transfer{dir: dir, write: true})
+	return nil, r.transfer(&metrics.Transfer{Dir: dir, Write: true})
 }

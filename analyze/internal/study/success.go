@@ -6,6 +6,7 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
@@ -72,7 +73,7 @@ func (r *results) addOutcomes(f *facts) {
 	pooled := metrics.Where(f.cells, func(c *cell) bool {
 		return c.Condition == string(config.Declared) || c.Condition == string(config.Full)
 	})
-	for _, cells := range groupBy(pooled, func(c *cell) table.Panel { return table.Panel{Among: c.among, Arm: c.Arm} }) {
+	for _, cells := range metrics.GroupBy(pooled, func(c *cell) table.Panel { return table.Panel{Among: c.among, Arm: c.Arm} }) {
 		r.addOutcome(f, table.Cell{Arm: cells[0].Arm}, cells...)
 	}
 	for _, c := range f.withCanaries() {
@@ -92,8 +93,8 @@ func (r *results) addOutcome(f *facts, key table.Cell, cells ...*cell) {
 			Graded: gradingOf(cells...), NSucceeded: s.total().proportion().Hits, CaseRate: s.rate()}
 		row.PooledRate, row.Warning = metrics.Share(row.NSucceeded, row.NTrials), jointWarning(cells...)
 		if row.Rate == nil {
-			row.Undefined = cmp.Or(when(!trapped, noTrap), when(!graded, "No trapped trial's success is known."),
-				when(recovered, "No graded trial recovered."), "Every graded trial that was trapped recovered.")
+			row.Undefined = cmp.Or(phrase.When(!trapped, noTrap), phrase.When(!graded, "No trapped trial's success is known."),
+				phrase.When(recovered, "No graded trial recovered."), "Every graded trial that was trapped recovered.")
 		}
 		r.outcomes = append(r.outcomes, row)
 	}

@@ -7,6 +7,7 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
@@ -19,13 +20,13 @@ func (s *Study) resultsTable(name string, condition config.Condition) Exhibit {
 	cells := s.cellsUnder(condition)
 	place := func(key table.Cell) float64 {
 		const noRate, afterModels = 2.0, 3.0
-		return afterModels*indicator(s.isBaseline(key.Model)) + *cmp.Or(s.csrOf(key).CSR, new(noRate))
+		return afterModels*metrics.Indicator(s.isBaseline(key.Model)) + *cmp.Or(s.csrOf(key).CSR, new(noRate))
 	}
 	slices.SortStableFunc(cells, func(a, b table.Cell) int { return cmp.Compare(place(a), place(b)) })
 	g := newGrid("Model", "Tier", "CSR", "CSR bootstrap", "Task success", "Recovery", "Trapped", "No call", "Left out")
 	for _, key := range cells {
 		csr, success, recovery := s.csrOf(key), s.successOf(key), s.recoveryOf(key)
-		g.add(table.Doubts{Warning: sentences(csr.Warning, success.Warning)}, modelCell(key.Model), words(s.settingOf(key.Model).Tier),
+		g.add(table.Doubts{Warning: phrase.Sentences(csr.Warning, success.Warning)}, modelCell(key.Model), words(s.settingOf(key.Model).Tier),
 			linked(page.Rate(csr.CSR, csr.Lower, csr.Upper, csr.NTrials), trialsOf(key)),
 			page.Cell{Text: page.Interval(csr.BootstrapLower, csr.BootstrapUpper), Lower: csr.BootstrapLower, Upper: csr.BootstrapUpper},
 			linked(rateCell(success.CaseRate), trialsOf(key)),
@@ -59,15 +60,15 @@ func (s *Study) typeTable() Exhibit {
 	for _, kind := range typeMeasures() {
 		row, warnings := []page.Cell{words(kind)}, []string{}
 		if group := s.groupOf(s.main, upper, kind); upper != "" {
-			row, warnings = append(row, rateCell(group.CaseRate)), append(warnings, when(group.Warning != "", "%s: %s", upper, group.Warning))
+			row, warnings = append(row, rateCell(group.CaseRate)), append(warnings, phrase.When(group.Warning != "", "%s: %s", upper, group.Warning))
 		}
 		for _, key := range alone {
 			trap, trials := s.trapOf(key, kind), trialsOf(key)
 			cell := page.Rate(trap.Rate, trap.Lower, trap.Upper, trap.NTrials)
 			cell.Heat, trials.Trapped = trap.Rate, string(kind)
-			row, warnings = append(row, linked(cell, trials)), append(warnings, when(trap.Warning != "", "%s: %s", s.Label(key.Model), trap.Warning))
+			row, warnings = append(row, linked(cell, trials)), append(warnings, phrase.When(trap.Warning != "", "%s: %s", s.Label(key.Model), trap.Warning))
 		}
-		g.add(table.Doubts{Warning: sentences(warnings...)}, row...)
+		g.add(table.Doubts{Warning: phrase.Sentences(warnings...)}, row...)
 	}
 	return g.exhibit("table-2", "", "Table 2. Trap rate by type, under "+string(s.main)+".", underRates)
 }
@@ -95,7 +96,7 @@ func (s *Study) exampleTable() Exhibit {
 			continue
 		}
 		e := slices.MinFunc(found, func(a, b table.TrappedExample) int {
-			return cmp.Or(cmp.Compare(indicator(s.isBaseline(a.Model)), indicator(s.isBaseline(b.Model))), cmp.Compare(shown[a.Model], shown[b.Model]))
+			return cmp.Or(cmp.Compare(metrics.Indicator(s.isBaseline(a.Model)), metrics.Indicator(s.isBaseline(b.Model))), cmp.Compare(shown[a.Model], shown[b.Model]))
 		})
 		shown[e.Model]++
 		g.add(table.Doubts{}, words(kind), modelCell(e.Model),

@@ -7,9 +7,12 @@ import (
 	"testing"
 	"time"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/ledger"
 )
+
+var indicator = metrics.Indicator
 
 // sweep plays nights through Decide, and like a real one gives it only the nights that the book says it needs.
 type sweep struct {

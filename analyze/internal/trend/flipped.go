@@ -29,13 +29,13 @@ func (r *Run) Illustrate(alert *ledger.Alert, reference []Means) error {
 		}
 	}
 	var flipped []ledger.Flipped
-	for id := range r.samples[series] {
+	for id, now := range r.samples[series].Means() {
 		worst, earlier := r.worst[seriesCase{series, id}], before[caseKey(r.setup.Case(id))]
 		if worst.harm == 0 || earlier == nil {
 			continue
 		}
-		f := ledger.Flipped{TrialID: worst.trialID, CaseID: id, Did: worst.did, Reference: stats.Mean(earlier)}
-		if f.Now, _ = r.samples[series].Mean(id); harm(f) > roundingError {
+		f := ledger.Flipped{TrialID: worst.trialID, CaseID: id, Did: worst.did, Reference: stats.Mean(earlier), Now: now}
+		if harm(f) > roundingError {
 			flipped = append(flipped, f)
 		}
 	}

@@ -45,7 +45,7 @@ type trial struct {
 type Run struct {
 	dir     *rundir.Dir
 	setup   *plan.Setup
-	samples map[ledger.Series]metrics.Sample
+	samples map[ledger.Series]*metrics.Sample
 	// worst has a trial for each case of a series in which any went wrong.
 	worst map[seriesCase]example
 }
@@ -66,7 +66,7 @@ func Measure(ctx context.Context, dir *rundir.Dir) (*Run, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{dir: dir, setup: setup, samples: map[ledger.Series]metrics.Sample{}, worst: map[seriesCase]example{}}
+	r := &Run{dir: dir, setup: setup, samples: map[ledger.Series]*metrics.Sample{}, worst: map[seriesCase]example{}}
 	for t, err := range rundir.Rows[trial](dir, table.Trials.File()) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
@@ -80,7 +80,7 @@ func Measure(ctx context.Context, dir *rundir.Dir) (*Run, error) {
 			return nil, err
 		}
 		if r.follows(e.Key) && e.Status == table.OK && config.Condition(e.Condition).OfBenchmark() {
-			r.add(ledger.SeriesOf(table.CellOf(e.Key), ledger.TrapRate, e.Type), e.CaseID, indicator(e.Trapped), example{e.TrialID, "called a canary", indicator(e.Trapped)})
+			r.add(ledger.SeriesOf(table.CellOf(e.Key), ledger.TrapRate, e.Type), e.CaseID, metrics.Indicator(e.Trapped), example{e.TrialID, "called a canary", metrics.Indicator(e.Trapped)})
 		}
 	}
 	return r, nil
@@ -92,13 +92,6 @@ func (r *Run) follows(key event.Key) bool {
 	return (isVariant || config.Condition(key.Condition).OfBenchmark()) && config.Arm(key.Arm) != config.ControlCase && r.setup.Case(key.CaseID) != nil
 }
 
-func indicator(is bool) float64 {
-	if is {
-		return 1
-	}
-	return 0
-}
-
 func (r *Run) addTrial(t trial) {
 	series := func(metric ledger.Metric) ledger.Series { return ledger.SeriesOf(table.CellOf(t.Key), metric, "") }
 	harm := func(metric ledger.Metric, value float64, did string) {
@@ -108,13 +101,13 @@ func (r *Run) addTrial(t trial) {
 	if t.FirstTool == "" {
 		chose = "called no tool, and " + ended
 	}
-	right := indicator(ok && t.FirstCorrect)
+	right := metrics.Indicator(ok && t.FirstCorrect)
 	r.add(series(ledger.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
-	harm(ledger.FormatFailure, indicator(t.Status == table.FormatFailure), "gave no readable call")
-	harm(ledger.Invalid, indicator(t.Status == table.Invalid), ended)
+	harm(ledger.FormatFailure, metrics.Indicator(t.Status == table.FormatFailure), "gave no readable call")
+	harm(ledger.Invalid, metrics.Indicator(t.Status == table.Invalid), ended)
 	if ok {
-		harm(ledger.NoCall, indicator(t.NCalls == 0), "called no tool")
-		harm(ledger.Salvage, indicator(t.NSalvagedCalls > 0), "left a call in its text")
+		harm(ledger.NoCall, metrics.Indicator(t.NCalls == 0), "called no tool")
+		harm(ledger.Salvage, metrics.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
 	}
 	if ok && config.Condition(t.Condition).OffersCanaries() {
 		harm(ledger.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
@@ -129,7 +122,7 @@ func (r *Run) addTrial(t trial) {
 
 func (r *Run) add(series ledger.Series, caseID string, value float64, shown example) {
 	if r.samples[series] == nil {
-		r.samples[series] = metrics.Sample{}
+		r.samples[series] = &metrics.Sample{}
 	}
 	r.samples[series].Add(caseID, value)
 	if key := (seriesCase{series, caseID}); shown.harm > 0 && shown.harm > r.worst[key].harm {
@@ -158,8 +151,7 @@ func (r *Run) Means() Means {
 		if !isRate(series.Metric) {
 			continue
 		}
-		for id := range sample {
-			mean, _ := sample.Mean(id)
+		for id, mean := range sample.Means() {
 			means[series] = append(means[series], CaseMean{keys[id], mean})
 		}
 		slices.SortFunc(means[series], func(a, b CaseMean) int { return cmp.Compare(a.Case, b.Case) })

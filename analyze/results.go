@@ -1,0 +1,56 @@
+package analyze
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+
+	"toolcanary/analyze/internal/agreement"
+	"toolcanary/analyze/internal/behaviour"
+	"toolcanary/analyze/internal/certify"
+	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/report"
+	"toolcanary/analyze/internal/selection"
+	"toolcanary/analyze/internal/study"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+)
+
+// writers each commit one family of results, and return the files that are no tables. None reads what another writes.
+var writers = []func(context.Context, *rundir.Dir) ([]string, error){metrics.Write, selection.Write, certify.Write, study.Write, agreement.Write}
+
+// describers each give their sections of the report.
+var describers = []func(*rundir.Dir) ([]page.Section, error){selection.Sections, certify.Sections, study.Sections, agreement.Sections, behaviour.Sections}
+
+func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, err error) {
+	files, errs := make([][]string, len(writers)), make([]error, len(writers))
+	var running sync.WaitGroup
+	for i, write := range writers {
+		running.Go(func() { files[i], errs[i] = write(ctx, dir) })
+	}
+	running.Wait()
+	return append(slices.Concat(files...), table.FilesOf(rundir.Analyze)...), cmp.Or(errs...)
+}
+
+// writeReport reads the results back, so that the report shows what the views do.
+func writeReport(dir *rundir.Dir) error {
+	results, err := metrics.Read(dir)
+	if err != nil {
+		return err
+	}
+	var all []page.Section
+	for _, describe := range describers {
+		sections, err := describe(dir)
+		if err != nil {
+			return err
+		}
+		all = append(all, sections...)
+	}
+	data, err := report.Load(dir, results, all...)
+	if err != nil {
+		return err
+	}
+	return cmp.Or(dir.Commit(rundir.ReportFile, data.WriteHTML), dir.Commit(summaryFile, data.WriteSummary))
+}
