@@ -98,6 +98,7 @@ func TestAReleasedRunAnswersAsItIs(t *testing.T) {
 		if out := p.toolcanary(0, "query", everyRow()); out.stderr != "" || !strings.Contains(out.stdout, "trials") {
 			p.Errorf("today's views gave:\n%s%s", out.stdout, out.stderr)
 		}
+		p.wantRows("SELECT count(origin) + count(reward) + (SELECT count(*) FROM rejects), typeof(max(reward)), typeof(max(source_line)) FROM trials", "0,DOUBLE,BIGINT")
 		id, tool, _ := strings.Cut(p.csv("SELECT trial_id, tool FROM calls WHERE kind = 'canary' ORDER BY ALL LIMIT 1"), ",")
 		p.wantText(p.toolcanary(0, "show", id).stdout, "[trial "+id, "call "+tool, "canary of")
 		if !maps.Equal(p.tree("runs/default"), p.tree("released/default")) {
