@@ -43,6 +43,8 @@ type Options struct {
 	Shard  string
 	// Log receives a line on what was done, and warnings. Nil writers discard.
 	Out, Log io.Writer
+
+	noTrials bool // plan none, whatever models the config has
 }
 
 // Run writes the pool, the cases and the plan. It changes nothing if they would contradict a finished trial.
@@ -86,6 +88,9 @@ func (in *inputs) write(ctx context.Context, dir *rundir.Dir) error {
 	setup, err := in.setup(ctx, dir, earlier)
 	if err != nil {
 		return err
+	}
+	if in.noTrials {
+		setup.Models, setup.Stop = nil, nil
 	}
 	progress, err := setup.ReadProgress(dir, earlier)
 	if err != nil {

@@ -25,6 +25,7 @@ SELECT
   tools_as,          -- start: native or prompt
   baseline,          -- start: bm25 or random, when no language model was asked
   format,            -- start: that log's format
+  outline,           -- start: hashes by which a later import tells whether the trace has grown
   role,              -- message, reply: who spoke
   text,              -- message, reply: what they said
   reasoning,         -- reply: the model's thinking
@@ -56,4 +57,4 @@ FROM (
     hive_partitioning = false, union_by_name = true, filename = true)
   -- Event files are never rewritten, so older ones lack these columns.
   UNION ALL BY NAME SELECT NULL::VARCHAR AS registry_version, NULL::VARCHAR AS server, NULL::VARCHAR AS origin, NULL::VARCHAR AS source,
-    NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::DOUBLE AS reward, NULL::BOOLEAN AS success WHERE false);
+    NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::VARCHAR AS outline, NULL::DOUBLE AS reward, NULL::BOOLEAN AS success WHERE false);

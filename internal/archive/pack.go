@@ -21,7 +21,7 @@ const sumsFile = "SHA256SUMS"
 
 // A run's record is what every table follows from. Journals stay behind, since they hold providers' raw replies.
 var (
-	recordFolders  = []string{rundir.EventsDir, rundir.GradesDir, rundir.ShardsDir}
+	recordFolders  = []string{rundir.EventsDir, rundir.GradesDir, rundir.RejectsDir, rundir.ShardsDir}
 	derivedFolders = []string{rundir.TablesDir, rundir.SMVDir, rundir.ReportDir}
 )
 

@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/ingest"
+	"toolcanary/internal/config"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
@@ -20,7 +21,7 @@ func Ingest() *cli.Command {
 		return ingest.Run(c.Context, ingest.Options{Dir: c.String("run"), Merge: append(c.StringSlice("merge"), c.Args().Slice()...), Log: os.Stderr})
 	})
 	verb.Flags = append(verb.Flags, &cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true, KeepSpace: true})
-	return verb
+	return withImport(verb)
 }
 
 // Stage makes the verb of a stage that needs only the run directory.
@@ -54,5 +55,9 @@ func checkGeneratedFrom(run, configFile string) error {
 	if err != nil || manifest.Hashes.ConfigFile == digest.File(content) {
 		return err
 	}
-	return fault.Input(configFile, "the run "+run+" was not generated from this config as it is now", "Run: toolcanary generate --config "+configFile+" --run "+run)
+	verb := "generate"
+	if only, _ := config.OnlyProperties(configFile); only != nil {
+		verb = "ingest --from LOG"
+	}
+	return fault.Input(configFile, "the run "+run+" was not generated from this config as it is now", "Run: toolcanary "+verb+" --config "+configFile+" --run "+run)
 }

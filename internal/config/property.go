@@ -56,6 +56,19 @@ func PropertyFromFlag(flag, value string, blocking bool) Property {
 	return p
 }
 
+// OnlyProperties reads a config that has no other key, as one for imported traces may. For any other it returns nil.
+func OnlyProperties(path string) (*Verification, error) {
+	root, err := doc.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	var c Config
+	if err := doc.Decode(root, &c); err != nil || len(root.Fields) != 1 || root.Get("properties") == nil {
+		return nil, err
+	}
+	return &c.Verification, c.resolveVerification(root)
+}
+
 func (c *Config) resolveVerification(*doc.Node) error {
 	_, err := c.Compile()
 	return err

@@ -120,6 +120,8 @@ type Body struct {
 	ToolsAs  string `parquet:"tools_as,optional,dict" json:"tools_as,omitempty"`
 	Baseline string `parquet:"baseline,optional,dict" json:"baseline,omitempty"` // set when no language model was asked
 	Format   string `parquet:"format,optional,dict" json:"format,omitempty"`     // of the log that it was imported from
+	// Outline holds short hashes of an imported trace's parts, by which a later import tells whether it has grown.
+	Outline string `parquet:"outline,optional" json:"outline,omitempty"`
 
 	// message and reply. A message in the role tool is an earlier call, and has Tool and Arguments too.
 	Role string `parquet:"role,optional,dict" json:"role,omitempty"`

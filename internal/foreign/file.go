@@ -78,6 +78,9 @@ func (o *output) endFile(name string) error {
 	file := o.file
 	o.file = fileState{}
 	o.identities.endFile()
+	if o.sink.Done != nil {
+		o.sink.Done(name)
+	}
 	switch {
 	case file.isLog:
 		return nil

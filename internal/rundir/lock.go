@@ -110,7 +110,7 @@ func (d *Dir) unwritable(err error) error {
 
 // removeTemporaries frees the space that killed commits took.
 func (d *Dir) removeTemporaries() {
-	for _, folder := range []string{".", EventsDir, TablesDir, SMVDir, ReportDir, stampsDir, ShardsDir} {
+	for _, folder := range []string{".", EventsDir, RejectsDir, TablesDir, SMVDir, ReportDir, stampsDir, ShardsDir} {
 		entries, _ := os.ReadDir(d.LocalPath(folder))
 		for _, entry := range entries {
 			if strings.HasPrefix(entry.Name(), temporaryPrefix) {

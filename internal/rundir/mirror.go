@@ -120,7 +120,7 @@ func (d *Dir) LocalCopy() (string, error) {
 	}
 	var downloads errgroup.Group
 	downloads.SetLimit(downloadsAtOnce)
-	for _, folder := range []string{".", EventsDir, GradesDir, TablesDir} {
+	for _, folder := range []string{".", EventsDir, GradesDir, RejectsDir, TablesDir} {
 		downloads.Go(func() error { return d.dropOutdatedCopies(folder) })
 		names, err := d.List(folder)
 		if err != nil {

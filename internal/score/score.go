@@ -30,7 +30,8 @@ type Scorer struct {
 	definitions map[string]*definition
 	prices      map[string]*config.Price
 	// Attempts come in runs that share a tool list, and perhaps a second one after a withdrawal.
-	recentLists [2]*toolList
+	recentLists   [2]*toolList
+	recentForeign *foreignList
 }
 
 // New returns a scorer.

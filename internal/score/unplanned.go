@@ -13,7 +13,7 @@ import (
 
 // scoreUnplanned scores an imported or a served trial, and leaves NULL whatever its events cannot tell. c may be nil.
 func (s *Scorer) scoreUnplanned(attempt event.Attempt, c *suite.Case) (scored Scored, err error) {
-	if c != nil {
+	if attempt = s.inPoolNames(attempt, c); c != nil {
 		scored, err = s.ScoreAmong(attempt, c, nil)
 	} else {
 		scored, err = s.scoreWithoutCase(attempt)

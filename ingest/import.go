@@ -1,0 +1,239 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"regexp"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/foreign"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir"
+)
+
+// ImportOptions say which logs to import, and as what.
+type ImportOptions struct {
+	// Dir is a run directory. If it is missing, it is made once a trace has been read.
+	Dir string
+	// From lists files, folders and patterns. "-" is Stdin.
+	From  []string
+	Stdin io.Reader
+	// Format is that of every record. "" tells each by its shape.
+	Format string
+	// Model stands in place of the one that the logs name.
+	Model string
+	// Condition is the trials' condition. "" is "imported".
+	Condition string
+	// Scrub replaces personal data and secrets with stand-ins.
+	Scrub bool
+	// Prepare gives the run at Dir its pool, cases and properties, and makes the run if need be. It may be nil.
+	Prepare func(context.Context) error
+	// Log receives a summary. Nil discards it.
+	Log io.Writer
+}
+
+const (
+	importedCondition = "imported"
+	unknownModel      = "unknown"
+)
+
+// Import adds the traces of other programs' logs to a run's events, and then does what Run does.
+// If some records were rejected it still keeps the rest, and returns an error that says so.
+func Import(ctx context.Context, opts ImportOptions) error {
+	opts.Log, opts.Condition = cmp.Or(opts.Log, io.Discard), cmp.Or(opts.Condition, importedCondition)
+	if err := checkCondition(opts.Condition); err != nil {
+		return err
+	}
+	im := &importer{ImportOptions: opts, stored: newCatalog(), rejects: newRejectLog()}
+	if err := im.run(ctx); err != nil {
+		return err
+	}
+	im.summarise()
+	if err := Run(ctx, Options{Dir: opts.Dir, Log: opts.Log}); err != nil {
+		return err
+	}
+	return im.rejects.fault(opts.Dir)
+}
+
+var conditionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
+
+// checkCondition refuses the names under which analyze would look for what only a plan can give.
+func checkCondition(name string) error {
+	_, isVariant := config.Condition(name).Variant()
+	switch {
+	case isVariant || config.Condition(name).IsInteraction() || strings.HasPrefix(name, "edit_"):
+		return fault.Input("--condition", fmt.Sprintf("%.80q names a variant or an attack, which only execute can run", name), "Choose a name of your own, such as prod or v2.")
+	case !conditionName.MatchString(name):
+		return fault.Input("--condition", fmt.Sprintf("%.80q cannot name a condition", name), "Use up to 64 letters, digits, dots, dashes and underscores.")
+	}
+	return nil
+}
+
+// importer is the state of one import. Until a trace has been read, it may have no run.
+type importer struct {
+	ImportOptions
+	dir     *rundir.Dir
+	release func()
+	setup   *plan.Setup
+	cases   caseFinder
+	writer  *eventWriter
+	stored  *catalog
+	rejects *rejectLog
+	counts  importCounts
+}
+
+// run reads the logs into the run's record, and leaves it unlocked.
+func (im *importer) run(ctx context.Context) (err error) {
+	existing, err := rundir.OpenIfThere(im.Dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = cmp.Or(im.close(), err) }()
+	if existing.Exists(rundir.ManifestFile) {
+		if err := im.open(ctx); err != nil {
+			return err
+		}
+	}
+	err = foreign.Read(ctx, foreign.Options{Paths: im.From, Format: im.Format, Stdin: im.Stdin, Course: im.courseOf}, foreign.Sink{
+		Trace:  func(t foreign.Trace) error { return im.take(ctx, t) },
+		Reject: func(r foreign.Reject) error { im.rejects.add(r, 0); return nil },
+		Skip:   func(file, reason string) error { im.counts.skip(file, reason); return nil },
+		Done:   im.rejects.fileRead,
+	})
+	if err != nil {
+		return err
+	}
+	if im.dir != nil {
+		err = im.rejects.save(im.dir)
+	}
+	if err == nil && im.counts.traces() == 0 && (im.dir == nil || len(im.rejects.found) == 0) {
+		return im.nothingRead()
+	}
+	return err
+}
+
+// open makes the run if need be, takes its lock, and learns what it holds.
+func (im *importer) open(ctx context.Context) (err error) {
+	if im.Prepare != nil {
+		if err := im.Prepare(ctx); err != nil {
+			return err
+		}
+	}
+	dir, err := rundir.Create(im.Dir)
+	if err != nil {
+		return err
+	}
+	if im.release, err = dir.Lock(); err != nil {
+		return err
+	}
+	if !dir.Exists(rundir.PlanFile) {
+		if err := startBare(dir); err != nil {
+			return err
+		}
+	}
+	if im.setup, err = plan.Load(dir); err != nil {
+		return err
+	}
+	if err := cmp.Or(event.SealLeftovers(dir), im.stored.load(ctx, dir), im.rejects.load(dir)); err != nil {
+		return err
+	}
+	if err := im.settleScrubbing(); err != nil {
+		return err
+	}
+	im.dir, im.cases, im.writer = dir, newCaseFinder(im.setup), startWriter(dir)
+	return nil
+}
+
+// startBare gives a run that generate has never finished an empty pool, cases and plan.
+func startBare(dir *rundir.Dir) error {
+	manifest, err := dir.Manifest()
+	if err != nil || manifest.Hashes.Plan != "" {
+		return err
+	}
+	return plan.New(plan.Plan{}, &pool.Pool{Format: pool.Format}, nil).Save(dir, manifest)
+}
+
+func (im *importer) close() (err error) {
+	if im.writer != nil {
+		err = im.writer.close()
+	}
+	if im.release != nil {
+		im.release()
+	}
+	im.stored = nil // the tables need its memory
+	return err
+}
+
+// take decides whether a trace is new, has grown, is there already or contradicts what is there.
+func (im *importer) take(ctx context.Context, t foreign.Trace) error {
+	if im.dir == nil {
+		if err := im.open(ctx); err != nil {
+			return err
+		}
+	}
+	id, now := traceNumber(t.ID), marksOf(&t)
+	cell := cellName{cmp.Or(im.Model, t.Model, unknownModel), im.Condition}
+	was := im.stored.find(id, cell)
+	if was == nil && im.Model == "" && t.Course == "" { // only some of a trace's spans may name its model
+		was = im.stored.findPart(id, cell)
+	}
+	grown := was != nil && now != was.marks && now.holds(was.marks)
+	im.rejects.saw(id, t.At, grown)
+	switch {
+	case was == nil || grown:
+	case was.marks.holds(now):
+		im.counts.known++
+		return nil
+	default:
+		im.counts.contradicting++
+		im.rejects.add(foreign.Reject{At: t.At, Reason: fmt.Sprintf("it has the id of trial %s, but neither holds all of the other. "+
+			"Import all the files of this trace in one command, or use another --condition or a new run", im.stored.keyOf(was).ID())}, id)
+		return nil
+	}
+
+	task := im.cases.find(&t)
+	if im.Scrub {
+		task = im.scrub(&t, task)
+	}
+	if grown {
+		im.counts.grown++
+		task = im.setup.Case(was.caseID)
+	} else {
+		if err := im.checkCell(cell); err != nil {
+			return err
+		}
+		was = im.stored.add(id, cell, caseIDOf(&t, task), seedOf(&t))
+		im.counts.add(&t, cell, task != nil)
+	}
+	was.attempt, was.marks, was.course = was.attempt+1, now, t.Course
+	key := im.stored.keyOf(was)
+	return im.writer.write(attemptOf(&t, task, event.Header{
+		TrialID: key.ID(), Key: key, Attempt: was.attempt, Fingerprint: fingerprintOf(id, im.Scrub),
+		Origin: event.Imported, SourceName: t.At.File, SourceLine: t.At.Line,
+	}, was.outline()))
+}
+
+// courseOf tells the reader how the stored conversation of that id went, if it could be the one that is being read.
+func (im *importer) courseOf(id string) (course string) {
+	for stored := range im.stored.withID(traceNumber(id)) {
+		if cell := im.stored.cells[stored.cell]; cell.condition == im.Condition && cmp.Or(im.Model, cell.model) == cell.model && len(stored.course) > len(course) {
+			course = stored.course
+		}
+	}
+	return course
+}
+
+// checkCell keeps imported trials out of every cell that holds, or is paired with, trials of another origin.
+func (im *importer) checkCell(cell cellName) error {
+	if im.counts.cells[cell] > 0 || !im.stored.others[cell] && !im.setup.Claims(event.Key{Model: cell.model, Condition: cell.condition}) {
+		return nil
+	}
+	return fault.Input(im.Dir, fmt.Sprintf("the run has or plans trials of %.80q that were not imported, and under %s a rate would mix the two", cell.model, cell.condition),
+		"Name the imported ones apart, with --model NAME or --condition NAME.")
+}

@@ -1,0 +1,146 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/foreign"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
+)
+
+// importedAttempt is an attempt whose start and end stand apart from the trace's own events, which are then never copied.
+type importedAttempt struct {
+	event.Header
+	start, end event.Body
+	between    []event.Body
+	tools      []string
+}
+
+func attemptOf(t *foreign.Trace, c *suite.Case, header event.Header, outline string) *importedAttempt {
+	a := &importedAttempt{
+		Header: header, between: withEarlierMessages(t.Events, c), tools: t.Tools,
+		start: event.Body{Type: event.Start, Format: t.Format, Outline: outline},
+		end:   event.Body{Type: event.End, Ended: cmp.Or(t.Ended, event.EndedUnknown), Error: withoutSecrets(t.Error), Reward: t.Reward, Success: t.Success},
+	}
+	if n := len(a.between); n > 0 {
+		a.start.TimeMicros, a.end.TimeMicros, a.end.Turn = a.between[0].TimeMicros, a.between[n-1].TimeMicros, a.between[n-1].Turn
+	}
+	return a
+}
+
+// size is roughly the bytes that the attempt keeps in memory.
+func (a *importedAttempt) size() (bytes int) {
+	const eachEvent = 512
+	for i := range a.between {
+		e := &a.between[i]
+		bytes += eachEvent + len(e.Text) + len(e.Reasoning) + len(e.Arguments) + len(e.Result)
+	}
+	return bytes + 2*eachEvent + 32*len(a.tools)
+}
+
+// Attempts reach the writer in batches. A file ends once it is full, and kill -9 loses only the one being written.
+var (
+	importBatchBytes = 512 << 10
+	batchesInFile    = 128
+)
+
+// eventWriter commits attempts to event files on a goroutine of its own, while more are read.
+type eventWriter struct {
+	dir     *rundir.Dir
+	filling []*importedAttempt
+	size    int
+	batches chan []*importedAttempt
+	stopped chan struct{}
+	err     error // read only once stopped is closed
+}
+
+func startWriter(dir *rundir.Dir) *eventWriter {
+	w := &eventWriter{dir: dir, batches: make(chan []*importedAttempt, 4), stopped: make(chan struct{})}
+	go func() {
+		defer close(w.stopped)
+		for first := range w.batches {
+			if w.err = w.writeFile(first); w.err != nil {
+				return
+			}
+		}
+	}()
+	return w
+}
+
+func (w *eventWriter) write(a *importedAttempt) error {
+	if w.filling, w.size = append(w.filling, a), w.size+a.size(); w.size < importBatchBytes {
+		return nil
+	}
+	return w.flush()
+}
+
+func (w *eventWriter) flush() error {
+	batch := w.filling
+	if w.filling, w.size = nil, 0; batch == nil {
+		return nil
+	}
+	select {
+	case w.batches <- batch:
+		return nil
+	case <-w.stopped:
+		return w.err
+	}
+}
+
+func (w *eventWriter) close() error {
+	err := w.flush()
+	close(w.batches)
+	<-w.stopped
+	return cmp.Or(err, w.err)
+}
+
+// writeFile names the file after its first attempt, which no other file of the run has.
+func (w *eventWriter) writeFile(batch []*importedAttempt) error {
+	name := w.dir.EventsFile("import-" + digest.Of(batch[0].TrialID, batch[0].Fingerprint, strconv.Itoa(int(batch[0].Attempt))))
+	var lists toolLists
+	return rundir.StreamRows(w.dir, name, func(yield func(event.Event) bool) {
+		for n := 1; batch != nil; n++ {
+			for _, a := range batch {
+				if a.start.Tools = lists.written(a.tools); !a.rows(yield) {
+					return
+				}
+			}
+			if n == batchesInFile {
+				return
+			}
+			batch = <-w.batches
+		}
+	})
+}
+
+func (a *importedAttempt) rows(yield func(event.Event) bool) bool {
+	row := event.Event{Header: a.Header, Body: a.start}
+	for i := range a.between {
+		if !yield(row) {
+			return false
+		}
+		row.Seq, row.Body = row.Seq+1, a.between[i]
+	}
+	return yield(row) && yield(event.Event{Header: a.Header, Seq: row.Seq + 1, Body: a.end})
+}
+
+// toolLists remembers the last list, since most traces of a log share it.
+type toolLists struct {
+	names []string
+	json  string
+}
+
+func (l *toolLists) written(names []string) string {
+	if names == nil {
+		return ""
+	}
+	if l.json == "" || !slices.Equal(l.names, names) {
+		l.names, l.json = names, doc.Compact(names)
+	}
+	return l.json
+}

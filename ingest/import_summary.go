@@ -1,0 +1,82 @@
+package ingest
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/fault"
+	"toolcanary/internal/foreign"
+	"toolcanary/internal/termtext"
+)
+
+// importCounts is what became of one import's traces.
+type importCounts struct {
+	added, grown, known, contradicting int64
+	// Of the added: those that have a case, and those whose prompt scrubbing made differ from their case's.
+	withCase, apartFromCase int64
+	cells                   map[cellName]int64
+	formats                 map[string]bool
+	skipped                 int64
+	firstSkipped            string
+}
+
+func (c *importCounts) traces() int64 { return c.added + c.grown + c.known + c.contradicting }
+
+func (c *importCounts) add(t *foreign.Trace, cell cellName, hasCase bool) {
+	if c.cells == nil {
+		c.cells, c.formats = map[cellName]int64{}, map[string]bool{}
+	}
+	c.cells[cell]++
+	if c.added, c.formats[t.Format] = c.added+1, true; hasCase {
+		c.withCase++
+	}
+}
+
+func (c *importCounts) skip(file, reason string) {
+	if c.skipped++; c.skipped == 1 {
+		c.firstSkipped = termtext.Line(file + ": " + reason)
+	}
+}
+
+func counted(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
+}
+
+func (im *importer) summarise() {
+	say := func(format string, args ...any) {
+		fmt.Fprintln(im.Log, "import:", termtext.Line(fmt.Sprintf(format, args...)))
+	}
+	c, line := &im.counts, counted(im.counts.added, "new trace")
+	if c.added > 0 {
+		line += " (" + strings.Join(slices.Sorted(maps.Keys(c.formats)), ", ") + ")"
+	}
+	if c.added+c.grown > 0 && im.Scrub {
+		line += ", scrubbed"
+	}
+	say("%s, %d grown, %d already there, %d rejected", line, c.grown, c.known, len(im.rejects.found))
+	if c.skipped > 0 {
+		say("skipped %s, such as %s", counted(c.skipped, "file"), c.firstSkipped)
+	}
+	if n := c.cells[cellName{unknownModel, im.Condition}]; n > 0 && im.Model == "" {
+		say("the log names no model for %s, so it is %q; --model NAME gives one in a new run", counted(n, "trace"), unknownModel)
+	}
+	if c.added > 0 && len(im.setup.Cases) > 0 {
+		say("%d of the new traces have a case's id or prompt, and are scored against it", c.withCase)
+	}
+	if c.apartFromCase > 0 {
+		say("warning: scrubbing changed the prompt of %s but not of its case, whose checks on those values will fail; add scrub: true to the config", counted(c.apartFromCase, "trace"))
+	}
+}
+
+func (im *importer) nothingRead() error {
+	problem := "no trace could be read"
+	if len(im.rejects.found) == 0 && im.counts.skipped > 0 {
+		problem += "\n  " + im.counts.firstSkipped
+	}
+	return fault.Input("", problem+im.rejects.describe(), "Nothing was imported. docs/trace-formats.md shows what each format looks like.")
+}
