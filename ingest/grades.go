@@ -2,88 +2,113 @@ package ingest
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
+	"toolcanary/internal/event"
 	"toolcanary/internal/judge"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 )
 
-// applyGrades sets each trial's success, and returns the grades of the attempts that count.
-// Once the main judge has graded anything, success is its verdict alone: a rate never mixes two kinds.
-func applyGrades(dir *rundir.Dir, setup *plan.Setup, records []*record) (rows []table.Grade, err error) {
+// grading sets each trial's success. Once the main judge has graded anything,
+// success is its verdict alone: a rate never mixes two kinds.
+type grading struct {
+	setup   *plan.Setup
+	main    string
+	byTrial map[string][]judge.Grade
+	judged  bool
+	cells   map[table.Cell]*gradingProgress
+}
+
+type gradingProgress struct{ gradable, asked, readable int }
+
+// newGrading goes through the trials only if the main judge has graded some.
+func newGrading(dir *rundir.Dir, setup *plan.Setup, trials iter.Seq2[*trial, error]) (*grading, error) {
 	grades, err := judge.Load(dir)
 	if err != nil {
 		return nil, err
 	}
-	main, byTrial, judged := judge.Main(setup.Judges, grades), map[string][]judge.Grade{}, false
+	g := &grading{setup: setup, main: judge.Main(setup.Judges, grades), byTrial: map[string][]judge.Grade{}, cells: map[table.Cell]*gradingProgress{}}
 	for _, grade := range grades {
-		byTrial[grade.TrialID] = append(byTrial[grade.TrialID], grade)
-		judged = judged || grade.Grader == main
+		g.byTrial[grade.TrialID] = append(g.byTrial[grade.TrialID], grade)
+		g.judged = g.judged || grade.Grader == g.main
 	}
-	verdicts := map[string]*bool{}
-	for _, r := range records {
-		own := byTrial[r.Trial.TrialID]
+	for _, own := range g.byTrial {
 		slices.SortFunc(own, func(a, b judge.Grade) int {
 			return cmp.Or(cmp.Compare(a.Grader, b.Grader), cmp.Compare(a.Pass, b.Pass))
 		})
-		for _, grade := range own {
-			if grade.Stamp != judge.Stamp(r.outline.End()) {
-				continue
-			}
-			role := table.SecondJudge
-			if grade.ByPerson() {
-				role = table.Person
-			} else if grade.Grader == main {
-				role = table.MainJudge
-			}
-			if role == table.MainJudge && grade.Pass == 0 {
-				verdicts[grade.TrialID] = grade.Success
-			}
-			rows = append(rows, table.Grade{TrialID: grade.TrialID, Key: r.Trial.Key, Grader: grade.Grader, Role: role, Pass: int64(grade.Pass), Success: grade.Success, Reason: grade.Reason})
+	}
+	if !g.judged {
+		return g, nil
+	}
+	for t, err := range trials {
+		if err != nil {
+			return nil, err
+		}
+		if t.Trial.Origin == "" {
+			g.count(t)
 		}
 	}
-	source := table.ByChecks
-	if judged {
-		source = table.ByJudge
-		applyVerdicts(setup, records, verdicts)
-	}
-	for _, r := range records {
-		if r.Trial.Success != nil && r.Trial.Origin == "" {
-			r.Trial.SuccessSource = source
-		}
-	}
-	return rows, nil
+	return g, nil
 }
 
-// applyVerdicts gives no success to a cell that the judge has not finished, or of which it gave no readable verdict.
-// The trials graded first are no fair sample, and the failures that need no judge would all be in it.
-func applyVerdicts(setup *plan.Setup, records []*record, verdicts map[string]*bool) {
-	type progress struct{ gradable, asked, readable int }
-	cells := map[table.Cell]progress{}
-	for _, r := range records {
-		if r.Trial.Origin != "" {
-			continue // no judge grades it, and scoring has said what its success rests on
+// gradesOf returns the grades of the attempt that counts, and the main judge's verdict if it was asked.
+func (g *grading) gradesOf(t *trial) (rows []table.Grade, verdict *bool, asked bool) {
+	for _, grade := range g.byTrial[t.Trial.TrialID] {
+		if grade.Stamp != judge.Stamp(event.Body{TimeMicros: t.EndMicros}) {
+			continue
 		}
-		trial, cell := &r.Trial, cells[table.CellOf(r.Trial.Key)]
-		verdict, asked := verdicts[trial.TrialID]
-		switch trial.Success = verdict; {
-		case asked:
-			cell.gradable, cell.asked = cell.gradable+1, cell.asked+1
-		case r.outline.Events[0].Baseline == "" && judge.Gradable(setup, trial.Key, trial.Ended, trial.NCalls > 0):
-			cell.gradable++
-		case (trial.Status == table.FormatFailure || trial.Status == table.Invalid) && judge.Covers(setup, trial.Key):
-			trial.Success = new(false)
+		role := table.SecondJudge
+		if grade.ByPerson() {
+			role = table.Person
+		} else if grade.Grader == g.main {
+			role = table.MainJudge
 		}
-		if verdict != nil {
-			cell.readable++
+		if role == table.MainJudge && grade.Pass == 0 {
+			verdict, asked = grade.Success, true
 		}
-		cells[table.CellOf(trial.Key)] = cell
+		rows = append(rows, table.Grade{TrialID: grade.TrialID, Key: t.Trial.Key, Grader: grade.Grader, Role: role, Pass: int64(grade.Pass), Success: grade.Success, Reason: grade.Reason})
 	}
-	for _, r := range records {
-		if cell := cells[table.CellOf(r.Trial.Key)]; cell.asked < cell.gradable || cell.asked > 0 && cell.readable == 0 {
-			r.Trial.Success = nil
+	return rows, verdict, asked
+}
+
+func (g *grading) gradable(t *trial) bool {
+	return t.Baseline == "" && judge.Gradable(g.setup, t.Trial.Key, t.Trial.Ended, t.Trial.NCalls > 0)
+}
+
+func (g *grading) count(t *trial) {
+	cell := entryOf(g.cells, t.Trial.Key)
+	_, verdict, asked := g.gradesOf(t)
+	if asked {
+		cell.asked++
+	}
+	if asked || g.gradable(t) {
+		cell.gradable++
+	}
+	if verdict != nil {
+		cell.readable++
+	}
+}
+
+// apply gives no success to a cell that the judge has not finished, or of which it gave no readable verdict.
+// The trials graded first are no fair sample, and the failures that need no judge would all be in it.
+func (g *grading) apply(t *trial) {
+	grades, verdict, asked := g.gradesOf(t)
+	row, source := &t.Trial, table.ByChecks
+	if t.grades = grades; row.Origin != "" {
+		return // no judge grades it, and scoring has said what its success rests on
+	}
+	if g.judged {
+		row.Success, source = verdict, table.ByJudge
+		if cell := g.cells[table.CellOf(row.Key)]; cell.asked < cell.gradable || cell.asked > 0 && cell.readable == 0 {
+			row.Success = nil
+		} else if !asked && !g.gradable(t) && (row.Status == table.FormatFailure || row.Status == table.Invalid) && judge.Covers(g.setup, row.Key) {
+			row.Success = new(false)
 		}
+	}
+	if row.Success != nil {
+		row.SuccessSource = source
 	}
 }

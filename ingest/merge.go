@@ -4,12 +4,15 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/stopping"
+	"toolcanary/internal/table"
 )
 
 const shardsNamed = 20
@@ -95,6 +98,11 @@ func checkShards(dir *rundir.Dir) error {
 	}
 	setup, err := plan.Load(dir)
 	if err != nil {
+		return err
+	}
+	// Where coverage shows that every trial is finished, the events need not be read.
+	coverage, err := table.Coverages.Read(dir)
+	if err != nil || !stopping.Applies(setup) && !slices.ContainsFunc(coverage, func(c table.Coverage) bool { return c.NNotRun+c.NInfra > 0 }) {
 		return err
 	}
 	progress, err := setup.ReadProgress(dir, nil)

@@ -1,10 +1,10 @@
 package ingest
 
 import (
-	"cmp"
-	"context"
+	"encoding/binary"
+	"errors"
 	"fmt"
-	"maps"
+	"iter"
 	"slices"
 
 	"toolcanary/internal/event"
@@ -12,47 +12,134 @@ import (
 	"toolcanary/internal/interaction"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/spill"
+	"toolcanary/internal/table"
 )
 
-// record is the attempt that counts for one trial.
+// record is one scored attempt. It depends on no other attempt, no grade, and not on which trials are planned.
+// Once it is read back its texts are part of a large block: clone any that is kept.
 type record struct {
 	interaction.Scored
-	outline  event.Attempt // only its start and end events
-	served   []string
-	servers  []string
-	replayed bool
+	Header            event.Header
+	Ended             event.Ending
+	EndMicros         int64
+	Baseline, ToolsAs string
+	Served, Servers   []string
+	Replayed          bool
+	// Changed says what of its fingerprint no longer holds, and Failure why it cannot be scored. Either matters only if it counts.
+	Changed, Failure string
 }
 
-// readRecords returns one record for each trial, in table order. A finished trial
-// counts even if the plan no longer lists it; an unfinished one only while it is planned.
-func readRecords(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) ([]*record, error) {
-	scorer, trials, fingerprints := interaction.NewJudge(setup), setup.NewProgress(), setup.Fingerprinter()
-	byTrial := map[event.Key]*record{}
-	for attempt, err := range event.Attempts(dir) {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		if other := byTrial[attempt.Key]; other != nil && !attempt.Supersedes(other.outline) || !attempt.Finished() && !trials.Planned(attempt.Key) {
-			continue
-		}
-		if changed := fingerprints.Changed(attempt.Header); changed != "" && attempt.Finished() {
-			return nil, fault.Input(dir.String(), fmt.Sprintf("the events do not belong to this plan. For %s, %s", plan.Describe(attempt.Key), changed),
-				"Remove the event files that came from a run with another config.")
-		}
-		r := &record{outline: event.Attempt{Header: attempt.Header, Events: []event.Body{attempt.Events[0], attempt.End()}}}
-		r.outline.Events[0].Tools = "" // the longest text of most trials
-		if r.Scored, err = scorer.Score(attempt); err != nil {
-			return nil, err
-		}
-		for _, e := range attempt.Events {
-			if r.replayed = r.replayed || e.ReplySource == event.FromReplay; e.ServedModel != "" && !slices.Contains(r.served, e.ServedModel) {
-				r.served = append(r.served, e.ServedModel)
-			}
-			if e.Server != "" && !slices.Contains(r.servers, e.Server) {
-				r.servers = append(r.servers, e.Server)
-			}
-		}
-		byTrial[attempt.Key] = r
+// scorer turns attempts into records. It is not safe for concurrent use.
+type scorer struct {
+	setup        *plan.Setup
+	judge        *interaction.Judge
+	fingerprints *plan.Fingerprinter
+}
+
+func (s scorer) score(attempt event.Attempt, r *record) {
+	start, end := &attempt.Events[0], attempt.End()
+	*r = record{Header: attempt.Header, Ended: end.Ended, EndMicros: end.TimeMicros, Baseline: start.Baseline, ToolsAs: start.ToolsAs}
+	if attempt.Finished() {
+		r.Changed = s.fingerprints.Changed(attempt.Header)
 	}
-	return slices.SortedFunc(maps.Values(byTrial), func(a, b *record) int { return a.Trial.Compare(b.Trial.Key) }), nil
+	if r.Changed != "" || attempt.Origin == "" && s.setup.Case(attempt.CaseID) == nil {
+		return
+	}
+	var err error
+	if r.Scored, err = s.judge.Score(attempt); err != nil {
+		r.Failure = err.Error()
+	}
+	for i := range attempt.Events {
+		e := &attempt.Events[i]
+		if r.Replayed = r.Replayed || e.ReplySource == event.FromReplay; e.ServedModel != "" && !slices.Contains(r.Served, e.ServedModel) {
+			r.Served = append(r.Served, e.ServedModel)
+		}
+		if e.Server != "" && !slices.Contains(r.Servers, e.Server) {
+			r.Servers = append(r.Servers, e.Server)
+		}
+	}
+}
+
+// outline is the attempt with only its end event.
+func (r *record) outline() event.Attempt {
+	return event.Attempt{Header: r.Header, Events: []event.Body{{Type: event.End, Ended: r.Ended, TimeMicros: r.EndMicros}}}
+}
+
+// appendKey spells a key in bytes that sort as event.Key.Compare does.
+func appendKey(to []byte, key event.Key) []byte {
+	for _, text := range [...]string{key.Model, key.Condition, key.Arm, key.CaseID} {
+		for i := range len(text) {
+			if to = append(to, text[i]); text[i] == 0 {
+				to = append(to, 1)
+			}
+		}
+		to = append(to, 0, 0)
+	}
+	return binary.BigEndian.AppendUint32(binary.BigEndian.AppendUint64(to, uint64(key.Seed)^1<<63), uint32(key.Repeat)^1<<31)
+}
+
+// trial is the record that counts for a trial, with what the run adds to it.
+type trial struct {
+	record
+	planned bool
+	grades  []table.Grade
+	size    int // of the record, in bytes
+}
+
+// readTrials yields each trial, in table order. A finished one counts even if
+// the plan no longer lists it, and an unfinished one only while it is planned.
+func readTrials(dir *rundir.Dir, setup *plan.Setup, sorted spill.Sorted) iter.Seq2[*trial, error] {
+	return func(yield func(*trial, error) bool) {
+		progress := setup.NewProgress()
+		for t, err := range winners(sorted) {
+			if err == nil {
+				if t.planned = t.Header.Origin == "" && progress.Planned(t.Header.Key); !t.planned && !t.outline().Finished() {
+					continue
+				}
+				err = t.problem(dir)
+			}
+			if !yield(t, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// winners yields, of each key's records, the one that supersedes the others.
+func winners(sorted spill.Sorted) iter.Seq2[*trial, error] {
+	return func(yield func(*trial, error) bool) {
+		var best *trial
+		for stored, err := range sorted.Records() {
+			next := &trial{size: len(stored.Value)}
+			if err == nil {
+				err = spill.Decode(stored.Value, &next.record)
+			}
+			switch {
+			case err != nil:
+				yield(nil, err)
+				return
+			case best != nil && best.Header.Key == next.Header.Key:
+				if !next.outline().Supersedes(best.outline()) {
+					continue
+				}
+			case best != nil && !yield(best, nil):
+				return
+			}
+			best = next
+		}
+		if best != nil {
+			yield(best, nil)
+		}
+	}
+}
+
+func (r *record) problem(dir *rundir.Dir) error {
+	if r.Changed != "" {
+		return fault.Input(dir.String(), fmt.Sprintf("the events do not belong to this plan. For %s, %s", plan.Describe(r.Header.Key), r.Changed),
+			"Remove the event files that came from a run with another config.")
+	} else if r.Failure != "" {
+		return errors.New(r.Failure)
+	}
+	return nil
 }

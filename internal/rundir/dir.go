@@ -28,6 +28,7 @@ const (
 	RejectsDir       = "rejects"
 	JournalDir       = "journal"
 	ShardsDir        = "shards"
+	ScoredDir        = "scored" // ingest's own, and always on this machine
 	TablesDir        = "tables"
 	SMVDir           = "smv"
 	ReportDir        = "report"

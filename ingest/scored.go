@@ -1,0 +1,164 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/digest"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/interaction"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/spill"
+	"toolcanary/internal/version"
+)
+
+// Each worker holds a run of records and a row group of events. More would only wait for the tables to be written.
+const mostWorkers = 8
+
+var spillLimits = spill.Usual
+
+// scoredFiles is the folder that holds the sorted records of each event file. A file's name is a hash
+// of its events and of the basis, so what is found under a name is right, or else fails its checksum.
+type scoredFiles struct {
+	dir     *rundir.Dir
+	folder  string
+	setup   *plan.Setup // only what scoring may read
+	basis   string      // a hash of this program and of setup, less its models
+	claimed sync.Map    // by name: two event files may have the same content
+}
+
+// scoredFile is the records of one event file.
+type scoredFile struct {
+	spill.File
+	note
+	fresh bool
+}
+
+// note is what a file says of itself.
+type note struct {
+	Attempts int
+	// Models has a hash of each model that its attempts name, so that a new model leaves the others' records standing.
+	Models map[string]string
+}
+
+func newScoredFiles(dir *rundir.Dir, setup *plan.Setup) *scoredFiles {
+	// Scoring is not shown what the basis leaves out, so it cannot come to depend on it.
+	p := setup.Plan
+	p.Seeds, p.Repeats, p.Conditions, p.CaseIDs, p.Cache, p.Limits = nil, 0, nil, nil, "", config.Limits{}
+	p.Judging, p.Gating, p.Verification = config.Judging{}, config.Gating{}, config.Verification{}
+	s := &scoredFiles{dir: dir, folder: dir.LocalPath(rundir.ScoredDir), setup: plan.New(p, setup.Pool, setup.Cases)}
+	p.Models, p.FormerModels = nil, nil
+	s.basis = digest.Of(version.Build(), doc.Compact(p), doc.Compact(setup.Pool), doc.Compact(setup.Cases))
+	return s
+}
+
+// modelHash leaves out where the model is served, which changes from job to job.
+func (s *scoredFiles) modelHash(name string) string {
+	model, _ := s.setup.Model(name)
+	model.URL, model.URLs, model.Concurrency = "", nil, 0
+	return digest.Of(doc.Compact(model))
+}
+
+// update scores the event files that have no records yet, and deletes the records that have no event file.
+func (s *scoredFiles) update(ctx context.Context) ([]scoredFile, error) {
+	names, err := event.Files(s.dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(s.folder, 0o777); err != nil {
+		return nil, err
+	}
+	files, taken := make([]scoredFile, len(names)), atomic.Int64{}
+	workers, ctx := errgroup.WithContext(ctx)
+	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(names)) {
+		workers.Go(func() (err error) {
+			scorer, writer := scorer{s.setup, interaction.NewJudge(s.setup), s.setup.Fingerprinter()}, spill.NewWriter(spillLimits)
+			for i := taken.Add(1) - 1; i < int64(len(names)) && err == nil; i = taken.Add(1) - 1 {
+				files[i], err = s.recordsOf(ctx, names[i], scorer, writer)
+			}
+			return err
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	return files, s.sweep()
+}
+
+func (s *scoredFiles) recordsOf(ctx context.Context, events string, scorer scorer, writer *spill.Writer) (file scoredFile, err error) {
+	hash := sha256.New()
+	hash.Write([]byte(s.basis))
+	err = s.dir.Read(events, func(content *io.SectionReader) error {
+		_, err := io.Copy(hash, content)
+		return cmp.Or(err, ctx.Err())
+	})
+	name := hex.EncodeToString(hash.Sum(nil)[:16])
+	if _, twin := s.claimed.LoadOrStore(name, true); twin || err != nil {
+		return scoredFile{}, err
+	}
+	path := filepath.Join(s.folder, name)
+	if file, usable := s.open(path); usable {
+		return file, nil
+	}
+	file.fresh, file.Models = true, map[string]string{}
+	file.File, err = writer.Write(path, func() ([]byte, error) {
+		var (
+			r          record
+			key, value []byte
+		)
+		for attempt, err := range event.AttemptsIn(s.dir, events) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			if file.Attempts++; file.Models[attempt.Model] == "" {
+				file.Models[strings.Clone(attempt.Model)] = s.modelHash(attempt.Model)
+			}
+			scorer.score(attempt, &r)
+			key, value = appendKey(key[:0], attempt.Key), spill.Encode(value[:0], &r)
+			writer.Add(key, value)
+		}
+		return json.Marshal(file.note)
+	})
+	return file, err
+}
+
+func (s *scoredFiles) open(path string) (file scoredFile, usable bool) {
+	var err error
+	if file.File, err = spill.Open(path); err != nil || json.Unmarshal(file.Note, &file.note) != nil {
+		return file, false
+	}
+	for model, hash := range file.Models {
+		if s.modelHash(model) != hash {
+			return file, false
+		}
+	}
+	return file, true
+}
+
+// scratch is for merges on the way to the last.
+func (s *scoredFiles) scratch() string { return filepath.Join(s.folder, "merging") }
+
+func (s *scoredFiles) sweep() error {
+	entries, err := os.ReadDir(s.folder)
+	for _, entry := range entries {
+		if _, wanted := s.claimed.Load(entry.Name()); !wanted {
+			err = cmp.Or(err, os.RemoveAll(filepath.Join(s.folder, entry.Name())))
+		}
+	}
+	return err
+}

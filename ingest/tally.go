@@ -1,0 +1,113 @@
+package ingest
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/table"
+)
+
+// tally is what the small tables need of the trials that have gone by.
+type tally struct {
+	setup         *plan.Setup
+	trials, calls int
+	cells         map[table.Cell]*table.Coverage
+	models        map[string]*table.Model
+	stops         stops
+}
+
+func newTally(setup *plan.Setup) *tally {
+	y := &tally{setup: setup, cells: map[table.Cell]*table.Coverage{}, models: map[string]*table.Model{}, stops: newStops(setup)}
+	for _, model := range setup.Models {
+		for batch, trials := range setup.TrialsByBatch() {
+			y.cells[table.Cell{Model: model.Name, Condition: string(batch.Condition), Arm: string(batch.Arm)}] = &table.Coverage{NNotRun: int64(trials)}
+		}
+	}
+	return y
+}
+
+// entryOf returns the entry of a trial's cell, which it adds if need be.
+func entryOf[T any](cells map[table.Cell]*T, key event.Key) *T {
+	entry := cells[table.CellOf(key)]
+	if entry == nil {
+		entry = new(T)
+		cells[table.Cell{Model: strings.Clone(key.Model), Condition: strings.Clone(key.Condition), Arm: strings.Clone(key.Arm)}] = entry
+	}
+	return entry
+}
+
+// keep sets a text that outlives its record.
+func keep[Text ~string](kept *Text, text Text) {
+	if *kept != text {
+		*kept = Text(strings.Clone(string(text)))
+	}
+}
+
+func insertAll(sorted, texts []string) []string {
+	for _, text := range texts {
+		if i, found := slices.BinarySearch(sorted, text); !found {
+			sorted = slices.Insert(sorted, i, strings.Clone(text))
+		}
+	}
+	return sorted
+}
+
+func (y *tally) model(name string) *table.Model {
+	row := y.models[name]
+	if row == nil {
+		row = &table.Model{Model: strings.Clone(name)}
+		y.models[row.Model] = row
+	}
+	return row
+}
+
+func (y *tally) add(t *trial) {
+	y.trials, y.calls = y.trials+1, y.calls+len(t.Calls)
+	y.stops.add(t)
+
+	model := y.model(t.Trial.Model)
+	keep(&model.Baseline, t.Baseline)
+	keep(&model.ToolsAs, t.ToolsAs)
+	model.ServedModels, model.Servers, model.Recorded = insertAll(model.ServedModels, t.Served), insertAll(model.Servers, t.Servers), model.Recorded || t.Replayed
+
+	cell := entryOf(y.cells, t.Trial.Key)
+	if keep(&cell.Origin, t.Trial.Origin); t.planned {
+		cell.NNotRun--
+	}
+	switch t.Trial.Status {
+	case table.OK:
+		cell.NOK++
+	case table.FormatFailure:
+		cell.NFormatFailure++
+	case table.Invalid:
+		cell.NInvalid++
+	case table.Infra:
+		cell.NInfra++
+	}
+}
+
+func (y *tally) modelRows() (rows []table.Model) {
+	for _, model := range y.setup.Models {
+		row := y.model(model.Name)
+		row.Baseline, row.ToolsAs = string(model.Baseline), string(model.ToolsAs)
+	}
+	for name, row := range y.models {
+		model, _ := y.setup.Model(name)
+		row.Provider, row.Tier = model.About.Provider, model.About.Tier
+		rows = append(rows, *row)
+	}
+	slices.SortFunc(rows, func(a, b table.Model) int { return cmp.Compare(a.Model, b.Model) })
+	return rows
+}
+
+func (y *tally) coverageRows() (rows []table.Coverage) {
+	for cell, row := range y.cells {
+		row.Cell, row.NPlanned = cell, row.NOK+row.NFormatFailure+row.NInvalid+row.NInfra+row.NNotRun
+		rows = append(rows, *row)
+	}
+	slices.SortFunc(rows, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
+	return rows
+}
