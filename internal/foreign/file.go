@@ -36,7 +36,7 @@ func (o *output) record(found outcome) error {
 	if found.claimed && !file.isLog {
 		file.isLog = true
 		title := 0
-		for title < len(file.held) && errors.Is(file.held[title].err, errStray) {
+		for title < len(file.held) && errors.Is(file.held[title].err, errText) {
 			title++
 		}
 		if title <= maxTitle {

@@ -8,6 +8,9 @@ import (
 // formats are tried in order, and the first that claims a record reads it.
 var formats = []format{
 	tauBench,
+	openAIResponses,
+	anthropic,
+	openAIChat,
 }
 
 // format is one kind of log.

@@ -3,7 +3,10 @@ package foreign
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
+
+	"github.com/parquet-go/jsonlite"
 )
 
 const byteOrderMark = "\xef\xbb\xbf"
@@ -13,6 +16,8 @@ var (
 	errBroken   = errors.New("the record breaks off before its end")
 	errOpenList = errors.New("the file ends before its array does")
 	errStray    = errors.New("this is not a JSON object or array")
+	// errText is errStray with no trace of a record in it.
+	errText = fmt.Errorf("%w", errStray)
 )
 
 // frame is the text of one record, or why there is none.
@@ -34,7 +39,8 @@ type framer struct {
 	line   int64
 	indent int // of the next byte, or -1 if it is not the first thing on its line
 
-	inList bool // within an outermost array
+	inList    bool // within an outermost array
+	ofObjects bool // which began with an object
 	// byLines is set while records have been whole lines, and after a broken one. A line then ends a record.
 	byLines bool
 }
@@ -53,7 +59,10 @@ func (f *framer) fill() bool {
 	if len(f.buffer) == cap(f.buffer) {
 		rest := f.rest()
 		if size := cap(f.buffer); size < 256<<10 || len(rest) > size/2 {
-			f.buffer = make([]byte, 0, max(min(4*size, maxRecord+1<<20), len(rest)+1<<10))
+			if size *= 4; size >= maxRecord {
+				size = max(maxRecord, len(rest)) + 1<<20
+			}
+			f.buffer = make([]byte, 0, size)
 		}
 		f.buffer, f.next = append(f.buffer[:0], rest...), 0
 	}
@@ -85,7 +94,7 @@ func (f *framer) advance(n int) {
 
 // frames yields every record, then the stream's own failure if it has one.
 func (f *framer) frames(yield func(frame) bool) {
-	for f.skipSpace() {
+	for broken := false; f.skipSpace(); {
 		found := frame{line: f.line}
 		switch c := f.rest()[0]; {
 		case c == ']' && f.inList:
@@ -93,15 +102,20 @@ func (f *framer) frames(yield func(frame) bool) {
 			f.advance(1)
 			continue
 		case c == '[' && !f.inList && f.opensList():
-			f.inList, f.byLines = true, false
+			f.inList, f.byLines, f.ofObjects = true, false, f.rest()[f.firstInside()] == '{'
 			f.advance(1)
 			continue
+		case c == '[' && f.inList && f.ofObjects && f.indent == 0:
+			if f.inList, f.byLines = false, true; broken {
+				continue
+			}
+			found.line, found.err = f.line-1, errBroken
 		case c == '{', c == '[' && (f.inList || f.opensValues()):
 			found = f.record()
 		default:
-			f.skipStray()
-			found.err = errStray
+			found.err = f.skipStray()
 		}
+		broken = found.err != nil
 		cut := errors.Is(found.err, errCutOff)
 		if cut && !errors.Is(f.failed, io.EOF) {
 			found.err = explain(f.failed)
@@ -140,17 +154,22 @@ func (f *framer) skipSpace() bool {
 }
 
 // skipStray passes the rest of a line of text, or in an array one element that is no record.
-func (f *framer) skipStray() {
-	ends := "\n"
+func (f *framer) skipStray() error {
+	ends, what := "\n", errText
 	if f.inList {
-		ends = "\n{]"
+		ends, what = "\n{]", errStray
 	}
-	for f.advance(1); f.has(1); f.advance(len(f.rest())) {
-		if i := bytes.IndexAny(f.rest(), ends); i >= 0 {
-			f.advance(i)
-			return
+	for ended := false; !ended && f.has(1); {
+		stray := f.rest()
+		if i := bytes.IndexAny(stray, ends); i >= 0 {
+			stray, ended = stray[:i], true
 		}
+		if bytes.IndexByte(stray, '}') >= 0 {
+			what = errStray
+		}
+		f.advance(len(stray))
 	}
+	return what
 }
 
 // firstInside returns the offset of what follows the bracket that rest begins with, or 0.
@@ -204,6 +223,9 @@ func (f *framer) record() frame {
 	}
 	outcome := s.scan(f.rest())
 	for ; outcome == scanMore; outcome = s.scan(f.rest()) {
+		if found.err == nil && s.restart > 0 && s.limit(nil) != nil {
+			break
+		}
 		if found.err = s.limit(found.err); found.err != nil {
 			f.advance(s.offset) // the rest is only searched for its end
 			s.offset, s.restart = 0, 0
@@ -212,26 +234,26 @@ func (f *framer) record() frame {
 			break
 		}
 	}
+	if found.err == nil && s.restart > 0 && (outcome != scanWhole || s.limit(nil) != nil || !jsonlite.Valid(string(f.rest()[:s.offset]))) {
+		s, outcome = scanner{offset: s.restart}, scanBroken
+	}
 	switch found.err = s.limit(found.err); {
 	case found.err != nil:
 	case outcome == scanWhole:
 		found.text = string(f.rest()[:s.offset])
-	case outcome == scanMore && s.restart == 0:
+	case outcome == scanMore:
 		found.err = errCutOff
 	default:
 		found.err = errBroken
-		if s.restart > 0 {
-			s.offset = s.restart
-		}
 	}
 	f.advance(s.offset)
-	f.byLines = outcome != scanWhole || f.line == found.line && !f.inList
+	f.byLines = outcome != scanWhole || f.line == found.line
 	return found
 }
 
 // wholeLine returns the length of the first line of rest, if it ends with the bracket that matches its first.
 func (f *framer) wholeLine() int {
-	for searched := 0; searched <= maxRecord; {
+	for searched := 0; ; {
 		i := bytes.IndexByte(f.rest()[searched:], '\n')
 		if i >= 0 {
 			line := bytes.TrimRight(f.rest()[:searched+i], " \t\r")
@@ -240,11 +262,10 @@ func (f *framer) wholeLine() int {
 			}
 			return len(line)
 		}
-		if searched = len(f.rest()); !f.fill() {
-			break
+		if searched = len(f.rest()); searched > maxRecord || !f.fill() {
+			return 0
 		}
 	}
-	return 0
 }
 
 // split frames a guessed line with care. It returns nil if that finds just one record.

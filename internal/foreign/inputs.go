@@ -1,11 +1,14 @@
 package foreign
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
@@ -68,7 +71,7 @@ func (l *listing) addGlob(pattern string) error {
 	if len(matches) == 0 {
 		return fault.Input(pattern, "no file matches the pattern", "Check the path. * stays within a folder, and ** crosses folders.")
 	}
-	slices.Sort(matches)
+	slices.SortFunc(matches, oldestFirst)
 	base, rest := doublestar.SplitPattern(filepath.ToSlash(filepath.Clean(pattern)))
 	for _, match := range matches {
 		// As in a shell, only a pattern that spells out the dot finds hidden files.
@@ -90,6 +93,7 @@ func (l *listing) addFolder(folder string) error {
 	if err != nil {
 		return unreadable(folder, err)
 	}
+	slices.SortFunc(entries, func(a, b fs.DirEntry) int { return oldestFirst(a.Name(), b.Name()) })
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
 		switch {
@@ -144,6 +148,26 @@ func hidden(path string) bool {
 // namedLikeLog also accepts a rotated log, such as agent.jsonl.1 or agent.log.2026-01-31.
 func namedLikeLog(name string) bool {
 	return slices.Contains(logExtensions, filepath.Ext(strings.TrimRight(strings.ToLower(name), "0123456789.-_")))
+}
+
+// rotated matches the name of a log that was set aside, with its number or date.
+var rotated = regexp.MustCompile(`^(.*\.(?:log|jsonl?|ndjson))[.-]([0-9][0-9._-]*?)(?:\.gz|\.zstd?)?$`)
+
+// oldestFirst orders names by their bytes, but puts rotated logs before the current one: dates rising, numbers falling.
+func oldestFirst(a, b string) int {
+	age := func(name string) (log string, rank int) {
+		parts := rotated.FindStringSubmatch(name)
+		if parts == nil {
+			return name, 0
+		}
+		if number, err := strconv.Atoi(parts[2]); err == nil && len(parts[2]) < len("20060102") {
+			return parts[1], -1 - number
+		}
+		return parts[1], -1
+	}
+	logA, rankA := age(a)
+	logB, rankB := age(b)
+	return cmp.Or(cmp.Compare(logA, logB), cmp.Compare(rankA, rankB), cmp.Compare(a, b))
 }
 
 func regular(path string) bool {

@@ -1,18 +1,27 @@
 package foreign
 
 import (
-	"toolcanary/internal/event"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The roles that are more than a label.
+const (
+	roleAssistant = "assistant"
+	roleTool      = "tool"
 )
 
 // message is what the chat formats have in common: one thing said, or one result.
 type message struct {
 	role, text string
 
-	// of the role assistant
+	// of an assistant
 	reasoning string
 	calls     []call
 
-	// of the role tool
+	// of a tool
 	callID, tool string
 	isError      *bool
 }
@@ -20,39 +29,187 @@ type message struct {
 // call is one use of a tool. Its result is a message of its own.
 type call struct{ id, tool, arguments string }
 
+func (m *message) instructs() bool { return m.role == "system" || m.role == "developer" }
+
+// These follow "message 3" in the reason of a Reject.
+var (
+	errNoRole      = errors.New("has no role")
+	errUnknownRole = errors.New("has a role that is none of system, developer, user, assistant, tool and function")
+	errNoName      = errors.New("has a call with no name")
+	errForeignCall = errors.New("has a call or a result in a form that this format does not have")
+)
+
 // isMessage tells an element of a conversation from a record.
 func isMessage(v value) bool {
-	return v.get("role").isString() && !v.get("messages").exists() && !v.get("usage").exists()
+	return v.get("role").isString() && !v.get("messages").exists() && !v.get("usage").exists() || isItem(v)
 }
 
-// say adds a message's events, and returns the index of the first.
-func (b *builder) say(m *message) int {
-	first := len(b.events)
+func roleOf(v value) (string, error) {
+	switch role := strings.ToLower(v.get("role").str()); role {
+	case "":
+		return "", errNoRole
+	case "function":
+		return roleTool, nil
+	case "system", "developer", "user", roleAssistant, roleTool:
+		return role, nil
+	}
+	return "", errUnknownRole
+}
+
+// transcript collects messages from formats that give a reply in pieces.
+type transcript struct {
+	messages []message
+	// replying is set while pieces join the last message.
+	replying bool
+	// The pieces of its text and reasoning, joined once so that many take no more than linear time.
+	text, reasoning []string
+}
+
+func (t *transcript) add(m message) {
+	t.endReply()
+	t.messages = append(t.messages, m)
+}
+
+func (t *transcript) reply() *message {
+	if !t.replying {
+		t.messages, t.replying = append(t.messages, message{role: roleAssistant}), true
+	}
+	return &t.messages[len(t.messages)-1]
+}
+
+func (t *transcript) say(text string) {
+	t.reply()
+	t.text = append(t.text, text)
+}
+
+func (t *transcript) think(reasoning string) {
+	if t.reply(); reasoning != "" {
+		t.reasoning = append(t.reasoning, reasoning)
+	}
+}
+
+func (t *transcript) call(c call) error {
+	if c.tool == "" {
+		return errNoName
+	}
+	reply := t.reply()
+	reply.calls = append(reply.calls, c)
+	return nil
+}
+
+func (t *transcript) endReply() {
+	if t.replying {
+		reply := t.reply()
+		reply.text, reply.reasoning = strings.Join(t.text, ""), strings.Join(t.reasoning, "\n")
+		t.text, t.reasoning, t.replying = t.text[:0], t.reasoning[:0], false
+	}
+}
+
+// transcribe reads each element of list with read.
+func transcribe(list value, read func(*transcript, value) error) ([]message, error) {
+	t := transcript{messages: make([]message, 0, min(list.length(), 1024))}
+	for i, v := range list.elements() {
+		if err := read(&t, v); err != nil {
+			return nil, fmt.Errorf("message %d %w", i+1, err)
+		}
+	}
+	t.endReply()
+	return t.messages, nil
+}
+
+// mediaParts are the types of content that is not text. Each is kept as its type in brackets.
+var mediaParts = []string{"image", "image_url", "input_image", "input_audio", "file", "input_file", "document", "computer_screenshot"}
+
+// contentText is a string, the text of a list of parts, or any other content as JSON.
+func contentText(content value) string {
+	if content.isString() {
+		return content.str()
+	}
+	if text, ok := partText(content); ok {
+		return text
+	}
+	var texts []string
+	for _, part := range content.elements() {
+		text, ok := partText(part)
+		if !ok {
+			text = part.text()
+		}
+		if texts = append(texts, text); !part.get("type").isString() {
+			return content.text() // a result that is itself a list
+		}
+	}
+	if !content.isArray() {
+		return content.text()
+	}
+	return strings.Join(texts, "\n")
+}
+
+func partText(part value) (string, bool) {
+	switch kind := part.get("type").str(); {
+	case (kind == "text" || strings.HasSuffix(kind, "_text")) && part.get("text").isString():
+		return part.get("text").str(), true
+	case kind == "refusal":
+		return part.get("refusal").str(), true
+	case slices.Contains(mediaParts, kind) && part.first("source", "image_url", "input_audio", "file", "file_id", "file_data", "file_url").exists():
+		return "[" + kind + "]", true
+	}
+	return "", false
+}
+
+// looksLikeCall reports whether a part that a format does not know is another's call or result, which must not pass as text.
+func looksLikeCall(part value) bool {
+	kind := strings.ToLower(part.get("type").str())
+	return strings.Contains(kind, "tool") || strings.Contains(kind, "function") ||
+		part.first("toolUse", "toolResult", "functionCall", "functionResponse").exists()
+}
+
+// say adds a message's events.
+func (b *builder) say(m *message) {
 	switch m.role {
-	case "assistant":
+	case roleAssistant:
 		b.reply(m.text).Reasoning = m.reasoning
 		for _, c := range m.calls {
 			b.call(c.id, c.tool, c.arguments)
 		}
-	case "tool":
+	case roleTool:
 		b.result(m.callID, m.tool, m.text, m.isError)
 	default:
 		b.message(m.role, m.text)
 	}
-	return first
+}
+
+// reserve makes room for the events of messages.
+func (b *builder) reserve(messages []message) {
+	size := 0
+	for i := range messages {
+		if size += len(messages[i].calls); messages[i].role != roleTool {
+			size++
+		}
+	}
+	b.events = slices.Grow(b.events, size)
 }
 
 // build makes the events of a whole conversation.
 func build(messages []message) *builder {
-	size := 0
-	for i := range messages {
-		if size += len(messages[i].calls); messages[i].role != "tool" {
-			size++
-		}
-	}
-	b := &builder{events: make([]event.Body, 0, size)}
+	b := &builder{}
+	b.reserve(messages)
 	for i := range messages {
 		b.say(&messages[i])
 	}
 	return b
+}
+
+// sayPart adds one part of a reply that is no call.
+func sayPart(t *transcript, part value) {
+	text, isText := partText(part)
+	switch kind := part.get("type").str(); {
+	case isText:
+		t.say(text)
+	case kind == "thinking" || kind == "reasoning":
+		t.think(contentText(part.first("thinking", "text")))
+	case part.isString():
+		t.say(part.str())
+	default:
+		t.say(part.get("text").str())
+	}
 }

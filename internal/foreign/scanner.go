@@ -81,6 +81,7 @@ func (s *scanner) lineBreak(text []byte) (outcome scanOutcome, stop bool) {
 	}
 	switch {
 	case indent > s.indent:
+		s.strict = true // what lies within this record is indented
 		return scanMore, false
 	case indent == len(line):
 		return scanMore, true

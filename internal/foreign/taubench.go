@@ -3,6 +3,7 @@ package foreign
 import (
 	"errors"
 	"math"
+	"strings"
 )
 
 // tauBench reads the results that tau-bench saves: one EnvRunResult for each trial of a task.
@@ -23,7 +24,7 @@ func decodeTauBench(r record) (step, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := build(messages)
+	b := build(withActions(messages))
 	t := Trace{
 		Format: "tau-bench", At: r.place, Task: r.get("task_id").text(), Repeat: r.get("trial").integer(),
 		Reward: r.get("reward").number(), Events: b.events, Ended: b.ending(), Error: r.get("info").get("error").text(),
@@ -41,4 +42,22 @@ func decodeTauBench(r record) (step, error) {
 		t.ID = out.identities.number(whole).String()
 		return out.trace(t)
 	}, nil
+}
+
+// withActions finds the calls of the act and react agents, which write them as text and get the results from the user.
+func withActions(messages []message) []message {
+	for i := 1; i < len(messages); i++ {
+		reply, next := &messages[i-1], &messages[i]
+		result, isResult := strings.CutPrefix(next.text, "API output: ")
+		if !isResult || next.role != "user" || reply.role != roleAssistant || len(reply.calls) > 0 {
+			continue
+		}
+		pieces := strings.Split(reply.text, "Action:")
+		action, _ := parse(strings.TrimSpace(pieces[len(pieces)-1]))
+		if name := action.get("name").str(); name != "" {
+			reply.calls = []call{{tool: name, arguments: action.get("arguments").text()}}
+			*next = message{role: roleTool, text: result}
+		}
+	}
+	return messages
 }

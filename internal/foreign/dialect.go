@@ -1,0 +1,222 @@
+package foreign
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/event"
+)
+
+// dialect is one chat API. What its records have in common with the others' is read here.
+type dialect struct {
+	name     string
+	claims   func(envelope) bool
+	history  func(envelope) ([]message, error)
+	response func(envelope) (response, error) // its error follows "the response"
+}
+
+// response is what a model answered to one request. A server that runs tools itself gives several messages.
+type response struct {
+	id       string
+	messages []message
+	replyFacts
+}
+
+// replyFacts are what a response tells beyond its messages.
+type replyFacts struct {
+	ServedModel, FinishReason                    string
+	PromptTokens, CompletionTokens, CachedTokens *int64
+	TimeMicros                                   int64
+	LatencyMillis                                *float64
+}
+
+// labels are what a record tells of its conversation.
+type labels struct {
+	Format, Model, Task string
+	Repeat              *int64
+	Reward              *float64
+	Success             *bool
+	Tools               []string
+	Ended               event.Ending // of a request that failed
+	Error               string
+}
+
+// exchange is one record: a whole conversation, a request, a response, or both.
+type exchange struct {
+	labels
+	at       Place
+	history  []message
+	response *response
+	// thread hashes what the log says of which conversation this is.
+	thread hash
+	// stamp is the record's own time and id.
+	stamp string
+	// key is the envelope's, and previous is the id of the response that this goes on from.
+	key, previous string
+}
+
+func (d dialect) format() format {
+	return format{name: d.name, claims: func(v value) bool { return d.claims(openEnvelope(v)) }, decode: d.decode}
+}
+
+func (d dialect) decode(r record) (step, error) {
+	x, err := d.exchange(r)
+	if err != nil {
+		return nil, err
+	}
+	if !x.isWhole() {
+		x := withMarks(x)
+		return func(out *output) error { return gathering[requestLog](out).add(x, out) }, nil
+	}
+	b := build(x.history)
+	t := x.trace(x.at, b)
+	opening := x.opening()
+	return func(out *output) error {
+		t.ID = out.identities.settle(out.identities.number(opening), t.Course)
+		return out.trace(t)
+	}, nil
+}
+
+func (d dialect) exchange(r record) (*exchange, error) {
+	e := openEnvelope(r.value)
+	history, err := d.history(e)
+	if err != nil {
+		return nil, err
+	}
+	x := &exchange{labels: e.labels(d.name), at: r.place, history: history, key: e.key}
+	if x.response, err = d.responseOf(e); err != nil && x.Ended == "" {
+		return nil, fmt.Errorf("the response %w", err)
+	}
+	if len(history) == 0 && x.response == nil && x.Ended == "" {
+		return nil, errors.New("the record has no messages in the form of " + d.name)
+	}
+	x.previous = cmp.Or(e.request.get("previous_response_id").str(), e.response.get("previous_response_id").str())
+	if system := cmp.Or(contentText(e.request.first("system", "instructions")), e.response.get("instructions").str()); system != "" {
+		x.history = slices.Insert(x.history, 0, message{role: "system", text: system})
+	}
+	x.thread = hash(0).with(x.Task, e.label(repeatNames...).text(), e.label("conversation_id", "session_id", "thread_id").text())
+	if conversation := cmp.Or(e.response.get("conversation"), e.request.get("conversation")); conversation.exists() && d.name == "openai-responses" {
+		x.previous = conversationPrefix + cmp.Or(conversation.get("id").str(), conversation.str())
+	}
+	if x.Task == "" {
+		x.Task = e.record.get("custom_id").text()
+	}
+	logged := e.record.first("timestamp", "time", "ts")
+	x.stamp = e.record.first("id", "custom_id").text()
+	if x.response != nil {
+		x.stamp += logged.raw()
+		x.response.TimeMicros = cmp.Or(instant(logged), x.response.TimeMicros)
+		x.response.LatencyMillis = e.record.first("latency_ms", "duration_ms").number()
+	}
+	return x, nil
+}
+
+// responseOf returns nil if the record has none, or one that failed before it said anything.
+func (d dialect) responseOf(e envelope) (*response, error) {
+	switch {
+	case e.response.isString() && e.status < 400:
+		return &response{messages: []message{{role: roleAssistant, text: e.response.str()}}}, nil
+	case !e.response.exists() && e.stream.length() == 0:
+		return nil, nil
+	case e.stream.exists() && !e.stream.at(0).first("choices", "type").exists():
+		return nil, errors.New("is a list of something other than the chunks of a stream")
+	}
+	r, err := d.response(e)
+	if err != nil || e.failure.exists() && (len(r.messages) == 0 || e.stream.exists()) {
+		return nil, err
+	}
+	if len(r.messages) == 0 {
+		r.messages = []message{{role: roleAssistant}}
+	}
+	return &r, nil
+}
+
+var repeatNames = []string{"trial", "repeat", "epoch"}
+
+func (e envelope) labels(format string) labels {
+	l := labels{
+		Format:  format,
+		Model:   cmp.Or(e.request.get("model").str(), e.label("model").str(), e.response.get("model").str()),
+		Task:    e.label("task_id", "case_id", "instance_id").text(),
+		Repeat:  e.label(repeatNames...).integer(),
+		Reward:  e.label("reward").number(),
+		Success: e.label("success").boolean(),
+		Tools:   toolNames(decoded(cmp.Or(e.request.first("tools", "functions"), e.response.get("tools")))),
+	}
+	if e.response.exists() || e.stream.exists() || e.failure.exists() {
+		l.Success = nil // beside a request, it is as likely to be about the request
+	}
+	if l.Success == nil && l.Reward != nil && (*l.Reward == 0 || *l.Reward == 1) {
+		l.Success = new(*l.Reward == 1)
+	}
+	if e.failure.exists() || e.status >= 400 {
+		failure := cmp.Or(e.failure.get("error"), e.failure)
+		l.Error = cmp.Or(failure.get("message").str(), failure.text(), fmt.Sprint("HTTP status ", e.status))
+		switch {
+		case failure.get("code").str() == "context_length_exceeded":
+			l.Ended = event.EndedContext
+		case e.status == 400 || e.status == 422:
+			l.Ended = event.EndedRefused
+		default:
+			l.Ended = event.EndedInfra
+		}
+	}
+	return l
+}
+
+// toolNames is nil where the log has no list, or a list that lets a server add tools which it does not name.
+func toolNames(tools value) []string {
+	if !tools.isArray() {
+		return nil
+	}
+	names := make([]string, 0, tools.length())
+	for _, tool := range tools.elements() {
+		kind := tool.get("type").str()
+		switch name := cmp.Or(tool.first("function", "custom").get("name").str(), tool.get("name").str(), tool.str()); {
+		case kind == "namespace":
+			names = append(names, toolNames(tool.get("tools"))...)
+		case name != "":
+			names = append(names, name)
+		case kind == "" || strings.HasPrefix(kind, "mcp") || strings.HasSuffix(kind, "toolset"):
+			return nil
+		default: // as builtInCall names it
+			name, _, _ = strings.Cut(kind, "_preview")
+			names = append(names, strings.TrimSuffix(strings.TrimRight(name, "_0123456789"), "_use"))
+		}
+	}
+	return names
+}
+
+// isWhole tells a conversation that is over from a request, which a later record may go on with.
+func (x *exchange) isWhole() bool {
+	return x.response == nil && x.previous == "" && x.Ended == "" &&
+		(x.Reward != nil || x.Success != nil || x.key == "" && x.history[len(x.history)-1].role == roleAssistant)
+}
+
+// opening hashes what a conversation's first record has up to the first reply, which stays as the conversation grows.
+func (x *exchange) opening() hash {
+	h, messages := x.thread.with(x.Model, x.stamp, x.previous), x.history
+	if x.response != nil {
+		h, messages = h.with(x.response.id), slices.Concat(messages, x.response.messages)
+	}
+	for i := range messages {
+		m := &messages[i]
+		if h = h.with(m.role, m.text); m.role == roleAssistant {
+			for _, c := range m.calls {
+				h = h.with(c.id, c.tool, c.arguments)
+			}
+			break
+		}
+	}
+	return h
+}
+
+func (l *labels) trace(at Place, b *builder) Trace {
+	return Trace{
+		Course: course(b.events), Format: l.Format, At: at, Model: l.Model, Task: l.Task, Repeat: l.Repeat, Reward: l.Reward,
+		Success: l.Success, Tools: l.Tools, Events: b.events, Ended: cmp.Or(l.Ended, b.ending()), Error: l.Error,
+	}
+}

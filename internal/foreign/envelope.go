@@ -1,0 +1,139 @@
+package foreign
+
+import (
+	"math"
+	"strings"
+	"time"
+)
+
+// envelope is the parts of a chat record. No standard says how a log wraps them, so the usual names are tried.
+type envelope struct {
+	record   value
+	request  value // an object, or a bare array of messages
+	response value
+	stream   value // the response as an array of chunks or events
+	failure  value
+	status   int64 // of HTTP, or 0
+	// key joins a request and its response where they are separate records.
+	key string
+}
+
+func openEnvelope(v value) envelope {
+	e := envelope{record: v, request: v}
+	if !v.isObject() {
+		return e
+	}
+	e.key = v.first("custom_id", "request_id").text()
+	if !v.get("messages").exists() {
+		if inner := body(v.first("request", "request_body", "kwargs", "params", "body")); inner.isObject() || inner.isArray() {
+			e.request = inner
+		} else if input := v.get("input"); input.get("messages").exists() {
+			e.request = input
+		}
+	}
+	wrapper := v.first("response", "response_body", "completion")
+	switch {
+	case wrapper.exists():
+	case v.get("result").first("message", "error").exists(): // Anthropic's batches
+		wrapper = v.get("result")
+	case isResponse(v):
+		wrapper = v
+	case isResponse(v.get("output")) || v.get("output").get("role").exists():
+		wrapper = v.get("output")
+	case isResponse(e.request):
+		wrapper = e.request
+	}
+	e.response = body(wrapper)
+	if inner := e.response.get("message"); inner.get("role").exists() {
+		e.response = inner
+	}
+	if e.response.isArray() {
+		e.stream, e.response = e.response, value{}
+	}
+	for _, holder := range []value{v, wrapper} {
+		if status := holder.first("status_code", "status").integer(); status != nil {
+			e.status = *status
+		}
+	}
+	for _, holder := range []value{v, e.response, e.stream.at(e.stream.length() - 1)} {
+		if failure := holder.get("error"); failure.isObject() || failure.str() != "" {
+			e.failure = failure
+		}
+	}
+	return e
+}
+
+func isResponse(v value) bool {
+	return v.get("choices").isArray() || v.get("output").isArray() && (v.get("object").str() == "response" || isItem(v.get("output").at(0))) ||
+		v.get("type").str() == "message" && v.get("usage").exists()
+}
+
+// messages is the request's list of them.
+func (e envelope) messages() value {
+	if e.request.isArray() {
+		return e.request
+	}
+	if list := decoded(e.request.get("messages")); list.isArray() {
+		return list
+	}
+	return value{}
+}
+
+// label is the first of the named fields that the record, its metadata or its request's metadata has.
+func (e envelope) label(names ...string) value {
+	for _, holder := range []value{e.record, e.record.get("metadata"), e.request.get("metadata")} {
+		if found := holder.first(names...); found.exists() {
+			return found
+		}
+	}
+	return value{}
+}
+
+// body is v, or what it holds as an HTTP message.
+func body(v value) value {
+	if v = decoded(v); v.get("body").exists() {
+		return decoded(v.get("body"))
+	}
+	return v
+}
+
+// decoded is v, or what it holds if it is a string of JSON or of server-sent events.
+func decoded(v value) value {
+	text := strings.TrimSpace(v.str())
+	if strings.HasPrefix(text, "data:") || strings.HasPrefix(text, "event:") {
+		var events []string
+		for line := range strings.Lines(text) {
+			if data, ok := strings.CutPrefix(line, "data:"); ok && strings.TrimSpace(data) != "[DONE]" {
+				events = append(events, data)
+			}
+		}
+		text = "[" + strings.Join(events, ",") + "]"
+	}
+	if text == "" || !isOpener(text[0]) {
+		return v
+	}
+	inner, err := parse(text)
+	if err != nil {
+		return v
+	}
+	return inner
+}
+
+// instant is a time in microseconds, or 0. A number's unit is told by its size, and text without a zone is UTC.
+func instant(v value) int64 {
+	if n := v.number(); n != nil && *n > 0 {
+		for _, perUnit := range []float64{1e6, 1e3, 1, 1e-3} {
+			if micros := *n * perUnit; micros < 1e17 {
+				return int64(math.Round(micros))
+			}
+		}
+	}
+	if text := v.str(); text != "" {
+		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05"} {
+			if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
+				return t.UnixMicro()
+			}
+		}
+	}
+	return 0
+}

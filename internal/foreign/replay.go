@@ -1,0 +1,130 @@
+package foreign
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"toolcanary/internal/event"
+)
+
+// finish gives out the conversations, in the order of their first records.
+func (l *requestLog) finish(ctx context.Context, out *output) error {
+	for id := 1; id < len(l.links); id++ {
+		if l.links[id].previous != 0 {
+			continue
+		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		t, err := l.replay(linkID(id))
+		if err != nil {
+			return spoolFailed(err)
+		}
+		t.ID = out.identities.settle(l.links[id].id, t.Course)
+		if err := out.trace(t); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l *requestLog) Close() error {
+	if l.store.file == nil {
+		return nil
+	}
+	return l.store.file.Close()
+}
+
+// replay builds the conversation that begins with a link.
+func (l *requestLog) replay(first linkID) (Trace, error) {
+	var (
+		b            builder
+		whole        labels
+		at           Place
+		shared       int // events of context
+		offered      []string
+		instructions string
+	)
+	for id := first; id != 0; id = l.links[id].next {
+		d, err := l.store.get(l.links[id].delta)
+		if err != nil {
+			return Trace{}, err
+		}
+		if id == first {
+			at = d.At
+		}
+		whole.merge(&d.Labels)
+		b.reserve(d.messages)
+		answer := lastReply(d.messages)
+		for i := range d.messages {
+			m, index := &d.messages[i], len(b.events)
+			if i == 0 && m.instructs() {
+				if m.text == instructions && id != first {
+					continue // sent again with previous_response_id
+				}
+				instructions = m.text
+			}
+			if b.say(m); i < d.Context {
+				shared = len(b.events)
+			}
+			if facts, ok := l.late[adoption{id, int32(i)}]; ok {
+				facts.addTo(&b.events[index])
+			} else if i == answer && d.Facts != nil {
+				d.Facts.addTo(&b.events[index])
+				if tools := d.Labels.Tools; tools != nil && offered != nil && !slices.Equal(tools, offered) {
+					list, _ := json.Marshal(tools)
+					b.events[index].Tools = string(list)
+				}
+			}
+		}
+		if d.Labels.Tools != nil && (offered == nil || d.Facts != nil) {
+			offered = d.Labels.Tools
+		}
+	}
+	b.events = asContext(b.events, shared)
+	return whole.trace(at, &b), nil
+}
+
+// merge takes in a later record's labels. The start of a conversation names it, and the end judges it.
+func (l *labels) merge(later *labels) {
+	if l.Format == "" || l.Format == chatName {
+		l.Format = later.Format // a first request may have no mark of its API
+	}
+	if l.Tools == nil {
+		l.Tools = later.Tools
+	}
+	l.Model, l.Task, l.Repeat = cmp.Or(l.Model, later.Model), cmp.Or(l.Task, later.Task), cmp.Or(l.Repeat, later.Repeat)
+	if later.Reward != nil || later.Success != nil {
+		l.Reward, l.Success = later.Reward, later.Success
+	}
+	l.Ended, l.Error = later.Ended, later.Error
+}
+
+func (f *replyFacts) addTo(reply *event.Body) {
+	reply.ServedModel, reply.FinishReason, reply.TimeMicros, reply.LatencyMillis = f.ServedModel, f.FinishReason, f.TimeMicros, f.LatencyMillis
+	reply.PromptTokens, reply.CompletionTokens, reply.CachedTokens = f.PromptTokens, f.CompletionTokens, f.CachedTokens
+}
+
+// asContext turns the first n events into earlier messages, as a case has them, so that their calls do not count again.
+func asContext(events []event.Body, n int) []event.Body {
+	if n == 0 {
+		return events
+	}
+	turns, kept := events[n-1].Turn, events[:0]
+	for i, e := range events {
+		switch {
+		case i >= n:
+			e.Turn -= turns
+		case e.Type == event.Call:
+			e = event.Body{Type: event.Message, Role: roleTool, Text: e.Result, CallID: e.CallID, Tool: e.Tool, Arguments: e.Arguments}
+		case e.Type == event.Reply && e.Text == "":
+			continue
+		default:
+			e = event.Body{Type: event.Message, Role: e.Role, Text: e.Text}
+		}
+		kept = append(kept, e)
+	}
+	return kept
+}
