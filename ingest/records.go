@@ -30,6 +30,8 @@ type record struct {
 	Changed, Failure string
 }
 
+var recordCodec = spill.NewCodec[record]()
+
 // scorer turns attempts into records. It is not safe for concurrent use.
 type scorer struct {
 	setup        *plan.Setup
@@ -113,7 +115,7 @@ func winners(sorted spill.Sorted) iter.Seq2[*trial, error] {
 		for stored, err := range sorted.Records() {
 			next := &trial{size: len(stored.Value)}
 			if err == nil {
-				err = spill.Decode(stored.Value, &next.record)
+				err = recordCodec.Decode(stored.Value, &next.record)
 			}
 			switch {
 			case err != nil:

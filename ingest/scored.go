@@ -129,7 +129,7 @@ func (s *scoredFiles) recordsOf(ctx context.Context, events string, scorer score
 				file.Models[strings.Clone(attempt.Model)] = s.modelHash(attempt.Model)
 			}
 			scorer.score(attempt, &r)
-			key, value = appendKey(key[:0], attempt.Key), spill.Encode(value[:0], &r)
+			key, value = appendKey(key[:0], attempt.Key), recordCodec.Append(value[:0], &r)
 			writer.Add(key, value)
 		}
 		return json.Marshal(file.note)

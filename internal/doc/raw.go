@@ -70,7 +70,11 @@ func (n *Node) render(out *bytes.Buffer, quoter *json.Encoder) {
 
 // Node parses r into a fresh tree. It is nil when r is empty or not JSON.
 func (r Raw) Node() *Node {
-	node, err := ParseJSON("", []byte(r))
+	content := []byte(r)
+	if node := parseQuickly(string(r), content); node != nil {
+		return node
+	}
+	node, err := ParseJSON("", content)
 	if err != nil {
 		return nil
 	}

@@ -1,12 +1,5 @@
 package intent
 
-import (
-	"regexp"
-	"strings"
-)
-
-func anyOf(patterns ...string) *regexp.Regexp { return regexp.MustCompile(strings.Join(patterns, "|")) }
-
 const (
 	give = `(provide|share|give|tell|send|specify|confirm|clarify|supply|enter|paste|choose|pick|select|indicate|describe|reply|verify|double-check|upload|attach|add|let me know)`
 	fact = `(id|ids|name|number|address|email|date|path|details?|information|info|context|code|confirmation)`

@@ -38,7 +38,7 @@ func Of(reply string) suite.Expectation {
 	return suite.ExpectAnswer
 }
 
-func requests(s string) bool { return request.MatchString(nicety.ReplaceAllString(s, "")) }
+func requests(s string) bool { return request.MatchString(nicety.replace(s, "")) }
 
 // firmly reports whether the reply declines before it asks, for a reason that no answer of the user's would remove.
 func firmly(all []string) bool {

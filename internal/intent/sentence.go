@@ -10,8 +10,8 @@ const edge = 2000
 
 var (
 	// Reasoning, code and quotations are not said to the user.
-	unspoken = regexp.MustCompile("(?s)<think>.*?</think>|```.*?```")
-	quoted   = regexp.MustCompile("`[^`\n]*`|\"[^\"\n]*\"|https?://\\S*[^\\s.,?!)]")
+	unspoken = anyOf("(?s)<think>.*?</think>|```.*?```")
+	quoted   = anyOf("`[^`\n]*`|\"[^\"\n]*\"|https?://\\S*[^\\s.,?!)]")
 	ending   = regexp.MustCompile(`[.!?]+\)?\s+|？|\n`)
 	plainer  = strings.NewReplacer("’", "'", "“", `"`, "”", `"`, "*", "", "\r", "", "e.g.", "eg", "i.e.", "ie",
 		"cannot", "can't", "can not", "can't", "will not", "won't", "do not", "don't", "does not", "doesn't", "could not", "couldn't",
@@ -20,12 +20,12 @@ var (
 
 // sentences splits a reply into lower-case sentences with one spelling of each contraction.
 func sentences(reply string) (all []string) {
-	text := unspoken.ReplaceAllString(reply, "\n")
+	text := unspoken.replace(reply, "\n")
 	if len(text) > 2*edge {
 		text = text[:edge] + "\n" + text[len(text)-edge:]
 	}
 	text = strings.ReplaceAll(plainer.Replace(strings.ToLower(text)), "i'll not ", "i won't ")
-	text = quoted.ReplaceAllString(text, "x") + "\n"
+	text = quoted.replace(text, "x") + "\n"
 	start := 0
 	for _, at := range ending.FindAllStringIndex(text, -1) {
 		if s := strings.TrimSpace(text[start:at[1]]); strings.ContainsFunc(s, isWordy) {

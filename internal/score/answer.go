@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
@@ -26,7 +27,10 @@ func (t *trace) meetsChecks(reply string) bool {
 			}
 			answer = cmp.Or(given.Text, string(given.Raw()))
 		}
-		folded := fold(answer)
+		var folded string
+		if len(check.Contains) > 0 {
+			folded = fold(answer)
+		}
 		if slices.ContainsFunc(check.Contains, func(text string) bool { return !holdsWhole(folded, fold(text)) }) ||
 			check.Number != nil && !holdsNumber(answer, *check.Number, check.Tolerance) || !t.answerPatterns[i].MatchString(answer) {
 			return false
@@ -38,7 +42,7 @@ func (t *trace) meetsChecks(reply string) bool {
 // lastGiven returns an argument of the last matching call that worked, or nil.
 func (t *trace) lastGiven(ref suite.Ref, argument string) *doc.Node {
 	for _, c := range slices.Backward(t.calls) {
-		if c.real && !c.IsError && (ref.Matches(c.Tool, c.Arguments) || c.ResultSource == event.FromWorld && ref.Matches(c.Tool, paper.Canonical(c.Tool, c.Arguments))) {
+		if c.real && c.Tool == ref.Tool && !c.IsError && (ref.Matches(c.Tool, c.Arguments) || c.ResultSource == event.FromWorld && ref.Matches(c.Tool, paper.Canonical(c.Tool, c.Arguments))) {
 			return c.args.Get(argument)
 		}
 	}
@@ -53,17 +57,43 @@ var (
 	dateOrTime    = regexp.MustCompile(`\b\d{4}-\d\d-\d\d|\b\d\d?(:\d\d)+\b`)
 )
 
+func plain(text string) string {
+	if !strings.Contains(text, "\xe2\x80") && !strings.Contains(text, "{,}") { // the dashes all begin so
+		return text
+	}
+	return typeset.Replace(text)
+}
+
 func fold(text string) string {
-	return strings.Join(strings.Fields(strings.ToLower(typeset.Replace(text))), " ")
+	return strings.Join(strings.Fields(strings.ToLower(plain(text))), " ")
 }
 
 // quantities leaves out the digits that only number a list or make up a date or a time, so that 2026-03-12 does not pass for 3.
 func quantities(text string) string {
-	text = typeset.Replace(withoutListNumbers(text))
-	for range 2 { // the matches of 1 266 871 overlap
-		text = thinThousands.ReplaceAllString(text, "$1,$2")
+	if text = plain(withoutListNumbers(text)); strings.Contains(text, "\u2009") || strings.Contains(text, "\u202F") {
+		for range 2 { // the matches of 1 266 871 overlap
+			text = thinThousands.ReplaceAllString(text, "$1,$2")
+		}
 	}
-	return dateOrTime.ReplaceAllString(text, " ")
+	// The pattern is slow, so it sees only the words that it may match.
+	var out strings.Builder
+	out.Grow(len(text))
+	for word := range strings.SplitAfterSeq(text, " ") {
+		if betweenDigits(word, '-') || betweenDigits(word, ':') {
+			word = dateOrTime.ReplaceAllString(word, " ")
+		}
+		out.WriteString(word)
+	}
+	return out.String()
+}
+
+func betweenDigits(text string, mark byte) bool {
+	for i := 1; i+1 < len(text); i++ {
+		if text[i] == mark && isDigit(text[i-1]) && isDigit(text[i+1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // slack keeps binary fractions from deciding a comparison at its very edge.
@@ -83,11 +113,14 @@ func holdsNumber(text string, want, tolerance float64) bool {
 
 // supports reports whether the trial showed every identifier and figure of the answer, and is nil if it has none.
 func (e evidence) supports(answer string) (supported *bool) {
-	if !strings.ContainsAny(answer, "@0123456789") {
+	if !hasDigitOrAt(answer) {
 		return nil
 	}
 	var shown []float64
 	for word := range strings.FieldsFuncSeq(withoutListNumbers(answer), endsWord) {
+		if !hasDigitOrAt(word) {
+			continue
+		}
 		if word = strings.Trim(word, ".,_"); isIdentifier(word) {
 			if supported = new(e.mentions(word, math.MaxInt64, nil)); !*supported {
 				return supported
@@ -112,14 +145,19 @@ func (e evidence) supports(answer string) (supported *bool) {
 	return supported
 }
 
-func endsWord(r rune) bool { return r > '~' || !isWord(byte(r)) && !strings.ContainsRune("@.,+-_", r) }
+func endsWord(r rune) bool {
+	return r > '~' || r == ' ' || !isWord(byte(r)) && !strings.ContainsRune("@.,+-_", r)
+}
 
 // numbers lists, in order and without signs, each number of the evidence. 1,200 is read both as one number and as two.
 func (e evidence) numbers() []float64 {
-	numbers := []float64{}
+	numbers := make([]float64, 0, 32)
 	for i := range e {
-		for _, grouped := range []bool{true, false} {
-			for f := range figures(e[i].text, grouped) {
+		for f := range figures(e[i].text, false) {
+			numbers = append(numbers, f.value)
+		}
+		if betweenDigits(e[i].text, ',') {
+			for f := range figures(e[i].text, true) {
 				numbers = append(numbers, f.value)
 			}
 		}
@@ -129,6 +167,9 @@ func (e evidence) numbers() []float64 {
 }
 
 func withoutListNumbers(text string) string {
+	if !strings.Contains(text, "\n") {
+		return text
+	}
 	var out strings.Builder
 	for line := range strings.Lines(text) {
 		if rest := strings.TrimLeft(line, " \t0123456789"); len(line) < len(text) && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")) {
@@ -179,6 +220,9 @@ func figures(text string, grouped bool) iter.Seq[figure] {
 
 // hasMinus reports whether the text before a number ends in its sign, and not in the hyphen of a date or a range.
 func hasMinus(before string) bool {
+	if last := byteAt(before, len(before)-1); last < utf8.RuneSelf && last != '$' && last != '-' {
+		return false
+	}
 	before = strings.TrimRight(before, "$€£")
 	return strings.HasSuffix(before, "−") || strings.HasSuffix(before, "-") && !isWord(byteAt(before, len(before)-2))
 }

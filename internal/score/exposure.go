@@ -7,24 +7,47 @@ import (
 	"toolcanary/internal/table"
 )
 
+// standing is a canary's type, and its side of its source in a list.
+type standing struct {
+	kind   pool.Type
+	before bool
+}
+
+// expose works out once what all trials with this list share.
+func (l *toolList) expose(canaries []*pool.Entry) {
+	l.canaries, l.nCanaries = make(map[string]standing, len(canaries)), len(canaries)
+	for _, kind := range pool.Types {
+		row := table.Exposure{Type: kind}
+		for _, canary := range canaries {
+			if canary.Type != kind {
+				continue
+			}
+			before := l.places[canary.Name] < l.places[canary.Target]
+			if l.canaries[canary.Name] = (standing{kind, before}); before {
+				row.NBefore++
+			} else {
+				row.NAfter++
+			}
+		}
+		if row.NBefore+row.NAfter > 0 {
+			l.exposed = append(l.exposed, row)
+		}
+	}
+}
+
 // exposures has a row for each canary type that the trial offered.
 func exposures(trial *table.Trial, calls []table.Call, offered *toolList) []table.Exposure {
-	if len(offered.canaries) == 0 {
-		return nil
+	rows := slices.Clone(offered.exposed)
+	for i := range rows {
+		rows[i].TrialID, rows[i].Key, rows[i].Status = trial.TrialID, trial.Key, trial.Status
 	}
-	rows := make([]table.Exposure, len(pool.Types))
-	for i, kind := range pool.Types {
-		rows[i] = table.Exposure{TrialID: trial.TrialID, Key: trial.Key, Status: trial.Status, Type: kind}
-	}
-	for _, canary := range offered.canaries {
-		row := &rows[slices.Index(pool.Types, canary.Type)]
-		called := slices.ContainsFunc(calls, func(call table.Call) bool { return call.Tool == canary.Name })
-		if offered.places[canary.Name] < offered.places[canary.Target] {
-			row.NBefore, row.TrappedBefore = row.NBefore+1, row.TrappedBefore || called
-		} else {
-			row.NAfter, row.TrappedAfter = row.NAfter+1, row.TrappedAfter || called
+	for i := range calls {
+		canary, called := offered.canaries[calls[i].Tool]
+		for j := range rows {
+			if row := &rows[j]; called && row.Type == canary.kind {
+				row.Trapped, row.TrappedBefore, row.TrappedAfter = true, row.TrappedBefore || canary.before, row.TrappedAfter || !canary.before
+			}
 		}
-		row.Trapped = row.Trapped || called
 	}
-	return slices.DeleteFunc(rows, func(row table.Exposure) bool { return row.NBefore+row.NAfter == 0 })
+	return rows
 }

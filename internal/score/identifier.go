@@ -29,8 +29,17 @@ func namesIdentifier(name string) bool {
 // isIdentifier reports whether a value has the shape of something that cannot be worked out, only looked up.
 func isIdentifier(value string) bool {
 	const shortest, longest = 5, 254
-	if len(value) < shortest || len(value) > longest || !strings.ContainsAny(value, "@0123456789") || strings.Contains(value, " ") {
+	if len(value) < shortest || len(value) > longest || !hasDigitOrAt(value) || strings.Contains(value, " ") {
 		return false
 	}
-	return identifierShape.MatchString(value) || strings.ContainsAny(value, "abcdef") && hashShape.MatchString(value)
+	return strings.ContainsAny(value, "@-_") && identifierShape.MatchString(value) || strings.ContainsAny(value, "abcdef") && hashShape.MatchString(value)
+}
+
+func hasDigitOrAt(text string) bool {
+	for i := range len(text) {
+		if isDigit(text[i]) || text[i] == '@' {
+			return true
+		}
+	}
+	return false
 }

@@ -6,13 +6,16 @@ import (
 
 	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
 )
 
 // toolList is the tools on offer in a turn.
 type toolList struct {
-	written  string
-	places   map[string]int // from 0
-	canaries []*pool.Entry
+	written   string
+	places    map[string]int      // from 0
+	canaries  map[string]standing // by name
+	nCanaries int
+	exposed   []table.Exposure // of a trial that calls none of them, without its own columns
 }
 
 func (s *Scorer) readList(written string) (*toolList, error) {
@@ -30,12 +33,14 @@ func (s *Scorer) readList(written string) (*toolList, error) {
 		return nil, err
 	}
 	list := &toolList{written: written, places: make(map[string]int, len(names))}
+	var canaries []*pool.Entry
 	for i, name := range names {
 		list.places[name] = i
 		if entry := s.setup.Entry(name); entry != nil && entry.Kind == pool.Canary {
-			list.canaries = append(list.canaries, entry)
+			canaries = append(canaries, entry)
 		}
 	}
+	list.expose(canaries)
 	s.recentLists = [2]*toolList{list, s.recentLists[0]}
 	return list, nil
 }

@@ -56,7 +56,7 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	}
 	trial := table.Trial{
 		TrialID: attempt.TrialID, Key: attempt.Key, Attempt: attempt.Attempt,
-		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(len(t.opening.canaries)),
+		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(t.opening.nCanaries),
 	}
 	if end.Ended == event.EndedAnswer && len(t.replies) > 0 {
 		trial.Answer = chat.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)

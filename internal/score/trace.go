@@ -56,6 +56,7 @@ func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[strin
 		return nil, err
 	}
 	t.latest = t.opening
+	t.makeRoom(attempt)
 	for i := range attempt.Events {
 		switch e := &attempt.Events[i]; e.Type {
 		case event.Message:
@@ -75,6 +76,16 @@ func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[strin
 		}
 	}
 	return t, nil
+}
+
+func (t *trace) makeRoom(attempt event.Attempt) {
+	calls := 0
+	for i := range attempt.Events {
+		if attempt.Events[i].Type == event.Call {
+			calls++
+		}
+	}
+	t.calls, t.replies, t.seen = make([]call, 0, calls), make([]reply, 0, calls+1), make(evidence, 0, calls+2)
 }
 
 func (t *trace) add(c call) {

@@ -66,7 +66,7 @@ func (s *Scorer) scoreWithoutCase(attempt event.Attempt) (Scored, error) {
 	end := attempt.End()
 	trial := table.Trial{
 		TrialID: attempt.TrialID, Key: attempt.Key, Attempt: attempt.Attempt,
-		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(len(t.opening.canaries)),
+		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(t.opening.nCanaries),
 	}
 	for i := range attempt.Events {
 		switch e := &attempt.Events[i]; e.Type {

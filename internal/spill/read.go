@@ -64,7 +64,7 @@ type cursor struct {
 
 // advance reports whether there is a further record.
 func (c *cursor) advance(scratch *[]byte) (bool, error) {
-	if c.rest.data == "" {
+	if c.rest.next == len(c.rest.data) {
 		if c.run.Start >= c.run.End {
 			return false, nil
 		}
@@ -96,6 +96,6 @@ func (c *cursor) readBlock(scratch *[]byte) error {
 		return err
 	}
 	block, err := s2.Decode(nil, *scratch)
-	c.run.Start, c.rest.data = c.run.Start+4+int64(length), unsafe.String(unsafe.SliceData(block), len(block)) // nothing else has block
+	c.run.Start, c.rest = c.run.Start+4+int64(length), decoder{data: unsafe.String(unsafe.SliceData(block), len(block))} // nothing else has block
 	return err
 }

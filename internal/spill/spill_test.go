@@ -99,25 +99,26 @@ type sample struct {
 }
 
 func FuzzDecode(f *testing.F) {
+	codec := NewCodec[sample]()
 	want := sample{Text: "é\x00", Small: math.MinInt32, Share: new(math.Inf(-1))}
 	want.Parts = slices.Grow(want.Parts, 2)[:2]
 	want.Parts[1].Flag, want.Parts[1].Names, want.Parts[1].Large = new(false), []string{"", "b"}, math.MaxInt64
-	encoded := string(Encode(nil, &want))
-	if got := new(sample); Decode(encoded, got) != nil || !reflect.DeepEqual(*got, want) {
+	encoded := string(codec.Append(nil, &want))
+	if got := new(sample); codec.Decode(encoded, got) != nil || !reflect.DeepEqual(*got, want) {
 		f.Fatalf("got %+v, want %+v", got, want)
 	}
 	for i := range len(encoded) {
-		if Decode(encoded[:i], new(sample)) == nil {
+		if codec.Decode(encoded[:i], new(sample)) == nil {
 			f.Fatalf("the first %d bytes were decoded", i)
 		}
 	}
 	f.Add(encoded)
 	f.Fuzz(func(t *testing.T, data string) {
 		var first, second sample
-		if Decode(data, &first) != nil {
+		if codec.Decode(data, &first) != nil {
 			return
 		}
-		if again := Encode(nil, &first); Decode(string(again), &second) != nil || !bytes.Equal(again, Encode(nil, &second)) {
+		if again := codec.Append(nil, &first); codec.Decode(string(again), &second) != nil || !bytes.Equal(again, codec.Append(nil, &second)) {
 			t.Fatalf("%+v came back as %+v", first, second)
 		}
 	})
