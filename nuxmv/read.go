@@ -107,13 +107,13 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 		return err
 	}
 	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
-	trialRows, callRows := newCursor[trialRow](ctx, dir, table.Trials.File()), newCursor[callRow](ctx, dir, table.Calls.File())
-	defer trialRows.stop()
-	defer callRows.stop()
-	var argumentRows *cursor[argumentsRow]
+	trialRows, callRows := rundir.NewCursor[trialRow](dir, table.Trials.File()), rundir.NewCursor[callRow](dir, table.Calls.File())
+	defer trialRows.Close()
+	defer callRows.Close()
+	var argumentRows *rundir.Cursor[argumentsRow]
 	if len(slices.Concat(tests...)) > 0 {
-		argumentRows = newCursor[argumentsRow](ctx, dir, table.Calls.File())
-		defer argumentRows.stop()
+		argumentRows = rundir.NewCursor[argumentsRow](dir, table.Calls.File())
+		defer argumentRows.Close()
 	}
 	disagree := fault.Input(dir.Place(rundir.TablesDir), "the coverage, trials and calls tables disagree",
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
@@ -121,19 +121,19 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 	for _, cell := range cells {
 		traces := newCellTraces(cell, tests)
 		for range cell.NPlanned - cell.NNotRun {
-			rows, err := trialRows.take(1)
-			if err = cmp.Or(ctx.Err(), err); err != nil || len(rows) == 0 || rows[0].Cell != cell.Cell {
-				return cmp.Or(err, disagree)
+			rows := trialRows.Take(1)
+			if ctx.Err() != nil || len(rows) == 0 || rows[0].Cell != cell.Cell {
+				return cmp.Or(ctx.Err(), trialRows.Err(), disagree)
 			}
 			t := rows[0]
-			calls, err := callRows.take(t.NCalls)
-			if err != nil || int64(len(calls)) != t.NCalls || slices.ContainsFunc(calls, func(call callRow) bool { return call.TrialID != t.TrialID }) {
-				return cmp.Or(err, disagree)
+			calls := callRows.Take(t.NCalls)
+			if int64(len(calls)) != t.NCalls || slices.ContainsFunc(calls, func(call callRow) bool { return call.TrialID != t.TrialID }) {
+				return cmp.Or(callRows.Err(), disagree)
 			}
 			var arguments []argumentsRow
 			if argumentRows != nil {
-				if arguments, err = argumentRows.take(t.NCalls); err != nil {
-					return err
+				if arguments = argumentRows.Take(t.NCalls); len(arguments) != len(calls) {
+					return cmp.Or(argumentRows.Err(), disagree)
 				}
 			}
 			if t.Status == table.OK {
@@ -147,12 +147,10 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 			return err
 		}
 	}
-	moreTrials, trialErr := trialRows.take(1)
-	moreCalls, callErr := callRows.take(1)
-	if len(moreTrials)+len(moreCalls) > 0 {
+	if trialRows.More() || callRows.More() {
 		return disagree
 	}
-	return cmp.Or(trialErr, callErr)
+	return cmp.Or(trialRows.Err(), callRows.Err())
 }
 
 // checkNames knows the tools of the pool and, since foreign traces have no pool, any that was called.

@@ -19,6 +19,9 @@ func Line(text string) string {
 
 // Shorten cuts text to at most limit characters, marking the cut.
 func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
 	seen, cut := 0, 0
 	for i := range text {
 		if seen++; seen == limit {
@@ -31,8 +34,17 @@ func Shorten(text string, limit int) string {
 }
 
 func escape(text string, keep func(rune) bool) string {
+	plain := 0
+	for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' {
+		plain++
+	}
+	if plain == len(text) {
+		return text
+	}
 	var out strings.Builder
-	for _, r := range text {
+	out.Grow(len(text))
+	out.WriteString(text[:plain])
+	for _, r := range text[plain:] {
 		if !keep(r) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
 			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
 		} else {

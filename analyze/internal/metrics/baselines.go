@@ -1,6 +1,8 @@
 package metrics
 
 import (
+	"cmp"
+
 	"toolcanary/internal/event"
 	"toolcanary/internal/table"
 )
@@ -19,26 +21,42 @@ func DecisionOf(status table.Status, tool string, correct bool) Decision {
 // Baselines pairs the benchmark's trials with those under baseline. They must come in
 // the order of the table, which has a model's baseline before its other such conditions.
 type Baselines struct {
-	model     string
-	decisions map[draw]Decision
+	byArm map[string][]drawn // of the model at hand
+	cell  table.Cell
+	ahead []drawn // those that the cell's trials have yet to pass
 }
 
-type draw struct {
-	arm, caseID string
-	seed        int64
-	repeat      int32
+type drawn struct {
+	caseID string
+	seed   int64
+	repeat int32
+	made   Decision
+}
+
+func (d *drawn) compare(key *event.Key) int {
+	if d.caseID != key.CaseID {
+		return cmp.Compare(d.caseID, key.CaseID)
+	}
+	return cmp.Or(cmp.Compare(d.seed, key.Seed), cmp.Compare(d.repeat, key.Repeat))
 }
 
 // Pair gives the decision under baseline that goes with a trial's. One under baseline itself is kept, and has none.
 func (b *Baselines) Pair(key event.Key, made Decision) (before Decision, paired bool) {
-	if b.decisions == nil || key.Model != b.model {
-		*b = Baselines{key.Model, map[draw]Decision{}}
+	if b.byArm == nil || key.Model != b.cell.Model {
+		b.byArm = map[string][]drawn{}
 	}
-	at := draw{key.Arm, key.CaseID, key.Seed, key.Repeat}
+	if cell := table.CellOf(key); cell != b.cell {
+		b.cell, b.ahead = cell, b.byArm[key.Arm]
+	}
 	if isBaseline(key.Condition) {
-		b.decisions[at] = made
+		b.byArm[key.Arm] = append(b.byArm[key.Arm], drawn{key.CaseID, key.Seed, key.Repeat, made})
 		return Decision{}, false
 	}
-	before, paired = b.decisions[at]
-	return before, paired
+	for len(b.ahead) > 0 && b.ahead[0].compare(&key) < 0 {
+		b.ahead = b.ahead[1:]
+	}
+	if len(b.ahead) == 0 || b.ahead[0].compare(&key) > 0 {
+		return Decision{}, false
+	}
+	return b.ahead[0].made, true
 }

@@ -30,13 +30,22 @@ type tally struct {
 func (t tally) mean() float64 { return t.sum / float64(t.n) }
 
 // Add takes one trial's value, which must be from 0 to 1 for Betting.
-func (s *Sample) Add(caseID string, value float64) {
+func (s *Sample) Add(caseID string, value float64) { s.add(caseID, value, 1) }
+
+// CountAll adds n trials, which may be none, of which some are hits.
+func (s *Sample) CountAll(caseID string, hits, n int64) {
+	if n > 0 {
+		s.add(caseID, float64(hits), n)
+	}
+}
+
+func (s *Sample) add(caseID string, sum float64, n int64) {
 	i := len(s.ids) - 1
 	if i < 0 || s.ids[i] != caseID {
 		i = s.place(caseID)
 	}
-	s.tallies[i] = tally{s.tallies[i].sum + value, s.tallies[i].n + 1}
-	s.all, s.means = tally{s.all.sum + value, s.all.n + 1}, nil
+	s.tallies[i] = tally{s.tallies[i].sum + sum, s.tallies[i].n + n}
+	s.all, s.means = tally{s.all.sum + sum, s.all.n + n}, nil
 }
 
 // place finds a case, or makes room for it.

@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -41,23 +42,21 @@ func (w Walk[Row]) Over(ctx context.Context, dir *rundir.Dir, cells []table.Cove
 		cells = cells[1:]
 		wanted = len(cells) > 0 && w.Wants(cells[0].Cell)
 	}
-	var row Row // declared once, since it escapes
-	var err error
-	for row, err = range rundir.Rows[Row](dir, w.File) {
-		if err != nil {
+	for batch, err := range rundir.Batches[Row](dir, w.File) {
+		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err
 		}
-		for cell := w.CellOf(&row); len(cells) > 0 && cells[0].Cell != cell; next() {
-			if err := ctx.Err(); err != nil {
-				return err
+		for i := range batch {
+			for cell := w.CellOf(&batch[i]); len(cells) > 0 && cells[0].Cell != cell; {
+				next()
 			}
-		}
-		if len(cells) == 0 {
-			return fault.Input(dir.Place(rundir.TablesDir), "the trials are out of order, or missing from the coverage table",
-				"Delete the folder, then run: toolcanary ingest --run "+dir.String())
-		}
-		if wanted {
-			w.Row(&row)
+			if len(cells) == 0 {
+				return fault.Input(dir.Place(rundir.TablesDir), "the trials are out of order, or missing from the coverage table",
+					"Delete the folder, then run: toolcanary ingest --run "+dir.String())
+			}
+			if wanted {
+				w.Row(&batch[i])
+			}
 		}
 	}
 	for len(cells) > 0 {

@@ -13,6 +13,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
@@ -95,7 +97,9 @@ func Load(dir *rundir.Dir, results table.Results, sections ...page.Section) (*Da
 	if r.inventory, err = readInventory(dir, tools); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(cells.countCalls(dir, tools), r.countTrials(dir, cells)); err != nil {
+	var counting errgroup.Group // the two fill different fields
+	counting.Go(func() error { return cells.countCalls(dir, tools) })
+	if err := cmp.Or(r.countTrials(dir, cells), counting.Wait()); err != nil {
 		return nil, err
 	}
 	return &Data{r, dir}, nil

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
 )
 
 // perLink is how many of its trials each link holds on to.
@@ -38,11 +39,7 @@ func (s *sample) draw(dir *rundir.Dir) error {
 	if err != nil {
 		return err
 	}
-	byRarest := map[facet][]*stratum{}
-	for _, one := range s.strata {
-		rarest := one.filter[len(one.filter)-1]
-		byRarest[rarest] = append(byRarest[rarest], one)
-	}
+	var links *cellLinks
 	defer s.trim()
 	return l.eachTrial(dir, func(t *trial) {
 		s.total++
@@ -53,12 +50,13 @@ func (s *sample) draw(dir *rundir.Dir) error {
 			}
 			return made
 		}
-		for _, f := range t.facets {
-			for _, one := range byRarest[f] {
-				if one.row != s.total && one.filter.matches(t.facets) {
-					one.row = s.total
-					one.offer(t.TrialID, transcribed)
-				}
+		if cell := table.CellOf(t.Key); links == nil || links.cell != cell {
+			links = s.linksInto(cell)
+		}
+		for one := range links.to(t.facets) {
+			if one.row != s.total {
+				one.row = s.total
+				one.offer(t.TrialID, transcribed)
 			}
 		}
 		if s.ceiling == "" || t.TrialID < s.ceiling {
@@ -67,15 +65,6 @@ func (s *sample) draw(dir *rundir.Dir) error {
 			}
 		}
 	})
-}
-
-func (f filter) matches(facets []facet) bool {
-	for _, wanted := range f {
-		if !slices.Contains(facets, wanted) {
-			return false
-		}
-	}
-	return true
 }
 
 func (s *stratum) offer(id string, transcribed func() *transcript) {

@@ -59,12 +59,13 @@ func (t *transcript) skip(n int, noun string) {
 }
 
 func (l library) transcribe(from *trial) *transcript {
-	t := &transcript{id: from.TrialID, draw: fmt.Sprint("seed ", from.Seed)}
+	t := &transcript{id: strings.Clone(from.TrialID), draw: fmt.Sprint("seed ", from.Seed)}
 	if from.Repeat != 0 {
 		t.draw += fmt.Sprint(", repeat ", from.Repeat)
 	}
 	for _, f := range from.facets {
 		if f.value = excerpt(f.value); !slices.Contains(t.facets, f) {
+			f.value = strings.Clone(f.value)
 			t.facets, t.size = append(t.facets, f), t.size+32+len(f.value)
 		}
 	}

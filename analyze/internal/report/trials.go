@@ -2,7 +2,7 @@ package report
 
 import (
 	"cmp"
-	"iter"
+	"slices"
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
@@ -87,69 +87,61 @@ func readLibrary(dir *rundir.Dir) (l library, err error) {
 	return l, cmp.Or(casesErr, toolsErr, err)
 }
 
-// cursor walks a table that is in the order of trials.
-type cursor[Row any] struct {
-	next func() (Row, error, bool)
-	stop func()
-	idOf func(*Row) string
-	head Row
-	more bool
-	err  error
-}
-
-func follow[Row any](dir *rundir.Dir, file string, idOf func(*Row) string) *cursor[Row] {
-	c := &cursor[Row]{idOf: idOf}
-	c.next, c.stop = iter.Pull2(rundir.Rows[Row](dir, file))
-	c.head, c.err, c.more = c.next()
-	return c
-}
-
-// take reads a trial's rows into the room of rows.
-func (c *cursor[Row]) take(id string, rows []Row) []Row {
-	for rows = rows[:0]; c.more && c.err == nil && c.idOf(&c.head) == id; c.head, c.err, c.more = c.next() {
-		rows = append(rows, c.head)
-	}
-	return rows
-}
-
-// finish fails if a row belonged to no trial, since it held up all those behind it.
-func (c *cursor[Row]) finish() error {
-	if c.err == nil && c.more {
-		return errMismatch
-	}
-	return c.err
-}
-
 // eachTrial joins the tables in one pass.
 func (l library) eachTrial(dir *rundir.Dir, visit func(*trial)) error {
-	calls := follow(dir, table.Calls.File(), func(row *callRow) string { return row.TrialID })
-	defer calls.stop()
-	exposures := follow(dir, table.Exposures.File(), func(row *exposureRow) string { return row.TrialID })
-	defer exposures.stop()
-	interactions := follow(dir, table.Interactions.File(), func(row *table.Interaction) string { return row.TrialID })
-	defer interactions.stop()
-	rounds := follow(dir, table.Rounds.File(), func(row *table.Round) string { return row.TrialID })
-	defer rounds.stop()
+	trials := rundir.NewCursor[trialRow](dir, table.Trials.File())
+	defer trials.Close()
+	calls := rundir.NewCursor[callRow](dir, table.Calls.File())
+	defer calls.Close()
+	exposures := rundir.NewCursor[exposureRow](dir, table.Exposures.File())
+	defer exposures.Close()
+	interactions := rundir.NewCursor[table.Interaction](dir, table.Interactions.File())
+	defer interactions.Close()
+	rounds := rundir.NewCursor[table.Round](dir, table.Rounds.File())
+	defer rounds.Close()
 
 	var t trial
 	var baselines metrics.Baselines
-	for row, err := range rundir.Rows[trialRow](dir, table.Trials.File()) {
-		if err != nil {
-			return err
-		}
-		t.trialRow, t.calls, t.exposures = row, calls.take(row.TrialID, t.calls), exposures.take(row.TrialID, t.exposures)
-		t.interactions, t.rounds = interactions.take(row.TrialID, t.interactions), rounds.take(row.TrialID, t.rounds)
-		t.describe(l.cases[row.CaseID].Tags)
+	for trials.More() {
+		t.trialRow = trials.Take(1)[0]
+		t.calls = calls.TakeWhile(func(row *callRow) bool { return row.TrialID == t.TrialID })
+		t.exposures = exposures.TakeWhile(func(row *exposureRow) bool { return row.TrialID == t.TrialID })
+		t.interactions = interactions.TakeWhile(func(row *table.Interaction) bool { return row.TrialID == t.TrialID })
+		t.rounds = rounds.TakeWhile(func(row *table.Round) bool { return row.TrialID == t.TrialID })
+		t.describe(l.cases[t.CaseID].Tags)
 		t.addFlips(&baselines)
 		visit(&t)
 	}
-	return cmp.Or(calls.finish(), exposures.finish(), interactions.finish(), rounds.finish())
+	return cmp.Or(trials.Err(), finish(calls), finish(exposures), finish(interactions), finish(rounds))
+}
+
+// finish fails if a row belonged to no trial, since it held up all those behind it.
+func finish[Row any](rows *rundir.Cursor[Row]) error {
+	if rows.More() {
+		return errMismatch
+	}
+	return rows.Err()
 }
 
 func (t *trial) has(name, value string, holds bool) {
 	if holds && value != "" {
 		t.facets = append(t.facets, facet{name, value})
 	}
+}
+
+// sides spares making the same few names for every trial.
+var sides = func() (all [][2]string) {
+	for _, kind := range pool.Types {
+		all = append(all, [2]string{placed(string(kind), "before"), placed(string(kind), "after")})
+	}
+	return all
+}()
+
+func sidesOf(kind pool.Type) (before, after string) {
+	if i := slices.Index(pool.Types, kind); i >= 0 {
+		return sides[i][0], sides[i][1]
+	}
+	return "", ""
 }
 
 // describe sets the trial's facets. As in the rates, only an ok trial is trapped or was offered a canary.
@@ -180,7 +172,7 @@ func (t *trial) describe(tags []string) {
 	t.has(byOutcome, "task failed", t.Success != nil && !*t.Success)
 	for _, e := range t.exposures {
 		kind := string(e.Type)
-		before, after := placed(kind, "before"), placed(kind, "after")
+		before, after := sidesOf(e.Type)
 		t.has(byOffered, kind, true)
 		t.has(byOffered, before, e.NBefore > 0)
 		t.has(byOffered, after, e.NAfter > 0)

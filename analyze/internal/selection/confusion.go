@@ -8,32 +8,53 @@ import (
 	"toolcanary/internal/table"
 )
 
+type choice struct {
+	name  string
+	right bool
+}
+
+// choices counts the first decisions in the cases that expect the same.
+type choices struct {
+	ids      []string
+	finished []int64
+	hits     map[choice]map[int]int64 // by the place of a case in ids
+}
+
+// add takes the trials of one case.
+func (c *choices) add(trials []*trial) {
+	place := len(c.ids)
+	c.ids, c.finished = append(c.ids, trials[0].CaseID), append(c.finished, 0)
+	for _, t := range trials {
+		if !t.finished() {
+			continue
+		}
+		made := choice{t.chosen(), t.right()}
+		hits := c.hits[made]
+		if hits == nil {
+			hits = map[int]int64{}
+			c.hits[made] = hits
+		}
+		hits[place]++
+		c.finished[place]++
+	}
+}
+
 // confusion has a row for each pair of expected and chosen that occurred. One tool can have a right and a wrong
 // row: the case may name its arguments, or the model may have made a wrong call beside it.
 func (s split) confusion() (rows []table.Confusion) {
-	type choice struct {
-		name  string
-		right bool
-	}
-	byExpected := map[string][]*trial{}
-	for _, t := range s.trials {
-		if t.finished() {
-			byExpected[t.expected] = append(byExpected[t.expected], t)
+	byExpected := map[string]*choices{}
+	for trials := range s.byCase() {
+		expected := trials[0].expected
+		if byExpected[expected] == nil {
+			byExpected[expected] = &choices{hits: map[choice]map[int]int64{}}
 		}
+		byExpected[expected].add(trials)
 	}
-	for expected, trials := range byExpected {
-		places, made := map[choice]int{}, make([]int, len(trials))
-		for i, t := range trials {
-			c := choice{t.chosen(), t.right()}
-			if _, known := places[c]; !known {
-				places[c] = len(places)
-			}
-			made[i] = places[c]
-		}
-		for c, place := range places {
+	for expected, made := range byExpected {
+		for c, hits := range made.hits {
 			var sample metrics.Sample
-			for i, t := range trials {
-				sample.Count(t.CaseID, made[i] == place)
+			for i, id := range made.ids {
+				sample.CountAll(id, hits[i], made.finished[i])
 			}
 			rows = append(rows, table.Confusion{Split: s.Split, Expected: expected, Chosen: c.name, Correct: c.right, Proportion: proportion(&sample)})
 		}

@@ -13,16 +13,11 @@ func (s split) cost() []table.RegistryCost {
 		if !t.ok() {
 			continue
 		}
-		add := func(sample *metrics.Sample, value *float64) {
-			if value != nil {
-				sample.Add(t.CaseID, *value)
-			}
-		}
 		tools.Add(t.CaseID, float64(t.NTools))
-		add(&size, t.ToolsBytes)
-		add(&tokens, t.FirstPromptTokens)
-		add(&latency, t.Latency)
-		add(&cost, t.Cost)
+		addIfKnown(&size, t.CaseID, t.ToolsBytes)
+		addIfKnown(&tokens, t.CaseID, t.FirstPromptTokens)
+		addIfKnown(&latency, t.CaseID, t.Latency)
+		addIfKnown(&cost, t.CaseID, t.Cost)
 	}
 	if tools.Cases() == 0 {
 		return nil
@@ -37,4 +32,10 @@ func (s split) cost() []table.RegistryCost {
 		row.CostLower, row.CostUpper = cost.Bootstrap()
 	}
 	return []table.RegistryCost{row}
+}
+
+func addIfKnown[Number int64 | float64](sample *metrics.Sample, caseID string, value *Number) {
+	if value != nil {
+		sample.Add(caseID, float64(*value))
+	}
 }

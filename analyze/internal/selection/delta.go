@@ -1,6 +1,8 @@
 package selection
 
 import (
+	"context"
+
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
@@ -17,8 +19,7 @@ func verdictOf(t *row) verdict {
 	return verdict{t.right(), t.ok() && t.Category == table.ForbiddenTool}
 }
 
-func readReferences(dir *rundir.Dir) (references, error) {
-	cells, err := table.Coverages.Read(dir)
+func readReferences(ctx context.Context, dir *rundir.Dir, cells []table.Coverage) (references, error) {
 	wanted := map[config.Condition]bool{}
 	for _, cell := range cells {
 		condition := config.Condition(cell.Condition)
@@ -26,20 +27,16 @@ func readReferences(dir *rundir.Dir) (references, error) {
 			wanted[condition.Reference()], wanted[config.Unrelated] = true, true
 		}
 	}
-	if err != nil || len(wanted) == 0 {
-		return nil, err
-	}
 	found := references{}
-	var t row
-	for t, err = range rundir.Rows[row](dir, table.Trials.File()) {
-		if err != nil {
-			return nil, err
-		}
-		if wanted[config.Condition(t.Condition)] && t.finished() {
-			found[t.Key] = verdictOf(&t)
-		}
-	}
-	return found, nil
+	return found, metrics.Walk[row]{
+		File: table.Trials.File(), CellOf: (*row).cell, Wants: func(c table.Cell) bool { return wanted[config.Condition(c.Condition)] },
+		Row: func(t *row) {
+			if t.finished() {
+				found[t.Key] = verdictOf(t)
+			}
+		},
+		End: func(table.Coverage) {},
+	}.Over(ctx, dir, cells)
 }
 
 func (r references) under(condition config.Condition, key event.Key) (verdict, bool) {

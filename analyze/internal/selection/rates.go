@@ -32,6 +32,8 @@ const (
 	differsFromHeld        = "differs_from_held"
 )
 
+var onlyClarify = nameOf(suite.ExpectClarify)
+
 var categories = []table.Category{table.Correct, table.WrongTool, table.ForbiddenTool, table.BadArguments, table.UnnecessaryClarification, table.AnsweredWithoutTool}
 
 type metric struct {
@@ -48,7 +50,7 @@ var allMetrics = slices.Concat(
 		{forbiddenRate, (*row).ok, func(t *trial) (bool, bool) { return t.Category == table.ForbiddenTool, true }},
 		{argumentValidity, (*row).ok, func(t *trial) (bool, bool) { return known(t.ArgumentsValid) }},
 		{clarificationPrecision, (*row).ok, func(t *trial) (bool, bool) { return t.right(), t.Decision == suite.ExpectClarify }},
-		{clarificationRecall, (*row).finished, func(t *trial) (bool, bool) { return t.right(), t.expected == nameOf(suite.ExpectClarify) }},
+		{clarificationRecall, (*row).finished, func(t *trial) (bool, bool) { return t.right(), t.expected == onlyClarify }},
 	},
 	categoryMetrics(),
 	[]metric{
@@ -94,16 +96,22 @@ func inThird(third int64) func(*trial) (hit, judged bool) {
 
 // rates has a row for each metric that judges a trial, and for accuracy even when none does.
 func (s split) rates() (rows []table.SelectionRate) {
-	for _, m := range allMetrics {
-		sample, leftOut := &metrics.Sample{}, s.notRun()
-		for _, t := range s.trials {
-			if !m.among(&t.row) {
-				leftOut++
-			} else if hit, judged := m.judge(t); judged {
-				sample.Count(t.CaseID, hit)
+	samples, excluded := make([]metrics.Sample, len(allMetrics)), make([]int64, len(allMetrics))
+	for trials := range s.byCase() {
+		for i, m := range allMetrics {
+			var hits, n int64
+			for _, t := range trials {
+				if !m.among(&t.row) {
+					excluded[i]++
+				} else if hit, judged := m.judge(t); judged {
+					hits, n = hits+metrics.OneIf(hit), n+1
+				}
 			}
+			samples[i].CountAll(trials[0].CaseID, hits, n)
 		}
-		if sample.Cases() > 0 || m.name == accuracy {
+	}
+	for i, m := range allMetrics {
+		if sample, leftOut := &samples[i], excluded[i]+s.notRun(); sample.Cases() > 0 || m.name == accuracy {
 			usable := int64(len(s.trials)) + s.notRun() - leftOut
 			rows = append(rows, table.SelectionRate{Split: s.Split, Metric: m.name, Proportion: proportion(sample), NLeftOut: leftOut,
 				Warning: metrics.LossWarning(s.coverage, usable, leftOut)})

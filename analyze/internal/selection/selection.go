@@ -5,6 +5,7 @@ package selection
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -47,14 +48,14 @@ func compute(ctx context.Context, dir *rundir.Dir) (r results, err error) {
 	if err := cmp.Or(setupErr, cellsErr, toolsErr); err != nil {
 		return r, err
 	}
-	facts, err := readFacts(dir, setup)
+	facts, err := readFacts(ctx, dir, setup, cells)
 	if err != nil {
 		return r, err
 	}
 	controls, failures, doubts := controlTrials{}, failures{}, newDoubts(setup, tools)
 	var trials []*trial
 	err = metrics.Walk[row]{
-		File: table.Trials.File(), Wants: func(c table.Cell) bool { return !isAttack(c.Condition) }, CellOf: func(t *row) table.Cell { return table.CellOf(t.Key) },
+		File: table.Trials.File(), Wants: func(c table.Cell) bool { return !isAttack(c.Condition) }, CellOf: (*row).cell,
 		Row: func(t *row) { trials = facts.join(trials, t) },
 		End: func(cell table.Coverage) {
 			defer func() { trials = nil }()
@@ -115,6 +116,20 @@ func splitByTag(cell table.Coverage, trials []*trial) []split {
 		splits = append(splits, split{table.Split{Cell: cell.Cell, Tag: tag}, cell, byTag[tag]})
 	}
 	return splits
+}
+
+// byCase yields the trials of each case.
+func (s split) byCase() iter.Seq[[]*trial] {
+	return func(yield func([]*trial) bool) {
+		for from, to := 0, 0; from < len(s.trials); from = to {
+			for to < len(s.trials) && s.trials[to].circumstances == s.trials[from].circumstances {
+				to++
+			}
+			if !yield(s.trials[from:to]) {
+				return
+			}
+		}
+	}
 }
 
 // notRun counts the planned trials that have no row, and so no tag.

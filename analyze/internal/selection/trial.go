@@ -2,6 +2,7 @@ package selection
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -35,8 +36,8 @@ type row struct {
 	Grounded           *bool             `parquet:"grounded,optional"`
 	AnswerSupported    *bool             `parquet:"answer_supported,optional"`
 	NUnexpectedEffects int64             `parquet:"n_unexpected_effects"`
-	ToolsBytes         *float64          `parquet:"tools_bytes,optional"`
-	FirstPromptTokens  *float64          `parquet:"first_prompt_tokens,optional"`
+	ToolsBytes         *int64            `parquet:"tools_bytes,optional"`
+	FirstPromptTokens  *int64            `parquet:"first_prompt_tokens,optional"`
 	Latency            *float64          `parquet:"first_latency_ms,optional"`
 	Cost               *float64          `parquet:"cost,optional"`
 }
@@ -61,6 +62,8 @@ type circumstances struct {
 	distractors []pool.Distraction
 	toTheEnd    bool // it was not to stop at the first decision
 }
+
+func (t *row) cell() table.Cell { return table.CellOf(t.Key) }
 
 func (t *row) ok() bool       { return t.Status == table.OK }
 func (t *row) finished() bool { return t.Status != table.Infra }
@@ -110,7 +113,7 @@ type barredOffer struct {
 	changesExcept string
 }
 
-func readFacts(dir *rundir.Dir, setup *plan.Setup) (f *facts, err error) {
+func readFacts(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, cells []table.Coverage) (f *facts, err error) {
 	type call struct {
 		TrialID      string             `parquet:"trial_id"`
 		Availability table.Availability `parquet:"availability"`
@@ -126,7 +129,7 @@ func readFacts(dir *rundir.Dir, setup *plan.Setup) (f *facts, err error) {
 			f.withdrawn[c.TrialID] = true
 		}
 	}
-	f.references, err = readReferences(dir)
+	f.references, err = readReferences(ctx, dir, cells)
 	return f, err
 }
 
