@@ -30,6 +30,7 @@ var measures = []struct {
 	{"tokens", (*bench).tokens},
 	{"order", (*bench).order},
 	{"memory", (*bench).memory},
+	{"import", (*bench).importing},
 }
 
 // bench holds the flags, and what measures share.
@@ -37,6 +38,7 @@ type bench struct {
 	bin, scripts, work                          string
 	requests, peerRequests, concurrency, rounds int
 	busyTrials, memoryTrials                    int
+	importMegabytes                             int
 	modelCases, modelTurns, modelSlots          int
 
 	modelRuns []modelRun
@@ -111,9 +113,10 @@ func parseFlags() (*bench, []string, error) {
 		{&b.requests, "requests", 30_000, 2 * manyToolCases, "cpu, rate: requests in the larger run of toolcanary and of the bare loop"},
 		{&b.peerRequests, "peer-requests", 1000, 10, "cpu: requests in the larger run of each peer"},
 		{&b.concurrency, "concurrency", 32, 1, "cpu, rate, memory: requests in flight"},
-		{&b.rounds, "rounds", 3, 1, "cpu, rate: take the median of this many rounds; a peer gets one"},
+		{&b.rounds, "rounds", 3, 1, "cpu, rate, import: take the median of this many rounds; a peer gets one"},
 		{&b.busyTrials, "busy-trials", 12_800, 1, "busy: trials"},
 		{&b.memoryTrials, "memory-trials", 1_000_000, 2 * memoryCases, "memory: trials in the larger run"},
+		{&b.importMegabytes, "import-megabytes", 1000, 1, "import: size of the log"},
 		{&b.modelCases, "model-cases", 36, 1, "tokens, order: cases"},
 		{&b.modelTurns, "model-turns", 1, 1, "tokens, order: max_turns"},
 		{&b.modelSlots, "model-slots", 2, 1, "tokens, order: llama-server's slots, and requests in flight"},

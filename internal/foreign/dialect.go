@@ -73,9 +73,16 @@ func (d dialect) decode(r record) (step, error) {
 	}
 	b := build(x.history)
 	t := x.trace(x.at, b)
-	opening := x.opening()
+	opening, judged := x.opening(), x.Reward != nil || x.Success != nil
 	return func(out *output) error {
-		t.ID = out.identities.settle(out.identities.number(opening), t.Course)
+		if judged {
+			t.ID = out.identities.settle(out.identities.number(opening), t.Course)
+			return out.trace(t)
+		}
+		if log := gathering[requestLog](out); log.awaits(x) {
+			return log.add(withMarks(x), out)
+		}
+		t.ID = out.identities.settle(out.identities.snapshot(opening, t.Course), t.Course)
 		return out.trace(t)
 	}, nil
 }

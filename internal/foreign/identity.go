@@ -38,7 +38,10 @@ func (h hash) withEvent(e *event.Body) hash {
 	return h.with(e.Role, e.Text)
 }
 
-// course has four characters for each event, which depend on it and on all before it.
+// markSize is the characters of a course for each event: three bytes in base64.
+const markSize = 4
+
+// course has a mark for each event, which depends on it and on all before it.
 // Results count at the event after their turn, so that a course only gets longer.
 func course(events []event.Body) string {
 	marks := make([]byte, 0, 3*len(events))
@@ -59,6 +62,8 @@ func course(events []event.Body) string {
 type identities struct {
 	// occurrences counts the conversations of this file by their opening.
 	occurrences map[hash]uint32
+	// snapshots has, by where they end, this file's conversations that a later record may hold more of. Each is its number.
+	snapshots queues[uint32]
 	// courses are those of this reading, by id.
 	courses map[hash]string
 	earlier func(id string) string
@@ -73,7 +78,23 @@ func (ids *identities) number(opening hash) hash {
 	return opening.plus(uint64(ids.occurrences[opening]))
 }
 
-func (ids *identities) endFile() { ids.occurrences = nil }
+// snapshot is number for a log that may write the whole conversation again after each turn.
+// A record that holds all of an earlier one, and more, is that conversation.
+func (ids *identities) snapshot(opening hash, course string) hash {
+	upTo := func(end int) hash { return opening.with(course[max(0, end-3*markSize):end]).plus(uint64(end)) }
+	var number uint32
+	for end := len(course) - markSize; end > 0 && number == 0 && ids.occurrences[opening] > 0; end -= markSize {
+		number = ids.snapshots.pop(upTo(end))
+	}
+	if number == 0 {
+		ids.number(opening)
+		number = ids.occurrences[opening]
+	}
+	ids.snapshots.push(upTo(len(course)), number)
+	return opening.plus(uint64(number))
+}
+
+func (ids *identities) endFile() { ids.occurrences, ids.snapshots = nil, queues[uint32]{} }
 
 // settle returns id, unless another file's conversation has it and went another way. It then derives one from where they part.
 func (ids *identities) settle(id hash, course string) string {
@@ -97,6 +118,6 @@ func (ids *identities) settle(id hash, course string) string {
 		for course[shared] == other[shared] {
 			shared++
 		}
-		id = id.with(course[:min(len(course), shared-shared%4+4)])
+		id = id.with(course[:min(len(course), shared-shared%markSize+markSize)])
 	}
 }

@@ -26,6 +26,14 @@ func TestAnIDStaysAsAConversationGrows(t *testing.T) {
 	}
 }
 
+func TestALogOfSnapshotsGivesOneIDToEachConversation(t *testing.T) {
+	first := "[" + asked + "]\n"
+	ids := readText(t, first+first+answering("one")+answering("two")+answering("two")).ids()
+	if ids[0] == ids[1] || ids[2] != ids[0] || ids[3] != ids[1] || slices.Contains(ids[:4], ids[4]) {
+		t.Errorf("got %v", ids)
+	}
+}
+
 func TestIDs(t *testing.T) {
 	tau := func(answer string) string {
 		return `{"task_id":1,"trial":0,"reward":0,"traj":` + answering(answer) + "}"

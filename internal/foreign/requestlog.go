@@ -13,7 +13,7 @@ type requestLog struct {
 	store deltaStore
 	links []link // from 1
 
-	ends  queues // links by the exact and the loose prefix that they end with
+	ends  queues[linkID] // links by the exact and the loose prefix that they end with
 	named map[hash]linkID
 	// adopted are the replies that were counted from a request's history, by the prefix that they end.
 	adopted map[hash]adoption
@@ -68,8 +68,7 @@ func (l *requestLog) add(x marked, out *output) error {
 		l.links, l.named, l.adopted = make([]link, 1), map[hash]linkID{}, map[hash]adoption{}
 		l.late, l.answers = map[adoption]replyFacts{}, map[hash]struct{}{}
 	}
-	seed := x.thread.with(x.previous)
-	start, at := prefix{seed, ^seed}, fit{}
+	start, at := x.start(), fit{}
 	if !x.asks() {
 		if at.parent = l.requestOf(x); at.parent != 0 {
 			start, x.marks, x.history = l.links[at.parent].end, x.marks[len(x.history):], nil
@@ -93,6 +92,22 @@ func (l *requestLog) add(x marked, out *output) error {
 	}
 	l.name(x, id, at)
 	return nil
+}
+
+// awaits reports whether a whole conversation is the end of one whose requests came before it.
+func (l *requestLog) awaits(x *exchange) bool {
+	if l.links == nil {
+		return false
+	}
+	m := withMarks(x)
+	at := l.locate(m, prefixes(x.start(), m.marks))
+	return at.parent != 0 && !at.branch && !l.links[at.parent].answered
+}
+
+// start is the prefix before the first message.
+func (x *exchange) start() prefix {
+	seed := x.thread.with(x.previous)
+	return prefix{seed, ^seed}
 }
 
 // asks reports whether the record holds a request, and not only what a response echoes of one.

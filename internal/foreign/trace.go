@@ -16,6 +16,7 @@ const Logged event.Source = "log"
 // Trace is one conversation of an agent. A zero field is something that the log does not say.
 type Trace struct {
 	// ID is the same whenever this conversation is read, under any file name, and after it has grown.
+	// One reading may give an ID again, for a copy or for a later state of the conversation.
 	ID string
 	// Course is a short mark of each event, which is a prefix of what it will be once the conversation has grown.
 	// Keep it with the ID for Options.Course. It is "" where the log has ids of its own.
