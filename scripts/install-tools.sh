@@ -11,6 +11,8 @@ conda_env "$cache/tools" golangci-lint=2.12.2
 conda_env "$cache/spot" spot=2.16
 python_env "$cache/interop" duckdb-cli==1.5.6 numpy==2.4.6 pyarrow==26.0.1 scikit-learn==1.9.1 scipy==1.17.1 statsmodels==0.15.0
 python_env "$cache/mcp-git" mcp-server-git==2026.10.19
+python_env "$cache/traces" inspect-ai==0.3.298 openai==3.76.1 openinference-instrumentation-openai==0.1.81 \
+	opentelemetry-{api,sdk,exporter-otlp-proto-common}==1.46.1 opentelemetry-instrumentation-openai-v2==2.4b0 opentelemetry-util-genai==0.4b0
 npm_env "$cache/mcp-filesystem" @modelcontextprotocol/server-filesystem@2026.8.31
 install_chromium
 install_cluster
@@ -23,4 +25,7 @@ mkdir -p "$cache/bin"
 ln -sf "$cluster_env"/bin/{temporal,weed} "$cache/bin/"
 ln -sf "$cache/tools/bin/golangci-lint" "$llama_env/bin/llama-server" "$cache"/spot/bin/{autfilt,ltl2tgba,ltlfilt} \
 	"$cache/mcp-git/bin/mcp-server-git" "$cache/mcp-filesystem/node_modules/.bin/mcp-server-filesystem" "$cache/bin/"
+# A script, because Python started through a link does not find its environment.
+printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$cache/traces/bin/python3" >"$cache/bin/python-traces"
+chmod +x "$cache/bin/python-traces"
 echo "$cache/bin:$cache/interop/bin"
