@@ -178,7 +178,7 @@ func (im *importer) take(ctx context.Context, t foreign.Trace) error {
 		}
 	}
 	id, now := traceNumber(t.ID), marksOf(&t)
-	cell := cellName{cmp.Or(im.Model, t.Model, unknownModel), im.Condition}
+	cell := cellName{cmp.Or(im.Model, t.Model, unknownModel), im.conditionOf(&t)}
 	was := im.stored.find(id, cell)
 	if was == nil && im.Model == "" && t.Course == "" { // only some of a trace's spans may name its model
 		was = im.stored.findPart(id, cell)
@@ -217,6 +217,16 @@ func (im *importer) take(ctx context.Context, t foreign.Trace) error {
 		TrialID: key.ID(), Key: key, Attempt: was.attempt, Fingerprint: fingerprintOf(id, im.Scrub),
 		Origin: event.Imported, SourceName: t.At.File, SourceLine: t.At.Line,
 	}, was.outline()))
+}
+
+var notInCondition = regexp.MustCompile(`[^\pL\pN_.-]`)
+
+// conditionOf keeps suites apart, since each numbers its own cases.
+func (im *importer) conditionOf(t *foreign.Trace) string {
+	if t.Suite == "" || im.Condition != importedCondition {
+		return im.Condition
+	}
+	return importedCondition + "-" + notInCondition.ReplaceAllString(t.Suite, "_")
 }
 
 // courseOf tells the reader how the stored conversation of that id went, if it could be the one that is being read.

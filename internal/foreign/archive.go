@@ -11,7 +11,10 @@ import (
 	"github.com/klauspost/compress/zstd"
 )
 
-var errBadArchive = errors.New("the zip archive is cut off or damaged")
+var (
+	errBadArchive = errors.New("the zip archive is cut off or damaged")
+	errOverlaps   = errors.New("the zip archive's members overlap, or reach past its end")
+)
 
 // frameArchive gives a zip to the format that claims it, or else reads the logs in it. whole is source from its first byte.
 func (r *reading) frameArchive(ctx context.Context, name string, source, whole io.Reader) {
@@ -70,7 +73,12 @@ func openArchive(file *os.File) (*zip.Reader, error) {
 		return nil, errBadArchive
 	}
 	var total, carry uint64
+	unused := uint64(size)
 	for _, member := range archive.File {
+		if member.CompressedSize64 > unused {
+			return nil, errOverlaps
+		}
+		unused -= member.CompressedSize64
 		if total, carry = bits.Add64(total, member.UncompressedSize64, 0); carry > 0 || total > uint64(max(freeExpansion, size*maxExpansion)) {
 			return nil, errExpands
 		}

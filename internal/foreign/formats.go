@@ -8,6 +8,9 @@ import (
 // formats are tried in order, and the first that claims a record reads it.
 var formats = []format{
 	tauBench,
+	inspect,
+	otlp,
+	spanList,
 	openAIResponses,
 	anthropic,
 	openAIChat,

@@ -77,21 +77,20 @@ func measure(text string) (deepest int, err error) {
 	return deepest, nil
 }
 
+// nullNonFinite keeps the layout, by which a format may find a line within the record.
 func nullNonFinite(text string) string {
 	var mended strings.Builder
 	mended.Grow(len(text))
-	tokens, wasWord := jsonlite.Tokenize(text), false
+	tokens, copied, end := jsonlite.Tokenize(text), 0, 0
 	for token, ok := tokens.Next(); ok; token, ok = tokens.Next() {
-		if token == "NaN" || token == "Infinity" || token == "-Infinity" {
-			token = "null"
+		start := end + strings.Index(text[end:], token)
+		if end = start + len(token); token == "NaN" || token == "Infinity" || token == "-Infinity" {
+			mended.WriteString(text[copied:start])
+			mended.WriteString("null")
+			copied = end
 		}
-		isWord := !strings.Contains(`{}[]:,"`, token[:1])
-		if isWord && wasWord {
-			mended.WriteByte(' ') // or "1 2" would become a number
-		}
-		mended.WriteString(token)
-		wasWord = isWord
 	}
+	mended.WriteString(text[copied:])
 	return mended.String()
 }
 

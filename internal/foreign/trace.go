@@ -24,6 +24,8 @@ type Trace struct {
 	Format string
 	At     Place
 	Model  string
+	// Suite names the set of tasks within which Task is unique.
+	Suite  string
 	Task   string
 	Repeat *int64
 	Reward *float64

@@ -1,0 +1,108 @@
+package foreign
+
+import (
+	"cmp"
+	"encoding/base64"
+	"encoding/hex"
+	"errors"
+	"strings"
+	"time"
+)
+
+// span is what every layout of a span has.
+type span struct {
+	interval
+	trace, id, parent, name string
+	attributes              attributes
+	events                  []spanEvent
+	// failure is "" unless the span's status is an error.
+	failure string
+}
+
+type spanEvent struct {
+	name       string
+	attributes attributes
+}
+
+func readSpan(v value) (*span, error) {
+	s := &span{
+		trace: spanID(v, "trace_id", "traceId"), id: spanID(v, "span_id", "spanId"), name: v.get("name").str(),
+		parent:     spanID(v, "parent_span_id", "parentSpanId", "parent_id", "parentId"),
+		attributes: readAttributes(v.get("attributes")),
+		interval:   interval{unixNanos(spanStart(v)), unixNanos(v.first("endTimeUnixNano", "end_time_unix_nano", "end_time", "endTime"))},
+	}
+	if s.trace == "" || s.id == "" {
+		return nil, errors.New("has no trace id or no span id")
+	}
+	if s.start == 0 && spanStart(v).isString() && spanStart(v).integer() == nil {
+		return nil, errors.New("has a start time that is neither a number nor in RFC 3339")
+	}
+	// Phoenix moves the kind out of the attributes.
+	if kind := v.get("span_kind"); kind.isString() && !s.attributes[openInferenceKind].exists() {
+		s.attributes[openInferenceKind] = kind
+	}
+	var exception string
+	for _, e := range v.first("events", "span_events").elements() {
+		found := spanEvent{e.first("name", "event_name").str(), readAttributes(e.get("attributes"))}
+		if s.events = append(s.events, found); found.name == "exception" {
+			exception = found.attributes.text("exception.message", "exception.type")
+		}
+	}
+	status := v.get("status")
+	code := strings.ToUpper(firstValue(status.first("code", "status_code"), v.get("status_code"), status).text())
+	if kind := s.attributes.text("error.type"); code == "2" || strings.HasSuffix(code, "ERROR") || kind != "" {
+		s.failure = cmp.Or(status.first("message", "description").str(), v.get("status_message").str(), exception, kind, unexplained)
+	}
+	return s, nil
+}
+
+// unexplained is the failure of a span that gives no reason.
+const unexplained = "the span's status is ERROR"
+
+func firstValue(values ...value) value {
+	for _, v := range values {
+		if v.exists() {
+			return v
+		}
+	}
+	return value{}
+}
+
+// spanID returns an id in lower-case hexadecimal if it is that or base64, and "" for the invalid id of zeros.
+func spanID(v value, keys ...string) string {
+	id := firstValue(v.first(keys...), v.get("context").first(keys...)).text()
+	if strings.HasSuffix(id, "=") {
+		if decoded, err := base64.StdEncoding.DecodeString(strings.NewReplacer("-", "+", "_", "/").Replace(id)); err == nil {
+			id = hex.EncodeToString(decoded)
+		}
+	} else if digits := strings.TrimPrefix(strings.ToLower(id), "0x"); strings.Trim(digits, "0123456789abcdef") == "" {
+		id = digits
+	}
+	if len(id) >= 16 && strings.Trim(id, "0") == "" {
+		return ""
+	}
+	return id
+}
+
+// unixNanos reads a time, or returns 0. A number is nanoseconds, unless only another unit puts it in this century.
+func unixNanos(v value) int64 {
+	if n := v.number(); n != nil && *n > 0 && *n < 4e9 && strings.Contains(v.raw(), ".") {
+		return int64(*n*1e6) * 1000
+	}
+	if n := v.integer(); n != nil {
+		switch {
+		case 1e12 <= *n && *n < 4e12:
+			return *n * 1e6
+		case 1e15 <= *n && *n < 4e15:
+			return *n * 1e3
+		}
+		return max(*n, 0)
+	}
+	text := strings.Replace(v.str(), " ", "T", 1)
+	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05"} {
+		if t, err := time.Parse(layout, text); err == nil {
+			return max(t.UnixNano(), 0)
+		}
+	}
+	return 0
+}
