@@ -4,117 +4,94 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 
 	"toolcanary/analyze/internal/sqlengine"
 	"toolcanary/analyze/internal/sqlformat"
+	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
-	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
 	"toolcanary/queries"
 )
 
 // QueryOptions is SQL over the views of some runs. A nil writer discards.
 type QueryOptions struct {
-	Dirs   []string
-	Runs   string // a sweep's runs root, in place of Dirs: its kept nights are the runs, and it adds the views over all nights
-	SQL    string
-	Format string // table (the default), csv, json, jsonl, arrow or parquet
-	Out    io.Writer
-	Log    io.Writer
+	Dirs []string // runs, or patterns that match them
+	// Runs is a folder of runs, in place of Dirs. Of a sweep's, the kept nights are the runs, and it adds the views over all nights.
+	Runs string
+	// SkipMissing leaves a run out of a view whose table it lacks, with a warning. Otherwise using that view is an error.
+	SkipMissing bool
+	SQL         string
+	File        string // where SQL was read from, for messages
+	Format      string // table (the default), csv, json, jsonl, arrow or parquet
+	Out         io.Writer
+	Log         io.Writer
 }
 
 // Query writes the rows of the SQL's last statement to Out. It takes no lock
 // and writes nothing into the runs.
 func Query(ctx context.Context, opts QueryOptions) error {
-	write, err := sqlformat.To(orDiscard(opts.Out), cmp.Or(opts.Format, "table"))
-	if err != nil {
-		return err
-	}
-	runs, nights, err := opts.open()
-	if err != nil {
-		return err
-	}
-	for _, r := range runs {
-		if r.Exists(table.Trials.File()) && !r.Current(rundir.Ingest) {
-			fmt.Fprintln(orDiscard(opts.Log), termtext.Line("warning: the tables of "+r.String()+" are out of date. "+catchUp(r, string(rundir.Analyze))))
+	views := catalog{skipMissing: opts.SkipMissing, log: orDiscard(opts.Log)}
+	err := answer(ctx, opts.Out, opts.Format, func(db *sqlengine.DB) (sql string, err error) {
+		if views.runs, views.nights, err = opts.open(); err != nil {
+			return "", err
 		}
+		warnOfStale(views.runs, views.log)
+		return opts.SQL, views.create(db, viewsFor(opts.SQL))
+	})
+	return explain(err, opts.File, views.unavailable)
+}
+
+// answer writes the rows of the SQL that prepare returns.
+func answer(ctx context.Context, out io.Writer, format string, prepare func(*sqlengine.DB) (sql string, err error)) error {
+	write, err := sqlformat.To(orDiscard(out), cmp.Or(format, "table"))
+	if err != nil {
+		return err
 	}
 	db, err := sqlengine.Open(ctx)
 	if err != nil {
 		return err
 	}
 	defer db.Close()
-	unavailable, err := createViews(db, runs)
-	if err == nil && nights != nil {
-		err = nights.createViews(db)
-	}
+	sql, err := prepare(db)
 	if err == nil {
 		var query *sqlengine.Query
-		if query, err = db.Query(opts.SQL); err == nil {
+		if query, err = db.Query(sql); err == nil {
 			err = write(query)
 		}
 	}
 	if err != nil && ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return explain(err, unavailable)
+	return err
 }
 
-// createViews creates the views that every run can fill, and returns why not for each other one.
-func createViews(db *sqlengine.DB, runs []run) (unavailable map[string]error, err error) {
-	var entries []string
-	for _, r := range runs {
-		entries = append(entries, sqlengine.Literal(r.path)+": "+sqlengine.Literal(r.name))
-	}
-	if err := db.Exec("SET VARIABLE runs = MAP {" + strings.Join(entries, ", ") + "}"); err != nil {
-		return nil, err
-	}
-	unavailable = map[string]error{}
-	for _, view := range queries.Views {
-		unavailable[view.Name] = createView(db, view, runs)
-	}
-	return unavailable, nil
-}
-
-func createView(db *sqlengine.DB, view queries.View, runs []run) error {
-	for _, r := range runs {
-		if !view.Available(r.Dir) {
-			return fault.Input(r.String(), "the view "+view.Name+" needs the output of "+view.Stage+", which is missing", catchUp(r, view.Stage))
-		}
-	}
-	if err := db.Exec(view.Definition()); err != nil {
-		problem, _, _ := strings.Cut(err.Error(), "\n")
-		return fault.Input("the view "+view.Name, termtext.Line(problem), "Restore the file. Those under tables/ can be rebuilt with ingest, verify and analyze.")
-	}
-	return nil
-}
-
-// catchUp says how to get a stage's output, with ingest first where the stage would ask for it.
-func catchUp(r run, stage string) string {
-	command := "toolcanary " + stage + " --run " + r.String()
-	if (stage == string(rundir.Verify) || stage == string(rundir.Analyze)) && !r.Current(rundir.Ingest) {
-		command = "toolcanary ingest --run " + r.String() + " && " + command
-	}
-	return "Run: " + command
-}
-
-var noSuchTable = regexp.MustCompile(`^Catalog Error: Table with name (\w+) does not exist`)
+var noSuchTable = regexp.MustCompile(`^(Catalog Error: Table with name (\w+) does not exist!)(?:\nDid you mean .*)?`)
 
 // explain turns DuckDB's complaints into bad input, and leaves other errors, such as a full disk, as they are.
-func explain(err error, unavailable map[string]error) error {
-	message, fromDuckDB := errors.AsType[sqlengine.Error](err)
+func explain(err error, file string, unavailable map[string]func() error) error {
+	complaint, fromDuckDB := errors.AsType[sqlengine.Error](err)
 	if !fromDuckDB {
 		return err
 	}
-	if match := noSuchTable.FindStringSubmatch(string(message)); match != nil {
-		if reason := unavailable[strings.ToLower(match[1])]; reason != nil {
-			return reason
-		}
+	at := doc.Pos{File: cmp.Or(file, "SQL")}
+	if located, ok := errors.AsType[sqlengine.Located](err); ok && file != "" {
+		at.Line = located.Line
 	}
-	return fault.Input("SQL", termtext.Block(string(message)), "SHOW TABLES lists the views, and DESCRIBE with a view's name lists its columns.")
+	message, fix := string(complaint), "toolcanary query --describe lists the views, and with a view's name its columns."
+	if match := noSuchTable.FindStringSubmatch(message); match != nil {
+		name := strings.ToLower(match[2])
+		if why := unavailable[name]; why != nil {
+			return why()
+		}
+		if slices.Contains(namesOf(queries.SweepViews), name) {
+			return at.Fault("the view "+name+" is over the nights of a sweep", "Name the folder that was given to sweep, with --runs DIR.")
+		}
+		// DuckDB can suggest only the views that were created.
+		message, fix = match[1]+message[len(match[0]):], fault.Suggest(name, namesOf(everyView))+" "+fix
+	}
+	return at.Fault(termtext.Block(message), fix)
 }

@@ -1,12 +1,23 @@
 package analyze
 
 import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"toolcanary/internal/fault"
+	"toolcanary/internal/ledger"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
 )
 
 // run is one of the runs that a query reads.
@@ -14,6 +25,97 @@ type run struct {
 	*rundir.Dir
 	path string // absolute, with no links
 	name string // its value in the run column
+}
+
+// open returns the runs to query, and for a sweep its nights too.
+func (o QueryOptions) open() (runs []run, nights *Trends, err error) {
+	var roots []string
+	if o.Runs == "" {
+		roots, err = expand(o.Dirs, orDiscard(o.Log))
+	} else {
+		roots, nights, err = runsIn(o.Runs)
+	}
+	if err == nil && (roots != nil || nights == nil) {
+		runs, err = openRuns(roots)
+	}
+	return runs, nights, err
+}
+
+// expand replaces each pattern by the runs that it matches. A path that exists is no pattern.
+func expand(given []string, log io.Writer) (roots []string, err error) {
+	for _, pattern := range given {
+		if _, err := os.Lstat(pattern); err == nil || !strings.ContainsAny(pattern, "*?[") || strings.Contains(pattern, "://") {
+			roots = append(roots, pattern)
+			continue
+		}
+		matches, _ := filepath.Glob(filepath.Clean(pattern)) // a broken pattern matches nothing
+		before := len(roots)
+		for _, match := range matches {
+			if _, err := os.Stat(filepath.Join(match, rundir.ManifestFile)); err == nil || errors.Is(err, fs.ErrPermission) {
+				roots = append(roots, match)
+			} else if info, err := os.Stat(match); err == nil && info.IsDir() {
+				fmt.Fprintln(log, termtext.Line("warning: "+match+" is not a run, and is left out"))
+			}
+		}
+		if len(roots) == before {
+			return nil, fault.Input(pattern, "matches no run", "Give a pattern for the runs' own folders, such as 'runs/*'.")
+		}
+	}
+	return roots, nil
+}
+
+// runsIn returns the kept nights of a sweep, or else every run in the folder.
+func runsIn(folder string) (roots []string, nights *Trends, err error) {
+	root, err := rundir.OpenRoot(folder)
+	if err != nil {
+		return nil, nil, err
+	}
+	book, err := ledger.Load(root)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(book.Nights) > 0 {
+		for _, night := range book.Kept() {
+			roots = append(roots, root.Join(night.Name))
+		}
+		return roots, &Trends{root, book}, nil
+	}
+	names, err := root.Runs()
+	if err == nil && names == nil {
+		err = fault.Input(folder, "no sweep has run here, and it holds no runs", "Name the folder above the runs with --runs DIR, or one run with --run DIR.")
+	}
+	for _, name := range names {
+		roots = append(roots, root.Join(name))
+	}
+	return roots, nil, err
+}
+
+// warnOfStale checks the runs side by side, since each check reads a whole run.
+func warnOfStale(runs []run, log io.Writer) {
+	stale := make([]bool, len(runs))
+	var checks errgroup.Group
+	checks.SetLimit(runtime.GOMAXPROCS(0))
+	for i, r := range runs {
+		checks.Go(func() error {
+			stale[i] = r.Exists(table.Trials.File()) && !r.Current(rundir.Ingest)
+			return nil
+		})
+	}
+	_ = checks.Wait()
+	for i, r := range runs {
+		if stale[i] {
+			fmt.Fprintln(log, termtext.Line("warning: the tables of "+r.String()+" are out of date. "+catchUp(r, string(rundir.Analyze))))
+		}
+	}
+}
+
+// catchUp says how to get a stage's output, with ingest first where the stage would ask for it.
+func catchUp(r run, stage string) string {
+	command := "toolcanary " + stage + " --run " + r.String()
+	if (stage == string(rundir.Verify) || stage == string(rundir.Analyze)) && !r.Current(rundir.Ingest) {
+		command = "toolcanary ingest --run " + r.String() + " && " + command
+	}
+	return "Run: " + command
 }
 
 // openRuns opens each run once, however often it is named, so that no row is doubled.

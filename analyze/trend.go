@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"context"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/analyze/internal/sqlengine"
 	"toolcanary/analyze/internal/trend"
 	"toolcanary/internal/ledger"
 	"toolcanary/internal/rundir"
@@ -125,42 +123,4 @@ func (t Trends) Publish() error {
 	}
 	return cmp.Or(err, trend.WriteLedger(t.Root.Commit, t.Book), t.Root.CommitBytes(viewsFile, []byte(queries.SweepScript())),
 		t.Root.Commit(TrendsFile, func(w io.Writer) error { return trend.WriteHTML(w, trend.Sections(t.Book, points)) }))
-}
-
-// open returns the runs to query, and with Runs the nights too.
-func (o QueryOptions) open() (runs []run, t *Trends, err error) {
-	if o.Runs == "" {
-		runs, err = openRuns(o.Dirs)
-		return runs, nil, err
-	}
-	t = new(Trends)
-	if t.Root, err = rundir.OpenRoot(o.Runs); err != nil {
-		return nil, nil, err
-	}
-	if t.Book, err = ledger.LoadStarted(t.Root); err != nil {
-		return nil, nil, err
-	}
-	var dirs []string
-	for _, night := range t.Book.Kept() {
-		dirs = append(dirs, t.Root.Join(night.Name))
-	}
-	if dirs != nil {
-		runs, err = openRuns(dirs)
-	}
-	return runs, t, err
-}
-
-// createViews makes the views over all nights, from a copy of their tables that lasts as long as db.
-func (t Trends) createViews(db *sqlengine.DB) error {
-	points, err := trend.ReadPoints(t.Root, t.Book)
-	if err != nil {
-		return err
-	}
-	scratch := func(name string, write func(io.Writer) error) error {
-		return rundir.CommitFile(filepath.Join(db.Scratch(), name), write)
-	}
-	if err := cmp.Or(trend.WritePoints(scratch, points), trend.WriteLedger(scratch, t.Book)); err != nil {
-		return err
-	}
-	return db.Exec("SET VARIABLE sweep = " + sqlengine.Literal(db.Scratch()) + ";\n" + queries.SweepScript())
 }

@@ -1,4 +1,4 @@
-// Package queries embeds the SQL views, one a file.
+// Package queries embeds the SQL views and the named queries, one a file.
 //
 // A view reads the runs in the DuckDB variable runs, a map from folder to name.
 // The first line of each file defaults that variable to the current folder, so
@@ -14,7 +14,7 @@ import (
 	"toolcanary/internal/table"
 )
 
-//go:embed *.sql
+//go:embed *.sql sweep/*.sql
 var files embed.FS
 
 // View is one SQL view.
@@ -38,11 +38,7 @@ var Views = func() []View {
 
 // Definition is the view's file without its first line, whose getenv only the CLI has.
 func (v View) Definition() string {
-	content, err := files.ReadFile(v.Name + ".sql")
-	if err != nil {
-		panic(err) // Views names a file that is not embedded
-	}
-	_, definition, _ := strings.Cut(string(content), "\n")
+	_, definition, _ := strings.Cut(v.file(), "\n")
 	return definition
 }
 

@@ -35,8 +35,9 @@ func TestSplit(t *testing.T) {
 		{"select 1 -- a; b\n", " select /* ; /* ; */ ; */ 2"},
 		{"pivot t on a", "select 1"},
 	} {
-		if got := db.split(strings.Join(statements, ";") + ";; -- the end;"); !slices.Equal(got, statements) {
-			t.Errorf("got %q, want %q", got, statements)
+		got := db.split(strings.Join(statements, ";") + ";; -- the end;")
+		if !slices.EqualFunc(got, statements, func(s statement, want string) bool { return s.text == want }) {
+			t.Errorf("got %v, want %q", got, statements)
 		}
 	}
 }
@@ -45,16 +46,16 @@ func FuzzSplit(f *testing.F) {
 	f.Add("select ';' -- ;\n; from t /* ; */;;")
 	db := open(f.Context(), f)
 	f.Fuzz(func(t *testing.T, script string) {
-		want, broken := db.parse(script)
-		if broken || strings.Contains(script, "\x00") {
+		want, complaint := db.parse(script)
+		if complaint != "" || strings.Contains(script, "\x00") {
 			return
 		}
 		for _, statement := range db.split(script) {
-			n, _ := db.parse(statement)
+			n, _ := db.parse(statement.text)
 			want -= n
 		}
 		if want != 0 {
-			t.Errorf("%q lost or gained statements as %q", script, db.split(script))
+			t.Errorf("%q lost or gained statements as %v", script, db.split(script))
 		}
 	})
 }

@@ -17,39 +17,47 @@ type Column struct{ Name, Type string }
 
 // Query is a statement that returns rows. It is bound, and runs when they are asked for.
 type Query struct {
-	Columns []Column
-	db      *DB
-	from    string
+	Columns   []Column
+	db        *DB
+	statement statement
 }
 
 // Convert returns the SQL that outputs a column, given the SQL of its value.
 type Convert func(value string, column Column) string
 
-// Query runs every statement of script but the last, which it returns.
+// Query runs every statement of script but the last, which it returns. A complaint about one is a Located.
 func (db *DB) Query(script string) (*Query, error) {
+	if _, complaint := db.parse(script); complaint != "" {
+		return nil, statement{text: script, line: 1}.locate(complaint, 0)
+	}
 	statements := db.split(script)
 	if len(statements) == 0 {
 		return nil, Error("there is no statement")
 	}
 	last := statements[len(statements)-1]
-	for _, statement := range statements[:len(statements)-1] {
-		if err := db.Exec(statement); err != nil {
-			return nil, err
+	for _, s := range statements[:len(statements)-1] {
+		if err := db.Exec(s.text); err != nil {
+			return nil, s.locate(err, 0)
 		}
 	}
 	// Bound alone first, so that a message points into the user's text.
-	if err := db.prepare(last, func(mapping.PreparedStatement) error { return nil }); err != nil {
-		return nil, err
+	if err := db.prepare(last.text, func(mapping.PreparedStatement) error { return nil }); err != nil {
+		return nil, last.locate(err, 0)
 	}
-	q := &Query{db: db, from: "FROM (\n" + last + "\n)"}
-	if _, broken := db.parse(q.from); broken {
-		return nil, Error("the last statement must be a query: SELECT, FROM, WITH, VALUES, PIVOT, DESCRIBE, SHOW or SUMMARIZE")
+	q := &Query{db: db, statement: last}
+	if _, complaint := db.parse(q.from()); complaint != "" {
+		return nil, q.locate(Error("the last statement must be a query: SELECT, FROM, WITH, VALUES, PIVOT, DESCRIBE, SHOW or SUMMARIZE"))
 	}
-	return q, db.stream("DESCRIBE "+q.from, textRows(func(row []Text) error {
+	return q, q.locate(db.stream("DESCRIBE "+q.from(), textRows(func(row []Text) error {
 		q.Columns = append(q.Columns, Column{Name: row[0].Value, Type: row[1].Value})
 		return nil
-	}))
+	})))
 }
+
+func (q *Query) from() string { return "FROM (\n" + q.statement.text + "\n)" }
+
+// locate allows for the line that from puts before the statement.
+func (q *Query) locate(err error) error { return q.statement.locate(err, 1) }
 
 func (q *Query) converted(convert Convert) string {
 	outputs := make([]string, len(q.Columns))
@@ -61,13 +69,13 @@ func (q *Query) converted(convert Convert) string {
 		}
 		outputs[i] = convert(value, column) + ` AS "` + strings.ReplaceAll(column.Name, `"`, `""`) + `"`
 	}
-	return "SELECT " + strings.Join(outputs, ", ") + " " + q.from
+	return "SELECT " + strings.Join(outputs, ", ") + " " + q.from()
 }
 
 // Batches streams the rows. With no rows there is one empty batch, for its schema.
 // A batch is valid only until use returns.
 func (q *Query) Batches(convert Convert, use func(arrow.RecordBatch) error) error {
-	return q.db.stream(q.converted(convert), use)
+	return q.locate(q.db.stream(q.converted(convert), use))
 }
 
 // Text is a value as DuckDB spells it.
@@ -104,7 +112,7 @@ func textRows(use func([]Text) error) func(arrow.RecordBatch) error {
 func (q *Query) WriteParquet(w io.Writer, convert Convert) error {
 	path := filepath.Join(q.db.scratch, "result.parquet")
 	if err := q.db.Exec("COPY (" + q.converted(convert) + ") TO " + Literal(path) + " (FORMAT parquet, COMPRESSION zstd)"); err != nil {
-		return err
+		return q.locate(err)
 	}
 	file, err := os.Open(path)
 	if err != nil {

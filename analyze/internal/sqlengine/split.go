@@ -1,33 +1,46 @@
 package sqlengine
 
-import "github.com/duckdb/duckdb-go/v2/mapping"
+import (
+	"strings"
 
-// split cuts a script into statements without their semicolons, and drops the empty ones.
+	"github.com/duckdb/duckdb-go/v2/mapping"
+)
+
+// statement is a part of a script.
+type statement struct {
+	text string
+	line int // on which text begins, from 1
+}
+
+// split cuts a script that parses into statements without their semicolons, and drops the empty ones.
 // DuckDB's own parser says which semicolons count: those that another statement can follow.
-func (db *DB) split(script string) (statements []string) {
-	start := 0
+func (db *DB) split(script string) (statements []statement) {
+	start, line := 0, 1
 	for end := range len(script) + 1 {
 		if end < len(script) && script[end] != ';' {
 			continue
 		}
-		statement := script[start:end]
-		n, broken := db.parse(statement)
+		text := script[start:end]
+		n, _ := db.parse(text)
 		if end < len(script) {
-			if more, _ := db.parse(statement + ";SELECT 1"); more <= n {
+			if more, _ := db.parse(text + ";SELECT 1"); more <= n {
 				continue
 			}
 		}
-		if n > 0 || broken {
-			statements = append(statements, statement)
+		if n > 0 {
+			statements = append(statements, statement{text, line})
 		}
-		start = end + 1
+		start, line = end+1, line+strings.Count(text, "\n")
 	}
 	return statements
 }
 
-func (db *DB) parse(script string) (statements mapping.IdxT, broken bool) {
+// parse counts the statements of a script, or says why it cannot.
+func (db *DB) parse(script string) (statements mapping.IdxT, complaint Error) {
 	var parts mapping.ExtractedStatements
 	defer mapping.DestroyExtracted(&parts)
-	statements = mapping.ExtractStatements(db.conn, script, &parts)
-	return statements, statements == 0 && mapping.ExtractStatementsError(parts) != ""
+	if statements = mapping.ExtractStatements(db.conn, script, &parts); statements > 0 {
+		return statements, ""
+	}
+	return 0, Error(mapping.ExtractStatementsError(parts))
 }

@@ -1,33 +1,108 @@
 package analysis
 
 import (
+	"fmt"
+	"io"
 	"os"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/analyze"
 	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
+	"toolcanary/queries"
 )
+
+// maxSQLBytes is far above any query, and below a data file that was named by mistake.
+const maxSQLBytes = 1 << 20
 
 func queryVerb() *cli.Command {
 	return &cli.Command{
-		Name: "query", Usage: "answer SQL over the views of one or more runs", ArgsUsage: "SQL",
+		Name: "query", Usage: "answer SQL over the views of one or more runs", ArgsUsage: "[SQL]",
 		Flags: []cli.Flag{
-			&cli.StringSliceFlag{Name: "run", Usage: "a run directory `DIR`; may be repeated", Value: cli.NewStringSlice(verbs.DefaultRun), TakesFile: true, KeepSpace: true},
-			&cli.StringFlag{Name: "runs", Usage: "query all the nights of the sweep in `DIR`, with the views trends, nights, changes and alerts", TakesFile: true},
+			&cli.StringSliceFlag{Name: "run", Usage: "a run directory `DIR`, or a pattern such as 'runs/*'; may be repeated", Value: cli.NewStringSlice(verbs.DefaultRun), TakesFile: true, KeepSpace: true},
+			&cli.StringFlag{Name: "runs", Usage: "query every run in `DIR`; a sweep's folder adds the views trends, nights, changes and alerts", TakesFile: true},
+			&cli.BoolFlag{Name: "skip-missing", Usage: "leave a run out of a view whose table it lacks"},
+			&cli.StringFlag{Name: "file", Usage: "read the SQL from `FILE`; - is standard input", TakesFile: true},
+			&cli.StringFlag{Name: "named", Usage: "run the built-in query `NAME`"},
+			&cli.BoolFlag{Name: "list", Usage: "list the built-in queries"},
+			&cli.BoolFlag{Name: "describe", Usage: "list the views, or explain the columns of the one whose name follows"},
 			&cli.StringFlag{Name: "format", Usage: "table, csv, json, jsonl, arrow or parquet (`FORMAT`)", Value: "table"},
 		},
-		Action: func(c *cli.Context) error {
-			if c.NArg() != 1 {
-				return fault.Input("", "query takes one argument, the SQL", `Put it in quotes: toolcanary query --run DIR "select * from csr"`)
-			}
-			if c.IsSet("run") && c.IsSet("runs") {
-				return fault.Input("--runs", "cannot go with --run", "Give --runs for all nights, or --run for each run.")
-			}
-			return analyze.Query(c.Context, analyze.QueryOptions{
-				Dirs: c.StringSlice("run"), Runs: c.String("runs"), SQL: c.Args().First(), Format: c.String("format"), Out: os.Stdout, Log: os.Stderr,
-			})
-		},
+		Action: query,
 	}
+}
+
+func query(c *cli.Context) (err error) {
+	opts := analyze.QueryOptions{
+		Dirs: c.StringSlice("run"), Runs: c.String("runs"), SkipMissing: c.Bool("skip-missing"), Format: c.String("format"), Out: os.Stdout, Log: os.Stderr,
+	}
+	var args []string
+	for _, arg := range c.Args().Slice() {
+		// The shell turns --run runs/* into one value and further arguments.
+		if info, err := os.Stat(arg); err == nil && info.IsDir() && c.IsSet("run") && !c.Bool("describe") {
+			opts.Dirs = append(opts.Dirs, arg)
+		} else {
+			args = append(args, arg)
+		}
+	}
+	asked := slices.DeleteFunc([]bool{args != nil || c.Bool("describe"), c.IsSet("file"), c.IsSet("named"), c.Bool("list")}, func(is bool) bool { return !is })
+	switch {
+	case len(asked) != 1 || len(args) > 1:
+		return fault.Input("", "query takes one argument, the SQL, or else one of --file, --named, --list and --describe",
+			`Put SQL, and a pattern of runs, in quotes: toolcanary query --run 'runs/*' "select * from csr"`)
+	case c.IsSet("run") && c.IsSet("runs"):
+		return fault.Input("--runs", "cannot go with --run", "Give --runs for all the runs of a folder, or --run for each run.")
+	case c.Bool("list"):
+		return analyze.ListRecipes(c.Context, opts.Format, opts.Out)
+	case c.Bool("describe"):
+		return analyze.Describe(c.Context, c.Args().First(), opts.Format, opts.Out)
+	case c.IsSet("named"):
+		opts.SQL, err = namedSQL(c.String("named"))
+	case c.String("file") == "-" || slices.Equal(args, []string{"-"}):
+		opts.File = "stdin"
+		opts.SQL, err = readSQL(opts.File, os.Stdin)
+	case c.IsSet("file"):
+		opts.File = c.String("file")
+		opts.SQL, err = readSQLFile(opts.File)
+	default:
+		opts.SQL = args[0]
+	}
+	if err != nil {
+		return err
+	}
+	return analyze.Query(c.Context, opts)
+}
+
+func namedSQL(name string) (string, error) {
+	var names []string
+	for _, recipe := range queries.Recipes() {
+		if doc.Keyword(recipe.Name) == doc.Keyword(name) {
+			return recipe.SQL, nil
+		}
+		names = append(names, recipe.Name)
+	}
+	return "", fault.Input("--named", fmt.Sprintf("there is no query %q", name), fault.Suggest(name, names))
+}
+
+func readSQLFile(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", fault.Input("--file", err.Error(), "Name a file of SQL that you may read.")
+	}
+	defer func() { _ = file.Close() }()
+	return readSQL(path, file)
+}
+
+func readSQL(name string, r io.Reader) (string, error) {
+	content, err := io.ReadAll(io.LimitReader(r, maxSQLBytes+1))
+	if err != nil {
+		return "", fault.Input("--file", err.Error(), "Name a file of SQL that you may read.")
+	}
+	if len(content) > maxSQLBytes {
+		return "", fault.Input(name, fmt.Sprintf("is over the limit of %d MiB of SQL", maxSQLBytes>>20), "Keep data in a file of its own, and read that with read_csv or read_json.")
+	}
+	return doc.Text(name, content)
 }
