@@ -12,9 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"text/template"
 
 	"toolcanary/internal/config"
@@ -23,6 +21,7 @@ import (
 	"toolcanary/internal/source"
 	"toolcanary/internal/termtext"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/yamltext"
 )
 
 // The files that go beside the config.
@@ -44,7 +43,7 @@ type Options struct {
 //go:embed *.tmpl
 var templateFiles embed.FS
 
-var templates = template.Must(template.New("").Funcs(template.FuncMap{"yaml": flow, "comment": comment}).ParseFS(templateFiles, "*.tmpl"))
+var templates = template.Must(template.New("").Funcs(template.FuncMap{"yaml": yamltext.Flow, "comment": yamltext.Comment}).ParseFS(templateFiles, "*.tmpl"))
 
 type file struct {
 	path    string
@@ -172,39 +171,4 @@ func createOne(f file) error {
 func errExists(path string) error {
 	return fault.Input(path, "already exists, and init replaces nothing",
 		"Start in another folder with --config FOLDER/"+config.DefaultFile+". To bring a project's tools up to date, use snapshot.")
-}
-
-var (
-	plainWord = regexp.MustCompile(`^[A-Za-z_/][\w./-]*$`)
-	notText   = regexp.MustCompile(`(?i)^(null|true|false|yes|no|on|off|y|n|nan|inf|_.*)$`)
-	// lineBreaks are those that JSON leaves as they are, and that some YAML readers refuse or break a line at.
-	lineBreaks = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
-)
-
-// flow writes a text or a node as YAML on one line, with quotes wherever they may be needed.
-func flow(value any) string {
-	n, isNode := value.(*doc.Node)
-	if !isNode {
-		n = doc.NewString(fmt.Sprint(value))
-	}
-	var parts []string
-	for _, item := range n.Items {
-		parts = append(parts, flow(item))
-	}
-	for _, field := range n.Fields {
-		parts = append(parts, flow(field.Key)+": "+flow(field.Value))
-	}
-	switch {
-	case n.Is(doc.List):
-		return "[" + strings.Join(parts, ", ") + "]"
-	case n.Is(doc.Object):
-		return "{" + strings.Join(parts, ", ") + "}"
-	case plainWord.MatchString(n.Str()) && !notText.MatchString(n.Text):
-		return n.Text
-	}
-	return lineBreaks.ReplaceAllStringFunc(string(n.Raw()), func(r string) string { return fmt.Sprintf(`\u%04x`, []rune(r)[0]) })
-}
-
-func comment(text string) string {
-	return termtext.Line(strings.Join(strings.Fields(strings.ToValidUTF8(text, "?")), " "))
 }

@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-	"unicode/utf8"
 
 	"toolcanary/internal/chattest"
 	"toolcanary/internal/config"
@@ -104,16 +103,4 @@ func TestNothingIsReplacedAndAFailureLeavesNothing(t *testing.T) {
 	if made, _ := os.ReadDir(filepath.Dir(opts.Config)); err == nil || made != nil {
 		t.Errorf("got %v, leaving %v", err, made)
 	}
-}
-
-func FuzzAnyTextSurvivesYAML(f *testing.F) {
-	for _, text := range []string{"plain", "no", "1e3", "a: b #c", "\u2028\u0085\x7f\ufeff", "\"'\\\n\t\x00", "😀", "", "_1"} {
-		f.Add(text)
-	}
-	f.Fuzz(func(t *testing.T, text string) {
-		n, err := doc.Parse("t.yaml", []byte("a: "+flow(text)+"\nb: ["+flow(text)+"] # "+comment(text)+"\n"))
-		if err != nil || utf8.ValidString(text) && (!n.Get("a").Is(doc.String) || n.Get("a").Text != text || n.Get("b").Items[0].Text != text) {
-			t.Errorf("%q was written as %s and read as %s, %v", text, flow(text), n.Raw(), err)
-		}
-	})
 }

@@ -11,7 +11,7 @@ import (
 // Main runs the full program, and returns its exit status.
 func Main() int {
 	return verbs.Main(slices.Concat(
-		[]*cli.Command{verbs.Run(Analyze()), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), verbs.Show(), verbs.Doctor()},
+		[]*cli.Command{verbs.Run(Analyze()), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), draftVerb(), verbs.Show(), verbs.Doctor()},
 		[]*cli.Command{verbs.Judge(Analyze()), packVerb(), reproduceVerb()},
 		verbs.Starting(), verbs.Linting(), gating(), sweeping(), clustering(), studying(),
 	)...)

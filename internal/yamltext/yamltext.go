@@ -1,0 +1,67 @@
+// Package yamltext writes YAML for people to edit, in which text stays text.
+package yamltext
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/termtext"
+)
+
+var (
+	plainWord = regexp.MustCompile(`^[A-Za-z_/][\w./-]*$`)
+	notText   = regexp.MustCompile(`(?i)^(null|true|false|yes|no|on|off|y|n|nan|inf|_.*)$`)
+	// lineBreaks are those that JSON leaves as they are, and that some YAML readers refuse or break a line at.
+	lineBreaks = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
+)
+
+// Flow writes a text or a node as YAML on one line, with quotes wherever they may be needed.
+func Flow(value any) string {
+	n, isNode := value.(*doc.Node)
+	if !isNode {
+		n = doc.NewString(fmt.Sprint(value))
+	}
+	var parts []string
+	for _, item := range n.Items {
+		parts = append(parts, Flow(item))
+	}
+	for _, field := range n.Fields {
+		parts = append(parts, Flow(field.Key)+": "+Flow(field.Value))
+	}
+	switch {
+	case n.Is(doc.List):
+		return "[" + strings.Join(parts, ", ") + "]"
+	case n.Is(doc.Object):
+		return "{" + strings.Join(parts, ", ") + "}"
+	case plainWord.MatchString(n.Str()) && !notText.MatchString(n.Text):
+		return n.Text
+	}
+	return lineBreaks.ReplaceAllStringFunc(string(n.Raw()), func(r string) string { return fmt.Sprintf(`\u%04x`, []rune(r)[0]) })
+}
+
+// Comment is text as it may follow a #.
+func Comment(text string) string {
+	return termtext.Line(strings.Join(strings.Fields(strings.ToValidUTF8(text, "?")), " "))
+}
+
+// Value is Flow for what follows a key, but gives text with line breaks or quotes as a block, where it needs no escapes.
+// The block's lines begin with indent, which must be deeper than the key.
+func Value(n *doc.Node, indent string) string {
+	body, endsLine := strings.CutSuffix(n.Str(), "\n")
+	hidden := func(r rune) bool { return r != '\n' && !unicode.IsPrint(r) || r == unicode.ReplacementChar }
+	if !strings.ContainsAny(body, "\n\"") || body != strings.TrimSpace(body) || strings.Contains(body, " \n") || strings.ContainsFunc(body, hidden) {
+		return Flow(n)
+	}
+	block := "|-"
+	if endsLine {
+		block = "|"
+	}
+	var lines strings.Builder
+	for line := range strings.SplitSeq(body, "\n") {
+		lines.WriteString(strings.TrimRight("\n"+indent+line, " "))
+	}
+	return block + lines.String()
+}
