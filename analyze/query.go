@@ -7,11 +7,11 @@ import (
 	"io"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"toolcanary/analyze/internal/sqlengine"
 	"toolcanary/analyze/internal/sqlformat"
-	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/termtext"
 	"toolcanary/queries"
@@ -77,9 +77,9 @@ func explain(err error, file string, unavailable map[string]func() error) error 
 	if !fromDuckDB {
 		return err
 	}
-	at := doc.Pos{File: cmp.Or(file, "SQL")}
+	place := cmp.Or(file, "SQL")
 	if located, ok := errors.AsType[sqlengine.Located](err); ok && file != "" {
-		at.Line = located.Line
+		place += ":" + strconv.Itoa(located.Line)
 	}
 	message, fix := string(complaint), "toolcanary query --describe lists the views, and with a view's name its columns."
 	if match := noSuchTable.FindStringSubmatch(message); match != nil {
@@ -88,10 +88,10 @@ func explain(err error, file string, unavailable map[string]func() error) error 
 			return why()
 		}
 		if slices.Contains(namesOf(queries.SweepViews), name) {
-			return at.Fault("the view "+name+" is over the nights of a sweep", "Name the folder that was given to sweep, with --runs DIR.")
+			return fault.Input(place, "the view "+name+" is over the nights of a sweep", "Name the folder that was given to sweep, with --runs DIR.")
 		}
 		// DuckDB can suggest only the views that were created.
 		message, fix = match[1]+message[len(match[0]):], fault.Suggest(name, namesOf(everyView))+" "+fix
 	}
-	return at.Fault(termtext.Block(message), fix)
+	return fault.Input(place, termtext.Block(message), fix)
 }

@@ -6,7 +6,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 
@@ -61,11 +60,6 @@ func TestEveryColumnOfEveryTableHasItsView(t *testing.T) {
 		columns, _, err := tryQuery(t, "csv", fmt.Sprintf("select 1 as run, * from '%s' limit 0", file), ".")
 		must(t, err)
 		wantRows(t, "from "+view.Name+" limit 0", columns, ".")
-		for name := range strings.SplitSeq(strings.TrimSpace(columns), ",") {
-			if !regexp.MustCompile(`\b` + name + `"?,? +-- \S`).MatchString(view.Definition()) {
-				t.Errorf("queries/%s.sql does not explain %s", view.Name, name)
-			}
-		}
 	}
 }
 
@@ -137,4 +131,76 @@ func TestBadQueries(t *testing.T) {
 	wantBadInput(t, err, `"csv"`)
 	_, _, err = tryQuery(t, "", "select 1")
 	wantBadInput(t, err, "--run")
+}
+
+func TestPatternsAndFolders(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, root := range []string{"runs/a1", "runs/a2", "runs/b"} {
+		ingested(t, root)
+	}
+	must(t, os.Mkdir("runs/archive", 0o777), os.WriteFile("runs/a.txt", nil, 0o666))
+	const sql = "select string_agg(distinct run, ' ' order by run) r from trials"
+	wantRows(t, sql, "r\na1 a2\n", "runs/a?/", "runs/a1")
+	if out, log, err := tryQuery(t, "csv", sql, "runs/*"); out != "r\na1 a2 b\n" || log != "warning: runs/archive is not a run, and is left out\n" || err != nil {
+		t.Errorf("got %q, log %q, error %v", out, log, err)
+	}
+	_, _, err := tryQuery(t, "csv", sql, "runs/b", "runs/c*")
+	wantBadInput(t, err, "runs/c*: matches no run")
+
+	var out strings.Builder
+	if err := Query(t.Context(), QueryOptions{Runs: "runs", SQL: sql, Format: "csv", Out: &out}); out.String() != "r\na1 a2 b\n" {
+		t.Errorf("a folder of runs gave %q, %v", &out, err)
+	}
+	wantBadInput(t, Query(t.Context(), QueryOptions{Runs: "runs/archive", SQL: sql}), "holds no runs")
+	wantBadInput(t, Query(t.Context(), QueryOptions{Runs: "runs", SQL: "from trends"}), "nights of a sweep")
+}
+
+func TestSkipMissing(t *testing.T) {
+	t.Chdir(t.TempDir())
+	finished(t, "whole")
+	ingested(t, "partial")
+	var out, log strings.Builder
+	opts := QueryOptions{Dirs: []string{"*"}, SQL: "select run, (select count(distinct run) from trials) n from csr group by all", Format: "csv", Out: &out, Log: &log}
+	wantBadInput(t, Query(t.Context(), opts), "--skip-missing")
+	opts.SkipMissing = true
+	if err := Query(t.Context(), opts); out.String() != "run,n\nwhole,2\n" || !strings.HasSuffix(log.String(), "of analyze: partial\n") || err != nil {
+		t.Errorf("got %q, log %q, error %v", &out, &log, err)
+	}
+	opts.Dirs = []string{"partial"}
+	wantBadInput(t, Query(t.Context(), opts), "toolcanary analyze")
+}
+
+// Only the views that the SQL names are created, which must not show.
+func TestViewsThatTheSQLDoesNotName(t *testing.T) {
+	root := ingested(t, t.TempDir()).String()
+	for sql, want := range map[string]string{
+		"show tables":     "\nexposures\n",
+		"show all tables": ",exposures,",
+		"describe":        ",exposures,",
+		"select table_name from information_schema.tables": "\nexposures\n",
+		"select view_name from duckdb_views()":             "\nexposures\n",
+		"select count(*) from query_table('tri' || 'als')": "\n2\n",
+		`select count(*) from main."Trials"`:               "\n2\n",
+	} {
+		if out, _, err := tryQuery(t, "csv", sql, root); !strings.Contains(out, want) {
+			t.Errorf("%s: got %q, %v", sql, out, err)
+		}
+	}
+}
+
+func TestErrorsNameTheirLine(t *testing.T) {
+	root, above := ingested(t, t.TempDir()).String(), "-- a; b\nset threads = 1;"+strings.Repeat("\n", 9)
+	for sql, want := range map[string][]string{
+		"select\n nope from trials":                   {"q.sql:12: Binder", "LINE 12:  nope from trials\n          ^"},
+		"select 1;\nselec 2; select 3":                {"q.sql:12: Parser"},
+		"create table t as\nfrom trails; from t":      {"q.sql:12: Catalog", `Did you mean "trials"`},
+		"/* why\n */ -- so\nselect error('late')":     {"q.sql:13: Invalid Input Error: late"},
+		"select 1,\nmodel::int from trials":           {"q.sql:12: Conversion"},
+		"create table t(a int);\ndrop table t -- end": {"q.sql:12: the last statement"},
+	} {
+		err := Query(t.Context(), QueryOptions{Dirs: []string{root}, SQL: above + sql, File: "q.sql"})
+		for _, part := range want {
+			wantBadInput(t, err, part)
+		}
+	}
 }

@@ -63,9 +63,12 @@ func (r releasedRun) wantSameViews() {
 			SELECT '%[1]s: ' || count(*) || ' rows differ' FROM ((FROM was_%[1]s EXCEPT ALL FROM now_%[1]s) UNION ALL (FROM now_%[1]s EXCEPT ALL FROM was_%[1]s))
 			HAVING count(*) > 0`, view))
 	}
-	r.wantRows("CREATE SCHEMA released;"+script+strings.Join(differences, " UNION ALL ")+` UNION ALL
+	r.write("same.sql", "CREATE SCHEMA released;"+script+strings.Join(differences, " UNION ALL ")+` UNION ALL
 		SELECT table_name[5:] || '.' || column_name || ' changed its type' FROM duckdb_columns() WHERE table_name SIMILAR TO '(was|now)_.*'
-		GROUP BY table_name[5:], column_name HAVING count(DISTINCT data_type) > 1`, "")
+		GROUP BY table_name[5:], column_name HAVING count(DISTINCT data_type) > 1`)
+	if got := r.csv("--file=same.sql"); got != "" {
+		r.Errorf("the views are not the release's:\n%s", got)
+	}
 }
 
 func (p *project) tree(root string) map[string]string {

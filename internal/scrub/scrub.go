@@ -77,7 +77,7 @@ func (g *group) replace(key, text string) string {
 	var claimed []bool
 	var swaps []swap
 	// Where two overlap, as a password and a host do in a URL, the earlier kind wins.
-	for _, s := range slices.Concat(g.secretsIn(text), g.emailsIn(text), g.identitiesIn(key, text), g.phonesIn(text)) {
+	for _, s := range slices.Concat(g.secretsIn(text), g.emailsIn(text), g.identitiesIn(key, text), g.handlesIn(text), g.phonesIn(text)) {
 		if claimed == nil {
 			claimed = make([]bool, len(text))
 		}
