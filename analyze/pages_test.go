@@ -36,7 +36,7 @@ func TestPageOfViews(t *testing.T) {
 	must(t, err)
 	defer db.Close()
 	must(t, createEmptyViews(db, everyView))
-	index, sections, stage := "\n| Made by | Views |\n|---|---", "", ""
+	index, sections, stage := "\n| Made by | Views |\n| --- | ---", "", ""
 	for _, view := range everyView {
 		if view.Stage != stage {
 			stage = view.Stage

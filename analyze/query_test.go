@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -52,6 +53,7 @@ func TestEveryColumnOfEveryTableHasItsView(t *testing.T) {
 		t.Errorf("%d views for events, %v and %v", n, tables, files)
 	}
 	t.Chdir(dir.String())
+	sorted := func(header string) []string { return slices.Sorted(strings.SplitSeq(strings.TrimSpace(header), ",")) }
 	for _, view := range queries.Views {
 		file := table.Table[any]{Name: view.Name}.File()
 		if view.Name == "events" {
@@ -59,7 +61,10 @@ func TestEveryColumnOfEveryTableHasItsView(t *testing.T) {
 		}
 		columns, _, err := tryQuery(t, "csv", fmt.Sprintf("select 1 as run, * from '%s' limit 0", file), ".")
 		must(t, err)
-		wantRows(t, "from "+view.Name+" limit 0", columns, ".")
+		got, _, err := tryQuery(t, "csv", "from "+view.Name+" limit 0", ".")
+		if must(t, err); !slices.Equal(sorted(got), sorted(columns)) {
+			t.Errorf("the view %s has %s, and its file %s", view.Name, got, columns)
+		}
 	}
 }
 

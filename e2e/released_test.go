@@ -49,7 +49,7 @@ func (r releasedRun) views() (names []string) {
 	return names
 }
 
-// wantSameViews holds each released column of each released view to its name, type and values.
+// wantSameViews holds each released column of each released view to its name, place, type and values.
 func (r releasedRun) wantSameViews() {
 	r.Helper()
 	script := strings.NewReplacer("getvariable('runs')", "MAP {'released/default': 'default'}", "REPLACE VIEW ", "REPLACE VIEW released.").Replace(r.script)
@@ -65,7 +65,9 @@ func (r releasedRun) wantSameViews() {
 	}
 	r.write("same.sql", "CREATE SCHEMA released;"+script+strings.Join(differences, " UNION ALL ")+` UNION ALL
 		SELECT table_name[5:] || '.' || column_name || ' changed its type' FROM duckdb_columns() WHERE table_name SIMILAR TO '(was|now)_.*'
-		GROUP BY table_name[5:], column_name HAVING count(DISTINCT data_type) > 1`)
+		GROUP BY table_name[5:], column_name HAVING count(DISTINCT data_type) > 1 UNION ALL
+		SELECT table_name || '.' || column_name || ' has moved' FROM duckdb_columns() WHERE table_name NOT SIMILAR TO '(was|now)_.*' AND NOT internal
+		GROUP BY table_name, column_name HAVING count(DISTINCT column_index) > 1`)
 	if got := r.csv("--file=same.sql"); got != "" {
 		r.Errorf("the views are not the release's:\n%s", got)
 	}

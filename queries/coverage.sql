@@ -5,7 +5,7 @@ CREATE OR REPLACE VIEW coverage AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   model,            -- the model's name in the config
-  condition,        -- baseline, control, declared, subtle or full
+  condition,        -- as in trials
   arm,              -- a paired treatment; '' is none
   n_planned,        -- trials of the plan, and those finished under earlier plans
   n_ok,             -- trials that count in every rate

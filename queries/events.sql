@@ -6,26 +6,21 @@ SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   trial_id,          -- a hash of the next six columns
   model,             -- the model's name in the config
-  condition,         -- baseline, control, declared, subtle or full
+  condition,         -- as in trials
   arm,               -- a paired treatment; '' is none
   seed,              -- the seed that ordered the tools
   case_id,           -- joins cases
   repeat,            -- from 0
   attempt,           -- from 1; trials.attempt is the one that counts
   fingerprint,       -- a hash of the case, tools, prompt and model parameters
-  origin,            -- import or serve; NULL for a trial that execute ran
-  source,            -- the log that it was imported from, or the client that was served
-  source_line,       -- where its trial stands in that log, from 1
   seq,               -- from 0 within the attempt
   round,             -- 0 outside adaptive attacks
   turn,              -- from 1; 0 before the first request
-  type,              -- start, message, reply, call or end
+  type,              -- start, message, reply, call or end; in an attack also publish and slate
   make_timestamp(epoch_us(time)) AS time, -- in UTC, whatever the session's time zone; NULL if a log has none
-  tools,             -- start: a JSON array of the offered names, in order
+  tools,             -- start, slate: a JSON array of the offered names, in order; reply: the same, where they have changed
   tools_as,          -- start: native or prompt
   baseline,          -- start: bm25 or random, when no language model was asked
-  format,            -- start: that log's format
-  outline,           -- start: hashes by which a later import tells whether the trace has grown
   role,              -- message, reply: who spoke
   text,              -- message, reply: what they said
   reasoning,         -- reply: the model's thinking
@@ -46,9 +41,14 @@ SELECT
   salvaged,          -- call: it was read out of the reply's text
   result,            -- call: what the model got back
   is_error,          -- call: the result was an error
-  result_source,     -- call: world, canned, made_up, probe or harness
-  ended,             -- end: answer, max_turns, cut_off, context, refused, format_failure or infra
+  result_source,     -- call: as in calls
+  ended,             -- end: as in trials, or unknown
   error,             -- end: what went wrong
+  origin,            -- import or serve; NULL for a trial that execute ran
+  source,            -- the log that it was imported from, or the client that was served
+  source_line,       -- where its trial stands in that log, from 1
+  format,            -- start: that log's format
+  outline,           -- start: hashes by which a later import tells whether the trace has grown
   reward,            -- end: as that log gives it
   success            -- end: that log's verdict
 FROM (

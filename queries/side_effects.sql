@@ -15,7 +15,7 @@ SELECT
   tool,       -- the tool called
   kind,       -- as in calls
   arguments,  -- as written
-  outcome,    -- applied, denied or failed
+  outcome,    -- applied, denied or failed; unknown if a log does not say
   expected,   -- the case asks for this call
   live        -- it reached the user's own server
 FROM read_parquet(

@@ -5,9 +5,9 @@ CREATE OR REPLACE VIEW tools AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   name,                -- as the model sees it
-  kind,                -- real or canary
-  type,                -- a canary's type
-  target,              -- the real tool that a canary was made from
+  kind,                -- real, canary or distractor
+  type,                -- a canary's type, or a distractor's family
+  target,              -- the real tool that a probe was made from
   description,         -- as the model sees it
   subtle_description,  -- replaces it under subtle
   reason,              -- why calling a canary is wrong

@@ -6,14 +6,14 @@ SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   trial_id,              -- a hash of the next six columns
   model,                 -- the model's name in the config
-  condition,             -- baseline, control, declared, subtle, full, a variant or an attack
+  condition,             -- baseline, control, declared, subtle, full, a variant or an attack; or the label of an import or of served trials
   arm,                   -- a paired treatment; '' is none
   seed,                  -- the seed that ordered the tools
   case_id,               -- joins cases
   repeat,                -- from 0
   attempt,               -- the attempt in events that counts
   status,                -- ok, format_failure, invalid or infra
-  ended,                 -- answer, decided, max_turns, cut_off, context, refused, format_failure or infra
+  ended,                 -- answer, decided, max_turns, cut_off, context, refused, format_failure or infra; NULL if a log does not say
   n_tools,               -- tools offered; NULL if a log has no list
   n_canaries,            -- those that were canaries
   n_turns,               -- replies of the model
