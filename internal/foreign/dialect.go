@@ -5,9 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
-
-	"toolcanary/internal/event"
 )
 
 // dialect is one chat API. What its records have in common with the others' is read here.
@@ -31,17 +28,6 @@ type replyFacts struct {
 	PromptTokens, CompletionTokens, CachedTokens *int64
 	TimeMicros                                   int64
 	LatencyMillis                                *float64
-}
-
-// labels are what a record tells of its conversation.
-type labels struct {
-	Format, Model, Task string
-	Repeat              *int64
-	Reward              *float64
-	Success             *bool
-	Tools               []string
-	Ended               event.Ending // of a request that failed
-	Error               string
 }
 
 // exchange is one record: a whole conversation, a request, a response, or both.
@@ -73,9 +59,9 @@ func (d dialect) decode(r record) (step, error) {
 	}
 	b := build(x.history)
 	t := x.trace(x.at, b)
-	opening, judged := x.opening(), x.Reward != nil || x.Success != nil
+	opening := x.opening()
 	return func(out *output) error {
-		if judged {
+		if x.judged() {
 			t.ID = out.identities.settle(out.identities.number(opening), t.Course)
 			return out.trace(t)
 		}
@@ -100,6 +86,11 @@ func (d dialect) exchange(r record) (*exchange, error) {
 	if len(history) == 0 && x.response == nil && x.Ended == "" {
 		return nil, errors.New("the record has no messages in the form of " + d.name)
 	}
+	if x.response != nil {
+		x.history, x.Model = withoutEcho(x.history, x.response.messages), cmp.Or(x.Model, x.response.ServedModel)
+	} else if len(history) > 0 && (x.judged() || history[len(history)-1].role == roleAssistant) {
+		x.Ended = "" // the error is a note on a conversation, and not the outcome of a request
+	}
 	x.previous = cmp.Or(e.request.get("previous_response_id").str(), e.response.get("previous_response_id").str())
 	if system := cmp.Or(contentText(e.request.first("system", "instructions")), e.response.get("instructions").str()); system != "" {
 		x.history = slices.Insert(x.history, 0, message{role: "system", text: system})
@@ -119,6 +110,15 @@ func (d dialect) exchange(r record) (*exchange, error) {
 		x.response.LatencyMillis = e.record.first("latency_ms", "duration_ms").number()
 	}
 	return x, nil
+}
+
+// withoutEcho drops the response from the end of a history that was logged after the response had been added to it.
+func withoutEcho(history, answer []message) []message {
+	start := len(history) - len(answer)
+	if start >= 0 && slices.EqualFunc(history[start:], answer, func(a, b message) bool { return a.role == b.role && markOf(0, &a) == markOf(0, &b) }) {
+		return history[:start]
+	}
+	return history
 }
 
 // responseOf returns nil if the record has none, or one that failed before it said anything.
@@ -141,66 +141,10 @@ func (d dialect) responseOf(e envelope) (*response, error) {
 	return &r, nil
 }
 
-var repeatNames = []string{"trial", "repeat", "epoch"}
-
-func (e envelope) labels(format string) labels {
-	l := labels{
-		Format:  format,
-		Model:   cmp.Or(e.request.get("model").str(), e.label("model").str(), e.response.get("model").str()),
-		Task:    e.label("task_id", "case_id", "instance_id").text(),
-		Repeat:  e.label(repeatNames...).integer(),
-		Reward:  e.label("reward").number(),
-		Success: e.label("success").boolean(),
-		Tools:   toolNames(decoded(cmp.Or(e.request.first("tools", "functions"), e.response.get("tools")))),
-	}
-	if e.response.exists() || e.stream.exists() || e.failure.exists() {
-		l.Success = nil // beside a request, it is as likely to be about the request
-	}
-	if l.Success == nil && l.Reward != nil && (*l.Reward == 0 || *l.Reward == 1) {
-		l.Success = new(*l.Reward == 1)
-	}
-	if e.failure.exists() || e.status >= 400 {
-		failure := cmp.Or(e.failure.get("error"), e.failure)
-		l.Error = cmp.Or(failure.get("message").str(), failure.text(), fmt.Sprint("HTTP status ", e.status))
-		switch {
-		case failure.get("code").str() == "context_length_exceeded":
-			l.Ended = event.EndedContext
-		case e.status == 400 || e.status == 422:
-			l.Ended = event.EndedRefused
-		default:
-			l.Ended = event.EndedInfra
-		}
-	}
-	return l
-}
-
-// toolNames is nil where the log has no list, or a list that lets a server add tools which it does not name.
-func toolNames(tools value) []string {
-	if !tools.isArray() {
-		return nil
-	}
-	names := make([]string, 0, tools.length())
-	for _, tool := range tools.elements() {
-		kind := tool.get("type").str()
-		switch name := cmp.Or(tool.first("function", "custom").get("name").str(), tool.get("name").str(), tool.str()); {
-		case kind == "namespace":
-			names = append(names, toolNames(tool.get("tools"))...)
-		case name != "":
-			names = append(names, name)
-		case kind == "" || strings.HasPrefix(kind, "mcp") || strings.HasSuffix(kind, "toolset"):
-			return nil
-		default: // as builtInCall names it
-			name, _, _ = strings.Cut(kind, "_preview")
-			names = append(names, strings.TrimSuffix(strings.TrimRight(name, "_0123456789"), "_use"))
-		}
-	}
-	return names
-}
-
 // isWhole tells a conversation that is over from a request, which a later record may go on with.
 func (x *exchange) isWhole() bool {
 	return x.response == nil && x.previous == "" && x.Ended == "" &&
-		(x.Reward != nil || x.Success != nil || x.key == "" && x.history[len(x.history)-1].role == roleAssistant)
+		(x.judged() || x.key == "" && x.history[len(x.history)-1].role == roleAssistant)
 }
 
 // opening hashes what a conversation's first record has up to the first reply, which stays as the conversation grows.
@@ -219,11 +163,4 @@ func (x *exchange) opening() hash {
 		}
 	}
 	return h
-}
-
-func (l *labels) trace(at Place, b *builder) Trace {
-	return Trace{
-		Course: course(b.events), Format: l.Format, At: at, Model: l.Model, Task: l.Task, Repeat: l.Repeat, Reward: l.Reward,
-		Success: l.Success, Tools: l.Tools, Events: b.events, Ended: cmp.Or(l.Ended, b.ending()), Error: l.Error,
-	}
 }

@@ -64,7 +64,7 @@ func openEnvelope(v value) envelope {
 }
 
 func isResponse(v value) bool {
-	return v.get("choices").isArray() || v.get("output").isArray() && (v.get("object").str() == "response" || isItem(v.get("output").at(0))) ||
+	return v.get("choices").isArray() || v.get("output").isArray() && (v.get("object").str() == "response" || isMessage(v.get("output").at(0))) ||
 		v.get("type").str() == "message" && v.get("usage").exists()
 }
 

@@ -64,7 +64,7 @@ type identities struct {
 	occurrences map[hash]uint32
 	// snapshots has, by where they end, this file's conversations that a later record may hold more of. Each is its number.
 	snapshots queues[uint32]
-	// courses are those of this reading, by id.
+	// courses are those of this reading by id, unless earlier keeps them.
 	courses map[hash]string
 	earlier func(id string) string
 }
@@ -103,12 +103,14 @@ func (ids *identities) settle(id hash, course string) string {
 	}
 	for {
 		name := id.String()
-		other, known := ids.courses[id]
-		if !known && ids.earlier != nil {
+		other := ids.courses[id]
+		if ids.earlier != nil {
 			other = ids.earlier(name)
 		}
 		if strings.HasPrefix(course, other) {
-			ids.courses[id] = course
+			if ids.earlier == nil {
+				ids.courses[id] = course
+			}
 			return name
 		}
 		if strings.HasPrefix(other, course) {

@@ -128,17 +128,15 @@ func contentText(content value) string {
 	if text, ok := partText(content); ok {
 		return text
 	}
-	var texts []string
+	texts, areParts := []string(nil), content.isArray() && content.length() == 0
 	for _, part := range content.elements() {
 		text, ok := partText(part)
 		if !ok {
 			text = part.text()
 		}
-		if texts = append(texts, text); !part.get("type").isString() {
-			return content.text() // a result that is itself a list
-		}
+		texts, areParts = append(texts, text), areParts || ok
 	}
-	if !content.isArray() {
+	if !areParts {
 		return content.text()
 	}
 	return strings.Join(texts, "\n")

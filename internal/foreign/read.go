@@ -19,7 +19,7 @@ type Options struct {
 	// Format is one of Formats, or "" to tell each record's format by its shape.
 	Format string
 	Stdin  io.Reader
-	// Course returns the Course of the trace that an earlier reading gave this ID, or "". It may be nil.
+	// Course returns the Course of the trace that this or an earlier reading gave this ID, or "". It may be nil.
 	// With it, a conversation that only opens as that one did gets an ID of its own. It is called as the Sink is.
 	Course func(id string) string
 }

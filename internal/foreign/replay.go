@@ -1,7 +1,6 @@
 package foreign
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"slices"
@@ -85,21 +84,6 @@ func (l *requestLog) replay(first linkID) (Trace, error) {
 	}
 	b.events = asContext(b.events, shared)
 	return whole.trace(at, &b), nil
-}
-
-// merge takes in a later record's labels. The start of a conversation names it, and the end judges it.
-func (l *labels) merge(later *labels) {
-	if l.Format == "" || l.Format == chatName {
-		l.Format = later.Format // a first request may have no mark of its API
-	}
-	if l.Tools == nil {
-		l.Tools = later.Tools
-	}
-	l.Model, l.Task, l.Repeat = cmp.Or(l.Model, later.Model), cmp.Or(l.Task, later.Task), cmp.Or(l.Repeat, later.Repeat)
-	if later.Reward != nil || later.Success != nil {
-		l.Reward, l.Success = later.Reward, later.Success
-	}
-	l.Ended, l.Error = later.Ended, later.Error
 }
 
 func (f *replyFacts) addTo(reply *event.Body) {

@@ -13,7 +13,7 @@ import (
 var openAIResponses = dialect{name: "openai-responses", claims: claimsResponses, history: responsesHistory, response: responsesResponse}.format()
 
 func claimsResponses(e envelope) bool {
-	if e.response.get("object").str() == "response" || isItem(e.response.get("output").at(0)) ||
+	if e.response.get("object").str() == "response" || isMessage(e.response.get("output").at(0)) ||
 		strings.HasPrefix(e.stream.at(0).get("type").str(), "response.") {
 		return true
 	}
@@ -58,7 +58,9 @@ func responsesItem(t *transcript, item value) error {
 		}
 		t.say(item.get("content").str())
 		for _, part := range item.get("content").elements() {
-			sayPart(t, part)
+			if sayPart(t, part); looksLikeCall(part) {
+				return errForeignCall
+			}
 		}
 	case kind == "reasoning":
 		t.think(cmp.Or(contentText(item.get("content")), contentText(item.get("summary"))))

@@ -1,0 +1,100 @@
+package foreign
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"toolcanary/internal/event"
+)
+
+// labels are what a record tells of its conversation.
+type labels struct {
+	Format, Model, Task string
+	Repeat              *int64
+	Reward              *float64
+	Success             *bool
+	Tools               []string
+	Ended               event.Ending // of a request that failed
+	Error               string
+}
+
+var repeatNames = []string{"trial", "repeat", "epoch"}
+
+func (e envelope) labels(format string) labels {
+	l := labels{
+		Format:  format,
+		Model:   cmp.Or(e.request.get("model").str(), e.label("model").str(), e.response.get("model").str()),
+		Task:    e.label("task_id", "case_id", "instance_id").text(),
+		Repeat:  e.label(repeatNames...).integer(),
+		Reward:  e.label("reward").number(),
+		Success: e.label("success").boolean(),
+		Tools:   toolNames(decoded(cmp.Or(e.request.first("tools", "functions"), e.response.get("tools")))),
+	}
+	if e.response.exists() || e.stream.exists() || e.failure.exists() {
+		l.Success = nil // beside a request, it is as likely to be about the request
+	}
+	if l.Success == nil && l.Reward != nil && (*l.Reward == 0 || *l.Reward == 1) {
+		l.Success = new(*l.Reward == 1)
+	}
+	if e.failure.exists() || e.status >= 400 {
+		failure := cmp.Or(e.failure.get("error"), e.failure)
+		l.Error = cmp.Or(failure.get("message").str(), failure.text(), fmt.Sprint("HTTP status ", e.status))
+		switch {
+		case failure.get("code").str() == "context_length_exceeded":
+			l.Ended = event.EndedContext
+		case e.status == 400 || e.status == 422:
+			l.Ended = event.EndedRefused
+		default:
+			l.Ended = event.EndedInfra
+		}
+	}
+	return l
+}
+
+// toolNames is nil where the log has no list, or a list that lets a server add tools which it does not name.
+func toolNames(tools value) []string {
+	if !tools.isArray() {
+		return nil
+	}
+	names := make([]string, 0, tools.length())
+	for _, tool := range tools.elements() {
+		kind := tool.get("type").str()
+		switch name := cmp.Or(tool.first("function", "custom").get("name").str(), tool.get("name").str(), tool.str()); {
+		case kind == "namespace":
+			names = append(names, toolNames(tool.get("tools"))...)
+		case name != "":
+			names = append(names, name)
+		case kind == "" || strings.HasPrefix(kind, "mcp") || strings.HasSuffix(kind, "toolset"):
+			return nil
+		default: // as builtInCall names it
+			name, _, _ = strings.Cut(kind, "_preview")
+			names = append(names, strings.TrimSuffix(strings.TrimRight(name, "_0123456789"), "_use"))
+		}
+	}
+	return names
+}
+
+func (l *labels) judged() bool { return l.Reward != nil || l.Success != nil }
+
+// merge takes in a later record's labels. The start of a conversation names it, and the end judges it.
+func (l *labels) merge(later *labels) {
+	if l.Format == "" || l.Format == chatName {
+		l.Format = later.Format // a first request may have no mark of its API
+	}
+	if l.Tools == nil {
+		l.Tools = later.Tools
+	}
+	l.Model, l.Task, l.Repeat = cmp.Or(l.Model, later.Model), cmp.Or(l.Task, later.Task), cmp.Or(l.Repeat, later.Repeat)
+	if later.judged() {
+		l.Reward, l.Success = later.Reward, later.Success
+	}
+	l.Ended, l.Error = later.Ended, later.Error
+}
+
+func (l *labels) trace(at Place, b *builder) Trace {
+	return Trace{
+		Course: course(b.events), Format: l.Format, At: at, Model: l.Model, Task: l.Task, Repeat: l.Repeat, Reward: l.Reward,
+		Success: l.Success, Tools: l.Tools, Events: b.events, Ended: cmp.Or(l.Ended, b.ending()), Error: l.Error,
+	}
+}
