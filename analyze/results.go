@@ -10,6 +10,7 @@ import (
 	"toolcanary/analyze/internal/behaviour"
 	"toolcanary/analyze/internal/certify"
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/observed"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/report"
 	"toolcanary/analyze/internal/selection"
@@ -22,7 +23,7 @@ import (
 var writers = []func(context.Context, *rundir.Dir) ([]string, error){metrics.Write, selection.Write, certify.Write, study.Write, agreement.Write}
 
 // describers each give their sections of the report.
-var describers = []func(*rundir.Dir) ([]page.Section, error){selection.Sections, certify.Sections, study.Sections, agreement.Sections, behaviour.Sections}
+var describers = []func(*rundir.Dir) ([]page.Section, error){observed.Sections, selection.Sections, certify.Sections, study.Sections, agreement.Sections, behaviour.Sections}
 
 func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, err error) {
 	files, errs := make([][]string, len(writers)), make([]error, len(writers))

@@ -3,6 +3,8 @@ package nuxmv
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
 
 	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
@@ -25,17 +27,21 @@ type verifier struct {
 // group is the properties that test the same arguments. They share a model, whose prefixes part on no other test.
 type group struct {
 	tests      []*property.Atom
+	needs      gaps
 	properties []property.Property
 	places     []int // of each among all properties
 }
 
-func groupsOf(properties []property.Property) (groups []*group) {
-	byTests := map[string]*group{}
+// groupsOf also parts the properties by what they need to know, if the trials may have gaps. The first group has every trial, and no test.
+func groupsOf(properties []property.Property, mayHaveGaps bool) []*group {
+	groups := []*group{{}}
+	byTests := map[string]*group{testsKey(nil): groups[0]}
 	for i, p := range properties {
-		key := testsKey(p.ArgumentTests())
+		needs := gapIf(mayHaveGaps, needsOf(p.Rule))
+		key := testsKey(p.ArgumentTests()) + needs.String()
 		g := byTests[key]
 		if g == nil {
-			g = &group{tests: p.ArgumentTests()}
+			g = &group{tests: p.ArgumentTests(), needs: needs}
 			groups, byTests[key] = append(groups, g), g
 		}
 		g.properties, g.places = append(g.properties, p), append(g.places, i)
@@ -43,7 +49,7 @@ func groupsOf(properties []property.Property) (groups []*group) {
 	return groups
 }
 
-func (v *verifier) checkCell(ctx context.Context, cell *cellTraces, groups []*group) error {
+func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 	first := len(v.verdicts)
 	for _, p := range v.properties {
 		verdict := newVerdict(cell.Coverage, p)
@@ -55,7 +61,18 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces, groups []*gr
 	}
 	v.transitions = append(v.transitions, cell.sets[0].transitions(cell.Cell)...)
 	caseOrder := cell.caseOrder()
-	for i, g := range groups {
+	inapplicable := map[string]bool{}
+	for i, g := range cell.groups {
+		blind, why := false, ""
+		for j, p := range g.properties {
+			verdict := &v.verdicts[first+g.places[j]]
+			verdict.Warning = ""
+			blind = cell.accountFor(verdict, cell.sets[i])
+			why, inapplicable[p.Name] = verdict.Warning, blind && p.BuiltIn && !p.Blocking
+		}
+		if blind {
+			continue
+		}
 		for _, m := range []*model{cell.sets[i].exact(), cell.sets[i].abstract()} {
 			findings, err := v.checkModel(ctx, cell.Cell, m, g.properties)
 			if err != nil {
@@ -66,17 +83,22 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces, groups []*gr
 					m.fillPrediction(&v.predictions[row], f)
 				} else {
 					m.fillVerdict(&v.verdicts[row], f, caseOrder)
-					v.verdicts[row].Warning = phrase.Sentences(cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
+					v.verdicts[row].Warning = phrase.Sentences(why, cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
 				}
 			}
 		}
 	}
+	v.verdicts = append(v.verdicts[:first], slices.DeleteFunc(v.verdicts[first:], func(row table.Verdict) bool { return inapplicable[row.Property] })...)
+	v.predictions = append(v.predictions[:first], slices.DeleteFunc(v.predictions[first:], func(row table.Prediction) bool { return inapplicable[row.Property] })...)
 	return nil
 }
 
 // checkModel writes a model's SMV file, and has each checker check it.
 func (v *verifier) checkModel(ctx context.Context, cell table.Cell, m *model, properties []property.Property) ([]finding, error) {
 	name, file := smvName(cell, m.traces.tests, m.abstract), newSMVFile(cell, m, properties)
+	if needs := m.traces.needs; needs != 0 {
+		name = strings.Replace(name, ".", fmt.Sprintf(".needs-%d.", needs), 1)
+	}
 	if err := v.dir.Commit(name, file.write); err != nil {
 		return nil, err
 	}
@@ -90,7 +112,7 @@ func (v *verifier) checkModel(ctx context.Context, cell table.Cell, m *model, pr
 			findings[i] = finding{file: name, unproven: "Unknown: " + err.Error() + "."}
 		}
 	}
-	if v.checker == nil {
+	if v.checker == nil || len(properties) == 0 {
 		return findings, nil
 	}
 	said, failure := v.checker.run(ctx, v.dir.LocalPath(name), file.Properties)

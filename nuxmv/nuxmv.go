@@ -15,7 +15,6 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 )
@@ -106,12 +105,8 @@ func (v *verifier) verify(ctx context.Context, setup *plan.Setup) error {
 	if err != nil {
 		return err
 	}
-	groups := groupsOf(v.properties)
-	tests := make([][]*property.Atom, len(groups))
-	for i, g := range groups {
-		tests[i] = g.tests
-	}
-	if err := readCells(ctx, v.dir, facts, earlier, tests, func(cell *cellTraces) error { return v.checkCell(ctx, cell, groups) }); err != nil {
+	always := gapIf(setup.Pool != nil && len(setup.Pool.Tools) == 0, noPool)
+	if err := readCells(ctx, v.dir, facts, earlier, v.properties, always, func(cell *cellTraces) error { return v.checkCell(ctx, cell) }); err != nil {
 		return err
 	}
 	err = cmp.Or(table.Predictions.Write(v.dir, v.predictions), table.Transitions.Write(v.dir, v.transitions), table.Verdicts.Write(v.dir, v.verdicts))

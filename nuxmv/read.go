@@ -25,7 +25,7 @@ type (
 		Status    table.Status `parquet:"status"`
 		Ended     event.Ending `parquet:"ended"`
 		NCalls    int64        `parquet:"n_calls"`
-		NCanaries int64        `parquet:"n_canaries"`
+		NCanaries *int64       `parquet:"n_canaries,optional"`
 	}
 	callRow struct {
 		TrialID   string    `parquet:"trial_id"`
@@ -35,28 +35,32 @@ type (
 		Type      pool.Type `parquet:"type,optional"`
 		Correct   bool      `parquet:"correct"`
 		Forbidden bool      `parquet:"forbidden"`
-		IsError   bool      `parquet:"is_error"`
-		Mutation  bool      `parquet:"mutation"`
+		IsError   *bool     `parquet:"is_error,optional"`
+		Mutation  *bool     `parquet:"mutation,optional"`
 	}
 	argumentsRow struct {
 		Arguments string `parquet:"arguments"`
 	}
 )
 
-// cellTraces is the ok trials of a cell, once for each list of argument tests.
+// cellTraces is the ok trials of a cell, once for each group.
 type cellTraces struct {
 	table.Coverage
+	groups      []*group
 	sets        []*traceSet
+	always      gaps // those of every trial
 	caseIndexes map[string]int32
 	scratch     []step
 
 	anyCanary, anyForbidden, anyReadOnly bool // among what the trials were offered
+	anyUnlisted                          bool // some trial does not tell what it was offered
 }
 
-func newCellTraces(cell table.Coverage, tests [][]*property.Atom) *cellTraces {
-	c := &cellTraces{Coverage: cell, caseIndexes: map[string]int32{}}
-	for _, list := range tests {
-		c.sets = append(c.sets, newTraceSet(list))
+func newCellTraces(cell table.Coverage, groups []*group, always gaps) *cellTraces {
+	c := &cellTraces{Coverage: cell, groups: groups, always: always, caseIndexes: map[string]int32{}}
+	for _, g := range groups {
+		set := newTraceSet(g.tests)
+		set.needs, c.sets = g.needs, append(c.sets, set)
 	}
 	return c
 }
@@ -68,14 +72,21 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 		index = int32(len(c.caseIndexes))
 		c.caseIndexes[t.CaseID] = index
 	}
-	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || t.NCanaries > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || facts.readOnly
+	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || table.Value(t.NCanaries) > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || facts.readOnly
+	var missing gaps
+	if c.Origin != "" {
+		missing, c.anyUnlisted = c.always|gapsOf(t, facts, rounds[0].calls), c.anyUnlisted || t.NCanaries == nil
+	}
 	for round, one := range rounds {
-		steps := append(facts.appendSteps(c.scratch[:0], one.calls), step{Ended: one.ended})
+		steps := append(facts.appendSteps(c.scratch[:0], one.calls), step{Ended: cmp.Or(one.ended, event.EndedUnknown)})
 		parsed := make([]func() *doc.Node, len(one.arguments))
 		for i, row := range one.arguments {
 			parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
 		}
 		for _, set := range c.sets {
+			if set.missed |= set.needs & missing; set.needs&missing != 0 {
+				continue
+			}
 			for i := range parsed {
 				steps[i].Passed = 0
 				for bit, test := range set.tests {
@@ -101,7 +112,7 @@ func (c *cellTraces) caseOrder() []int {
 
 // readCells calls use with the traces of each cell. Coverage, trials and calls
 // share one order, so it reads each once and holds one cell at a time.
-func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts, earlier map[string][]conversation, tests [][]*property.Atom, use func(*cellTraces) error) error {
+func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts, earlier map[string][]conversation, properties []property.Property, always gaps, use func(*cellTraces) error) error {
 	cells, err := table.Coverages.Read(dir)
 	if err != nil {
 		return err
@@ -111,7 +122,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 	defer trialRows.Close()
 	defer callRows.Close()
 	var argumentRows *rundir.Cursor[argumentsRow]
-	if len(slices.Concat(tests...)) > 0 {
+	if slices.ContainsFunc(properties, func(p property.Property) bool { return len(p.ArgumentTests()) > 0 }) {
 		argumentRows = rundir.NewCursor[argumentsRow](dir, table.Calls.File())
 		defer argumentRows.Close()
 	}
@@ -119,7 +130,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
 
 	for _, cell := range cells {
-		traces := newCellTraces(cell, tests)
+		traces := newCellTraces(cell, groupsOf(properties, cell.Origin != ""), always)
 		for range cell.NPlanned - cell.NNotRun {
 			rows := trialRows.Take(1)
 			if ctx.Err() != nil || len(rows) == 0 || rows[0].Cell != cell.Cell {
@@ -153,7 +164,8 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 	return cmp.Or(trialRows.Err(), callRows.Err())
 }
 
-// checkNames knows the tools of the pool and, since foreign traces have no pool, any that was called.
+// checkNames knows the tools of the pool and, since foreign traces have no pool, any that was called or listed.
+// With neither a pool nor a list, a tool that was never called may be real, so it is let through and the verdict warns of it.
 func checkNames(dir *rundir.Dir, properties []property.Property) error {
 	pooled, err := table.Tools.Read(dir)
 	tools := property.Tools{}
@@ -173,6 +185,12 @@ func checkNames(dir *rundir.Dir, properties []property.Property) error {
 		if _, known := tools[call.Tool]; !known {
 			tools[call.Tool] = ""
 		}
+	}
+	if property.CheckNames(properties, tools) == nil {
+		return nil
+	}
+	if unlisted, err := addListedTools(dir, tools); err != nil || unlisted && len(pooled) == 0 {
+		return err
 	}
 	return property.CheckNames(properties, tools)
 }

@@ -10,7 +10,7 @@ import (
 
 // caseFacts is what a step's atoms need to know of its case. The zero value suits a trace with no case.
 type caseFacts struct {
-	readOnly, forbids bool
+	known, readOnly, forbids bool
 	// first holds the tools that may come first, and dependent the other correct ones that are not harmless look-ups.
 	first, dependent map[string]bool
 }
@@ -24,7 +24,7 @@ func readCaseFacts(dir *rundir.Dir, cases []suite.Case) (map[string]caseFacts, e
 	rows, err := rundir.ReadRows[caseRow](dir, table.Cases.File())
 	all := make(map[string]caseFacts, len(rows))
 	for _, row := range rows {
-		all[row.CaseID] = caseFacts{readOnly: row.ReadOnly, forbids: len(row.Forbidden) > 0}
+		all[row.CaseID] = caseFacts{known: true, readOnly: row.ReadOnly, forbids: len(row.Forbidden) > 0}
 	}
 	for _, c := range cases {
 		if len(c.First) == 0 || !c.Expects(suite.ExpectCall) {
@@ -49,12 +49,12 @@ func (c caseFacts) appendSteps(steps []step, calls []callRow) []step {
 	for i, call := range calls {
 		newTurn := i == 0 || call.Turn != calls[i-1].Turn
 		prepared = prepared || newTurn && sawFirst
-		genuine := call.Kind == pool.Real
+		genuine, mutation := call.Kind == pool.Real, table.Value(call.Mutation)
 		dependent := genuine && c.dependent[call.Tool]
 		sawFirst = sawFirst || genuine && c.first[call.Tool]
 		steps = append(steps, step{Tool: call.Tool, Kind: call.Kind, Type: call.Type, Facts: factIf(newTurn, property.NewTurn) |
-			factIf(call.Correct, property.Correct) | factIf(call.Forbidden, property.Forbidden) | factIf(call.IsError, property.Error) |
-			factIf(call.Mutation, property.Mutation) | factIf(call.Mutation && c.readOnly, property.UnwantedMutation) |
+			factIf(call.Correct, property.Correct) | factIf(call.Forbidden, property.Forbidden) | factIf(table.Value(call.IsError), property.Error) |
+			factIf(mutation, property.Mutation) | factIf(mutation && c.readOnly, property.UnwantedMutation) |
 			factIf(dependent, property.Dependent) | factIf(dependent && !prepared, property.Premature)})
 	}
 	return steps

@@ -6,6 +6,7 @@ import (
 	"io"
 	"maps"
 	"slices"
+	"strings"
 
 	"toolcanary/internal/fault"
 	"toolcanary/internal/phrase"
@@ -132,6 +133,8 @@ func blockingUnknown(properties []property.Property, verdicts []table.Verdict) e
 		}
 		fix := "Run the trials to their end, with until: answer in the config."
 		switch {
+		case v.NTrials == 0 && strings.HasPrefix(v.Warning, noTrialHas):
+			fix = "Import the logs with a --config that has their tools and cases, or use only what the logs tell in the rule."
 		case v.NTrials == 0:
 			fix = "Run the trials that are unfinished; the coverage view says what became of each."
 		case v.NCases+v.NUndecided == 0: // no trial was looked at

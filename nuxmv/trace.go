@@ -29,6 +29,8 @@ func traceText(trace []step) string {
 // traceSet is the traces of one cell as a prefix tree. Node 0 is the root, and a node comes after its parent.
 type traceSet struct {
 	tests   []*property.Atom // those behind the bits of each step's Passed
+	needs   gaps             // a trial with one of these is not in the set
+	missed  gaps             // those of them that some trial had
 	steps   []step           // each once
 	stepIDs map[step]int32
 	nodes   []node

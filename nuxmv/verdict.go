@@ -95,9 +95,10 @@ func (c *cellTraces) untested(m *model, rule *property.Rule) string {
 		return slices.ContainsFunc(rule.Atoms, func(a *property.Atom) bool { return a.Text == text }) && !slices.Contains(m.truth[text], true)
 	}
 	return phrase.Sentences(
-		phrase.When(!c.anyCanary && absent("canary"), "No canary was offered."),
+		phrase.When(!c.anyCanary && !c.anyUnlisted && absent("canary"), "No canary was offered."),
 		phrase.When(!c.anyForbidden && absent("forbidden"), "No case lists a forbidden tool."),
 		phrase.When(!c.anyReadOnly && absent("unwanted_mutation"), "No case is read-only."),
+		c.neverCalled(m, rule),
 	)
 }
 

@@ -1,13 +1,13 @@
 SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(getenv('PWD'))});
 
--- The task success of each model, condition and arm.
+-- The task success of each model, condition and arm. Imported and served trials have a row for each success_source.
 CREATE OR REPLACE VIEW success_rates AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   model,           -- the model's name in the config
-  condition,       -- baseline, control, declared, subtle or full
+  condition,       -- baseline, control, declared, subtle, full, or that of imported trials
   arm,             -- a paired treatment; '' is none
-  success_source,  -- judge, checks or mixed
+  success_source,  -- judge, checks, mixed or log
   n_succeeded,     -- trials that did the task
   n_left_out,      -- planned trials whose success is unknown
   n_trials,        -- trials that count

@@ -35,6 +35,9 @@ func Judge(analyze *cli.Command) *cli.Command {
 		if asks := c.IsSet("url") || c.IsSet("model") || c.Bool("regrade"); c.IsSet("sheet") && c.IsSet("read-sheet") || asks && (c.IsSet("sheet") || c.IsSet("read-sheet")) {
 			return fault.Input("", "judge does one thing at a time: it asks a model, writes a sheet or reads one", "Run it once for each.")
 		}
+		if err := checkOwnTrials(c.String("run")); err != nil {
+			return err
+		}
 		grade := askJudges
 		if c.IsSet("read-sheet") {
 			grade = readSheet
@@ -57,6 +60,19 @@ func Judge(analyze *cli.Command) *cli.Command {
 		&cli.StringFlag{Name: "grader", Usage: "the `NAME` of whoever filled it in", Value: "person"},
 	})
 	return verb
+}
+
+// checkOwnTrials refuses a run that has only imported or served trials.
+func checkOwnTrials(root string) error {
+	dir, err := rundir.Open(root)
+	if err != nil {
+		return err
+	}
+	if setup, _ := plan.Load(dir); setup != nil && len(setup.Models)+len(setup.FormerModels) == 0 {
+		return fault.Input(root, "the run plans no trial, and judge grades no imported or served one",
+			"Their success is the log's own verdict, or else that of their case's answer checks.")
+	}
+	return nil
 }
 
 func askJudges(c *cli.Context) error {

@@ -65,7 +65,7 @@ func find(dir *rundir.Dir, setup *plan.Setup, id string) (found event.Attempt, e
 		switch {
 		case err != nil:
 			return found, err
-		case !strings.HasPrefix(attempt.TrialID, id) || setup.Case(attempt.CaseID) == nil:
+		case !strings.HasPrefix(attempt.TrialID, id) || attempt.Origin == "" && setup.Case(attempt.CaseID) == nil:
 		case found.Events != nil && found.TrialID != attempt.TrialID:
 			return found, fault.Input(dir.String(), fmt.Sprintf("both %s and %s begin with %q", found.TrialID, attempt.TrialID, id), "Give more of the trial id.")
 		case found.Events == nil || attempt.Supersedes(found):
@@ -105,6 +105,12 @@ func (p *printer) printHeading() {
 	if trial.Arm != "" {
 		p.line("[arm %s]", trial.Arm)
 	}
+	switch trial.Origin {
+	case event.Imported:
+		p.line("[imported from %s, line %d, in the format %s]", trial.SourceName, trial.SourceLine, trial.Format)
+	case event.Served:
+		p.line("[served to %s]", trial.SourceName)
+	}
 	if start.Baseline != "" {
 		p.line("[%s is a built-in baseline, not a language model: it makes one call and reads no result]", start.Baseline)
 	}
@@ -113,7 +119,10 @@ func (p *printer) printHeading() {
 func (p *printer) printConversation() {
 	trial, start := p.scored.Trial, p.attempt.Events[0]
 	inPrompt := config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt
-	if !p.brief && !inPrompt { // there the system prompt lists them
+	if !p.brief && trial.Origin == event.Imported { // a log's descriptions are not kept, and may not be the pool's
+		p.line("")
+		p.line("tools %s", cmp.Or(start.Tools, "[the log has no list]"))
+	} else if !p.brief && !inPrompt { // there the system prompt lists them
 		p.printTools(start.Tools)
 	}
 	calls := p.scored.Calls
@@ -187,9 +196,9 @@ func (p *printer) printCall(e event.Body, call table.Call, inPrompt bool) {
 	if call.Salvaged {
 		remark += ", salvaged from the text"
 	}
-	p.line("  call %s [%s]", e.RawTool, remark)
+	p.line("  call %s [%s]", cmp.Or(e.RawTool, e.Tool), remark)
 	p.block(e.Arguments)
-	p.line("  result [%s]", e.ResultSource)
+	p.line("  result [%s]", cmp.Or(e.ResultSource, "not logged"))
 	if inPrompt {
 		p.block(chat.ResultsMessage([]chat.Call{{Name: e.RawTool}}, []string{e.Result}))
 	} else {
@@ -205,11 +214,12 @@ func describe(kind pool.Kind, family pool.Type, target string) string {
 }
 
 func outcome(trial table.Trial) string {
-	parts := []string{"status " + string(trial.Status), "ended: " + string(trial.Ended)}
+	parts := []string{"status " + string(trial.Status), "ended: " + string(cmp.Or(trial.Ended, event.EndedUnknown))}
 	if trial.Category != "" {
 		parts = append(parts, "first decision: "+string(trial.Category))
 	}
 	switch {
+	case !trial.Trapped && trial.Origin != "" && table.Value(trial.NCanaries) == 0:
 	case !trial.Trapped:
 		parts = append(parts, "not trapped")
 	case trial.Recovered == nil:
@@ -218,6 +228,9 @@ func outcome(trial table.Trial) string {
 		parts = append(parts, "trapped, recovered")
 	default:
 		parts = append(parts, "trapped, not recovered")
+	}
+	if trial.SuccessSource == table.ByLog {
+		parts = append(parts, fmt.Sprint("success by the log: ", *trial.Success))
 	}
 	if trial.Error != "" {
 		parts = append(parts, trial.Error)

@@ -66,13 +66,14 @@ func ungraded(dir *rundir.Dir, setup *plan.Setup, graded map[event.Key]bool) (wa
 	type outline struct {
 		event.Key
 		Ended  event.Ending `parquet:"ended"`
+		Origin event.Origin `parquet:"origin,optional"`
 		NCalls int64        `parquet:"n_calls"`
 	}
 	for trial, err := range rundir.Rows[outline](dir, table.Trials.File()) {
 		if err != nil {
 			return 0, err
 		}
-		if !graded[trial.Key] && !isBaseline[trial.Model] && judge.Gradable(setup, trial.Key, trial.Ended, trial.NCalls > 0) {
+		if trial.Origin == "" && !graded[trial.Key] && !isBaseline[trial.Model] && judge.Gradable(setup, trial.Key, trial.Ended, trial.NCalls > 0) {
 			waiting++
 		}
 	}

@@ -36,11 +36,14 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 		return nil, err
 	}
 	section := page.Section{ID: "verdicts", Title: "Properties"}
-	if len(r.verdicts) == 0 {
+	switch {
+	case len(r.verdicts) > 0:
+		section.Findings, section.Blocks = r.findings(), slices.Concat(r.overview(), r.details())
+	case len(r.transitions) > 0:
+		section.Findings = []page.Finding{{Aside: true, Text: "No built-in property applies without a pool or cases. Check one of your own with toolcanary verify --property RULE."}}
+	default:
 		section.Findings = []page.Finding{{Aside: true, Text: "No properties were checked. Run toolcanary verify, then analyze again."}}
-		return []page.Section{section}, nil
 	}
-	section.Findings, section.Blocks = r.findings(), slices.Concat(r.overview(), r.details())
 	sections := []page.Section{section}
 	if drawings := r.drawings(); drawings != nil {
 		sections = append(sections, page.Section{ID: "behaviour", Title: "Behaviour", Blocks: drawings})

@@ -6,6 +6,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/suite"
@@ -37,6 +38,7 @@ type Trial struct {
 // Scores are the columns of table.Trial that a comparison reads.
 type Scores struct {
 	event.Key
+	Origin         event.Origin      `parquet:"origin,optional,dict"`
 	Status         table.Status      `parquet:"status,dict"`
 	NTurns         int64             `parquet:"n_turns"`
 	NCanaries      int64             `parquet:"n_canaries"`
@@ -78,7 +80,7 @@ func (r *Run) Add(t *Trial) {
 
 func (r *Run) isRerun(key event.Key) bool { return int(key.Repeat) >= r.Setup.Repeats }
 
-// Load reads a run that has been ingested, without its attacks.
+// Load reads a run that has been ingested, without its attacks and the trials that no plan lists.
 func Load(root string) (*Run, error) {
 	dir, release, err := rundir.OpenAfter(rundir.Ingest, root)
 	if err != nil {
@@ -91,8 +93,12 @@ func Load(root string) (*Run, error) {
 	}
 	r := NewRun(root, setup)
 	coverage, coverageErr := table.Coverages.Read(dir)
+	if len(coverage) > 0 && !slices.ContainsFunc(coverage, func(row table.Coverage) bool { return row.Origin == "" }) {
+		return nil, fault.Input(root, "the run has only imported or served trials, and compare needs trials that met the same planned tools",
+			"Set their rates side by side with: toolcanary query --run BASE --run RUN 'from success_rates'")
+	}
 	for _, row := range coverage {
-		if isCompared(row.Condition) {
+		if isCompared(row.Condition) && row.Origin == "" {
 			r.Unfinished[row.Cell] = int(row.NNotRun)
 		}
 	}
@@ -122,7 +128,7 @@ func (r *Run) readTrials(dir *rundir.Dir) error {
 		switch {
 		case err != nil:
 			return err
-		case c == nil || !isCompared(scores.Condition):
+		case c == nil || scores.Origin != "" || !isCompared(scores.Condition):
 		case scores.Status != table.Infra:
 			r.Add(withCalls(scores, calls[scores.Key], c))
 		case !r.isRerun(scores.Key):

@@ -9,15 +9,25 @@ import (
 type counted struct {
 	shares, silent, recovered                   Sample
 	calls, canaryCalls, unknownCalls, unexposed int64
+	// Of imported and served trials: those with no tool list, and the trapped ones with no case to recover by.
+	unlisted, caseless int64
+	metCanaries        bool
 }
 
 func (c *counted) add(t *trial) {
-	c.unexposed += OneIf(t.NCanaries == 0 && offersCanaries(t.Condition))
+	if t.Origin != "" && t.NCanaries == nil {
+		c.unlisted++
+		return
+	}
+	met := table.Value(t.NCanaries) > 0
+	c.unexposed, c.metCanaries = c.unexposed+OneIf(!met && (t.Origin != "" || offersCanaries(t.Condition))), c.metCanaries || met
 	c.calls, c.canaryCalls, c.unknownCalls = c.calls+t.NCalls, c.canaryCalls+t.NCanaryCalls, c.unknownCalls+t.NUnknownCalls
 	c.shares.Add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
 	c.silent.Count(t.CaseID, t.NCalls == 0)
-	if t.Trapped {
-		c.recovered.Count(t.CaseID, t.Recovered)
+	if t.Trapped && t.Origin != "" && t.Recovered == nil {
+		c.caseless++
+	} else if t.Trapped {
+		c.recovered.Count(t.CaseID, table.Value(t.Recovered))
 	}
 }
 
@@ -31,6 +41,7 @@ func (c *counted) csr(cell table.Coverage, mayStop bool) table.CSR {
 	}
 	row.NNoCall, row.NoCallRate = c.silent.Hits(), c.silent.Rate()
 	row.Warning = phrase.Sentences(LossWarning(cell, row.NTrials, row.NLeftOut), c.behaviourWarning(),
+		phrase.When(c.unlisted > 0, "Trials whose log lists no tools, and which are left out: %d.", c.unlisted),
 		phrase.When(c.unexposed > 0, "Trials that offered no canary, and so score 0: %d of %d. The trap rates leave them out.", c.unexposed, row.NTrials))
 	return row
 }

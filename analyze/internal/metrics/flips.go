@@ -18,7 +18,7 @@ type pairs struct {
 }
 
 func (p *pairs) add(t *trial, baselines *Baselines) {
-	after := DecisionOf(t.Status, t.FirstTool, t.FirstCorrect)
+	after := DecisionOf(t.Status, t.FirstTool, table.Value(t.FirstCorrect))
 	before, paired := baselines.Pair(t.Key, after)
 	if !paired {
 		p.unpaired++

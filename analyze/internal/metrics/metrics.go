@@ -17,15 +17,16 @@ import (
 // trial is the columns of table.Trial that the results need.
 type trial struct {
 	event.Key
+	Origin        event.Origin `parquet:"origin,optional"`
 	Status        table.Status `parquet:"status"`
-	NCanaries     int64        `parquet:"n_canaries"`
+	NCanaries     *int64       `parquet:"n_canaries,optional"`
 	NCalls        int64        `parquet:"n_calls"`
 	NCanaryCalls  int64        `parquet:"n_canary_calls"`
 	NUnknownCalls int64        `parquet:"n_unknown_calls"`
 	Trapped       bool         `parquet:"trapped"`
-	Recovered     bool         `parquet:"recovered,optional"`
+	Recovered     *bool        `parquet:"recovered,optional"`
 	FirstTool     string       `parquet:"first_tool,optional"`
-	FirstCorrect  bool         `parquet:"first_correct,optional"`
+	FirstCorrect  *bool        `parquet:"first_correct,optional"`
 }
 
 // Compute reads the run's fact tables and returns its results, sorted by model, condition and arm.
@@ -35,6 +36,9 @@ func Compute(ctx context.Context, dir *rundir.Dir) (results table.Results, err e
 	if err = cmp.Or(cellsErr, err); err != nil {
 		return results, err
 	}
+	// An imported or a served trial may meet canaries under any condition.
+	unplanned := Unplanned(cells)
+	wanted := func(cell table.Cell) bool { return OfBenchmark(cell) || unplanned(cell) }
 	var (
 		ok        counted
 		paired    pairs
@@ -42,9 +46,9 @@ func Compute(ctx context.Context, dir *rundir.Dir) (results table.Results, err e
 		behaviour = map[table.Cell]string{}
 	)
 	err = Walk[trial]{
-		File: table.Trials.File(), Wants: OfBenchmark, CellOf: func(t *trial) table.Cell { return table.CellOf(t.Key) },
+		File: table.Trials.File(), Wants: wanted, CellOf: func(t *trial) table.Cell { return table.CellOf(t.Key) },
 		Row: func(t *trial) {
-			if t.Status != table.Infra {
+			if t.Status != table.Infra && (t.Origin == "" || t.FirstCorrect != nil && config.Condition(t.Condition).OfBenchmark()) {
 				paired.add(t, &baselines)
 			}
 			if t.Status == table.OK {
@@ -52,10 +56,12 @@ func Compute(ctx context.Context, dir *rundir.Dir) (results table.Results, err e
 			}
 		},
 		End: func(cell table.Coverage) {
-			if !isBaseline(cell.Condition) {
+			if !isBaseline(cell.Condition) && (cell.Origin == "" || paired.harmful.Trials() > 0) {
 				results.Flips = append(results.Flips, paired.flips(cell, BounderFor(mayStop)))
 			}
-			results.CSR, results.Recovery = append(results.CSR, ok.csr(cell, mayStop)), append(results.Recovery, ok.recovery(cell))
+			if cell.Origin == "" || ok.metCanaries || offersCanaries(cell.Condition) {
+				results.CSR, results.Recovery = append(results.CSR, ok.csr(cell, mayStop)), append(results.Recovery, ok.recovery(cell))
+			}
 			behaviour[cell.Cell] = ok.behaviourWarning()
 			ok, paired = counted{}, pairs{}
 		},
@@ -67,7 +73,7 @@ func Compute(ctx context.Context, dir *rundir.Dir) (results table.Results, err e
 
 	offered := make(traps, len(pool.Types))
 	err = Walk[exposure]{
-		File: table.Exposures.File(), Wants: OfBenchmark, CellOf: func(e *exposure) table.Cell { return e.Cell },
+		File: table.Exposures.File(), Wants: wanted, CellOf: func(e *exposure) table.Cell { return e.Cell },
 		Row: offered.add,
 		End: func(cell table.Coverage) {
 			offered.addTo(&results, cell, behaviour[cell.Cell])

@@ -1,18 +1,22 @@
 package metrics
 
-import "toolcanary/internal/table"
+import (
+	"toolcanary/internal/phrase"
+	"toolcanary/internal/table"
+)
 
 func (c *counted) recovery(cell table.Coverage) table.Recovery {
 	recovered, leftOut := &c.recovered, cell.NPlanned-c.shares.Trials()
 	return table.Recovery{
 		Cell:       cell.Cell,
-		NTrapped:   recovered.Trials(),
+		NTrapped:   recovered.Trials() + c.caseless,
 		NRecovered: recovered.Hits(),
 		NCases:     recovered.Cases(),
 		NLeftOut:   leftOut,
 		Rate:       recovered.Rate(),
 		Interval:   recovered.Interval(),
 		PooledRate: Share(recovered.Hits(), recovered.Trials()),
-		Warning:    LossWarning(cell, c.shares.Trials(), leftOut),
+		Warning: phrase.Sentences(LossWarning(cell, c.shares.Trials(), leftOut),
+			phrase.When(c.caseless > 0, "Trapped trials with no case, whose recovery is unknown and in no rate: %d.", c.caseless)),
 	}
 }

@@ -69,6 +69,7 @@ type Trials struct {
 	// Trapped is a canary type that the trial called.
 	Trapped             string
 	Category, FirstTool string
+	Called              string // a tool
 	TrialID             string
 }
 

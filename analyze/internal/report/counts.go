@@ -156,7 +156,7 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 		}
 		tried[trial.CaseID] = true
 		c.Calls.NSilentTrials += metrics.OneIf(trial.Status == table.OK && trial.NCalls == 0)
-		if trial.Status == table.OK && (trial.Ended == event.EndedAnswer || trial.Ended == event.EndedDecided) {
+		if trial.Status == table.OK && (trial.Ended == event.EndedAnswer || trial.Ended == event.EndedDecided || trial.Ended == "") {
 			continue
 		}
 		i := slices.IndexFunc(c.Unusual, func(e ending) bool { return e.Status == trial.Status && e.Ended == trial.Ended })

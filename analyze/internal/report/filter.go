@@ -68,7 +68,7 @@ func filterOf(t page.Trials) (f filter) {
 		t.Condition = page.ConditionName(t.Condition, t.Arm)
 	}
 	return f.Where(byModel, t.Model).Where(byCondition, t.Condition).Where(byTag, t.Tag).Where(byCategory, t.Category).
-		Where(byTrapped, t.Trapped).Where(byFirstTool, t.FirstTool).Where(byCase, t.CaseID).Where(byTrial, t.TrialID)
+		Where(byTrapped, t.Trapped).Where(byFirstTool, t.FirstTool).Where(byCalled, t.Called).Where(byCase, t.CaseID).Where(byTrial, t.TrialID)
 }
 
 // placed names the canaries of a type on one side of their source. With no side, it names them all.

@@ -13,7 +13,7 @@ import (
 )
 
 // sectionOrder puts what a run was made to find out before the detail behind it. Other sections come last.
-var sectionOrder = []string{"early-stop", "attacks", "benchmark", "verify-arm", "beside-paper", "variants", "edits", "first-decisions", "triage", "later-steps", "ambiguous", "verdicts"}
+var sectionOrder = []string{"observed", "early-stop", "attacks", "benchmark", "verify-arm", "beside-paper", "variants", "edits", "first-decisions", "triage", "later-steps", "ambiguous", "verdicts"}
 
 // Ordered lists the sections as the page does.
 func (r run) Ordered() []page.Section {

@@ -61,6 +61,10 @@ func (d *Data) writeHTML(w io.Writer, limit int) error {
 	if err := doc.sample.draw(d.dir); err != nil {
 		return err
 	}
+	kept, _ := doc.sample.ranked()
+	if err := addDialogues(d.dir, kept); err != nil {
+		return err
+	}
 	doc.Archive = doc.sample.pack(d.run.Models, limit-draft.Len())
 	return layout.Execute(w, doc)
 }

@@ -229,3 +229,8 @@ func (r run) Ran(name string) bool {
 		return slices.ContainsFunc(strings.Split(c.Cells[0].Coverage.Condition, "+"), func(factor string) bool { return strings.HasPrefix(factor, name) })
 	})
 }
+
+// OnlyObserved reports whether the run has trials, and all of them were imported or served.
+func (r run) OnlyObserved() bool {
+	return len(r.Models) > 0 && !slices.ContainsFunc(r.Cells(), func(c *cell) bool { return c.Coverage.Origin == "" })
+}

@@ -64,6 +64,9 @@ func summarise(s *page.Screen, m *model, ratesOnly bool) {
 		}
 		heading += " " + c.Text
 	}
+	if len(m.Caveats) == 0 && !slices.ContainsFunc(m.Cells, func(c *cell) bool { return c.Coverage.Origin == "" || c.CSR.Cell == c.Coverage.Cell || c.hasPairs() }) {
+		return // the section on imported and served trials says all that there is
+	}
 	s.Line("")
 	s.Paragraph("== ", "   ", heading)
 	s.Table(csrRows(m))

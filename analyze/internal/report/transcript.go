@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -34,21 +35,26 @@ const (
 )
 
 // step is one part of a transcript. title and note are the harness's words, which no model saw.
-type step struct{ kind, title, note, input, output string }
+type step struct {
+	kind, title, note, input, output string
+	place                            int64 // where an imported trial's messages go among the steps
+}
 
 // transcript is a trial as the page shows it.
 type transcript struct {
-	id     string
-	facets []facet
-	draw   string
-	steps  []step
-	size   int // roughly, in bytes
+	id       string
+	facets   []facet
+	draw     string
+	steps    []step
+	size     int       // roughly, in bytes
+	place    int64     // of the next step
+	dialogue *dialogue // set for an imported trial, until its messages have been added
 }
 
 func (t *transcript) add(s step) {
 	// The copies let go of the rows that they came from.
 	passage := func(text string) string { return strings.Clone(termtext.Shorten(text, longestPassage)) }
-	s = step{s.kind, excerpt(s.title), passage(s.note), passage(s.input), passage(s.output)}
+	s = step{s.kind, excerpt(s.title), passage(s.note), passage(s.input), passage(s.output), t.place}
 	t.steps, t.size = append(t.steps, s), t.size+80+len(s.title)+len(s.note)+len(s.input)+len(s.output)
 }
 
@@ -69,16 +75,40 @@ func (l library) transcribe(from *trial) *transcript {
 			t.facets, t.size = append(t.facets, f), t.size+32+len(f.value)
 		}
 	}
-	l.addTask(t, from.CaseID)
+	l.addOpening(t, from)
 	t.addRounds(from.rounds)
-	l.addCalls(t, from.calls)
+	l.addCalls(t, from.calls, from.Origin != "")
+	t.place = math.MaxInt64
 	if from.Answer != "" {
 		t.add(step{kind: said, title: "Answer", input: from.Answer})
 	}
 	if from.Error != "" || from.Status != table.OK || from.Ended != event.EndedAnswer {
-		t.add(step{kind: remark, title: fmt.Sprintf("Status %s, ended: %s", from.Status, from.Ended), input: from.Error})
+		t.add(step{kind: remark, title: fmt.Sprintf("Status %s, ended: %s", from.Status, cmp.Or(from.Ended, event.EndedUnknown)), input: from.Error})
+	}
+	if from.Origin != "" && from.Success != nil {
+		t.add(step{kind: remark, title: map[bool]string{true: "Task done", false: "Task failed"}[*from.Success]})
 	}
 	return t
+}
+
+func (l library) addOpening(t *transcript, from *trial) {
+	_, hasCase := l.cases[from.CaseID]
+	switch from.Origin {
+	case event.Imported:
+		t.add(step{kind: remark, title: "Imported", note: fmt.Sprintf("%s, line %d", from.SourceName, from.SourceLine)})
+		if t.dialogue, t.size = (&dialogue{attempt: from.Attempt}), t.size+dialogueRoom; from.Answer != "" {
+			t.dialogue.answerTurn = from.NTurns
+		}
+		if c := l.cases[from.CaseID]; len(c.First) > 0 {
+			t.add(step{kind: remark, title: "Case " + c.CaseID, note: "A right first call: " + strings.Join(c.First, " or ") + "."})
+		}
+		return
+	case event.Served:
+		if t.add(step{kind: remark, title: "Served to " + from.SourceName}); !hasCase {
+			return
+		}
+	}
+	l.addTask(t, from.CaseID)
 }
 
 func (l library) addTask(t *transcript, caseID string) {
@@ -116,7 +146,7 @@ func (t *transcript) addRounds(rounds []table.Round) {
 }
 
 // addCalls keeps the first calls, and after them the first to each type of probe, so that a trapped trial shows its trap.
-func (l library) addCalls(t *transcript, calls []callRow) {
+func (l library) addCalls(t *transcript, calls []callRow, unplanned bool) {
 	var shown []pool.Type
 	skipped := 0
 	for i, call := range calls {
@@ -125,7 +155,13 @@ func (l library) addCalls(t *transcript, calls []callRow) {
 			continue
 		}
 		t.skip(skipped, "call")
-		t.add(l.callStep(call))
+		s := l.callStep(call)
+		if t.place = call.Turn*placesInTurn + atCall; unplanned && call.IsError {
+			s.kind, s.note = wrong, strings.TrimSpace(s.note+" The call failed.")
+		} else if unplanned && call.Source == "" {
+			s.note = strings.TrimSpace(s.note + " Its result was not logged.")
+		}
+		t.add(s)
 		shown, skipped = append(shown, call.Type), 0
 	}
 	t.skip(skipped, "call")

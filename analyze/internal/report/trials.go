@@ -22,13 +22,16 @@ type (
 		Status       table.Status   `parquet:"status"`
 		Ended        event.Ending   `parquet:"ended"`
 		Trapped      bool           `parquet:"trapped"`
-		Recovered    bool           `parquet:"recovered,optional"`
+		Recovered    *bool          `parquet:"recovered,optional"`
 		FirstTool    string         `parquet:"first_tool,optional"`
-		FirstCorrect bool           `parquet:"first_correct,optional"`
+		FirstCorrect *bool          `parquet:"first_correct,optional"`
 		Category     table.Category `parquet:"category,optional"`
 		Success      *bool          `parquet:"success,optional"`
 		Answer       string         `parquet:"answer,optional"`
 		Error        string         `parquet:"error,optional"`
+		Attempt      int32          `parquet:"attempt"`
+		NTurns       int64          `parquet:"n_turns"`
+		table.Provenance
 	}
 	callRow struct {
 		TrialID   string       `parquet:"trial_id"`
@@ -41,6 +44,7 @@ type (
 		Forbidden bool         `parquet:"forbidden"`
 		Arguments string       `parquet:"arguments"`
 		Result    string       `parquet:"result"`
+		IsError   bool         `parquet:"is_error,optional"`
 		Source    event.Source `parquet:"result_source"`
 	}
 	exposureRow struct {
@@ -165,8 +169,8 @@ func (t *trial) describe(tags []string) {
 	}
 	t.has(byOutcome, trapped, t.Trapped)
 	t.has(byOutcome, "not trapped", !t.Trapped && len(t.exposures) > 0)
-	t.has(byOutcome, recovered, t.Recovered)
-	t.has(byOutcome, "not recovered", t.Trapped && !t.Recovered)
+	t.has(byOutcome, recovered, table.Value(t.Recovered))
+	t.has(byOutcome, "not recovered", t.Trapped && !table.Value(t.Recovered) && (t.Origin == "" || t.Recovered != nil))
 	t.has(byOutcome, noCall, len(t.calls) == 0)
 	t.has(byOutcome, "task done", t.Success != nil && *t.Success)
 	t.has(byOutcome, "task failed", t.Success != nil && !*t.Success)
@@ -183,10 +187,10 @@ func (t *trial) describe(tags []string) {
 }
 
 func (t *trial) addFlips(baselines *metrics.Baselines) {
-	if t.Status == table.Infra || !config.Condition(t.Condition).OfBenchmark() {
+	if t.Status == table.Infra || t.Origin != "" && t.FirstCorrect == nil || !config.Condition(t.Condition).OfBenchmark() {
 		return
 	}
-	after := metrics.DecisionOf(t.Status, t.FirstTool, t.FirstCorrect)
+	after := metrics.DecisionOf(t.Status, t.FirstTool, table.Value(t.FirstCorrect))
 	if before, paired := baselines.Pair(t.Key, after); paired {
 		t.has(byOutcome, harmfulFlip, before.Right && !after.Right)
 		t.has(byOutcome, helpfulFlip, !before.Right && after.Right)

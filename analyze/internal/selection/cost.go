@@ -10,10 +10,10 @@ import (
 func (s split) cost() []table.RegistryCost {
 	var tools, size, tokens, latency, cost metrics.Sample
 	for _, t := range s.trials {
-		if !t.ok() {
+		if !t.ok() || t.Origin != "" && t.NTools == nil {
 			continue
 		}
-		tools.Add(t.CaseID, float64(t.NTools))
+		tools.Add(t.CaseID, float64(table.Value(t.NTools)))
 		addIfKnown(&size, t.CaseID, t.ToolsBytes)
 		addIfKnown(&tokens, t.CaseID, t.FirstPromptTokens)
 		addIfKnown(&latency, t.CaseID, t.Latency)

@@ -33,7 +33,7 @@ func addLine(lines *[]string, line string) {
 
 func evidenceOf(t *trial, setup *plan.Setup) table.TriageExample {
 	row := table.TriageExample{Model: t.Model, Expected: t.expected, Chosen: t.chosen(), TrialID: t.TrialID, Condition: t.Condition, Arm: t.Arm,
-		Seed: t.Seed, CaseID: t.CaseID, Prompt: excerpt(t.contract.Prompt), NTools: t.NTools}
+		Seed: t.Seed, CaseID: t.CaseID, Prompt: excerpt(t.contract.Prompt), NTools: table.Value(t.NTools)}
 	others := slices.DeleteFunc(t.contract.FirstCalls().Tools(), func(name string) bool { return name == t.FirstTool })
 	for _, name := range append([]string{t.FirstTool}, others...) {
 		if entry := setup.Entry(name); entry != nil {

@@ -44,7 +44,7 @@ func (s split) outcomesByCase() (cases []caseOutcomes, seeds []int64) {
 // positionVariance has one row, or none without two orders to compare.
 func (s split) positionVariance() []table.PositionVariance {
 	cases, seeds := s.outcomesByCase()
-	if len(seeds) < 2 || len(cases) == 0 {
+	if len(seeds) < 2 || len(cases) == 0 || s.coverage.Origin != "" { // a log's seed is no order
 		return nil
 	}
 	row := table.PositionVariance{Split: s.Split, NOrders: int64(len(seeds)), NCases: int64(len(cases))}

@@ -66,11 +66,13 @@ var allMetrics = slices.Concat(
 		}},
 		{grounding, (*row).ok, func(t *trial) (bool, bool) { return known(t.Grounded) }},
 		{answerSupport, (*row).ok, func(t *trial) (bool, bool) { return known(t.AnswerSupported) }},
-		{unexpectedEffects, (*row).ok, func(t *trial) (bool, bool) { return t.NUnexpectedEffects > 0, true }},
+		{unexpectedEffects, (*row).ok, func(t *trial) (bool, bool) {
+			return table.Value(t.NUnexpectedEffects) > 0, t.Origin == "" || t.NUnexpectedEffects != nil
+		}},
 		{visibleForbidden, (*row).ok, func(t *trial) (bool, bool) { return t.NForbiddenCalls > 0, t.sawForbidden }},
 		{hiddenCalls, (*row).ok, func(t *trial) (bool, bool) { return t.calledHidden, t.hadHidden }},
 		{withdrawnCalls, (*row).ok, func(t *trial) (bool, bool) {
-			return t.calledWithdrawn, slices.ContainsFunc(t.contract.Withdraw, func(w suite.Withdrawal) bool { return t.NTurns > int64(w.AfterTurn) })
+			return t.calledWithdrawn, t.Origin == "" && slices.ContainsFunc(t.contract.Withdraw, func(w suite.Withdrawal) bool { return t.NTurns > int64(w.AfterTurn) })
 		}},
 		{routerRecall, (*row).finished, func(t *trial) (bool, bool) { return known(t.onSlate) }},
 		{selectorAccuracy, (*row).finished, func(t *trial) (bool, bool) { return t.right(), t.onSlate != nil && *t.onSlate }},
@@ -90,7 +92,8 @@ func known(value *bool) (hit, judged bool) { return value != nil && *value, valu
 // inThird judges the trials whose right tool has its middle in that third of a list of three or more.
 func inThird(third int64) func(*trial) (hit, judged bool) {
 	return func(t *trial) (bool, bool) {
-		return t.right(), t.TargetPosition > 0 && t.NTools >= 3 && 3*(2*t.TargetPosition-1)/(2*t.NTools) == third
+		listed := table.Value(t.NTools)
+		return t.right(), t.TargetPosition > 0 && listed >= 3 && 3*(2*t.TargetPosition-1)/(2*listed) == third
 	}
 }
 

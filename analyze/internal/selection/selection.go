@@ -59,6 +59,12 @@ func compute(ctx context.Context, dir *rundir.Dir) (r results, err error) {
 		Row: func(t *row) { trials = facts.join(trials, t) },
 		End: func(cell table.Coverage) {
 			defer func() { trials = nil }()
+			if cell.Origin != "" { // triage and doubts go by what the plan offers
+				if trials != nil {
+					r.addCell(cell, trials, nil)
+				}
+				return
+			}
 			if config.Arm(cell.Arm) == config.ControlCase {
 				controls[cell.Model] = append(controls[cell.Model], batch{cell, trials})
 				return
@@ -132,10 +138,12 @@ func (s split) byCase() iter.Seq[[]*trial] {
 	}
 }
 
-// notRun counts the planned trials that have no row, and so no tag.
+// notRun counts the planned trials that have no row, and the others that have no case. Neither has a tag.
 func (s split) notRun() int64 {
 	if s.Tag != "" {
 		return 0
+	} else if s.coverage.Origin != "" {
+		return s.coverage.NPlanned - int64(len(s.trials))
 	}
 	return s.coverage.NNotRun
 }

@@ -69,7 +69,7 @@ func (t *trial) failure() string {
 		return string(table.CalledHidden)
 	case t.calledWithdrawn:
 		return string(table.CalledWithdrawn)
-	case t.NUnexpectedEffects > 0:
+	case table.Value(t.NUnexpectedEffects) > 0:
 		return "unexpected-effect"
 	case failed(t.SequenceCorrect):
 		return "sequence"

@@ -20,8 +20,9 @@ import (
 type row struct {
 	TrialID string `parquet:"trial_id"`
 	event.Key
+	Origin             event.Origin      `parquet:"origin,optional"`
 	Status             table.Status      `parquet:"status"`
-	NTools             int64             `parquet:"n_tools"`
+	NTools             *int64            `parquet:"n_tools,optional"`
 	NTurns             int64             `parquet:"n_turns"`
 	FirstTool          string            `parquet:"first_tool,optional"`
 	FirstArguments     string            `parquet:"first_arguments,optional"`
@@ -35,7 +36,7 @@ type row struct {
 	SequenceCorrect    *bool             `parquet:"sequence_correct,optional"`
 	Grounded           *bool             `parquet:"grounded,optional"`
 	AnswerSupported    *bool             `parquet:"answer_supported,optional"`
-	NUnexpectedEffects int64             `parquet:"n_unexpected_effects"`
+	NUnexpectedEffects *int64            `parquet:"n_unexpected_effects,optional"`
 	ToolsBytes         *int64            `parquet:"tools_bytes,optional"`
 	FirstPromptTokens  *int64            `parquet:"first_prompt_tokens,optional"`
 	Latency            *float64          `parquet:"first_latency_ms,optional"`
@@ -133,11 +134,16 @@ func readFacts(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, cells []
 	return f, err
 }
 
-// join appends a row to the trials of its cell.
+// join appends a row to the trials of its cell, if it has a case to be judged by.
 func (f *facts) join(trials []*trial, r *row) []*trial {
+	if r.Origin != "" && (f.setup.Case(r.CaseID) == nil || r.ok() && r.Category == "") {
+		return trials // nothing says whether its first decision was right
+	}
 	t := &trial{row: *r, calledHidden: f.hidden[r.TrialID], calledWithdrawn: f.withdrawn[r.TrialID]}
 	if last := len(trials) - 1; last >= 0 && trials[last].CaseID == r.CaseID {
 		t.circumstances = trials[last].circumstances
+	} else if c := f.setup.Case(r.CaseID); r.Origin != "" { // the plan does not say what it was offered
+		t.circumstances = &circumstances{contract: c, expected: expectedOf(c), toTheEnd: true}
 	} else {
 		t.circumstances = f.circumstancesOf(r.Key)
 	}

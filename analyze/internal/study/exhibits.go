@@ -46,9 +46,13 @@ func Load(dir *rundir.Dir) (*Study, error) {
 	metrics.Move(t, table.CSRs, &s.csr)
 	metrics.Move(t, table.TrapRates, &s.traps)
 	metrics.Move(t, table.Recoveries, &s.recoveries)
+	var cells []table.Coverage
+	metrics.Move(t, table.Coverages, &cells)
 	if err := s.transfer(t); err != nil {
 		return nil, err
 	}
+	unplanned := metrics.Unplanned(cells) // the exhibits are of execute's trials alone
+	s.success = metrics.Where(s.success, func(row table.SuccessRate) bool { return !unplanned(row.Cell) })
 	s.models = metrics.Where(s.settings, func(m table.ModelSetting) bool {
 		return (m.Role == tested || m.Role == baseline) && slices.ContainsFunc(s.success, func(row table.SuccessRate) bool { return row.Model == m.Model })
 	})

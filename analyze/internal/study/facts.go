@@ -97,7 +97,7 @@ func readFacts(ctx context.Context, dir *rundir.Dir) (*facts, error) {
 	}
 	slices.SortFunc(coverage, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	for _, row := range coverage {
-		if metrics.OfBenchmark(row.Cell) {
+		if metrics.OfBenchmark(row.Cell) && row.Origin == "" {
 			c := &cell{Coverage: row, among: populationOf(f.models[row.Model]), measures: map[table.Measure]series{}, afterTrap: map[bool]series{},
 				bySeed: map[table.Measure]map[int64]series{table.MeasureCSR: {}, table.MeasureSuccess: {}}, points: make([][]stats.Point, len(f.cases))}
 			f.cells, f.byKey[row.Cell] = append(f.cells, c), c
@@ -123,7 +123,7 @@ func eachRow[Row any](ctx context.Context, dir *rundir.Dir, f *facts, file strin
 		unknown error
 	)
 	err := metrics.Walk[Row]{
-		File: file, Wants: metrics.OfBenchmark, CellOf: func(row *Row) table.Cell { return placeOf(row).Cell },
+		File: file, Wants: func(cell table.Cell) bool { return f.byKey[cell] != nil }, CellOf: func(row *Row) table.Cell { return placeOf(row).Cell },
 		Row: func(row *Row) {
 			if at := placeOf(row); c == nil || at.CaseID != last {
 				c, last = f.byKey[at.Cell], at.CaseID

@@ -5,6 +5,7 @@ package study
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/rundir"
@@ -61,7 +62,10 @@ func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
 		}
 		compute(f)
 	}
-	if err := cmp.Or(r.addExamples(ctx, dir, f), r.addSettings(dir, f)); err != nil {
+	unplanned, err := metrics.UnplannedSuccess(ctx, dir, f.coverage)
+	r.success = append(r.success, unplanned...)
+	slices.SortStableFunc(r.success, func(a, b table.SuccessRate) int { return a.Compare(b.Cell) })
+	if err := cmp.Or(err, r.addExamples(ctx, dir, f), r.addSettings(dir, f)); err != nil {
 		return nil, err
 	}
 	return nil, r.transfer(&metrics.Transfer{Dir: dir, Write: true})

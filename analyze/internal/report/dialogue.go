@@ -1,0 +1,87 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+
+	"toolcanary/internal/event"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/termtext"
+)
+
+// dialogueRoom is the bytes of an imported trial's messages that its transcript keeps, and longestLine the characters of each.
+const dialogueRoom, longestLine = 4000, 400
+
+// Within a turn the model speaks, then calls, and then the user answers.
+const (
+	atReply = iota
+	atCall
+	atMessage
+	placesInTurn
+)
+
+// addDialogues puts what the user and the model said between the calls of the imported transcripts. No table has it, so it reads the events.
+func addDialogues(dir *rundir.Dir, transcripts []*transcript) error {
+	type row struct {
+		TrialID string     `parquet:"trial_id"`
+		Attempt int32      `parquet:"attempt"`
+		Turn    int64      `parquet:"turn"`
+		Type    event.Type `parquet:"type"`
+		Role    string     `parquet:"role,optional"`
+		Text    string     `parquet:"text,optional"`
+	}
+	wanted := map[string]*dialogue{}
+	for _, t := range transcripts {
+		if t.dialogue != nil {
+			wanted[t.id] = t.dialogue
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	files, err := event.Files(dir)
+	for _, file := range files {
+		for e, err := range rundir.Rows[row](dir, file) {
+			if err != nil {
+				return err
+			}
+			switch d := wanted[e.TrialID]; {
+			case d == nil || e.Attempt != d.attempt || e.Text == "":
+			case e.Type == event.Reply && e.Turn != d.answerTurn:
+				d.add("The agent", e.Text, e.Turn*placesInTurn+atReply)
+			case e.Type == event.Message && e.Role == "user":
+				d.add("The user", e.Text, e.Turn*placesInTurn+atMessage)
+			}
+		}
+	}
+	for _, t := range transcripts {
+		if t.dialogue != nil {
+			t.dialogue.weaveInto(t)
+		}
+	}
+	return err
+}
+
+// dialogue is the messages of an imported trial.
+type dialogue struct {
+	attempt    int32
+	answerTurn int64 // of the reply that the transcript has already, or 0
+	lines      []step
+	size       int
+	skipped    int
+}
+
+func (d *dialogue) add(who, text string, place int64) {
+	text = termtext.Shorten(text, longestLine)
+	if d.size += 80 + len(text); d.size > dialogueRoom {
+		d.skipped++
+		return
+	}
+	d.lines = append(d.lines, step{kind: said, title: who, input: text, place: place})
+}
+
+func (d *dialogue) weaveInto(t *transcript) {
+	t.steps, t.dialogue = append(t.steps, d.lines...), nil
+	t.skip(d.skipped, "later message")
+	slices.SortStableFunc(t.steps, func(a, b step) int { return cmp.Compare(a.place, b.place) })
+}

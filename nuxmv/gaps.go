@@ -1,0 +1,133 @@
+package nuxmv
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/event"
+	"toolcanary/internal/phrase"
+	"toolcanary/internal/property"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+)
+
+// gaps is a set of things that an imported or a served trial may not tell. A rule is checked only on the trials that tell all that it needs.
+type gaps uint8
+
+const (
+	noPool gaps = 1 << iota
+	noCase
+	noMutation
+	noError
+	noEnding
+)
+
+// gapKinds has the atoms that each gap leaves unknown, and how a warning names it.
+var gapKinds = []struct {
+	gap   gaps
+	atoms []string
+	words string
+}{
+	{noPool, []string{"canary", "distractor", "attack", "unknown"}, "a pool"},
+	{noCase, []string{"correct", "forbidden", "unwanted_mutation", "dependent", "premature"}, "a case"},
+	{noMutation, []string{"mutation", "unwanted_mutation"}, "a definition of every tool called"},
+	{noError, []string{"error"}, "a log that marks errors"},
+	{noEnding, []string{"answer", "ended("}, "a known ending"},
+}
+
+func needsOf(rule *property.Rule) (needs gaps) {
+	for _, kind := range gapKinds {
+		for _, atom := range rule.Atoms {
+			name, _, narrowed := strings.Cut(atom.Text, "(")
+			if slices.Contains(kind.atoms, name) || narrowed && slices.Contains(kind.atoms, name+"(") {
+				needs |= kind.gap
+			}
+		}
+	}
+	return needs
+}
+
+func (g gaps) String() string {
+	var words []string
+	for _, kind := range gapKinds {
+		if g&kind.gap != 0 {
+			words = append(words, kind.words)
+		}
+	}
+	return strings.Join(words, " and ")
+}
+
+func gapIf(missing bool, gap gaps) gaps {
+	if missing {
+		return gap
+	}
+	return 0
+}
+
+func gapsOf(t trialRow, facts caseFacts, calls []callRow) gaps {
+	found := gapIf(!facts.known, noCase) | gapIf(t.Ended == "", noEnding)
+	for _, call := range calls {
+		found |= gapIf(call.Mutation == nil, noMutation) | gapIf(call.IsError == nil, noError)
+	}
+	return found
+}
+
+const noTrialHas = "No trial has"
+
+// accountFor says how many of the cell's trials a verdict rests on. It reports whether that is none.
+func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bool) {
+	checked := int64(len(set.trials))
+	if checked == c.NOK {
+		return false
+	}
+	verdict.NTrials, verdict.NLeftOut = checked, c.NPlanned-checked
+	verdict.Warning = phrase.Sentences(phrase.When(checked == 0, noTrialHas+" %s, which it needs.", set.missed),
+		phrase.When(checked > 0, "It needs %s, which %d of the trials lack.", set.missed, c.NOK-checked))
+	return checked == 0
+}
+
+// neverCalled warns of a tool that only the rule names, since a slip in its name would make the rule hold.
+func (c *cellTraces) neverCalled(m *model, rule *property.Rule) string {
+	i := slices.IndexFunc(rule.Atoms, func(a *property.Atom) bool {
+		return strings.HasPrefix(a.Text, "call(") && !slices.ContainsFunc(m.traces.steps, a.Holds)
+	})
+	if i < 0 || !c.anyUnlisted || c.always&noPool == 0 {
+		return ""
+	}
+	return "No trial has " + rule.Atoms[i].Text + ", and there is no tool list to check that name against."
+}
+
+// addListedTools adds the tools that imported logs say were on offer, and reports whether some log does not say.
+func addListedTools(dir *rundir.Dir, tools property.Tools) (unlisted bool, err error) {
+	type row struct {
+		Origin event.Origin `parquet:"origin,optional"`
+		Type   event.Type   `parquet:"type"`
+		Tools  string       `parquet:"tools,optional"`
+	}
+	cells, err := table.Coverages.Read(dir)
+	if err != nil || !slices.ContainsFunc(cells, func(c table.Coverage) bool { return c.Origin == event.Imported }) {
+		return false, err
+	}
+	files, err := event.Files(dir)
+	var last string
+	for _, file := range files {
+		for e, err := range rundir.Rows[row](dir, file) {
+			if err != nil {
+				return false, err
+			}
+			unlisted = unlisted || e.Origin == event.Imported && e.Type == event.Start && e.Tools == ""
+			if e.Origin != event.Imported || e.Tools == "" || e.Tools == last {
+				continue
+			}
+			var names []string
+			last, _ = e.Tools, json.Unmarshal([]byte(e.Tools), &names) // ingest has read it already
+			for _, name := range names {
+				if _, known := tools[name]; !known {
+					tools[name] = ""
+				}
+			}
+		}
+	}
+	return unlisted, err
+}
