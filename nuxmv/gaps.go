@@ -2,11 +2,11 @@ package nuxmv
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 
 	"toolcanary/internal/event"
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
@@ -73,7 +73,8 @@ func gapsOf(t trialRow, facts caseFacts, calls []callRow) gaps {
 	return found
 }
 
-const noTrialHas = "No trial has"
+// itNeeds opens the warning of a verdict that leaves out trials for their gaps.
+const itNeeds = "It needs "
 
 // accountFor says how many of the cell's trials a verdict rests on. It reports whether that is none.
 func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bool) {
@@ -82,9 +83,15 @@ func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bo
 		return false
 	}
 	verdict.NTrials, verdict.NLeftOut = checked, c.NPlanned-checked
-	verdict.Warning = phrase.Sentences(phrase.When(checked == 0, noTrialHas+" %s, which it needs.", set.missed),
-		phrase.When(checked > 0, "It needs %s, which %d of the trials lack.", set.missed, c.NOK-checked))
+	verdict.Warning = fmt.Sprintf(itNeeds+"%s, which is missing for %d of %d trials.", set.missed, c.NOK-checked, c.NOK)
 	return checked == 0
+}
+
+// doubt takes back that a rule holds, if a trial that was left out may have broken it. One with no case cannot break a rule about its case.
+func (set *traceSet) doubt(verdict *table.Verdict) {
+	if set.missed&^noCase != 0 && table.Value(verdict.Holds) {
+		verdict.Holds, verdict.Vacuous = nil, false
+	}
 }
 
 // neverCalled warns of a tool that only the rule names, since a slip in its name would make the rule hold.

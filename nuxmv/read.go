@@ -84,7 +84,8 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 			parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
 		}
 		for _, set := range c.sets {
-			if set.missed |= set.needs & missing; set.needs&missing != 0 {
+			if lacks := set.needs & missing; lacks != 0 {
+				set.missed |= cmp.Or(lacks&noCase, lacks)
 				continue
 			}
 			for i := range parsed {

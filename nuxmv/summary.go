@@ -133,7 +133,7 @@ func blockingUnknown(properties []property.Property, verdicts []table.Verdict) e
 		}
 		fix := "Run the trials to their end, with until: answer in the config."
 		switch {
-		case v.NTrials == 0 && strings.HasPrefix(v.Warning, noTrialHas):
+		case strings.HasPrefix(v.Warning, itNeeds):
 			fix = "Import the logs with a --config that has their tools and cases, or use only what the logs tell in the rule."
 		case v.NTrials == 0:
 			fix = "Run the trials that are unfinished; the coverage view says what became of each."
