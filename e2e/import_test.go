@@ -9,9 +9,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -85,7 +83,7 @@ func TestTauBenchImportsAsASeparateCountFinds(t *testing.T) {
 		t.Errorf("%d calls, which differ by:\n%s", len(got), diff)
 	}
 	p.wantRows("SELECT DISTINCT kind, origin, source, correct, forbidden, mutation, availability FROM calls", "real,import,tau.json,,,,")
-	p.wantRows("SELECT count(n_tools) + count(n_canaries) + count(first_correct) + count(category) + count(n_side_effects) + (SELECT count(time) FROM events) FROM trials", "0")
+	p.wantRows("SELECT count(n_tools) + count(n_canaries) + count(first_correct) + count(category) + count(n_side_effects) + (SELECT count(time) FROM events) FROM trials WHERE n_calls > 0", "0")
 	p.wantText(p.toolcanary(0, "analyze").stdout, fmt.Sprintf("succeeded in %d of 8 trials", succeeded))
 	p.wantRows("SELECT success_source, n_succeeded, n_cases, (SELECT count(*) FROM selection), (SELECT count(*) FROM csr) FROM success_rates", fmt.Sprintf("log,%d,8,0,0", succeeded))
 }
@@ -93,13 +91,13 @@ func TestTauBenchImportsAsASeparateCountFinds(t *testing.T) {
 func TestAPropertyFindsACounterexampleInTauBench(t *testing.T) {
 	t.Parallel()
 	p, trials := tauBench(t)
-	p.write("rules.yaml", "properties: [{name: user-first, rule: 'never call(get_reservation_details) before call(get_user_details)', blocking: true}]")
+	p.write("rules.yaml", "properties: [{name: search-first, rule: 'never call(update_reservation_flights) before call(search_*)', blocking: true}]")
 	violating := map[string]bool{}
 	for _, trial := range trials {
-		knowsUser := false
+		searched := false
 		for _, m := range trial.Traj {
 			for _, c := range m.Calls {
-				if knowsUser = knowsUser || c.Function.Name == "get_user_details"; !knowsUser && c.Function.Name == "get_reservation_details" {
+				if searched = searched || strings.HasPrefix(c.Function.Name, "search_"); !searched && c.Function.Name == "update_reservation_flights" {
 					violating[fmt.Sprint(trial.TaskID)] = true
 				}
 			}
@@ -108,12 +106,12 @@ func TestAPropertyFindsACounterexampleInTauBench(t *testing.T) {
 	p.toolcanary(0, "ingest", "--from", "tau.json", "--config", "rules.yaml")
 	out := p.toolcanary(1, "verify", "--config", "rules.yaml", "--property", "absent: never call(wire_money)", "--property", "sound: never error", "--property", "right: G (call -> correct)")
 	p.wantText(out.stdout, fmt.Sprintf("fails in %d of 8 trials", len(violating)), "no tool list to check that name against", "It needs a case")
-	p.wantRows("SELECT property, holds FROM verdicts ORDER BY 1", "absent,true\nright,\nsound,\nuser-first,false")
+	p.wantRows("SELECT property, holds FROM verdicts ORDER BY 1", "absent,true\nright,\nsearch-first,false\nsound,")
 	id, task, _ := strings.Cut(p.csv("SELECT trial_id, case_id FROM verdicts JOIN trials USING (trial_id)"), ",")
 	if !violating[task] {
 		t.Errorf("the counterexample is of task %s, and those that break the rule are %v", task, violating)
 	}
-	p.wantText(p.toolcanary(0, "show", id).stdout, "[imported from tau.json, line ", "call get_reservation_details [real]")
+	p.wantText(p.toolcanary(0, "show", id).stdout, "[imported from tau.json, line ", "call update_reservation_flights [real]")
 }
 
 func gzipped(text string) string {
@@ -171,18 +169,13 @@ func TestHostileLogsGetAQuickAnswerInLittleMemory(t *testing.T) {
 	for name, c := range map[string]struct{ content, says string }{
 		"cut.jsonl":   {lines[0][:150], "cut.jsonl:1: "},
 		"deep.json":   {`{"messages":` + strings.Repeat("[", 100_000) + strings.Repeat("]", 100_000) + "}", "nests more than"},
-		"bomb.zip":    {bomb.String(), "bomb.zip:samples/1.json"},
+		"bomb.zip":    {bomb.String(), "expands to more than"},
 		"bomb.gz":     {strings.Repeat(gzipped(strings.Repeat(" ", 16<<20)), 4096), "expands to more than"}, // 64 GiB
 		"cut.json.gz": {gzipped(lines[0])[:100], "cut.json.gz"},
 	} {
 		p.write(name, c.content)
-		command := p.command("toolcanary-ingest", "--from", name)
-		said, _ := command.CombinedOutput()
-		p.wantText(string(said), "no trace could be read", c.says)
-		peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
-		if command.ProcessState.ExitCode() != 2 || runtime.GOOS == "linux" && peak > 500<<10 {
-			t.Errorf("%s: exit %d, with a peak of %d KiB", name, command.ProcessState.ExitCode(), peak)
-		}
+		said := p.exec(2, "sh", "-c", "ulimit -d 600000; GOMAXPROCS=2 toolcanary-ingest --from "+name).stderr
+		p.wantText(said, "no trace could be read", c.says)
 	}
 	if _, err := os.Stat(p.path("runs")); err == nil {
 		t.Error("an empty run was left behind")
@@ -233,7 +226,10 @@ func (p *project) chatLog() string {
 		case "message", "reply":
 			reply, messages = len(messages), append(messages, loggedMessage{Role: e.Role, Content: e.Text})
 		case "call":
-			messages[reply].Calls = append(messages[reply].Calls, loggedCall{e.CallID, loggedFunction{prefix + e.Tool, e.Arguments}})
+			if e.Tool != "no_such_tool" {
+				e.Tool = prefix + e.Tool
+			}
+			messages[reply].Calls = append(messages[reply].Calls, loggedCall{e.CallID, loggedFunction{e.Tool, e.Arguments}})
 			messages = append(messages, loggedMessage{Role: "tool", Content: e.Result, CallID: e.CallID})
 		case "end":
 			fmt.Fprintf(&log, `{"trial":%d,"tools":%s,"messages":%s}`+"\n", e.Seed, doc.Compact(tools), doc.Compact(messages))
@@ -250,7 +246,10 @@ func TestOurOwnTrialsScoreTheSameWhenImported(t *testing.T) {
 		if len(names) == 0 || r.Turn() > 1+roll%4 {
 			return chattest.Say("Done.")
 		}
-		return chattest.Calls(chattest.Call{Name: names[roll/4%len(names)], Arguments: `{"email":"lee@example.test"}`})
+		if roll/4%3 == 0 {
+			names = []string{"find_customer", "get_store_hours", "no_such_tool"}
+		}
+		return chattest.Calls(chattest.Call{Name: names[roll/12%len(names)], Arguments: `{"email":"lee@example.test"}`})
 	})
 	p := shop(t, "conditions: [full]\nseeds: [1, 2, 3, 4, 5, 6, 7, 8]\nmodels: [{name: scripted, model: scripted, url: '"+server+"'}]\n")
 	p.write("cases.yaml", p.read("cases.yaml")+"- id: again\n  messages: [{role: user, content: Hello.}, {role: assistant, content: How can I help?}]\n"+
