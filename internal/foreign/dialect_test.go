@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -11,6 +12,8 @@ import (
 
 	"toolcanary/internal/event"
 )
+
+var chatFormats = []string{"openai-chat", "openai-responses", "anthropic", "tau-bench"}
 
 type chatCase struct {
 	title, records string
@@ -32,7 +35,7 @@ func chatCases(t testing.TB, format string) (cases []chatCase) {
 }
 
 func TestChatFormats(t *testing.T) {
-	for _, format := range []string{"openai-chat", "openai-responses", "anthropic", "tau-bench"} {
+	for _, format := range chatFormats {
 		for _, c := range chatCases(t, format) {
 			t.Run(format+"/"+c.title, func(t *testing.T) {
 				y := readText(t, c.records)
@@ -77,7 +80,7 @@ func TestWhatARecordTellsIsKeptAndNoMore(t *testing.T) {
 		`{"messages":` + q + `,"status_code":400,"response":{"error":{"code":"context_length_exceeded","message":"long"}}}`: {
 			Format: "openai-chat", Events: []event.Body{asked}, Ended: event.EndedContext, Error: "long",
 		},
-		`{"task_id":3,"trial":2,"reward":0.9999999,"info":{"error":"boom"},"traj":[]}`: {
+		`{"task_id":3.0,"trial":2,"reward":0.9999999,"info":{"error":"boom"},"traj":[]}`: {
 			Format: "tau-bench", Task: "3", Repeat: new(int64(2)), Reward: new(0.9999999), Success: new(true), Error: "boom",
 		},
 		`{"request":{"model":"m","messages":` + q + `,"tools":[{"type":"function","function":{"name":"f"}}]},"response":{"id":"r","model":"m-1","created":1700000000,
@@ -96,27 +99,70 @@ func TestWhatARecordTellsIsKeptAndNoMore(t *testing.T) {
 	}
 }
 
-// fuzzChat checks what importing relies on: turns count up, calls follow their reply, and no input panics.
+// checkSound checks what importing relies on, whatever the input: turns count up, and calls follow their reply.
+func checkSound(t *testing.T, format, text string) {
+	t.Helper()
+	for _, trace := range readWith(t, Options{Paths: []string{"-"}, Stdin: strings.NewReader(text), Format: format}).traces {
+		turn := int32(0)
+		for i, e := range trace.Events {
+			if e.Type == event.Reply {
+				turn++
+			}
+			if e.Turn != turn || e.Type == event.Call && (turn == 0 || e.Tool == "" || trace.Events[i-1].Type == event.Message) {
+				t.Fatalf("event %d of %s, from:\n%s", i, outline(trace), text)
+			}
+		}
+		if trace.ID == "" || trace.At.Line < 1 {
+			t.Fatalf("id %q at line %d, from:\n%s", trace.ID, trace.At.Line, text)
+		}
+	}
+}
+
+// A fuzzer's bytes seldom stay JSON, so this swaps whole values between records.
+func TestRecordsWithSwappedValuesStaySound(t *testing.T) {
+	var records, parts []value
+	var collect func(value) []value
+	collect = func(v value) []value {
+		all := []value{v}
+		for _, member := range v.members() {
+			all = append(all, collect(member)...)
+		}
+		for _, element := range v.elements() {
+			all = append(all, collect(element)...)
+		}
+		return all
+	}
+	for _, format := range chatFormats {
+		for _, c := range chatCases(t, format) {
+			for line := range strings.Lines(c.records) {
+				if v, err := parse(line); err == nil {
+					records, parts = append(records, v), append(parts, collect(v)...)
+				}
+			}
+		}
+	}
+	r := rand.New(rand.NewPCG(1, 9))
+	for range 300 {
+		var text strings.Builder
+		near := r.IntN(len(records))
+		for range 20 {
+			record := records[(near+r.IntN(6))%len(records)]
+			own, line := collect(record), record.raw()
+			for range r.IntN(3) {
+				line = strings.Replace(line, own[r.IntN(len(own))].raw(), parts[r.IntN(len(parts))].raw(), 1)
+			}
+			text.WriteString(line + "\n")
+		}
+		checkSound(t, "", text.String())
+		checkSound(t, chatFormats[r.IntN(len(chatFormats))], text.String())
+	}
+}
+
 func fuzzChat(f *testing.F, format string) {
 	for _, c := range chatCases(f, format) {
 		f.Add(c.records)
 	}
-	f.Fuzz(func(t *testing.T, text string) {
-		for _, trace := range readWith(t, Options{Paths: []string{"-"}, Stdin: strings.NewReader(text), Format: format}).traces {
-			turn := int32(0)
-			for i, e := range trace.Events {
-				if e.Type == event.Reply {
-					turn++
-				}
-				if e.Turn != turn || e.Type == event.Call && (turn == 0 || e.Tool == "" || trace.Events[i-1].Type == event.Message) {
-					t.Fatalf("event %d of %s", i, outline(trace))
-				}
-			}
-			if trace.ID == "" || trace.At.Line < 1 {
-				t.Fatalf("id %q at line %d", trace.ID, trace.At.Line)
-			}
-		}
-	})
+	f.Fuzz(func(t *testing.T, text string) { checkSound(t, format, text) })
 }
 
 func FuzzOpenAIChat(f *testing.F)      { fuzzChat(f, "openai-chat") }

@@ -3,6 +3,7 @@ package foreign
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"toolcanary/internal/event"
@@ -25,7 +26,7 @@ func (e envelope) labels(format string) labels {
 	l := labels{
 		Format:  format,
 		Model:   cmp.Or(e.request.get("model").str(), e.label("model").str(), e.response.get("model").str()),
-		Task:    e.label("task_id", "case_id", "instance_id").text(),
+		Task:    taskName(e.label("task_id", "case_id", "instance_id")),
 		Repeat:  e.label(repeatNames...).integer(),
 		Reward:  e.label("reward").number(),
 		Success: e.label("success").boolean(),
@@ -50,6 +51,14 @@ func (e envelope) labels(format string) labels {
 		}
 	}
 	return l
+}
+
+// taskName reads 12.0, which a data frame makes of 12, as 12.
+func taskName(v value) string {
+	if n := v.integer(); n != nil && !v.isString() {
+		return strconv.FormatInt(*n, 10)
+	}
+	return v.text()
 }
 
 // toolNames is nil where the log has no list, or a list that lets a server add tools which it does not name.

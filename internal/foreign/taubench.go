@@ -26,7 +26,7 @@ func decodeTauBench(r record) (step, error) {
 	}
 	b := build(withActions(messages))
 	t := Trace{
-		Format: "tau-bench", At: r.place, Task: r.get("task_id").text(), Repeat: r.get("trial").integer(),
+		Format: "tau-bench", At: r.place, Task: taskName(r.get("task_id")), Repeat: r.get("trial").integer(),
 		Reward: r.get("reward").number(), Events: b.events, Ended: b.ending(), Error: r.get("info").get("error").text(),
 	}
 	if t.Reward != nil {
@@ -34,7 +34,7 @@ func decodeTauBench(r record) (step, error) {
 	}
 	// A trial is saved once it is over, and does not name its agent, so all that it holds makes its id.
 	t.Course = course(t.Events)
-	whole := hash(0).with(t.Format, t.Task, r.get("trial").text(), t.Course, t.Error)
+	whole := hash(0).with(t.Format, t.Task, taskName(r.get("trial")), t.Course, t.Error)
 	if t.Reward != nil {
 		whole = whole.plus(math.Float64bits(*t.Reward))
 	}
