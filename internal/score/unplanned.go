@@ -140,7 +140,7 @@ func (s *Scorer) forgetOfCalls(scored *Scored, attempt event.Attempt) {
 			// What it held might have grounded a later identifier.
 			trial.Grounded, trial.AnswerSupported = onlyTrue(trial.Grounded), onlyTrue(trial.AnswerSupported)
 		}
-		if s.setup.Entry(row.Tool) == nil {
+		if noSuchTool := row.Kind == pool.Unknown && attempt.Events[0].Tools != ""; !noSuchTool && s.setup.Entry(row.Tool) == nil {
 			row.Mutation = nil
 		}
 		if row.Availability != table.Offered {
