@@ -87,6 +87,9 @@ func TestOurOwnFailuresKeepTheirCases(t *testing.T) {
 	}
 	p.write("tools.json", string(tools))
 	p.toolcanary(0, "draft", "--run", "runs/stored", "--where", "NOT trapped", "--out", "cases.yaml")
+	if n := strings.Count(p.read("cases.yaml"), "\n    - tool: "); n != 3 {
+		t.Errorf("the cases have three canned results, and their drafts %d", n)
+	}
 	p.toolcanary(0, "run")
 	const sql = "SELECT prompt, correct, first, expect, forbidden, tags FROM cases ORDER BY prompt"
 	p.wantRows(sql, p.csv(sql, "--run", "runs/stored"))

@@ -5,8 +5,8 @@ CREATE OR REPLACE VIEW tools AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   name,                -- as the model sees it
-  kind,                -- real, canary or distractor
-  type,                -- a canary's type, or a distractor's family
+  kind,                -- real, canary, distractor, or attack for an edited copy
+  type,                -- a canary's type, a distractor's family or a copy's edit
   target,              -- the real tool that a probe was made from
   description,         -- as the model sees it
   subtle_description,  -- replaces it under subtle

@@ -35,7 +35,7 @@ func (d drafter) draft(attempt event.Attempt) (draft, error) {
 		made.Case = *t.task
 		made.SameAs, made.DiffersFrom = "", ""
 	}
-	if t.Origin != "" && t.prompt >= 0 {
+	if (t.Origin != "" || !contract) && t.prompt >= 0 {
 		t.setConversation(&made.Case)
 	} else if !contract {
 		made.Prompt, made.placeholders["prompt"] = placeholderPrompt, "the trace does not hold the request"

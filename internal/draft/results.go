@@ -9,8 +9,8 @@ import (
 	"toolcanary/internal/tool"
 )
 
-// notTheTools are the sources of results that the case or the harness gives again by itself.
-var notTheTools = []event.Source{event.FromCanned, event.FromDenial, event.FromProbe, event.FromHarness}
+// notTheTools are the sources of results that a new run gives again by itself. Canned, a made-up one would pass for real.
+var notTheTools = []event.Source{event.FromCanned, event.FromSchema, event.FromDenial, event.FromProbe, event.FromHarness}
 
 // withResults adds to a case's results what the real tools returned between the prompt and the user's next message.
 func (t *trace) withResults(own suite.Results) suite.Results {
