@@ -60,7 +60,7 @@ func (im *importer) summarise() {
 	}
 	say("%s, %d grown, %d already there, %d rejected", line, c.grown, c.known, len(im.rejects.found))
 	if c.skipped > 0 {
-		say("skipped %s, such as %s", counted(c.skipped, "file"), c.firstSkipped)
+		say("skipped all or part of %s, such as %s", counted(c.skipped, "file"), c.firstSkipped)
 	}
 	if n := c.cells[cellName{unknownModel, im.Condition}]; n > 0 && im.Model == "" {
 		say("the log names no model for %s, so it is %q; --model NAME gives one in a new run", counted(n, "trace"), unknownModel)

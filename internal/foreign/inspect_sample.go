@@ -53,10 +53,12 @@ func (log *inspectLog) trace(sample value, at Place) (Trace, error) {
 	}
 
 	s := inspectSample{weaver: newWeaver(), attachments: map[string]value{}, read: map[string][]*utterance{}, scoring: map[string]bool{}}
-	for key, content := range sample.get("attachments").members() {
+	// Each second name is that of an earlier version.
+	for key, content := range firstValue(sample.get("attachments"), sample.get("transcript").get("content")).members() {
 		s.attachments[key] = content
 	}
-	s.follow(sample.get("events"), sample.get("events_data").get("messages"))
+	s.follow(firstValue(sample.get("events"), sample.get("transcript").get("events")),
+		firstValue(sample.get("events_data").get("messages"), sample.get("message_pool")))
 	if messages := sample.get("messages"); !s.askless {
 		s.settle(s.messages(messages))
 	} else if messages.length() > 0 {
@@ -203,8 +205,8 @@ func (s *inspectSample) utterances(v value) []*utterance {
 func (s *inspectSample) decode(v value) []message {
 	m := message{role: v.get("role").str(), text: s.content(v.get("content"))}
 	if m.role == roleTool {
-		m.callID, m.tool, m.isError = v.get("tool_call_id").str(), v.get("function").str(), new(v.get("error").exists())
-		m.text = cmp.Or(m.text, s.text(v.get("error").get("message")))
+		m.callID, m.tool, m.isError = v.get("tool_call_id").str(), v.get("function").str(), new(v.first("error", "tool_error").exists())
+		m.text = cmp.Or(m.text, s.text(firstValue(v.get("error").get("message"), v.get("tool_error"))))
 	}
 	if m.role != roleAssistant {
 		return []message{m}

@@ -51,7 +51,7 @@ func (log *inspectLog) reward(sample value) *float64 {
 		}
 		return inspectNumber(v)
 	}
-	return nil
+	return inspectNumber(sample.get("score").get("value")) // the first version had one scorer
 }
 
 // inspectNumber converts a score as Inspect's metrics do, but gives nil where they would fall back on 0.

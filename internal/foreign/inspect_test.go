@@ -107,6 +107,15 @@ func TestInspectMessagesAlone(t *testing.T) {
 	}
 }
 
+func TestInspectsEarlierVersions(t *testing.T) {
+	y := readText(t, inspectJSON(`{"id":1,"messages":[],"score":{"value":"I"},"message_pool":[{"role":"user","content":"tc://a"}],"transcript":{"content":{"a":"hi"},"events":[
+		{"event":"model","input_refs":[[0,1]],"output":{"choices":[{"message":{"role":"assistant","content":"done"}}]}},
+		{"event":"step","type":"scorer","action":"begin"},{"event":"model","output":{"choices":[{"message":{"role":"assistant","content":"GRADE: I"}}]}}]}}`))
+	if !slices.Equal(y.outlines(), []string{"0 user hi|1 assistant done"}) || !cmp.Equal(y.traces[0].Success, new(false)) {
+		t.Errorf("got %+v", y)
+	}
+}
+
 func TestInspectScores(t *testing.T) {
 	show := func(t Trace) string {
 		return strings.Trim(strings.ReplaceAll(doc.Compact([]any{t.Reward, t.Success}), "null", "?"), "[]")

@@ -24,8 +24,9 @@ var spanKinds = map[string]spanKind{
 
 func (s *span) kind() spanKind {
 	a, named := s.attributes, false
-	if a.text("gen_ai.tool.name") == "(merged tools)" {
-		return otherSpan // Google's ADK adds it to the spans of parallel calls
+	// Google's ADK adds the first to the spans of parallel calls, and OpenAI's Agents SDK the second to a call that hands off.
+	if name := cmp.Or(a.text("gen_ai.tool.name", "tool.name"), s.name); name == "(merged tools)" || strings.HasPrefix(name, "handoff to ") {
+		return otherSpan
 	}
 	for _, key := range []string{openInferenceKind, "gen_ai.operation.name", "traceloop.span.kind", "llm.request.type"} {
 		name := strings.ToLower(a.text(key))

@@ -268,6 +268,9 @@ func TestSpanSnags(t *testing.T) {
 			`0 user hi|1 assistant |1 f{"n":1}=one|1 f{"n":2}=?`},
 		"a framework's own call id": {
 			[]testSpan{request(1, 0, hi, calling(a)), execution(2, 2, call{"run-7", "f", a.arguments}, "one")}, `0 user hi|1 assistant |1 f{"n":1}=one`},
+		"a handoff": {
+			[]testSpan{request(1, 0, hi, calling(helper)), {id: 2, start: 2, name: "handoff to b", attributes: object{openInferenceKind: "TOOL"}}},
+			`0 user hi|1 assistant |1 helper{}=?`},
 		"tools alone": {
 			[]testSpan{execution(1, 0, a, "x"), execution(2, 0, b, "y").with(func(s *testSpan) { s.end++ }), execution(3, 2, a, "z")}, `1 assistant |1 f{"n":1}=x|1 f{"n":2}=y|2 assistant |2 f{"n":1}=z`},
 		"no content, but tools": {

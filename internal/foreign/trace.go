@@ -51,7 +51,7 @@ type Reject struct {
 type Sink struct {
 	Trace  func(Trace) error
 	Reject func(Reject) error
-	// Skip is told of each file that was left out as plainly no log, which is no fault. It may be nil.
+	// Skip is told of each file that was left out, or part of it, as plainly no log, which is no fault. It may be nil.
 	Skip func(file, reason string) error
 	// Done is told of each file whose records have all been read. It may be nil.
 	Done func(file string)
