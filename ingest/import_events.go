@@ -103,30 +103,37 @@ func (w *eventWriter) close() error {
 func (w *eventWriter) writeFile(batch []*importedAttempt) error {
 	name := w.dir.EventsFile("import-" + digest.Of(batch[0].TrialID, batch[0].Fingerprint, strconv.Itoa(int(batch[0].Attempt))))
 	var lists toolLists
-	return rundir.StreamRows(w.dir, name, func(yield func(event.Event) bool) {
+	var row event.Event
+	return rundir.CommitRows(w.dir, name, func(add func(*event.Event) error) error {
 		for n := 1; batch != nil; n++ {
 			for _, a := range batch {
-				if a.start.Tools = lists.written(a.tools); !a.rows(yield) {
-					return
+				a.start.Tools = lists.written(a.tools)
+				if err := a.addRows(&row, add); err != nil {
+					return err
 				}
 			}
 			if n == batchesInFile {
-				return
+				break
 			}
 			batch = <-w.batches
 		}
+		return nil
 	})
 }
 
-func (a *importedAttempt) rows(yield func(event.Event) bool) bool {
-	row := event.Event{Header: a.Header, Body: a.start}
-	for i := range a.between {
-		if !yield(row) {
-			return false
+// addRows builds each of the attempt's rows in row.
+func (a *importedAttempt) addRows(row *event.Event, add func(*event.Event) error) error {
+	row.Header, row.Seq, row.Body = a.Header, 0, a.start
+	for i := 0; ; i++ {
+		if err := add(row); err != nil || i > len(a.between) {
+			return err
 		}
-		row.Seq, row.Body = row.Seq+1, a.between[i]
+		if row.Seq++; i < len(a.between) {
+			row.Body = a.between[i]
+		} else {
+			row.Body = a.end
+		}
 	}
-	return yield(row) && yield(event.Event{Header: a.Header, Seq: row.Seq + 1, Body: a.end})
 }
 
 // toolLists remembers the last list, since most traces of a log share it.

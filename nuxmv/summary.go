@@ -17,6 +17,9 @@ import (
 )
 
 func tally(verdicts []table.Verdict) string {
+	if len(verdicts) == 0 {
+		return "0 checks: no property applies to any trial"
+	}
 	var held, vacuous, failed, unknown, unchecked int
 	for _, verdict := range verdicts {
 		switch {

@@ -16,7 +16,7 @@ import (
 
 // Ingest is the verb that scores the events.
 func Ingest() *cli.Command {
-	verb := Stage("ingest", "classify every call and score every trial", func(c *cli.Context) error {
+	verb := Stage("ingest", "classify every call and score every trial, also of other programs' logs", func(c *cli.Context) error {
 		// The shell makes arguments of all but the first folder of --merge shards/*.
 		return ingest.Run(c.Context, ingest.Options{Dir: c.String("run"), Merge: append(c.StringSlice("merge"), c.Args().Slice()...), Log: os.Stderr})
 	})
