@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"sync"
 
-	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
 
@@ -42,74 +39,6 @@ type (
 		Arguments string `parquet:"arguments"`
 	}
 )
-
-// cellTraces is the ok trials of a cell, once for each group.
-type cellTraces struct {
-	table.Coverage
-	groups      []*group
-	sets        []*traceSet
-	always      gaps // those of every trial
-	caseIndexes map[string]int32
-	scratch     []step
-
-	anyCanary, anyForbidden, anyReadOnly bool // among what the trials were offered
-	anyUnlisted                          bool // some trial does not tell what it was offered
-}
-
-func newCellTraces(cell table.Coverage, groups []*group, always gaps) *cellTraces {
-	c := &cellTraces{Coverage: cell, groups: groups, always: always, caseIndexes: map[string]int32{}}
-	for _, g := range groups {
-		set := newTraceSet(g.tests)
-		set.needs, c.sets = g.needs, append(c.sets, set)
-	}
-	return c
-}
-
-// add records a trial, which has one conversation unless it is an interaction.
-func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
-	index, known := c.caseIndexes[t.CaseID]
-	if !known {
-		index = int32(len(c.caseIndexes))
-		c.caseIndexes[t.CaseID] = index
-	}
-	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || table.Value(t.NCanaries) > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || facts.readOnly
-	var missing gaps
-	if c.Origin != "" {
-		missing, c.anyUnlisted = c.always|gapsOf(t, facts, rounds[0].calls), c.anyUnlisted || t.NCanaries == nil
-	}
-	for round, one := range rounds {
-		steps := append(facts.appendSteps(c.scratch[:0], one.calls), step{Ended: cmp.Or(one.ended, event.EndedUnknown)})
-		parsed := make([]func() *doc.Node, len(one.arguments))
-		for i, row := range one.arguments {
-			parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
-		}
-		for _, set := range c.sets {
-			if lacks := set.needs & missing; lacks != 0 {
-				set.missed |= cmp.Or(lacks&noCase, lacks)
-				continue
-			}
-			for i := range parsed {
-				steps[i].Passed = 0
-				for bit, test := range set.tests {
-					if test.Passes(steps[i], parsed[i]) {
-						steps[i].Passed |= 1 << bit
-					}
-				}
-			}
-			set.add(t.TrialID, int32(round), index, steps)
-		}
-		c.scratch = steps
-	}
-}
-
-// caseOrder lists the cases' indexes in the order that an interval takes them.
-func (c *cellTraces) caseOrder() []int {
-	ids := make([]string, len(c.caseIndexes))
-	for id, index := range c.caseIndexes {
-		ids[index] = id
-	}
-	return stats.CaseOrder(ids)
-}
 
 // readCells calls use with the traces of each cell. Coverage, trials and calls
 // share one order, so it reads each once and holds one cell at a time.
@@ -163,35 +92,4 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 		return disagree
 	}
 	return cmp.Or(trialRows.Err(), callRows.Err())
-}
-
-// checkNames knows the tools of the pool and, since foreign traces have no pool, any that was called or listed.
-// With neither a pool nor a list, a tool that was never called may be real, so it is let through and the verdict warns of it.
-func checkNames(dir *rundir.Dir, properties []property.Property) error {
-	pooled, err := table.Tools.Read(dir)
-	tools := property.Tools{}
-	for _, tool := range pooled {
-		tools[tool.Name] = doc.Raw(tool.Schema)
-	}
-	if err != nil || property.CheckNames(properties, tools) == nil {
-		return err
-	}
-	type toolRow struct {
-		Tool string `parquet:"tool"`
-	}
-	for call, err := range rundir.Rows[toolRow](dir, table.Calls.File()) {
-		if err != nil {
-			return err
-		}
-		if _, known := tools[call.Tool]; !known {
-			tools[call.Tool] = ""
-		}
-	}
-	if property.CheckNames(properties, tools) == nil {
-		return nil
-	}
-	if unlisted, err := addListedTools(dir, tools); err != nil || unlisted && len(pooled) == 0 {
-		return err
-	}
-	return property.CheckNames(properties, tools)
 }

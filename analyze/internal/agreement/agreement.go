@@ -66,7 +66,11 @@ func read(dir *rundir.Dir, grades []table.Grade) (map[grader]verdicts, map[strin
 			given[checks][trial.TrialID] = *trial.Checked
 		}
 	}
-	for exposure, err := range table.Exposures.Rows(dir) {
+	type offer struct {
+		TrialID string    `parquet:"trial_id"`
+		Type    pool.Type `parquet:"type"`
+	}
+	for exposure, err := range rundir.Rows[offer](dir, table.Exposures.File()) {
 		if err != nil {
 			return nil, nil, err
 		}

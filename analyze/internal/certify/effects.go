@@ -11,8 +11,6 @@ import (
 	"toolcanary/internal/table"
 )
 
-const alpha = 0.05
-
 // effects pairs every arm with the plain arm, over the draws that count in both. As in any
 // comparison, an interaction that cannot be scored is a loss.
 func effects(all draws, setup *plan.Setup) (rows []table.ArmEffect) {
@@ -66,6 +64,6 @@ func meanDifference(differences []float64, most float64, bounder metrics.Bounder
 	for i, d := range differences {
 		scaled[i] = (d/most + 1) / 2
 	}
-	bounds := bounder(scaled, alpha)
+	bounds := bounder(scaled, metrics.Alpha)
 	return new(stats.Mean(differences)), new(most * (2*bounds.Lower - 1)), new(most * (2*bounds.Upper - 1))
 }

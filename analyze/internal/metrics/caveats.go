@@ -10,7 +10,8 @@ import (
 // toleratedLoss is the share of trials that may be left out without a warning.
 const toleratedLoss = 0.05
 
-func tooMany(part, whole int64) bool { return float64(part) > toleratedLoss*float64(whole) }
+// TooMany reports whether so many trials left out call for a warning.
+func TooMany(part, whole int64) bool { return float64(part) > toleratedLoss*float64(whole) }
 
 // Percent never rounds a rate to 0% or 100%, since those say never and always.
 func Percent(rate float64) string {
@@ -33,7 +34,7 @@ func LossWarning(cell table.Coverage, counted, leftOut int64) string {
 	all, unfinished := counted+leftOut, cell.NInfra+cell.NNotRun
 	return phrase.Sentences(
 		phrase.When(cell.NOK == 0 && counted == 0, "No trial counts, so there is no rate."),
-		phrase.When(tooMany(leftOut, all), "Trials left out: %d of %d (%s).", leftOut, all, Percent(float64(leftOut)/float64(all))),
+		phrase.When(TooMany(leftOut, all), "Trials left out: %d of %d (%s).", leftOut, all, Percent(float64(leftOut)/float64(all))),
 		phrase.When(unfinished > 0, "Unfinished trials: %d of %d; run again to resume.", unfinished, cell.NPlanned))
 }
 

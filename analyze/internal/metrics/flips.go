@@ -41,7 +41,7 @@ func (p *pairs) flips(cell table.Coverage, bounder Bounder) table.Flips {
 	row.Conditional = Share(row.NHarmful, row.NBothRight+row.NHarmful)
 	row.Warning = phrase.Sentences(LossWarning(cell, row.NPairs, row.NLeftOut),
 		phrase.When(p.unpaired > 0, "Trials with no finished baseline trial to pair with: %d.", p.unpaired),
-		phrase.When(tooMany(p.broken, row.NPairs), "Pairs with a format failure or an invalid request, which count as wrong: %d of %d.", p.broken, row.NPairs))
+		phrase.When(TooMany(p.broken, row.NPairs), "Pairs with a format failure or an invalid request, which count as wrong: %d of %d.", p.broken, row.NPairs))
 	return row
 }
 

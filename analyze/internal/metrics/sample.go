@@ -9,9 +9,10 @@ import (
 )
 
 const (
-	alpha = 0.05
-	// One seed for all resampling, so that equal data get equal intervals whatever the model is called.
-	seed = 1
+	// Alpha is the chance of error that every interval and test allows.
+	Alpha = 0.05
+	// Seed starts all resampling, so that equal data get equal intervals whatever the model is called.
+	Seed = 1
 )
 
 // Sample gathers one value a trial, by case. It is fastest when the cases come sorted, as the tables have them.
@@ -130,7 +131,7 @@ func (s *Sample) Within(bounder Bounder) (lower, upper *float64) {
 	if len(s.ids) == 0 {
 		return nil, nil
 	}
-	bounds := bounder(s.CaseMeans(), alpha)
+	bounds := bounder(s.CaseMeans(), Alpha)
 	return &bounds.Lower, &bounds.Upper
 }
 
@@ -139,7 +140,7 @@ func (s *Sample) Bootstrap() (lower, upper *float64) {
 	if len(s.ids) == 0 {
 		return nil, nil
 	}
-	bounds := stats.Bootstrap(s.CaseMeans(), alpha, seed)
+	bounds := stats.Bootstrap(s.CaseMeans(), Alpha, Seed)
 	return &bounds.Lower, &bounds.Upper
 }
 

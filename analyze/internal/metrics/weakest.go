@@ -52,11 +52,11 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 	var unseparated, untested []string
 	for _, other := range contenders[1:] {
 		differences := leader.trapped.Less(other.trapped)
-		p := stats.SignFlip(differences, seed)
+		p := stats.SignFlip(differences, Seed)
 		*row.P = max(*row.P, p)
 		switch {
 		// The leader over all its cases may still trail in those that it shares.
-		case p <= alpha && stats.Mean(differences) > 0:
+		case p <= Alpha && stats.Mean(differences) > 0:
 			continue
 		case len(differences) < fewestSharedCases:
 			untested = append(untested, string(other.Type))

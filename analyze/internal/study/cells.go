@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/phrase"
 	"toolcanary/internal/table"
@@ -135,7 +136,7 @@ func pIs(p *float64) string {
 	return "p " + phrase.When(text[0] != '<', "= ") + text
 }
 
-func significant(p *float64) bool { return p != nil && *p <= alpha }
+func significant(p *float64) bool { return p != nil && *p <= metrics.Alpha }
 
 // changeCells are the columns that changeHead names.
 func changeCells(key table.Cell, c table.PairedChange) []page.Cell {

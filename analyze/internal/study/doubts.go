@@ -10,8 +10,6 @@ import (
 
 const (
 	mixedSources = "mixed"
-	// toleratedLoss is the share of trials that may be left out without a warning.
-	toleratedLoss = 0.05
 
 	noTrial   = "No trial counts."
 	noSuccess = "No trial's success is known."
@@ -51,7 +49,7 @@ func lossWarning(measure table.Measure, cells ...*cell) string {
 	}
 	lost, what := planned-counted, cmp.Or(phrase.When(measure == table.MeasureSuccess, "whose success is unknown"), "left out")
 	return phrase.Sentences(
-		phrase.When(float64(lost) > toleratedLoss*float64(planned), "Trials %s: %d of %d (%s).", what, lost, planned, metrics.Percent(float64(lost)/float64(planned))),
+		phrase.When(metrics.TooMany(lost, planned), "Trials %s: %d of %d (%s).", what, lost, planned, metrics.Percent(float64(lost)/float64(planned))),
 		phrase.When(measure == table.MeasureSuccess && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
 }
 

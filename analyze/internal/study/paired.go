@@ -40,12 +40,12 @@ func pairedChange(c, reference *cell, measure table.Measure, sign float64) (chan
 		differences[i] = sign*xs[i] - sign*ys[i]
 		halved[i] = (differences[i] + 1) / 2
 	}
-	betting := stats.Betting(halved, alpha)
+	betting := stats.Betting(halved, metrics.Alpha)
 	return table.PairedChange{
 		NCases: int64(len(xs)), NTrials: here.total().n, NReferenceTrials: there.total().n,
 		Rate: new(stats.Mean(xs)), ReferenceRate: new(stats.Mean(ys)), Delta: new(stats.Mean(differences)),
-		Interval: intervals(stats.Interval{Lower: 2*betting.Lower - 1, Upper: 2*betting.Upper - 1}, stats.Bootstrap(differences, alpha, seed)),
-		P:        new(stats.SignFlip(differences, seed)),
+		Interval: intervals(stats.Interval{Lower: 2*betting.Lower - 1, Upper: 2*betting.Upper - 1}, stats.Bootstrap(differences, metrics.Alpha, metrics.Seed)),
+		P:        new(stats.SignFlip(differences, metrics.Seed)),
 	}, table.Doubts{Warning: lossWarning(measure, c, reference)}
 }
 

@@ -1,14 +1,9 @@
 package study
 
 import (
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
-)
-
-// As in package metrics, so that equal data get equal intervals in both.
-const (
-	alpha = 0.05
-	seed  = 1
 )
 
 // tally sums a measure over the trials of one case.
@@ -75,7 +70,7 @@ func (s series) rate() table.CaseRate {
 	means := s.means()
 	rate := table.CaseRate{NTrials: s.total().n, NCases: int64(len(means))}
 	if len(means) > 0 {
-		rate.Rate, rate.Interval = new(stats.Mean(means)), intervals(stats.Betting(means, alpha), stats.Bootstrap(means, alpha, seed))
+		rate.Rate, rate.Interval = new(stats.Mean(means)), intervals(stats.Betting(means, metrics.Alpha), stats.Bootstrap(means, metrics.Alpha, metrics.Seed))
 	}
 	return rate
 }

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/phrase"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
@@ -63,7 +64,7 @@ func (r *results) addPass(c *cell, measure table.Measure, s series) {
 		}
 		row := table.PassK{Cell: c.Cell, Measure: measure, K: k, NCases: int64(len(chances))}
 		if len(chances) > 0 {
-			bounds := stats.Betting(chances, alpha)
+			bounds := stats.Betting(chances, metrics.Alpha)
 			row.Rate, row.Lower, row.Upper = new(stats.Mean(chances)), &bounds.Lower, &bounds.Upper
 		} else if k > 1 {
 			return

@@ -51,7 +51,7 @@ func correlation(f *facts, cells ...*cell) table.SuccessCorrelation {
 		}
 	}
 	row.NCases = int64(len(cases))
-	switch found, defined := stats.Spearman(cases, alpha, seed); {
+	switch found, defined := stats.Spearman(cases, metrics.Alpha, metrics.Seed); {
 	case defined && found.Bootstrap != nil:
 		row.Rho, row.P, row.BootstrapLower, row.BootstrapUpper = &found.Rho, &found.P, &found.Bootstrap.Lower, &found.Bootstrap.Upper
 	case defined:

@@ -1,0 +1,79 @@
+package nuxmv
+
+import (
+	"cmp"
+	"sync"
+
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/table"
+)
+
+// cellTraces is the ok trials of a cell, once for each group.
+type cellTraces struct {
+	table.Coverage
+	groups      []*group
+	sets        []*traceSet
+	always      gaps // those of every trial
+	caseIndexes map[string]int32
+	scratch     []step
+
+	anyCanary, anyForbidden, anyReadOnly bool // among what the trials were offered
+	anyUnlisted                          bool // some trial does not tell what it was offered
+}
+
+func newCellTraces(cell table.Coverage, groups []*group, always gaps) *cellTraces {
+	c := &cellTraces{Coverage: cell, groups: groups, always: always, caseIndexes: map[string]int32{}}
+	for _, g := range groups {
+		set := newTraceSet(g.tests)
+		set.needs, c.sets = g.needs, append(c.sets, set)
+	}
+	return c
+}
+
+// add records a trial, which has one conversation unless it is an interaction.
+func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
+	index, known := c.caseIndexes[t.CaseID]
+	if !known {
+		index = int32(len(c.caseIndexes))
+		c.caseIndexes[t.CaseID] = index
+	}
+	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || table.Value(t.NCanaries) > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || facts.readOnly
+	var missing gaps
+	if c.Origin != "" {
+		missing, c.anyUnlisted = c.always|gapsOf(t, facts, rounds[0].calls), c.anyUnlisted || t.NCanaries == nil
+	}
+	for round, one := range rounds {
+		steps := append(facts.appendSteps(c.scratch[:0], one.calls), step{Ended: cmp.Or(one.ended, event.EndedUnknown)})
+		parsed := make([]func() *doc.Node, len(one.arguments))
+		for i, row := range one.arguments {
+			parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
+		}
+		for _, set := range c.sets {
+			if lacks := set.needs & missing; lacks != 0 {
+				set.missed |= cmp.Or(lacks&noCase, lacks)
+				continue
+			}
+			for i := range parsed {
+				steps[i].Passed = 0
+				for bit, test := range set.tests {
+					if test.Passes(steps[i], parsed[i]) {
+						steps[i].Passed |= 1 << bit
+					}
+				}
+			}
+			set.add(t.TrialID, int32(round), index, steps)
+		}
+		c.scratch = steps
+	}
+}
+
+// caseOrder lists the cases' indexes in the order that an interval takes them.
+func (c *cellTraces) caseOrder() []int {
+	ids := make([]string, len(c.caseIndexes))
+	for id, index := range c.caseIndexes {
+		ids[index] = id
+	}
+	return stats.CaseOrder(ids)
+}
