@@ -3,6 +3,7 @@ package nuxmv
 import (
 	"cmp"
 	"context"
+	"iter"
 	"slices"
 
 	"toolcanary/internal/config"
@@ -30,7 +31,7 @@ func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) 
 		return nil, err
 	}
 	judge, counted, earlier := interaction.NewJudge(setup), map[string]event.Attempt{}, map[string][]conversation{}
-	for attempt, err := range event.Attempts(dir) {
+	for attempt, err := range attemptsNearAttacks(dir) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -43,6 +44,40 @@ func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) 
 		}
 	}
 	return earlier, nil
+}
+
+// attemptsNearAttacks streams the event files that hold an interaction. Of the others it reads one column.
+func attemptsNearAttacks(dir *rundir.Dir) iter.Seq2[event.Attempt, error] {
+	return func(yield func(event.Attempt, error) bool) {
+		names, err := event.Files(dir)
+		if err != nil {
+			yield(event.Attempt{}, err)
+			return
+		}
+		for _, name := range names {
+			if !mayHoldAttack(dir, name) {
+				continue
+			}
+			for attempt, err := range event.AttemptsIn(dir, name) {
+				if !yield(attempt, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// mayHoldAttack is true of a damaged file, whose full reading then says what is wrong.
+func mayHoldAttack(dir *rundir.Dir, name string) bool {
+	type row struct {
+		Condition config.Condition `parquet:"condition"`
+	}
+	for r, err := range rundir.Rows[row](dir, name) {
+		if err != nil || r.Condition.IsInteraction() {
+			return true
+		}
+	}
+	return false
 }
 
 func earlierRounds(judge *interaction.Judge, attempt event.Attempt) (earlier []conversation, err error) {
