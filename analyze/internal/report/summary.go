@@ -72,10 +72,10 @@ func summarise(s *page.Screen, m *model, ratesOnly bool) {
 	s.Table(csrRows(m))
 	s.Table(trapRows(m))
 	if !ratesOnly {
-		notes(s, "Under ", findings(m))
+		notes(s, findings(m).under("Under "))
 		s.Table(flipRows(m))
 	}
-	notes(s, "Warning for ", m.warnings())
+	notes(s, m.warnings().folded())
 }
 
 // findings gives every condition that names a weakest type, and one that may
@@ -91,12 +91,12 @@ func findings(m *model) (all warnings) {
 	return all
 }
 
-func notes(s *page.Screen, label string, all warnings) {
-	if len(all) > 0 {
+func notes(s *page.Screen, paragraphs []string) {
+	if len(paragraphs) > 0 {
 		s.Line("")
 	}
-	for _, w := range all {
-		s.Paragraph(page.Indent, page.Indent+page.Indent, label+w.Places()+": "+w.Text)
+	for _, text := range paragraphs {
+		s.Paragraph(page.Indent, page.Indent+page.Indent, text)
 	}
 }
 

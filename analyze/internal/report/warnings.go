@@ -1,6 +1,7 @@
 package report
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -31,6 +32,40 @@ func (all *warnings) add(place string, texts ...string) {
 			w.places = append(w.places, place)
 		}
 	}
+}
+
+// under gives each sentence after its places.
+func (all warnings) under(label string) (paragraphs []string) {
+	for _, w := range all {
+		paragraphs = append(paragraphs, label+w.Places()+": "+w.Text)
+	}
+	return paragraphs
+}
+
+// count is the part of a warning that differs from row to row.
+var count = regexp.MustCompile(`\d+ of \d+(?: \([<>\d.]+%\))?`)
+
+// folded gives the sentences that differ only in their count as one, with each count before its places.
+func (all warnings) folded() (paragraphs []string) {
+	around := func(w warning) [2]string {
+		if at := count.FindStringIndex(w.Text); at != nil {
+			return [2]string{w.Text[:at[0]], w.Text[at[1]:]}
+		}
+		return [2]string{w.Text}
+	}
+	for _, alike := range metrics.GroupBy(all, around) {
+		if len(alike) == 1 {
+			paragraphs = append(paragraphs, warnings(alike).under("Warning for ")...)
+			continue
+		}
+		var counts []string
+		for _, w := range alike {
+			counts = append(counts, count.FindString(w.Text)+" for "+strings.Join(w.places, " and "))
+		}
+		words := around(alike[0])
+		paragraphs = append(paragraphs, "Warning: "+words[0]+strings.Join(counts, "; ")+words[1])
+	}
+	return paragraphs
 }
 
 // sentences splits a Warning column, so that a sentence which many rows share can be given once.
