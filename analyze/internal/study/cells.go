@@ -66,17 +66,6 @@ func modelCell(model string) page.Cell { return page.Cell{Text: model, Model: mo
 
 func conditionCell(condition, arm string) page.Cell { return words(page.ConditionName(condition, arm)) }
 
-// whoCell names a model, or with none all those of a population.
-func whoCell(among table.Population, model string) page.Cell {
-	switch {
-	case model != "":
-		return modelCell(model)
-	case among == table.Baselines:
-		return words("all built-in baselines")
-	}
-	return words("all language models")
-}
-
 func trialsOf(key table.Cell) *page.Trials {
 	return &page.Trials{Model: key.Model, Condition: key.Condition, Arm: key.Arm}
 }

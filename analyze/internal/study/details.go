@@ -28,7 +28,7 @@ func (s *Study) modelTestTable() Exhibit {
 		if row.Freedom != nil {
 			freedom = page.Count(*row.Freedom)
 		}
-		g.add(row.Doubts, whoCell(row.Among, ""), conditionCell(row.Condition, row.Arm), words(testNames[row.Test]), words(row.Unit),
+		g.add(row.Doubts, s.whoCell(row.Among, ""), conditionCell(row.Condition, row.Arm), words(testNames[row.Test]), words(row.Unit),
 			page.Count(row.N), numberCell("%.1f", row.Statistic), freedom, pCell(row.P))
 	}
 	return g.exhibit("model-tests", "", "Does CSR differ between the models? Calls and trials of one case are not independent, so trust the test whose unit is the case.")
@@ -48,7 +48,7 @@ func (s *Study) difficultyTable() Exhibit {
 func (s *Study) groupTable() Exhibit {
 	g := newGrid("Group", "By", "Condition", "Models", "CSR")
 	for _, row := range metrics.Where(s.groups, func(row table.GroupRate) bool { return row.Name != "" && row.Measure == table.MeasureCSR }) {
-		g.add(row.Doubts, words(row.Name), words(row.Attribute), conditionCell(row.Condition, row.Arm), page.Count(int64(len(row.Models))), rateCell(row.CaseRate))
+		g.add(row.Doubts, words(s.poolLabel(row.Name, row.Models)), words(row.Attribute), conditionCell(row.Condition, row.Arm), page.Count(int64(len(row.Models))), rateCell(row.CaseRate))
 	}
 	return g.exhibit("csr-by-group", "about.tier or about.provider for a model in the config",
 		"CSR by tier and by provider. The intervals are for these models on other cases, not for other models of the group.")
@@ -69,7 +69,7 @@ func (s *Study) typeTestTable() Exhibit {
 	}
 	for _, rows := range metrics.GroupBy(s.typeTests, func(row table.TypeTest) table.Panel { return row.Panel }) {
 		tested, differing := countPairs(rows)
-		cells := []page.Cell{whoCell(rows[0].Among, ""), conditionCell(rows[0].Condition, rows[0].Arm), page.Count(tested), page.Count(differing)}
+		cells := []page.Cell{s.whoCell(rows[0].Among, ""), conditionCell(rows[0].Condition, rows[0].Arm), page.Count(tested), page.Count(differing)}
 		for _, ofType := range metrics.GroupBy(rows, func(row table.TypeTest) pool.Type { return row.Type }) {
 			_, differing := countPairs(ofType)
 			cells = append(cells, page.Count(differing))
@@ -105,7 +105,7 @@ func (s *Study) correlationTable() Exhibit {
 		if row.Model != "" {
 			cell.Trials = trialsOf(table.Cell{Model: row.Model, Condition: row.Condition, Arm: row.Arm})
 		}
-		g.add(row.Doubts, whoCell(row.Among, row.Model), conditionCell(row.Condition, row.Arm), cell, span(rho, row.BootstrapLower, row.BootstrapUpper), pCell(row.P), page.Count(row.NTrials))
+		g.add(row.Doubts, s.whoCell(row.Among, row.Model), conditionCell(row.Condition, row.Arm), cell, span(rho, row.BootstrapLower, row.BootstrapUpper), pCell(row.P), page.Count(row.NTrials))
 	}
 	return s.ifGraded(g.exhibit("success-correlations", "", "Spearman's ρ between a trial's CSR and its success. The 95% bootstrap resamples cases; p takes trials as independent.", s.gradedBy()))
 }
@@ -119,7 +119,7 @@ func (s *Study) outcomeTable() Exhibit {
 			condition, trials = with.Condition, trialsOf(table.Cell{Model: with.Model, Condition: with.Condition, Arm: with.Arm})
 		}
 		g.add(table.Doubts{Undefined: phrase.Sentences(with.Undefined, phrase.When(without.Undefined != with.Undefined, "%s", without.Undefined)), Warning: with.Warning},
-			whoCell(with.Among, with.Model), conditionCell(condition, with.Arm), linked(rateCell(with.CaseRate), trials), linked(rateCell(without.CaseRate), trials))
+			s.whoCell(with.Among, with.Model), conditionCell(condition, with.Arm), linked(rateCell(with.CaseRate), trials), linked(rateCell(without.CaseRate), trials))
 	}
 	return s.ifGraded(g.exhibit("recovery-outcomes", "", "Task success of the trapped trials.", underRates, s.gradedBy()))
 }

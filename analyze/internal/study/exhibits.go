@@ -150,13 +150,3 @@ func (s *Study) gradedBy() string {
 	})
 	return phrase.Sentences("Success is graded by "+s.grader()+".", phrase.When(partly, "It is unknown for some trials: see success_rates."))
 }
-
-// everyone names the language models or the baselines, where a figure pools them.
-func (s *Study) everyone(among table.Population) figure.Name {
-	members := metrics.Where(s.origins, func(m table.Model) bool { return populationOf(m) == among })
-	if len(members) == 1 {
-		return s.figureName(members[0].Model)
-	}
-	recorded := len(metrics.Where(members, func(m table.Model) bool { return m.Recorded }))
-	return figure.Name{Text: whoCell(among, "").Text, Tag: phrase.When(recorded > 0, "%d of %d recorded", recorded, len(members))}
-}

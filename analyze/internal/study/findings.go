@@ -60,8 +60,9 @@ func (s *Study) correlationFinding() string {
 	if row.BootstrapUpper == nil || *row.BootstrapUpper >= 0 {
 		return ""
 	}
-	return phrase.Sentences(fmt.Sprintf("Trials with more canary calls failed more often (Spearman's ρ = %s, 95%% bootstrap %s).",
-		rho(row.Rho), span(rho, row.BootstrapLower, row.BootstrapUpper).Text), row.Warning)
+	recorded := s.recordedAmong(s.members(row.Among))
+	return phrase.Sentences(fmt.Sprintf("%s more canary calls failed more often (Spearman's ρ = %s, 95%% bootstrap %s).",
+		cmp.Or(phrase.When(recorded != "", "Over the language models (%s), trials with", recorded), "Trials with"), rho(row.Rho), span(rho, row.BootstrapLower, row.BootstrapUpper).Text), row.Warning)
 }
 
 func fromTo(c table.PairedChange) string {

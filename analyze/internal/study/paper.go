@@ -84,7 +84,7 @@ func (s *Study) asInPaper(key table.Cell, measure table.Measure) *float64 {
 
 func (s *Study) pooledPaperTable() Exhibit {
 	stated, panel := paper().Pooled, table.Panel{Among: table.LanguageModels, Condition: string(config.Declared)}
-	g := newGrid("Over all language models", paperHead, "This run")
+	g := newGrid("Over all language models", paperHead, s.poolLabel("This run", s.members(table.LanguageModels)))
 	add := func(name, format string, theirs float64, ours *float64, doubts table.Doubts) {
 		doubts.Undefined = phrase.When(ours == nil, "%s", cmp.Or(doubts.Undefined, "This run lacks the language models or the condition."))
 		g.add(doubts, words(name), numberCell(format, &theirs), numberCell(format, ours))

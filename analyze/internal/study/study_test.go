@@ -167,6 +167,17 @@ func TestExhibits(t *testing.T) {
 		}
 	})
 
+	t.Run("what is pooled over a recording says so", func(t *testing.T) {
+		for name, part := range map[string]string{
+			"model-tests": "all language models (1 of ", "type-tests": "all language models (1 of ", "success-correlations": "all language models (1 of ",
+			"recovery-outcomes": "all language models (1 of ", "csr-by-group": "frontier (", "table-2": "recorded)",
+		} {
+			if text := page.CSV(*exhibitNamed(s, name).Table, func(model string) string { return model }); !strings.Contains(text, part) || strings.Contains(text, "baselines (") {
+				t.Errorf("%s should have %q, and no label on the baselines:\n%s", name, part, text)
+			}
+		}
+	})
+
 	t.Run("the paper's figures come only when asked for", func(t *testing.T) {
 		if e := exhibitNamed(s, "beside-paper"); e.Table != nil {
 			t.Error("they came unasked")

@@ -52,7 +52,7 @@ func (s *Study) typeTable() Exhibit {
 	g, upper := newGrid("Type"), s.upperTier(s.main)
 	alone := metrics.Where(s.cellsUnder(s.main), func(key table.Cell) bool { return !inUpperTier(s.settingOf(key.Model).Tier) })
 	if upper != "" {
-		g.head = append(g.head, "Mean of "+upper)
+		g.head = append(g.head, s.poolLabel("Mean of "+upper, s.groupOf(s.main, upper, table.MeasureCSR).Models))
 	}
 	for _, key := range alone {
 		g.head = append(g.head, s.Label(key.Model))
