@@ -23,7 +23,7 @@ import (
 //go:embed model.smv.tmpl
 var smvSource string
 
-var smvTemplate = template.Must(template.New("smv").Funcs(template.FuncMap{"quote": quote, "set": stateSet, "among": among}).Parse(smvSource))
+var smvTemplate = template.Must(template.New("smv").Funcs(template.FuncMap{"quote": quote, "among": among}).Parse(smvSource))
 
 // smvFile is what the template shows. Outside text reaches it only through quote and word.
 type smvFile struct {
@@ -31,14 +31,9 @@ type smvFile struct {
 	Abstract, CutShort   bool
 	NTrials, NTraces     int
 	Sink                 int32
-	States               []smvState
+	Transitions          string
 	Atoms, Tools, Others []smvDefine
 	Properties           []smvProperty
-}
-
-type smvState struct {
-	Next  []int32
-	Shows string
 }
 
 type smvDefine struct {
@@ -113,10 +108,7 @@ func newSMVFile(cell table.Cell, m *model, properties []property.Property) smvFi
 	for i, s := range m.traces.steps {
 		described[i] = describe(s, tools[s.Tool], m.traces.tests, identifiers)
 	}
-	for state, shown := range m.shows {
-		file.States = append(file.States, smvState{m.next[state], described[shown]})
-	}
-	file.States[0].Shows, file.States[m.sink()].Shows = "root", "sink"
+	file.Transitions = m.transitionLines(described)
 	return file
 }
 
@@ -192,18 +184,37 @@ func quote(text string) string {
 	return strconv.QuoteToASCII(termtext.Shorten(text, longest))
 }
 
-// stateSet prints a set of states, over several lines if it is large.
-func stateSet(states []int32) string {
-	const perLine = 12
-	var lines []string
-	for chunk := range slices.Chunk(states, perLine) {
-		numbers := make([]string, len(chunk))
-		for i, state := range chunk {
-			numbers[i] = strconv.Itoa(int(state))
+// transitionLines prints the successors of each state under what it shows, by the place of its step.
+// A model may have a million states, which the template would take most of verify's time over.
+func (m *model) transitionLines(described []string) string {
+	var text []byte
+	for state, shown := range m.shows {
+		switch int32(state) {
+		case m.sink():
+			text = append(text, "\n    -- sink\n    TRUE : "...)
+		case 0:
+			text = append(text, "\n    -- root\n    state = 0 : "...)
+		default:
+			text = fmt.Appendf(text, "\n    -- %s\n    state = %d : ", described[shown], state)
 		}
-		lines = append(lines, strings.Join(numbers, ", "))
+		text = append(appendStateSet(text, m.next[state]), ';')
 	}
-	return "{" + strings.Join(lines, ",\n        ") + "}"
+	return string(text)
+}
+
+// appendStateSet takes several lines for a large set.
+func appendStateSet(text []byte, states []int32) []byte {
+	const perLine = 12
+	text = append(text, '{')
+	for i, state := range states {
+		if i%perLine > 0 {
+			text = append(text, ", "...)
+		} else if i > 0 {
+			text = append(text, ",\n        "...)
+		}
+		text = strconv.AppendInt(text, int64(state), 10)
+	}
+	return append(text, '}')
 }
 
 // among prints the condition that the state is one of these. It uses ranges, because

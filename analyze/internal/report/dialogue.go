@@ -25,7 +25,7 @@ func addDialogues(dir *rundir.Dir, transcripts []*transcript) error {
 	type row struct {
 		TrialID string     `parquet:"trial_id"`
 		Attempt int32      `parquet:"attempt"`
-		Turn    int64      `parquet:"turn"`
+		Turn    int32      `parquet:"turn"`
 		Type    event.Type `parquet:"type"`
 		Role    string     `parquet:"role,optional"`
 		Text    string     `parquet:"text,optional"`
@@ -45,12 +45,12 @@ func addDialogues(dir *rundir.Dir, transcripts []*transcript) error {
 			if err != nil {
 				return err
 			}
-			switch d := wanted[e.TrialID]; {
+			switch d, turn := wanted[e.TrialID], int64(e.Turn); {
 			case d == nil || e.Attempt != d.attempt || e.Text == "":
-			case e.Type == event.Reply && e.Turn != d.answerTurn:
-				d.add("The agent", e.Text, e.Turn*placesInTurn+atReply)
+			case e.Type == event.Reply && turn != d.answerTurn:
+				d.add("The agent", e.Text, turn*placesInTurn+atReply)
 			case e.Type == event.Message && e.Role == "user":
-				d.add("The user", e.Text, e.Turn*placesInTurn+atMessage)
+				d.add("The user", e.Text, turn*placesInTurn+atMessage)
 			}
 		}
 	}
