@@ -18,15 +18,13 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolcanary/internal/child"
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 )
 
-const (
-	// grace is how long a server gets at each step of being stopped.
-	grace     = time.Second
-	tailBytes = 16 << 10
-)
+// grace is how long a server gets at each step of being stopped.
+const grace = time.Second
 
 // process is a server on stdio. Unlike the SDK's own transport, it passes over
 // lines that are not messages, and ends the server's children with it.
@@ -38,7 +36,7 @@ type process struct {
 	startErr      error
 	stdin, stdout *os.File
 	lines         *bufio.Scanner
-	output        tail // stderr, and what on stdout was no message
+	output        child.Tail // stderr, and what on stdout was no message
 	exited        chan struct{}
 	hungUp        atomic.Bool // the server closed its end before stop did
 	stopping      atomic.Bool
@@ -69,7 +67,7 @@ func (p *process) start() error {
 	if err := cmp.Or(inErr, outErr); err != nil {
 		return err
 	}
-	if err := startGroup(command); err != nil {
+	if err := child.StartGroup(command); err != nil {
 		return err
 	}
 	p.command, p.lines = command, bufio.NewScanner(stdout)
@@ -77,7 +75,7 @@ func (p *process) start() error {
 	p.lines.Split(scanLongLines())
 	go func() {
 		_ = command.Wait() // diagnose reads the state
-		killGroup(command.Process)
+		child.KillGroup(command.Process)
 		_ = stdout.SetReadDeadline(time.Now().Add(grace)) // a child that left the group may hold the pipe open
 		close(p.exited)
 	}()
@@ -161,7 +159,7 @@ func (p *process) stop() {
 	p.stopped.Do(func() {
 		p.stopping.Store(true)
 		_ = p.stdin.Close()
-		for _, insist := range []func(*os.Process){terminateGroup, killGroup} {
+		for _, insist := range []func(*os.Process){child.TerminateGroup, child.KillGroup} {
 			if p.command != nil && !p.endsWithin(grace) {
 				insist(p.command.Process)
 			}
@@ -192,24 +190,4 @@ func (p *process) diagnose() (problem, fix, output string) {
 		return "it closed its output", byHand, p.output.String()
 	}
 	return "", "", p.output.String()
-}
-
-// tail keeps the end of what is written to it.
-type tail struct {
-	mu   sync.Mutex
-	text []byte
-}
-
-func (t *tail) Write(p []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.text = append(t.text, p[max(len(p)-tailBytes, 0):]...)
-	t.text = t.text[max(len(t.text)-tailBytes, 0):]
-	return len(p), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return string(t.text)
 }
