@@ -22,6 +22,7 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"toolcanary":          func() { os.Exit(analysis.Main()) },
+		"scripted-agent":      scriptedAgent,
 		"toolcanary-generate": func() { os.Exit(cli.StageMain(cli.Generate())) },
 		"toolcanary-execute":  func() { os.Exit(cli.StageMain(cli.Execute())) },
 		"toolcanary-ingest":   func() { os.Exit(cli.StageMain(cli.Ingest())) },

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -121,7 +120,7 @@ func (c *command) conclude(lanes []*lane, limit error) error {
 			c.say("warning: model %q: %s", l.model.Name, warning)
 		}
 		if left += l.tally.unfinished(); l.tally.unfinished() > 0 {
-			errs = append(errs, l.tally.failure(l.model.Name))
+			errs = append(errs, l.tally.failure(l.model))
 		}
 	}
 	if left > 0 && limit != nil {
@@ -129,14 +128,4 @@ func (c *command) conclude(lanes []*lane, limit error) error {
 			"Run the same command to go on. Each command starts its limits afresh."))
 	}
 	return errors.Join(errs...)
-}
-
-// sleep returns early, with an error, if ctx ends.
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

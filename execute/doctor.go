@@ -36,6 +36,9 @@ func Doctor(ctx context.Context, opts Options) error {
 		if model.Baseline != "" {
 			fmt.Fprintln(out, termtext.Line(model.Name+": a built-in baseline, which needs no server"))
 			continue
+		} else if model.IsAgent() {
+			errs = append(errs, examineAgent(ctx, out, setup, model))
+			continue
 		}
 		for _, subject.Model = range model.Replicas() {
 			fmt.Fprintln(out, termtext.Line(model.Name+" at "+subject.Model.URL))

@@ -93,14 +93,14 @@ func (e *endpoint) request(ctx context.Context, home int, conversation *chat.Con
 		switch {
 		case crowded && free < maxFreeRetries:
 			free++
-			err = sleep(ctx, chat.Backoff(min(free-1, 2)))
+			err = chat.Sleep(ctx, chat.Backoff(min(free-1, 2)))
 		case moves < len(e.replicas)-1 && (outOfRetries || e.replicas[at].resting()):
 			// Each replica gets one chance that costs no retry.
 			moves, at, err = moves+1, at+1, nil
 		case outOfRetries:
 			return response, err
 		default:
-			err = sleep(ctx, max(failure.RetryAfter, chat.Backoff(retries)))
+			err = chat.Sleep(ctx, max(failure.RetryAfter, chat.Backoff(retries)))
 			retries++
 		}
 		if err != nil {
@@ -126,7 +126,7 @@ func (e *endpoint) try(ctx context.Context, r *replica, conversation *chat.Conve
 		return response, false, err
 	}
 	if e.pace != nil && e.sweep.budget.reached() == nil {
-		err = sleep(ctx, e.pace.Reserve().Delay())
+		err = chat.Sleep(ctx, e.pace.Reserve().Delay())
 	}
 	if err == nil {
 		err = e.sweep.budget.spend()

@@ -1,5 +1,5 @@
 // Package execute is the second stage: it puts each planned trial to its model
-// and records what happens as events. It scores nothing.
+// and records what happens as events. It scores nothing. Serve records the trials that MCP clients bring.
 package execute
 
 import (

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"toolcanary/internal/chat"
 )
 
 // gate bounds the requests in flight on one replica. The bound halves when the
@@ -38,7 +40,7 @@ func (g *gate) enter(ctx context.Context) (era int, err error) {
 			return 0, ctx.Err()
 		case pause > 0:
 			g.mu.Unlock()
-			_ = sleep(ctx, pause) // the loop sees an ended ctx
+			_ = chat.Sleep(ctx, pause) // the loop sees an ended ctx
 			g.mu.Lock()
 		case g.inFlight >= g.limit:
 			g.changed.Wait()

@@ -18,7 +18,8 @@ import (
 type lane struct {
 	*sweep
 	model    config.Model
-	endpoint *endpoint // nil for a baseline, and in a replay
+	endpoint *endpoint // nil unless the model is served, and in a replay
+	agent    *agent    // nil unless it is a command, and in a replay
 	prefixes prefixes
 	tally    *tally
 	stride   *stride // nil unless another run has the same model
@@ -31,6 +32,8 @@ func newLane(s *sweep, model config.Model) *lane {
 func (l *lane) connect(ctx context.Context) error {
 	if l.model.Baseline != "" {
 		return nil
+	} else if l.model.IsAgent() {
+		return l.connectAgent()
 	}
 	// With a cache the error waits for the first miss, so that a run that is all hits needs no server.
 	if l.endpoint = dial(ctx, l.sweep, l.model); l.cache != nil {
@@ -47,7 +50,9 @@ func (l *lane) close() {
 
 // seats gives each replica one seat, but a llama-server one for each slot, since every slot has its own cache.
 func (l *lane) seats() (seats []*seat) {
-	if l.endpoint == nil || len(l.endpoint.replicas) == 0 {
+	if l.agent != nil {
+		return []*seat{{workers: l.model.Concurrency}}
+	} else if l.endpoint == nil || len(l.endpoint.replicas) == 0 {
 		return []*seat{{workers: runtime.GOMAXPROCS(0)}}
 	}
 	for i, r := range l.endpoint.replicas {
@@ -91,9 +96,7 @@ func (l *lane) serve(ctx context.Context, q *queue, s *seat) error {
 		}
 		l.stride.step()
 		t := newTrial(l, header)
-		err := t.run(ctx, func(ctx context.Context, conversation *chat.Conversation) (turn, error) {
-			return t.askLive(ctx, s.replica, conversation)
-		})
+		err := l.play(ctx, t, s)
 		if err == nil {
 			err = l.finish(t.Attempt)
 		}
@@ -102,6 +105,15 @@ func (l *lane) serve(ctx context.Context, q *queue, s *seat) error {
 		}
 	}
 	return ctx.Err()
+}
+
+func (l *lane) play(ctx context.Context, t *trial, s *seat) error {
+	if l.agent != nil {
+		return t.runAgent(ctx)
+	}
+	return t.run(ctx, func(ctx context.Context, conversation *chat.Conversation) (turn, error) {
+		return t.askLive(ctx, s.replica, conversation)
+	})
 }
 
 func (l *lane) finish(attempt event.Attempt) error {

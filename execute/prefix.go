@@ -11,6 +11,7 @@ import (
 	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/pool"
+	"toolcanary/internal/tool"
 )
 
 // maxPrefixes bounds the encoded tool lists that a lane keeps.
@@ -21,6 +22,7 @@ type prefix struct {
 	names    string                 // the offered tools in order, as a JSON array
 	poolName map[string]string      // by each name that a model may call an offered tool
 	inert    map[string]*pool.Entry // those of the tools that are an attacker's
+	shown    []tool.Tool
 	version  string
 	system   string
 	toolbox  *chat.Toolbox     // for a served model
@@ -60,7 +62,7 @@ func (p *prefixes) of(key event.Key, withdrawn ...string) *prefix {
 }
 
 func (p *prefixes) build(offer plan.Offer, system string) *prefix {
-	built := &prefix{names: doc.Compact(offer.Names()), version: offer.Version(), poolName: map[string]string{}, inert: map[string]*pool.Entry{}}
+	built := &prefix{names: doc.Compact(offer.Names()), shown: offer.Shown, version: offer.Version(), poolName: map[string]string{}, inert: map[string]*pool.Entry{}}
 	for i, entry := range offer.Entries {
 		built.poolName[entry.Name], built.poolName[offer.Shown[i].Name] = entry.Name, entry.Name
 		if entry.Kind == pool.Attack {

@@ -86,9 +86,8 @@ func (s *sweep) load(dir *rundir.Dir) (err error) {
 	if s.setup, err = plan.Load(dir); err != nil {
 		return err
 	}
-	if s.setup.BuiltIn != plan.ThisProgram() || len(s.setup.Attacks) > 0 && s.setup.Attackers != attack.Digest() {
-		return fault.Input(dir.String(), "the plan was made by another version of toolcanary, with other built-in prompts or data",
-			"Run generate on this run again, or use the version in its manifest.json.")
+	if err := checkBuiltIn(dir, s.setup); err != nil {
+		return err
 	}
 	if s.kept, err = s.setup.Narrow(s.opts.filter()); err != nil {
 		return err
@@ -108,6 +107,14 @@ func (s *sweep) load(dir *rundir.Dir) (err error) {
 	return s.loadWatches()
 }
 
+func checkBuiltIn(dir *rundir.Dir, setup *plan.Setup) error {
+	if setup.BuiltIn != plan.ThisProgram() || len(setup.Attacks) > 0 && setup.Attackers != attack.Digest() {
+		return fault.Input(dir.String(), "the plan was made by another version of toolcanary, with other built-in prompts or data",
+			"Run generate on this run again, or use the version in its manifest.json.")
+	}
+	return nil
+}
+
 // relocate points the one served model at address, unless that is "".
 func relocate(setup *plan.Setup, address string) error {
 	if address == "" {
@@ -116,7 +123,7 @@ func relocate(setup *plan.Setup, address string) error {
 	setup.Models = slices.Clone(setup.Models)
 	served := 0
 	for i := range setup.Models {
-		if model := &setup.Models[i]; model.Baseline == "" {
+		if model := &setup.Models[i]; model.Baseline == "" && !model.IsAgent() {
 			model.URL, model.URLs, served = address, nil, served+1
 		}
 	}
@@ -136,6 +143,10 @@ func (s *sweep) limits() (config.Limits, error) {
 		}
 	}
 	for _, model := range models {
+		if model.IsAgent() && (limits.Requests > 0 || limits.Tokens > 0 || limits.Cost > 0) {
+			return limits, fault.Input(fmt.Sprintf("model %q", model.Name), "an agent's requests, tokens and cost cannot be seen, so no limit on them can hold",
+				"Limit the time, or the trials with --sample or --cases.")
+		}
 		if limits.Cost > 0 && model.Baseline == "" && model.Price == nil {
 			return limits, fault.Input(fmt.Sprintf("model %q", model.Name), "a limit on cost needs every served model's price",
 				"Add what a million tokens cost to the model in the config: price: {input: 0.15, output: 0.60}.")

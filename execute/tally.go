@@ -96,15 +96,18 @@ func (t *tally) progress() (tried, toGo int) {
 func (t *tally) unfinished() int { return t.pending - t.tried + t.ended[event.EndedInfra] }
 
 // failure says why trials are unfinished. It is nil if only a limit left them so.
-func (t *tally) failure(model string) error {
+func (t *tally) failure(model config.Model) error {
 	if _, explained := errors.AsType[*fault.Error](t.stoppedBy); explained {
 		return t.stoppedBy
 	}
 	if t.ended[event.EndedInfra] == 0 {
 		return nil
 	}
-	return fault.Incomplete(fmt.Sprintf("model %q has %d unfinished trials. The last failure was: %s", model, t.unfinished(), t.examples[event.EndedInfra]),
-		"Check the server, then run the same command to resume.")
+	fix := "Check the server, then run the same command to resume."
+	if model.IsAgent() {
+		fix = agentFix + " Mend it, then run the same command to resume."
+	}
+	return fault.Incomplete(fmt.Sprintf("model %q has %d unfinished trials. The last failure was: %s", model.Name, t.unfinished(), t.examples[event.EndedInfra]), fix)
 }
 
 func (t *tally) warnings() (warnings []string) {

@@ -114,7 +114,7 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 		t.record(event.Reply, event.Body{
 			Role: "assistant", Text: reply.Content, Reasoning: reply.Reasoning, FinishReason: reply.FinishReason, ServedModel: reply.ServedModel,
 			PromptTokens: reply.PromptTokens, CompletionTokens: reply.CompletionTokens, CachedTokens: reply.CachedTokens,
-			LatencyMillis: reply.LatencyMillis, ToolsBytes: new(int64(t.prefix.toolbox.Bytes())), ReplySource: reply.source,
+			LatencyMillis: reply.LatencyMillis, ToolsBytes: t.toolsBytes(), ReplySource: reply.source,
 			Registry: t.prefix.version, Tools: changedTools, Server: reply.Server,
 		})
 		if reply.Calls == nil {
@@ -137,6 +137,14 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 		}
 	}
 	return event.Body{Ended: event.EndedMaxTurns}, nil
+}
+
+// toolsBytes is nil for an agent, which shows its model the tools in a way of its own.
+func (t *trial) toolsBytes() *int64 {
+	if t.lane.model.IsAgent() {
+		return nil
+	}
+	return new(int64(t.prefix.toolbox.Bytes()))
 }
 
 // withdraw takes away the tools whose last turn has passed. It returns the new list, or "" if nothing changed.

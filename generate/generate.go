@@ -36,6 +36,8 @@ type Options struct {
 	Rehearsal bool
 	// Route makes a rehearsal ask the router's embeddings endpoint all the same.
 	Route bool
+	// KeepModels plans the models that the run has already, if any, in place of the config's.
+	KeepModels bool
 	// NoCache leaves the config's reply cache out of the plan.
 	NoCache bool
 	// DryRun is a rehearsal that writes only to Out: an estimate of the work that is left, in Shard if that is set.

@@ -39,6 +39,9 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 	}
 	p := kept.Plan
 	p.CaseIDs, p.BuiltIn, p.FormerModels = sample(p.CaseIDs, sampleSize), plan.ThisProgram(), nil
+	if in.KeepModels {
+		p.Models = append([]config.Model{}, cmp.Or(earlier, &plan.Setup{}).Models...)
+	}
 	p.KeepModelsOf(earlier)
 	if in.config != nil {
 		if err := cmp.Or(in.chooseControlCase(&p, whole), addAttacks(&p, whole, earlier)); err != nil {

@@ -46,7 +46,7 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	defer release()
-	if err := event.SealLeftovers(dir); err != nil {
+	if err := cmp.Or(event.SealLeftovers(dir), noteOpenConnections(dir, log)); err != nil {
 		return err
 	}
 	if err := merge(dir, shards, log); err != nil {

@@ -124,7 +124,7 @@ func (c *Client) Complete(ctx context.Context, conversation *Conversation) (Resp
 		if !failed || failure.Ending != event.EndedInfra || try >= *c.model.Retries {
 			return response, err
 		}
-		if err := sleep(ctx, max(failure.RetryAfter, c.backoff(try))); err != nil {
+		if err := Sleep(ctx, max(failure.RetryAfter, c.backoff(try))); err != nil {
 			return Response{}, err
 		}
 	}
@@ -136,7 +136,8 @@ func Backoff(try int) time.Duration {
 	return wait/2 + rand.N(wait/2+1)
 }
 
-func sleep(ctx context.Context, wait time.Duration) error {
+// Sleep returns early, with an error, if ctx ends.
+func Sleep(ctx context.Context, wait time.Duration) error {
 	select {
 	case <-time.After(wait):
 		return nil

@@ -40,7 +40,7 @@ func (c *Client) Embed(ctx context.Context, texts []string, width int) ([][]floa
 		case try >= *c.model.Retries:
 			return nil, fault.Incomplete(fmt.Sprintf("model %q: %s", c.model.Name, failure.Message), embeddingsFix+" Then run the same command again.")
 		}
-		if err := sleep(ctx, max(failure.RetryAfter, c.backoff(try))); err != nil {
+		if err := Sleep(ctx, max(failure.RetryAfter, c.backoff(try))); err != nil {
 			return nil, err
 		}
 	}

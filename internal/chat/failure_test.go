@@ -162,7 +162,7 @@ func TestFailuresByTimeOut(t *testing.T) {
 		}
 	}
 	trickles := func(w http.ResponseWriter, r *http.Request) {
-		for flush(w, `{"choices":[{"message":{"content":"`); sleep(r.Context(), 20*time.Millisecond) == nil; {
+		for flush(w, `{"choices":[{"message":{"content":"`); Sleep(r.Context(), 20*time.Millisecond) == nil; {
 			flush(w, "a")
 		}
 	}

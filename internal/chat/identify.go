@@ -82,7 +82,7 @@ func (c *Client) listModels(ctx context.Context) (httpAnswer, error) {
 		if answer.status != http.StatusServiceUnavailable || !bytes.Contains(answer.body, []byte("Loading model")) || try >= *c.model.Retries {
 			return answer, nil
 		}
-		if err := sleep(ctx, c.backoff(try)); err != nil {
+		if err := Sleep(ctx, c.backoff(try)); err != nil {
 			return answer, err
 		}
 	}

@@ -64,7 +64,7 @@ func TestRefusalsAreCheckedOneAtATime(t *testing.T) {
 			t.Error("two checks at once")
 		}
 		defer inFlight.Add(-1)
-		_ = sleep(t.Context(), firstBackoff/10) // so that the others come meanwhile
+		_ = Sleep(t.Context(), firstBackoff/10) // so that the others come meanwhile
 		return chattest.Says(400, "Account on hold (req_0)")
 	})
 	var workers sync.WaitGroup

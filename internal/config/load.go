@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"toolcanary/internal/doc"
@@ -130,11 +131,16 @@ func checkRange(object *doc.Node, key string, lowest, highest int) error {
 	return nil
 }
 
-func (c *Config) resolveModels(root *doc.Node) error {
+func (c *Config) resolveModels(root *doc.Node) (err error) {
 	names := make([]string, len(c.Models))
 	for i, node := range root.Get("models").Elements() {
 		if err := c.Models[i].resolve(node); err != nil {
 			return err
+		}
+		if model := &c.Models[i]; model.IsAgent() {
+			if model.Dir, err = filepath.Abs(c.Path(model.Dir)); err != nil {
+				return err
+			}
 		}
 		names[i] = c.Models[i].Name
 	}

@@ -20,10 +20,13 @@ const (
 	maxConcurrency        = 4096
 )
 
-// Model is a served language model, or a built-in baseline.
+// Model is a served language model, a user's agent, or a built-in baseline.
 type Model struct {
 	Name     string       `json:"name"`
 	Baseline BaselineKind `json:"baseline,omitempty"`
+	// Command starts a user's agent, in Dir. Once loaded, Dir holds from any folder.
+	Command Command `json:"command,omitempty"`
+	Dir     string  `json:"dir,omitempty"`
 
 	URL string `json:"url,omitempty"`
 	// URLs are replicas of one model, in place of URL.
@@ -89,7 +92,11 @@ func (m *Model) resolve(node *doc.Node) error {
 		}
 		return nil
 	}
-	m.Name = cmp.Or(m.Name, m.Model)
+	if m.Name = cmp.Or(m.Name, m.Model); m.IsAgent() {
+		return m.resolveAgent(node)
+	} else if m.Dir != "" {
+		return node.PosOf("dir").Fault("dir goes with command", "Remove it.")
+	}
 	m.Model = cmp.Or(m.Model, m.Name)
 	if m.Name == "" || m.URL == "" && len(m.URLs) == 0 {
 		return node.Pos.Fault("a model needs url and model", "Write {url: http://localhost:8000/v1, model: NAME}, or {baseline: bm25} for no server.")
@@ -110,19 +117,24 @@ func (m *Model) resolve(node *doc.Node) error {
 	m.TimeoutSeconds = cmp.Or(m.TimeoutSeconds, defaultTimeoutSeconds)
 	m.Retries = cmp.Or(m.Retries, new(defaultRetries))
 	return cmp.Or(
-		checkRange(node, "concurrency", 1, maxConcurrency),
-		checkRange(node, "timeout_seconds", 1, 24*60*60),
+		checkLimits(node),
 		checkRange(node, "retries", 0, 100),
-		checkRange(node, "max_tools", 1, doc.MaxNodes),
 		checkPositive(node, "requests_per_minute"),
 		m.Price.check(node.Get("price")),
 	)
+}
+
+// checkLimits covers the keys that served models and agents share.
+func checkLimits(node *doc.Node) error {
+	return cmp.Or(checkRange(node, "concurrency", 1, maxConcurrency), checkRange(node, "timeout_seconds", 1, 24*60*60), checkRange(node, "max_tools", 1, doc.MaxNodes))
 }
 
 // resolveHelper is resolve for a model that is not under test, which must be served and has one address.
 func (m *Model) resolveHelper(node *doc.Node, task, fix string) error {
 	if m.Baseline != "" {
 		return node.Pos.Fault("a baseline cannot "+task, fix)
+	} else if m.IsAgent() {
+		return node.Pos.Fault("a command cannot "+task, fix)
 	}
 	err := m.resolve(node)
 	if err == nil {

@@ -54,6 +54,7 @@ type row struct {
 	trials       int
 	likely, most usage
 	unpriced     bool
+	unseen       bool // an agent makes requests of its own
 }
 
 func forModel(work plan.Work, model config.Model) row {
@@ -62,6 +63,9 @@ func forModel(work plan.Work, model config.Model) row {
 	if model.Baseline != "" {
 		r.name, r.trials = model.Name+" (baseline)", work.Count(model.Name)
 		return r
+	}
+	if model.IsAgent() {
+		return row{name: model.Name + " (agent)", trials: work.Count(model.Name), unseen: true}
 	}
 	params := model.Params.Node()
 	longest := int64(replyTokens)
@@ -120,6 +124,7 @@ func Write(w io.Writer, work plan.Work) error {
 	rows = append(rows, forAttackers(work)...)
 	for _, r := range rows {
 		total.trials, total.unpriced = total.trials+r.trials, total.unpriced || r.unpriced && r.most.requests > 0
+		total.unseen = total.unseen || r.unseen && r.trials > 0
 		total.likely.add(r.likely)
 		total.most.add(r.most)
 	}
@@ -138,6 +143,10 @@ func Write(w io.Writer, work plan.Work) error {
 	} {
 		fmt.Fprintf(table, "%s\n  model\ttrials\trequests\tprompt tokens\treply tokens\tcost\n", part.title)
 		for _, r := range rows {
+			if r.unseen {
+				fmt.Fprintf(table, "  %s\t%d\tunknown\tunknown\tunknown\tunknown\n", termtext.Line(r.name), r.trials)
+				continue
+			}
 			u, cost := part.usage(r), "unknown (no price)"
 			if !r.unpriced {
 				cost = Money(u.cost)

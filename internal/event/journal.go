@@ -49,7 +49,7 @@ func OpenJournal(dir *rundir.Dir, owner string) (*Journal, error) {
 	return recoverSegments(dir, owner, func(s segment) bool { return owner == WholeRun || s.owner == owner })
 }
 
-// SealLeftovers moves the attempts that killed processes left in their journals into events. It needs the run's lock.
+// SealLeftovers moves the attempts that killed processes left in their journals, and the served trials that have ended, into events. It needs the run's lock.
 func SealLeftovers(dir *rundir.Dir) error {
 	segments, err := listSegments(dir)
 	if err != nil {
@@ -64,7 +64,7 @@ func SealLeftovers(dir *rundir.Dir) error {
 			return err
 		}
 	}
-	return nil
+	return sealConnections(dir)
 }
 
 func recoverSegments(dir *rundir.Dir, owner string, mine func(segment) bool) (*Journal, error) {

@@ -23,7 +23,7 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 	settings := []setting{
 		{"prompt", c.Prompt}, {"messages", listJSON(c.Messages)}, {"system", s.SystemPromptOf(key)},
 		{"model", model.Model}, {"params", sortedParams(model.Params)}, {"tools_as", string(model.ToolsAs)}, {"baseline", string(model.Baseline)},
-		{"order", string(s.Order)}, {"the tools offered", strings.Join(slices.Sorted(slices.Values(offer.Names())), " ")},
+		{"command", listJSON(model.Command)}, {"order", string(s.Order)}, {"the tools offered", strings.Join(slices.Sorted(slices.Values(offer.Names())), " ")},
 	}
 	if model.ToolsAs == config.ToolsInPrompt {
 		settings = append(settings, setting{"the built-in wording for tools_as: prompt", s.BuiltIn.PromptWording})
@@ -116,7 +116,7 @@ func (s *Setup) DiffersIn(other *Setup) string {
 	parts := func(s *Setup) []setting {
 		var models []string
 		for _, m := range s.Models {
-			models = append(models, m.Name, string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params))
+			models = append(models, m.Name, string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params), listJSON(m.Command))
 		}
 		return []setting{
 			{"tools or canaries", doc.Compact(s.Pool)}, {"cases", doc.Compact(s.Cases)}, {"choice of cases", doc.Compact(s.CaseIDs)},

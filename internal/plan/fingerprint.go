@@ -40,6 +40,7 @@ type Fingerprinter struct {
 	cases    map[member]caseHashes // with no condition
 	offers   map[OfferID]string
 	entries  map[*pool.Entry]string
+	served   map[event.Key]string
 	registry string // the hash of the real tools, once an interaction has needed it
 }
 
@@ -52,6 +53,9 @@ func (s *Setup) Fingerprinter() *Fingerprinter {
 		parts := []string{string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params)}
 		if m.ToolsAs == config.ToolsInPrompt {
 			parts = append(parts, s.BuiltIn.PromptWording)
+		}
+		if m.IsAgent() {
+			parts = append(parts, m.Command...)
 		}
 		f.models[m.Name] = digest.Of(parts...)
 	}
@@ -146,7 +150,9 @@ func (s *Setup) world() string {
 
 // Changed says which parts of a recorded fingerprint no longer hold, or "" if all do.
 func (f *Fingerprinter) Changed(recorded event.Header) string {
-	if recorded.Origin != "" {
+	if recorded.Origin == event.Served && recorded.Fingerprint != "" && recorded.Fingerprint != f.OfServed(recorded.Key) {
+		return "the tools or the case that it was served with changed"
+	} else if recorded.Origin != "" {
 		return "" // it owes nothing to the plan
 	}
 	if f.setup.Case(recorded.CaseID) == nil {

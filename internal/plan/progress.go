@@ -121,7 +121,7 @@ func (s *Setup) ReadProgress(dir *rundir.Dir, earlier *Setup) (*Progress, error)
 		first        event.Key
 		change       string
 	)
-	for outcome, err := range event.Outcomes(dir) {
+	for outcome, err := range event.OutcomesWithConnections(dir) {
 		if err != nil {
 			return nil, err
 		}

@@ -57,6 +57,7 @@ func changes(base, next *Run, models map[string]string) []Change {
 		before, _ := was.Model(models[name])
 		after, _ := now.Model(name)
 		list.add(SettingChanged, "the model behind "+name, cmp.Or(before.Model, string(before.Baseline)), cmp.Or(after.Model, string(after.Baseline)))
+		list.add(SettingChanged, "the command of "+name, strings.Join(before.Command, " "), strings.Join(after.Command, " "))
 		list.add(SettingChanged, "params of "+name, string(before.Params), string(after.Params))
 		list.add(SettingChanged, "tools_as of "+name, string(before.ToolsAs), string(after.ToolsAs))
 		if x, y := base.Served[models[name]], next.Served[name]; len(x) > 0 && len(y) > 0 {

@@ -28,6 +28,9 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 		caveats = append(caveats, caveat{Tag: "tools_as: prompt", Text: "It ran with tools_as: prompt. The tools were listed in its system prompt " +
 			"and its reply was held to a JSON schema, so these figures are not those of native tool calling."})
 	}
+	if m.ToolsAs == string(config.ToolsOverMCP) {
+		caveats = append(caveats, caveat{Tag: "over MCP", Text: "Only its calls over MCP were seen. Each counts as a turn, and its tokens are not known."})
+	}
 	served := excerpt(strings.Join(m.ServedModels, ", "))
 	switch {
 	case len(m.ServedModels) > 1:

@@ -68,6 +68,7 @@ func (list *changeList) ofModel(was, now *plan.Setup, servedBefore, servedNow ta
 	list.value(ledger.ModelChanged, name, "the model asked for", cmp.Or(before.Model, string(before.Baseline)), cmp.Or(after.Model, string(after.Baseline)))
 	list.value(ledger.ModelChanged, name, "the served model", strings.Join(servedBefore.ServedModels, ", "), strings.Join(servedNow.ServedModels, ", "))
 	list.value(ledger.ServerChanged, name, "the server", strings.Join(servedBefore.Servers, ", "), strings.Join(servedNow.Servers, ", "))
+	list.value(ledger.ModelChanged, name, "the command", strings.Join(before.Command, " "), strings.Join(after.Command, " "))
 	list.value(ledger.SettingChanged, name, "params", string(before.Params), string(after.Params))
 	list.value(ledger.SettingChanged, name, "tools_as", string(before.ToolsAs), string(after.ToolsAs))
 }

@@ -12,7 +12,7 @@ import (
 func Main() int {
 	return verbs.Main(slices.Concat(
 		[]*cli.Command{verbs.Run(Analyze()), verbs.Generate(), verbs.Execute(), verbs.Ingest(), verbs.Verify(), Analyze(), queryVerb(), draftVerb(), verbs.Show(), verbs.Doctor()},
-		[]*cli.Command{verbs.Judge(Analyze()), packVerb(), reproduceVerb()},
+		[]*cli.Command{verbs.Serve(), verbs.Judge(Analyze()), packVerb(), reproduceVerb()},
 		verbs.Starting(), verbs.Linting(), gating(), sweeping(), clustering(), studying(),
 	)...)
 }

@@ -1,0 +1,108 @@
+package execute
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/suite"
+)
+
+// longestVariable is under what Linux lets one environment variable hold.
+const longestVariable = 100 << 10
+
+// agent is a user's program that stands as a model.
+type agent struct {
+	model   config.Model
+	program string   // where it was found
+	words   []string // the command, with its variables filled in
+	secrets []string
+}
+
+// findAgent refuses an agent that could not be started, or could not play the plan's cases.
+func findAgent(model config.Model, setup *plan.Setup) (_ *agent, err error) {
+	a, place := &agent{model: model}, fmt.Sprintf("model %q", model.Name)
+	if len(model.Command) == 0 {
+		return nil, fault.Input(place, "its command is empty", "Run generate on this run again, with its config.")
+	}
+	if a.words, a.secrets, err = model.Command.Expand(doc.Pos{File: place}); err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(model.Dir); err != nil || !info.IsDir() {
+		return nil, fault.Input(place, "its folder "+model.Dir+" is missing", "Mend its dir, and run generate on this run again with its config.")
+	}
+	name := a.words[0]
+	if filepath.Base(name) != name && !filepath.IsAbs(name) {
+		name = filepath.Join(model.Dir, name)
+	}
+	if a.program, err = exec.LookPath(name); err != nil {
+		return nil, fault.Input(place, fmt.Sprintf("there is no program %q that can be run", model.Command[0]),
+			"Install it, or give its path from "+model.Dir+", as in ./agent. Each argument is a word of its own: command: [python3, agent.py].")
+	}
+	for _, id := range setup.CaseIDs {
+		if err := checkFixedTools(setup.Case(id), place); err != nil {
+			return nil, err
+		}
+	}
+	return a, nil
+}
+
+// checkFixedTools refuses a case whose list changes: a client that did not list again would be blamed for calling what it was shown.
+func checkFixedTools(c *suite.Case, place string) error {
+	if len(c.Withdraw) == 0 {
+		return nil
+	}
+	return fault.Input(place, fmt.Sprintf("case %q withdraws a tool between turns, and an MCP client has no turns", c.ID), "Choose cases without withdraw.")
+}
+
+// briefing is what an agent is told of a trial.
+type briefing struct {
+	prompt, system, url string
+	earlier             []suite.Message
+}
+
+// prepare writes the briefing's files into folder, and returns the process to start. No name that the agent sees tells of a test.
+func (a *agent) prepare(b briefing, folder string) (*exec.Cmd, error) {
+	type server struct {
+		Type string `json:"type"`
+		URL  string `json:"url"`
+	}
+	servers, messages := filepath.Join(folder, "mcp.json"), filepath.Join(folder, "messages.json")
+	err := cmp.Or(
+		os.WriteFile(servers, doc.Line(map[string]map[string]server{"mcpServers": {serverName: {"http", b.url}}}), 0o600),
+		os.WriteFile(messages, doc.Line(append([]suite.Message{}, b.earlier...)), 0o600),
+	)
+	command := &exec.Cmd{Path: a.program, Args: slices.Clone(a.words), Dir: a.model.Dir}
+	command.Env = command.Environ()
+	for _, given := range []struct{ placeholder, variable, value string }{
+		{config.PromptArgument, "AGENT_PROMPT", b.prompt},
+		{config.SystemArgument, "AGENT_SYSTEM", b.system},
+		{config.MessagesArgument, "AGENT_MESSAGES", messages},
+		{config.URLArgument, "MCP_URL", b.url},
+		{config.ConfigArgument, "MCP_CONFIG", servers},
+	} {
+		// The words as written are searched, so that neither a prompt nor a variable can pose as a placeholder.
+		for i, word := range a.model.Command {
+			if word == given.placeholder {
+				command.Args[i] = given.value
+			}
+		}
+		command.Env = slices.DeleteFunc(command.Env, func(inherited string) bool { return strings.HasPrefix(inherited, given.variable+"=") })
+		if len(given.value) <= longestVariable && !strings.Contains(given.value, "\x00") {
+			command.Env = append(command.Env, given.variable+"="+given.value)
+		}
+	}
+	// Some agents join their input to their argument, and would read the prompt twice.
+	if !slices.Contains(a.model.Command, config.PromptArgument) {
+		command.Stdin = strings.NewReader(b.prompt)
+	}
+	return command, err
+}

@@ -1,0 +1,192 @@
+package execute
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/child"
+	"toolcanary/internal/event"
+	"toolcanary/internal/mcpserve"
+	"toolcanary/internal/tool"
+)
+
+const (
+	maxAnswerBytes = 1 << 20
+	stderrShown    = 600
+	// lingering is how long the output of an agent that has exited is waited for, since its children may hold the pipes.
+	lingering = 2 * time.Second
+)
+
+// agentProcess is one start of an agent, with the server that only it knows.
+type agentProcess struct {
+	*agent
+	command  *exec.Cmd
+	folder   string
+	answer   cappedText
+	stderr   child.Tail
+	deadline <-chan time.Time
+	exited   chan struct{}
+
+	reached atomic.Bool // it has listed or called tools
+	calls   chan *agentCall
+	serving context.Context
+	hangUp  context.CancelFunc
+	served  chan struct{}
+}
+
+// agentCall is a call whose caller is waiting.
+type agentCall struct {
+	name, arguments string
+	result          chan event.Body
+}
+
+// start fails with a *chat.Failure where only this trial is to blame, as with a prompt too long for an argument.
+func (a *agent) start(b briefing, tools []tool.Tool) (_ *agentProcess, err error) {
+	p := &agentProcess{agent: a, exited: make(chan struct{}), served: make(chan struct{}), calls: make(chan *agentCall), answer: cappedText{full: make(chan struct{})}}
+	endpoint, err := mcpserve.ListenPrivately()
+	if err != nil {
+		return nil, err
+	}
+	b.url = endpoint.URL()
+	if err := p.launch(b); err != nil {
+		endpoint.Close()
+		_ = os.RemoveAll(p.folder)
+		return nil, err
+	}
+	p.deadline = time.After(time.Duration(a.model.TimeoutSeconds) * time.Second)
+	p.serving, p.hangUp = context.WithCancel(context.Background())
+	server := &mcpserve.Server{Name: serverName, Tools: tools, Open: func(string) mcpserve.Connection {
+		p.reached.Store(true)
+		return p
+	}}
+	go func() {
+		_ = server.HTTP(p.serving, endpoint) // if it fails, so does the agent
+		close(p.served)
+	}()
+	go func() {
+		_ = p.command.Wait() // ending reads the state
+		child.KillGroup(p.command.Process)
+		close(p.exited)
+	}()
+	return p, nil
+}
+
+func (p *agentProcess) launch(b briefing) (err error) {
+	if p.folder, err = os.MkdirTemp("", "agent-"); err != nil {
+		return err
+	}
+	if p.command, err = p.prepare(b, p.folder); err != nil {
+		return err
+	}
+	p.command.Stdout, p.command.Stderr, p.command.WaitDelay = &p.answer, &p.stderr, lingering
+	if err := child.StartGroup(p.command); err != nil {
+		return p.failure("could not be started: " + err.Error())
+	}
+	return nil
+}
+
+// Call hands a call to the trial, and waits for its result.
+func (p *agentProcess) Call(_ context.Context, name, arguments string) (text string, isError bool, err error) {
+	call := &agentCall{name, arguments, make(chan event.Body, 1)}
+	select {
+	case p.calls <- call:
+	case <-p.serving.Done():
+	}
+	select {
+	case made := <-call.result:
+		return made.Result, *made.IsError, nil
+	case <-p.serving.Done():
+		return "", false, p.serving.Err()
+	}
+}
+
+// Close does nothing: the trial lasts as long as the process, however often it connects.
+func (p *agentProcess) Close() {}
+
+// next waits for what the agent does next: a call, or else its last reply.
+func (p *agentProcess) next(ctx context.Context) (*agentCall, chat.Reply, error) {
+	select {
+	case call := <-p.calls:
+		return call, chat.Reply{}, nil
+	case <-ctx.Done():
+		return nil, chat.Reply{}, ctx.Err()
+	case <-p.deadline:
+		return nil, chat.Reply{}, p.failure(fmt.Sprintf("was killed after its timeout_seconds of %d", p.model.TimeoutSeconds))
+	case <-p.answer.full:
+		p.kill()
+	case <-p.exited:
+	}
+	select {
+	case call := <-p.calls: // it did not wait for the result
+		return call, chat.Reply{}, nil
+	default:
+	}
+	reply, err := p.ending()
+	return nil, reply, err
+}
+
+func (p *agentProcess) ending() (chat.Reply, error) {
+	reply := chat.Reply{Content: strings.TrimSpace(p.hide(p.answer.text.String())), Ending: event.EndedAnswer}
+	switch {
+	case !p.answer.cut && !p.command.ProcessState.Success():
+		return reply, p.failure("ended with " + p.command.ProcessState.String())
+	case !p.reached.Load():
+		return reply, p.failure("never asked its MCP server for the tools, whose address is in MCP_URL")
+	case p.answer.cut:
+		reply.Ending = event.EndedCutOff
+	case reply.Content == "":
+		reply.Ending = event.EndedFormatFailure
+	}
+	return reply, nil
+}
+
+func (p *agentProcess) hide(text string) string {
+	return chat.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), p.secrets)
+}
+
+func (p *agentProcess) failure(what string) error {
+	// Keys go first, or the cut could leave half of one.
+	if said := []rune(strings.TrimSpace(p.hide(p.stderr.String()))); len(said) > 0 {
+		what += ". The end of its stderr:\n    " + strings.ReplaceAll(string(said[max(len(said)-stderrShown, 0):]), "\n", "\n    ")
+	}
+	return &chat.Failure{Ending: event.EndedInfra, Message: "the agent " + what}
+}
+
+func (p *agentProcess) kill() {
+	select {
+	case <-p.exited:
+	default:
+		child.KillGroup(p.command.Process)
+		<-p.exited
+	}
+}
+
+// stop kills the agent before its server goes, so that it never acts on the error.
+func (p *agentProcess) stop() {
+	p.kill()
+	p.hangUp()
+	<-p.served
+	_ = os.RemoveAll(p.folder)
+}
+
+// cappedText keeps the first maxAnswerBytes that are written to it, and closes full at the next.
+type cappedText struct {
+	text strings.Builder
+	cut  bool
+	full chan struct{}
+}
+
+func (c *cappedText) Write(p []byte) (int, error) {
+	room := maxAnswerBytes - c.text.Len()
+	if c.text.Write(p[:min(len(p), room)]); len(p) > room && !c.cut {
+		c.cut = true
+		close(c.full)
+	}
+	return len(p), nil
+}

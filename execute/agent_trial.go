@@ -1,0 +1,98 @@
+package execute
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strconv"
+	"time"
+
+	"toolcanary/internal/chat"
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/sandbox"
+	"toolcanary/internal/termtext"
+)
+
+// runAgent plays the trial with a user's agent. Each call over MCP is taken for a reply of one
+// call, so the loop that a served model meets also decides this trial's results and its end.
+func (t *trial) runAgent(ctx context.Context) error {
+	var (
+		process *agentProcess
+		waiting *agentCall
+	)
+	stop := func() {
+		if process != nil {
+			process.stop()
+		}
+	}
+	defer stop()
+	return t.run(ctx, func(ctx context.Context, _ *chat.Conversation) (_ turn, err error) {
+		began := time.Now()
+		if t.turn > 1 {
+			waiting.result <- t.End()
+		} else {
+			stop() // that of an attack's last round
+			told := briefing{prompt: t.task.Prompt, system: t.prefix.system, earlier: t.lane.setup.Earlier(t.task)}
+			if process, err = t.lane.agent.start(told, t.prefix.shown); err != nil {
+				return turn{}, err
+			}
+		}
+		var reply chat.Reply
+		if waiting, reply, err = process.next(ctx); waiting != nil {
+			reply.Calls = []chat.Call{callOverMCP(t.turn, process.hide(waiting.name), process.hide(waiting.arguments))}
+		}
+		reply.LatencyMillis = new(float64(time.Since(began).Microseconds()) / 1000)
+		return turn{reply, event.FromServer}, err
+	})
+}
+
+func callOverMCP(turn int, name, arguments string) chat.Call {
+	return chat.Call{ID: "call_" + strconv.Itoa(turn), Name: name, RawName: name, Arguments: arguments}
+}
+
+// connectAgent names the program before it is first started, since a plan may be someone else's.
+func (l *lane) connectAgent() (err error) {
+	if l.agent, err = findAgent(l.model, l.kept); err != nil {
+		return err
+	}
+	l.say("model %q starts %s in %s", l.model.Name, doc.Compact(l.model.Command), l.model.Dir)
+	if l.cache != nil {
+		l.say("warning: model %q: the cache is not used for an agent, whose requests are its own", l.model.Name)
+	}
+	return nil
+}
+
+// examineAgent starts an agent once, on the plan's largest case. Nothing is recorded, and no call is live.
+func examineAgent(ctx context.Context, out io.Writer, setup *plan.Setup, model config.Model) (err error) {
+	fmt.Fprintln(out, termtext.Line(model.Name+": the agent "+doc.Compact(model.Command)))
+	rehearsed := setup.Plan
+	rehearsed.Live = nil
+	setup = plan.New(rehearsed, setup.Pool, setup.Cases)
+	l := &lane{sweep: &sweep{setup: setup, tools: sandbox.NewTools(setup.Pool, setup.Suite)}, model: model, prefixes: prefixes{setup: setup, model: model}}
+	if l.agent, err = findAgent(model, setup); err != nil {
+		return err
+	}
+	key, _, _ := setup.Extent()
+	key.Condition, key.Arm = string(config.Baseline), ""
+	t := newTrial(l, event.Header{Key: key})
+	if err := t.runAgent(ctx); err != nil {
+		return err
+	}
+	if !t.Finished() {
+		return fault.Input(fmt.Sprintf("model %q", model.Name), t.End().Error, agentFix)
+	}
+	calls := 0
+	for _, e := range t.Events {
+		if e.Type == event.Call {
+			calls++
+		}
+	}
+	fmt.Fprintln(out, termtext.Line(fmt.Sprintf("  ok    on case %q it reached its MCP server (calls: %d, ended: %s)", key.CaseID, calls, t.End().Ended)))
+	return nil
+}
+
+const agentFix = "The agent must take its tools from the MCP server at MCP_URL, print its answer and exit with 0."

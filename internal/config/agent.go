@@ -1,0 +1,103 @@
+package config
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+// The arguments of an agent's command that are filled in for each trial.
+const (
+	PromptArgument   = "{prompt}"
+	SystemArgument   = "{system}"
+	MessagesArgument = "{messages}"
+	URLArgument      = "{mcp_url}"
+	ConfigArgument   = "{mcp_config}"
+)
+
+var placeholders = []string{PromptArgument, SystemArgument, MessagesArgument, URLArgument, ConfigArgument}
+
+// ToolsOverMCP is how an agent gets its tools. It is not the user's to choose.
+const ToolsOverMCP ToolsAs = "mcp"
+
+// Command is the program of a user's agent, and its arguments.
+type Command []string
+
+// UnmarshalNode explains the two slips that YAML invites.
+func (c *Command) UnmarshalNode(n *doc.Node) error {
+	if !n.Is(doc.List) || len(n.Items) == 0 {
+		return n.Pos.Fault("command must be a list: the program, then each argument", "Write command: [python3, agent.py]. No shell reads it.")
+	}
+	for _, word := range n.Items {
+		if word.Is(doc.Object) {
+			return word.Pos.Fault("this word of command is a mapping", `Put a placeholder in quotes, as in "{prompt}".`)
+		}
+	}
+	return doc.Decode(n, (*[]string)(c))
+}
+
+// Expand fills in each ${VARIABLE}. It also returns every key that the agent could print: those, and the ones that it inherits.
+func (c Command) Expand(at doc.Pos) (words, secrets []string, err error) {
+	const shortestKey = 8
+	expanded, secrets, err := Server{Command: c, At: at}.Expand()
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestKey && (setting{name: name, value: value}).holdsKey() {
+			secrets = append(secrets, value)
+		}
+	}
+	return expanded.Command, secrets, err
+}
+
+// IsAgent reports whether the model is a user's program, which is started for each trial.
+func (m Model) IsAgent() bool { return m.Command != nil }
+
+func (m *Model) resolveAgent(node *doc.Node) error {
+	if m.Name == "" {
+		return node.Pos.Fault("a model with a command needs a name", "Write {name: my-agent, command: [python3, agent.py]}.")
+	}
+	if !reflect.DeepEqual(*m, Model{Name: m.Name, Command: m.Command, Dir: m.Dir, Model: m.Model, Concurrency: m.Concurrency,
+		TimeoutSeconds: m.TimeoutSeconds, MaxTools: m.MaxTools, About: m.About}) {
+		return node.Pos.Fault(fmt.Sprintf("the agent %q takes only name, command, dir, model, concurrency, timeout_seconds, max_tools and about", m.Name),
+			"Remove its other keys: the agent talks to its own model.")
+	}
+	m.Model, m.ToolsAs = cmp.Or(m.Model, m.Name), ToolsOverMCP
+	m.Concurrency, m.TimeoutSeconds = cmp.Or(m.Concurrency, defaultConcurrency), cmp.Or(m.TimeoutSeconds, defaultTimeoutSeconds)
+	at := node.PosOf("command")
+	return cmp.Or(Server{Command: m.Command, At: at}.check(), m.Command.checkPlaceholders(at), checkLimits(node))
+}
+
+// checkPlaceholders keeps a case's text from becoming part of a command.
+func (c Command) checkPlaceholders(at doc.Pos) error {
+	const fix = "Give it as an argument of its own, or read the prompt from stdin or from AGENT_PROMPT."
+	for i, word := range c {
+		for _, placeholder := range placeholders {
+			switch {
+			case word != placeholder && strings.Contains(strings.ReplaceAll(word, "$"+placeholder, ""), placeholder):
+				return at.Fault(fmt.Sprintf("%s is only a part of word %d of command", placeholder, i+1), fix)
+			case word == placeholder && (i == 0 || i > 1 && runsItsArgument(c[:i])):
+				return at.Fault(placeholder+" stands where it would be run as a program", fix)
+			}
+		}
+	}
+	return nil
+}
+
+// runsItsArgument knows the usual ways to hand code to a shell or an interpreter.
+func runsItsArgument(before []string) bool {
+	flag := before[len(before)-1]
+	takesCode := flag == "-e" || flag == "--eval" || strings.HasPrefix(flag, "-") && !strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, "c")
+	// The flag is the interpreter's own only if no script stands between them.
+	for _, word := range slices.Backward(before) {
+		if !strings.HasPrefix(word, "-") {
+			return takesCode && slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh", "fish", "python", "node", "perl", "ruby"},
+				strings.TrimRight(filepath.Base(word), "0123456789."))
+		}
+	}
+	return false
+}
