@@ -14,6 +14,8 @@ python_env "$cache/mcp-git" mcp-server-git==2026.10.19
 python_env "$cache/traces" inspect-ai==0.3.298 openai==3.76.1 openinference-instrumentation-openai==0.1.81 \
 	opentelemetry-{api,sdk,exporter-otlp-proto-common}==1.46.1 opentelemetry-instrumentation-openai-v2==2.4b0 opentelemetry-util-genai==0.4b0
 npm_env "$cache/mcp-filesystem" @modelcontextprotocol/server-filesystem@2026.8.31
+python_env "$cache/mcp-python" mcp==2.4.1
+npm_env "$cache/mcp-typescript" @modelcontextprotocol/sdk@1.32.3
 install_chromium
 install_cluster
 install_llama
@@ -28,4 +30,8 @@ ln -sf "$cache/tools/bin/golangci-lint" "$llama_env/bin/llama-server" "$cache"/s
 # A script, because Python started through a link does not find its environment.
 printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$cache/traces/bin/python3" >"$cache/bin/python-traces"
 chmod +x "$cache/bin/python-traces"
+# Interpreters that can import the official MCP clients.
+printf '#!/usr/bin/env bash\nexec %q "$@"\n' "$cache/mcp-python/bin/python3" >"$cache/bin/python-with-mcp"
+printf '#!/usr/bin/env bash\nNODE_PATH=%q exec node "$@"\n' "$cache/mcp-typescript/node_modules" >"$cache/bin/node-with-mcp"
+chmod +x "$cache"/bin/{python,node}-with-mcp
 echo "$cache/bin:$cache/interop/bin"
