@@ -122,3 +122,14 @@ func TestTauBenchDraftsRun(t *testing.T) {
 		t.Errorf("%d cases", n)
 	}
 }
+
+func TestAServedTrialIsDraftedWithoutItsPrompt(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"client.jsonl": `{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-11-25","capabilities":{},"clientInfo":{"name":"desk","version":"1"}}}
+{"jsonrpc":"2.0","method":"notifications/initialized"}
+{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"get_weather_v1","arguments":{"city":"Oslo"}}}
+`})
+	p.exec(0, "sh", "-ec", "toolcanary serve < client.jsonl; toolcanary ingest")
+	p.wantText(p.toolcanary(0, "draft", "--failed").stdout,
+		"served to desk", "1 get_weather_v1 (a probe)", "# PLACEHOLDER: the trace does not hold the request", "correct: [get_weather] # PLACEHOLDER: a guess")
+}
