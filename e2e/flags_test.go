@@ -60,7 +60,7 @@ func TestVerbsAndFlags(t *testing.T) {
 
 	// This covers the commands that need a server, which no test runs.
 	t.Run("the manual uses no other", func(t *testing.T) {
-		command := regexp.MustCompile("\\btoolcanary[ -]([a-z]+)( [^`\n|#]*)")
+		command := regexp.MustCompile("\\btoolcanary[ -]([a-z]+)( [^`\n|#$]*)")
 		for name, page := range pages {
 			for _, use := range command.FindAllStringSubmatch(strings.ReplaceAll(page, "\\\n", ""), -1) {
 				own, _, _ := strings.Cut(use[2], " -- ")
