@@ -57,6 +57,7 @@ type program struct {
 type usage struct {
 	Wall, CPU time.Duration
 	PeakBytes int64
+	Log       string `json:"-"` // all that it printed
 }
 
 // measure runs p through a launcher. Linux starts a child's peak memory at that of
@@ -71,6 +72,7 @@ func (p program) measure(ctx context.Context) (used usage, err error) {
 	if err != nil {
 		return used, fmt.Errorf("%s failed: %w\n%s", p.Args[0], err, tail(output.Bytes()))
 	}
+	used.Log = output.String()
 	err = json.Unmarshal(report, &used)
 	return used, err
 }

@@ -1,4 +1,4 @@
-// Bench measures toolcanary-execute beside other harnesses and beside what is
+// Bench measures the stages beside other harnesses and beside what is
 // possible at best, and prints a Markdown table. docs/performance.md gives the method.
 //
 //	go run ./bench [flags] [measure...]
@@ -31,14 +31,15 @@ var measures = []struct {
 	{"order", (*bench).order},
 	{"memory", (*bench).memory},
 	{"import", (*bench).importing},
+	{"scale", (*bench).scale},
 }
 
 // bench holds the flags, and what measures share.
 type bench struct {
 	bin, scripts, work                          string
 	requests, peerRequests, concurrency, rounds int
-	busyTrials, memoryTrials                    int
 	importMegabytes                             int
+	busyTrials, memoryTrials, scaleTrials       int
 	modelCases, modelTurns, modelSlots          int
 
 	modelRuns []modelRun
@@ -101,7 +102,7 @@ func run(ctx context.Context) error {
 
 func parseFlags() (*bench, []string, error) {
 	b := &bench{}
-	flag.StringVar(&b.bin, "bin", "bin", "the `folder` of toolcanary-generate and toolcanary-execute")
+	flag.StringVar(&b.bin, "bin", "bin", "the `folder` of the stages' programs")
 	flag.StringVar(&b.scripts, "scripts", "scripts", "the repository's scripts `folder`")
 	flag.StringVar(&b.work, "keep", "", "keep the configs and runs in this `folder`")
 	sizes := []struct {
@@ -117,6 +118,7 @@ func parseFlags() (*bench, []string, error) {
 		{&b.busyTrials, "busy-trials", 12_800, 1, "busy: trials"},
 		{&b.memoryTrials, "memory-trials", 1_000_000, 2 * memoryCases, "memory: trials in the larger run"},
 		{&b.importMegabytes, "import-megabytes", 1000, 1, "import: size of the log"},
+		{&b.scaleTrials, "scale-trials", 1_000_000, 10, "scale: trials in the larger run, rounded up to a multiple of 100,800"},
 		{&b.modelCases, "model-cases", 36, 1, "tokens, order: cases"},
 		{&b.modelTurns, "model-turns", 1, 1, "tokens, order: max_turns"},
 		{&b.modelSlots, "model-slots", 2, 1, "tokens, order: llama-server's slots, and requests in flight"},
