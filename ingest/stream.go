@@ -12,7 +12,7 @@ import (
 
 const (
 	batchBytes   = 256 << 10
-	batchesAhead = 8
+	batchesAhead = 4
 )
 
 // streamed lists the tables that grow with the trials, each with a trial's rows in it.

@@ -29,8 +29,8 @@ func fieldsOf(row reflect.Type, offset uintptr) (fields []field) {
 	return fields
 }
 
-// TextSizer returns a function that adds up the lengths of a row's texts, apart from those in lists.
-func TextSizer[Row any]() func(*Row) int {
+// textSizer returns a function that adds up the lengths of a row's texts, apart from those in lists.
+func textSizer[Row any]() func(*Row) int {
 	var plain, pointed []uintptr
 	for _, f := range fieldsOf(reflect.TypeFor[Row](), 0) {
 		if f.of.Kind() == reflect.String {

@@ -1,6 +1,6 @@
-// Package columnar reads flat Parquet files into structs a column at a time. parquet-go decodes the
-// pages. Its own reader then builds each row by reflection, which takes most of its time, and is
-// kept here for lists and for columns that need converting.
+// Package columnar moves structs to and from Parquet quickly and in bounded memory. parquet-go codes the
+// pages, and rows are filled from them a column at a time. Its own reader builds each row by
+// reflection, which takes most of its time, and is kept for lists and for columns that need converting.
 package columnar
 
 import (

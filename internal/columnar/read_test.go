@@ -156,7 +156,7 @@ func TestADamagedFileIsRefusedOrReadRightly(t *testing.T) {
 }
 
 func TestTextSizer(t *testing.T) {
-	if got := TextSizer[wide]()(&wide{ID: "ab", Inner: Inner{Name: "cde"}, Given: new("f"), Line: 9}); got != 6 {
+	if got := textSizer[wide]()(&wide{ID: "ab", Inner: Inner{Name: "cde"}, Given: new("f"), Line: 9}); got != 6 {
 		t.Errorf("got %d bytes, want 6", got)
 	}
 }

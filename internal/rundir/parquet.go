@@ -7,24 +7,9 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/compress/zstd"
-
 	"toolcanary/internal/columnar"
 	"toolcanary/internal/fault"
 )
-
-const (
-	rowsPerBatch = 256
-	pageBytes    = 64 << 10
-	// A writer holds a row group in memory, and a reader its dictionaries, so its text is bounded as well as its rows.
-	rowsPerGroup = 128 << 10
-	textPerGroup = 16 << 20
-	textPerBatch = 1 << 20
-)
-
-// The fastest level takes half the memory of the default, for files of much the same size.
-var compression = &zstd.Codec{Level: zstd.SpeedFastest}
 
 // WriteRows commits rows as a Parquet file. The same rows give the same bytes.
 func WriteRows[Row any](d *Dir, name string, rows []Row) error {
@@ -47,26 +32,8 @@ func StreamRows[Row any](d *Dir, name string, rows iter.Seq[Row]) error {
 // CommitRows is StreamRows for a source that may fail, which leaves the old file in place. add copies its row.
 func CommitRows[Row any](d *Dir, name string, source func(add func(*Row) error) error) error {
 	return d.Commit(name, func(w io.Writer) error {
-		writer := parquet.NewGenericWriter[Row](w, parquet.Compression(compression), parquet.PageBufferSize(pageBytes),
-			parquet.MaxRowsPerRowGroup(rowsPerGroup), parquet.CreatedBy("toolcanary", fmt.Sprint(Format), ""))
-		textOf, batch := columnar.TextSizer[Row](), make([]Row, 0, rowsPerBatch)
-		var batchText, groupText, groupRows int
-		err := source(func(row *Row) error {
-			batch, batchText = append(batch, *row), batchText+textOf(row)
-			if len(batch) < rowsPerBatch && batchText < textPerBatch {
-				return nil
-			}
-			_, err := writer.Write(batch)
-			groupRows, groupText, batch, batchText = groupRows+len(batch), groupText+batchText, batch[:0], 0
-			if err == nil && (groupText >= textPerGroup || groupRows >= rowsPerGroup) {
-				groupRows, groupText, err = 0, 0, writer.Flush()
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		if _, err := writer.Write(batch); err != nil {
+		writer := columnar.NewWriter[Row](w, "toolcanary", fmt.Sprint(Format))
+		if err := source(writer.Add); err != nil {
 			return err
 		}
 		return writer.Close()

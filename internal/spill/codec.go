@@ -3,6 +3,7 @@ package spill
 import (
 	"encoding/binary"
 	"reflect"
+	"strings"
 	"unsafe"
 )
 
@@ -46,7 +47,7 @@ func (c Codec[T]) Append(to []byte, value *T) []byte {
 	return encode(to, c.fields, unsafe.Pointer(value))
 }
 
-// Decode fills a zero value, whose texts are then part of data. An empty list comes back nil.
+// Decode fills a zero value, whose texts may then be part of data. An empty list comes back nil.
 func (c Codec[T]) Decode(data string, value *T) error {
 	d := decoder{data: data}
 	if d.decode(c.fields, unsafe.Pointer(value)); d.next < len(data) {
@@ -88,6 +89,9 @@ func encode(to []byte, fields []field, base unsafe.Pointer) []byte {
 	return to
 }
 
+// mostShared is the most memory that a short text may hold by being part of its block or record. Those of a longer one are copied.
+const mostShared = 128 << 10
+
 // decoder gives zeros after its first error.
 type decoder struct {
 	data string
@@ -120,7 +124,9 @@ func (d *decoder) length() int {
 
 func (d *decoder) text() string {
 	n := d.length()
-	d.next += n
+	if d.next += n; len(d.data) > mostShared {
+		return strings.Clone(d.data[d.next-n : d.next])
+	}
 	return d.data[d.next-n : d.next]
 }
 

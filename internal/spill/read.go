@@ -52,7 +52,7 @@ func Open(path string) (File, error) {
 	return File{found.Note, found.Runs}, nil
 }
 
-// Record is a key and its value. Both are part of a block, which they keep in memory.
+// Record is a key and its value. Both may be part of a block, which they then keep in memory.
 type Record struct{ Key, Value string }
 
 // cursor is at a record of a run, and has moved the run's Start past its block.

@@ -28,8 +28,8 @@ type Limits struct {
 	Merge int // the blocks that a merge holds, one from each run
 }
 
-// Usual merges a thousand runs at once.
-var Usual = Limits{Block: 64 << 10, Run: 16 << 20, Merge: 72 << 20}
+// Usual merges over 500 runs at once.
+var Usual = Limits{Block: 64 << 10, Run: 16 << 20, Merge: 36 << 20}
 
 // run is a stretch of blocks whose records are in order.
 type run struct {
