@@ -50,7 +50,7 @@ func Run(analyze *cli.Command) *cli.Command {
 // derive runs the stages after execute. unfinished is what those before left undone, or nil.
 func derive(c *cli.Context, analyze *cli.Command, unfinished error) error {
 	var failed error
-	for _, stage := range []*cli.Command{Ingest(), Verify(), analyze} {
+	for _, stage := range []*cli.Command{scoring(), Verify(), analyze} {
 		switch err := stage.Action(c); {
 		case !LeavesAReport(err):
 			return errors.Join(err, unfinished)

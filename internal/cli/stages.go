@@ -15,13 +15,16 @@ import (
 )
 
 // Ingest is the verb that scores the events.
-func Ingest() *cli.Command {
+func Ingest() *cli.Command { return withImport(scoring()) }
+
+// scoring is Ingest without the flags of an import, whose names mean other things to run and judge.
+func scoring() *cli.Command {
 	verb := Stage("ingest", "classify every call and score every trial, also of other programs' logs", func(c *cli.Context) error {
 		// The shell makes arguments of all but the first folder of --merge shards/*.
 		return ingest.Run(c.Context, ingest.Options{Dir: c.String("run"), Merge: append(c.StringSlice("merge"), c.Args().Slice()...), Log: os.Stderr})
 	})
 	verb.Flags = append(verb.Flags, &cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true, KeepSpace: true})
-	return withImport(verb)
+	return verb
 }
 
 // Stage makes the verb of a stage that needs only the run directory.
