@@ -114,7 +114,11 @@ func TestAReleasedRunAnswersAsItIs(t *testing.T) {
 		p.toolcanary(0, "verify")
 		p.toolcanary(0, "analyze")
 		released.wantSameViews()
+
+		// compare scores both runs again, and must leave them whole.
 		p.toolcanary(0, "compare", "--base", "runs/base")
+		released.wantSameViews()
+		p.toolcanary(0, "query", "--run", "runs/base", everyRow())
 	})
 }
 

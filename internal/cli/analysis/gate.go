@@ -8,7 +8,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/analyze"
-	"toolcanary/ingest"
 	verbs "toolcanary/internal/cli"
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
@@ -46,9 +45,8 @@ func compareVerb() *cli.Command {
 				}
 				opts.Policy = &loaded.Gate
 			}
-			// A stored base may have been scored by an earlier version.
 			for _, dir := range []string{opts.Base, opts.Dir} {
-				if err := ingest.Run(c.Context, ingest.Options{Dir: dir}); err != nil {
+				if err := rescore(c.Context, dir); err != nil {
 					return err
 				}
 			}

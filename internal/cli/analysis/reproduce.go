@@ -8,23 +8,17 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/analyze"
 	"toolcanary/ingest"
 	"toolcanary/internal/archive"
 	verbs "toolcanary/internal/cli"
-	"toolcanary/internal/config"
 	"toolcanary/internal/fault"
-	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
 	"toolcanary/internal/version"
-	"toolcanary/nuxmv"
 )
 
 func packVerb() *cli.Command {
@@ -106,44 +100,10 @@ func recompute(ctx context.Context, published *rundir.Dir, root string) (*rundir
 	if err != nil {
 		return nil, err
 	}
-	for _, stage := range []func() error{
-		func() error { return ingest.Run(ctx, ingest.Options{Dir: root}) },
-		func() error { return nuxmv.Run(ctx, nuxmv.Options{Dir: root, Properties: properties}) },
-		func() error { return analyze.Run(ctx, analyze.Options{Dir: root}) },
-	} {
-		if err := stage(); !verbs.LeavesAReport(err) {
-			return nil, err
-		}
-	}
-	return again, nil
-}
-
-// propertiesFromFlags recovers what verify was given on the command line, which only its verdicts remember.
-func propertiesFromFlags(published *rundir.Dir) (properties []config.Property, err error) {
-	setup, err := plan.Load(published)
-	if err != nil || !published.Exists(table.Verdicts.File()) {
+	if err := ingest.Run(ctx, ingest.Options{Dir: root}); !verbs.LeavesAReport(err) {
 		return nil, err
 	}
-	verdicts, err := table.Verdicts.Read(published)
-	seen := map[string]bool{}
-	for _, v := range verdicts {
-		if seen[v.Property] {
-			continue
-		}
-		seen[v.Property] = true
-		given := config.Property{Name: v.Property, Blocking: v.Blocking}
-		switch known := v.BuiltIn || v.Logic == "" || slices.ContainsFunc(setup.Properties, func(p config.Property) bool { return p.Name == v.Property }); {
-		case known && !v.Blocking:
-			continue
-		case known:
-		case v.Logic == "ctl":
-			given.CTL, given.Description = v.Formula, v.Statement
-		default:
-			given.LTL, given.Description = v.Formula, v.Statement
-		}
-		properties = append(properties, given)
-	}
-	return properties, err
+	return again, reportAgain(ctx, root, properties)
 }
 
 func reportMatches(published, again *rundir.Dir) error {
