@@ -8,7 +8,7 @@ name=$(basename "$dir")
 
 mkdir "$dir/queries"
 cp -R LICENSE README.md docs examples "$dir"
-cp queries/*.sql "$dir/queries"
+cp -R queries/*.sql queries/recipes queries/sweep "$dir/queries"
 
 cd "$(dirname "$dir")"
 tar -czf "$name.tar.gz" "$name"
