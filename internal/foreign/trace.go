@@ -11,7 +11,7 @@ type Place struct {
 }
 
 // Logged is the ResultSource of a call whose result the log holds, even an empty one. Other calls have none.
-const Logged event.Source = "log"
+const Logged = event.FromLog
 
 // Trace is one conversation of an agent. A zero field is something that the log does not say.
 type Trace struct {

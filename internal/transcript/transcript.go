@@ -101,7 +101,7 @@ func (p *printer) block(text string) {
 
 func (p *printer) printHeading() {
 	trial, start := p.scored.Trial, p.attempt.Events[0]
-	p.line("[trial %s: model %s, condition %s, seed %d, case %s]", trial.TrialID, trial.Model, trial.Condition, trial.Seed, trial.CaseID)
+	p.line("[trial %s: model %s, condition %s, seed %d, case %s]", trial.TrialID, trial.Model, trial.Condition, trial.Seed, cmp.Or(trial.CaseID, "none"))
 	if trial.Arm != "" {
 		p.line("[arm %s]", trial.Arm)
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/event"
 	"toolcanary/internal/phrase"
@@ -78,10 +77,10 @@ func (t *tool) errors() page.Cell {
 	return page.Cell{Text: page.Number(t.nErrors) + " of " + page.Number(t.nMarked), Value: new(float64(t.nErrors))}
 }
 
-// ranked puts what is no real tool first, and then what was called most.
+// ranked puts canaries first and real tools last, and then what was called most.
 func (c *cell) ranked() []*tool {
-	place := func(t *tool) int64 {
-		return metrics.OneIf(t.kind == pool.Unknown) + 2*metrics.OneIf(t.kind == pool.Real)
+	place := func(t *tool) int {
+		return slices.Index([]pool.Kind{pool.Canary, pool.Attack, pool.Distractor, pool.Unknown, pool.Real}, t.kind)
 	}
 	return slices.SortedFunc(maps.Values(c.tools), func(a, b *tool) int {
 		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(b.nCalls, a.nCalls), cmp.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind))
