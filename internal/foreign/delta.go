@@ -1,7 +1,6 @@
 package foreign
 
 import (
-	"bufio"
 	"encoding/binary"
 	"encoding/json"
 )
@@ -17,14 +16,9 @@ type delta struct {
 	messages []message
 }
 
-// extent is where a delta is stored.
-type extent struct{ offset, size int64 }
-
-// deltaStore keeps deltas in a temporary file. The messages are nearly all of it, so they are copied and not escaped.
+// deltaStore keeps deltas on a shelf. The messages are nearly all of it, so they are copied and not escaped.
 type deltaStore struct {
-	file    *spool
-	writer  *bufio.Writer
-	size    int64
+	shelf   shelf
 	scratch []byte
 }
 
@@ -40,12 +34,6 @@ func (s *deltaStore) put(d *delta) (extent, error) {
 	if err != nil {
 		return extent{}, err
 	}
-	if s.file == nil {
-		if s.file, err = newSpool(); err != nil {
-			return extent{}, err
-		}
-		s.writer = bufio.NewWriterSize(s.file, 256<<10)
-	}
 	b := binary.AppendUvarint(appendStrings(s.scratch[:0], frozen(header)), uint64(len(d.messages)))
 	for i := range d.messages {
 		m, isError := &d.messages[i], byte(storedUnknown)
@@ -60,10 +48,8 @@ func (s *deltaStore) put(d *delta) (extent, error) {
 			b = appendStrings(b, c.id, c.tool, c.arguments)
 		}
 	}
-	at := extent{s.size, int64(len(b))}
-	s.size, s.scratch = s.size+at.size, b
-	_, err = s.writer.Write(b)
-	return at, err
+	s.scratch = b
+	return s.shelf.put(frozen(b))
 }
 
 func appendStrings(b []byte, texts ...string) []byte {
@@ -74,11 +60,8 @@ func appendStrings(b []byte, texts ...string) []byte {
 }
 
 func (s *deltaStore) get(at extent) (*delta, error) {
-	if err := s.writer.Flush(); err != nil {
-		return nil, err
-	}
-	b := make([]byte, at.size)
-	if _, err := s.file.ReadAt(b, at.offset); err != nil {
+	b, err := s.shelf.get(at)
+	if err != nil {
 		return nil, err
 	}
 	number := func() uint64 {

@@ -61,14 +61,11 @@ func (d dialect) decode(r record) (step, error) {
 	t := x.trace(x.at, b)
 	opening := x.opening()
 	return func(out *output) error {
-		if x.judged() {
-			t.ID = out.identities.settle(out.identities.number(opening), t.Course)
-			return out.trace(t)
-		}
 		if log := gathering[requestLog](out); log.awaits(x) {
 			return log.add(withMarks(x), out)
 		}
-		t.ID = out.identities.settle(out.identities.snapshot(opening, t.Course), t.Course)
+		id := out.identities.snapshot(opening, t.Course, len(t.Course)-markSize, !x.judged())
+		t.ID = out.identities.settle(id, t.Course)
 		return out.trace(t)
 	}, nil
 }
@@ -95,7 +92,8 @@ func (d dialect) exchange(r record) (*exchange, error) {
 	if system := cmp.Or(contentText(e.request.first("system", "instructions")), e.response.get("instructions").str()); system != "" {
 		x.history = slices.Insert(x.history, 0, message{role: "system", text: system})
 	}
-	x.thread = hash(0).with(x.Task, e.label(repeatNames...).text(), e.label("conversation_id", "session_id", "thread_id").text())
+	session := e.label("conversation_id", "session_id", "thread_id").text()
+	x.thread = hash(0).with(x.Task, e.label(repeatNames...).text(), session)
 	if conversation := cmp.Or(e.response.get("conversation"), e.request.get("conversation")); conversation.exists() && d.name == "openai-responses" {
 		x.previous = conversationPrefix + cmp.Or(conversation.get("id").str(), conversation.str())
 	}
@@ -103,9 +101,11 @@ func (d dialect) exchange(r record) (*exchange, error) {
 		x.Task = e.record.get("custom_id").text()
 	}
 	logged := e.record.first("timestamp", "time", "ts")
-	x.stamp = e.record.first("id", "custom_id").text()
+	if session == "" || x.response != nil { // snapshots of one session may each have an id
+		x.stamp = e.record.first("id", "custom_id").text()
+	}
 	if x.response != nil {
-		x.stamp += logged.raw()
+		x.stamp += logged.text()
 		x.response.TimeMicros = cmp.Or(instant(logged), x.response.TimeMicros)
 		x.response.LatencyMillis = e.record.first("latency_ms", "duration_ms").number()
 	}

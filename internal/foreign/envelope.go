@@ -42,6 +42,8 @@ func openEnvelope(v value) envelope {
 		wrapper = v.get("output")
 	case isResponse(e.request):
 		wrapper = e.request
+	default:
+		wrapper = responseIn(v)
 	}
 	e.response = body(wrapper)
 	if inner := e.response.get("message"); inner.get("role").exists() {
@@ -56,16 +58,46 @@ func openEnvelope(v value) envelope {
 		}
 	}
 	for _, holder := range []value{v, e.response, e.stream.at(e.stream.length() - 1)} {
-		if failure := holder.get("error"); failure.isObject() || failure.str() != "" {
+		if failure := holder.first("error", "error_str"); isFailure(failure) {
 			e.failure = failure
 		}
 	}
 	return e
 }
 
+// responseIn finds an API's response among the members of a record, under whatever name.
+func responseIn(record value) value {
+	for _, member := range record.members() {
+		if member.isObject() && isResponse(member) {
+			return member
+		}
+	}
+	return value{}
+}
+
+// isFailure is false for the empty text or object that some logs write when all went well.
+func isFailure(v value) bool {
+	for _, member := range v.members() {
+		if member.text() != "" {
+			return true
+		}
+	}
+	return v.str() != ""
+}
+
 func isResponse(v value) bool {
 	return v.get("choices").isArray() || v.get("output").isArray() && (v.get("object").str() == "response" || isMessage(v.get("output").at(0))) ||
 		v.get("type").str() == "message" && v.get("usage").exists()
+}
+
+// tools is the request's list of them, which LiteLLM keeps among its parameters.
+func (e envelope) tools() value {
+	for _, holder := range []value{e.request, e.request.first("optional_params", "model_parameters"), e.response} {
+		if found := holder.first("tools", "functions"); found.exists() {
+			return decoded(found)
+		}
+	}
+	return value{}
 }
 
 // messages is the request's list of them.

@@ -24,6 +24,11 @@ type format struct {
 	// decode reads a record, on any goroutine and in any order. Its error is the reason of a Reject, and must not quote the record.
 	decode func(record) (step, error)
 
+	// lists and open are set if a record may be a document too large to hold. lists has, from the outside in, the
+	// keys of the arrays that lead to its parts. open is given the record up to the outermost, which is left empty.
+	lists [][]string
+	open  func(head value) document
+
 	// claimsArchive and unzip are set if the format has a zip form. unzip runs as a step does.
 	claimsArchive func(*zip.Reader) bool
 	unzip         func(ctx context.Context, file string, archive *zip.Reader, out *output) error

@@ -27,12 +27,20 @@ type frame struct {
 	err  error
 	// guessed is set where a line was taken whole without a look inside, so that it may hold several records.
 	guessed bool
+	// document is set if this is a part of one, or with isEnd what follows its parts.
+	document *document
+	isEnd    bool
 }
+
+func (f frame) breaksOff() bool { return errors.Is(f.err, errBroken) || errors.Is(f.err, errCutOff) }
 
 // framer cuts a stream into records: its outermost values, or the elements of those that are arrays.
 type framer struct {
 	source io.Reader
 	failed error // why source gives no more
+	// formats may read a record of more than large bytes as a document.
+	formats []format
+	large   int
 
 	buffer []byte
 	next   int // the first byte of buffer that is not dealt with
@@ -41,12 +49,14 @@ type framer struct {
 
 	inList    bool // within an outermost array
 	ofObjects bool // which began with an object
-	// byLines is set while records have been whole lines, and after a broken one. A line then ends a record.
+	// byLines is set while records have been whole lines, and after a broken one. A line is then guessed to be a record.
 	byLines bool
+	// rescanned counts the bytes that were searched in vain for the ends of broken records.
+	rescanned int
 }
 
-func newFramer(source io.Reader) *framer {
-	return &framer{source: source, line: 1, buffer: make([]byte, 0, 16<<10)}
+func newFramer(source io.Reader, formats []format) *framer {
+	return &framer{source: source, formats: formats, large: largeDocument, line: 1, buffer: make([]byte, 0, 4<<10)}
 }
 
 func (f *framer) rest() []byte { return f.buffer[f.next:] }
@@ -111,7 +121,10 @@ func (f *framer) frames(yield func(frame) bool) {
 			}
 			found.line, found.err = f.line-1, errBroken
 		case c == '{', c == '[' && (f.inList || f.opensValues()):
-			found = f.record()
+			more := true
+			if found = f.record(func(part frame) bool { more = yield(part); return more }); !more {
+				return
+			}
 		default:
 			found.err = f.skipStray()
 		}
@@ -207,8 +220,8 @@ func (f *framer) opensList() bool {
 	return err != nil || !isMessage(first)
 }
 
-// record takes the object or array that rest begins with.
-func (f *framer) record() frame {
+// record takes the object or array that rest begins with. If that is a document, its parts go to yield first.
+func (f *framer) record(yield func(frame) bool) frame {
 	found := frame{line: f.line}
 	if f.byLines && !f.inList && f.indent == 0 {
 		if n := f.wholeLine(); n > 0 {
@@ -217,10 +230,41 @@ func (f *framer) record() frame {
 			return found
 		}
 	}
-	s := scanner{indent: f.indent, strict: f.byLines}
+	s := f.newScanner(f.indent)
 	if !f.inList {
 		s.indent = max(s.indent, 0)
 	}
+	if f.outgrows(s) {
+		if d := f.openDocument(); d != nil {
+			return f.unfold(d, s.indent, yield)
+		}
+	}
+	return f.scanned(s)
+}
+
+// newScanner turns strict once many bytes were scanned twice, so that a file of broken records takes linear time.
+func (f *framer) newScanner(indent int) *scanner {
+	return &scanner{indent: indent, strict: f.rescanned > maxRecord}
+}
+
+// outgrows scans no more than large bytes, and reports whether the record goes on there.
+func (f *framer) outgrows(s *scanner) bool {
+	s.pause = f.large
+	defer func() { s.pause = 0 }()
+	for s.scan(f.rest()) == scanMore && s.deepest <= maxDepth {
+		if len(f.rest()) >= s.pause {
+			return true
+		}
+		if !f.fill() {
+			break
+		}
+	}
+	return false
+}
+
+// scanned takes the record that s has begun to scan.
+func (f *framer) scanned(s *scanner) frame {
+	found := frame{line: f.line}
 	outcome := s.scan(f.rest())
 	for ; outcome == scanMore; outcome = s.scan(f.rest()) {
 		if found.err == nil && s.restart > 0 && s.limit(nil) != nil {
@@ -235,7 +279,8 @@ func (f *framer) record() frame {
 		}
 	}
 	if found.err == nil && s.restart > 0 && (outcome != scanWhole || s.limit(nil) != nil || !jsonlite.Valid(string(f.rest()[:s.offset]))) {
-		s, outcome = scanner{offset: s.restart}, scanBroken
+		f.rescanned += s.offset - s.restart
+		*s, outcome = scanner{offset: s.restart}, scanBroken
 	}
 	switch found.err = s.limit(found.err); {
 	case found.err != nil:
@@ -257,12 +302,12 @@ func (f *framer) wholeLine() int {
 		i := bytes.IndexByte(f.rest()[searched:], '\n')
 		if i >= 0 {
 			line := bytes.TrimRight(f.rest()[:searched+i], " \t\r")
-			if len(line) > maxRecord || line[len(line)-1] != line[0]+('}'-'{') {
+			if len(line) > f.large || line[len(line)-1] != line[0]+('}'-'{') {
 				return 0
 			}
 			return len(line)
 		}
-		if searched = len(f.rest()); searched > maxRecord || !f.fill() {
+		if searched = len(f.rest()); searched > f.large || !f.fill() {
 			return 0
 		}
 	}
@@ -270,7 +315,7 @@ func (f *framer) wholeLine() int {
 
 // split frames a guessed line with care. It returns nil if that finds just one record.
 func split(line frame) []frame {
-	f := framer{buffer: []byte(line.text), failed: io.EOF, line: line.line}
+	f := framer{buffer: []byte(line.text), failed: io.EOF, large: maxRecord, line: line.line}
 	var frames []frame
 	for found := range f.frames {
 		if found.err != nil {

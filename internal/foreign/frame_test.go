@@ -46,34 +46,36 @@ func TestFraming(t *testing.T) {
 		return text
 	}
 	for name, test := range map[string]struct{ text, want string }{
-		"lines":                {a + "\n" + b + "\n" + c, "a1 b2 c3"},
-		"CRLF and blank lines": {"\r\n" + a + "\r\n \r\n" + b + "\r\n", "a2 b4"},
-		"joined BOMs":          {byteOrderMark + a + "\n" + byteOrderMark + b + "\n", "a1 b2"},
-		"UTF-16":               {utf16(unicode.LittleEndian, unicode.UseBOM), "a1 é😀2"},
-		"UTF-16 with no mark":  {utf16(unicode.BigEndian, unicode.IgnoreBOM), "a1 é😀2"},
-		"title":                {"[export] of \"today\n\n" + a + "\n", "a3"},
-		"head cut off":         {a[9:] + "\n" + b, "b2 !1"},
-		"text between":         {a + "\nrestarted\n" + b, "a1 b3 !2"},
-		"concatenated":         {a + b + "\n" + c + a + "\n", "a1 b1 c2 a2"},
-		"array":                {"[" + a + "," + b + "]", "a1 b1"},
-		"arrays by line":       {"[" + a + "," + b + "]\n[]\n[" + c + "]\n", "a1 b1 c3"},
-		"pretty array":         {pretty, "a2 b14 c26"},
-		"pretty objects":       {indented(a, "\t") + "\n" + indented(b, "\t"), "a1 b13"},
-		"no indent":            {indented(a, "") + "\n" + indented(b, ""), "a1 b13"},
-		"a line, then pretty":  {a + "\n" + indented(b, " "), "a1 b2"},
-		"bare messages":        {indented(bare(a), " "), "a1"},
-		"bare by line":         {bare(a) + "\n" + bare(b) + "\n", "a1 b2"},
-		"array of bare":        {"[" + bare(a) + ",\n" + bare(b) + "]", "a1 b2"},
-		"bare, first cut":      {bare(a)[:12] + "\n" + bare(b) + "\n" + bare(c), "b2 c3 !1"},
-		"NaN":                  {strings.Replace(a, "{", `{"loss":NaN,"x":[-Infinity],`, 1), "a1"},
-		"not JSON":             {a + "\n{a:1}\n{\"x\":[1 2,NaN]}\n" + b, "a1 b4 !2 !3"},
-		"Latin-1":              {a + "\n" + chat("\xe9") + "\n" + b, "a1 b3 !2"},
-		"other record":         {`{"level":"info"}` + "\n" + a, "a2 !1"},
-		"scalar element":       {"[" + a + ",null," + b + "]", "a1 b1 !1"},
-		"array not closed":     {"[" + a + "," + b, "a1 b1 !1"},
-		"pretty, brace lost":   {strings.Replace(pretty, "    ]\n  },", "    ],", 1), "b13 c25 !2"},
-		"pretty, quote lost":   {strings.Replace(pretty, `"b"`, `"b`, 1), "a2 c26 !14"},
-		"array by line, bad":   {"[\n" + a[:len(a)-1] + ",\n" + b + ",\n" + c + "\n]", "b3 c4 !2"},
+		"lines":                  {a + "\n" + b + "\n" + c, "a1 b2 c3"},
+		"CRLF and blank lines":   {"\r\n" + a + "\r\n \r\n" + b + "\r\n", "a2 b4"},
+		"joined BOMs":            {byteOrderMark + a + "\n" + byteOrderMark + b + "\n", "a1 b2"},
+		"UTF-16":                 {utf16(unicode.LittleEndian, unicode.UseBOM), "a1 é😀2"},
+		"UTF-16 with no mark":    {utf16(unicode.BigEndian, unicode.IgnoreBOM), "a1 é😀2"},
+		"title":                  {"[export] of \"today\n\n" + a + "\n", "a3"},
+		"head cut off":           {a[9:] + "\n" + b, "b2 !1"},
+		"text between":           {a + "\nrestarted\n" + b, "a1 b3 !2"},
+		"concatenated":           {a + b + "\n" + c + a + "\n", "a1 b1 c2 a2"},
+		"array":                  {"[" + a + "," + b + "]", "a1 b1"},
+		"arrays by line":         {"[" + a + "," + b + "]\n[]\n[" + c + "]\n", "a1 b1 c3"},
+		"pretty array":           {pretty, "a2 b14 c26"},
+		"pretty objects":         {indented(a, "\t") + "\n" + indented(b, "\t"), "a1 b13"},
+		"no indent":              {indented(a, "") + "\n" + indented(b, ""), "a1 b13"},
+		"a line, then pretty":    {a + "\n" + indented(b, " "), "a1 b2"},
+		"a line, then no indent": {a + "\n" + indented(b, ""), "a1 b2"},
+		"ragged indent":          {"{\n  " + strings.ReplaceAll(a[1:], `{"role"`, "\n"+`{"role"`) + "\n" + b, "a1 b5"},
+		"bare messages":          {indented(bare(a), " "), "a1"},
+		"bare by line":           {bare(a) + "\n" + bare(b) + "\n", "a1 b2"},
+		"array of bare":          {"[" + bare(a) + ",\n" + bare(b) + "]", "a1 b2"},
+		"bare, first cut":        {bare(a)[:12] + "\n" + bare(b) + "\n" + bare(c), "b2 c3 !1"},
+		"NaN":                    {strings.Replace(a, "{", `{"loss":NaN,"x":[-Infinity],`, 1), "a1"},
+		"not JSON":               {a + "\n{a:1}\n{\"x\":[1 2,NaN]}\n" + b, "a1 b4 !2 !3"},
+		"Latin-1":                {a + "\n" + chat("\xe9") + "\n" + b, "a1 b3 !2"},
+		"other record":           {`{"level":"info"}` + "\n" + a, "a2 !1"},
+		"scalar element":         {"[" + a + ",null," + b + "]", "a1 b1 !1"},
+		"array not closed":       {"[" + a + "," + b, "a1 b1 !1"},
+		"pretty, brace lost":     {strings.Replace(pretty, "    ]\n  },", "    ],", 1), "b13 c25 !2"},
+		"pretty, quote lost":     {strings.Replace(pretty, `"b"`, `"b`, 1), "a2 c26 !14"},
+		"array by line, bad":     {"[\n" + a[:len(a)-1] + ",\n" + b + ",\n" + c + "\n]", "b3 c4 !2"},
 	} {
 		y := readText(t, test.text)
 		if got := y.places(); got != test.want {
@@ -131,8 +133,8 @@ func FuzzFraming(f *testing.F) {
 			}
 			return all
 		}
-		whole := frames(newFramer(strings.NewReader(text)))
-		if diff := cmp.Diff(whole, frames(newFramer(iotest.OneByteReader(strings.NewReader(text))))); diff != "" {
+		whole := frames(newFramer(strings.NewReader(text), nil))
+		if diff := cmp.Diff(whole, frames(newFramer(iotest.OneByteReader(strings.NewReader(text)), nil))); diff != "" {
 			t.Fatalf("the frames depend on how the bytes arrive: %s", diff)
 		}
 		readText(t, text)

@@ -79,18 +79,21 @@ func (ids *identities) number(opening hash) hash {
 }
 
 // snapshot is number for a log that may write the whole conversation again after each turn.
-// A record that holds all of an earlier one, and more, is that conversation.
-func (ids *identities) snapshot(opening hash, course string) hash {
+// A record is the conversation of an earlier one whose course is a prefix of its own, no longer than longest.
+// With open, a later record may go on with it in turn.
+func (ids *identities) snapshot(opening hash, course string, longest int, open bool) hash {
 	upTo := func(end int) hash { return opening.with(course[max(0, end-3*markSize):end]).plus(uint64(end)) }
 	var number uint32
-	for end := len(course) - markSize; end > 0 && number == 0 && ids.occurrences[opening] > 0; end -= markSize {
+	for end := longest; end > 0 && number == 0 && ids.occurrences[opening] > 0; end -= markSize {
 		number = ids.snapshots.pop(upTo(end))
 	}
 	if number == 0 {
 		ids.number(opening)
 		number = ids.occurrences[opening]
 	}
-	ids.snapshots.push(upTo(len(course)), number)
+	if open {
+		ids.snapshots.push(upTo(len(course)), number)
+	}
 	return opening.plus(uint64(number))
 }
 

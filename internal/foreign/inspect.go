@@ -16,6 +16,8 @@ var inspect = format{
 	name:   "inspect",
 	claims: isInspectLog,
 	decode: decodeInspect,
+	lists:  [][]string{{"samples"}},
+	open:   openInspect,
 	claimsArchive: func(archive *zip.Reader) bool {
 		return slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == inspectStart || f.Name == inspectHeader })
 	},
@@ -55,18 +57,20 @@ func decodeInspect(r record) (step, error) {
 				at.Line += int64(strings.Count(text[offset:offset+ahead], "\n"))
 				offset += ahead
 			}
-			t, err := log.trace(sample, at)
-			if err != nil {
-				err = out.reject(at, fmt.Errorf("sample %d: %w", i+1, err))
-			} else {
-				err = out.trace(t)
-			}
-			if err != nil {
+			if err := log.emit(i, sample, at, out); err != nil {
 				return err
 			}
 		}
 		return nil
 	}, nil
+}
+
+func (log *inspectLog) emit(i int, sample value, at Place, out *output) error {
+	t, err := log.trace(sample, at)
+	if err != nil {
+		return out.reject(at, fmt.Errorf("sample %d: %w", i+1, err))
+	}
+	return out.trace(t)
 }
 
 func unzipInspect(ctx context.Context, file string, archive *zip.Reader, out *output) error {

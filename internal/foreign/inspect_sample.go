@@ -23,7 +23,9 @@ var inspectEndings = map[string]event.Ending{"turn": event.EndedMaxTurns, "messa
 type inspectSample struct {
 	*weaver
 	attachments map[string]value
-	pool        []*utterance
+	// quoted has the JSON of attachments, by the references in arguments.
+	quoted map[string]string
+	pool   []*utterance
 	// read has the messages by their JSON, which older logs repeat in every request.
 	read map[string][]*utterance
 	// resolved counts the bytes that references have stood for.
@@ -52,7 +54,8 @@ func (log *inspectLog) trace(sample value, at Place) (Trace, error) {
 		}
 	}
 
-	s := inspectSample{weaver: newWeaver(), attachments: map[string]value{}, read: map[string][]*utterance{}, scoring: map[string]bool{}}
+	s := inspectSample{weaver: newWeaver(), attachments: map[string]value{}, quoted: map[string]string{},
+		read: map[string][]*utterance{}, scoring: map[string]bool{}}
 	// Each second name is that of an earlier version.
 	for key, content := range firstValue(sample.get("attachments"), sample.get("transcript").get("content")).members() {
 		s.attachments[key] = content
@@ -247,7 +250,12 @@ func (s *inspectSample) call(v value) call {
 	tokens := jsonlite.Tokenize(c.arguments)
 	for token, ok := tokens.Next(); ok; token, ok = tokens.Next() {
 		if token[0] == '"' {
-			token = cmp.Or(s.attachment(token[1:len(token)-1]).raw(), token)
+			if content := s.attachment(token[1 : len(token)-1]); content.exists() {
+				if s.quoted[token] == "" {
+					s.quoted[token] = frozen(content.appendCanonical(nil))
+				}
+				token = s.quoted[token]
+			}
 		}
 		resolved = append(resolved, token)
 	}

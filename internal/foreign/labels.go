@@ -30,7 +30,7 @@ func (e envelope) labels(format string) labels {
 		Repeat:  e.label(repeatNames...).integer(),
 		Reward:  e.label("reward").number(),
 		Success: e.label("success").boolean(),
-		Tools:   toolNames(decoded(cmp.Or(e.request.first("tools", "functions"), e.response.get("tools")))),
+		Tools:   toolNames(e.tools()),
 	}
 	if e.response.exists() || e.stream.exists() || e.failure.exists() {
 		l.Success = nil // beside a request, it is as likely to be about the request

@@ -44,7 +44,7 @@ func (r *reading) frameFile(ctx context.Context, path string) {
 
 func (r *reading) frameStream(ctx context.Context, name string, source io.Reader) {
 	s := &stream{name: name}
-	for found := range newFramer(asUTF8(cancellable{ctx, source})).frames {
+	for found := range newFramer(asUTF8(cancellable{ctx, source}), r.formats).frames {
 		if s.givenUp.Load() || !r.add(ctx, entry{stream: s, frame: found}) {
 			break
 		}

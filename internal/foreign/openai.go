@@ -155,6 +155,14 @@ type streamedCall struct {
 	arguments strings.Builder
 }
 
+// endsAt reports whether a piece with c's index begins another call, since some servers give all calls one index, and no id.
+func (c *streamedCall) endsAt(id, tool, arguments string) bool {
+	if id != "" && c.id != "" {
+		return id != c.id
+	}
+	return tool != "" && c.tool != "" && (tool != c.tool || strings.HasPrefix(arguments, "{") && strings.HasSuffix(c.arguments.String(), "}"))
+}
+
 // streamedCalls joins the pieces of calls by their index.
 type streamedCalls struct {
 	inOrder []*streamedCall
@@ -163,8 +171,7 @@ type streamedCalls struct {
 
 func (s *streamedCalls) add(index, id, tool, arguments string) {
 	c := s.byIndex[index]
-	// Some servers give every call the same index, so a new id starts a call too.
-	if c == nil || id != "" && c.id != "" && id != c.id {
+	if c == nil || c.endsAt(id, tool, arguments) {
 		if c = new(streamedCall); s.byIndex == nil {
 			s.byIndex = map[string]*streamedCall{}
 		}

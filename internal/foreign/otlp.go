@@ -2,6 +2,9 @@ package foreign
 
 import "errors"
 
+// otlpLists are the keys of the arrays that lead to spans, in each spelling and version.
+var otlpLists = [][]string{{"resourceSpans", "resource_spans", "batches"}, {"scopeSpans", "scope_spans", "instrumentationLibrarySpans"}, {"spans"}}
+
 // otlp reads OTLP/JSON: what an exporter posts, and each line that the collector's file exporter writes.
 var otlp = format{
 	name:   "otlp",
@@ -12,13 +15,20 @@ var otlp = format{
 		}
 		var spans []value
 		for _, resource := range resourceSpans(r.value).elements() {
-			for _, scope := range resource.first("scopeSpans", "scope_spans", "instrumentationLibrarySpans").elements() {
+			for _, scope := range resource.first(otlpLists[1]...).elements() {
 				for _, span := range scope.get("spans").elements() {
 					spans = append(spans, span)
 				}
 			}
 		}
 		return gatherSpans("otlp", r.place, spans), nil
+	},
+	lists: otlpLists,
+	open: func(value) document {
+		return document{
+			part: func(r record) step { return gatherSpans("otlp", r.place, []value{r.value}) },
+			end:  func(file string, out *output) error { return gatherSpans("otlp", Place{File: file}, nil)(out) },
+		}
 	},
 }
 
@@ -43,12 +53,12 @@ func isOTLP(v value) bool {
 	return resourceSpans(v).isArray() || v.first("resourceLogs", "resourceMetrics", "resource_logs", "resource_metrics").isArray()
 }
 
-func resourceSpans(v value) value { return v.first("resourceSpans", "resource_spans", "batches") }
+func resourceSpans(v value) value { return v.first(otlpLists[0]...) }
 
 // isSpan asks for more than ids, which a line of any log may carry.
 func isSpan(v value) bool {
 	return v.first("trace_id", "traceId", "context").exists() && spanID(v, "span_id", "spanId") != "" &&
-		!v.get("messages").exists() && (v.get("attributes").exists() || v.get("name").exists() && spanStart(v).exists())
+		!v.first("messages", "request").exists() && (v.get("attributes").exists() || v.get("name").exists() && spanStart(v).exists())
 }
 
 func spanStart(v value) value {

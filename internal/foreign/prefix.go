@@ -9,6 +9,11 @@ import (
 // uniqueID is the length from which the id of a call or a response is taken to be random, and not a counter.
 const uniqueID = 16
 
+// isRandom is false for an id such as functions.get_weather:0, which only its tool's name makes long.
+func (c call) isRandom() bool {
+	return len(c.id) >= uniqueID && (len(c.id)-len(c.tool) >= uniqueID || !strings.Contains(c.id, c.tool))
+}
+
 // prefix hashes the messages of a conversation up to some point.
 type prefix struct {
 	exact hash
@@ -35,11 +40,17 @@ func (p prefix) after(m mark) prefix {
 
 // markOf leaves out what clients change when they send a reply back: its reasoning, and the layout of its text and arguments.
 func markOf(thread hash, m *message) mark {
-	said := hash(0).with(m.role, strings.TrimSpace(m.text), m.callID)
+	text := strings.TrimSpace(m.text)
+	if m.role == roleAssistant && strings.HasPrefix(text, "<think>") {
+		if _, answer, closed := strings.Cut(text, "</think>"); closed {
+			text = strings.TrimSpace(answer)
+		}
+	}
+	said := hash(0).with(m.role, text, m.callID)
 	made := mark{instructs: m.instructs()}
 	for i, c := range m.calls {
 		one := argumentsHash(c.arguments).with(c.id, c.tool)
-		if said = said.plus(uint64(one)); i == 0 && len(c.id) >= uniqueID {
+		if said = said.plus(uint64(one)); i == 0 && c.isRandom() {
 			made.restarts, made.loose = true, thread.plus(uint64(one))
 		}
 	}

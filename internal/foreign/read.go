@@ -186,6 +186,9 @@ func (r *reading) decodeBatches(ctx context.Context) {
 
 func (r *reading) decode(file string, f frame) []outcome {
 	at := Place{File: file, Line: f.line}
+	if f.document != nil {
+		return f.document.decode(at, f)
+	}
 	if f.err != nil {
 		return []outcome{{at: at, err: f.err}}
 	}

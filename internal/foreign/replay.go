@@ -10,6 +10,7 @@ import (
 
 // finish gives out the conversations, in the order of their first records.
 func (l *requestLog) finish(ctx context.Context, out *output) error {
+	unpaired := l.unpaired()
 	for id := 1; id < len(l.links); id++ {
 		if l.links[id].previous != 0 {
 			continue
@@ -21,20 +22,20 @@ func (l *requestLog) finish(ctx context.Context, out *output) error {
 		if err != nil {
 			return spoolFailed(err)
 		}
-		t.ID = out.identities.settle(l.links[id].id, t.Course)
-		if err := out.trace(t); err != nil {
+		if unpaired && l.links[id].stray && l.links[id].next == 0 {
+			err = out.reject(t.At, errUnpaired)
+		} else {
+			t.ID = out.identities.settle(l.links[id].id, t.Course)
+			err = out.trace(t)
+		}
+		if err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (l *requestLog) Close() error {
-	if l.store.file == nil {
-		return nil
-	}
-	return l.store.file.Close()
-}
+func (l *requestLog) Close() error { return l.store.shelf.Close() }
 
 // replay builds the conversation that begins with a link.
 func (l *requestLog) replay(first linkID) (Trace, error) {

@@ -21,11 +21,7 @@ type requestLog struct {
 	late map[adoption]replyFacts
 	// answers are the responses seen, to know one that is logged twice.
 	answers map[hash]struct{}
-
-	// Of requests that wait for a response in a record of its own, with no key: how many, and which if that is beyond doubt.
-	waiting   int
-	sole      linkID
-	waitingIn string
+	pairing
 }
 
 type linkID int32
@@ -39,20 +35,14 @@ type link struct {
 	model            uint32
 	previous, next   linkID
 	answered, failed bool
+	// waits is set on a request with no outcome, and stray on a response with no request.
+	waits, stray bool
 }
 
 type adoption struct {
 	link    linkID
 	message int32 // in its delta
 }
-
-// The kinds of name under which a link is found.
-const (
-	asResponse hash = iota + 1 // its response's id, or its conversation's
-	asOrphan                   // the id of a response that it follows, and that has not come
-	asRequest                  // the key of a request with no response yet
-	asAnswer                   // the key of a response with no request yet
-)
 
 // fit is where an exchange belongs.
 type fit struct {
@@ -68,6 +58,7 @@ func (l *requestLog) add(x marked, out *output) error {
 		l.links, l.named, l.adopted = make([]link, 1), map[hash]linkID{}, map[hash]adoption{}
 		l.late, l.answers = map[adoption]replyFacts{}, map[hash]struct{}{}
 	}
+	l.enter(x.at.File)
 	start, at := x.start(), fit{}
 	if !x.asks() {
 		if at.parent = l.requestOf(x); at.parent != 0 {
@@ -88,20 +79,29 @@ func (l *requestLog) add(x marked, out *output) error {
 	if added := &l.links[id]; at.branch {
 		added.id = out.identities.number(x.opening.plus(uint64(added.end.exact)))
 	} else if at.parent == 0 {
-		added.id = out.identities.number(x.opening)
+		added.id = x.firstID(&out.identities)
 	}
 	l.name(x, id, at)
 	return nil
 }
 
-// awaits reports whether a whole conversation is the end of one whose requests came before it.
+// firstID names the conversation that x begins. With no response, x may be a snapshot taken after the results of an earlier one.
+func (x marked) firstID(ids *identities) hash {
+	if x.response != nil || lastReply(x.history) < 0 {
+		return ids.number(x.opening)
+	}
+	sofar := course(build(x.history).events)
+	return ids.snapshot(x.opening, sofar, len(sofar), false)
+}
+
+// awaits reports whether a whole conversation is the end, or the transcript, of one whose requests came before it.
 func (l *requestLog) awaits(x *exchange) bool {
 	if l.links == nil {
 		return false
 	}
 	m := withMarks(x)
 	at := l.locate(m, prefixes(x.start(), m.marks))
-	return at.parent != 0 && !at.branch && !l.links[at.parent].answered
+	return at.parent != 0 && !at.branch && (!l.links[at.parent].answered || at.known == len(x.history))
 }
 
 // start is the prefix before the first message.
@@ -115,26 +115,6 @@ func (x *exchange) asks() bool {
 	return slices.ContainsFunc(x.history, func(m message) bool { return !m.instructs() })
 }
 
-// requestOf finds the request that a record with only a response answers, or returns 0.
-func (l *requestLog) requestOf(x marked) linkID {
-	found := l.sole
-	if x.key != "" {
-		found = l.take(asRequest, x.key)
-	} else if l.waiting, l.sole = max(l.waiting-1, 0), 0; l.waitingIn != x.at.File {
-		return 0
-	}
-	if l.links[found].next != 0 {
-		return 0
-	}
-	return found
-}
-
-func (l *requestLog) take(kind hash, name string) linkID {
-	found := l.named[kind.with(name)]
-	delete(l.named, kind.with(name))
-	return found
-}
-
 // locate finds the exchange that x goes on from: the one that ends with the most of its history.
 func (l *requestLog) locate(x marked, path []prefix) fit {
 	n := len(x.history)
@@ -143,6 +123,9 @@ func (l *requestLog) locate(x marked, path []prefix) fit {
 		return k.answered || k.failed || x.response != nil || x.Ended != ""
 	}); same != 0 && x.asks() {
 		return fit{parent: same, known: n}
+	}
+	if failed, _ := l.openEnd(path[n].loose, x, func(k *link) bool { return k.failed }); failed != 0 && x.asks() {
+		return fit{parent: failed, known: n}
 	}
 	if x.previous != "" {
 		parent := l.named[asResponse.with(x.previous)]
@@ -247,6 +230,8 @@ func (l *requestLog) append(x marked, path []prefix, at fit) (linkID, error) {
 	}
 	d.messages = x.history[from:]
 	added := link{end: path[len(path)-1], model: modelMark(x.Model), answered: x.response != nil, failed: x.Ended != ""}
+	added.waits = !added.answered && !added.failed && (x.key != "" || lastReply(x.history) < len(x.history)-1)
+	added.stray = added.answered && !x.asks() && at.parent == 0 && x.previous == ""
 	if x.response != nil {
 		d.messages, d.Facts, added.time = slices.Concat(d.messages, x.response.messages), &x.response.replyFacts, x.response.TimeMicros
 	}
@@ -271,48 +256,4 @@ func (l *requestLog) append(x marked, path []prefix, at fit) (linkID, error) {
 
 func (l *requestLog) join(parent, child linkID) {
 	l.links[parent].next, l.links[child].previous = child, parent
-}
-
-// name files a new link under the ids by which later records may ask for it, and joins the earlier ones that did.
-func (l *requestLog) name(x marked, id linkID, at fit) {
-	if strings.HasPrefix(x.previous, conversationPrefix) {
-		l.named[asResponse.with(x.previous)] = id
-	} else if x.previous != "" && at.parent == 0 && l.named[asOrphan.with(x.previous)] == 0 {
-		l.named[asOrphan.with(x.previous)] = id
-	}
-	switch waits := x.response == nil && x.Ended == ""; {
-	case waits && x.key != "":
-		l.named[asRequest.with(x.key)] = id
-		l.precede(id, l.take(asAnswer, x.key))
-	case waits:
-		if l.waitingIn != x.at.File {
-			l.waiting, l.waitingIn = 0, x.at.File
-		}
-		if l.waiting, l.sole = l.waiting+1, id; l.waiting > 1 {
-			l.sole = 0
-		}
-	case x.key != "" && !x.asks() && at.parent == 0:
-		l.named[asAnswer.with(x.key)] = id
-	}
-	if x.response != nil && x.response.id != "" {
-		l.named[asResponse.with(x.response.id)] = id
-		l.precede(id, l.take(asOrphan, x.response.id))
-	}
-}
-
-// precede puts a new link before a conversation that was read earlier, unless that would close a circle.
-func (l *requestLog) precede(id, first linkID) {
-	if first == 0 || l.links[first].previous != 0 || l.links[id].next != 0 {
-		return
-	}
-	root := id
-	for l.links[root].previous != 0 {
-		root = l.links[root].previous
-	}
-	if root != first {
-		l.join(id, first)
-		if first < root {
-			l.links[root].id = l.links[first].id // the one that it had before the log grew
-		}
-	}
 }

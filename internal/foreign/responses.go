@@ -3,7 +3,6 @@ package foreign
 import (
 	"cmp"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/parquet-go/jsonlite"
@@ -11,6 +10,9 @@ import (
 
 // openAIResponses reads the Responses API, and lists of its items such as the Agents SDK keeps.
 var openAIResponses = dialect{name: "openai-responses", claims: claimsResponses, history: responsesHistory, response: responsesResponse}.format()
+
+// errReference spares references to reasoning, without which a conversation is still known.
+var errReference = errors.New("is an item_reference, whose content only the server has; log requests with store set to false")
 
 func claimsResponses(e envelope) bool {
 	if e.response.get("object").str() == "response" || isMessage(e.response.get("output").at(0)) ||
@@ -62,6 +64,8 @@ func responsesItem(t *transcript, item value) error {
 				return errForeignCall
 			}
 		}
+	case kind == "item_reference" && !strings.HasPrefix(id, "rs_"):
+		return errReference
 	case kind == "reasoning":
 		t.think(cmp.Or(contentText(item.get("content")), contentText(item.get("summary"))))
 	case kind == "function_call" || kind == "custom_tool_call":
@@ -82,19 +86,19 @@ func failedByStatus(item value) *bool {
 }
 
 // argumentFields are those in which built-in tools keep what the model asked for.
-var argumentFields = []string{"action", "actions", "queries", "code", "operation", "revised_prompt"}
+var argumentFields = []string{"action", "actions", "code", "operation", "queries", "revised_prompt"}
 
 // builtInCall reads a call to one of the API's own tools or to an MCP server. Those that the server ran hold their result.
 func builtInCall(t *transcript, item value, kind, id string) error {
 	c := call{id: id, tool: cmp.Or(item.get("name").str(), strings.TrimSuffix(kind, "_call")), arguments: item.get("arguments").text()}
 	if c.arguments == "" {
 		c.arguments = frozen(jsonlite.AppendObject(nil, func(yield func(string, value) bool) {
-			for key, member := range item.members() {
-				if slices.Contains(argumentFields, key) && member.exists() && !yield(key, member) {
+			for _, key := range argumentFields {
+				if member := item.get(key); member.exists() && !yield(key, member) {
 					return
 				}
 			}
-		}, func(b []byte, member value) []byte { return member.node.Compact(b) }))
+		}, func(b []byte, member value) []byte { return member.appendCanonical(b) }))
 	}
 	if err := t.call(c); err != nil {
 		return err

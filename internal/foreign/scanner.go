@@ -6,6 +6,8 @@ package foreign
 type scanner struct {
 	indent int  // of the record, or -1 if the layout says nothing
 	strict bool // such a line ends the record even where JSON would allow a value
+	// pause is an offset at which scan stops as if the text ended there, or 0.
+	pause int
 
 	offset          int // of the first byte not yet scanned
 	depth, deepest  int
@@ -25,6 +27,12 @@ const (
 )
 
 func (s *scanner) scan(text []byte) scanOutcome {
+	if s.depth == 0 && s.offset > 0 {
+		return scanWhole
+	}
+	if s.pause > 0 {
+		text = text[:min(len(text), s.pause)]
+	}
 	for ; s.offset < len(text); s.offset++ {
 		if s.quoted && !s.skipString(text) {
 			return scanMore
@@ -81,7 +89,6 @@ func (s *scanner) lineBreak(text []byte) (outcome scanOutcome, stop bool) {
 	}
 	switch {
 	case indent > s.indent:
-		s.strict = true // what lies within this record is indented
 		return scanMore, false
 	case indent == len(line):
 		return scanMore, true

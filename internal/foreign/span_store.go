@@ -1,7 +1,6 @@
 package foreign
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -10,15 +9,14 @@ import (
 	"strings"
 )
 
-// spanOutline is what stays in memory of a span that a trial needs. The span itself waits in the spool.
+// spanOutline is what stays in memory of a span that a trial needs. The span itself waits on the shelf.
 type spanOutline struct {
 	interval
 	spanLink
 	kind   spanKind
 	format string
 	at     Place
-	offset int64
-	size   int
+	extent
 	// content tells apart two versions of one span.
 	content hash
 	// name is that of the tool, or else of the span.
@@ -45,10 +43,8 @@ type spanTrace struct {
 
 // spanStore gathers spans, since those of one trace come in any order and in any file.
 type spanStore struct {
-	spool   *spool
-	writer  *bufio.Writer
-	written int64
-	traces  map[string]*spanTrace
+	shelf
+	traces map[string]*spanTrace
 	// files has each file that was read as spans, and whether it held any.
 	files map[string]bool
 }
@@ -141,46 +137,22 @@ func (s *spanStore) add(found *sighting) error {
 		t.links = append(t.links, found.spanLink)
 		return nil
 	}
-	if s.spool == nil {
-		made, err := newSpool()
-		if err != nil {
-			return err
-		}
-		s.spool, s.writer = made, bufio.NewWriterSize(made, 256<<10)
-	}
 	o := found.spanOutline
-	o.offset, o.size = s.written, len(found.text)
-	t.spans, s.written = append(t.spans, &o), s.written+int64(o.size)
-	_, err := s.writer.WriteString(found.text)
+	t.spans = append(t.spans, &o)
+	var err error
+	o.extent, err = s.put(found.text)
 	return err
 }
 
-// load reads a span back. It was read once, so only the disk can fail.
 func (s *spanStore) load(o *spanOutline) (*span, error) {
-	text := make([]byte, o.size)
-	if _, err := s.spool.ReadAt(text, o.offset); err != nil {
-		return nil, err
-	}
-	v, err := parse(frozen(text))
+	v, err := s.value(o.extent)
 	if err != nil {
 		return nil, err
 	}
 	return readSpan(v)
 }
 
-func (s *spanStore) Close() error {
-	if s.spool == nil {
-		return nil
-	}
-	return s.spool.Close()
-}
-
 func (s *spanStore) finish(ctx context.Context, out *output) error {
-	if s.writer != nil {
-		if err := s.writer.Flush(); err != nil {
-			return spoolFailed(err)
-		}
-	}
 	var traces []*spanTrace
 	unrelated := map[string]int{}
 	for _, t := range s.traces {

@@ -331,7 +331,7 @@ const structuredOTLP = `{"resource_spans":[{"scope_spans":[{"spans":[{"trace_id"
 
 func TestOTLPValues(t *testing.T) {
 	y := readText(t, structuredOTLP)
-	if got := y.outlines(); !slices.Equal(got, []string{`1 assistant |1 f{"n":9007199254740993,"b":false,"x":null,"":[]}=?`}) {
+	if got := y.outlines(); !slices.Equal(got, []string{`1 assistant |1 f{"":[],"b":false,"n":9007199254740993,"x":null}=?`}) {
 		t.Fatalf("got %q, rejects %v", got, y.rejects)
 	}
 	got, reply := y.traces[0], y.traces[0].Events[0]

@@ -31,7 +31,7 @@ func (s *spanStore) emit(trial *spanTrial, out *output) error {
 	slices.SortStableFunc(trial.spans, inOrder)
 	first := trial.spans[max(0, slices.IndexFunc(trial.spans, func(o *spanOutline) bool { return o.kind >= modelSpan }))]
 	t := Trace{ID: hash(0).with("spans", trial.id).String(), Format: first.format, At: first.at}
-	size := 0
+	var size int64
 	for _, o := range trial.spans {
 		size += o.size
 	}

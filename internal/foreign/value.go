@@ -90,12 +90,12 @@ func (v value) str() string {
 	return unquote(v.node.JSON())
 }
 
-// text is a string's content, or any other value but null as compact JSON.
+// text is a string's content, or any other value but null as canonical JSON.
 func (v value) text() string {
 	if v.isString() || !v.exists() {
 		return v.str()
 	}
-	return frozen(v.node.Compact(make([]byte, 0, len(v.raw()))))
+	return frozen(v.appendCanonical(make([]byte, 0, len(v.raw()))))
 }
 
 // number is a finite number, or nil.
