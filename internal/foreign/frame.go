@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-
-	"github.com/parquet-go/jsonlite"
 )
 
 const byteOrderMark = "\xef\xbb\xbf"
@@ -278,7 +276,7 @@ func (f *framer) scanned(s *scanner) frame {
 			break
 		}
 	}
-	if found.err == nil && s.restart > 0 && (outcome != scanWhole || s.limit(nil) != nil || !jsonlite.Valid(string(f.rest()[:s.offset]))) {
+	if found.err == nil && s.restart > 0 && (outcome != scanWhole || s.limit(nil) != nil || !isJSON(f.rest()[:s.offset])) {
 		f.rescanned += s.offset - s.restart
 		*s, outcome = scanner{offset: s.restart}, scanBroken
 	}

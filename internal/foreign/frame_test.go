@@ -68,6 +68,7 @@ func TestFraming(t *testing.T) {
 		"array of bare":          {"[" + bare(a) + ",\n" + bare(b) + "]", "a1 b2"},
 		"bare, first cut":        {bare(a)[:12] + "\n" + bare(b) + "\n" + bare(c), "b2 c3 !1"},
 		"NaN":                    {strings.Replace(a, "{", `{"loss":NaN,"x":[-Infinity],`, 1), "a1"},
+		"NaN and no indent":      {`{"loss":NaN,` + indented(a, "")[1:], "a1"},
 		"not JSON":               {a + "\n{a:1}\n{\"x\":[1 2,NaN]}\n" + b, "a1 b4 !2 !3"},
 		"Latin-1":                {a + "\n" + chat("\xe9") + "\n" + b, "a1 b3 !2"},
 		"other record":           {`{"level":"info"}` + "\n" + a, "a2 !1"},

@@ -41,6 +41,10 @@ func parse(text string) (value, error) {
 	return value{node}, nil
 }
 
+func isJSON(text []byte) bool {
+	return jsonlite.Valid(frozen(text)) || jsonlite.Valid(nullNonFinite(frozen(text)))
+}
+
 // tree returns nil if text is not JSON.
 func tree(text string, checkFirst bool) *jsonlite.Value {
 	if checkFirst && !jsonlite.Valid(text) {
