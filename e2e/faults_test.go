@@ -12,7 +12,6 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"testing"
 	"time"
 
@@ -226,21 +225,9 @@ func TestAHugeOrEndlessReplyCostsOneTrial(t *testing.T) {
 	})
 	p := shop(t, served(url, "timeout_seconds: 8"))
 	p.toolcanary(0, "generate")
-	execute := p.command("toolcanary-execute", "--no-doctor")
-	if out, err := execute.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	if peak := peakMegabytes(execute.ProcessState); peak > 250 {
-		t.Errorf("execute took %d MB", peak)
+	if peak := p.peakKiBOver("toolcanary-execute", "--no-doctor") >> 10; peak > 250 || peak == 0 && runtime.GOOS == "linux" {
+		t.Errorf("execute took %d MiB", peak)
 	}
 	p.toolcanary(0, "run")
 	p.wantRows("select status, ended = 'cut_off', count(*) from trials group by all order by 1", "invalid,true,3\nok,false,24")
-}
-
-func peakMegabytes(state *os.ProcessState) int64 {
-	peak := state.SysUsage().(*syscall.Rusage).Maxrss >> 10
-	if runtime.GOOS == "darwin" { // which counts bytes, not kilobytes
-		peak >>= 10
-	}
-	return peak
 }

@@ -1,7 +1,6 @@
 package e2e_test
 
 import (
-	"fmt"
 	"io"
 	"os"
 	"runtime"
@@ -71,11 +70,8 @@ func TestALargeResultStreams(t *testing.T) {
 	var got, peakKiB int64
 	if stream, err := ipc.NewReader(out); err == nil {
 		for stream.Next() {
-			// Asked while it runs, since the peak that wait reports may be this process's own.
 			if got += stream.RecordBatch().NumRows(); peakKiB == 0 && got > rows*9/10 {
-				status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", command.Process.Pid))
-				_, peak, _ := strings.Cut(string(status), "VmHWM:")
-				_, _ = fmt.Sscan(peak, &peakKiB)
+				peakKiB = peakKiBOf(command.Process)
 			}
 		}
 	}
