@@ -30,8 +30,9 @@ func eachReleasedRun(t *testing.T, test func(p *project, released releasedRun)) 
 					t.Fatal(err)
 				}
 			}
-			views := p.read("released/default/views.sql")
-			test(p, releasedRun{p, views[strings.Index(views, "CREATE OR REPLACE VIEW"):]})
+			const opening = "CREATE OR REPLACE VIEW"
+			_, views, _ := strings.Cut(p.read("released/default/views.sql"), opening)
+			test(p, releasedRun{p, opening + views})
 		})
 	}
 }

@@ -111,7 +111,8 @@ func (c *catalog) load(ctx context.Context, dir *rundir.Dir) error {
 
 func (c *catalog) withID(id uint64) iter.Seq[*storedTrace] {
 	return func(yield func(*storedTrace) bool) {
-		for t := c.byID[id]; t != nil && yield(t); t = t.sameID {
+		for t := c.byID[id]; t != nil && yield(t); {
+			t = t.sameID
 		}
 	}
 }

@@ -19,8 +19,8 @@ var errUneven = errors.New("its columns do not have the rows that its footer giv
 
 // source gives a file's rows, and io.EOF with or after the last.
 type source[Row any] interface {
-	next() ([]Row, error)
-	close()
+	Next() ([]Row, error)
+	Close()
 }
 
 // Read gives use the file's rows until it returns false. A batch is valid only during the call, but what its rows point at
@@ -30,9 +30,9 @@ func Read[Row any](content *io.SectionReader, use func(batch []Row) bool) error 
 	if err != nil {
 		return err
 	}
-	defer rows.close()
+	defer rows.Close()
 	for {
-		batch, err := guarded(rows.next)
+		batch, err := guarded(rows.Next)
 		if len(batch) > 0 && !use(batch) || err == io.EOF { //nolint:errorlint // a wrapped EOF is a cut-off file, not its end
 			return nil
 		} else if err != nil {
@@ -95,13 +95,13 @@ func bind(row reflect.Type, wanted, stored *parquet.Schema) (columns []*column, 
 
 type byRow[Row any] struct{ reader *parquet.GenericReader[Row] }
 
-func (r byRow[Row]) next() ([]Row, error) {
+func (r byRow[Row]) Next() ([]Row, error) {
 	batch := make([]Row, rowsPerBatch) // fresh, since the reader would reuse what pointers point at
 	n, err := r.reader.Read(batch)
 	return batch[:n], err
 }
 
-func (r byRow[Row]) close() { _ = r.reader.Close() }
+func (r byRow[Row]) Close() { _ = r.reader.Close() }
 
 type byColumn[Row any] struct {
 	groups  []parquet.RowGroup // those not yet begun
@@ -110,8 +110,8 @@ type byColumn[Row any] struct {
 	batch   []Row
 }
 
-// next ends a batch where the first page does, so that it holds one page of each column however long the values are.
-func (r *byColumn[Row]) next() ([]Row, error) {
+// Next ends a batch where the first page does, so that it holds one page of each column however long the values are.
+func (r *byColumn[Row]) Next() ([]Row, error) {
 	for r.left == 0 {
 		if err := r.nextGroup(); err != nil {
 			return nil, err
@@ -142,7 +142,7 @@ func (r *byColumn[Row]) nextGroup() error {
 			return errUneven
 		}
 	}
-	if r.close(); len(r.groups) == 0 {
+	if r.Close(); len(r.groups) == 0 {
 		return io.EOF
 	}
 	group := r.groups[0]
@@ -157,7 +157,7 @@ func (r *byColumn[Row]) nextGroup() error {
 	return nil
 }
 
-func (r *byColumn[Row]) close() {
+func (r *byColumn[Row]) Close() {
 	for _, c := range r.columns {
 		c.close()
 	}

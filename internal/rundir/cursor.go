@@ -33,7 +33,8 @@ func NewCursor[Row any](d *Dir, name string) *Cursor[Row] {
 
 // More reports whether a row is left. It is false after an error.
 func (c *Cursor[Row]) More() bool {
-	for open := true; len(c.unread) == 0; {
+	for len(c.unread) == 0 {
+		var open bool
 		if c.unread, open = <-c.batches; !open {
 			c.err = c.failure
 			return false

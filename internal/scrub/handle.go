@@ -19,7 +19,7 @@ func (g *group) handlesIn(text string) (swaps []swap) {
 	for _, first := range names {
 		for _, from := range placesOf(strings.ToLower(first), text) {
 			joint := from + len(strings.ToLower(first))
-			if joint == len(text) || !strings.Contains("_.-", text[joint:joint+1]) {
+			if joint == len(text) || !strings.ContainsAny(text[joint:joint+1], "_.-") {
 				continue
 			}
 			for _, second := range names {

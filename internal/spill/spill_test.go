@@ -21,8 +21,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func write(w *Writer, path string, records []Record) File {
-	return must(w.Write(path, func() ([]byte, error) {
+func write(w *Writer, path string, records []Record) {
+	must(w.Write(path, func() ([]byte, error) {
 		for _, r := range records {
 			w.Add([]byte(r.Key), []byte(r.Value))
 		}
