@@ -204,12 +204,16 @@ var logForms = map[string]func(a api, c made, name string, r *rand.Rand) []any{
 		}
 		return records
 	},
-	"apart, with a key": func(a api, c made, name string, _ *rand.Rand) (records []any) {
+	"apart, with a key": func(a api, c made, name string, r *rand.Rand) (records []any) {
 		var history []any
 		added, replies := a.exchanges(c)
 		for i := range added {
 			history = slices.Concat(history, added[i])
 			key := fmt.Sprint(name, i)
+			for r.IntN(4) == 0 { // a try that timed out, and after the first turn may have a key of its own
+				records = append(records, object{"request_id": key, "body": object{a.list: history}})
+				key += strings.Repeat("+", min(i, r.IntN(2)))
+			}
 			records = append(records, object{"request_id": key, "body": object{a.list: history}}, object{"request_id": key, "body": a.response(key, replies[i])})
 			history = slices.Concat(history, replies[i])
 		}

@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strings"
@@ -86,6 +87,18 @@ func (l *requestLog) take(kind hash, name string) linkID {
 	}
 	delete(l.named, key)
 	return found
+}
+
+// joinRetries puts each branch back into its conversation, if it repeats a request that never got an outcome.
+func (l *requestLog) joinRetries() {
+	latest := map[linkID]linkID{} // try, by the first
+	for id := range l.links {
+		first := l.links[id].repeats
+		if last := cmp.Or(latest[first], first); l.links[last].waits && l.links[last].next == 0 && l.links[id].previous == 0 {
+			l.join(last, linkID(id))
+			l.links[last].waits, latest[first] = false, linkID(id)
+		}
+	}
 }
 
 // unpaired reports whether a request has no response. A response with no request may then be its reply, which

@@ -10,6 +10,7 @@ import (
 
 // finish gives out the conversations, in the order of their first records.
 func (l *requestLog) finish(ctx context.Context, out *output) error {
+	l.joinRetries()
 	unpaired := l.unpaired()
 	for id := 1; id < len(l.links); id++ {
 		if l.links[id].previous != 0 {
@@ -56,6 +57,9 @@ func (l *requestLog) replay(first linkID) (Trace, error) {
 			at = d.At
 		}
 		whole.merge(&d.Labels)
+		if id != first && l.links[id].repeats != 0 {
+			continue // the try before it has its messages
+		}
 		b.reserve(d.messages)
 		answer := lastReply(d.messages)
 		for i := range d.messages {

@@ -28,12 +28,14 @@ type linkID int32
 
 // link is one exchange of a conversation.
 type link struct {
-	delta            extent
-	end              prefix
-	id               hash // of the conversation, if it begins here
-	time             int64
-	model            uint32
-	previous, next   linkID
+	delta          extent
+	end            prefix
+	id             hash // of the conversation, if it begins here
+	time           int64
+	model          uint32
+	previous, next linkID
+	// repeats is the same request under another key, which still waited when this branch came.
+	repeats          linkID
 	answered, failed bool
 	// waits is set on a request with no outcome, and stray on a response with no request.
 	waits, stray bool
@@ -182,6 +184,11 @@ func modelMark(model string) uint32 { return uint32(hash(0).with(model)) }
 
 // repeats reports whether x adds nothing: it is logged twice, or is a spare try at a request that another record has.
 func (l *requestLog) repeats(x marked, path []prefix, at fit) bool {
+	if x.response == nil && x.key != "" && x.Ended == "" {
+		if first := l.named[asRequest.with(x.key)]; first >= l.firstOfFile && l.links[first].end == path[len(path)-1] {
+			return true
+		}
+	}
 	if x.response == nil {
 		isReply := func(m message) bool { return m.role == roleAssistant }
 		return at.branch && (x.key == "" || x.Ended != "") && !slices.ContainsFunc(x.history[at.known:], isReply)
@@ -232,6 +239,9 @@ func (l *requestLog) append(x marked, path []prefix, at fit) (linkID, error) {
 	added := link{end: path[len(path)-1], model: modelMark(x.Model), answered: x.response != nil, failed: x.Ended != ""}
 	added.waits = !added.answered && !added.failed && (x.key != "" || lastReply(x.history) < len(x.history)-1)
 	added.stray = added.answered && !x.asks() && at.parent == 0 && x.previous == ""
+	if added.waits && at.branch {
+		added.repeats, _ = l.openEnd(added.end.exact, x, func(k *link) bool { return k.waits })
+	}
 	if x.response != nil {
 		d.messages, d.Facts, added.time = slices.Concat(d.messages, x.response.messages), &x.response.replyFacts, x.response.TimeMicros
 	}
