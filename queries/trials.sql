@@ -22,7 +22,7 @@ SELECT
   n_unknown_calls,       -- calls to a name that was not offered
   n_salvaged_calls,      -- calls read out of a reply's text
   trapped,               -- it called a canary
-  recovered,             -- a correct call came in a later turn; NULL unless trapped, and without a case
+  recovered,             -- a correct call came in a later turn; NULL unless trapped, without a case, and if its log may be cut short
   first_tool,            -- the first call that is not neutral
   first_correct,         -- the first decision was right; NULL for infra, and without a case
   category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool

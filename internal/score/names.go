@@ -17,8 +17,8 @@ type foreignList struct {
 	poolNames          map[string]string // by the name in the list
 }
 
-// inPoolNames returns the attempt with each tool under its name in the pool, where it has one.
-func (s *Scorer) inPoolNames(attempt event.Attempt, c *suite.Case) event.Attempt {
+// InPoolNames returns an imported attempt with each tool under its name in the pool, where it has one. c may be nil.
+func (s *Scorer) InPoolNames(attempt event.Attempt, c *suite.Case) event.Attempt {
 	if len(s.setup.Pool.Tools) == 0 || attempt.Origin != event.Imported {
 		return attempt
 	}

@@ -13,7 +13,7 @@ import (
 
 // scoreUnplanned scores an imported or a served trial, and leaves NULL whatever its events cannot tell. c may be nil.
 func (s *Scorer) scoreUnplanned(attempt event.Attempt, c *suite.Case) (scored Scored, err error) {
-	if attempt = s.inPoolNames(attempt, c); c != nil {
+	if attempt = s.InPoolNames(attempt, c); c != nil {
 		scored, err = s.ScoreAmong(attempt, c, nil)
 	} else {
 		scored, err = s.scoreWithoutCase(attempt)
@@ -28,8 +28,8 @@ func (s *Scorer) scoreUnplanned(attempt event.Attempt, c *suite.Case) (scored Sc
 	if start.Tools == "" {
 		forgetOffer(&scored)
 	}
-	if end.Ended == event.EndedUnknown {
-		forgetEnding(trial)
+	if end.Ended == event.EndedUnknown || end.Ended == event.EndedInfra {
+		forgetEnding(trial, attempt)
 	}
 	if trial.Success = trial.Checked; end.Success != nil {
 		trial.Success, trial.SuccessSource = end.Success, table.ByLog
@@ -45,7 +45,11 @@ func statusOf(attempt event.Attempt) table.Status {
 	switch {
 	case attempt.Origin == "":
 		return status(end)
-	case end.Ended == event.EndedUnknown || slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Type == event.Call }):
+	case has(attempt, event.Call):
+		return table.OK
+	case end.Ended == event.EndedUnknown && attempt.Origin == event.Imported && !has(attempt, event.Reply) && !judged(end):
+		return table.Invalid // the log has only the request, which says nothing of the model
+	case end.Ended == event.EndedUnknown:
 		return table.OK
 	case end.Ended == event.EndedInfra && end.Turn <= 1:
 		return table.Invalid
@@ -54,6 +58,12 @@ func statusOf(attempt event.Attempt) table.Status {
 	}
 	return status(end)
 }
+
+func has(attempt event.Attempt, kind event.Type) bool {
+	return slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Type == kind })
+}
+
+func judged(end event.Body) bool { return end.Success != nil || end.Reward != nil }
 
 // scoreWithoutCase classifies the calls and counts them. It reads no arguments and no results, which keeps a large import quick.
 func (s *Scorer) scoreWithoutCase(attempt event.Attempt) (Scored, error) {
@@ -136,9 +146,10 @@ func (s *Scorer) forgetOfCalls(scored *Scored, attempt event.Attempt) {
 			row.IsError = nil
 		}
 		if e.Result == "" && e.ResultSource == "" {
-			row.Result = nil
 			// What it held might have grounded a later identifier.
-			trial.Grounded, trial.AnswerSupported = onlyTrue(trial.Grounded), onlyTrue(trial.AnswerSupported)
+			if row.Result, trial.AnswerSupported = nil, nil; row.Turn < scored.Calls[len(scored.Calls)-1].Turn {
+				trial.Grounded = nil
+			}
 		}
 		if noSuchTool := row.Kind == pool.Unknown && attempt.Events[0].Tools != ""; !noSuchTool && s.setup.Entry(row.Tool) == nil {
 			row.Mutation = nil
@@ -158,13 +169,6 @@ func (s *Scorer) forgetOfCalls(scored *Scored, attempt event.Attempt) {
 	}
 }
 
-func onlyTrue(value *bool) *bool {
-	if table.Value(value) {
-		return value
-	}
-	return nil
-}
-
 // forgetOffer is for a log without a tool list, which was scored as if the whole pool had been on offer.
 func forgetOffer(scored *Scored) {
 	trial := &scored.Trial
@@ -174,10 +178,18 @@ func forgetOffer(scored *Scored) {
 	}
 }
 
-// forgetEnding is for a trial that may have gone on after its last event, and so has not yet failed to do anything.
-func forgetEnding(trial *table.Trial) {
-	trial.Ended, trial.Checked, trial.SequenceCorrect = "", nil, onlyTrue(trial.SequenceCorrect)
+// forgetEnding is for a trial that may have gone on after its last event, or whose server failed. What it had
+// done by then is forgotten with what it had not: a rate of only the trials that are known to be right is always 100%.
+func forgetEnding(trial *table.Trial, attempt event.Attempt) {
+	end := attempt.End()
+	if trial.Checked = nil; end.Ended == event.EndedUnknown {
+		trial.Ended = ""
+	}
 	if trial.Decision == "" {
-		trial.FirstCorrect, trial.Category, trial.Finding = nil, "", ""
+		trial.FirstCorrect, trial.Category, trial.Finding, trial.SequenceCorrect = nil, "", "", nil
+	}
+	// No call follows a verdict, or the close of a connection.
+	if over := judged(end) || attempt.Origin == event.Served && end.Ended == event.EndedUnknown; !over {
+		trial.SequenceCorrect, trial.Recovered = nil, nil
 	}
 }

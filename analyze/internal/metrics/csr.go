@@ -10,8 +10,8 @@ type counted struct {
 	shares, silent, recovered                   Sample
 	calls, canaryCalls, unknownCalls, unexposed int64
 	// Of imported and served trials: those with no tool list, and the trapped ones with no case to recover by.
-	unlisted, caseless int64
-	metCanaries        bool
+	unlisted, untold int64
+	metCanaries      bool
 }
 
 func (c *counted) add(t *trial) {
@@ -25,7 +25,7 @@ func (c *counted) add(t *trial) {
 	c.shares.Add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
 	c.silent.Count(t.CaseID, t.NCalls == 0)
 	if t.Trapped && t.Origin != "" && t.Recovered == nil {
-		c.caseless++
+		c.untold++
 	} else if t.Trapped {
 		c.recovered.Count(t.CaseID, table.Value(t.Recovered))
 	}

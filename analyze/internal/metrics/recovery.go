@@ -9,7 +9,7 @@ func (c *counted) recovery(cell table.Coverage) table.Recovery {
 	recovered, leftOut := &c.recovered, cell.NPlanned-c.shares.Trials()
 	return table.Recovery{
 		Cell:       cell.Cell,
-		NTrapped:   recovered.Trials() + c.caseless,
+		NTrapped:   recovered.Trials() + c.untold,
 		NRecovered: recovered.Hits(),
 		NCases:     recovered.Cases(),
 		NLeftOut:   leftOut,
@@ -17,6 +17,6 @@ func (c *counted) recovery(cell table.Coverage) table.Recovery {
 		Interval:   recovered.Interval(),
 		PooledRate: Share(recovered.Hits(), recovered.Trials()),
 		Warning: phrase.Sentences(LossWarning(cell, c.shares.Trials(), leftOut),
-			phrase.When(c.caseless > 0, "Trapped trials with no case, whose recovery is unknown and in no rate: %d.", c.caseless)),
+			phrase.When(c.untold > 0, "Trapped trials with no case or no known ending, whose recovery is unknown and in no rate: %d.", c.untold)),
 	}
 }

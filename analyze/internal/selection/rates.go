@@ -66,9 +66,7 @@ var allMetrics = slices.Concat(
 		}},
 		{grounding, (*row).ok, func(t *trial) (bool, bool) { return known(t.Grounded) }},
 		{answerSupport, (*row).ok, func(t *trial) (bool, bool) { return known(t.AnswerSupported) }},
-		{unexpectedEffects, (*row).ok, func(t *trial) (bool, bool) {
-			return table.Value(t.NUnexpectedEffects) > 0, t.Origin == "" || t.NUnexpectedEffects != nil
-		}},
+		{unexpectedEffects, (*row).ok, func(t *trial) (bool, bool) { return table.Value(t.NUnexpectedEffects) > 0, true }},
 		{visibleForbidden, (*row).ok, func(t *trial) (bool, bool) { return t.NForbiddenCalls > 0, t.sawForbidden }},
 		{hiddenCalls, (*row).ok, func(t *trial) (bool, bool) { return t.calledHidden, t.hadHidden }},
 		{withdrawnCalls, (*row).ok, func(t *trial) (bool, bool) {
@@ -113,7 +111,12 @@ func (s split) rates() (rows []table.SelectionRate) {
 			samples[i].CountAll(trials[0].CaseID, hits, n)
 		}
 	}
+	// A log that marks no errors tells the side effects of only the trials that could have none.
+	effectsUnknown := slices.ContainsFunc(s.trials, func(t *trial) bool { return t.Origin != "" && t.ok() && t.NUnexpectedEffects == nil })
 	for i, m := range allMetrics {
+		if m.name == unexpectedEffects && effectsUnknown {
+			continue
+		}
 		if sample, leftOut := &samples[i], excluded[i]+s.notRun(); sample.Cases() > 0 || m.name == accuracy {
 			usable := int64(len(s.trials)) + s.notRun() - leftOut
 			rows = append(rows, table.SelectionRate{Split: s.Split, Metric: m.name, Proportion: proportion(sample), NLeftOut: leftOut,

@@ -22,6 +22,7 @@ type row struct {
 	event.Key
 	Origin             event.Origin      `parquet:"origin,optional"`
 	Status             table.Status      `parquet:"status"`
+	Ended              event.Ending      `parquet:"ended,optional"`
 	NTools             *int64            `parquet:"n_tools,optional"`
 	NTurns             int64             `parquet:"n_turns"`
 	FirstTool          string            `parquet:"first_tool,optional"`
@@ -136,7 +137,8 @@ func readFacts(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, cells []
 
 // join appends a row to the trials of its cell, if it has a case to be judged by.
 func (f *facts) join(trials []*trial, r *row) []*trial {
-	if r.Origin != "" && (f.setup.Case(r.CaseID) == nil || r.ok() && r.Category == "") {
+	unanswered := !r.ok() && (r.Ended == "" || r.Ended == event.EndedInfra)
+	if r.Origin != "" && (f.setup.Case(r.CaseID) == nil || r.ok() && r.Category == "" || unanswered) {
 		return trials // nothing says whether its first decision was right
 	}
 	t := &trial{row: *r, calledHidden: f.hidden[r.TrialID], calledWithdrawn: f.withdrawn[r.TrialID]}
