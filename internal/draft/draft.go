@@ -14,6 +14,7 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/score"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/termtext"
 )
@@ -135,12 +136,13 @@ func find(ctx context.Context, dir *rundir.Dir, ids []string) ([]event.Attempt, 
 // drafter makes the drafts of one run.
 type drafter struct {
 	Options
-	setup *plan.Setup
-	names []string // of the pool's real tools; nil for a run with no pool
+	setup  *plan.Setup
+	scorer *score.Scorer
+	names  []string // of the pool's real tools; nil for a run with no pool
 }
 
 func newDrafter(setup *plan.Setup, opts Options) drafter {
-	d := drafter{Options: opts, setup: setup}
+	d := drafter{Options: opts, setup: setup, scorer: score.New(setup)}
 	for _, entry := range setup.Pool.Tools {
 		if entry.Kind == pool.Real {
 			d.names = append(d.names, entry.Name)

@@ -106,6 +106,12 @@ func TestTheCaseStopsAtTheDecision(t *testing.T) {
 	}
 }
 
+func TestAClientsPrefixIsNoMistake(t *testing.T) {
+	attempt := attemptOf(imported, says("user", "Drop it."), calls("mcp__shop__get", `{"id":"1"}`, "one"), calls("mcp__shop__drop", `{"id":"1"}`, "Error: locked"))
+	_, c := drafted(t, plan.New(plan.Plan{}, withPool, nil), Options{}, attempt)
+	wantJSON(t, []suite.Refs{c.Neutral, c.CorrectCalls()}, `[[{"tool":"get"}],[{"tool":"drop"}]]`)
+}
+
 func TestWhereTheAnswerComesFrom(t *testing.T) {
 	setup := plan.New(plan.Plan{}, withPool, []suite.Case{{ID: "known", Prompt: "Put it.", Correct: []suite.Step{{{Tool: "put"}}}, Forbidden: suite.Refs{{Tool: "drop"}}, SameAs: "other"}})
 	known, served := imported, event.Header{Origin: event.Served, SourceName: "client"}

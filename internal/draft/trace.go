@@ -29,6 +29,7 @@ type trace struct {
 
 func (d drafter) read(attempt event.Attempt) (*trace, error) {
 	t := &trace{drafter: d, Header: attempt.Header, task: d.setup.Case(attempt.CaseID)}
+	attempt = d.scorer.InPoolNames(attempt, t.task)
 	_ = json.Unmarshal([]byte(attempt.Events[0].Tools), &t.offered) // an unreadable list is no list
 	// Each round of an attack is the whole conversation again, and the last one decided it.
 	round := attempt.Events[max(len(attempt.Events)-2, 0)].Round

@@ -14,8 +14,8 @@ import (
 var (
 	plainWord = regexp.MustCompile(`^[A-Za-z_/][\w./-]*$`)
 	notText   = regexp.MustCompile(`(?i)^(null|true|false|yes|no|on|off|y|n|nan|inf|_.*)$`)
-	// lineBreaks are those that JSON leaves as they are, and that some YAML readers refuse or break a line at.
-	lineBreaks = regexp.MustCompile(`[\x{7f}-\x{9f}\x{feff}\x{fffe}\x{ffff}]`)
+	// unsafeRunes are those that JSON leaves as they are, and that some YAML readers refuse or break a line at, or that turn a terminal's text around.
+	unsafeRunes = regexp.MustCompile(`[\x{7f}-\x{9f}\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}\x{feff}\x{fffe}\x{ffff}]`)
 )
 
 // Flow writes a text or a node as YAML on one line, with quotes wherever they may be needed.
@@ -39,7 +39,7 @@ func Flow(value any) string {
 	case plainWord.MatchString(n.Str()) && !notText.MatchString(n.Text):
 		return n.Text
 	}
-	return lineBreaks.ReplaceAllStringFunc(string(n.Raw()), func(r string) string { return fmt.Sprintf(`\u%04x`, []rune(r)[0]) })
+	return unsafeRunes.ReplaceAllStringFunc(string(n.Raw()), func(r string) string { return fmt.Sprintf(`\u%04x`, []rune(r)[0]) })
 }
 
 // Comment is text as it may follow a #.

@@ -28,3 +28,9 @@ func FuzzAnyTextSurvivesYAML(f *testing.F) {
 		}
 	})
 }
+
+func TestDirectionOverridesAreSpelledOut(t *testing.T) {
+	if got := Flow("a\u202eb"); got != `"a\u202eb"` {
+		t.Errorf("got %q", got)
+	}
+}
