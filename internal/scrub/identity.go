@@ -18,15 +18,20 @@ var (
 		`dob|date[_ -]?of[_ -]?birth|birth[_ -]?(?:date|day)|ssn|(?:passport|card|account|social[_ -]?security)[_ -]?(?:number|no)|tax[_ -]?id|iban|cv[cv])$`)
 	cardShape = regexp.MustCompile(`\b(?:(?:4\d{3}|5[1-5]\d\d|2[2-7]\d\d|35\d\d|6011|6[245]\d\d)(?:[ -]?\d{4}){3}|3[47]\d\d[ -]?\d{6}[ -]?\d{5})\b`)
 	ibanShape = regexp.MustCompile(`\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b`)
-	ssnShape  = regexp.MustCompile(`\b\d{3}-\d\d-\d{4}\b`)
+	// labelled is a key and its value in text that is no whole JSON: a cut result, JSON lines, or what Python prints.
+	labelled = regexp.MustCompile(`(?:["']([\w .-]{1,64})\\?["'] ?: ?|(\w{1,64})=)(?:\\?"([^"\\\n]+)|'([^'\n]+)|(\d[\d-]*))`)
+	ssnShape = regexp.MustCompile(`\b\d{3}-\d\d-\d{4}\b`)
 )
 
 func (g *group) learnIdentities(key, text string) {
 	if !g.Identities {
 		return
 	}
-	if value := strings.TrimSpace(text); identityKey.MatchString(key) && (len(value) >= shortestKnownNumber || len(value) > 1 && unicode.IsUpper([]rune(value)[0])) {
-		g.identities = append(g.identities, value)
+	g.learnLabelled(key, text)
+	if strings.ContainsAny(text, `"'`) && strings.ContainsAny(text, ":=") {
+		for _, parts := range labelled.FindAllStringSubmatch(text, -1) {
+			g.learnLabelled(parts[1]+parts[2], parts[3]+parts[4]+parts[5])
+		}
 	}
 	if !strings.ContainsAny(text, digits) {
 		return
@@ -37,6 +42,12 @@ func (g *group) learnIdentities(key, text string) {
 				g.identities = append(g.identities, value)
 			}
 		}
+	}
+}
+
+func (g *group) learnLabelled(key, text string) {
+	if value := strings.TrimSpace(text); identityKey.MatchString(key) && (len(value) >= shortestKnownNumber || len(value) > 1 && unicode.IsUpper([]rune(value)[0])) {
+		g.identities = append(g.identities, value)
 	}
 }
 

@@ -25,6 +25,10 @@ func TestIdentitiesGoOnlyWhenAskedFor(t *testing.T) {
 		{"BE68 5390 0754 7034 ASAP", "0754", `[A-Z]{2}\d\d( \d{4}){3} ASAP`},
 		{"SSN 078-05-1120.", "1120", `SSN \d{3}-\d\d-\d{4}\.`},
 		{`{"dob":"1990-04-05","cvv":737,"n":737}`, "1990-04-05", `\{"dob":"19\d\d-[01]\d-[0-2]\d","cvv":\d{3},"n":737\}`},
+		{`Found: {"last_name": "Okafor", "city": "Lag`, "Okafor", `Found: \{"last_name": "\w{6}", "city": "Lag`},
+		{`{'first_name': 'Noor', 'zip': 78750}`, "Noor", `\{'first_name': '\w{4}', 'zip': \d{5}\}`},
+		{`User(id=4, last_name='Okafor')`, "Okafor", `User\(id=4, last_name='\w{6}'\)`},
+		{`got "{\"dob\": \"1990-04-05\"}"`, "1990-04-05", `got "\{\\"dob\\": \\"[\d-]{10}\\"\}"`},
 		{`{"address":{"address1":"975 Sunset Drive"}}`, "Sunset", `\{"address":\{"address1":"\d{3} \w{6} \w{5}"\}\}`},
 	} {
 		if got := withoutIdentities(c.text)[0]; strings.Contains(got, c.private) || !regexp.MustCompile(`^`+c.shape+`$`).MatchString(got) {
