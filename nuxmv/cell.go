@@ -83,7 +83,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 					m.fillPrediction(&v.predictions[row], f)
 				} else {
 					m.fillVerdict(&v.verdicts[row], f, caseOrder)
-					m.traces.doubt(&v.verdicts[row])
+					m.traces.doubt(&v.verdicts[row], g.properties[j])
 					v.verdicts[row].Warning = phrase.Sentences(why, cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
 				}
 			}

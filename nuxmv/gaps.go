@@ -37,13 +37,16 @@ var gapKinds = []struct {
 }
 
 func needsOf(rule *property.Rule) (needs gaps) {
+	for _, atom := range rule.Atoms {
+		needs |= needsOfAtom(atom)
+	}
+	return needs
+}
+
+func needsOfAtom(atom *property.Atom) (needs gaps) {
+	name, _, narrowed := strings.Cut(atom.Text, "(")
 	for _, kind := range gapKinds {
-		for _, atom := range rule.Atoms {
-			name, _, narrowed := strings.Cut(atom.Text, "(")
-			if slices.Contains(kind.atoms, name) || narrowed && slices.Contains(kind.atoms, name+"(") {
-				needs |= kind.gap
-			}
-		}
+		needs |= gapIf(slices.Contains(kind.atoms, name) || narrowed && slices.Contains(kind.atoms, name+"("), kind.gap)
 	}
 	return needs
 }
@@ -87,9 +90,10 @@ func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bo
 	return checked == 0
 }
 
-// doubt takes back that a rule holds, if a trial that was left out may have broken it. One with no case cannot break a rule about its case.
-func (set *traceSet) doubt(verdict *table.Verdict) {
-	if set.missed&^noCase != 0 && table.Value(verdict.Holds) {
+// doubt takes back that a rule holds, if a trial that was left out may have broken it. One with no case cannot break a rule that is only about its case.
+func (set *traceSet) doubt(verdict *table.Verdict, p property.Property) {
+	onlyOfCases := p.BuiltIn || !slices.ContainsFunc(p.Rule.Atoms, func(a *property.Atom) bool { return needsOfAtom(a)&noCase == 0 })
+	if (set.missed&^noCase != 0 || set.missed != 0 && !onlyOfCases) && table.Value(verdict.Holds) {
 		verdict.Holds, verdict.Vacuous = nil, false
 	}
 }

@@ -104,5 +104,5 @@ func verdictText(v table.Verdict) string {
 	case !*v.Holds:
 		return "fails."
 	}
-	return fmt.Sprintf("holds on %d trials.", v.NTrials)
+	return "holds on " + phrase.Counted(v.NTrials, "trial") + "."
 }
