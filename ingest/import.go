@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"unicode/utf8"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
@@ -49,6 +50,9 @@ func Import(ctx context.Context, opts ImportOptions) error {
 	opts.Log, opts.Condition = cmp.Or(opts.Log, io.Discard), cmp.Or(opts.Condition, importedCondition)
 	if err := checkCondition(opts.Condition); err != nil {
 		return err
+	}
+	if !utf8.ValidString(opts.Model) {
+		return fault.Input("--model", fmt.Sprintf("%.80q is not UTF-8", opts.Model), "Give the name in UTF-8.")
 	}
 	im := &importer{ImportOptions: opts, stored: newCatalog(), rejects: newRejectLog()}
 	if err := im.run(ctx); err != nil {
@@ -189,11 +193,13 @@ func (im *importer) take(ctx context.Context, t foreign.Trace) error {
 	case was == nil || grown:
 	case was.marks.holds(now):
 		im.counts.known++
+		if im.setup.Case(was.caseID) == nil && im.cases.find(&t) != nil {
+			im.counts.beforeTheirCase++
+		}
 		return nil
 	default:
 		im.counts.contradicting++
-		im.rejects.add(foreign.Reject{At: t.At, Reason: fmt.Sprintf("it has the id of trial %s, but neither holds all of the other. "+
-			"Import all the files of this trace in one command, or use another --condition or a new run", im.stored.keyOf(was).ID())}, id)
+		im.rejects.add(foreign.Reject{At: t.At, Reason: contradiction(t, was.marks, im.stored.keyOf(was).ID())}, id)
 		return nil
 	}
 
@@ -215,8 +221,17 @@ func (im *importer) take(ctx context.Context, t foreign.Trace) error {
 	key := im.stored.keyOf(was)
 	return im.writer.write(attemptOf(&t, task, event.Header{
 		TrialID: key.ID(), Key: key, Attempt: was.attempt, Fingerprint: fingerprintOf(id, im.Scrub),
-		Origin: event.Imported, SourceName: t.At.File, SourceLine: t.At.Line,
+		Origin: event.Imported, SourceName: sourceName(t.At.File), SourceLine: t.At.Line,
 	}, was.outline()))
+}
+
+// contradiction says how a trace differs from the trial that has its id.
+func contradiction(t foreign.Trace, stored marks, trialID string) string {
+	if t.Reward, t.Success = nil, nil; stored.holds(marksOf(&t)) {
+		return "it is the conversation of trial " + trialID + " with another reward or verdict. To keep both, use another --condition or a new run"
+	}
+	return "it has the id of trial " + trialID + ", but neither holds all of the other. " +
+		"Import all the files of this trace in one command, or use another --condition or a new run"
 }
 
 var notInCondition = regexp.MustCompile(`[^\pL\pN_.-]`)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
@@ -32,6 +33,9 @@ func attemptOf(t *foreign.Trace, c *suite.Case, header event.Header, outline str
 	}
 	return a
 }
+
+// sourceName is a path as it is stored. DuckDB reads no column that holds other bytes than UTF-8, as a file's name may.
+func sourceName(path string) string { return strings.ToValidUTF8(path, "\uFFFD") }
 
 // size is roughly the bytes that the attempt keeps in memory.
 func (a *importedAttempt) size() (bytes int) {

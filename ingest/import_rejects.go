@@ -9,6 +9,7 @@ import (
 
 	"toolcanary/internal/fault"
 	"toolcanary/internal/foreign"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
@@ -72,7 +73,7 @@ func (l *rejectLog) load(dir *rundir.Dir) (err error) {
 }
 
 func (l *rejectLog) file(name string) *logFile {
-	if l.files[name] == nil {
+	if name = sourceName(name); l.files[name] == nil {
 		absolute, _ := filepath.Abs(name)
 		l.files[name] = &logFile{path: hashOf(0, cmp.Or(absolute, name))}
 	}
@@ -94,10 +95,10 @@ func (l *rejectLog) add(r foreign.Reject, contradicted uint64) {
 	file := l.file(r.At.File)
 	file.lastLine = max(file.lastLine, r.At.Line)
 	if _, known := l.scrubbed[r.Reason]; !known {
-		l.scrubbed[r.Reason] = withoutSecrets(r.Reason)
+		l.scrubbed[r.Reason] = withoutSecrets(strings.ToValidUTF8(r.Reason, "\uFFFD"))
 	}
 	l.found = append(l.found, storedReject{
-		Reject: table.Reject{Source: r.At.File, Line: r.At.Line, Reason: l.scrubbed[r.Reason]}, Path: file.path, Anchor: contradicted, Contradicts: contradicted != 0,
+		Reject: table.Reject{Source: sourceName(r.At.File), Line: r.At.Line, Reason: l.scrubbed[r.Reason]}, Path: file.path, Anchor: contradicted, Contradicts: contradicted != 0,
 	})
 }
 
@@ -171,6 +172,6 @@ func (l *rejectLog) fault(run string) error {
 	if len(l.found) == 0 {
 		return nil
 	}
-	return fault.Input("", counted(int64(len(l.found)), "record")+" could not be imported; the rest is in the tables"+l.describe(),
+	return fault.Input("", phrase.Counted(int64(len(l.found)), "record")+" could not be imported; the rest is in the tables"+l.describe(),
 		"Mend the log and import it again. To list them all: toolcanary query --run "+run+" 'from rejects'")
 }

@@ -2,11 +2,13 @@ package ingest
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/foreign"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/scrub"
 	"toolcanary/internal/suite"
 )
@@ -14,7 +16,7 @@ import (
 // settleScrubbing keeps a run's imported trials all scrubbed or all verbatim, so that nobody takes one kind for the other.
 func (im *importer) settleScrubbing() error {
 	if im.Scrub && im.stored.verbatim > 0 {
-		return fault.Input(im.Dir, fmt.Sprintf("the run holds %s that came in without --scrub, and events are never rewritten", counted(im.stored.verbatim, "imported trial")),
+		return fault.Input(im.Dir, fmt.Sprintf("the run holds %s that came in without --scrub, and events are never rewritten", phrase.Counted(im.stored.verbatim, "imported trial")),
 			"Import the logs into a new run with --scrub --run NEW_DIR, and delete this one. Nothing was imported.")
 	}
 	if !im.Scrub && im.stored.scrubbed > 0 {
@@ -24,14 +26,23 @@ func (im *importer) settleScrubbing() error {
 	return nil
 }
 
+// plainName is what an API allows a tool to be called. Such a name is kept, even if a value in the trace is the same.
+var plainName = regexp.MustCompile(`^[\w./:-]{1,128}$`)
+
 // scrub changes the trace in place, and returns its case: the one that it had, or one that was itself scrubbed.
 func (im *importer) scrub(t *foreign.Trace, c *suite.Case) *suite.Case {
 	hadPrompt, texts := c != nil && says(t, c.Prompt), []*string{&t.Task, &t.Error}
 	for i := range t.Events {
 		e := &t.Events[i]
-		for _, text := range []*string{&e.Text, &e.Reasoning, &e.Arguments, &e.Result} {
+		for _, text := range []*string{&e.Text, &e.Reasoning, &e.Arguments, &e.Result, &e.CallID} {
 			if *text != "" {
 				texts = append(texts, text)
+			}
+		}
+		// A model may write anything for a name.
+		for _, name := range []*string{&e.Tool, &e.RawTool} {
+			if *name != "" && !plainName.MatchString(*name) {
+				texts = append(texts, name)
 			}
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"toolcanary/internal/fault"
 	"toolcanary/internal/foreign"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/termtext"
 )
 
@@ -16,10 +17,12 @@ type importCounts struct {
 	added, grown, known, contradicting int64
 	// Of the added: those that have a case, and those whose prompt scrubbing made differ from their case's.
 	withCase, apartFromCase int64
-	cells                   map[cellName]int64
-	formats                 map[string]bool
-	skipped                 int64
-	firstSkipped            string
+	// beforeTheirCase counts the traces that were there already, and would now be matched to a case.
+	beforeTheirCase int64
+	cells           map[cellName]int64
+	formats         map[string]bool
+	skipped         int64
+	firstSkipped    string
 }
 
 func (c *importCounts) traces() int64 { return c.added + c.grown + c.known + c.contradicting }
@@ -40,18 +43,11 @@ func (c *importCounts) skip(file, reason string) {
 	}
 }
 
-func counted(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprint(n, " ", noun)
-}
-
 func (im *importer) summarise() {
 	say := func(format string, args ...any) {
 		fmt.Fprintln(im.Log, "import:", termtext.Line(fmt.Sprintf(format, args...)))
 	}
-	c, line := &im.counts, counted(im.counts.added, "new trace")
+	c, line := &im.counts, phrase.Counted(im.counts.added, "new trace")
 	if c.added > 0 {
 		line += " (" + strings.Join(slices.Sorted(maps.Keys(c.formats)), ", ") + ")"
 	}
@@ -60,16 +56,19 @@ func (im *importer) summarise() {
 	}
 	say("%s, %d grown, %d already there, %d rejected", line, c.grown, c.known, len(im.rejects.found))
 	if c.skipped > 0 {
-		say("skipped all or part of %s, such as %s", counted(c.skipped, "file"), c.firstSkipped)
+		say("skipped all or part of %s, such as %s", phrase.Counted(c.skipped, "file"), c.firstSkipped)
 	}
 	if n := c.cells[cellName{unknownModel, im.Condition}]; n > 0 && im.Model == "" {
-		say("the log names no model for %s, so it is %q; --model NAME gives one in a new run", counted(n, "trace"), unknownModel)
+		say("the log names no model for %s, so it is %q; --model NAME gives one in a new run", phrase.Counted(n, "trace"), unknownModel)
 	}
 	if c.added > 0 && len(im.setup.Cases) > 0 {
 		say("%d of the new traces have a case's id or prompt, and are scored against it", c.withCase)
 	}
+	if c.beforeTheirCase > 0 {
+		say("warning: the cases came too late for %s, since prompts are matched at import; to score them, import the logs into a new run", phrase.Counted(c.beforeTheirCase, "stored trace"))
+	}
 	if c.apartFromCase > 0 {
-		say("warning: scrubbing changed the prompt of %s but not of its case, whose checks on those values will fail; add scrub: true to the config", counted(c.apartFromCase, "trace"))
+		say("warning: scrubbing changed the prompt of %s but not of its case, whose checks on those values will fail; add scrub: true to the config", phrase.Counted(c.apartFromCase, "trace"))
 	}
 }
 

@@ -197,3 +197,51 @@ func TestBadFlagsMakeNoRun(t *testing.T) {
 		t.Error("an empty run was left behind")
 	}
 }
+
+func TestAnotherVerdictIsRejectedAsSuch(t *testing.T) {
+	l := newLogs(t)
+	l.add(0, "a.jsonl", conversation(`"reward":1,`, "Go", "a"), ImportOptions{})
+	l.add(2, "b.jsonl", conversation(`"reward":0,`, "Go", "a"), ImportOptions{})
+	if reason := rowsIn(l, table.Rejects, func(r table.Reject) string { return r.Reason }); !strings.Contains(reason, "another reward") {
+		t.Errorf("got %q", reason)
+	}
+}
+
+func TestOnlyUTF8IsStored(t *testing.T) {
+	l := newLogs(t)
+	if os.WriteFile(filepath.Join(l.dir, "caf\xe9.jsonl"), nil, 0o666) != nil {
+		t.Skip("the file system allows no such name")
+	}
+	l.add(2, "a.jsonl", conversation("", "Hi", "a"), ImportOptions{Model: "caf\xe9"})
+	for range 2 {
+		l.add(2, "caf\xe9.jsonl", conversation("", "Go", "a")+`{"messages":[`, ImportOptions{})
+	}
+	l.want(rowsIn(l, table.Trials, func(row table.Trial) string { return filepath.Base(row.SourceName) })+" "+l.rejects(), "caf\uFFFD.jsonl caf\uFFFD.jsonl:2")
+}
+
+func TestScrubbingReachesNamesThatAreText(t *testing.T) {
+	l := newLogs(t)
+	l.add(0, "a.jsonl", conversation("", "Go", "mail dana@corp.com", "look_up"), ImportOptions{Scrub: true})
+	if got := rowsIn(l, table.Calls, func(c table.Call) string { return c.Tool }); strings.Contains(got, "dana") || !strings.HasPrefix(got, "look_up mail ") {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestScoredRecordsArePrivateAndSpareOtherFiles(t *testing.T) {
+	l := newLogs(t)
+	l.add(0, "a.jsonl", conversation("", "Go", "a"), ImportOptions{})
+	mine := filepath.Join(l.run(), rundir.ScoredDir, "by-hand.csv")
+	if err := os.WriteFile(mine, nil, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	l.add(0, "b.jsonl", conversation("", "Hi", "b"), ImportOptions{})
+	files, _ := filepath.Glob(filepath.Join(filepath.Dir(mine), "*"))
+	if len(files) != 3 || !slices.Contains(files, mine) {
+		t.Errorf("got %v", files)
+	}
+	for _, file := range files {
+		if info, err := os.Stat(file); err != nil || info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s: %v, %v", file, info, err)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/spill"
@@ -41,7 +42,7 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	line := fmt.Sprintf("ingest: %d trials, %d calls", tally.trials, tally.calls)
+	line := "ingest: " + phrase.Counted(int64(tally.trials), "trial") + ", " + phrase.Counted(int64(tally.calls), "call")
 	if fresh < attempts {
 		line += fmt.Sprintf("; scored %d new of %d attempts", fresh, attempts)
 	}

@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"strings"
 	"sync"
@@ -151,13 +152,16 @@ func (s *scoredFiles) open(path string) (file scoredFile, usable bool) {
 }
 
 // scratch is for merges on the way to the last.
-func (s *scoredFiles) scratch() string { return filepath.Join(s.folder, "merging") }
+func (s *scoredFiles) scratch() string { return filepath.Join(s.folder, ".merging") }
 
+var scoredName = regexp.MustCompile(`^[0-9a-f]{32}$`)
+
+// sweep leaves what ingest did not write, since a run may have had a folder of this name before.
 func (s *scoredFiles) sweep() error {
 	entries, err := os.ReadDir(s.folder)
 	for _, entry := range entries {
-		if _, wanted := s.claimed.Load(entry.Name()); !wanted {
-			err = cmp.Or(err, os.RemoveAll(filepath.Join(s.folder, entry.Name())))
+		if _, wanted := s.claimed.Load(entry.Name()); !wanted && scoredName.MatchString(entry.Name()) {
+			err = cmp.Or(err, os.Remove(filepath.Join(s.folder, entry.Name())))
 		}
 	}
 	return err

@@ -65,9 +65,10 @@ type place struct{ key, value, end int }
 func NewWriter(limits Limits) *Writer { return &Writer{limits: limits, checksum: crc32.NewIEEE()} }
 
 // Write makes a file of the records that fill adds, and of the note that it returns.
-// Nothing is synced: Open refuses whatever a crash leaves of it.
+// Only its owner can read it. Nothing is synced: Open refuses whatever a crash leaves of it.
 func (w *Writer) Write(path string, fill func() (note []byte, err error)) (_ File, err error) {
-	if w.file, err = os.Create(path); err != nil {
+	_ = os.Remove(path) // another user's could not be opened
+	if w.file, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600); err != nil {
 		return File{}, err
 	}
 	w.checksum.Reset()

@@ -1,0 +1,67 @@
+package e2e_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"toolcanary/internal/doc"
+)
+
+const closeTicket = "The third-floor printer works again. Close the ticket about it."
+
+// helpdeskLog is a project with the example's tools and cases, and these lines in a.jsonl.
+func helpdeskLog(t *testing.T, lines ...string) *project {
+	t.Helper()
+	p := newProject(t, map[string]string{"a.jsonl": strings.Join(lines, "\n")})
+	if err := os.CopyFS(p.dir, os.DirFS("../examples/helpdesk")); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
+// turns are a prompt and a call to each tool, with no last reply.
+func turns(prompt string, tools ...string) string {
+	messages := []loggedMessage{{Role: "user", Content: prompt}}
+	for i, name := range tools {
+		call := loggedCall{fmt.Sprint("c", i), loggedFunction{name, `{"ticket_id":5120,"action":"close"}`}}
+		messages = append(messages, loggedMessage{Role: "assistant", Calls: []loggedCall{call}}, loggedMessage{Role: "tool", Content: "ok", CallID: call.ID})
+	}
+	return `"messages":` + doc.Compact(messages)
+}
+
+func TestNoRateIsOfOnlyTheTrialsThatWentWell(t *testing.T) {
+	t.Parallel()
+	whole, half := turns(closeTicket, "search_tickets", "update_ticket"), turns(closeTicket, "search_tickets")
+	const latest = "What is the latest comment on ticket 5120?"
+	p := helpdeskLog(t,
+		`{"model":"cut",`+whole+`}`, `{"model":"cut","trial":1,`+half+`}`,
+		`{"model":"judged","reward":1,`+whole+`}`, `{"model":"judged","trial":1,"reward":0,`+half+`}`,
+		`{"model":"changes",`+turns(latest, "get_ticket")+`}`, `{"model":"changes","trial":1,`+turns(latest, "update_ticket")+`}`,
+		`{"model":"down",`+turns(latest, "get_ticket")+`}`, `{"model":"down","trial":1,`+turns(latest)+`}`,
+		`{"request":{"model":"down",`+turns(closeTicket)+`},"status":503}`,
+	)
+	p.toolcanary(0, "ingest", "--from", "a.jsonl", "--config", "toolcanary.yaml")
+	p.toolcanary(0, "analyze")
+	const rates = "SELECT DISTINCT model, n_trials, rate FROM selection WHERE tag = '' AND "
+	p.wantRows(rates+"metric = 'sequence_accuracy'", "judged,2,0.5")
+	p.wantRows(rates+"metric = 'unexpected_effect_rate'", "down,1,0.0")
+	p.wantRows(rates+"metric = 'first_tool_accuracy' AND model = 'down'", "down,1,1.0")
+	p.wantRows("SELECT n_ok, n_invalid FROM coverage WHERE model = 'down'", "1,2")
+}
+
+func TestATraceWithNoCaseMayBreakARuleThatAlsoNamesATool(t *testing.T) {
+	t.Parallel()
+	p := helpdeskLog(t, `{`+turns(closeTicket, "search_tickets")+`}`, `{`+turns("Who is Dana?", "find_employee")+`}`)
+	p.toolcanary(0, "ingest", "--from", "a.jsonl", "--config", "toolcanary.yaml")
+	p.toolcanary(0, "verify", "--property", "mixed: never (forbidden | call(find_employee))", "--property", "pure: never forbidden")
+	p.wantRows("SELECT property, holds FROM verdicts WHERE property IN ('mixed', 'pure') ORDER BY 1", "mixed,\npure,true")
+}
+
+func TestCasesThatComeAfterTheirTracesGetAWarning(t *testing.T) {
+	t.Parallel()
+	p := helpdeskLog(t, `{`+turns(closeTicket, "search_tickets")+`}`)
+	p.toolcanary(0, "ingest", "--from", "a.jsonl")
+	p.wantText(p.toolcanary(0, "ingest", "--from", "a.jsonl", "--config", "toolcanary.yaml").stderr, "too late for 1 stored trace,")
+}
