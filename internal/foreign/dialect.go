@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 )
 
@@ -72,6 +73,9 @@ func (d dialect) decode(r record) (step, error) {
 
 func (d dialect) exchange(r record) (*exchange, error) {
 	e := openEnvelope(r.value)
+	if e.hidesRequest() {
+		return nil, errors.New("the request is text that was cut short, or Python's repr; log it as whole JSON")
+	}
 	history, err := d.history(e)
 	if err != nil {
 		return nil, err
@@ -121,10 +125,17 @@ func withoutEcho(history, answer []message) []message {
 	return history
 }
 
+// unparsed matches a response that stayed text only because it is not JSON, and whose calls would be lost.
+var unparsed = regexp.MustCompile(`^\s*(\{\s*["'](id|object|choices|role|model|type|content)["']\s*:|(event: *\S+\s+)?data: *\{|(ChatCompletion\w*|ModelResponse|Message|Response)\(\w+=)`)
+
 // responseOf returns nil if the record has none, or one that failed before it said anything.
 func (d dialect) responseOf(e envelope) (*response, error) {
 	switch {
-	case e.response.isString() && e.status < 400:
+	case e.response.isString() && (e.status >= 400 || e.failure.exists()):
+		return nil, nil
+	case e.response.isString() && unparsed.MatchString(e.response.str()):
+		return nil, errors.New("is text that was cut short, or Python's repr; log it as whole JSON")
+	case e.response.isString():
 		return &response{messages: []message{{role: roleAssistant, text: e.response.str()}}}, nil
 	case !e.response.exists() && e.stream.length() == 0:
 		return nil, nil

@@ -1,6 +1,7 @@
 package foreign
 
 import (
+	"cmp"
 	"math"
 	"strings"
 	"time"
@@ -109,6 +110,12 @@ func (e envelope) messages() value {
 		return list
 	}
 	return value{}
+}
+
+// hidesRequest reports whether the request or its messages are a string that began as JSON and could not be read.
+func (e envelope) hidesRequest() bool {
+	text := cmp.Or(e.request.get("messages"), e.request.first("request", "request_body")).str()
+	return text != "" && isOpener(text[0]) && !e.messages().exists()
 }
 
 // label is the first of the named fields that the record, its metadata or its request's metadata has.
