@@ -53,7 +53,7 @@ func (b *builder) result(id, tool, text string, isError *bool) *event.Body {
 		i = b.byOrder(id, tool)
 	}
 	if i < 0 {
-		added := b.message("tool", text)
+		added := b.message(roleTool, text)
 		added.CallID, added.Tool = id, tool
 		return added
 	}

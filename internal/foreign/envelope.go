@@ -2,9 +2,7 @@ package foreign
 
 import (
 	"cmp"
-	"math"
 	"strings"
-	"time"
 )
 
 // envelope is the parts of a chat record. No standard says how a log wraps them, so the usual names are tried.
@@ -156,23 +154,4 @@ func decoded(v value) value {
 		return v
 	}
 	return inner
-}
-
-// instant is a time in microseconds, or 0. A number's unit is told by its size, and text without a zone is UTC.
-func instant(v value) int64 {
-	if n := v.number(); n != nil && *n > 0 {
-		for _, perUnit := range []float64{1e6, 1e3, 1, 1e-3} {
-			if micros := *n * perUnit; micros < 1e17 {
-				return int64(math.Round(micros))
-			}
-		}
-	}
-	if text := v.str(); text != "" {
-		for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05"} {
-			if t, err := time.Parse(layout, strings.Replace(text, " ", "T", 1)); err == nil {
-				return t.UnixMicro()
-			}
-		}
-	}
-	return 0
 }

@@ -127,7 +127,7 @@ func spanRole(role string) string {
 	case "ai", "model", "bot":
 		return roleAssistant
 	case "function":
-		return "tool"
+		return roleTool
 	}
 	return role
 }

@@ -20,7 +20,7 @@ func openInferenceMessages(list []attributes, role string) []message {
 		m.text, m.reasoning = cmp.Or(a.text("message.content"), joinTexts(texts)), joinTexts(thoughts)
 		// Anthropic's results stand in a message of the user.
 		if id := a.text("message.tool_call_id"); m.role == roleTool || m.role == "user" && id != "" {
-			m.role, m.callID, m.tool = "tool", id, a.text("message.name")
+			m.role, m.callID, m.tool = roleTool, id, a.text("message.name")
 		}
 		if m.role == roleAssistant {
 			for _, c := range a.list("message.tool_calls") {

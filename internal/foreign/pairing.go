@@ -91,9 +91,9 @@ func (l *requestLog) take(kind hash, name string) linkID {
 
 // joinRetries puts each branch back into its conversation, if it repeats a request that never got an outcome.
 func (l *requestLog) joinRetries() {
-	latest := map[linkID]linkID{} // try, by the first
+	latest := map[linkID]linkID{} // by the first try
 	for id := range l.links {
-		first := l.links[id].repeats
+		first := l.links[id].firstTry
 		if last := cmp.Or(latest[first], first); l.links[last].waits && l.links[last].next == 0 && l.links[id].previous == 0 {
 			l.join(last, linkID(id))
 			l.links[last].waits, latest[first] = false, linkID(id)

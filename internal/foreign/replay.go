@@ -57,7 +57,7 @@ func (l *requestLog) replay(first linkID) (Trace, error) {
 			at = d.At
 		}
 		whole.merge(&d.Labels)
-		if id != first && l.links[id].repeats != 0 {
+		if id != first && l.links[id].firstTry != 0 {
 			continue // the try before it has its messages
 		}
 		b.reserve(d.messages)

@@ -34,8 +34,8 @@ type link struct {
 	time           int64
 	model          uint32
 	previous, next linkID
-	// repeats is the same request under another key, which still waited when this branch came.
-	repeats          linkID
+	// firstTry is the same request under another key, which still waited when this branch came.
+	firstTry         linkID
 	answered, failed bool
 	// waits is set on a request with no outcome, and stray on a response with no request.
 	waits, stray bool
@@ -240,7 +240,7 @@ func (l *requestLog) append(x marked, path []prefix, at fit) (linkID, error) {
 	added.waits = !added.answered && !added.failed && (x.key != "" || lastReply(x.history) < len(x.history)-1)
 	added.stray = added.answered && !x.asks() && at.parent == 0 && x.previous == ""
 	if added.waits && at.branch {
-		added.repeats, _ = l.openEnd(added.end.exact, x, func(k *link) bool { return k.waits })
+		added.firstTry, _ = l.openEnd(added.end.exact, x, func(k *link) bool { return k.waits })
 	}
 	if x.response != nil {
 		d.messages, d.Facts, added.time = slices.Concat(d.messages, x.response.messages), &x.response.replyFacts, x.response.TimeMicros

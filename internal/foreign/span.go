@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"errors"
 	"strings"
-	"time"
 )
 
 // span is what every layout of a span has.
@@ -82,27 +81,4 @@ func spanID(v value, keys ...string) string {
 		return ""
 	}
 	return id
-}
-
-// unixNanos reads a time, or returns 0. A number is nanoseconds, unless only another unit puts it in this century.
-func unixNanos(v value) int64 {
-	if n := v.number(); n != nil && *n > 0 && *n < 4e9 && strings.Contains(v.raw(), ".") {
-		return int64(*n*1e6) * 1000
-	}
-	if n := v.integer(); n != nil {
-		switch {
-		case 1e12 <= *n && *n < 4e12:
-			return *n * 1e6
-		case 1e15 <= *n && *n < 4e15:
-			return *n * 1e3
-		}
-		return max(*n, 0)
-	}
-	text := strings.Replace(v.str(), " ", "T", 1)
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05"} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return max(t.UnixNano(), 0)
-		}
-	}
-	return 0
 }

@@ -154,7 +154,7 @@ func (w *weaver) hear(input []*utterance, at int64) {
 		case roleAssistant:
 			reply, earlier, w.known[u.gist] = 0, u.calls, true
 			repeated = repeated || u.text == ""
-		case "tool":
+		case roleTool:
 			if len(earlier) > 0 && earlier[0].id == u.callID {
 				made, earlier = earlier[0], earlier[1:]
 			} else if k := slices.IndexFunc(earlier[:min(len(earlier), lookAhead)], func(c call) bool { return c.id == u.callID }); k >= 0 {
