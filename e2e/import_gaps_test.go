@@ -65,3 +65,13 @@ func TestCasesThatComeAfterTheirTracesGetAWarning(t *testing.T) {
 	p.toolcanary(0, "ingest", "--from", "a.jsonl")
 	p.wantText(p.toolcanary(0, "ingest", "--from", "a.jsonl", "--config", "toolcanary.yaml").stderr, "too late for 1 stored trace,")
 }
+
+func TestRecipesPoolNoVerdictsAndCountNoUnmarkedErrors(t *testing.T) {
+	t.Parallel()
+	answered := strings.TrimSuffix(turns("Sum?", "get_ticket"), "]") + `,{"role":"assistant","content":"No idea."}]}`
+	p := helpdeskLog(t, `{"success":true,`+answered, `{"trial":1,`+answered)
+	p.write("cases.yaml", "- {id: sum, prompt: 'Sum?', correct: [get_ticket], answer: [{contains: twelve}]}\n")
+	p.toolcanary(0, "ingest", "--from", "a.jsonl", "--config", "toolcanary.yaml")
+	p.wantText(p.toolcanary(0, "query", "--named", "success-by-tool", "--format", "csv").stdout, "checks,get_ticket,1,0.0", "log,get_ticket,1,1.0")
+	p.wantText(p.toolcanary(0, "query", "--named", "tool-errors", "--format", "json").stdout, `"n_errors":null`)
+}
