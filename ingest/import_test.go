@@ -245,3 +245,17 @@ func TestScoredRecordsArePrivateAndSpareOtherFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestABooleanRewardIsAVerdict(t *testing.T) {
+	l := newLogs(t)
+	l.add(0, "a.jsonl", conversation(`"reward":true,`, "Go", "a")+conversation(`"reward":false,`, "Hi", "b"), ImportOptions{})
+	l.want(rowsIn(l, table.Trials, func(row table.Trial) string { return fmt.Sprint(row.FirstTool, *row.Reward, *row.Success) }), "a1 true b0 false")
+}
+
+func TestARunAmongItsLogsIsNoLog(t *testing.T) {
+	l := newLogs(t)
+	l.add(0, "a.jsonl", conversation("", "Go", "a"), ImportOptions{})
+	if err := Import(t.Context(), ImportOptions{Dir: l.run(), From: []string{l.dir}}); err != nil {
+		t.Error(err)
+	}
+}

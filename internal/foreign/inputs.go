@@ -14,6 +14,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"toolcanary/internal/fault"
+	"toolcanary/internal/rundir"
 )
 
 // stdinPath is the path that stands for standard input.
@@ -99,6 +100,8 @@ func (l *listing) addFolder(folder string) error {
 		switch {
 		case hidden(entry.Name()):
 			l.skip(path, "it is hidden")
+		case entry.IsDir() && regular(filepath.Join(path, rundir.ManifestFile)) && regular(filepath.Join(path, rundir.PoolFile)):
+			l.skip(path, "it is a run")
 		case entry.IsDir():
 			if err := l.addFolder(path); err != nil {
 				return err

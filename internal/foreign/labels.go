@@ -28,7 +28,7 @@ func (e envelope) labels(format string) labels {
 		Model:   cmp.Or(e.request.get("model").str(), e.label("model").str(), e.response.get("model").str()),
 		Task:    taskName(e.label("task_id", "case_id", "instance_id")),
 		Repeat:  e.label(repeatNames...).integer(),
-		Reward:  e.label("reward").number(),
+		Reward:  rewardOf(e.label("reward")),
 		Success: e.label("success").boolean(),
 		Tools:   toolNames(e.tools()),
 	}
@@ -51,6 +51,17 @@ func (e envelope) labels(format string) labels {
 		}
 	}
 	return l
+}
+
+// rewardOf reads true as 1 and false as 0, which is what a checker's result becomes in Python.
+func rewardOf(v value) *float64 {
+	switch passed := v.boolean(); {
+	case passed == nil:
+		return v.number()
+	case *passed:
+		return new(1.0)
+	}
+	return new(0.0)
 }
 
 // taskName reads 12.0, which a data frame makes of 12, as 12.
