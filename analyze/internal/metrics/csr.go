@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"toolcanary/internal/event"
 	"toolcanary/internal/phrase"
 	"toolcanary/internal/table"
 )
@@ -12,6 +13,7 @@ type counted struct {
 	// Of imported and served trials: those with no tool list, and the trapped ones with no case to recover by.
 	unlisted, untold int64
 	metCanaries      bool
+	taskless         int64 // served with no case
 }
 
 func (c *counted) add(t *trial) {
@@ -23,6 +25,7 @@ func (c *counted) add(t *trial) {
 	c.unexposed, c.metCanaries = c.unexposed+OneIf(!met && (t.Origin != "" || offersCanaries(t.Condition))), c.metCanaries || met
 	c.calls, c.canaryCalls, c.unknownCalls = c.calls+t.NCalls, c.canaryCalls+t.NCanaryCalls, c.unknownCalls+t.NUnknownCalls
 	c.shares.Add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
+	c.taskless += OneIf(t.Origin == event.Served && t.CaseID == "")
 	c.silent.Count(t.CaseID, t.NCalls == 0)
 	if t.Trapped && t.Origin != "" && t.Recovered == nil {
 		c.untold++

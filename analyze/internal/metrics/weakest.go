@@ -48,6 +48,14 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 		return row
 	}
 
+	if _, caseless := leader.trapped.Mean(""); caseless && leader.NCases == 1 {
+		row.Finding = "No single weakest type. The highest trap rate is " + name + ". Types are compared over cases, and these trials have none."
+		for _, other := range contenders[1:] {
+			row.Tied = append(row.Tied, string(other.Type))
+		}
+		return row
+	}
+
 	row.P = new(0.0)
 	var unseparated, untested []string
 	for _, other := range contenders[1:] {

@@ -29,7 +29,8 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 			"and its reply was held to a JSON schema, so these figures are not those of native tool calling."})
 	}
 	if m.ToolsAs == string(config.ToolsOverMCP) {
-		caveats = append(caveats, caveat{Tag: "over MCP", Text: "Only its calls over MCP were seen. Each counts as a turn, and its tokens are not known."})
+		caveats = append(caveats, caveat{Tag: "over MCP", Text: "Only its calls over MCP were seen, and not its tokens. Calls that came together are one turn. " +
+			"If it sends a turn's calls one by one, its recovery is overstated."})
 	}
 	served := excerpt(strings.Join(m.ServedModels, ", "))
 	switch {
@@ -49,7 +50,7 @@ func (r run) Caveats() (caveats []caveat) {
 			"This run is incomplete: of %s, %s failed on a request and %s did not run. The figures may change. To resume it, repeat toolcanary run.",
 			page.Counted(total.NPlanned, "planned trial"), page.Number(total.NInfra), page.Number(total.NNotRun))})
 	}
-	if r.Bundled {
+	if r.Bundled && r.NCases > 0 {
 		caveats = append(caveats, caveat{Tag: "bundled tasks, not the paper's own",
 			Text: "The bundled tasks are written to the description in the canary paper (arXiv 2608.04719). " +
 				"They are not the paper's own, so these figures cannot be compared with the paper's."})
@@ -71,6 +72,10 @@ func (r run) Scope() string {
 	for _, c := range r.Conditions {
 		conditions[c.Cells[0].Coverage.Condition] = true
 	}
+	cases := page.Counted(r.NCases, "case")
+	if r.NCases == 0 && r.Total.NOK > 0 {
+		cases = "no case"
+	}
 	return fmt.Sprintf("%s, %s, %s. Trials that count: %s of %s.", page.Counted(int64(len(r.Models)), "model"),
-		page.Counted(int64(len(conditions)), "condition"), page.Counted(r.NCases, "case"), page.Number(r.Total.NOK), page.Number(r.Total.NPlanned))
+		page.Counted(int64(len(conditions)), "condition"), cases, page.Number(r.Total.NOK), page.Number(r.Total.NPlanned))
 }

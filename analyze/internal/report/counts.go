@@ -154,7 +154,9 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 		if err != nil || c == nil {
 			return cmp.Or(err, errMismatch)
 		}
-		tried[trial.CaseID] = true
+		if trial.CaseID != "" {
+			tried[trial.CaseID], c.hasCase = true, true
+		}
 		c.Calls.NSilentTrials += metrics.OneIf(trial.Status == table.OK && trial.NCalls == 0)
 		if trial.Status == table.OK && (trial.Ended == event.EndedAnswer || trial.Ended == event.EndedDecided || trial.Ended == "") {
 			continue

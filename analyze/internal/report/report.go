@@ -18,6 +18,7 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
+	"toolcanary/internal/event"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
@@ -70,6 +71,15 @@ type cell struct {
 	Weakest   *table.Weakest
 	Calls     callCounts
 	Unusual   []ending
+	hasCase   bool
+}
+
+// Cases words how many cases a rate rests on. In the tables, served trials that have none weigh as one.
+func (c *cell) Cases(n int64) string {
+	if c.Coverage.Origin == event.Served && !c.hasCase {
+		return "unknown tasks"
+	}
+	return page.Counted(n, "case")
 }
 
 // trap is one type's rates in a cell. They are nil if the type was never offered.
