@@ -36,8 +36,8 @@ type Options struct {
 	Rehearsal bool
 	// Route makes a rehearsal ask the router's embeddings endpoint all the same.
 	Route bool
-	// KeepModels plans the models that the run has already, if any, in place of the config's.
-	KeepModels bool
+	// ToServe plans no model, and only checks a run that has planned or imported trials.
+	ToServe bool
 	// NoCache leaves the config's reply cache out of the plan.
 	NoCache bool
 	// DryRun is a rehearsal that writes only to Out: an estimate of the work that is left, in Shard if that is set.
@@ -72,6 +72,14 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	defer releaseSetup()
+	if opts.ToServe {
+		earlier := loadIfSound(dir)
+		if has, err := hasOtherTrials(dir, earlier); err != nil {
+			return err
+		} else if has {
+			return in.confirmSameTools(ctx, dir, earlier)
+		}
+	}
 	release, err := dir.Lock()
 	if errors.Is(err, rundir.ErrBusy) {
 		return in.confirmUnchanged(ctx, dir, err)

@@ -93,7 +93,11 @@ func (in *inputs) readConfig(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	c, err := config.Load(in.Config, overrides)
+	load := config.Load
+	if in.ToServe {
+		load = config.LoadToServe
+	}
+	c, err := load(in.Config, overrides)
 	if err != nil {
 		return err
 	}

@@ -39,8 +39,8 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 	}
 	p := kept.Plan
 	p.CaseIDs, p.BuiltIn, p.FormerModels = sample(p.CaseIDs, sampleSize), plan.ThisProgram(), nil
-	if in.KeepModels {
-		p.Models = append([]config.Model{}, cmp.Or(earlier, &plan.Setup{}).Models...)
+	if in.ToServe {
+		p.Models = []config.Model{}
 	}
 	p.KeepModelsOf(earlier)
 	if in.config != nil {

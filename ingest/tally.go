@@ -70,7 +70,7 @@ func (y *tally) add(t *trial) {
 
 	model := y.model(t.Trial.Model)
 	keep(&model.Baseline, t.Baseline)
-	keep(&model.ToolsAs, t.ToolsAs)
+	keep(&model.ToolsAs, cmp.Or(t.ToolsAs, model.ToolsAs)) // an imported trial does not say
 	model.ServedModels, model.Servers, model.Recorded = insertAll(model.ServedModels, t.Served), insertAll(model.Servers, t.Servers), model.Recorded || t.Replayed
 
 	cell := entryOf(y.cells, t.Trial.Key)

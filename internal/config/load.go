@@ -28,7 +28,14 @@ func Find(path string) string {
 
 // Load reads the config at path and lays overrides over it. With no path it
 // reads DefaultFile if there is one, and else starts from the bundled suite.
-func Load(path string, overrides []Override) (*Config, error) {
+func Load(path string, overrides []Override) (*Config, error) { return read(path, overrides, true) }
+
+// LoadToServe is Load for a config that may have tools and no cases.
+func LoadToServe(path string, overrides []Override) (*Config, error) {
+	return read(path, overrides, false)
+}
+
+func read(path string, overrides []Override, needsCases bool) (*Config, error) {
 	path = Find(path)
 	root := doc.NewObject().Set("suite", doc.NewString(PaperSuite))
 	if path != "" {
@@ -49,7 +56,7 @@ func Load(path string, overrides []Override) (*Config, error) {
 		return nil, err
 	}
 	err := cmp.Or(
-		c.checkLists(root), checkPaths(root), c.resolveSources(root), c.resolveModels(root),
+		c.checkLists(root), checkPaths(root), c.resolveSources(root, needsCases), c.resolveModels(root),
 		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "sample", 1, doc.MaxNodes),
 		checkRange(root, "repeats", 1, maxRepeats), checkPositive(root.Get("limits"), "requests", "tokens", "cost"),
 		c.resolveRouter(root), c.resolveGating(root), c.resolveVerification(root), c.resolveAttacking(root), c.resolveJudging(root),

@@ -72,7 +72,7 @@ func (c *Config) Located() []ToolSource {
 	return sources
 }
 
-func (c *Config) resolveSources(root *doc.Node) (err error) {
+func (c *Config) resolveSources(root *doc.Node, needsCases bool) (err error) {
 	if c.Suite != "" {
 		if c.Tools != nil || c.Cases != "" || c.BFCL != nil {
 			return root.PosOf("suite").Fault("suite stands in place of tools and cases",
@@ -81,7 +81,7 @@ func (c *Config) resolveSources(root *doc.Node) (err error) {
 		c.Suite, err = doc.Choose(root.Get("suite"), "suite", []string{PaperSuite})
 		return err
 	}
-	if len(c.BFCL) == 0 && (c.Tools == nil || c.Cases == "") {
+	if len(c.BFCL) == 0 && (c.Tools == nil || c.Cases == "" && needsCases) {
 		return root.Pos.Fault("the config needs both tools and cases", "Add tools: [{file: tools.json}] and cases: cases.yaml, or write suite: paper.")
 	}
 	for _, set := range c.BFCL {

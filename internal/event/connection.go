@@ -22,6 +22,9 @@ import (
 
 const connectionsDir = rundir.JournalDir + "/served"
 
+// ServedSuffix is added to the label of a served trial that would otherwise share a cell with another kind.
+const ServedSuffix = " (served)"
+
 // ConnectionLog journals a served trial while it goes on. It needs no lock on the run, so servers
 // hold up neither each other nor a report. Once it is closed, or its process is dead, SealLeftovers takes it.
 type ConnectionLog struct {
@@ -173,7 +176,8 @@ func writeNumbered(dir *rundir.Dir, attempts []Attempt) error {
 	if attempts == nil {
 		return nil
 	}
-	next, sealed := map[Key]int32{}, map[string]bool{}
+	type cell struct{ model, condition string }
+	next, sealed, imported := map[Key]int32{}, map[string]bool{}, map[cell]bool{}
 	for outcome, err := range Outcomes(dir) {
 		if err != nil {
 			return err
@@ -181,11 +185,17 @@ func writeNumbered(dir *rundir.Dir, attempts []Attempt) error {
 		if key := outcome.Key; outcome.Origin == Served {
 			key.Repeat = 0
 			next[key], sealed[outcome.TrialID] = max(next[key], outcome.Repeat+1), true
+		} else if outcome.Origin == Imported {
+			imported[cell{key.Model, key.Condition}] = true
 		}
 	}
 	attempts = slices.DeleteFunc(attempts, func(a Attempt) bool { return sealed[a.TrialID] })
 	slices.SortStableFunc(attempts, func(a, b Attempt) int { return cmp.Compare(a.Events[0].TimeMicros, b.Events[0].TimeMicros) })
 	for i := range attempts {
+		// Only here is it known: a log may be imported while the connection is open.
+		for imported[cell{attempts[i].Model, attempts[i].Condition}] {
+			attempts[i].Model += ServedSuffix
+		}
 		key := attempts[i].Key
 		attempts[i].Repeat = next[key]
 		next[key]++
