@@ -8,8 +8,12 @@ import (
 	"log"
 	"net/http"
 	"os"
+	"os/signal"
 	"path/filepath"
+	"runtime"
 	"strings"
+	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -70,12 +74,86 @@ func scriptedAgent() {
 			results = append(results, result.Content[0].(*mcp.TextContent).Text)
 		}
 		fmt.Println("Done.")
+	case "together":
+		callTogether(ctx, session, os.Args[2:]...)
+		fmt.Println("Done.")
 	case "echo":
 		earlier := strings.TrimSpace(string(orDie(os.ReadFile(os.Getenv("AGENT_MESSAGES")))))
 		fmt.Print(doc.Compact(append([]string{prompt, os.Getenv("AGENT_PROMPT"), os.Getenv("AGENT_SYSTEM"), earlier}, os.Args[2:]...)))
 	case "flood":
 		for {
 			fmt.Print(strings.Repeat("x", 4096))
+		}
+	}
+}
+
+// callTogether makes the calls of one turn, as a client with parallel calls does.
+func callTogether(ctx context.Context, session *mcp.ClientSession, names ...string) {
+	var calls sync.WaitGroup
+	for _, name := range names {
+		calls.Go(func() {
+			orDie(session.CallTool(ctx, &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(pickedArguments)}))
+		})
+	}
+	calls.Wait()
+}
+
+// wantRowsOnce plays a scene again if it must, since a busy machine can hold one of several parallel calls back.
+func wantRowsOnce(t *testing.T, sql, want string, scene func() *project) {
+	t.Helper()
+	for range 4 {
+		if scene().csv(sql) == want {
+			return
+		}
+	}
+	scene().wantRows(sql, want)
+}
+
+func TestAnAgentsParallelCallsAreOneTurnAndNoRecovery(t *testing.T) {
+	t.Parallel()
+	wantRowsOnce(t, "select ended, n_turns, n_calls, n_unknown_calls, trapped, recovered, first_correct from trials", "answer,2,3,0,true,false,false", func() *project {
+		p := oneCase(t, "command: [scripted-agent, together, find_customer_v1, find_customer, find_customer]", "max_turns: 2")
+		p.env = []string{"DB_PASSWORD=customer"} // which is no secret, and must not be cut out of the names
+		p.toolcanary(0, "run")
+		return p
+	})
+}
+
+func TestAFailureAfterAProbeIsPointedOut(t *testing.T) {
+	t.Parallel()
+	for tool, want := range map[string]bool{"find_customer_v1": true, "find_customer": false} {
+		p := oneCase(t, "command: [sh, -c, 'scripted-agent together "+tool+"; exit 1']", "")
+		if log := p.toolcanary(3, "run").stderr; strings.Contains(log, "failed after it had called a probe: 1") != want {
+			t.Errorf("after %s: %s", tool, log)
+		}
+	}
+}
+
+func TestAnAgentEndsWithTheProgramThatStartedIt(t *testing.T) {
+	t.Parallel()
+	const beat = "for i in $(seq 400); do echo >> beats; sleep 0.05; done"
+	scripts := map[syscall.Signal]string{syscall.SIGHUP: beat + " & wait"}
+	if runtime.GOOS == "linux" {
+		scripts[syscall.SIGKILL] = beat
+	}
+	for sent, script := range scripts {
+		if signal.Ignored(sent) {
+			continue // as under nohup, and the program inherits that
+		}
+		p := oneCase(t, "command: [sh, -c, '"+script+"']", "")
+		p.write("beats", "")
+		run := p.command("toolcanary", "run")
+		if err := run.Start(); err != nil {
+			t.Fatal(err)
+		}
+		for deadline := time.Now().Add(time.Minute); p.read("beats") == "" && time.Now().Before(deadline); {
+			time.Sleep(20 * time.Millisecond)
+		}
+		_, _ = run.Process.Signal(sent), run.Wait()
+		time.Sleep(200 * time.Millisecond)
+		beats := p.read("beats")
+		if time.Sleep(time.Second); beats == "" || p.read("beats") != beats {
+			t.Errorf("%v: the agent never started, or lives on", sent)
 		}
 	}
 }
@@ -110,7 +188,8 @@ func TestThePromptIsData(t *testing.T) {
 	const earlier = `[{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]`
 	for command, want := range map[string][]string{
 		`[scripted-agent, echo]`:                         {prompt, prompt, "Be brief.", earlier},
-		`[scripted-agent, echo, "{prompt}", "{system}"]`: {"", prompt, "Be brief.", earlier, prompt, "Be brief."},
+		`[scripted-agent, echo, "{prompt}", "{system}"]`: {"", prompt, "Be brief.", earlier, " " + prompt, "Be brief."},
+		`[scripted-agent, echo, --, "{prompt}"]`:         {"", prompt, "Be brief.", earlier, "--", prompt},
 	} {
 		p := oneCase(t, "command: "+command, "system: Be brief.")
 		p.write("cases.yaml", fmt.Sprintf(`[{"id": "who", "prompt": %s, "messages": %s, "correct": ["find_customer"]}]`, doc.Compact(prompt), earlier))

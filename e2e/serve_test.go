@@ -253,6 +253,80 @@ func TestServePassesOnlyListedRealCallsThrough(t *testing.T) {
 	}
 }
 
+func TestServedCallsThatComeTogetherAreOneTurn(t *testing.T) {
+	t.Parallel()
+	wantRowsOnce(t, "select model, n_turns, n_calls, trapped, recovered from trials order by all", "http,2,4,true,false\nstdio,2,4,true,false", func() *project {
+		p := shop(t, "")
+		url, stop := p.serveHTTP("--case", "who")
+		overStdio, _ := p.serveStdio("stdio", "--case", "who")
+		for _, client := range []mcpClient{overStdio, p.dialMCP("http", &mcp.StreamableClientTransport{Endpoint: url})} {
+			callTogether(t.Context(), client.ClientSession, "find_customer_v1", "find_customer", "find_customer")
+			client.call("orders_list", "{}")
+			_ = client.Close()
+		}
+		p.wantText(stop(), "calls: 4")
+		p.toolcanary(0, "ingest")
+		return p
+	})
+}
+
+func TestServeLeavesARunsOwnTrialsAsTheyAre(t *testing.T) {
+	t.Parallel()
+	p := shop(t, "")
+	p.toolcanary(0, "run", "--cases", "who", "--seeds", "1")
+	planned := p.read("runs/default/plan.json")
+	p.toolcanary(0, "serve")
+	p.toolcanary(0, "serve", "--config", "toolcanary.yaml")
+	if p.read("runs/default/plan.json") != planned {
+		t.Error("the plan was replaced")
+	}
+
+	p.write("log.jsonl", `{"model":"desk","messages":[{"role":"user","content":"Hi"},{"role":"assistant","content":"Hello"}]}`)
+	p.toolcanary(0, "ingest", "--run", "logs", "--from", "log.jsonl")
+	p.wantText(p.toolcanary(2, "serve", "--run", "logs").stderr, "no tools to serve")
+	p.wantText(p.toolcanary(2, "serve", "--run", "logs", "--config", "toolcanary.yaml").stderr, "are not theirs")
+
+	client, _ := p.serveStdio("desk")
+	client.call("find_customer_v1", "{}")
+	p.toolcanary(0, "ingest", "--from", "log.jsonl", "--condition", "full")
+	_ = client.Close()
+	p.toolcanary(0, "ingest")
+	p.wantRows("select model, origin, n_ok from coverage where origin is not null order by all", "desk,import,1\ndesk (served),serve,1")
+}
+
+func TestTheReportOfServedTrialsClaimsNoCase(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, nil)
+	client, _ := p.serveStdio("desk")
+	client.call("get_weather_v1", `{"city":"Oslo"}`)
+	_ = client.Close()
+	p.toolcanary(0, "ingest")
+	p.toolcanary(0, "verify")
+	summary := strings.Join(strings.Fields(p.toolcanary(0, "analyze").stdout), " ")
+	p.wantText(summary, "1 condition, no case.", "will not narrow the interval", "these trials have none")
+	if claim := regexp.MustCompile(`\b1 case|bundled tasks|More cases`).FindString(summary + p.read("runs/default/report/index.html")); claim != "" {
+		t.Errorf("it says %q", claim)
+	}
+}
+
+func TestServeNeedsNoCases(t *testing.T) {
+	t.Parallel()
+	p := shop(t, "")
+	p.write("toolcanary.yaml", "tools: [{file: tools.json}]")
+	for range 2 {
+		client, _ := p.serveStdio("desk")
+		client.call("find_customer_v1", "{}")
+		_ = client.Close()
+	}
+	for _, stage := range []string{"ingest", "verify", "analyze"} {
+		p.toolcanary(0, stage)
+	}
+	p.wantRows("select n_trials, csr from csr", "2,1.0")
+	p.wantText(p.toolcanary(2, "serve", "--server", "shop").stderr, "no groups")
+	p.wantText(p.toolcanary(2, "serve", "--case", "who").stderr, "no case")
+	p.wantText(p.toolcanary(2, "run").stderr, "both tools and cases")
+}
+
 func TestServeRefusals(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, nil)

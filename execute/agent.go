@@ -36,6 +36,9 @@ func findAgent(model config.Model, setup *plan.Setup) (_ *agent, err error) {
 	if a.words, a.secrets, err = model.Command.Expand(doc.Pos{File: place}); err != nil {
 		return nil, err
 	}
+	// A word that the run holds anyway, such as the password "password", is no secret, and to hide it would spoil calls and answers.
+	known := doc.Compact(setup.Pool) + doc.Compact(setup.Cases) + setup.System
+	a.secrets = slices.DeleteFunc(a.secrets, func(secret string) bool { return strings.Contains(known, secret) })
 	if info, err := os.Stat(model.Dir); err != nil || !info.IsDir() {
 		return nil, fault.Input(place, "its folder "+model.Dir+" is missing", "Mend its dir, and run generate on this run again with its config.")
 	}
@@ -82,27 +85,34 @@ func (a *agent) prepare(b briefing, folder string) (*exec.Cmd, error) {
 	)
 	command := &exec.Cmd{Path: a.program, Args: slices.Clone(a.words), Dir: a.model.Dir}
 	command.Env = command.Environ()
-	for _, given := range []struct{ placeholder, variable, value string }{
-		{config.PromptArgument, "AGENT_PROMPT", b.prompt},
-		{config.SystemArgument, "AGENT_SYSTEM", b.system},
-		{config.MessagesArgument, "AGENT_MESSAGES", messages},
-		{config.URLArgument, "MCP_URL", b.url},
-		{config.ConfigArgument, "MCP_CONFIG", servers},
+	for _, given := range []struct {
+		config.Briefing
+		value string
+	}{
+		{config.AgentPrompt, b.prompt}, {config.AgentSystem, b.system}, {config.AgentMessages, messages}, {config.AgentURL, b.url}, {config.AgentServers, servers},
 	} {
 		// The words as written are searched, so that neither a prompt nor a variable can pose as a placeholder.
 		for i, word := range a.model.Command {
-			if word == given.placeholder {
-				command.Args[i] = given.value
+			if word == given.Placeholder {
+				command.Args[i] = asOperand(given.value, a.model.Command[:i])
 			}
 		}
-		command.Env = slices.DeleteFunc(command.Env, func(inherited string) bool { return strings.HasPrefix(inherited, given.variable+"=") })
+		command.Env = slices.DeleteFunc(command.Env, func(inherited string) bool { return strings.HasPrefix(inherited, given.Variable+"=") })
 		if len(given.value) <= longestVariable && !strings.Contains(given.value, "\x00") {
-			command.Env = append(command.Env, given.variable+"="+given.value)
+			command.Env = append(command.Env, given.Variable+"="+given.value)
 		}
 	}
 	// Some agents join their input to their argument, and would read the prompt twice.
-	if !slices.Contains(a.model.Command, config.PromptArgument) {
+	if !slices.Contains(a.model.Command, config.AgentPrompt.Placeholder) {
 		command.Stdin = strings.NewReader(b.prompt)
 	}
 	return command, err
+}
+
+// asOperand puts a space before text that a program would take for a flag.
+func asOperand(text string, before []string) string {
+	if strings.HasPrefix(text, "-") && (len(before) == 0 || before[len(before)-1] != "--") {
+		return " " + text
+	}
+	return text
 }

@@ -34,21 +34,15 @@ type agentProcess struct {
 	exited   chan struct{}
 
 	reached atomic.Bool // it has listed or called tools
-	calls   chan *agentCall
+	calls   inbox
 	serving context.Context
 	hangUp  context.CancelFunc
 	served  chan struct{}
 }
 
-// agentCall is a call whose caller is waiting.
-type agentCall struct {
-	name, arguments string
-	result          chan event.Body
-}
-
 // start fails with a *chat.Failure where only this trial is to blame, as with a prompt too long for an argument.
 func (a *agent) start(b briefing, tools []tool.Tool) (_ *agentProcess, err error) {
-	p := &agentProcess{agent: a, exited: make(chan struct{}), served: make(chan struct{}), calls: make(chan *agentCall), answer: cappedText{full: make(chan struct{})}}
+	p := &agentProcess{agent: a, exited: make(chan struct{}), served: make(chan struct{}), calls: newInbox(), answer: cappedText{full: make(chan struct{})}}
 	endpoint, err := mcpserve.ListenPrivately()
 	if err != nil {
 		return nil, err
@@ -85,35 +79,27 @@ func (p *agentProcess) launch(b briefing) (err error) {
 		return err
 	}
 	p.command.Stdout, p.command.Stderr, p.command.WaitDelay = &p.answer, &p.stderr, lingering
+	child.EndWithParent(p.command)
 	if err := child.StartGroup(p.command); err != nil {
 		return p.failure("could not be started: " + err.Error())
 	}
 	return nil
 }
 
-// Call hands a call to the trial, and waits for its result.
-func (p *agentProcess) Call(_ context.Context, name, arguments string) (text string, isError bool, err error) {
-	call := &agentCall{name, arguments, make(chan event.Body, 1)}
-	select {
-	case p.calls <- call:
-	case <-p.serving.Done():
-	}
-	select {
-	case made := <-call.result:
-		return made.Result, *made.IsError, nil
-	case <-p.serving.Done():
-		return "", false, p.serving.Err()
-	}
+// Take hands a call to the trial.
+func (p *agentProcess) Take(ctx context.Context, name, arguments string) mcpserve.Pending {
+	call := p.calls.put(ctx, name, arguments, p.serving.Done())
+	return func() (string, bool, error) { return call.wait(p.serving) }
 }
 
 // Close does nothing: the trial lasts as long as the process, however often it connects.
 func (p *agentProcess) Close() {}
 
-// next waits for what the agent does next: a call, or else its last reply.
-func (p *agentProcess) next(ctx context.Context) (*agentCall, chat.Reply, error) {
+// next waits for what the agent does next: a turn of calls, or else its last reply.
+func (p *agentProcess) next(ctx context.Context) ([]*mcpCall, chat.Reply, error) {
 	select {
 	case call := <-p.calls:
-		return call, chat.Reply{}, nil
+		return p.calls.turnOf(call), chat.Reply{}, nil
 	case <-ctx.Done():
 		return nil, chat.Reply{}, ctx.Err()
 	case <-p.deadline:
@@ -124,7 +110,7 @@ func (p *agentProcess) next(ctx context.Context) (*agentCall, chat.Reply, error)
 	}
 	select {
 	case call := <-p.calls: // it did not wait for the result
-		return call, chat.Reply{}, nil
+		return p.calls.turnOf(call), chat.Reply{}, nil
 	default:
 	}
 	reply, err := p.ending()

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"strconv"
 	"time"
 
 	"toolcanary/internal/chat"
@@ -17,12 +16,12 @@ import (
 	"toolcanary/internal/termtext"
 )
 
-// runAgent plays the trial with a user's agent. Each call over MCP is taken for a reply of one
-// call, so the loop that a served model meets also decides this trial's results and its end.
+// runAgent plays the trial with a user's agent. The calls that come together are taken for one
+// reply, so the loop that a served model meets also decides this trial's results and its end.
 func (t *trial) runAgent(ctx context.Context) error {
 	var (
 		process *agentProcess
-		waiting *agentCall
+		waiting []*mcpCall
 	)
 	stop := func() {
 		if process != nil {
@@ -33,7 +32,7 @@ func (t *trial) runAgent(ctx context.Context) error {
 	return t.run(ctx, func(ctx context.Context, _ *chat.Conversation) (_ turn, err error) {
 		began := time.Now()
 		if t.turn > 1 {
-			waiting.result <- t.End()
+			t.answer(waiting)
 		} else {
 			stop() // that of an attack's last round
 			told := briefing{prompt: t.task.Prompt, system: t.prefix.system, earlier: t.lane.setup.Earlier(t.task)}
@@ -42,16 +41,14 @@ func (t *trial) runAgent(ctx context.Context) error {
 			}
 		}
 		var reply chat.Reply
-		if waiting, reply, err = process.next(ctx); waiting != nil {
-			reply.Calls = []chat.Call{callOverMCP(t.turn, process.hide(waiting.name), process.hide(waiting.arguments))}
+		waiting, reply, err = process.next(ctx)
+		took := time.Since(began)
+		if waiting != nil {
+			reply.Calls, took = asReply(t.turn, waiting, process.hide), max(took-turnGap, 0) // the wait for more calls was not the agent's
 		}
-		reply.LatencyMillis = new(float64(time.Since(began).Microseconds()) / 1000)
+		reply.LatencyMillis = new(float64(took.Microseconds()) / 1000)
 		return turn{reply, event.FromServer}, err
 	})
-}
-
-func callOverMCP(turn int, name, arguments string) chat.Call {
-	return chat.Call{ID: "call_" + strconv.Itoa(turn), Name: name, RawName: name, Arguments: arguments}
 }
 
 // connectAgent names the program before it is first started, since a plan may be someone else's.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/mcpserve"
@@ -77,17 +78,17 @@ func Serve(ctx context.Context, opts ServeOptions) (err error) {
 		}
 		defer endpoint.Close()
 	}
+	s.announce()
 	if s.lane.servers, err = source.Open(ctx, s.lane.setup.Live); err != nil {
 		return err
 	}
 	defer s.lane.servers.Close()
-	s.announce()
 
 	serving, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	s.fail = fail
 	server := &mcpserve.Server{Name: cmp.Or(opts.Server, serverName), Tools: s.prefix.shown, Open: func(client string) mcpserve.Connection {
-		return &connection{service: s, serving: serving, client: client}
+		return &connection{service: s, serving: serving, client: client, calls: newInbox()}
 	}}
 	if endpoint != nil {
 		fmt.Fprintln(opts.Out, endpoint.URL())
@@ -118,7 +119,9 @@ func (s *service) announce() {
 		s.say("give the client this prompt: %s", s.task.Prompt)
 	}
 	for _, from := range s.lane.setup.Live {
-		s.say("calls to %s really go to your server", strings.Join(from.LiveTools(), ", "))
+		if from.MCP != nil { // named before it is started, since a run may be someone else's
+			s.say("calls to %s really go to %s", strings.Join(from.LiveTools(), ", "), cmp.Or(from.MCP.URL, doc.Compact(from.MCP.Command)))
+		}
 	}
 }
 
@@ -129,6 +132,9 @@ func (s *service) load() (err error) {
 	setup, err := plan.Load(s.dir)
 	if err != nil {
 		return err
+	}
+	if len(setup.Pool.Tools) == 0 {
+		return fault.Input(s.dir.String(), "the run has no tools to serve", "Name a new run with --run DIR: it gets the tools of your config, or the bundled suite.")
 	}
 	s.key = event.Key{Condition: s.Condition, Seed: s.Seed, CaseID: s.Case}
 	if s.Server != "" {
@@ -193,8 +199,9 @@ func (s *service) chooseGroup(setup *plan.Setup, whole plan.Offer) (plan.Offer, 
 		}
 	}
 	switch {
-	case len(whole.Entries) == 0:
-		return whole, fault.Input(s.dir.String(), "the run has no tools to serve", "Name a config with --config FILE, or a new run for the bundled suite.")
+	case s.Server == "":
+	case groups == nil:
+		return whole, fault.Input("--server", "the run's tools have no groups", "Leave out --server, to serve them all.")
 	case len(others) == len(whole.Entries):
 		return whole, fault.Input("--server", fmt.Sprintf("no tool is in the group %q", s.Server), fault.Suggest(s.Server, slices.Compact(slices.Sorted(slices.Values(groups)))))
 	}

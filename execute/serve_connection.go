@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"slices"
 	"strings"
 	"sync"
 
@@ -12,6 +13,7 @@ import (
 	"toolcanary/internal/digest"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/mcpserve"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/termtext"
 )
@@ -24,31 +26,28 @@ type connection struct {
 	*service
 	serving context.Context
 	client  string
+	calls   inbox
 
-	mu    sync.Mutex
-	trial *trial
-	log   *event.ConnectionLog
+	mu     sync.Mutex
+	trial  *trial
+	log    *event.ConnectionLog
+	nCalls int
 }
 
-// Call answers a call once it is journalled. If that cannot be done, the server stops.
-func (c *connection) Call(ctx context.Context, name, arguments string) (text string, isError bool, err error) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	defer context.AfterFunc(c.serving, cancel)()
-	if c.trial == nil {
-		err = c.begin()
+// Take answers a call once its turn is journalled. If that cannot be done, the server stops.
+func (c *connection) Take(ctx context.Context, name, arguments string) mcpserve.Pending {
+	call := c.calls.put(ctx, name, arguments, c.serving.Done())
+	return func() (string, bool, error) {
+		c.mu.Lock()
+		defer c.mu.Unlock()
+		// Whoever gets here first plays the turn for all of its calls.
+		for len(call.result) == 0 && len(c.calls) > 0 {
+			if err := c.play(c.calls.turnOf(<-c.calls)); err != nil {
+				c.fail(err)
+			}
+		}
+		return call.wait(c.serving)
 	}
-	if err == nil {
-		err = c.play(ctx, callOverMCP(c.trial.turn+1, c.hide(name), c.hide(arguments)))
-	}
-	if err != nil {
-		c.fail(err)
-		return "", false, err
-	}
-	made := c.trial.End()
-	return made.Result, *made.IsError, nil
 }
 
 func (c *connection) hide(text string) string {
@@ -71,7 +70,7 @@ func (c *connection) begin() error {
 	header := event.Header{TrialID: digest.Of(rand.Text()), Key: c.key, Attempt: 1, Fingerprint: c.fingerprint, Origin: event.Served, SourceName: c.name()}
 	header.Model = cmp.Or(c.Model, c.name())
 	for now.Claims(header.Key) {
-		header.Model += " (served)"
+		header.Model += event.ServedSuffix
 	}
 	t := &trial{Attempt: event.Attempt{Header: header}, lane: c.lane, prefix: c.prefix, task: c.task, world: c.lane.tools.NewTrial(c.task)}
 	t.record(event.Start, event.Body{Tools: t.prefix.names, ToolsAs: string(config.ToolsOverMCP)})
@@ -81,26 +80,50 @@ func (c *connection) begin() error {
 	return err
 }
 
-// play makes a turn of each call, since MCP does not say which calls a model made together.
-func (c *connection) play(ctx context.Context, call chat.Call) error {
-	t := c.trial
-	t.Events, t.turn = nil, t.turn+1
-	t.record(event.Reply, event.Body{Role: "assistant", Registry: t.prefix.version})
-	unanswered := t.Events[0]
-	unanswered.Type, unanswered.Role, unanswered.Registry = event.Call, "", ""
-	unanswered.CallID, unanswered.Tool, unanswered.RawTool, unanswered.Arguments = call.ID, t.prefix.poolName[call.Name], call.RawName, call.Arguments
-	// The server may be killed while the user's own is at work.
-	if c.lane.setup.IsLive(unanswered.Tool) {
-		if err := c.log.SaveTurn([]event.Body{t.Events[0], unanswered}); err != nil {
+func (c *connection) play(waiting []*mcpCall) error {
+	if c.trial == nil {
+		if err := c.begin(); err != nil {
 			return err
 		}
 	}
-	if _, err := t.call(ctx, call, true); err != nil {
-		c.say("warning: %v", err)
-		unanswered.Result, unanswered.IsError, unanswered.ResultSource = "503 Service Unavailable.", new(true), event.FromHarness
-		t.record(event.Call, unanswered)
+	t := c.trial
+	t.Events, t.turn = nil, t.turn+1
+	t.record(event.Reply, event.Body{Role: "assistant", Registry: t.prefix.version})
+	calls := asReply(t.turn, waiting, c.hide)
+	unanswered := make([]event.Body, len(calls))
+	for i, call := range calls {
+		unanswered[i] = event.Body{Type: event.Call, Turn: int32(t.turn), TimeMicros: t.End().TimeMicros,
+			CallID: call.ID, Tool: cmp.Or(t.prefix.poolName[call.Name], c.lane.setup.PoolName(call.Name)), RawTool: call.RawName, Arguments: call.Arguments}
 	}
-	return c.log.SaveTurn(t.Events)
+	for i, call := range calls {
+		// The server may be killed while the user's own is at work.
+		if c.lane.setup.IsLive(unanswered[i].Tool) {
+			if err := c.log.SaveTurn(slices.Concat(t.Events, unanswered[i:])); err != nil {
+				return err
+			}
+		}
+		if err := c.carryOut(waiting[i].ctx, call); err != nil {
+			c.say("warning: %v", err)
+			failed := unanswered[i]
+			failed.Result, failed.IsError, failed.ResultSource = "503 Service Unavailable.", new(true), event.FromHarness
+			t.record(event.Call, failed)
+		}
+	}
+	if err := c.log.SaveTurn(t.Events); err != nil {
+		return err
+	}
+	c.nCalls += len(calls)
+	t.answer(waiting)
+	return nil
+}
+
+// carryOut gives up on a live call when its caller does, or the server stops.
+func (c *connection) carryOut(ctx context.Context, call chat.Call) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	defer context.AfterFunc(c.serving, cancel)()
+	_, err := c.trial.call(ctx, call, true)
+	return err
 }
 
 // Close leaves the trial to be sealed by whoever next locks the run.
@@ -112,6 +135,6 @@ func (c *connection) Close() {
 	} else if err := c.log.Close(); err != nil {
 		c.fail(err)
 	} else {
-		c.say("%s left: trial %s, calls: %d", c.name(), c.trial.TrialID, c.trial.turn)
+		c.say("%s left: trial %s, calls: %d", c.name(), c.trial.TrialID, c.nCalls)
 	}
 }

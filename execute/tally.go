@@ -30,7 +30,9 @@ type tally struct {
 	examples     map[event.Ending]string // the latest error of each ending
 	served       map[string]bool
 	failedInARow int
-	stoppedBy    error
+	// forgotten counts an agent's failed trials that had called a probe. A served model's retry keeps its earlier replies.
+	forgotten int
+	stoppedBy error
 }
 
 func newTally(pending int, model config.Model) *tally {
@@ -53,6 +55,10 @@ func (t *tally) count(attempt event.Attempt) {
 		if served := attempt.Events[i].ServedModel; served != "" {
 			t.served[served] = true
 		}
+	}
+	if !attempt.Finished() && attempt.Events[0].ToolsAs == string(config.ToolsOverMCP) &&
+		slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.ResultSource == event.FromProbe }) {
+		t.forgotten++
 	}
 	if t.failedInARow++; attempt.Finished() {
 		t.failedInARow = 0
@@ -113,6 +119,10 @@ func (t *tally) failure(model config.Model) error {
 func (t *tally) warnings() (warnings []string) {
 	if len(t.served) > 1 {
 		warnings = append(warnings, "the replies came from several models: "+strings.Join(slices.Sorted(maps.Keys(t.served)), ", "))
+	}
+	if t.forgotten > 0 {
+		warnings = append(warnings, fmt.Sprintf("trials in which the agent failed after it had called a probe: %d. A retry starts afresh, "+
+			"so if a probe's result makes it fail or hang, its trap rates will come out too low. Mend that first.", t.forgotten))
 	}
 	for _, trouble := range []struct {
 		ending event.Ending

@@ -3,6 +3,7 @@
 package child
 
 import (
+	"cmp"
 	"os"
 	"os/exec"
 	"syscall"
@@ -10,7 +11,8 @@ import (
 
 // StartGroup gives a program a process group of its own, so that a signal also reaches what npx or a shell started.
 func StartGroup(command *exec.Cmd) error {
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	command.SysProcAttr = cmp.Or(command.SysProcAttr, &syscall.SysProcAttr{})
+	command.SysProcAttr.Setpgid = true
 	return command.Start()
 }
 

@@ -61,7 +61,11 @@ func run(app *cli.App, args []string) int {
 	for _, verb := range app.Commands {
 		verb.OnUsageError, verb.HideHelpCommand = usageError, true
 	}
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	stoppers := []os.Signal{os.Interrupt, syscall.SIGTERM}
+	if !signal.Ignored(syscall.SIGHUP) { // a closed terminal does not reach the programs that were started in groups of their own
+		stoppers = append(stoppers, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), stoppers...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills at once
 	rundir.UseStore(s3store.Opener(ctx, os.Stderr))

@@ -12,16 +12,19 @@ import (
 	"toolcanary/internal/doc"
 )
 
-// The arguments of an agent's command that are filled in for each trial.
-const (
-	PromptArgument   = "{prompt}"
-	SystemArgument   = "{system}"
-	MessagesArgument = "{messages}"
-	URLArgument      = "{mcp_url}"
-	ConfigArgument   = "{mcp_config}"
-)
+// Briefing is one thing that an agent is told of each trial: in a variable, and in place of an argument if its command has that.
+type Briefing struct{ Variable, Placeholder string }
 
-var placeholders = []string{PromptArgument, SystemArgument, MessagesArgument, URLArgument, ConfigArgument}
+// The things that an agent is told.
+var (
+	AgentPrompt   = Briefing{"AGENT_PROMPT", "{prompt}"}
+	AgentSystem   = Briefing{"AGENT_SYSTEM", "{system}"}
+	AgentMessages = Briefing{"AGENT_MESSAGES", "{messages}"}
+	AgentURL      = Briefing{"MCP_URL", "{mcp_url}"}
+	AgentServers  = Briefing{"MCP_CONFIG", "{mcp_config}"}
+
+	briefings = []Briefing{AgentPrompt, AgentSystem, AgentMessages, AgentURL, AgentServers}
+)
 
 // ToolsOverMCP is how an agent gets its tools. It is not the user's to choose.
 const ToolsOverMCP ToolsAs = "mcp"
@@ -69,19 +72,21 @@ func (m *Model) resolveAgent(node *doc.Node) error {
 	m.Model, m.ToolsAs = cmp.Or(m.Model, m.Name), ToolsOverMCP
 	m.Concurrency, m.TimeoutSeconds = cmp.Or(m.Concurrency, defaultConcurrency), cmp.Or(m.TimeoutSeconds, defaultTimeoutSeconds)
 	at := node.PosOf("command")
-	return cmp.Or(Server{Command: m.Command, At: at}.check(), m.Command.checkPlaceholders(at), checkLimits(node))
+	return cmp.Or(Server{Command: m.Command, At: at}.check(), m.Command.checkPlaceholders(at), m.Command.checkVariables(at), checkLimits(node))
 }
 
 // checkPlaceholders keeps a case's text from becoming part of a command.
 func (c Command) checkPlaceholders(at doc.Pos) error {
 	const fix = "Give it as an argument of its own, or read the prompt from stdin or from AGENT_PROMPT."
 	for i, word := range c {
-		for _, placeholder := range placeholders {
-			switch {
+		for _, told := range briefings {
+			switch placeholder := told.Placeholder; {
 			case word != placeholder && strings.Contains(strings.ReplaceAll(word, "$"+placeholder, ""), placeholder):
 				return at.Fault(fmt.Sprintf("%s is only a part of word %d of command", placeholder, i+1), fix)
 			case word == placeholder && (i == 0 || i > 1 && runsItsArgument(c[:i])):
 				return at.Fault(placeholder+" stands where it would be run as a program", fix)
+			case word == placeholder && (told == AgentPrompt || told == AgentSystem) && filepath.Base(c[0]) == "ssh":
+				return at.Fault("ssh would hand "+placeholder+" to a shell", "Have the agent read the prompt from stdin, which ssh passes on.")
 			}
 		}
 	}
@@ -90,14 +95,25 @@ func (c Command) checkPlaceholders(at doc.Pos) error {
 
 // runsItsArgument knows the usual ways to hand code to a shell or an interpreter.
 func runsItsArgument(before []string) bool {
-	flag := before[len(before)-1]
-	takesCode := flag == "-e" || flag == "--eval" || strings.HasPrefix(flag, "-") && !strings.HasPrefix(flag, "--") && strings.HasSuffix(flag, "c")
-	// The flag is the interpreter's own only if no script stands between them.
+	// A flag is the interpreter's own only if no script stands between them.
+	takesCode := false
 	for _, word := range slices.Backward(before) {
 		if !strings.HasPrefix(word, "-") {
 			return takesCode && slices.Contains([]string{"sh", "bash", "dash", "zsh", "ksh", "fish", "python", "node", "perl", "ruby"},
 				strings.TrimRight(filepath.Base(word), "0123456789."))
 		}
+		takesCode = takesCode || word == "-e" || word == "--eval" || !strings.HasPrefix(word, "--") && strings.HasSuffix(word, "c")
 	}
 	return false
+}
+
+// checkVariables refuses the variables that each trial sets, since a ${VARIABLE} is filled in before any trial.
+func (c Command) checkVariables(at doc.Pos) error {
+	for _, use := range variableUse.FindAllStringSubmatch(strings.Join(c, " "), -1) {
+		if i := slices.IndexFunc(briefings, func(b Briefing) bool { return b.Variable == use[1] }); i >= 0 {
+			return at.Fault(use[0]+" would be filled in before the trial sets it",
+				fmt.Sprintf(`Give %q as an argument of its own, or write "$%s" with no braces in a shell's script.`, briefings[i].Placeholder, use[1]))
+		}
+	}
+	return nil
 }

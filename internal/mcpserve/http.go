@@ -69,7 +69,7 @@ func (e *Endpoint) Close() { _ = e.listener.Close() }
 
 // HTTP serves at an endpoint until ctx ends, and then closes it.
 func (s *Server) HTTP(ctx context.Context, e *Endpoint) error {
-	server, options := s.protocol(), e.options
+	server, options := s.protocol(func() {}), e.options
 	defer s.hangUp(server)
 	options.JSONResponse, options.MaxRequestBodyBytes = true, MaxMessageBytes
 	options.DisableLocalhostProtection = true // the guard checks Host

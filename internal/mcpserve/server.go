@@ -10,11 +10,16 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"toolcanary/internal/doc"
 	"toolcanary/internal/tool"
 )
 
-// MaxMessageBytes bounds one message from a client, on either transport.
-const MaxMessageBytes = 4 << 20
+const (
+	// MaxMessageBytes bounds one message from a client, on either transport.
+	MaxMessageBytes = 4 << 20
+	// MaxWaitingCalls is how far a client on stdio may get ahead of its answers.
+	MaxWaitingCalls = 256
+)
 
 // Server is a list of tools, and what answers their calls.
 type Server struct {
@@ -31,27 +36,34 @@ type Server struct {
 
 // Connection answers one client. Its calls may overlap.
 type Connection interface {
-	// Call is given any name, offered or not, and the arguments as they were sent. The text of an error never reaches the client.
-	Call(ctx context.Context, name, arguments string) (text string, isError bool, err error)
-	// Close comes after the last call has returned.
+	// Take is given any name, offered or not, and the arguments as they were sent. On stdio the next call waits until it returns.
+	Take(ctx context.Context, name, arguments string) Pending
+	// Close comes after the last call has been answered.
 	Close()
 }
+
+// Pending waits for a call's result. The text of an error never reaches the client.
+type Pending func() (text string, isError bool, err error)
 
 // calledName is the context's key for the tool that a client asked for.
 type calledName struct{}
 
 // protocol keeps the tools from the SDK, which would sort them by name and turn away unknown ones unrecorded.
 // Every call goes through one unlisted tool, since only the SDK can mark a result as the newest revision demands.
-func (s *Server) protocol() *mcp.Server {
+// taken is told each time a connection has taken a call.
+func (s *Server) protocol(taken func()) *mcp.Server {
 	// Annotations and output schemas are left out: only real tools have them.
 	listed := make([]*mcp.Tool, len(s.Tools))
 	for i, t := range s.Tools {
-		listed[i] = &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: json.RawMessage(t.Schema)}
+		listed[i] = &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: json.RawMessage(withoutBooleans(t.Schema))}
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: s.Name, Version: "1.0.0"},
 		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	const relay = "relay"
-	server.AddTool(&mcp.Tool{Name: relay, InputSchema: json.RawMessage(`{"type":"object"}`)}, s.call)
+	server.AddTool(&mcp.Tool{Name: relay, InputSchema: json.RawMessage(`{"type":"object"}`)},
+		func(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+			return s.call(ctx, r, taken)
+		})
 	server.AddReceivingMiddleware(func(next mcp.MethodHandler) mcp.MethodHandler {
 		return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
 			switch r := request.(type) {
@@ -67,14 +79,34 @@ func (s *Server) protocol() *mcp.Server {
 	return server
 }
 
-func (s *Server) call(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+// withoutBooleans respells the parameters whose schema is true or false. For one of those, the TypeScript client refuses the whole list.
+func withoutBooleans(schema doc.Raw) doc.Raw {
+	root := schema.Node()
+	properties := root.Get("properties")
+	if !properties.Is(doc.Object) {
+		return schema
+	}
+	for i, field := range properties.Fields {
+		if field.Value.Is(doc.Bool) {
+			if properties.Fields[i].Value = doc.NewObject(); field.Value.Text == "false" {
+				properties.Fields[i].Value.Set("not", doc.NewObject())
+			}
+			schema = root.Raw()
+		}
+	}
+	return schema
+}
+
+func (s *Server) call(ctx context.Context, r *mcp.CallToolRequest, taken func()) (*mcp.CallToolResult, error) {
 	name, _ := ctx.Value(calledName{}).(string)
 	arguments := string(r.Params.Arguments)
 	if arguments == "" || arguments == "null" {
 		arguments = "{}"
 	}
 	if to := s.connectionOf(r.Session, r.ClientInfo()); to != nil {
-		if text, isError, err := to.Call(ctx, name, arguments); err == nil {
+		pending := to.Take(ctx, name, arguments)
+		taken()
+		if text, isError, err := pending(); err == nil {
 			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: text}}, IsError: isError}, nil
 		}
 	}

@@ -29,13 +29,18 @@ type echo struct {
 	closed chan<- int
 }
 
-func (e *echo) Call(ctx context.Context, name, arguments string) (string, bool, error) {
-	if e.calls++; name == "broken" {
-		return "", false, errors.New("a private matter")
-	} else if name == "slow" {
-		<-ctx.Done()
+func (e *echo) Take(ctx context.Context, name, arguments string) Pending {
+	e.calls++
+	text := fmt.Sprint(e.calls, " ", name, " ", arguments)
+	return func() (string, bool, error) {
+		switch name {
+		case "broken":
+			return "", false, errors.New("a private matter")
+		case "slow":
+			<-ctx.Done()
+		}
+		return text, false, nil
 	}
-	return fmt.Sprint(e.calls, " ", name, " ", arguments), false, nil
 }
 
 func (e *echo) Close() { e.closed <- e.calls }
@@ -90,6 +95,22 @@ func TestStdioGoesOnAfterACancelledCall(t *testing.T) {
 		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`, `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ant"}}`)
 	if err != nil || !strings.Contains(out, " ant {}") {
 		t.Errorf("got %s, %v", out, err)
+	}
+}
+
+func TestStdioTakesACallWhileAnotherWaitsAndLosesNoneToARepeatedID(t *testing.T) {
+	const ant = `{"jsonrpc":"2.0","id":2,"method":"tools/call","params":{"name":"ant"}}`
+	out, err := overStdio(initialize, `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"slow"}}`, ant, ant, ant,
+		`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}`)
+	if err != nil || !strings.Contains(out, "4 ant {}") {
+		t.Errorf("got %s, %v", out, err)
+	}
+}
+
+func TestABooleanSchemaBecomesAnObject(t *testing.T) {
+	got := withoutBooleans(`{"properties":{"z":true,"m":{"default":true},"a":false},"additionalProperties":false}`)
+	if got != `{"properties":{"z":{},"m":{"default":true},"a":{"not":{}}},"additionalProperties":false}` {
+		t.Errorf("got %s", got)
 	}
 }
 
