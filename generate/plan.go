@@ -42,7 +42,9 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 	if in.ToServe {
 		p.Models = []config.Model{}
 	}
-	p.KeepModelsOf(earlier)
+	if p.KeepModelsOf(earlier); in.ToServe && len(p.CaseIDs) == 0 { // there is nothing to vary or to attack
+		return plan.New(p, whole.Pool, whole.Cases), nil
+	}
 	if in.config != nil {
 		if err := cmp.Or(in.chooseControlCase(&p, whole), addAttacks(&p, whole, earlier)); err != nil {
 			return nil, err
