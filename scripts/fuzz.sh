@@ -21,5 +21,6 @@ fi
 
 while read -r package target; do
 	echo "== $package $target"
-	"$go" test -run '^$' -fuzz "^$target\$" -fuzztime "$duration" "$package" </dev/null
+	# By default the fuzzer shrinks each new input for a minute, and tries no other meanwhile.
+	"$go" test -run '^$' -fuzz "^$target\$" -fuzztime "$duration" -fuzzminimizetime 2x "$package" </dev/null
 done <<<"$targets"

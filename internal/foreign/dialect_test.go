@@ -169,3 +169,16 @@ func FuzzOpenAIChat(f *testing.F)      { fuzzChat(f, "openai-chat") }
 func FuzzOpenAIResponses(f *testing.F) { fuzzChat(f, "openai-responses") }
 func FuzzAnthropic(f *testing.F)       { fuzzChat(f, "anthropic") }
 func FuzzTauBench(f *testing.F)        { fuzzChat(f, "tau-bench") }
+
+func TestACallLeftInTheTextIsNotTakenForAnAnswer(t *testing.T) {
+	for reply, rejected := range map[string]bool{
+		`Let me look.\n<tool_call>{\"name\":\"get\"}</tool_call>`: true,
+		`[TOOL_CALLS]get[ARGS]{}`:                                 true,
+		`Hermes models write <tool_call> tags.`:                   false,
+	} {
+		y := readText(t, `{"messages":[{"role":"user","content":"hi"},{"role":"assistant","content":"`+reply+`"}]}`)
+		if (len(y.rejects) == 1) != rejected || len(y.rejects)+len(y.traces) != 1 {
+			t.Errorf("%s: %d traces, rejects %v", reply, len(y.traces), y.rejects)
+		}
+	}
+}

@@ -77,7 +77,7 @@ func TestADocumentCutAnywhereKeepsItsWholeParts(t *testing.T) {
 }
 
 func FuzzDocuments(f *testing.F) {
-	f.Add(otlpDocument(""))
+	f.Add(otlpDocument(`"links":[{"spans":[]}],`))
 	f.Add(indented(inspectJSON(plainSample(1, "")), ""))
 	f.Fuzz(func(t *testing.T, text string) {
 		whole, faults := partsOf(strings.NewReader(text))

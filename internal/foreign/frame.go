@@ -206,7 +206,8 @@ func (f *framer) opensList() bool {
 		return first == ']'
 	}
 	s := scanner{indent: -1}
-	for s.scan(f.rest()[i:]) == scanMore && s.offset <= maxRecord && s.deepest <= maxDepth && f.fill() {
+	for more := true; more; {
+		more = s.scan(f.rest()[i:]) == scanMore && s.offset <= maxRecord && s.deepest <= maxDepth && f.fill()
 	}
 	if s.deepest >= maxDepth {
 		return false // to be refused as one record

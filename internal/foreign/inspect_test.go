@@ -129,14 +129,14 @@ func TestInspectScores(t *testing.T) {
 		}
 	}
 	outOfFive := []string{scored(1, "1"), scored(2, "5")}
-	for want, log := range map[string]string{
-		"1,?":     inspectJSON(outOfFive...),
-		"1,? ":    evalArchive(t, evalMember{name: "samples/1_epoch_1.json", content: outOfFive[0]}, evalMember{name: "summaries.json", content: "[" + outOfFive[1] + "]"}),
-		"0,false": strings.Replace(inspectJSON(scored(1, `{"a":1,"b":0}`)), `"task":`, `"headline_metric":{"score":"b"},"task":`, 1),
-		"?,?":     inspectJSON(plainSample(1, `,"scores":{"other":{"value":"C"}}`)),
+	for _, c := range []struct{ want, log string }{
+		{"1,?", inspectJSON(outOfFive...)},
+		{"1,?", evalArchive(t, evalMember{name: "samples/1_epoch_1.json", content: outOfFive[0]}, evalMember{name: "summaries.json", content: "[" + outOfFive[1] + "]"})},
+		{"0,false", strings.Replace(inspectJSON(scored(1, `{"a":1,"b":0}`)), `"task":`, `"headline_metric":{"score":"b"},"task":`, 1)},
+		{"?,?", inspectJSON(plainSample(1, `,"scores":{"other":{"value":"C"}}`))},
 	} {
-		if got := show(readText(t, log).traces[0]); got != strings.TrimSpace(want) {
-			t.Errorf("got %s, want %s", got, want)
+		if got := show(readText(t, c.log).traces[0]); got != c.want {
+			t.Errorf("got %s, want %s", got, c.want)
 		}
 	}
 }

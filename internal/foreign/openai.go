@@ -52,7 +52,20 @@ func chatMessage(t *transcript, v value) error {
 		t.say(v.first("content", "refusal").text())
 	}
 	t.think(v.first("reasoning_content", "reasoning").str())
+	if !v.get("function_call").exists() && decoded(v.get("tool_calls")).length() == 0 && leftInText(content.str()) {
+		return errForeignCall
+	}
 	return chatCalls(t, v)
+}
+
+// leftInText is true of a line that opens a call in a chat template's own markup. Whether the agent carried it out, the log does not say.
+func leftInText(text string) bool {
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "<tool_call>") || strings.HasPrefix(line, "[TOOL_CALLS]") {
+			return true
+		}
+	}
+	return false
 }
 
 func chatCalls(t *transcript, reply value) error {

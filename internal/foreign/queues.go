@@ -60,7 +60,8 @@ func (q *queues[T]) pop(key hash) (item T) {
 
 func (q *queues[T]) of(key hash) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		for i := q.byKey[key].head; i != 0 && yield(q.cells[i].item); i = q.cells[i].next {
+		for i := q.byKey[key].head; i != 0 && yield(q.cells[i].item); {
+			i = q.cells[i].next
 		}
 	}
 }

@@ -1,20 +1,11 @@
 package foreign
 
 import (
-	"flag"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 )
-
-func TestMain(m *testing.M) {
-	// By default the fuzzer shrinks each new input for a minute, and tries no other meanwhile.
-	if err := flag.Set("test.fuzzminimizetime", "2x"); err != nil {
-		panic(err)
-	}
-	m.Run()
-}
 
 // yield is all that one reading gave.
 type yield struct {

@@ -37,9 +37,10 @@ func TestPublicSpanFiles(t *testing.T) {
 		got, replies := y.traces[0], 0
 		var calls []string
 		for _, e := range got.Events {
-			if e.Type == event.Call {
+			switch e.Type {
+			case event.Call:
 				calls = append(calls, outline(Trace{Events: []event.Body{e}}))
-			} else if e.Type == event.Reply {
+			case event.Reply:
 				replies++
 			}
 		}
@@ -343,7 +344,7 @@ func TestOTLPValues(t *testing.T) {
 
 func TestATraceKeepsItsIDAsItGrows(t *testing.T) {
 	hi, done := told("user", "hi"), told(roleAssistant, "done")
-	spans := []testSpan{request(1, 1, hi, done).in(5), testSpan{trace: 5, id: 99, name: "root", attributes: object{"session.id": "s"}}, request(1, 3, hi, done, hi, done)}
+	spans := []testSpan{request(1, 1, hi, done).in(5), {trace: 5, id: 99, name: "root", attributes: object{"session.id": "s"}}, request(1, 3, hi, done, hi, done)}
 	first := readText(t, spanLines(spans[0])).ids()
 	if grown := readText(t, spanLines(spans...)).ids(); len(first) != 1 || !slices.Equal(first, grown) {
 		t.Errorf("%v became %v", first, grown)

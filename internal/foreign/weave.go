@@ -130,9 +130,10 @@ func (w *weaver) fresh(input []*utterance) (int, hash) {
 func (w *weaver) settle(conversation []*utterance) {
 	from, reply := w.fresh(conversation)
 	for _, u := range conversation[from:] {
-		if u.role == roleAssistant {
+		switch u.role {
+		case roleAssistant:
 			return
-		} else if u.role == roleTool {
+		case roleTool:
 			w.tell(u, reply, u.tool)
 		}
 	}
