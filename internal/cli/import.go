@@ -53,5 +53,6 @@ func importLogs(c *cli.Context) error {
 	if file := c.String("config"); file != "" {
 		opts.Prepare = func(ctx context.Context) error { return generate.ForLogs(ctx, opts.Dir, file, os.Stderr) }
 	}
+	tightenCollector()
 	return ingest.Import(c.Context, opts)
 }
