@@ -1,12 +1,14 @@
 package e2e_test
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -16,6 +18,7 @@ import (
 // eachReleasedRun gives test copies, at runs/default and runs/base, of each whole run that a release wrote. To add one,
 // copy its folder to testdata/format-NAME: its views.sql says what the release answered. Never make one again.
 // format-1-tables is a helpdesk on a scripted server, with canaries, variants, an attack and a scripted judge.
+// format-1-traces is one on the bm25 baseline, with a served trial and an import of the made-up log beside it.
 func eachReleasedRun(t *testing.T, test func(p *project, released releasedRun)) {
 	t.Parallel()
 	scripts, _ := filepath.Glob("testdata/format-*/views.sql")
@@ -104,7 +107,9 @@ func TestAReleasedRunAnswersAsItIs(t *testing.T) {
 		if out := p.toolcanary(0, "query", everyRow()); out.stderr != "" || !strings.Contains(out.stdout, "trials") {
 			p.Errorf("today's views gave:\n%s%s", out.stdout, out.stderr)
 		}
-		p.wantRows("SELECT count(origin) + count(reward) + (SELECT count(*) FROM rejects), typeof(max(reward)), typeof(max(source_line)) FROM trials", "0,DOUBLE,BIGINT")
+		if !slices.Contains(released.views(), "rejects") {
+			p.wantRows("SELECT count(origin) + count(reward) + (SELECT count(*) FROM rejects), typeof(max(reward)), typeof(max(source_line)) FROM trials", "0,DOUBLE,BIGINT")
+		}
 		id, tool, _ := strings.Cut(p.csv("SELECT trial_id, tool FROM calls WHERE kind = 'canary' ORDER BY ALL LIMIT 1"), ",")
 		p.wantText(p.toolcanary(0, "show", id).stdout, "[trial "+id, "call "+tool, "canary of")
 		if !maps.Equal(p.tree("runs/default"), p.tree("released/default")) {
@@ -140,4 +145,17 @@ func TestAReleasedRunDerivesTheSameValues(t *testing.T) {
 			}
 		}
 	})
+}
+
+// A trace's id and marks are stored, so a reader that changed either would double the trials of a log that is imported again.
+func TestAReleasedImportKnowsItsLogAgain(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, nil)
+	log, err := os.ReadFile("testdata/format-1-traces.jsonl")
+	if err := errors.Join(err, os.CopyFS(p.path("runs/default"), os.DirFS("testdata/format-1-traces"))); err != nil {
+		t.Fatal(err)
+	}
+	p.write("agent.jsonl", string(log))
+	p.wantText(p.toolcanary(2, "ingest", "--from", "agent.jsonl").stderr, "0 new traces, 0 grown, 9 already there, 1 rejected")
+	p.wantRows("SELECT count(*), count(origin), (SELECT count(*) FROM rejects) FROM trials", "18,10,1")
 }
