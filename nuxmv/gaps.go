@@ -92,7 +92,7 @@ func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bo
 
 // doubt takes back that a rule holds, if a trial that was left out may have broken it. One with no case cannot break a rule that is only about its case.
 func (set *traceSet) doubt(verdict *table.Verdict, p property.Property) {
-	onlyOfCases := p.BuiltIn || !slices.ContainsFunc(p.Rule.Atoms, func(a *property.Atom) bool { return needsOfAtom(a)&noCase == 0 })
+	onlyOfCases := p.BuiltIn || !slices.ContainsFunc(p.Atoms, func(a *property.Atom) bool { return needsOfAtom(a)&noCase == 0 })
 	if (set.missed&^noCase != 0 || set.missed != 0 && !onlyOfCases) && table.Value(verdict.Holds) {
 		verdict.Holds, verdict.Vacuous = nil, false
 	}
