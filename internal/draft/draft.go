@@ -99,36 +99,24 @@ func summarize(log io.Writer, drafts []draft, trials int) {
 }
 
 // find returns the attempt that counts for each trial, in the tables' order.
-func find(ctx context.Context, dir *rundir.Dir, ids []string) ([]event.Attempt, error) {
-	matched, longest := map[string]string{}, 0 // the trial of each id
-	for _, id := range ids {
-		matched[strings.ToLower(strings.TrimSpace(id))], longest = "", max(longest, len(id))
+func find(ctx context.Context, dir *rundir.Dir, given []string) ([]event.Attempt, error) {
+	var ids []string
+	for _, id := range given {
+		ids = append(ids, strings.ToLower(strings.TrimSpace(id)))
+	}
+	slices.Sort(ids)
+	// A blank id begins every trial's, and names none.
+	byID, err := event.Find(ctx, dir, slices.DeleteFunc(slices.Clone(ids), blank), func(event.Attempt) bool { return true })
+	if err != nil {
+		return nil, err
 	}
 	found := map[string]event.Attempt{}
-	for attempt, err := range event.WithUnsealed(dir) {
-		if err != nil {
-			return nil, err
-		} else if ctx.Err() != nil {
-			return nil, ctx.Err()
-		}
-		for n := range min(longest, len(attempt.TrialID)) {
-			id := attempt.TrialID[:n+1]
-			other, wanted := matched[id]
-			if !wanted {
-				continue
-			} else if other != "" && other != attempt.TrialID {
-				return nil, fault.Input(dir.String(), fmt.Sprintf("both %s and %s begin with %q", other, attempt.TrialID, id), "Give more of the trial id.")
-			}
-			matched[id] = attempt.TrialID
-			if known, ok := found[attempt.TrialID]; !ok || attempt.Supersedes(known) {
-				found[attempt.TrialID] = attempt
-			}
-		}
-	}
-	for _, id := range slices.Sorted(maps.Keys(matched)) {
-		if matched[id] == "" {
+	for _, id := range ids {
+		attempt, known := byID[id]
+		if !known {
 			return nil, fault.Input(dir.String(), fmt.Sprintf("no trial %q", id), "Take an id from the trial_id column of any view, or choose trials with --failed or --where.")
 		}
+		found[attempt.TrialID] = attempt
 	}
 	return slices.SortedFunc(maps.Values(found), func(a, b event.Attempt) int { return a.Compare(b.Key) }), nil
 }

@@ -4,6 +4,7 @@ package transcript
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -60,23 +61,13 @@ func Write(w io.Writer, opts Options) error {
 	return err
 }
 
-func find(dir *rundir.Dir, setup *plan.Setup, id string) (found event.Attempt, err error) {
-	for attempt, err := range event.WithUnsealed(dir) {
-		switch {
-		case err != nil:
-			return found, err
-		case !strings.HasPrefix(attempt.TrialID, id) || attempt.Origin == "" && setup.Case(attempt.CaseID) == nil:
-		case found.Events != nil && found.TrialID != attempt.TrialID:
-			return found, fault.Input(dir.String(), fmt.Sprintf("both %s and %s begin with %q", found.TrialID, attempt.TrialID, id), "Give more of the trial id.")
-		case found.Events == nil || attempt.Supersedes(found):
-			found = attempt
-		}
-	}
-	if found.Events == nil {
-		return found, fault.Input(dir.String(), fmt.Sprintf("no trial %q", id),
+func find(dir *rundir.Dir, setup *plan.Setup, id string) (event.Attempt, error) {
+	found, err := event.Find(context.Background(), dir, []string{id}, func(a event.Attempt) bool { return a.Origin != "" || setup.Case(a.CaseID) != nil })
+	if len(found) == 0 && err == nil {
+		err = fault.Input(dir.String(), fmt.Sprintf("no trial %q", id),
 			`List some with: toolcanary query --run `+dir.String()+` "select trial_id, model, condition, case_id from trials limit 20"`)
 	}
-	return found, nil
+	return found[id], err
 }
 
 type printer struct {
