@@ -10,6 +10,7 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"toolcanary/internal/digest"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
@@ -155,7 +156,7 @@ func (c *catalog) place(id uint64, cell cellName, caseID string, seed int64, rep
 }
 
 func repeatsKey(cell cellName, caseID string, seed int64) uint64 {
-	return hashOf(uint64(seed), cell.model, cell.condition, caseID)
+	return digest.Quick(uint64(seed), cell.model, cell.condition, caseID)
 }
 
 func (c *catalog) keyOf(t *storedTrace) event.Key {

@@ -5,8 +5,7 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/zeebo/xxh3"
-
+	"toolcanary/internal/digest"
 	"toolcanary/internal/event"
 	"toolcanary/internal/foreign"
 )
@@ -16,18 +15,11 @@ type marks string
 
 const markBytes = 4
 
-func hashOf(seed uint64, parts ...string) uint64 {
-	for _, part := range parts {
-		seed = xxh3.HashStringSeed(part, seed)
-	}
-	return seed
-}
-
 // marksOf leaves out a reply without text, which a reader may have put in only to hold a call.
 func marksOf(t *foreign.Trace) marks {
 	all := make([]byte, 0, markBytes*(2*len(t.Events)+2))
 	mark := func(seed uint64, parts ...string) {
-		all = binary.BigEndian.AppendUint32(all, uint32(hashOf(seed, parts...)))
+		all = binary.BigEndian.AppendUint32(all, uint32(digest.Quick(seed, parts...)))
 	}
 	for i := range t.Events {
 		switch e := &t.Events[i]; {

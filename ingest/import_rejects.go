@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/digest"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/foreign"
 	"toolcanary/internal/phrase"
@@ -75,7 +76,7 @@ func (l *rejectLog) load(dir *rundir.Dir) (err error) {
 func (l *rejectLog) file(name string) *logFile {
 	if name = sourceName(name); l.files[name] == nil {
 		absolute, _ := filepath.Abs(name)
-		l.files[name] = &logFile{path: hashOf(0, cmp.Or(absolute, name))}
+		l.files[name] = &logFile{path: digest.Quick(0, cmp.Or(absolute, name))}
 	}
 	return l.files[name]
 }

@@ -1,4 +1,4 @@
-// Package digest is the one hash behind ids, fingerprints and seeded choices.
+// Package digest has the hashes behind ids, fingerprints and seeded choices.
 // Run directories store its results, so they must never change.
 package digest
 
@@ -6,6 +6,8 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
+
+	"github.com/zeebo/xxh3"
 )
 
 func sum(parts []string) [sha256.Size]byte {
@@ -28,6 +30,14 @@ func Of(parts ...string) string {
 func Number(parts ...string) uint64 {
 	s := sum(parts)
 	return binary.BigEndian.Uint64(s[:8])
+}
+
+// Quick adds parts to a running hash. It is for logs, where Number would take longer than the parsing, and is not cryptographic.
+func Quick(hash uint64, parts ...string) uint64 {
+	for _, part := range parts {
+		hash = xxh3.HashStringSeed(part, hash)
+	}
+	return hash
 }
 
 // File is the SHA-256 of a file's content, as sha256sum prints it.

@@ -8,19 +8,14 @@ import (
 
 	"github.com/zeebo/xxh3"
 
+	"toolcanary/internal/digest"
 	"toolcanary/internal/event"
 )
 
 // hash is a running hash of strings. Run directories store what comes of it, so it must never change.
-// It is not digest's, which would take longer than the parsing.
 type hash uint64
 
-func (h hash) with(parts ...string) hash {
-	for _, part := range parts {
-		h = hash(xxh3.HashStringSeed(part, uint64(h)))
-	}
-	return h
-}
+func (h hash) with(parts ...string) hash { return hash(digest.Quick(uint64(h), parts...)) }
 
 func (h hash) plus(n uint64) hash {
 	return hash(xxh3.HashSeed(binary.BigEndian.AppendUint64(make([]byte, 0, 8), n), uint64(h)))
