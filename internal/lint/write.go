@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/termtext"
 )
 
@@ -16,19 +17,12 @@ func (r Report) WriteText(w io.Writer) error {
 		line := strings.TrimPrefix(fmt.Sprintf("%s: %s: %s [%s]", f.place(), f.Tool, f.Problem, f.Rule), ": ")
 		fmt.Fprintf(&out, "%s\n  %s\n", termtext.Line(line), f.Fix)
 	}
-	fmt.Fprintf(&out, "%s in %s", counted(len(r.Findings), "finding"), counted(r.Tools, "tool"))
+	fmt.Fprintf(&out, "%s in %s", phrase.Counted(int64(len(r.Findings)), "finding"), phrase.Counted(int64(r.Tools), "tool"))
 	if r.Ignored > 0 {
 		fmt.Fprintf(&out, ", and %d ignored", r.Ignored)
 	}
 	_, err := fmt.Fprintln(w, out.String())
 	return err
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // WriteJSON prints the report as one object.
