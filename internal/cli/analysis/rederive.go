@@ -21,9 +21,11 @@ func rescore(ctx context.Context, root string) error {
 	if err != nil {
 		return err
 	}
-	hadReport := dir.Exists(rundir.ReportFile)
+	if !dir.Exists(rundir.ReportFile) {
+		return ingest.Run(ctx, ingest.Options{Dir: root})
+	}
 	properties, _ := propertiesFromFlags(dir) // verdicts that cannot be read are made again without them
-	if err := ingest.Run(ctx, ingest.Options{Dir: root}); err != nil || !hadReport || dir.Exists(rundir.ReportFile) {
+	if err := ingest.Run(ctx, ingest.Options{Dir: root}); err != nil || dir.Exists(rundir.ReportFile) {
 		return err
 	}
 	return reportAgain(ctx, root, properties)
