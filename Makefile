@@ -33,6 +33,10 @@ run: $(BIN)/toolcanary ## Run the bundled suite offline: a recorded model beside
 test: ## Run the tests that need only Go and a C compiler
 	$(GO) test ./...
 
+# golangci-lint's cache, and go's under -trimpath, hand back the file paths of
+# whichever checkout filled them, and a nolint comment is then read from there.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
+lint: export GOFLAGS := $(shell $(GO) env GOFLAGS) -trimpath=false
 lint: ## Run golangci-lint
 	golangci-lint run ./...
 
