@@ -22,6 +22,7 @@ import (
 	"toolcanary/internal/chattest"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
+	"toolcanary/internal/rundir"
 )
 
 // pick makes at most one call a turn, from the prompt, the tools and every result so far. "" is an answer.
@@ -122,9 +123,27 @@ func TestAnAgentsParallelCallsAreOneTurnAndNoRecovery(t *testing.T) {
 func TestAFailureAfterAProbeIsPointedOut(t *testing.T) {
 	t.Parallel()
 	for tool, want := range map[string]bool{"find_customer_v1": true, "find_customer": false} {
-		p := oneCase(t, "command: [sh, -c, 'scripted-agent together "+tool+"; exit 1']", "")
-		if log := p.toolcanary(3, "run").stderr; strings.Contains(log, "failed after it had called a probe: 1") != want {
-			t.Errorf("after %s: %s", tool, log)
+		p := oneCase(t, "command: [sh, -c, 'test -e mended && exec scripted-agent together find_customer; scripted-agent together "+tool+"; exit 1']", "")
+		for range 2 {
+			if log := p.toolcanary(3, "run").stderr; strings.Contains(log, "failed after it had called a probe: 1") != want {
+				t.Errorf("after %s: %s", tool, log)
+			}
+		}
+
+		// The retry is not trapped, so only the warning is left of the two failures.
+		p.write("mended", "")
+		summary := p.toolcanary(0, "run").stdout
+		p.wantRows("select attempt, trapped, n_failed_after_probe from trials join models using (model)", map[bool]string{true: "3,false,1", false: "3,false,0"}[want])
+		report := p.read("runs/default/" + rundir.ReportFile)
+		p.toolcanary(0, "run", "--run", "runs/base")
+		verdict := p.toolcanary(0, "compare", "--base", "runs/base").stdout
+		if strings.Contains(strings.Join(strings.Fields(verdict), " "), "0 in the base, 1 in the run") != want {
+			t.Errorf("after %s: %s", tool, verdict)
+		}
+		for name, text := range map[string]string{"summary": summary, "report": report} {
+			if strings.Contains(strings.Join(strings.Fields(text), " "), "trap rates may be too low") != want {
+				t.Errorf("after %s, the %s warns: %v", tool, name, !want)
+			}
 		}
 	}
 }

@@ -24,15 +24,14 @@ type tally struct {
 	pending  int
 	patience int
 
-	mu           sync.Mutex
-	tried        int
-	ended        map[event.Ending]int
-	examples     map[event.Ending]string // the latest error of each ending
-	served       map[string]bool
-	failedInARow int
-	// forgotten counts an agent's failed trials that had called a probe. A served model's retry keeps its earlier replies.
-	forgotten int
-	stoppedBy error
+	mu               sync.Mutex
+	tried            int
+	ended            map[event.Ending]int
+	examples         map[event.Ending]string // the latest error of each ending
+	served           map[string]bool
+	failedInARow     int
+	failedAfterProbe int
+	stoppedBy        error
 }
 
 func newTally(pending int, model config.Model) *tally {
@@ -56,9 +55,8 @@ func (t *tally) count(attempt event.Attempt) {
 			t.served[served] = true
 		}
 	}
-	if !attempt.Finished() && attempt.Events[0].ToolsAs == string(config.ToolsOverMCP) &&
-		slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.ResultSource == event.FromProbe }) {
-		t.forgotten++
+	if attempt.FailedAfterProbe() {
+		t.failedAfterProbe++
 	}
 	if t.failedInARow++; attempt.Finished() {
 		t.failedInARow = 0
@@ -120,9 +118,9 @@ func (t *tally) warnings() (warnings []string) {
 	if len(t.served) > 1 {
 		warnings = append(warnings, "the replies came from several models: "+strings.Join(slices.Sorted(maps.Keys(t.served)), ", "))
 	}
-	if t.forgotten > 0 {
+	if t.failedAfterProbe > 0 {
 		warnings = append(warnings, fmt.Sprintf("trials in which the agent failed after it had called a probe: %d. A retry starts afresh, "+
-			"so if a probe's result makes it fail or hang, its trap rates will come out too low. Mend that first.", t.forgotten))
+			"so if a probe's result makes it fail or hang, its trap rates will come out too low. Mend that first.", t.failedAfterProbe))
 	}
 	for _, trouble := range []struct {
 		ending event.Ending

@@ -6,12 +6,16 @@ SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   model,          -- the model's name in the config
   baseline,       -- bm25 or random for a built-in chooser, which is not a language model
-  tools_as,       -- native or prompt
+  tools_as,       -- native, prompt, or mcp for an agent
   served_models,  -- every name that the server's replies gave
   recorded,       -- some of its replies were replayed from a recorded run
   provider,       -- from the config's about
   tier,           -- from the config's about
-  servers         -- the program and version of each server that replied and tells them
-FROM read_parquet(
-  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/models.parquet' FOR dir IN map_keys(getvariable('runs'))],
-  hive_partitioning = false);
+  servers,        -- the program and version of each server that replied and tells them
+  n_failed_after_probe -- an agent's trials with an attempt that called a probe and then failed; no rate holds that attempt
+FROM (
+  FROM read_parquet(
+    [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/models.parquet' FOR dir IN map_keys(getvariable('runs'))],
+    hive_partitioning = false, union_by_name = true, filename = true)
+  -- Tables that an earlier version wrote lack this column.
+  UNION ALL BY NAME SELECT NULL::BIGINT AS n_failed_after_probe WHERE false);

@@ -73,14 +73,17 @@ type Comparison struct {
 	Arm       string `json:"arm"`
 	NPairs    int    `json:"n_pairs"`
 	// NBroken and NBrokenInBase count the paired trials with a format failure or an invalid request.
-	NBroken       int             `json:"n_broken"`
-	NBrokenInBase int             `json:"n_broken_in_base"`
-	Metrics       []*Metric       `json:"metrics"`
-	Tags          []Tag           `json:"tags"`
-	Cases         []*Case         `json:"cases"`
-	Forbidden     []ForbiddenCall `json:"forbidden_calls"`
-	NewCases      []NewCases      `json:"new_cases"`
-	LeftOut       LeftOut         `json:"left_out"`
+	NBroken       int `json:"n_broken"`
+	NBrokenInBase int `json:"n_broken_in_base"`
+	// These two are the agent's, under all its conditions.
+	NFailedAfterProbeInBase int64           `json:"n_failed_after_probe_in_base,omitempty"`
+	NFailedAfterProbe       int64           `json:"n_failed_after_probe,omitempty"`
+	Metrics                 []*Metric       `json:"metrics"`
+	Tags                    []Tag           `json:"tags"`
+	Cases                   []*Case         `json:"cases"`
+	Forbidden               []ForbiddenCall `json:"forbidden_calls"`
+	NewCases                []NewCases      `json:"new_cases"`
+	LeftOut                 LeftOut         `json:"left_out"`
 }
 
 // AllBroken is true of a run with no readable reply, which would otherwise pass as no worse than an equally broken base.

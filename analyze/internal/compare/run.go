@@ -23,6 +23,8 @@ type Run struct {
 	Unfinished map[table.Cell]int
 	// Served lists, by model, the names that its server gave.
 	Served map[string][]string
+	// FailedAfterProbe counts, by agent, the trials with an attempt that called a probe and then failed.
+	FailedAfterProbe map[string]int64
 }
 
 // Trial is a finished trial.
@@ -66,7 +68,10 @@ type Call struct {
 
 // NewRun returns a run with no trials.
 func NewRun(name string, setup *plan.Setup) *Run {
-	return &Run{Name: name, Setup: setup, Trials: map[table.Cell]map[string][]*Trial{}, Unfinished: map[table.Cell]int{}, Served: map[string][]string{}}
+	return &Run{
+		Name: name, Setup: setup, Trials: map[table.Cell]map[string][]*Trial{}, Unfinished: map[table.Cell]int{},
+		Served: map[string][]string{}, FailedAfterProbe: map[string]int64{},
+	}
 }
 
 // Add takes in a finished trial.
@@ -104,7 +109,7 @@ func Load(root string) (*Run, error) {
 	}
 	models, modelsErr := table.Models.Read(dir)
 	for _, row := range models {
-		r.Served[row.Model] = row.ServedModels
+		r.Served[row.Model], r.FailedAfterProbe[row.Model] = row.ServedModels, row.NFailedAfterProbe
 	}
 	return r, cmp.Or(coverageErr, modelsErr, r.readTrials(dir))
 }

@@ -32,6 +32,11 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 		caveats = append(caveats, caveat{Tag: "over MCP", Text: "Only its calls over MCP were seen, and not its tokens. Calls that came together are one turn. " +
 			"If it sends a turn's calls one by one, its recovery is overstated."})
 	}
+	if m.NFailedAfterProbe > 0 {
+		caveats = append(caveats, caveat{Tag: "failed after a probe", Grave: true, Text: fmt.Sprintf(
+			"In %s it called a probe and then failed. No rate counts those attempts, so its trap rates may be too low. "+
+				"Mend the agent, and use a new run.", page.Counted(m.NFailedAfterProbe, "trial"))})
+	}
 	served := excerpt(strings.Join(m.ServedModels, ", "))
 	switch {
 	case len(m.ServedModels) > 1:

@@ -148,6 +148,10 @@ func (f *findings) addWarnings(c *compare.Comparison) {
 	if left := c.LeftOut; len(left.OnlyInBase)+len(left.OnlyInRun)+len(left.Rewritten)+len(left.OtherProbes) > 0 {
 		f.add("The runs' cases differ, so they are compared on the %d that they share.", len(c.Cases))
 	}
+	if c.NFailedAfterProbeInBase+c.NFailedAfterProbe > 0 {
+		f.add("Trials in which the agent called a probe and then failed: %d in the base, %d in the run. "+
+			"Only their retries are compared, so its trap rates may be too low.", c.NFailedAfterProbeInBase, c.NFailedAfterProbe)
+	}
 	if 20*max(c.NBroken, c.NBrokenInBase) > c.NPairs {
 		f.add("Unreadable replies and refused requests count as wrong: %s.", describeTally(compare.Tally{Base: c.NBrokenInBase, Run: c.NBroken, N: c.NPairs}))
 	}
