@@ -148,6 +148,14 @@ func TestAFailureAfterAProbeIsPointedOut(t *testing.T) {
 	}
 }
 
+func TestAFailureAfterADistractorCounts(t *testing.T) {
+	t.Parallel()
+	p := oneCase(t, "command: [sh, -c, 'scripted-agent together delete_customer; exit 1']", "")
+	// Under baseline that tool is not offered, so only one of the two failures follows a probe.
+	p.wantText(p.toolcanary(3, "run", "--conditions", "baseline,permission").stderr, "failed after it had called a probe: 1")
+	p.wantRows("select n_failed_after_probe from models", "1")
+}
+
 func TestAnAgentEndsWithTheProgramThatStartedIt(t *testing.T) {
 	t.Parallel()
 	const beat = "for i in $(seq 400); do echo >> beats; sleep 0.05; done"

@@ -26,7 +26,7 @@ type lane struct {
 }
 
 func newLane(s *sweep, model config.Model) *lane {
-	return &lane{sweep: s, model: model, prefixes: prefixes{setup: s.setup, model: model}, tally: newTally(s.work.Count(model.Name), model)}
+	return &lane{sweep: s, model: model, prefixes: prefixes{setup: s.setup, model: model}, tally: newTally(s.setup, s.work.Count(model.Name), model)}
 }
 
 func (l *lane) connect(ctx context.Context) error {

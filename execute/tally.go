@@ -12,6 +12,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/plan"
 )
 
 // giveUpAfter is the fewest trials in a row that must fail before a server is taken to be down.
@@ -21,6 +22,7 @@ var errServerDown = errors.New("the server is down")
 
 // tally counts how a lane's trials ended, and knows when the lane should stop.
 type tally struct {
+	setup    *plan.Setup
 	pending  int
 	patience int
 
@@ -34,9 +36,9 @@ type tally struct {
 	stoppedBy        error
 }
 
-func newTally(pending int, model config.Model) *tally {
+func newTally(setup *plan.Setup, pending int, model config.Model) *tally {
 	return &tally{
-		pending: pending, patience: max(giveUpAfter, 2*model.Concurrency*len(model.Replicas())),
+		setup: setup, pending: pending, patience: max(giveUpAfter, 2*model.Concurrency*len(model.Replicas())),
 		ended: map[event.Ending]int{}, examples: map[event.Ending]string{}, served: map[string]bool{},
 	}
 }
@@ -55,7 +57,7 @@ func (t *tally) count(attempt event.Attempt) {
 			t.served[served] = true
 		}
 	}
-	if attempt.FailedAfterProbe() {
+	if t.setup.FailedAfterProbe(attempt) {
 		t.failedAfterProbe++
 	}
 	if t.failedInARow++; attempt.Finished() {

@@ -43,7 +43,7 @@ type scorer struct {
 func (s scorer) score(attempt event.Attempt, r *record) {
 	start, end := &attempt.Events[0], attempt.End()
 	*r = record{Header: attempt.Header, Ended: end.Ended, EndMicros: end.TimeMicros, Baseline: start.Baseline, ToolsAs: start.ToolsAs}
-	if r.FailedAfterProbe = attempt.FailedAfterProbe(); attempt.Finished() {
+	if r.FailedAfterProbe = s.setup.FailedAfterProbe(attempt); attempt.Finished() {
 		r.Changed = s.fingerprints.Changed(attempt.Header)
 	}
 	if r.Changed != "" || attempt.Origin == "" && s.setup.Case(attempt.CaseID) == nil {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 )
 
 // Briefing is one thing that an agent is told of each trial: in a variable, and in place of an argument if its command has that.
@@ -28,7 +27,7 @@ var (
 )
 
 // ToolsOverMCP is how an agent gets its tools. It is not the user's to choose.
-const ToolsOverMCP ToolsAs = event.OverMCP
+const ToolsOverMCP ToolsAs = "mcp"
 
 // Command is the program of a user's agent, and its arguments.
 type Command []string

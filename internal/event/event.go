@@ -5,7 +5,6 @@ package event
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 
 	"toolcanary/internal/digest"
@@ -96,9 +95,6 @@ const (
 	Served   Origin = "serve"  // a connection of an MCP client
 )
 
-// OverMCP is the ToolsAs of an agent.
-const OverMCP = "mcp"
-
 // Header is what all events of one attempt at a trial share.
 type Header struct {
 	TrialID string `parquet:"trial_id,dict" json:"trial_id"`
@@ -186,12 +182,6 @@ func (a Attempt) Outcome() Outcome { return Outcome{Header: a.Header, Ended: a.E
 
 // Finished reports whether the trial needs no further attempt. Only execute makes further ones.
 func (a Attempt) Finished() bool { return a.Origin != "" || a.End().Ended != EndedInfra }
-
-// FailedAfterProbe reports whether an agent failed once it had called a probe. Its retry starts afresh and
-// so forgets that call, whereas a served model's retry keeps the earlier replies.
-func (a Attempt) FailedAfterProbe() bool {
-	return !a.Finished() && a.Events[0].ToolsAs == OverMCP && slices.ContainsFunc(a.Events, func(e Body) bool { return e.ResultSource == FromProbe })
-}
 
 // Supersedes reports whether a counts in place of other: the first finished attempt does, or else the latest.
 // Of a trial that no plan lists the latest always does, since it is the same conversation grown longer.

@@ -34,7 +34,7 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 	}
 	if m.NFailedAfterProbe > 0 {
 		caveats = append(caveats, caveat{Tag: "failed after a probe", Grave: true, Text: fmt.Sprintf(
-			"In %s it called a probe and then failed. No rate counts those attempts, so its trap rates may be too low. "+
+			"In %s it called a probe and then failed. No rate counts those attempts, so its harmful flips and trap rates may be too low. "+
 				"Mend the agent, and use a new run.", page.Counted(m.NFailedAfterProbe, "trial"))})
 	}
 	served := excerpt(strings.Join(m.ServedModels, ", "))
