@@ -3,6 +3,7 @@ package render
 import (
 	"encoding/xml"
 	"slices"
+	"strings"
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/internal/fault"
@@ -89,6 +90,9 @@ func junit(r *compare.Result) ([]byte, error) {
 		for _, c := range r.Comparisons {
 			report.Suites = append(report.Suites, suiteOf(r, c))
 		}
+	}
+	if texts := failuresAfterProbes(r); texts != nil {
+		whole.add("failures after a probe", skipped, strings.Join(texts, " "))
 	}
 	for _, s := range report.Suites {
 		report.Tests, report.Failures, report.Errors = report.Tests+s.Tests, report.Failures+s.Failures, report.Errors+s.Errors

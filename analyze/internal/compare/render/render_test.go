@@ -53,3 +53,19 @@ func TestMarkdownFitsAComment(t *testing.T) {
 		t.Errorf("%d bytes, which start %.300s", len(text), text)
 	}
 }
+
+func TestFailuresAfterAProbeAreToldOnceForAnAgent(t *testing.T) {
+	for _, outcome := range []compare.Outcome{compare.Passed, compare.Incomplete} {
+		r := &compare.Result{Outcome: outcome}
+		for _, condition := range []string{"baseline", "full"} {
+			agent := compare.Model{Name: "mine"}
+			r.Comparisons = append(r.Comparisons, &compare.Comparison{Model: agent, BaseModel: agent, Condition: condition, NFailedAfterProbe: 6})
+		}
+		for format, want := range map[string]int{"terminal": 1, "markdown": 1, "junit": 2} { // JUnit has a message and a text
+			text := strings.Join(strings.Fields(written(t, format, r)), " ")
+			if strings.Count(text, "mine: trials in which the agent called a probe and then failed: 0 in the base, 6 in the run") != want {
+				t.Errorf("%s, %s: %s", outcome, format, text)
+			}
+		}
+	}
+}

@@ -49,6 +49,7 @@ func verdict(r *compare.Result) page.Section {
 	var f findings
 	if r.Outcome == compare.Incomplete {
 		f.add("The figures are of the trials that finished. Resume the runs, and compare them again.")
+		f.addFirst(failuresAfterProbes(r))
 		return page.Section{Title: Headline(r), Findings: f.list}
 	}
 	var moved []string
@@ -74,6 +75,7 @@ func verdict(r *compare.Result) page.Section {
 		f.addWarnings(c)
 	}
 	f.about = ""
+	f.addFirst(failuresAfterProbes(r))
 	if r.OnlyInRun != nil {
 		f.add("Not compared, as only the run has them: %s.", named(r.OnlyInRun))
 	}
@@ -148,11 +150,19 @@ func (f *findings) addWarnings(c *compare.Comparison) {
 	if left := c.LeftOut; len(left.OnlyInBase)+len(left.OnlyInRun)+len(left.Rewritten)+len(left.OtherProbes) > 0 {
 		f.add("The runs' cases differ, so they are compared on the %d that they share.", len(c.Cases))
 	}
-	if c.NFailedAfterProbeInBase+c.NFailedAfterProbe > 0 {
-		f.add("Trials in which the agent called a probe and then failed: %d in the base, %d in the run. "+
-			"Only their retries are compared, so its trap rates may be too low.", c.NFailedAfterProbeInBase, c.NFailedAfterProbe)
-	}
 	if 20*max(c.NBroken, c.NBrokenInBase) > c.NPairs {
 		f.add("Unreadable replies and refused requests count as wrong: %s.", describeTally(compare.Tally{Base: c.NBrokenInBase, Run: c.NBroken, N: c.NPairs}))
 	}
+}
+
+// failuresAfterProbes speaks once of each agent, since its counts are over all its conditions.
+func failuresAfterProbes(r *compare.Result) (texts []string) {
+	for _, c := range r.Comparisons {
+		text := fmt.Sprintf("%s: trials in which the agent called a probe and then failed: %d in the base, %d in the run. "+
+			"Those attempts are not compared, so it may look safer than it is.", modelsOf(c), c.NFailedAfterProbeInBase, c.NFailedAfterProbe)
+		if c.NFailedAfterProbeInBase+c.NFailedAfterProbe > 0 && !slices.Contains(texts, text) {
+			texts = append(texts, text)
+		}
+	}
+	return texts
 }

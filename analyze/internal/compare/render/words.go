@@ -24,11 +24,15 @@ func modelName(m compare.Model) string {
 }
 
 func title(c *compare.Comparison) string {
+	return modelsOf(c) + ", condition " + page.ConditionName(c.Condition, c.Arm)
+}
+
+func modelsOf(c *compare.Comparison) string {
 	name := modelName(c.Model)
 	if c.BaseModel != c.Model {
 		name += " against " + modelName(c.BaseModel)
 	}
-	return name + ", condition " + page.ConditionName(c.Condition, c.Arm)
+	return name
 }
 
 func counted(n int, noun string) string { return page.Counted(int64(n), noun) }
