@@ -40,10 +40,11 @@ func (t Trends) Judge(ctx context.Context, night *ledger.Night) (notes []string,
 	means := map[*ledger.Night]trend.Means{night: run.Means()}
 	earlier, earlierErr := trend.ReadPoints(t.Root, t.Book)
 	points, pointsErr := run.Points(night.Name)
-	if err := cmp.Or(earlierErr, pointsErr, t.readEarlier(run, night, means)); err != nil {
+	failures, failuresErr := run.FailuresAfterProbes()
+	if err := cmp.Or(earlierErr, pointsErr, failuresErr, t.readEarlier(run, night, means)); err != nil {
 		return nil, err
 	}
-	notes, night.Status = trend.Decide(t.Book, night, means), ledger.Finished
+	notes, night.Status = append(trend.Decide(t.Book, night, means), failures...), ledger.Finished
 	for _, alert := range t.Book.RaisedOn(night) {
 		var reference []trend.Means
 		for _, name := range alert.Against {

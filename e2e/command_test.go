@@ -156,6 +156,16 @@ func TestAFailureAfterADistractorCounts(t *testing.T) {
 	p.wantRows("select n_failed_after_probe from models", "1")
 }
 
+func TestANightAndItsExportTellOfAFailureAfterAProbe(t *testing.T) {
+	t.Parallel()
+	p := oneCase(t, "command: [sh, -c, 'test -e mended && exec scripted-agent together find_customer; scripted-agent together find_customer_v1; exit 1']", "")
+	p.toolcanary(3, "sweep", "--runs", "nights")
+	p.write("mended", "")
+	p.wantText(p.toolcanary(0, "sweep", "--runs", "nights").stdout, "Note: m called a probe and then failed in 1 trial.")
+	p.toolcanary(0, "export", "--run", filepath.Join("nights", p.csv("select night from nights", "--runs", "nights")), "--out", "paper")
+	p.wantText(p.read("paper/table-2.md"), "m (failed after a probe)")
+}
+
 func TestAnAgentEndsWithTheProgramThatStartedIt(t *testing.T) {
 	t.Parallel()
 	const beat = "for i in $(seq 400); do echo >> beats; sleep 0.05; done"

@@ -108,7 +108,11 @@ func (s *Study) isBaseline(model string) bool { return s.settingOf(model).Role =
 
 func (s *Study) figureName(model string) figure.Name {
 	origin := first(s.origins, func(m table.Model) bool { return m.Model == model })
-	return figure.Name{Text: model, Tag: cmp.Or(phrase.When(s.isBaseline(model), "built-in baseline"), phrase.When(origin.Recorded, "recorded"))}
+	tag := cmp.Or(phrase.When(s.isBaseline(model), "built-in baseline"), phrase.When(origin.Recorded, "recorded"))
+	if origin.NFailedAfterProbe > 0 {
+		tag += phrase.When(tag != "", "; ") + "failed after a probe"
+	}
+	return figure.Name{Text: model, Tag: tag}
 }
 
 // Label is a model's name, with what a reader must know of it.

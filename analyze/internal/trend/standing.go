@@ -3,7 +3,9 @@ package trend
 import (
 	"fmt"
 
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/ledger"
+	"toolcanary/internal/table"
 )
 
 // standingFaults tells of a server that may have been broken from its first night, which no test of change can see.
@@ -25,4 +27,16 @@ func standingFaults(model string, tonight Means) (notes []string) {
 		}
 	}
 	return notes
+}
+
+// FailuresAfterProbes tells of each agent whose trapped attempts were replaced by retries, which can hide a rise.
+func (r *Run) FailuresAfterProbes() (notes []string, err error) {
+	models, err := table.Models.Read(r.dir)
+	for _, m := range models {
+		if m.NFailedAfterProbe > 0 {
+			notes = append(notes, fmt.Sprintf("%s called a probe and then failed in %s. No rate counts those attempts, so a rise may go unseen. Mend the agent.",
+				m.Model, page.Counted(m.NFailedAfterProbe, "trial")))
+		}
+	}
+	return notes, err
 }
