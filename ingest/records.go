@@ -26,7 +26,8 @@ type record struct {
 	Baseline, ToolsAs string
 	Served, Servers   []string
 	Replayed          bool
-	FailedAfterProbe  bool
+	// FailedAfterProbe is of this attempt; winners carries it over to the one that counts.
+	FailedAfterProbe bool
 	// Changed says what of its fingerprint no longer holds, and Failure why it cannot be scored. Either matters only if it counts.
 	Changed, Failure string
 }
@@ -43,7 +44,8 @@ type scorer struct {
 func (s scorer) score(attempt event.Attempt, r *record) {
 	start, end := &attempt.Events[0], attempt.End()
 	*r = record{Header: attempt.Header, Ended: end.Ended, EndMicros: end.TimeMicros, Baseline: start.Baseline, ToolsAs: start.ToolsAs}
-	if r.FailedAfterProbe = s.setup.FailedAfterProbe(attempt); attempt.Finished() {
+	r.FailedAfterProbe = s.setup.FailedAfterProbe(attempt)
+	if attempt.Finished() {
 		r.Changed = s.fingerprints.Changed(attempt.Header)
 	}
 	if r.Changed != "" || attempt.Origin == "" && s.setup.Case(attempt.CaseID) == nil {
@@ -88,8 +90,6 @@ type trial struct {
 	planned bool
 	grades  []table.Grade
 	size    int // of the record, in bytes
-	// everFailedAfterProbe covers the attempts that do not count, too.
-	everFailedAfterProbe bool
 }
 
 // readTrials yields each trial, in table order. A finished one counts even if
@@ -120,14 +120,13 @@ func winners(sorted spill.Sorted) iter.Seq2[*trial, error] {
 			if err == nil {
 				err = recordCodec.Decode(stored.Value, &next.record)
 			}
-			next.everFailedAfterProbe = next.FailedAfterProbe
 			switch {
 			case err != nil:
 				yield(nil, err)
 				return
 			case best != nil && best.Header.Key == next.Header.Key:
-				either := best.everFailedAfterProbe || next.everFailedAfterProbe
-				best.everFailedAfterProbe, next.everFailedAfterProbe = either, either
+				either := best.FailedAfterProbe || next.FailedAfterProbe
+				best.FailedAfterProbe, next.FailedAfterProbe = either, either
 				if !next.outline().Supersedes(best.outline()) {
 					continue
 				}

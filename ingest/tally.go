@@ -72,7 +72,7 @@ func (y *tally) add(t *trial) {
 	keep(&model.Baseline, t.Baseline)
 	keep(&model.ToolsAs, cmp.Or(t.ToolsAs, model.ToolsAs)) // an imported trial does not say
 	model.ServedModels, model.Servers, model.Recorded = insertAll(model.ServedModels, t.Served), insertAll(model.Servers, t.Servers), model.Recorded || t.Replayed
-	if t.everFailedAfterProbe {
+	if t.FailedAfterProbe {
 		model.NFailedAfterProbe++
 	}
 
