@@ -61,7 +61,8 @@ func (p *pairing) compare(changed []Change) *Comparison {
 		Model: Model{p.cells.next.Model, model.Baseline}, BaseModel: Model{p.cells.base.Model, baseModel.Baseline},
 		Condition: p.cells.next.Condition, Arm: p.cells.next.Arm, LeftOut: p.leftOut,
 		Metrics: p.metrics(), Tags: p.byTag(), Forbidden: p.forbiddenCalls(), NewCases: p.newCases(),
-		NFailedAfterProbeInBase: p.base.FailedAfterProbe[p.cells.base.Model], NFailedAfterProbe: p.next.FailedAfterProbe[p.cells.next.Model],
+		NFailedAfterProbeInBase: p.base.Models[p.cells.base.Model].NFailedAfterProbe,
+		NFailedAfterProbe:       p.next.Models[p.cells.next.Model].NFailedAfterProbe,
 	}
 	for _, shared := range p.shared {
 		c.Cases = append(c.Cases, shared.result(changed))

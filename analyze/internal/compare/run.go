@@ -21,10 +21,8 @@ type Run struct {
 	// Those with a repeat past the plan's are the reruns of flipped cases.
 	Trials     map[table.Cell]map[string][]*Trial
 	Unfinished map[table.Cell]int
-	// Served lists, by model, the names that its server gave.
-	Served map[string][]string
-	// FailedAfterProbe counts, by agent, the trials with an attempt that called a probe and then failed.
-	FailedAfterProbe map[string]int64
+	// Models holds the rows of the models table, by name.
+	Models map[string]table.Model
 }
 
 // Trial is a finished trial.
@@ -68,10 +66,7 @@ type Call struct {
 
 // NewRun returns a run with no trials.
 func NewRun(name string, setup *plan.Setup) *Run {
-	return &Run{
-		Name: name, Setup: setup, Trials: map[table.Cell]map[string][]*Trial{}, Unfinished: map[table.Cell]int{},
-		Served: map[string][]string{}, FailedAfterProbe: map[string]int64{},
-	}
+	return &Run{Name: name, Setup: setup, Trials: map[table.Cell]map[string][]*Trial{}, Unfinished: map[table.Cell]int{}, Models: map[string]table.Model{}}
 }
 
 // Add takes in a finished trial.
@@ -109,7 +104,7 @@ func Load(root string) (*Run, error) {
 	}
 	models, modelsErr := table.Models.Read(dir)
 	for _, row := range models {
-		r.Served[row.Model], r.FailedAfterProbe[row.Model] = row.ServedModels, row.NFailedAfterProbe
+		r.Models[row.Model] = row
 	}
 	return r, cmp.Or(coverageErr, modelsErr, r.readTrials(dir))
 }
