@@ -36,9 +36,8 @@ test: ## Run the tests that need only Go and a C compiler
 # golangci-lint's cache, and go's under -trimpath, hand back the file paths of
 # whichever checkout filled them, and a nolint comment is then read from there.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
-lint: export GOFLAGS := $(shell $(GO) env GOFLAGS) -trimpath=false
 lint: ## Run golangci-lint
-	golangci-lint run ./...
+	GOFLAGS="$$($(GO) env GOFLAGS) -trimpath=false" golangci-lint run ./...
 
 vet: ## Run go vet
 	$(GO) vet -tags $(TAGS) ./...
