@@ -10,6 +10,11 @@ import (
 	"sync"
 )
 
+// Rules numbers the rules by which replies are read and trials are scored. Raise it with any change that can
+// move a figure of an unchanged model, so that figures from before and after are never taken for a change in
+// the model. What does not record a number was made under rules 1.
+const Rules = 2
+
 // release is set by the Makefile, through the linker.
 var release string
 
