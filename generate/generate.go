@@ -15,6 +15,7 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/source"
 	"toolcanary/internal/stopping"
 )
 
@@ -32,6 +33,10 @@ type Options struct {
 	Properties []config.Property
 	// Replay is a recorded run whose canaries to keep. With no config, its tools, cases and plan are kept too.
 	Replay string
+	// Freshness says whether an MCP server is asked for its tools when the config also has a snapshot of them.
+	Freshness source.Freshness
+	// Unchecked, if set, is called with the path of each snapshot that was used because its server could not be asked.
+	Unchecked func(file string)
 	// Rehearsal asks no model to reword, and leaves the config's pool file alone.
 	Rehearsal bool
 	// Route makes a rehearsal ask the router's embeddings endpoint all the same.

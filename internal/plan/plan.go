@@ -33,6 +33,8 @@ type Plan struct {
 	BuiltIn      BuiltIn            `json:"built_in"`
 	// Withheld covers every case of cases.json, planned or not.
 	Withheld []pool.Withheld `json:"withheld"`
+	// Instructions is what the MCP servers say of how to use their tools. It follows the system prompt.
+	Instructions string `json:"instructions,omitempty"`
 	// VerifyInstruction is what the verify arm adds to the system prompt.
 	VerifyInstruction string `json:"verify_instruction,omitempty"`
 	config.Carried
