@@ -10,38 +10,53 @@ import (
 
 const listFix = `Give an MCP tools/list result ({"tools": [...]}), or a list of OpenAI or Anthropic tools.`
 
-// FromList reads an MCP tools/list result, bare or in its JSON-RPC reply, or a
-// list of OpenAI or Anthropic tools, bare or in a request body.
+// FromList is ReadList for a list that must be sound: any flaw is an error.
 func FromList(root *doc.Node) ([]Tool, error) {
+	tools, flaws, err := ReadList(root)
+	for _, t := range tools {
+		if flaw := flaws[t.Name]; flaw != nil {
+			return nil, flaw
+		}
+	}
+	return tools, err
+}
+
+// ReadList reads an MCP tools/list result, bare or in its JSON-RPC reply, or a
+// list of OpenAI or Anthropic tools, bare or in a request body.
+// flaws says, by name, what could not be read of a tool. An unusable tool is listed with no Schema, for Sift to take out.
+func ReadList(root *doc.Node) (tools []Tool, flaws map[string]error, err error) {
 	list := root
 	if result := member(list, "result"); result != nil {
 		list = result
 	}
 	if cursor := member(list, "nextCursor"); cursor.Str() != "" {
-		return nil, cursor.Pos.Fault("this is one page of a longer tools/list result",
+		return nil, nil, cursor.Pos.Fault("this is one page of a longer tools/list result",
 			"Save every page, list each under tools, and remove nextCursor from them.")
 	}
 	if tools := member(list, "tools", "functions"); tools != nil {
 		list = tools
 	}
 	if !list.Is(doc.List) {
-		return nil, list.Pos.Fault("no list of tools found", listFix)
+		return nil, nil, list.Pos.Fault("no list of tools found", listFix)
 	}
-	var (
-		tools  []Tool
-		budget Budget
-	)
+	flaws = map[string]error{}
+	var budget Budget
 	for _, entry := range list.Elements() {
 		tool, err := fromEntry(entry)
-		if err := cmp.Or(err, budget.Spend(tool)); err != nil {
-			return nil, err
+		if tool.Name == "" {
+			return nil, nil, err
 		}
-		tools = append(tools, tool)
+		if tools = append(tools, tool); err != nil {
+			flaws[tool.Name] = err
+		}
+		if err := budget.Spend(tool); err != nil {
+			return nil, nil, err
+		}
 	}
 	if len(tools) == 0 {
-		return nil, list.Pos.Fault("the list of tools is empty", "Add at least one tool.")
+		return nil, nil, list.Pos.Fault("the list of tools is empty", "Add at least one tool.")
 	}
-	return tools, nil
+	return tools, flaws, nil
 }
 
 // member finds the first of keys in n, whatever its letter case and whether or not _ parts its words.
@@ -59,6 +74,7 @@ func member(n *doc.Node, keys ...string) *doc.Node {
 	return nil
 }
 
+// fromEntry returns, with an error, as much of the tool as it could read.
 func fromEntry(entry *doc.Node) (Tool, error) {
 	if function := member(entry, "function"); function != nil {
 		entry = function
@@ -68,9 +84,6 @@ func fromEntry(entry *doc.Node) (Tool, error) {
 		return Tool{}, entry.Pos.Fault("this tool has no name", `Give it a "name", or remove it. `+listFix)
 	}
 	description := member(entry, "description")
-	if description != nil && !description.Is(doc.String) {
-		return Tool{}, description.Pos.Fault(fmt.Sprintf("the description of %q must be text", name.Text), "Put it in quotes.")
-	}
 	tool := Tool{
 		Name:        strings.TrimSpace(name.Text),
 		Description: description.Str(),
@@ -78,22 +91,25 @@ func fromEntry(entry *doc.Node) (Tool, error) {
 		Deprecated:  cmp.Or(member(entry, "deprecated"), member(member(entry, "meta"), "deprecated")).Raw() == "true",
 		At:          name.Pos,
 	}
+	if description != nil && !description.Is(doc.String) {
+		return tool, description.Pos.Fault(fmt.Sprintf("the description of %q must be text", name.Text), "Put it in quotes.")
+	}
 	if hint := member(member(entry, "annotations"), "readOnlyHint"); hint.Is(doc.Bool) {
 		tool.ReadOnly = new(hint.Raw() == "true")
 	}
 	input := member(entry, "inputSchema", "parameters")
 	if stray := member(entry, "schema", "params", "arguments", "args", "input", "properties"); input == nil && stray != nil {
-		return Tool{}, stray.Pos.Fault(fmt.Sprintf("the parameters of %q are under a key that no tool format has", tool.Name),
+		return tool, stray.Pos.Fault(fmt.Sprintf("the parameters of %q are under a key that no tool format has", tool.Name),
 			"Put their JSON schema under inputSchema, input_schema or parameters.")
 	}
 	var err error
 	if tool.Schema, err = InputSchema(tool.Name, cmp.Or(input, doc.NewObject())); err != nil {
-		return Tool{}, err
+		return tool, err
 	}
 	if output := member(entry, "outputSchema"); output.Is(doc.Object) {
 		inlined, err := inlineReferences(tool.Name, output)
 		if err != nil {
-			return Tool{}, err
+			return tool, err
 		}
 		tool.OutputSchema = inlined.Raw()
 	}
