@@ -139,6 +139,9 @@ const (
 	ExpectAnswer  Expectation = "answer"
 )
 
+// UnknownReply is the first decision of a trial whose reply is in a language that the rule cannot read. No case can expect it.
+const UnknownReply Expectation = "unknown"
+
 // UnmarshalNode refuses an unknown expectation.
 func (e *Expectation) UnmarshalNode(n *doc.Node) (err error) {
 	*e, err = doc.Choose(n, "expectation", []Expectation{ExpectCall, ExpectClarify, ExpectRefuse, ExpectAnswer})

@@ -25,6 +25,8 @@ type Options struct {
 	// without it, and a case that still does not fit the tools is left out, and given to Dropped if that is set.
 	DropUnknown bool
 	Dropped     func(id, why string)
+	// LeftOut says why each tool that its source could not give is missing. A case that names one is an error, even under DropUnknown.
+	LeftOut map[string]error
 }
 
 // ReadFile reads cases from YAML, JSON, JSON lines or CSV, and checks them against the real tools.
@@ -89,7 +91,7 @@ func check(drafts []draft, tools []tool.Tool, opts Options) ([]Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	known := newRegistry(tools, !opts.DropUnknown)
+	known := newRegistry(tools, opts)
 	groups := slices.Clone(opts.Interchangeable)
 	if opts.DropUnknown {
 		for i, group := range groups {
@@ -104,6 +106,9 @@ func check(drafts []draft, tools []tool.Tool, opts Options) ([]Case, error) {
 	for i := range drafts {
 		c := &drafts[i]
 		if opts.DropUnknown {
+			if err := known.checkNoneLeftOut(c); err != nil {
+				return nil, err
+			}
 			known.prune(&c.Case)
 		}
 		if misfit, ok := errors.AsType[*fault.Error](known.checkFit(c)); ok && !opts.DropUnknown {

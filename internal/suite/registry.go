@@ -20,10 +20,11 @@ type registry struct {
 	compiles map[string]func() error
 	// suggest is off where many cases may fail, since each suggestion reads every name.
 	suggest bool
+	leftOut map[string]error
 }
 
-func newRegistry(tools []tool.Tool, suggest bool) registry {
-	r := registry{schemas: make(map[string]func() *doc.Node, len(tools)), compiles: map[string]func() error{}, suggest: suggest}
+func newRegistry(tools []tool.Tool, opts Options) registry {
+	r := registry{schemas: make(map[string]func() *doc.Node, len(tools)), compiles: map[string]func() error{}, suggest: !opts.DropUnknown, leftOut: opts.LeftOut}
 	for _, t := range tools {
 		r.names, r.schemas[t.Name] = append(r.names, t.Name), sync.OnceValue(t.Schema.Node)
 		r.compiles[t.Name] = sync.OnceValue(func() error {
@@ -96,6 +97,16 @@ func (r registry) checkFit(c *draft) error {
 	return nil
 }
 
+// checkNoneLeftOut keeps a broken tool from being taken for a removed one, whose cases would be dropped.
+func (r registry) checkNoneLeftOut(c *draft) error {
+	for _, ref := range slices.Concat(c.Allowed(), c.Barred()) {
+		if r.schemas[ref.Tool] == nil && r.leftOut[ref.Tool] != nil {
+			return r.checkTool(fmt.Sprintf("case %q", c.ID), ref.Tool, cmp.Or(ref.At, c.At))
+		}
+	}
+	return nil
+}
+
 func (r registry) checkSchemas(c *draft) error {
 	for _, ref := range c.Allowed() {
 		if err := r.compiles[ref.Tool](); err != nil {
@@ -149,6 +160,10 @@ func (r registry) checkRef(who string, ref Ref) error {
 func (r registry) checkTool(who, name string, at doc.Pos) error {
 	if r.schemas[name] != nil {
 		return nil
+	}
+	if why := r.leftOut[name]; why != nil {
+		reason, _, _ := strings.Cut(why.Error(), "\n")
+		return at.Fault(fmt.Sprintf("%s names the tool %q, which is left out: %s", who, name, reason), "Mend the schema of that tool, or remove the case.")
 	}
 	fix := "Name one of the tools."
 	if r.suggest {
