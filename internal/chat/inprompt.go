@@ -7,6 +7,7 @@ import (
 
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
+	"toolcanary/internal/textcall"
 	"toolcanary/internal/tool"
 )
 
@@ -56,7 +57,7 @@ func readHeldReply(text string) (calls []Call, held bool) {
 		return nil, false
 	}
 	if reply.Tool != "" {
-		return []Call{{RawName: reply.Tool, Arguments: argumentText(reply.Arguments)}}, true
+		return []Call{{RawName: reply.Tool, Arguments: textcall.ArgumentText(reply.Arguments)}}, true
 	}
 	return nil, reply.Answer != nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/event"
+	"toolcanary/internal/textcall"
 )
 
 // Reply is what a model did in one turn: it made calls, or it ended the conversation.
@@ -57,7 +58,7 @@ func (t *Toolbox) Read(response Response) Reply {
 	var message wireMessage
 	_ = json.Unmarshal(response.Message, &message) // a field of the wrong type is left empty, and the rest is read
 	text, thoughts := contentText(message.Content)
-	text, inline := splitThinking(cmp.Or(text, message.Refusal))
+	text, inline := textcall.SplitThinking(cmp.Or(text, message.Refusal))
 	reply := Reply{Response: response, Content: text, Reasoning: cmp.Or(message.ReasoningContent, message.Reasoning, thoughts, inline)}
 	if response.cutOff() {
 		reply.Ending = event.EndedCutOff
@@ -65,20 +66,20 @@ func (t *Toolbox) Read(response Response) Reply {
 	}
 	reply.sound = message.Role == "assistant" && len(message.ToolCalls) > 0
 	for _, call := range message.ToolCalls {
-		written, quoted := unquote(call.Function.Arguments)
-		arguments := orNoArguments(written)
-		reply.sound = reply.sound && call.Type == "function" && t.offered[call.Function.Name] && quoted && arguments == written && isObject(arguments)
+		written, quoted := textcall.Unquote(call.Function.Arguments)
+		arguments := textcall.ArgumentText(call.Function.Arguments)
+		reply.sound = reply.sound && call.Type == "function" && t.offers(call.Function.Name) && quoted && arguments == written && isObject(arguments)
 		reply.Calls = append(reply.Calls, Call{ID: call.ID, RawName: call.Function.Name, Arguments: arguments})
 	}
 	if old := message.FunctionCall; old != nil && reply.Calls == nil {
-		reply.Calls = []Call{{RawName: old.Name, Arguments: argumentText(old.Arguments)}}
+		reply.Calls = []Call{{RawName: old.Name, Arguments: textcall.ArgumentText(old.Arguments)}}
 	}
 	tried := reply.Calls != nil
 	if !tried {
 		reply.Calls, tried = t.callsInText(text)
 	}
 	for i := range reply.Calls {
-		reply.Calls[i].Name = t.cleanName(reply.Calls[i].RawName)
+		reply.Calls[i].Name = textcall.Tools(t.schemaOf).CleanName(reply.Calls[i].RawName)
 	}
 	if slices.ContainsFunc(reply.Calls, func(c Call) bool { return c.Name != "" }) {
 		return reply
@@ -94,9 +95,23 @@ func (t *Toolbox) Read(response Response) Reply {
 	return reply
 }
 
+// callsInText finds the calls in a reply that has no others. tried says that the model meant to call.
+func (t *Toolbox) callsInText(text string) (calls []Call, tried bool) {
+	if t.inPrompt {
+		if calls, held := readHeldReply(text); held {
+			return calls, calls != nil
+		}
+	}
+	found, tried := textcall.Read(text, t.schemaOf)
+	for _, call := range found {
+		calls = append(calls, Call{RawName: call.RawName, Arguments: call.Arguments, Salvaged: true})
+	}
+	return calls, tried
+}
+
 // contentText reads content that is a string, null, or a list of parts.
 func contentText(content json.RawMessage) (text, thoughts string) {
-	if text, quoted := unquote(content); quoted {
+	if text, quoted := textcall.Unquote(content); quoted {
 		return text, ""
 	} else if !strings.HasPrefix(text, "[") {
 		return "", ""
@@ -119,43 +134,4 @@ func contentText(content json.RawMessage) (text, thoughts string) {
 	return said.String(), thought.String()
 }
 
-// splitThinking takes out <think> text. Some templates write the opening tag themselves, and some replies never close it.
-func splitThinking(content string) (text, thoughts string) {
-	before, after, closed := strings.Cut(content, "</think>")
-	said, thought, opened := strings.Cut(before, "<think>")
-	if closed && !opened {
-		said, thought = "", before
-	}
-	return strings.TrimSpace(said + after), strings.TrimSpace(thought)
-}
-
-// argumentText reads arguments that are a string of JSON, an object, or absent.
-func argumentText(arguments json.RawMessage) string {
-	text, _ := unquote(arguments)
-	return orNoArguments(text)
-}
-
-// unquote returns the text of a JSON string, and any other value as it is written.
-func unquote(value json.RawMessage) (text string, quoted bool) {
-	if len(value) > 0 && value[0] == '"' && json.Unmarshal(value, &text) == nil {
-		return text, true
-	}
-	return string(value), false
-}
-
 func isObject(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) }
-
-func orNoArguments(text string) string {
-	if text = strings.TrimSpace(text); text == "" || text == "null" {
-		return "{}"
-	}
-	return text
-}
-
-func (t *Toolbox) cleanName(raw string) string {
-	if t.offered[raw] {
-		return raw
-	}
-	name, _, _ := strings.Cut(raw, "<|")
-	return strings.TrimPrefix(strings.TrimSpace(name), "functions.")
-}

@@ -11,7 +11,7 @@ import (
 
 // Toolbox is a list of tools, encoded once for all the requests that offer it.
 type Toolbox struct {
-	offered  map[string]bool
+	schemas  map[string]doc.Raw // by the name of each tool
 	inPrompt bool
 	fields   []byte // what it adds to a request's body
 	listing  string // what it adds to the system prompt
@@ -25,16 +25,26 @@ func (t *Toolbox) digest() []byte {
 	return t.hash[:]
 }
 
+func (t *Toolbox) schemaOf(name string) (schema doc.Raw, offered bool) {
+	schema, offered = t.schemas[name]
+	return schema, offered
+}
+
+func (t *Toolbox) offers(name string) bool {
+	_, offered := t.schemas[name]
+	return offered
+}
+
 // NewToolbox encodes tools, whose names must be legal.
 func NewToolbox(tools []tool.Tool, as config.ToolsAs) *Toolbox {
-	t := &Toolbox{offered: make(map[string]bool, len(tools)), inPrompt: as == config.ToolsInPrompt}
+	t := &Toolbox{schemas: make(map[string]doc.Raw, len(tools)), inPrompt: as == config.ToolsInPrompt}
 	type definition struct {
 		Type     string   `json:"type"`
 		Function function `json:"function"`
 	}
 	definitions := make([]definition, len(tools))
 	for i, offered := range tools {
-		t.offered[offered.Name] = true
+		t.schemas[offered.Name] = offered.Schema
 		definitions[i] = definition{Type: "function", Function: functionOf(offered)}
 	}
 	if t.inPrompt {

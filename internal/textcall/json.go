@@ -1,4 +1,4 @@
-package chat
+package textcall
 
 import (
 	"cmp"
@@ -58,8 +58,8 @@ func (w textCall) defines(where setting) bool {
 	return w.Description != "" && (w.Parameters == nil || takesSchema)
 }
 
-func (t *Toolbox) isCall(name string, hasArguments bool, where setting) bool {
-	offered := t.offered[t.cleanName(name)]
+func (t Tools) isCall(name string, hasArguments bool, where setting) bool {
+	offered := t.offers(t.CleanName(name))
 	if where == inProse {
 		return offered && hasArguments
 	}
@@ -79,7 +79,7 @@ func leadingJSON(text string) (value json.RawMessage, length int) {
 }
 
 // callsInValue reads a JSON object or list.
-func (t *Toolbox) callsInValue(value json.RawMessage, where setting) (calls []Call) {
+func (t Tools) callsInValue(value json.RawMessage, where setting) (calls []Call) {
 	if value[0] == '{' {
 		value = json.RawMessage("[" + string(value) + "]")
 	}
@@ -89,7 +89,7 @@ func (t *Toolbox) callsInValue(value json.RawMessage, where setting) (calls []Ca
 		written = written[0].ToolCalls
 	}
 	for _, w := range written {
-		if function, quoted := unquote(w.Function); quoted {
+		if function, quoted := Unquote(w.Function); quoted {
 			w.Tool = cmp.Or(w.Tool, function)
 		} else {
 			_ = json.Unmarshal([]byte(function), &w) // its fields join those beside it
@@ -103,7 +103,7 @@ func (t *Toolbox) callsInValue(value json.RawMessage, where setting) (calls []Ca
 }
 
 // jsonCalls reads text that starts with JSON. It finds nothing alone if words follow.
-func (t *Toolbox) jsonCalls(text string, where setting) (calls []Call, tried bool) {
+func (t Tools) jsonCalls(text string, where setting) (calls []Call, tried bool) {
 	tried = namelessCall.MatchString(text)
 	for opensObjects.MatchString(text) || where == marked && strings.HasPrefix(text, "[") {
 		value, length := leadingJSON(text)
@@ -121,7 +121,7 @@ func (t *Toolbox) jsonCalls(text string, where setting) (calls []Call, tried boo
 }
 
 // brokenCall reads the name out of JSON that does not parse: the choice of tool stands, and the arguments are bad.
-func (t *Toolbox) brokenCall(text string, where setting) []Call {
+func (t Tools) brokenCall(text string, where setting) []Call {
 	head, arguments := text, text
 	key := argumentsKey.FindStringIndex(text)
 	if key != nil {
@@ -137,7 +137,7 @@ func (t *Toolbox) brokenCall(text string, where setting) []Call {
 
 // callsInProse looks at each object in a text. It parses no byte more than twice: within
 // what has failed to parse, it tries only an object that opens as a call, and then moves past it.
-func (t *Toolbox) callsInProse(text string) (calls []Call) {
+func (t Tools) callsInProse(text string) (calls []Call) {
 	for at, failedUntil := 0, 0; ; {
 		start := objectStart.FindStringIndex(text[at:])
 		if start == nil {

@@ -1,4 +1,4 @@
-package chat
+package textcall
 
 import (
 	"cmp"
@@ -21,17 +21,17 @@ var (
 )
 
 // pythonCalls reads a text that is nothing but f(a=1) or [f(a=1), g()], with an offered name in it.
-func (t *Toolbox) pythonCalls(text string) (calls []Call) {
+func (t Tools) pythonCalls(text string) (calls []Call) {
 	text, listed := strings.CutPrefix(text, "[")
 	for opening := pythonOpening.FindStringSubmatch(text); opening != nil; opening = pythonOpening.FindStringSubmatch(text) {
 		arguments, rest, closed := pythonArguments(text[len(opening[0]):])
 		if !closed && !listed {
 			return nil
 		}
-		calls = append(calls, Call{RawName: opening[1], Arguments: arguments, Salvaged: true})
+		calls = append(calls, Call{RawName: opening[1], Arguments: arguments})
 		text = strings.TrimLeft(rest, ", \t\r\n")
 	}
-	if text != "" && text != "]" || !slices.ContainsFunc(calls, func(c Call) bool { return t.offered[t.cleanName(c.RawName)] }) {
+	if text != "" && text != "]" || !slices.ContainsFunc(calls, func(c Call) bool { return t.offers(t.CleanName(c.RawName)) }) {
 		return nil
 	}
 	return calls

@@ -1,4 +1,5 @@
-package chat
+// Package textcall reads the tool calls that a model wrote in the text of its reply.
+package textcall
 
 import (
 	"cmp"
@@ -26,14 +27,37 @@ var (
 	taggedValue  = regexp.MustCompile(`(?s)<parameter=([^>]+)>(.*?)</parameter>|<arg_key>(.*?)</arg_key>\s*<arg_value>(.*?)</arg_value>`)
 )
 
-// callsInText finds calls that the server left in the text. tried says that the
-// model meant to call, even if no name can be read. Mentioning a tool is not trying.
-func (t *Toolbox) callsInText(text string) (calls []Call, tried bool) {
-	if t.inPrompt {
-		if calls, held := readHeldReply(text); held {
-			return calls, calls != nil
+// Tools gives the schema of a tool that was offered to the model, or "" if that is unknown. It is nil when the tools are unknown.
+type Tools func(name string) (schema doc.Raw, offered bool)
+
+func (t Tools) offers(name string) (offered bool) {
+	if t != nil {
+		_, offered = t(name)
+	}
+	return offered
+}
+
+// Call is one call found in a text.
+type Call struct {
+	// Name is RawName without the prefixes and suffixes that chat templates leak.
+	Name, RawName string
+	// Arguments is "{}" when there were none. It is not JSON if the model's own were broken.
+	Arguments string
+}
+
+// Read finds the calls in a reply's text, from which SplitThinking has taken the reasoning.
+// tried says that the model meant to call, even if no call can be read. Mentioning a tool is not trying.
+func Read(text string, tools Tools) (calls []Call, tried bool) {
+	found, tried := tools.callsInText(strings.TrimSpace(text))
+	for _, call := range found {
+		if call.Name = tools.CleanName(call.RawName); call.Name != "" {
+			calls = append(calls, call)
 		}
 	}
+	return calls, tried
+}
+
+func (t Tools) callsInText(text string) (calls []Call, tried bool) {
 	if !strings.ContainsAny(text, "<[{(") {
 		return nil, false
 	}
@@ -78,7 +102,7 @@ func firstMarker(text string) int {
 }
 
 // markedCalls reads what follows a marker, where anything is meant as a call.
-func (t *Toolbox) markedCalls(piece string) []Call {
+func (t Tools) markedCalls(piece string) []Call {
 	if calls := t.pythonCalls(piece); calls != nil {
 		return calls
 	}
@@ -89,7 +113,7 @@ func (t *Toolbox) markedCalls(piece string) []Call {
 		return []Call{salvaged(match[1]+match[2]+match[3], unwrap(strings.TrimSpace(piece[len(match[0]):])))}
 	}
 	match := leadingName.FindStringSubmatch(piece)
-	if match == nil || match[0] == match[1] && !t.offered[match[1]] { // a lone word is a name only if it is a tool's
+	if match == nil || match[0] == match[1] && !t.offers(match[1]) { // a lone word is a name only if it is a tool's
 		return nil
 	}
 	arguments := strings.TrimSpace(match[2] + piece[len(match[0]):])
@@ -105,5 +129,5 @@ func (t *Toolbox) markedCalls(piece string) []Call {
 }
 
 func salvaged(name, arguments string) Call {
-	return Call{RawName: name, Arguments: argumentText([]byte(arguments)), Salvaged: true}
+	return Call{RawName: name, Arguments: ArgumentText([]byte(arguments))}
 }
