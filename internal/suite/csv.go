@@ -40,7 +40,7 @@ func parseFile(path string, tools []tool.Tool) (*doc.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	known := newRegistry(tools, false)
+	known := newRegistry(tools, Options{})
 	for i, row := range rows.Items {
 		if rows.Items[i], err = known.caseOfRow(row); err != nil {
 			return nil, err
