@@ -19,7 +19,7 @@ const (
 )
 
 // Server is an MCP server: a command that speaks on stdio, or a streamable HTTP address.
-// Its text may hold ${VARIABLE}, which stays so in every stored copy.
+// Its text may hold ${VARIABLE}, which is filled in only when the server is started. A run holds its Stored form.
 type Server struct {
 	Command []string          `json:"command,omitempty"`
 	Dir     string            `json:"dir,omitempty"`
@@ -43,7 +43,7 @@ var (
 	secretValue   = regexp.MustCompile(`(?i)\b(bearer|basic) +[\w.~+/=-]{8,}|://[^/\s:@]*:[^/\s@]+@|\b(sk-|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|ntn_|hf_)[\w-]{16,}`)
 )
 
-const variableFix = "Export it as, say, MY_TOKEN, and write ${MY_TOKEN} in its place: the config is stored with the run."
+const variableFix = "Export it as, say, MY_TOKEN, and write ${MY_TOKEN} in its place: configs get shared and committed."
 
 func (s Server) check() error {
 	switch {
@@ -108,8 +108,11 @@ func (s setting) holdsKey() bool {
 	if variableUse.MatchString(s.value) {
 		return secretValue.MatchString(variableUse.ReplaceAllString(s.value, " / "))
 	}
-	harmless := slices.Contains([]string{"", "true", "false", "none", "0", "1"}, strings.ToLower(s.value)) || isPath(s.value)
-	return secretValue.MatchString(s.value) || secretSetting.MatchString(s.name) && !harmless
+	return secretValue.MatchString(s.value) || secretSetting.MatchString(s.name) && !isHarmless(s.value)
+}
+
+func isHarmless(value string) bool {
+	return slices.Contains([]string{"", "true", "false", "none", "0", "1"}, strings.ToLower(value)) || isPath(value)
 }
 
 func isPath(value string) bool {
@@ -118,28 +121,20 @@ func isPath(value string) bool {
 
 // Expand fills in each ${VARIABLE}. It also returns the values among them that must reach no file or message.
 func (s Server) Expand() (expanded Server, secrets []string, err error) {
-	fill := func(text string) string {
-		return variableUse.ReplaceAllStringFunc(text, func(use string) string { return strings.TrimSpace(os.Getenv(use[2 : len(use)-1])) })
-	}
 	for _, setting := range s.settings() {
 		for _, use := range variableUse.FindAllStringSubmatch(setting.value, -1) {
-			value := fill(use[0])
+			value := fillVariables(use[0])
 			if value == "" {
 				return s, nil, s.At.Fault(fmt.Sprintf("%s needs the environment variable %s, which is not set", setting.place, use[1]), "Export it, then run the same command again.")
 			}
-			if secretSetting.MatchString(use[1]) || secretSetting.MatchString(setting.name) || secretValue.MatchString(fill(setting.value)) {
+			if secretSetting.MatchString(use[1]) || secretSetting.MatchString(setting.name) || secretValue.MatchString(fillVariables(setting.value)) {
 				secrets = append(secrets, value)
 			}
 		}
 	}
-	s.URL, s.Command, s.Env, s.Headers = fill(s.URL), slices.Clone(s.Command), maps.Clone(s.Env), maps.Clone(s.Headers)
-	for i, word := range s.Command {
-		s.Command[i] = fill(word)
-	}
-	for _, values := range []map[string]string{s.Env, s.Headers} {
-		for name, value := range values {
-			values[name] = fill(value)
-		}
-	}
-	return s, secrets, nil
+	return s.mapValues(func(value string, _ *regexp.Regexp) string { return fillVariables(value) }), secrets, nil
+}
+
+func fillVariables(text string) string {
+	return variableUse.ReplaceAllStringFunc(text, func(use string) string { return strings.TrimSpace(os.Getenv(use[2 : len(use)-1])) })
 }

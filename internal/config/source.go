@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"toolcanary/internal/doc"
@@ -15,9 +16,9 @@ type Sources struct {
 	BFCL  []BFCL       `json:"bfcl,omitempty"`
 }
 
-// ToolSource is one place that real tools come from. Only, Except and Live name tools as the source does, without Prefix.
+// ToolSource is one place that real tools come from. Only, Except, Live and Safe name tools as the source does, without Prefix.
 type ToolSource struct {
-	// File holds the definitions. With MCP beside it, the server is started only for the Live tools.
+	// File holds the definitions. With MCP beside it, it is a snapshot, for when the server is not asked.
 	File   string   `json:"file,omitempty"`
 	MCP    *Server  `json:"mcp,omitempty"`
 	Prefix string   `json:"prefix,omitempty"`
@@ -25,6 +26,8 @@ type ToolSource struct {
 	Except []string `json:"except,omitempty"`
 	// Live lists the tools whose calls really go to the server.
 	Live []string `json:"live,omitempty"`
+	// Safe lists the Live tools that may be called in a read-only case although the server does not mark them read-only.
+	Safe []string `json:"safe,omitempty"`
 	At   doc.Pos  `json:"-"`
 }
 
@@ -72,6 +75,19 @@ func (c *Config) Located() []ToolSource {
 	return sources
 }
 
+// SourcesIn reads only the tool sources of a config file, as Located gives them.
+func SourcesIn(path string) ([]ToolSource, error) {
+	root, err := doc.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	c := &Config{File: path}
+	if err := doc.Decode(root, c); err != nil {
+		return nil, err
+	}
+	return c.Located(), nil
+}
+
 func (c *Config) resolveSources(root *doc.Node, needsCases bool) (err error) {
 	if c.Suite != "" {
 		if c.Tools != nil || c.Cases != "" || c.BFCL != nil {
@@ -101,6 +117,11 @@ func (c *Config) resolveSources(root *doc.Node, needsCases bool) (err error) {
 
 // Check refuses a source that is incomplete, or that holds a key.
 func (s ToolSource) Check() error {
+	for _, name := range s.Safe {
+		if !slices.Contains(s.Live, name) {
+			return s.At.Fault(fmt.Sprintf("%q is under safe, but not under live", name), "List it under both, or under neither.")
+		}
+	}
 	switch {
 	case s.File == "" && s.MCP == nil:
 		return s.At.Fault("this entry of tools names no file and no server", "Write {file: tools.json}, {mcp: {command: [my-server]}} or {mcp: {url: ...}}.")
