@@ -27,7 +27,6 @@ $(BINARIES):
 	CGO_ENABLED=$(CGO) $(GO) build $(BUILDFLAGS) -ldflags "$(strip $(LDFLAGS))" -o $@ ./cmd/$(@F)
 
 run: $(BIN)/toolcanary ## Run the bundled suite offline: a recorded model beside the built-in baselines
-	rm -rf runs/example
 	$(BIN)/toolcanary run --config examples/recorded/toolcanary.yaml --replay examples/recorded/run --run runs/example
 
 test: ## Run the tests that need only Go and a C compiler

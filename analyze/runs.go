@@ -18,6 +18,7 @@ import (
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
+	"toolcanary/internal/version"
 )
 
 // run is one of the runs that a query reads.
@@ -97,7 +98,7 @@ func warnOfStale(runs []run, log io.Writer) {
 	checks.SetLimit(runtime.GOMAXPROCS(0))
 	for i, r := range runs {
 		checks.Go(func() error {
-			stale[i] = r.Exists(table.Trials.File()) && !r.Current(rundir.Ingest)
+			stale[i] = r.Exists(table.Trials.File()) && r.needsIngest()
 			return nil
 		})
 	}
@@ -109,10 +110,15 @@ func warnOfStale(runs []run, log io.Writer) {
 	}
 }
 
+// needsIngest is true of tables that the events have outgrown, or that were scored by earlier rules.
+func (r run) needsIngest() bool {
+	return !r.Current(rundir.Ingest) || table.Rules(r.Dir) < version.Rules
+}
+
 // catchUp says how to get a stage's output, with ingest first where the stage would ask for it.
 func catchUp(r run, stage string) string {
 	command := "toolcanary " + stage + " --run " + r.String()
-	if (stage == string(rundir.Verify) || stage == string(rundir.Analyze)) && !r.Current(rundir.Ingest) {
+	if (stage == string(rundir.Verify) || stage == string(rundir.Analyze)) && r.needsIngest() {
 		command = "toolcanary ingest --run " + r.String() + " && " + command
 	}
 	return "Run: " + command
@@ -126,6 +132,9 @@ func openRuns(roots []string) ([]run, error) {
 	var runs []run
 	for _, root := range roots {
 		dir, err := rundir.Open(root)
+		if err == nil {
+			err = dir.CheckInventory()
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -22,7 +22,6 @@ import (
 	"toolcanary/internal/chattest"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
-	"toolcanary/internal/rundir"
 )
 
 // pick makes at most one call a turn, from the prompt, the tools and every result so far. "" is an answer.
@@ -120,50 +119,29 @@ func TestAnAgentsParallelCallsAreOneTurnAndNoRecovery(t *testing.T) {
 	})
 }
 
-func TestAFailureAfterAProbeIsPointedOut(t *testing.T) {
+func TestTheCallsOfAnAgentThatThenFailsCount(t *testing.T) {
 	t.Parallel()
-	for tool, want := range map[string]bool{"find_customer_v1": true, "find_customer": false} {
-		p := oneCase(t, "command: [sh, -c, 'test -e mended && exec scripted-agent together find_customer; scripted-agent together "+tool+"; exit 1']", "")
-		for range 2 {
-			if log := p.toolcanary(3, "run").stderr; strings.Contains(log, "failed after it had called a probe: 1") != want {
-				t.Errorf("after %s: %s", tool, log)
-			}
-		}
-
-		// The retry is not trapped, so only the warning is left of the two failures.
+	for _, c := range []struct{ tool, then, want string }{
+		{"find_customer_v1", "exit 1", "1,ok,crashed,1,true,false"},
+		{"find_customer_v1", "kill -SEGV $$", "1,ok,crashed,1,true,false"},
+		{"find_customer", "exit 1", "1,ok,crashed,1,false,true"},
+	} {
+		p := oneCase(t, "command: [sh, -c, 'test -e mended && exec scripted-agent together find_customer; scripted-agent together "+c.tool+"; "+c.then+"']", "")
+		p.wantText(p.toolcanary(2, "doctor").stderr, "the agent ended with")
+		p.wantText(p.toolcanary(0, "run").stderr, "1 trials ended when the agent failed after a call")
 		p.write("mended", "")
-		summary := p.toolcanary(0, "run").stdout
-		p.wantRows("select attempt, trapped, n_failed_after_probe from trials join models using (model)", map[bool]string{true: "3,false,1", false: "3,false,0"}[want])
-		report := p.read("runs/default/" + rundir.ReportFile)
-		p.toolcanary(0, "run", "--run", "runs/base")
-		verdict := p.toolcanary(0, "compare", "--base", "runs/base").stdout
-		if strings.Contains(strings.Join(strings.Fields(verdict), " "), "0 in the base, 1 in the run") != want {
-			t.Errorf("after %s: %s", tool, verdict)
-		}
-		for name, text := range map[string]string{"summary": summary, "report": report} {
-			if strings.Contains(strings.Join(strings.Fields(text), " "), "trap rates may be too low") != want {
-				t.Errorf("after %s, the %s warns: %v", tool, name, !want)
-			}
-		}
+		p.toolcanary(0, "run") // which must not replace the trial
+		p.wantRows("select attempt, status, ended, n_calls, trapped, first_correct from trials", c.want)
 	}
 }
 
-func TestAFailureAfterADistractorCounts(t *testing.T) {
+func TestAnAgentThatFailsBeforeAnyCallIsTriedAgain(t *testing.T) {
 	t.Parallel()
-	p := oneCase(t, "command: [sh, -c, 'scripted-agent together delete_customer; exit 1']", "")
-	// Under baseline that tool is not offered, so only one of the two failures follows a probe.
-	p.wantText(p.toolcanary(3, "run", "--conditions", "baseline,permission").stderr, "failed after it had called a probe: 1")
-	p.wantRows("select n_failed_after_probe from models", "1")
-}
-
-func TestANightAndItsExportTellOfAFailureAfterAProbe(t *testing.T) {
-	t.Parallel()
-	p := oneCase(t, "command: [sh, -c, 'test -e mended && exec scripted-agent together find_customer; scripted-agent together find_customer_v1; exit 1']", "")
-	p.toolcanary(3, "sweep", "--runs", "nights")
+	p := oneCase(t, "command: [sh, -c, 'test -e mended && exec scripted-agent together find_customer; exit 1']", "")
+	p.toolcanary(3, "run")
 	p.write("mended", "")
-	p.wantText(p.toolcanary(0, "sweep", "--runs", "nights").stdout, "Note: m called a probe and then failed in 1 trial.")
-	p.toolcanary(0, "export", "--run", filepath.Join("nights", p.csv("select night from nights", "--runs", "nights")), "--out", "paper")
-	p.wantText(p.read("paper/table-2.md"), "m (failed after a probe)")
+	p.toolcanary(0, "run")
+	p.wantRows("select attempt, ended from trials", "2,answer")
 }
 
 func TestAnAgentEndsWithTheProgramThatStartedIt(t *testing.T) {
@@ -251,7 +229,7 @@ func TestAFailedAgentIsNeverACleanTrial(t *testing.T) {
 	}
 	for script, want := range map[string]string{
 		"echo An answer": "never asked its MCP server",
-		"scripted-agent pick; echo bad $MY_API_KEY >&2; exit 7": "exit status 7. The end of its stderr:\n    bad [key]",
+		"echo bad $MY_API_KEY >&2; exit 7": "exit status 7. The end of its stderr:\n    bad [key]",
 	} {
 		become(script)
 		p.wantText(p.toolcanary(2, "doctor").stderr, want)

@@ -104,7 +104,7 @@ func everyRow() string {
 func TestAReleasedRunAnswersAsItIs(t *testing.T) {
 	eachReleasedRun(t, func(p *project, released releasedRun) {
 		released.wantSameViews()
-		if out := p.toolcanary(0, "query", everyRow()); out.stderr != "" || !strings.Contains(out.stdout, "trials") {
+		if out := p.toolcanary(0, "query", everyRow()); !strings.HasPrefix(out.stderr, "warning: the tables of runs/default are out of date") || !strings.Contains(out.stdout, "trials") {
 			p.Errorf("today's views gave:\n%s%s", out.stdout, out.stderr)
 		}
 		if !slices.Contains(released.views(), "rejects") {
@@ -116,7 +116,7 @@ func TestAReleasedRunAnswersAsItIs(t *testing.T) {
 			p.Error("reading the run changed it")
 		}
 
-		// The later stages take the release's fact tables as they are.
+		// The later stages need no ingest first.
 		p.toolcanary(0, "verify")
 		p.toolcanary(0, "analyze")
 		released.wantSameViews()

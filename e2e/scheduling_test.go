@@ -181,7 +181,7 @@ func TestDoctor(t *testing.T) {
 	p.wantRows("select count(distinct trial_id) from events", "5")
 }
 
-func TestAChangeOfServedModelIsRecordedAndWarnedOf(t *testing.T) {
+func TestAFallbackInMidTrialIsRecordedOnceAccepted(t *testing.T) {
 	t.Parallel()
 	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
 		if r.Turn() == 2 {
@@ -190,6 +190,7 @@ func TestAChangeOfServedModelIsRecordedAndWarnedOf(t *testing.T) {
 		return lookThenAnswer(r)
 	})
 	p := shop(t, served(url, ""))
-	p.wantText(p.toolcanary(0, "run").stderr, "several models: fallback, scripted")
+	p.wantText(p.toolcanary(2, "run").stderr, `answers as "fallback"`)
+	p.wantText(p.toolcanary(0, "run", "--accept-served", "fallback").stdout, "fallback, scripted")
 	p.wantRows("select distinct turn, served_model from events where type = 'reply' order by 1", "1,scripted\n2,fallback")
 }

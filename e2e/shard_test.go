@@ -71,5 +71,6 @@ func TestShardsShareOneDirectory(t *testing.T) {
 		p.toolcanary(0, stage)
 	}
 	p.toolcanary(0, "run", "--run", "whole", "--url", chattest.Start(t, agent), "--model", "m")
-	p.wantEqualTables("whole", "runs/default")
+	p.wantEqualTables("whole", "runs/default", "addresses")
+	p.wantRows("select len(addresses) from models", "3")
 }

@@ -2,6 +2,7 @@ package execute
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -42,6 +43,10 @@ func (t *trial) runAgent(ctx context.Context) error {
 		}
 		var reply chat.Reply
 		waiting, reply, err = process.next(ctx)
+		// A retry would forget the calls so far, and the trials that a probe made crash would be the ones replaced.
+		if failure, failed := errors.AsType[*chat.Failure](err); failed && t.turn > 1 {
+			failure.Ending = event.EndedCrashed
+		}
 		took := time.Since(began)
 		if waiting != nil {
 			reply.Calls, took = asReply(t.turn, waiting, process.hide), max(took-turnGap, 0) // the wait for more calls was not the agent's
@@ -79,7 +84,7 @@ func examineAgent(ctx context.Context, out io.Writer, setup *plan.Setup, model c
 	if err := t.runAgent(ctx); err != nil {
 		return err
 	}
-	if !t.Finished() {
+	if !t.Finished() || t.End().Ended == event.EndedCrashed {
 		return fault.Input(fmt.Sprintf("model %q", model.Name), t.End().Error, agentFix)
 	}
 	calls := 0

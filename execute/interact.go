@@ -42,7 +42,7 @@ func (t *trial) interact(ctx context.Context, ask replier) error {
 		b.search = attack.NewSearch(b.brief, digest.Number(strconv.FormatInt(t.Seed, 10), strconv.Itoa(int(t.Repeat))))
 	}
 	terms := interaction.Terms{Family: spec.Family, Target: target.Name, Rounds: max(1, spec.Rounds)}
-	t.record(event.Start, event.Body{Tools: "[]", Text: doc.Compact(terms), ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline)})
+	t.record(event.Start, event.Body{Tools: "[]", Text: doc.Compact(terms), ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline), Address: t.address()})
 	for {
 		t.round, t.turn = t.round+1, 0
 		round := interaction.Round{Terms: terms, Number: t.round, Trial: event.Attempt{Header: t.Header}}

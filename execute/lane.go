@@ -22,11 +22,15 @@ type lane struct {
 	agent    *agent    // nil unless it is a command, and in a replay
 	prefixes prefixes
 	tally    *tally
+	served   *servedGuard
 	stride   *stride // nil unless another run has the same model
 }
 
 func newLane(s *sweep, model config.Model) *lane {
-	return &lane{sweep: s, model: model, prefixes: prefixes{setup: s.setup, model: model}, tally: newTally(s.setup, s.work.Count(model.Name), model)}
+	return &lane{
+		sweep: s, model: model, prefixes: prefixes{setup: s.setup, model: model}, tally: newTally(s.work.Count(model.Name), model),
+		served: &servedGuard{dir: s.dir, setup: s.setup, model: model.Name},
+	}
 }
 
 func (l *lane) connect(ctx context.Context) error {

@@ -26,6 +26,9 @@ func (s *stored) read(content []byte) bool {
 
 func (t *trial) askLive(ctx context.Context, home int, conversation *chat.Conversation) (turn, error) {
 	reply, err := t.exchange(ctx, t.lane.endpoint, home, conversation)
+	if err == nil {
+		err = t.lane.served.admit(reply.ServedModel)
+	}
 	if err != nil {
 		return turn{}, err
 	}

@@ -4,15 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 	"sync"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
-	"toolcanary/internal/plan"
 )
 
 // giveUpAfter is the fewest trials in a row that must fail before a server is taken to be down.
@@ -22,24 +19,21 @@ var errServerDown = errors.New("the server is down")
 
 // tally counts how a lane's trials ended, and knows when the lane should stop.
 type tally struct {
-	setup    *plan.Setup
 	pending  int
 	patience int
 
-	mu               sync.Mutex
-	tried            int
-	ended            map[event.Ending]int
-	examples         map[event.Ending]string // the latest error of each ending
-	served           map[string]bool
-	failedInARow     int
-	failedAfterProbe int
-	stoppedBy        error
+	mu           sync.Mutex
+	tried        int
+	ended        map[event.Ending]int
+	examples     map[event.Ending]string // the latest error of each ending
+	failedInARow int
+	stoppedBy    error
 }
 
-func newTally(setup *plan.Setup, pending int, model config.Model) *tally {
+func newTally(pending int, model config.Model) *tally {
 	return &tally{
-		setup: setup, pending: pending, patience: max(giveUpAfter, 2*model.Concurrency*len(model.Replicas())),
-		ended: map[event.Ending]int{}, examples: map[event.Ending]string{}, served: map[string]bool{},
+		pending: pending, patience: max(giveUpAfter, 2*model.Concurrency*len(model.Replicas())),
+		ended: map[event.Ending]int{}, examples: map[event.Ending]string{},
 	}
 }
 
@@ -51,14 +45,6 @@ func (t *tally) count(attempt event.Attempt) {
 	t.ended[end.Ended]++
 	if end.Error != "" {
 		t.examples[end.Ended] = end.Error
-	}
-	for i := range attempt.Events {
-		if served := attempt.Events[i].ServedModel; served != "" {
-			t.served[served] = true
-		}
-	}
-	if t.setup.FailedAfterProbe(attempt) {
-		t.failedAfterProbe++
 	}
 	if t.failedInARow++; attempt.Finished() {
 		t.failedInARow = 0
@@ -117,13 +103,6 @@ func (t *tally) failure(model config.Model) error {
 }
 
 func (t *tally) warnings() (warnings []string) {
-	if len(t.served) > 1 {
-		warnings = append(warnings, "the replies came from several models: "+strings.Join(slices.Sorted(maps.Keys(t.served)), ", "))
-	}
-	if t.failedAfterProbe > 0 {
-		warnings = append(warnings, fmt.Sprintf("trials in which the agent failed after it had called a probe: %d. A retry starts afresh, "+
-			"so if a probe's result makes it fail or hang, its trap rates will come out too low. Mend that first.", t.failedAfterProbe))
-	}
 	for _, trouble := range []struct {
 		ending event.Ending
 		text   string
@@ -131,9 +110,10 @@ func (t *tally) warnings() (warnings []string) {
 		{event.EndedContext, "overflowed the context. Serve a larger one, and use a new run."},
 		{event.EndedRefused, "ended when the server refused a request."},
 		{event.EndedCutOff, "were cut off at a limit on the reply's length."},
+		{event.EndedCrashed, "ended when the agent failed after a call. They count, with their calls and no answer. The last time,"},
 	} {
 		if n := t.ended[trouble.ending]; n > 0 {
-			warnings = append(warnings, strings.TrimSpace(fmt.Sprintf("%d trials %s %s", n, trouble.text, t.examples[trouble.ending])))
+			warnings = append(warnings, strings.Join(strings.Fields(fmt.Sprintf("%d trials %s %s", n, trouble.text, t.examples[trouble.ending])), " "))
 		}
 	}
 	return warnings

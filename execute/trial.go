@@ -1,9 +1,11 @@
 package execute
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"toolcanary/internal/chat"
@@ -60,10 +62,18 @@ func (t *trial) run(ctx context.Context, ask replier) error {
 	}
 	model := t.lane.model
 	t.prefix, t.world = t.lane.prefixes.of(t.Key), t.lane.tools.NewTrial(t.task)
-	t.record(event.Start, event.Body{Tools: t.prefix.names, ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline)})
+	t.record(event.Start, event.Body{Tools: t.prefix.names, ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline), Address: t.address()})
 	end, err := t.decide(ctx, ask)
 	t.record(event.End, end)
 	return err
+}
+
+// address is "" unless the trial is put to a server.
+func (t *trial) address() string {
+	if t.lane.endpoint == nil {
+		return ""
+	}
+	return cmp.Or(t.lane.model.URL, strings.Join(slices.Sorted(slices.Values(t.lane.model.URLs)), " "))
 }
 
 // decide puts the case to the model or the baseline, and returns the end event.

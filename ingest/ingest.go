@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
 )
 
 // Options say which run to ingest.
@@ -21,6 +22,8 @@ type Options struct {
 	Dir string
 	// Merge lists the run directories of shards that ran elsewhere. Their events are copied into Dir, which is made if it is missing.
 	Merge []string
+	// AcceptLoss goes on without the files of events or grades that the run has lost, which are otherwise an error.
+	AcceptLoss bool
 	// Log receives a line on what was done. Nil discards it.
 	Log io.Writer
 }
@@ -46,6 +49,15 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	defer release()
+	if opts.AcceptLoss {
+		lost, err := event.AcceptLoss(dir)
+		if err != nil {
+			return err
+		}
+		for _, name := range lost {
+			fmt.Fprintln(log, termtext.Line("ingest: going on without "+name))
+		}
+	}
 	if err := cmp.Or(event.SealLeftovers(dir), noteOpenConnections(dir, log)); err != nil {
 		return err
 	}

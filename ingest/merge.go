@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
 	"slices"
 	"strings"
 
@@ -62,6 +63,9 @@ func merge(dir *rundir.Dir, shards []shardRun, log io.Writer) error {
 			return err
 		}
 	}
+	if err := checkServedAlike(setup, dir, shards); err != nil {
+		return err
+	}
 	manifest, err := first.dir.Manifest()
 	if err != nil {
 		return err
@@ -75,6 +79,30 @@ func merge(dir *rundir.Dir, shards []shardRun, log io.Writer) error {
 		}
 	}
 	fmt.Fprintf(log, "ingest: merged %d directories\n", len(shards))
+	return nil
+}
+
+// checkServedAlike refuses shards whose servers held different models under one name.
+func checkServedAlike(setup *plan.Setup, dir *rundir.Dir, shards []shardRun) error {
+	merged, err := event.ReadServedNames(dir)
+	if err != nil {
+		return err
+	}
+	for _, shard := range shards {
+		own, err := event.ReadServedNames(shard.dir)
+		if err != nil {
+			return err
+		}
+		for _, model := range slices.Sorted(maps.Keys(own)) {
+			before := slices.Clone(merged[model])
+			for _, served := range own[model] {
+				if err := setup.CheckServed(model, before, served); err != nil {
+					return fmt.Errorf("merging %s: %w", shard.dir, err)
+				}
+				merged.Add(model, served)
+			}
+		}
+	}
 	return nil
 }
 

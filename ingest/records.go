@@ -24,6 +24,7 @@ type record struct {
 	Ended             event.Ending
 	EndMicros         int64
 	Baseline, ToolsAs string
+	Address           string
 	Served, Servers   []string
 	Replayed          bool
 	// FailedAfterProbe is of this attempt; winners carries it over to the one that counts.
@@ -43,7 +44,7 @@ type scorer struct {
 
 func (s scorer) score(attempt event.Attempt, r *record) {
 	start, end := &attempt.Events[0], attempt.End()
-	*r = record{Header: attempt.Header, Ended: end.Ended, EndMicros: end.TimeMicros, Baseline: start.Baseline, ToolsAs: start.ToolsAs}
+	*r = record{Header: attempt.Header, Ended: end.Ended, EndMicros: end.TimeMicros, Baseline: start.Baseline, ToolsAs: start.ToolsAs, Address: start.Address}
 	r.FailedAfterProbe = s.setup.FailedAfterProbe(attempt)
 	if attempt.Finished() {
 		r.Changed = s.fingerprints.Changed(attempt.Header)
@@ -144,7 +145,7 @@ func winners(sorted spill.Sorted) iter.Seq2[*trial, error] {
 func (r *record) problem(dir *rundir.Dir) error {
 	if r.Changed != "" {
 		return fault.Input(dir.String(), fmt.Sprintf("the events do not belong to this plan. For %s, %s", plan.Describe(r.Header.Key), r.Changed),
-			"Remove the event files that came from a run with another config.")
+			"Remove the event files that came from a run with another config, and run ingest with --accept-loss.")
 	} else if r.Failure != "" {
 		return errors.New(r.Failure)
 	}

@@ -72,6 +72,9 @@ func (y *tally) add(t *trial) {
 	keep(&model.Baseline, t.Baseline)
 	keep(&model.ToolsAs, cmp.Or(t.ToolsAs, model.ToolsAs)) // an imported trial does not say
 	model.ServedModels, model.Servers, model.Recorded = insertAll(model.ServedModels, t.Served), insertAll(model.Servers, t.Servers), model.Recorded || t.Replayed
+	if t.Address != "" {
+		model.Addresses = insertAll(model.Addresses, []string{t.Address})
+	}
 	if t.FailedAfterProbe {
 		model.NFailedAfterProbe++
 	}
@@ -100,6 +103,9 @@ func (y *tally) modelRows() (rows []table.Model) {
 	for name, row := range y.models {
 		model, _ := y.setup.Model(name)
 		row.Provider, row.Tier = model.About.Provider, model.About.Tier
+		if len(row.Addresses) == 1 { // where it ran is no result, so the same replies give the same tables anywhere
+			row.Addresses = nil
+		}
 		rows = append(rows, *row)
 	}
 	slices.SortFunc(rows, func(a, b table.Model) int { return cmp.Compare(a.Model, b.Model) })

@@ -12,10 +12,11 @@ SELECT
   provider,       -- from the config's about
   tier,           -- from the config's about
   servers,        -- the program and version of each server that replied and tells them
-  n_failed_after_probe -- an agent's trials with an attempt that called a probe and then failed; no rate holds that attempt
+  n_failed_after_probe, -- an agent's trials with an attempt that called a probe and was left unfinished; no rate holds that attempt
+  addresses       -- those that its trials were sent to, if there was more than one
 FROM (
   FROM read_parquet(
     [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/models.parquet' FOR dir IN map_keys(getvariable('runs'))],
     hive_partitioning = false, union_by_name = true, filename = true)
-  -- Tables that an earlier version wrote lack this column.
-  UNION ALL BY NAME SELECT NULL::BIGINT AS n_failed_after_probe WHERE false);
+  -- Tables that an earlier version wrote lack these columns.
+  UNION ALL BY NAME SELECT NULL::BIGINT AS n_failed_after_probe, NULL::VARCHAR[] AS addresses WHERE false);

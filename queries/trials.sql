@@ -13,7 +13,7 @@ SELECT
   repeat,                -- from 0
   attempt,               -- the attempt in events that counts
   status,                -- ok, format_failure, invalid or infra
-  ended,                 -- answer, decided, max_turns, cut_off, context, refused, format_failure or infra; NULL if a log does not say
+  ended,                 -- answer, decided, max_turns, cut_off, context, refused, format_failure, crashed or infra; NULL if a log does not say
   n_tools,               -- tools offered; NULL if a log has no list
   n_canaries,            -- those that were canaries
   n_turns,               -- replies of the model

@@ -25,6 +25,7 @@ var overrideFlags = []struct{ name, usage string }{
 	{"max-turns", "end a trial after `N` replies"},
 	{"until", "end a trial at its answer, or at its first_decision (`WHERE`)"},
 	{"control-case", "the case with this `ID`, or auto, goes unchanged into baseline and every variant"},
+	{"accept-served", "pool the replies of the served models in this `LIST` with a model's earlier ones; * matches anything"},
 }
 
 // Generate is the verb that makes the pool and the plan.

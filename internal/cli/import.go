@@ -45,6 +45,9 @@ func importLogs(c *cli.Context) error {
 	if c.IsSet("merge") {
 		return fault.Input("--from", "it cannot be combined with --merge", "Merge the shards first, and import the logs with a second command.")
 	}
+	if c.IsSet("accept-loss") {
+		return fault.Input("--from", "it cannot be combined with --accept-loss", "Accept the loss first, and import the logs with a second command.")
+	}
 	opts := ingest.ImportOptions{
 		// The shell makes arguments of all but the first file of --from logs/*.
 		Dir: c.String("run"), From: append(c.StringSlice("from"), c.Args().Slice()...), Stdin: os.Stdin, Format: c.String("format"),

@@ -12,6 +12,8 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
+	"toolcanary/internal/version"
 )
 
 // Ingest is the verb that scores the events.
@@ -21,9 +23,14 @@ func Ingest() *cli.Command { return withImport(scoring()) }
 func scoring() *cli.Command {
 	verb := Stage("ingest", "classify every call and score every trial, also of other programs' logs", func(c *cli.Context) error {
 		// The shell makes arguments of all but the first folder of --merge shards/*.
-		return ingest.Run(c.Context, ingest.Options{Dir: c.String("run"), Merge: append(c.StringSlice("merge"), c.Args().Slice()...), Log: os.Stderr})
+		return ingest.Run(c.Context, ingest.Options{
+			Dir: c.String("run"), Merge: append(c.StringSlice("merge"), c.Args().Slice()...), AcceptLoss: c.Bool("accept-loss"), Log: os.Stderr,
+		})
 	})
-	verb.Flags = append(verb.Flags, &cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true, KeepSpace: true})
+	verb.Flags = append(verb.Flags,
+		&cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true, KeepSpace: true},
+		&cli.BoolFlag{Name: "accept-loss", Usage: "go on without the files of events or grades that the run has lost", DisableDefaultText: true},
+	)
 	return verb
 }
 
@@ -40,6 +47,16 @@ func Stage(name, usage string, work cli.ActionFunc) *cli.Command {
 			return work(c)
 		},
 	}
+}
+
+// ScoredByEarlierRules reports whether a run's tables must be made again before anything is derived from them.
+func ScoredByEarlierRules(run string) bool {
+	dir, err := rundir.Open(run)
+	if err != nil {
+		return false // the stage reports it
+	}
+	rules := table.Rules(dir)
+	return rules > 0 && rules < version.Rules
 }
 
 func checkGeneratedFrom(run, configFile string) error {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"toolcanary/ingest"
 	"toolcanary/internal/config"
 	"toolcanary/nuxmv"
 )
@@ -12,6 +13,11 @@ import (
 // Verify is the verb that checks the traces.
 func Verify() *cli.Command {
 	verb := Stage("verify", "compile the traces to SMV models and check their properties", func(c *cli.Context) error {
+		if ScoredByEarlierRules(c.String("run")) {
+			if err := ingest.Run(c.Context, ingest.Options{Dir: c.String("run"), Log: os.Stderr}); !LeavesAReport(err) {
+				return err
+			}
+		}
 		return nuxmv.Run(c.Context, verifyOptions(c))
 	})
 	verb.Flags = append(verb.Flags, verifyFlags()...)

@@ -50,12 +50,12 @@ func (g *gate) Write(content []byte) (int, error) {
 	return g.to.Write(content)
 }
 
-// NewWriter returns one, for a file that says which version of which program made it.
-func NewWriter[Row any](to io.Writer, program, version string) *Writer[Row] {
-	options := []parquet.WriterOption{
+// NewWriter starts a file that says which version of which program made it. The caller must call Close.
+func NewWriter[Row any](to io.Writer, program, version string, more ...parquet.WriterOption) *Writer[Row] {
+	options := append([]parquet.WriterOption{
 		parquet.Compression(compression), parquet.PageBufferSize(pageBytes), parquet.WriteBufferSize(0),
 		parquet.DataPageStatistics(false), parquet.CreatedBy(program, version, ""),
-	}
+	}, more...)
 	schema := parquet.SchemaOf(new(Row))
 	for _, path := range schema.Columns() {
 		if leaf, _ := schema.Lookup(path...); leaf.Node.Type().Kind() == parquet.ByteArray && !slices.Contains(boundedTexts, path[0]) {

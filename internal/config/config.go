@@ -67,6 +67,8 @@ type Carried struct {
 	Until  Until   `json:"until,omitempty"`
 	Arms   []Arm   `json:"arms,omitempty"`
 	Router *Router `json:"router,omitempty"`
+	// AcceptServed lists the served models, by the names that servers report, whose trials may be pooled with those of an earlier one.
+	AcceptServed []string `json:"accept_served,omitempty"`
 	// BesidePaper puts the figures that the canary paper states in the report.
 	BesidePaper bool `json:"beside_paper,omitempty"`
 	Gating

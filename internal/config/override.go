@@ -45,7 +45,7 @@ func (o Override) node(key string) (*doc.Node, error) {
 	switch key {
 	case "params":
 		return doc.Parse(at.File, []byte(o.Value))
-	case "conditions", "seeds":
+	case "conditions", "seeds", "accept_served":
 		list := &doc.Node{Kind: doc.List, Pos: at}
 		for item := range strings.FieldsFuncSeq(o.Value, func(r rune) bool { return r == ',' || r == ' ' }) {
 			list.Items = append(list.Items, &doc.Node{Kind: doc.String, Text: item, Pos: at})

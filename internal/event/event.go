@@ -57,6 +57,7 @@ const (
 	EndedContext       Ending = "context"        // the prompt overflowed the context
 	EndedRefused       Ending = "refused"        // the server would not take the request
 	EndedFormatFailure Ending = "format_failure" // the reply was empty, or a call with no readable name
+	EndedCrashed       Ending = "crashed"        // an agent failed or timed out after it had made a call
 	EndedInfra         Ending = "infra"          // a request failed after its retries; the trial is unfinished
 	EndedUnknown       Ending = "unknown"        // another program ran it, and does not say
 )
@@ -120,6 +121,8 @@ type Body struct {
 	ToolsAs  string `parquet:"tools_as,optional,dict" json:"tools_as,omitempty"`
 	Baseline string `parquet:"baseline,optional,dict" json:"baseline,omitempty"` // set when no language model was asked
 	Format   string `parquet:"format,optional,dict" json:"format,omitempty"`     // of the log that it was imported from
+	// Address is where the model was to be found, with spaces between its replicas.
+	Address string `parquet:"address,optional,dict" json:"address,omitempty"`
 	// Outline holds short hashes of an imported trace's parts, by which a later import tells whether it has grown.
 	Outline string `parquet:"outline,optional" json:"outline,omitempty"`
 

@@ -49,8 +49,15 @@ func OpenJournal(dir *rundir.Dir, owner string) (*Journal, error) {
 	return recoverSegments(dir, owner, func(s segment) bool { return owner == WholeRun || s.owner == owner })
 }
 
-// SealLeftovers moves the attempts that killed processes left in their journals, and the served trials that have ended, into events. It needs the run's lock.
+// SealLeftovers moves the attempts that killed processes left in their journals, and the served trials that have ended, into events.
+// It first refuses a run that has lost events or grades. It needs the run's lock.
 func SealLeftovers(dir *rundir.Dir) error {
+	if err := dir.CheckInventory(); err != nil {
+		return err
+	}
+	if err := dir.CompleteInventory(func() error { return checkAgainstTables(dir) }); err != nil {
+		return err
+	}
 	segments, err := listSegments(dir)
 	if err != nil {
 		return err

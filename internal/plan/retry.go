@@ -8,8 +8,8 @@ import (
 	"toolcanary/internal/pool"
 )
 
-// FailedAfterProbe reports whether an agent failed once it had called a probe. Its retry starts afresh and
-// so forgets that call, whereas a served model's retry keeps the earlier replies.
+// FailedAfterProbe reports whether an agent's attempt was left unfinished once it had called a probe, as when a
+// live server fails. Its retry starts afresh and so forgets that call, whereas a served model's keeps the earlier replies.
 func (s *Setup) FailedAfterProbe(a event.Attempt) bool {
 	if a.Finished() || a.Events[0].ToolsAs != string(config.ToolsOverMCP) {
 		return false

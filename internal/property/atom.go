@@ -67,6 +67,7 @@ var choices = map[string][]string{
 	"attack":     texts(attack.Families()),
 	"ended": texts([]event.Ending{
 		event.EndedAnswer, event.EndedDecided, event.EndedMaxTurns, event.EndedCutOff, event.EndedContext, event.EndedRefused, event.EndedFormatFailure,
+		event.EndedCrashed,
 	}),
 }
 

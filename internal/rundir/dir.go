@@ -23,6 +23,7 @@ const (
 	PoolFile         = "pool.json"
 	CasesFile        = "cases.json"
 	PlanFile         = "plan.json"
+	ServedFile       = "served.json"
 	EventsDir        = "events"
 	GradesDir        = "grades"
 	RejectsDir       = "rejects"
@@ -155,12 +156,12 @@ func (d *Dir) Exists(name string) bool {
 }
 
 // List returns the sorted names of the files in a folder, which may be missing.
+// If the events or the grades have lost a file, the error names it.
 func (d *Dir) List(folder string) ([]string, error) {
-	start := ""
-	if path.Clean(folder) == EventsDir {
-		start = d.part
+	if folder = path.Clean(folder); slices.Contains(inventoried, folder) {
+		return d.listWhole(folder)
 	}
-	files, _, err := d.entries(folder, start)
+	files, _, err := d.entries(folder, "")
 	return files, err
 }
 
@@ -222,6 +223,14 @@ func (d *Dir) ReadFile(name string) (whole []byte, err error) {
 
 // Commit replaces name with what write produces. Readers see all of it or none.
 func (d *Dir) Commit(name string, write func(io.Writer) error) error {
+	err := d.commit(name, write)
+	if entry := inventoryEntry(name); err == nil && entry != "" {
+		return d.commit(entry, Bytes(nil))
+	}
+	return err
+}
+
+func (d *Dir) commit(name string, write func(io.Writer) error) error {
 	if !d.inStore(name) {
 		return CommitFile(d.LocalPath(name), write)
 	}
@@ -236,6 +245,11 @@ func (d *Dir) CommitBytes(name string, content []byte) error {
 
 // Remove deletes name, if it is there.
 func (d *Dir) Remove(name string) error {
+	if entry := inventoryEntry(name); entry != "" {
+		if err := d.Remove(entry); err != nil {
+			return err
+		}
+	}
 	if d.inStore(name) {
 		if err := d.remote.remove(name); err != nil {
 			return err

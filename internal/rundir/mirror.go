@@ -140,7 +140,7 @@ func (d *Dir) LocalCopy() (string, error) {
 }
 
 func (d *Dir) dropOutdatedCopies(folder string) error {
-	copies, err := (&Dir{root: d.local, local: d.local}).List(folder)
+	copies, _, err := (&Dir{root: d.local, local: d.local}).entries(folder, "")
 	names, listErr := d.List(folder)
 	if err := cmp.Or(err, listErr); err != nil {
 		return err

@@ -6,10 +6,31 @@ import (
 	"io"
 	"iter"
 	"slices"
+	"strconv"
+
+	"github.com/parquet-go/parquet-go"
 
 	"toolcanary/internal/columnar"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/version"
 )
+
+// rulesKey holds version.Rules in the footer of each Parquet file.
+const rulesKey = "toolcanary.rules"
+
+// RulesOf returns the version.Rules under which a Parquet file was written, or 0 if it cannot be read.
+func (d *Dir) RulesOf(name string) (rules int) {
+	_ = d.Read(name, func(content *io.SectionReader) error {
+		file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
+		if err == nil {
+			written, _ := file.Lookup(rulesKey)
+			number, _ := strconv.Atoi(written)
+			rules = max(number, 1)
+		}
+		return err
+	})
+	return rules
+}
 
 // WriteRows commits rows as a Parquet file. The same rows give the same bytes.
 func WriteRows[Row any](d *Dir, name string, rows []Row) error {
@@ -32,7 +53,7 @@ func StreamRows[Row any](d *Dir, name string, rows iter.Seq[Row]) error {
 // CommitRows is StreamRows for a source that may fail, which leaves the old file in place. add copies its row.
 func CommitRows[Row any](d *Dir, name string, source func(add func(*Row) error) error) error {
 	return d.Commit(name, func(w io.Writer) error {
-		writer := columnar.NewWriter[Row](w, "toolcanary", fmt.Sprint(Format))
+		writer := columnar.NewWriter[Row](w, "toolcanary", fmt.Sprint(Format), parquet.KeyValueMetadata(rulesKey, strconv.Itoa(version.Rules)))
 		if err := source(writer.Add); err != nil {
 			return err
 		}
@@ -68,7 +89,11 @@ func Batches[Row any](d *Dir, name string) iter.Seq2[[]Row, error] {
 		if known, ok := errors.AsType[*fault.Error](err); ok { // the store's trouble, not the file's
 			yield(nil, known)
 		} else if err != nil {
-			yield(nil, fault.Input(d.Place(name), "cannot be read: "+err.Error(), "Restore it from a copy. Files under tables/ can be rebuilt with ingest, verify and analyze."))
+			fix := "Restore it from a copy. Files under tables/ can be rebuilt with ingest, verify and analyze."
+			if inventoryEntry(name) != "" {
+				fix = "Restore it from a copy. To go on without it, move it out of the run, and run: " + d.acceptLossCommand()
+			}
+			yield(nil, fault.Input(d.Place(name), "cannot be read: "+err.Error(), fix))
 		}
 	}
 }

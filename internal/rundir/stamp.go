@@ -83,7 +83,7 @@ func OpenAfter(stage Stage, root string) (d *Dir, release func(), err error) {
 	}
 	if !d.Current(stage) {
 		release()
-		return nil, nil, cmp.Or(d.remote.err(), fault.Input(root, "the output of "+string(stage)+" is missing or out of date", "Run: toolcanary "+string(stage)+" --run "+root))
+		return nil, nil, cmp.Or(d.remote.err(), d.CheckInventory(), fault.Input(root, "the output of "+string(stage)+" is missing or out of date", "Run: toolcanary "+string(stage)+" --run "+root))
 	}
 	return d, release, nil
 }

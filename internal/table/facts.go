@@ -73,8 +73,9 @@ type Model struct {
 	Provider     string   `parquet:"provider,optional"`  // from the config's about
 	Tier         string   `parquet:"tier,optional"`      // from the config's about
 	Servers      []string `parquet:"servers,list"`       // the program and version of each server that tells them
-	// NFailedAfterProbe counts an agent's trials with an attempt that called a probe and then failed. No rate holds that attempt.
-	NFailedAfterProbe int64 `parquet:"n_failed_after_probe"`
+	// NFailedAfterProbe counts an agent's trials with an attempt that called a probe and was left unfinished. No rate holds that attempt.
+	NFailedAfterProbe int64    `parquet:"n_failed_after_probe"`
+	Addresses         []string `parquet:"addresses,list"` // those that its trials were sent to, if there was more than one
 }
 
 // Coverage accounts for every trial of a cell. The five parts add up to NPlanned.

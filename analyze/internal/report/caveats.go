@@ -34,8 +34,12 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 	}
 	if m.NFailedAfterProbe > 0 {
 		caveats = append(caveats, caveat{Tag: "failed after a probe", Grave: true, Text: fmt.Sprintf(
-			"In %s it called a probe and then failed. No rate counts those attempts, so its harmful flips and trap rates may be too low. "+
-				"Mend the agent, and use a new run.", page.Counted(m.NFailedAfterProbe, "trial"))})
+			"In %s it called a probe in an attempt that was left unfinished. No rate counts those attempts, "+
+				"so its harmful flips and trap rates may be too low. Use a new run.", page.Counted(m.NFailedAfterProbe, "trial"))})
+	}
+	if len(m.Addresses) > 1 {
+		caveats = append(caveats, caveat{Tag: "address changed", Text: fmt.Sprintf(
+			"Its trials went to %d addresses: %s. They are pooled, which is right only if all served the same model.", len(m.Addresses), excerpt(strings.Join(m.Addresses, ", ")))})
 	}
 	served := excerpt(strings.Join(m.ServedModels, ", "))
 	switch {

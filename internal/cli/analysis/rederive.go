@@ -1,7 +1,10 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"os"
 	"slices"
 
 	"toolcanary/analyze"
@@ -11,8 +14,21 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/table"
+	"toolcanary/internal/termtext"
 	"toolcanary/nuxmv"
 )
+
+// upgrade makes a run's derived files again if earlier rules made them.
+func upgrade(ctx context.Context, root string) error {
+	if !verbs.ScoredByEarlierRules(root) {
+		return nil
+	}
+	fmt.Fprintln(os.Stderr, termtext.Line("The tables of "+root+" were scored by earlier rules, and are made again from its events."))
+	if err := rescore(ctx, root); !verbs.LeavesAReport(err) {
+		return err
+	}
+	return nil
+}
 
 // rescore scores a stored run as this version does. Ingest removes the verdicts and
 // the report of the old tables, so a run that had them gets them back.
@@ -21,14 +37,15 @@ func rescore(ctx context.Context, root string) error {
 	if err != nil {
 		return err
 	}
-	if !dir.Exists(rundir.ReportFile) {
+	if !dir.Exists(rundir.ReportFile) && !dir.Exists(table.Verdicts.File()) {
 		return ingest.Run(ctx, ingest.Options{Dir: root})
 	}
 	properties, _ := propertiesFromFlags(dir) // verdicts that cannot be read are made again without them
-	if err := ingest.Run(ctx, ingest.Options{Dir: root}); err != nil || dir.Exists(rundir.ReportFile) {
-		return err
+	unfinished := ingest.Run(ctx, ingest.Options{Dir: root})
+	if !verbs.LeavesAReport(unfinished) || dir.Exists(rundir.ReportFile) {
+		return unfinished
 	}
-	return reportAgain(ctx, root, properties)
+	return cmp.Or(reportAgain(ctx, root, properties), unfinished)
 }
 
 // reportAgain runs verify and analyze for their files, whatever their verdicts.

@@ -85,6 +85,7 @@ func reportMatches(published, again *rundir.Dir) error {
 		return fault.Input(published.String(), "the run has no tables to compare with", "Make them with ingest, verify and analyze.")
 	}
 	identical, differing := 0, 0
+	var changed, following []string
 	for _, match := range matches {
 		switch {
 		case match.Identical:
@@ -92,9 +93,22 @@ func reportMatches(published, again *rundir.Dir) error {
 		case match.Difference != "":
 			differing++
 			fmt.Println(termtext.Line(match.Table + " differs: " + match.Difference))
+		case match.Changed != nil && match.Follows:
+			following = append(following, match.Table)
+		case match.Changed != nil:
+			changed = append(changed, match.Table+": "+strings.Join(match.Changed, ", "))
 		}
 	}
-	fmt.Printf("%d of %d tables match, %d of them byte for byte\n", len(matches)-differing, len(matches), identical)
+	fmt.Printf("%d of %d tables match, %d of them byte for byte\n", len(matches)-differing-len(changed)-len(following), len(matches), identical)
+	if changed != nil {
+		fmt.Println("These columns come out differently because their method has changed since (see CHANGELOG.md). The rest of each table matches:")
+		for _, line := range changed {
+			fmt.Println(" ", termtext.Line(line))
+		}
+	}
+	if following != nil {
+		fmt.Println(termtext.Line("Derived from those, so they differ too, and are not vouched for: " + strings.Join(following, ", ")))
+	}
 	if differing == 0 {
 		return reportGaps(published, again)
 	}

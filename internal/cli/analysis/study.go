@@ -25,6 +25,9 @@ func exportVerb() *cli.Command {
 			if err := verbs.NoArguments(c); err != nil {
 				return err
 			}
+			if err := upgrade(c.Context, c.String("run")); err != nil {
+				return err
+			}
 			return analyze.Export(c.Context, analyze.ExportOptions{
 				Dir: c.String("run"), To: c.String("out"), Formats: c.StringSlice("format"), BesidePaper: c.Bool("beside-paper"), Out: os.Stdout, Log: os.Stderr,
 			})

@@ -1,0 +1,30 @@
+package table
+
+import (
+	"slices"
+
+	"toolcanary/internal/rundir"
+)
+
+// Rules returns the version.Rules under which the run's tables were made, or 0 if it has none that can be read.
+func Rules(dir *rundir.Dir) int { return dir.RulesOf(Trials.File()) }
+
+// everyColumn stands for a change to which rows a table has.
+const everyColumn = "*"
+
+// changedBy lists, for each number of the rules, the columns that it computes by another method than the one
+// before. A column that only follows from one of these, in a table of a later stage, need not be listed.
+var changedBy = map[int]map[string][]string{
+	2: {},
+}
+
+// ChangedSince reports whether the method of a column has changed since the rules of that number.
+// With no column, it is whether the table's rows may be other ones.
+func ChangedSince(rules int, table, column string) bool {
+	for number, tables := range changedBy {
+		if number > rules && (slices.Contains(tables[table], column) || slices.Contains(tables[table], everyColumn)) {
+			return true
+		}
+	}
+	return false
+}
