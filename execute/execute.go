@@ -38,6 +38,8 @@ type Options struct {
 	Account *Account
 	// Replay is a recorded run to take the replies from, in place of any server.
 	Replay string
+	// KeepGoing lets the other models finish when one cannot be used, such as one that is gone or fails its checks.
+	KeepGoing bool
 	// NoDoctor skips the checks that are made of each endpoint before its trials.
 	NoDoctor bool
 	// DryRun writes an estimate of the work to Out, and does none of it.
@@ -51,6 +53,15 @@ type Limits struct {
 	Requests, Tokens int64
 	Cost             float64
 	Time             time.Duration
+}
+
+// LimitReached reports whether the Runs that were given the account have come to one of their limits. It is false of nil.
+func (a *Account) LimitReached() bool {
+	if a == nil || a.budget == nil {
+		return false
+	}
+	allowed := time.Duration(a.budget.limits.Time)
+	return a.budget.reached() != nil || allowed > 0 && time.Since(a.budget.began) >= allowed
 }
 
 func (o Options) filter() plan.Filter {

@@ -37,13 +37,13 @@ func (l *lane) connect(ctx context.Context) error {
 	if l.model.Baseline != "" {
 		return nil
 	} else if l.model.IsAgent() {
-		return l.connectAgent()
+		return l.stopOnly(l.connectAgent())
 	}
 	// With a cache the error waits for the first miss, so that a run that is all hits needs no server.
 	if l.endpoint = dial(ctx, l.sweep, l.model); l.cache != nil {
 		return nil
 	}
-	return l.endpoint.unusable
+	return l.stopOnly(l.endpoint.unusable)
 }
 
 func (l *lane) close() {
@@ -131,8 +131,9 @@ func (l *lane) finish(attempt event.Attempt) error {
 }
 
 // stopOnly swallows an error that should stop this lane and let the others go on, such as a spent quota.
+// With KeepGoing that is any fault of its model.
 func (l *lane) stopOnly(err error) error {
-	if known, ok := errors.AsType[*fault.Error](err); ok && known.Status == fault.StatusIncomplete || errors.Is(err, errLimit) {
+	if known, ok := errors.AsType[*fault.Error](err); ok && (known.Status == fault.StatusIncomplete || l.opts.KeepGoing) || errors.Is(err, errLimit) {
 		l.tally.stop(err)
 		return nil
 	}
