@@ -10,7 +10,9 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/trend"
 	"toolcanary/internal/ledger"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
 	"toolcanary/queries"
 )
@@ -24,28 +26,53 @@ type Trends struct {
 	Book *ledger.Book
 }
 
-// Judge finishes a night whose run has been analyzed: it adds the figures to the trends, and enters
-// in the book what changed and what alerts. The notes say what could not be tested.
-func (t Trends) Judge(ctx context.Context, night *ledger.Night) (notes []string, err error) {
+// NightFiles are the files of its run that later nights read.
+func NightFiles() []string {
+	return append(slices.Clone(plan.Files), table.Models.File(), trend.MeansFile)
+}
+
+// Survey counts the trials that are left of a night whose run has been ingested, and reports whether Judge has anything to test.
+func (t Trends) Survey(night *ledger.Night, wait bool) (left int64, anyDue bool, err error) {
+	dir, err := rundir.Open(t.Root.Join(night.Name))
+	if err != nil {
+		return 0, false, err
+	}
+	progress, err := trend.ReadProgress(dir)
+	for model, p := range progress {
+		left, anyDue = left+p.Left, anyDue || trend.IsDue(night, model, p, wait)
+	}
+	return left, anyDue, err
+}
+
+// Judge tests the finished cases of a night whose run has been analyzed: it adds the figures to the trends, and enters
+// in the book what changed and what alerts. A model that has finished no trial since the last call is not tested again.
+// With wait, one that has trials left is not tested yet. The notes say what could not be tested.
+func (t Trends) Judge(ctx context.Context, night *ledger.Night, wait bool) (notes []string, err error) {
 	dir, release, err := rundir.OpenAfter(rundir.Analyze, t.Root.Join(night.Name))
 	if err != nil {
 		return nil, err
 	}
 	defer release()
-	run, err := trend.Measure(ctx, dir)
+	progress, err := trend.ReadProgress(dir)
 	if err != nil {
 		return nil, err
 	}
-	night.Models, night.Baselines = run.Models()
-	means := map[*ledger.Night]trend.Means{night: run.Means()}
-	earlier, earlierErr := trend.ReadPoints(t.Root, t.Book)
-	points, pointsErr := run.Points(night.Name)
-	failures, failuresErr := run.FailuresAfterProbes()
-	if err := cmp.Or(earlierErr, pointsErr, failuresErr, t.readEarlier(run, night, means)); err != nil {
+	due := trend.Advance(night, progress, wait)
+	run, err := trend.Measure(ctx, dir, night, due)
+	if err != nil {
 		return nil, err
 	}
-	notes, night.Status = append(trend.Decide(t.Book, night, means), failures...), ledger.Finished
-	for _, alert := range t.Book.RaisedOn(night) {
+	night.Baselines = run.Baselines()
+	if night.Changes, err = run.Changes(t.Root, t.Book, night); err != nil {
+		return nil, err
+	}
+	means := map[*ledger.Night]trend.Means{night: run.Means()}
+	if err := t.readEarlier(night, means); err != nil {
+		return nil, err
+	}
+	known := len(t.Book.Alerts)
+	notes = trend.Decide(t.Book, night, due, means)
+	for _, alert := range t.Book.Alerts[known:] {
 		var reference []trend.Means
 		for _, name := range alert.Against {
 			reference = append(reference, means[t.Book.Night(name)])
@@ -54,11 +81,20 @@ func (t Trends) Judge(ctx context.Context, night *ledger.Night) (notes []string,
 			return nil, err
 		}
 	}
+	earlier, earlierErr := trend.ReadPoints(t.Root, t.Book)
+	points, pointsErr := run.Points(night)
+	if err := cmp.Or(earlierErr, pointsErr); err != nil {
+		return nil, err
+	}
+	if len(earlier) == 0 && slices.ContainsFunc(t.Book.Before(night), (*ledger.Night).Compared) {
+		notes = append(notes, trend.PointsFile+" has lost the figures of the earlier nights, so the charts start anew. Alerts do not need it.")
+	}
+	earlier = slices.DeleteFunc(earlier, func(p trend.Point) bool { return p.Night == night.Name })
 	return notes, cmp.Or(means[night].Save(dir), trend.WritePoints(t.Root.Commit, append(earlier, points...)))
 }
 
-// readEarlier adds the means of the nights that the tests need, and marks night with what changed since the last.
-func (t Trends) readEarlier(run *trend.Run, night *ledger.Night, means map[*ledger.Night]trend.Means) error {
+// readEarlier adds the means of the nights that the tests need.
+func (t Trends) readEarlier(night *ledger.Night, means map[*ledger.Night]trend.Means) error {
 	for _, needed := range t.Book.Needed(night.Models, night) {
 		dir, err := rundir.Open(t.Root.Join(needed.Name))
 		if err == nil {
@@ -68,32 +104,25 @@ func (t Trends) readEarlier(run *trend.Run, night *ledger.Night, means map[*ledg
 			return err
 		}
 	}
-	last := t.Book.Latest((*ledger.Night).Usable)
-	if last == nil {
-		return nil
-	}
-	dir, err := rundir.Open(t.Root.Join(last.Name))
-	if err == nil {
-		night.Changes, err = run.ChangesSince(dir)
-	}
-	return err
+	return nil
 }
 
-// Message tells of the alerts that a night raised. It is "" if there are none.
-func (t Trends) Message(night *ledger.Night) string { return trend.Message(t.Book, night) }
+// Message tells of alerts that have just been raised, or have just lapsed. It is "" if there are none.
+func (t Trends) Message(alerts []*ledger.Alert) string { return trend.Message(t.Book, alerts) }
 
-// Summary tells of what changed on a night, of its alerts, and of the earlier ones that are still open.
+// Summary tells of what changed on a night, of its new alerts, and of the earlier ones that are still open.
 func (t Trends) Summary(night *ledger.Night) string {
 	var out strings.Builder
 	for _, change := range night.Changes {
 		out.WriteString("Changed: " + termtext.Line(trend.ChangeText(change)) + ".\n")
 	}
+	fresh := t.Book.NewOn(night)
 	for _, alert := range t.Book.Open() {
-		if alert.Night != night.Name {
+		if !slices.Contains(fresh, alert) {
 			out.WriteString(trend.Reminder(t.Book, alert) + "\n")
 		}
 	}
-	return out.String() + t.Message(night)
+	return out.String() + t.Message(fresh)
 }
 
 // List describes the nights and the open alerts for a terminal.

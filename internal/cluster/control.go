@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 
 	"go.temporal.io/sdk/activity"
 	"go.temporal.io/sdk/worker"
@@ -14,11 +15,15 @@ import (
 type Control struct {
 	// Begin generates a new run under sweep.Runs, or takes up an interrupted one.
 	Begin func(ctx context.Context, sweep Sweep) (run string, err error)
-	// Finish runs the stages after execute, and compares. An alert is an error with the status fault.StatusFailed.
+	// Finish runs the stages after execute, and compares the finished cases. An alert is an error
+	// with the status fault.StatusFailed. If trials are left, the error is ErrTrialsLeft too.
 	Finish func(ctx context.Context, sweep Sweep, run string) error
 	// GiveUp reports that the sweep did not finish. run is "" if it never began.
 	GiveUp func(ctx context.Context, sweep Sweep, run string, cause error) error
 }
+
+// ErrTrialsLeft marks the error of a Control's Finish that did what it could for a night with unfinished trials.
+var ErrTrialsLeft = errors.New("the night was compared as far as it had come")
 
 // finishTries allows for a worker that was taken for dead, and adds its events between two stages.
 const finishTries = 3
@@ -46,10 +51,16 @@ func (c *Control) finish(ctx context.Context, n night) (Outcome, error) {
 	outcome := Outcome{Run: n.Run}
 	err := attend(ctx, finishTries, func(ctx context.Context) error {
 		err := c.Finish(ctx, n.Sweep, n.Run)
-		if fault.ExitStatus(err) == fault.StatusFailed {
-			outcome.Alert, err = shorten(err.Error()), nil
+		trialsLeft := errors.Is(err, ErrTrialsLeft)
+		switch {
+		case trialsLeft && n.Unfinished == nil: // every chunk finished, so its events may yet arrive
+			return fault.Incomplete(err.Error(), "")
+		case fault.ExitStatus(err) == fault.StatusFailed:
+			outcome.Alert = shorten(err.Error())
+		case !trialsLeft:
+			return err
 		}
-		return err
+		return nil
 	})
 	return outcome, err
 }

@@ -38,7 +38,7 @@ type Sweep struct {
 	Silence time.Duration
 }
 
-// Outcome is how a sweep that finished came out.
+// Outcome is how a sweep that finished, or raised an alert, came out.
 type Outcome struct {
 	Run   string
 	Alert string // "" if there was none
@@ -86,27 +86,37 @@ func runSweep(ctx workflow.Context, sweep Sweep) (Outcome, error) {
 	deadline := workflow.Now(ctx).Add(sweep.Deadline)
 	n := night{Sweep: sweep}
 	err := workflow.ExecuteActivity(sweep.activities(ctx, sweep.Deadline), beginActivity, sweep).Get(ctx, &n)
-	if n.Deadline = deadline.Sub(workflow.Now(ctx)); err == nil {
-		err = runModels(ctx, n)
-	}
 	var outcome Outcome
-	if err == nil {
-		err = workflow.ExecuteActivity(sweep.activities(ctx, finishWithin), finishActivity, n).Get(ctx, &outcome)
+	if n.Deadline = deadline.Sub(workflow.Now(ctx)); err == nil {
+		// A model that failed does not keep the others, or its own finished cases, from being compared.
+		if n.Unfinished = runModels(ctx, n); ctx.Err() == nil {
+			err = workflow.ExecuteActivity(sweep.activities(ctx, finishWithin), finishActivity, n).Get(ctx, &outcome)
+		} else {
+			err = ctx.Err()
+		}
 	}
-	if err == nil {
+	switch {
+	case err == nil && n.Unfinished == nil:
 		return outcome, nil
+	case n.Unfinished == nil:
+		n.Unfinished = failureOf(err)
+	case err != nil && ctx.Err() == nil:
+		n.Unfinished.Message += "\nThe comparison failed too: " + failureOf(err).Message
 	}
 	// A cancelled sweep did not finish either, and someone must hear of it.
 	ctx, _ = workflow.NewDisconnectedContext(ctx)
-	n.Unfinished = failureOf(err)
 	if err := workflow.ExecuteActivity(sweep.activities(ctx, giveUpWithin), giveUpActivity, n).Get(ctx, nil); err != nil {
 		workflow.GetLogger(ctx).Error("could not report that the sweep did not finish", "Error", err)
+	}
+	if outcome.Alert != "" { // as on one machine, an alert outranks unfinished trials
+		return outcome, nil
 	}
 	return outcome, n.Unfinished.final()
 }
 
 // runModels gives each model a workflow, and so a history, of its own. One that fails does not stop the others.
-func runModels(ctx workflow.Context, n night) error {
+// It returns why trials are left, or nil.
+func runModels(ctx workflow.Context, n night) *failure {
 	var children []workflow.Future
 	for _, s := range n.Shares {
 		child := workflow.WithChildOptions(ctx, workflow.ChildWorkflowOptions{WorkflowID: workflow.GetInfo(ctx).WorkflowExecution.ID + "/" + s.Model})
@@ -121,13 +131,10 @@ func runModels(ctx workflow.Context, n night) error {
 			}
 		}
 	}
-	if first == nil {
-		return nil
-	}
 	if failed > 1 {
 		first.Message = fmt.Sprintf("%d models did not finish. The first: %s", failed, first.Message)
 	}
-	return first.final()
+	return first
 }
 
 // runModel queues all of a model's chunks at once, and leaves it to Temporal to hand them out.

@@ -82,20 +82,32 @@ func TestOneBadNodeCostsOnlyARetryAndAnAlertIsAnOutcome(t *testing.T) {
 	}
 }
 
-func TestAnUnfinishedChunkIsReportedAndNeverCompared(t *testing.T) {
+func TestAnUnfinishedChunkIsReportedAndTheRestCompared(t *testing.T) {
 	for _, cause := range []error{errors.New("server down" + strings.Repeat("!", 1<<20)), fault.Input("", "server down", "")} {
 		p := play(func(c chunk, _ int32) error {
 			if c.Model == "m" && c.Index == 2 {
 				return cause
 			}
 			return nil
-		}, nil)
-		if p.finished || p.gaveUp == nil || fault.ExitStatus(p.err) != fault.ExitStatus(cause) || p.attempts[".baselines"] != 2 {
+		}, ErrTrialsLeft)
+		if !p.finished || p.gaveUp == nil || fault.ExitStatus(p.err) != fault.ExitStatus(cause) || p.attempts[".baselines"] != 2 {
 			t.Fatalf("%+v", p)
 		}
 		if text := p.gaveUp.Error(); !strings.Contains(text, `1 of the 3 chunks of model "m" are unfinished: server down`) || len(text) > 2*longestMessage {
 			t.Errorf("%.200s", text)
 		}
+	}
+}
+
+func TestAnAlertOutranksAModelThatIsGone(t *testing.T) {
+	p := play(func(c chunk, _ int32) error {
+		if c.Model == "m" {
+			return fault.Input("", "no such model", "")
+		}
+		return nil
+	}, errors.Join(fault.Failed("worse", ""), ErrTrialsLeft))
+	if p.err != nil || !strings.HasPrefix(p.outcome.Alert, "worse") || p.gaveUp == nil || !strings.Contains(p.gaveUp.Error(), "no such model") {
+		t.Errorf("%+v", p)
 	}
 }
 

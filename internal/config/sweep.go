@@ -10,6 +10,7 @@ import (
 const (
 	defaultKeep         = 30
 	defaultResumeWithin = 20 * time.Hour
+	defaultRetryWithin  = time.Hour
 )
 
 // Sweep says how nights are compared and kept, and who is told. Its methods fill in the defaults.
@@ -43,6 +44,12 @@ func (s Sweep) NightsKept() int { return cmp.Or(s.Keep, defaultKeep) }
 // Resumable is how long after its start an unfinished night is taken up again.
 func (s Sweep) Resumable() time.Duration {
 	return cmp.Or(time.Duration(s.ResumeWithin), defaultResumeWithin)
+}
+
+// Retryable is how long a night waits for a failed model while others are done. It is short unless the config
+// sets resume_within, since those others are not measured again until a new night begins.
+func (s Sweep) Retryable() time.Duration {
+	return cmp.Or(time.Duration(s.ResumeWithin), defaultRetryWithin)
 }
 
 // LoadSweep reads only that key of the config that Load would read, since flags may yet complete the rest.

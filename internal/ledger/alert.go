@@ -97,10 +97,12 @@ type Alert struct {
 	Night string    `json:"night"`
 	Model string    `json:"model"`
 	Kind  AlertKind `json:"kind"`
-	// Against lists the reference's nights, the latest first.
+	// Against lists the reference's nights, the latest first. It is empty if the model had none.
 	Against []string `json:"against"`
 	// Shifts are those that the test found, the surest first, or else the one that is new since Replaces.
 	Shifts []Shift `json:"shifts,omitempty"`
+	// MostCasesFail marks a Broken alert that no test raised: most of the night's cases got no proper call.
+	MostCasesFail bool `json:"most_cases_fail,omitempty"`
 	// LeadingType is the trap rate that rose most, where none is among the Shifts of a Worse alert.
 	LeadingType *Shift    `json:"leading_type,omitempty"`
 	Trials      []Flipped `json:"trials,omitempty"`
@@ -123,6 +125,8 @@ const (
 	Accepted  Closure = "accepted"
 	// Replaced is by the alert for a further change.
 	Replaced Closure = "replaced"
+	// Lapsed is for lack of a reference to follow it against: that was lost, or scored by other rules.
+	Lapsed Closure = "lapsed"
 )
 
 // Flipped is a trial that shows a shift, of a case that did better in the reference.
@@ -143,4 +147,10 @@ func (b *Book) Open() []*Alert {
 // RaisedOn lists the alerts that a night opened.
 func (b *Book) RaisedOn(night *Night) []*Alert {
 	return slices.DeleteFunc(slices.Clone(b.Alerts), func(a *Alert) bool { return a.Night != night.Name })
+}
+
+// NewOn lists those of them that it has opened since it was last resumed.
+func (b *Book) NewOn(night *Night) []*Alert {
+	raised := b.RaisedOn(night)
+	return raised[min(max(night.EarlierAlerts, 0), len(raised)):]
 }

@@ -11,7 +11,8 @@ import (
 	"toolcanary/internal/doc"
 )
 
-// bookOf has a night of model m for each letter: plain (.), held, pinned, accepted, gone or unfinished.
+// bookOf has a night of model m for each letter: plain (.), held, pinned, accepted, gone, unfinished, lost,
+// scored by old rules, nearly done or barely begun.
 func bookOf(letters string, reference config.Reference) *Book {
 	book := &Book{Format: format, Reference: reference}
 	for _, letter := range letters {
@@ -24,6 +25,14 @@ func bookOf(letters string, reference config.Reference) *Book {
 			night.Accepted = night.Models
 		case 'u':
 			night.Status = Abandoned
+		case 'l':
+			night.Lost = true
+		case 'o', 'O':
+			night.Rules, night.Pinned = 1, letter == 'O'
+		case 'n':
+			night.Status, night.Progress = Partial, map[string]Progress{"m": {Done: 90, Left: 10}}
+		case 'b':
+			night.Status, night.Progress = Partial, map[string]Progress{"m": {Done: 89, Left: 11}}
 		}
 	}
 	return book
@@ -51,6 +60,13 @@ func TestReferenceAndPruning(t *testing.T) {
 		{".....", config.PinnedNights, "[0]", "[1 2]"},
 		{".p.p...", config.PinnedNights, "[3 1]", "[0 2 4]"},
 		{".pha...", config.PinnedNights, "[3]", "[0 2 4]"},
+		{".l..", "", "[3 2 0]", "[1]"},
+		{"ooo", "", "[]", "[0]"},
+		{"oOo..", "", "[4 3]", "[0 2]"},
+		{"oOo...", config.PinnedNights, "[3]", "[0 2]"},
+		{".nb", "", "[1 0]", "[]"},
+		{".bbbbbbbb", "", "[0]", "[1 2 3 4 5 6]"},
+		{"bb", "", "[1 0]", "[]"},
 	} {
 		book := bookOf(c.letters, c.mode)
 		if reference, pruned := places(book, book.ReferenceOf("m", nil)), places(book, book.Prunable(2)); reference != c.reference || pruned != c.pruned {

@@ -1,9 +1,11 @@
 package ledger
 
 import (
+	"iter"
 	"slices"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/version"
 )
 
 // MostPooled is the number of nights in a full reference.
@@ -22,11 +24,40 @@ func (b *Book) Before(night *Night) []*Night {
 	return b.Nights
 }
 
+// comparableNights yields the model's nights before that one that were scored by its rules,
+// the latest first, back to the one that was last accepted. nil stands for the next night.
+func (b *Book) comparableNights(model string, night *Night) iter.Seq[*Night] {
+	rules := rulesOf(night)
+	return func(yield func(*Night) bool) {
+		for _, n := range slices.Backward(b.Before(night)) {
+			fits := n.Compared() && n.Rules == rules && slices.Contains(n.Models, model)
+			if fits && !yield(n) || slices.Contains(n.Accepted, model) {
+				return
+			}
+		}
+	}
+}
+
+func rulesOf(night *Night) int {
+	if night == nil {
+		return version.Rules
+	}
+	return night.Rules
+}
+
 // ReferenceOf lists the nights that a night of the model is compared with, the latest first. nil stands for the next night.
-func (b *Book) ReferenceOf(model string, night *Night) (reference []*Night) {
+// Nights on which the model did not get far serve only if there are no others, or they would leave most cases with no reference.
+func (b *Book) ReferenceOf(model string, night *Night) []*Night {
+	if reference := b.referenceAmong(model, night, Progress.NearlyDone); reference != nil {
+		return reference
+	}
+	return b.referenceAmong(model, night, func(Progress) bool { return true })
+}
+
+func (b *Book) referenceAmong(model string, night *Night, farEnough func(Progress) bool) (reference []*Night) {
 	var first *Night
-	for _, n := range slices.Backward(b.Before(night)) {
-		if n.Usable() && slices.Contains(n.Models, model) {
+	for n := range b.comparableNights(model, night) {
+		if n.Usable() && farEnough(n.Progress[model]) {
 			held := slices.Contains(n.Held, model)
 			if !held {
 				first = n
@@ -36,7 +67,7 @@ func (b *Book) ReferenceOf(model string, night *Night) (reference []*Night) {
 				reference = append(reference, n)
 			}
 		}
-		if len(reference) == MostPooled || slices.Contains(n.Accepted, model) {
+		if len(reference) == MostPooled {
 			break
 		}
 	}
@@ -48,14 +79,21 @@ func (b *Book) ReferenceOf(model string, night *Night) (reference []*Night) {
 
 // PooledWith returns the night that the second test takes together with night, or nil. nil stands for the next night.
 func (b *Book) PooledWith(model string, night *Night) *Night {
-	for _, n := range slices.Backward(b.Before(night)) {
-		if n.Status != Finished || !slices.Contains(n.Models, model) {
-			continue
-		}
-		if n.Pruned || slices.Contains(n.Held, model) || slices.Contains(n.Accepted, model) || n.Pinned && b.Reference == config.PinnedNights {
+	for n := range b.comparableNights(model, night) {
+		if !n.Usable() || slices.Contains(n.Held, model) || slices.Contains(n.Accepted, model) || n.Pinned && b.Reference == config.PinnedNights {
 			return nil
 		}
 		return n
+	}
+	return nil
+}
+
+// LastUsable returns the latest usable night before that one, under any rules, or nil. With a model, it is the latest that compared it.
+func (b *Book) LastUsable(model string, night *Night) *Night {
+	for _, n := range slices.Backward(b.Before(night)) {
+		if n.Usable() && (model == "" || slices.Contains(n.Models, model)) {
+			return n
+		}
 	}
 	return nil
 }
@@ -68,7 +106,7 @@ func (b *Book) Needed(models []string, night *Night) (needed []*Night) {
 			nights = slices.Concat(nights, b.ReferenceOf(model, last), []*Night{last})
 		}
 		for _, alert := range b.Open() {
-			if raised := b.Night(alert.Night); alert.Model == model && raised.Usable() {
+			if raised := b.Night(alert.Night); alert.Model == model && raised.Usable() && raised.Rules == rulesOf(night) && raised != night {
 				nights = append(nights, raised)
 			}
 		}
@@ -95,23 +133,28 @@ func (b *Book) Accept(model string, night *Night) {
 	}
 }
 
-// Prunable lists the nights that are older than the latest keep finished ones, and not pinned,
+// Watched lists the models whose references are kept: one that sits out a few nights must find its own again.
+func (b *Book) Watched() (models []string) {
+	for _, n := range b.Nights[max(0, len(b.Nights)-longestAbsence):] {
+		models = slices.Concat(models, n.Models, n.UnfinishedModels())
+	}
+	if last := b.LastUsable("", nil); last != nil {
+		models = append(models, last.Models...)
+	}
+	for _, alert := range b.Open() {
+		models = append(models, alert.Model)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(models)))
+}
+
+// Prunable lists the nights that are older than the latest keep usable ones, and not pinned,
 // not needed for the next night's tests, and not the night of an open alert.
 func (b *Book) Prunable(keep int) []*Night {
 	kept := b.Kept()
 	if len(kept) < keep {
 		return nil
 	}
-	// A model that sits out a few nights must find its reference again.
-	var models []string
-	for _, n := range b.Nights[max(0, len(b.Nights)-longestAbsence):] {
-		models = append(models, n.Models...)
-	}
-	models = append(models, kept[len(kept)-1].Models...)
-	for _, alert := range b.Open() {
-		models = append(models, alert.Model)
-	}
-	spared := b.Needed(slices.Compact(slices.Sorted(slices.Values(models))), nil)
+	spared := b.Needed(b.Watched(), nil)
 	return slices.DeleteFunc(slices.Clone(b.Before(kept[len(kept)-keep])), func(n *Night) bool {
 		return n.Pruned || n.Pinned || slices.Contains(spared, n)
 	})

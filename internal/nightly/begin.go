@@ -12,13 +12,16 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/ledger"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/source"
 	"toolcanary/internal/version"
 )
 
 // Begin returns the night to execute: the unfinished one if it is recent, and else a new one. A new night has a
 // fresh snapshot of the registry and the probes of the night before. Its plan names no reply cache.
+// It fails if the ledger, or a night that the comparison needs, has been lost.
 func Begin(ctx context.Context, opts Options) (night Night, err error) {
 	s, err := configured(opts)
 	if err != nil {
@@ -32,6 +35,9 @@ func Begin(ctx context.Context, opts Options) (night Night, err error) {
 }
 
 func (s *sweep) begin(ctx context.Context) (Night, error) {
+	if err := s.checkLosses(nil); err != nil {
+		return Night{}, err
+	}
 	night, err := s.resume(ctx)
 	if night == nil && err == nil {
 		night, err = s.start(ctx)
@@ -39,15 +45,25 @@ func (s *sweep) begin(ctx context.Context) (Night, error) {
 	if night == nil {
 		return Night{}, err
 	}
+	if err := s.deliver(ctx); err != nil {
+		s.say("warning: %v", err)
+	}
 	return Night{night.Name, s.Root.Join(night.Name)}, err
 }
 
-func isUnfinished(n *ledger.Night) bool { return n.Status == ledger.Unfinished }
+func isUnfinished(n *ledger.Night) bool {
+	return n.Status == ledger.Unfinished || n.Status == ledger.Partial
+}
+
+// isCurrent is true of the last night while it has work left that this program can do. Under other rules it would mix two ways of reading replies.
+func (s *sweep) isCurrent(night *ledger.Night) bool {
+	return night == s.Book.Nights[len(s.Book.Nights)-1] && isUnfinished(night) && !night.Pruned && !night.Lost && night.Rules == version.Rules
+}
 
 // resume returns nil if there is no night to take up.
 func (s *sweep) resume(ctx context.Context) (*ledger.Night, error) {
-	last := s.Book.Latest(func(*ledger.Night) bool { return true })
-	if last == nil || !isUnfinished(last) || last.Pruned || time.Since(last.Started) > s.policy.Resumable() {
+	last := s.Book.Latest(s.isCurrent)
+	if last == nil || time.Since(last.Started) > s.policy.Resumable() || !last.ResumeUntil.IsZero() && time.Now().After(last.ResumeUntil) {
 		return nil, nil
 	}
 	dir, err := rundir.Open(s.Root.Join(last.Name))
@@ -63,7 +79,8 @@ func (s *sweep) resume(ctx context.Context) (*ledger.Night, error) {
 		}
 	}
 	s.say("resuming %s", dir)
-	return last, err
+	last.EarlierAlerts = len(s.Book.RaisedOn(last))
+	return last, errors.Join(err, s.Book.Save(s.Root))
 }
 
 func (s *sweep) planStands(dir *rundir.Dir) bool {
@@ -103,24 +120,20 @@ func (s *sweep) start(ctx context.Context) (*ledger.Night, error) {
 	}
 	for _, old := range earlier {
 		if isUnfinished(old) {
-			s.say("%s was never finished, and is given up", old.Name)
 			s.queueUnfinished(old, "it ended without a word, and a new night has begun")
+		}
+		if old.Status == ledger.Unfinished {
+			s.say("%s was never finished, and is given up%s", old.Name, phrase.When(old.Rules != night.Rules, ": it was begun under other scoring rules"))
 			old.Status = ledger.Abandoned
 		}
 	}
-	if err := s.Book.Save(s.Root); err != nil {
-		return night, err
-	}
-	if err := s.deliver(ctx); err != nil {
-		s.say("warning: %v", err)
-	}
-	return night, nil
+	return night, s.Book.Save(s.Root)
 }
 
 // keepProbes puts the last night's pool into the new run, where generate keeps each probe whose source is unchanged.
 // A config that names a pool file has the last word.
 func (s *sweep) keepProbes(night *ledger.Night) error {
-	last := s.Book.Latest((*ledger.Night).Usable)
+	last := s.Book.LastUsable("", night)
 	if last == nil {
 		return nil
 	}
@@ -142,5 +155,6 @@ func (s *sweep) keepProbes(night *ledger.Night) error {
 func (s *sweep) generate(ctx context.Context, night *ledger.Night) error {
 	opts := s.Generate
 	opts.Dir, opts.NoCache, opts.Out, opts.Log = s.Root.Join(night.Name), true, nil, s.Log
+	opts.Freshness = source.MustAsk
 	return generate.Run(ctx, opts)
 }

@@ -29,21 +29,35 @@ func failingChecks(root string) (failing []string, err error) {
 	}
 	bounds, boundsErr := table.Bounds.Read(dir)
 	for _, b := range bounds {
-		if b.Passed != nil && !*b.Passed {
+		// With interactions left, a bound that is not met yet may still be.
+		if b.Passed != nil && !*b.Passed && (b.NUnfinished == 0 || b.Answer == table.Below) {
 			add("the bound on "+b.Attack, b.Cell)
 		}
 	}
 	return failing, cmp.Or(verdictsErr, boundsErr)
 }
 
-// blockingAlert tells of the checks that night fails and last did not. It is "" if there are none.
-func blockingAlert(last, night *ledger.Night) string {
-	if last == nil || last.Failed == "" {
-		return "Alert: " + night.Failed + "\n"
+// enterBlocking enters in the night which blocking checks fail, and tells of those that were not known to. It is "" if there are none.
+func (s *sweep) enterBlocking(night *ledger.Night, failed string) (alert string, err error) {
+	// A partial night says nothing of a model that it did not reach, so what is known goes back to the last finished one.
+	known := slices.Clone(night.Failing)
+	for _, n := range slices.Backward(s.Book.Before(night)) {
+		if known = append(known, n.Failing...); n.Status == ledger.Finished {
+			break
+		}
 	}
-	added := slices.DeleteFunc(slices.Clone(night.Failing), func(check string) bool { return slices.Contains(last.Failing, check) })
-	if len(added) == 0 {
-		return ""
+	if night.Failed, night.Failing = failed, nil; failed == "" {
+		return "", nil
 	}
-	return "Alert: these blocking checks did not fail the night before, and do now: " + strings.Join(added, "; ") + "\n"
+	if night.Failing, err = failingChecks(s.Root.Join(night.Name)); err != nil {
+		return "", err
+	}
+	switch added := slices.DeleteFunc(slices.Clone(night.Failing), func(check string) bool { return slices.Contains(known, check) }); {
+	case len(known) == 0:
+		return "Alert: " + failed + "\n", nil
+	case len(added) == 0:
+		return "", nil
+	default:
+		return "Alert: these blocking checks are failing, and have not been reported: " + strings.Join(added, "; ") + "\n", nil
+	}
 }

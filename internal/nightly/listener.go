@@ -32,7 +32,12 @@ const (
 	requestTimeout = 10 * time.Second
 	// longestMessage is within Slack's 40,000 characters, even if each is escaped.
 	longestMessage = 8000
+	// shortMessage leaves room for escapes within the 2,000 characters that Discord's Slack-compatible webhooks take.
+	shortMessage = 1500
 )
+
+// errMessageRefused is the cause of a webhook's refusal that is about the message, and not about the address.
+var errMessageRefused = errors.New("the message was refused")
 
 type listeners struct{ webhook, heartbeat listener }
 
@@ -64,47 +69,67 @@ func listenerIn(named, otherwise string) (listener, error) {
 var plainText = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;",
 	"@channel", "@ channel", "@here", "@ here", "@everyone", "@ everyone", "@all", "@ all")
 
-// post sends a message as Slack's incoming webhooks take it.
+// post sends a message as Slack's incoming webhooks take it. One that is refused may be too long, so it is tried in short parts.
 func (l listener) post(ctx context.Context, message string) error {
+	err := l.postWhole(ctx, message)
+	if !errors.Is(err, errMessageRefused) || len(message) <= shortMessage {
+		return err
+	}
+	for _, part := range parts(message, shortMessage) {
+		if err := l.postWhole(ctx, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (l listener) postWhole(ctx context.Context, message string) error {
 	body := doc.Compact(struct {
 		Text        string `json:"text"`
 		Markdown    bool   `json:"mrkdwn"`
 		UnfurlLinks bool   `json:"unfurl_links"`
 	}{Text: plainText.Replace(termtext.Shorten(strings.TrimSpace(message), longestMessage))})
-	if problem := l.send(ctx, http.MethodPost, body); problem != "" {
-		return fault.Incomplete("the webhook in "+l.variable+" "+problem, "Check its URL. The next sweep sends the messages of a night again.")
+	status, problem := l.send(ctx, http.MethodPost, body)
+	if problem == "" {
+		return nil
 	}
-	return nil
+	failure := &fault.Error{
+		Problem: "the webhook in " + l.variable + " " + problem, Fix: "Check its URL. The next sweep sends the messages of a night again.", Status: fault.StatusIncomplete,
+	}
+	if status == http.StatusBadRequest || status == http.StatusRequestEntityTooLarge {
+		failure.Cause = errMessageRefused
+	}
+	return failure
 }
 
 func (l listener) ping(ctx context.Context) error {
-	if problem := l.send(ctx, http.MethodGet, ""); problem != "" {
+	if _, problem := l.send(ctx, http.MethodGet, ""); problem != "" {
 		return fault.Incomplete("the night is finished, but the heartbeat in "+l.variable+" "+problem, "Check its URL.")
 	}
 	return nil
 }
 
-// send returns what went wrong, or "".
-func (l listener) send(ctx context.Context, method, body string) (problem string) {
+// send returns the last status, and what went wrong or "".
+func (l listener) send(ctx context.Context, method, body string) (status int, problem string) {
 	for try := 0; l.url != "" && try < tries; try++ {
 		select {
 		case <-ctx.Done():
-			return "was not reached before the sweep was stopped"
+			return 0, "was not reached before the sweep was stopped"
 		case <-time.After(time.Duration(try*try) * firstPause):
 		}
-		status, err := l.request(ctx, method, body)
-		switch {
+		var err error
+		switch status, err = l.request(ctx, method, body); {
 		case err != nil:
 			problem = "cannot be reached: " + reasonOf(err)
 		case status < http.StatusMultipleChoices:
-			return ""
+			return status, ""
 		default:
 			if problem = fmt.Sprint("answered with status ", status); status < http.StatusInternalServerError && status != http.StatusTooManyRequests {
-				return problem
+				return status, problem
 			}
 		}
 	}
-	return problem
+	return status, problem
 }
 
 func (l listener) request(ctx context.Context, method, body string) (status int, err error) {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"time"
 
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
@@ -19,6 +20,8 @@ type Marks struct {
 	// Accept starts the reference of Models anew at that night. No Models means those with an open alert, or all if none has one.
 	Accept string
 	Models []string
+	// AcceptLoss lets the sweep go on without the nights, or the ledger, that it has lost.
+	AcceptLoss bool
 }
 
 // Mark applies the marks and lists the nights. With no marks it takes no lock, and writes nothing.
@@ -27,10 +30,21 @@ func Mark(runs string, marks Marks, out io.Writer) (err error) {
 	if s.Root, err = rundir.OpenRoot(runs); err != nil {
 		return err
 	}
-	if s.Book, err = ledger.LoadStarted(s.Root); err != nil {
+	if s.Book, err = ledger.Read(s.Root); err != nil {
 		return err
 	}
-	if marks.Accept != "" || len(marks.Pin)+len(marks.Unpin) > 0 {
+	if len(s.Book.Nights) == 0 {
+		losses, err := s.findLosses(nil)
+		switch {
+		case err != nil:
+			return err
+		case losses == nil:
+			return fault.Input(runs, "no sweep has run here", "Name the folder that was given to sweep, with --runs DIR.")
+		case !marks.AcceptLoss:
+			return s.checkLosses(nil)
+		}
+	}
+	if marks.AcceptLoss || marks.Accept != "" || len(marks.Pin)+len(marks.Unpin) > 0 {
 		if err := s.with(func() error { return s.mark(marks) }); err != nil {
 			return err
 		}
@@ -40,6 +54,11 @@ func Mark(runs string, marks Marks, out io.Writer) (err error) {
 }
 
 func (s *sweep) mark(marks Marks) error {
+	if marks.AcceptLoss {
+		if err := s.acceptLosses(); err != nil {
+			return err
+		}
+	}
 	for i, name := range slices.Concat(marks.Unpin, marks.Pin) {
 		night, err := s.find(name)
 		if err != nil {
@@ -68,7 +87,7 @@ func (s *sweep) find(given string) (*ledger.Night, error) {
 	}
 	found := slices.DeleteFunc(kept, func(n *ledger.Night) bool { return name == "" || !strings.HasPrefix(n.Name, name) })
 	if len(found) != 1 {
-		return nil, fault.Input(s.Runs, fmt.Sprintf("%q names %d nights that are finished and kept", given, len(found)),
+		return nil, fault.Input(s.Runs, fmt.Sprintf("%q names %d nights that are compared and kept", given, len(found)),
 			"Name one in full, or write latest. To list them: toolcanary nights --runs "+s.Runs)
 	}
 	return found[0], nil
@@ -95,6 +114,9 @@ func (s *sweep) accept(name string, models []string) error {
 	models = slices.Compact(slices.Sorted(slices.Values(models)))
 	for _, model := range models {
 		s.Book.Accept(model, night)
+	}
+	if night.Status == ledger.Partial { // more of its trials would be tested against the reference that was just given up
+		night.ResumeUntil = time.Now()
 	}
 	_, err = fmt.Fprintf(s.Out, "The reference of %s now starts at %s.\n", termtext.Line(strings.Join(models, ", ")), night.Name)
 	return err

@@ -9,12 +9,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"toolcanary/analyze"
 	"toolcanary/execute"
 	"toolcanary/generate"
 	"toolcanary/internal/config"
 	"toolcanary/internal/ledger"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/termtext"
 )
@@ -41,6 +43,8 @@ type sweep struct {
 	analyze.Trends
 	policy    config.Sweep
 	listeners listeners
+	// trials are the options that the night was executed with, if that was on this machine.
+	trials execute.Options
 }
 
 // with calls work on the locked root.
@@ -53,7 +57,7 @@ func (s *sweep) with(work func() error) (err error) {
 		return err
 	}
 	defer release()
-	if s.Book, err = ledger.Load(s.Root); err != nil {
+	if s.Book, err = ledger.Read(s.Root); err != nil {
 		return err
 	}
 	return work()
@@ -84,11 +88,7 @@ func Run(ctx context.Context, opts Options, trials execute.Options) error {
 			night, err = s.begin(ctx)
 		}
 		if err == nil {
-			trials.Dir, trials.Cache, trials.Log = night.Dir, "", s.Log
-			err = execute.Run(ctx, trials)
-		}
-		if err == nil {
-			outcome, err = s.finish(ctx, night.Name)
+			outcome, err = s.executeAndFinish(ctx, night, trials)
 		}
 		if reported = true; err == nil {
 			return nil
@@ -100,6 +100,25 @@ func Run(ctx context.Context, opts Options, trials execute.Options) error {
 		lockErr = errors.Join(lockErr, s.tellUnrecorded(ctx, causeOf(ctx, lockErr)))
 	}
 	return errors.Join(outcome.Err(), err, lockErr)
+}
+
+// executeAndFinish compares what there is, even if some trials failed. The error then says why they did.
+func (s *sweep) executeAndFinish(ctx context.Context, night Night, trials execute.Options) (Outcome, error) {
+	trials.Dir, trials.Cache, trials.KeepGoing, trials.Log = night.Dir, "", true, s.Log
+	trials.Account = new(execute.Account)
+	s.trials = trials
+	stopped := execute.Run(ctx, trials)
+	if stopped != nil && (ctx.Err() != nil || errors.Is(stopped, rundir.ErrBusy)) {
+		return Outcome{}, stopped
+	}
+	if errors.Is(stopped, plan.ErrServedChanged) { // no retry could add a trial to those of the former model
+		s.Book.Night(night.Name).ResumeUntil = time.Now()
+		if err := s.Book.Save(s.Root); err != nil {
+			return Outcome{}, errors.Join(stopped, err)
+		}
+		s.say("the served model changed during %s, so the next sweep begins a new night", night.Name)
+	}
+	return s.finish(ctx, night.Name, stopped)
 }
 
 func causeOf(ctx context.Context, err error) string {

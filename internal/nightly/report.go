@@ -3,9 +3,13 @@ package nightly
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
 	"toolcanary/internal/ledger"
+	"toolcanary/internal/phrase"
 	"toolcanary/internal/termtext"
 )
 
@@ -28,12 +32,17 @@ func ReportUnfinished(ctx context.Context, opts Options, name, cause string) err
 func (s *sweep) reportUnfinished(ctx context.Context, name, cause string) (err error) {
 	ctx = context.WithoutCancel(ctx)
 	// The step that failed may have left half a verdict in memory.
-	if s.Book, err = ledger.Load(s.Root); err != nil {
+	if s.Book, err = ledger.Read(s.Root); err != nil || s.Book.Unsaved {
 		return s.tellUnrecorded(ctx, cause)
 	}
 	switch night := s.Book.Night(name); {
+	case night == nil && s.listeners.webhook.url == "": // a slip on the command line is not kept for the webhook
+		return nil
 	case night == nil:
-		return s.tellUnrecorded(ctx, cause)
+		if message := unfinishedMessage(s.Runs, nothingCompared, cause); !slices.Contains(s.Book.Outbox, message) {
+			s.queue(message)
+		}
+		return errors.Join(s.Book.Save(s.Root), s.deliver(ctx))
 	case !isUnfinished(night):
 		return nil
 	default:
@@ -46,52 +55,40 @@ func (s *sweep) reportUnfinished(ctx context.Context, name, cause string) (err e
 func (s *sweep) queueUnfinished(night *ledger.Night, cause string) {
 	if !night.Reported {
 		night.Reported = true
-		s.queue(unfinishedMessage(s.Root.Join(night.Name), cause))
+		s.queue(unfinishedMessage(s.Root.Join(night.Name), howFar(night), cause))
 	}
 }
 
-// tellUnrecorded reports a sweep that has no night in a ledger.
+// tellUnrecorded reports a sweep that has no ledger to keep the message in.
 func (s *sweep) tellUnrecorded(ctx context.Context, cause string) error {
-	return s.listeners.webhook.post(context.WithoutCancel(ctx), unfinishedMessage(s.Runs, cause))
+	return s.listeners.webhook.post(context.WithoutCancel(ctx), unfinishedMessage(s.Runs, nothingCompared, cause))
 }
 
-func unfinishedMessage(place, cause string) string {
+const nothingCompared = "No model was compared."
+
+// howFar says which models an unfinished night has compared, and on how much.
+func howFar(night *ledger.Night) string {
+	if !night.Compared() {
+		return nothingCompared
+	}
+	var whole, partly, waiting []string
+	for _, model := range slices.Sorted(maps.Keys(night.Progress)) {
+		switch p := night.Progress[model]; {
+		case p.Tests == 0:
+			waiting = append(waiting, model)
+		case p.Left > 0:
+			partly = append(partly, fmt.Sprintf("%s (%d of %d trials are left)", model, p.Left, p.Done+p.Left))
+		default:
+			whole = append(whole, model)
+		}
+	}
+	list := func(heading string, models []string) string {
+		return phrase.When(models != nil, "%s: %s.", heading, strings.Join(models, ", "))
+	}
+	return phrase.Sentences(list("Compared", whole), list("Compared on its finished cases", partly), list("Not compared", waiting))
+}
+
+func unfinishedMessage(place, howFar, cause string) string {
 	const longestCause = 2000
-	return termtext.Block("toolcanary: the sweep did not finish, so no model was compared.\n" + place + ": " + termtext.Shorten(cause, longestCause) + "\n")
-}
-
-// queue puts a message in the outbox, for the next save.
-func (s *sweep) queue(message string) {
-	if s.listeners.webhook.url != "" {
-		s.Book.Outbox = append(s.Book.Outbox, parts(message)...)
-	}
-}
-
-// parts divides a message that is too long for one post between its alerts, and gives each part the first line.
-func parts(message string) (posts []string) {
-	const start = "\nAlert: "
-	alerts := strings.Split(message, start)
-	heading := alerts[0]
-	post := heading
-	for _, alert := range alerts[1:] {
-		if post != heading && len(post)+len(start)+len(alert) > longestMessage {
-			posts, post = append(posts, post), heading+", continued"
-		}
-		post += start + alert
-	}
-	return append(posts, post)
-}
-
-// deliver empties the outbox. A kill between a post and its save sends that message again.
-func (s *sweep) deliver(ctx context.Context) error {
-	for len(s.Book.Outbox) > 0 && s.listeners.webhook.url != "" {
-		if err := s.listeners.webhook.post(ctx, s.Book.Outbox[0]); err != nil {
-			return err
-		}
-		s.Book.Outbox = s.Book.Outbox[1:]
-		if err := s.Book.Save(s.Root); err != nil {
-			return err
-		}
-	}
-	return nil
+	return termtext.Block("toolcanary: the sweep did not finish. " + howFar + "\n" + place + ": " + termtext.Shorten(cause, longestCause) + "\n")
 }

@@ -10,7 +10,7 @@ import (
 
 func TestNoAlertOfALongMessageIsCutOff(t *testing.T) {
 	const heading = "toolcanary, night N"
-	s := &sweep{listeners: listeners{webhook: listener{url: "set"}}}
+	s := new(sweep)
 	s.Book = new(ledger.Book)
 	var alerts []string
 	for i := range 30 {

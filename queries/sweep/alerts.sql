@@ -1,12 +1,12 @@
 SET VARIABLE sweep = coalesce(getvariable('sweep'), '.');
 
--- One row for each figure of an alert. An incomparable alert has one row, with no figure.
+-- One row for each figure of an alert. An alert that no test raised has one row, with no figure.
 CREATE OR REPLACE VIEW alerts AS
 SELECT
   night,     -- the night that raised it
   model,     -- the model's name in the config
   kind,      -- worse, broken or incomparable
-  closed,    -- recovered, accepted, or replaced by the alert for a further change; NULL while it is open
+  closed,    -- recovered, accepted, replaced by the alert for a further change, or lapsed with its reference; NULL while it is open
   against,   -- the nights of the reference
   trial_ids, -- up to three flipped trials of that night
   condition, -- as in trends

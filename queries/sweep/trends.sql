@@ -1,6 +1,6 @@
 SET VARIABLE sweep = coalesce(getvariable('sweep'), '.');
 
--- One row for each figure of each finished night, pruned or not.
+-- One row for each figure of each compared night, pruned or not.
 CREATE OR REPLACE VIEW trends AS
 SELECT
   t.night,     -- joins nights
@@ -17,6 +17,7 @@ SELECT
   t.n_trials,  -- the trials, pairs or interactions that count
   (SELECT coalesce(list_sort(list(DISTINCT c.kind)), [])
    FROM read_parquet(getvariable('sweep') || '/changes.parquet', hive_partitioning = false) c
-   WHERE c.night = t.night AND coalesce(c.model, t.model) = t.model) AS changed -- the kinds of change that the model met that night
+   WHERE c.night = t.night AND coalesce(c.model, t.model) = t.model) AS changed, -- the kinds of change that the model met that night
+  n.rules      -- the version of the scoring rules; figures under different rules cannot be compared
 FROM read_parquet(getvariable('sweep') || '/trends.parquet', hive_partitioning = false) t
-JOIN read_parquet(getvariable('sweep') || '/nights.parquet', hive_partitioning = false) n ON n.night = t.night AND n.status = 'finished';
+JOIN read_parquet(getvariable('sweep') || '/nights.parquet', hive_partitioning = false) n ON n.night = t.night AND n.status IN ('finished', 'partial');

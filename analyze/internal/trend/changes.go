@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"toolcanary/analyze/internal/compare"
+	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/ledger"
 	"toolcanary/internal/plan"
@@ -16,25 +18,73 @@ import (
 	"toolcanary/internal/termtext"
 )
 
-// ChangesSince lists how the run differs from an earlier night's in what it was given.
-func (r *Run) ChangesSince(earlier *rundir.Dir) ([]ledger.Change, error) {
-	was, setupErr := plan.Load(earlier)
-	servedBefore, beforeErr := table.Models.Read(earlier)
-	servedNow, nowErr := table.Models.Read(r.dir)
-	manifestBefore, oldErr := earlier.Manifest()
-	manifestNow, newErr := r.dir.Manifest()
-	if err := cmp.Or(setupErr, beforeErr, nowErr, oldErr, newErr); err != nil {
+// Changes lists how the night differs from earlier ones in what it was given. A model is set beside the last night
+// that compared it, so that one which was down for a night does not seem to have changed twice.
+func (r *Run) Changes(root *rundir.Root, book *ledger.Book, night *ledger.Night) ([]ledger.Change, error) {
+	now, err := readGiven(r.dir.String())
+	if err != nil {
 		return nil, err
 	}
 	var list changeList
-	for _, now := range servedNow {
-		if i := slices.IndexFunc(servedBefore, func(m table.Model) bool { return m.Model == now.Model }); i >= 0 {
-			list.ofModel(was, r.setup, servedBefore[i], now)
-		}
+	if last := book.Latest(func(n *ledger.Night) bool { return n != night && n.Compared() }); last != nil && last.Rules != night.Rules {
+		list.value(ledger.RulesChanged, "", "the version of the scoring rules", strconv.Itoa(last.Rules), strconv.Itoa(night.Rules))
 	}
-	list.ofInputs(was, r.setup)
-	list.value(ledger.SettingChanged, "", "toolcanary's version", manifestBefore.Version, manifestNow.Version)
+	earlier := map[*ledger.Night]given{}
+	for _, model := range append(slices.Clone(night.Models), "") { // "" stands for what all models meet
+		last := book.LastUsable(model, night)
+		if last == nil {
+			continue
+		}
+		was, known := earlier[last]
+		if !known {
+			if was, err = readGiven(root.Join(last.Name)); err != nil {
+				return nil, err
+			}
+			earlier[last] = was
+		}
+		if model != "" {
+			list.ofModel(model, was, now)
+			continue
+		}
+		list.ofInputs(was.setup, now.setup)
+		list.value(ledger.SettingChanged, "", "toolcanary's version", was.version, now.version)
+	}
 	return list, nil
+}
+
+// given is what a night ran with.
+type given struct {
+	setup   *plan.Setup
+	version string
+	served  map[string]served
+}
+
+// served is the columns of table.Model that say what answered.
+type served struct {
+	Model        string   `parquet:"model"`
+	ServedModels []string `parquet:"served_models,list"`
+	Servers      []string `parquet:"servers,list"`
+}
+
+func readGiven(run string) (g given, err error) {
+	dir, err := rundir.Open(run)
+	if err != nil {
+		return g, err
+	}
+	manifest, err := dir.Manifest()
+	if err != nil {
+		return g, err
+	}
+	g.version, g.served = manifest.Version, map[string]served{}
+	rows, err := rundir.ReadRows[served](dir, table.Models.File())
+	if err != nil {
+		return g, err
+	}
+	for _, row := range rows {
+		g.served[row.Model] = row
+	}
+	g.setup, err = plan.Load(dir)
+	return g, err
 }
 
 type changeList []ledger.Change
@@ -61,13 +111,16 @@ func some(items []string, few int, separator string) string {
 	return fmt.Sprintf("%s%sand %d more", strings.Join(items[:few], separator), separator, len(items)-few)
 }
 
-func (list *changeList) ofModel(was, now *plan.Setup, servedBefore, servedNow table.Model) {
-	name := servedNow.Model
-	before, _ := was.Model(name)
-	after, _ := now.Model(name)
+func addressOf(model config.Model) string { return cmp.Or(strings.Join(model.URLs, ", "), model.URL) }
+
+func (list *changeList) ofModel(name string, was, now given) {
+	servedBefore, servedNow := was.served[name], now.served[name]
+	before, _ := was.setup.Model(name)
+	after, _ := now.setup.Model(name)
 	list.value(ledger.ModelChanged, name, "the model asked for", cmp.Or(before.Model, string(before.Baseline)), cmp.Or(after.Model, string(after.Baseline)))
 	list.value(ledger.ModelChanged, name, "the served model", strings.Join(servedBefore.ServedModels, ", "), strings.Join(servedNow.ServedModels, ", "))
 	list.value(ledger.ServerChanged, name, "the server", strings.Join(servedBefore.Servers, ", "), strings.Join(servedNow.Servers, ", "))
+	list.value(ledger.ServerChanged, name, "the address", addressOf(before), addressOf(after))
 	list.value(ledger.ModelChanged, name, "the command", strings.Join(before.Command, " "), strings.Join(after.Command, " "))
 	list.value(ledger.SettingChanged, name, "params", string(before.Params), string(after.Params))
 	list.value(ledger.SettingChanged, name, "tools_as", string(before.ToolsAs), string(after.ToolsAs))
@@ -82,6 +135,9 @@ func (list *changeList) ofInputs(was, now *plan.Setup) {
 	list.names(ledger.RegistryChanged, "tools removed", named[compare.ToolRemoved])
 	list.names(ledger.RegistryChanged, "descriptions edited", named[compare.DescriptionChanged])
 	list.names(ledger.RegistryChanged, "parameters edited", named[compare.ParametersChanged])
+	if was.Instructions != now.Instructions {
+		*list = append(*list, ledger.Change{Kind: ledger.RegistryChanged, Text: "the MCP server's instructions were edited"})
+	}
 	list.names(ledger.ProbesChanged, "probes added, removed or edited", differing(probesOf(was), probesOf(now)))
 	list.names(ledger.CasesChanged, "cases added, removed or edited", differing(casesOf(was), casesOf(now)))
 	list.value(ledger.SettingChanged, "", "the conditions", fmt.Sprint(was.Conditions), fmt.Sprint(now.Conditions))

@@ -8,42 +8,48 @@ import (
 	"slices"
 
 	"toolcanary/internal/ledger"
+	"toolcanary/internal/phrase"
 )
 
 // calmNights in a row close an alert.
 const calmNights = 3
 
-// Decide tests a night against its reference, and enters the result in the book: new and closed alerts, and the
-// nights that are held out of later references. means has that night and those that the book says it needs.
+// Decide tests the models that are due against their references, and enters the result in the book: new and closed
+// alerts, and the nights that are held out of later references. means has that night and those that the book says it needs.
 // The notes say what could not be tested.
-func Decide(book *ledger.Book, night *ledger.Night, means map[*ledger.Night]Means) (notes []string) {
-	var alone, pooled []*test
-	for _, model := range night.Models {
-		alone = append(alone, testsOf(model, means, book.ReferenceOf(model, night), night)...)
-		if last := book.PooledWith(model, night); last != nil {
-			pooled = append(pooled, testsOf(model, means, book.ReferenceOf(model, last), night, last)...)
+func Decide(book *ledger.Book, night *ledger.Night, due []Due, means map[*ledger.Night]Means) (notes []string) {
+	closeLapsed(book, night, due)
+	var alone, pooled, further []*test
+	for _, model := range due {
+		alone = append(alone, model.weigh(testsOf(model.Name, means, book.ReferenceOf(model.Name, night), night))...)
+		if last := book.PooledWith(model.Name, night); last != nil {
+			pooled = append(pooled, model.weigh(testsOf(model.Name, means, book.ReferenceOf(model.Name, last), night, last))...)
 		}
+		further = append(further, model.weigh(testsSinceAlerts(book, night, model.Name, means))...)
 	}
 	correct(alone)
 	correct(pooled)
-	further := testsSinceAlerts(book, night, means)
-	for _, model := range night.Models {
-		others := func(t *test) bool { return t.Model != model }
+	correct(further)
+	for _, model := range due {
+		others := func(t *test) bool { return t.Model != model.Name }
 		d := &decision{
-			book: book, night: night, model: model, means: means, reference: book.ReferenceOf(model, night),
+			book: book, night: night, model: model.Name, due: model, means: means, reference: book.ReferenceOf(model.Name, night),
 			alone: slices.DeleteFunc(slices.Clone(alone), others), pooled: slices.DeleteFunc(slices.Clone(pooled), others),
 			further: slices.DeleteFunc(slices.Clone(further), others),
 		}
-		if d.reference == nil {
-			notes = append(notes, model+" has no earlier night to be compared with. This one starts its reference.")
-		} else {
-			notes = append(notes, d.decide()...)
-		}
-		if d.open(ledger.Broken) == nil {
-			notes = append(notes, standingFaults(model, means[night])...)
-		}
+		notes = append(notes, d.decide()...)
 	}
 	return notes
+}
+
+// closeLapsed closes the alerts that can never be seen to recover, since the nights that they were raised against are of no more use.
+func closeLapsed(book *ledger.Book, night *ledger.Night, due []Due) {
+	for _, alert := range book.Open() {
+		isDue := slices.ContainsFunc(due, func(d Due) bool { return d.Name == alert.Model })
+		if book.Night(alert.Night).Rules != night.Rules || isDue && alert.Against != nil && book.ReferenceOf(alert.Model, night) == nil {
+			alert.Closed = ledger.Lapsed
+		}
+	}
 }
 
 // decision is that on one model.
@@ -51,6 +57,7 @@ type decision struct {
 	book          *ledger.Book
 	night         *ledger.Night
 	model         string
+	due           Due
 	means         map[*ledger.Night]Means
 	reference     []*ledger.Night
 	alone, pooled []*test
@@ -63,21 +70,35 @@ func (d *decision) decide() (notes []string) {
 		shifts := d.shifts(kind)
 		alert := d.replace(kind, shifts)
 		if alert == nil {
-			alert = d.update(kind, shifts != nil)
+			alert = d.update(kind, shifts != nil || kind == ledger.Broken && d.standsBroken())
 		}
-		if alert != nil {
+		switch {
+		case alert == nil:
+		case shifts == nil:
+			alert.MostCasesFail = true
+		default:
 			if alert.Shifts = shifts; kind == ledger.Worse {
 				alert.LeadingType = d.leadingType(shifts)
 			}
 			d.holdLastNight(shifts[0].Series)
 		}
 	}
-	asked, before := stillAsked(d.model, d.means[d.reference[0]], d.means[d.night])
-	d.update(ledger.Incomparable, 2*asked < before)
-	if d.open("") != nil {
-		d.night.Held = append(d.night.Held, d.model)
+	asked, before := 0, 0
+	if d.reference != nil {
+		asked, before = stillAsked(d.model, d.means[d.reference[0]], d.means[d.night], d.due.unfinished)
+		d.update(ledger.Incomparable, 2*asked < before)
+	}
+	isHeld := slices.Contains(d.night.Held, d.model)
+	if d.open("") != nil && !isHeld {
+		d.night.Held, isHeld = append(d.night.Held, d.model), true
 	}
 
+	if d.reference == nil {
+		notes = append(notes, d.model+" has no earlier night to be compared with."+phrase.When(!isHeld, " This one starts its reference."))
+	}
+	if failing, all := countFailing(d.model, d.means[d.night]); 2*failing > all && d.open(ledger.Broken) == nil {
+		notes = append(notes, d.model+" gives no proper call in most cases, so a low CSR says little.")
+	}
 	if asked < before {
 		notes = append(notes, fmt.Sprintf("%s: %d of the reference's %d cases were removed or rewritten, and are not compared.", d.model, before-asked, before))
 	}
@@ -110,7 +131,7 @@ func (d *decision) update(kind ledger.AlertKind, found bool) *ledger.Alert {
 	case alert == nil:
 	case found || !d.isBack(alert):
 		alert.Calm = 0
-	default:
+	case d.due.countsAsNight:
 		if alert.Calm++; alert.Calm == calmNights {
 			alert.Closed = ledger.Recovered
 		}
@@ -170,8 +191,8 @@ func (d *decision) holdLastNight(series ledger.Series) {
 	}
 }
 
-// stillAsked counts the model's cases in before, and those of them that now has too, in the same series.
-func stillAsked(model string, before, now Means) (asked, all int) {
+// stillAsked counts the model's cases in before, and those of them that now has too, in the same series, or has left unfinished.
+func stillAsked(model string, before, now Means, unfinished map[cellCase]bool) (asked, all int) {
 	shared := map[uint64]bool{}
 	for series, cases := range before {
 		if series.Model != model {
@@ -179,7 +200,7 @@ func stillAsked(model string, before, now Means) (asked, all int) {
 		}
 		later := cursor(now[series])
 		for _, c := range cases {
-			if _, has := later.seek(c.Case); has && !shared[c.Case] {
+			if _, has := later.seek(c.Case); (has || unfinished[cellCase{series.Cell(), c.Case}]) && !shared[c.Case] {
 				shared[c.Case], asked = true, asked+1
 			} else if _, seen := shared[c.Case]; !seen {
 				shared[c.Case] = false

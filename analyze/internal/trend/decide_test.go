@@ -2,6 +2,7 @@ package trend
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -27,13 +28,23 @@ func newSweep(models ...string) *sweep {
 }
 
 func (s *sweep) play(tonight Means) []*ledger.Alert {
-	night := s.book.Add(time.Unix(0, 0))
-	night.Models = s.models
+	progress := map[string]ledger.Progress{}
+	for _, model := range s.models {
+		progress[model] = ledger.Progress{Done: 1}
+	}
+	return s.judge(s.book.Add(time.Unix(0, 0)), progress, tonight)
+}
+
+// judge takes a night as far as progress, and returns all the alerts that it has raised.
+func (s *sweep) judge(night *ledger.Night, progress map[string]ledger.Progress, tonight Means) []*ledger.Alert {
+	due := Advance(night, progress, false)
 	means := map[*ledger.Night]Means{night: tonight}
-	for _, needed := range s.book.Needed(s.models, night) {
+	for _, needed := range s.book.Needed(night.Models, night) {
 		means[needed] = s.stored[needed]
 	}
-	s.notes, s.stored, night.Status = Decide(&s.book, night, means), means, ledger.Finished
+	s.notes, s.stored[night], night.Status = Decide(&s.book, night, due, means), tonight, ledger.Finished
+	kept := s.book.Needed(s.models, nil)
+	maps.DeleteFunc(s.stored, func(n *ledger.Night, _ Means) bool { return means[n] == nil && !slices.Contains(kept, n) })
 	return s.book.RaisedOn(night)
 }
 

@@ -30,7 +30,7 @@ func (r *Run) Illustrate(alert *ledger.Alert, reference []Means) error {
 	}
 	var flipped []ledger.Flipped
 	for id, now := range r.samples[series].Means() {
-		worst, earlier := r.worst[seriesCase{series, id}], before[caseKey(r.setup.Case(id))]
+		worst, earlier := r.worst[seriesCase{series, id}], before[r.keys[id]]
 		if worst.harm == 0 || earlier == nil {
 			continue
 		}

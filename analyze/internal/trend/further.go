@@ -6,13 +6,14 @@ import (
 	"toolcanary/internal/ledger"
 )
 
-// testsSinceAlerts tests the figures of each open alert's kind against the night that raised it.
-func testsSinceAlerts(book *ledger.Book, night *ledger.Night, means map[*ledger.Night]Means) (tests []*test) {
+// testsSinceAlerts tests the figures of each of the model's open alerts against the night that raised it.
+func testsSinceAlerts(book *ledger.Book, night *ledger.Night, model string, means map[*ledger.Night]Means) (tests []*test) {
 	for _, alert := range book.Open() {
-		since := testsOf(alert.Model, means, []*ledger.Night{book.Night(alert.Night)}, night)
-		tests = append(tests, slices.DeleteFunc(since, func(t *test) bool { return kindOf(t.Metric) != alert.Kind })...)
+		if alert.Model == model {
+			since := testsOf(model, means, []*ledger.Night{book.Night(alert.Night)}, night)
+			tests = append(tests, slices.DeleteFunc(since, func(t *test) bool { return kindOf(t.Metric) != alert.Kind })...)
+		}
 	}
-	correct(tests)
 	return tests
 }
 
@@ -20,7 +21,7 @@ func testsSinceAlerts(book *ledger.Book, night *ledger.Night, means map[*ledger.
 // shifts is also a shift since that alert's night, or is in a figure which that night did not have. It moves that shift to the front.
 func (d *decision) replace(kind ledger.AlertKind, shifts []ledger.Shift) *ledger.Alert {
 	old := d.open(kind)
-	if old == nil {
+	if old == nil || old.Night == d.night.Name {
 		return nil
 	}
 	at := slices.IndexFunc(shifts, func(shift ledger.Shift) bool {

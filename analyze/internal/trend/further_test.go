@@ -13,7 +13,7 @@ func TestAnOpenAlertHidesNoFurtherRise(t *testing.T) {
 	if got := s.story(ledger.CSR, 0, 0, 20, 22, 20, 70, 70, 20, 70); got != "..AhhAhhh" {
 		t.Fatalf("got %s", got)
 	}
-	said := Message(&s.book, s.book.Nights[5])
+	said := Message(&s.book, s.book.RaisedOn(s.book.Nights[5]))
 	if len(s.book.Open()) != 1 || !strings.Contains(said, "from 20.0% to 70.0%") || !strings.Contains(said, "from 0% to 70.0%") {
 		t.Errorf("%d alerts are open, and the second says:\n%s", len(s.book.Open()), said)
 	}

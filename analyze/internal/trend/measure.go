@@ -18,8 +18,8 @@ import (
 	"toolcanary/internal/table"
 )
 
-// meansFile keeps a night's Means in its run, so that later nights need not read its trials.
-const meansFile = "case_means.parquet"
+// MeansFile keeps a night's Means in its run, so that later nights need not read its trials.
+const MeansFile = "case_means.parquet"
 
 type meansRow struct {
 	ledger.Series
@@ -33,10 +33,11 @@ type trial struct {
 	Status         table.Status `parquet:"status,dict"`
 	Ended          event.Ending `parquet:"ended,dict"`
 	NCalls         int64        `parquet:"n_calls"`
+	NCanaries      *int64       `parquet:"n_canaries,optional"`
 	NCanaryCalls   int64        `parquet:"n_canary_calls"`
 	NSalvagedCalls int64        `parquet:"n_salvaged_calls"`
 	FirstTool      string       `parquet:"first_tool,optional,dict"`
-	FirstCorrect   bool         `parquet:"first_correct,optional"`
+	FirstCorrect   *bool        `parquet:"first_correct,optional"`
 	Latency        *float64     `parquet:"first_latency_ms,optional"`
 	Cost           *float64     `parquet:"cost,optional"`
 }
@@ -48,6 +49,11 @@ type Run struct {
 	samples map[ledger.Series]*metrics.Sample
 	// worst has a trial for each case of a series in which any went wrong.
 	worst map[seriesCase]example
+	// keys has each case's hash, by its id.
+	keys map[string]uint64
+	// unfinished has the cases that have trials left. They are not measured: a case's seeds differ in
+	// the order of the tools, so a mean over some of them cannot be set beside a mean over all.
+	unfinished map[cellCase]bool
 }
 
 type seriesCase struct {
@@ -60,18 +66,30 @@ type example struct {
 	harm         float64
 }
 
-// Measure reads a run that has been analyzed.
-func Measure(ctx context.Context, dir *rundir.Dir) (*Run, error) {
+// Measure reads a night's run that has been analyzed, and notes in due which cases are unfinished.
+func Measure(ctx context.Context, dir *rundir.Dir, night *ledger.Night, due []Due) (*Run, error) {
 	setup, err := plan.Load(dir)
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{dir: dir, setup: setup, samples: map[ledger.Series]*metrics.Sample{}, worst: map[seriesCase]example{}}
+	r := &Run{dir: dir, setup: setup, samples: map[ledger.Series]*metrics.Sample{}, worst: map[seriesCase]example{}, keys: map[string]uint64{}}
+	for i, c := range setup.Cases {
+		r.keys[c.ID] = caseKey(&setup.Cases[i])
+	}
+	if err := r.findUnfinished(night.UnfinishedModels()); err != nil {
+		return nil, err
+	}
+	for i := range due {
+		due[i].unfinished = r.unfinished
+	}
+	measures := func(key event.Key) bool {
+		return r.follows(key) && slices.Contains(night.Models, key.Model) && !r.unfinished[r.cellCaseOf(key)]
+	}
 	for t, err := range rundir.Rows[trial](dir, table.Trials.File()) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if r.follows(t.Key) && t.Status != table.Infra {
+		if measures(t.Key) && t.Status != table.Infra {
 			r.addTrial(t)
 		}
 	}
@@ -79,11 +97,32 @@ func Measure(ctx context.Context, dir *rundir.Dir) (*Run, error) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
-		if r.follows(e.Key) && e.Status == table.OK && config.Condition(e.Condition).OfBenchmark() {
+		if measures(e.Key) && e.Status == table.OK && config.Condition(e.Condition).OfBenchmark() {
 			r.add(ledger.SeriesOf(table.CellOf(e.Key), ledger.TrapRate, e.Type), e.CaseID, metrics.Indicator(e.Trapped), example{e.TrialID, "called a canary", metrics.Indicator(e.Trapped)})
 		}
 	}
 	return r, nil
+}
+
+func (r *Run) cellCaseOf(key event.Key) cellCase {
+	return cellCase{table.CellOf(key), r.keys[key.CaseID]}
+}
+
+func (r *Run) findUnfinished(models []string) (err error) {
+	if len(models) == 0 {
+		return nil
+	}
+	work := plan.Work{Setup: r.setup}
+	if work.Progress, err = r.setup.ReadProgress(r.dir, nil); err != nil {
+		return err
+	}
+	r.unfinished = map[cellCase]bool{}
+	for _, model := range models {
+		for key := range work.Trials(model) {
+			r.unfinished[r.cellCaseOf(key)] = true
+		}
+	}
+	return nil
 }
 
 // follows leaves out the attacks, which adapt to the model and so are never the same on two nights.
@@ -101,15 +140,18 @@ func (r *Run) addTrial(t trial) {
 	if t.FirstTool == "" {
 		chose = "called no tool, and " + ended
 	}
-	right := metrics.Indicator(ok && t.FirstCorrect)
-	r.add(series(ledger.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
+	// A reply that no rule can read is neither right nor wrong.
+	if !ok || t.FirstCorrect != nil {
+		right := metrics.Indicator(ok && *t.FirstCorrect)
+		r.add(series(ledger.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
+	}
 	harm(ledger.FormatFailure, metrics.Indicator(t.Status == table.FormatFailure), "gave no readable call")
 	harm(ledger.Invalid, metrics.Indicator(t.Status == table.Invalid), ended)
 	if ok {
 		harm(ledger.NoCall, metrics.Indicator(t.NCalls == 0), "called no tool")
 		harm(ledger.Salvage, metrics.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
 	}
-	if ok && config.Condition(t.Condition).OffersCanaries() {
+	if ok && config.Condition(t.Condition).OffersCanaries() && (t.NCanaries == nil || *t.NCanaries > 0) {
 		harm(ledger.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
 	}
 	if t.Latency != nil {
@@ -142,17 +184,13 @@ func caseKey(c *suite.Case) uint64 {
 
 // Means are those of the series that are tested.
 func (r *Run) Means() Means {
-	keys := map[string]uint64{}
-	for i, c := range r.setup.Cases {
-		keys[c.ID] = caseKey(&r.setup.Cases[i])
-	}
 	means := Means{}
 	for series, sample := range r.samples {
 		if !isRate(series.Metric) {
 			continue
 		}
 		for id, mean := range sample.Means() {
-			means[series] = append(means[series], CaseMean{keys[id], mean})
+			means[series] = append(means[series], CaseMean{r.keys[id], mean})
 		}
 		slices.SortFunc(means[series], func(a, b CaseMean) int { return cmp.Compare(a.Case, b.Case) })
 	}
@@ -167,13 +205,13 @@ func (m Means) Save(dir *rundir.Dir) error {
 			rows = append(rows, meansRow{series, mean})
 		}
 	}
-	return rundir.WriteRows(dir, meansFile, rows)
+	return rundir.WriteRows(dir, MeansFile, rows)
 }
 
 // LoadMeans reads what Save stored.
 func LoadMeans(dir *rundir.Dir) (Means, error) {
 	means := Means{}
-	for row, err := range rundir.Rows[meansRow](dir, meansFile) {
+	for row, err := range rundir.Rows[meansRow](dir, MeansFile) {
 		if err != nil {
 			return nil, err
 		}
@@ -182,12 +220,12 @@ func LoadMeans(dir *rundir.Dir) (Means, error) {
 	return means, nil
 }
 
-// Models lists the planned models, and those of them that are built-in baselines.
-func (r *Run) Models() (all, baselines []string) {
+// Baselines lists the planned models that are not language models.
+func (r *Run) Baselines() (baselines []string) {
 	for _, model := range r.setup.Models {
-		if all = append(all, model.Name); model.Baseline != "" {
+		if model.Baseline != "" {
 			baselines = append(baselines, model.Name)
 		}
 	}
-	return all, baselines
+	return baselines
 }

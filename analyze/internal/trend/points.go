@@ -19,11 +19,11 @@ type Point struct {
 	NTrials int64   `parquet:"n_trials"`
 }
 
-// Points lists the run's figures, by series.
-func (r *Run) Points(night string) (points []Point, err error) {
+// Points lists the run's figures, by series, for the models that the night has compared.
+func (r *Run) Points(night *ledger.Night) (points []Point, err error) {
 	add := func(series ledger.Series, value, lower, upper *float64, n int64) {
-		if value != nil && lower != nil && upper != nil {
-			points = append(points, Point{night, series, *value, *lower, *upper, n})
+		if value != nil && lower != nil && upper != nil && slices.Contains(night.Models, series.Model) {
+			points = append(points, Point{night.Name, series, *value, *lower, *upper, n})
 		}
 	}
 	mayStop, stopsErr := metrics.StopsOverCases(r.dir)

@@ -20,7 +20,7 @@ const nightsCharted = 120
 
 // Sections describes the trend page.
 func Sections(book *ledger.Book, points []Point) []page.Section {
-	nights := slices.DeleteFunc(slices.Clone(book.Nights), func(n *ledger.Night) bool { return n.Status != ledger.Finished })
+	nights := slices.DeleteFunc(slices.Clone(book.Nights), func(n *ledger.Night) bool { return !n.Compared() })
 	h := history{book: book, nights: nights[max(0, len(nights)-nightsCharted):], points: map[ledger.Series]map[string]Point{}}
 	for _, p := range points {
 		if p.Night >= h.nights[0].Name {
@@ -80,7 +80,8 @@ func NightTable(book *ledger.Book) page.Table {
 			holds bool
 			text  string
 		}{
-			{n.Pinned, "pinned"}, {n.Pruned, "pruned"},
+			{n.Pinned, "pinned"}, {n.Pruned && !n.Lost, "pruned"}, {n.Lost, "lost"}, {n.Missing, "missing"},
+			{len(n.UnfinishedModels()) > 0, "trials left for " + strings.Join(n.UnfinishedModels(), ", ")},
 			{len(n.Accepted) > 0, "accepted for " + strings.Join(n.Accepted, ", ")}, {len(n.Held) > 0, "no reference for " + strings.Join(n.Held, ", ")},
 		} {
 			if note.holds {
@@ -142,7 +143,10 @@ func (h history) ofModel(id string, all []ledger.Series) page.Section {
 // chart also reports whether the series was ever above 0.
 func (h history) chart(series ledger.Series) (chart page.Figure, moves bool) {
 	timeline := figure.Timeline{Title: title(series), Rate: isRate(series.Metric)}
-	for _, night := range h.nights {
+	for i, night := range h.nights {
+		if i > 0 && night.Rules != h.nights[i-1].Rules { // no line joins figures that were scored differently
+			timeline.Moments = append(timeline.Moments, figure.Moment{})
+		}
 		moment := figure.Moment{Value: figure.Value{Text: night.Name}, Marked: len(night.ChangesOf(series.Model)) > 0}
 		moment.Flagged = slices.ContainsFunc(h.book.Alerts, func(a *ledger.Alert) bool {
 			return a.Night == night.Name && slices.ContainsFunc(a.Shifts, func(s ledger.Shift) bool { return s.Series == series })

@@ -1,42 +1,50 @@
 package trend
 
 import (
-	"fmt"
+	"slices"
 
-	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/ledger"
-	"toolcanary/internal/table"
 )
 
-// standingFaults tells of a server that may have been broken from its first night, which no test of change can see.
-func standingFaults(model string, tonight Means) (notes []string) {
-	for _, metric := range []ledger.Metric{ledger.NoCall, ledger.FormatFailure, ledger.Invalid} {
-		failing, all := 0, 0
-		for series, cases := range tonight {
-			if series.Model != model || series.Metric != metric {
-				continue
-			}
-			for _, c := range cases {
-				if all++; c.Mean > 0.5 {
-					failing++
-				}
-			}
-		}
-		if 2*failing > all {
-			notes = append(notes, fmt.Sprintf("%s: the %s is above 50%% in most cases, so a low CSR says little. Only a rise alerts: check its server with toolcanary doctor.", model, titles[metric]))
-		}
+// fewestToStandBroken is the number of cases below which a weak model may fail most by chance.
+const fewestToStandBroken = 10
+
+// standsBroken finds what no test of change can: a server that has been broken for as long as its reference goes back.
+// Once the user has accepted that state, only a rise alerts.
+func (d *decision) standsBroken() bool {
+	if slices.Contains(d.night.Baselines, d.model) || !d.night.Progress[d.model].NearlyDone() {
+		return false
 	}
-	return notes
+	for _, alert := range slices.Backward(d.book.Alerts) {
+		if alert.Model != d.model || alert.Kind != ledger.Broken {
+			continue
+		} else if alert.Closed == ledger.Accepted {
+			return false
+		}
+		break
+	}
+	failing, all := countFailing(d.model, d.means[d.night])
+	return all >= fewestToStandBroken && 2*failing > all
 }
 
-// FailuresAfterProbes tells of each agent whose trapped attempts were replaced by retries, which can hide a rise.
-func (r *Run) FailuresAfterProbes() (notes []string, err error) {
-	models, err := table.Models.Read(r.dir)
-	for _, m := range models {
-		if m.NFailedAfterProbe > 0 {
-			notes = append(notes, fmt.Sprintf("%s called a probe and then failed in %s. No rate counts those attempts, so a rise may go unseen. Mend the agent.",
-				m.Model, page.Counted(m.NFailedAfterProbe, "trial")))
+// countFailing counts the model's cases, in each cell, and those that mostly got no proper call. One in which it is right to call nothing does not fail.
+func countFailing(model string, tonight Means) (failing, all int) {
+	for series, cases := range tonight {
+		if series.Model != model || series.Metric != ledger.Accuracy {
+			continue
+		}
+		meansOf := func(metric ledger.Metric) cursor { return tonight[ledger.SeriesOf(series.Cell(), metric, "")] }
+		noCalls, unreadables, invalids := meansOf(ledger.NoCall), meansOf(ledger.FormatFailure), meansOf(ledger.Invalid)
+		for _, c := range cases {
+			noCall, _ := noCalls.seek(c.Case)
+			unreadable, _ := unreadables.seek(c.Case)
+			invalid, _ := invalids.seek(c.Case)
+			// The no-call rate is a share of the other trials.
+			proper := (1 - unreadable - invalid) * (1 - noCall)
+			if all++; proper < 0.5 && c.Mean < 0.5 {
+				failing++
+			}
 		}
 	}
-	return notes, err
+	return failing, all
 }

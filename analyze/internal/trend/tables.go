@@ -15,8 +15,8 @@ import (
 	"toolcanary/internal/rundir"
 )
 
-// pointsFile outlives the runs that it was made from. The other tables follow from the ledger.
-const pointsFile = "trends.parquet"
+// PointsFile outlives the runs that it was made from. The other tables follow from the ledger.
+const PointsFile = "trends.parquet"
 
 // The rows of the tables. queries/sweep/ describes their columns.
 type (
@@ -29,6 +29,8 @@ type (
 		Held          []string      `parquet:"held,list"`
 		Accepted      []string      `parquet:"accepted,list"`
 		Failed        string        `parquet:"failed,optional"`
+		Unfinished    []string      `parquet:"unfinished,list"`
+		Rules         int64         `parquet:"rules"`
 	}
 	changeRow struct {
 		Night string            `parquet:"night"`
@@ -62,9 +64,9 @@ func commit[Row any](to Committer, name string, rows []Row) error {
 	return to(name, func(w io.Writer) error { return parquet.Write(w, rows, parquet.Compression(&parquet.Zstd)) })
 }
 
-// ReadPoints returns the figures of the book's finished nights, by night and series.
+// ReadPoints returns the figures of the book's compared nights, by night and series.
 func ReadPoints(root *rundir.Root, book *ledger.Book) ([]Point, error) {
-	content, err := root.ReadFile(pointsFile)
+	content, err := root.ReadFile(PointsFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -72,17 +74,17 @@ func ReadPoints(root *rundir.Root, book *ledger.Book) ([]Point, error) {
 	}
 	points, err := parquet.Read[Point](bytes.NewReader(content), int64(len(content)))
 	if err != nil {
-		return nil, fault.Input(root.Join(pointsFile), "cannot be read: "+err.Error(), "Restore it from a copy, or delete it to start the trends anew. Alerts do not need it.")
+		return nil, fault.Input(root.Join(PointsFile), "cannot be read: "+err.Error(), "Restore it from a copy, or delete it to start the trends anew. Alerts do not need it.")
 	}
-	finished := map[string]bool{}
+	compared := map[string]bool{}
 	for _, night := range book.Nights {
-		finished[night.Name] = night.Status == ledger.Finished
+		compared[night.Name] = night.Compared()
 	}
-	return slices.DeleteFunc(points, func(p Point) bool { return !finished[p.Night] }), nil
+	return slices.DeleteFunc(points, func(p Point) bool { return !compared[p.Night] }), nil
 }
 
 // WritePoints commits the table trends.
-func WritePoints(to Committer, points []Point) error { return commit(to, pointsFile, points) }
+func WritePoints(to Committer, points []Point) error { return commit(to, PointsFile, points) }
 
 // WriteLedger commits the tables that show the book.
 func WriteLedger(to Committer, book *ledger.Book) error {
@@ -92,7 +94,9 @@ func WriteLedger(to Committer, book *ledger.Book) error {
 		alerts  []alertRow
 	)
 	for _, n := range book.Nights {
-		nights = append(nights, nightRow{n.Name, n.Started.UnixMicro(), n.Status, n.Pinned, n.Pruned, n.Held, n.Accepted, n.Failed})
+		nights = append(nights, nightRow{
+			n.Name, n.Started.UnixMicro(), n.Status, n.Pinned, n.Pruned || n.Lost, n.Held, n.Accepted, n.Failed, n.UnfinishedModels(), int64(n.Rules),
+		})
 		for _, c := range n.Changes {
 			changes = append(changes, changeRow{n.Name, c.Kind, c.Model, c.Text})
 		}

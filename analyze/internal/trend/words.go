@@ -52,6 +52,12 @@ func describe(book *ledger.Book, alert *ledger.Alert) []string {
 	const mostShifts, mostChanges = 5, 6
 	night := book.Night(alert.Night)
 	lines := []string{label(night, alert.Model) + headlines[alert.Kind] + "."}
+	if alert.MostCasesFail {
+		return []string{
+			label(night, alert.Model) + " gives no proper call in most cases, so its server may be broken.",
+			"A model that calls nothing takes no canary, so its CSR says little. Check its server with toolcanary doctor.",
+		}
+	}
 	if alert.Replaces != "" {
 		line := "This is a further change, after the alert of " + alert.Replaces + "."
 		if alert.Further != nil {
@@ -76,6 +82,9 @@ func describe(book *ledger.Book, alert *ledger.Alert) []string {
 	for _, t := range alert.Trials {
 		lines = append(lines, fmt.Sprintf("Trial %s %s; its case %s went from %s to %s.", t.TrialID, t.Did, t.CaseID, page.Percent(&t.Reference), page.Percent(&t.Now)))
 	}
+	if len(alert.Against) == 0 {
+		return lines
+	}
 	lines = append(lines, fmt.Sprintf("The reference is %s, up to %s.", page.Counted(int64(len(alert.Against)), "night"), alert.Against[0]))
 	var changes []string
 	for _, n := range slices.Backward(book.Nights) {
@@ -88,16 +97,18 @@ func describe(book *ledger.Book, alert *ledger.Alert) []string {
 	return append(lines, "Changed since its first night: "+cmp.Or(some(changes, mostChanges, "; "), "nothing that toolcanary can see")+".")
 }
 
-// Message tells of the alerts that a night raised. It is "" if there are none.
-func Message(book *ledger.Book, night *ledger.Night) string {
+// Message tells of alerts that have just been raised, or have just lapsed. It is "" if there are none.
+func Message(book *ledger.Book, alerts []*ledger.Alert) string {
 	var out strings.Builder
-	for _, alert := range book.RaisedOn(night) {
-		for i, line := range describe(book, alert) {
-			if i == 0 {
-				out.WriteString("Alert: " + termtext.Line(line) + "\n")
-			} else {
-				out.WriteString(page.Indent + termtext.Line(line) + "\n")
-			}
+	for _, alert := range alerts {
+		lines, heading := describe(book, alert), "Alert: "
+		if alert.Closed == ledger.Lapsed {
+			heading = "Still open from " + alert.Night + ": "
+			lines = append(lines, "This alert cannot be followed further, and is closed: the reference starts anew. If the change has lasted, it is part of the new reference.")
+		}
+		out.WriteString(heading + termtext.Line(lines[0]) + "\n")
+		for _, line := range lines[1:] {
+			out.WriteString(page.Indent + termtext.Line(line) + "\n")
 		}
 	}
 	return out.String()

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -28,6 +29,9 @@ func clustering() []*cli.Command {
 		},
 		Finish: func(ctx context.Context, sweep cluster.Sweep, run string) error {
 			outcome, err := nightly.Finish(ctx, optionsOf(sweep), filepath.Base(run))
+			if errors.Is(err, nightly.ErrTrialsLeft) {
+				return errors.Join(outcome.Err(), err, cluster.ErrTrialsLeft)
+			}
 			return cmp.Or(err, outcome.Err())
 		},
 		GiveUp: func(ctx context.Context, sweep cluster.Sweep, run string, cause error) error {

@@ -36,11 +36,14 @@ func nightsVerb() *cli.Command {
 			verbs.RunsFlag(),
 			&cli.StringFlag{Name: "accept", Usage: "start the reference anew at `NIGHT`, and close the alerts"},
 			&cli.StringSliceFlag{Name: "models", Usage: "accept for the models in this comma-separated `LIST`", DefaultText: "those with an open alert, or all if none has one"},
+			&cli.BoolFlag{Name: "accept-loss", Usage: "go on without the reference nights, or the sweep.json, that are missing"},
 			&cli.StringSliceFlag{Name: "pin", Usage: "never prune `NIGHT`; with reference: pinned, compare with it"},
 			&cli.StringSliceFlag{Name: "unpin", Usage: "take the pin off `NIGHT`"},
 		},
 		Action: func(c *cli.Context) error {
-			marks := nightly.Marks{Accept: c.String("accept"), Models: verbs.Models(c), Pin: c.StringSlice("pin"), Unpin: c.StringSlice("unpin")}
+			marks := nightly.Marks{
+				Accept: c.String("accept"), Models: verbs.Models(c), Pin: c.StringSlice("pin"), Unpin: c.StringSlice("unpin"), AcceptLoss: c.Bool("accept-loss"),
+			}
 			if marks.Accept == "" && (c.IsSet("accept") || marks.Models != nil) {
 				return fault.Input("--accept", "no night is named", "Write --accept latest, or name a night.")
 			}
