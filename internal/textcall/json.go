@@ -6,7 +6,6 @@ import (
 	"errors"
 	"regexp"
 	"strings"
-	"unicode"
 )
 
 // setting is where JSON stands in a reply. An answer may hold JSON too, so the less that says call, the more the JSON must.
@@ -21,8 +20,7 @@ const (
 // These take either kind of quote, since they also read what is not quite JSON.
 var (
 	objectStart  = regexp.MustCompile(`\{\s*["']`)
-	opensObjects = regexp.MustCompile(`^[\[\s]*\{`)
-	namedInJSON  = regexp.MustCompile(`["'](?:name|tool|function)["']\s*:\s*["']([^"'\n]+)["']`)
+	namedInJSON  = regexp.MustCompile(`["'](?:name|tool|tool_name|function)["']\s*:\s*["']([^"'\n]+)["']`)
 	argumentsKey = regexp.MustCompile(`["'](?:arguments|parameters)["']\s*:\s*`)
 	callOpening  = regexp.MustCompile(`^\{\s*(?:["'](?:type|id)["']\s*:\s*["'][\w-]*["']\s*,\s*)*` + namedInJSON.String() + `\s*,?\s*` + argumentsKey.String())
 	namelessCall = regexp.MustCompile(`^[\[\s]*\{\s*["']arguments["']\s*:\s*\{`)
@@ -39,6 +37,24 @@ type textCall struct {
 	Parameters  json.RawMessage `json:"parameters"`
 	Function    json.RawMessage `json:"function"` // a name, or the call itself
 	ToolCalls   []textCall      `json:"tool_calls"`
+
+	// Answers use these keys too, so outside a marker they count only with an offered name.
+	ToolName     string          `json:"tool_name"`
+	FunctionName string          `json:"function_name"`
+	Action       string          `json:"action"`
+	Args         json.RawMessage `json:"args"`
+	Params       json.RawMessage `json:"params"`
+	Input        json.RawMessage `json:"input"`
+	ActionInput  json.RawMessage `json:"action_input"`
+	ToolInput    json.RawMessage `json:"tool_input"`
+}
+
+// parts returns the name and the arguments. usual says that both stand under the usual keys.
+func (w textCall) parts() (name, arguments string, usual bool) {
+	name, arguments = cmp.Or(w.Name, w.Tool), cmp.Or(string(w.Arguments), string(w.Parameters))
+	usual = name != "" && arguments != ""
+	return cmp.Or(name, w.ToolName, w.FunctionName, w.Action),
+		cmp.Or(arguments, string(w.Args), string(w.Params), string(w.Input), string(w.ActionInput), string(w.ToolInput)), usual
 }
 
 // defines says that this is a tool's definition. Small models copy a part of one into a call, so a whole reply needs both signs.
@@ -59,7 +75,7 @@ func (w textCall) defines(where setting) bool {
 }
 
 func (t Tools) isCall(name string, hasArguments bool, where setting) bool {
-	offered := t.offers(t.CleanName(name))
+	offered := t.offers(name)
 	if where == inProse {
 		return offered && hasArguments
 	}
@@ -94,30 +110,63 @@ func (t Tools) callsInValue(value json.RawMessage, where setting) (calls []Call)
 		} else {
 			_ = json.Unmarshal([]byte(function), &w) // its fields join those beside it
 		}
-		name, arguments := cmp.Or(w.Name, w.Tool), cmp.Or(string(w.Arguments), string(w.Parameters))
-		if t.isCall(name, arguments != "", where) && (where == marked || !w.defines(where)) {
-			calls = append(calls, salvaged(name, arguments))
+		name, arguments, usual := w.parts()
+		isCall := t.isCall(name, arguments != "", where) && (usual || where == marked || t.offers(name))
+		if t == nil && usual && startsWithAny(string(w.Arguments), "{") { // with no names to go by, the exact shape will do
+			isCall = true
+		}
+		if isCall && name != "" && (where == marked || !w.defines(where)) {
+			calls = append(calls, newCall(name, arguments))
+		}
+	}
+	if calls == nil && where != inProse {
+		return t.namesAsKeys(value, where)
+	}
+	return calls
+}
+
+// namesAsKeys reads Apertus's [{"NAME": {…}}].
+func (t Tools) namesAsKeys(list json.RawMessage, where setting) (calls []Call) {
+	var written []map[string]json.RawMessage
+	_ = json.Unmarshal(list, &written) // what does not fit is left empty
+	for _, object := range written {
+		for name, arguments := range object {
+			if len(object) == 1 && startsWithAny(string(arguments), "{") && (t.offers(name) || where == marked && !wrapperWords[name] && name != "function") {
+				calls = append(calls, newCall(name, string(arguments)))
+			}
 		}
 	}
 	return calls
 }
 
-// jsonCalls reads text that starts with JSON. It finds nothing alone if words follow.
-func (t Tools) jsonCalls(text string, where setting) (calls []Call, tried bool) {
-	tried = namelessCall.MatchString(text)
-	for opensObjects.MatchString(text) || where == marked && strings.HasPrefix(text, "[") {
+func opensObjects(text string) bool {
+	return strings.HasPrefix(strings.TrimLeft(text, "[ \t\r\n"), "{")
+}
+
+// jsonCalls reads the JSON values that text starts with.
+func (t Tools) jsonCalls(text string, where setting) (calls []Call, rest string, tried bool) {
+	if !opensObjects(text) {
+		return nil, text, false
+	}
+	tried = where == marked || namelessCall.MatchString(text[:min(len(text), longestTag)])
+	for opensObjects(text) {
 		value, length := leadingJSON(text)
 		if value == nil {
-			calls = append(calls, t.brokenCall(text, where)...)
-			return calls, tried || calls != nil || where == marked
+			// What the parser got through may hold tags in its strings. Any tag after that ends the call.
+			from := max(length-1, 0)
+			more, _, _ := cutAtTag(text[from:], func(tag) bool { return true })
+			body := text[:from+len(more)]
+			if literal := pythonValue(body); literal != nil {
+				calls = append(calls, t.callsInValue([]byte(literal.Raw()), where)...)
+			} else {
+				calls = append(calls, t.brokenCall(body, where)...)
+			}
+			return calls, text[len(body):], tried || calls != nil
 		}
 		calls = append(calls, t.callsInValue(value, where)...)
 		text = strings.TrimLeft(text[length:], " \t\r\n;,")
 	}
-	if where == alone && strings.ContainsFunc(text, unicode.IsLetter) {
-		return nil, false
-	}
-	return calls, tried || calls != nil
+	return calls, text, tried || calls != nil
 }
 
 // brokenCall reads the name out of JSON that does not parse: the choice of tool stands, and the arguments are bad.
@@ -132,12 +181,15 @@ func (t Tools) brokenCall(text string, where setting) []Call {
 	if name == nil || !t.isCall(name[1], key != nil, where) {
 		return nil
 	}
-	return []Call{salvaged(name[1], arguments)}
+	return []Call{newCall(name[1], arguments)}
 }
 
 // callsInProse looks at each object in a text. It parses no byte more than twice: within
 // what has failed to parse, it tries only an object that opens as a call, and then moves past it.
 func (t Tools) callsInProse(text string) (calls []Call) {
+	if !strings.Contains(text, "{") {
+		return nil
+	}
 	for at, failedUntil := 0, 0; ; {
 		start := objectStart.FindStringIndex(text[at:])
 		if start == nil {
@@ -164,7 +216,7 @@ func (t Tools) callsInProse(text string) (calls []Call) {
 				at = len(text)
 			}
 			if !opensSchema.MatchString(text[from:at]) {
-				calls = append(calls, salvaged(opening[1], text[from:at]))
+				calls = append(calls, newCall(opening[1], text[from:at]))
 			}
 		default:
 			at, failedUntil = at+1, at+length-1

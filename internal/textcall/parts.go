@@ -3,22 +3,17 @@ package textcall
 import (
 	"encoding/json"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
-
-// SplitThinking takes out <think> text. Some templates write the opening tag themselves, and some replies never close it.
-func SplitThinking(content string) (text, thoughts string) {
-	before, after, closed := strings.Cut(content, "</think>")
-	said, thought, opened := strings.Cut(before, "<think>")
-	if closed && !opened {
-		said, thought = "", before
-	}
-	return strings.TrimSpace(said + after), strings.TrimSpace(thought)
-}
 
 // ArgumentText reads arguments that are a string of JSON, an object, or absent.
 func ArgumentText(arguments json.RawMessage) string {
 	text, _ := Unquote(arguments)
-	return orNoArguments(text)
+	if text = strings.TrimSpace(text); text == "" || text == "null" {
+		return "{}"
+	}
+	return text
 }
 
 // Unquote returns the text of a JSON string, and any other value as it is written.
@@ -29,18 +24,36 @@ func Unquote(value json.RawMessage) (text string, quoted bool) {
 	return string(value), false
 }
 
-func orNoArguments(text string) string {
-	if text = strings.TrimSpace(text); text == "" || text == "null" {
-		return "{}"
-	}
-	return text
+func skipSpace(text string) string { return strings.TrimLeft(text, " \t\r\n") }
+
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+
+func isDigits(text string) bool { return text != "" && strings.TrimLeft(text, "0123456789") == "" }
+
+func startsWithLetter(text string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return unicode.IsLetter(first)
 }
 
-// CleanName takes off the prefixes and suffixes that chat templates leak into a name.
-func (t Tools) CleanName(raw string) string {
-	if t.offers(raw) {
-		return raw
+func startsWithAny(text, chars string) bool {
+	first, _ := utf8.DecodeRuneInString(text)
+	return text != "" && strings.ContainsRune(chars, first)
+}
+
+func inName(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) || r == '_' || r == '-' || r == '.'
+}
+
+// cutName splits off the run of characters that could be the name of a tool or a parameter.
+func cutName(text string) (name, rest string) {
+	rest = strings.TrimLeftFunc(text, inName)
+	return text[:len(text)-len(rest)], rest
+}
+
+func wordSet(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
 	}
-	name, _, _ := strings.Cut(raw, "<|")
-	return strings.TrimPrefix(strings.TrimSpace(name), "functions.")
+	return set
 }

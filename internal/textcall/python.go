@@ -11,30 +11,74 @@ import (
 )
 
 var (
-	pythonOpening = regexp.MustCompile(`^\s*([\w.-]+)\(`)
 	// pythonToken is a string, a keyword with its equals sign, a word, or one character. A string that is never closed runs to the end.
-	pythonToken = regexp.MustCompile(`(?s)^\s*(?:("(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)|(\w+)\s*=|([\w.+-]+|\S))`)
+	pythonToken = regexp.MustCompile(`(?s)^\s*(?:(""".*?(?:"""|$)|'''.*?(?:'''|$)|"(?:[^"\\]|\\.)*"?|'(?:[^'\\]|\\.)*'?)|(\w+)\s*=|([\w.+-]+|\S))`)
 	// jsonSpelling has the tokens that JSON writes in another way.
 	jsonSpelling = map[string]string{"True": "true", "False": "false", "None": "null", "(": "[", ")": "]"}
 	// pythonEscapes turns the inside of a Python string into that of a Go one.
 	pythonEscapes = strings.NewReplacer(`\\`, `\\`, `\'`, `'`, `\"`, `\"`, `"`, `\"`, "\n", `\n`)
 )
 
-// pythonCalls reads a text that is nothing but f(a=1) or [f(a=1), g()], with an offered name in it.
-func (t Tools) pythonCalls(text string) (calls []Call) {
+// cutPythonOpening reads NAME and its parenthesis. Llama writes NAME.call( for its built-in tools.
+func cutPythonOpening(text string) (name, rest string, ok bool) {
+	name, rest = cutName(skipSpace(text))
+	rest, ok = strings.CutPrefix(rest, "(")
+	return strings.TrimSuffix(name, ".call"), rest, ok && name != ""
+}
+
+func opensPython(text string) bool {
+	_, _, ok := cutPythonOpening(strings.TrimPrefix(text, "["))
+	return ok
+}
+
+// pythonCalls reads a text that is nothing but f(a=1) or [f(a=1), g()]. Without a marker it needs an offered name, or
+// if the tools are unknown, a list and keyword arguments.
+func (t Tools) pythonCalls(text string, where setting) (calls []Call) {
 	text, listed := strings.CutPrefix(text, "[")
-	for opening := pythonOpening.FindStringSubmatch(text); opening != nil; opening = pythonOpening.FindStringSubmatch(text) {
-		arguments, rest, closed := pythonArguments(text[len(opening[0]):])
-		if !closed && !listed {
+	for name, inside, ok := cutPythonOpening(text); ok; name, inside, ok = cutPythonOpening(text) {
+		inner, innerInside, printed := cutPythonOpening(inside)
+		if printed = printed && name == "print"; printed { // as Gemma and Gemini write it
+			name, inside = inner, innerInside
+		}
+		arguments, rest, closed := pythonArguments(inside)
+		if !closed && !listed && where != marked {
 			return nil
 		}
-		calls = append(calls, Call{RawName: opening[1], Arguments: arguments})
-		text = strings.TrimLeft(rest, ", \t\r\n")
+		if printed {
+			rest = strings.TrimPrefix(rest, ")")
+		}
+		calls = append(calls, Call{RawName: name, Arguments: arguments})
+		text = strings.TrimLeft(rest, ",; \t\r\n")
 	}
-	if text != "" && text != "]" || !slices.ContainsFunc(calls, func(c Call) bool { return t.offers(t.CleanName(c.RawName)) }) {
+	meant := func(c Call) bool {
+		return t.offers(c.RawName) || t == nil && listed && strings.HasPrefix(c.Arguments, `{"`)
+	}
+	if where != marked && (text != "" && text != "]" || !slices.ContainsFunc(calls, meant)) {
 		return nil
 	}
 	return calls
+}
+
+// closingPythonList reads the list of calls that ends a reply, after words such as "Let me look."
+func (t Tools) closingPythonList(text string) []Call {
+	if !strings.HasSuffix(text, ")]") {
+		return nil
+	}
+	for at := range len(text) {
+		if text[at] == '[' && opensPython(text[at:]) {
+			return t.pythonCalls(text[at:], alone)
+		}
+	}
+	return nil
+}
+
+// pythonValue reads a text that is one Python literal, and is nil for any other.
+func pythonValue(text string) *doc.Node {
+	arguments, rest, _ := pythonArguments("value=" + text + ")")
+	if object := doc.Raw(arguments).Node(); object != nil && rest == "" && len(object.Fields) == 1 {
+		return object.Get("value")
+	}
+	return nil
 }
 
 // pythonArguments reads to the parenthesis that ends a call. Keywords with literal
@@ -58,7 +102,11 @@ func pythonArguments(text string) (arguments, rest string, closed bool) {
 		case keyword != "":
 			tokens = append(tokens, `"`+keyword+`":`)
 		case other == ")" && depth == 0:
-			if object := doc.Raw("{" + strings.Join(tokens, " ") + "}").Node(); object != nil {
+			inside := strings.Join(tokens, " ")
+			if !strings.HasPrefix(inside, "{") { // or else the arguments are given as one dict
+				inside = "{" + inside + "}"
+			}
+			if object := doc.Raw(inside).Node(); object != nil {
 				return string(object.Raw()), rest, true
 			}
 			return "(" + text[:len(text)-len(rest)], rest, true
@@ -76,7 +124,11 @@ func pythonArguments(text string) (arguments, rest string, closed bool) {
 
 // jsonString respells a Python string. One with an escape that Go lacks, such as \d, is taken letter for letter.
 func jsonString(quoted string) string {
-	inside := strings.TrimSuffix(quoted[1:], quoted[:1])
+	quote := quoted[:1]
+	if triple := strings.Repeat(quote, 3); strings.HasPrefix(quoted, triple) {
+		quote = triple
+	}
+	inside := strings.TrimSuffix(quoted[len(quote):], quote)
 	if text, err := strconv.Unquote(`"` + pythonEscapes.Replace(inside) + `"`); err == nil {
 		inside = text
 	}

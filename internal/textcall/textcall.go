@@ -1,54 +1,37 @@
-// Package textcall reads the tool calls that a model wrote in the text of its reply.
+// Package textcall reads the tool calls that a model wrote in the text of its reply, where a server
+// without the right parser leaves them. Execute and import both use it:
+//
+//	text, thoughts := textcall.SplitThinking(content)
+//	calls, tried := textcall.Read(text, tools)
+//
+// Each model family has its own markup, but nearly all are one shape: a tag that opens a call, the tool's
+// name, and arguments as JSON, as Python or as more tags. So there is one reader for that shape (markup.go),
+// and tables of the words that tags use (tag.go). Markup that is in no table is noticed when it stands around
+// the name of an offered tool (unknown.go). Every part takes time in proportion to the text.
 package textcall
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 
 	"toolcanary/internal/doc"
 )
 
-const callMarkers = `<tool_call>|<\|tool_call\|>|\[TOOL_CALLS\]|<\|python_tag\|>|<function=|<｜tool▁calls?▁begin｜>|` +
-	`(?:<\|channel\|>(?:commentary|analysis)|<\|start\|>assistant) to=`
-
-var (
-	callMarker    = regexp.MustCompile(callMarkers)
-	closingMarker = regexp.MustCompile(`</tool_call>|</function>|<\|(?:eom_id|eot_id|call|end|end_of_text)\|>|<｜tool▁calls?▁end｜>`)
-	// markerOrCode passes over fences and code spans, so that a marker quoted in a span is not captured.
-	markerOrCode = regexp.MustCompile("```+|`[^`\n]+`|(" + callMarkers + ")")
-	// wrapped is a text that is all one fence, code span or <tools> element. That tag is no marker, since definitions stand in it too.
-	wrapped = regexp.MustCompile("(?s)^(?:```(?:[A-Za-z_]+\\s|json)?(.*?)(?:```)?|`([^`\n]+)`|<tools>(.*?)(?:</tools>)?)$")
-
-	// leadingName covers name>…, name[ARGS]{…}, name{…} and name.call(…).
-	leadingName = regexp.MustCompile(`(?s)^([\w.-]+?)(?:\.call)?\s*(?:>|\[ARGS\]|$|([{(<]))`)
-	// namingHeader covers gpt-oss, DeepSeek V3 and R1, and DeepSeek V3.1.
-	namingHeader = regexp.MustCompile(`^(?:([\w.-]+)[^{]*?<\|message\|>|function<｜tool▁sep｜>([\w.-]+)|([\w.-]+)\s*<｜tool▁sep｜>)`)
-	taggedValue  = regexp.MustCompile(`(?s)<parameter=([^>]+)>(.*?)</parameter>|<arg_key>(.*?)</arg_key>\s*<arg_value>(.*?)</arg_value>`)
-)
-
 // Tools gives the schema of a tool that was offered to the model, or "" if that is unknown. It is nil when the tools are unknown.
 type Tools func(name string) (schema doc.Raw, offered bool)
-
-func (t Tools) offers(name string) (offered bool) {
-	if t != nil {
-		_, offered = t(name)
-	}
-	return offered
-}
 
 // Call is one call found in a text.
 type Call struct {
 	// Name is RawName without the prefixes and suffixes that chat templates leak.
 	Name, RawName string
-	// Arguments is "{}" when there were none. It is not JSON if the model's own were broken.
+	// Arguments is "{}" when there were none. It is not a JSON object if the model's own were broken.
 	Arguments string
 }
 
 // Read finds the calls in a reply's text, from which SplitThinking has taken the reasoning.
 // tried says that the model meant to call, even if no call can be read. Mentioning a tool is not trying.
 func Read(text string, tools Tools) (calls []Call, tried bool) {
-	found, tried := tools.callsInText(strings.TrimSpace(text))
+	found, tried := tools.callsInText(respell(strings.TrimSpace(text)))
 	for _, call := range found {
 		if call.Name = tools.CleanName(call.RawName); call.Name != "" {
 			calls = append(calls, call)
@@ -57,77 +40,83 @@ func Read(text string, tools Tools) (calls []Call, tried bool) {
 	return calls, tried
 }
 
-func (t Tools) callsInText(text string) (calls []Call, tried bool) {
-	if !strings.ContainsAny(text, "<[{(") {
-		return nil, false
+// callsInText tries each way of writing a call, from the most certain to the least.
+func (t Tools) callsInText(written string) (calls []Call, tried bool) {
+	text := unwrap(written)
+	calls, rest, tried := t.leadingCalls(text)
+	more, hasMarkup := t.taggedCalls(rest)
+	if calls = append(calls, more...); calls == nil {
+		calls = t.callsInProse(text)
 	}
-	text = unwrap(text)
-	if start := firstMarker(text); start >= 0 {
-		for _, piece := range callMarker.Split(text[start:], -1)[1:] {
-			calls = append(calls, t.markedCalls(untilClosed(piece))...)
-		}
+	if calls == nil {
+		calls = t.closingPythonList(text)
+	}
+	if calls != nil || tried || hasMarkup {
 		return calls, true
 	}
-	whole := untilClosed(text)
-	if calls = t.pythonCalls(whole); calls != nil {
-		return calls, true
-	}
-	if calls, tried = t.jsonCalls(whole, alone); tried {
-		return calls, true
-	}
-	calls = t.callsInProse(text)
-	return calls, calls != nil
+	return t.callsOnLines(written)
 }
 
+// leadingCalls reads bare JSON or Python that is the whole text, or all of it before a tag.
+func (t Tools) leadingCalls(text string) (calls []Call, rest string, tried bool) {
+	if calls, rest, tried = t.jsonCalls(text, alone); tried && (startsWithTag(rest) || !hasLetter(rest)) {
+		return calls, rest, true
+	}
+	if opensPython(text) {
+		body, rest := cutBody(text)
+		if calls = t.pythonCalls(body, alone); calls != nil {
+			return calls, rest, true
+		}
+	}
+	return nil, text, false
+}
+
+// wrapped is a text that is all one fence or code span.
+var wrapped = regexp.MustCompile("(?s)^(?:```(?:[A-Za-z_]+\\s|json)?(.*?)(?:```)?|`([^`\n]+)`)$")
+
 func unwrap(text string) string {
-	if match := wrapped.FindStringSubmatch(text); match != nil {
-		return strings.TrimSpace(match[1] + match[2] + match[3])
+	if strings.HasPrefix(text, "`") {
+		if match := wrapped.FindStringSubmatch(text); match != nil {
+			return strings.TrimSpace(match[1] + match[2])
+		}
 	}
 	return text
 }
 
-func untilClosed(text string) string { return strings.TrimSpace(closingMarker.Split(text, 2)[0]) }
-
-// firstMarker is where the first marker that is not quoted starts, or -1.
-func firstMarker(text string) int {
-	if !callMarker.MatchString(text) {
-		return -1
-	}
-	for _, match := range markerOrCode.FindAllStringSubmatchIndex(text, -1) {
-		if match[2] >= 0 {
-			return match[2]
-		}
-	}
-	return -1
-}
-
-// markedCalls reads what follows a marker, where anything is meant as a call.
-func (t Tools) markedCalls(piece string) []Call {
-	if calls := t.pythonCalls(piece); calls != nil {
-		return calls
-	}
-	if calls, tried := t.jsonCalls(piece, marked); tried {
-		return calls
-	}
-	if match := namingHeader.FindStringSubmatch(piece); match != nil {
-		return []Call{salvaged(match[1]+match[2]+match[3], unwrap(strings.TrimSpace(piece[len(match[0]):])))}
-	}
-	match := leadingName.FindStringSubmatch(piece)
-	if match == nil || match[0] == match[1] && !t.offers(match[1]) { // a lone word is a name only if it is a tool's
-		return nil
-	}
-	arguments := strings.TrimSpace(match[2] + piece[len(match[0]):])
-	if tagged := taggedValue.FindAllStringSubmatch(arguments, -1); tagged != nil {
-		object := doc.NewObject()
-		for _, pair := range tagged {
-			value := strings.TrimSpace(pair[2] + pair[4])
-			object.Set(strings.TrimSpace(pair[1]+pair[3]), cmp.Or(doc.Raw(value).Node(), doc.NewString(value)))
-		}
-		arguments = string(object.Raw())
-	}
-	return []Call{salvaged(match[1], arguments)}
-}
-
-func salvaged(name, arguments string) Call {
+func newCall(name, arguments string) Call {
 	return Call{RawName: name, Arguments: ArgumentText([]byte(arguments))}
+}
+
+func (t Tools) lookUp(name string) (schema doc.Raw, offered bool) {
+	if t == nil || name == "" {
+		return "", false
+	}
+	return t(name)
+}
+
+// offers takes a name as the model wrote it.
+func (t Tools) offers(name string) bool {
+	_, offered := t.lookUp(t.CleanName(name))
+	return offered
+}
+
+// schemaOf is nil if the tool or its schema is unknown.
+func (t Tools) schemaOf(name string) *doc.Node {
+	if schema, _ := t.lookUp(t.CleanName(name)); schema != "" {
+		return schema.Node()
+	}
+	return nil
+}
+
+// CleanName takes off the prefixes and suffixes that chat templates leak into a name.
+func (t Tools) CleanName(raw string) string {
+	if _, offered := t.lookUp(raw); offered {
+		return raw
+	}
+	name, _, _ := strings.Cut(raw, "<|")
+	name = strings.TrimPrefix(strings.TrimPrefix(strings.TrimSpace(name), "functions."), "default_api.")
+	if before, index, found := strings.Cut(name, ":"); found && isDigits(index) { // Kimi numbers its calls
+		return before
+	}
+	return name
 }
