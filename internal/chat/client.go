@@ -45,12 +45,13 @@ type Client struct {
 
 	allowExtra func() error // may be nil
 
-	server        atomic.Pointer[Server] // nil until identified
-	wantsPlainIDs atomic.Bool            // the server has refused a call id for its form
-	counting      atomic.Pointer[bool]   // what CountsTokens found
-	largestWhole  atomic.Int64           // the bytes of the largest prompt that Ollama is proven not to have cut
-	replied       atomic.Bool            // the server has given a reply
-	refusalCheck  refusalCheck
+	server          atomic.Pointer[Server] // nil until identified
+	wantsPlainIDs   atomic.Bool            // the server has refused a call id for its form
+	wantsFlatSchema atomic.Bool            // the server has refused a choice at the root of the reply schema
+	counting        atomic.Pointer[bool]   // what CountsTokens found
+	largestWhole    atomic.Int64           // the bytes of the largest prompt that Ollama is proven not to have cut
+	replied         atomic.Bool            // the server has given a reply
+	refusalCheck    refusalCheck
 }
 
 // NewClient reads the model's key from the environment. It sends nothing.
@@ -150,8 +151,8 @@ func Sleep(ctx context.Context, wait time.Duration) error {
 // conversation, and is worth a retry if its Ending is infra. Any other error
 // would meet every request, and should stop the run.
 //
-// It posts again only to mend call ids that were refused, to find out whether a server
-// refuses everything, or whether Ollama has cut a prompt that is close to its window.
+// It posts again only to mend call ids or a reply schema that were refused, to find out whether
+// a server refuses everything, or whether Ollama has cut a prompt that is close to its window.
 func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response, error) {
 	response, err := c.try(ctx, conversation)
 	if err == nil {
@@ -172,9 +173,21 @@ func (c *Client) try(ctx context.Context, conversation *Conversation) (Response,
 	if plain {
 		messages = conversation.withPlainIDs()
 	}
-	answer, err := c.complete(ctx, start, conversation.tools, messages)
-	if failure, failed := errors.AsType[*Failure](err); failed && failure.wantsPlainIDs && !plain {
-		c.wantsPlainIDs.Store(true)
+	tools := conversation.tools
+	if tools.inPrompt && c.wantsFlatSchema.Load() {
+		tools = tools.flat()
+	}
+	answer, err := c.complete(ctx, start, tools, messages)
+	failure, failed := errors.AsType[*Failure](err)
+	var mend *atomic.Bool
+	switch {
+	case failed && failure.wantsPlainIDs && !plain:
+		mend = &c.wantsPlainIDs
+	case failed && failure.wantsFlatSchema && tools.flat != nil && server.Kind == UnknownServer: // the known kinds take a choice
+		mend = &c.wantsFlatSchema
+	}
+	if mend != nil {
+		mend.Store(true)
 		if err := c.mayPostAgain(); err != nil {
 			return Response{}, err
 		}

@@ -31,7 +31,14 @@ var (
 		`no endpoints found that support tool`)
 	badParameter = anyOf(`unsupported[_ ](parameter|value)`, `unrecognized request argument`, `unknown[_ ]parameter`, `request fewer output tokens`)
 	// ownField names a part of the request that params cannot set.
-	ownField       = anyOf(`response_format`, `json_schema`, `\b(tools|messages)\b['"\[.]`)
+	ownField = anyOf(`response_format`, `json_schema`, `\b(tools|messages)\b['"\[.]`)
+	// flatSchemaWanted is OpenAI's objection to a choice of shapes at the root of a response schema.
+	flatSchemaWanted = anyOf(`invalid schema for response_format`, `schema.{0,200}(top[ -]level|\broot\b|anyOf)`, `(top[ -]level|\broot\b|anyOf).{0,200}schema`)
+	// These are OpenAI's words for what only its Responses API will do.
+	toolsNeedResponses  = anyOf(`tools with reasoning\w* (are|is) not supported`)
+	modelNeedsResponses = anyOf(`only supported in /?v1/responses`)
+	// moderated is a 403 for what one prompt says, from OpenRouter or xAI.
+	moderated      = anyOf(`requires moderation`, `input was flagged`, `content[_ ]policy[_ ]violation`, `^request blocked: `, `content violates usage guidelines`)
 	plainIDsWanted = anyOf(`tool call ids? .{0,200}length (of )?9`)
 
 	// badRequest is a schema or a history that cannot be used, which llama.cpp and Ollama report with status 500 too.
@@ -52,9 +59,10 @@ var (
 type complaint struct {
 	message string
 	// words is the message and then its codes. It leaves out the other fields, which may repeat the request.
-	words  string
-	tokens int
-	status int // the error's code, if that is an HTTP status of failure
+	words   string
+	tokens  int
+	status  int  // the error's code, if that is an HTTP status of failure
+	flagged bool // it gives a moderator's reasons
 }
 
 func (c complaint) matches(cause *regexp.Regexp) bool { return cause.MatchString(c.words) }
@@ -67,11 +75,15 @@ func readComplaint(body []byte) complaint {
 		root = root.Items[0]
 	}
 	inner := root.Get("error")
+	if choices := root.Get("choices").Elements(); inner == nil && len(choices) > 0 { // OpenRouter, once the model has begun
+		inner = choices[0].Get("error")
+	}
 	message := cmp.Or(inner.Get("message").Str(), inner.Str(), root.Get("message").Str(), root.Get("detail").Str(), string(root.Raw()), string(body), "an empty body")
 	if upstream := inner.Get("metadata").Get("raw").Str(); upstream != "" { // OpenRouter
 		message += ": " + upstream
 	}
 	said := complaint{message: message, words: message[:min(len(message), bytesThatMatter)]}
+	said.flagged = inner.Get("metadata").Get("reasons") != nil
 	for _, place := range []*doc.Node{inner, root} {
 		said.words += "\n" + place.Get("type").Str() + " " + place.Get("code").Str()
 	}

@@ -2,7 +2,10 @@ package chat
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"net"
@@ -30,7 +33,7 @@ type Failure struct {
 	// Tokens is the size of a prompt that overflowed, or 0 if the server did not tell it.
 	Tokens int
 
-	wantsPlainIDs bool
+	wantsPlainIDs, wantsFlatSchema bool
 }
 
 func (f *Failure) Error() string { return f.Message }
@@ -61,7 +64,26 @@ const (
 // meantByAnyPage are the statuses that say the same when a proxy sends them.
 var meantByAnyPage = []int{http.StatusPaymentRequired, http.StatusNotFound, http.StatusRequestEntityTooLarge}
 
+// badCertificate returns the error that stops the run if err is about the server's certificate, and otherwise nil.
+func (c *Client) badCertificate(err error) error {
+	refusal, found := errors.AsType[*tls.CertificateVerificationError](err)
+	if !found || len(refusal.UnverifiedCertificates) == 0 {
+		return nil
+	}
+	fix := "If you trust its issuer, set SSL_CERT_FILE to a PEM file that holds the issuer's certificate (on macOS, add it to the keychain)."
+	if _, otherHost := errors.AsType[x509.HostnameError](err); otherHost {
+		fix = "Use a host name that the certificate lists."
+	} else if invalid, ok := errors.AsType[x509.CertificateInvalidError](err); ok && invalid.Reason == x509.Expired {
+		fix = "Renew it, or correct this machine's clock."
+	}
+	certificate := refusal.UnverifiedCertificates[0]
+	return c.fatal(c.quote(fmt.Sprintf("its certificate (%s, issued by %s) is not trusted: %v", certificate.Subject, certificate.Issuer, refusal.Err)), fix)
+}
+
 func (c *Client) transportFailure(err error) error {
+	if stop := c.badCertificate(err); stop != nil {
+		return stop
+	}
 	failure := &Failure{Ending: event.EndedInfra, Message: c.quote(err.Error())}
 	if network, ok := errors.AsType[*net.OpError](err); ok && (network.Op == "dial" || network.Op == "proxyconnect") {
 		failure.Unreachable = true
@@ -95,6 +117,8 @@ func (c *Client) classify(answer httpAnswer) error {
 	failure := &Failure{Ending: event.EndedInfra, Message: message}
 	refused := status >= 400 && status < 500
 	switch {
+	case status == http.StatusForbidden && !webPage.Match(answer.body) && (said.flagged || said.matches(moderated)):
+		failure.Ending = event.EndedRefused
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return c.fatal(message, "Put a valid key in an environment variable, and name it with --api-key-env (api_key_env in the config).")
 	case status >= 300 && status < 400:
@@ -102,6 +126,12 @@ func (c *Client) classify(answer httpAnswer) error {
 	// A proxy wrote this, and the model's server never saw the request.
 	case refused && webPage.Match(answer.body) && !slices.Contains(meantByAnyPage, status):
 		failure.Overloaded = status == http.StatusTooManyRequests
+
+	case said.matches(toolsNeedResponses):
+		return because(ErrNoTools, c.fatal(message, "With reasoning on, this model takes tools only through the Responses API, which toolcanary does not speak. "+
+			`Set reasoning_effort to "none" in params, use a gateway that translates to that API, or `+inPromptFix))
+	case said.matches(modelNeedsResponses):
+		return c.fatal(message, "This model is served only through the Responses API, which toolcanary does not speak. Use a gateway that translates to it, or another model.")
 
 	// These go on to quote the request or the model, whose words could match any later case.
 	case said.matches(plainIDsWanted):
@@ -134,6 +164,7 @@ func (c *Client) classify(answer httpAnswer) error {
 	case refused:
 		failure.Ending = event.EndedRefused
 	}
+	failure.wantsFlatSchema = failure.Ending == event.EndedRefused && said.matches(flatSchemaWanted)
 	if failure.Ending == event.EndedInfra {
 		failure.RetryAfter = retryAfter(answer.header)
 	}
@@ -141,9 +172,16 @@ func (c *Client) classify(answer httpAnswer) error {
 }
 
 func retryAfter(header http.Header) time.Duration {
+	duration := func(value string, unit time.Duration) time.Duration {
+		if units, err := strconv.ParseFloat(value, 64); err == nil && units > 0 {
+			return time.Duration(min(units*float64(unit), float64(maxRetryAfter)))
+		}
+		return 0
+	}
+	// OpenAI and Azure send the more exact header beside the standard one, or alone.
 	value := header.Get("Retry-After")
-	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds > 0 {
-		return time.Duration(min(seconds, maxRetryAfter.Seconds()) * float64(time.Second))
+	if wait := cmp.Or(duration(header.Get("Retry-After-Ms"), time.Millisecond), duration(value, time.Second)); wait > 0 {
+		return wait
 	}
 	if when, err := http.ParseTime(value); err == nil {
 		return min(max(time.Until(when), 0), maxRetryAfter)

@@ -76,7 +76,7 @@ func (c *Client) listModels(ctx context.Context) (httpAnswer, error) {
 		var connected atomic.Bool
 		answer, err := c.look(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{GotConn: func(httptrace.GotConnInfo) { connected.Store(true) }}), c.base.Path+"/models")
 		if answer.status == 0 && (!connected.Load() || !wentSilent(err)) {
-			return answer, cmp.Or(ctx.Err(), c.fatal("nothing answers: "+c.quote(err.Error()), deadURLFix))
+			return answer, cmp.Or(ctx.Err(), c.badCertificate(err), c.fatal("nothing answers: "+c.quote(err.Error()), deadURLFix))
 		}
 		// llama.cpp says nothing else until its model is in memory.
 		if answer.status != http.StatusServiceUnavailable || !bytes.Contains(answer.body, []byte("Loading model")) || try >= *c.model.Retries {

@@ -63,7 +63,7 @@ func (c *Client) checkOllamaReply(ctx context.Context, conversation *Conversatio
 			return because(ErrPromptCut, c.fatal(problem, server.ContextFix(max(server.Context, conversation.GuessTokens()))))
 		}
 	}
-	if reply.CompletionTokens == nil || server.Context == 0 || reply.cutOff() {
+	if reply.CompletionTokens == nil || server.Context == 0 || finishEnding(reply.FinishReason) == event.EndedCutOff {
 		return nil
 	}
 	// The last token written is never read back, so it needs no room.

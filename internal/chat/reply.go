@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/textcall"
 )
@@ -53,15 +54,16 @@ type wireMessage struct {
 	FunctionCall *wireFunction `json:"function_call"`
 }
 
-// Read finds the calls or the ending in a response. It trusts the message over finish_reason, except for a cut or a filter.
+// Read finds the calls or the ending in a response. Calls stand whatever finish_reason says, unless the reply was cut off.
 func (t *Toolbox) Read(response Response) Reply {
 	var message wireMessage
 	_ = json.Unmarshal(response.Message, &message) // a field of the wrong type is left empty, and the rest is read
 	text, thoughts := contentText(message.Content)
 	text, inline := textcall.SplitThinking(cmp.Or(text, message.Refusal))
 	reply := Reply{Response: response, Content: text, Reasoning: cmp.Or(message.ReasoningContent, message.Reasoning, thoughts, inline)}
-	if response.cutOff() {
-		reply.Ending = event.EndedCutOff
+	finish := finishEnding(response.FinishReason)
+	if finish == event.EndedCutOff {
+		reply.Ending = finish
 		return reply
 	}
 	reply.sound = message.Role == "assistant" && len(message.ToolCalls) > 0
@@ -85,8 +87,8 @@ func (t *Toolbox) Read(response Response) Reply {
 		return reply
 	}
 	switch reply.Calls = nil; {
-	case response.FinishReason == finishFiltered:
-		reply.Ending = event.EndedRefused
+	case finish == event.EndedRefused || finish == event.EndedFormatFailure:
+		reply.Ending = finish
 	case tried || text == "":
 		reply.Ending = event.EndedFormatFailure
 	default:
@@ -100,6 +102,9 @@ func (t *Toolbox) callsInText(text string) (calls []Call, tried bool) {
 	if t.inPrompt {
 		if calls, held := readHeldReply(text); held {
 			return calls, calls != nil
+		}
+		if object := doc.Raw(text).Node(); object.Is(doc.Object) && len(object.Fields) == 0 { // the flat schema allows {}
+			return nil, true
 		}
 	}
 	found, tried := textcall.Read(text, t.schemaOf)

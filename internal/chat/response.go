@@ -6,6 +6,9 @@ import (
 	"encoding/json"
 	"math"
 	"strconv"
+
+	"toolcanary/internal/event"
+	"toolcanary/internal/textcall"
 )
 
 // Response is a server's reply before it is read. It is what the journal keeps.
@@ -20,17 +23,6 @@ type Response struct {
 	LatencyMillis    *float64        `json:"latency_ms,omitempty"`
 }
 
-// finishRepetition is vLLM's reason for stopping a model that repeats itself.
-const finishRepetition = "repetition"
-
-// finishFiltered is the reason for a reply that the server withheld, in whole or in part.
-const finishFiltered = "content_filter"
-
-// cutOff says that the server, and not the model, ended the reply.
-func (r Response) cutOff() bool {
-	return r.FinishReason == "length" || r.FinishReason == "model_length" || r.FinishReason == finishRepetition
-}
-
 // count is a token count that stays unknown when a server sends anything but a plausible number.
 type count struct{ value *int64 }
 
@@ -39,6 +31,14 @@ func (c *count) UnmarshalJSON(data []byte) error {
 		c.value = new(int64(number))
 	}
 	return nil
+}
+
+// outputTokens includes thinking, which Gemini and xAI bill as output but count only in the total.
+func outputTokens(prompt, completion, total *int64) *int64 {
+	if prompt != nil && total != nil && *total-*prompt > *cmp.Or(completion, new(int64)) {
+		return new(*total - *prompt)
+	}
+	return completion
 }
 
 // completion is a Response, and what else its envelope shows.
@@ -56,10 +56,12 @@ func parseCompletion(body []byte) (completion, bool) {
 		Choices     []struct {
 			Message      json.RawMessage `json:"message"`
 			FinishReason string          `json:"finish_reason"`
+			NativeReason json.RawMessage `json:"native_finish_reason"` // OpenRouter
 		} `json:"choices"`
 		Usage struct {
 			Prompt     count `json:"prompt_tokens"`
 			Completion count `json:"completion_tokens"`
+			Total      count `json:"total_tokens"`
 			CacheHits  count `json:"prompt_cache_hit_tokens"` // DeepSeek
 			Details    struct {
 				Cached count `json:"cached_tokens"`
@@ -73,15 +75,19 @@ func parseCompletion(body []byte) (completion, bool) {
 		return completion{}, false
 	}
 	choice := envelope.Choices[0]
-	if !bytes.HasPrefix(choice.Message, []byte("{")) || choice.FinishReason == "error" || choice.FinishReason == "abort" {
+	native, _ := textcall.Unquote(choice.NativeReason)
+	response := Response{Message: choice.Message, FinishReason: withNativeReason(choice.FinishReason, native), ServedModel: envelope.Model}
+	switch ending, hasMessage := finishEnding(response.FinishReason), bytes.HasPrefix(choice.Message, []byte("{")); {
+	case ending == event.EndedInfra || ending == "" && !hasMessage:
 		return completion{}, false
+	case !hasMessage: // Gemini sends none when it has filtered the reply, or spent all its tokens on thinking
+		response.Message = json.RawMessage("{}")
 	}
-	response := Response{Message: choice.Message, FinishReason: choice.FinishReason, ServedModel: envelope.Model}
 	usage := envelope.Usage
 	// No prompt is empty, so zeros are what a server writes when it has not counted.
 	zeroed := usage.Prompt.value != nil && *usage.Prompt.value == 0
 	if !zeroed {
-		response.PromptTokens, response.CompletionTokens = usage.Prompt.value, usage.Completion.value
+		response.PromptTokens, response.CompletionTokens = usage.Prompt.value, outputTokens(usage.Prompt.value, usage.Completion.value, usage.Total.value)
 		response.CachedTokens = cmp.Or(usage.Details.Cached.value, envelope.Timings.Cached.value, usage.CacheHits.value)
 	}
 	return completion{Response: response, zeroed: zeroed, byOllama: string(envelope.Fingerprint) == `"fp_ollama"`}, true

@@ -2,6 +2,7 @@ package chat
 
 import (
 	"crypto/sha256"
+	"slices"
 	"sync"
 
 	"toolcanary/internal/config"
@@ -16,12 +17,23 @@ type Toolbox struct {
 	fields   []byte // what it adds to a request's body
 	listing  string // what it adds to the system prompt
 
+	// These are set when the tools are in the prompt.
+	choices func() *doc.Node // the replies that are allowed
+	flat    func() *Toolbox  // the same tools, for a server that refuses a choice at the root of a schema
+
 	hashOnce sync.Once
 	hash     [sha256.Size]byte
 }
 
+// digest is part of a cache key. It covers which replies are allowed, and not how that is spelled for one server.
 func (t *Toolbox) digest() []byte {
-	t.hashOnce.Do(func() { t.hash = sha256.Sum256(t.fields) })
+	t.hashOnce.Do(func() {
+		fields := t.fields
+		if t.choices != nil {
+			fields = []byte(responseFormat(doc.NewObject().Set("anyOf", t.choices()).Raw()))
+		}
+		t.hash = sha256.Sum256(fields)
+	})
 	return t.hash[:]
 }
 
@@ -48,7 +60,10 @@ func NewToolbox(tools []tool.Tool, as config.ToolsAs) *Toolbox {
 		definitions[i] = definition{Type: "function", Function: functionOf(offered)}
 	}
 	if t.inPrompt {
-		t.listing, t.fields = promptListing(tools), []byte(responseFormat(replySchema(tools)))
+		tools := slices.Clone(tools)
+		t.choices = func() *doc.Node { return replyChoices(tools) }
+		t.listing, t.fields = promptListing(tools), []byte(responseFormat(exactSchema(t.choices())))
+		t.flat = sync.OnceValue(func() *Toolbox { return &Toolbox{fields: []byte(responseFormat(flatSchema(tools)))} })
 	} else if len(tools) > 0 {
 		t.fields = []byte(`,"tools":` + doc.Compact(definitions))
 	}

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"toolcanary/internal/doc"
@@ -162,11 +163,17 @@ var (
 
 const keyFix = "Put the key in an environment variable and name it in api_key_env: the config is stored with the run."
 
-// CheckURL refuses an address that is not HTTP, or that holds a key.
+// CheckURL refuses an address that is not HTTP, that lacks a part, or that holds a key.
 func CheckURL(written string, at doc.Pos) error {
 	address, err := url.Parse(written)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return at.Fault("the url is not an http or https address", "Write it as http://localhost:8000/v1.")
+	}
+	if address.Hostname() == "" || strings.HasSuffix(address.Host, ":") {
+		return at.Fault("the url has an empty host or port", "If a variable fills it in, check that the variable is set. Write it as http://localhost:8000/v1.")
+	}
+	if port, err := strconv.ParseUint(cmp.Or(address.Port(), "80"), 10, 16); err != nil || port == 0 {
+		return at.Fault("the url's port is not from 1 to 65535", "Write it as http://localhost:8000/v1.")
 	}
 	if address.User != nil {
 		return at.Fault("the url holds a user name or password", keyFix)
