@@ -5,6 +5,7 @@ package bfcl
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"toolcanary/internal/config"
@@ -20,29 +21,38 @@ type Suite struct {
 	Cases []suite.Case
 	// Unchecked lists the pooled questions whose arguments go unchecked, since the pool defines their tool's parameters otherwise.
 	Unchecked []string
+	// Notes has a line for each question that is left out.
+	Notes []string
 }
 
 // Recognises reports whether root looks like a file of questions.
 func Recognises(root *doc.Node) bool {
-	rows := root.Elements()
-	return len(rows) > 0 && rows[0].Get("question") != nil && rows[0].Get("function") != nil
+	return slices.ContainsFunc(root.Elements(), func(row *doc.Node) bool { return row.Get("question") != nil && row.Get("function") != nil })
 }
 
 // Read reads the config's bfcl entries.
 func Read(c *config.Config) (Suite, error) {
-	var questions []question
+	var (
+		questions []question
+		notes     []string
+	)
 	for _, set := range c.BFCL {
 		if set.Answers != "" {
 			set.Answers = c.Path(set.Answers)
 		}
 		set.Questions = c.Path(set.Questions)
-		more, err := readSet(set)
+		more, unusable, err := readSet(set)
 		if err != nil {
 			return Suite{}, err
 		}
 		questions = append(questions, more...)
+		for _, cause := range unusable {
+			notes = append(notes, "a BFCL question is left out: "+tool.Reason(cause))
+		}
 	}
-	return build(questions, len(c.BFCL) > 0 && c.BFCL[0].Pooled)
+	s, err := build(questions, len(c.BFCL) > 0 && c.BFCL[0].Pooled)
+	s.Notes = notes
+	return s, err
 }
 
 func build(questions []question, pooled bool) (Suite, error) {
@@ -79,38 +89,64 @@ type question struct {
 	at       doc.Pos
 }
 
-func readSet(set config.BFCL) ([]question, error) {
-	rows, err := doc.ReadFile(set.Questions)
+// readSet returns the questions that can be run, and what is wrong with each of the others.
+func readSet(set config.BFCL) (questions []question, unusable []error, err error) {
+	root, err := doc.ReadFile(set.Questions)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if !Recognises(rows) {
-		return nil, rows.Pos.Fault("this is not a file of single-turn BFCL questions", "Name one whose lines have id, question and function. Its possible_answer file goes under answers.")
+	rows := root.Elements()
+	switch {
+	case !Recognises(root):
+		return nil, nil, root.Pos.Fault("this is not a file of single-turn BFCL questions", "Name one whose lines have id, question and function. Its possible_answer file goes under answers.")
+	case slices.ContainsFunc(rows, inCategory("relevance")):
+		return nil, nil, root.Pos.Fault("BFCL's relevance questions cannot be scored: they have no answers, and count any call as right", "Remove this entry. Irrelevance questions can be read.")
+	case set.Pooled && slices.ContainsFunc(rows, inCategory("irrelevance")):
+		return nil, nil, set.At.Fault("irrelevance questions cannot be pooled, since another question's tool may well serve them", "Remove pooled, or this entry.")
 	}
 	answers, err := readAnswers(set.Answers)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	var questions []question
-	for _, row := range rows.Elements() {
+	seen := map[string]int{}
+	for _, row := range rows {
 		q, err := readQuestion(row)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			err = q.check(answers[q.id])
 		}
-		switch answer := answers[q.id]; {
-		case answer != nil:
-			err = q.setCalls(answer)
-		case !strings.Contains(strings.ToLower(q.id), "irrelevance"):
-			err = q.at.Fault(fmt.Sprintf("question %q has no answer", q.id), "Name the possible_answer file of these questions under answers. Only irrelevance questions need none.")
-		case set.Pooled:
-			err = set.At.Fault("irrelevance questions cannot be pooled, since another question's tool may well serve them", "Remove pooled, or this entry.")
+		if line, repeated := seen[q.id]; err == nil && repeated {
+			err = q.at.Fault(fmt.Sprintf("the id %q is already that of line %d", q.id, line), "Give each question its own id.")
 		}
 		if err != nil {
-			return nil, err
+			unusable = append(unusable, err)
+		} else {
+			questions, seen[q.id] = append(questions, q), q.at.Line
 		}
-		questions = append(questions, q)
 	}
-	return questions, nil
+	return questions, unusable, tool.RefuseIfMost(unusable, len(rows), "questions")
+}
+
+// inCategory tests a row's id, such as live_relevance_3-3-0.
+func inCategory(word string) func(row *doc.Node) bool {
+	return func(row *doc.Node) bool {
+		return slices.Contains(strings.Split(strings.ToLower(row.Get("id").Str()), "_"), word)
+	}
+}
+
+// check gives q its answer, which may be nil, and tries it as a suite of its own, so that no later step refuses the whole file for it.
+func (q *question) check(answer *doc.Node) error {
+	if answer != nil {
+		if err := q.setCalls(answer); err != nil {
+			return err
+		}
+	} else if !strings.Contains(strings.ToLower(q.id), "irrelevance") {
+		return q.at.Fault(fmt.Sprintf("question %q has no answer", q.id), "Name the possible_answer file of these questions under answers. Only irrelevance questions need none.")
+	}
+	alone, err := build([]question{*q}, false)
+	if err == nil {
+		_, err = suite.Check(alone.Cases, alone.Tools, suite.Options{})
+	}
+	return err
 }
 
 func readQuestion(row *doc.Node) (question, error) {
@@ -126,7 +162,9 @@ func readQuestion(row *doc.Node) (question, error) {
 		return q, row.PosOf("question").Fault(fmt.Sprintf("question %q is not one turn that ends in a user's message", q.id), "Use a single-turn category, or remove this line.")
 	}
 	functions := doc.NewList(row.Get("function").Elements()...)
-	functions.Pos = row.PosOf("function")
+	if functions.Pos = row.PosOf("function"); len(functions.Items) == 0 {
+		return q, functions.Pos.Fault(fmt.Sprintf("question %q offers no tool, so there is no choice to test", q.id), "Give it a function, or remove this line.")
+	}
 	for _, function := range functions.Items {
 		translate(function.Get("parameters"))
 	}

@@ -80,7 +80,7 @@ func TestBadFiles(t *testing.T) {
 		"already answered on line 1":   {questions, answers + answers},
 		"which that question does not": {questions, strings.ReplaceAll(answers, "geo.area", "geo.aria")},
 		"is not a list of calls":       {questions, `{"id":"multiple_0","ground_truth":["area(r=2)"]}`},
-		"not one turn":                 {strings.Replace(questions, `"Area?"}]`, `"Area?"}],[]`, 1), answers},
+		"not one turn":                 {strings.ReplaceAll(questions, `?"}]`, `?"}],[]`), answers},
 		"questions cannot be pooled":   {irrelevant, ""},
 	} {
 		if _, err := read(t, files[0], files[1], true); err == nil || !strings.Contains(err.Error(), want) {

@@ -32,7 +32,7 @@ func (op operation) input() (doc.Raw, error) {
 		return "", err
 	}
 	for _, p := range parameters {
-		schema, err := op.schema(cmp.Or(p.Get("schema"), contentSchema(p)), inputReach, "readOnly")
+		schema, err := op.schema(p, inputReach, "readOnly")
 		if err != nil {
 			return "", err
 		}
@@ -51,7 +51,7 @@ func (op operation) input() (doc.Raw, error) {
 // parameters lists the path's and then the operation's own, which replace those of the same name and place.
 func (op operation) parameters() (all []*doc.Node, err error) {
 	for _, written := range slices.Concat(op.item.Get("parameters").Elements(), op.node.Get("parameters").Elements()) {
-		p, err := follow(op.root, written, op.name)
+		p, err := op.followAll(written, op.name)
 		if err != nil {
 			return nil, err
 		}
@@ -70,18 +70,18 @@ func (op operation) parameters() (all []*doc.Node, err error) {
 // isSetByClient is true of keys, and of the headers that OpenAPI says to ignore. No model supplies them.
 func (op operation) isSetByClient(name, in string) bool {
 	return in == "header" && slices.Contains([]string{"accept", "content-type", "authorization"}, strings.ToLower(name)) ||
-		slices.ContainsFunc(fields(op.root.Get("components").Get("securitySchemes")), func(scheme doc.Field) bool {
-			return place(scheme.Value) == in && strings.EqualFold(text(scheme.Value.Get("name")), name)
+		slices.ContainsFunc(op.securitySchemes, func(scheme *doc.Node) bool {
+			return place(scheme) == in && strings.EqualFold(text(scheme.Get("name")), name)
 		})
 }
 
 // addBody makes parameters of a plain object's properties. Any other body, or one that would clash, is the parameter body.
 func (op operation) addBody(args arguments) error {
-	body, err := follow(op.root, op.node.Get("requestBody"), op.name)
+	body, err := op.followAll(op.node.Get("requestBody"), op.name)
 	if err != nil || len(fields(body)) == 0 {
 		return err
 	}
-	schema, err := op.schema(contentSchema(body), inputReach, "readOnly")
+	schema, err := op.schema(body, inputReach, "readOnly")
 	if err != nil {
 		return err
 	}

@@ -4,6 +4,7 @@ package openapi
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -31,32 +32,24 @@ func Recognises(root *doc.Node) bool {
 	return cmp.Or(root.Get("openapi"), root.Get("swagger"), root.Get("paths")) != nil
 }
 
-// Tools returns the operations in the document's order. One that cannot be read
-// has only its name, and an entry in flaws, so that a user can leave it out.
+// Tools returns the operations in the document's order, and their flaws as tool.ReadList does.
+// A path whose operations cannot be found stands as one unusable tool, named by the path.
 func Tools(root *doc.Node) (tools []tool.Tool, flaws map[string]error, err error) {
 	if version := root.Get("openapi"); version == nil || !strings.HasPrefix(strings.TrimSpace(version.Text), "3") {
 		return nil, nil, cmp.Or(version, root.Get("swagger"), root).Pos.Fault("this document is not marked as OpenAPI 3",
 			"Convert a Swagger 2 document to OpenAPI 3 first. Otherwise, add openapi: 3.0.0 at the top.")
 	}
+	a := newAPI(root)
+	paths, err := a.Follow(root.Get("paths"), "paths")
+	if err != nil {
+		return nil, nil, err
+	}
 	flaws = map[string]error{}
 	var budget tool.Budget
-	for _, path := range fields(root.Get("paths")) {
-		if strings.HasPrefix(path.Key, "x-") {
-			continue
-		}
-		item, err := follow(root, path.Value, path.Key)
-		if err != nil {
-			return nil, nil, err
-		}
-		for _, field := range item.Fields {
-			method := strings.ToLower(field.Key)
-			if _, isMethod := readOnly[method]; !isMethod || !field.Value.Is(doc.Object) {
-				continue
-			}
-			op := operation{root: root, item: item, node: field.Value, name: nameOf(field.Value, method, path.Key)}
-			t, err := op.tool(method)
-			if tools = append(tools, t); err != nil {
-				flaws[t.Name] = err
+	for _, path := range fields(paths) {
+		for t, flaw := range a.operations(path) {
+			if tools = append(tools, t); flaw != nil {
+				flaws[t.Name] = flaw
 			}
 			if err := budget.Spend(t); err != nil {
 				return nil, nil, err
@@ -69,28 +62,96 @@ func Tools(root *doc.Node) (tools []tool.Tool, flaws map[string]error, err error
 	return tools, flaws, nil
 }
 
+type api struct {
+	*tool.Document
+	securitySchemes []*doc.Node
+	// usedIDs has the operationIds so far. Through a $ref, several paths can share one.
+	usedIDs map[*doc.Node]bool
+}
+
+func newAPI(root *doc.Node) api {
+	a := api{Document: tool.NewAPIDocument(root), usedIDs: map[*doc.Node]bool{}}
+	for _, written := range fields(root.Get("components").Get("securitySchemes")) {
+		if scheme, err := a.Follow(written.Value, written.Key); err == nil {
+			a.securitySchemes = append(a.securitySchemes, scheme)
+		}
+	}
+	return a
+}
+
+// operations yields the tools of one path, each with its flaw or nil.
+func (a api) operations(path doc.Field) iter.Seq2[tool.Tool, error] {
+	return func(yield func(tool.Tool, error) bool) {
+		if strings.HasPrefix(path.Key, "x-") {
+			return
+		}
+		item, err := a.followAll(path.Value, path.Key)
+		if err != nil {
+			yield(tool.Tool{Name: path.Key, At: path.Value.Pos}, err)
+			return
+		}
+		for _, field := range item.Fields {
+			method := strings.ToLower(field.Key)
+			if _, isMethod := readOnly[method]; isMethod && field.Value.Is(doc.Object) && !yield(a.tool(item, field.Value, method, path.Key)) {
+				return
+			}
+		}
+	}
+}
+
+// followAll resolves a path, an operation, a parameter or a body, and those of its values that may each be a $ref too.
+func (a api) followAll(written *doc.Node, name string) (*doc.Node, error) {
+	n, err := a.Follow(written, name)
+	if err != nil || n == nil {
+		return nil, err
+	}
+	if n != written && !n.Is(doc.Object) {
+		return nil, written.Pos.Fault(fmt.Sprintf("a $ref in %q points at %s, where a mapping is needed", name, n.Kind), "Correct it.")
+	}
+	resolved := *n
+	resolved.Fields = slices.Clone(n.Fields)
+	for i, field := range resolved.Fields {
+		if slices.Contains([]string{"summary", "description", "tags", "parameters", "content"}, field.Key) {
+			if resolved.Fields[i].Value, err = a.Follow(field.Value, name); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return &resolved, nil
+}
+
 type operation struct {
-	root, item, node *doc.Node
-	name             string
+	api
+	item, node *doc.Node
+	name       string
 }
 
 var notInName = regexp.MustCompile(`[^\pL\pN]+`)
 
-// nameOf is the operationId, or else get_pets_by_id for GET /pets/{id}.
-func nameOf(op *doc.Node, method, path string) string {
-	derived := notInName.ReplaceAllString(method+" "+strings.ReplaceAll(path, "{", " by "), "_")
-	return cmp.Or(text(op.Get("operationId")), strings.TrimSuffix(derived, "_"))
+// derivedName is get_pets_by_id for GET /pets/{id}.
+func derivedName(method, path string) string {
+	return strings.TrimSuffix(notInName.ReplaceAllString(method+" "+strings.ReplaceAll(path, "{", " by "), "_"), "_")
 }
 
-func (op operation) tool(method string) (t tool.Tool, err error) {
-	t = tool.Tool{
-		Name: op.name, Description: cmp.Or(describe(op.node), describe(op.item)), ReadOnly: new(readOnly[method]),
-		Deprecated: isTrue(op.node.Get("deprecated")), OutputSchema: op.output(), At: op.node.PosOf("operationId"),
+func (a api) tool(item, written *doc.Node, method, path string) (t tool.Tool, err error) {
+	t = tool.Tool{Name: cmp.Or(text(written.Get("operationId")), derivedName(method, path)), ReadOnly: new(readOnly[method]), At: written.PosOf("operationId")}
+	node, err := a.followAll(written, t.Name)
+	if err != nil {
+		return t, err
 	}
-	if tags := op.node.Get("tags").Elements(); len(tags) > 0 {
+	if id := node.Get("operationId"); a.usedIDs[id] {
+		t.Name = derivedName(method, path)
+	} else if text(id) != "" {
+		t.Name, t.At, a.usedIDs[id] = text(id), id.Pos, true
+	}
+	t.Description, t.Deprecated = cmp.Or(describe(node), describe(item)), isTrue(node.Get("deprecated"))
+	if tags := node.Get("tags").Elements(); len(tags) > 0 {
 		t.Group = text(tags[0])
 	}
-	t.Schema, err = op.input()
+	op := operation{api: a, item: item, node: node, name: t.Name}
+	if t.Schema, err = op.input(); err == nil {
+		t.OutputSchema, err = op.output()
+	}
 	return t, err
 }
 
@@ -106,49 +167,26 @@ func describe(n *doc.Node) string {
 	return summary + "\n" + description
 }
 
-// output is the schema of the first success, or "" where there is none that can be read.
-func (op operation) output() doc.Raw {
-	responses := fields(op.node.Get("responses"))
-	i := slices.IndexFunc(responses, func(status doc.Field) bool { return strings.HasPrefix(status.Key, "2") })
+// output is the schema of the first success, or "" where there is none that fits.
+func (op operation) output() (doc.Raw, error) {
+	responses, err := op.Follow(op.node.Get("responses"), op.name)
+	i := slices.IndexFunc(fields(responses), func(status doc.Field) bool { return strings.HasPrefix(status.Key, "2") })
 	if i < 0 {
-		return ""
+		return "", err
 	}
-	response, _ := follow(op.root, responses[i].Value, op.name)
+	response, err := op.Follow(responses.Fields[i].Value, op.name)
+	if err != nil {
+		return "", err
+	}
 	for reach := outputReach; reach > 0; reach-- {
-		schema, _ := op.schema(contentSchema(response), reach, "writeOnly")
+		schema, err := op.schema(response, reach, "writeOnly")
 		if len(fields(schema)) == 0 {
-			break
+			return "", err
 		} else if raw := schema.Raw(); len(raw) <= maxOutputBytes {
-			return raw
+			return raw, nil
 		}
 	}
-	return ""
-}
-
-// follow resolves an object that may be a $ref to a parameter, a body, a response or a path.
-func follow(root, n *doc.Node, name string) (*doc.Node, error) {
-	const longestChain = 32
-	for range longestChain {
-		reference := n.Get("$ref")
-		if !reference.Is(doc.String) {
-			return n, nil
-		}
-		if n = tool.Resolve(root, reference.Text); n == nil {
-			return nil, tool.Dangling(reference, name)
-		}
-	}
-	return nil, n.Pos.Fault(fmt.Sprintf("a $ref in %q leads only to further references, in a circle", name), "Point one of them at a definition.")
-}
-
-// contentSchema is the schema of the JSON media type, or else of the first that has one.
-func contentSchema(n *doc.Node) (schema *doc.Node) {
-	for _, media := range fields(n.Get("content")) {
-		if strings.Contains(strings.ToLower(media.Key), "json") && media.Value.Get("schema") != nil {
-			return media.Value.Get("schema")
-		}
-		schema = cmp.Or(schema, media.Value.Get("schema"))
-	}
-	return schema
+	return "", nil
 }
 
 func fields(n *doc.Node) []doc.Field {

@@ -116,7 +116,7 @@ func TestARefToAURLIsNeverFetched(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	}
-	if tools, err := read("openapi: 3.0.0\npaths: {/a: {get: {responses: {200: " + reference + "}}}}"); err != nil || tools[0].OutputSchema != "" {
+	if tools, err := read("openapi: 3.0.0\npaths: {/a: {get: {responses: {200: " + reference + "}}}}"); err == nil || tools[0].Schema == "" {
 		t.Errorf("an operation can do without its response, and got %v, %v", tools, err)
 	}
 }
@@ -137,6 +137,7 @@ func TestBadDocuments(t *testing.T) {
 
 func FuzzTools(f *testing.F) {
 	f.Add(library)
+	f.Add(ferries)
 	f.Add(withBody(`{allOf: [1, {required: a, properties: {a: 1}}, {required: [a], properties: {a: {readOnly: true}}}]}`, ""))
 	f.Fuzz(func(t *testing.T, text string) {
 		tools, err := read(text)

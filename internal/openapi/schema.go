@@ -1,6 +1,7 @@
 package openapi
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -8,34 +9,61 @@ import (
 	"toolcanary/internal/tool"
 )
 
-// schema turns OpenAPI's dialect into plain JSON Schema with no references.
+// schema is that of a parameter, a body or a response, as plain JSON Schema with no references.
 // It drops the properties that are marked with without: readOnly in a request, writeOnly in a response.
-func (op operation) schema(written *doc.Node, reach int, without string) (*doc.Node, error) {
+func (op operation) schema(owner *doc.Node, reach int, without string) (*doc.Node, error) {
+	written, err := op.writtenSchema(owner)
 	if !written.Is(doc.Object) {
-		return doc.NewObject(), nil
+		return doc.NewObject(), err
 	}
-	schema, err := tool.InlineFrom(op.root, written, op.name, reach)
-	if err == nil {
-		translate(schema, without)
+	schema, err := op.Inline(written, op.name, reach)
+	if err != nil {
+		return nil, err
 	}
-	return schema, err
+	walk(schema, translate)
+	// This comes after all merging, since one part of an allOf may require what another marks.
+	walk(schema, func(part *doc.Node) { dropProperties(part, without) })
+	return schema, nil
 }
 
-// translate changes an inlined copy in place.
-func translate(schema *doc.Node, without string) {
+// writtenSchema is the owner's own, or that of its JSON media type, or else of the first that has one.
+func (op operation) writtenSchema(owner *doc.Node) (schema *doc.Node, err error) {
+	if own := owner.Get("schema"); own != nil {
+		return own, nil
+	}
+	content, unreadable := op.Follow(owner.Get("content"), op.name)
+	for _, entry := range fields(content) {
+		media, err := op.Follow(entry.Value, op.name)
+		if strings.Contains(strings.ToLower(entry.Key), "json") && (err != nil || media.Get("schema") != nil) {
+			return media.Get("schema"), err
+		}
+		schema, unreadable = cmp.Or(schema, media.Get("schema")), cmp.Or(unreadable, err)
+	}
+	if schema == nil {
+		return nil, unreadable
+	}
+	return schema, nil
+}
+
+// walk visits the schemas within an inlined copy, and then the copy itself.
+func walk(schema *doc.Node, visit func(*doc.Node)) {
 	if !schema.Is(doc.Object) {
 		return
 	}
 	for _, property := range fields(schema.Get("properties")) {
-		translate(property.Value, without)
+		walk(property.Value, visit)
 	}
 	for _, key := range []string{"items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not"} {
 		for _, part := range schema.Get(key).Elements() {
-			translate(part, without)
+			walk(part, visit)
 		}
 	}
-	mergeAllOf(schema)
-	dropProperties(schema, without)
+	visit(schema)
+}
+
+// translate rewrites the keywords of OpenAPI's dialect in place.
+func translate(schema *doc.Node) {
+	tool.MergeAllOf(schema)
 	if kind := schema.Get("type"); isTrue(schema.Get("nullable")) && kind.Is(doc.String) {
 		schema.Set("type", doc.NewList(kind, doc.NewString("null")))
 	}
@@ -61,43 +89,4 @@ func dropProperties(schema *doc.Node, marked string) {
 			}
 		}
 	}
-}
-
-// mergeAllOf writes inheritance as one schema, which is all that many servers' grammars take.
-// It leaves alone parts that say different things under one keyword.
-func mergeAllOf(schema *doc.Node) {
-	parts := schema.Get("allOf").Elements()
-	if len(parts) == 0 {
-		return
-	}
-	merged := doc.NewObject()
-	for _, part := range append(parts, schema) {
-		for _, field := range part.Fields {
-			switch old := merged.Get(field.Key); {
-			case part == schema && field.Key == "allOf":
-			case old == nil, slices.Contains([]string{"description", "title", "example"}, field.Key), strings.HasPrefix(field.Key, "x-"):
-				merged.Set(field.Key, field.Value.Clone())
-			case field.Key == "properties" && old.Is(doc.Object):
-				for _, property := range field.Value.Fields {
-					old.Set(property.Key, overlaid(old.Get(property.Key), property.Value))
-				}
-			case field.Key == "required" && old.Is(doc.List):
-				old.Items = append(old.Items, slices.DeleteFunc(field.Value.Elements(), func(n *doc.Node) bool { return slices.ContainsFunc(old.Items, named(n.Text)) })...)
-			case old.Raw() != field.Value.Raw():
-				return
-			}
-		}
-	}
-	schema.Fields = merged.Fields
-}
-
-// overlaid is an inherited property with what its heir says of it.
-func overlaid(inherited, own *doc.Node) *doc.Node {
-	if !inherited.Is(doc.Object) {
-		return own.Clone()
-	}
-	for _, field := range own.Fields {
-		inherited.Set(field.Key, field.Value)
-	}
-	return inherited
 }

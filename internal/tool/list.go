@@ -96,6 +96,8 @@ func fromEntry(entry *doc.Node) (Tool, error) {
 	}
 	if hint := member(member(entry, "annotations"), "readOnlyHint"); hint.Is(doc.Bool) {
 		tool.ReadOnly = new(hint.Raw() == "true")
+	} else if member(member(entry, "annotations"), "destructiveHint").Raw() == "true" {
+		tool.ReadOnly = new(false)
 	}
 	input := member(entry, "inputSchema", "parameters")
 	if stray := member(entry, "schema", "params", "arguments", "args", "input", "properties"); input == nil && stray != nil {

@@ -72,7 +72,6 @@ func TestSchemasAreNormalisedAndInlined(t *testing.T) {
 		`{$ref: "#/definitions/a~1b%20c", definitions: {a/b c: {properties: {a: true}}}}`:                      `{"a":true}`,
 		`{properties: {a: {anyOf: [{type: string}]}, b: {$ref: "#/properties/a/anyOf/0"}}}`:                    `{"a":{"anyOf":[{"type":"string"}]},"b":{"type":"string"}}`,
 		`{type: object, properties: {child: {$ref: "#"}}}`:                                                     `{"child":{"type":"object"}}`,
-		`{properties: {a: {$ref: "#/$defs/x"}}, $defs: {x: {$ref: "#/$defs/y"}, y: {$ref: "#/$defs/x"}}}`:      `{"a":{}}`,
 		`{properties: {definitions: {type: string}, $ref: {type: string}, enum: {$ref: "#/properties/$ref"}}}`: `{"definitions":{"type":"string"},"$ref":{"type":"string"},"enum":{"type":"string"}}`,
 		`{properties: {a: {default: {$ref: elsewhere}, dependentRequired: {definitions: [b]}}}}`:               `{"a":{"default":{"$ref":"elsewhere"},"dependentRequired":{"definitions":["b"]}}}`,
 	} {

@@ -7,18 +7,21 @@ import (
 )
 
 // Requirements are the parameters that a call must give.
-type Requirements []requirement
-
-type requirement struct {
-	name     string
-	nullable bool
+type Requirements struct {
+	always   []string
+	nullable map[string]bool
+	// rules has the unions of the schema's root, whose branches may require more.
+	rules *doc.Node
 }
 
 // Requirements reads the schema once, for checking many calls.
-func (t Tool) Requirements() (required Requirements) {
-	properties := t.Schema.Node().Get("properties")
-	for _, name := range t.Required() {
-		required = append(required, requirement{name: name, nullable: takesNull(properties.Get(name))})
+func (t Tool) Requirements() Requirements {
+	schema := t.Schema.Node()
+	required := Requirements{always: t.Required(), nullable: map[string]bool{}, rules: rulesOf(schema)}
+	for _, property := range fields(schema.Get("properties")) {
+		if takesNull(property.Value) {
+			required.nullable[property.Key] = true
+		}
 	}
 	return required
 }
@@ -30,11 +33,56 @@ func takesNull(schema *doc.Node) bool {
 }
 
 // Missing lists those that arguments lack. A null is no value, unless the schema allows it.
+// Of a union it counts the branch that the arguments come closest to. With nil, it lists what every call must give.
 func (required Requirements) Missing(arguments *doc.Node) (names []string) {
-	for _, parameter := range required {
-		if value := arguments.Get(parameter.name); value == nil || value.Is(doc.Null) && !parameter.nullable {
-			names = append(names, parameter.name)
+	for _, name := range required.always {
+		if required.lacks(arguments, name) {
+			names = append(names, name)
+		}
+	}
+	if arguments == nil {
+		return names
+	}
+	for _, name := range required.missingIn(required.rules, arguments) {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
 	return names
+}
+
+func (required Requirements) lacks(arguments *doc.Node, name string) bool {
+	value := arguments.Get(name)
+	return value == nil || value.Is(doc.Null) && !required.nullable[name]
+}
+
+func (required Requirements) missingIn(schema, arguments *doc.Node) (names []string) {
+	for _, name := range schema.Get("required").Elements() {
+		if required.lacks(arguments, name.Text) {
+			names = append(names, name.Text)
+		}
+	}
+	for _, part := range schema.Get("allOf").Elements() {
+		names = append(names, required.missingIn(part, arguments)...)
+	}
+	for _, keyword := range []string{"anyOf", "oneOf"} {
+		var candidates [][]string
+		for _, branch := range schema.Get(keyword).Elements() {
+			if !isRuledOut(branch, arguments) {
+				candidates = append(candidates, required.missingIn(branch, arguments))
+			}
+		}
+		if candidates != nil {
+			names = append(names, slices.MinFunc(candidates, func(a, b []string) int { return len(a) - len(b) })...)
+		}
+	}
+	return names
+}
+
+// isRuledOut reports whether an argument such as kind: room chooses another branch.
+func isRuledOut(branch, arguments *doc.Node) bool {
+	return slices.ContainsFunc(fields(branch.Get("properties")), func(property doc.Field) bool {
+		given, allowed := arguments.Get(property.Key), choices(property.Value)
+		return given != nil && !given.Is(doc.Null) && allowed != nil && !holdsText(allowed, given.Text)
+	})
 }

@@ -11,10 +11,10 @@ type Tool struct {
 	// SentAs is what a model sees in place of Name, for tools of one name that are never offered together.
 	SentAs      string `json:"sent_as,omitempty"`
 	Description string `json:"description"`
-	// Schema always has "type":"object" and "properties", and no $ref.
+	// Schema always has "type":"object" and "properties", no $ref, and no union at its root.
 	Schema       doc.Raw `json:"schema"`
 	OutputSchema doc.Raw `json:"output_schema,omitempty"`
-	// ReadOnly is MCP's readOnlyHint, and nil where the list gave none.
+	// ReadOnly is MCP's readOnlyHint. Without one, it is false under destructiveHint: true, and otherwise nil.
 	ReadOnly *bool `json:"read_only,omitempty"`
 	// Deprecated is set where the tool's source marks it so, as OpenAPI can.
 	Deprecated bool    `json:"deprecated,omitempty"`

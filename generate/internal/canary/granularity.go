@@ -18,7 +18,7 @@ const noParameters doc.Raw = `{"type":"object","properties":{}}`
 // granularity is the same tool for one special case only, with no parameters.
 func granularity(s *source, _ config.Phrase) draft {
 	arguments := specialCase(s)
-	shown := fixedValues(arguments, firstBranch(s.Schema.Node()))
+	shown := fixedValues(arguments, firstBranch(s.FirstForm()))
 	if len(shown) == 0 { // nothing to hardcode, so narrow the tool's scope
 		shown = []fixedValue{{"environment", setting, doc.NewString("sandbox")}}
 	}
@@ -38,7 +38,7 @@ func specialCase(s *source) *doc.Node {
 	if !arguments.Is(doc.Object) {
 		arguments = doc.NewObject()
 	}
-	schema := firstBranch(s.Schema.Node())
+	schema := firstBranch(s.FirstForm())
 	wanted := requiredOf(schema)
 	if len(arguments.Fields) == 0 && !slices.ContainsFunc(wanted, func(p doc.Field) bool { return !roleOf(p).isHidden() }) {
 		wanted = append(wanted, narrowest(properties(schema))...)

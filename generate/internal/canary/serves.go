@@ -15,7 +15,7 @@ import (
 
 // servesSpecialCase finds a request that a granularity canary's hardcoded call would answer.
 func servesSpecialCase(canary, source *pool.Entry) adequacy {
-	schema := firstBranch(source.Schema.Node())
+	schema := firstBranch(source.FirstForm())
 	required := requiredOf(schema)
 	if len(properties(schema)) == 0 && len(required) == 0 {
 		return func(*request) string { return source.Name + " has no parameters, so a copy without any does the same." }

@@ -19,7 +19,7 @@ const maxEchoRunes = 300
 func Arguments(t tool.Tool, prompt string, seed uint64) doc.Raw {
 	m := newMaker(recordNoun(words(t.Name)), seed)
 	m.hints = hints{prompt: termtext.Shorten(prompt, maxTextRunes)}
-	return m.object("", flatten(t.Schema.Node()), 0).Raw()
+	return m.object("", flatten(t.FirstForm()), 0).Raw()
 }
 
 // known returns a value that need not be made up, or nil: for a result an argument

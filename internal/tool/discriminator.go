@@ -1,0 +1,174 @@
+package tool
+
+import (
+	"cmp"
+	"slices"
+
+	"toolcanary/internal/doc"
+)
+
+// A discriminator says that one property, the tag, chooses among subtypes. Models and validators
+// know only JSON Schema, so it is rewritten as a union whose branches each fix the tag:
+//
+//	Pet: {properties: {kind: ...}, discriminator: {propertyName: kind, mapping: {dog: Dog}}}
+//	Dog: {allOf: [{$ref: Pet}, ...]}
+//
+// makes a reference to Pet stand for {anyOf: [{$ref: Dog, properties: {kind: {enum: [dog]}}}]}.
+// Dog's own reference to Pet still stands for Pet's properties.
+
+func tagName(schema *doc.Node) string { return schema.Get("discriminator").Get("propertyName").Str() }
+
+// unionKeyword is the keyword under which a schema lists its alternatives, or "".
+func unionKeyword(schema *doc.Node) string {
+	for _, keyword := range []string{"oneOf", "anyOf"} {
+		if schema.Get(keyword).Is(doc.List) {
+			return keyword
+		}
+	}
+	return ""
+}
+
+// lineage is what a document's named schemas are called, and which inherit from which.
+type lineage struct {
+	*Document
+	byName map[string]*doc.Node
+	names  map[*doc.Node]string
+	heirs  map[*doc.Node][]*doc.Node
+}
+
+func (d *Document) readDiscriminators(definitions []*doc.Node) {
+	if d.discriminated == nil {
+		return
+	}
+	l := lineage{d, map[string]*doc.Node{}, map[*doc.Node]string{}, map[*doc.Node][]*doc.Node{}}
+	for _, table := range definitions {
+		for _, definition := range fields(table) {
+			l.byName[definition.Key], l.names[definition.Value] = definition.Value, definition.Key
+			for _, reference := range d.ancestry(definition.Value) {
+				l.heirs[d.resolve(reference)] = append(l.heirs[d.resolve(reference)], definition.Value)
+			}
+		}
+	}
+	for _, parent := range d.discriminated {
+		l.rewrite(parent)
+	}
+}
+
+// ancestry lists the references by which a schema inherits, the nearest first.
+func (d *Document) ancestry(schema *doc.Node) (references []*doc.Node) {
+	seen := map[*doc.Node]bool{schema: true}
+	for queue := schema.Get("allOf").Elements(); len(queue) > 0; queue = queue[1:] {
+		queue = append(queue, queue[0].Get("allOf").Elements()...)
+		if target := d.resolve(queue[0].Get("$ref")); target != nil && !seen[target] {
+			references, queue, seen[target] = append(references, queue[0].Get("$ref")), append(queue, target), true
+		}
+	}
+	return references
+}
+
+func (l lineage) rewrite(parent *doc.Node) {
+	mapped, values := l.mapping(parent)
+	keyword, union := unionKeyword(parent), without(parent)
+	branches := parent.Get(keyword).Elements()
+	if keyword == "" {
+		if branches = l.subtypes(parent, mapped); len(branches) == 0 {
+			return
+		}
+		// Each branch has the parent's properties, since some servers' grammars ignore those beside a union.
+		keyword = "anyOf"
+		union.Fields = slices.DeleteFunc(union.Fields, func(f doc.Field) bool {
+			return !slices.Contains([]string{"type", "description", "nullable", "readOnly", "writeOnly"}, f.Key)
+		})
+	}
+	plain := without(parent, "discriminator", keyword)
+	for i, branch := range branches {
+		subtype := cmp.Or(l.resolve(branch.Get("$ref")), branch)
+		for _, reference := range l.ancestry(subtype) {
+			if l.resolve(reference) == parent {
+				l.parents[reference] = plain
+			}
+		}
+		tags := values[subtype]
+		// With no entry in the mapping, the tag is the schema's name. An entry that points at nothing may have meant this schema.
+		if name := l.names[subtype]; tags == nil && name != "" && values[nil] == nil {
+			tags = []string{name}
+		}
+		branches[i] = l.tagged(branch, subtype, tagName(parent), tags)
+	}
+	l.unions[parent] = union.Set(keyword, doc.NewList(branches...))
+}
+
+// mapping returns a reference for each entry of a discriminator's mapping, and the tags of each target.
+func (l lineage) mapping(parent *doc.Node) (references []*doc.Node, tags map[*doc.Node][]string) {
+	tags = map[*doc.Node][]string{}
+	for _, entry := range fields(parent.Get("discriminator").Get("mapping")) {
+		reference := entry.Value.Clone()
+		if named := l.byName[reference.Text]; named != nil {
+			l.targets[reference] = named
+		}
+		target := l.resolve(reference)
+		references, tags[target] = append(references, reference), append(tags[target], entry.Key)
+	}
+	return references, tags
+}
+
+// subtypes gives a branch for each schema that is mapped or that inherits from parent, and for parent if a tag is left for it.
+func (l lineage) subtypes(parent *doc.Node, mapped []*doc.Node) (branches []*doc.Node) {
+	unmapped, references := slices.Clone(l.heirs[parent]), slices.Clone(mapped)
+	if len(mapped) == 0 && len(unmapped) > 0 || len(mapped) > 0 && len(mapped) < len(choices(l.tagOf(parent, tagName(parent)))) {
+		unmapped = append(unmapped, parent)
+	}
+	for _, subtype := range unmapped {
+		reference := &doc.Node{Kind: doc.String, Text: l.names[subtype], Pos: subtype.Pos}
+		references, l.targets[reference] = append(references, reference), subtype
+	}
+	seen := map[*doc.Node]bool{}
+	for _, reference := range references {
+		subtype := l.resolve(reference)
+		if seen[subtype] {
+			continue
+		}
+		branches, seen[subtype] = append(branches, doc.NewObject().Set("$ref", reference)), true
+		if tagName(subtype) == tagName(parent) && unionKeyword(subtype) == "" { // its own subtypes are in this list already
+			l.parents[reference] = without(subtype, "discriminator")
+		}
+	}
+	return branches
+}
+
+// tagged is branch with its tag fixed to one of tags, unless the subtype says as much, or says otherwise.
+func (l lineage) tagged(branch, subtype *doc.Node, property string, tags []string) *doc.Node {
+	declared, fixed := l.tagOf(subtype, property), doc.NewList()
+	allowed := choices(declared)
+	for _, tag := range tags {
+		if allowed == nil || slices.ContainsFunc(allowed, func(choice *doc.Node) bool { return choice.Str() == tag }) {
+			fixed.Items = append(fixed.Items, doc.NewString(tag))
+		}
+	}
+	if len(fixed.Items) == 0 || len(fixed.Items) == len(allowed) || declared.Get("type") != nil && !hasType(declared, "string") {
+		return branch
+	}
+	properties := doc.NewObject().Set(property, doc.NewObject().Set("enum", fixed))
+	return overlay(branch, doc.NewObject().Set("properties", properties).Set("required", doc.NewList(doc.NewString(property))))
+}
+
+// tagOf gathers what a schema and its ancestors say of the tag.
+func (l lineage) tagOf(schema *doc.Node, property string) *doc.Node {
+	line := []*doc.Node{schema}
+	for _, reference := range l.ancestry(schema) {
+		line = append(line, l.resolve(reference))
+	}
+	tag := doc.NewObject()
+	for _, ancestor := range slices.Backward(line) {
+		ancestor, _ = l.Follow(ancestor, "") // a reference that leads nowhere is reported when it is inlined
+		for _, part := range append(ancestor.Get("allOf").Elements(), ancestor) {
+			declared := part.Get("properties").Get(property)
+			for _, said := range append(declared.Get("allOf").Elements(), declared) {
+				if said, _ = l.Follow(said, ""); said != nil {
+					tag = overlay(tag, said)
+				}
+			}
+		}
+	}
+	return tag
+}

@@ -1,0 +1,183 @@
+package tool
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolcanary/internal/doc"
+)
+
+// Document follows the references within one tool's schema, or one API's description. It opens no file and no URL.
+type Document struct {
+	root  *doc.Node
+	isAPI bool
+	// named has the schemas that an $id or an anchor names, by address.
+	named map[string]*doc.Node
+	// bases has, for a reference under an $id, the address that it is relative to.
+	bases map[*doc.Node]string
+	// targets remembers what each reference points at.
+	targets map[*doc.Node]*doc.Node
+
+	// discriminated lists the schemas with a discriminator, and unions has what to inline in their place.
+	discriminated []*doc.Node
+	unions        map[*doc.Node]*doc.Node
+	// parents has, for a reference by which a subtype inherits, the parent without its list of subtypes.
+	parents map[*doc.Node]*doc.Node
+}
+
+var referenceKeywords = []string{"$ref", "$dynamicRef", "$recursiveRef"}
+
+// NewAPIDocument indexes an OpenAPI description.
+func NewAPIDocument(root *doc.Node) *Document {
+	d := newDocument(root, root.Get("components").Get("schemas"))
+	d.isAPI = true
+	return d
+}
+
+// newDocument takes the document's tables of named schemas, in which a discriminator's subtypes are found.
+func newDocument(root *doc.Node, definitions ...*doc.Node) *Document {
+	d := &Document{
+		root: root, named: map[string]*doc.Node{"": root}, bases: map[*doc.Node]string{},
+		targets: map[*doc.Node]*doc.Node{}, unions: map[*doc.Node]*doc.Node{}, parents: map[*doc.Node]*doc.Node{},
+	}
+	d.index(root, "")
+	d.readDiscriminators(definitions)
+	return d
+}
+
+func (d *Document) index(n *doc.Node, base string) {
+	name := func(address string) { d.named[address] = cmp.Or(d.named[address], n) }
+	id, anchor, _ := strings.Cut(n.Get("$id").Str(), "#") // draft 7 writes an anchor as "$id": "#name"
+	if id != "" {
+		base = absolute(base, id)
+		name(base)
+	}
+	for _, anchor := range []string{anchor, n.Get("$anchor").Str(), n.Get("$dynamicAnchor").Str()} {
+		if anchor != "" {
+			name(base + "#" + anchor)
+		}
+	}
+	if tagName(n) != "" {
+		d.discriminated = append(d.discriminated, n)
+	}
+	for _, item := range n.Items {
+		d.index(item, base)
+	}
+	for _, field := range n.Fields {
+		if base != "" && slices.Contains(referenceKeywords, field.Key) {
+			d.bases[field.Value] = base
+		}
+		d.index(field.Value, base)
+	}
+}
+
+func absolute(base, address string) string {
+	from, errBase := url.Parse(base)
+	to, err := url.Parse(address)
+	if errBase != nil || err != nil {
+		return address
+	}
+	return from.ResolveReference(to).String()
+}
+
+// resolve returns what the value of a $ref points at, or nil.
+func (d *Document) resolve(reference *doc.Node) *doc.Node {
+	if target, known := d.targets[reference]; known || reference.Str() == "" {
+		return target
+	}
+	address, fragment, _ := strings.Cut(reference.Text, "#")
+	base := d.bases[reference]
+	if address != "" {
+		base = absolute(base, address)
+	}
+	target := d.find(base, fragment)
+	if target == nil && address == "" { // some generators give a part an $id, and still point from the root
+		target = d.find("", fragment)
+	}
+	d.targets[reference] = target
+	return target
+}
+
+var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
+
+// find looks up an anchor or a JSON pointer in the schema with the address base.
+func (d *Document) find(base, fragment string) *doc.Node {
+	fragment, err := url.PathUnescape(fragment)
+	if err != nil {
+		return nil
+	} else if fragment != "" && fragment[0] != '/' {
+		return d.named[base+"#"+fragment]
+	}
+	node := d.named[base]
+	for _, step := range strings.Split(fragment, "/")[1:] {
+		if i, err := strconv.Atoi(step); err == nil && node.Is(doc.List) && i >= 0 && i < len(node.Items) {
+			node = node.Items[i]
+		} else {
+			node = node.Get(pointerEscapes.Replace(step))
+		}
+	}
+	if node.Is(doc.Null) {
+		return nil
+	}
+	return node
+}
+
+// Follow returns what n stands for if it is a $ref, and otherwise n, which may be nil. name is the tool, for errors.
+// A key beside the $ref replaces the target's, but an operation's or a path's parameters are added to the target's.
+func (d *Document) Follow(n *doc.Node, name string) (*doc.Node, error) {
+	const longestChain = 32
+	var chain []*doc.Node
+	for reference := n.Get("$ref"); reference != nil; reference = n.Get("$ref") {
+		if chain = append(chain, n); len(chain) > longestChain {
+			return nil, reference.Pos.Fault(fmt.Sprintf("a $ref in %q leads only to further references, in a circle", name), "Point one of them at a definition.")
+		}
+		if n = d.resolve(reference); n == nil {
+			return nil, d.dangling(reference, name)
+		}
+	}
+	for _, link := range slices.Backward(chain) {
+		for _, field := range link.Fields {
+			if field.Key == "$ref" || !n.Is(doc.Object) {
+				continue
+			}
+			if field.Key == "parameters" {
+				field.Value = doc.NewList(slices.Concat(n.Get(field.Key).Elements(), field.Value.Elements())...)
+			}
+			n = without(n).Set(field.Key, field.Value)
+		}
+	}
+	return n, nil
+}
+
+// dangling is the error for a reference that resolve cannot follow.
+func (d *Document) dangling(reference *doc.Node, name string) error {
+	switch {
+	case reference.Str() == "":
+		return reference.Pos.Fault(fmt.Sprintf("a $ref in %q has no address", name), "Write one in quotes: in YAML, a bare # starts a comment.")
+	case !d.isAPI:
+		return reference.Pos.Fault(fmt.Sprintf("the $ref %q in %q points at nothing in the tool's own schema", reference.Text, name),
+			"Copy the definition into the schema's $defs. References to other files and URLs are never fetched.")
+	case strings.HasPrefix(reference.Text, "#"):
+		return reference.Pos.Fault(fmt.Sprintf("the $ref %q in %q points at nothing in the document", reference.Text, name), "Correct it, or add the definition.")
+	}
+	return reference.Pos.Fault(fmt.Sprintf("the $ref %q in %q points outside the document, and other files and URLs are never fetched", reference.Text, name),
+		"Bundle the document into one file, or leave the operation out with except.")
+}
+
+// without is a shallow copy of an object, less some keys.
+func without(n *doc.Node, keys ...string) *doc.Node {
+	copied := *n
+	copied.Fields = slices.DeleteFunc(slices.Clone(n.Fields), func(f doc.Field) bool { return slices.Contains(keys, f.Key) })
+	return &copied
+}
+
+func fields(n *doc.Node) []doc.Field {
+	if n == nil {
+		return nil
+	}
+	return n.Fields
+}

@@ -1,0 +1,203 @@
+package tool
+
+import (
+	"slices"
+
+	"toolcanary/internal/doc"
+)
+
+// OpenAI and Anthropic refuse a union at the root of a tool's schema, and readers of a
+// schema look for its parameters under "properties". So the root of
+//
+//	{anyOf: [{properties: {id: A}, required: [id]}, {properties: {url: B}, required: [url]}]}
+//
+// takes every branch's parameters, and the union moves under a condition that always holds:
+//
+//	{properties: {id: A, url: B}, if: {}, then: {anyOf: [{properties: {id: {}}, required: [id]}, ...]}}
+//
+// The model and the validator still see which parameters go together.
+
+var refusedAtRoot = []string{"allOf", "anyOf", "oneOf", "not", "enum", "const"}
+
+// simplify drops the branches that no object can match, and merges what leaves no choice. It is false if no object fits the schema.
+func simplify(schema *doc.Node) bool {
+	if !schema.Is(doc.Object) {
+		return schema.Raw() == "true"
+	}
+	if allowsNothing(schema) || schema.Get("type") != nil && !hasType(schema, "object") {
+		return false
+	}
+	for _, keyword := range combiners {
+		written := schema.Get(keyword).Elements()
+		kept := slices.DeleteFunc(slices.Clone(written), func(part *doc.Node) bool { return !simplify(part) })
+		switch {
+		case len(written) == 0:
+			schema.Delete(keyword)
+		case len(kept) == 0, keyword == "allOf" && len(kept) < len(written):
+			return false
+		case len(kept) == 1:
+			schema.Delete(keyword)
+			schema.Set("allOf", doc.NewList(append(schema.Get("allOf").Elements(), kept[0])...))
+		default:
+			schema.Set(keyword, doc.NewList(kept...))
+		}
+	}
+	MergeAllOf(schema)
+	return true
+}
+
+func allowsNothing(schema *doc.Node) bool {
+	return schema.Is(doc.Bool) && schema.Raw() == "false" || schema.Get("not").Raw() == "{}"
+}
+
+// flattenRoot rewrites a simplified schema as the comment above shows.
+func flattenRoot(schema *doc.Node) {
+	if !slices.ContainsFunc(schema.Fields, func(f doc.Field) bool { return slices.Contains(refusedAtRoot, f.Key) }) {
+		return
+	}
+	properties, required := gather(schema)
+	rules := doc.NewObject()
+	for _, keyword := range slices.Concat(refusedAtRoot, []string{"if", "then", "else"}) {
+		if value := schema.Get(keyword); value != nil {
+			rules.Set(keyword, value)
+			schema.Delete(keyword)
+		}
+	}
+	dropRepeats(rules, properties)
+	schema.Delete("discriminator") // the branches fix their tags
+	if schema.Set("properties", properties); len(required) > 0 {
+		schema.Set("required", doc.NewList(required...))
+	}
+	schema.Set("if", doc.NewObject()).Set("then", rules)
+}
+
+// rulesOf returns what flattenRoot moved off the root, or nil.
+func rulesOf(schema *doc.Node) *doc.Node {
+	if condition := schema.Get("if"); !condition.Is(doc.Object) || len(condition.Fields) > 0 {
+		return nil
+	}
+	return schema.Get("then")
+}
+
+// gather returns the properties that a schema or any of its parts has, and the names that it requires whichever branch is taken.
+func gather(schema *doc.Node) (properties *doc.Node, required []*doc.Node) {
+	properties, required = &doc.Node{Kind: doc.Object, Fields: slices.Clone(fields(schema.Get("properties")))}, schema.Get("required").Elements()
+	for _, part := range schema.Get("allOf").Elements() {
+		more, needed := gather(part)
+		for _, property := range more.Fields {
+			properties.Set(property.Key, overlay(properties.Get(property.Key), property.Value))
+		}
+		required = append(required, needed...)
+	}
+	for _, keyword := range []string{"anyOf", "oneOf"} {
+		var (
+			names  []string
+			common []*doc.Node
+		)
+		variants := map[string][]*doc.Node{}
+		for i, branch := range schema.Get(keyword).Elements() {
+			more, needed := gather(branch)
+			for _, name := range needed { // a branch may require what it does not describe
+				if more.Get(name.Text) == nil {
+					names = append(names, name.Text)
+				}
+			}
+			for _, property := range more.Fields {
+				if !allowsNothing(property.Value) {
+					names, variants[property.Key] = append(names, property.Key), append(variants[property.Key], property.Value)
+				}
+			}
+			if i == 0 {
+				common = needed
+			}
+			common = slices.DeleteFunc(common, func(name *doc.Node) bool { return !holdsText(needed, name.Text) })
+		}
+		for _, name := range names {
+			if properties.Get(name) == nil {
+				properties.Set(name, widest(variants[name]))
+			}
+		}
+		required = append(required, common...)
+	}
+	return properties, distinct(required)
+}
+
+func holdsText(values []*doc.Node, text string) bool {
+	return slices.ContainsFunc(values, func(value *doc.Node) bool { return value.Text == text })
+}
+
+// widest is one schema for a parameter that several branches describe.
+func widest(variants []*doc.Node) *doc.Node {
+	if len(variants) == 0 {
+		return doc.NewObject()
+	}
+	var shapes, values []*doc.Node
+	listed := true
+	for _, variant := range variants {
+		shapes, values = append(shapes, without(variant, "description", "title")), append(values, choices(variant)...)
+		listed = listed && choices(variant) != nil
+	}
+	switch shapes = distinct(shapes); {
+	case len(shapes) == 1:
+		return variants[0]
+	case !listed:
+		return doc.NewObject().Set("anyOf", doc.NewList(shapes...))
+	}
+	schema := doc.NewObject()
+	if !slices.ContainsFunc(values, func(value *doc.Node) bool { return !value.Is(doc.String) }) {
+		schema.Set("type", doc.NewString("string"))
+	}
+	return schema.Set("enum", doc.NewList(distinct(values)...))
+}
+
+// dropRepeats empties the properties of each part that say just what the root's say, to keep the prompt short.
+func dropRepeats(schema, root *doc.Node) {
+	for _, keyword := range combiners {
+		for _, part := range schema.Get(keyword).Elements() {
+			own := fields(part.Get("properties"))
+			for i, property := range own {
+				if property.Value.Raw() == root.Get(property.Key).Raw() {
+					own[i].Value = doc.NewObject()
+				}
+			}
+			dropRepeats(part, root)
+		}
+	}
+}
+
+// FirstForm is the tool's schema as if each union at its root had only its first branch. It is for making up a valid call.
+func (t Tool) FirstForm() *doc.Node {
+	schema := t.Schema.Node()
+	rules := rulesOf(schema)
+	if rules == nil {
+		return schema
+	}
+	chosen := firstBranches(rules)
+	ofBranches, _ := gather(rules)
+	required := distinct(slices.Concat(schema.Get("required").Elements(), chosen.Get("required").Elements()))
+	properties := doc.NewObject()
+	for _, property := range fields(schema.Get("properties")) {
+		switch own := chosen.Get("properties").Get(property.Key); {
+		case allowsNothing(own):
+		case own.Get("type") != nil || choices(own) != nil:
+			properties.Set(property.Key, overlay(without(property.Value, "anyOf", "enum"), own))
+		case own != nil:
+			properties.Set(property.Key, overlay(property.Value, own))
+		case ofBranches.Get(property.Key) == nil || holdsText(required, property.Key):
+			properties.Set(property.Key, property.Value)
+		}
+	}
+	return without(schema, "if", "then").Set("properties", properties).Set("required", doc.NewList(required...))
+}
+
+func firstBranches(schema *doc.Node) *doc.Node {
+	folded := without(schema, combiners...)
+	for _, keyword := range combiners {
+		for i, part := range schema.Get(keyword).Elements() {
+			if i == 0 || keyword == "allOf" {
+				folded = overlay(folded, firstBranches(part))
+			}
+		}
+	}
+	return folded
+}
