@@ -172,3 +172,18 @@ func TestAPackedRunIsReproducedAndTamperingShows(t *testing.T) {
 	p.write("runs/default/tables/trials.parquet", p.read("unjudged/tables/trials.parquet"))
 	p.wantText(p.toolcanary(1, "reproduce").stdout, "trials differs: in row")
 }
+
+func TestTheJudgeIsHeldToTheLimitsOfTheRun(t *testing.T) {
+	t.Parallel()
+	p := graded(t)
+	var asked atomic.Int64
+	p.write("toolcanary.yaml", p.read("toolcanary.yaml")+fmt.Sprintf("judges: [{model: one, url: %q}]\n", scriptedJudge(t, "012", &asked)))
+	// The eight new trials take eight requests, which leaves three.
+	p.wantText(p.toolcanary(3, "run", "--no-doctor", "--seeds", "1,2", "--limit-requests", "11").stderr, "grading stopped at the limit of 11 requests")
+	if asked.Load() != 3 {
+		t.Errorf("the judge was asked %d times", asked.Load())
+	}
+	p.wantText(p.toolcanary(2, "run", "--no-doctor", "--seeds", "1,2", "--limit-cost", "1").stderr, `model "one"`, "price")
+	p.toolcanary(0, "run", "--no-doctor", "--seeds", "1,2")
+	p.wantRows("select count(success) from trials", "14")
+}

@@ -11,10 +11,13 @@ import (
 	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
 	"toolcanary/internal/estimate"
+	"toolcanary/internal/fault"
 )
 
 // errLimit ends a trial that may make no further request. Its replies so far stay in the journal.
 var errLimit = errors.New("a limit was reached")
+
+const limitFix = "Run the same command to go on. Each command starts its limits afresh."
 
 // budget counts what a Run spends, and holds it to its limits. Requests stop at
 // their limit exactly; tokens and cost may pass theirs by the requests in flight.
@@ -107,4 +110,24 @@ func (b *budget) describe() string {
 		text += fmt.Sprintf("; %d replies came from the cache", b.fromCache)
 	}
 	return text
+}
+
+// over returns the config's limits, with these in their place where they are set.
+func (l Limits) over(configured config.Limits) config.Limits {
+	return config.Limits{Requests: l.Requests, Tokens: l.Tokens, Cost: l.Cost, Time: config.Duration(l.Time)}.Or(configured)
+}
+
+// checkLimitsCanHold refuses a model whose spending the limits could not count.
+func checkLimitsCanHold(limits config.Limits, models []config.Model) error {
+	for _, model := range models {
+		if model.IsAgent() && (limits.Requests > 0 || limits.Tokens > 0 || limits.Cost > 0) {
+			return fault.Input(fmt.Sprintf("model %q", model.Name), "an agent's requests, tokens and cost cannot be seen, so no limit on them can hold",
+				"Limit the time, or the trials with --sample or --cases.")
+		}
+		if limits.Cost > 0 && model.Baseline == "" && model.Price == nil {
+			return fault.Input(fmt.Sprintf("model %q", model.Name), "a limit on cost needs the price of every served model and judge",
+				"Add what a million tokens cost to the model in the config: price: {input: 0.15, output: 0.60}.")
+		}
+	}
+	return nil
 }

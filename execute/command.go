@@ -125,7 +125,7 @@ func (c *command) conclude(lanes []*lane, limit error) error {
 	}
 	if left > 0 && limit != nil {
 		errs = append(errs, fault.Incomplete(fmt.Sprintf("stopped at %v, with %d trials left", limit, left),
-			"Run the same command to go on. Each command starts its limits afresh."))
+			limitFix))
 	}
 	return errors.Join(errs...)
 }

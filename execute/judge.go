@@ -3,6 +3,8 @@ package execute
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"io"
 	"maps"
 	"slices"
@@ -14,6 +16,7 @@ import (
 	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
+	"toolcanary/internal/fault"
 	"toolcanary/internal/judge"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -30,6 +33,9 @@ type JudgeOptions struct {
 	// Regrade and Sample stand for the config's regrade and judge_sample, where they are set.
 	Regrade bool
 	Sample  int
+	// Limits and Account are as in Options. The limits hold for the judges of the config, and not for one in Flags, which has no price.
+	Limits  Limits
+	Account *Account
 	// Log receives progress and warnings. Nil discards.
 	Log io.Writer
 }
@@ -43,7 +49,7 @@ func Judge(ctx context.Context, opts JudgeOptions) (judges int, err error) {
 	if g.setup, err = plan.Load(g.dir); err != nil {
 		return 0, err
 	}
-	panel := g.setup.Judges
+	panel, limits := g.setup.Judges, opts.Limits.over(g.setup.Limits)
 	if len(opts.Flags) > 0 {
 		var overrides []config.Override
 		for _, flag := range slices.Sorted(maps.Keys(opts.Flags)) {
@@ -53,10 +59,13 @@ func Judge(ctx context.Context, opts JudgeOptions) (judges int, err error) {
 		if err != nil {
 			return 0, err
 		}
-		panel = []config.Model{model}
+		panel, limits = []config.Model{model}, config.Limits{}
 	}
 	if len(panel) == 0 {
 		return 0, nil
+	}
+	if err := checkLimitsCanHold(limits, panel); err != nil {
+		return 0, err
 	}
 	release, err := g.dir.Lock()
 	if err != nil {
@@ -66,7 +75,14 @@ func Judge(ctx context.Context, opts JudgeOptions) (judges int, err error) {
 	if err := event.SealLeftovers(g.dir); err != nil {
 		return 0, err
 	}
-	return len(panel), g.grade(ctx, panel, opts.Regrade || g.setup.Regrade, cmp.Or(opts.Sample, g.setup.CheckedTrials()))
+	g.budget = opts.Account.open(limits)
+	limited, cancel := g.budget.withDeadline(ctx)
+	defer cancel()
+	err = g.grade(limited, panel, opts.Regrade || g.setup.Regrade, cmp.Or(opts.Sample, g.setup.CheckedTrials()))
+	if limit := cmp.Or(context.Cause(limited), g.budget.reached()); ctx.Err() == nil && limit != nil && (errors.Is(err, limit) || errors.Is(err, context.DeadlineExceeded)) {
+		err = fault.Incomplete(fmt.Sprintf("grading stopped at %v", limit), limitFix)
+	}
+	return len(panel), err
 }
 
 // grading is one Judge in progress.
@@ -127,6 +143,7 @@ func (g *grading) pass(ctx context.Context, model config.Model, pass int32, want
 		return err
 	}
 	defer client.Close()
+	client.Meter(g.budget.spend, func(asked *chat.Conversation, reply chat.Response) { g.budget.charge(model.Price, asked, reply) })
 	g.savedAt = time.Now()
 	workers, working := errgroup.WithContext(ctx)
 	workers.SetLimit(model.Concurrency)
@@ -140,18 +157,20 @@ func (g *grading) pass(ctx context.Context, model config.Model, pass int32, want
 			continue
 		}
 		g.asked[grade.Slot()] = true
-		if pace != nil && pace.Wait(working) != nil {
+		if g.budget.reached() != nil || pace != nil && chat.Sleep(working, pace.Reserve().Delay()) != nil {
 			break
 		}
 		evidence := judge.EvidenceOf(g.setup, attempt)
 		workers.Go(func() (err error) {
-			if grade.Success, grade.Reason, err = judge.Ask(working, client, evidence); err != nil {
+			if grade.Success, grade.Reason, err = judge.Ask(working, client, evidence); errors.Is(err, errLimit) {
+				return nil // the requests in flight are paid for, so they finish
+			} else if err != nil {
 				return err
 			}
 			return g.keep(grade)
 		})
 	}
-	return cmp.Or(workers.Wait(), judge.Save(g.dir, g.unsavedGrades()), err, ctx.Err())
+	return cmp.Or(workers.Wait(), judge.Save(g.dir, g.unsavedGrades()), err, context.Cause(ctx), g.budget.reached())
 }
 
 func (g *grading) keep(grade judge.Grade) error {

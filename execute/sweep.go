@@ -134,23 +134,11 @@ func relocate(setup *plan.Setup, address string) error {
 }
 
 func (s *sweep) limits() (config.Limits, error) {
-	given := s.opts.Limits
-	limits := config.Limits{Requests: given.Requests, Tokens: given.Tokens, Cost: given.Cost, Time: config.Duration(given.Time)}.Or(s.setup.Limits)
-	models := slices.Clone(s.kept.Models)
+	limits, models := s.opts.Limits.over(s.setup.Limits), slices.Concat(s.kept.Models, s.setup.Judges)
 	for _, a := range s.kept.Attacks {
 		if a.Attacker != nil {
 			models = append(models, *a.Attacker)
 		}
 	}
-	for _, model := range models {
-		if model.IsAgent() && (limits.Requests > 0 || limits.Tokens > 0 || limits.Cost > 0) {
-			return limits, fault.Input(fmt.Sprintf("model %q", model.Name), "an agent's requests, tokens and cost cannot be seen, so no limit on them can hold",
-				"Limit the time, or the trials with --sample or --cases.")
-		}
-		if limits.Cost > 0 && model.Baseline == "" && model.Price == nil {
-			return limits, fault.Input(fmt.Sprintf("model %q", model.Name), "a limit on cost needs every served model's price",
-				"Add what a million tokens cost to the model in the config: price: {input: 0.15, output: 0.60}.")
-		}
-	}
-	return limits, nil
+	return limits, checkLimitsCanHold(limits, models)
 }

@@ -43,7 +43,8 @@ type Client struct {
 	timeout   time.Duration
 	backoff   func(try int) time.Duration
 
-	allowExtra func() error // may be nil
+	allowExtra func() error                  // may be nil
+	charge     func(*Conversation, Response) // may be nil
 
 	server          atomic.Pointer[Server] // nil until identified
 	wantsPlainIDs   atomic.Bool            // the server has refused a call id for its form
@@ -120,7 +121,7 @@ func (c *Client) fatal(problem, fix string) error {
 // Complete is Try with the model's retries.
 func (c *Client) Complete(ctx context.Context, conversation *Conversation) (Response, error) {
 	for try := 0; ; try++ {
-		response, err := c.Try(ctx, conversation)
+		response, err := c.meteredTry(ctx, conversation)
 		failure, failed := errors.AsType[*Failure](err)
 		if !failed || failure.Ending != event.EndedInfra || try >= *c.model.Retries {
 			return response, err

@@ -23,6 +23,7 @@ func Run(analyze *cli.Command) *cli.Command {
 			if err := cmp.Or(NoArguments(c), err); err != nil {
 				return err
 			}
+			trials.Account = new(execute.Account) // the judges spend from it too
 			plan := generateOptions(c)
 			plan.Replay, plan.DryRun, plan.Shard = trials.Replay, trials.DryRun, trials.Shard
 			if err := generate.Run(c.Context, plan); err != nil || plan.DryRun {
@@ -36,7 +37,7 @@ func Run(analyze *cli.Command) *cli.Command {
 				return cmp.Or(unfinished, c.Err())
 			}
 			if trials.Replay == "" {
-				_, err := execute.Judge(c.Context, execute.JudgeOptions{Dir: trials.Dir, Log: os.Stderr})
+				_, err := execute.Judge(c.Context, execute.JudgeOptions{Dir: trials.Dir, Limits: trials.Limits, Account: trials.Account, Log: os.Stderr})
 				if !LeavesAReport(err) || c.Err() != nil {
 					return errors.Join(cmp.Or(err, c.Err()), unfinished)
 				}

@@ -158,5 +158,8 @@ func Write(w io.Writer, work plan.Work) error {
 	fmt.Fprintf(table, "\nOnly unfinished trials are counted, and nothing was run. Tokens are estimates: %d bytes a token,\n"+
 		"%d a tool result, and %d a reply (or max_tokens, in the second table). Reasoning can take far more.\n"+
 		"Retries, doctor's requests and savings from any cache are left out.\n", bytesPerToken, resultTokens, replyTokens)
+	if len(work.Setup.Judges) > 0 {
+		fmt.Fprintln(table, "So is the judge, which adds about one request a trial, and counts towards the limits.")
+	}
 	return table.Flush()
 }
