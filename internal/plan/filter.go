@@ -9,6 +9,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/suite"
 )
 
 // Filter keeps the trials that match at least one pattern of each list that has any. A pattern may hold * and ?.
@@ -20,24 +21,24 @@ type Filter struct {
 func (s *Setup) Narrow(f Filter) (*Setup, error) {
 	p := s.Plan
 	var errs [4]error
-	p.Models, errs[0] = keep(p.Models, f.Models, "--models", func(m config.Model) []string { return []string{m.Name} })
+	p.Models, errs[0] = keep(p.Models, f.Models, "--models", matches, func(m config.Model) []string { return []string{m.Name} })
 	conditions := slices.Clone(p.Conditions)
 	for _, a := range p.Attacks {
 		conditions = append(conditions, a.Condition())
 	}
-	conditions, errs[1] = keep(conditions, f.Conditions, "--conditions", func(c config.Condition) []string { return []string{string(c)} })
+	conditions, errs[1] = keep(conditions, f.Conditions, "--conditions", matches, func(c config.Condition) []string { return []string{string(c)} })
 	p.Attacks = slices.DeleteFunc(slices.Clone(p.Attacks), func(a config.Attack) bool { return !slices.Contains(conditions, a.Condition()) })
 	p.Conditions = slices.DeleteFunc(conditions, config.Condition.IsInteraction)
 	var named []string
-	named, errs[2] = keep(p.CaseIDs, f.Cases, "--cases", func(id string) []string { return []string{id} })
-	p.CaseIDs, errs[3] = keep(named, f.Tags, "--tags", func(id string) []string { return s.cases[id].Tags })
+	named, errs[2] = keep(p.CaseIDs, f.Cases, "--cases", matches, func(id string) []string { return []string{id} })
+	p.CaseIDs, errs[3] = keep(named, f.Tags, "--tags", matchesTag, func(id string) []string { return s.cases[id].Tags })
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
 	}
 	return New(p, s.Pool, s.Cases), nil
 }
 
-func keep[T any](items []T, patterns []string, flag string, labels func(T) []string) ([]T, error) {
+func keep[T any](items []T, patterns []string, flag string, match func(pattern, label string) bool, labels func(T) []string) ([]T, error) {
 	if len(patterns) == 0 {
 		return items, nil
 	}
@@ -50,7 +51,7 @@ func keep[T any](items []T, patterns []string, flag string, labels func(T) []str
 				known[label], choices = true, append(choices, label)
 			}
 			for _, pattern := range patterns {
-				if matches(pattern, label) {
+				if match(pattern, label) {
 					used[pattern], drop = true, false
 				}
 			}
@@ -64,6 +65,8 @@ func keep[T any](items []T, patterns []string, flag string, labels func(T) []str
 	}
 	return kept, nil
 }
+
+func matchesTag(pattern, tag string) bool { return matches(suite.FoldTag(pattern), suite.FoldTag(tag)) }
 
 // matches lets * cross the / of a name such as Qwen/Qwen3-8B.
 func matches(pattern, label string) bool {
