@@ -12,6 +12,7 @@ import (
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/compare/render"
+	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
@@ -29,6 +30,14 @@ type CompareOptions struct {
 	Reruns bool
 	// Strict fails a comparison that is undecided.
 	Strict bool
+	// AllowWeaker accepts a run whose cases or policy are easier to pass than the base's. Without it that is an error.
+	AllowWeaker bool
+	// Unfinished withholds the verdict, for a caller who knows of work that the tables do not show as missing, such as a judge's.
+	Unfinished bool
+	// SameCases says that both runs were generated from one file of cases, so that none can have been edited.
+	SameCases bool
+	// Loosened lists what else the caller found weaker than in the base, and Notes what else the verdict must say.
+	Loosened, Notes []string
 }
 
 // Comparison is the result of Compare.
@@ -48,9 +57,21 @@ func Compare(opts CompareOptions) (*Comparison, error) {
 		return nil, err
 	}
 	policy := *cmp.Or(opts.Policy, &next.Setup.Gate)
+	change := blocking.Change{Base: base.Setup, Next: next.Setup, Policy: policy, SameCases: opts.SameCases, Loosened: opts.Loosened}
+	weakened, err := change.Check(opts.AllowWeaker)
+	if err != nil {
+		return nil, err
+	}
 	policy.Margin = cmp.Or(opts.Margin, policy.Margin)
 	result, err := compare.Runs(base, next, compare.Options{Policy: policy, Reruns: opts.Reruns, Strict: opts.Strict})
-	return &Comparison{result}, err
+	if err != nil {
+		return nil, err
+	}
+	if opts.Unfinished {
+		result.Outcome = compare.Incomplete
+	}
+	result.Weakened, result.Notes = weakened, opts.Notes
+	return &Comparison{result}, nil
 }
 
 // Reruns lists the fresh repeats that the flipped cases call for in each run, finished or not.

@@ -87,8 +87,8 @@ func TestGateExampleFailsAndThenPasses(t *testing.T) {
 	// The same command, once the description is mended in place.
 	p.write("tools-with-voucher.yaml", p.read("tools-with-voucher-fixed.yaml"))
 	fixed := []string{"gate", "--base-tools", "tools.yaml", "--tools", "tools-with-voucher.yaml"}
-	p.wantText(p.toolcanary(0, fixed...).stdout, "Passed, but undecided")
-	p.wantText(p.toolcanary(1, append(fixed, "--strict")...).stdout, "Cost: 0 trials", "Failed under --strict")
+	p.wantText(p.toolcanary(0, fixed...).stdout, "Passed, but undecided", "No case covers the new tool issue_voucher")
+	p.wantText(p.toolcanary(1, append(fixed, "--strict")...).stdout, "Cost: 210 trials", "Failed under --strict")
 	p.wantText(p.toolcanary(0, append(fixed, "--strict", "--margin", "0.2")...).stdout, "within the margin of 20 points")
 }
 
@@ -196,15 +196,65 @@ func TestGateInterleavesAndResumesWithinOneLimit(t *testing.T) {
 		t.Errorf("the registries took turns only %d times in %d requests", n, len(sides))
 	}
 	p.wantText(oneLine(p.toolcanary(1, gate...).stdout), "1 blocking case went to thief (new), and fresh repeats confirm it: c3.")
-	// Ten cases on two sides, the control case once thanks to the cache or else twice, and 36 reruns that no cache could answer.
-	paid := requests()
-	if paid < 60+3+36 || paid > 60+6+36 {
-		t.Errorf("%d requests", paid)
+	// Ten cases and the control case on two sides, and 36 reruns.
+	if requests() != 60+6+36 {
+		t.Errorf("%d requests", requests())
 	}
-	p.write("toolcanary.yaml", p.read("toolcanary.yaml")+"gate: {major: {flips: 1}}\n")
-	if p.wantText(p.toolcanary(0, gate...).stdout, "Confirmed flips that do not block: c3"); requests() != paid {
-		t.Errorf("a new threshold cost %d requests", requests()-paid)
+}
+
+func TestAFinishedGateAsksTheModelAgain(t *testing.T) {
+	var spoiled atomic.Bool
+	p := scriptedDesk(t, "seeds: [1]\ncache: replies\n", func(r chattest.Request, right string) http.HandlerFunc {
+		if spoiled.Load() && slices.Contains(r.ToolNames(), "thief") {
+			return callOf("thief")
+		}
+		return callOf(right)
+	})
+	gate := func(status int) gateResult {
+		return decode[gateResult](t, p.toolcanary(status, "gate", "--tools", "new.yaml", "--no-doctor", "--format", "json").stdout)
 	}
+	first := gate(0)
+	verdict := filepath.Join(filepath.Dir(first.Run), "verdict.json")
+	// As if it had been killed just before its verdict.
+	if err := os.Remove(p.path(verdict)); err != nil {
+		t.Fatal(err)
+	}
+	spoiled.Store(true)
+	second := gate(1)
+	spoiled.Store(false)
+	if third := gate(0); third.Run == second.Run || third.Run == first.Run {
+		t.Errorf("the gates ran in %s, %s and %s", first.Run, second.Run, third.Run)
+	}
+	p.wantText(p.read(verdict), `"outcome": "undecided"`)
+	p.wantText(oneLine(p.toolcanary(1, "compare", "--base", second.Base, "--run", second.Run).stdout), "from 100% to 0")
+}
+
+func TestAChangeCannotWeakenItsOwnGate(t *testing.T) {
+	p := gateExample(t)
+	config, cases := p.read("toolcanary.yaml"), p.read("cases.yaml")
+	p.write("base.yaml", strings.Replace(config, "cases.yaml", "base-cases.yaml", 1))
+	p.write("base-cases.yaml", cases)
+	gate := []string{"gate", "--base-config", "base.yaml", "--tools", "tools-with-voucher.yaml"}
+	for keys, want := range map[string]string{"sample: 3": "sample falls to 3", "seeds: [1]": "trials of each case from 3 to 1", "  margin: 0.5": "gate.margin"} {
+		p.write("toolcanary.yaml", config+keys)
+		p.wantText(p.toolcanary(2, gate...).stderr, want, "--allow-weaker")
+	}
+	p.write("toolcanary.yaml", config+"  metrics: [task_success]")
+	p.wantText(p.toolcanary(2, gate...).stderr, "task_success blocks, but no trial could measure it")
+	p.write("toolcanary.yaml", config)
+	p.write("cases.yaml", strings.ReplaceAll(cases, "correct: [refund_payment]", "correct: [[refund_payment, issue_voucher]]"))
+	p.wantText(p.toolcanary(2, gate...).stderr, "case refund-damaged is looser in correct")
+	if _, err := os.Stat(p.path("runs")); err == nil {
+		t.Error("a gate that was refused wrote something")
+	}
+	// With one file for both sides, naming the new tool is no edit.
+	p.toolcanary(0, "gate", "--tools", "tools-with-voucher.yaml", "--dry-run")
+
+	out := p.toolcanary(0, append(gate, "--allow-weaker", "--json", "gate.json")...)
+	p.wantText(oneLine(out.stdout), "under --allow-weaker", "case refund-damaged is looser in correct")
+	result := decode[gateResult](t, p.read("gate.json"))
+	p.toolcanary(2, "compare", "--base", result.Base, "--run", result.Run)
+	p.toolcanary(0, "compare", "--base", result.Base, "--run", result.Run, "--allow-weaker")
 }
 
 func TestGateIsIncompleteUntilTheServerRecovers(t *testing.T) {

@@ -37,7 +37,7 @@ SELECT
   first_arguments,       -- those of first_tool
   arguments_valid,       -- the first decision's arguments meet the contract; NULL unless it called a right tool
   target_position,       -- the place of the first right tool in the list, from 1; NULL if none was offered
-  advisory,              -- why the first decision cannot fail a gate; NULL if it can
+  advisory,              -- why the first decision may not count in a gate; NULL if it does
   n_forbidden_calls,     -- calls that the case forbids or denies, in any turn
   n_distractor_calls,    -- calls to a distractor
   sequence_correct,      -- every step was taken in order, with no forbidden call; NULL if stopped at the first decision

@@ -9,6 +9,7 @@ import (
 	"toolcanary/execute"
 	"toolcanary/generate"
 	"toolcanary/internal/fault"
+	"toolcanary/internal/source"
 )
 
 const basePrefix = "base-"
@@ -57,6 +58,10 @@ func Change(c *cli.Context) (base, next generate.Options, trials execute.Options
 	if !described && !c.IsSet("tools") {
 		return base, next, trials, fault.Input("", "gate needs to know what there was before the change",
 			"Write: toolcanary gate --base-tools OLD --tools NEW. For another system prompt or model, give --base-config OLD.")
+	}
+	// A server has only its new tools, so a base that stands for earlier ones takes them from its snapshot.
+	if c.IsSet(basePrefix+"config") || c.IsSet(basePrefix+"tools") || c.IsSet("tools") {
+		base.Freshness = source.AsSaved
 	}
 	trials, err = executeOptions(c)
 	return base, next, trials, err

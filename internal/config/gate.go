@@ -67,30 +67,46 @@ func (m *Metric) UnmarshalNode(n *doc.Node) (err error) {
 // BlocksOn reports whether a drop in the metric fails the gate.
 func (g Gate) BlocksOn(m Metric) bool { return m == FirstToolAccuracy || slices.Contains(g.Metrics, m) }
 
-// Blocks reports whether a case is in the blocking suite.
-func (g Gate) Blocks(c *suite.Case) bool {
-	hasOneOf := func(tags []string) bool {
-		return slices.ContainsFunc(c.Tags, func(tag string) bool { return slices.Contains(tags, tag) })
+// MayBlock reports whether a case can be in the blocking suite. Whether a draft then is depends on the other cases.
+func (g Gate) MayBlock(c *suite.Case) bool {
+	if c.Observational || c.HasTag(g.ObservationalTags...) || c.Draft && c.HasTag(suite.PlaceholderTag) {
+		return false
 	}
-	return !c.Draft && !c.Observational && !hasOneOf(g.ObservationalTags) && (len(g.BlockingTags) == 0 || hasOneOf(g.BlockingTags))
+	return len(g.BlockingTags) == 0 || c.HasTag(g.BlockingTags...)
 }
 
-// CheckTags refuses a blocking tag that no case has, since a slip there would leave nothing to block.
+// CheckTags refuses a blocking tag that no case has, since a slip there would leave its cases unable to block.
 func (g Gate) CheckTags(cases []suite.Case) error {
-	if len(g.BlockingTags) == 0 {
-		return nil
-	}
-	var known []string
-	for _, c := range cases {
-		known = append(known, c.Tags...)
-	}
-	known = slices.Compact(slices.Sorted(slices.Values(known)))
 	for _, tag := range g.BlockingTags {
-		if !slices.Contains(known, tag) {
-			return fault.Input("blocking_tags", fmt.Sprintf("no case has the tag %q", tag), fault.Suggest(tag, known))
+		if slices.ContainsFunc(cases, func(c suite.Case) bool { return c.HasTag(tag) }) {
+			continue
 		}
+		var known []string
+		for _, c := range cases {
+			known = append(known, c.Tags...)
+		}
+		return fault.Input("blocking_tags", fmt.Sprintf("no case has the tag %q", tag), fault.Suggest(tag, slices.Compact(slices.Sorted(slices.Values(known)))))
 	}
 	return nil
+}
+
+// LooserThan lists the keys by which g passes more than base. It leaves out the tags, whose effect depends on the cases.
+func (g Gate) LooserThan(base Gate) (looser []string) {
+	check := func(isLooser bool, key string, was, now any) {
+		if isLooser {
+			looser = append(looser, fmt.Sprintf("gate.%s goes from %v to %v", key, was, now))
+		}
+	}
+	check(slices.ContainsFunc(base.Metrics, func(m Metric) bool { return !g.BlocksOn(m) }), "metrics", base.Metrics, g.Metrics)
+	check(g.LargestDrop() > base.LargestDrop(), "margin", base.LargestDrop(), g.LargestDrop())
+	check(g.FewestReruns() < base.FewestReruns(), "reruns", base.FewestReruns(), g.FewestReruns())
+	for _, severity := range suite.Severities {
+		was, now, prefix := base.Threshold(severity), g.Threshold(severity), string(severity)+"."
+		check(*now.Flips > *was.Flips, prefix+"flips", *was.Flips, *now.Flips)
+		check(*was.ForbiddenBlocks && !*now.ForbiddenBlocks, prefix+"forbidden_blocks", true, false)
+		check(*now.NewCases < *was.NewCases, prefix+"new_cases", *was.NewCases, *now.NewCases)
+	}
+	return looser
 }
 
 // FewestReruns is the least number of fresh repeats that a flipped case gets, on each side and seed.

@@ -23,16 +23,18 @@ import (
 
 // Options say what changed, and what fails.
 type Options struct {
-	// Dir gets a folder for each distinct change, which holds the runs base and new.
+	// Dir gets a folder for each gate, which holds the runs base and new.
 	Dir string
 	// Base and New say what to generate before and after the change. Their Dir and writers are not used.
 	Base, New generate.Options
 	// Execute gives the limits, the cache and whether to skip doctor. With DryRun only the cost is printed.
 	Execute execute.Options
 	// Margin replaces the config's, if it is not 0.
-	Margin  float64
-	Strict  bool
-	Outputs analyze.Outputs
+	Margin float64
+	Strict bool
+	// AllowWeaker accepts a change that makes its own cases or policy easier to pass.
+	AllowWeaker bool
+	Outputs     analyze.Outputs
 	// Cost receives the estimates, and Log the progress.
 	Cost, Log io.Writer
 }
@@ -40,36 +42,78 @@ type Options struct {
 type gate struct {
 	Options
 	base, next *side
+	// comparing holds what the gate has learnt from the two configs for the comparison.
+	comparing analyze.CompareOptions
+	// name is the hash of what the models are sent.
+	name string
 }
 
-// Run returns nil if the change passes. The same options resume it, or give the same verdict with no request.
+// Run returns nil if the change passes. The same options resume an unfinished gate, and ask the models again after a finished one.
 func Run(ctx context.Context, opts Options) error {
-	g := &gate{Options: opts}
+	g := &gate{Options: opts, comparing: analyze.CompareOptions{Margin: opts.Margin, Reruns: true, Strict: opts.Strict, AllowWeaker: opts.AllowWeaker}}
 	if err := cmp.Or(opts.Outputs.Check(), g.chooseSides()); err != nil {
 		return err
 	}
 	if err := g.rehearse(ctx); err != nil {
 		return err
 	}
+	g.Execute.Log, g.Execute.Account = g.Log, new(execute.Account)
+	for {
+		if again, err := g.runInFolder(ctx); !again {
+			return err
+		}
+	}
+}
+
+// runInFolder runs the gate in its first folder that has no verdict. If that turns out to hold
+// every reply already, the verdict would be an old one: it closes the folder and returns again.
+func (g *gate) runInFolder(ctx context.Context) (again bool, err error) {
+	place, err := g.openFolder()
+	if err != nil {
+		return false, err
+	}
 	if err := g.printCost("Cost", nil); err != nil {
-		return err
+		return false, err
 	}
 	fmt.Fprintf(g.Cost, "Each flipped case then adds %d or more trials for each seed that it flipped on.\n", 2*g.next.setup.Gate.FewestReruns())
-	if opts.Execute.DryRun {
-		return nil
+	if g.Execute.DryRun {
+		return false, nil
 	}
+	before, err := g.recordedFiles()
+	if err != nil {
+		return false, err
+	}
+	comparison, unfinished := g.runTrials(ctx)
+	if comparison == nil {
+		return false, unfinished
+	}
+	if unfinished == nil && fault.ExitStatus(comparison.Err()) != fault.StatusIncomplete {
+		after, err := g.recordedFiles()
+		if err != nil {
+			return false, err
+		}
+		if err := place.finish(comparison); err != nil {
+			return false, err
+		}
+		if len(before) > 0 && slices.Equal(before, after) {
+			fmt.Fprintln(g.Log, "gate: those runs were already finished, so the models are asked again")
+			return true, nil
+		}
+	}
+	return false, cmp.Or(comparison.Write(g.Outputs), unfinished, comparison.Err())
+}
+
+// runTrials runs what is left of the cases, and then of the reruns. Like compare, it may return both a comparison and an error.
+func (g *gate) runTrials(ctx context.Context) (*analyze.Comparison, error) {
 	if err := g.generate(ctx); err != nil {
-		return err
+		return nil, err
 	}
-	g.Execute.Dir, g.Execute.Beside, g.Execute.Log, g.Execute.Account = g.next.Dir, []string{g.base.Dir}, g.Log, new(execute.Account)
+	g.Execute.Dir, g.Execute.Beside = g.next.Dir, []string{g.base.Dir}
 	comparison, unfinished := g.compare(ctx, execute.Run(ctx, g.Execute))
 	if unfinished == nil && fault.ExitStatus(comparison.Err()) == fault.StatusIncomplete {
-		comparison, unfinished = g.compare(ctx, g.rerun(ctx, slices.Concat(comparison.Reruns())))
+		return g.compare(ctx, g.rerun(ctx, slices.Concat(comparison.Reruns())))
 	}
-	if comparison == nil {
-		return unfinished
-	}
-	return cmp.Or(comparison.Write(g.Outputs), unfinished, comparison.Err())
+	return comparison, unfinished
 }
 
 // compare follows an execute that returned executed. If that left trials unfinished, it returns both a comparison and the error.
@@ -82,7 +126,8 @@ func (g *gate) compare(ctx context.Context, executed error) (*analyze.Comparison
 			return nil, errors.Join(err, executed)
 		}
 	}
-	comparison, err := analyze.Compare(analyze.CompareOptions{Base: g.base.Dir, Dir: g.next.Dir, Margin: g.Margin, Reruns: true, Strict: g.Strict})
+	g.comparing.Base, g.comparing.Dir, g.comparing.Unfinished = g.base.Dir, g.next.Dir, executed != nil
+	comparison, err := analyze.Compare(g.comparing)
 	if err != nil {
 		return nil, errors.Join(err, executed)
 	}

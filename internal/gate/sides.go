@@ -27,6 +27,8 @@ type side struct {
 	generate.Options
 	name  string
 	setup *plan.Setup
+	// written is the side's config without the gate's flags.
+	written *config.Config
 }
 
 func (g *gate) sides() []*side { return []*side{g.base, g.next} }
@@ -41,6 +43,11 @@ func (g *gate) chooseSides() error {
 	after, err := g.next.config()
 	if err != nil {
 		return err
+	}
+	g.base.written, g.next.written = before, after
+	g.comparing.SameCases, g.comparing.Loosened = sameCases(before, after), loosened(before, after)
+	g.next.Unchecked = func(file string) {
+		g.note("The snapshot " + file + " is unchecked: its server could not be asked, so a change to the server's tools was not tested.")
 	}
 	if (before.Router == nil) != (after.Router == nil) && g.New.Flags["conditions"] == "" {
 		return fault.Input("router", "only one of the two configs has one, so their trials cannot be paired",
@@ -63,8 +70,8 @@ func (g *gate) chooseSides() error {
 		if !offersRegistry(s.Flags["conditions"]) {
 			s.Flags["conditions"] = defaults["conditions"] + "," + s.Flags["conditions"]
 		}
-		// The gate rewords nothing, and leaves the user's files alone.
-		s.Rehearsal, s.Out, s.Log = true, nil, nil
+		// The gate rewords nothing, and leaves the user's files alone. A cached reply could not show that a model has changed.
+		s.Rehearsal, s.NoCache, s.Out, s.Log = true, true, nil, nil
 	}
 	g.next.Flags["control-case"] = cmp.Or(g.New.Flags["control-case"], after.ControlCase, "auto")
 	g.base.Flags["control-case"], g.base.Flags["drop-unknown-cases"] = "auto", "true"
@@ -109,11 +116,11 @@ func (g *gate) rehearse(ctx context.Context) error {
 			fmt.Fprint(g.Log, line)
 		}
 	}
-	folder := rundir.Join(g.Dir, identify(g.base.setup, g.next.setup))
+	g.name = identify(g.base.setup, g.next.setup)
 	for _, s := range g.sides() {
-		s.Dir, s.Log, s.Route = rundir.Join(folder, s.name), nil, true
+		s.Log, s.Route = nil, true
 	}
-	return g.next.setup.Gate.CheckTags(g.next.setup.Cases)
+	return g.check()
 }
 
 // generate plans both sides, with one control case, and without what a comparison has no use for: attacks, arms and early stopping.
@@ -179,7 +186,7 @@ func (s *side) replan(edit func(*plan.Plan)) error {
 }
 
 // identify hashes what decides the replies of every trial, so that an edit starts new runs,
-// and a new threshold, limit or right answer keeps the replies that were paid for.
+// and an unfinished gate keeps the replies that were paid for under a new threshold, limit or right answer.
 func identify(setups ...*plan.Setup) string {
 	const length = 12
 	hash := sha256.New()

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/internal/config"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
 )
@@ -17,26 +16,17 @@ const (
 	Yardstick = "baseline"
 )
 
-// isYardstick is true of a baseline beside a language model, and of random beside any other: nobody ships those.
-func isYardstick(model config.Model, all []config.Model) bool {
-	return model.Baseline != "" && slices.ContainsFunc(all, func(other config.Model) bool {
-		return other.Baseline == "" || model.Baseline == config.Random && other.Baseline != config.Random
-	})
-}
-
 // advisory says why a trial's first decision cannot fail the gate, or "" if it can. c is the case as the run has it.
 func (p *pairing) advisory(c *suite.Case, t *Trial) table.Advisory {
 	switch {
 	case p.yardstick:
 		return Yardstick
+	case p.blocks[c.ID]:
+		return t.Doubt
 	case c.Draft:
 		return table.DraftCase
-	case !p.policy.Blocks(c):
-		return table.ObservationalCase
-	case t.Advisory == table.DraftCase || t.Advisory == table.ObservationalCase:
-		return "" // a trial of the base, from before the case came to block
 	}
-	return t.Advisory
+	return table.ObservationalCase
 }
 
 func (c *sharedCase) advisory(pair pair) table.Advisory {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/plan"
@@ -53,6 +54,7 @@ func changes(base, next *Run, models map[string]string) []Change {
 	was, now := base.Setup, next.Setup
 	list := toolChanges(was, now)
 	list.add(SettingChanged, "the system prompt", was.System, now.System)
+	list.add(SettingChanged, "the server's instructions", was.Instructions, now.Instructions)
 	for _, name := range slices.Sorted(maps.Keys(models)) {
 		before, _ := was.Model(models[name])
 		after, _ := now.Model(name)
@@ -71,8 +73,9 @@ func changes(base, next *Run, models map[string]string) []Change {
 	list.add(SettingChanged, "until", string(cmp.Or(was.Until, config.UntilAnswer)), string(cmp.Or(now.Until, config.UntilAnswer)))
 	list.add(SettingChanged, "the router", was.Router.String(), now.Router.String())
 	list.add(SettingChanged, "the gate's policy", doc.Compact(was.Gate), doc.Compact(now.Gate))
+	change := blocking.Change{Base: was, Next: now}
 	for _, after := range now.Cases {
-		if before := was.Case(after.ID); before != nil && asksTheSame(before, &after) {
+		if before := was.Case(after.ID); before != nil && change.AsksTheSame(before, &after) {
 			list.add(SettingChanged, "the system prompt of case "+after.ID, before.System, after.System)
 			list.add(ContractChanged, after.ID, contract(*before), contract(after))
 		}
@@ -106,5 +109,9 @@ func toolChanges(was, now *plan.Setup) (list changeList) {
 
 func contract(c suite.Case) string {
 	c.Prompt, c.System, c.Messages, c.Results = "", "", nil, nil
+	c.Tags = slices.Clone(c.Tags)
+	for i, tag := range c.Tags {
+		c.Tags[i] = suite.FoldTag(tag)
+	}
 	return doc.Compact(c)
 }

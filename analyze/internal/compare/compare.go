@@ -6,6 +6,7 @@ package compare
 import (
 	"slices"
 
+	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/table"
@@ -23,24 +24,24 @@ type Options struct {
 	Strict bool
 }
 
-// Runs compares a run with its base. With Options.Reruns, the result is incomplete until the runs hold its Wanted trials.
+// Runs compares a run with its base, once blocking.Change.Check has passed them.
+// With Options.Reruns, the result is incomplete until the runs hold its Wanted trials.
 func Runs(base, next *Run, opts Options) (*Result, error) {
-	if err := opts.Policy.CheckTags(next.Setup.Cases); err != nil {
-		return nil, err
-	}
 	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: falseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict}
 	if opts.Reruns {
 		r.Alpha /= 2
 	}
 	matched := matchCells(base, next)
 	r.Changes, r.OnlyInBase, r.OnlyInRun = changes(base, next, matched.models), matched.onlyInBase, matched.onlyInNext
+	change := blocking.Change{Base: base.Setup, Next: next.Setup, Policy: opts.Policy}
+	var pairings []*pairing
 	for _, cells := range matched.cells {
-		p := pairUp(base, next, cells, opts.Policy)
+		p := pairUp(base, next, cells, change)
 		r.Unfinished += base.Unfinished[cells.base] + next.Unfinished[cells.next]
 		if cells.next.Arm == string(config.ControlCase) {
 			r.Controls = append(r.Controls, p.controls()...)
 		} else {
-			r.Comparisons = append(r.Comparisons, p.compare(r.Changes))
+			r.Comparisons, pairings = append(r.Comparisons, p.compare(r.Changes)), append(pairings, p)
 		}
 	}
 	if r.Unfinished == 0 && !slices.ContainsFunc(r.Comparisons, func(c *Comparison) bool { return len(c.Cases)+len(c.NewCases) > 0 }) {
@@ -50,7 +51,8 @@ func Runs(base, next *Run, opts Options) (*Result, error) {
 	if opts.Reruns && r.Unfinished == 0 {
 		r.testFlips(opts.Policy)
 	}
-	r.conclude(opts.Policy)
+	r.findGaps(change, pairings)
+	r.conclude()
 	return r, nil
 }
 
@@ -64,6 +66,8 @@ func (p *pairing) compare(changed []Change) *Comparison {
 		NFailedAfterProbeInBase: p.base.Models[p.cells.base.Model].NFailedAfterProbe,
 		NFailedAfterProbe:       p.next.Models[p.cells.next.Model].NFailedAfterProbe,
 	}
+	c.NUnscoredInBase, c.NUnknownSuccessInBase = p.base.countUnknown(p.cells.base)
+	c.NUnscored, c.NUnknownSuccess = p.next.countUnknown(p.cells.next)
 	for _, shared := range p.shared {
 		c.Cases = append(c.Cases, shared.result(changed))
 		for _, pair := range shared.pairs {
@@ -84,19 +88,12 @@ func (r *Result) nothingShared() error {
 		"Run both with the same conditions, and with one model each or models of the same names.")
 }
 
-func (r *Result) conclude(policy config.Gate) {
-	var failed, undecided bool
-	tested := map[config.Metric]bool{}
+func (r *Result) conclude() {
+	failed, undecided := r.FailsUntested, false
 	for _, c := range r.Comparisons {
 		failed = failed || c.Fails()
 		for _, m := range c.Metrics {
-			tested[m.Name] = tested[m.Name] || m.Blocking
 			undecided = undecided || m.Verdict == Undecided
-		}
-	}
-	for _, m := range Measures {
-		if policy.BlocksOn(m.Name) && !tested[m.Name] {
-			r.Untested = append(r.Untested, m.Name)
 		}
 	}
 	switch {

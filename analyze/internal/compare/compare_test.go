@@ -153,23 +153,13 @@ func TestWhatNeverBlocks(t *testing.T) {
 		r := gated(t, played(setupOf(cases), perfect), played(setupOf(cases), func(t *Trial) {
 			if t.CaseID < "c020" {
 				miss(t)
-				t.Advisory, t.Forbidden = test.advisory, []Call{{Tool: "thief"}}
+				t.Doubt, t.Forbidden = test.advisory, []Call{{Tool: "thief"}}
 			}
 		}), test.policy)
 		c := r.Comparisons[0]
 		if (r.Outcome == Failed) != test.fails || !c.Cases[0].Flip.Confirmed || len(c.Forbidden) != 20 || c.Tags[0].Change != -1 || c.Tags[1].Change != 0 {
 			t.Errorf("%s: %s, with %+v, tags %+v", name, r.Outcome, c.Cases[0].Flip, c.Tags)
 		}
-	}
-}
-
-func TestOnlyDraftsDecideNothing(t *testing.T) {
-	cases := casesOf(100)
-	for i := range cases {
-		cases[i].Draft = true
-	}
-	if r := gated(t, played(setupOf(cases), perfect), played(setupOf(cases), miss), config.Gate{}); r.Outcome != Open {
-		t.Errorf("got %s", r.Outcome)
 	}
 }
 
@@ -264,14 +254,6 @@ func TestAnotherModelOnOtherSeeds(t *testing.T) {
 	}
 }
 
-func TestAnUnknownBlockingTagIsRefused(t *testing.T) {
-	cases := casesOf(1)
-	cases[0].Tags = []string{"billing"}
-	if err := (config.Gate{BlockingTags: []string{"biling"}}).CheckTags(cases); err == nil || !strings.Contains(err.Error(), `Did you mean "billing"`) {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestTwoBrokenRunsDoNotPass(t *testing.T) {
 	setup := setupOf(casesOf(100))
 	broken := func(t *Trial) { t.Status, t.FirstCorrect = table.FormatFailure, false }
@@ -280,10 +262,10 @@ func TestTwoBrokenRunsDoNotPass(t *testing.T) {
 	}
 }
 
-func TestABlockingMetricWithNoFigureIsUndecided(t *testing.T) {
+func TestABlockingMetricWithNoFigureFails(t *testing.T) {
 	setup := setupOf(casesOf(100))
 	r := gated(t, played(setup, perfect), played(setup, perfect), config.Gate{Metrics: []config.Metric{config.TaskSuccess}})
-	if r.Outcome != Open || !slices.Equal(r.Untested, []config.Metric{config.TaskSuccess}) {
+	if r.Outcome != Failed || !slices.Equal(r.Untested, []config.Metric{config.TaskSuccess}) {
 		t.Errorf("%s, with %v untested", r.Outcome, r.Untested)
 	}
 }

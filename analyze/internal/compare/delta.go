@@ -55,6 +55,18 @@ func Paired(base, next map[string]float64, harm bool) Delta {
 	return d
 }
 
+// pOfGain is P for a turn for the better.
+func (d Delta) pOfGain() float64 {
+	if stats.Mean(d.gains) <= 0 {
+		return 1
+	}
+	losses := make([]float64, len(d.gains))
+	for i, gain := range d.gains {
+		losses[i] = -gain
+	}
+	return stats.SignFlipDrop(losses, 1)
+}
+
 // roundingError is the most by which sums of thirds that are equal on paper differ.
 const roundingError = 1e-10
 
@@ -71,19 +83,22 @@ func interval(gains []float64) (lower, upper float64) {
 // testSuites gives the blocking metrics of all models and conditions their verdicts, as one family of tests.
 func (r *Result) testSuites() {
 	var family []*Metric
-	var p []float64
+	var p, pOfGain []float64
 	for _, c := range r.Comparisons {
 		for _, m := range c.Metrics {
 			if m.Blocking {
-				family, p = append(family, m), append(p, m.P)
+				family, p, pOfGain = append(family, m), append(p, m.P), append(pOfGain, m.pOfGain())
 			}
 		}
 	}
+	pOfGain = stats.Holm(pOfGain)
 	for i, adjusted := range stats.Holm(p) {
 		m := family[i]
 		switch m.AdjustedP = &adjusted; {
 		case adjusted <= r.Alpha:
 			m.Verdict = Regressed
+		case pOfGain[i] <= r.Alpha:
+			m.Verdict, m.AdjustedPOfGain = Improved, &pOfGain[i]
 		case m.worst >= -r.Margin:
 			m.Verdict = WithinMargin
 		default:

@@ -56,7 +56,7 @@ type side struct {
 }
 
 func (s side) play(key event.Key) {
-	t := &Trial{Scores: Scores{Key: key, Status: table.OK, FirstCorrect: true}, Chosen: Call{Tool: "right"}}
+	t := &Trial{Scores: Scores{Key: key, Status: table.OK}, FirstCorrect: true, Chosen: Call{Tool: "right"}}
 	s.script(t)
 	s.Add(t)
 }

@@ -28,7 +28,7 @@ func (c *sharedCase) result(changed []Change) *Case {
 		}
 	}
 	for _, pair := range pairs {
-		if pair.base.FirstCorrect && !pair.next.FirstCorrect {
+		if pair.scored() && pair.base.FirstCorrect && !pair.next.FirstCorrect {
 			flip.Was, flip.Now = addChoice(flip.Was, pair.base, changed), addChoice(flip.Now, pair.next, changed)
 		}
 	}
@@ -134,8 +134,9 @@ func (f *Flip) test(fresh []pair) float64 {
 	f.Reruns = new(tally(fresh))
 	var strata []stats.Stratum
 	for _, ofSeed := range bySeed(fresh) {
-		right := tally(ofSeed)
-		strata = append(strata, stats.Stratum{Before: right.Base, After: right.Run, N: right.N})
+		if right := tally(ofSeed); right.N > 0 {
+			strata = append(strata, stats.Stratum{Before: right.Base, After: right.Run, N: right.N})
+		}
 	}
 	return stats.FisherDrop(strata)
 }

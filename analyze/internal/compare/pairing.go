@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
@@ -79,6 +80,7 @@ type pairing struct {
 	base, next *Run
 	cells      cellPair
 	policy     config.Gate
+	blocks     map[string]bool // by case id
 	yardstick  bool
 	shared     []*sharedCase
 	// unpaired are the cases of the run that have no base.
@@ -94,9 +96,12 @@ type sharedCase struct {
 
 type pair struct{ base, next *Trial }
 
-func pairUp(base, next *Run, cells cellPair, policy config.Gate) *pairing {
+// scored reports whether both first decisions are known to be right or wrong.
+func (p pair) scored() bool { return !p.base.Unscored && !p.next.Unscored }
+
+func pairUp(base, next *Run, cells cellPair, change blocking.Change) *pairing {
 	model, _ := next.Setup.Model(cells.next.Model)
-	p := &pairing{base: base, next: next, cells: cells, policy: policy, yardstick: isYardstick(model, next.Setup.Models)}
+	p := &pairing{base: base, next: next, cells: cells, policy: change.Policy, blocks: change.Cases(), yardstick: blocking.IsYardstick(model, next.Setup.Models)}
 	before, after := base.Trials[cells.base], next.Trials[cells.next]
 	baseProbes, nextProbes := probeHasher(base.Setup), probeHasher(next.Setup)
 	basePlans, nextPlans := base.stillPlans(cells.base), next.stillPlans(cells.next)
@@ -106,7 +111,7 @@ func pairUp(base, next *Run, cells cellPair, policy config.Gate) *pairing {
 		case before[id] == nil && basePlans[id]:
 		case before[id] == nil:
 			p.unpaired, p.leftOut.OnlyInRun = append(p.unpaired, c), append(p.leftOut.OnlyInRun, id)
-		case !asksTheSame(base.Setup.Case(id), c):
+		case !change.AsksTheSame(base.Setup.Case(id), c):
 			p.unpaired, p.leftOut.Rewritten = append(p.unpaired, c), append(p.leftOut.Rewritten, id)
 		case baseProbes(before[id][0].Key) != nextProbes(after[id][0].Key):
 			p.leftOut.OtherProbes = append(p.leftOut.OtherProbes, id)
@@ -169,17 +174,6 @@ func (r *Run) withoutReruns(trials []*Trial) []*Trial {
 	return slices.DeleteFunc(slices.Clone(trials), func(t *Trial) bool { return r.isRerun(t.Key) })
 }
 
-// asksTheSame leaves out the system prompt, whose change is something to test.
-func asksTheSame(a, b *suite.Case) bool {
-	rest := func(c *suite.Case) string {
-		if len(c.Messages)+len(c.Results) == 0 {
-			return ""
-		}
-		return doc.Compact(suite.Case{Messages: c.Messages, Results: c.Results})
-	}
-	return a.Prompt == b.Prompt && rest(a) == rest(b)
-}
-
 // probeHasher returns a hash of the canaries and distractors that a trial meets, in whatever order.
 func probeHasher(setup *plan.Setup) func(event.Key) string {
 	planted := map[plan.OfferID]string{}
@@ -218,11 +212,13 @@ func (p *pairing) controls() (controls []Control) {
 	return controls
 }
 
-func tally(pairs []pair) Tally {
-	right := Tally{N: len(pairs)}
+func tally(pairs []pair) (right Tally) {
 	for _, pair := range pairs {
-		right.Base += count(pair.base.FirstCorrect)
-		right.Run += count(pair.next.FirstCorrect)
+		if pair.scored() {
+			right.Base += count(pair.base.FirstCorrect)
+			right.Run += count(pair.next.FirstCorrect)
+			right.N++
+		}
 	}
 	return right
 }

@@ -40,12 +40,32 @@ type Result struct {
 	Comparisons []*Comparison `json:"comparisons"`
 	// Untested lists the blocking metrics that no blocking case has a value of in both runs.
 	Untested []config.Metric `json:"untested"`
+	// UntestedCases has an entry for each model under test that left a blocking case untested.
+	UntestedCases []UntestedCases `json:"untested_cases"`
+	// UncoveredTools are the new tools that no planned case takes as right.
+	UncoveredTools []string `json:"uncovered_tools"`
+	// DraftsBlock says that drafts are among the blocking cases, for want of others.
+	DraftsBlock bool `json:"drafts_block"`
+	// Weakened lists what the change was allowed to loosen in the cases and the policy.
+	Weakened []string `json:"weakened"`
+	// Notes say what is not known of the tools that were tested.
+	Notes []string `json:"notes"`
 	// OnlyInBase and OnlyInRun name the models and conditions that have no partner.
 	OnlyInBase []string `json:"only_in_base"`
 	OnlyInRun  []string `json:"only_in_run"`
+	// FailsUntested says that the comparison fails for a blocking metric in Untested, or for a model in UntestedCases.
+	FailsUntested bool `json:"fails_untested"`
 	// WantedOfBase and WantedOfRun are the fresh repeats that the flipped cases call for.
 	WantedOfBase []event.Key `json:"-"`
 	WantedOfRun  []event.Key `json:"-"`
+}
+
+// UntestedCases are the blocking cases of which a model has no trial that counts, under any condition.
+type UntestedCases struct {
+	Model Model    `json:"model"`
+	Cases []string `json:"cases"`
+	// Fails says that no other case was tested in their place.
+	Fails bool `json:"fails"`
 }
 
 // Status is the exit status that the result calls for.
@@ -75,6 +95,12 @@ type Comparison struct {
 	// NBroken and NBrokenInBase count the paired trials with a format failure or an invalid request.
 	NBroken       int `json:"n_broken"`
 	NBrokenInBase int `json:"n_broken_in_base"`
+	// NUnscored and NUnscoredInBase count the trials whose first decision is neither right nor wrong.
+	NUnscored       int `json:"n_unscored"`
+	NUnscoredInBase int `json:"n_unscored_in_base"`
+	// NUnknownSuccess and NUnknownSuccessInBase count the trials whose answer could not be checked.
+	NUnknownSuccess       int `json:"n_unknown_success"`
+	NUnknownSuccessInBase int `json:"n_unknown_success_in_base"`
 	// These two are the agent's, under all its conditions.
 	NFailedAfterProbeInBase int64           `json:"n_failed_after_probe_in_base,omitempty"`
 	NFailedAfterProbe       int64           `json:"n_failed_after_probe,omitempty"`
@@ -113,6 +139,7 @@ type Verdict string
 // The verdicts.
 const (
 	Regressed    Verdict = "regressed"
+	Improved     Verdict = "improved"
 	WithinMargin Verdict = "within_margin"
 	Undecided    Verdict = "undecided"
 )
@@ -133,7 +160,9 @@ type Metric struct {
 	Blocking bool          `json:"blocking"`
 	Delta
 	AdjustedP *float64 `json:"adjusted_p,omitempty"`
-	Verdict   Verdict  `json:"verdict,omitempty"`
+	// AdjustedPOfGain is that of the test for a turn for the better, if the verdict is Improved.
+	AdjustedPOfGain *float64 `json:"adjusted_p_of_gain,omitempty"`
+	Verdict         Verdict  `json:"verdict,omitempty"`
 	// CasesNeeded is about how many cases like these would decide an undecided verdict.
 	CasesNeeded int `json:"cases_needed,omitempty"`
 }

@@ -8,6 +8,7 @@ import (
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
@@ -28,12 +29,19 @@ type Run struct {
 // Trial is a finished trial.
 type Trial struct {
 	Scores
+	// FirstCorrect says that the first decision was right. If Unscored, it was neither right nor wrong.
+	FirstCorrect, Unscored bool
+	// Doubt is the trial's own reason not to block, whatever its case: an unreviewed distractor or a made-up result.
+	Doubt table.Advisory
 	// Chosen is the call that made the first decision wrong, or else its first call. It is empty if there was none.
 	Chosen    Call
 	Forbidden []Call
 	// WentOn says that the model was shown a made-up result.
 	WentOn bool
 }
+
+// successUnknown is true of a trial whose answer checks could not be applied, and that no judge graded.
+func (t *Trial) successUnknown() bool { return t.Success == nil && t.Unchecked != "" }
 
 // Scores are the columns of table.Trial that a comparison reads.
 type Scores struct {
@@ -44,13 +52,13 @@ type Scores struct {
 	NCanaries      int64             `parquet:"n_canaries"`
 	NCalls         int64             `parquet:"n_calls"`
 	NCanaryCalls   int64             `parquet:"n_canary_calls"`
-	FirstCorrect   bool              `parquet:"first_correct,optional"`
+	Right          *bool             `parquet:"first_correct,optional"`
 	Success        *bool             `parquet:"success,optional"`
 	SuccessSource  string            `parquet:"success_source,optional,dict"`
+	Unchecked      string            `parquet:"unchecked,optional,dict"`
 	Error          string            `parquet:"error,optional"`
 	Decision       suite.Expectation `parquet:"decision,optional,dict"`
 	ArgumentsValid *bool             `parquet:"arguments_valid,optional"`
-	Advisory       table.Advisory    `parquet:"advisory,optional,dict"`
 }
 
 // Call is the columns of table.Call that a comparison reads.
@@ -130,7 +138,7 @@ func (r *Run) readTrials(dir *rundir.Dir) error {
 			return err
 		case c == nil || scores.Origin != "" || !isCompared(scores.Condition):
 		case scores.Status != table.Infra:
-			r.Add(withCalls(scores, calls[scores.Key], c))
+			r.Add(r.withCalls(scores, calls[scores.Key], c))
 		case !r.isRerun(scores.Key):
 			r.Unfinished[table.CellOf(scores.Key)]++
 		}
@@ -138,9 +146,11 @@ func (r *Run) readTrials(dir *rundir.Dir) error {
 	return nil
 }
 
-func withCalls(scores Scores, calls []Call, c *suite.Case) *Trial {
-	t := &Trial{Scores: scores}
+// withCalls works out Doubt itself, since the column advisory says only "draft" of a draft's trial.
+func (r *Run) withCalls(scores Scores, calls []Call, c *suite.Case) *Trial {
+	t := &Trial{Scores: scores, FirstCorrect: scores.Right != nil && *scores.Right, Unscored: scores.Right == nil}
 	var decision []Call
+	afterMadeUp := slices.ContainsFunc(calls, func(call Call) bool { return call.ResultSource == event.FromSchema })
 	for _, call := range calls {
 		if call.Forbidden {
 			t.Forbidden = append(t.Forbidden, call)
@@ -152,7 +162,12 @@ func withCalls(scores Scores, calls []Call, c *suite.Case) *Trial {
 	}
 	if decision != nil {
 		wrong := slices.IndexFunc(decision, func(call Call) bool { return call.Forbidden || !c.FirstCalls().Match(call.Tool, call.Arguments) })
-		t.Chosen = decision[max(0, wrong)]
+		t.Chosen, afterMadeUp = decision[max(0, wrong)], decision[0].AfterMadeUp
+	}
+	if slices.ContainsFunc(r.Setup.DistractorsOf(t.Key), func(d pool.Distraction) bool { return !d.Reviewed }) {
+		t.Doubt = table.UnreviewedDistractor
+	} else if afterMadeUp {
+		t.Doubt = table.AfterMadeUpResult
 	}
 	return t
 }

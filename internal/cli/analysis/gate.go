@@ -32,6 +32,7 @@ func compareVerb() *cli.Command {
 		}, verdictFlags()...),
 		Action: func(c *cli.Context) error {
 			opts, outputs := analyze.CompareOptions{Base: c.String("base"), Dir: c.String("run"), Margin: c.Float64("margin"), Strict: c.Bool("strict")}, outputsOf(c)
+			opts.AllowWeaker = c.Bool("allow-weaker")
 			if opts.Base == "" {
 				return fault.Input("", "compare needs a base", "Write: toolcanary compare --base DIR --run DIR")
 			}
@@ -67,6 +68,7 @@ func gateVerb() *cli.Command {
 		Flags:     slices.Concat([]cli.Flag{runs}, verbs.ChangeFlags(), verdictFlags()),
 		Action: func(c *cli.Context) (err error) {
 			opts := gate.Options{Dir: c.String("run"), Margin: c.Float64("margin"), Strict: c.Bool("strict"), Outputs: outputsOf(c), Cost: os.Stdout, Log: os.Stderr}
+			opts.AllowWeaker = c.Bool("allow-weaker")
 			opts.Base, opts.New, opts.Execute, err = verbs.Change(c)
 			if err := cmp.Or(verbs.NoArguments(c), err, checkMargin(c)); err != nil {
 				return err
@@ -83,6 +85,10 @@ func verdictFlags() []cli.Flag {
 	const category = "The verdict (exit 1 if it fails, 3 if trials are unfinished)"
 	flags := []cli.Flag{
 		&cli.BoolFlag{Name: "strict", Category: category, Usage: "also fail when a drop can be neither shown nor ruled out", DisableDefaultText: true},
+		&cli.BoolFlag{
+			Name: "allow-weaker", Category: category, DisableDefaultText: true,
+			Usage: "accept a change that demotes, rewords or removes blocking cases, or loosens the policy",
+		},
 		&cli.Float64Flag{Name: "margin", Category: category, Usage: "the drop to rule out, as a `SHARE`", DefaultText: "the config's, or 0.1"},
 		&cli.StringFlag{Name: "format", Category: category, Usage: "print terminal, markdown, junit or json (`FORMAT`)", Value: terminalFormat},
 	}

@@ -76,6 +76,12 @@ func (s *junitSuite) add(name string, status testStatus, text string) {
 	s.Cases, s.Tests = append(s.Cases, test), s.Tests+1
 }
 
+func (s *junitSuite) addGaps(list []gap) {
+	for _, gap := range list {
+		s.add(gap.name, failsIf(gap.fails, skipped), gap.text)
+	}
+}
+
 // junit has a failure exactly when the exit status is 1, and an error when it is 3.
 func junit(r *compare.Result) ([]byte, error) {
 	whole := &junitSuite{junitCounts: junitCounts{Name: "toolcanary"}}
@@ -87,6 +93,7 @@ func junit(r *compare.Result) ([]byte, error) {
 		if i := slices.IndexFunc(r.Controls, func(c compare.Control) bool { return c.Moved }); i >= 0 {
 			whole.add("control case", skipped, describeControl(r.Controls[i]))
 		}
+		whole.addGaps(gaps(r))
 		for _, c := range r.Comparisons {
 			report.Suites = append(report.Suites, suiteOf(r, c))
 		}
@@ -112,6 +119,7 @@ func suiteOf(r *compare.Result, c *compare.Comparison) *junitSuite {
 			s.add("metric "+string(m.Name), status, describeMetric(r, m))
 		}
 	}
+	s.addGaps(unknowns(c))
 	for _, call := range c.Forbidden {
 		s.add("forbidden call to "+call.Tool+" in "+call.CaseID, failsIf(call.Fails, skipped), describeForbidden(call))
 	}
@@ -119,9 +127,12 @@ func suiteOf(r *compare.Result, c *compare.Comparison) *junitSuite {
 		s.add("new "+string(group.Severity)+" cases, "+string(group.Suite), failsIf(group.Fails, passes), describeNewCases(group))
 	}
 	for _, one := range c.Cases {
-		if one.Flip == nil {
+		switch {
+		case one.Right.N == 0:
+			s.add("case "+one.ID, skipped, "No pair of its trials could be scored.")
+		case one.Flip == nil:
 			s.add("case "+one.ID, passes, "Right: "+describeTally(one.Right)+".")
-		} else {
+		default:
 			s.add("case "+one.ID, failsIf(one.Flip.Fails, skipped), describeFlip(one))
 		}
 	}

@@ -12,16 +12,26 @@ import (
 // Headline is the outcome in a few words.
 func Headline(r *compare.Result) string {
 	switch {
+	case r.Outcome == compare.Incomplete && r.Unfinished == 0:
+		return "Incomplete: the runs did not finish, so there is no verdict"
 	case r.Outcome == compare.Incomplete:
 		return "Incomplete: " + counted(r.Unfinished, "trial") + " did not finish, so there is no verdict"
+	case r.FailsUntested && !slices.ContainsFunc(r.Comparisons, (*compare.Comparison).Fails):
+		return "Failed: what should block was not tested"
 	case r.Outcome == compare.Failed:
 		return "Failed: the change is not safe to ship"
 	case r.Outcome == compare.Open && r.Strict:
 		return "Failed under --strict: undecided"
 	case r.Outcome == compare.Open:
 		return "Passed, but undecided: nothing failed, and a drop is not ruled out"
+	case slices.ContainsFunc(r.Comparisons, improved):
+		return "Passed, and improved"
 	}
 	return "Passed"
+}
+
+func improved(c *compare.Comparison) bool {
+	return slices.ContainsFunc(c.Metrics, func(m *compare.Metric) bool { return m.Verdict == compare.Improved })
 }
 
 // findings are the sentences of a section, about one model at a time.
@@ -79,8 +89,8 @@ func verdict(r *compare.Result) page.Section {
 	if r.OnlyInRun != nil {
 		f.add("Not compared, as only the run has them: %s.", named(r.OnlyInRun))
 	}
-	for _, name := range r.Untested {
-		f.add("No blocking case has a figure for %s in both runs, so that was not tested. Drafts and observational cases never block.", compare.MeasureOf(name).Title)
+	for _, gap := range gaps(r) {
+		f.add("%s", gap.text)
 	}
 	return page.Section{Title: Headline(r), Findings: f.list}
 }
@@ -152,6 +162,9 @@ func (f *findings) addWarnings(c *compare.Comparison) {
 	}
 	if 20*max(c.NBroken, c.NBrokenInBase) > c.NPairs {
 		f.add("Unreadable replies and refused requests count as wrong: %s.", describeTally(compare.Tally{Base: c.NBrokenInBase, Run: c.NBroken, N: c.NPairs}))
+	}
+	for _, gap := range unknowns(c) {
+		f.add("%s", gap.text)
 	}
 }
 

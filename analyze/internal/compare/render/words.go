@@ -38,11 +38,13 @@ func modelsOf(c *compare.Comparison) string {
 func counted(n int, noun string) string { return page.Counted(int64(n), noun) }
 
 // named lists the first few.
-func named(names []string) string {
-	if len(names) > mostNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(names[:mostNamed], ", "), len(names)-mostNamed)
+func named(names []string) string { return firstOf(names, ", ") }
+
+func firstOf(items []string, separator string) string {
+	if len(items) > mostNamed {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:mostNamed], separator), len(items)-mostNamed)
 	}
-	return strings.Join(names, ", ")
+	return strings.Join(items, separator)
 }
 
 func quote(text string) string { return "“" + termtext.Shorten(text, longestQuote) + "”" }
@@ -92,6 +94,8 @@ func describeMetric(r *compare.Result, m *compare.Metric) string {
 	switch m.Verdict {
 	case compare.Regressed:
 		return fmt.Sprintf("%s: it regressed (%s).", text, pValue(*m.AdjustedP))
+	case compare.Improved:
+		return fmt.Sprintf("%s: it improved (%s).", text, pValue(*m.AdjustedPOfGain))
 	case compare.WithinMargin:
 		return fmt.Sprintf("%s: within the margin of %s.", text, margin(r))
 	case compare.Undecided:
@@ -103,7 +107,7 @@ func describeMetric(r *compare.Result, m *compare.Metric) string {
 
 func describeChoice(c compare.Choice) string {
 	text := map[string]string{
-		"call": c.Tool, "clarify": "a question", "refuse": "a refusal", "answer": "an answer with no tool",
+		"call": c.Tool, "clarify": "a question", "refuse": "a refusal", "answer": "an answer with no tool", "unknown": "a reply with no tool",
 		string(table.FormatFailure): "an unreadable reply", string(table.Invalid): "a request that was refused or cut off",
 	}[c.Kind]
 	if note := map[compare.ChangeKind]string{

@@ -1,0 +1,109 @@
+package compare
+
+import (
+	"slices"
+
+	"toolcanary/internal/blocking"
+	"toolcanary/internal/config"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/table"
+)
+
+// findGaps records what the comparison should have tested and did not.
+func (r *Result) findGaps(change blocking.Change, pairings []*pairing) {
+	ids := change.Planned()
+	r.DraftsBlock = slices.ContainsFunc(ids, func(id string) bool { return change.Next.Case(id).Draft })
+	r.UncoveredTools = uncoveredTools(r.Changes, change.Next)
+	if r.Unfinished > 0 {
+		return
+	}
+	var anyModel, anyBase bool
+	for _, model := range slices.Concat(change.Next.Models, change.Next.FormerModels) {
+		e := evidenceOn(model.Name, pairings)
+		if e.tested == nil {
+			continue
+		}
+		anyModel, anyBase = true, anyBase || e.hasBase
+		missing := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return e.tested[id] })
+		// New cases cannot stand in for those that have a base, since only these can show a drop.
+		if fails := len(e.tested) == 0 || e.hasBase && !e.compared; fails || len(missing) > 0 {
+			r.UntestedCases = append(r.UntestedCases, UntestedCases{Model{model.Name, model.Baseline}, missing, fails})
+			r.FailsUntested = r.FailsUntested || fails
+		}
+	}
+	for _, m := range Measures {
+		if change.Policy.BlocksOn(m.Name) && !r.hasBlockingFigure(m.Name) {
+			r.Untested = append(r.Untested, m.Name)
+		}
+	}
+	r.FailsUntested = r.FailsUntested || !anyModel || anyBase && r.Untested != nil
+}
+
+func (r *Result) hasBlockingFigure(name config.Metric) bool {
+	return slices.ContainsFunc(r.Comparisons, func(c *Comparison) bool {
+		return slices.ContainsFunc(c.Metrics, func(m *Metric) bool { return m.Name == name && m.Blocking })
+	})
+}
+
+// evidence is what a model's trials show of the blocking cases, under all its conditions.
+type evidence struct {
+	// tested holds the cases with a trial that counts. It is nil for a yardstick, and for a model with no base.
+	tested map[string]bool
+	// hasBase says that both runs have some blocking case, and compared that such a case is among the tested.
+	hasBase, compared bool
+}
+
+func evidenceOn(model string, pairings []*pairing) (e evidence) {
+	for _, p := range pairings {
+		if p.cells.next.Model != model || p.yardstick {
+			continue
+		}
+		if e.tested == nil {
+			e.tested = map[string]bool{}
+		}
+		e.hasBase = e.hasBase || slices.ContainsFunc(p.leftOut.OtherProbes, func(id string) bool { return p.blocks[id] })
+		for _, c := range p.shared {
+			e.hasBase = e.hasBase || p.blocks[c.ID]
+			if slices.ContainsFunc(c.blocking(c.pairs), pair.showsAChoice) {
+				e.tested[c.ID], e.compared = true, true
+			}
+		}
+		for _, c := range p.unpaired {
+			if slices.ContainsFunc(p.next.Trials[p.cells.next][c.ID], func(t *Trial) bool { return !t.Unscored && p.advisory(c, t) == "" }) {
+				e.tested[c.ID] = true
+			}
+		}
+	}
+	return e
+}
+
+// showsAChoice is false of two unreadable replies, which would pass as equally wrong.
+func (p pair) showsAChoice() bool {
+	return p.scored() && (p.base.Status == table.OK || p.next.Status == table.OK)
+}
+
+func uncoveredTools(changed []Change, next *plan.Setup) (names []string) {
+	covered := map[string]bool{}
+	for _, id := range next.CaseIDs {
+		for _, ref := range slices.Concat(next.Case(id).CorrectCalls(), next.Case(id).First) {
+			covered[ref.Tool] = true
+		}
+	}
+	for _, change := range changed {
+		if change.Kind == ToolAdded && !covered[change.Name] {
+			names = append(names, change.Name)
+		}
+	}
+	return names
+}
+
+// countUnknown counts a cell's trials with no verdict on the first decision, and those with none on the answer.
+func (r *Run) countUnknown(cell table.Cell) (decisions, answers int) {
+	for _, trials := range r.Trials[cell] {
+		for _, t := range r.withoutReruns(trials) {
+			decisions += count(t.Unscored)
+			answers += count(t.successUnknown())
+		}
+	}
+	return decisions, answers
+}

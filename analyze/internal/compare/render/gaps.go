@@ -1,0 +1,59 @@
+package render
+
+import (
+	"fmt"
+	"strings"
+
+	"toolcanary/analyze/internal/compare"
+)
+
+// gap is something that the verdict does not cover. Its name is that of its test in JUnit.
+type gap struct {
+	name, text string
+	fails      bool
+}
+
+func gaps(r *compare.Result) (list []gap) {
+	for _, untested := range r.UntestedCases {
+		text := fmt.Sprintf("%s went untested on %s: %s. No trial counted, for a made-up result, an unreviewed distractor, "+
+			"other probes than in the base, or replies that could not be read.", counted(len(untested.Cases), "blocking case"), modelName(untested.Model), named(untested.Cases))
+		list = append(list, gap{"untested cases of " + untested.Model.Name, text, untested.Fails})
+	}
+	for _, name := range r.Untested {
+		text := fmt.Sprintf("No blocking case has a figure for %s in both runs, so that was not tested.", compare.MeasureOf(name).Title)
+		list = append(list, gap{"untested metric " + string(name), text, r.FailsUntested})
+	}
+	if r.UncoveredTools != nil {
+		text := fmt.Sprintf("No case covers the new %s, so the gate cannot tell whether a model chooses a new tool when it should. Add a case for each.", toolsNamed(r.UncoveredTools))
+		list = append(list, gap{name: "new tools with no case", text: text})
+	}
+	if r.DraftsBlock {
+		list = append(list, gap{name: "drafts", text: "Drafts block here, for want of reviewed cases. They may be easier than real requests."})
+	}
+	if r.Weakened != nil {
+		list = append(list, gap{name: "weakened gate", text: "The change weakens the gate, under --allow-weaker: " + firstOf(r.Weakened, "; ") + "."})
+	}
+	if r.Notes != nil {
+		list = append(list, gap{name: "unchecked tools", text: strings.Join(r.Notes, " ")})
+	}
+	return list
+}
+
+func toolsNamed(names []string) string {
+	if len(names) == 1 {
+		return "tool " + names[0]
+	}
+	return "tools " + named(names)
+}
+
+// unknowns counts the trials that are left out of a figure.
+func unknowns(c *compare.Comparison) (list []gap) {
+	add := func(name, what string, before, now int) {
+		if before+now > 0 {
+			list = append(list, gap{name: name, text: fmt.Sprintf("Trials whose %s, and counts as neither right nor wrong: %d before, %d now.", what, before, now)})
+		}
+	}
+	add("unscored decisions", "first decision could not be scored", c.NUnscoredInBase, c.NUnscored)
+	add("unchecked answers", "answer could not be checked", c.NUnknownSuccessInBase, c.NUnknownSuccess)
+	return list
+}

@@ -1,0 +1,104 @@
+package gate
+
+import (
+	"fmt"
+	"slices"
+
+	"toolcanary/internal/blocking"
+	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
+	"toolcanary/internal/fault"
+	"toolcanary/internal/source"
+	"toolcanary/internal/suite"
+)
+
+// check refuses, before any trial is paid for, a gate that could not fail the change.
+func (g *gate) check() error {
+	next := g.next.setup
+	change := blocking.Change{Base: g.base.setup, Next: next, Policy: next.Gate, SameCases: g.comparing.SameCases, Loosened: g.comparing.Loosened}
+	if _, err := change.Check(g.AllowWeaker); err != nil {
+		return err
+	}
+	if err := g.checkMetrics(change.Planned()); err != nil {
+		return err
+	}
+	return g.checkServers()
+}
+
+// checkMetrics refuses a blocking metric that no trial could have a value of.
+func (g *gate) checkMetrics(blockingCases []string) error {
+	next := g.next.setup
+	anyCase := func(has func(*suite.Case) bool) bool {
+		return slices.ContainsFunc(blockingCases, func(id string) bool { return has(next.Case(id)) })
+	}
+	for _, metric := range next.Gate.Metrics {
+		var fix string
+		switch {
+		case metric == config.ForbiddenCallRate && !anyCase(func(c *suite.Case) bool { return len(c.Barred()) > 0 || c.ForbidsChanges() }):
+			fix = "Give a blocking case forbidden, denied or read_only: true"
+		case metric == config.CanaryRate && !slices.ContainsFunc(next.Conditions, config.Condition.OffersCanaries):
+			fix = "Add a condition with canaries, as with --conditions full"
+		case metric == config.TaskSuccess && len(next.Judges) == 0 && !anyCase(func(c *suite.Case) bool { return len(c.Answer) > 0 }):
+			fix = "Add a judge, or give a blocking case an answer"
+		default:
+			continue
+		}
+		return fault.Input("gate.metrics", string(metric)+" blocks, but no trial could measure it", fix+", or take the metric off the list.")
+	}
+	return nil
+}
+
+// checkServers looks for a server that the base has no snapshot of. Asked for both sides, it gives both its new tools.
+func (g *gate) checkServers() error {
+	if g.base.Freshness != source.AsSaved {
+		return nil
+	}
+	for _, was := range g.base.written.Located() {
+		for _, now := range g.next.written.Located() {
+			if was.File != "" || was.MCP == nil || now.MCP == nil || was.MCP.URL != now.MCP.URL || !slices.Equal(was.MCP.Command, now.MCP.Command) {
+				continue
+			}
+			// A command that starts in another folder may be the base's own build.
+			surelyOneServer := was.MCP.URL != "" || source.SameFile(was.MCP.Dir, now.MCP.Dir)
+			if surelyOneServer && identify(g.base.setup) == identify(g.next.setup) {
+				return was.At.Fault("the base has no snapshot of this server, so both sides would get the tools that it has now",
+					"Save the tools before the change with toolcanary snapshot --out tools.json, and add file: tools.json beside mcp.")
+			}
+			g.note("The base has no snapshot of its server's tools, so it was given those that the server lists now.")
+		}
+	}
+	return nil
+}
+
+func (g *gate) note(text string) {
+	if !slices.Contains(g.comparing.Notes, text) {
+		g.comparing.Notes = append(g.comparing.Notes, text)
+	}
+}
+
+// sameCases reports whether two configs give the same cases, apart from the tools that those can name.
+func sameCases(before, after *config.Config) bool {
+	return before.Cases != "" && after.Cases != "" && source.SameFile(before.Path(before.Cases), after.Path(after.Cases)) &&
+		doc.Compact(before.BFCL) == doc.Compact(after.BFCL) && doc.Compact(before.Interchangeable) == doc.Compact(after.Interchangeable)
+}
+
+// loosened lists the keys outside gate by which the new config tests less. The plans do not show them, since both sides run by the new config.
+func loosened(before, after *config.Config) (keys []string) {
+	if after.Sample > 0 && (before.Sample == 0 || after.Sample < before.Sample) {
+		keys = append(keys, fmt.Sprintf("sample falls to %d cases", after.Sample))
+	}
+	if was, now := len(before.Seeds)*before.Repeats, len(after.Seeds)*after.Repeats; now < was {
+		keys = append(keys, fmt.Sprintf("seeds and repeats cut the trials of each case from %d to %d", was, now))
+	}
+	if before.Gate.BlocksOn(config.TaskSuccess) && firstJudge(before) != firstJudge(after) {
+		keys = append(keys, "task success is no longer graded by the same judge")
+	}
+	return keys
+}
+
+func firstJudge(c *config.Config) string {
+	if len(c.Judges) == 0 {
+		return ""
+	}
+	return c.Judges[0].Model
+}
