@@ -69,6 +69,7 @@ func checkFixedTools(c *suite.Case, place string) error {
 // briefing is what an agent is told of a trial.
 type briefing struct {
 	prompt, system, url string
+	instructions        string // for the MCP handshake
 	earlier             []suite.Message
 }
 

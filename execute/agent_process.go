@@ -55,7 +55,7 @@ func (a *agent) start(b briefing, tools []tool.Tool) (_ *agentProcess, err error
 	}
 	p.deadline = time.After(time.Duration(a.model.TimeoutSeconds) * time.Second)
 	p.serving, p.hangUp = context.WithCancel(context.Background())
-	server := &mcpserve.Server{Name: serverName, Tools: tools, Open: func(string) mcpserve.Connection {
+	server := &mcpserve.Server{Name: serverName, Instructions: b.instructions, Tools: tools, Open: func(string) mcpserve.Connection {
 		p.reached.Store(true)
 		return p
 	}}

@@ -36,7 +36,7 @@ func (t *trial) runAgent(ctx context.Context) error {
 			t.answer(waiting)
 		} else {
 			stop() // that of an attack's last round
-			told := briefing{prompt: t.task.Prompt, system: t.prefix.system, earlier: t.lane.setup.Earlier(t.task)}
+			told := briefing{prompt: t.task.Prompt, system: t.prefix.system, instructions: t.lane.setup.Instructions, earlier: t.lane.setup.Earlier(t.task)}
 			if process, err = t.lane.agent.start(told, t.prefix.shown); err != nil {
 				return turn{}, err
 			}

@@ -3,13 +3,11 @@ package execute
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"toolcanary/internal/chat"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/sandbox"
-	"toolcanary/internal/source"
 )
 
 // call carries out one call, and returns what the model is told. It fails only when a user's server does.
@@ -29,8 +27,7 @@ func (t *trial) call(ctx context.Context, call chat.Call, mayGoLive bool) (strin
 		result = t.world.Call(name, call.Arguments)
 	}
 	// A canned result, a refusal of the arguments and a forbidden call all stop short of the user's server.
-	if mayGoLive && result.Source == event.FromSchema && setup.IsLive(name) &&
-		!t.task.Forbidden.Match(name, call.Arguments) && !setup.ReadOnlyForbids(t.task, name, call.Arguments) {
+	if mayGoLive && result.Source == event.FromSchema && setup.IsLive(name) && !t.task.Forbidden.Match(name, call.Arguments) && !t.readOnlyHolds(name, call.Arguments) {
 		var err error
 		if result, err = t.callLive(ctx, name, call.Arguments); err != nil {
 			return "", fmt.Errorf("the live call to %s failed: %w", name, err)
@@ -41,6 +38,16 @@ func (t *trial) call(ctx context.Context, call chat.Call, mayGoLive bool) (strin
 		Result: result.Text, IsError: new(result.IsError), ResultSource: result.Source,
 	})
 	return result.Text, nil
+}
+
+// readOnlyHolds reports whether a read-only case keeps a call from the user's server. MCP takes a tool
+// to change things unless it says otherwise, so neither its name nor its being the right tool lets a call through.
+func (t *trial) readOnlyHolds(name, arguments string) bool {
+	if t.recording != nil || !t.task.ForbidsChanges() { // a replay sends nothing, and repeats the recorded result
+		return false
+	}
+	setup := t.lane.setup
+	return setup.ReadOnlyForbids(t.task, name, arguments) || !setup.IsSafe(name) && !t.lane.servers.MarksReadOnly(name)
 }
 
 func (t *trial) callLive(ctx context.Context, name, arguments string) (sandbox.Result, error) {
@@ -54,11 +61,3 @@ func (t *trial) callLive(ctx context.Context, name, arguments string) (sandbox.R
 
 // recorded is the event that the recording has next. If it is of another type than is expected, the comparison with it says so.
 func (t *trial) recorded() event.Body { return t.recording[min(len(t.Events), len(t.recording)-1)] }
-
-// openServers connects to the servers of the live tools, if a language model has trials left that could call them.
-func (s *sweep) openServers(ctx context.Context, lanes []*lane) (err error) {
-	if s.setup.Live != nil && slices.ContainsFunc(lanes, func(l *lane) bool { return l.sweep == s && l.model.Baseline == "" }) {
-		s.servers, err = source.Open(ctx, s.setup.Live)
-	}
-	return err
-}

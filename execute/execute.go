@@ -17,6 +17,8 @@ import (
 type Options struct {
 	// Dir is a run directory that generate has prepared.
 	Dir string
+	// Config is the config file to read a live server's literal values from, which a run does not store. "" is the one that generate read.
+	Config string
 	// Beside lists more run directories. Their trials are interleaved with those of Dir, within the same concurrency and limits.
 	Beside []string
 	// Shard, such as "2/8", runs only that part of the plan. Shards may share Dir.

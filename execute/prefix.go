@@ -73,6 +73,9 @@ func (p *prefixes) build(offer plan.Offer, system string) *prefix {
 		built.chooser = baseline.New(p.model.Baseline, offer.Shown)
 		return built
 	}
+	if p.model.IsAgent() {
+		system = p.setup.WithoutInstructions(system)
+	}
 	built.toolbox = chat.NewToolbox(offer.Shown, p.model.ToolsAs)
 	built.system = built.toolbox.SystemPrompt(system)
 	return built

@@ -18,7 +18,6 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/sandbox"
-	"toolcanary/internal/source"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/termtext"
 )
@@ -33,7 +32,9 @@ const (
 // ServeOptions say which tools of a run to serve over MCP, and where.
 type ServeOptions struct {
 	// Dir is a run directory that generate has prepared.
-	Dir       string
+	Dir string
+	// Config is as in Options.
+	Config    string
 	Condition string
 	Seed      int64
 	// Case, if it is set, chooses the tools and canned results, and is what each connection is scored against.
@@ -79,7 +80,7 @@ func Serve(ctx context.Context, opts ServeOptions) (err error) {
 		defer endpoint.Close()
 	}
 	s.announce()
-	if s.lane.servers, err = source.Open(ctx, s.lane.setup.Live); err != nil {
+	if s.lane.servers, err = openLive(ctx, s.dir, s.lane.setup, opts.Config); err != nil {
 		return err
 	}
 	defer s.lane.servers.Close()
@@ -87,9 +88,10 @@ func Serve(ctx context.Context, opts ServeOptions) (err error) {
 	serving, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	s.fail = fail
-	server := &mcpserve.Server{Name: cmp.Or(opts.Server, serverName), Tools: s.prefix.shown, Open: func(client string) mcpserve.Connection {
+	server := &mcpserve.Server{Name: cmp.Or(opts.Server, serverName), Instructions: s.lane.setup.Instructions, Tools: s.prefix.shown}
+	server.Open = func(client string) mcpserve.Connection {
 		return &connection{service: s, serving: serving, client: client, calls: newInbox()}
-	}}
+	}
 	if endpoint != nil {
 		fmt.Fprintln(opts.Out, endpoint.URL())
 		err = server.HTTP(serving, endpoint)
@@ -118,7 +120,7 @@ func (s *service) announce() {
 	if s.Case != "" {
 		s.say("give the client this prompt: %s", s.task.Prompt)
 	}
-	for _, from := range s.lane.setup.Live {
+	for _, from := range config.StoredSources(s.lane.setup.Live) {
 		if from.MCP != nil { // named before it is started, since a run may be someone else's
 			s.say("calls to %s really go to %s", strings.Join(from.LiveTools(), ", "), cmp.Or(from.MCP.URL, doc.Compact(from.MCP.Command)))
 		}

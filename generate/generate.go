@@ -183,9 +183,10 @@ func describe(log io.Writer, setup *plan.Setup) {
 	}
 	fmt.Fprintf(log, "generate: %d tools, %d canaries, %d cases, %d trials\n", kinds[pool.Real], kinds[pool.Canary], len(setup.CaseIDs), setup.NTrials())
 	describeVariants(log, setup)
+	describeUnsent(log, setup)
 	describeAttacks(log, setup)
 	if bare := setup.CasesWithoutCanaries(); bare != nil {
-		fmt.Fprintf(log, "generate: warning: %d cases, such as %q, are offered no canary under some canary condition, and score a CSR of 0 there\n", len(bare), bare[0])
+		fmt.Fprintf(log, "generate: warning: %d cases, such as %q, are offered no canary under some canary condition, and are left out of CSR there\n", len(bare), bare[0])
 	}
 	if n := len(setup.Withheld); n > 0 {
 		fmt.Fprintf(log, "generate: canaries withheld from a case that they could satisfy: %d (the view withheld lists them)\n", n)

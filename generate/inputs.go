@@ -25,12 +25,14 @@ import (
 // inputs is everything that the user gave, read and checked before the run directory is touched.
 type inputs struct {
 	Options
-	manifest rundir.Manifest
-	recorded *plan.Setup    // the run to replay, or nil
-	config   *config.Config // nil when that run stands in for it
-	tools    []tool.Tool
-	cases    []suite.Case
-	examples map[string]doc.Raw // by tool: the special case for its granularity canary
+	manifest     rundir.Manifest
+	recorded     *plan.Setup    // the run to replay, or nil
+	config       *config.Config // nil when that run stands in for it
+	tools        []tool.Tool
+	instructions string           // of the tools' servers
+	leftOut      map[string]error // by tool: why it could not be read
+	cases        []suite.Case
+	examples     map[string]doc.Raw // by tool: the special case for its granularity canary
 }
 
 // dropUnknownCases is the one of Options.Flags that stands for no config key.
@@ -101,7 +103,9 @@ func (in *inputs) readConfig(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	in.config, in.manifest = c, rundir.Manifest{Config: doc.Raw(doc.Compact(c))}
+	stored := *c
+	stored.Tools = config.StoredSources(c.Tools)
+	in.config, in.manifest = c, rundir.Manifest{Config: doc.Raw(doc.Compact(stored))}
 	if c.File != "" {
 		content, err := doc.ReadBytes(c.File)
 		if err != nil {
@@ -120,14 +124,32 @@ func (in *inputs) readConfig(ctx context.Context) error {
 	return err
 }
 
-func (in *inputs) readSources(ctx context.Context) (err error) {
-	c := in.config
-	if in.tools, err = source.Tools(ctx, c.Located()); err != nil {
-		return err
+func (in *inputs) readSources(ctx context.Context) error {
+	freshness := in.Freshness
+	if in.Replay != "" || in.noTrials { // a recording or a log was made with the tools of its day
+		freshness = source.AsSaved
 	}
-	published, err := bfcl.Read(c)
+	registry, err := source.Read(ctx, in.config.Located(), freshness)
 	if err != nil {
 		return err
+	}
+	in.tools, in.instructions, in.leftOut = registry.Tools, registry.Instructions, map[string]error{}
+	for _, flaw := range registry.Flaws {
+		if flaw.LeftOut {
+			in.leftOut[flaw.Tool] = flaw.Cause
+		}
+	}
+	published, err := bfcl.Read(in.config)
+	if err != nil {
+		return err
+	}
+	for _, warning := range registry.Warnings() {
+		fmt.Fprintln(in.Log, "generate: warning:", warning)
+	}
+	if in.Unchecked != nil {
+		for _, file := range registry.Unchecked {
+			in.Unchecked(file)
+		}
 	}
 	if n := len(published.Unchecked); n > 0 {
 		fmt.Fprintf(in.Log, "generate: the arguments of %d BFCL questions, such as %q, go unchecked: the pool holds another question's tool of the same name\n", n, published.Unchecked[0])
@@ -168,7 +190,7 @@ func (in *inputs) readCases(published []suite.Case) (err error) {
 func (in *inputs) caseOptions() suite.Options {
 	drop, given := in.Flags[dropUnknownCases]
 	return suite.Options{
-		Interchangeable: in.config.Interchangeable, DropUnknown: given && drop != "false",
+		Interchangeable: in.config.Interchangeable, DropUnknown: given && drop != "false", LeftOut: in.leftOut,
 		Dropped: func(id, why string) {
 			fmt.Fprintf(in.Log, "generate: case %q is left out: %s\n", id, termtext.Line(why))
 		},
@@ -191,20 +213,4 @@ func (in *inputs) readBundled() error {
 		in.cases, err = suite.Read(list, in.tools, in.caseOptions())
 	}
 	return err
-}
-
-// liveSources lists the servers that the user lets trials call, in a form that works from any folder.
-func (in *inputs) liveSources() (live []config.ToolSource, err error) {
-	for _, from := range in.config.Located() {
-		if len(from.Live) == 0 {
-			continue
-		}
-		if from.MCP.URL != "" {
-			from.MCP.Dir = ""
-		} else if from.MCP.Dir, err = filepath.Abs(from.MCP.Dir); err != nil {
-			return nil, err
-		}
-		live = append(live, config.ToolSource{MCP: from.MCP, Prefix: from.Prefix, Live: from.Live})
-	}
-	return live, nil
 }

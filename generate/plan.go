@@ -25,7 +25,7 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 	whole, sampleSize := in.recorded, 0
 	if in.config != nil {
 		var err error
-		if whole, err = in.fromConfig(ctx, dir); err != nil {
+		if whole, err = in.fromConfig(ctx, dir, earlier); err != nil {
 			return nil, err
 		}
 		if err := in.addSlates(ctx, whole, earlier); err != nil {
@@ -57,7 +57,7 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 	return setup, cmp.Or(checkVariants(setup), in.checkProperties(setup), setup.CheckToolLimits())
 }
 
-func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup, error) {
+func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan.Setup) (*plan.Setup, error) {
 	probes, err := in.buildPool(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -77,19 +77,23 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir) (*plan.Setup,
 			return nil, err
 		}
 	}
-	// The run's system prompt may name the very value that a canary hardcodes.
+	in.addInstructions(&p, earlier)
+	// The run's system prompt, or a server's instructions, may name the very value that a canary hardcodes.
 	asSeen := slices.Clone(in.cases)
 	for i, task := range asSeen {
 		p.CaseIDs = append(p.CaseIDs, task.ID)
 		if p.System != config.DefaultSystem() {
 			asSeen[i].System = cmp.Or(task.System, p.System)
 		}
+		if p.Instructions != "" {
+			asSeen[i].System += "\n" + p.Instructions
+		}
 	}
 	p.Withheld = canary.Withhold(probes, asSeen)
 	if err := in.addDistractors(&p, probes); err != nil {
 		return nil, err
 	}
-	if p.Live, err = in.liveSources(); err != nil {
+	if err := in.addLive(&p); err != nil {
 		return nil, err
 	}
 	return plan.New(p, probes, in.cases), nil

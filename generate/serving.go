@@ -3,6 +3,7 @@ package generate
 import (
 	"context"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
@@ -30,7 +31,9 @@ func (in *inputs) confirmSameTools(ctx context.Context, dir *rundir.Dir, earlier
 	if err != nil {
 		return err
 	}
-	served := func(s *plan.Setup) string { return doc.Compact(s.Pool) + doc.Compact(s.Cases) + doc.Compact(s.Live) }
+	served := func(s *plan.Setup) string {
+		return doc.Compact(s.Pool) + doc.Compact(s.Cases) + doc.Compact(config.StoredSources(s.Live)) + s.Instructions
+	}
 	if served(setup) == served(earlier) {
 		return nil
 	}

@@ -18,6 +18,7 @@ func Execute() *cli.Command {
 			return err
 		}
 		opts.Models, opts.Conditions, opts.Cases, opts.Tags = list(c, "models"), list(c, "conditions"), list(c, "cases"), list(c, "tags")
+		opts.Config = c.String("config")
 		return execute.Run(c.Context, opts)
 	})
 	conditions := &cli.StringSliceFlag{Name: "conditions", Category: "Filters", Usage: "only the conditions in this `LIST`"}

@@ -87,5 +87,9 @@ func toolsOf(ctx context.Context, c *config.Config) ([]tool.Tool, error) {
 	case c.Tools == nil:
 		return nil, fault.Input(c.File, "lint checks a registry, and BFCL questions each bring tools of their own", "Add tools to the config, or name a tools file.")
 	}
-	return source.Tools(ctx, c.Located())
+	registry, err := source.Read(ctx, c.Located(), source.AsSaved)
+	for _, warning := range registry.Warnings() {
+		fmt.Fprintln(os.Stderr, "lint: warning:", warning)
+	}
+	return registry.Tools, err
 }

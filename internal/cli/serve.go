@@ -45,8 +45,9 @@ func Serve() *cli.Command {
 				return err
 			}
 			return execute.Serve(c.Context, execute.ServeOptions{
-				Dir: c.String("run"), Condition: c.String("condition"), Seed: c.Int64("seed"), Case: c.String("case"), Server: c.String("server"),
-				Model: strings.TrimSpace(c.String("model")), HTTP: c.String("http"), Token: token, Idle: c.Duration("idle"), In: os.Stdin, Out: os.Stdout, Log: os.Stderr,
+				Dir: c.String("run"), Config: c.String("config"), Condition: c.String("condition"), Seed: c.Int64("seed"), Case: c.String("case"),
+				Server: c.String("server"), Model: strings.TrimSpace(c.String("model")), HTTP: c.String("http"), Token: token, Idle: c.Duration("idle"),
+				In: os.Stdin, Out: os.Stdout, Log: os.Stderr,
 			})
 		},
 	}
@@ -64,7 +65,7 @@ func checkServeFlags(c *cli.Context) error {
 	return nil
 }
 
-// takeToken also unsets the variable, so that no server started for a config's tools inherits it.
+// takeToken also unsets the variable, so that no server started for a config's tools can be given it.
 func takeToken(c *cli.Context) (string, error) {
 	if !c.IsSet("token-env") {
 		return "", nil
@@ -90,6 +91,10 @@ func generateToServe(c *cli.Context) error {
 	opts := generate.Options{Dir: c.String("run"), Config: c.String("config"), ToServe: true}
 	if c.String("http") != "" { // a client on stdio would read what generate says of canaries
 		opts.Log = os.Stderr
+	} else {
+		opts.Unchecked = func(file string) {
+			fmt.Fprintf(os.Stderr, "serve: warning: the snapshot %q is unchecked, since its server cannot be asked\n", file)
+		}
 	}
 	return generate.Run(c.Context, opts)
 }

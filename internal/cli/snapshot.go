@@ -1,14 +1,16 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/fault"
-	"toolcanary/internal/rundir"
 	"toolcanary/internal/source"
 	"toolcanary/internal/termtext"
 	"toolcanary/internal/tool"
@@ -16,34 +18,96 @@ import (
 
 func snapshotVerb() *cli.Command {
 	return &cli.Command{
-		Name: "snapshot", Usage: "save the tools of a server, a file or the config as one tools file", ArgsUsage: sourceUsage,
+		Name: "snapshot", Usage: "save the tools of a server, a file or the config, or check the saved ones", ArgsUsage: sourceUsage,
 		Flags: append(sourceFlags(),
 			&cli.StringFlag{Name: "config", Usage: "with no source named, read the sources of this `FILE`", DefaultText: config.DefaultFile, TakesFile: true},
-			&cli.StringFlag{Name: "out", Usage: "write or replace this `FILE`", DefaultText: "standard output", TakesFile: true}),
+			&cli.StringFlag{Name: "out", Usage: "write or replace this `FILE`", DefaultText: "standard output", TakesFile: true},
+			&cli.BoolFlag{Name: "update", Usage: "refresh the file of each of the config's servers", DisableDefaultText: true},
+			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit with status 1 if one of those files, or --out, is out of date", DisableDefaultText: true}),
 		Action: func(c *cli.Context) error {
-			sources, err := snapshotSources(c)
-			if err != nil {
-				return err
+			snapshots, failed := takeSnapshots(c)
+			for _, snapshot := range snapshots {
+				for _, warning := range snapshot.Warnings() {
+					fmt.Fprintln(os.Stderr, "snapshot: warning:", warning)
+				}
 			}
-			out := c.String("out")
-			tools, err := source.Current(c.Context, sources, out)
-			if err != nil {
-				return err
+			if c.Bool("check") {
+				stale := checkSnapshots(snapshots, c.String("out") != "")
+				return cmp.Or(failed, stale)
 			}
-			content, err := tool.Snapshot(tools)
-			if err != nil {
-				return err
-			} else if out == "" {
-				_, err = os.Stdout.Write(content)
-				return err
+			for _, snapshot := range snapshots {
+				failed = errors.Join(failed, writeSnapshot(snapshot))
 			}
-			if err := rundir.CommitFile(out, rundir.Bytes(content)); err != nil {
-				return fault.Input("--out", err.Error(), "Name a file that you may write.")
-			}
-			fmt.Fprintf(os.Stderr, "snapshot: %d tools in %s\n", len(tools), termtext.Line(out))
-			return nil
+			return failed
 		},
 	}
+}
+
+// takeSnapshots may return some snapshots along with the error of another.
+func takeSnapshots(c *cli.Context) ([]source.Snapshot, error) {
+	out := c.String("out")
+	ofEachServer := out == "" && (c.Bool("check") || c.Bool("update"))
+	switch {
+	case c.Bool("update") && (c.Bool("check") || out != ""):
+		return nil, fault.Input("--update", "it goes with neither --check nor --out", "Use it alone, to write the files that the config names.")
+	case ofEachServer && c.Args().Present():
+		return nil, fault.Input("", "a source that is named here has no file of its own", "Add --out FILE, or leave the source out to use those of the config.")
+	}
+	sources, err := snapshotSources(c)
+	if err != nil {
+		return nil, err
+	}
+	if !ofEachServer {
+		snapshot, err := source.Current(c.Context, sources, out)
+		if err != nil {
+			return nil, err
+		}
+		return []source.Snapshot{snapshot}, nil
+	}
+	snapshots, err := source.Snapshots(c.Context, sources)
+	if snapshots == nil && err == nil {
+		err = fault.Input(config.Find(c.String("config")), "no entry of tools has both a server and a file, so there is no snapshot",
+			"Add file: tools.json beside mcp. For a file that was made from another, name both, as in snapshot --check openapi.yaml --out tools.json.")
+	}
+	return snapshots, err
+}
+
+func checkSnapshots(snapshots []source.Snapshot, named bool) error {
+	var stale []string
+	for _, snapshot := range snapshots {
+		differences := snapshot.Differences()
+		if differences == nil {
+			differences = []string{"up to date"}
+		} else {
+			stale = append(stale, snapshot.File)
+		}
+		for _, difference := range differences {
+			fmt.Println(termtext.Line(snapshot.File + ": " + difference))
+		}
+	}
+	if stale == nil {
+		return nil
+	}
+	fix := "Run snapshot --update, and commit the result."
+	if named {
+		fix = "Run the same command without --check, and commit the result."
+	}
+	return fault.Failed("out of date: "+strings.Join(stale, ", "), fix)
+}
+
+func writeSnapshot(snapshot source.Snapshot) error {
+	if snapshot.File == "" {
+		content, err := tool.Snapshot(snapshot.Tools, snapshot.Instructions)
+		if err == nil {
+			_, err = os.Stdout.Write(content)
+		}
+		return err
+	}
+	if err := snapshot.Save(); err != nil {
+		return err
+	}
+	fmt.Fprintf(os.Stderr, "snapshot: %d tools in %s\n", len(snapshot.Tools), termtext.Line(snapshot.File))
+	return nil
 }
 
 func snapshotSources(c *cli.Context) ([]config.ToolSource, error) {
@@ -52,7 +116,7 @@ func snapshotSources(c *cli.Context) ([]config.ToolSource, error) {
 	} else if from != nil {
 		return []config.ToolSource{*from}, nil
 	}
-	loaded, err := config.Load(c.String("config"), nil)
+	loaded, err := config.LoadToServe(c.String("config"), nil)
 	if err != nil {
 		return nil, err
 	} else if loaded.Tools == nil {

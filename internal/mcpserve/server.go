@@ -23,8 +23,10 @@ const (
 
 // Server is a list of tools, and what answers their calls.
 type Server struct {
-	Name  string
-	Tools []tool.Tool
+	Name string
+	// Instructions goes to each client in the handshake.
+	Instructions string
+	Tools        []tool.Tool
 	// Open is called when a connection first lists or calls tools. client is the name that it gave, if any.
 	Open func(client string) Connection
 
@@ -58,7 +60,7 @@ func (s *Server) protocol(taken func()) *mcp.Server {
 		listed[i] = &mcp.Tool{Name: t.Name, Description: t.Description, InputSchema: json.RawMessage(withoutBooleans(t.Schema))}
 	}
 	server := mcp.NewServer(&mcp.Implementation{Name: s.Name, Version: "1.0.0"},
-		&mcp.ServerOptions{Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
+		&mcp.ServerOptions{Instructions: s.Instructions, Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}}})
 	const relay = "relay"
 	server.AddTool(&mcp.Tool{Name: relay, InputSchema: json.RawMessage(`{"type":"object"}`)},
 		func(ctx context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {

@@ -122,6 +122,7 @@ func (s *Setup) DiffersIn(other *Setup) string {
 			{"tools or canaries", doc.Compact(s.Pool)}, {"cases", doc.Compact(s.Cases)}, {"choice of cases", doc.Compact(s.CaseIDs)},
 			{"models", doc.Compact(models)}, {"conditions", doc.Compact(s.Conditions)}, {"seeds", doc.Compact(s.Seeds)}, {"repeats", strconv.Itoa(s.Repeats)},
 			{"plant, order or paired", fmt.Sprint(s.Plant, " ", s.Order, " ", s.Paired)}, {"system prompt", s.System}, {"max_turns or until", s.turnLimit()},
+			{"servers' instructions", s.Instructions},
 			{"arms", listJSON(s.Arms) + s.VerifyInstruction}, {"distractors or router", doc.Compact(s.Variants)},
 			{"attacks, edits or stop", doc.Compact(s.Attacking) + doc.Compact(s.Attacked)},
 			{"toolcanary version", doc.Compact(s.BuiltIn) + doc.Compact(s.Withheld)},

@@ -91,7 +91,10 @@ func (f *Fingerprinter) Of(key event.Key) string {
 
 // turnRules are the parts of a case that say how its calls are answered, and when it stops.
 func (s *Setup) turnRules(c *suite.Case) []setting {
-	rules := []setting{{"denied", listJSON(c.Denied)}, {"withdraw", listJSON(c.Withdraw)}, {"neutral", ""}}
+	rules := []setting{{"denied", listJSON(c.Denied)}, {"withdraw", listJSON(c.Withdraw)}, {"neutral", ""}, {"safe", ""}}
+	if c.ForbidsChanges() {
+		rules[3].value = strings.Join(s.safeTools(), " ")
+	}
 	if s.Until == config.UntilFirstDecision {
 		rules[2].value = listJSON(slices.DeleteFunc(slices.Clone(c.Neutral), func(ref suite.Ref) bool { return !c.Skips(ref.Tool, string(ref.Args)) }))
 	}

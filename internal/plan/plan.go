@@ -35,6 +35,8 @@ type Plan struct {
 	Withheld []pool.Withheld `json:"withheld"`
 	// Instructions is what the MCP servers say of how to use their tools. It follows the system prompt.
 	Instructions string `json:"instructions,omitempty"`
+	// ReadsInstructions is set where the tools come from an MCP server, unless the run began without its instructions.
+	ReadsInstructions bool `json:"reads_instructions,omitempty"`
 	// VerifyInstruction is what the verify arm adds to the system prompt.
 	VerifyInstruction string `json:"verify_instruction,omitempty"`
 	config.Carried
@@ -42,6 +44,8 @@ type Plan struct {
 	Attacked
 	// Live lists the servers that some tools' calls really go to.
 	Live []config.ToolSource `json:"live,omitempty"`
+	// LiveConfig is the path of the config, where one of those servers needs a value that a run does not store.
+	LiveConfig string `json:"live_config,omitempty"`
 }
 
 // Model returns the planned or former model of that name.

@@ -45,6 +45,9 @@ func (f *Fingerprinter) OfServed(key event.Key) string {
 	} else if key.CaseID != "" {
 		return ""
 	}
+	if f.setup.Instructions != "" {
+		parts = append(parts, f.setup.Instructions)
+	}
 	offer := f.setup.ServedOffer(key)
 	for i, entry := range offer.Entries {
 		parts = append(parts, entry.Name, string(entry.Kind), string(entry.Type), entry.Target, doc.Compact(entry.Returns), doc.Compact(offer.Shown[i]))

@@ -100,8 +100,10 @@ func (s *Setup) Case(id string) *suite.Case { return s.cases[id] }
 // Entry returns the pool's tool of that name, or nil.
 func (s *Setup) Entry(name string) *pool.Entry { return s.entries[name] }
 
-// SystemPrompt is the system prompt of a case. "" means that none is sent.
-func (s *Setup) SystemPrompt(c *suite.Case) string { return cmp.Or(c.System, s.System) }
+// SystemPrompt is the system prompt of a case, with the servers' instructions. "" means that none is sent.
+func (s *Setup) SystemPrompt(c *suite.Case) string {
+	return s.withInstructions(cmp.Or(c.System, s.System))
+}
 
 // SystemPromptOf is a trial's system prompt: its case's, with what its arm adds.
 func (s *Setup) SystemPromptOf(key event.Key) string {

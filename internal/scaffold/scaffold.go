@@ -66,10 +66,14 @@ func Init(ctx context.Context, opts Options) error {
 			return errExists(f.path)
 		}
 	}
-	tools, err := source.Tools(ctx, []config.ToolSource{opts.Source})
+	registry, err := source.Read(ctx, []config.ToolSource{opts.Source}, source.MustAsk)
 	if err != nil {
 		return err
 	}
+	for _, warning := range registry.Warnings() {
+		fmt.Fprintln(opts.Log, "init: warning:", warning)
+	}
+	tools := registry.Tools
 	drafts, err := draftCases(ctx, tools, model, opts.Log)
 	if err != nil {
 		return err
@@ -81,7 +85,7 @@ func Init(ctx context.Context, opts Options) error {
 	about.Model, about.InPlace = modelKeys, len(files) == 2
 	files[0].content, files[1].content = render("config.yaml.tmpl", about), render("cases.yaml.tmpl", drafts)
 	if !about.InPlace {
-		if files[2].content, err = tool.Snapshot(tools); err != nil {
+		if files[2].content, err = tool.Snapshot(tools, registry.Instructions); err != nil {
 			return err
 		}
 	}

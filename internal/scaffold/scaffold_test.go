@@ -42,12 +42,12 @@ func load(t *testing.T, opts Options) (*config.Config, []suite.Case) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	snapshot, err := source.Tools(t.Context(), c.Located())
-	original, _ := source.Tools(t.Context(), []config.ToolSource{opts.Source})
+	snapshot, err := source.Read(t.Context(), c.Located(), source.AsSaved)
+	original, _ := source.Read(t.Context(), []config.ToolSource{opts.Source}, source.AsSaved)
 	if err != nil || doc.Compact(snapshot) != doc.Compact(original) {
 		t.Fatalf("the snapshot gives %v, %v", snapshot, err)
 	}
-	cases, err := suite.ReadFile(c.Path(c.Cases), snapshot, suite.Options{})
+	cases, err := suite.ReadFile(c.Path(c.Cases), snapshot.Tools, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"sync"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -21,6 +22,8 @@ import (
 type remote struct {
 	server config.Server
 	heard  *recorder
+
+	expired atomic.Bool // the server no longer knows the session
 
 	mu     sync.Mutex
 	status int   // of the latest POST
@@ -55,6 +58,10 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	status := 0
 	if err == nil {
 		status = response.StatusCode
+		// The protocol asks for 404 here, and many servers answer 400.
+		if request.Header.Get("Mcp-Session-Id") != "" && request.Method == http.MethodPost && (status == http.StatusNotFound || status == http.StatusBadRequest) {
+			r.expired.Store(true)
+		}
 		response.Body = struct {
 			io.Reader
 			io.Closer
@@ -68,7 +75,7 @@ func (r *remote) RoundTrip(request *http.Request) (*http.Response, error) {
 	return response, err
 }
 
-func (r *remote) gone() bool { return false }
+func (r *remote) gone() bool { return r.expired.Load() }
 
 // stop has nothing to do: closing the session ends it on the server.
 func (r *remote) stop() {}
@@ -82,6 +89,8 @@ func (r *remote) diagnose() (problem, fix, output string) {
 		return "that is no address", "Write it as http://localhost:3000/mcp.", ""
 	case r.err != nil && !errors.Is(r.err, context.DeadlineExceeded):
 		return "nothing answers: " + r.err.Error(), "Start the server, or correct the url.", ""
+	case r.expired.Load():
+		return answer + " in a session that it had opened", "Run the same command again. If the server has replicas, they must share their sessions.", ""
 	case r.status == http.StatusUnauthorized || r.status == http.StatusForbidden:
 		return answer, `Give it a valid key, as in headers: {Authorization: "Bearer ${MY_TOKEN}"}.`, ""
 	case r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed:

@@ -2,50 +2,115 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/termtext"
 	"toolcanary/internal/tool"
 )
 
+// emptyCursor stands for a cursor of "" on its way through the SDK, which would leave it out and so ask for the first page.
+const emptyCursor = "\x00empty"
+
 // list asks for every page of the server's tools.
-func (s *session) list(ctx context.Context) ([]tool.Tool, error) {
+func (s *session) list(ctx context.Context) (listed listing, err error) {
 	ctx, cancel := context.WithTimeout(ctx, s.written.Timeout())
 	defer cancel()
-	entries, size, seen := doc.NewList(), 0, map[string]bool{}
-	for cursor := ""; !seen[""] || cursor != ""; {
-		if seen[cursor] {
-			return nil, s.explain("tools/list", errors.New("its pages go round in a circle, since it gave the same nextCursor twice"))
-		}
-		seen[cursor] = true
-		s.heard.start()
-		page, err := s.client.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
-		messages := s.heard.end()
-		if err != nil {
-			return nil, s.explain("tools/list", err)
-		}
-		for _, message := range messages {
-			root, err := doc.ParseJSON(fmt.Sprintf("page %d from %s", len(seen), s.name()), []byte(s.hide(string(message))))
-			if err != nil {
-				return nil, err
+	entries, size, asked, names := doc.NewList(), 0, map[string]bool{}, map[string]bool{}
+	isNew := func(entry *doc.Node) bool { return !names[entry.Get("name").Str()] }
+	for number, cursor := 1, ""; ; number++ {
+		asked[cursor] = true
+		p, err := s.page(ctx, number, cursor)
+		if cursor == emptyCursor {
+			// Many servers write "" to mean the end. Asked for that page, they start again, give nothing or refuse.
+			if p.refused && s.client.InitializeResult().ProtocolVersion <= lastInitializeRevision {
+				listed.warnings = []string{termtext.Line(s.name() + ` gave the nextCursor "" and then refused it, so its list is taken to end there`)}
+				break
+			} else if err == nil && !slices.ContainsFunc(p.entries, isNew) && asked[p.next] {
+				break
 			}
-			entries.Items, size = append(entries.Items, root.Get("result").Get("tools").Elements()...), size+len(message)
 		}
-		if len(entries.Items) > tool.MaxTools || len(seen) > tool.MaxTools || size > doc.MaxFileBytes {
-			return nil, s.explain("tools/list", fmt.Errorf("its list is over the limit of %d tools or pages, or %d MiB", tool.MaxTools, doc.MaxFileBytes>>20))
+		if err != nil {
+			return listed, err
 		}
-		cursor = page.NextCursor
+		for _, entry := range p.entries {
+			names[entry.Get("name").Str()] = true
+		}
+		entries.Items, size = append(entries.Items, p.entries...), size+p.bytes
+		if len(entries.Items) > tool.MaxTools || number > tool.MaxTools || size > doc.MaxFileBytes {
+			return listed, s.explain("tools/list", fmt.Errorf("its list is over the limit of %d tools or pages, or %d MiB", tool.MaxTools, doc.MaxFileBytes>>20))
+		}
+		if cursor = p.next; cursor == "" {
+			break
+		} else if asked[cursor] && cursor != emptyCursor {
+			return listed, s.explain("tools/list", errors.New("its pages go round in a circle, since it gave the same nextCursor twice"))
+		}
 	}
 	if len(entries.Items) == 0 {
-		return nil, s.written.At.Fault(s.name()+" offers no tools", "Check its arguments and settings.")
+		return listed, s.written.At.Fault(s.name()+" offers no tools", "Check its arguments and settings.")
 	}
-	return tool.FromList(entries)
+	listed.instructions = strings.TrimSpace(s.hide(s.client.InitializeResult().Instructions))
+	listed.tools, listed.flaws, err = tool.ReadList(entries)
+	return listed, err
+}
+
+// page is one reply to tools/list.
+type page struct {
+	entries []*doc.Node
+	bytes   int
+	next    string // "" on the last page
+	refused bool   // the server answered with an error
+}
+
+func (s *session) page(ctx context.Context, number int, cursor string) (p page, err error) {
+	s.heard.start()
+	_, err = s.client.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
+	for _, message := range s.heard.end() {
+		root, err := doc.ParseJSON(fmt.Sprintf("page %d from %s", number, s.name()), []byte(s.hide(string(message))))
+		if err != nil {
+			return p, err
+		}
+		// The SDK's own error is passed over here: it cannot decode a list in which one tool has a field of the wrong type.
+		if tools := root.Get("result").Get("tools"); tools.Is(doc.List) {
+			// The cursor is read unmasked, since it goes back to the server.
+			if next := doc.Raw(message).Node().Get("result").Get("nextCursor"); next.Is(doc.String) {
+				p.next = cmp.Or(next.Text, emptyCursor)
+			}
+			p.entries, p.bytes = tools.Items, len(message)
+			return p, nil
+		}
+	}
+	if err != nil {
+		return page{refused: replyIn(err) != nil}, s.explain("tools/list", err)
+	}
+	return p, nil
+}
+
+// explicitCursor is the parameters of tools/list with a cursor that is sent even if it is empty.
+type explicitCursor struct {
+	*mcp.ListToolsParams
+	Cursor string `json:"cursor"`
+}
+
+// sendEmptyCursor is the client middleware that turns emptyCursor back into "".
+func sendEmptyCursor(next mcp.MethodHandler) mcp.MethodHandler {
+	return func(ctx context.Context, method string, request mcp.Request) (mcp.Result, error) {
+		if r, is := request.(*mcp.ClientRequest[mcp.Params]); is {
+			if params, _ := r.Params.(*mcp.ListToolsParams); params != nil && params.Cursor == emptyCursor {
+				request = &mcp.ClientRequest[mcp.Params]{Session: r.Session, Params: explicitCursor{ListToolsParams: params}}
+			}
+		}
+		return next(ctx, method, request)
+	}
 }
 
 // recorder keeps what a server sends, as it was sent. The SDK decodes schemas into maps, and their key order is part of a prompt.

@@ -3,7 +3,6 @@ package source
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"strings"
 	"sync"
@@ -27,10 +26,11 @@ type Live struct {
 type liveServer struct {
 	source config.ToolSource
 
-	mu      sync.Mutex
-	session *session
-	ended   *atomic.Bool
-	closed  bool
+	mu       sync.Mutex
+	session  *session
+	ended    *atomic.Bool
+	closed   bool
+	readOnly map[string]bool // by name in the pool, as of the latest session
 }
 
 // Open connects to each source that lists live tools, so that a server's fault shows before any trial is paid for.
@@ -56,6 +56,17 @@ func Open(ctx context.Context, sources []config.ToolSource) (*Live, error) {
 // Has reports whether calls to this tool of the pool are real.
 func (l *Live) Has(poolName string) bool { return l != nil && l.byName[poolName] != nil }
 
+// MarksReadOnly reports whether the running server itself marks a listed tool as read-only.
+func (l *Live) MarksReadOnly(poolName string) bool {
+	if !l.Has(poolName) {
+		return false
+	}
+	server := l.byName[poolName]
+	server.mu.Lock()
+	defer server.mu.Unlock()
+	return server.readOnly[poolName]
+}
+
 // Call calls a listed tool once, and never again on its own. isError marks the
 // tool's own complaint, which is for the model to read. An err means that the server failed.
 func (l *Live) Call(ctx context.Context, poolName, argumentsJSON string) (text string, isError bool, err error) {
@@ -78,22 +89,15 @@ func (l *Live) Call(ctx context.Context, poolName, argumentsJSON string) (text s
 	defer cancel()
 	name := strings.TrimPrefix(poolName, server.source.Prefix)
 	result, err := s.client.CallTool(limited, &mcp.CallToolParams{Name: name, Arguments: json.RawMessage(arguments.Raw())})
-	switch reply, _ := errors.AsType[*jsonrpc.Error](err); {
+	switch reply := replyIn(err); {
 	case err == nil:
 		return s.hide(textOf(result)), result.IsError, nil
 	case ctx.Err() != nil:
 		return "", false, ctx.Err()
-	case isReply(err) && reply.Code != jsonrpc.CodeMethodNotFound:
+	case reply != nil && reply.Code != jsonrpc.CodeMethodNotFound:
 		return s.hide(reply.Message), true, nil // older servers report bad arguments and a tool's exceptions this way
 	}
 	return "", false, s.explain("a call of "+name, err)
-}
-
-// isReply tells a server's own error from those that the SDK makes up when a connection fails.
-func isReply(err error) bool {
-	const firstOfSDK, lastOfSDK = -32005, -32001
-	reply, is := errors.AsType[*jsonrpc.Error](err)
-	return is && (reply.Code < firstOfSDK || reply.Code > lastOfSDK)
 }
 
 // Close ends every server.
@@ -128,7 +132,7 @@ func (l *liveServer) connected(ctx context.Context) (*session, error) {
 	}
 	offered, err := s.list(ctx)
 	if err == nil {
-		_, err = matching(l.source.Live, tool.Names(offered), "live", doc.Pos{File: s.name()})
+		err = checkMatched(l.source.Live, tool.Names(offered.tools), "live", doc.Pos{File: s.name()})
 	}
 	if err != nil {
 		s.close()
@@ -139,7 +143,10 @@ func (l *liveServer) connected(ctx context.Context) (*session, error) {
 		_ = s.client.Wait() // the call that it cut short reports why
 		ended.Store(true)
 	}()
-	l.session, l.ended = s, ended
+	l.session, l.ended, l.readOnly = s, ended, map[string]bool{}
+	for _, t := range offered.tools {
+		l.readOnly[l.source.Prefix+t.Name] = t.ReadOnly != nil && *t.ReadOnly
+	}
 	return s, nil
 }
 

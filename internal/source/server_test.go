@@ -70,7 +70,7 @@ func serveByHand(quirk string) {
 	case "slow":
 		time.Sleep(300 * time.Millisecond)
 	case "crash":
-		fmt.Fprintln(os.Stderr, "no database for", os.Getenv("API_TOKEN"))
+		fmt.Fprintln(os.Stderr, "no database for", os.Getenv("API_TOKEN"), os.Args[1:])
 		os.Exit(7)
 	case "rubbish":
 		for {
@@ -109,6 +109,9 @@ func answerByHand(quirk, method string, params *doc.Node) string {
 	case "initialize":
 		return `"result":{"protocolVersion":"2024-11-05","capabilities":{"tools":{}},"serverInfo":{"name":"old","version":"1"}}`
 	case "tools/list":
+		if strings.HasPrefix(quirk, "empty") {
+			return pageWithEmptyCursor(quirk, params.Get("cursor") != nil)
+		}
 		return pageByHand(quirk, params.Get("cursor").Str())
 	case "tools/call":
 		log, _ := os.OpenFile("calls", os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o666)
@@ -118,6 +121,10 @@ func answerByHand(quirk, method string, params *doc.Node) string {
 			os.Exit(9)
 		case "hang":
 			return ""
+		case "coded":
+			return fmt.Sprintf(`"error":{"code":%s,"message":"no such resource"}`, params.Get("arguments").Get("code").Raw())
+		case "environment":
+			return fmt.Sprintf(`"result":{"content":[{"type":"text","text":%q}]}`, strings.Join(os.Environ(), "\n"))
 		case "invalid":
 			return `"error":{"code":-32602,"message":"no such zone"}`
 		}
@@ -126,10 +133,25 @@ func answerByHand(quirk, method string, params *doc.Node) string {
 	panic("unknown method " + method)
 }
 
-func pageByHand(quirk, cursor string) string {
-	entry := func(name, description string) string {
-		return fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":%s}`, name, description, unsorted)
+func entry(name, description string) string {
+	return fmt.Sprintf(`{"name":%q,"description":%q,"inputSchema":%s}`, name, description, unsorted)
+}
+
+// pageWithEmptyCursor means a second page by a nextCursor of "", or else the end of the list.
+func pageWithEmptyCursor(quirk string, hasCursor bool) string {
+	first, rest := entry("echo", ""), entry("fail", "")+","+entry("wipe", "")
+	switch {
+	case quirk == "empty cursor" && hasCursor:
+		return `"result":{"tools":[` + rest + `]}`
+	case quirk == "empty cursor":
+		return `"result":{"tools":[` + first + `],"nextCursor":""}`
+	case quirk == "empty refused" && hasCursor:
+		return `"error":{"code":-32602,"message":"invalid cursor"}`
 	}
+	return `"result":{"tools":[` + first + "," + rest + `],"nextCursor":""}`
+}
+
+func pageByHand(quirk, cursor string) string {
 	switch {
 	case quirk == "no tools":
 		return `"result":{"tools":[]}`
@@ -145,6 +167,8 @@ func pageByHand(quirk, cursor string) string {
 		return `"result":{"tools":[],"nextCursor":"b"}`
 	case quirk == "repeats":
 		return `"result":{"tools":[` + entry("echo", "") + `]}`
+	case quirk == "flawed":
+		return `"result":{"tools":[{"name":"fail","description":5},{"name":"wipe","outputSchema":{"$ref":"#/$defs/Gone"}}]}`
 	case quirk == "long line":
 		return `"result":{"tools":[` + entry("fail", strings.Repeat("x", 2<<20)) + "," + entry("wipe", "") + `]}`
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -21,7 +20,6 @@ const (
 	// lastInitializeRevision is the last one whose handshake is initialize.
 	lastInitializeRevision = "2025-11-25"
 	maxQuoteLength         = 600
-	shortestRealKey        = 8
 )
 
 // link is a way to a server: stdio or HTTP.
@@ -37,9 +35,9 @@ type link interface {
 
 // session is one connection to a server.
 type session struct {
-	written config.Server // with its variables unexpanded, and so fit for messages
+	written config.Server // in its stored form, and so fit for messages
 	url     string        // expanded, so its path may hold a key
-	secrets []string
+	masks   config.Masks
 	link    link
 	heard   *recorder
 	client  *mcp.ClientSession
@@ -56,18 +54,19 @@ func connect(ctx context.Context, server config.Server) (*session, error) {
 	defer cancel()
 	var failure error
 	for _, revision := range []string{lastInitializeRevision, ""} {
-		s := &session{written: server, url: expanded.URL, secrets: secrets, heard: &recorder{}}
+		s := &session{written: server.Stored(), url: expanded.URL, masks: server.Masks(secrets), heard: &recorder{}}
 		if s.link = newProcess(expanded, s.heard); expanded.URL != "" {
 			s.link = newRemote(expanded, s.heard)
 		}
 		// With no capabilities, the server can ask for no roots and no sampling.
 		client := mcp.NewClient(&mcp.Implementation{Name: "toolcanary", Version: version.String()}, &mcp.ClientOptions{Capabilities: &mcp.ClientCapabilities{}})
+		client.AddSendingMiddleware(sendEmptyCursor)
 		if s.client, err = client.Connect(ctx, s.link, &mcp.ClientSessionOptions{ProtocolVersion: revision}); err == nil {
 			return s, nil
 		}
 		failure = cmp.Or(failure, s.explain("the handshake", err))
 		s.link.stop()
-		if ctx.Err() != nil || expanded.URL == "" && !isReply(err) {
+		if ctx.Err() != nil || expanded.URL == "" && replyIn(err) == nil {
 			break
 		}
 	}
@@ -86,14 +85,12 @@ func (s *session) name() string {
 	return fmt.Sprintf("the MCP server %q", termtext.Shorten(strings.Join(s.written.Command, " "), 80))
 }
 
-// hide is for tools and results. It leaves a short stand-in for a key, such as "test", which is likelier to be a word of theirs.
-func (s *session) hide(text string) string {
-	return chat.HideKeys(text, slices.DeleteFunc(slices.Clone(s.secrets), func(key string) bool { return len(key) < shortestRealKey }))
-}
+// hide is for tools, instructions and results.
+func (s *session) hide(text string) string { return chat.HideKeys(text, s.masks.InContent) }
 
 // quote is hide for the words of an error.
 func (s *session) quote(text string) string {
-	return chat.HideKeys(strings.ReplaceAll(text, s.url, s.written.URL), s.secrets)
+	return chat.HideKeys(strings.ReplaceAll(text, s.url, s.written.URL), s.masks.InMessages)
 }
 
 // explain turns the failure of a step into a message with the cause, and the last that the server printed.

@@ -21,9 +21,14 @@ import (
 
 const key = "s3cret-key-0042"
 
+func toolsOf(t *testing.T, sources []config.ToolSource) ([]tool.Tool, error) {
+	registry, err := Read(t.Context(), sources, AskIfPossible)
+	return registry.Tools, err
+}
+
 func wantServed(t *testing.T, from config.ToolSource) []tool.Tool {
 	t.Helper()
-	tools, err := Tools(t.Context(), []config.ToolSource{from})
+	tools, err := toolsOf(t, []config.ToolSource{from})
 	if err != nil || !slices.Equal(tool.Names(tools), served) {
 		t.Fatalf("got %v, %v", tool.Names(tools), err)
 	}
@@ -46,12 +51,12 @@ func wantFault(t *testing.T, err error, parts ...string) {
 }
 
 func failureOf(t *testing.T, sources ...config.ToolSource) error {
-	_, err := Tools(t.Context(), sources)
+	_, err := toolsOf(t, sources)
 	return err
 }
 
 func TestStdioServersOfEveryHabitGiveTheirTools(t *testing.T) {
-	for _, quirk := range []string{"old", "sdk", "newest only", "chatty", "slow", "long line"} {
+	for _, quirk := range []string{"old", "sdk", "newest only", "chatty", "slow", "long line", "empty cursor", "empty at the end", "empty refused"} {
 		t.Run(quirk, func(t *testing.T) {
 			t.Parallel()
 			wantServed(t, quirky(t, quirk))
@@ -170,7 +175,7 @@ func TestPrefixOnlyAndExcept(t *testing.T) {
 	if err := os.WriteFile(file, []byte("[{name: get.a}, {name: get.b}, {name: getxc}]"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	tools, err := Tools(t.Context(), []config.ToolSource{{File: file, Except: []string{"*b"}}, {File: file, Prefix: "p_", Only: []string{"get.*"}}})
+	tools, err := toolsOf(t, []config.ToolSource{{File: file, Except: []string{"*b"}}, {File: file, Prefix: "p_", Only: []string{"get.*"}}})
 	if got := tool.Names(tools); !slices.Equal(got, []string{"get.a", "getxc", "p_get.a", "p_get.b"}) {
 		t.Errorf("got %v, %v", got, err)
 	}
@@ -184,8 +189,8 @@ func TestRefreshingASnapshotTakesTheServersOwnList(t *testing.T) {
 	from := quirky(t, "old")
 	from.File, from.Prefix, from.Only = filepath.Join(t.TempDir(), "tools.json"), "p_", []string{"echo"}
 	for out, want := range map[string][]string{from.File: served, "": {"p_echo"}} {
-		if tools, err := Current(t.Context(), []config.ToolSource{from}, out); !slices.Equal(tool.Names(tools), want) {
-			t.Errorf("to %q: got %v, %v", out, tool.Names(tools), err)
+		if got, err := Current(t.Context(), []config.ToolSource{from}, out); !slices.Equal(tool.Names(got.Tools), want) {
+			t.Errorf("to %q: got %v, %v", out, tool.Names(got.Tools), err)
 		}
 	}
 	_, err := Current(t.Context(), []config.ToolSource{{File: from.File}}, from.File)

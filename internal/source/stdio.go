@@ -56,10 +56,7 @@ func (p *process) Connect(context.Context) (mcp.Connection, error) {
 func (p *process) start() error {
 	command := exec.Command(p.server.Command[0], p.server.Command[1:]...)
 	command.Dir, command.Stderr, command.WaitDelay = p.server.Dir, &p.output, grace/4
-	command.Env = command.Environ()
-	for name, value := range p.server.Env {
-		command.Env = append(command.Env, name+"="+value)
-	}
+	command.Env = environment(p.server.Env)
 	theirIn, stdin, inErr := os.Pipe()
 	stdout, theirOut, outErr := os.Pipe()
 	defer func() { _, _ = theirIn.Close(), theirOut.Close() }()
@@ -178,7 +175,8 @@ func (p *process) endsWithin(wait time.Duration) bool {
 }
 
 func (p *process) diagnose() (problem, fix, output string) {
-	const byHand = "Run the command by hand to see why. It must speak MCP on stdio, which some servers need a flag for."
+	const byHand = "Run the command by hand to see why. It must speak MCP on stdio, which some servers need a flag for. " +
+		`Of your environment it gets little more than PATH and HOME: pass on a variable with env: {NAME: "${NAME}"}.`
 	switch {
 	case p.startErr != nil && len(p.server.Command) == 1 && strings.Contains(p.server.Command[0], " "):
 		return "no program has that whole name", "Give the program and each argument apart, as in command: [my-server, --stdio]. No shell reads it.", ""

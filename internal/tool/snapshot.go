@@ -3,7 +3,8 @@ package tool
 import "toolcanary/internal/doc"
 
 // Snapshot writes tools as an MCP tools/list result, from which FromList reads the same tools.
-func Snapshot(tools []Tool) ([]byte, error) {
+// Their servers' instructions, if there are any, go before them.
+func Snapshot(tools []Tool, instructions string) ([]byte, error) {
 	type annotations struct {
 		ReadOnly *bool `json:"readOnlyHint,omitempty"`
 	}
@@ -23,5 +24,8 @@ func Snapshot(tools []Tool) ([]byte, error) {
 	for i, t := range tools {
 		entries[i] = entry{t.Name, t.Description, t.Schema, t.OutputSchema, annotations{t.ReadOnly}, meta{t.Group, t.Deprecated}}
 	}
-	return doc.Indented(map[string][]entry{"tools": entries})
+	return doc.Indented(struct {
+		Instructions string  `json:"instructions,omitempty"`
+		Tools        []entry `json:"tools"`
+	}{instructions, entries})
 }
