@@ -143,7 +143,7 @@ func (in *inputs) readSources(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, warning := range registry.Warnings() {
+	for _, warning := range append(registry.Warnings(), published.Notes...) {
 		fmt.Fprintln(in.Log, "generate: warning:", warning)
 	}
 	if in.Unchecked != nil {
