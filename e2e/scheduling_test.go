@@ -74,7 +74,7 @@ func TestADeadReplicasWorkMovesToTheOthers(t *testing.T) {
 	gone := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return http.NotFound })
 	broken := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return chattest.Status(500, "CUDA error") })
 	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + fmt.Sprintf("models: [{name: m, urls: [%s, %s, %s, %s, %s], retries: 1}]", deadURL(), dying.URL, broken, gone, survivor)})
-	p.wantText(p.toolcanary(0, "run", "--no-doctor").stderr, "nothing answers at", dying.URL+" is failing", "CUDA error", "HTTP 404")
+	p.wantText(p.toolcanary(0, "run", "--no-doctor").stderr, "nothing answers: ", dying.URL+" is failing", "CUDA error", "HTTP 404")
 	p.toolcanary(0, "run", "--run", "clean", "--url", survivor, "--model", "m")
 	p.wantEqualTables("clean", "runs/default")
 }

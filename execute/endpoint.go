@@ -45,9 +45,10 @@ func dial(ctx context.Context, s *sweep, model config.Model) *endpoint {
 		e.unusable = cmp.Or(ctx.Err(), errs[0])
 		return e
 	}
-	for i, err := range errs {
+	for _, err := range errs {
 		if err != nil {
-			s.say("warning: model %q: nothing answers at %s, so the other replicas take its work", model.Name, models[i].URL)
+			problem, _, _ := strings.Cut(err.Error(), "\n")
+			s.say("warning: %s, so the other replicas take its work", problem)
 		}
 	}
 	return e

@@ -37,14 +37,17 @@ var (
 	// These are OpenAI's words for what only its Responses API will do.
 	toolsNeedResponses  = anyOf(`tools with reasoning\w* (are|is) not supported`)
 	modelNeedsResponses = anyOf(`only supported in /?v1/responses`)
-	// moderated is a 403 for what one prompt says, from OpenRouter or xAI.
-	moderated      = anyOf(`requires moderation`, `input was flagged`, `content[_ ]policy[_ ]violation`, `^request blocked: `, `content violates usage guidelines`)
+	// moderated is an error for what one prompt says. OpenRouter and xAI give it status 403, and gateways a 5xx.
+	moderated = anyOf(`requires moderation`, `input was flagged`, `content[_ ]policy[_ ]violation`, `^request blocked: `,
+		`prohibited_content`, `content violates usage guidelines`)
 	plainIDsWanted = anyOf(`tool call ids? .{0,200}length (of )?9`)
 
 	// badRequest is a schema or a history that cannot be used, which llama.cpp and Ollama report with status 500 too.
 	badRequest = anyOf(`^failed to parse (tools|messages|tool call arguments as JSON)`, `^unable to generate parser`, `JSON schema (conversion failed|error)`,
 		`jinja exception`, `^invalid JSON schema in format`, `^invalid schema for`, `^failed to (parse grammar|initialize samplers)`)
-	unparsedCall = anyOf(`failed to parse (input|tool call)`, `error parsing tool call`, `tool_use_failed`, `does not match the expected .*format`)
+	unparsedCall = anyOf(`failed to parse (input|tool call)`, `error parsing tool call`, `tool_use_failed`, `does not match the expected .*format`,
+		`output_parse_failed`, `malformed_function_call`, `invalid sequence as part of ToolUse`, `unexpected tokens remaining in message header`,
+		`while expecting start token`, `invalid[_ ]tool[_ ]generation`)
 	// Ollama passes on the bare error of each model family's parser.
 	ollamaUnparsedCall = anyOf(`^XML syntax error`, `^expected element type`, `^failed to parse (JSON|XML|Laguna|function call|arguments|value)`,
 		`^(invalid|incomplete \w+) tool call`, `^(empty|undeclared) (\w+ )?(function|tool call)`, `^tool \S+ (not found|is not declared)`,
@@ -85,7 +88,7 @@ func readComplaint(body []byte) complaint {
 	said := complaint{message: message, words: message[:min(len(message), bytesThatMatter)]}
 	said.flagged = inner.Get("metadata").Get("reasons") != nil
 	for _, place := range []*doc.Node{inner, root} {
-		said.words += "\n" + place.Get("type").Str() + " " + place.Get("code").Str()
+		said.words += "\n" + place.Get("type").Str() + " " + place.Get("code").Str() + " " + place.Get("error_type").Str()
 	}
 	if code, _ := strconv.Atoi(strings.Trim(string(inner.Get("code").Raw()), `"`)); code >= 400 && code < 600 {
 		said.status = code

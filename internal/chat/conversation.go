@@ -135,13 +135,13 @@ func mend(reply Reply, ids []string) *doc.Node {
 	message := objectOrNew(doc.Raw(reply.Message).Node()).Set("role", doc.NewString("assistant"))
 	message.Delete("function_call")
 	written := message.Get("tool_calls").Elements()
-	if reply.Calls[0].Salvaged {
+	if reply.Calls[len(reply.Calls)-1].Salvaged {
 		message.Set("content", doc.NewString("")) // or the template would show the call twice
 	}
 	calls := doc.NewList()
 	for i, call := range reply.Calls {
 		entry := doc.NewObject()
-		if len(written) == len(reply.Calls) {
+		if i < len(written) && !call.Salvaged {
 			entry = objectOrNew(written[i])
 		}
 		arguments := call.Arguments

@@ -117,7 +117,7 @@ func (c *Client) classify(answer httpAnswer) error {
 	failure := &Failure{Ending: event.EndedInfra, Message: message}
 	refused := status >= 400 && status < 500
 	switch {
-	case status == http.StatusForbidden && !webPage.Match(answer.body) && (said.flagged || said.matches(moderated)):
+	case (status == http.StatusForbidden || !refused) && !said.matches(unparsedCall) && !webPage.Match(answer.body) && (said.flagged || said.matches(moderated)):
 		failure.Ending = event.EndedRefused
 	case status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return c.fatal(message, "Put a valid key in an environment variable, and name it with --api-key-env (api_key_env in the config).")

@@ -3,6 +3,7 @@ package chat
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 
@@ -57,8 +58,10 @@ type wireMessage struct {
 // Read finds the calls or the ending in a response. Calls stand whatever finish_reason says, unless the reply was cut off.
 func (t *Toolbox) Read(response Response) Reply {
 	var message wireMessage
-	_ = json.Unmarshal(response.Message, &message) // a field of the wrong type is left empty, and the rest is read
-	text, thoughts := contentText(message.Content)
+	// A field of the wrong type is left empty, and the rest is read.
+	misfit, _ := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(response.Message, &message))
+	text, thoughts, callPart := contentText(message.Content)
+	unreadCall := callPart || misfit != nil && misfit.Field == "tool_calls" && misfit.Value == "object"
 	text, inline := textcall.SplitThinking(cmp.Or(text, message.Refusal))
 	reply := Reply{Response: response, Content: text, Reasoning: cmp.Or(message.ReasoningContent, message.Reasoning, thoughts, inline)}
 	finish := finishEnding(response.FinishReason)
@@ -79,6 +82,8 @@ func (t *Toolbox) Read(response Response) Reply {
 	tried := reply.Calls != nil
 	if !tried {
 		reply.Calls, tried = t.callsInText(text)
+	} else if missed := t.missedCalls(text, reply.Calls); missed != nil {
+		reply.Calls, reply.sound = append(reply.Calls, missed...), false
 	}
 	for i := range reply.Calls {
 		reply.Calls[i].Name = textcall.Tools(t.schemaOf).CleanName(reply.Calls[i].RawName)
@@ -89,7 +94,7 @@ func (t *Toolbox) Read(response Response) Reply {
 	switch reply.Calls = nil; {
 	case finish == event.EndedRefused || finish == event.EndedFormatFailure:
 		reply.Ending = finish
-	case tried || text == "":
+	case tried || unreadCall || text == "":
 		reply.Ending = event.EndedFormatFailure
 	default:
 		reply.Ending = event.EndedAnswer
@@ -114,12 +119,30 @@ func (t *Toolbox) callsInText(text string) (calls []Call, tried bool) {
 	return calls, tried
 }
 
-// contentText reads content that is a string, null, or a list of parts.
-func contentText(content json.RawMessage) (text, thoughts string) {
+// missedCalls are those that a server left in the text while it parsed others. Some servers leave a copy of the parsed ones too.
+func (t *Toolbox) missedCalls(text string, parsed []Call) (missed []Call) {
+	found := textcall.ReadTagged(text, t.schemaOf)
+	if found == nil {
+		return nil
+	}
+	copies := map[string]int{}
+	for _, call := range parsed {
+		copies[textcall.Tools(t.schemaOf).CleanName(call.RawName)]++
+	}
+	for _, call := range found {
+		if copies[call.Name]--; copies[call.Name] < 0 {
+			missed = append(missed, Call{RawName: call.RawName, Arguments: call.Arguments, Salvaged: true})
+		}
+	}
+	return missed
+}
+
+// contentText reads content that is a string, null, or a list of parts. callPart says that one part is a call in another API's form.
+func contentText(content json.RawMessage) (text, thoughts string, callPart bool) {
 	if text, quoted := textcall.Unquote(content); quoted {
-		return text, ""
+		return text, "", false
 	} else if !strings.HasPrefix(text, "[") {
-		return "", ""
+		return "", "", false
 	}
 	var parts []struct {
 		Type     string          `json:"type"`
@@ -130,13 +153,14 @@ func contentText(content json.RawMessage) (text, thoughts string) {
 	var said, thought strings.Builder
 	for _, part := range parts {
 		if part.Type == "thinking" || part.Type == "reasoning" {
-			nested, _ := contentText(part.Thinking)
+			nested, _, _ := contentText(part.Thinking)
 			thought.WriteString(part.Text + nested)
 		} else {
 			said.WriteString(part.Text)
+			callPart = callPart || part.Type == "tool_use" || part.Type == "tool_call" || part.Type == "function_call"
 		}
 	}
-	return said.String(), thought.String()
+	return said.String(), thought.String(), callPart
 }
 
 func isObject(text string) bool { return strings.HasPrefix(text, "{") && json.Valid([]byte(text)) }

@@ -83,6 +83,9 @@ var replyTests = map[string][]replyTest{
 	},
 	"call dropped by the server": {
 		{name: "dropped call", message: `{"content":"","tool_calls":[]}`, ending: event.EndedFormatFailure},
+		{name: "a call as a part", message: `{"content":[{"type":"text","text":"On it."},{"type":"tool_use","name":"list_files"}]}`, ending: event.EndedFormatFailure},
+		{name: "a call in no list", message: `{"content":"On it.","tool_calls":{"function":{"name":"list_files"}}}`, ending: event.EndedFormatFailure},
+		{name: "empty text for no calls", message: `{"content":"Sunny.","tool_calls":""}`, ending: event.EndedAnswer},
 		{name: "no name", message: called("", ``), ending: event.EndedFormatFailure},
 		{name: "name not offered", message: called("get_time", ``), calls: []string{"get_time {}"}},
 	},

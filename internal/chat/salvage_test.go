@@ -93,3 +93,23 @@ func TestSalvageFindsACallAfterALongRunOfOpenings(t *testing.T) {
 		}
 	}
 }
+
+func TestACallLeftBesideParsedOnesCounts(t *testing.T) {
+	const parsed = `"tool_calls":[{"id":"a","type":"function","signature":"s","function":{"name":"list_files","arguments":"{}"}}]`
+	for text, want := range map[string]int{
+		"<tool_call>" + weatherCall + "</tool_call>":   2,
+		`<tool_call>{"name":"list_files"}</tool_call>`: 1,
+		"Later I may call " + weatherCall:              1,
+	} {
+		box := NewToolbox(testTools, config.ToolsNative)
+		reply := box.Read(Response{Message: []byte(strings.TrimSuffix(said(text), "}") + "," + parsed + "}")})
+		if len(reply.Calls) != want || reply.Calls[want-1].Salvaged != (want == 2) {
+			t.Fatalf("%s: got %+v", text, reply.Calls)
+		}
+		conversation := box.Begin()
+		conversation.Answer(reply, make([]string, want))
+		if history := string(conversation.messages); !strings.Contains(history, `"signature":"s"`) || strings.Count(history, `"function":{`) != want {
+			t.Errorf("%s: the history is %s", text, history)
+		}
+	}
+}

@@ -29,6 +29,8 @@ var (
 	wrapperWords = wordSet("arguments args parameters params input tool_input")
 )
 
+const reactInput = "\nAction Input:"
+
 // respellings turn the forms that are not made of tags into ones that are. The pattern runs only on a text that has the sign.
 var respellings = []struct {
 	sign    string
@@ -37,13 +39,13 @@ var respellings = []struct {
 }{
 	{"]<]minimax[>[", regexp.MustCompile(`\]<\]minimax\[>\[`), ""},
 	// Kimi K3
-	{"<|open|>call ", regexp.MustCompile(`<\|open\|>call `), "<|open|>invoke "},
+	{"<|open|>", regexp.MustCompile(`<\|open\|>(?:tools)?call `), "<|open|>invoke "},
 	{"<|open|>", regexp.MustCompile(`<\|open\|>([^<]*)<\|sep\|>`), "<$1>"},
 	{"<|close|>", regexp.MustCompile(`<\|close\|>([^<]*)<\|sep\|>`), "</$1>"},
 	// gpt-oss and Muse. A server may have removed the special tokens around this.
-	{"to=", regexp.MustCompile(`(?:commentary|analysis|assistant) to=([\w.-]+)|^to=(functions\.[\w.-]+)`), "<recipient=$1$2>"},
+	{"to=", regexp.MustCompile(`(?:commentary|analysis|assistant) to=([\w.-]+)|\bto=(functions\.[\w.-]+)`), "<recipient=$1$2>"},
 	{">>>", regexp.MustCompile(`>>>([\w.-]+)\n\{`), "<recipient=$1>{"},                                          // Functionary
-	{"\nAction Input:", regexp.MustCompile(`(?m)^Action: *([\w.-]+)\s*\nAction Input:`), "<recipient=$1>"},      // ReAct
+	{reactInput, regexp.MustCompile(`(?m)^Action: *([\w.-]+)\s*\nAction Input:`), "<recipient=$1>"},             // ReAct
 	{"functools[", regexp.MustCompile(`functools\[\s*\{`), "<tool_call>[{"},                                     // Phi-4 mini
 	{"```tool_c", regexp.MustCompile("(?s)```tool_c(?:ode|all)\\s(.*?)(?:```|$)"), "<tool_call>$1</tool_call>"}, // Gemma 3
 }

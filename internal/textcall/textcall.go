@@ -31,13 +31,29 @@ type Call struct {
 // Read finds the calls in a reply's text, from which SplitThinking has taken the reasoning.
 // tried says that the model meant to call, even if no call can be read. Mentioning a tool is not trying.
 func Read(text string, tools Tools) (calls []Call, tried bool) {
-	found, tried := tools.callsInText(respell(strings.TrimSpace(text)))
+	// One look at the bytes spares plain prose the search for each form.
+	if text = strings.TrimSpace(text); strings.ContainsAny(text, "<[{=`") || opensPython(text) || strings.Contains(text, reactInput) {
+		calls, tried = tools.callsInText(respell(text))
+	} else {
+		calls, tried = tools.callsOnLines(text)
+	}
+	return tools.named(calls), tried
+}
+
+// ReadTagged finds only the calls that tags mark. It suits the text beside a reply's real calls, where bare JSON may be a plan.
+func ReadTagged(text string, tools Tools) []Call {
+	calls, _ := tools.taggedCalls(respell(text))
+	return tools.named(calls)
+}
+
+// named fills in each call's Name, and drops those that have none.
+func (t Tools) named(found []Call) (calls []Call) {
 	for _, call := range found {
-		if call.Name = tools.CleanName(call.RawName); call.Name != "" {
+		if call.Name = t.CleanName(call.RawName); call.Name != "" {
 			calls = append(calls, call)
 		}
 	}
-	return calls, tried
+	return calls
 }
 
 // callsInText tries each way of writing a call, from the most certain to the least.
