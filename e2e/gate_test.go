@@ -235,10 +235,12 @@ func TestAChangeCannotWeakenItsOwnGate(t *testing.T) {
 	p.write("base.yaml", strings.Replace(config, "cases.yaml", "base-cases.yaml", 1))
 	p.write("base-cases.yaml", cases)
 	gate := []string{"gate", "--base-config", "base.yaml", "--tools", "tools-with-voucher.yaml"}
-	for keys, want := range map[string]string{"sample: 3": "sample falls to 3", "seeds: [1]": "trials of each case from 3 to 1", "  margin: 0.5": "gate.margin"} {
+	for keys, want := range map[string]string{"sample: 3": "sample falls to 3", "seeds: [1]": "from 3 to 1", "  margin: 0.5": "gate.margin"} {
 		p.write("toolcanary.yaml", config+keys)
 		p.wantText(p.toolcanary(2, gate...).stderr, want, "--allow-weaker")
 	}
+	p.write("toolcanary.yaml", strings.Replace(config, "tools.yaml", "tools-with-voucher.yaml, except: [issue_voucher]", 1))
+	p.wantText(p.toolcanary(2, "gate", "--base-config", "base.yaml").stderr, "leaves out more by only or except")
 	p.write("toolcanary.yaml", config+"  metrics: [task_success]")
 	p.wantText(p.toolcanary(2, gate...).stderr, "task_success blocks, but no trial could measure it")
 	p.write("toolcanary.yaml", config)

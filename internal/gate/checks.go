@@ -96,6 +96,23 @@ func loosened(before, after *config.Config) (keys []string) {
 	return keys
 }
 
+// hiddenTools lists the edits of a source by which a server could gain a tool that the gate never sees.
+func hiddenTools(before, after []config.ToolSource) (edits []string) {
+	lacksOneOf := func(list, wanted []string) bool {
+		return slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(list, name) })
+	}
+	for i, now := range after[:min(len(before), len(after))] {
+		was, entry := before[i], fmt.Sprintf("entry %d of tools", i+1)
+		if lacksOneOf(was.Except, now.Except) || now.Only != nil && (was.Only == nil || lacksOneOf(now.Only, was.Only)) {
+			edits = append(edits, entry+" leaves out more by only or except")
+		}
+		if was.MCP != nil && now.MCP == nil {
+			edits = append(edits, entry+" no longer names its server")
+		}
+	}
+	return edits
+}
+
 func firstJudge(c *config.Config) string {
 	if len(c.Judges) == 0 {
 		return ""

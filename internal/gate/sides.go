@@ -46,6 +46,9 @@ func (g *gate) chooseSides() error {
 	}
 	g.base.written, g.next.written = before, after
 	g.comparing.SameCases, g.comparing.Loosened = sameCases(before, after), loosened(before, after)
+	if g.base.Flags["tools"] == "" && g.next.Flags["tools"] == "" {
+		g.comparing.Loosened = append(g.comparing.Loosened, hiddenTools(before.Tools, after.Tools)...)
+	}
 	g.next.Unchecked = func(file string) {
 		g.note("The snapshot " + file + " is unchecked: its server could not be asked, so a change to the server's tools was not tested.")
 	}
