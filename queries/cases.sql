@@ -10,7 +10,7 @@ SELECT
   n_steps,        -- steps in the correct solution
   correct,        -- the tools of all steps, each once
   canaries,       -- the declared types
-  tags,           -- the case's own labels
+  tags,           -- the case's own labels, each spelled as the first case that has it does
   expect,         -- the kinds of first decision that are right
   first,          -- the tools that are right as a first decision
   forbidden,      -- the tools that it forbids or denies

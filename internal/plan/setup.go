@@ -45,8 +45,9 @@ type Setup struct {
 	distractors map[string][]pool.Distraction // by case, without the vetoed
 }
 
-// New indexes a plan, its pool and its cases.
+// New indexes a plan, its pool and its cases, whose tags get one spelling each.
 func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
+	cases = suite.UnifyTags(cases)
 	s := &Setup{
 		Plan: p, Pool: tools, Cases: cases, entries: tools.ByName(),
 		cases: make(map[string]*suite.Case, len(cases)), probesOf: map[string][]*pool.Entry{}, withheld: map[string][]string{},
