@@ -39,6 +39,7 @@ jobs:
 
       # Build your MCP server before this step. The gate tests the tools that it has now against
       # the base's snapshot, so the snapshot must be current to serve as the next change's base.
+      # Leave the step out if the config names no server.
       - name: Check that the snapshot is current
         run: toolcanary snapshot --check
 
