@@ -32,7 +32,13 @@ func (in *inputs) confirmSameTools(ctx context.Context, dir *rundir.Dir, earlier
 		return err
 	}
 	served := func(s *plan.Setup) string {
-		return doc.Compact(s.Pool) + doc.Compact(s.Cases) + doc.Compact(config.StoredSources(s.Live)) + s.Instructions
+		live := config.StoredSources(s.Live)
+		for _, from := range live {
+			if from.MCP != nil && from.MCP.NeedsConfig() { // it starts where the config says, which may have moved
+				from.MCP.Dir = ""
+			}
+		}
+		return doc.Compact(s.Pool) + doc.Compact(s.Cases) + doc.Compact(live) + s.Instructions
 	}
 	if served(setup) == served(earlier) {
 		return nil
