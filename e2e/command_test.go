@@ -80,6 +80,8 @@ func scriptedAgent() {
 	case "echo":
 		earlier := strings.TrimSpace(string(orDie(os.ReadFile(os.Getenv("AGENT_MESSAGES")))))
 		fmt.Print(doc.Compact(append([]string{prompt, os.Getenv("AGENT_PROMPT"), os.Getenv("AGENT_SYSTEM"), earlier}, os.Args[2:]...)))
+	case "instructions":
+		fmt.Print(session.InitializeResult().Instructions, " | ", os.Getenv("AGENT_SYSTEM"))
 	case "flood":
 		for {
 			fmt.Print(strings.Repeat("x", 4096))

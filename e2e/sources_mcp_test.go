@@ -125,11 +125,17 @@ func TestLiveCallsTakeTheirValuesFromTheConfigAndRespectReadOnly(t *testing.T) {
 	p.wantText(p.toolcanary(2, "generate").stderr, "list_safe list_unmarked")
 }
 
-func TestServePassesOnAServersInstructions(t *testing.T) {
+func TestAnAgentAndAServedClientGetInstructionsInTheHandshake(t *testing.T) {
 	t.Parallel()
 	server := startNotesServer(t, "Notes are private.", "", mcp.Tool{Name: "list_notes"})
-	p := newProject(t, map[string]string{"toolcanary.yaml": fmt.Sprintf("tools: [{mcp: {url: %q}}]", server.URL)})
-	if client, _ := p.serveStdio("c"); client.InitializeResult().Instructions != "Notes are private." {
+	p := newProject(t, map[string]string{
+		"toolcanary.yaml": fmt.Sprintf("tools: [{mcp: {url: %q}}]\ncases: cases.yaml\nconditions: [baseline]\nseeds: [1]\nsystem: Be brief.\n", server.URL) +
+			"models: [{name: a, command: [scripted-agent, instructions]}]",
+		"cases.yaml": "- {id: a, prompt: p, correct: [list_notes]}",
+	})
+	if client, _ := p.serveStdio("c", "--run", "served"); client.InitializeResult().Instructions != "Notes are private." {
 		t.Errorf("the client was told %q", client.InitializeResult().Instructions)
 	}
+	p.toolcanary(0, "run")
+	p.wantRows("select text from events where type = 'reply'", "Notes are private. | Be brief.")
 }
