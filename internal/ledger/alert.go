@@ -101,6 +101,8 @@ type Alert struct {
 	Against []string `json:"against"`
 	// Shifts are those that the test found, the surest first, or else the one that is new since Replaces.
 	Shifts []Shift `json:"shifts,omitempty"`
+	// Drift marks an alert whose Shifts are against the night that the reference began with, since no recent night shows them.
+	Drift bool `json:"drift,omitempty"`
 	// MostCasesFail marks a Broken alert that no test raised: most of the night's cases got no proper call.
 	MostCasesFail bool `json:"most_cases_fail,omitempty"`
 	// LeadingType is the trap rate that rose most, where none is among the Shifts of a Worse alert.

@@ -52,7 +52,8 @@ func TestReferenceAndPruning(t *testing.T) {
 		mode              config.Reference
 		reference, pruned string
 	}{
-		{"..........", "", "[9 8 7 6 5 4 3]", "[0 1]"}, // the pooled test also reads night 2
+		{"..........", "", "[9 8 7 6 5 4 3]", "[1]"}, // the pooled test also reads night 2, and the test for drift night 0
+		{"h.a..........", "", "[12 11 10 9 8 7 6]", "[0 1 3 4]"},
 		{"p.........", "", "[9 8 7 6 5 4 3]", "[1]"},
 		{"..hhhhhhhh", "", "[1 0]", "[2 3 4 5 6 7]"},
 		{"..hha.", "", "[5 4]", "[0 1 2 3]"},

@@ -77,6 +77,23 @@ func (b *Book) referenceAmong(model string, night *Night, farEnough func(Progres
 	return reference
 }
 
+// StartOf returns the night that the model's reference began with, once a recent reference has moved on from it. Otherwise it returns nil.
+func (b *Book) StartOf(model string, night *Night) (start *Night) {
+	if b.Reference == config.PinnedNights {
+		return nil
+	}
+	since := 0
+	for n := range b.comparableNights(model, night) {
+		if n.Usable() && n.Progress[model].NearlyDone() && !slices.Contains(n.Held, model) {
+			start, since = n, since+1
+		}
+	}
+	if since <= MostPooled {
+		return nil
+	}
+	return start
+}
+
 // PooledWith returns the night that the second test takes together with night, or nil. nil stands for the next night.
 func (b *Book) PooledWith(model string, night *Night) *Night {
 	for n := range b.comparableNights(model, night) {
@@ -104,6 +121,9 @@ func (b *Book) Needed(models []string, night *Night) (needed []*Night) {
 		nights := b.ReferenceOf(model, night)
 		if last := b.PooledWith(model, night); last != nil {
 			nights = slices.Concat(nights, b.ReferenceOf(model, last), []*Night{last})
+		}
+		if start := b.StartOf(model, night); start != nil {
+			nights = append(nights, start)
 		}
 		for _, alert := range b.Open() {
 			if raised := b.Night(alert.Night); alert.Model == model && raised.Usable() && raised.Rules == rulesOf(night) && raised != night {

@@ -19,23 +19,28 @@ const calmNights = 3
 // The notes say what could not be tested.
 func Decide(book *ledger.Book, night *ledger.Night, due []Due, means map[*ledger.Night]Means) (notes []string) {
 	closeLapsed(book, night, due)
-	var alone, pooled, further []*test
+	var alone, pooled, drift, further []*test
 	for _, model := range due {
-		alone = append(alone, model.weigh(testsOf(model.Name, means, book.ReferenceOf(model.Name, night), night))...)
+		alone = append(alone, weigh(model.share, testsOf(model.Name, means, book.ReferenceOf(model.Name, night), night))...)
 		if last := book.PooledWith(model.Name, night); last != nil {
-			pooled = append(pooled, model.weigh(testsOf(model.Name, means, book.ReferenceOf(model.Name, last), night, last))...)
+			pooled = append(pooled, weigh(model.share, testsOf(model.Name, means, book.ReferenceOf(model.Name, last), night, last))...)
 		}
-		further = append(further, model.weigh(testsSinceAlerts(book, night, model.Name, means))...)
+		if start := book.StartOf(model.Name, night); start != nil {
+			drift = append(drift, weigh(model.share*driftShare, testsOf(model.Name, means, []*ledger.Night{start}, night))...)
+		}
+		further = append(further, weigh(model.share, testsSinceAlerts(book, night, model.Name, means))...)
 	}
 	correct(alone)
 	correct(pooled)
+	correct(drift)
 	correct(further)
 	for _, model := range due {
 		others := func(t *test) bool { return t.Model != model.Name }
 		d := &decision{
-			book: book, night: night, model: model.Name, due: model, means: means, reference: book.ReferenceOf(model.Name, night),
+			book: book, night: night, model: model.Name, due: model, means: means,
+			reference: book.ReferenceOf(model.Name, night), start: book.StartOf(model.Name, night),
 			alone: slices.DeleteFunc(slices.Clone(alone), others), pooled: slices.DeleteFunc(slices.Clone(pooled), others),
-			further: slices.DeleteFunc(slices.Clone(further), others),
+			drift: slices.DeleteFunc(slices.Clone(drift), others), further: slices.DeleteFunc(slices.Clone(further), others),
 		}
 		notes = append(notes, d.decide()...)
 	}
@@ -61,13 +66,20 @@ type decision struct {
 	means         map[*ledger.Night]Means
 	reference     []*ledger.Night
 	alone, pooled []*test
+	// drift are the tests against start, the night that its reference began with.
+	start *ledger.Night
+	drift []*test
 	// further are the tests against the nights of its open alerts.
 	further []*test
 }
 
 func (d *decision) decide() (notes []string) {
 	for _, kind := range []ledger.AlertKind{ledger.Broken, ledger.Worse} {
-		shifts := d.shifts(kind)
+		shifts := rejected(kind, slices.Concat(d.alone, d.pooled)) // tonight's own figure is preferred to the pooled one
+		drifted := shifts == nil
+		if drifted {
+			shifts = rejected(kind, d.drift)
+		}
 		alert := d.replace(kind, shifts)
 		if alert == nil {
 			alert = d.update(kind, shifts != nil || kind == ledger.Broken && d.standsBroken())
@@ -76,6 +88,8 @@ func (d *decision) decide() (notes []string) {
 		case alert == nil:
 		case shifts == nil:
 			alert.MostCasesFail = true
+		case drifted:
+			alert.Shifts, alert.Drift, alert.Against = shifts, true, []string{d.start.Name}
 		default:
 			if alert.Shifts = shifts; kind == ledger.Worse {
 				alert.LeadingType = d.leadingType(shifts)
@@ -141,9 +155,12 @@ func (d *decision) update(kind ledger.AlertKind, found bool) *ledger.Alert {
 
 // isBack reports whether each figure of the alert that is still measured has come back by more than half.
 func (d *decision) isBack(alert *ledger.Alert) bool {
-	measured := alert.Shifts == nil
+	measured, tests := alert.Shifts == nil, d.alone
+	if alert.Drift && d.drift != nil {
+		tests = d.drift
+	}
 	for _, shift := range alert.Shifts {
-		if now := find(d.alone, shift.Series); now != nil {
+		if now := find(tests, shift.Series); now != nil {
 			if measured = true; now.Harm() >= shift.Harm()/2 {
 				return false
 			}
@@ -152,9 +169,9 @@ func (d *decision) isBack(alert *ledger.Alert) bool {
 	return measured
 }
 
-// shifts lists the series that either test rejects. Tonight's own figure is preferred to the pooled one.
-func (d *decision) shifts(kind ledger.AlertKind) (shifts []ledger.Shift) {
-	for _, t := range slices.Concat(d.alone, d.pooled) {
+// rejected lists the series of a kind that some test rejects, each with the figures of the first that does.
+func rejected(kind ledger.AlertKind, tests []*test) (shifts []ledger.Shift) {
+	for _, t := range tests {
 		if t.P <= alpha && kindOf(t.Metric) == kind && !slices.ContainsFunc(shifts, func(s ledger.Shift) bool { return s.Series == t.Series }) {
 			shifts = append(shifts, t.Shift)
 		}

@@ -96,12 +96,27 @@ func TestStories(t *testing.T) {
 	}
 }
 
-func TestOnlyAPinnedReferenceShowsASlowDrift(t *testing.T) {
-	drift := []int{0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3, 4, 4, 4, 5, 5, 5, 6, 6, 6, 7, 7, 7}
+func TestASlowDriftAlertsOnce(t *testing.T) {
+	var drift []int // one more case every third night, and then no more
+	for night := range 60 {
+		drift = append(drift, min(night/3, 15))
+	}
 	recent, pinned := newSweep("m"), newSweep("m")
 	pinned.book.Reference = config.PinnedNights
-	if a, b := recent.story(ledger.CSR, drift...), pinned.story(ledger.CSR, drift...); strings.Contains(a, "A") || strings.Count(b, "A") != 1 {
-		t.Errorf("recent %s, pinned %s", a, b)
+	a, b := recent.story(ledger.CSR, drift...), pinned.story(ledger.CSR, drift...)
+	// Thirteen cases are the fewest for which 2⁻ⁿ is within 0.0002.
+	if strings.Count(a, "A") != 1 || strings.Index(a, "A") != 3*13 || !strings.Contains(b[:3*13], "A") {
+		t.Fatalf("recent %s, pinned %s", a, b)
+	}
+	if said := Message(&recent.book, recent.book.Open()); !strings.Contains(said, "from 0% to 13.0%") {
+		t.Errorf("the alert says:\n%s", said)
+	}
+	// Ten cases are no longer significant, but are not half the way back.
+	if recent.story(ledger.CSR, 10, 10, 10); len(recent.book.Open()) != 1 {
+		t.Error("the alert closed before the figure was back")
+	}
+	if recent.story(ledger.CSR, 2, 2, 2); len(recent.book.Open()) != 0 {
+		t.Error("the alert outlived the drift")
 	}
 }
 

@@ -77,11 +77,3 @@ func Advance(night *ledger.Night, progress map[string]ledger.Progress, wait bool
 	}
 	return due
 }
-
-// weigh makes the p-values of the model's tests as much larger as its share of alpha is smaller.
-func (d Due) weigh(tests []*test) []*test {
-	for _, t := range tests {
-		t.P, t.leastP = min(1, t.P/d.share), t.leastP/d.share
-	}
-	return tests
-}

@@ -13,6 +13,8 @@ import (
 const (
 	// alpha is that of each of the two tests, over all models and metrics.
 	alpha = 0.002
+	// driftShare is the part of alpha that the test for drift has. It is small, since a drift gives it many nights to try.
+	driftShare = 0.1
 	// leastZ spares the exact test where a rise is nowhere near alpha.
 	leastZ        = 2
 	roundingError = 1e-10
@@ -117,6 +119,14 @@ func (w *workspace) testOf(series ledger.Series, earlier, later []cursor) *test 
 	}
 	t.P = stats.ShuffleRise(histories, leastZ)
 	return t
+}
+
+// weigh holds tests to a share of alpha, by making their p-values that much larger.
+func weigh(share float64, tests []*test) []*test {
+	for _, t := range tests {
+		t.P, t.leastP = min(1, t.P/share), t.leastP/share
+	}
+	return tests
 }
 
 // correct makes one family of the tests.

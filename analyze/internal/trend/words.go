@@ -58,6 +58,9 @@ func describe(book *ledger.Book, alert *ledger.Alert) []string {
 			"A model that calls nothing takes no canary, so its CSR says little. Check its server with toolcanary doctor.",
 		}
 	}
+	if alert.Drift {
+		lines = append(lines, "It moved too slowly for any one night to show it, so it is set against the night that its reference began with.")
+	}
 	if alert.Replaces != "" {
 		line := "This is a further change, after the alert of " + alert.Replaces + "."
 		if alert.Further != nil {
