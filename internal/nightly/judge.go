@@ -35,7 +35,7 @@ func (s *sweep) judge(ctx context.Context, night *ledger.Night, stopped error) (
 	dir, atLimit := s.Root.Join(night.Name), stopped != nil && s.trials.Account.LimitReached()
 	var ungraded error
 	if !atLimit {
-		_, ungraded = execute.Judge(ctx, execute.JudgeOptions{Dir: dir, Log: s.Log})
+		_, ungraded = execute.Judge(ctx, execute.JudgeOptions{Dir: dir, Limits: s.trials.Limits, Account: s.trials.Account, Log: s.Log})
 	}
 	if err := ingest.Run(ctx, ingest.Options{Dir: dir, Log: s.Log}); err != nil {
 		return found, err
