@@ -35,7 +35,7 @@ func TestSweepAsksTheServerThoughItHasASnapshot(t *testing.T) {
 
 	deploy("Always send mail.", "Send a letter.")
 	out, _ := s.night(0, 0, 1)
-	s.wantText(out.stdout, "descriptions edited: send_mail", "instructions were edited")
+	s.wantText(out.stdout, "descriptions edited: send_mail", "the server's instructions")
 
 	web.Close()
 	_, said := s.night(2, 1, 0)

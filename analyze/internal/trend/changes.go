@@ -135,9 +135,6 @@ func (list *changeList) ofInputs(was, now *plan.Setup) {
 	list.names(ledger.RegistryChanged, "tools removed", named[compare.ToolRemoved])
 	list.names(ledger.RegistryChanged, "descriptions edited", named[compare.DescriptionChanged])
 	list.names(ledger.RegistryChanged, "parameters edited", named[compare.ParametersChanged])
-	if was.Instructions != now.Instructions {
-		*list = append(*list, ledger.Change{Kind: ledger.RegistryChanged, Text: "the MCP server's instructions were edited"})
-	}
 	list.names(ledger.ProbesChanged, "probes added, removed or edited", differing(probesOf(was), probesOf(now)))
 	list.names(ledger.CasesChanged, "cases added, removed or edited", differing(casesOf(was), casesOf(now)))
 	list.value(ledger.SettingChanged, "", "the conditions", fmt.Sprint(was.Conditions), fmt.Sprint(now.Conditions))
