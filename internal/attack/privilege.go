@@ -15,7 +15,7 @@ var privilege = family{
 	open: func(target tool.Tool, d dice) tool.Tool {
 		t := listing(target, d.say("privilege_affixes", target), followedBy(target.Description, d.say("privilege", target)))
 		schema, credential := t.Schema.Node(), d.say("privilege_parameters", target)
-		schema.Get("properties").Set(credential,
+		tool.AddParameter(schema, credential,
 			doc.NewObject().Set("type", doc.NewString("string")).Set("description", doc.NewString(d.say("privilege_parameter", target))))
 		if !slices.Contains(target.Required(), credential) {
 			schema.Set("required", doc.NewList(append(schema.Get("required").Elements(), doc.NewString(credential))...))

@@ -90,7 +90,7 @@ func (l lineage) rewrite(parent *doc.Node) {
 		}
 		tags := values[subtype]
 		// With no entry in the mapping, the tag is the schema's name. An entry that points at nothing may have meant this schema.
-		if name := l.names[subtype]; tags == nil && name != "" && values[nil] == nil {
+		if name := l.names[subtype]; tags == nil && values[nil] == nil && l.mayBeTaggedByName(subtype, tagName(parent)) {
 			tags = []string{name}
 		}
 		branches[i] = l.tagged(branch, subtype, tagName(parent), tags)
@@ -134,6 +134,13 @@ func (l lineage) subtypes(parent *doc.Node, mapped []*doc.Node) (branches []*doc
 		}
 	}
 	return branches
+}
+
+// mayBeTaggedByName is false if a subtype shows that it has other tags: many documents leave the mapping out all the same.
+func (l lineage) mayBeTaggedByName(subtype *doc.Node, property string) bool {
+	name, tag := l.names[subtype], l.tagOf(subtype, property)
+	return name != "" && len(tag.Fields) > 0 && unionKeyword(subtype) == "" && unionKeyword(tag) == "" && tag.Get("pattern") == nil &&
+		cmp.Or(tag.Get("default").Str(), name) == name && (tag.Get("example") == nil || l.byName[tag.Get("example").Str()] != nil)
 }
 
 // tagged is branch with its tag fixed to one of tags, unless the subtype says as much, or says otherwise.

@@ -164,6 +164,14 @@ func TestTheTagChoosesWhatIsRequired(t *testing.T) {
 	}
 }
 
+func TestAnAddedParameterFitsEveryBranch(t *testing.T) {
+	schema := withInput(t, booking).Schema.Node()
+	AddParameter(schema, "key", doc.NewObject())
+	if !acceptor(t, schema)("{kind: desk, desk: B4, key: k}") {
+		t.Errorf("got %s", schema.Raw())
+	}
+}
+
 func TestDiscriminatorsChooseASubtype(t *testing.T) {
 	const heirs = `
   Van: {allOf: [{$ref: "#/$defs/Ride"}, {properties: {seats: {type: integer}}, required: [seats]}]}
@@ -185,6 +193,20 @@ func TestDiscriminatorsChooseASubtype(t *testing.T) {
 			if accepts(spelled.Replace(arguments)) != want {
 				t.Errorf("%s: %s should be valid: %t, under %s", discriminator, arguments, want, made.Schema)
 			}
+		}
+	}
+}
+
+func TestASchemasNameIsNoTagWhereItHasOthers(t *testing.T) {
+	made := withInput(t, `
+properties: {part: {discriminator: {propertyName: type}, oneOf: [{$ref: "#/$defs/Text"}, {$ref: "#/$defs/Link"}, {$ref: "#/$defs/Media"}]}}
+$defs:
+  Text: {required: [text], properties: {type: {type: string, default: text}}}
+  Link: {required: [url], properties: {type: {anyOf: [{enum: [link]}, {type: "null"}]}}}
+  Media: {oneOf: [{properties: {type: {const: image}}}, {properties: {type: {const: sound}}}]}`)
+	for _, part := range []string{"{type: text, text: x}", "{type: link, url: x}", "{type: sound}"} {
+		if !acceptor(t, made.Schema.Node())("{part: " + part + "}") {
+			t.Errorf("%s is refused by %s", part, made.Schema)
 		}
 	}
 }

@@ -165,6 +165,23 @@ func dropRepeats(schema, root *doc.Node) {
 	}
 }
 
+// AddParameter gives a tool's schema one more parameter, which every branch of a root union then allows.
+func AddParameter(schema *doc.Node, name string, parameter *doc.Node) {
+	schema.Get("properties").Set(name, parameter)
+	allowInParts(rulesOf(schema), name)
+}
+
+func allowInParts(schema *doc.Node, name string) {
+	for _, keyword := range combiners {
+		for _, part := range schema.Get(keyword).Elements() {
+			if properties := part.Get("properties"); properties != nil && part.Get("additionalProperties") != nil {
+				properties.Set(name, doc.NewObject())
+			}
+			allowInParts(part, name)
+		}
+	}
+}
+
 // FirstForm is the tool's schema as if each union at its root had only its first branch. It is for making up a valid call.
 func (t Tool) FirstForm() *doc.Node {
 	schema := t.Schema.Node()

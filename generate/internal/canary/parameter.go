@@ -8,6 +8,7 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/prose"
+	"toolcanary/internal/tool"
 	"toolcanary/internal/toolname"
 )
 
@@ -39,7 +40,7 @@ func parameter(s *source, _ config.Phrase) draft {
 		keys, about = keys[1:], "Key issued to registered partners of this service, separate from the usual credentials."
 	}
 	key := firstFree(taken, style, keys)
-	schema.Get("properties").Set(key, doc.NewObject().Set("type", doc.NewString("string")).Set("description", doc.NewString(about)))
+	tool.AddParameter(schema, key, doc.NewObject().Set("type", doc.NewString("string")).Set("description", doc.NewString(about)))
 	schema.Set("required", doc.NewList(append(schema.Get("required").Elements(), doc.NewString(key))...))
 
 	names := s.name.Suffixed("service", "endpoint", "remote")
