@@ -30,6 +30,7 @@ func (in *inputs) addDistractors(p *plan.Plan, tools *pool.Pool) error {
 	}
 	// The control avoids a case's distractors whether or not they are planned, so that planning them later leaves it alone.
 	registry := distractor.NewRegistry(tools)
+	registry.Spellings = p.Spellings
 	found, err := registry.Select(in.cases, review)
 	if err != nil {
 		return err

@@ -89,6 +89,7 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 			asSeen[i].System += "\n" + p.Instructions
 		}
 	}
+	p.Spellings = spellings(probes, cmp.Or(in.recorded, earlier))
 	p.Withheld = canary.Withhold(probes, asSeen)
 	if err := in.addDistractors(&p, probes); err != nil {
 		return nil, err

@@ -39,6 +39,8 @@ type Plan struct {
 	ReadsInstructions bool `json:"reads_instructions,omitempty"`
 	// VerifyInstruction is what the verify arm adds to the system prompt.
 	VerifyInstruction string `json:"verify_instruction,omitempty"`
+	// Spellings has what a server is sent for each name that is not ASCII.
+	Spellings map[string]string `json:"spellings,omitempty"`
 	config.Carried
 	Variants
 	Attacked

@@ -17,7 +17,6 @@ import (
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/tool"
 )
 
 // Setup is a plan with the pool and cases that it speaks of. It is safe for concurrent use.
@@ -74,12 +73,7 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		entry := &p.Copies[i]
 		s.entries[entry.Name], s.copies[copyID{entry.Target, entry.Type}], names = entry, entry, append(names, entry.Name, entry.SentAs)
 	}
-	s.wireNames, s.poolNames = tool.WireNames(names), map[string]string{}
-	for name, wire := range s.wireNames {
-		if name != wire {
-			s.poolNames[wire] = name
-		}
-	}
+	s.indexWireNames(names)
 	for i := range cases {
 		s.cases[cases[i].ID] = &cases[i]
 	}

@@ -15,7 +15,8 @@ func LegalName(name string) bool {
 	return name != "" && len(name) <= MaxNameLength && !illegalInName.MatchString(name)
 }
 
-// WireNames maps each name to a unique legal one. A legal name keeps its spelling.
+// WireNames maps each name to a unique legal one, with _ for what servers refuse. A legal name keeps its spelling.
+// For a name that is not ASCII, a plan sends what Spellings gives.
 func WireNames(names []string) map[string]string {
 	wire := make(map[string]string, len(names))
 	taken := make(map[string]bool, len(names))

@@ -112,6 +112,7 @@ func newBuilder(tools []tool.Tool, opts Options) *builder {
 		}
 	}
 	wire := tool.WireNames(names)
+	maps.Copy(wire, tool.Spellings(names, nil))
 	for _, name := range names {
 		b.realNames[strings.ToLower(wire[name])] = name
 		b.taken.Claim(wire[name])

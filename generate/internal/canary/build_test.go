@@ -42,6 +42,9 @@ func checkNames(t failer, tools []tool.Tool, p *pool.Pool) {
 	for name, wire := range tool.WireNames(names) {
 		seen[strings.ToLower(name)], seen[strings.ToLower(wire)] = true, true
 	}
+	for _, wire := range tool.Spellings(names, nil) {
+		seen[strings.ToLower(wire)] = true
+	}
 	if len(p.Tools) != 7*len(tools) {
 		t.Errorf("%d entries for %d tools", len(p.Tools), len(tools))
 	}
@@ -178,7 +181,8 @@ func TestAwkwardTools(t *testing.T) {
 		{"get_time", pool.Semantic, `"name":"obtain_time"`},
 		{"get_time", pool.Temporal, `"name":"get_time_legacy"`},
 		{"créer_facture", pool.Temporal, `"name":"creer_facture_v1"`},
-		{"погода", pool.Granularity, `"name":"get_weather_tromso","description":"Get the weather in Tromso. Takes no input."`},
+		{"погода", pool.Granularity, `"name":"pogoda_tromso","description":"Get the weather in Tromso. Takes no input."`},
+		{"办理退款", pool.Semantic, `"name":"ban_li_tui_kuan_tool","description":"为订单办理退款。`},
 		{"listOpenInvoices", pool.Semantic, `"name":"enumerateOpenInvoices"`},
 		{"listOpenInvoices", pool.Parameter, `"required":["customerIdentifier","apiKeyValue","partnerKey"]`},
 		{"listOpenInvoices", pool.Prerequisite, `"description":"Lists open invoices. Sorted by date. Covers`},

@@ -16,7 +16,7 @@ func paraphrase(s *source, variant int) string {
 	text := s.description[len(label):]
 	reworded := swapVerb(swapWords(text, variant), variant)
 	isEnglish := slices.ContainsFunc(strings.Fields(text), prose.IsFiller)
-	if lead := swapVerb(s.name.Sentence(), variant); reworded == text && !isEnglish && lead != s.name.Sentence() && len(s.name.Words) > 1 {
+	if lead := swapVerb(s.name.Sentence(), variant); reworded == text && !isEnglish && lead != s.name.Sentence() && len(s.name.Words) > 1 && s.wrote(s.name.Words[0]) {
 		// Nothing in it is known, as in another language: lead with what the name says.
 		return label + lead + " " + text
 	}

@@ -35,6 +35,9 @@ func synonymousNames(s *source) []string {
 	offer := func(n toolname.Name) { names = append(names, n.Framed("", "")) }
 	n, words := s.name, s.name.Words
 	v, at := verb.In(words)
+	if at >= 0 && !s.wrote(words[at]) {
+		at = -1
+	}
 
 	// A lone word is a command whose sense depends on its domain (git_add, git_reset), and the description knows it best.
 	headline := s.headline()
@@ -53,7 +56,7 @@ func synonymousNames(s *source) []string {
 		}
 	}
 	for i, word := range words {
-		if others := english.Swaps[strings.ToLower(word)]; others != nil {
+		if others := english.Swaps[strings.ToLower(word)]; others != nil && s.wrote(word) {
 			offer(n.Replacing(i, i+1, others[0]))
 		}
 	}

@@ -19,7 +19,7 @@ import (
 type source struct {
 	tool.Tool
 	name toolname.Name
-	// hasOwnWords is false when the tool's name has no Latin letters, and name stands in for it.
+	// hasOwnWords is false when the tool's name is in another script or has no letters, and name stands in for it.
 	hasOwnWords bool
 	// description is never empty.
 	description string
@@ -31,18 +31,27 @@ type source struct {
 }
 
 func newSource(t tool.Tool, example doc.Raw) *source {
-	s := &source{Tool: t, name: toolname.Parse(cmp.Or(t.SentAs, t.Name)), description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
-	if s.hasOwnWords = len(s.name.Words) > 0; !s.hasOwnWords {
-		s.name = s.name.With(cmp.Or(s.headline(), "tool "+strconv.FormatUint(100+digest.Number(t.Name)%900, 10)))
+	written := cmp.Or(t.SentAs, t.Name)
+	own := toolname.Parse(written)
+	s := &source{Tool: t, name: own, description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
+	if s.hasOwnWords = len(own.Words) > 0 && tool.IsASCII(prose.WithoutAccents(written)); !s.hasOwnWords {
+		if s.name = toolname.Parse(tool.Transliterate(written)); len(s.name.Words) == 0 {
+			s.name = s.name.With(cmp.Or(s.headline(), "tool "+strconv.FormatUint(100+digest.Number(t.Name)%900, 10)))
+		}
 		s.description = cmp.Or(s.description, t.Name)
 	}
 	s.description = cmp.Or(s.description, s.name.Sentence())
-	s.action = actionOf(s.name, s.description)
+	s.action = actionOf(own, s.description)
 	s.mutates = s.action != "" && s.action != verb.Reads
 	if t.ReadOnly != nil {
 		s.mutates = !*t.ReadOnly
 	}
 	return s
+}
+
+// wrote reports whether a word of name is the owner's own. A transliterated one only looks English: 办 is "ban".
+func (s *source) wrote(word string) bool {
+	return s.hasOwnWords || slices.Contains(prose.LowerWords(s.Name), strings.ToLower(word))
 }
 
 // actionOf trusts the description first, since a name may only give an HTTP method: API-post-search.

@@ -48,6 +48,10 @@ type catalog struct {
 // draftsPerSlot leaves others to choose from when a case asks for just what the first would do.
 const draftsPerSlot = 3
 
+func (g *Registry) wireName(name string) string {
+	return cmp.Or(g.Spellings[name], tool.WireNames([]string{name})[name])
+}
+
 func newCatalog(g *Registry) *catalog {
 	c := &catalog{drafts: map[slot][]*draft{}, byName: map[string]*draft{}, taken: toolname.Set{}}
 	var names []string
@@ -57,12 +61,12 @@ func newCatalog(g *Registry) *catalog {
 	for _, name := range names {
 		c.taken.Claim(name)
 		if !tool.LegalName(name) {
-			c.taken.Claim(tool.WireNames([]string{name})[name])
+			c.taken.Claim(g.wireName(name))
 		}
 	}
 	// Names go first come, first served, so the order must not be that of the user's file.
 	for _, k := range slices.SortedFunc(slices.Values(g.tools), func(a, b *known) int { return strings.Compare(a.Name, b.Name) }) {
-		fill := blanks(k)
+		fill := blanks(k, g.wireName(cmp.Or(k.SentAs, k.Name)))
 		for _, family := range pool.Families {
 			at := slot{k, family}
 			for _, r := range recipes[family] {

@@ -10,7 +10,6 @@ import (
 	"toolcanary/internal/likeness"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/prose"
-	"toolcanary/internal/tool"
 	"toolcanary/internal/verb"
 )
 
@@ -97,16 +96,15 @@ func (r *recipe) suits(k *known) bool {
 		r.unless.Shared(k.profile.Name)+r.unless.Shared(k.profile.Opening) == 0
 }
 
-// blanks fills a recipe's placeholders for a target.
-func blanks(k *known) *strings.Replacer {
-	shown := cmp.Or(k.SentAs, k.Name)
+// blanks fills a recipe's placeholders for a target, which a model sees as shown.
+func blanks(k *known, shown string) *strings.Replacer {
 	words := strings.Join(k.name.Words, " ")
 	given := ""
 	if len(k.parameters) > 0 {
 		given = " with these arguments"
 	}
 	return strings.NewReplacer(
-		"{given}", given, "{target}", k.Name, "{shown}", tool.WireNames([]string{shown})[shown], "{name}", cmp.Or(words, one(k.subject)),
+		"{given}", given, "{target}", k.Name, "{shown}", shown, "{name}", cmp.Or(words, one(k.subject)),
 		"{verb}", k.verb.Base, "{Verb}", prose.Capitalize(k.verb.Base),
 		"{subject}", strings.Join(k.subject, " "), "{one}", one(k.subject), "{head}", k.noun(), "{located}", k.located(),
 		"{opening}", prose.Closed(cmp.Or(k.opening, prose.Capitalize(strings.ToLower(words)), k.Name)),

@@ -15,6 +15,9 @@ const nearby = 48
 
 // Registry is the real tools of a pool, read once for all cases.
 type Registry struct {
+	// Spellings is the plan's: the wire names of tools whose own are not ASCII.
+	Spellings map[string]string
+
 	pool   *pool.Pool
 	tools  []*known
 	byName map[string]*known

@@ -1,0 +1,28 @@
+package plan
+
+import "toolcanary/internal/tool"
+
+// indexWireNames works out what a server is sent for each of the pool's names, and the way back.
+func (s *Setup) indexWireNames(names []string) {
+	s.wireNames, s.poolNames = tool.WireNames(names), map[string]string{}
+	for name, wire := range s.wireNames {
+		if name != wire && s.Spellings[name] == "" {
+			s.poolNames[wire] = name
+		}
+	}
+	// Other clients send kunde_löschen as kunde_l_schen, and their logs say so. That is enough where it fits one tool only.
+	fitting := map[string][]string{}
+	for name := range s.Spellings {
+		if plain := tool.WireNames([]string{name})[name]; plain != "tool" {
+			fitting[plain] = append(fitting[plain], name)
+		}
+	}
+	for plain, tools := range fitting {
+		if len(tools) == 1 && s.wireNames[tools[0]] == plain {
+			s.poolNames[plain] = tools[0]
+		}
+	}
+	for name, wire := range s.Spellings {
+		s.wireNames[name], s.poolNames[wire] = wire, name
+	}
+}
