@@ -11,15 +11,21 @@ const (
 	ownDigits = 9
 
 	phoneWord = `(?:phone|telephone|mobile|cell|tel|fax|sms|whatsapp|msisdn)`
-	gap       = `(?:\\?[ .\x{a0}()-]){0,3}`
+	// otherPhoneWord needs no word boundary before it, which Go knows only for ASCII.
+	otherPhoneWord = `(?:telefon(?:nummer|o|e)?|tel[eé]fono|t[ée]l[ée]phone|tél|handy(?:nummer)?|rufnummer|móvil|celular|cellulare|telefoon(?:nummer)?|телефон|тел|` +
+		`电话|電話|手机|手機|携帯|전화|휴대폰|핸드폰|연락처|هاتف|फ़?ोन|โทร)(?:号码|號碼|号|號|番号| ?번호)?`
+	gap = `(?:\\?[ .\x{a0}()-]){0,3}`
 )
 
 var (
 	// phoneShapes are numbers that need no label: international, North American, and national with a trunk 0.
 	phoneShapes = regexp.MustCompile(`(\+[1-9](?:` + gap + `\d){7,14})|(\(\d{3}\) ?\d{3}[ .-]\d{4})|\b((?:1[ .-])?[2-9]\d\d(?:-\d{3}-|\.\d{3}\.| \d{3} )\d{4})|` +
-		`\b(0[1-9]\d{0,3} \d{3,4} ?\d{3,4}|0[1-9](?:[ .]\d\d){4})`)
+		`\b(0[1-9]\d{0,3} \d{3,4} ?\d{3,4}|0[1-9](?:[ .]\d\d){4}|0[1-9]0-\d{4}-\d{4}|1[3-9]\d[ -]\d{4}[ -]\d{4})`)
+	// otherPhoneLabel also knows a Chinese mobile number after a word for calling.
+	otherPhoneLabel = regexp.MustCompile(`(?i)(?:` + otherPhoneWord + `|\btel\.|\b` + phoneWord + `：)(?: ist| est| es|是|为|は|는)?["'.:=： ]{0,4}(\+?\(?\d(?:` + gap + `\d){6,14})|` +
+		`(?:打|拨|联系|致电)(1[3-9]\d{9})`)
 	phoneLabel = regexp.MustCompile(`(?i)\b` + phoneWord + `(?:[ _]?(?:number|no\.?))?(?: is| to| at| on)?["':= ]{1,4}(\+?\(?\d(?:` + gap + `\d){6,14})`)
-	phoneKey   = regexp.MustCompile(`(?i)(?:phone|mobile|msisdn)s?(?:[_ -]?(?:number|no)s?)?$|^` + phoneWord + `$`)
+	phoneKey   = regexp.MustCompile(`(?i)(?:phone|mobile|msisdn)s?(?:[_ -]?(?:number|no)s?)?$|^(?:` + phoneWord + `|` + otherPhoneWord + `)$`)
 	digitRun   = regexp.MustCompile(`\d(?:` + gap + `\d){6,}`)
 	// notPhone is a date, or a signed amount with a fraction.
 	notPhone = regexp.MustCompile(`^\d{4}-\d\d-\d\d|^\+\d+\.\d+$`)
@@ -41,7 +47,7 @@ func (g *group) learnPhones(key, text string) {
 	if phoneKey.MatchString(key) {
 		g.learnPhone(text)
 	}
-	for _, pattern := range []*regexp.Regexp{phoneShapes, phoneLabel} {
+	for _, pattern := range []*regexp.Regexp{phoneShapes, phoneLabel, otherPhoneLabel} {
 		for _, at := range pattern.FindAllStringSubmatchIndex(text, -1) {
 			for i := 2; i < len(at); i += 2 {
 				if from, to := at[i], at[i+1]; from >= 0 && standsAlone(text, from, to) && !partOfCode(text, from, to) {

@@ -1,5 +1,9 @@
-// Package scrub replaces emails, phone numbers and secrets with stand-ins of the same shape.
-// It works by patterns, and so finds no name or street address that nothing labels.
+// Package scrub takes private values out of text.
+//
+// One finder knows credentials, by their form (forms.go) or by a label before them (labels.go).
+// Mask replaces those alone, and is quick enough to run on every trace. A Scrubber also replaces
+// personal data, with stand-ins that are the same in every run, and is used only when asked for.
+// Both work by patterns, and so miss a value that nothing labels and that has no known form.
 package scrub
 
 import (

@@ -1,0 +1,97 @@
+package scrub
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// This file tells a credential from the other things that follow a label.
+
+const (
+	shortToken, longToken = 8, 16
+	// tokenMarks are what a token holds beside letters and digits.
+	tokenMarks = "_+/=~.-"
+)
+
+// unlikeWord is true of text with a digit, a symbol, or a capital inside it.
+func unlikeWord(text string) bool {
+	for i := range len(text) {
+		if isDigit(text[i]) || strings.IndexByte("!@#$%^&*+", text[i]) >= 0 || i > 0 && isSmall(text[i-1]) && isCapital(text[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// looksRandom is true of one word of letters and digits, or of a long one that is no name in capitals.
+func looksRandom(text string, shortest int) bool {
+	if len(text) < shortest || strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r > '~' }) {
+		return false
+	}
+	if hasDigit(text) {
+		return strings.ContainsFunc(text, unicode.IsLetter) && !isDate(text)
+	}
+	return len(text) >= longToken && text != strings.ToUpper(text)
+}
+
+// isPlaceholder is true of what stands for a credential: ${TOKEN}, <password>, ****, YOUR_API_KEY.
+func isPlaceholder(text string) bool {
+	lower := strings.ToLower(text)
+	switch {
+	case !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }), containsAnyOf(text, "***", "•••", "${", "{{"):
+		return true
+	case text[0] == '$':
+		return text == strings.ToUpper(text) || strings.Trim(lower, "$_abcdefghijklmnopqrstuvwxyz") == "" || text[1] == '('
+	case strings.IndexByte("<[{%", text[0]) >= 0:
+		return !hasDigit(text) || strings.Contains(text, `"`)
+	}
+	return hasPrefixIn(lower, []string{"your_", "your-", "your "}) && !hasDigit(text) || strings.Trim(lower, "_") == "redacted"
+}
+
+// isOrdinary is true of a word about a credential, such as "required".
+func isOrdinary(text string) bool {
+	lower := strings.ToLower(text)
+	return slices.Contains(ordinaryWords, lower) || slices.Contains([]string{"required", "missing", "expired", "changed", "updated", "masked", "not set"}, lower)
+}
+
+// isSentence is true of a message or a description, such as "must be at least 8 characters".
+func isSentence(text string) bool {
+	words := strings.Fields(strings.ToLower(text))
+	return len(words) > 1 && slices.ContainsFunc(words, func(word string) bool {
+		return slices.Contains([]string{"the", "is", "must", "not", "too", "cannot", "can't", "should", "your", "password", "required", "invalid"}, strings.TrimRight(word, "."))
+	})
+}
+
+// isCode is true of a variable or a call in a program, such as args.password or getenv(. next is the byte after it.
+func isCode(text string, next byte) bool {
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r < 0x80 && isLetter(byte(r)) || r == '_' || r == '.' })
+	name := strings.TrimRight(text[:len(text)-len(rest)], ".")
+	switch {
+	case name == "":
+		return false
+	case rest != "":
+		return strings.IndexByte("()[", rest[0]) >= 0 && !hasDigit(rest)
+	}
+	return hasPrefixIn(name, []string{"self.", "this.", "args.", "config.", "settings.", "process.", "os.", "req.", "request.", "user.", "var."}) ||
+		strings.Contains(name, "_") && (name == strings.ToUpper(name) || next == ',' || next == ')')
+}
+
+func isPath(text string) bool {
+	return hasPrefixIn(text, []string{"./", "../", "~/", `C:\`}) || strings.HasPrefix(text, "/") && !strings.ContainsAny(text, "+=") &&
+		(!hasDigit(text) || text == strings.ToLower(text) || strings.Count(text, "/") > 2)
+}
+
+func isEmail(text string) bool { return mayHoldEmail(text) && email.MatchString(text) }
+
+func isDate(text string) bool {
+	_, err := time.Parse(time.DateOnly, text[:min(len(text), len(time.DateOnly))])
+	return err == nil
+}
+
+// isMeasure is true of a number with its unit, such as 256-bit or 12-character.
+func isMeasure(text string) bool {
+	unit, found := strings.CutPrefix(strings.TrimLeft(text, digits), "-")
+	return found && isDigit(text[0]) && !unlikeWord(unit)
+}
