@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
 	"toolcanary/internal/suite"
 )
 
@@ -21,24 +22,34 @@ const longestVariable = 100 << 10
 
 // agent is a user's program that stands as a model.
 type agent struct {
-	model   config.Model
-	program string   // where it was found
-	words   []string // the command, with its variables filled in
-	secrets []string
+	model       config.Model
+	program     string   // where it was found
+	words       []string // the command, with its variables filled in
+	environment []string
+	masks       config.Masks
 }
 
 // findAgent refuses an agent that could not be started, or could not play the plan's cases.
-func findAgent(model config.Model, setup *plan.Setup) (_ *agent, err error) {
+func findAgent(model config.Model, setup *plan.Setup, dir *rundir.Dir) (*agent, error) {
 	a, place := &agent{model: model}, fmt.Sprintf("model %q", model.Name)
 	if len(model.Command) == 0 {
 		return nil, fault.Input(place, "its command is empty", "Run generate on this run again, with its config.")
 	}
-	if a.words, a.secrets, err = model.Command.Expand(doc.Pos{File: place}); err != nil {
+	words, keys, err := model.Command.Expand(doc.Pos{File: place})
+	if err != nil {
 		return nil, err
 	}
+	withheld, err := withheldIn(dir)
+	if err != nil {
+		return nil, err
+	}
+	// A withheld value is hidden too, since the agent may find it elsewhere, as in a file.
+	inherited := (&exec.Cmd{Dir: model.Dir}).Environ()
+	a.words, a.environment, a.masks = words, agentEnvironment(inherited, withheld), environmentMasks(model.Command, keys, inherited)
 	// A word that the run holds anyway, such as the password "password", is no secret, and to hide it would spoil calls and answers.
 	known := doc.Compact(setup.Pool) + doc.Compact(setup.Cases) + setup.System
-	a.secrets = slices.DeleteFunc(a.secrets, func(secret string) bool { return strings.Contains(known, secret) })
+	isKnown := func(value string) bool { return strings.Contains(known, value) }
+	a.masks.InContent, a.masks.InMessages = slices.DeleteFunc(a.masks.InContent, isKnown), slices.DeleteFunc(a.masks.InMessages, isKnown)
 	if info, err := os.Stat(model.Dir); err != nil || !info.IsDir() {
 		return nil, fault.Input(place, "its folder "+model.Dir+" is missing", "Mend its dir, and run generate on this run again with its config.")
 	}
@@ -85,7 +96,7 @@ func (a *agent) prepare(b briefing, folder string) (*exec.Cmd, error) {
 		os.WriteFile(messages, doc.Line(append([]suite.Message{}, b.earlier...)), 0o600),
 	)
 	command := &exec.Cmd{Path: a.program, Args: slices.Clone(a.words), Dir: a.model.Dir}
-	command.Env = command.Environ()
+	command.Env = slices.Clone(a.environment)
 	for _, given := range []struct {
 		config.Briefing
 		value string

@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/child"
 	"toolcanary/internal/event"
 	"toolcanary/internal/mcpserve"
+	"toolcanary/internal/scrub"
 	"toolcanary/internal/tool"
 )
 
@@ -132,13 +133,15 @@ func (p *agentProcess) ending() (chat.Reply, error) {
 	return reply, nil
 }
 
+// hide is for what is scored: the answer and the calls.
 func (p *agentProcess) hide(text string) string {
-	return chat.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), p.secrets)
+	return chat.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), p.masks.InContent)
 }
 
 func (p *agentProcess) failure(what string) error {
 	// Keys go first, or the cut could leave half of one.
-	if said := []rune(strings.TrimSpace(p.hide(p.stderr.String()))); len(said) > 0 {
+	stderr := scrub.Masked(chat.HideKeys(strings.ToValidUTF8(p.stderr.String(), "\uFFFD"), p.masks.InMessages))
+	if said := []rune(strings.TrimSpace(stderr)); len(said) > 0 {
 		what += ". The end of its stderr:\n    " + strings.ReplaceAll(string(said[max(len(said)-stderrShown, 0):]), "\n", "\n    ")
 	}
 	return &chat.Failure{Ending: event.EndedInfra, Message: "the agent " + what}

@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
 	"toolcanary/internal/sandbox"
 	"toolcanary/internal/termtext"
 )
@@ -58,7 +59,7 @@ func (t *trial) runAgent(ctx context.Context) error {
 
 // connectAgent names the program before it is first started, since a plan may be someone else's.
 func (l *lane) connectAgent() (err error) {
-	if l.agent, err = findAgent(l.model, l.kept); err != nil {
+	if l.agent, err = findAgent(l.model, l.kept, l.dir); err != nil {
 		return err
 	}
 	l.say("model %q starts %s in %s", l.model.Name, doc.Compact(l.model.Command), l.model.Dir)
@@ -69,13 +70,13 @@ func (l *lane) connectAgent() (err error) {
 }
 
 // examineAgent starts an agent once, on the plan's largest case. Nothing is recorded, and no call is live.
-func examineAgent(ctx context.Context, out io.Writer, setup *plan.Setup, model config.Model) (err error) {
+func examineAgent(ctx context.Context, out io.Writer, dir *rundir.Dir, setup *plan.Setup, model config.Model) (err error) {
 	fmt.Fprintln(out, termtext.Line(model.Name+": the agent "+doc.Compact(model.Command)))
 	rehearsed := setup.Plan
 	rehearsed.Live = nil
 	setup = plan.New(rehearsed, setup.Pool, setup.Cases)
 	l := &lane{sweep: &sweep{setup: setup, tools: sandbox.NewTools(setup.Pool, setup.Suite)}, model: model, prefixes: prefixes{setup: setup, model: model}}
-	if l.agent, err = findAgent(model, setup); err != nil {
+	if l.agent, err = findAgent(model, setup, dir); err != nil {
 		return err
 	}
 	key, _, _ := setup.Extent()

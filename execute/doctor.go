@@ -37,7 +37,7 @@ func Doctor(ctx context.Context, opts Options) error {
 			fmt.Fprintln(out, termtext.Line(model.Name+": a built-in baseline, which needs no server"))
 			continue
 		} else if model.IsAgent() {
-			errs = append(errs, examineAgent(ctx, out, setup, model))
+			errs = append(errs, examineAgent(ctx, out, dir, setup, model))
 			continue
 		}
 		for _, subject.Model = range model.Replicas() {

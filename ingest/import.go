@@ -31,7 +31,7 @@ type ImportOptions struct {
 	Model string
 	// Condition is the trials' condition. "" is "imported".
 	Condition string
-	// Scrub replaces personal data and secrets with stand-ins.
+	// Scrub replaces personal data with stand-ins. Credentials are masked in any case.
 	Scrub bool
 	// Prepare gives the run at Dir its pool, cases and properties, and makes the run if need be. It may be nil.
 	Prepare func(context.Context) error
@@ -86,6 +86,7 @@ type importer struct {
 	release func()
 	setup   *plan.Setup
 	cases   caseFinder
+	masker  *plan.Masker
 	writer  *eventWriter
 	stored  *catalog
 	rejects *rejectLog
@@ -203,10 +204,7 @@ func (im *importer) take(ctx context.Context, t foreign.Trace) error {
 		return nil
 	}
 
-	task := im.cases.find(&t)
-	if im.Scrub {
-		task = im.scrub(&t, task)
-	}
+	task := im.scrub(&t, im.cases.find(&t))
 	if grown {
 		im.counts.grown++
 		task = im.setup.Case(was.caseID)

@@ -26,7 +26,7 @@ func attemptOf(t *foreign.Trace, c *suite.Case, header event.Header, outline str
 	a := &importedAttempt{
 		Header: header, between: withEarlierMessages(t.Events, c), tools: t.Tools,
 		start: event.Body{Type: event.Start, Format: t.Format, Outline: outline},
-		end:   event.Body{Type: event.End, Ended: cmp.Or(t.Ended, event.EndedUnknown), Error: withoutSecrets(t.Error), Reward: t.Reward, Success: t.Success},
+		end:   event.Body{Type: event.End, Ended: cmp.Or(t.Ended, event.EndedUnknown), Error: t.Error, Reward: t.Reward, Success: t.Success},
 	}
 	if n := len(a.between); n > 0 {
 		a.start.TimeMicros, a.end.TimeMicros, a.end.Turn = a.between[0].TimeMicros, a.between[n-1].TimeMicros, a.between[n-1].Turn

@@ -12,6 +12,7 @@ import (
 	"toolcanary/internal/foreign"
 	"toolcanary/internal/phrase"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/scrub"
 	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
 )
@@ -25,19 +26,13 @@ func writeRejects(dir *rundir.Dir) error {
 		return table.Rejects.Write(dir, nil)
 	}
 	rows, err := rundir.ReadRows[table.Reject](dir, rejectsFile)
+	for i := range rows {
+		rows[i].Reason = scrub.Masked(rows[i].Reason) // an earlier version found fewer credentials
+	}
 	return cmp.Or(err, table.Rejects.Write(dir, rows))
 }
 
-// storedReject is a reject with what tells a later import that it has read the same log again.
-// A name cannot: a log may be renamed, and after a rotation another has its name.
-type storedReject struct {
-	table.Reject
-	// Path is a hash of the log's absolute path.
-	Path uint64 `parquet:"path"`
-	// Anchor is the log's first trace, or the rejected trace itself if Contradicts. It is 0 for a log with no trace.
-	Anchor      uint64 `parquet:"anchor"`
-	Contradicts bool   `parquet:"contradicts"`
-}
+type storedReject = table.StoredReject
 
 // logFile is what one import read of a file.
 type logFile struct {
@@ -96,7 +91,7 @@ func (l *rejectLog) add(r foreign.Reject, contradicted uint64) {
 	file := l.file(r.At.File)
 	file.lastLine = max(file.lastLine, r.At.Line)
 	if _, known := l.scrubbed[r.Reason]; !known {
-		l.scrubbed[r.Reason] = withoutSecrets(strings.ToValidUTF8(r.Reason, "\uFFFD"))
+		l.scrubbed[r.Reason] = scrub.Masked(strings.ToValidUTF8(r.Reason, "\uFFFD"))
 	}
 	l.found = append(l.found, storedReject{
 		Reject: table.Reject{Source: sourceName(r.At.File), Line: r.At.Line, Reason: l.scrubbed[r.Reason]}, Path: file.path, Anchor: contradicted, Contradicts: contradicted != 0,

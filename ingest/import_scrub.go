@@ -2,9 +2,9 @@ package ingest
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 
+	"toolcanary/internal/digest"
 	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/foreign"
@@ -13,8 +13,9 @@ import (
 	"toolcanary/internal/suite"
 )
 
-// settleScrubbing keeps a run's imported trials all scrubbed or all verbatim, so that nobody takes one kind for the other.
+// settleScrubbing keeps a run's imported trials all scrubbed or none, so that nobody takes one kind for the other.
 func (im *importer) settleScrubbing() error {
+	im.masker = im.setup.Masker()
 	if im.Scrub && im.stored.verbatim > 0 {
 		return fault.Input(im.Dir, fmt.Sprintf("the run holds %s that came in without --scrub, and events are never rewritten", phrase.Counted(im.stored.verbatim, "imported trial")),
 			"Import the logs into a new run with --scrub --run NEW_DIR, and delete this one. Nothing was imported.")
@@ -26,28 +27,25 @@ func (im *importer) settleScrubbing() error {
 	return nil
 }
 
-// plainName is what an API allows a tool to be called. Such a name is kept, even if a value in the trace is the same.
-var plainName = regexp.MustCompile(`^[\w./:-]{1,128}$`)
-
-// scrub changes the trace in place, and returns its case: the one that it had, or one that was itself scrubbed.
+// scrub changes the trace in place: it always masks credentials, and with Scrub also replaces personal data.
+// It returns the trace's case: the one that it had, or one that was itself scrubbed or drafted from a masked trace.
 func (im *importer) scrub(t *foreign.Trace, c *suite.Case) *suite.Case {
-	hadPrompt, texts := c != nil && says(t, c.Prompt), []*string{&t.Task, &t.Error}
-	for i := range t.Events {
-		e := &t.Events[i]
-		for _, text := range []*string{&e.Text, &e.Reasoning, &e.Arguments, &e.Result, &e.CallID} {
-			if *text != "" {
-				texts = append(texts, text)
-			}
-		}
-		// A model may write anything for a name.
-		for _, name := range []*string{&e.Tool, &e.RawTool} {
-			if *name != "" && !plainName.MatchString(*name) {
-				texts = append(texts, name)
-			}
-		}
+	if im.Scrub {
+		c = im.scrubPersonalData(t, c)
 	}
+	if c == nil && scrub.Credentials(t.Task) != nil {
+		t.Task = "task-" + digest.Of(t.Task) // a mask is unique only within its trace
+	}
+	if im.masker.Mask(c, t.Events, &t.Error) && c == nil {
+		return im.cases.find(t)
+	}
+	return c
+}
+
+func (im *importer) scrubPersonalData(t *foreign.Trace, c *suite.Case) *suite.Case {
+	hadPrompt := c != nil && says(t, c.Prompt)
 	// One scrubber for all traces would grow with the log. A stand-in comes from its value, and so is the same in each.
-	(&scrub.Scrubber{Identities: true}).Texts(texts...)
+	(&scrub.Scrubber{Identities: true}).Texts(append([]*string{&t.Task, &t.Error}, event.Texts(t.Events)...)...)
 	if c == nil {
 		return im.cases.find(t)
 	}
@@ -59,12 +57,4 @@ func (im *importer) scrub(t *foreign.Trace, c *suite.Case) *suite.Case {
 
 func says(t *foreign.Trace, text string) bool {
 	return slices.ContainsFunc(t.Events, func(e event.Body) bool { return e.Text == text })
-}
-
-// withoutSecrets is for errors, which are scrubbed even unasked: a server that refuses a key often repeats it.
-func withoutSecrets(text string) string {
-	if text != "" {
-		new(scrub.Scrubber).Texts(&text)
-	}
-	return text
 }

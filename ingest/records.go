@@ -40,6 +40,7 @@ type scorer struct {
 	setup        *plan.Setup
 	judge        *interaction.Judge
 	fingerprints *plan.Fingerprinter
+	masker       *plan.Masker
 }
 
 func (s scorer) score(attempt event.Attempt, r *record) {
@@ -52,6 +53,7 @@ func (s scorer) score(attempt event.Attempt, r *record) {
 	if r.Changed != "" || attempt.Origin == "" && s.setup.Case(attempt.CaseID) == nil {
 		return
 	}
+	s.masker.MaskAttempt(attempt) // the tables, and all that is made from them, hold no credential
 	var err error
 	if r.Scored, err = s.judge.Score(attempt); err != nil {
 		r.Failure = err.Error()

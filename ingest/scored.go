@@ -88,7 +88,7 @@ func (s *scoredFiles) update(ctx context.Context) ([]scoredFile, error) {
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(names)) {
 		workers.Go(func() (err error) {
-			scorer, writer := scorer{s.setup, interaction.NewJudge(s.setup), s.setup.Fingerprinter()}, spill.NewWriter(spillLimits)
+			scorer, writer := scorer{s.setup, interaction.NewJudge(s.setup), s.setup.Fingerprinter(), s.setup.Masker()}, spill.NewWriter(spillLimits)
 			for i := taken.Add(1) - 1; i < int64(len(names)) && err == nil; i = taken.Add(1) - 1 {
 				files[i], err = s.recordsOf(ctx, names[i], scorer, writer)
 			}

@@ -5,8 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -15,6 +18,9 @@ import (
 
 // DefaultTimeLimit is how long an installed checker may take over one SMV file.
 const DefaultTimeLimit = time.Minute
+
+// checkerVariable matches what a checker inherits: enough to find its libraries, and no key, since its complaints are stored.
+var checkerVariable = regexp.MustCompile(`^(?i:PATH|HOME|TMPDIR|TE?MP|SYSTEMROOT|DOCKER_HOST|(DY)?LD_LIBRARY_PATH|(NuSMV|nuXmv)_\w+)=`)
 
 // checker is an installed nuXmv or NuSMV.
 type checker struct {
@@ -55,6 +61,7 @@ func (c *checker) run(ctx context.Context, file string, properties []smvProperty
 	ctx, cancel := context.WithTimeout(ctx, c.limit)
 	defer cancel()
 	command := exec.CommandContext(ctx, c.program, "-int", path)
+	command.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return !checkerVariable.MatchString(variable) })
 	var output cappedBuffer
 	command.Stdin, command.Stdout, command.Stderr, command.WaitDelay = strings.NewReader(script(properties)), &output, &output, time.Second
 	name := filepath.Base(c.program)

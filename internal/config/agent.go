@@ -3,13 +3,13 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
 
 	"toolcanary/internal/doc"
+	"toolcanary/internal/scrub"
 )
 
 // Briefing is one thing that an agent is told of each trial: in a variable, and in place of an argument if its command has that.
@@ -45,16 +45,23 @@ func (c *Command) UnmarshalNode(n *doc.Node) error {
 	return doc.Decode(n, (*[]string)(c))
 }
 
-// Expand fills in each ${VARIABLE}. It also returns every key that the agent could print: those, and the ones that it inherits.
-func (c Command) Expand(at doc.Pos) (words, secrets []string, err error) {
-	const shortestKey = 8
-	expanded, secrets, err := Server{Command: c, At: at}.Expand()
-	for _, variable := range os.Environ() {
-		if name, value, _ := strings.Cut(variable, "="); len(value) >= shortestKey && (setting{name: name, value: value}).holdsKey() {
-			secrets = append(secrets, value)
+// Expand fills in each ${VARIABLE}. It also returns the keys among their values.
+func (c Command) Expand(at doc.Pos) (words, keys []string, err error) {
+	expanded, keys, err := Server{Command: c, At: at}.Expand()
+	return expanded.Command, keys, err
+}
+
+// Credentials returns those that are written out in the command.
+func (c Command) Credentials() []string { return scrub.Credentials(strings.Join(c, " ")) }
+
+// checkCredentials refuses one, since the command is stored with the run and is part of each trial's fingerprint.
+func (c Command) checkCredentials(at doc.Pos) error {
+	for i := range c {
+		if c[:i+1].Credentials() != nil {
+			return at.Fault(fmt.Sprintf("word %d of command holds a key", i+1), variableFix)
 		}
 	}
-	return expanded.Command, secrets, err
+	return nil
 }
 
 // IsAgent reports whether the model is a user's program, which is started for each trial.
@@ -72,7 +79,7 @@ func (m *Model) resolveAgent(node *doc.Node) error {
 	m.Model, m.ToolsAs = cmp.Or(m.Model, m.Name), ToolsOverMCP
 	m.Concurrency, m.TimeoutSeconds = cmp.Or(m.Concurrency, defaultConcurrency), cmp.Or(m.TimeoutSeconds, defaultTimeoutSeconds)
 	at := node.PosOf("command")
-	return cmp.Or(Server{Command: m.Command, At: at}.check(), m.Command.checkPlaceholders(at), m.Command.checkVariables(at), checkLimits(node))
+	return cmp.Or(Server{Command: m.Command, At: at}.check(), m.Command.checkCredentials(at), m.Command.checkPlaceholders(at), m.Command.checkVariables(at), checkLimits(node))
 }
 
 // checkPlaceholders keeps a case's text from becoming part of a command.

@@ -66,7 +66,9 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	var drafts []draft
+	masker := d.setup.Masker()
 	for _, attempt := range attempts {
+		masker.MaskAttempt(attempt)
 		made, err := d.draft(attempt)
 		if err != nil {
 			return err

@@ -57,15 +57,19 @@ func Covers(setup *plan.Setup, key event.Key) bool {
 	return setup.Until != config.UntilFirstDecision && (isVariant || condition.OfBenchmark()) && setup.Case(key.CaseID) != nil
 }
 
-// Attempts yields the gradable attempt of each trial that has one.
+// Attempts yields the gradable attempt of each trial that has one, with its credentials masked.
 func Attempts(dir *rundir.Dir, setup *plan.Setup) iter.Seq2[event.Attempt, error] {
 	return func(yield func(event.Attempt, error) bool) {
+		masker := setup.Masker()
 		for attempt, err := range event.Attempts(dir) {
 			if err != nil {
 				yield(attempt, err)
 				return
 			}
-			if gradable(setup, attempt) && !yield(attempt, nil) {
+			if !gradable(setup, attempt) {
+				continue
+			}
+			if masker.MaskAttempt(attempt); !yield(attempt, nil) {
 				return
 			}
 		}

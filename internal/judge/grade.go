@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/digest"
 	"toolcanary/internal/doc"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/scrub"
 )
 
 // Grade is one row of grades/*.parquet, which like the events is only ever added to.
@@ -68,6 +69,7 @@ func Load(dir *rundir.Dir) ([]Grade, error) {
 	slices.SortStableFunc(all, func(a, b Grade) int { return cmp.Compare(a.TimeMicros, b.TimeMicros) })
 	places := map[Slot]int{}
 	for _, grade := range all {
+		grade.Reason = scrub.Masked(grade.Reason) // an earlier version showed judges the credentials in a trial
 		if place, taken := places[grade.Slot()]; !taken {
 			places[grade.Slot()], kept = len(kept), append(kept, grade)
 		} else if grade.ByPerson() {

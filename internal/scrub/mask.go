@@ -39,7 +39,7 @@ func (m Masking) Mask(texts ...*string) (changed bool) {
 	for _, value := range values {
 		taken[value] = true
 	}
-	r, number := replacer{masks: map[string]string{}, lengths: map[string][]int{}}, 0
+	r, number := &replacer{}, 0
 	for _, value := range values {
 		if len(value) < shortestSecret || r.masks[value] != "" || isMask(value) || m.Public != nil && m.Public(value) {
 			continue
@@ -50,6 +50,9 @@ func (m Masking) Mask(texts ...*string) (changed bool) {
 		}
 		taken[maskOf(value, number)] = true
 		r.add(value, maskOf(value, number))
+	}
+	if r.masks == nil {
+		return false
 	}
 	for _, text := range texts {
 		masked := r.replace(*text)
@@ -66,6 +69,15 @@ func (m Masking) Mask(texts ...*string) (changed bool) {
 func Masked(text string) string {
 	Masking{}.Mask(&text)
 	return text
+}
+
+// Holds reports whether Mask would find value in text.
+func Holds(text, value string) bool {
+	var r replacer
+	if len(value) >= shortestSecret {
+		r.add(value, value)
+	}
+	return r.swapsIn(text, 1) != nil
 }
 
 const (
@@ -135,6 +147,9 @@ type replacer struct {
 }
 
 func (r *replacer) add(value, mask string) {
+	if r.masks == nil {
+		r.masks, r.lengths = map[string]string{}, map[string][]int{}
+	}
 	start := value[:shortestSecret]
 	r.masks[value], r.first[value[0]] = mask, true
 	if i, known := slices.BinarySearchFunc(r.lengths[start], len(value), func(a, b int) int { return b - a }); !known {

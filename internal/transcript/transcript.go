@@ -46,6 +46,7 @@ func Write(w io.Writer, opts Options) error {
 	if err != nil {
 		return err
 	}
+	setup.Masker().MaskAttempt(attempt)
 	judge := interaction.NewJudge(setup)
 	scored, err := judge.Score(attempt)
 	if err != nil {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/termtext"
 )
@@ -22,14 +23,6 @@ const (
 
 // addDialogues puts what the user and the model said between the calls of the imported transcripts. No table has it, so it reads the events.
 func addDialogues(dir *rundir.Dir, transcripts []*transcript) error {
-	type row struct {
-		TrialID string     `parquet:"trial_id"`
-		Attempt int32      `parquet:"attempt"`
-		Turn    int32      `parquet:"turn"`
-		Type    event.Type `parquet:"type"`
-		Role    string     `parquet:"role,optional"`
-		Text    string     `parquet:"text,optional"`
-	}
 	wanted := map[string]*dialogue{}
 	for _, t := range transcripts {
 		if t.dialogue != nil {
@@ -39,18 +32,20 @@ func addDialogues(dir *rundir.Dir, transcripts []*transcript) error {
 	if len(wanted) == 0 {
 		return nil
 	}
+	setup, err := plan.Load(dir)
+	if err != nil {
+		return err
+	}
+	masker := setup.Masker()
 	files, err := event.Files(dir)
 	for _, file := range files {
-		for e, err := range rundir.Rows[row](dir, file) {
+		for attempt, err := range event.AttemptsIn(dir, file) {
 			if err != nil {
 				return err
 			}
-			switch d, turn := wanted[e.TrialID], int64(e.Turn); {
-			case d == nil || e.Attempt != d.attempt || e.Text == "":
-			case e.Type == event.Reply && turn != d.answerTurn:
-				d.add("The agent", e.Text, turn*placesInTurn+atReply)
-			case e.Type == event.Message && e.Role == "user":
-				d.add("The user", e.Text, turn*placesInTurn+atMessage)
+			if d := wanted[attempt.TrialID]; d != nil && attempt.Attempt == d.attempt {
+				masker.MaskAttempt(attempt)
+				d.addAll(attempt.Events)
 			}
 		}
 	}
@@ -69,6 +64,18 @@ type dialogue struct {
 	lines      []step
 	size       int
 	skipped    int
+}
+
+func (d *dialogue) addAll(events []event.Body) {
+	for _, e := range events {
+		switch turn := int64(e.Turn); {
+		case e.Text == "":
+		case e.Type == event.Reply && turn != d.answerTurn:
+			d.add("The agent", e.Text, turn*placesInTurn+atReply)
+		case e.Type == event.Message && e.Role == "user":
+			d.add("The user", e.Text, turn*placesInTurn+atMessage)
+		}
+	}
 }
 
 func (d *dialogue) add(who, text string, place int64) {

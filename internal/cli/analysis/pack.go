@@ -2,12 +2,15 @@ package analysis
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
+	"os"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
+	"toolcanary/ingest"
 	"toolcanary/internal/archive"
 	verbs "toolcanary/internal/cli"
 	"toolcanary/internal/fault"
@@ -17,6 +20,9 @@ import (
 
 func packVerb() *cli.Command {
 	verb := verbs.Stage("pack", "write a run as one archive with checksums", func(c *cli.Context) error {
+		if err := upgrade(c.Context, c.String("run")); err != nil {
+			return err
+		}
 		dir, release, err := rundir.OpenAfter(rundir.Ingest, c.String("run"))
 		if err != nil {
 			return err
@@ -33,7 +39,7 @@ func packVerb() *cli.Command {
 		if filepath.Ext(out) != ".zip" {
 			return fault.Input("--out", "the archive's name must end in .zip", "For example: --out run.zip")
 		}
-		if err := rundir.CommitFile(out, func(w io.Writer) error { return archive.Pack(dir, w) }); err != nil {
+		if err := pack(c.Context, dir, out); err != nil {
 			return err
 		}
 		_, err = fmt.Println(termtext.Line(out))
@@ -41,4 +47,32 @@ func packVerb() *cli.Command {
 	})
 	verb.Flags = append(verb.Flags, &cli.StringFlag{Name: "out", Usage: "the zip `FILE` to write", DefaultText: "the run's name with .zip", TakesFile: true})
 	return verb
+}
+
+// pack leaves the run as it is. If its record holds a credential, a masked copy is packed, with tables and a report that follow from the copy.
+func pack(ctx context.Context, dir *rundir.Dir, out string) error {
+	scratch, err := os.MkdirTemp("", "toolcanary-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	masked, err := archive.CopyMasked(dir, scratch)
+	if err != nil {
+		return err
+	}
+	if masked != nil {
+		properties, err := propertiesFromFlags(dir)
+		if err != nil {
+			return err
+		}
+		if err := ingest.Run(ctx, ingest.Options{Dir: scratch}); !verbs.LeavesAReport(err) {
+			return err
+		}
+		if err := reportAgain(ctx, scratch, properties); err != nil {
+			return err
+		}
+		fmt.Fprintln(os.Stderr, "pack: the run holds credentials or a server's settings. The archive has them masked, and the run is unchanged")
+		dir = masked
+	}
+	return rundir.CommitFile(out, func(w io.Writer) error { return archive.Pack(dir, w) })
 }

@@ -1,0 +1,37 @@
+package execute
+
+import (
+	"slices"
+	"testing"
+
+	"toolcanary/internal/chat"
+)
+
+func TestAnAgentGetsOwnKeysOnlyWhenTheyAreHandedOver(t *testing.T) {
+	inherited := []string{"TOOLCANARY_AGENT_AWS_ACCESS_KEY_ID=its", "AWS_ACCESS_KEY_ID=ours", "AWS_SECRET_ACCESS_KEY=ours", "TEMPORAL_API_KEY=ours", "AWS_REGION=r"}
+	if got, want := agentEnvironment(inherited, ownVariables), []string{"AWS_REGION=r", "AWS_ACCESS_KEY_ID=its"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestValuesOfTheEnvironmentAreHiddenWhateverTheirNames(t *testing.T) {
+	folder := t.TempDir()
+	masks := environmentMasks(nil, nil, []string{
+		"A=q8Zr2mW1x", "B=plum tree river stone lamp", "DB=postgres://app:letmein99@db/shop", "MY_PASSWORD=abc123", "MY_TOKEN=plain-word",
+		"LANG=en_US.UTF-8", "DATA=" + folder, "REGION=us-east-1", "STAGE=production", "MODEL=gpt-4o-mini", "PORT=8080", "DEBUG=true",
+	})
+	for printed, want := range map[string]string{
+		"q8Zr2mW1x, plum tree river stone lamp":                              "[key], [key]",
+		"postgres://app:letmein99@db/shop refused letmein99":                 "[key] refused [key]",
+		"abc123 and plain-word, not abc1234":                                 "[key] and [key], not abc1234",
+		"production in us-east-1:8080 is true of gpt-4o-mini in en_US.UTF-8": "production in us-east-1:8080 is true of gpt-4o-mini in en_US.UTF-8",
+		folder: folder,
+	} {
+		if got := chat.HideKeys(printed, masks.InContent); got != want {
+			t.Errorf("the answer %q became %q, want %q", printed, got, want)
+		}
+	}
+	if got := chat.HideKeys("STAGE=production PORT=8080 abc123", masks.InMessages); got != "STAGE=[key] PORT=8080 [key]" {
+		t.Errorf("stderr became %q", got)
+	}
+}
