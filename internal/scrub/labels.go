@@ -45,12 +45,20 @@ func labelClues() (all []clue) {
 	add(label{kind: password, eager: true}, englishPasswords...)
 	add(label{kind: password}, otherPasswords...)
 	add(label{kind: secret, eager: true}, "secret")
-	add(label{kind: secret}, "webhook url", "heartbeat url", "mnemonic phrase", "seed phrase", "recovery phrase")
+	add(label{kind: secret}, "mnemonic phrase", "seed phrase", "recovery phrase")
 	add(label{kind: token, shortest: shortToken}, otherTokens...)
 	add(label{kind: cursor}, "cursor")
 	addWhole(label{kind: token, shortest: 6}, "pass")
 	addWhole(label{kind: token, shortest: longToken}, "auth")
 	addWhole(label{kind: pin}, "pin")
+	// Only as a variable: a tool's webhook_url is as often a public address.
+	for _, variable := range []string{"WEBHOOK_URL", "HEARTBEAT_URL"} {
+		all = append(all, clue{variable, func(f *finder, from, to int) {
+			if f.text[from:to] == variable {
+				f.readLabelled(label{kind: secret}, from, to)
+			}
+		}})
+	}
 	return append(all, clue{"key", (*finder).readKeyLabel}, clue{"token", (*finder).readTokenLabel}, clue{"sig", (*finder).readSignature},
 		clue{"authorization", (*finder).readAuthorization}, clue{"cookie", (*finder).readCookies})
 }

@@ -151,6 +151,25 @@ func TestScrubbingLeavesMasks(t *testing.T) {
 	}
 }
 
+// Stand-ins are in the fingerprints of stored runs. These are what the first release made.
+func TestAScrubbersStandInsNeverChange(t *testing.T) {
+	for text, want := range map[string]string{
+		"My password is hunter2, I think":            "My password is evqdcw2, I think",
+		"Set the password to 'open sesame'":          "Set the password to 'gjtl yutdgq'",
+		"DB_PASSWORD=letmein":                        "DB_PASSWORD=yrapfez",
+		"use sk-" + "ant-api03-" + random[:20] + ".": "use sk-" + "ant-api03-Px3sQt3kQx9tBc7jIx6j.",
+		"postgres://app:swordfish@db/x":              "postgres://app:yjqlazamk@db/x",
+		"Bearer " + random[:16]:                      "Bearer Oe3qIc5nRi3bWq1r",
+		"Call +1 (415) 867-5309 or lee@acme.com":     "Call +1 (481) 555-0185 or carla9137@hazel337.example.com",
+
+		`{"token":"USDC","api_key":"gsk_` + random[:12] + `","secret":"${X}"}`: `{"token":"MGTY","api_key":"min_Br2aKw5pPv8u","secret":"${Q}"}`,
+	} {
+		if got := scrubbed(text)[0]; got != want {
+			t.Errorf("%q became %q, want %q", text, got, want)
+		}
+	}
+}
+
 func TestPersonalDataInOtherLanguagesIsScrubbed(t *testing.T) {
 	for text, private := range map[string]string{
 		"Tel. 0171 2345678": "2345678", "电话13812345678 邮箱": "12345678", "邮箱wang@corp.cn请回复": "wang", "電話090-1234-5678、": "1234-5678",
