@@ -104,7 +104,7 @@ func (f *finder) readUserInfo(_, to int) {
 		if looksRandom(user, 20) {
 			f.add(user, certain)
 		}
-	case isPlaceholder(password) || containsAnyOf(password, "',", "':"):
+	case isPlaceholder(password) || isOrdinary(password) || containsAnyOf(password, "',", "':"):
 		f.add(password, possible)
 	default:
 		f.add(password, certain)
@@ -148,7 +148,7 @@ func (f *finder) commandAfter(to int) []string {
 func (f *finder) readCurl(_, to int) {
 	words := f.commandAfter(to)
 	for i := 1; i < len(words); i++ {
-		if _, password, _ := strings.Cut(words[i], ":"); (words[i-1] == "-u" || words[i-1] == "--user") && !isPlaceholder(password) {
+		if _, password, _ := strings.Cut(words[i], ":"); (words[i-1] == "-u" || words[i-1] == "--user") && !isPlaceholder(password) && !isOrdinary(password) {
 			f.add(password, certain)
 		}
 	}

@@ -258,6 +258,7 @@ func (f *finder) readCookies(from, to int) {
 		value, _, _ = strings.Cut(strings.Trim(value, `" `), " ")
 		switch {
 		case slices.Contains(cookieAttributes, name) || isJar && slices.Contains([]string{"name", "id", "sku", "url"}, name) || isPlaceholder(value) || isOrdinary(value):
+		case strings.ContainsAny(value, "({["), isCode(value, 0):
 		case looksRandom(value, shortToken) && (found || len(value) >= longToken), containsAnyOf(name, "sess", "sid", "token", "auth"):
 			f.add(value, certain)
 		}

@@ -45,6 +45,8 @@ func (f *finder) linkAfter(from, to int) (linking, int) {
 		return linking{link: assigned, direct: true, stops: "&;,"}, at + 1
 	case strings.HasPrefix(rest, ">") && at == to && f.at(f.nameStart(from)-1) == '<':
 		return linking{link: assigned, stops: "<"}, at + 1
+	case strings.HasPrefix(rest, ":=") && strings.IndexByte("\"`", f.at(f.skip(at+2, " "))) < 0: // a variable of a program
+		return unlinked, 0
 	case hasPrefixIn(rest, separators):
 		how, next := f.afterSeparator(at)
 		if how.direct = rest[0] == ':' && closed <= to+1 && next <= at+2 || rest[0] == '=' && strings.IndexByte("\"'`", f.at(next)) >= 0; quotedName {
@@ -60,7 +62,7 @@ func (f *finder) linkAfter(from, to int) (linking, int) {
 			how.link, how.direct = assigned, false
 		}
 		return how, at
-	case strings.HasPrefix(rest, "|"):
+	case strings.HasPrefix(rest, "| "):
 		return linking{link: adjacent}, f.skip(at+1, " ")
 	case quotedName && at == closed:
 		return unlinked, 0

@@ -33,14 +33,14 @@ func looksRandom(text string, shortest int) bool {
 	if hasDigit(text) {
 		return strings.ContainsFunc(text, unicode.IsLetter) && !isDate(text)
 	}
-	return len(text) >= longToken && text != strings.ToUpper(text)
+	return len(text) >= longToken && text != strings.ToUpper(text) && !strings.ContainsAny(text, ".|")
 }
 
 // isPlaceholder is true of what stands for a credential: ${TOKEN}, <password>, ****, YOUR_API_KEY.
 func isPlaceholder(text string) bool {
 	lower := strings.ToLower(text)
 	switch {
-	case !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }), containsAnyOf(text, "***", "•••", "${", "{{"):
+	case !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }), containsAnyOf(text, "***", "•••", "${", "{{", " ...", " …"):
 		return true
 	case text[0] == '$':
 		return text == strings.ToUpper(text) || strings.Trim(lower, "$_abcdefghijklmnopqrstuvwxyz") == "" || text[1] == '('
@@ -64,18 +64,29 @@ func isSentence(text string) bool {
 	})
 }
 
-// isCode is true of a variable or a call in a program, such as args.password or getenv(. next is the byte after it.
+// isCode is true of an expression in a program, such as args.password, getenv( or &apiKey. next is the byte after it.
 func isCode(text string, next byte) bool {
-	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r < 0x80 && isLetter(byte(r)) || r == '_' || r == '.' })
+	text = strings.TrimLeft(text, "&*(!")
+	rest := strings.TrimLeftFunc(text, func(r rune) bool { return r < 0x80 && isAlphanumeric(byte(r)) || r == '_' || r == '.' })
 	name := strings.TrimRight(text[:len(text)-len(rest)], ".")
-	switch {
-	case name == "":
+	if name == "" || isDigit(name[0]) {
 		return false
-	case rest != "":
-		return strings.IndexByte("()[", rest[0]) >= 0 && !hasDigit(rest)
 	}
-	return hasPrefixIn(name, []string{"self.", "this.", "args.", "config.", "settings.", "process.", "os.", "req.", "request.", "user.", "var."}) ||
-		strings.Contains(name, "_") && (name == strings.ToUpper(name) || next == ',' || next == ')')
+	dotted, lower := strings.Contains(name, "."), strings.ToLower(name)
+	namesOne := containsAnyOf(lower, "secret", "key", "token", "passw", "cred")
+	switch {
+	case rest != "" && strings.IndexByte("([{", rest[0]) >= 0:
+		return dotted || !hasDigit(name)
+	case rest != "" && rest[0] != ')' && rest[0] != ',':
+		return false
+	case dotted:
+		return namesOne && isSmall(name[0]) || !hasDigit(name) && name != lower
+	case hasDigit(name):
+		return false
+	case strings.Contains(name, "_"):
+		return name == strings.ToUpper(name) || next == ',' || rest != ""
+	}
+	return namesOne && isSmall(name[0]) && name != lower && (next == ',' || next == ';' || next == ')' || rest != "")
 }
 
 func isPath(text string) bool {

@@ -80,6 +80,7 @@ func TestMaskingLeavesOtherText(t *testing.T) {
 		`{"prompt":"Enter password:","id":"A1B2C3D4"}`, `{"password":"required"}`, `{"password":["must be at least 8 characters"]}`, `{"password":{"type":"string"}}`,
 		`{"password":"********","api_key":"${API_KEY}","secret":"<your secret>","access_token":"YOUR_TOKEN"}`, `{"secret_name":"prod-db-1","password_changed_at":"2024-05-17"}`,
 		"connect(password=args.password, api_key=API_KEY)", `api_key = os.environ["KEY"]`, "password: string;", "PWD=/home/bob/app2", "docker login --password-stdin",
+		"secret := hs.masterSecret", "Token: &cached.AccessToken,", "secret = tls13.NewSecret(hash)", "Password: userPassword,", "cookies = make(map[string]int)",
 		`{"max_tokens":4096,"total_tokens":123456,"token":50256,"eos_token":"<|im_end|>"}`, "max_tokens=4096 --tokenizer=/models/x1 TOKENIZERS_PARALLELISM=false", `{"token":"USDC"}`,
 		`{"nextPageToken":"` + random + `"} then {"token":"` + random + `"}`, `{"next_cursor":"` + jwt + `"}`, "?page_token=" + random, `{"NextToken":"` + random + `"}`,
 		`{"key":"PROJ-1234","idempotency_key":"` + random + `","public_key":"` + random + `","ClientToken":"` + random + `"}`,
