@@ -20,7 +20,7 @@ func withImport(verb *cli.Command) *cli.Command {
 		&cli.StringFlag{Name: "model", Category: category, Usage: "file the traces under the model `NAME`", DefaultText: "the one that the log names"},
 		&cli.StringFlag{Name: "condition", Category: category, Usage: "file them under the condition `NAME`", DefaultText: "imported"},
 		&cli.StringFlag{Name: "format", Category: category, Usage: "read every record as `FORMAT`: " + strings.Join(foreign.Formats(), ", "), DefaultText: "detected"},
-		&cli.BoolFlag{Name: "scrub", Category: category, Usage: "replace personal data and secrets before anything is written", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "scrub", Category: category, Usage: "replace personal data before anything is written; credentials are always masked", DisableDefaultText: true},
 	}
 	verb.Flags = append(append(verb.Flags, labels...), &cli.StringSliceFlag{
 		Name: "from", Category: category, TakesFile: true, KeepSpace: true,
