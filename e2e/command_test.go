@@ -230,7 +230,7 @@ func TestAFailedAgentIsNeverACleanTrial(t *testing.T) {
 		}
 	}
 	for script, want := range map[string]string{
-		"echo An answer": "never asked its MCP server",
+		"echo An answer":                   "never asked its MCP server",
 		"echo bad $MY_API_KEY >&2; exit 7": "exit status 7. The end of its stderr:\n    bad [key]",
 	} {
 		become(script)

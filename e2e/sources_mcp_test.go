@@ -51,8 +51,8 @@ func TestSnapshotsOfSeveralServersAreCheckedAndUpdated(t *testing.T) {
 	notes := startNotesServer(t, "List before you delete.", "", mcp.Tool{Name: "list"}, mcp.Tool{Name: "debug"})
 	mail := startNotesServer(t, "", "", mcp.Tool{Name: "list"})
 	p := newProject(t, map[string]string{
-		"toolcanary.yaml": fmt.Sprintf("tools:\n- {file: notes.json, mcp: {url: %q}, except: [debug]}\n- {file: mail.json, mcp: {url: %q}, prefix: mail_}\ncases: cases.yaml",
-			notes.URL, mail.URL),
+		"toolcanary.yaml": fmt.Sprintf("tools:\n- {file: notes.json, mcp: {url: %q}, except: [debug]}\n"+
+			"- {file: mail.json, mcp: {url: %q}, prefix: mail_}\ncases: cases.yaml", notes.URL, mail.URL),
 		"cases.yaml": "- {id: a, prompt: p, correct: [list]}",
 	})
 	p.wantText(p.toolcanary(1, "snapshot", "--check").stderr, "notes.json, mail.json")

@@ -28,7 +28,8 @@ func overHTTP(server *mcp.Server, stateless bool) http.Handler {
 func TestAServersOwnErrorCodesReachTheModel(t *testing.T) {
 	t.Setenv("MINE", key)
 	server := sdkServer(nil)
-	server.AddTool(&mcp.Tool{Name: "echo", InputSchema: json.RawMessage(unsorted)}, func(_ context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+	echo := &mcp.Tool{Name: "echo", InputSchema: json.RawMessage(unsorted)}
+	server.AddTool(echo, func(_ context.Context, call *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
 		var arguments struct{ Code int64 }
 		_ = json.Unmarshal(call.Params.Arguments, &arguments)
 		return nil, &jsonrpc.Error{Code: arguments.Code, Message: "no such resource"}
