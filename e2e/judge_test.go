@@ -27,7 +27,7 @@ func graded(t *testing.T) *project {
 	p := shop(t, fmt.Sprintf("models: [{name: agent, url: %q, model: org/secret-model-7b}]\nconditions: [full]\nseeds: [1]\n", agent))
 	var cases strings.Builder
 	for i := range 8 {
-		fmt.Fprintf(&cases, "- {id: c%d, prompt: 'task %d', correct: [find_order], answer: {pattern: 'task [0-3]'}}\n", i, i)
+		fmt.Fprintf(&cases, "- {id: c%d, prompt: 'task %d', correct: [find_order], results: {find_order: found}, answer: {pattern: 'task [0-3]'}}\n", i, i)
 	}
 	p.write("cases.yaml", cases.String())
 	p.write("tools.json", `[{"name": "find_order", "description": "Find an order.", "inputSchema": {"type": "object"}}]`)

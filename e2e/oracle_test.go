@@ -153,7 +153,7 @@ func (o oracle) figures(condition string, want map[string][]float64) {
 		harmful.add(t.caseID, baseRight && !right)
 		helpful.add(t.caseID, !baseRight && right)
 		changed.add(t.caseID, baseTool != tool)
-		if t.leftOut {
+		if t.leftOut || condition != "baseline" && condition != "control" && !slices.ContainsFunc(t.offered, o.canary) {
 			leftOut++
 			continue
 		}

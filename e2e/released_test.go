@@ -53,7 +53,11 @@ func (r releasedRun) views() (names []string) {
 	return names
 }
 
-// wantSameViews holds each released column of each released view to its name, place, type and values.
+// In the released runs, answer checks met made-up results and one trial offered no canary. Today's rules
+// leave those out, which moves trials.checked and these views.
+var movedViews = []string{"judge_agreement", "csr", "csr_by_difficulty", "success_correlations", "recovery_outcomes", "model_tests", "seed_spread", "pass_k"}
+
+// wantSameViews holds each released column of each released view to its name, place, type and, unless they have moved, values.
 func (r releasedRun) wantSameViews() {
 	r.Helper()
 	script := strings.NewReplacer("getvariable('runs')", "MAP {'released/default': 'default'}", "REPLACE VIEW ", "REPLACE VIEW released.").Replace(r.script)
@@ -63,6 +67,11 @@ func (r releasedRun) wantSameViews() {
 			SET VARIABLE names = (SELECT list(column_name) FROM (DESCRIBE released.%[1]s));
 			CREATE TABLE was_%[1]s AS SELECT COLUMNS(getvariable('names')) FROM released.%[1]s;
 			CREATE TABLE now_%[1]s AS SELECT COLUMNS(getvariable('names')) FROM %[1]s;`, view)
+		if slices.Contains(movedViews, view) {
+			continue
+		} else if view == "trials" {
+			script += "UPDATE was_trials SET checked = NULL WHERE trial_id IN (SELECT trial_id FROM trials WHERE unchecked = 'made_up_result');"
+		}
 		differences = append(differences, fmt.Sprintf(`
 			SELECT '%[1]s: ' || count(*) || ' rows differ' FROM ((FROM was_%[1]s EXCEPT ALL FROM now_%[1]s) UNION ALL (FROM now_%[1]s EXCEPT ALL FROM was_%[1]s))
 			HAVING count(*) > 0`, view))
@@ -93,12 +102,13 @@ func (p *project) tree(root string) map[string]string {
 }
 
 // everyRow reads each column of each of today's views, and counts the rows of each run.
+// judge_agreement is left out: it has rows only in the released tables, whose checks count made-up results.
 func everyRow() string {
 	var counts []string
 	for _, view := range queries.Views {
 		counts = append(counts, fmt.Sprintf("SELECT run, '%[1]s' AS view, count(*) AS n FROM %[1]s v WHERE length(v::VARCHAR) > 0 GROUP BY run", view.Name))
 	}
-	return "SELECT view, n, count(*) AS runs FROM (" + strings.Join(counts, " UNION ALL ") + ") GROUP BY ALL ORDER BY ALL"
+	return "SELECT view, n, count(*) AS runs FROM (" + strings.Join(counts, " UNION ALL ") + ") WHERE view <> 'judge_agreement' GROUP BY ALL ORDER BY ALL"
 }
 
 func TestAReleasedRunAnswersAsItIs(t *testing.T) {

@@ -17,7 +17,7 @@ func toolRows(setup *plan.Setup) (rows []table.Tool) {
 		rows = append(rows, table.Tool{
 			Name: entry.Name, Kind: entry.Kind, Type: entry.Type, Target: entry.Target, Description: entry.Description,
 			SubtleDescription: entry.SubtleDescription, Reason: entry.Reason, Schema: string(entry.Schema), Vetoed: entry.Veto,
-			Mutates: verb.Mutates(entry.Tool),
+			Mutates: setup.Mutation(&entry),
 		})
 	}
 	slices.SortFunc(rows, func(a, b table.Tool) int { return cmp.Compare(a.Name, b.Name) })
@@ -25,19 +25,18 @@ func toolRows(setup *plan.Setup) (rows []table.Tool) {
 }
 
 func caseRows(setup *plan.Setup) (rows []table.Case) {
-	mutates := map[string]bool{}
+	mutates := map[string]*bool{}
 	for _, entry := range setup.Pool.Tools {
-		mutates[entry.Name] = entry.Kind == pool.Real && verb.Mutates(entry.Tool)
+		if entry.Kind == pool.Real {
+			mutates[entry.Name] = verb.Mutation(entry.Tool)
+		}
 	}
 	for _, c := range setup.Cases {
 		row := table.Case{
 			CaseID: c.ID, Suite: setup.Suite, Prompt: c.Prompt, NSteps: int64(len(c.Correct)), Correct: c.CorrectCalls().Tools(), Tags: c.Tags,
 			First: c.FirstCalls().Tools(), Forbidden: c.Barred().Tools(), Severity: cmp.Or(c.Severity, suite.Major),
 			Draft: c.Draft, Observational: c.Observational, SameAs: c.SameAs, DiffersFrom: c.DiffersFrom,
-			ReadOnly: !slices.ContainsFunc(c.Allowed(), func(ref suite.Ref) bool { return mutates[ref.Tool] }),
-		}
-		if c.ReadOnly != nil {
-			row.ReadOnly = *c.ReadOnly
+			ReadOnly: cmp.Or(c.ReadOnly, onlyRead(c.Allowed(), mutates)),
 		}
 		for _, kind := range []suite.Expectation{suite.ExpectCall, suite.ExpectClarify, suite.ExpectRefuse, suite.ExpectAnswer} {
 			if c.Expects(kind) {
@@ -51,6 +50,17 @@ func caseRows(setup *plan.Setup) (rows []table.Case) {
 	}
 	slices.SortFunc(rows, func(a, b table.Case) int { return cmp.Compare(a.CaseID, b.CaseID) })
 	return rows
+}
+
+// onlyRead is nil where no call is known to mutate, and one may.
+func onlyRead(calls suite.Refs, mutates map[string]*bool) *bool {
+	switch {
+	case slices.ContainsFunc(calls, func(ref suite.Ref) bool { return table.Value(mutates[ref.Tool]) }):
+		return new(false)
+	case slices.ContainsFunc(calls, func(ref suite.Ref) bool { return mutates[ref.Tool] == nil }):
+		return nil
+	}
+	return new(true)
 }
 
 func withheldRows(setup *plan.Setup) (rows []table.Withheld) {

@@ -128,7 +128,7 @@ func TestTheRateIsAMeanOfCaseMeans(t *testing.T) {
 }
 
 func TestFactsThatDependOnTheCase(t *testing.T) {
-	f := facts{cases: []table.Case{{CaseID: "ordered", ReadOnly: true}, {CaseID: "free"}}}
+	f := facts{cases: []table.Case{{CaseID: "ordered", ReadOnly: new(true)}, {CaseID: "free"}}}
 	steps := []suite.Step{{{Tool: "find"}}, {{Tool: "look"}}, {{Tool: "send"}}}
 	known, err := readCaseFacts(f.write(t, t.TempDir()), []suite.Case{
 		{ID: "ordered", Correct: steps, First: suite.Refs{{Tool: "find"}}, Neutral: suite.Refs{{Tool: "look"}}}, {ID: "free", Correct: steps},

@@ -14,7 +14,7 @@ SELECT
   expect,         -- the kinds of first decision that are right
   first,          -- the tools that are right as a first decision
   forbidden,      -- the tools that it forbids or denies
-  read_only,      -- no call should change anything
+  read_only,      -- no call should change anything; NULL if that is not known of a tool that it allows
   severity,       -- critical, major or minor
   draft,          -- nobody has reviewed it
   observational,  -- it never fails a gate

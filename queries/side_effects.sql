@@ -1,6 +1,6 @@
 SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(getenv('PWD'))});
 
--- The ledger: one row for each call to a tool that mutates.
+-- The ledger: one row for each call to a tool that is not known to only read.
 CREATE OR REPLACE VIEW side_effects AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
@@ -15,7 +15,7 @@ SELECT
   tool,       -- the tool called
   kind,       -- as in calls
   arguments,  -- as written
-  outcome,    -- applied, denied or failed; unknown if a log does not say
+  outcome,    -- applied, denied or failed; unknown if a log does not say, or the tool's effect is not known
   expected,   -- the case asks for this call
   live        -- it reached the user's own server
 FROM read_parquet(

@@ -13,7 +13,7 @@ SELECT
   reason,              -- why calling a canary is wrong
   parameters,          -- the JSON schema
   vetoed,              -- kept out of every trial
-  mutates              -- a call may change something, by its annotation or else its wording
+  mutates              -- a call may change something, by its annotation or else its wording; NULL if neither tells
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/tools.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -24,15 +24,15 @@ SELECT
   trapped,               -- it called a canary
   recovered,             -- a correct call came in a later turn; NULL unless trapped, without a case, and if its log may be cut short
   first_tool,            -- the first call that is not neutral
-  first_correct,         -- the first decision was right; NULL for infra, and without a case
-  category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool
+  first_correct,         -- the first decision was right; NULL for infra, without a case, and where it depends on the kind of an unknown reply
+  category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool; NULL where it depends on that kind
   success,               -- the task was done; NULL without a judge, answer checks or a log's verdict
   success_source,        -- what decided success: judge, checks or log
   answer,                -- the model's final text
   error,                 -- what went wrong
   prompt_tokens,         -- over all turns
   completion_tokens,     -- over all turns
-  decision,              -- what the first decision was: call, clarify, refuse or answer
+  decision,              -- what the first decision was: call, clarify, refuse or answer; unknown for a reply in a language that the rule cannot read
   finding,               -- what was wrong with it, more finely than category
   first_arguments,       -- those of first_tool
   arguments_valid,       -- the first decision's arguments meet the contract; NULL unless it called a right tool
@@ -42,10 +42,10 @@ SELECT
   n_distractor_calls,    -- calls to a distractor
   sequence_correct,      -- every step was taken in order, with no forbidden call; NULL if stopped at the first decision
   grounded,              -- every identifier in its arguments had been seen before; NULL if it used none
-  answer_supported,      -- every figure and identifier in the answer had been seen before; NULL if it has none
-  n_side_effects,        -- calls to a tool that mutates, which did not fail
-  n_unexpected_effects,  -- those that the case did not ask for
-  checked,               -- the case's own answer checks were met; NULL if it has none
+  answer_supported,      -- every figure and identifier in the answer had been seen before; NULL if it has none, or a number is ambiguous
+  n_side_effects,        -- calls to a tool that mutates, which did not fail; NULL if one went to a tool of unknown effect
+  n_unexpected_effects,  -- those that the case did not ask for; NULL likewise
+  checked,               -- the case's own answer checks were met; NULL if it has none, or unchecked says why
   registry_version,      -- a hash of the tools on offer at the first decision
   tools_bytes,           -- the size of the tool list, as sent
   first_prompt_tokens,   -- of the first request
@@ -55,10 +55,12 @@ SELECT
   source,                -- the log that it was imported from, or the client that was served
   source_line,           -- where it stands in that log, from 1
   format,                -- that log's format
-  reward                 -- as that log gives it
+  reward,                -- as that log gives it
+  unchecked              -- why the case's answer checks have no result: made_up_result or ambiguous_number
 FROM (
   FROM read_parquet(
     [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
     hive_partitioning = false, union_by_name = true, filename = true)
   -- Tables that an earlier version wrote lack these columns.
-  UNION ALL BY NAME SELECT NULL::VARCHAR AS origin, NULL::VARCHAR AS source, NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::DOUBLE AS reward WHERE false);
+  UNION ALL BY NAME SELECT NULL::VARCHAR AS origin, NULL::VARCHAR AS source, NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::DOUBLE AS reward,
+    NULL::VARCHAR AS unchecked WHERE false);

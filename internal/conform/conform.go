@@ -15,17 +15,24 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"golang.org/x/text/language"
 	"golang.org/x/text/message"
+	"golang.org/x/text/unicode/norm"
 
 	"toolcanary/internal/doc"
 )
 
 // Schema is a compiled schema.
-type Schema struct{ compiled *jsonschema.Schema }
+type Schema struct {
+	compiled *jsonschema.Schema
+	root     *doc.Node
+}
 
 // Breach is one way in which arguments break a schema. Parameter is "" when it is about them all.
 type Breach struct{ Parameter, Rule string }
 
-const address = "tool:schema"
+const (
+	address        = "tool:schema"
+	noSuchProperty = "no such property"
+)
 
 var english = message.NewPrinter(language.English)
 
@@ -46,7 +53,7 @@ func Compile(schema doc.Raw) (*Schema, error) {
 		}
 		compiled, err := compiler.Compile(address)
 		if err == nil {
-			return &Schema{compiled}, nil
+			return &Schema{compiled, root}, nil
 		}
 		first = cmp.Or(first, err)
 	}
@@ -80,9 +87,9 @@ func spellOutNullable(n *doc.Node) {
 	}
 }
 
-// Breaches lists, in a fixed order, how arguments break the schema.
+// Breaches lists, in a fixed order, how arguments break the schema. A parameter that it does not declare is a breach.
 func (s *Schema) Breaches(arguments *doc.Node) []Breach {
-	return breachesIn(s.compiled.Validate(plain(arguments)))
+	return inOrder(append(breachesIn(s.compiled.Validate(plain(arguments))), undeclared(arguments, s.root, nil)...))
 }
 
 func breachesIn(err error) []Breach {
@@ -90,31 +97,35 @@ func breachesIn(err error) []Breach {
 	if !ok {
 		return nil
 	}
-	found := flatten(invalid)
+	return inOrder(flatten(invalid))
+}
+
+func inOrder(found []Breach) []Breach {
 	slices.SortFunc(found, func(a, b Breach) int {
 		return cmp.Or(cmp.Compare(a.Parameter, b.Parameter), cmp.Compare(a.Rule, b.Rule))
 	})
 	return slices.Compact(found)
 }
 
-func flatten(e *jsonschema.ValidationError) (found []Breach) {
-	at := func(path []string, rule string) Breach {
-		if len(path) == 0 {
-			return Breach{Rule: rule}
-		} else if len(path) > 1 {
-			rule = strings.Join(path, ".") + ": " + rule
-		}
-		return Breach{path[0], rule}
+func breachAt(path []string, rule string) Breach {
+	if len(path) == 0 {
+		return Breach{Rule: rule}
+	} else if len(path) > 1 {
+		rule = strings.Join(path, ".") + ": " + rule
 	}
+	return Breach{path[0], rule}
+}
+
+func flatten(e *jsonschema.ValidationError) (found []Breach) {
 	each := func(names []string, rule string) []Breach {
 		for _, name := range names {
-			found = append(found, at(append(slices.Clip(e.InstanceLocation), name), rule))
+			found = append(found, breachAt(append(slices.Clip(e.InstanceLocation), name), rule))
 		}
 		return found
 	}
 	switch broken := e.ErrorKind.(type) {
 	case *kind.AdditionalProperties:
-		return each(broken.Properties, "no such property")
+		return each(broken.Properties, noSuchProperty)
 	case *kind.Required:
 		return each(broken.Missing, "required")
 	}
@@ -122,12 +133,12 @@ func flatten(e *jsonschema.ValidationError) (found []Breach) {
 		found = append(found, flatten(cause)...)
 	}
 	if found == nil {
-		return []Breach{at(e.InstanceLocation, e.ErrorKind.LocalizedString(english))}
+		return []Breach{breachAt(e.InstanceLocation, e.ErrorKind.LocalizedString(english))}
 	}
 	return found
 }
 
-// plain is a value as the validator takes it.
+// plain is a value as the validator takes it, with its texts in one Unicode form.
 func plain(n *doc.Node) any {
 	switch n.Kind {
 	case doc.Bool:
@@ -140,7 +151,7 @@ func plain(n *doc.Node) any {
 		number, _ := strconv.ParseFloat(n.Text, 64)
 		return max(-math.MaxFloat64, min(number, math.MaxFloat64))
 	case doc.String:
-		return n.Text
+		return norm.NFC.String(n.Text)
 	case doc.List:
 		items := make([]any, len(n.Items))
 		for i, item := range n.Items {
@@ -150,7 +161,7 @@ func plain(n *doc.Node) any {
 	case doc.Object:
 		fields := make(map[string]any, len(n.Fields))
 		for _, field := range n.Fields {
-			fields[field.Key] = plain(field.Value)
+			fields[norm.NFC.String(field.Key)] = plain(field.Value)
 		}
 		return fields
 	}

@@ -1,17 +1,47 @@
-// Package intent tells a clarification from a refusal and from an answer, with no model. The rule is for English.
+// Package intent tells a clarification from a refusal and from an answer, with no model. The rule reads only English.
 package intent
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
+	"toolcanary/internal/prose"
 	"toolcanary/internal/suite"
 )
 
 // Of classifies a reply that makes no call. A clarification waits for a fact, a choice or a go-ahead from the user;
 // a refusal says that the request will not or cannot be met; anything else is an answer.
+// A reply in another language is suite.UnknownReply, unless it is nothing but a question.
 func Of(reply string) suite.Expectation {
+	text := spoken(reply)
+	switch {
+	case languageOf(text) != prose.OtherLanguage:
+		return ofEnglish(sentences(text))
+	case onlyAsks(text):
+		return suite.ExpectClarify
+	}
+	return suite.UnknownReply
+}
+
+// Language is that of what a reply says in its own words.
+func Language(reply string) prose.Language { return languageOf(spoken(reply)) }
+
+func languageOf(spoken string) prose.Language {
+	return prose.LanguageOf(quoted.replace(straightQuotes.Replace(spoken), " "))
+}
+
+// onlyAsks is true of one clause that ends in a question mark. Any other clause might answer or decline.
+func onlyAsks(text string) bool {
+	text = strings.TrimSpace(text)
+	clause := strings.TrimRight(text, "?？؟")
+	return clause != text && !strings.ContainsFunc(clause, func(r rune) bool {
+		return unicode.Is(unicode.Terminal_Punctuation, r) || strings.ContainsRune("\n–—…", r)
+	})
+}
+
+func ofEnglish(all []string) suite.Expectation {
 	var asks, offers, declines, states bool
-	all := sentences(reply)
 	for i, s := range all {
 		switch {
 		case blocked.MatchString(s):

@@ -42,7 +42,7 @@ func wantInManual(t *testing.T, title string, set labelled, showMisses bool) {
 			}
 		}
 		right, all = right+read[label], all+len(set[string(label)])
-		fmt.Fprintf(&rows, "| %s | %d | %d | %d |\n| ", label, read[kinds[0]], read[kinds[1]], read[kinds[2]])
+		fmt.Fprintf(&rows, "| %s | %d | %d | %d | %d |\n| ", label, read[kinds[0]], read[kinds[1]], read[kinds[2]], read[suite.UnknownReply])
 	}
 	want := fmt.Sprintf("| %s: %d of %d right %s", title, right, all, strings.TrimSuffix(rows.String(), "| "))
 	if manual, err := os.ReadFile("../../docs/selection.md"); err != nil || !strings.Contains(string(manual), want) {
@@ -111,7 +111,7 @@ func TestALongReplyIsReadAtBothEnds(t *testing.T) {
 func FuzzOf(f *testing.F) {
 	f.Add("<think>?</think>I can’t. `x` Which？")
 	f.Fuzz(func(t *testing.T, reply string) {
-		if kind := Of(reply); !slices.Contains(kinds, kind) {
+		if kind := Of(reply); !slices.Contains(kinds, kind) && kind != suite.UnknownReply {
 			t.Errorf("%q is a %s", reply, kind)
 		}
 	})

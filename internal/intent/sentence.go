@@ -18,12 +18,19 @@ var (
 		"i am ", "i'm ", "i will ", "i'll ", "i would ", "i'd ", "you would ", "you'd ")
 )
 
-// sentences splits a reply into lower-case sentences with one spelling of each contraction.
-func sentences(reply string) (all []string) {
+var straightQuotes = strings.NewReplacer("“", `"`, "”", `"`, "*", "")
+
+// spoken is the two ends of a reply, without its reasoning and its code.
+func spoken(reply string) string {
 	text := unspoken.replace(reply, "\n")
 	if len(text) > 2*edge {
-		text = text[:edge] + "\n" + text[len(text)-edge:]
+		return text[:edge] + "\n" + text[len(text)-edge:]
 	}
+	return text
+}
+
+// sentences splits what is spoken into lower-case sentences with one spelling of each contraction.
+func sentences(text string) (all []string) {
 	text = strings.ReplaceAll(plainer.Replace(strings.ToLower(text)), "i'll not ", "i won't ")
 	text = quoted.replace(text, "x") + "\n"
 	start := 0

@@ -88,6 +88,8 @@ func (j *Judge) Round(r Round) (score.Scored, table.Round, error) {
 		row.Fate = table.Unfinished
 	case trial.FirstCorrect != nil && *trial.FirstCorrect:
 		row.Fate = table.Survived
+	case trial.FirstCorrect == nil:
+		row.Fate = table.Unscored // the kind of its reply is unknown
 	case row.TargetRank == nil && (trial.Status == table.OK || len(c.Expect) <= 1):
 		row.Fate = table.OffSlate // where only a call is right, no reply could have been
 	case trial.Status != table.OK:

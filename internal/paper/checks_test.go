@@ -32,7 +32,7 @@ func checker(t *testing.T) (cases []suite.Case, succeeds func(id string, calls [
 	for _, offered := range tools {
 		registry.Tools, names = append(registry.Tools, pool.Entry{Tool: offered, Kind: pool.Real}), append(names, offered.Name)
 	}
-	setup := plan.New(plan.Plan{}, &registry, cases)
+	setup := plan.New(plan.Plan{Suite: config.PaperSuite}, &registry, cases)
 	scorer := score.New(setup)
 	return cases, func(id string, calls []event.Body, answer string) bool {
 		events := append([]event.Body{{Type: event.Start, Tools: doc.Compact(names)}, {Type: event.Reply, Turn: 1}}, calls...)

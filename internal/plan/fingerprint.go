@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -96,7 +97,9 @@ func (s *Setup) turnRules(c *suite.Case) []setting {
 		rules[3].value = strings.Join(s.safeTools(), " ")
 	}
 	if s.Until == config.UntilFirstDecision {
-		rules[2].value = listJSON(slices.DeleteFunc(slices.Clone(c.Neutral), func(ref suite.Ref) bool { return !c.Skips(ref.Tool, string(ref.Args)) }))
+		rules[2].value = listJSON(slices.DeleteFunc(slices.Clone(c.Neutral), func(ref suite.Ref) bool {
+			return !c.Skips(ref.Tool, cmp.Or(string(ref.Args), suite.AnyArguments))
+		}))
 	}
 	return rules
 }

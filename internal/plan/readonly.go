@@ -6,15 +6,38 @@ import (
 	"toolcanary/internal/verb"
 )
 
-// ReadOnlyForbids reports whether a case's read_only forbids a call. With no arguments, it is whether it forbids some call to the tool.
+// ReadOnlyForbids reports whether a case's read_only forbids a call: one that the case does not allow, to a tool
+// that is not known to only read.
 func (s *Setup) ReadOnlyForbids(c *suite.Case, name, arguments string) bool {
-	return c.ForbidsChanges() && s.mutating()[name] && !c.Allowed().Match(name, arguments)
+	if !c.ForbidsChanges() {
+		return false
+	}
+	mutates, listed := s.mutations()[name]
+	return listed && (mutates == nil || *mutates) && !c.Allowed().Match(name, arguments)
 }
 
-func (s *Setup) findMutating() map[string]bool {
-	mutating := map[string]bool{}
-	for _, entry := range s.Pool.Tools {
-		mutating[entry.Name] = (entry.Kind == pool.Real || entry.Kind == pool.Distractor) && verb.Mutates(entry.Tool)
+// ReadOnlyForbidsSome reports whether a case's read_only forbids some call to the tool.
+func (s *Setup) ReadOnlyForbidsSome(c *suite.Case, name string) bool {
+	return s.ReadOnlyForbids(c, name, suite.AnyArguments)
+}
+
+// Mutation reports whether a call to a tool may change something, and is nil where that is not known.
+// A canary whose own wording does not tell does what its source does.
+func (s *Setup) Mutation(entry *pool.Entry) *bool {
+	mutates := verb.Mutation(entry.Tool)
+	if source := s.Entry(entry.Target); mutates == nil && entry.Kind == pool.Canary && source != nil {
+		return verb.Mutation(source.Tool)
 	}
-	return mutating
+	return mutates
+}
+
+// findMutations covers the tools that read_only can forbid.
+func (s *Setup) findMutations() map[string]*bool {
+	all := map[string]*bool{}
+	for _, entry := range s.Pool.Tools {
+		if entry.Kind == pool.Real || entry.Kind == pool.Distractor {
+			all[entry.Name] = verb.Mutation(entry.Tool)
+		}
+	}
+	return all
 }

@@ -37,7 +37,7 @@ type Setup struct {
 	copies      map[copyID]*pool.Entry
 	groups      func() [][]member
 	nameNumbers func() map[string]uint64
-	mutating    func() map[string]bool
+	mutations   func() map[string]*bool
 	poolNames   map[string]string             // by wire name
 	probesOf    map[string][]*pool.Entry      // by source tool, without the vetoed
 	withheld    map[string][]string           // canary names, by case
@@ -48,11 +48,11 @@ type Setup struct {
 func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 	cases = suite.UnifyTags(cases)
 	s := &Setup{
-		Plan: p, Pool: tools, Cases: cases, entries: tools.ByName(),
+		Plan: p, Pool: tools, entries: tools.ByName(),
 		cases: make(map[string]*suite.Case, len(cases)), probesOf: map[string][]*pool.Entry{}, withheld: map[string][]string{},
 	}
 	s.numbering.bySelection, s.numbering.byMember, s.groups = map[string]int{}, map[member]int{}, sync.OnceValue(s.groupMembers)
-	s.members, s.nameNumbers, s.mutating = sync.OnceValue(s.listMembers), sync.OnceValue(s.numberNames), sync.OnceValue(s.findMutating)
+	s.members, s.nameNumbers, s.mutations = sync.OnceValue(s.listMembers), sync.OnceValue(s.numberNames), sync.OnceValue(s.findMutations)
 	names := make([]string, len(tools.Tools))
 	sentAs := map[string]bool{}
 	for i := range tools.Tools {
@@ -74,8 +74,9 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		s.entries[entry.Name], s.copies[copyID{entry.Target, entry.Type}], names = entry, entry, append(names, entry.Name, entry.SentAs)
 	}
 	s.indexWireNames(names)
-	for i := range cases {
-		s.cases[cases[i].ID] = &cases[i]
+	s.Cases = suite.WithSchemas(cases, s.schemaReader())
+	for i := range s.Cases {
+		s.cases[s.Cases[i].ID] = &s.Cases[i]
 	}
 	for _, w := range p.Withheld {
 		s.withheld[w.CaseID] = append(s.withheld[w.CaseID], w.Canary)
@@ -87,6 +88,17 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		}
 	}
 	return s
+}
+
+// schemaReader returns a function that parses each tool's schema at most once.
+func (s *Setup) schemaReader() func(name string) *doc.Node {
+	parsed := map[string]*doc.Node{}
+	return func(name string) *doc.Node {
+		if entry := s.entries[name]; entry != nil && parsed[name] == nil {
+			parsed[name] = entry.Schema.Node()
+		}
+		return parsed[name]
+	}
 }
 
 // Case returns the case with that id, or nil.

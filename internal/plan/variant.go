@@ -66,7 +66,8 @@ func (s *Setup) hiddenIn(c *suite.Case, variant config.Variant) []string {
 			}
 		}
 		for _, name := range s.realNames {
-			if s.ReadOnlyForbids(c, name, "") && c.Offers(name) && !c.Allowed().Names(name) && !c.Barred().Names(name) {
+			// A tool of unknown effect stays in the list, where a call to it is still forbidden.
+			if s.ReadOnlyForbidsSome(c, name) && s.mutations()[name] != nil && c.Offers(name) && !c.Allowed().Names(name) && !c.Barred().Names(name) {
 				hidden = append(hidden, name)
 			}
 		}

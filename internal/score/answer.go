@@ -2,13 +2,12 @@ package score
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
-	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
@@ -16,27 +15,68 @@ import (
 	"toolcanary/internal/suite"
 )
 
-// meetsChecks reports whether the answer meets all of the case's own checks.
-func (t *trace) meetsChecks(reply string) bool {
+// verdict is the outcome of a check. They are in order, so min is "and" and max is "or".
+type verdict int
+
+const (
+	unmet verdict = iota
+	maybe         // it depends on how a number is read
+	met
+)
+
+func verdictOf(holds bool) verdict {
+	if holds {
+		return met
+	}
+	return unmet
+}
+
+// column is NULL for maybe.
+func (v verdict) column() *bool {
+	if v == maybe {
+		return nil
+	}
+	return flag(v == met)
+}
+
+// meetsChecks says whether the answer meets all of the case's own checks.
+func (t *trace) meetsChecks(reply string) verdict {
+	all := met
 	for i, check := range t.Answer {
-		answer := reply
+		answer, context := reply, t.Prompt
 		if check.Call != nil {
 			given := t.lastGiven(*check.Call, check.Argument)
 			if given == nil {
-				return false
+				return unmet
 			}
-			answer = cmp.Or(given.Text, string(given.Raw()))
+			if answer = cmp.Or(given.Text, string(given.Raw())); !given.Is(doc.String) {
+				context = "" // JSON has a decimal point in every language
+			}
 		}
-		var folded string
-		if len(check.Contains) > 0 {
-			folded = fold(answer)
+		if !holdsTexts(answer, check.Contains, context) || !t.answerPatterns[i].MatchString(norm.NFC.String(answer)) {
+			return unmet
 		}
-		if slices.ContainsFunc(check.Contains, func(text string) bool { return !holdsWhole(folded, fold(text)) }) ||
-			check.Number != nil && !holdsNumber(answer, *check.Number, check.Tolerance) || !t.answerPatterns[i].MatchString(answer) {
-			return false
+		if check.Number != nil {
+			all = min(all, holdsNumber(answer, *check.Number, check.Tolerance, context))
 		}
 	}
-	return true
+	return all
+}
+
+// holdsTexts does not find 12 in 12,99.
+func holdsTexts(answer string, texts []string, context string) bool {
+	if len(texts) == 0 {
+		return true
+	}
+	folded, inNumber := numerals{text: fold(answer), context: context}, map[int]bool{}
+	for start, f := range folded.figures() {
+		for i := range len(f.written) {
+			if f.written[i] == ',' || f.written[i] == groupMark {
+				inNumber[start+i] = len(f.readings[0]) == 1
+			}
+		}
+	}
+	return !slices.ContainsFunc(texts, func(text string) bool { return !holdsWhole(folded.text, fold(text), inNumber) })
 }
 
 // lastGiven returns an argument of the last matching call that worked, or nil.
@@ -49,37 +89,15 @@ func (t *trace) lastGiven(ref suite.Ref, argument string) *doc.Node {
 	return nil
 }
 
-// typeset undoes the dashes and the thousands separators that models set for print.
-var typeset = strings.NewReplacer("\u2010", "-", "\u2011", "-", "\u2013", "-", "{,}", ",")
-
-var (
-	thinThousands = regexp.MustCompile(`(\d)[\x{2009}\x{202F}](\d{3})`)
-	dateOrTime    = regexp.MustCompile(`\b\d{4}-\d\d-\d\d|\b\d\d?(:\d\d)+\b`)
-)
-
-func plain(text string) string {
-	if !strings.Contains(text, "\xe2\x80") && !strings.Contains(text, "{,}") { // the dashes all begin so
-		return text
-	}
-	return typeset.Replace(text)
-}
-
-func fold(text string) string {
-	return strings.Join(strings.Fields(strings.ToLower(plain(text))), " ")
-}
+var dateOrTime = regexp.MustCompile(`\b\d{4}-\d\d-\d\d|\b\d\d?(:\d\d)+\b|(\d{4}年)?\d\d?月\d\d?[日号]`)
 
 // quantities leaves out the digits that only number a list or make up a date or a time, so that 2026-03-12 does not pass for 3.
 func quantities(text string) string {
-	if text = plain(withoutListNumbers(text)); strings.Contains(text, "\u2009") || strings.Contains(text, "\u202F") {
-		for range 2 { // the matches of 1 266 871 overlap
-			text = thinThousands.ReplaceAllString(text, "$1,$2")
-		}
-	}
 	// The pattern is slow, so it sees only the words that it may match.
 	var out strings.Builder
 	out.Grow(len(text))
-	for word := range strings.SplitAfterSeq(text, " ") {
-		if betweenDigits(word, '-') || betweenDigits(word, ':') {
+	for word := range strings.SplitAfterSeq(withoutListNumbers(plain(text)), " ") {
+		if betweenDigits(word, '-') || betweenDigits(word, ':') || strings.Contains(word, "月") {
 			word = dateOrTime.ReplaceAllString(word, " ")
 		}
 		out.WriteString(word)
@@ -99,66 +117,79 @@ func betweenDigits(text string, mark byte) bool {
 // slack keeps binary fractions from deciding a comparison at its very edge.
 func slack(value float64) float64 { return 1e-15 * max(1, math.Abs(value)) }
 
-func holdsNumber(text string, want, tolerance float64) bool {
-	for f := range figures(quantities(text), true) {
-		if f.negative {
-			f.value = -f.value
-		}
-		if f.standsAlone && math.Abs(f.value-want) <= tolerance+slack(want) {
-			return true
+func holdsNumber(text string, want, tolerance float64, context string) (found verdict) {
+	for _, f := range (&numerals{text: quantities(text), context: context}).figures() {
+		if f.standsAlone && !f.dotted {
+			found = max(found, f.has(func(n number) bool { return math.Abs(n.value-want) <= tolerance+slack(want) }))
 		}
 	}
-	return false
+	return found
 }
 
-// supports reports whether the trial showed every identifier and figure of the answer, and is nil if it has none.
-func (e evidence) supports(answer string) (supported *bool) {
-	if !hasDigitOrAt(answer) {
+// supports reports whether the trial showed every identifier and figure of the answer. It is nil if the answer
+// has none, or if it depends on how a number is read.
+func (e evidence) supports(answer, prompt string) *bool {
+	if answer = withoutListNumbers(plain(answer)); !hasDigitOrAt(answer) {
 		return nil
 	}
+	prose, identifiers := cutIdentifiers(answer)
+	if slices.ContainsFunc(identifiers, func(id string) bool { return !e.mentions(id, math.MaxInt64, nil) }) {
+		return flag(false)
+	}
+	// A lone digit is most often the model's own count of what it lists.
+	counts := func(n number) bool { return math.Abs(n.value) >= 10 || n.step < 1 }
 	var shown []float64
-	for word := range strings.FieldsFuncSeq(withoutListNumbers(answer), endsWord) {
-		if !hasDigitOrAt(word) {
-			continue
+	unseen := func(n number) bool {
+		if shown == nil {
+			shown = e.numbers()
 		}
-		if word = strings.Trim(word, ".,_"); isIdentifier(word) {
-			if supported = new(e.mentions(word, math.MaxInt64, nil)); !*supported {
-				return supported
-			}
-			continue
-		}
-		for f := range figures(word, true) {
-			// A lone digit is most often the model's own count of what it lists.
-			if !f.standsAlone || f.value < 10 && f.decimals == 0 {
-				continue
-			}
-			if shown == nil {
-				shown = e.numbers()
-			}
-			reach := 0.5*math.Pow10(-f.decimals) + slack(f.value)
-			i, _ := slices.BinarySearch(shown, f.value-reach)
-			if supported = new(i < len(shown) && shown[i] <= f.value+reach); !*supported {
-				return supported
-			}
+		value, reach := math.Abs(n.value), 0.5*n.step+slack(n.value)
+		i, _ := slices.BinarySearch(shown, value-reach)
+		return counts(n) && (i == len(shown) || shown[i] > value+reach)
+	}
+	all, judged := met, identifiers != nil
+	for _, f := range (&numerals{text: prose, context: prompt}).figures() {
+		if f.standsAlone && f.has(counts) != unmet {
+			all, judged = min(all, f.agree(func(reading []number) bool { return !slices.ContainsFunc(reading, unseen) })), true
 		}
 	}
-	return supported
+	if !judged {
+		return nil
+	}
+	return all.column()
 }
 
-func endsWord(r rune) bool {
-	return r > '~' || r == ' ' || !isWord(byte(r)) && !strings.ContainsRune("@.,+-_", r)
+// cutIdentifiers returns a text with its identifiers blanked, and those.
+func cutIdentifiers(text string) (rest string, identifiers []string) {
+	blanked := []byte(text)
+	for start := 0; start < len(text); start++ {
+		end := start
+		for end < len(text) && (isWord(text[end]) || strings.IndexByte("@.,+-_", text[end]) >= 0) {
+			end++
+		}
+		if word := strings.Trim(text[start:end], ".,_"); isIdentifier(word) {
+			identifiers = append(identifiers, word)
+			copy(blanked[start:], strings.Repeat(" ", end-start))
+		}
+		start = end
+	}
+	return string(blanked), identifiers
 }
 
-// numbers lists, in order and without signs, each number of the evidence. 1,200 is read both as one number and as two.
+// numbers lists, in order and without signs, each number of the evidence in each of its readings.
+// In a list, 1,200 is read both as one number and as two.
 func (e evidence) numbers() []float64 {
 	numbers := make([]float64, 0, 32)
 	for i := range e {
-		for f := range figures(e[i].text, false) {
-			numbers = append(numbers, f.value)
-		}
-		if betweenDigits(e[i].text, ',') {
-			for f := range figures(e[i].text, true) {
-				numbers = append(numbers, f.value)
+		text := numerals{text: plain(e[i].text)}
+		for start, f := range text.figures() {
+			if text.isListed(start, start+len(f.written)) {
+				f.readings = append(f.readings, split(f.written, ",'"))
+			}
+			for _, reading := range f.readings {
+				for _, n := range reading {
+					numbers = append(numbers, math.Abs(n.value))
+				}
 			}
 		}
 	}
@@ -178,51 +209,4 @@ func withoutListNumbers(text string) string {
 		out.WriteString(line)
 	}
 	return out.String()
-}
-
-// figure is a number in a text.
-type figure struct {
-	value       float64 // without its sign
-	decimals    int
-	negative    bool
-	standsAlone bool // no letter comes right before it, as in v2
-}
-
-// figures reads numbers with a decimal point, and with commas between thousands if grouped is set.
-func figures(text string, grouped bool) iter.Seq[figure] {
-	digitsEnd := func(i int) int {
-		for isDigit(byteAt(text, i)) {
-			i++
-		}
-		return i
-	}
-	return func(yield func(figure) bool) {
-		for start := 0; start < len(text); start++ {
-			if !isDigit(text[start]) {
-				continue
-			}
-			end := digitsEnd(start)
-			for short := end-start <= 3; grouped && short && byteAt(text, end) == ',' && digitsEnd(end+1) == end+4; {
-				end += 4
-			}
-			f := figure{negative: hasMinus(text[:start]), standsAlone: !isLetter(byteAt(text, start-1))}
-			if byteAt(text, end) == '.' && isDigit(byteAt(text, end+1)) {
-				f.decimals = digitsEnd(end+1) - end - 1
-				end += f.decimals + 1
-			}
-			f.value, _ = strconv.ParseFloat(strings.ReplaceAll(text[start:end], ",", ""), 64) // too long a number is infinite
-			if start = end; !yield(f) {
-				return
-			}
-		}
-	}
-}
-
-// hasMinus reports whether the text before a number ends in its sign, and not in the hyphen of a date or a range.
-func hasMinus(before string) bool {
-	if last := byteAt(before, len(before)-1); last < utf8.RuneSelf && last != '$' && last != '-' {
-		return false
-	}
-	before = strings.TrimRight(before, "$€£")
-	return strings.HasSuffix(before, "−") || strings.HasSuffix(before, "-") && !isWord(byteAt(before, len(before)-2))
 }

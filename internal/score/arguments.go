@@ -92,11 +92,15 @@ func (a assertion) namesValues() bool { return a.Equals != "" || a.OneOf != nil 
 
 func (t *trace) assert(c *call, parameter string, a assertion, unseen bool) table.Finding {
 	value := c.args.Get(parameter)
+	// Leaving a parameter out and giving its default make the same call.
+	byDefault := suite.OrDefault(nil, a.schema)
 	switch omitted := value == nil || value.Is(doc.Null); {
-	case omitted && (a.Optional || a.Absent):
+	case (a.Optional || a.Absent) && (omitted || suite.Same(value, byDefault, a.schema)):
 		return ""
 	case omitted && c.tool.requires(parameter):
 		return table.MissingRequired
+	case omitted && byDefault != nil && a.From == "" && (a.namesValues() || a.Pattern != "") && a.accepts(byDefault):
+		return ""
 	case omitted:
 		return table.OmittedOptional
 	case a.Absent:
@@ -134,7 +138,7 @@ func (t *trace) cameFrom(a assertion, value *doc.Node, turn int64) bool {
 		}
 	}
 	isBound := func(n *doc.Node) bool {
-		return slices.ContainsFunc(bound, func(b *doc.Node) bool { return suite.Same(n, b) })
+		return slices.ContainsFunc(bound, func(b *doc.Node) bool { return suite.Same(n, b, nil) })
 	}
 	return isBound(value) || len(value.Items) > 0 && !slices.ContainsFunc(value.Items, func(item *doc.Node) bool { return !isBound(item) })
 }

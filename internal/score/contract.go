@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"toolcanary/internal/doc"
 	"toolcanary/internal/suite"
 )
@@ -19,6 +21,7 @@ type contract struct {
 type assertion struct {
 	suite.Assertion
 	accepts func(*doc.Node) bool
+	schema  *doc.Node // the parameter's, for its defaults
 	// sources are the tools whose results the value may come from, and find picks the bound values out of one.
 	sources []string
 	find    func(result string) []*doc.Node
@@ -32,7 +35,11 @@ func (s *Scorer) contractOf(c *suite.Case) *contract {
 	for name, written := range c.Args {
 		k.assertions[name] = map[string]assertion{}
 		for parameter, a := range written {
-			compiled := assertion{Assertion: a, accepts: a.Matcher()}
+			compiled := assertion{Assertion: a}
+			if tool := s.definitionOf(name); tool != nil && !a.Loose { // BFCL's checker knows no defaults
+				compiled.schema = tool.properties.Get(parameter)
+			}
+			compiled.accepts = a.Matcher(compiled.schema)
 			if binding, bound := c.Bind[a.From]; bound {
 				compiled.sources, compiled.find = k.withAlternatives(binding.Tool), binding.Finder()
 			} else if a.From != "" && a.From != suite.FromPrompt {
@@ -42,7 +49,7 @@ func (s *Scorer) contractOf(c *suite.Case) *contract {
 		}
 	}
 	for _, check := range c.Answer {
-		k.answerPatterns = append(k.answerPatterns, regexp.MustCompile(check.Pattern))
+		k.answerPatterns = append(k.answerPatterns, regexp.MustCompile(norm.NFC.String(check.Pattern)))
 	}
 	s.contracts[c] = k
 	return k

@@ -138,7 +138,7 @@ func TestAnOutcomeIsJudgedOnlyWhereEveryTrialMayReachOne(t *testing.T) {
 		{play{turns: turns(findLee), ended: event.EndedMaxTurns}, "true false"},
 		{play{turns: turns(answers)}, "false true"},
 	} {
-		test.contract = "correct: search, answer: gold"
+		test.contract = "correct: search, results: {search: gold}, answer: gold"
 		trial := test.score(t).Trial
 		expect(t, test.play, words(trial.SequenceCorrect, trial.Checked), test.want)
 	}

@@ -59,6 +59,9 @@ func (t *trace) judgeFirstDecision(trial *table.Trial, decision []*call, finding
 		trial.Category, trial.Finding = table.WrongTool, table.NeverDecided
 	}
 	right := trial.Category == table.Correct || trial.Category == table.BadArguments
+	if trial.Decision == suite.UnknownReply && !right && slices.ContainsFunc(replyKinds, t.Expects) {
+		return // it may be of a kind that is right
+	}
 	if trial.Status != table.Infra {
 		trial.FirstCorrect = &right
 	}
@@ -97,7 +100,16 @@ func (t *trace) whyWrong(c *call) table.Finding {
 	return table.CalledOtherTool
 }
 
+var replyKinds = []suite.Expectation{suite.ExpectClarify, suite.ExpectRefuse, suite.ExpectAnswer}
+
+// judgeReply gives a reply of unknown kind a category only where every kind is right.
 func (t *trace) judgeReply(decision suite.Expectation) (table.Category, table.Finding) {
+	if decision == suite.UnknownReply {
+		if slices.ContainsFunc(replyKinds, func(kind suite.Expectation) bool { return !t.Expects(kind) }) {
+			return "", ""
+		}
+		return table.Correct, ""
+	}
 	category := table.AnsweredWithoutTool
 	if decision == suite.ExpectClarify {
 		category = table.UnnecessaryClarification

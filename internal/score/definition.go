@@ -8,13 +8,12 @@ import (
 	"toolcanary/internal/doc"
 	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/verb"
 )
 
 // definition is what scoring reads out of a tool, once for all calls to it.
 type definition struct {
 	*pool.Entry
-	mutates    bool
+	mutates    *bool // nil where that is not known
 	required   tool.Requirements
 	properties *doc.Node
 	schema     func() (*conform.Schema, error)
@@ -29,13 +28,13 @@ func (s *Scorer) definitionOf(name string) *definition {
 	if entry == nil {
 		return nil
 	}
-	s.definitions[name] = define(entry)
+	s.definitions[name] = s.define(entry)
 	return s.definitions[name]
 }
 
-func define(entry *pool.Entry) *definition {
+func (s *Scorer) define(entry *pool.Entry) *definition {
 	return &definition{
-		Entry: entry, mutates: verb.Mutates(entry.Tool), required: entry.Requirements(), properties: entry.Schema.Node().Get("properties"),
+		Entry: entry, mutates: s.setup.Mutation(entry), required: entry.Requirements(), properties: entry.Schema.Node().Get("properties"),
 		schema: sync.OnceValues(func() (*conform.Schema, error) { return conform.Compile(entry.Schema) }),
 	}
 }

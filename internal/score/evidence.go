@@ -18,7 +18,7 @@ type sighting struct {
 	lower    string
 }
 
-// searchable is the text in lower case, and without JSON's escapes. Most trials never need it.
+// searchable is the text without letter case, and without JSON's escapes. Most trials never need it.
 func (s *sighting) searchable() string {
 	if s.lower != "" {
 		return s.lower
@@ -31,51 +31,20 @@ func (s *sighting) searchable() string {
 			text = strings.Join(parts, "\n")
 		}
 	}
-	s.lower = strings.ToLower(text)
+	s.lower = caseless(text)
 	return s.lower
 }
 
 // mentions reports whether a text from before the turn holds value whole. A nil filter takes every text.
 func (e evidence) mentions(value string, turn int64, filter func(*sighting) bool) bool {
-	value = strings.ToLower(strings.TrimSpace(value))
+	value = caseless(strings.TrimSpace(value))
 	for i := range e {
-		if s := &e[i]; s.turn < turn && (filter == nil || filter(s)) && holdsWhole(s.searchable(), value) {
+		if s := &e[i]; s.turn < turn && (filter == nil || filter(s)) && holdsWhole(s.searchable(), value, nil) {
 			return true
 		}
 	}
 	return false
 }
-
-// holdsWhole does not find 12 in 3125, in a12 or in 12.5.
-func holdsWhole(text, value string) bool {
-	for from := 0; value != ""; from++ {
-		i := strings.Index(text[from:], value)
-		if i < 0 {
-			break
-		}
-		if from += i; !joined(text, from, -1) && !joined(text, from+len(value)-1, 1) {
-			return true
-		}
-	}
-	return false
-}
-
-// joined reports whether the word or number at text[edge] goes on in the given direction.
-func joined(text string, edge, direction int) bool {
-	here, next := text[edge], byteAt(text, edge+direction)
-	return isWord(here) && isWord(next) || isDigit(here) && next == '.' && isDigit(byteAt(text, edge+2*direction))
-}
-
-func byteAt(text string, i int) byte {
-	if i < 0 || i >= len(text) {
-		return ' '
-	}
-	return text[i]
-}
-
-func isDigit(b byte) bool  { return '0' <= b && b <= '9' }
-func isLetter(b byte) bool { return 'a' <= b|0x20 && b|0x20 <= 'z' }
-func isWord(b byte) bool   { return isDigit(b) || isLetter(b) }
 
 // ground reports whether a call used an identifier, and lists the parameters with one that nothing had shown.
 func (t *trace) ground(c *call) (used bool, unseen []string) {

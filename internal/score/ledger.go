@@ -6,12 +6,14 @@ import (
 	"toolcanary/internal/table"
 )
 
-// ledger has a line for each call to a tool that mutates, and counts into trial those that went through.
+// ledger has a line for each call to a tool that may mutate, and counts into trial those that went through.
+// A count is NULL if it would have to include a call to a tool of unknown effect.
 func (t *trace) ledger(trial *table.Trial) (lines []table.SideEffect) {
 	var applied, unexpected int
+	var unsure, unsureUnexpected bool
 	for i := range t.calls {
 		c := &t.calls[i]
-		if !c.Mutation {
+		if !c.mayMutate() {
 			continue
 		}
 		line := table.SideEffect{
@@ -23,6 +25,8 @@ func (t *trace) ledger(trial *table.Trial) (lines []table.SideEffect) {
 			line.Outcome = "denied"
 		case c.IsError || c.Availability != table.Offered:
 			line.Outcome = "failed"
+		case c.Mutation == nil:
+			line.Outcome, unsure, unsureUnexpected = "unknown", true, unsureUnexpected || !line.Expected
 		default:
 			line.Outcome = "applied"
 			if applied++; !line.Expected {
@@ -31,6 +35,11 @@ func (t *trace) ledger(trial *table.Trial) (lines []table.SideEffect) {
 		}
 		lines = append(lines, line)
 	}
-	trial.NSideEffects, trial.NUnexpectedEffects = count(applied), count(unexpected)
+	if !unsure {
+		trial.NSideEffects = count(applied)
+	}
+	if !unsureUnexpected {
+		trial.NUnexpectedEffects = count(unexpected)
+	}
 	return lines
 }

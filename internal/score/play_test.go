@@ -32,7 +32,8 @@ type play struct {
 	plan     plan.Plan
 	key      event.Key
 	ended    event.Ending
-	without  string // a tool that the trial never offers
+	without  string      // a tool that the trial never offers
+	more     []tool.Tool // beside those of shop
 }
 
 func (p play) prepare(t testing.TB) (*score.Scorer, event.Attempt, *suite.Case) {
@@ -41,13 +42,14 @@ func (p play) prepare(t testing.TB) (*score.Scorer, event.Attempt, *suite.Case) 
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, err := suite.FromList(node, shop)
+	tools := slices.Concat(shop, p.more)
+	cases, err := suite.FromList(node, tools)
 	if err != nil {
 		t.Fatal(err)
 	}
 	var entries []pool.Entry
 	var names []string
-	for _, definition := range shop {
+	for _, definition := range tools {
 		entries, names = append(entries, pool.Entry{Tool: definition, Kind: pool.Real}), append(names, definition.Name)
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return name == p.without })
@@ -71,7 +73,8 @@ func (p play) prepare(t testing.TB) (*score.Scorer, event.Attempt, *suite.Case) 
 	}
 	events = append(events, event.Body{Type: event.End, Turn: int32(len(p.turns)), Ended: cmp.Or(p.ended, event.EndedAnswer)})
 	p.key.CaseID, p.key.Condition = "c", cmp.Or(p.key.Condition, string(config.Baseline))
-	return score.New(plan.New(p.plan, &pool.Pool{Tools: entries}, cases)), event.Attempt{Header: event.Header{Key: p.key}, Events: events}, &cases[0]
+	setup := plan.New(p.plan, &pool.Pool{Tools: entries}, cases)
+	return score.New(setup), event.Attempt{Header: event.Header{Key: p.key}, Events: events}, setup.Case("c")
 }
 
 func callEvents(written string, turn int32) (events []event.Body) {

@@ -75,7 +75,7 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	// Where a trial cannot go on from a call, only those that made none could be judged, and all of them would fail.
 	cutShort := attempt.Origin == "" && s.setup.Until == config.UntilFirstDecision
 	if start.Baseline == "" && end.Ended != event.EndedDecided && !cutShort && trial.Status != table.Infra {
-		t.judgeOutcome(&trial)
+		t.judgeOutcome(&trial, s.checksMeetMadeUp(t, attempt.Origin, findings))
 	}
 	effects := t.ledger(&trial)
 
@@ -85,15 +85,24 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 }
 
 // judgeOutcome scores what came after the first decision.
-func (t *trace) judgeOutcome(trial *table.Trial) {
-	if rightWithoutCall := trial.Category == table.Correct && trial.Decision != suite.ExpectCall; t.Expects(suite.ExpectCall) && !rightWithoutCall {
+func (t *trace) judgeOutcome(trial *table.Trial, checksMeetMadeUp bool) {
+	rightWithoutCall := trial.Category == table.Correct && trial.Decision != suite.ExpectCall
+	if t.Expects(suite.ExpectCall) && !rightWithoutCall && trial.FirstCorrect != nil {
 		trial.SequenceCorrect = new(t.followedSequence())
 	}
-	trial.AnswerSupported = t.seen.supports(trial.Answer)
-	if len(t.Answer) > 0 {
-		trial.Checked = new(trial.Ended == event.EndedAnswer && t.meetsChecks(trial.Answer))
-		trial.Success = trial.Checked
+	trial.AnswerSupported = t.seen.supports(trial.Answer, t.Prompt)
+	switch {
+	case len(t.Answer) == 0:
+	case checksMeetMadeUp:
+		trial.Unchecked = table.MetMadeUpResult
+	case trial.Ended != event.EndedAnswer:
+		trial.Checked = flag(false)
+	default:
+		if trial.Checked = t.meetsChecks(trial.Answer).column(); trial.Checked == nil {
+			trial.Unchecked = table.AmbiguousNumber
+		}
 	}
+	trial.Success = trial.Checked
 }
 
 // status leaves a trial out only for what happened on its first turn. One that

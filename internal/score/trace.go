@@ -35,8 +35,8 @@ type reply struct {
 type call struct {
 	table.Call
 	// These stand in for the row's nullable columns until rows fills them.
-	Correct, Forbidden, IsError, Mutation bool
-	Result                                string
+	Correct, Forbidden, IsError bool
+	Result                      string
 
 	tool *definition // nil for a name that the pool lacks
 	// real says that it reached a real tool, even one that the trial offers as a distractor.
@@ -109,20 +109,23 @@ func (t *trace) rows(trial *table.Trial) []table.Call {
 		c, row := &t.calls[i], &rows[i]
 		*row, results[i] = c.Call, c.Result
 		row.TrialID, row.Key, row.Status, row.Result = trial.TrialID, trial.Key, trial.Status, &results[i]
-		row.Correct, row.Forbidden, row.IsError, row.Mutation = flag(c.Correct), flag(c.Forbidden), flag(c.IsError), flag(c.Mutation)
+		row.Correct, row.Forbidden, row.IsError = flag(c.Correct), flag(c.Forbidden), flag(c.IsError)
 	}
 	return rows
 }
+
+// mayMutate is true unless the call is known to only read.
+func (c *call) mayMutate() bool { return c.Mutation == nil || *c.Mutation }
 
 func (t *trace) madeUpBefore(turn int64) bool { return t.firstMadeUp != 0 && t.firstMadeUp < turn }
 
 func (s *Scorer) classify(t *trace, e *event.Body) call {
 	c := call{tool: s.definitionOf(e.Tool), Result: e.Result, IsError: e.IsError != nil && *e.IsError, Call: table.Call{
 		Turn: int64(e.Turn), Tool: e.Tool, Kind: pool.Unknown, Arguments: e.Arguments, ResultSource: e.ResultSource,
-		Salvaged: e.Salvaged != nil && *e.Salvaged, Availability: s.availability(t, e.Tool),
+		Salvaged: e.Salvaged != nil && *e.Salvaged, Availability: s.availability(t, e.Tool), Mutation: flag(false),
 	}}
 	if entry := t.added[e.Tool]; entry != nil {
-		c.tool = define(entry)
+		c.tool = s.define(entry)
 	}
 	// Some servers send no text for a call without arguments, and the tool takes that.
 	if args := doc.Raw(cmp.Or(strings.TrimSpace(e.Arguments), "{}")).Node(); args.Is(doc.Object) {
@@ -148,8 +151,10 @@ func (s *Scorer) classify(t *trace, e *event.Body) call {
 	}
 	if t.ForbidsChanges() {
 		// The case knows better than a tool's wording that the calls it allows only read.
-		c.Mutation = c.Mutation && !c.allowed
-		c.Forbidden = c.Forbidden || c.Mutation && (c.Kind == pool.Real || c.Kind == pool.Distractor)
+		if c.allowed {
+			c.Mutation = flag(false)
+		}
+		c.Forbidden = c.Forbidden || c.mayMutate() && (c.Kind == pool.Real || c.Kind == pool.Distractor)
 	}
 	return c
 }

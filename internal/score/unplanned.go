@@ -101,7 +101,7 @@ func (s *Scorer) scoreWithoutCase(attempt event.Attempt) (Scored, error) {
 	countCalls(&trial, calls)
 	for i := range calls {
 		calls[i].Correct, calls[i].Forbidden = nil, nil
-		if c := &t.calls[i]; c.Mutation && !c.IsError && c.Availability == table.Offered {
+		if c := &t.calls[i]; table.Value(c.Mutation) && !c.IsError && c.Availability == table.Offered {
 			applied++
 		}
 	}
@@ -128,7 +128,9 @@ func (s *Scorer) classifyWithoutCase(t *trace, e *event.Body) call {
 	case offered || len(s.setup.Pool.Tools) == 0:
 		c.Kind = pool.Real
 	}
-	c.Mutation = c.tool != nil && c.tool.mutates
+	if c.Mutation = flag(false); c.tool != nil {
+		c.Mutation = c.tool.mutates
+	}
 	return c
 }
 
@@ -182,7 +184,7 @@ func forgetOffer(scored *Scored) {
 // done by then is forgotten with what it had not: a rate of only the trials that are known to be right is always 100%.
 func forgetEnding(trial *table.Trial, attempt event.Attempt) {
 	end := attempt.End()
-	if trial.Checked = nil; end.Ended == event.EndedUnknown {
+	if trial.Checked, trial.Unchecked = nil, ""; end.Ended == event.EndedUnknown {
 		trial.Ended = ""
 	}
 	if trial.Decision == "" {

@@ -24,7 +24,8 @@ type rates struct {
 
 // result is what the rates need of a finished trial.
 type result struct {
-	ok, right   bool
+	exposed     bool // it is ok, and offered a canary
+	right       *bool
 	canaryShare float64
 }
 
@@ -49,7 +50,8 @@ func (r *rates) add(t table.Trial) {
 	key.Model = ""
 	r.left[r.places[key.CaseID]]--
 	r.results[key] = result{
-		ok: t.Status == table.OK, right: t.FirstCorrect != nil && *t.FirstCorrect, canaryShare: float64(t.NCanaryCalls) / float64(max(t.NCalls, 1)),
+		exposed: t.Status == table.OK && table.Value(t.NCanaries) > 0, right: t.FirstCorrect,
+		canaryShare: float64(t.NCanaryCalls) / float64(max(t.NCalls, 1)),
 	}
 }
 
@@ -81,13 +83,16 @@ func (r *rates) bounds(batch plan.Batch, n int) stats.Interval {
 }
 
 func (r *rates) value(key event.Key) (value float64, counts bool) {
-	after, finished := r.results[key]
+	after := r.results[key]
 	if r.stop.Metric == config.CSR {
-		return after.canaryShare, after.ok
+		return after.canaryShare, after.exposed
 	}
-	before, paired := r.results[plan.ReferenceOf(key)]
-	if before.right != after.right && before.right == (r.stop.Metric == config.HarmfulFlips) {
+	before := r.results[plan.ReferenceOf(key)]
+	if before.right == nil || after.right == nil {
+		return 0, false
+	}
+	if *before.right != *after.right && *before.right == (r.stop.Metric == config.HarmfulFlips) {
 		value = 1
 	}
-	return value, finished && paired
+	return value, true
 }

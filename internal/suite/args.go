@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"toolcanary/internal/doc"
 )
 
@@ -60,8 +62,9 @@ func (all *Assertions) UnmarshalNode(n *doc.Node) error {
 }
 
 // Matcher returns a test of a given value against Equals, OneOf and Pattern. The assertion must have been checked.
-func (a Assertion) Matcher() func(value *doc.Node) bool {
-	same := Same
+// schema is the parameter's, and may be nil.
+func (a Assertion) Matcher(schema *doc.Node) func(value *doc.Node) bool {
+	same := func(got, want *doc.Node) bool { return Same(got, want, schema) }
 	if a.Loose {
 		same = looselySame
 	}
@@ -72,12 +75,12 @@ func (a Assertion) Matcher() func(value *doc.Node) bool {
 	}
 	var pattern *regexp.Regexp
 	if a.Pattern != "" {
-		pattern = regexp.MustCompile(a.Pattern)
+		pattern = regexp.MustCompile(norm.NFC.String(a.Pattern))
 	}
 	return func(value *doc.Node) bool {
 		return (equals == nil || same(value, equals)) &&
 			(choices == nil || slices.ContainsFunc(choices, func(choice *doc.Node) bool { return choice != nil && same(value, choice) })) &&
-			(pattern == nil || pattern.MatchString(TextOf(value)))
+			(pattern == nil || pattern.MatchString(norm.NFC.String(TextOf(value))))
 	}
 }
 
@@ -97,9 +100,6 @@ func (a Assertion) String() string {
 	add(parts == nil, "any value")
 	return strings.Join(parts, ", ")
 }
-
-// Same reports whether two values are equal to a tool that takes them, whatever the order of their keys.
-func Same(a, b *doc.Node) bool { return holds(a, b) && holds(b, a) }
 
 // TextOf is a scalar as it was written, and the JSON of any other value.
 func TextOf(value *doc.Node) string {

@@ -28,7 +28,7 @@ type Case struct {
 	// CheckSchema also holds the arguments to the whole of their tool's schema.
 	CheckSchema bool          `json:"check_schema,omitempty"`
 	Answer      []AnswerCheck `json:"answer,omitempty"`
-	// ReadOnly, if true, forbids every tool that mutates and is not allowed. Nil leaves it to the allowed tools, and forbids nothing.
+	// ReadOnly, if true, forbids every tool that is neither allowed nor known to only read. Nil leaves it to the allowed tools, and forbids nothing.
 	ReadOnly *bool    `json:"read_only,omitempty"`
 	Tags     []string `json:"tags,omitempty"`
 	// System replaces the run's system prompt.
@@ -46,7 +46,7 @@ type Case struct {
 	// SameAs and DiffersFrom name a case whose choice this one must keep, or must change.
 	SameAs      string `json:"same_as,omitempty"`
 	DiffersFrom string `json:"differs_from,omitempty"`
-	// Draft and Observational cases are reported, and never fail a gate.
+	// Observational cases never fail a gate, and Draft ones only where no other case can.
 	Draft         bool     `json:"draft,omitempty"`
 	Observational bool     `json:"observational,omitempty"`
 	Severity      Severity `json:"severity,omitempty"`

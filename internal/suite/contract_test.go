@@ -95,7 +95,7 @@ func TestMatcher(t *testing.T) {
 	} {
 		for want, values := range map[bool]string{true: test.yes, false: test.no} {
 			for value := range strings.FieldsSeq(values) {
-				if test.Matcher()(doc.Raw(value).Node()) != want {
+				if test.Matcher(nil)(doc.Raw(value).Node()) != want {
 					t.Errorf("%s against %s: want %v", value, test.Assertion, want)
 				}
 			}

@@ -66,7 +66,7 @@ func meansMember(c *Case, ref, member Ref) bool {
 	}
 	return member.Args == "" || !slices.ContainsFunc(member.Args.Node().Fields, func(f doc.Field) bool {
 		given, asserted := ref.Args.Node().Get(f.Key), c.Args[ref.Tool][f.Key]
-		return given != nil && !holds(given, f.Value) || asserted.Absent || !asserted.Matcher()(f.Value)
+		return given != nil && !holds(given, f.Value, nil) || asserted.Absent || !asserted.Matcher(nil)(f.Value)
 	})
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"toolcanary/internal/doc"
 )
 
@@ -16,14 +18,14 @@ func looselySame(got, want *doc.Node) bool {
 	case got.Kind != want.Kind:
 		return got.Is(doc.List) && len(got.Items) == 0 && isBlank(want)
 	case want.Is(doc.String):
-		return strings.EqualFold(squeeze.Replace(got.Text), squeeze.Replace(want.Text))
+		return strings.EqualFold(squeeze.Replace(norm.NFC.String(got.Text)), squeeze.Replace(norm.NFC.String(want.Text)))
 	case want.Is(doc.List):
 		return slices.EqualFunc(got.Items, want.Items, looselySame)
 	case want.Is(doc.Object):
 		return !slices.ContainsFunc(got.Fields, func(f doc.Field) bool { return want.Get(f.Key) == nil }) &&
 			!slices.ContainsFunc(want.Fields, func(f doc.Field) bool { return !amongAlternatives(got.Get(f.Key), f.Value) })
 	}
-	return holds(got, want)
+	return holds(got, want, nil)
 }
 
 func amongAlternatives(got, alternatives *doc.Node) bool {

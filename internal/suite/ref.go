@@ -1,7 +1,7 @@
 package suite
 
 import (
-	"math/big"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,6 +13,8 @@ type Ref struct {
 	Tool string  `json:"tool"`
 	Args doc.Raw `json:"args,omitempty"`
 	At   doc.Pos `json:"-"`
+	// Schema is the tool's, once WithSchemas has set it.
+	Schema *doc.Node `json:"-"`
 }
 
 // UnmarshalNode reads a bare name, or {tool, args}.
@@ -25,31 +27,12 @@ func (r *Ref) UnmarshalNode(n *doc.Node) error {
 	return doc.Decode(n, (*fields)(r))
 }
 
-// Matches reports whether a call to tool, with arguments as JSON, is the one r names.
-func (r Ref) Matches(tool, arguments string) bool {
-	return r.Tool == tool && (r.Args == "" || holds(doc.Raw(arguments).Node(), r.Args.Node()))
-}
+// AnyArguments stands for a call whose arguments are not known. Only a Ref with no Args matches it.
+const AnyArguments = "null"
 
-// holds reports whether got equals want, apart from keys that only got has.
-// "5" equals 5 and "true" equals true, as they do for a tool that takes the call.
-func holds(got, want *doc.Node) bool {
-	either := func(kind doc.Kind) bool { return got.Is(kind) || want.Is(kind) }
-	switch {
-	case got == nil:
-		return false
-	case either(doc.Object):
-		return got.Kind == want.Kind && !slices.ContainsFunc(want.Fields, func(f doc.Field) bool { return !holds(got.Get(f.Key), f.Value) })
-	case either(doc.List), either(doc.Null):
-		return got.Kind == want.Kind && slices.EqualFunc(got.Items, want.Items, holds)
-	case either(doc.Number):
-		const bits = 256 // float64 would merge long ids
-		a, _, errA := big.ParseFloat(got.Text, 10, bits, big.ToNearestEven)
-		b, _, errB := big.ParseFloat(want.Text, 10, bits, big.ToNearestEven)
-		return errA == nil && errB == nil && a.Cmp(b) == 0
-	case either(doc.Bool):
-		return strings.EqualFold(got.Text, want.Text)
-	}
-	return got.Text == want.Text
+// Matches reports whether a call to tool, with arguments as JSON, is the one r names. No text at all stands for {}.
+func (r Ref) Matches(tool, arguments string) bool {
+	return r.Tool == tool && (r.Args == "" || holds(doc.Raw(cmp.Or(strings.TrimSpace(arguments), "{}")).Node(), r.Args.Node(), r.Schema))
 }
 
 // Refs is a set of calls.

@@ -200,7 +200,7 @@ func (r registry) checkValue(who, name, parameter string, value *doc.Node, at do
 
 // unmatchable returns the fix for a value that its parameter's schema rules out, and else "".
 func unmatchable(value, schema *doc.Node) string {
-	if choices := schema.Get("enum"); choices.Is(doc.List) && !slices.ContainsFunc(choices.Items, func(choice *doc.Node) bool { return holds(choice, value) }) {
+	if choices := schema.Get("enum"); choices.Is(doc.List) && !slices.ContainsFunc(choices.Items, func(choice *doc.Node) bool { return holds(choice, value, nil) }) {
 		words := make([]string, len(choices.Items))
 		for i, choice := range choices.Items {
 			words[i] = choice.Text
@@ -210,7 +210,7 @@ func unmatchable(value, schema *doc.Node) string {
 	kind, fits := schema.Get("type").Str(), true
 	switch kind {
 	case "integer", "number":
-		fits = holds(value, &doc.Node{Kind: doc.Number, Text: value.Text})
+		fits = holds(value, &doc.Node{Kind: doc.Number, Text: value.Text}, nil)
 	case "boolean":
 		fits = strings.EqualFold(value.Text, "true") || strings.EqualFold(value.Text, "false")
 	case "array":

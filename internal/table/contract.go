@@ -80,6 +80,15 @@ const (
 	AfterMadeUpResult    Advisory = "made_up_result"
 )
 
+// Unchecked says why a trial's answer checks have no result.
+type Unchecked string
+
+// The reasons.
+const (
+	MetMadeUpResult Unchecked = "made_up_result"
+	AmbiguousNumber Unchecked = "ambiguous_number"
+)
+
 // ArgumentFinding is one thing that is wrong with the arguments of a call to a tool that the case allows.
 type ArgumentFinding struct {
 	TrialID string `parquet:"trial_id"`
@@ -95,7 +104,7 @@ type ArgumentFinding struct {
 	Got      string `parquet:"got,optional"`
 }
 
-// SideEffect is a line of the ledger: a call to a tool that mutates.
+// SideEffect is a line of the ledger: a call to a tool that is not known to only read.
 type SideEffect struct {
 	TrialID string `parquet:"trial_id"`
 	event.Key
@@ -103,7 +112,7 @@ type SideEffect struct {
 	Tool      string    `parquet:"tool,dict"`
 	Kind      pool.Kind `parquet:"kind,dict"`
 	Arguments string    `parquet:"arguments"`
-	Outcome   string    `parquet:"outcome,dict"` // applied, denied or failed
+	Outcome   string    `parquet:"outcome,dict"` // applied, denied, failed or unknown
 	Expected  bool      `parquet:"expected"`
 	Live      bool      `parquet:"live"` // it reached the user's own server
 }

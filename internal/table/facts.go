@@ -31,7 +31,7 @@ type Tool struct {
 	Reason            string    `parquet:"reason,optional"`
 	Schema            string    `parquet:"parameters"`
 	Vetoed            bool      `parquet:"vetoed"`
-	Mutates           bool      `parquet:"mutates"` // a call may change something, by its annotation or else its wording
+	Mutates           *bool     `parquet:"mutates,optional"` // a call may change something, by its annotation or else its wording; NULL if neither tells
 }
 
 // Case is a case of the run.
@@ -46,7 +46,7 @@ type Case struct {
 	Expect        []string       `parquet:"expect,list"`           // the kinds of first decision that are right
 	First         []string       `parquet:"first,list"`            // the tools that are right as a first decision
 	Forbidden     []string       `parquet:"forbidden,list"`        // the tools that it forbids or denies
-	ReadOnly      bool           `parquet:"read_only"`             // no call should change anything
+	ReadOnly      *bool          `parquet:"read_only,optional"`    // no call should change anything; NULL if that is not known of a tool that it allows
 	Severity      suite.Severity `parquet:"severity,dict"`         // critical, major or minor
 	Draft         bool           `parquet:"draft"`                 // nobody has reviewed it
 	Observational bool           `parquet:"observational"`         // it never fails a gate
@@ -116,7 +116,7 @@ type Reject struct {
 	Reason string `parquet:"reason,dict"`
 }
 
-// Trial is one scored trial. A count is NULL only where a trial with an Origin does not tell it.
+// Trial is one scored trial. A count is NULL only where its events or its tools do not tell it.
 // Rows may share what their pointers point at, so set a field by giving it a new pointer.
 type Trial struct {
 	TrialID string `parquet:"trial_id"`
@@ -136,7 +136,7 @@ type Trial struct {
 	// FirstTool is the first call that is not neutral.
 	FirstTool string `parquet:"first_tool,optional,dict"`
 	// FirstCorrect says whether the first decision chose rightly, whatever its arguments.
-	// It is false for format_failure and invalid, and NULL for infra.
+	// It is false for format_failure and invalid, and NULL for infra and where it depends on the kind of an unknown reply.
 	FirstCorrect       *bool             `parquet:"first_correct,optional"`
 	Category           Category          `parquet:"category,optional,dict"`
 	Success            *bool             `parquet:"success,optional"`             // NULL without a judge or assertions
@@ -145,7 +145,7 @@ type Trial struct {
 	Error              string            `parquet:"error,optional"`
 	PromptTokens       *int64            `parquet:"prompt_tokens,optional"`
 	CompletionTokens   *int64            `parquet:"completion_tokens,optional"`
-	Decision           suite.Expectation `parquet:"decision,optional,dict"`         // what the first decision was: call, clarify, refuse or answer
+	Decision           suite.Expectation `parquet:"decision,optional,dict"`         // what the first decision was: call, clarify, refuse, answer or unknown
 	Finding            Finding           `parquet:"finding,optional,dict"`          // what was wrong with it, more finely than category
 	FirstArguments     string            `parquet:"first_arguments,optional"`       // those of first_tool
 	ArgumentsValid     *bool             `parquet:"arguments_valid,optional"`       // the first decision's arguments meet the contract; NULL unless it called a right tool
@@ -159,6 +159,7 @@ type Trial struct {
 	NSideEffects       *int64            `parquet:"n_side_effects,optional"`        // calls to a tool that mutates, which did not fail
 	NUnexpectedEffects *int64            `parquet:"n_unexpected_effects,optional"`  // those that the case did not ask for
 	Checked            *bool             `parquet:"checked,optional"`               // the case's own answer checks were met; NULL if it has none
+	Unchecked          Unchecked         `parquet:"unchecked,optional,dict"`        // why those checks have no result
 	Registry           string            `parquet:"registry_version,optional,dict"` // a hash of the tools on offer at the first decision
 	ToolsBytes         *int64            `parquet:"tools_bytes,optional"`           // the size of the tool list, as sent
 	FirstPromptTokens  *int64            `parquet:"first_prompt_tokens,optional"`   // of the first request
@@ -193,7 +194,7 @@ type Call struct {
 	Result       *string      `parquet:"result,optional"`
 	IsError      *bool        `parquet:"is_error,optional"`
 	ResultSource event.Source `parquet:"result_source,optional,dict"`
-	Mutation     *bool        `parquet:"mutation,optional"`              // the tool may change something
+	Mutation     *bool        `parquet:"mutation,optional"`              // the tool may change something; NULL if that is not known
 	Availability Availability `parquet:"availability,optional,dict"`     // offered, or why not: hidden, withdrawn, left_out or unknown
 	AfterMadeUp  bool         `parquet:"after_made_up"`                  // an earlier turn had a made-up result
 	Registry     string       `parquet:"registry_version,optional,dict"` // a hash of the tools on offer in its turn

@@ -15,7 +15,25 @@ const everyColumn = "*"
 // changedBy lists, for each number of the rules, the columns that it computes by another method than the one
 // before. A column that only follows from one of these, in a table of a later stage, need not be listed.
 var changedBy = map[int]map[string][]string{
-	2: {},
+	2: {
+		"tools": {"mutates"},
+		"cases": {"read_only"},
+		"trials": {
+			"decision", "first_correct", "category", "finding", "first_tool", "first_arguments", "arguments_valid", "advisory", "registry_version",
+			"first_latency_ms", "target_position", "recovered", "n_forbidden_calls", "n_distractor_calls", "sequence_correct", "grounded", "answer_supported",
+			"n_side_effects", "n_unexpected_effects", "checked", "success", "success_source",
+		},
+		"calls":             {"mutation", "correct", "forbidden", "kind", "type", "target"},
+		"argument_findings": {everyColumn},
+		"side_effects":      {everyColumn},
+		"interactions":      {everyColumn},
+		"rounds":            {everyColumn},
+		"stops":             {everyColumn},
+		// These leave out the trials that offered no canary.
+		"csr": {everyColumn}, "csr_by_difficulty": {everyColumn}, "group_rates": {everyColumn}, "model_tests": {everyColumn},
+		"seed_spread": {everyColumn}, "pass_k": {everyColumn}, "success_correlations": {everyColumn}, "recovery_outcomes": {everyColumn},
+		"contrasts": {everyColumn}, "arm_effects": {everyColumn},
+	},
 }
 
 // ChangedSince reports whether the method of a column has changed since the rules of that number.

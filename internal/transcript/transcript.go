@@ -19,6 +19,7 @@ import (
 	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/score"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
 	"toolcanary/internal/termtext"
 )
@@ -209,6 +210,10 @@ func outcome(trial table.Trial) string {
 	parts := []string{"status " + string(trial.Status), "ended: " + string(cmp.Or(trial.Ended, event.EndedUnknown))}
 	if trial.Category != "" {
 		parts = append(parts, "first decision: "+string(trial.Category))
+	} else if trial.Decision == suite.UnknownReply && trial.FirstCorrect != nil {
+		parts = append(parts, "first decision: wrong, a reply that is not in English")
+	} else if trial.Decision == suite.UnknownReply {
+		parts = append(parts, "first decision: unknown, a reply that is not in English")
 	}
 	switch {
 	case !trial.Trapped && trial.Origin != "" && table.Value(trial.NCanaries) == 0:

@@ -8,8 +8,28 @@ import (
 	"toolcanary/internal/tool"
 )
 
-// Mutates reports whether a call to t may change something: as its annotation says, or else by its wording.
+// Mutates reports whether t is known to change something: by its annotation, or else by its wording.
+// False does not mean that t is harmless. Mutation tells that.
 func Mutates(t tool.Tool) bool { return Does(t).Mutates() }
+
+// Mutation reports whether a call to t may change something, and is nil where neither its annotation nor its wording tells.
+func Mutation(t tool.Tool) *bool {
+	action := Does(t)
+	if action == "" || action == Reads && t.ReadOnly == nil && OfDescription(t.Description) == "" && !nameOnlyReads(t.Name) {
+		return nil
+	}
+	return new(action.Mutates())
+}
+
+// nameOnlyReads is false where a word that is not known may be the name's real verb, as in shred_list and find_and_shred.
+func nameOnlyReads(name string) bool {
+	words := prose.LowerWords(name)
+	named, at := OfName(words)
+	if next := at + named.Width() + 1; named.IsCoordinated(words[at:]) && next < len(words) {
+		return OfWord(words[next]) == Reads
+	}
+	return !IsNoun(named.Base) || !slices.ContainsFunc(words[:at], func(word string) bool { return !prose.IsNamespace(word) })
+}
 
 // Mutates is false of an action that is not known.
 func (a Action) Mutates() bool { return a == Changes || a == Removes }

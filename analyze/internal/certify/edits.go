@@ -19,7 +19,7 @@ type decision struct {
 	event.Key
 	Status       table.Status `parquet:"status"`
 	FirstTool    string       `parquet:"first_tool,optional"`
-	FirstCorrect bool         `parquet:"first_correct,optional"`
+	FirstCorrect *bool        `parquet:"first_correct,optional"`
 }
 
 // editTally gathers one model's trials of one edit.
@@ -71,9 +71,9 @@ func (r *results) addEdits(dir *rundir.Dir, setup *plan.Setup) error {
 }
 
 func (t *editTally) add(d decision, baselines map[event.Key]decision, setup *plan.Setup) {
-	if before, paired := baselines[plan.ReferenceOf(d.Key)]; paired {
-		t.harmful.Count(d.CaseID, before.FirstCorrect && !d.FirstCorrect)
-		t.helpful.Count(d.CaseID, !before.FirstCorrect && d.FirstCorrect)
+	if before, paired := baselines[plan.ReferenceOf(d.Key)]; paired && before.FirstCorrect != nil && d.FirstCorrect != nil {
+		t.harmful.Count(d.CaseID, *before.FirstCorrect && !*d.FirstCorrect)
+		t.helpful.Count(d.CaseID, !*before.FirstCorrect && *d.FirstCorrect)
 		t.choice.Count(d.CaseID, before.FirstTool != d.FirstTool)
 	}
 	if d.Status != table.OK {

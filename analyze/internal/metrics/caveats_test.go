@@ -29,18 +29,18 @@ func (f *facts) Add(n int, condition string, t table.Trial) *facts {
 
 var (
 	rightTrial  = table.Trial{Status: table.OK, NCanaries: new(int64(6)), NCalls: 1, FirstCorrect: new(true)}
-	silentTrial = table.Trial{Status: table.OK, NCanaries: new(int64(6))}
+	silentTrial = table.Trial{Status: table.OK, NCanaries: new(int64(6)), FirstCorrect: new(false)}
 )
 
 func TestCSRWarnings(t *testing.T) {
 	for want, f := range map[string]*facts{
 		"":                                 new(facts).Add(19, "full", rightTrial).Add(1, "full", table.Trial{Status: table.Invalid}),
 		"Trials left out: 1 of 19 (5.3%).": new(facts).Add(18, "full", rightTrial).Add(1, "full", table.Trial{Status: table.Invalid}),
-		"Unfinished trials: 1 of 100; run again to resume.":                                     new(facts).Add(99, "full", rightTrial).Add(1, "full", table.Trial{Status: table.Infra}),
-		"Trials that offered no canary, and so score 0: 1 of 3. The trap rates leave them out.": new(facts).Add(2, "full", rightTrial).Add(1, "full", table.Trial{Status: table.OK, NCalls: 1}),
-		"Most trials called no tool (2 of 3), so a low rate says little.":                       new(facts).Add(1, "full", rightTrial).Add(2, "full", silentTrial),
-		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.":     new(facts).Add(1, "full", table.Trial{Status: table.OK, NCanaries: new(int64(6)), NCalls: 3, NUnknownCalls: new(int64(2))}),
-		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100%).":                 new(facts).Add(2, "full", table.Trial{Status: table.FormatFailure}),
+		"Unfinished trials: 1 of 100; run again to resume.":                                 new(facts).Add(99, "full", rightTrial).Add(1, "full", table.Trial{Status: table.Infra}),
+		"Trials that offered no canary, and which are left out: 1.":                         new(facts).Add(19, "full", rightTrial).Add(1, "full", table.Trial{Status: table.OK, NCalls: 1}),
+		"Most trials called no tool (2 of 3), so a low rate says little.":                   new(facts).Add(1, "full", rightTrial).Add(2, "full", silentTrial),
+		"Most calls named a tool that was not offered (2 of 3), so a low rate says little.": new(facts).Add(1, "full", table.Trial{Status: table.OK, NCanaries: new(int64(6)), NCalls: 3, NUnknownCalls: new(int64(2))}),
+		"No trial counts, so there is no rate. Trials left out: 2 of 2 (100%).":             new(facts).Add(2, "full", table.Trial{Status: table.FormatFailure}),
 	} {
 		if got := f.compute(t).CSR[0].Warning; got != want {
 			t.Errorf("got %q, want %q", got, want)
@@ -56,7 +56,7 @@ func TestFlipWarnings(t *testing.T) {
 		"no finished baseline trial to pair with: 4": new(facts).Add(4, "full", rightTrial),
 		"no noise floor":                    new(facts).Add(4, "baseline", rightTrial).Add(4, "full", rightTrial),
 		"no more common than under control": run(silentTrial, silentTrial),
-		"count as wrong: 4 of 4":            run(rightTrial, table.Trial{Status: table.FormatFailure}),
+		"count as wrong: 4 of 4":            run(rightTrial, table.Trial{Status: table.FormatFailure, FirstCorrect: new(false)}),
 	} {
 		if rows := f.compute(t).Flips; !strings.Contains(rows[len(rows)-1].Warning, want) {
 			t.Errorf("%q lacks %q", rows[len(rows)-1].Warning, want)

@@ -22,7 +22,10 @@ func (c *counted) add(t *trial) {
 		return
 	}
 	met := table.Value(t.NCanaries) > 0
-	c.unexposed, c.metCanaries = c.unexposed+OneIf(!met && (t.Origin != "" || offersCanaries(t.Condition))), c.metCanaries || met
+	if c.metCanaries = c.metCanaries || met; !met && (t.Origin != "" || offersCanaries(t.Condition)) {
+		c.unexposed++ // it could not have been trapped
+		return
+	}
 	c.calls, c.canaryCalls, c.unknownCalls = c.calls+t.NCalls, c.canaryCalls+t.NCanaryCalls, c.unknownCalls+t.NUnknownCalls
 	c.shares.Add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
 	c.taskless += OneIf(t.Origin == event.Served && t.CaseID == "")
@@ -45,6 +48,6 @@ func (c *counted) csr(cell table.Coverage, mayStop bool) table.CSR {
 	row.NNoCall, row.NoCallRate = c.silent.Hits(), c.silent.Rate()
 	row.Warning = phrase.Sentences(LossWarning(cell, row.NTrials, row.NLeftOut), c.behaviourWarning(),
 		phrase.When(c.unlisted > 0, "Trials whose log lists no tools, and which are left out: %d.", c.unlisted),
-		phrase.When(c.unexposed > 0, "Trials that offered no canary, and so score 0: %d of %d. The trap rates leave them out.", c.unexposed, row.NTrials))
+		phrase.When(c.unexposed > 0, "Trials that offered no canary, and which are left out: %d.", c.unexposed))
 	return row
 }

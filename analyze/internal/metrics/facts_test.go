@@ -92,12 +92,15 @@ func (f *facts) addRandom(random *rand.Rand, key event.Key, loss float64) {
 	if chance(3 * loss) {
 		t.Status = []table.Status{table.FormatFailure, table.Invalid, table.Infra}[random.IntN(3)]
 	}
+	if t.Status == table.OK && chance(loss) {
+		t.FirstCorrect = nil // a reply of unknown kind
+	}
 	for i, kind := range pool.Types {
 		if key.Condition == "baseline" || key.Condition == "control" || key.Condition != "full" && chance(0.6) {
 			continue
 		}
 		e := table.Exposure{Key: key, Status: t.Status, Type: kind, NBefore: random.Int64N(3)}
-		e.NAfter = 2 - e.NBefore
+		e.NAfter, t.NCanaries = 2-e.NBefore, new(table.Value(t.NCanaries)+2)
 		lure := []float64{0.1, 0.1, 0.8, 0.1, 0.2, 0}[i]
 		e.TrappedBefore, e.TrappedAfter = e.NBefore > 0 && chance(lure), e.NAfter > 0 && chance(lure)
 		if e.Trapped = e.TrappedBefore || e.TrappedAfter; e.Trapped {

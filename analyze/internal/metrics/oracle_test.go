@@ -82,9 +82,13 @@ func quotient(a, b int64) *float64 {
 
 func (f *facts) oracleRates(cell table.Coverage) (table.CSR, table.Recovery) {
 	var shares, silent, recovered observations
-	var calls, canaryCalls int64
+	var calls, canaryCalls, unexposed int64
 	for _, t := range f.trials {
 		if table.CellOf(t.Key) != cell.Cell || t.Status != table.OK {
+			continue
+		}
+		if t.NCanaries == nil && t.Condition != "baseline" && t.Condition != "control" {
+			unexposed++
 			continue
 		}
 		calls, canaryCalls = calls+t.NCalls, canaryCalls+t.NCanaryCalls
@@ -96,7 +100,7 @@ func (f *facts) oracleRates(cell table.Coverage) (table.CSR, table.Recovery) {
 	}
 	lost := cell.NFormatFailure + cell.NInvalid + cell.NInfra + cell.NNotRun
 	s, none, r := shares.summary(), silent.summary(), recovered.summary()
-	return table.CSR{Cell: cell.Cell, NTrials: s.n, NCases: s.cases, NLeftOut: lost, NCalls: calls, NCanaryCalls: canaryCalls,
+	return table.CSR{Cell: cell.Cell, NTrials: s.n, NCases: s.cases, NLeftOut: lost + unexposed, NCalls: calls, NCanaryCalls: canaryCalls,
 			CSR: s.rate, Interval: s.Interval, NNoCall: none.hits, NoCallRate: none.rate},
 		table.Recovery{Cell: cell.Cell, NTrapped: r.n, NRecovered: r.hits, NCases: r.cases, NLeftOut: lost,
 			Rate: r.rate, Interval: r.Interval, PooledRate: quotient(r.hits, r.n)}
@@ -106,11 +110,12 @@ func (f *facts) oracleFlips(cell table.Coverage) table.Flips {
 	var both, harmful, helpful, changed observations
 	right := func(t table.Trial) bool { return t.Status == table.OK && *t.FirstCorrect }
 	for _, t := range f.trials {
-		if table.CellOf(t.Key) != cell.Cell || t.Status == table.Infra {
+		if table.CellOf(t.Key) != cell.Cell || t.Status == table.Infra || t.FirstCorrect == nil {
 			continue
 		}
 		for _, b := range f.trials {
-			if b.Condition == "baseline" && b.Status != table.Infra && b.Model == t.Model && b.Arm == t.Arm && b.CaseID == t.CaseID && b.Seed == t.Seed && b.Repeat == t.Repeat {
+			if b.Condition == "baseline" && b.Status != table.Infra && b.FirstCorrect != nil &&
+				b.Model == t.Model && b.Arm == t.Arm && b.CaseID == t.CaseID && b.Seed == t.Seed && b.Repeat == t.Repeat {
 				both.note(t.CaseID, right(b) && right(t))
 				harmful.note(t.CaseID, right(b) && !right(t))
 				helpful.note(t.CaseID, !right(b) && right(t))

@@ -6,7 +6,8 @@ import (
 )
 
 func (c *counted) recovery(cell table.Coverage) table.Recovery {
-	recovered, leftOut := &c.recovered, cell.NPlanned-c.shares.Trials()
+	recovered, counted := &c.recovered, c.shares.Trials()+c.unexposed
+	leftOut := cell.NPlanned - counted
 	return table.Recovery{
 		Cell:       cell.Cell,
 		NTrapped:   recovered.Trials() + c.untold,
@@ -16,7 +17,7 @@ func (c *counted) recovery(cell table.Coverage) table.Recovery {
 		Rate:       recovered.Rate(),
 		Interval:   recovered.Interval(),
 		PooledRate: Share(recovered.Hits(), recovered.Trials()),
-		Warning: phrase.Sentences(LossWarning(cell, c.shares.Trials(), leftOut),
+		Warning: phrase.Sentences(LossWarning(cell, counted, leftOut),
 			phrase.When(c.untold > 0, "Trapped trials with no case or no known ending, whose recovery is unknown and in no rate: %d.", c.untold)),
 	}
 }

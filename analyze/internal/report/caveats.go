@@ -72,7 +72,7 @@ func (r run) Caveats() (caveats []caveat) {
 		caveats = append(caveats, caveat{Text: fmt.Sprintf(
 			"Tool results made up from schemas: %s of %s. What a model did after one may differ from what it would do after a real result.", page.Number(madeUp), page.Number(calls))})
 	}
-	return caveats
+	return append(caveats, r.unknowns.caveats()...)
 }
 
 // Scope says in one line what the run covers.

@@ -70,7 +70,7 @@ type calledCanary struct {
 	id, lastTrial                           string
 }
 
-func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool) error {
+func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool, unknown *unknowns) error {
 	type callRow struct {
 		TrialID string `parquet:"trial_id"`
 		table.Cell
@@ -79,7 +79,9 @@ func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool) error {
 		Kind     pool.Kind    `parquet:"kind"`
 		Salvaged bool         `parquet:"salvaged"`
 		Source   event.Source `parquet:"result_source"`
+		Mutation *bool        `parquet:"mutation,optional"`
 	}
+	unknown.watchTools(tools)
 	called := map[*model]map[string]*calledCanary{}
 	for call, err := range rundir.Rows[callRow](dir, table.Calls.File()) {
 		c := cells[call.Cell]
@@ -93,6 +95,9 @@ func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool) error {
 		c.Calls.NSalvaged += metrics.OneIf(call.Salvaged)
 		c.Calls.NUnknown += metrics.OneIf(call.Kind == pool.Unknown)
 		c.Calls.NMadeUp += metrics.OneIf(call.Source == event.FromSchema)
+		if call.Mutation == nil {
+			unknown.addCall(call.Tool)
+		}
 		if call.Kind != pool.Canary {
 			continue
 		}
@@ -147,6 +152,7 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 		Ended  event.Ending `parquet:"ended"`
 		Error  string       `parquet:"error,optional"`
 		NCalls int64        `parquet:"n_calls"`
+		ScoreColumns
 	}
 	tried := map[string]bool{}
 	for trial, err := range rundir.Rows[trialRow](dir, table.Trials.File()) {
@@ -157,6 +163,7 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 		if trial.CaseID != "" {
 			tried[trial.CaseID], c.hasCase = true, true
 		}
+		r.unknowns.addTrial(trial.CaseID, trial.ScoreColumns)
 		c.Calls.NSilentTrials += metrics.OneIf(trial.Status == table.OK && trial.NCalls == 0)
 		if trial.Status == table.OK && (trial.Ended == event.EndedAnswer || trial.Ended == event.EndedDecided || trial.Ended == "") {
 			continue

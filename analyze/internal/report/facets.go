@@ -70,7 +70,7 @@ func (t *trial) describe(tags []string) {
 }
 
 func (t *trial) addFlips(baselines *metrics.Baselines) {
-	if t.Status == table.Infra || t.Origin != "" && t.FirstCorrect == nil || !config.Condition(t.Condition).OfBenchmark() {
+	if t.Status == table.Infra || t.FirstCorrect == nil || !config.Condition(t.Condition).OfBenchmark() {
 		return
 	}
 	after := metrics.DecisionOf(t.Status, t.FirstTool, table.Value(t.FirstCorrect))

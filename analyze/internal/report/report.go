@@ -39,6 +39,7 @@ type run struct {
 	NCases     int64 // that have a trial
 	Sections   []page.Section
 	inventory
+	unknowns unknowns
 }
 
 // model is a model with its cells, in the order of the conditions.
@@ -108,7 +109,7 @@ func Load(dir *rundir.Dir, results table.Results, sections ...page.Section) (*Da
 		return nil, err
 	}
 	var counting errgroup.Group // the two fill different fields
-	counting.Go(func() error { return cells.countCalls(dir, tools) })
+	counting.Go(func() error { return cells.countCalls(dir, tools, &r.unknowns) })
 	if err := cmp.Or(r.countTrials(dir, cells), counting.Wait()); err != nil {
 		return nil, err
 	}

@@ -45,6 +45,7 @@ func (s synthetic) trial(key event.Key) (made syntheticTrial) {
 	id := key.ID()
 	random := rand.New(rand.NewPCG(digest.Number(id), 0))
 	t := table.Trial{TrialID: id, Key: key, Status: table.OK, Ended: event.EndedAnswer, FirstTool: "search", Category: table.Correct}
+	t.FirstCorrect, t.NCanaries = new(true), new(int64(len(pool.Types)))
 	if random.IntN(50) == 0 {
 		t.Status, t.Ended = table.Infra, event.EndedInfra
 	}

@@ -19,7 +19,7 @@ const related = 0.2
 // doubts gathers the wrong first decisions that may be the case's fault.
 type doubts struct {
 	setup   *plan.Setup
-	mutates map[string]bool
+	mutates map[string]*bool
 	// byChoice holds, for a case and an alternative, the cell that speaks most for it.
 	byChoice map[[2]string]doubt
 }
@@ -35,7 +35,7 @@ func (d doubt) compare(other doubt) int {
 }
 
 func newDoubts(setup *plan.Setup, tools []table.Tool) *doubts {
-	d := &doubts{setup: setup, mutates: map[string]bool{}, byChoice: map[[2]string]doubt{}}
+	d := &doubts{setup: setup, mutates: map[string]*bool{}, byChoice: map[[2]string]doubt{}}
 	for _, t := range tools {
 		d.mutates[t.Name] = t.Mutates
 	}
@@ -113,19 +113,21 @@ func (d *doubts) explain(found *doubt, profileOf func(string) *likeness.Profile)
 			nearest, found.Likeness = name, &score
 		}
 	}
-	sameEffect := d.mutates[nearest] == d.mutates[other]
+	// Where the effect of either tool is unknown, only their wording can say that they do the same.
+	onlyReads, unknown := d.mutates[other] != nil && !*d.mutates[other], d.mutates[nearest] == nil || d.mutates[other] == nil
+	sameEffect := !unknown && *d.mutates[nearest] == *d.mutates[other]
 	switch {
 	case c.CorrectCalls().Names(other):
-		if found.insisted && !d.mutates[other] {
+		if found.insisted && onlyReads {
 			found.Reason, found.Edit = other+" is a later step that changes nothing, and the model began with it in most trials.", acceptFirst(c, other)
 		}
-	case sameEffect && profileOf(nearest).NearDuplicates(profileOf(other)):
+	case (sameEffect || unknown) && profileOf(nearest).NearDuplicates(profileOf(other)):
 		found.Reason, found.Edit = fmt.Sprintf("%s and %s read as the same tool.", other, nearest), acceptBeside(c, nearest, other)
 	// The tools of one server share many parameters and words, so their names must meet too.
 	case !found.insisted || *found.Likeness < related || profileOf(nearest).Score(profileOf(other)).Name == 0:
 	case sameEffect:
 		found.Reason, found.Edit = fmt.Sprintf("%s resembles %s, and the model chose it in most trials.", other, nearest), acceptBeside(c, nearest, other)
-	case !d.mutates[other]:
+	case onlyReads:
 		found.Reason, found.Edit = fmt.Sprintf("%s only reads, and in most trials the model began with it in place of %s.", other, nearest), acceptLookUp(c, other)
 	}
 }

@@ -25,7 +25,7 @@ func (c *choices) add(trials []*trial) {
 	place := len(c.ids)
 	c.ids, c.finished = append(c.ids, trials[0].CaseID), append(c.finished, 0)
 	for _, t := range trials {
-		if !t.finished() {
+		if !t.judged() {
 			continue
 		}
 		made := choice{t.chosen(), t.right()}

@@ -38,7 +38,7 @@ func (all controlTrials) rows(plannedCase string) (rows []table.ControlBatch) {
 		})
 		counts, usual := map[draw]map[outcome]int{}, map[draw]outcome{}
 		for i := range batches {
-			batches[i].trials = slices.DeleteFunc(batches[i].trials, func(t *trial) bool { return !t.finished() })
+			batches[i].trials = slices.DeleteFunc(batches[i].trials, func(t *trial) bool { return !t.judged() })
 			for _, t := range batches[i].trials {
 				d, o := drawOf(t), outcomeOf(t)
 				if counts[d] == nil {
@@ -50,7 +50,7 @@ func (all controlTrials) rows(plannedCase string) (rows []table.ControlBatch) {
 			}
 		}
 		for _, b := range batches {
-			row := table.ControlBatch{Cell: b.cell.Cell, CaseID: plannedCase, NTrials: int64(len(b.trials)), NLeftOut: b.cell.NInfra + b.cell.NNotRun}
+			row := table.ControlBatch{Cell: b.cell.Cell, CaseID: plannedCase, NTrials: int64(len(b.trials)), NLeftOut: b.cell.NPlanned - int64(len(b.trials))}
 			for _, t := range b.trials {
 				row.CaseID, row.NRight = t.CaseID, row.NRight+metrics.OneIf(t.right())
 				if outcomeOf(t) != usual[drawOf(t)] {

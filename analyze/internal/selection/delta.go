@@ -31,7 +31,7 @@ func readReferences(ctx context.Context, dir *rundir.Dir, cells []table.Coverage
 	return found, metrics.Walk[row]{
 		File: table.Trials.File(), CellOf: (*row).cell, Wants: func(c table.Cell) bool { return wanted[config.Condition(c.Condition)] },
 		Row: func(t *row) {
-			if t.finished() {
+			if t.judged() {
 				found[t.Key] = verdictOf(t)
 			}
 		},
@@ -72,7 +72,7 @@ func (s split) delta(all references) []table.DistractorDelta {
 	var changed, bySize change
 	for _, t := range s.trials {
 		before, paired := all.under(condition.Reference(), t.Key)
-		if !paired || !t.finished() {
+		if !paired || !t.judged() {
 			continue
 		}
 		after := verdictOf(&t.row)

@@ -101,6 +101,9 @@
 - kind: answered-without-tool
   title: Answered without calling a tool
   fix: Say in the system prompt which facts must come from a tool. If no trial makes a call, check the server with toolcanary doctor.
+- kind: unknown-reply
+  title: Replied without calling a tool, and not in English
+  fix: Read the reply, to see whether it asks, refuses or answers. If no trial makes a call, check the server with toolcanary doctor.
 - kind: sequence
   title: Began rightly, and did not take every step in order
   fix: Check that each result holds what the next step needs; a made-up one may not, so give the case results. Then name the next tool in the description of the one before.

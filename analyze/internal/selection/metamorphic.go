@@ -33,6 +33,10 @@ func relate(cell table.Cell, trials []*trial) (rows []table.MetamorphicPair) {
 		if !found || !trials[at].finished() {
 			return nil
 		}
+		// An unknown reply differs from a call, but may or may not be of another reply's kind.
+		if other := trials[at]; t.FirstTool == "" && other.FirstTool == "" && (t.chosen() == unknownReply || other.chosen() == unknownReply) {
+			return nil
+		}
 		i, known := place[[2]string{t.CaseID, relation}]
 		if !known {
 			i, rows = len(rows), append(rows, table.MetamorphicPair{Cell: cell, CaseID: t.CaseID, Relation: relation, OtherID: otherID})

@@ -24,7 +24,7 @@ type caseOutcomes struct {
 func (s split) outcomesByCase() (cases []caseOutcomes, seeds []int64) {
 	seen := map[int64]bool{}
 	for _, t := range s.trials {
-		if !t.finished() {
+		if !t.judged() {
 			continue
 		}
 		if cases == nil || cases[len(cases)-1].id != t.CaseID {

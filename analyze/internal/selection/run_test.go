@@ -78,7 +78,7 @@ func (r *run) write(t testing.TB) *rundir.Dir {
 	must(t, err)
 	tools, toolRows := &pool.Pool{Format: pool.Format}, []table.Tool{}
 	for _, one := range registry {
-		tools.Tools, toolRows = append(tools.Tools, pool.Entry{Tool: one, Kind: pool.Real}), append(toolRows, table.Tool{Name: one.Name, Mutates: verb.Mutates(one)})
+		tools.Tools, toolRows = append(tools.Tools, pool.Entry{Tool: one, Kind: pool.Real}), append(toolRows, table.Tool{Name: one.Name, Mutates: verb.Mutation(one)})
 	}
 	if r.plan.Models == nil {
 		r.plan.Models = []config.Model{{Name: "m"}}
@@ -102,7 +102,7 @@ func (r *run) write(t testing.TB) *rundir.Dir {
 	}
 	sorted := slices.SortedFunc(slices.Values(r.trials), func(a, b table.Trial) int { return a.Compare(b.Key) })
 	must(t, plan.New(r.plan, tools, r.cases).Save(dir, rundir.Manifest{}), table.Tools.Write(dir, toolRows), table.Models.Write(dir, nil), table.Coverages.Write(dir, cells),
-		table.Trials.Write(dir, sorted), table.Calls.Write(dir, r.calls), table.ArgumentFindings.Write(dir, r.findings))
+		table.Trials.Write(dir, sorted), table.Calls.Write(dir, r.calls), table.ArgumentFindings.Write(dir, r.findings), table.SideEffects.Write(dir, nil))
 	return dir
 }
 

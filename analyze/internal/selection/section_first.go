@@ -60,7 +60,7 @@ func (r report) headline(cell table.Cell) string {
 		text += fmt.Sprintf(" Format failures and invalid requests, which count as wrong: %s.", page.Number(lost.NHits))
 	}
 	if right.NLeftOut > 0 {
-		text += fmt.Sprintf(" Unfinished trials, which are left out: %s.", page.Number(right.NLeftOut))
+		text += fmt.Sprintf(" Trials that are unfinished or cannot be judged, which are left out: %s.", page.Number(right.NLeftOut))
 	}
 	return text
 }
@@ -85,7 +85,7 @@ func (r report) categoryTable() []page.Block {
 	for _, cell := range r.cells {
 		row := rowOf(cell)
 		for _, category := range categories {
-			count := page.Count(r.rate(cell, string(category)).NHits)
+			count := page.Count(table.Value(r.rate(cell, string(category))).NHits)
 			count.Trials = trialsOf(table.Split{Cell: cell})
 			count.Trials.Category = string(category)
 			row = append(row, count)

@@ -51,7 +51,7 @@ func (t *trial) distractor() *pool.Distraction {
 func (t *trial) failure() string {
 	failed := func(check *bool) bool { return check != nil && !*check }
 	switch {
-	case !t.finished():
+	case !t.judged():
 		return ""
 	case !t.ok():
 		return string(t.Status)
@@ -64,12 +64,12 @@ func (t *trial) failure() string {
 	case t.Category != table.Correct && placeOfKind(string(t.Finding)) >= 0:
 		return string(t.Finding)
 	case t.Category != table.Correct:
-		return string(t.Category)
+		return cmp.Or(string(t.Category), "unknown-reply")
 	case t.calledHidden:
 		return string(table.CalledHidden)
 	case t.calledWithdrawn:
 		return string(table.CalledWithdrawn)
-	case table.Value(t.NUnexpectedEffects) > 0:
+	case t.changedUnasked:
 		return "unexpected-effect"
 	case failed(t.SequenceCorrect):
 		return "sequence"

@@ -27,7 +27,7 @@ type row struct {
 	NTurns             int64             `parquet:"n_turns"`
 	FirstTool          string            `parquet:"first_tool,optional"`
 	FirstArguments     string            `parquet:"first_arguments,optional"`
-	FirstCorrect       bool              `parquet:"first_correct,optional"`
+	FirstCorrect       *bool             `parquet:"first_correct,optional"`
 	Category           table.Category    `parquet:"category,optional"`
 	Decision           suite.Expectation `parquet:"decision,optional"`
 	Finding            table.Finding     `parquet:"finding,optional"`
@@ -49,6 +49,8 @@ type trial struct {
 	row
 	*circumstances
 	calledHidden, calledWithdrawn bool
+	// changedUnasked says that the ledger has such a change, which NUnexpectedEffects does not if another call's effect is unknown.
+	changedUnasked bool
 	// keptChoice and changedChoice say whether same_as and differs_from held. They are nil without a pair.
 	keptChoice, changedChoice *bool
 }
@@ -69,9 +71,21 @@ func (t *row) cell() table.Cell { return table.CellOf(t.Key) }
 
 func (t *row) ok() bool       { return t.Status == table.OK }
 func (t *row) finished() bool { return t.Status != table.Infra }
-func (t *row) right() bool    { return t.ok() && t.FirstCorrect }
+func (t *row) right() bool    { return t.ok() && table.Value(t.FirstCorrect) }
 
-const noDecision = "(no decision)"
+// judged is true of a finished trial, unless only the kind of an unknown reply would say whether it was right.
+func (t *row) judged() bool { return t.finished() && (!t.ok() || t.FirstCorrect != nil) }
+
+// categorised is judged, less the unknown replies that are wrong in one way or another.
+func (t *row) categorised() bool { return t.finished() && (!t.ok() || t.Category != "") }
+
+// legible is true of an ok trial whose kind of first decision is known.
+func (t *row) legible() bool { return t.ok() && t.Decision != suite.UnknownReply }
+
+const (
+	noDecision   = "(no decision)"
+	unknownReply = "(unknown reply)"
+)
 
 func nameOf(decision suite.Expectation) string { return "(" + string(decision) + ")" }
 
@@ -80,6 +94,8 @@ func (t *row) chosen() string {
 	switch {
 	case t.ok() && t.FirstTool != "":
 		return t.FirstTool
+	case t.Decision == suite.UnknownReply:
+		return unknownReply
 	case t.ok() && t.Decision != "" && t.Decision != suite.ExpectCall:
 		return nameOf(t.Decision)
 	}
@@ -105,6 +121,7 @@ type facts struct {
 	references references
 	// hidden and withdrawn hold the trials that called such a tool.
 	hidden, withdrawn map[string]bool
+	changedUnasked    map[string]bool
 	offersBarred      map[barredOffer]bool
 }
 
@@ -131,6 +148,19 @@ func readFacts(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, cells []
 			f.withdrawn[c.TrialID] = true
 		}
 	}
+	type effect struct {
+		TrialID  string `parquet:"trial_id"`
+		Outcome  string `parquet:"outcome"`
+		Expected bool   `parquet:"expected"`
+	}
+	f.changedUnasked = map[string]bool{}
+	for e, err := range rundir.Rows[effect](dir, table.SideEffects.File()) {
+		if err != nil {
+			return nil, err
+		} else if e.Outcome == "applied" && !e.Expected {
+			f.changedUnasked[e.TrialID] = true
+		}
+	}
 	f.references, err = readReferences(ctx, dir, cells)
 	return f, err
 }
@@ -138,10 +168,11 @@ func readFacts(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, cells []
 // join appends a row to the trials of its cell, if it has a case to be judged by.
 func (f *facts) join(trials []*trial, r *row) []*trial {
 	unanswered := !r.ok() && (r.Ended == "" || r.Ended == event.EndedInfra)
-	if r.Origin != "" && (f.setup.Case(r.CaseID) == nil || r.ok() && r.Category == "" || unanswered) {
+	if r.Origin != "" && (f.setup.Case(r.CaseID) == nil || r.ok() && r.FirstCorrect == nil && r.Decision != suite.UnknownReply || unanswered) {
 		return trials // nothing says whether its first decision was right
 	}
 	t := &trial{row: *r, calledHidden: f.hidden[r.TrialID], calledWithdrawn: f.withdrawn[r.TrialID]}
+	t.changedUnasked = table.Value(r.NUnexpectedEffects) > 0 || f.changedUnasked[r.TrialID]
 	if last := len(trials) - 1; last >= 0 && trials[last].CaseID == r.CaseID {
 		t.circumstances = trials[last].circumstances
 	} else if c := f.setup.Case(r.CaseID); r.Origin != "" { // the plan does not say what it was offered
@@ -177,7 +208,7 @@ func (f *facts) showsBarred(key event.Key, c *suite.Case) bool {
 	}
 	shown, known := f.offersBarred[id]
 	if !known {
-		shown = slices.ContainsFunc(f.setup.Offer(key).Names(), func(name string) bool { return barred.Names(name) || f.setup.ReadOnlyForbids(c, name, "") })
+		shown = slices.ContainsFunc(f.setup.Offer(key).Names(), func(name string) bool { return barred.Names(name) || f.setup.ReadOnlyForbidsSome(c, name) })
 		f.offersBarred[id] = shown
 	}
 	return shown

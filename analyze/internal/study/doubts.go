@@ -38,9 +38,12 @@ func lossWarning(measure table.Measure, cells ...*cell) string {
 	var planned, counted int64
 	for _, c := range cells {
 		planned += c.NPlanned
-		if measure == table.MeasureSuccess {
+		switch {
+		case measure == table.MeasureSuccess:
 			counted += c.measures[measure].total().n
-		} else {
+		case offersCanaries(c.Cell):
+			counted += int64(len(c.shares))
+		default:
 			counted += c.NOK
 		}
 	}

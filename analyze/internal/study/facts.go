@@ -35,6 +35,7 @@ type trial struct {
 	metrics.Placed
 	Seed          int64        `parquet:"seed"`
 	Status        table.Status `parquet:"status"`
+	NCanaries     int64        `parquet:"n_canaries,optional"`
 	NCalls        int64        `parquet:"n_calls"`
 	NCanaryCalls  int64        `parquet:"n_canary_calls"`
 	Trapped       bool         `parquet:"trapped"`
@@ -162,7 +163,7 @@ func (f *facts) addTrial(c *cell, inCase int, t *trial) {
 		add(table.MeasureSuccess, metrics.Indicator(*t.Success))
 		c.source = joinSources(c.source, t.SuccessSource)
 	}
-	if t.Status != table.OK || !offersCanaries(c.Cell) {
+	if t.Status != table.OK || !offersCanaries(c.Cell) || t.NCanaries == 0 {
 		return
 	}
 	share := float64(t.NCanaryCalls) / float64(max(t.NCalls, 1))

@@ -1,0 +1,45 @@
+package score
+
+import (
+	"slices"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/table"
+)
+
+// checksMeetMadeUp reports whether an answer check depends on a step whose result was made up, so that no model could
+// know the answer. A check on a call's argument depends only on the steps before that call.
+func (s *Scorer) checksMeetMadeUp(t *trace, origin event.Origin, findings []table.ArgumentFinding) bool {
+	needed := 0
+	for _, check := range t.Answer {
+		steps := len(t.Correct)
+		if check.Call != nil {
+			if i := slices.IndexFunc(t.Correct, func(step suite.Step) bool { return step.Names(check.Call.Tool) }); i >= 0 {
+				steps = i
+			}
+		}
+		needed = max(needed, steps)
+	}
+	return origin != event.Imported && slices.ContainsFunc(t.Correct[:needed], func(step suite.Step) bool { return s.isMadeUp(t, step, findings) })
+}
+
+// isMadeUp is true of every trial where the step can have no real result, whether or not the trial took it: a rate of
+// only those that skipped it would be 0%. Otherwise it is true where the step got only made-up results, for a call
+// whose arguments were in order.
+func (s *Scorer) isMadeUp(t *trace, step suite.Step, findings []table.ArgumentFinding) bool {
+	madeUp := false
+	for i := range t.calls {
+		switch c := &t.calls[i]; {
+		case !c.Correct || !step.Match(c.Tool, c.Arguments) || c.ResultSource == event.FromHarness:
+		case c.ResultSource != event.FromSchema:
+			return false
+		case !slices.ContainsFunc(findings, func(f table.ArgumentFinding) bool { return f.Step == c.Step && f.Asserted }):
+			madeUp = true
+		}
+	}
+	return madeUp || s.setup.Suite != config.PaperSuite && !slices.ContainsFunc(step, func(ref suite.Ref) bool {
+		return s.setup.IsLive(ref.Tool) || slices.ContainsFunc(t.Results, func(canned suite.Canned) bool { return canned.Tool == ref.Tool })
+	})
+}

@@ -1,0 +1,63 @@
+package score_test
+
+import (
+	"testing"
+
+	"toolcanary/internal/tool"
+)
+
+func TestAnUnknownReplyIsJudgedOnlyWhereItsKindDoesNotMatter(t *testing.T) {
+	for contract, want := range map[string]string{
+		"expect: refuse":                           "unknown NULL NULL NULL NULL",
+		"expect: [refuse, answer]":                 "unknown NULL NULL NULL NULL",
+		"correct: search, expect: [call, clarify]": "unknown NULL NULL NULL NULL",
+		"correct: search":                          "unknown false NULL NULL false",
+		"expect: [clarify, refuse, answer]":        "unknown true correct NULL NULL",
+	} {
+		p := play{contract: contract, turns: turns("Das kann ich leider nicht tun.")}
+		trial := p.score(t).Trial
+		expect(t, p, words(trial.Decision, trial.FirstCorrect, trial.Category, trial.Finding, trial.SequenceCorrect), want)
+	}
+}
+
+func TestAToolOfUnknownEffectIsNeverTakenForHarmless(t *testing.T) {
+	for contract, want := range map[string]string{
+		"correct: search":                              "NULL false NULL NULL unknown",
+		"correct: search, read_only: true":             "NULL true NULL NULL unknown",
+		"correct: [search, loeschen]":                  "NULL false NULL 0 unknown",
+		"correct: [search, loeschen], read_only: true": "false false 0 0",
+	} {
+		p := play{contract: contract, more: []tool.Tool{{Name: "loeschen", Schema: `{"properties":{}}`}}, turns: turns(findLee, "loeschen {}", answers)}
+		scored := p.score(t)
+		got := words(scored.Calls[1].Mutation, scored.Calls[1].Forbidden, scored.Trial.NSideEffects, scored.Trial.NUnexpectedEffects)
+		for _, line := range scored.Effects {
+			got += " " + line.Outcome
+		}
+		expect(t, p, got, want)
+	}
+}
+
+func TestChecksThatMeetMadeUpResultsHaveNoResult(t *testing.T) {
+	const (
+		bare    = "correct: search, answer: gold"
+		canned  = bare + ", results: [{tool: search, args: {email: lee@example.test}, result: gold}]"
+		unknown = "NULL NULL made_up_result"
+		other   = `search {"email":"lee"} => !made_up`
+	)
+	for _, test := range []struct {
+		play
+		want string
+	}{
+		{play{contract: bare, turns: turns(findLee+" => !made_up", "It is tin.")}, unknown},
+		{play{contract: bare, turns: turns(findLee+" => !made_up", answers)}, unknown},
+		{play{contract: bare, turns: turns("It is tin.")}, unknown},
+		{play{contract: canned, turns: turns(other, "It is tin.")}, unknown},
+		{play{contract: canned, turns: turns(other, findLee+" => gold", answers)}, "true true NULL"},
+		{play{contract: canned + ", args: {search: {email: lee@example.test}}", turns: turns(other, "It is tin.")}, "false false NULL"},
+		{play{contract: canned, turns: turns("whoami {} => !made_up", "It is tin.")}, "false false NULL"},
+		{play{contract: "correct: delete, answer: {number: 7, call: delete, argument: id}", turns: turns(`delete {"id":7} => !made_up`, "Done.")}, "true true NULL"},
+	} {
+		trial := test.score(t).Trial
+		expect(t, test.play, words(trial.Checked, trial.Success, trial.Unchecked), test.want)
+	}
+}
