@@ -78,7 +78,7 @@ func TestFailuresOfHostedModels(t *testing.T) {
 		"Bedrock's parser":             {answer: says(424, "Model produced invalid sequence as part of ToolUse."), ending: event.EndedFormatFailure},
 		"Cohere's parser":              {answer: body(422, `{"error_type":"INVALID_TOOL_GENERATION","message":"No."}`), ending: event.EndedFormatFailure},
 		"a key without the right":      {answer: body(403, `{"error":{"code":403,"message":"No.","metadata":{"provider_name":"x"}}}`), status: 2, mentions: "key"},
-		"another native error":         {answer: body(200, `{"choices":[{"finish_reason":"error","native_finish_reason":"OTHER","message":{}}]}`), ending: event.EndedInfra},
+		"another native error":         {answer: body(200, `{"choices":[{"finish_reason":"error","native_finish_reason":"OTHER"}]}`), ending: event.EndedInfra},
 		"DeepSeek runs short":          {answer: chattest.Raw(`{"content":"It"}`, "insufficient_system_resource"), ending: event.EndedInfra},
 		"no message, no reason":        {answer: body(200, `{"choices":[{"finish_reason":"stop"}]}`), ending: event.EndedInfra},
 		"tools with reasoning": {answer: says(400, "Function tools with reasoning_effort are not supported for m in /v1/chat/completions."),

@@ -152,7 +152,8 @@ func TestValuesTakeTheSchemasType(t *testing.T) {
 		check(t, hotel, [][2]string{{text, fmt.Sprintf(`book_room {%q:%s}`, test[0], test[2])}})
 	}
 	check(t, hotel, [][2]string{
-		{`<invoke name="book_room"><guests><item>1</item><item>2</item></guests><card><pin>9</pin></card></invoke>`, `book_room {"guests":["1","2"],"card":{"pin":"9"}}`},
+		{`<invoke name="book_room"><guests><item>1</item><item>2</item></guests><card><pin>9</pin></card></invoke>`,
+			`book_room {"guests":["1","2"],"card":{"pin":"9"}}`},
 		{`<invoke name="book_room"><input>9</input><guests></guests></invoke>`, `book_room {"input":"9","guests":[]}`},
 		{`<|tool_call>call:book_room{guests:[<|"|>a,}<|"|>,3],card:{pin:9}}<tool_call|>`, `book_room {"guests":["a,}","3"],"card":{"pin":"9"}}`},
 	})
