@@ -36,7 +36,8 @@ func TestSweepOfTheFirstReleaseTakesNewNights(t *testing.T) {
 	s.serve(lured)
 	_, said = s.night(1, 1, 1)
 	s.wantText(said, "CSR under declared rose", "The reference is 1 night")
-	s.wantTrend("select status, rules, pinned from nights order by night", "finished,1,true\nfinished,1,false\nabandoned,1,false\nfinished,2,false\nfinished,2,false")
+	s.wantTrend("select status, rules, pinned from nights order by night",
+		"finished,1,true\nfinished,1,false\nabandoned,1,false\nfinished,2,false\nfinished,2,false")
 	s.wantTrend("select value, 'rules' in changed from trends where metric = 'first_tool_accuracy' order by night", "1.0,false\n0.0,false\n0.5,true\n0.0,false")
 	s.wantTrend("select distinct night, closed from alerts where closed is not null", "2026-12-29T233115Z,lapsed")
 }
