@@ -84,7 +84,8 @@ func TestADiscriminatorKeepsItsSubtypes(t *testing.T) {
 	tools, err := read(withBody(`{$ref: "#/components/schemas/Load"}`, `
   Load: {type: object, properties: {sort: {type: string}}, discriminator: {propertyName: sort, mapping: {car: "#/components/schemas/Car"}}},
   Car: {allOf: [{$ref: "#/components/schemas/Load"}, {properties: {plate: {type: string}}}]}`))
-	const want = `{"type":"object","anyOf":[{"type":"object","properties":{"sort":{"type":"string","enum":["car"]},"plate":{"type":"string"}},"required":["sort"]}]}`
+	const want = `{"type":"object","anyOf":[` +
+		`{"type":"object","properties":{"sort":{"type":"string","enum":["car"]},"plate":{"type":"string"}},"required":["sort"]}]}`
 	if err != nil || tools[0].Parameters()[0].Value.Raw() != want {
 		t.Errorf("got %v, %v", tools, err)
 	}

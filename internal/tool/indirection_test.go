@@ -231,6 +231,7 @@ func TestIndirectionThatLeadsNowhereIsRefused(t *testing.T) {
 		`{properties: {a: {$dynamicRef: "#gone"}}}`:                                                       "points at nothing",
 		`{properties: {$ref: more.json}}`:                                                                 "points at nothing",
 		`{type: object, properties: {a: {$ref: "#/type"}}}`:                                               "which is no schema",
+		`{oneOf: [{type: object}, {type: objekt, required: [a]}]}`:                                        "not the JSON schema of an object",
 		`{oneOf: [{type: string}, {type: array}]}`:                                                        "not the JSON schema of an object",
 		`{properties: {a: {discriminator: {propertyName: k, mapping: {x: other.json}}}}}`:                 "other.json",
 	} {

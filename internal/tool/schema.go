@@ -25,9 +25,8 @@ func InputSchema(name string, written *doc.Node) (doc.Raw, error) {
 		return "", notAnObject(schema.PosOf("type"))
 	}
 	if schema.Get("type") == nil {
-		schema.Fields = slices.Insert(schema.Fields, 0, doc.Field{Key: "type"})
+		schema.Fields = slices.Insert(schema.Fields, 0, doc.Field{Key: "type", Value: doc.NewString("object")})
 	}
-	schema.Set("type", doc.NewString("object"))
 	switch properties := schema.Get("properties"); {
 	case properties == nil || properties.Is(doc.Null):
 		schema.Set("properties", doc.NewObject())

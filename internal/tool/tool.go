@@ -6,7 +6,7 @@ import "toolcanary/internal/doc"
 
 // Tool is a definition that can be offered to a model.
 type Tool struct {
-	// Name is as its owner spells it. WireNames gives the spelling sent to a server.
+	// Name is as its owner spells it. WireNames and Spellings give the spelling sent to a server.
 	Name string `json:"name"`
 	// SentAs is what a model sees in place of Name, for tools of one name that are never offered together.
 	SentAs      string `json:"sent_as,omitempty"`

@@ -19,7 +19,8 @@ import (
 
 var refusedAtRoot = []string{"allOf", "anyOf", "oneOf", "not", "enum", "const"}
 
-// simplify drops the branches that no object can match, and merges what leaves no choice. It is false if no object fits the schema.
+// simplify drops the branches that no object can match, and merges what leaves no choice.
+// It is false if what remains is not the schema of an object, as with a misspelt type.
 func simplify(schema *doc.Node) bool {
 	if !schema.Is(doc.Object) {
 		return schema.Raw() == "true"
@@ -27,9 +28,15 @@ func simplify(schema *doc.Node) bool {
 	if allowsNothing(schema) || schema.Get("type") != nil && !hasType(schema, "object") {
 		return false
 	}
+	if schema.Get("type") != nil {
+		schema.Set("type", doc.NewString("object"))
+	}
 	for _, keyword := range combiners {
 		written := schema.Get(keyword).Elements()
-		kept := slices.DeleteFunc(slices.Clone(written), func(part *doc.Node) bool { return !simplify(part) })
+		kept := slices.DeleteFunc(slices.Clone(written), isNoObject)
+		if slices.ContainsFunc(kept, func(part *doc.Node) bool { return !simplify(part) }) {
+			return false
+		}
 		switch {
 		case len(written) == 0:
 			schema.Delete(keyword)
@@ -44,6 +51,18 @@ func simplify(schema *doc.Node) bool {
 	}
 	MergeAllOf(schema)
 	return true
+}
+
+// isNoObject is true of a schema that plainly describes only other values, such as the null of an optional argument.
+func isNoObject(schema *doc.Node) bool {
+	every := func(parts []*doc.Node, holds func(*doc.Node) bool) bool {
+		return len(parts) > 0 && !slices.ContainsFunc(parts, func(part *doc.Node) bool { return !holds(part) })
+	}
+	isOtherType := func(kind *doc.Node) bool {
+		return slices.Contains([]string{"null", "string", "number", "integer", "boolean", "array"}, kind.Text)
+	}
+	return allowsNothing(schema) || schema.Get("type").Is(doc.Null) || every(schema.Get("type").Elements(), isOtherType) ||
+		every(schema.Get(unionKeyword(schema)).Elements(), isNoObject)
 }
 
 func allowsNothing(schema *doc.Node) bool {
