@@ -16,7 +16,7 @@ func manual(t *testing.T) map[string]string {
 	t.Helper()
 	names, _ := filepath.Glob("../docs/*.md")
 	pages := map[string]string{}
-	for _, name := range append(names, "../README.md") {
+	for _, name := range append(names, "../README.md", "../CHANGELOG.md") {
 		content, err := os.ReadFile(name)
 		if err != nil {
 			t.Fatal(err)

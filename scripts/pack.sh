@@ -7,7 +7,7 @@ dir=${1:?usage: pack.sh DIR}
 name=$(basename "$dir")
 
 mkdir "$dir/queries"
-cp -R LICENSE README.md docs examples "$dir"
+cp -R LICENSE README.md CHANGELOG.md docs examples "$dir"
 cp -R queries/*.sql queries/recipes queries/sweep "$dir/queries"
 
 cd "$(dirname "$dir")"
