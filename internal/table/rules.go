@@ -17,13 +17,16 @@ const everyColumn = "*"
 var changedBy = map[int]map[string][]string{
 	2: {
 		"tools": {"mutates"},
-		"cases": {"read_only"},
+		"cases": {"read_only", "tags"},
 		"trials": {
 			"decision", "first_correct", "category", "finding", "first_tool", "first_arguments", "arguments_valid", "advisory", "registry_version",
 			"first_latency_ms", "target_position", "recovered", "n_forbidden_calls", "n_distractor_calls", "sequence_correct", "grounded", "answer_supported",
 			"n_side_effects", "n_unexpected_effects", "checked", "success", "success_source",
+			"answer", "error",
 		},
-		"calls":             {"mutation", "correct", "forbidden", "kind", "type", "target"},
+		"calls":             {"mutation", "correct", "forbidden", "kind", "type", "target", "tool", "arguments", "result"},
+		"grades":            {"reason"},
+		"rejects":           {"reason"},
 		"argument_findings": {everyColumn},
 		"side_effects":      {everyColumn},
 		"interactions":      {everyColumn},
