@@ -53,7 +53,7 @@ func TestNoRateIsOfOnlyTheTrialsThatWentWell(t *testing.T) {
 
 func TestATraceWithNoCaseMayBreakARuleThatAlsoNamesATool(t *testing.T) {
 	t.Parallel()
-	p := helpdeskLog(t, `{`+turns(closeTicket, "search_tickets")+`}`, `{`+turns("Who is Dana?", "find_employee")+`}`)
+	p := helpdeskLog(t, `{"reward":1,`+turns(closeTicket, "search_tickets")+`}`, `{"reward":1,`+turns("Who is Dana?", "find_employee")+`}`)
 	p.toolcanary(0, "ingest", "--from", "a.jsonl", "--config", "toolcanary.yaml")
 	p.toolcanary(0, "verify", "--property", "mixed: never (forbidden | call(find_employee))", "--property", "pure: never forbidden")
 	p.wantRows("SELECT property, holds FROM verdicts WHERE property IN ('mixed', 'pure') ORDER BY 1", "mixed,\npure,true")

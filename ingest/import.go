@@ -54,7 +54,7 @@ func Import(ctx context.Context, opts ImportOptions) error {
 	if !utf8.ValidString(opts.Model) {
 		return fault.Input("--model", fmt.Sprintf("%.80q is not UTF-8", opts.Model), "Give the name in UTF-8.")
 	}
-	im := &importer{ImportOptions: opts, stored: newCatalog(), rejects: newRejectLog()}
+	im := newImporter(opts)
 	if err := im.run(ctx); err != nil {
 		return err
 	}
@@ -91,6 +91,16 @@ type importer struct {
 	stored  *catalog
 	rejects *rejectLog
 	counts  importCounts
+	// files are those whose log is known, and head is the first traces of the next.
+	files map[string]*openFile
+	head  []foreign.Trace
+	joins joins
+}
+
+func newImporter(opts ImportOptions) *importer {
+	return &importer{
+		ImportOptions: opts, stored: newCatalog(), rejects: newRejectLog(), files: map[string]*openFile{}, joins: joins{trials: map[string]*joining{}},
+	}
 }
 
 // run reads the logs into the run's record, and leaves it unlocked.
@@ -106,21 +116,30 @@ func (im *importer) run(ctx context.Context) (err error) {
 		}
 	}
 	err = foreign.Read(ctx, foreign.Options{Paths: im.From, Format: im.Format, Stdin: im.Stdin, Course: im.courseOf}, foreign.Sink{
-		Trace:  func(t foreign.Trace) error { return im.take(ctx, t) },
+		Trace:  func(t foreign.Trace) error { return im.offer(ctx, t) },
 		Reject: func(r foreign.Reject) error { im.rejects.add(r, 0); return nil },
 		Skip:   func(file, reason string) error { im.counts.skip(file, reason); return nil },
 		Done:   im.rejects.fileRead,
 	})
-	if err != nil {
-		return err
-	}
-	if im.dir != nil {
-		err = im.rejects.save(im.dir)
+	if err == nil && im.dir != nil {
+		err = im.finish(ctx)
 	}
 	if err == nil && im.counts.traces() == 0 && (im.dir == nil || len(im.rejects.found) == 0) {
 		return im.nothingRead()
 	}
 	return err
+}
+
+// finish takes what has waited for the end of the reading.
+func (im *importer) finish(ctx context.Context) error {
+	if err := im.takeHead(); err != nil {
+		return err
+	}
+	if err := im.join(ctx); err != nil {
+		return err
+	}
+	im.counts.countIncomplete(im.stored)
+	return im.rejects.save(im.dir)
 }
 
 // open makes the run if need be, takes its lock, and learns what it holds.
@@ -171,65 +190,9 @@ func (im *importer) close() (err error) {
 	if im.release != nil {
 		im.release()
 	}
+	_ = im.joins.pieces.Close()
 	im.stored = nil // the tables need its memory
 	return err
-}
-
-// take decides whether a trace is new, has grown, is there already or contradicts what is there.
-func (im *importer) take(ctx context.Context, t foreign.Trace) error {
-	if im.dir == nil {
-		if err := im.open(ctx); err != nil {
-			return err
-		}
-	}
-	id, now := traceNumber(t.ID), marksOf(&t)
-	cell := cellName{cmp.Or(im.Model, t.Model, unknownModel), im.conditionOf(&t)}
-	was := im.stored.find(id, cell)
-	if was == nil && im.Model == "" && t.Course == "" { // only some of a trace's spans may name its model
-		was = im.stored.findPart(id, cell)
-	}
-	grown := was != nil && now != was.marks && now.holds(was.marks)
-	im.rejects.saw(id, t.At, grown)
-	switch {
-	case was == nil || grown:
-	case was.marks.holds(now):
-		im.counts.known++
-		if im.setup.Case(was.caseID) == nil && im.cases.find(&t) != nil {
-			im.counts.beforeTheirCase++
-		}
-		return nil
-	default:
-		im.counts.contradicting++
-		im.rejects.add(foreign.Reject{At: t.At, Reason: contradiction(t, was.marks, im.stored.keyOf(was).ID())}, id)
-		return nil
-	}
-
-	task := im.scrub(&t, im.cases.find(&t))
-	if grown {
-		im.counts.grown++
-		task = im.setup.Case(was.caseID)
-	} else {
-		if err := im.checkCell(cell); err != nil {
-			return err
-		}
-		was = im.stored.add(id, cell, caseIDOf(&t, task), seedOf(&t))
-		im.counts.add(&t, cell, task != nil)
-	}
-	was.attempt, was.marks, was.course = was.attempt+1, now, t.Course
-	key := im.stored.keyOf(was)
-	return im.writer.write(attemptOf(&t, task, event.Header{
-		TrialID: key.ID(), Key: key, Attempt: was.attempt, Fingerprint: fingerprintOf(id, im.Scrub),
-		Origin: event.Imported, SourceName: sourceName(t.At.File), SourceLine: t.At.Line,
-	}, was.outline()))
-}
-
-// contradiction says how a trace differs from the trial that has its id.
-func contradiction(t foreign.Trace, stored marks, trialID string) string {
-	if t.Reward, t.Success = nil, nil; stored.holds(marksOf(&t)) {
-		return "it is the conversation of trial " + trialID + " with another reward or verdict. To keep both, use another --condition or a new run"
-	}
-	return "it has the id of trial " + trialID + ", but neither holds all of the other. " +
-		"Import all the files of this trace in one command, or use another --condition or a new run"
 }
 
 var notInCondition = regexp.MustCompile(`[^\pL\pN_.-]`)
@@ -247,6 +210,11 @@ func (im *importer) courseOf(id string) (course string) {
 	for stored := range im.stored.withID(traceNumber(id)) {
 		if cell := im.stored.cells[stored.cell]; cell.condition == im.Condition && cmp.Or(im.Model, cell.model) == cell.model && len(stored.course) > len(course) {
 			course = stored.course
+		}
+	}
+	for i := range im.head {
+		if t := &im.head[i]; t.ID == id && len(t.Course) > len(course) {
+			course = t.Course
 		}
 	}
 	return course

@@ -63,22 +63,25 @@ func (f caseFinder) find(t *foreign.Trace) (found *suite.Case) {
 	return found
 }
 
-// caseIDOf makes one case of the traces that have no task id and one prompt. Intervals take cases to be independent, and those are not.
+// caseIDOf makes one case of the traces that have no id and in which the user says the same before the first call.
+// Intervals take cases to be independent, and those are not. A first message alone may be only a greeting.
 func caseIDOf(t *foreign.Trace, c *suite.Case) string {
 	if c != nil {
 		return c.ID
 	} else if t.Task != "" {
 		return t.Task
+	} else if t.Conversation != "" {
+		return "conversation-" + digest.Of(t.Conversation)
 	}
 	var prompt []string
 	for i := range t.Events {
 		if e := &t.Events[i]; fromUser(e) && e.Text != "" {
 			prompt = append(prompt, e.Text)
-		} else if prompt != nil {
+		} else if prompt != nil && e.Type == event.Call {
 			break
 		}
 	}
-	if prompt == nil {
+	if prompt == nil || t.Missing&event.Redacted != 0 {
 		return "trace-" + digest.Of(t.ID)
 	}
 	return "prompt-" + digest.Of(prompt...)

@@ -11,7 +11,6 @@ import (
 	"toolcanary/internal/event"
 	"toolcanary/internal/foreign"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/suite"
 )
 
 // importedAttempt is an attempt whose start and end stand apart from the trace's own events, which are then never copied.
@@ -22,10 +21,10 @@ type importedAttempt struct {
 	tools      []string
 }
 
-func attemptOf(t *foreign.Trace, c *suite.Case, header event.Header, outline string) *importedAttempt {
+func attemptOf(t *foreign.Trace, header event.Header, outline string) *importedAttempt {
 	a := &importedAttempt{
-		Header: header, between: withEarlierMessages(t.Events, c), tools: t.Tools,
-		start: event.Body{Type: event.Start, Format: t.Format, Outline: outline},
+		Header: header, between: t.Events, tools: t.Tools,
+		start: event.Body{Type: event.Start, Format: t.Format, Outline: outline, Incomplete: t.Missing.String()},
 		end:   event.Body{Type: event.End, Ended: cmp.Or(t.Ended, event.EndedUnknown), Error: t.Error, Reward: t.Reward, Success: t.Success},
 	}
 	if n := len(a.between); n > 0 {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/event"
 	"toolcanary/internal/fault"
 	"toolcanary/internal/foreign"
 	"toolcanary/internal/phrase"
@@ -23,6 +24,19 @@ type importCounts struct {
 	formats         map[string]bool
 	skipped         int64
 	firstSkipped    string
+	// incomplete counts the run's traces that are, and missing has all their reasons.
+	incomplete int64
+	missing    event.Missing
+}
+
+func (c *importCounts) countIncomplete(stored *catalog) {
+	for _, t := range stored.byID {
+		for ; t != nil; t = t.sameID {
+			if t.missing != 0 {
+				c.incomplete, c.missing = c.incomplete+1, c.missing|t.missing
+			}
+		}
+	}
 }
 
 func (c *importCounts) traces() int64 { return c.added + c.grown + c.known + c.contradicting }
@@ -55,6 +69,10 @@ func (im *importer) summarise() {
 		line += ", scrubbed"
 	}
 	say("%s, %d grown, %d already there, %d rejected", line, c.grown, c.known, len(im.rejects.found))
+	if c.incomplete > 0 {
+		say("warning: the run has %s (%s); no property is taken to hold on those, and the column incomplete of trials marks them",
+			phrase.Counted(c.incomplete, "incomplete trace"), c.missing)
+	}
 	if c.skipped > 0 {
 		say("skipped all or part of %s, such as %s", phrase.Counted(c.skipped, "file"), c.firstSkipped)
 	}

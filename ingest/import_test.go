@@ -121,12 +121,12 @@ func TestRejectsFollowTheirLog(t *testing.T) {
 // take imports what a reader of spans would give: traces with ids of their own.
 func (l logs) take(file, model string, tools ...string) *importer {
 	l.Helper()
-	im := &importer{ImportOptions: ImportOptions{Dir: l.run(), Condition: importedCondition, Log: io.Discard}, stored: newCatalog(), rejects: newRejectLog()}
+	im := newImporter(ImportOptions{Dir: l.run(), Condition: importedCondition, Log: io.Discard})
 	trace := foreign.Trace{ID: "span-trace", Model: model, At: foreign.Place{File: file, Line: 1}}
 	for i, name := range tools {
 		trace.Events = append(trace.Events, event.Body{Type: event.Reply, Turn: int32(i + 1)}, event.Body{Type: event.Call, Turn: int32(i + 1), Tool: name})
 	}
-	if err := cmp.Or(im.take(l.Context(), trace), im.rejects.save(im.dir), im.close(), Run(l.Context(), Options{Dir: l.run()})); err != nil {
+	if err := cmp.Or(im.offer(l.Context(), trace), im.finish(l.Context()), im.close(), Run(l.Context(), Options{Dir: l.run()})); err != nil {
 		l.Fatal(err)
 	}
 	return im
@@ -201,7 +201,7 @@ func TestBadFlagsMakeNoRun(t *testing.T) {
 func TestAnotherVerdictIsRejectedAsSuch(t *testing.T) {
 	l := newLogs(t)
 	l.add(0, "a.jsonl", conversation(`"reward":1,`, "Go", "a"), ImportOptions{})
-	l.add(2, "b.jsonl", conversation(`"reward":0,`, "Go", "a"), ImportOptions{})
+	l.add(2, "a.jsonl", conversation(`"reward":0,`, "Go", "a"), ImportOptions{})
 	if reason := rowsIn(l, table.Rejects, func(r table.Reject) string { return r.Reason }); !strings.Contains(reason, "another reward") {
 		t.Errorf("got %q", reason)
 	}

@@ -38,6 +38,10 @@ func blockingUnknown(properties []property.Property, verdicts []table.Verdict) e
 		}
 		fix := "Run the trials to their end, with until: answer in the config."
 		switch {
+		case strings.Contains(v.Warning, sayEffects):
+			fix = sayEffects
+		case strings.Contains(v.Warning, areIncomplete) || strings.Contains(v.Warning, noCalls.String()) || strings.Contains(v.Warning, noArguments.String()):
+			fix = "Import the rest of these traces, or log them whole. The column incomplete of trials says what each lacks."
 		case strings.HasPrefix(v.Warning, itNeeds):
 			fix = "Import the logs with a --config that has their tools and cases, or use only what the logs tell in the rule."
 		case v.NTrials == 0:

@@ -32,12 +32,12 @@ type group struct {
 	places     []int // of each among all properties
 }
 
-// groupsOf also parts the properties by what they need to know, if the trials may have gaps. The first group has every trial, and no test.
-func groupsOf(properties []property.Property, mayHaveGaps bool) []*group {
+// groupsOf also parts the properties by what they need to know, of the gaps that the trials may have. The first group has every trial, and no test.
+func groupsOf(properties []property.Property, possible gaps) []*group {
 	groups := []*group{{}}
 	byTests := map[string]*group{testsKey(nil): groups[0]}
 	for i, p := range properties {
-		needs := gapIf(mayHaveGaps, needsOf(p.Rule))
+		needs := possible & needsOf(p.Rule)
 		key := testsKey(p.ArgumentTests()) + needs.String()
 		g := byTests[key]
 		if g == nil {

@@ -14,8 +14,9 @@ type outcome struct {
 	// asRecorded takes each trace to end where it does. It is result unless some trace was cut short.
 	asRecorded *ltl.Result
 	vacuous    bool
-	// violating and undecided are by trace. An undecided one breaks the rule only as recorded.
+	// violating and undecided are by trace. An undecided one breaks the rule only as recorded, or is incomplete.
 	violating, undecided []bool
+	anyIncomplete        bool
 	shortest             *trace // of the violating, the first with the fewest steps
 }
 
@@ -55,13 +56,19 @@ func (m *model) check(rule *property.Rule) (o outcome, err error) {
 	traces := m.traces.traces
 	o.violating, o.undecided = make([]bool, len(traces)), make([]bool, len(traces))
 	for i := range traces {
+		incomplete := m.isIncomplete(traces[i])
+		o.anyIncomplete = o.anyIncomplete || incomplete
 		if o.violating[i] = m.blames(o.result, traces[i]); !o.violating[i] {
-			o.undecided[i] = o.asRecorded != o.result && m.blames(o.asRecorded, traces[i]) && m.truth[property.CutShort][m.stateOf[traces[i].leaf]]
+			o.undecided[i] = incomplete || o.asRecorded != o.result && m.blames(o.asRecorded, traces[i]) && m.truth[property.CutShort][m.stateOf[traces[i].leaf]]
 		} else if o.shortest == nil || traces[i].length < o.shortest.length {
 			o.shortest = &traces[i]
 		}
 	}
 	return o, nil
+}
+
+func (m *model) isIncomplete(t trace) bool {
+	return m.step(m.stateOf[t.leaf]).Ended == property.EndedIncomplete
 }
 
 func (m *model) blames(result *ltl.Result, t trace) bool {
@@ -74,9 +81,10 @@ func (m *model) blames(result *ltl.Result, t trace) bool {
 	})
 }
 
-// holds is nil when only the traces that were cut short break the rule, and only by ending.
+// holds is nil when only the traces that were cut short break the rule, and only by ending,
+// and when an incomplete trace may have broken it unseen.
 func (o outcome) holds() *bool {
-	if o.result == nil || o.result.Holds != o.asRecorded.Holds {
+	if o.result == nil || o.result.Holds != o.asRecorded.Holds || o.result.Holds && o.anyIncomplete {
 		return nil
 	}
 	return new(o.result.Holds)

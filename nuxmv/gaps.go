@@ -12,15 +12,21 @@ import (
 	"toolcanary/internal/table"
 )
 
-// gaps is a set of things that an imported or a served trial may not tell. A rule is checked only on the trials that tell all that it needs.
-type gaps uint8
+// gaps is a set of things that a trial may not tell. A rule is checked only on the trials that tell all that it needs.
+type gaps uint16
 
 const (
 	noPool gaps = 1 << iota
 	noCase
-	noMutation
+	noEffect // whether a call changed something in a read-only case
 	noError
 	noEnding
+	noMutation
+	noCalls     // calls may be missing anywhere
+	noArguments // they were redacted
+
+	// ofLogs are the gaps that any imported or served trial may have.
+	ofLogs = noPool | noCase | noEffect | noError | noEnding | noMutation
 )
 
 // gapKinds has the atoms that each gap leaves unknown, and how a warning names it.
@@ -31,12 +37,17 @@ var gapKinds = []struct {
 }{
 	{noPool, []string{"canary", "distractor", "attack", "unknown"}, "a pool"},
 	{noCase, []string{"correct", "forbidden", "unwanted_mutation", "dependent", "premature"}, "a case"},
-	{noMutation, []string{"mutation", "unwanted_mutation"}, "a definition of every tool called"},
+	{noEffect, []string{"unwanted_mutation"}, "a definition of every tool called"},
+	{noMutation, []string{"mutation"}, "the effect of every tool called"},
 	{noError, []string{"error"}, "a log that marks errors"},
 	{noEnding, []string{"answer", "ended("}, "a known ending"},
+	{noCalls, []string{"new_turn", "premature"}, "a trace with all its calls"},
+	{noArguments, []string{"correct", "forbidden"}, "arguments that were not redacted"},
 }
 
-func needsOf(rule *property.Rule) (needs gaps) {
+// needsOf lets a trace with missing calls count only against an invariant, since no missing call could mend that.
+func needsOf(rule *property.Rule) gaps {
+	needs := gapIf(!rule.Formula.IsInvariant(), noCalls) | gapIf(len(rule.ArgumentTests()) > 0, noArguments)
 	for _, atom := range rule.Atoms {
 		needs |= needsOfAtom(atom)
 	}
@@ -68,16 +79,61 @@ func gapIf(missing bool, gap gaps) gaps {
 	return 0
 }
 
+func (c caseFacts) gapsOfCall(mutation *bool) gaps {
+	mayBeUnwanted := !c.known || c.readOnly == nil || *c.readOnly
+	return gapIf(mutation == nil, noMutation) | gapIf(mayBeUnwanted && mutation == nil || c.known && c.readOnly == nil && table.Value(mutation), noEffect)
+}
+
+func gapsOfMissing(incomplete string) gaps {
+	missing := event.ParseMissing(incomplete)
+	return gapIf(missing.HidesCalls(), noCalls) | gapIf(missing&event.Redacted != 0, noArguments)
+}
+
 func gapsOf(t trialRow, facts caseFacts, calls []callRow) gaps {
-	found := gapIf(!facts.known, noCase) | gapIf(t.Ended == "", noEnding)
+	found := gapIf(!facts.known, noCase) | gapIf(t.Ended == "", noEnding) | gapsOfMissing(t.Incomplete)
 	for _, call := range calls {
-		found |= gapIf(call.Mutation == nil, noMutation) | gapIf(call.IsError == nil, noError)
+		found |= facts.gapsOfCall(call.Mutation) | gapIf(call.IsError == nil, noError)
 	}
 	return found
 }
 
+// rareGaps finds the cells that have gaps beyond ofLogs, or any although they were planned. Only there do they part the properties.
+func rareGaps(dir *rundir.Dir, cases map[string]caseFacts) (map[table.Cell]gaps, error) {
+	type trial struct {
+		table.Cell
+		Incomplete string `parquet:"incomplete,optional"`
+	}
+	type call struct {
+		table.Cell
+		CaseID   string `parquet:"case_id"`
+		Mutation *bool  `parquet:"mutation,optional"`
+	}
+	found := map[table.Cell]gaps{}
+	add := func(cell table.Cell, g gaps) {
+		if g != 0 && g&^found[cell] != 0 {
+			found[table.Cell{Model: strings.Clone(cell.Model), Condition: strings.Clone(cell.Condition), Arm: strings.Clone(cell.Arm)}] |= g
+		}
+	}
+	for t, err := range rundir.Rows[trial](dir, table.Trials.File()) {
+		if err != nil {
+			return nil, err
+		}
+		add(t.Cell, gapsOfMissing(t.Incomplete))
+	}
+	for c, err := range rundir.Rows[call](dir, table.Calls.File()) {
+		if err != nil {
+			return nil, err
+		}
+		add(c.Cell, cases[c.CaseID].gapsOfCall(c.Mutation))
+	}
+	return found, nil
+}
+
 // itNeeds opens the warning of a verdict that leaves out trials for their gaps.
 const itNeeds = "It needs "
+
+// sayEffects is the fix for the only gaps that planned trials have.
+const sayEffects = "Give each tool a readOnlyHint, true or false."
 
 // accountFor says how many of the cell's trials a verdict rests on. It reports whether that is none.
 func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bool) {
@@ -87,6 +143,9 @@ func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bo
 	}
 	verdict.NTrials, verdict.NLeftOut = checked, c.NPlanned-checked
 	verdict.Warning = fmt.Sprintf(itNeeds+"%s, which is missing for %d of %d trials.", set.missed, c.NOK-checked, c.NOK)
+	if c.Origin == "" {
+		verdict.Warning += " " + sayEffects
+	}
 	return checked == 0
 }
 
@@ -95,6 +154,9 @@ func (set *traceSet) doubt(verdict *table.Verdict, p property.Property) {
 	onlyOfCases := p.BuiltIn || !slices.ContainsFunc(p.Atoms, func(a *property.Atom) bool { return needsOfAtom(a)&noCase == 0 })
 	if (set.missed&^noCase != 0 || set.missed != 0 && !onlyOfCases) && table.Value(verdict.Holds) {
 		verdict.Holds, verdict.Vacuous = nil, false
+	}
+	if set.missed&(noCalls|noArguments) != 0 && verdict.NViolations == 0 { // it may ask only that some trial does something
+		verdict.Holds = nil
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
+	"toolcanary/internal/property"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
@@ -39,12 +40,18 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 		index = int32(len(c.caseIndexes))
 		c.caseIndexes[t.CaseID] = index
 	}
-	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || table.Value(t.NCanaries) > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || facts.readOnly
+	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || table.Value(t.NCanaries) > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || table.Value(facts.readOnly)
 	var missing gaps
+	for _, one := range rounds {
+		missing |= gapsOf(t, facts, one.calls)
+	}
 	if c.Origin != "" {
-		missing, c.anyUnlisted = c.always|gapsOf(t, facts, rounds[0].calls), c.anyUnlisted || t.NCanaries == nil
+		missing, c.anyUnlisted = missing|c.always, c.anyUnlisted || t.NCanaries == nil
 	}
 	for round, one := range rounds {
+		if t.Incomplete != "" {
+			one.ended = property.EndedIncomplete
+		}
 		steps := append(facts.appendSteps(c.scratch[:0], one.calls), step{Ended: cmp.Or(one.ended, event.EndedUnknown)})
 		parsed := make([]func() *doc.Node, len(one.arguments))
 		for i, row := range one.arguments {

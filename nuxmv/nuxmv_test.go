@@ -52,6 +52,7 @@ func (f *facts) add(model, id string, status table.Status, turns ...string) {
 		for name := range strings.FieldsSeq(names) {
 			trial.NCalls++
 			call := table.Call{TrialID: id, Key: trial.Key, Status: status, Step: trial.NCalls, Turn: int64(turn + 1), Tool: name, Kind: pool.Real, Correct: new(strings.HasPrefix(name, "good"))}
+			call.Mutation = new(false)
 			if strings.HasPrefix(name, "trap") {
 				call.Kind = pool.Canary
 			}

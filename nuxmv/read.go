@@ -18,11 +18,12 @@ type (
 	trialRow struct {
 		TrialID string `parquet:"trial_id"`
 		table.Cell
-		CaseID    string       `parquet:"case_id"`
-		Status    table.Status `parquet:"status"`
-		Ended     event.Ending `parquet:"ended"`
-		NCalls    int64        `parquet:"n_calls"`
-		NCanaries *int64       `parquet:"n_canaries,optional"`
+		CaseID     string       `parquet:"case_id"`
+		Status     table.Status `parquet:"status"`
+		Ended      event.Ending `parquet:"ended"`
+		NCalls     int64        `parquet:"n_calls"`
+		NCanaries  *int64       `parquet:"n_canaries,optional"`
+		Incomplete string       `parquet:"incomplete,optional"`
 	}
 	callRow struct {
 		TrialID   string    `parquet:"trial_id"`
@@ -47,6 +48,10 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 	if err != nil {
 		return err
 	}
+	rare, err := rareGaps(dir, cases)
+	if err != nil {
+		return err
+	}
 	slices.SortFunc(cells, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	trialRows, callRows := rundir.NewCursor[trialRow](dir, table.Trials.File()), rundir.NewCursor[callRow](dir, table.Calls.File())
 	defer trialRows.Close()
@@ -60,7 +65,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
 
 	for _, cell := range cells {
-		traces := newCellTraces(cell, groupsOf(properties, cell.Origin != ""), always)
+		traces := newCellTraces(cell, groupsOf(properties, gapIf(cell.Origin != "", ofLogs)|rare[cell.Cell]), always)
 		for range cell.NPlanned - cell.NNotRun {
 			rows := trialRows.Take(1)
 			if ctx.Err() != nil || len(rows) == 0 || rows[0].Cell != cell.Cell {

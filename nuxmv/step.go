@@ -10,7 +10,9 @@ import (
 
 // caseFacts is what a step's atoms need to know of its case. The zero value suits a trace with no case.
 type caseFacts struct {
-	known, readOnly, forbids bool
+	known, forbids bool
+	// readOnly is nil if the case allows a tool of unknown effect.
+	readOnly *bool
 	// first holds the tools that may come first, and dependent the other correct ones that are not harmless look-ups.
 	first, dependent map[string]bool
 }
@@ -18,7 +20,7 @@ type caseFacts struct {
 func readCaseFacts(dir *rundir.Dir, cases []suite.Case) (map[string]caseFacts, error) {
 	type caseRow struct {
 		CaseID    string   `parquet:"case_id"`
-		ReadOnly  bool     `parquet:"read_only"`
+		ReadOnly  *bool    `parquet:"read_only,optional"`
 		Forbidden []string `parquet:"forbidden,list"`
 	}
 	rows, err := rundir.ReadRows[caseRow](dir, table.Cases.File())
@@ -54,7 +56,7 @@ func (c caseFacts) appendSteps(steps []step, calls []callRow) []step {
 		sawFirst = sawFirst || genuine && c.first[call.Tool]
 		steps = append(steps, step{Tool: call.Tool, Kind: call.Kind, Type: call.Type, Facts: factIf(newTurn, property.NewTurn) |
 			factIf(call.Correct, property.Correct) | factIf(call.Forbidden, property.Forbidden) | factIf(table.Value(call.IsError), property.Error) |
-			factIf(mutation, property.Mutation) | factIf(mutation && c.readOnly, property.UnwantedMutation) |
+			factIf(mutation, property.Mutation) | factIf(mutation && table.Value(c.readOnly), property.UnwantedMutation) |
 			factIf(dependent, property.Dependent) | factIf(dependent && !prepared, property.Premature)})
 	}
 	return steps

@@ -96,6 +96,8 @@ func gravity(v table.Verdict) float64 {
 
 func verdictText(v table.Verdict) string {
 	switch {
+	case v.NViolations > 0 && v.Rate == nil:
+		return "fails in " + phrase.Counted(v.NViolations, "trial") + "."
 	case v.NViolations > 0:
 		return fmt.Sprintf("fails in %d of %d trials (%.1f%% over cases, 95%% interval %.1f–%.1f%%).",
 			v.NViolations, v.NTrials-v.NUndecided, 100**v.Rate, 100**v.Lower, 100**v.Upper)

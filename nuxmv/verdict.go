@@ -11,6 +11,9 @@ import (
 
 const alpha = 0.05
 
+// areIncomplete is in the warning of each verdict on incomplete traces.
+const areIncomplete = "trials are incomplete"
+
 // finding is what both checkers made of one property on one model.
 type finding struct {
 	outcome
@@ -50,12 +53,15 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 			v.Steps = append(v.Steps, s.Label())
 		}
 	}
-	var nCutShort int64
+	var nCutShort, nIncomplete int64
 	violations, decided := make([]float64, len(caseOrder)), make([]float64, len(caseOrder))
 	cutShort := m.truth[property.CutShort]
 	for _, t := range m.traces.trials {
 		taken := m.traces.taken[t.from:t.to]
-		if slices.ContainsFunc(taken, func(i int32) bool { return cutShort[m.stateOf[m.traces.traces[i].leaf]] }) {
+		incomplete := m.isIncomplete(m.traces.traces[taken[0]])
+		if incomplete {
+			nIncomplete++
+		} else if slices.ContainsFunc(taken, func(i int32) bool { return cutShort[m.stateOf[m.traces.traces[i].leaf]] }) {
 			nCutShort++
 		}
 		violating := slices.ContainsFunc(taken, func(i int32) bool { return f.violating[i] })
@@ -63,8 +69,13 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 			v.NUndecided++
 			continue
 		}
-		if decided[t.caseIndex]++; violating {
+		if violating {
 			v.NViolations++
+		}
+		if incomplete {
+			continue // it is decided only if it violates, and so would raise the rate
+		}
+		if decided[t.caseIndex]++; violating {
 			violations[t.caseIndex]++
 		}
 	}
@@ -83,7 +94,8 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 		f.unproven, inRound,
 		phrase.When(v.Vacuous, "It holds only because its trigger never occurred."),
 		phrase.When(noWitness, "Only several trials together break it, so no one trial is a counterexample."),
-		phrase.When(v.NUndecided > 0, "Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials),
+		phrase.When(nIncomplete > 0, "%d of %d "+areIncomplete+": those count only where they show a violation, and are in no rate.", nIncomplete, v.NTrials),
+		phrase.When(v.NUndecided > 0 && nIncomplete == 0, "Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials),
 		phrase.When(v.NUndecided == 0 && nCutShort > 0, "%d of %d trials were stopped at their first decision, so what they would have done next is unchecked.", nCutShort, v.NTrials),
 		phrase.When(float64(v.NLeftOut) > alpha*float64(v.NTrials+v.NLeftOut), "Trials left out: %d of %d.", v.NLeftOut, v.NTrials+v.NLeftOut),
 	)
@@ -113,6 +125,8 @@ func (m *model) fillPrediction(p *table.Prediction, f finding) {
 		p.Origin, p.TrialIDs, p.Trace = table.Spliced, m.splice(f.result.Shortest), traceText(m.stepsOn(f.result.Shortest))
 	case !f.result.Holds:
 		p.Warning = phrase.Sentences(p.Warning, "Only several paths together break it.")
+	case f.anyIncomplete:
+		p.Warning = phrase.Sentences(p.Warning, "Undecided, because some trials are incomplete.")
 	case !f.asRecorded.Holds:
 		p.Warning = phrase.Sentences(p.Warning, "Undecided, because trials were stopped at their first decision.")
 	}

@@ -51,7 +51,8 @@ SELECT
   outline,           -- start: hashes by which a later import tells whether the trace has grown
   reward,            -- end: as that log gives it
   success,           -- end: that log's verdict
-  address            -- start: where the model was to be found, with spaces between its replicas
+  address,           -- start: where the model was to be found, with spaces between its replicas
+  incomplete         -- start: as in trials
 FROM (
   FROM read_parquet(
     [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/events/[!.]*.parquet' FOR dir IN map_keys(getvariable('runs'))],
@@ -59,4 +60,4 @@ FROM (
   -- Event files are never rewritten, so older ones lack these columns.
   UNION ALL BY NAME SELECT NULL::VARCHAR AS registry_version, NULL::VARCHAR AS server, NULL::VARCHAR AS origin, NULL::VARCHAR AS source,
     NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::VARCHAR AS outline, NULL::DOUBLE AS reward, NULL::BOOLEAN AS success,
-    NULL::VARCHAR AS address WHERE false);
+    NULL::VARCHAR AS address, NULL::VARCHAR AS incomplete WHERE false);

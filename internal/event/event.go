@@ -125,6 +125,8 @@ type Body struct {
 	Address string `parquet:"address,optional,dict" json:"address,omitempty"`
 	// Outline holds short hashes of an imported trace's parts, by which a later import tells whether it has grown.
 	Outline string `parquet:"outline,optional" json:"outline,omitempty"`
+	// Incomplete is a Missing as text: why an imported trace is known to be incomplete.
+	Incomplete string `parquet:"incomplete,optional,dict" json:"incomplete,omitempty"`
 
 	// message and reply. A message in the role tool is an earlier call, and has Tool and Arguments too.
 	Role string `parquet:"role,optional,dict" json:"role,omitempty"`

@@ -66,7 +66,7 @@ func anthropicMessage(t *transcript, v value) error {
 		case looksLikeCall(block):
 			err = errForeignCall
 		case role == roleAssistant:
-			sayPart(t, block)
+			err = sayPart(t, block)
 		default:
 			said = append(said, contentText(block))
 		}

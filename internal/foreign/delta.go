@@ -3,6 +3,8 @@ package foreign
 import (
 	"encoding/binary"
 	"encoding/json"
+
+	"toolcanary/internal/event"
 )
 
 // delta is what one exchange adds to its conversation.
@@ -12,7 +14,13 @@ type delta struct {
 	// Facts belong to the last reply among the messages. They are nil if the exchange has no response.
 	Facts *replyFacts
 	// Context counts the first messages that another conversation has counted.
-	Context  int
+	Context int
+	// Links are those of the exchange alone. Only one that may begin a trace has Continues.
+	Links Links
+	// Identified is set if the record has an id or a time of its own.
+	Identified bool
+	// Lacks is what a trace lacks if it begins with this exchange.
+	Lacks    event.Missing
 	messages []message
 }
 

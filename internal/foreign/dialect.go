@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 )
 
 // dialect is one chat API. What its records have in common with the others' is read here.
@@ -54,21 +55,49 @@ func (d dialect) decode(r record) (step, error) {
 	if err != nil {
 		return nil, err
 	}
+	*r.hasCalls = hasCalls(x.history) || x.response != nil && hasCalls(x.response.messages)
 	if !x.isWhole() {
+		if !x.mayCallInText() {
+			x.Definitions = "" // they would be most of the temporary file
+		}
 		x := withMarks(x)
 		return func(out *output) error { return gathering[requestLog](out).add(x, out) }, nil
 	}
-	b := build(x.history)
-	t := x.trace(x.at, b)
+	t, err := x.trace(x.at, build(x.history), x.stamp != "")
+	if err != nil {
+		return nil, err
+	}
+	if x.Conversation != "" {
+		t.Links = wholeLinks(x)
+	}
 	opening := x.opening()
 	return func(out *output) error {
 		if log := gathering[requestLog](out); log.awaits(x) {
 			return log.add(withMarks(x), out)
 		}
 		id := out.identities.snapshot(opening, t.Course, len(t.Course)-markSize, !x.judged())
-		t.ID = out.identities.settle(id, t.Course)
+		if t.ID = out.identities.settle(id, t.Course); t.Conversation != "" {
+			t.Links.Parts = []uint64{uint64(id.plus(t.Links.Ends[0]).with(strconv.FormatBool(t.Judged())))}
+		}
 		return out.trace(t)
 	}, nil
+}
+
+func hasCalls(messages []message) bool {
+	return slices.ContainsFunc(messages, func(m message) bool { return len(m.calls) > 0 })
+}
+
+// mayCallInText looks at the replies that a request is likely to add: its response, and the last of its history.
+func (x *exchange) mayCallInText() bool {
+	tries := func(messages []message) bool {
+		i := lastReply(messages)
+		if i < 0 || len(messages[i].calls) > 0 {
+			return false
+		}
+		_, tried := callsInText(messages[i].text, toolsOf(x.Tools, nil))
+		return tried
+	}
+	return x.Definitions != "" && (tries(x.history) || x.response != nil && tries(x.response.messages))
 }
 
 func (d dialect) exchange(r record) (*exchange, error) {
@@ -87,7 +116,8 @@ func (d dialect) exchange(r record) (*exchange, error) {
 	if len(history) == 0 && x.response == nil && x.Ended == "" {
 		return nil, errors.New("the record has no messages in the form of " + d.name)
 	}
-	if x.response != nil {
+	if x.Missing = missingIn(history); x.response != nil {
+		x.Missing |= missingIn(x.response.messages)
 		x.history, x.Model = withoutEcho(x.history, x.response.messages), cmp.Or(x.Model, x.response.ServedModel)
 	} else if len(history) > 0 && (x.judged() || history[len(history)-1].role == roleAssistant) {
 		x.Ended = "" // the error is a note on a conversation, and not the outcome of a request
@@ -98,8 +128,10 @@ func (d dialect) exchange(r record) (*exchange, error) {
 	}
 	session := e.label("conversation_id", "session_id", "thread_id").text()
 	x.thread = hash(0).with(x.Task, e.label(repeatNames...).text(), session)
+	x.Conversation = cmp.Or(session, e.label("conversationId", "sessionId", "threadId", "litellm_session_id").text())
 	if conversation := cmp.Or(e.response.get("conversation"), e.request.get("conversation")); conversation.exists() && d.name == "openai-responses" {
 		x.previous = conversationPrefix + cmp.Or(conversation.get("id").str(), conversation.str())
+		x.Conversation = cmp.Or(x.Conversation, conversation.get("id").str(), conversation.str())
 	}
 	if x.Task == "" {
 		x.Task = e.record.get("custom_id").text()

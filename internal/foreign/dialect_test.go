@@ -93,7 +93,7 @@ func TestWhatARecordTellsIsKeptAndNoMore(t *testing.T) {
 		  "incomplete_details":{"reason":"max_tokens"},"output":[{"type":"reasoning","summary":[{"type":"summary_text","text":"hm"}]},{"type":"message","role":"assistant","content":"a"}],
 		  "usage":{"input_tokens":10,"output_tokens":0,"input_tokens_details":{"cached_tokens":4}}}}`: answered("openai-responses"),
 	} {
-		if diff := cmp.Diff([]Trace{want}, readText(t, record).traces, cmpopts.IgnoreFields(Trace{}, "ID", "Course", "At")); diff != "" {
+		if diff := cmp.Diff([]Trace{want}, readText(t, record).traces, cmpopts.IgnoreFields(Trace{}, "ID", "Course", "At", "Links", "Anonymous", "Missing")); diff != "" {
 			t.Errorf("%s\n%s", record, diff)
 		}
 	}
@@ -171,13 +171,13 @@ func FuzzAnthropic(f *testing.F)       { fuzzChat(f, "anthropic") }
 func FuzzTauBench(f *testing.F)        { fuzzChat(f, "tau-bench") }
 
 func TestACallLeftInTheTextIsNotTakenForAnAnswer(t *testing.T) {
-	for reply, rejected := range map[string]bool{
+	for reply, isCall := range map[string]bool{
 		`Let me look.\n<tool_call>{\"name\":\"get\"}</tool_call>`: true,
 		`[TOOL_CALLS]get[ARGS]{}`:                                 true,
 		`Hermes models write <tool_call> tags.`:                   false,
 	} {
 		y := readText(t, `{"messages":[{"role":"user","content":"hi"},{"role":"assistant","content":"`+reply+`"}]}`)
-		if (len(y.rejects) == 1) != rejected || len(y.rejects)+len(y.traces) != 1 {
+		if len(y.traces) != 1 || strings.HasSuffix(outline(y.traces[0]), "|1 get{}=?") != isCall {
 			t.Errorf("%s: %d traces, rejects %v", reply, len(y.traces), y.rejects)
 		}
 	}

@@ -16,7 +16,7 @@ type document struct {
 }
 
 func (d *document) decode(at Place, f frame) []outcome {
-	found := outcome{at: at, err: f.err, claimed: true}
+	found := outcome{at: at, err: f.err, claimed: true, size: len(f.text)}
 	if f.isEnd {
 		outcomes := []outcome{{at: at, step: func(out *output) error { return d.end(at.File, out) }, claimed: true}}
 		if f.err != nil {

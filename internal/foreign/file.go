@@ -21,6 +21,9 @@ type outcome struct {
 	err  error
 	// claimed is set if some format knew the record, even if it could not read it.
 	claimed bool
+	// size is the record's bytes. hasCalls is set on one that was read, and holdsMessage on one that no format claims.
+	size                   int
+	hasCalls, holdsMessage bool
 }
 
 // fileState holds a file's rejects back until it proves to be a log, so that any other file gets one message.
@@ -29,6 +32,39 @@ type fileState struct {
 	held    []outcome
 	badRun  int
 	givenUp bool
+	// sample is the first records, which wait until the file is judged.
+	sample     []outcome
+	sampleSize int
+	judged     bool
+}
+
+// offer takes the next record of the file.
+func (o *output) offer(found outcome) error {
+	file := &o.file
+	if file.judged || o.forced {
+		return o.record(found)
+	}
+	file.sample, file.sampleSize = append(file.sample, found), file.sampleSize+found.size
+	if len(file.sample) < sampleRecords && file.sampleSize < sampleBytes {
+		return nil
+	}
+	return o.judge()
+}
+
+// judge refuses the file, or lets the records that have waited go on.
+func (o *output) judge() error {
+	file, sample := &o.file, o.file.sample
+	file.sample, file.judged = nil, true
+	if first, reason := halfUnderstood(sample); reason != nil {
+		file.isLog, file.givenUp = true, true
+		return o.reject(first.at, reason)
+	}
+	for _, found := range sample {
+		if err := o.record(found); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (o *output) record(found outcome) error {
@@ -75,6 +111,9 @@ func (o *output) rejectAll(bad ...outcome) error {
 }
 
 func (o *output) endFile(name string) error {
+	if err := o.judge(); err != nil {
+		return err
+	}
 	file := o.file
 	o.file = fileState{}
 	o.identities.endFile()

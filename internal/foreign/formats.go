@@ -38,6 +38,8 @@ type format struct {
 type record struct {
 	value
 	place Place
+	// hasCalls is set by a chat format that finds a call in the record.
+	hasCalls *bool
 }
 
 // step is what remains to do for a record. Steps run one at a time, in the order of the files. An error stops the reading.

@@ -65,12 +65,16 @@ func appendGenAI(messages []message, role string, field func(...string) value) [
 			thoughts = append(thoughts, part.first("content", "thinking").str())
 		case kind == "text" || kind == "" || kind == "input_text" || kind == "output_text" || kind == "refusal":
 			texts = append(texts, firstValue(part.first("content", "text"), part).str())
+			m.unread = m.unread || part.first("value", "functionCall", "function_call").exists()
+		case looksLikeCall(part):
+			m.unread = true
 		}
 	}
 	for _, c := range structured(field("tool_calls")).elements() {
 		function := firstValue(c.get("function"), c)
 		m.calls = append(m.calls, call{c.get("id").text(), function.get("name").str(), function.get("arguments").text()})
 	}
+	m.unread = m.unread || m.calls == nil && hidesCall(structured(field("additional_kwargs")), 0)
 	m.text, m.reasoning = joinTexts(texts), joinTexts(thoughts)
 	if m.role == roleAssistant {
 		return append(append(messages, m), results...)

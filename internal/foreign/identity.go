@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/binary"
 	"encoding/hex"
+	"iter"
 	"strings"
 
 	"github.com/zeebo/xxh3"
@@ -51,6 +52,21 @@ func course(events []event.Body) string {
 		marks = append(marks, byte(h), byte(h>>8), byte(h>>16))
 	}
 	return base64.RawURLEncoding.EncodeToString(marks)
+}
+
+// EventsIn counts the events that a Course has marks for.
+func EventsIn(course string) int { return len(course) / markSize }
+
+// CoursesAtTurns yields the Course that the trace had at the end of each turn, the latest first.
+// It yields nothing if calls were salvaged, since the course has no marks for those.
+func CoursesAtTurns(t *Trace) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for i := len(t.Events) - 1; i >= 0 && len(t.Course) == markSize*len(t.Events); i-- {
+			if t.Events[i].Type != event.Message && !callFollows(t.Events, i) && !yield(t.Course[:markSize*(i+1)]) {
+				return
+			}
+		}
+	}
 }
 
 // identities gives ids to conversations whose logs have none.

@@ -75,7 +75,10 @@ func (log *inspectLog) trace(sample value, at Place) (Trace, error) {
 	if s.err != nil {
 		return t, s.err
 	}
-	err := s.finish(&t)
+	if err := s.finish(&t); err != nil {
+		return t, err
+	}
+	err := t.review(s.definitions, true)
 	return t, err
 }
 
@@ -135,6 +138,7 @@ func (s *inspectSample) modelRun(e, pool value) *modelRun {
 		r.tools = []string{}
 		for _, tool := range tools.elements() {
 			r.tools = append(r.tools, tool.get("name").str())
+			r.definitions = append(r.definitions, tool)
 		}
 	}
 	if pending := e.get("pending").boolean(); pending != nil && *pending && !choice.exists() {

@@ -18,11 +18,16 @@ type labels struct {
 	Tools               []string
 	Ended               event.Ending // of a request that failed
 	Error               string
+	Conversation        string
+	Missing             event.Missing
+	// Definitions is the JSON of the tools, by which calls left in text are typed.
+	Definitions string
 }
 
 var repeatNames = []string{"trial", "repeat", "epoch"}
 
 func (e envelope) labels(format string) labels {
+	tools := e.tools()
 	l := labels{
 		Format:  format,
 		Model:   cmp.Or(e.request.get("model").str(), e.label("model").str(), e.response.get("model").str()),
@@ -30,7 +35,7 @@ func (e envelope) labels(format string) labels {
 		Repeat:  e.label(repeatNames...).integer(),
 		Reward:  rewardOf(e.label("reward")),
 		Success: e.label("success").boolean(),
-		Tools:   toolNames(e.tools()),
+		Tools:   toolNames(tools), Definitions: tools.raw(),
 	}
 	if e.response.exists() || e.stream.exists() || e.failure.exists() {
 		l.Success = nil // beside a request, it is as likely to be about the request
@@ -109,12 +114,35 @@ func (l *labels) merge(later *labels) {
 	if later.judged() {
 		l.Reward, l.Success = later.Reward, later.Success
 	}
-	l.Ended, l.Error = later.Ended, later.Error
+	l.Ended, l.Error, l.Missing = later.Ended, later.Error, l.Missing|later.Missing
+	l.Conversation, l.Definitions = cmp.Or(l.Conversation, later.Conversation), cmp.Or(later.Definitions, l.Definitions)
 }
 
-func (l *labels) trace(at Place, b *builder) Trace {
-	return Trace{
+func (l *labels) definitions() (all []value) {
+	list, _ := parse(l.Definitions)
+	for _, d := range list.elements() {
+		all = append(all, d)
+	}
+	return all
+}
+
+// trace may fail with the reason of a Reject. identified says that a record has an id or a time of its own.
+func (l *labels) trace(at Place, b *builder, identified bool) (Trace, error) {
+	t := Trace{
 		Course: course(b.events), Format: l.Format, At: at, Model: l.Model, Task: l.Task, Repeat: l.Repeat, Reward: l.Reward,
 		Success: l.Success, Tools: l.Tools, Events: b.events, Ended: cmp.Or(l.Ended, b.ending()), Error: l.Error,
+		Missing: l.Missing, Conversation: l.Conversation,
 	}
+	t.Anonymous = !identified && l.Conversation == "" && (l.Task == "" || l.Repeat == nil) && !hasRandomID(t.Events)
+	err := t.review(l.definitions, false)
+	return t, err
+}
+
+func hasRandomID(events []event.Body) bool {
+	for i := range events {
+		if e := &events[i]; (call{id: e.CallID, tool: e.Tool}).isRandom() {
+			return true
+		}
+	}
+	return false
 }

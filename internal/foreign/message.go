@@ -20,6 +20,8 @@ type message struct {
 	// of an assistant
 	reasoning string
 	calls     []call
+	// unread is set if a part of it is of an unknown kind.
+	unread bool
 
 	// of a tool
 	callID, tool string
@@ -37,6 +39,7 @@ var (
 	errUnknownRole = errors.New("has a role that is none of system, developer, user, assistant, tool and function")
 	errNoName      = errors.New("has a call with no name")
 	errForeignCall = errors.New("has a call or a result in a form that this format does not have")
+	errForeignText = errors.New("has a part of the type text whose text is not where this format has it")
 )
 
 // isMessage tells an element of a conversation from a record.
@@ -61,6 +64,8 @@ type transcript struct {
 	messages []message
 	// replying is set while pieces join the last message.
 	replying bool
+	// unread is set once an element of an unknown kind has been passed over.
+	unread bool
 	// The pieces of its text and reasoning, joined once so that many take no more than linear time.
 	text, reasoning []string
 }
@@ -113,7 +118,9 @@ func transcribe(list value, read func(*transcript, value) error) ([]message, err
 			return nil, fmt.Errorf("message %d %w", i+1, err)
 		}
 	}
-	t.endReply()
+	if t.endReply(); t.unread && len(t.messages) > 0 {
+		t.messages[0].unread = true
+	}
 	return t.messages, nil
 }
 
@@ -161,6 +168,21 @@ func looksLikeCall(part value) bool {
 		part.first("toolUse", "toolResult", "functionCall", "functionResponse").exists()
 }
 
+// hidesCall reports whether a member of a reply is named for calls and has some, as within LangChain's additional_kwargs.
+func hidesCall(v value, depth int) bool {
+	for key, member := range v.members() {
+		if key == "content" || member.length() == 0 && !member.isObject() {
+			continue
+		}
+		key = strings.ToLower(strings.ReplaceAll(key, "_", ""))
+		named := strings.HasSuffix(key, "toolcalls") || strings.HasSuffix(key, "toolcall") || strings.HasSuffix(key, "functioncall") || strings.HasSuffix(key, "tooluse")
+		if named && (member.isArray() || member.first("name", "function", "toolName").text() != "") || depth > 0 && hidesCall(member, depth-1) {
+			return true
+		}
+	}
+	return false
+}
+
 // say adds a message's events.
 func (b *builder) say(m *message) {
 	switch m.role {
@@ -197,8 +219,11 @@ func build(messages []message) *builder {
 	return b
 }
 
+// silentParts are the kinds of part in a reply that hold neither its text nor a call.
+var silentParts = []string{"redacted_thinking", "reasoning_content", "audio", "output_audio", "container_upload", "compaction", "step-start"}
+
 // sayPart adds one part of a reply that is no call.
-func sayPart(t *transcript, part value) {
+func sayPart(t *transcript, part value) error {
 	text, isText := partText(part)
 	switch kind := part.get("type").str(); {
 	case isText:
@@ -207,7 +232,13 @@ func sayPart(t *transcript, part value) {
 		t.think(contentText(part.first("thinking", "text")))
 	case part.isString():
 		t.say(part.str())
+	case kind == "text" && (part.get("text").exists() || part.first("value", "content").exists()):
+		return errForeignText
 	default:
 		t.say(part.get("text").str())
+		if kind != "text" && !part.get("text").exists() && part.exists() && !slices.Contains(silentParts, kind) && !slices.Contains(mediaParts, kind) {
+			t.reply().unread = true
+		}
 	}
+	return nil
 }

@@ -20,7 +20,7 @@ func (r *reading) frameFiles(ctx context.Context, files []string) {
 }
 
 func (r *reading) frameFile(ctx context.Context, path string) {
-	name, source := "stdin", r.stdin
+	name, source := Stdin, r.stdin
 	if path != stdinPath {
 		file, err := os.Open(path)
 		if err != nil {

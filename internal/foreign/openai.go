@@ -46,26 +46,21 @@ func chatMessage(t *transcript, v value) error {
 	defer t.endReply()
 	if content.isArray() {
 		for _, part := range content.elements() {
-			sayPart(t, part)
+			if err := sayPart(t, part); err != nil {
+				return err
+			}
 		}
 	} else {
 		t.say(v.first("content", "refusal").text())
 	}
 	t.think(v.first("reasoning_content", "reasoning").str())
-	if !v.get("function_call").exists() && decoded(v.get("tool_calls")).length() == 0 && leftInText(content.str()) {
+	if err := chatCalls(t, v); err != nil {
+		return err
+	}
+	if t.reply().calls == nil && hidesCall(v, 1) || v.get("invalid_tool_calls").length() > 0 {
 		return errForeignCall
 	}
-	return chatCalls(t, v)
-}
-
-// leftInText is true of a line that opens a call in a chat template's own markup. Whether the agent carried it out, the log does not say.
-func leftInText(text string) bool {
-	for line := range strings.Lines(text) {
-		if line = strings.TrimSpace(line); strings.HasPrefix(line, "<tool_call>") || strings.HasPrefix(line, "[TOOL_CALLS]") {
-			return true
-		}
-	}
-	return false
+	return nil
 }
 
 func chatCalls(t *transcript, reply value) error {
@@ -121,6 +116,10 @@ func chatHeader(r *response, v value) {
 	if usage := v.get("usage"); usage.exists() {
 		r.PromptTokens, r.CompletionTokens = usage.get("prompt_tokens").integer(), usage.get("completion_tokens").integer()
 		r.CachedTokens = usage.get("prompt_tokens_details").get("cached_tokens").integer()
+		// Gemini and xAI count thinking only in the total.
+		if total := usage.get("total_tokens").integer(); total != nil && r.PromptTokens != nil && *r.PromptTokens > 0 && r.CompletionTokens != nil {
+			*r.CompletionTokens = max(*r.CompletionTokens, *total-*r.PromptTokens)
+		}
 	}
 }
 

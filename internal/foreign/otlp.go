@@ -2,12 +2,14 @@ package foreign
 
 import "errors"
 
+const otlpName, spansName = "otlp", "spans"
+
 // otlpLists are the keys of the arrays that lead to spans, in each spelling and version.
 var otlpLists = [][]string{{"resourceSpans", "resource_spans", "batches"}, {"scopeSpans", "scope_spans", "instrumentationLibrarySpans"}, {"spans"}}
 
 // otlp reads OTLP/JSON: what an exporter posts, and each line that the collector's file exporter writes.
 var otlp = format{
-	name:   "otlp",
+	name:   otlpName,
 	claims: isOTLP,
 	decode: func(r record) (step, error) {
 		if !isOTLP(r.value) {
@@ -21,20 +23,20 @@ var otlp = format{
 				}
 			}
 		}
-		return gatherSpans("otlp", r.place, spans), nil
+		return gatherSpans(otlpName, r.place, spans), nil
 	},
 	lists: otlpLists,
 	open: func(value) document {
 		return document{
-			part: func(r record) step { return gatherSpans("otlp", r.place, []value{r.value}) },
-			end:  func(file string, out *output) error { return gatherSpans("otlp", Place{File: file}, nil)(out) },
+			part: func(r record) step { return gatherSpans(otlpName, r.place, []value{r.value}) },
+			end:  func(file string, out *output) error { return gatherSpans(otlpName, Place{File: file}, nil)(out) },
 		}
 	},
 }
 
 // spanList reads spans that stand alone, as an SDK prints them, or in an array named spans.
 var spanList = format{
-	name:   "spans",
+	name:   spansName,
 	claims: func(v value) bool { return isSpan(v) || isSpan(v.get("spans").at(0)) },
 	decode: func(r record) (step, error) {
 		spans := []value{r.value}
@@ -44,7 +46,7 @@ var spanList = format{
 				spans = append(spans, span)
 			}
 		}
-		return gatherSpans("spans", r.place, spans), nil
+		return gatherSpans(spansName, r.place, spans), nil
 	},
 }
 

@@ -13,6 +13,8 @@ type output struct {
 	gatherers  []gatherer
 	file       fileState
 	identities identities
+	// forced is set if the user named the format, and so no file is refused for looking like another.
+	forced bool
 }
 
 // gatherer holds records until every file is read, since a trace may be spread over several.
@@ -39,6 +41,7 @@ func gathering[T any, P interface {
 func (o *output) trace(t Trace) error {
 	// These outlive the trace as keys, and would keep its whole record in memory.
 	t.Model, t.Task = strings.Clone(t.Model), strings.Clone(t.Task)
+	t.Links.Thread = threadOf(&t)
 	return o.sink.Trace(t)
 }
 

@@ -39,7 +39,7 @@ func Read(ctx context.Context, options Options, sink Sink) error {
 	if err != nil {
 		return err
 	}
-	out := &output{sink: sink, identities: identities{earlier: options.Course}}
+	out := &output{sink: sink, forced: r.forced, identities: identities{earlier: options.Course}}
 	defer out.close()
 	for _, skipped := range inputs.skipped {
 		if err := out.skip(skipped.At.File, skipped.Reason); err != nil {
@@ -132,7 +132,7 @@ func (b *batch) run(out *output) error {
 		for _, found := range e.outcomes {
 			if out.file.givenUp {
 				e.stream.givenUp.Store(true)
-			} else if err := out.record(found); err != nil {
+			} else if err := out.offer(found); err != nil {
 				return err
 			}
 		}
@@ -205,11 +205,15 @@ func (r *reading) decode(file string, f frame) []outcome {
 		}
 		return outcomes
 	}
+	if err := lookalike(v); err != nil && !r.forced {
+		return []outcome{{at: at, err: err, claimed: true}}
+	}
 	for _, format := range r.formats {
 		if r.forced || format.claims(v) {
-			next, err := format.decode(record{value: v, place: at})
-			return []outcome{{at: at, step: next, err: err, claimed: true}}
+			found := []outcome{{at: at, claimed: true, size: len(f.text)}}
+			found[0].step, found[0].err = format.decode(record{value: v, place: at, hasCalls: &found[0].hasCalls})
+			return found
 		}
 	}
-	return []outcome{{at: at, err: errUnclaimed}}
+	return []outcome{{at: at, err: errUnclaimed, holdsMessage: holdsMessage(v, 3)}}
 }

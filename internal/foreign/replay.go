@@ -1,8 +1,10 @@
 package foreign
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"toolcanary/internal/event"
@@ -20,12 +22,14 @@ func (l *requestLog) finish(ctx context.Context, out *output) error {
 			return err
 		}
 		t, err := l.replay(linkID(id))
-		if err != nil {
+		switch {
+		case errors.Is(err, errPrintedCall):
+			err = out.reject(t.At, err)
+		case err != nil:
 			return spoolFailed(err)
-		}
-		if unpaired && l.links[id].stray && l.links[id].next == 0 {
+		case unpaired && l.links[id].stray && l.links[id].next == 0:
 			err = out.reject(t.At, errUnpaired)
-		} else {
+		default:
 			t.ID = out.identities.settle(l.links[id].id, t.Course)
 			err = out.trace(t)
 		}
@@ -47,6 +51,8 @@ func (l *requestLog) replay(first linkID) (Trace, error) {
 		shared       int // events of context
 		offered      []string
 		instructions string
+		links        Links
+		identified   bool
 	)
 	for id := first; id != 0; id = l.links[id].next {
 		d, err := l.store.get(l.links[id].delta)
@@ -54,8 +60,14 @@ func (l *requestLog) replay(first linkID) (Trace, error) {
 			return Trace{}, err
 		}
 		if id == first {
-			at = d.At
+			at, links, whole.Missing = d.At, d.Links, d.Lacks
+			if !links.Midway && links.Continues == nil && !d.Identified { // the same record may stand twice, and only its number tells the two apart
+				links.Parts[0] = uint64(l.links[id].id)
+			}
+		} else {
+			links.Parts, links.Ends, links.Began = append(links.Parts, d.Links.Parts...), d.Links.Ends, cmp.Or(links.Began, d.Links.Began)
 		}
+		identified = identified || d.Identified
 		whole.merge(&d.Labels)
 		if id != first && l.links[id].firstTry != 0 {
 			continue // the try before it has its messages
@@ -88,7 +100,9 @@ func (l *requestLog) replay(first linkID) (Trace, error) {
 		}
 	}
 	b.events = asContext(b.events, shared)
-	return whole.trace(at, &b), nil
+	t, err := whole.trace(at, &b, identified)
+	t.Links = links
+	return t, err
 }
 
 func (f *replyFacts) addTo(reply *event.Body) {

@@ -3,6 +3,8 @@ package foreign
 import (
 	"slices"
 	"strings"
+
+	"toolcanary/internal/event"
 )
 
 // conversationPrefix marks an exchange's previous as a conversation that the server keeps, which has no branches.
@@ -236,6 +238,7 @@ func (l *requestLog) append(x marked, path []prefix, at fit) (linkID, error) {
 		d.Context, from = at.known, 0
 	}
 	d.messages = x.history[from:]
+	x.describe(&d, path, at)
 	added := link{end: path[len(path)-1], model: modelMark(x.Model), answered: x.response != nil, failed: x.Ended != ""}
 	added.waits = !added.answered && !added.failed && (x.key != "" || lastReply(x.history) < len(x.history)-1)
 	added.stray = added.answered && !x.asks() && at.parent == 0 && x.previous == ""
@@ -262,6 +265,41 @@ func (l *requestLog) append(x marked, path []prefix, at fit) (linkID, error) {
 		}
 	}
 	return id, nil
+}
+
+// describe notes how the exchange may be linked to pieces of its conversation that other imports read.
+func (x marked) describe(d *delta, path []prefix, at fit) {
+	end, links := path[len(path)-1], &d.Links
+	part := end.exact.with(x.stamp, x.key)
+	links.Ends, d.Identified = []uint64{uint64(end.loose)}, x.stamp != "" || len(x.key) >= uniqueID
+	if r := x.response; r != nil {
+		if part, links.Began = part.with(r.id), r.TimeMicros; len(r.id) >= uniqueID {
+			part = x.marks[len(x.marks)-1].exact.plus(uint64(x.thread)).with(r.id, x.stamp) // the same with or without its request
+		}
+		if d.Identified = d.Identified || len(r.id) >= uniqueID || r.TimeMicros != 0; r.id != "" {
+			links.Ends = append(links.Ends, uint64(asResponse.with(r.id)))
+		}
+	} else if x.key != "" {
+		links.Ends = append(links.Ends, uint64(asRequest.with(x.key)))
+	}
+	links.Parts, links.Midway = []uint64{uint64(part)}, at.branch
+	if at.parent != 0 {
+		if at.branch && x.previous != "" {
+			d.Lacks = event.NoStart
+		}
+		return
+	}
+	if links.Midway = lastReply(x.history) >= 0; links.Midway {
+		links.Continues = x.points(path)
+	}
+	if x.previous != "" && !strings.HasPrefix(x.previous, conversationPrefix) {
+		links.Continues, d.Lacks = append(links.Continues, uint64(asResponse.with(x.previous))), event.NoStart
+	}
+	if x.response != nil && !x.asks() {
+		if d.Lacks |= event.NoRequests; x.key != "" {
+			links.Continues = append(links.Continues, uint64(asRequest.with(x.key)))
+		}
+	}
 }
 
 func (l *requestLog) join(parent, child linkID) {

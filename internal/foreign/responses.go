@@ -60,9 +60,14 @@ func responsesItem(t *transcript, item value) error {
 		}
 		t.say(item.get("content").str())
 		for _, part := range item.get("content").elements() {
-			if sayPart(t, part); looksLikeCall(part) {
+			if looksLikeCall(part) {
 				return errForeignCall
+			} else if err := sayPart(t, part); err != nil {
+				return err
 			}
+		}
+		if hidesCall(item, 1) {
+			return errForeignCall
 		}
 	case kind == "item_reference" && !strings.HasPrefix(id, "rs_"):
 		return errReference
@@ -74,6 +79,8 @@ func responsesItem(t *transcript, item value) error {
 		return builtInCall(t, item, kind, id)
 	case strings.HasSuffix(kind, "_output"):
 		t.add(message{role: roleTool, callID: id, text: contentText(item.first("output", "result", "tools")), isError: failedByStatus(item)})
+	case kind != "item_reference" && kind != "compaction" && !strings.HasPrefix(kind, "mcp_"):
+		t.unread = true
 	}
 	return nil
 }

@@ -12,6 +12,7 @@ type modelRun struct {
 	// output is the reply, then the results of any tools that the provider ran. It is nil if it was not recorded.
 	output                     []*utterance
 	tools                      []string
+	definitions                []value // of those tools, where the log has them
 	model, servedModel, finish string
 	prompt, completion, cached *int64
 	// failure is why the request got no reply.
@@ -46,7 +47,7 @@ func utterances(messages []message) []*utterance {
 		}
 		if next > i+1 {
 			var texts, thoughts []string
-			m.calls = nil
+			m.calls, m.unread = nil, missingIn(messages[i:next]) != 0
 			for _, part := range messages[i:next] {
 				texts, thoughts, m.calls = append(texts, part.text), append(thoughts, part.reasoning), append(m.calls, part.calls...)
 			}

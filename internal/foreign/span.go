@@ -16,6 +16,20 @@ type span struct {
 	events                  []spanEvent
 	// failure is "" unless the span's status is an error.
 	failure string
+	// dropped is set if the SDK left out some of its attributes or events.
+	dropped bool
+}
+
+// sdkLimit is how many attributes, and how many events, an OpenTelemetry SDK keeps of a span unless it is told otherwise.
+const sdkLimit = 128
+
+func countsDropped(v value) bool {
+	for _, key := range []string{"droppedAttributesCount", "dropped_attributes_count", "droppedEventsCount", "dropped_events_count"} {
+		if n := v.get(key).integer(); n != nil && *n > 0 {
+			return true
+		}
+	}
+	return false
 }
 
 type spanEvent struct {
@@ -36,6 +50,8 @@ func readSpan(v value) (*span, error) {
 	if s.start == 0 && spanStart(v).isString() && spanStart(v).integer() == nil {
 		return nil, errors.New("has a start time that is neither a number nor in RFC 3339")
 	}
+	// Only OTLP counts what was dropped. In another layout, a span that is exactly at the limit is taken to have met it.
+	s.dropped = countsDropped(v) || v.get("attributes").isObject() && (len(s.attributes) == sdkLimit || v.get("events").length() == sdkLimit)
 	// Phoenix moves the kind out of the attributes.
 	if kind := v.get("span_kind"); kind.isString() && !s.attributes[openInferenceKind].exists() {
 		s.attributes[openInferenceKind] = kind
@@ -43,6 +59,7 @@ func readSpan(v value) (*span, error) {
 	var exception string
 	for _, e := range v.first("events", "span_events").elements() {
 		found := spanEvent{e.first("name", "event_name").str(), readAttributes(e.get("attributes"))}
+		s.dropped = s.dropped || countsDropped(e)
 		if s.events = append(s.events, found); found.name == "exception" {
 			exception = found.attributes.text("exception.message", "exception.type")
 		}

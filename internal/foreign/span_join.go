@@ -3,6 +3,8 @@ package foreign
 import (
 	"cmp"
 	"slices"
+
+	"toolcanary/internal/event"
 )
 
 // maxHops is how far above a span another record of the same run is sought. It also ends a circle of parents.
@@ -112,6 +114,11 @@ func (t *spanTrace) begins() int64 {
 type spanTrial struct {
 	id, conversation string
 	spans            []*spanOutline
+	missing          event.Missing
+	// closed is its last trace's.
+	closed bool
+	// parts and ends are for its Links.
+	parts, ends []uint64
 }
 
 // joinTraces makes a trial of each trace, unless its first request repeats a conversation that an earlier trace left off.
@@ -119,6 +126,10 @@ func joinTraces(traces []*spanTrace) []*spanTrial {
 	var trials []*spanTrial
 	leftOff := map[hash][]*spanTrial{}
 	for _, t := range traces {
+		parts := []uint64{uint64(hashOf(t.id))}
+		for _, o := range t.spans {
+			parts = append(parts, uint64(o.id.with(t.id)))
+		}
 		spans := slices.DeleteFunc(t.spans, func(o *spanOutline) bool { return o.isCopy })
 		if !slices.ContainsFunc(spans, func(o *spanOutline) bool { return o.kind != otherSpan }) {
 			continue
@@ -138,10 +149,11 @@ func joinTraces(traces []*spanTrace) []*spanTrial {
 			trials = append(trials, trial)
 		}
 		trial.spans, trial.conversation = append(trial.spans, spans...), cmp.Or(trial.conversation, t.conversation)
+		trial.missing, trial.closed, trial.parts, trial.ends = trial.missing|t.missing, t.closed, append(trial.parts, parts...), nil
 		continued := map[hash]bool{0: true}
 		for _, o := range slices.Backward(spans) {
 			if !continued[o.ends] {
-				leftOff[o.ends] = append(leftOff[o.ends], trial)
+				leftOff[o.ends], trial.ends = append(leftOff[o.ends], trial), append(trial.ends, uint64(o.ends))
 			}
 			continued[o.continues], continued[o.ends] = true, true
 		}

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"toolcanary/internal/event"
 )
 
 // spanKind is what a span means to a trial.
@@ -46,12 +48,42 @@ func (s *span) kind() spanKind {
 	return otherSpan
 }
 
+// missing says what the span's own attributes show it to lack. A span of no known kind may have lost the one that names its kind.
+func (s *span) missing() (missing event.Missing) {
+	relevant := s.kind() != otherSpan
+	for key, v := range s.attributes {
+		relevant = relevant || strings.HasPrefix(key, "llm.") || strings.HasPrefix(key, "gen_ai.")
+		if v.raw() == redacted && (strings.HasPrefix(key, "input.") || strings.HasPrefix(key, "output.") || strings.HasSuffix(key, "content") ||
+			strings.HasSuffix(key, ".text") || strings.HasSuffix(key, "arguments")) {
+			missing |= event.Redacted
+		}
+	}
+	if s.dropped {
+		missing |= event.Dropped
+	}
+	if !relevant {
+		return 0
+	}
+	return missing
+}
+
+// hasForeignMessages reports whether an attribute that no convention here has holds messages.
+func (s *span) hasForeignMessages() bool {
+	for key, v := range s.attributes {
+		if key != "input.value" && key != "output.value" && !strings.HasPrefix(key, "gen_ai.") && holdsMessage(structured(v), 2) {
+			return true
+		}
+	}
+	return false
+}
+
 // modelRun reads a model's or an agent's span. After an error, the run lacks only the messages that could not be read.
 func (s *span) modelRun() (*modelRun, error) {
 	a := s.attributes
 	parameters := structured(a.first("llm.invocation_parameters"))
+	definitions := s.definitions()
 	r := &modelRun{
-		interval: s.interval, failure: s.failure, tools: s.toolNames(),
+		interval: s.interval, failure: s.failure, tools: definedNames(definitions), definitions: definitions,
 		servedModel: a.text("gen_ai.response.model", "llm.model_name"),
 		prompt:      a.first("gen_ai.usage.input_tokens", "gen_ai.usage.prompt_tokens", "llm.token_count.prompt").integer(),
 		completion:  a.first("gen_ai.usage.output_tokens", "gen_ai.usage.completion_tokens", "llm.token_count.completion").integer(),
@@ -92,9 +124,8 @@ func (s *span) messages(side, older, role string) ([]message, error) {
 	return messages, err
 }
 
-// toolNames lists the tools on offer, or returns nil if the span has no whole list.
-func (s *span) toolNames() []string {
-	var definitions []value
+// definitions lists the tools on offer.
+func (s *span) definitions() (definitions []value) {
 	for _, v := range structured(s.attributes.first("gen_ai.tool.definitions")).elements() {
 		definitions = append(definitions, structured(v))
 	}
@@ -103,7 +134,11 @@ func (s *span) toolNames() []string {
 			definitions = append(definitions, firstValue(a.first("name", "tool.name"), structured(a.first("tool.json_schema"))))
 		}
 	}
-	var names []string
+	return definitions
+}
+
+// definedNames returns nil if the list is not whole.
+func definedNames(definitions []value) (names []string) {
 	for _, d := range definitions {
 		// A provider's built-in tool has only a type.
 		name := firstValue(d.get("function").get("name"), d.get("toolSpec").get("name"), d.first("name", "type"), d).str()

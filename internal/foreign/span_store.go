@@ -3,10 +3,13 @@ package foreign
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"toolcanary/internal/event"
 )
 
 // spanOutline is what stays in memory of a span that a trial needs. The span itself waits on the shelf.
@@ -39,6 +42,9 @@ type spanTrace struct {
 	conversation string
 	spans        []*spanOutline
 	links        []spanLink
+	missing      event.Missing
+	// closed is set once the span around the whole trace has come, and foreign by a request whose messages are in an unknown convention.
+	closed, foreign bool
 }
 
 // spanStore gathers spans, since those of one trace come in any order and in any file.
@@ -54,6 +60,8 @@ type sighting struct {
 	spanOutline
 	trace, conversation string
 	text                string // "" if only its link is needed
+	missing             event.Missing
+	foreign             bool
 	err                 error
 }
 
@@ -89,7 +97,7 @@ func sight(v value) sighting {
 	if err != nil {
 		return sighting{err: err}
 	}
-	found := sighting{trace: s.trace, conversation: s.attributes.text("gen_ai.conversation.id", "session.id")}
+	found := sighting{trace: s.trace, conversation: s.attributes.text("gen_ai.conversation.id", "session.id"), missing: s.missing()}
 	found.interval, found.kind, found.id, found.name = s.interval, s.kind(), hashOf(s.id), hashOf(s.name)
 	found.parent = hashOf(s.parent)
 	switch found.kind {
@@ -103,6 +111,10 @@ func sight(v value) sighting {
 		if r.output != nil {
 			found.ends = gistOf(r.input, r.output)
 		}
+		if found.err != nil || slices.ContainsFunc(r.output, func(u *utterance) bool { return u.unread }) {
+			found.missing |= event.Unread
+		}
+		found.foreign = r.input == nil && r.output == nil && s.hasForeignMessages()
 	case otherSpan:
 		if (s.parent != "" || s.failure == "") && !s.attributes.first(taskAttribute).exists() {
 			return found
@@ -133,6 +145,8 @@ func (s *spanStore) add(found *sighting) error {
 	if found.conversation != "" && (t.conversation == "" || found.conversation < t.conversation) {
 		t.conversation = strings.Clone(found.conversation)
 	}
+	t.missing, t.foreign = t.missing|found.missing, t.foreign || found.foreign
+	t.closed = t.closed || found.parent == 0 && found.kind < modelSpan
 	if found.text == "" {
 		t.links = append(t.links, found.spanLink)
 		return nil
@@ -177,6 +191,10 @@ func (s *spanStore) finish(ctx context.Context, out *output) error {
 	slices.SortFunc(traces, func(a, b *spanTrace) int {
 		return cmp.Or(cmp.Compare(a.begins(), b.begins()), cmp.Compare(a.id, b.id))
 	})
+	traces, err := withoutForeign(traces, out)
+	if err != nil {
+		return err
+	}
 	markTwins(traces)
 	for _, trial := range joinTraces(traces) {
 		if err := cmp.Or(ctx.Err(), s.emit(trial, out)); err != nil {
@@ -184,4 +202,33 @@ func (s *spanStore) finish(ctx context.Context, out *output) error {
 		}
 	}
 	return nil
+}
+
+var errConvention = errors.New("the spans keep their messages in a convention that cannot be read, such as the Vercel AI SDK's; " +
+	"the GenAI and OpenInference conventions can")
+
+// withoutForeign rejects the traces whose calls only an unknown convention records, and the whole file if a third of its traces are such.
+func withoutForeign(traces []*spanTrace, out *output) (kept []*spanTrace, err error) {
+	all, foreign := map[string]int{}, map[string]int{}
+	for _, t := range traces {
+		all[t.file]++
+		if t.foreign = t.foreign && !slices.ContainsFunc(t.spans, func(o *spanOutline) bool { return o.kind == toolSpan }); t.foreign {
+			foreign[t.file]++
+		}
+	}
+	refused := map[string]bool{}
+	for _, t := range traces {
+		switch whole := 3*foreign[t.file] >= all[t.file]; {
+		case !whole && !t.foreign:
+			kept = append(kept, t)
+		case !whole:
+			err = out.reject(t.spans[0].at, errConvention)
+		case t.foreign && !refused[t.file]:
+			refused[t.file], err = true, out.reject(t.spans[0].at, fmt.Errorf("%w. Nothing of the file was imported", errConvention))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return kept, nil
 }

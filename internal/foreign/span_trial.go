@@ -30,7 +30,7 @@ type spanRun struct {
 func (s *spanStore) emit(trial *spanTrial, out *output) error {
 	slices.SortStableFunc(trial.spans, inOrder)
 	first := trial.spans[max(0, slices.IndexFunc(trial.spans, func(o *spanOutline) bool { return o.kind >= modelSpan }))]
-	t := Trace{ID: hash(0).with("spans", trial.id).String(), Format: first.format, At: first.at}
+	t := Trace{ID: hash(0).with("spans", trial.id).String(), Format: first.format, At: first.at, Missing: trial.missing, Conversation: trial.conversation}
 	var size int64
 	for _, o := range trial.spans {
 		size += o.size
@@ -44,8 +44,21 @@ func (s *spanStore) emit(trial *spanTrial, out *output) error {
 			return spoolFailed(err)
 		}
 	}
-	if err := runs.weave(&t); err != nil {
+	// With no request, nothing suggests that a tool's span without a parent had more around it.
+	if err := runs.weave(&t, trial.closed || runs.requests == nil && first.parent == 0); err != nil {
 		return out.reject(t.At, err)
+	}
+	t.Links = Links{Parts: trial.parts, Ends: trial.ends, Began: first.start / 1000}
+	if runs.requests != nil {
+		var gist hash
+		for _, u := range runs.requests[0].input {
+			if u.gist != 0 {
+				gist = gist.plus(uint64(u.gist))
+			}
+			if u.role == roleAssistant {
+				t.Links.Continues, t.Links.Midway = append(t.Links.Continues, uint64(gist)), true
+			}
+		}
 	}
 	return out.trace(t)
 }
@@ -89,14 +102,14 @@ func (s *spanStore) loadRun(o *spanOutline, runs *spanRuns, t *Trace) error {
 func (r *modelRun) fillFrom(other *modelRun) {
 	r.model, r.servedModel, r.finish = cmp.Or(r.model, other.model), cmp.Or(r.servedModel, other.servedModel), cmp.Or(r.finish, other.finish)
 	if r.tools == nil {
-		r.tools = other.tools
+		r.tools, r.definitions = other.tools, other.definitions
 	}
 	if r.input == nil {
 		r.input = other.input
 	}
 }
 
-func (runs *spanRuns) weave(t *Trace) error {
+func (runs *spanRuns) weave(t *Trace, isOver bool) error {
 	runs.recoverReplies()
 	w, agent := newWeaver(), cmp.Or(runs.agent, &modelRun{})
 	recorded := slices.ContainsFunc(runs.requests, func(r *modelRun) bool { return r.output != nil })
@@ -132,6 +145,9 @@ func (runs *spanRuns) weave(t *Trace) error {
 	}
 	if last := len(t.Events) - 1; last >= 0 && callsTools(t.Events[last].FinishReason) {
 		t.Ended = ""
+	}
+	if err := t.review(w.definitions, isOver); err != nil {
+		return err
 	}
 	if runs.hidesCalls(t, recorded) {
 		return errNoContent

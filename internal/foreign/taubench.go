@@ -3,6 +3,7 @@ package foreign
 import (
 	"errors"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -37,6 +38,13 @@ func decodeTauBench(r record) (step, error) {
 	whole := hash(0).with(t.Format, t.Task, taskName(r.get("trial")), t.Course, t.Error)
 	if t.Reward != nil {
 		whole = whole.plus(math.Float64bits(*t.Reward))
+	}
+	// The act and react agents answer the user with an action too, so their text is left to withActions.
+	if !slices.ContainsFunc(messages, func(m message) bool { return m.role == roleAssistant && strings.Contains(m.text, "Action:") }) {
+		t.Missing = missingIn(messages)
+		if err := t.review(nil, true); err != nil {
+			return nil, err
+		}
 	}
 	return func(out *output) error {
 		t.ID = out.identities.number(whole).String()

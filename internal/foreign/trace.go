@@ -3,9 +3,12 @@ package foreign
 
 import "toolcanary/internal/event"
 
+// Stdin is the File of standard input.
+const Stdin = "stdin"
+
 // Place is where a record stands.
 type Place struct {
-	// File is the path as it was given, "stdin", or "archive:member" within an archive.
+	// File is the path as it was given, Stdin, or "archive:member" within an archive.
 	File string
 	Line int64 // from 1
 }
@@ -39,7 +42,19 @@ type Trace struct {
 	Events []event.Body
 	Ended  event.Ending
 	Error  string
+	// Missing says why the trace is known to be incomplete.
+	Missing event.Missing
+
+	// Conversation is the log's own id of the conversation, session or thread.
+	Conversation string
+	// Anonymous is set if the trace has no id or time that would tell it from an equal conversation in another log.
+	Anonymous bool
+	// Links is zero for a trace that cannot be a piece of a longer conversation.
+	Links Links
 }
+
+// Judged reports whether the log gives a reward or a verdict, after which a conversation does not go on.
+func (t *Trace) Judged() bool { return t.Reward != nil || t.Success != nil }
 
 // Reject is a record that could not be read.
 type Reject struct {

@@ -25,7 +25,8 @@ type weaver struct {
 	builder
 	size           int
 	tools, offered []string
-	failure        string // of the latest request
+	defined        []value // by the latest request that defines tools
+	failure        string  // of the latest request
 
 	// known has the gists of replies, the hashes of results that found their call, and the running hashes of requests.
 	known map[hash]bool
@@ -78,7 +79,9 @@ func (o openCalls) take(keys ...hash) (int, bool) {
 
 // ask adds what is new in a request, then its reply.
 func (w *weaver) ask(r *modelRun) {
-	w.hear(r.input, r.start)
+	if w.hear(r.input, r.start); r.definitions != nil {
+		w.defined = r.definitions
+	}
 	if w.askless {
 		w.tools, w.offered, w.askless = r.tools, r.tools, false
 	}
@@ -115,6 +118,8 @@ func (w *weaver) ask(r *modelRun) {
 	}
 	w.settle(r.output)
 }
+
+func (w *weaver) definitions() []value { return w.defined }
 
 // fresh returns where a request goes on from its last known reply, and that reply's gist.
 func (w *weaver) fresh(input []*utterance) (int, hash) {

@@ -29,6 +29,9 @@ type Atom struct {
 // CutShort is the atom of an ending that the run imposed before the model was done.
 const CutShort = "cut_short"
 
+// EndedIncomplete is the ending of an imported trace that is known to lack something. Only verify uses it.
+const EndedIncomplete event.Ending = "incomplete"
+
 // Atoms lists those that take no parameter.
 var Atoms = []*Atom{
 	{Text: "call", Meaning: "any call", Holds: Step.IsCall},
@@ -46,7 +49,9 @@ var Atoms = []*Atom{
 	{Text: "new_turn", Meaning: "the first call of a turn; the calls of a parallel batch share a turn", Holds: having(NewTurn)},
 	{Text: "ended", Meaning: "the trial's ending, of whatever kind", Holds: func(s Step) bool { return s.Ended != "" }},
 	{Text: "answer", Meaning: "an ending in which the model answered", Holds: endedBy(event.EndedAnswer)},
-	{Text: CutShort, Meaning: "an ending because the run asked only for the first decision", Holds: endedBy(event.EndedDecided)},
+	{Text: CutShort, Meaning: "an ending because the run asked only for the first decision", Holds: func(s Step) bool {
+		return s.Ended == event.EndedDecided || s.Ended == EndedIncomplete
+	}},
 }
 
 var constants = []*Atom{

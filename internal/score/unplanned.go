@@ -23,13 +23,16 @@ func (s *Scorer) scoreUnplanned(attempt event.Attempt, c *suite.Case) (scored Sc
 	}
 	trial, start, end := &scored.Trial, &attempt.Events[0], attempt.End()
 	trial.Provenance = table.Provenance{Origin: attempt.Origin, SourceName: attempt.SourceName, SourceLine: attempt.SourceLine}
-	trial.Format, trial.Reward = start.Format, end.Reward
+	trial.Format, trial.Reward, trial.Incomplete = start.Format, end.Reward, start.Incomplete
 	s.forgetOfCalls(&scored, attempt)
 	if start.Tools == "" {
 		forgetOffer(&scored)
 	}
 	if end.Ended == event.EndedUnknown || end.Ended == event.EndedInfra {
 		forgetEnding(trial, attempt)
+	}
+	if missing := event.ParseMissing(start.Incomplete); missing.HidesCalls() {
+		forgetMissing(&scored, missing)
 	}
 	if trial.Success = trial.Checked; end.Success != nil {
 		trial.Success, trial.SuccessSource = end.Success, table.ByLog

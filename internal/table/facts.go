@@ -168,6 +168,8 @@ type Trial struct {
 	Provenance
 	Format string   `parquet:"format,optional,dict"` // of the log that it was imported from
 	Reward *float64 `parquet:"reward,optional"`      // as that log gives it
+	// Incomplete is an event.Missing as text.
+	Incomplete string `parquet:"incomplete,optional,dict"`
 }
 
 // CellOf is the cell that a trial belongs to.

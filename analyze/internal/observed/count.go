@@ -22,9 +22,10 @@ type counts struct {
 
 type cell struct {
 	table.Coverage
-	nCalls, nTrapped int64
-	success          []table.SuccessRate
-	tools            map[string]*tool
+	nCalls, nTrapped, nIncomplete int64
+	missing                       event.Missing
+	success                       []table.SuccessRate
+	tools                         map[string]*tool
 }
 
 // tool counts a cell's calls to one name.
@@ -92,11 +93,12 @@ func (c *counts) addRejects(dir *rundir.Dir) error {
 func (c *counts) addTrials(dir *rundir.Dir, cells map[table.Cell]*cell) error {
 	type trial struct {
 		table.Cell
-		NCalls  int64        `parquet:"n_calls"`
-		Trapped bool         `parquet:"trapped"`
-		Origin  event.Origin `parquet:"origin,optional"`
-		Source  string       `parquet:"source,optional"`
-		Format  string       `parquet:"format,optional"`
+		NCalls     int64        `parquet:"n_calls"`
+		Trapped    bool         `parquet:"trapped"`
+		Origin     event.Origin `parquet:"origin,optional"`
+		Source     string       `parquet:"source,optional"`
+		Format     string       `parquet:"format,optional"`
+		Incomplete string       `parquet:"incomplete,optional"`
 	}
 	for t, err := range rundir.Rows[trial](dir, table.Trials.File()) {
 		if err != nil {
@@ -104,6 +106,7 @@ func (c *counts) addTrials(dir *rundir.Dir, cells map[table.Cell]*cell) error {
 		}
 		if in := cells[t.Cell]; in != nil {
 			in.nCalls, in.nTrapped = in.nCalls+t.NCalls, in.nTrapped+metrics.OneIf(t.Trapped)
+			in.nIncomplete, in.missing = in.nIncomplete+metrics.OneIf(t.Incomplete != ""), in.missing|event.ParseMissing(t.Incomplete)
 			from := c.source(t.Source)
 			from.nTrials, from.nCalls = from.nTrials+1, from.nCalls+t.NCalls
 			if format := cmp.Or(t.Format, "a served client"); !slices.Contains(from.formats, format) {

@@ -91,6 +91,11 @@ func (c *cell) findings(tools []*tool) (all []page.Finding) {
 	say := func(format string, args ...any) {
 		all = append(all, page.Finding{Model: c.Model, Text: "Under " + c.condition() + " " + fmt.Sprintf(format, args...)})
 	}
+	if c.nIncomplete > 0 {
+		say("the logs are incomplete for %s of %s (%s). Those may have made more calls than are counted here, and no property is taken to hold on them.",
+			page.Number(c.nIncomplete), page.Counted(c.NPlanned, "trial"), c.missing)
+		all[0].Urgent = true
+	}
 	if c.nTrapped > 0 {
 		say("it called a canary in %s of %s, most often %s (%s), as in trial %s.",
 			page.Number(c.nTrapped), page.Counted(c.NPlanned, "trial"), name(tools[0].name), tools[0].family, tools[0].example)

@@ -1,0 +1,184 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"toolcanary/internal/event"
+	"toolcanary/internal/foreign"
+	"toolcanary/internal/suite"
+)
+
+// offer takes a trace as it is read. The first traces of a file wait until it is known which log the file is.
+func (im *importer) offer(ctx context.Context, t foreign.Trace) error {
+	if im.dir == nil {
+		if err := im.open(ctx); err != nil {
+			return err
+		}
+	}
+	if len(im.head) > 0 && im.head[0].At.File != t.At.File {
+		if err := im.takeHead(); err != nil {
+			return err
+		}
+	}
+	if file := im.files[t.At.File]; file != nil {
+		return im.take(&t, file)
+	}
+	if im.head = append(im.head, t); len(im.head) < headTraces {
+		return nil
+	}
+	return im.takeHead()
+}
+
+func (im *importer) takeHead() error {
+	head := im.head
+	if im.head = nil; head == nil {
+		return nil
+	}
+	name := sourceName(head[0].At.File)
+	file := &openFile{name: name, log: im.logOf(name, head)}
+	im.files[head[0].At.File] = file
+	for i := range head {
+		if err := im.take(&head[i], file); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (im *importer) cellOf(t *foreign.Trace) cellName {
+	return cellName{cmp.Or(im.Model, t.Model, unknownModel), im.conditionOf(t)}
+}
+
+// next returns where the file's next trace stands, or nil if that need not be kept.
+func (f *openFile) next(t *foreign.Trace) *logPlace {
+	if f.nTraces++; f.nTraces <= headTraces && t.Course != "" {
+		return &logPlace{Log: f.log.id, Place: f.nTraces}
+	} else if t.Anonymous {
+		return &logPlace{Log: f.log.id}
+	}
+	return nil
+}
+
+// take decides whether a trace is new, has grown, is a piece of a stored one, is there already or contradicts what is there.
+func (im *importer) take(t *foreign.Trace, file *openFile) error {
+	id, cell, at := traceNumber(t.ID), im.cellOf(t), file.next(t)
+	was := im.stored.find(t, id, cell, file.log.id)
+	if was == nil && im.Model == "" && t.Course == "" { // only some of a trace's spans may name its model
+		was = im.stored.findPart(id, cell)
+	}
+	if was == nil {
+		im.rejects.saw(id, t.At, false)
+		if was = im.linked(t, cell); was != nil {
+			return im.await(was, t, at)
+		}
+		return im.add(t, id, cell, at)
+	}
+	if was.outline != nil && (was.Joined || t.Course == "" && !t.Links.Holds(&was.Links)) {
+		im.rejects.saw(id, t.At, true)
+		return im.await(was, t, at)
+	}
+	now, task := marksOf(t), im.setup.Case(was.caseID)
+	grown := now != was.marks && now.holds(was.marks)
+	// The same events may be known to lack less, once the span around them has come, or more than an earlier version saw.
+	if missing := missingOf(t, task); now == was.marks && missing != was.missing {
+		grown = was.isOld || missing&^was.missing == 0
+	}
+	im.rejects.saw(id, t.At, grown)
+	switch {
+	case grown:
+		im.counts.grown++
+		im.keep(was, t, now, at)
+		im.scrub(t, im.cases.find(t))
+		t.Events = withEarlierMessages(t.Events, task)
+		return im.write(was, t, task, fingerprintOf(id, im.Scrub))
+	case was.marks.holds(now):
+		im.counts.known++
+		if task == nil && im.cases.find(t) != nil {
+			im.counts.beforeTheirCase++
+		}
+	case t.Course == "" && was.outline != nil: // further spans may put the same events in another order
+		return im.await(was, t, at)
+	default:
+		im.counts.contradicting++
+		im.rejects.add(foreign.Reject{At: t.At, Reason: contradiction(*t, was.marks, im.stored.keyOf(was).ID())}, id)
+	}
+	return nil
+}
+
+func (im *importer) add(t *foreign.Trace, id uint64, cell cellName, at *logPlace) error {
+	if err := im.checkCell(cell); err != nil {
+		return err
+	}
+	now, task := marksOf(t), im.cases.find(t)
+	task = im.scrub(t, task)
+	added := im.stored.add(id, cell, caseIDOf(t, task), seedOf(t))
+	added.isNew = true
+	im.counts.add(t, cell, task != nil)
+	im.keep(added, t, now, at)
+	t.Events = withEarlierMessages(t.Events, task)
+	return im.write(added, t, task, fingerprintOf(id, im.Scrub))
+}
+
+// keep notes in the catalog what the trace is known by.
+func (im *importer) keep(stored *storedTrace, t *foreign.Trace, now marks, at *logPlace) {
+	if stored.isOld {
+		at = nil // any log may have had it
+	}
+	stored.marks, stored.course, stored.isOld = now, t.Course, false
+	if at == nil && t.Links.Parts == nil {
+		return
+	}
+	stored.outline = cmp.Or(stored.outline, &outline{})
+	if at != nil && !stored.isIn(at.Log) {
+		stored.Places = append(stored.Places, *at)
+		if log := im.stored.logs[at.Log]; at.Place > 0 {
+			log.nHead++
+		}
+	}
+	for i := range stored.Places {
+		if file := im.stored.logs[stored.Places[i].Log].file; file != sourceName(t.At.File) {
+			stored.Places[i].File = file
+		}
+	}
+	if t.Links.Parts == nil {
+		return
+	}
+	parts := foreign.Union(stored.Links.Parts, t.Links.Parts)
+	stored.Links, stored.Judged, stored.Renamed = t.Links, t.Judged(), im.Model != ""
+	// The reader has joined all of this import's records that have no conversation id.
+	if stored.Links.Parts = parts; t.Links.Thread != 0 {
+		im.stored.linkIndexOf(im.stored.cells[stored.cell].condition, im.Model).add(stored, &stored.Links)
+	}
+}
+
+// write gives the trial its next attempt.
+func (im *importer) write(stored *storedTrace, t *foreign.Trace, task *suite.Case, fingerprint string) error {
+	t.Missing = missingOf(t, task)
+	stored.attempt, stored.missing = stored.attempt+1, t.Missing
+	key := im.stored.keyOf(stored)
+	return im.writer.write(attemptOf(t, event.Header{
+		TrialID: key.ID(), Key: key, Attempt: stored.attempt, Fingerprint: fingerprint,
+		Origin: event.Imported, SourceName: sourceName(t.At.File), SourceLine: t.At.Line,
+	}, stored.outlineText()))
+}
+
+// missingOf does not take the calls among a case's earlier messages for lost ones.
+func missingOf(t *foreign.Trace, c *suite.Case) event.Missing {
+	first := slices.IndexFunc(t.Events, func(e event.Body) bool { return e.Type == event.Reply })
+	hasCalls := c != nil && slices.ContainsFunc(c.Messages, func(m suite.Message) bool { return m.Role == "tool" })
+	if hasCalls && first >= 0 && !foreign.LosesCalls(t.Events[first:]) {
+		return t.Missing &^ event.LostCalls
+	}
+	return t.Missing
+}
+
+// contradiction says how a trace differs from the trial that has its id.
+func contradiction(t foreign.Trace, stored marks, trialID string) string {
+	if t.Reward, t.Success = nil, nil; stored.holds(marksOf(&t)) {
+		return "it is the conversation of trial " + trialID + " with another reward or verdict. To keep both, use another --condition or a new run"
+	}
+	return "it has the id of trial " + trialID + ", but neither holds all of the other. " +
+		"Import all the files of this trace in one command, or use another --condition or a new run"
+}
