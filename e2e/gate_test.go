@@ -229,6 +229,15 @@ func TestAFinishedGateAsksTheModelAgain(t *testing.T) {
 	p.wantText(oneLine(p.toolcanary(1, "compare", "--base", second.Base, "--run", second.Run).stdout), "from 100% to 0")
 }
 
+func TestAGateWhoseRepliesCannotBeScoredFails(t *testing.T) {
+	p := scriptedDesk(t, "seeds: [1]\n", func(chattest.Request, string) http.HandlerFunc {
+		return chattest.Say("ご注文の番号を教えてください。")
+	})
+	p.write("cases.yaml", "- {id: vague, prompt: 注文を取り消して, expect: clarify}")
+	out := p.toolcanary(1, "gate", "--tools", "new.yaml", "--no-doctor")
+	p.wantText(oneLine(out.stdout), "Failed: what should block was not tested", "went untested on scripted: vague", "nor wrong: 1 before, 1 now")
+}
+
 func TestAChangeCannotWeakenItsOwnGate(t *testing.T) {
 	p := gateExample(t)
 	config, cases := p.read("toolcanary.yaml"), p.read("cases.yaml")

@@ -113,7 +113,7 @@ func TestAnAnswerThatCannotBeCheckedIsNoFailure(t *testing.T) {
 	succeeds := func(t *Trial) { t.Success = new(true) }
 	c := compared(t, played(setup, succeeds), played(setup, func(t *Trial) {
 		if succeeds(t); t.CaseID == "c000" {
-			t.Status, t.Success, t.Unchecked = table.FormatFailure, nil, "made_up_result"
+			t.Status, t.Success, t.Unchecked = table.FormatFailure, nil, table.MetMadeUpResult
 		}
 	}), Options{}).Comparisons[0]
 	if m := c.Metrics[len(c.Metrics)-1]; m.Name != config.TaskSuccess || m.NCases != 2 || m.Run != 1 {

@@ -55,7 +55,7 @@ type Scores struct {
 	Right          *bool             `parquet:"first_correct,optional"`
 	Success        *bool             `parquet:"success,optional"`
 	SuccessSource  string            `parquet:"success_source,optional,dict"`
-	Unchecked      string            `parquet:"unchecked,optional,dict"`
+	Unchecked      table.Unchecked   `parquet:"unchecked,optional,dict"`
 	Error          string            `parquet:"error,optional"`
 	Decision       suite.Expectation `parquet:"decision,optional,dict"`
 	ArgumentsValid *bool             `parquet:"arguments_valid,optional"`
