@@ -175,7 +175,9 @@ func (n *numerals) isListed(start, end int) bool {
 		n.table = new(tableComma.MatchString(n.text))
 	}
 	before, after := byteAt(n.text, start-1), byteAt(n.text, end)
-	inTable := *n.table && (start == 0 || before != ' ') && (end == len(n.text) || after != ' ')
+	// After a space, a quote or a currency sign, the run is part of one cell.
+	startsCell := start == 0 || before < utf8.RuneSelf && strings.IndexByte(` "$`, before) < 0
+	inTable := *n.table && startsCell && (end == len(n.text) || after != ' ')
 	return inTable || before == '[' || after == ']' || before == '(' && after == ')' && n.decimalMark() == '.'
 }
 

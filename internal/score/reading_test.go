@@ -93,6 +93,7 @@ func TestSupportReadsNumbersTheSameWay(t *testing.T) {
 	for _, test := range []struct{ result, reply, want string }{
 		{`{"price":12.99}`, "Es kostet 12,99 Euro.", "true"},
 		{`{"price":12,"stock":99}`, "Es kostet 12,99 Euro.", "false"},
+		{`{"price":"12,99","unit":"kg"}`, "Es kostet 12,99 Euro.", "true"},
 		{"Preis: 12,99", "It costs 12 euros.", "false"},
 		{`{"n":1234}`, "Es sind 1.234 Tickets.", "NULL"},
 		{`{"n":7}`, "Es sind 1.234 Tickets.", "false"},
