@@ -7,9 +7,9 @@ SELECT
   model,           -- the model's name in the config
   condition,       -- baseline, control, declared, subtle or full
   arm,             -- a paired treatment; '' is none
-  n_trials,        -- ok trials
+  n_trials,        -- ok trials, less those that a canary condition offered no canary
   n_cases,         -- their cases
-  n_left_out,      -- planned trials that are not ok
+  n_left_out,      -- the other planned trials
   n_calls,         -- calls of the ok trials
   n_canary_calls,  -- those to a canary
   csr,             -- a trial's share of canary calls, as a mean of case means
