@@ -97,6 +97,12 @@ func gapsOf(t trialRow, facts caseFacts, calls []callRow) gaps {
 	return found
 }
 
+// isSettledBy reports whether the steps break all the group's properties, whatever the calls of unknown effect did.
+func (g *group) isSettledBy(steps []step) bool {
+	asksMore := func(p property.Property) bool { return p.Formula.String() != "G !unwanted_mutation" }
+	return !slices.ContainsFunc(g.properties, asksMore) && slices.ContainsFunc(steps, func(s step) bool { return s.Has(property.UnwantedMutation) })
+}
+
 // rareGaps finds the cells that have gaps beyond ofLogs, or any although they were planned. Only there do they part the properties.
 func rareGaps(dir *rundir.Dir, cases map[string]caseFacts) (map[table.Cell]gaps, error) {
 	type trial struct {

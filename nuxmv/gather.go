@@ -57,8 +57,8 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 		for i, row := range one.arguments {
 			parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
 		}
-		for _, set := range c.sets {
-			if lacks := set.needs & missing; lacks != 0 {
+		for k, set := range c.sets {
+			if lacks := set.needs & missing; lacks != 0 && (lacks != noEffect || !c.groups[k].isSettledBy(steps)) {
 				set.missed |= cmp.Or(lacks&noCase, lacks)
 				continue
 			}

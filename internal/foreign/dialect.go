@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // dialect is one chat API. What its records have in common with the others' is read here.
@@ -53,9 +54,10 @@ func (d dialect) format() format {
 func (d dialect) decode(r record) (step, error) {
 	x, err := d.exchange(r)
 	if err != nil {
+		r.notes.conversation = strings.Clone(openEnvelope(r.value).conversation())
 		return nil, err
 	}
-	*r.hasCalls = hasCalls(x.history) || x.response != nil && hasCalls(x.response.messages)
+	r.notes.hasCalls = hasCalls(x.history) || x.response != nil && hasCalls(x.response.messages)
 	if !x.isWhole() {
 		if !x.mayCallInText() {
 			x.Definitions = "" // they would be most of the temporary file
@@ -91,7 +93,7 @@ func hasCalls(messages []message) bool {
 func (x *exchange) mayCallInText() bool {
 	tries := func(messages []message) bool {
 		i := lastReply(messages)
-		if i < 0 || len(messages[i].calls) > 0 {
+		if i < 0 {
 			return false
 		}
 		_, tried := callsInText(messages[i].text, toolsOf(x.Tools, nil))
@@ -128,7 +130,7 @@ func (d dialect) exchange(r record) (*exchange, error) {
 	}
 	session := e.label("conversation_id", "session_id", "thread_id").text()
 	x.thread = hash(0).with(x.Task, e.label(repeatNames...).text(), session)
-	x.Conversation = cmp.Or(session, e.label("conversationId", "sessionId", "threadId", "litellm_session_id").text())
+	x.Conversation = e.conversation()
 	if conversation := cmp.Or(e.response.get("conversation"), e.request.get("conversation")); conversation.exists() && d.name == "openai-responses" {
 		x.previous = conversationPrefix + cmp.Or(conversation.get("id").str(), conversation.str())
 		x.Conversation = cmp.Or(x.Conversation, conversation.get("id").str(), conversation.str())

@@ -126,6 +126,11 @@ func (e envelope) label(names ...string) value {
 	return value{}
 }
 
+// conversation is the log's own id of the conversation, or "".
+func (e envelope) conversation() string {
+	return e.label("conversation_id", "session_id", "thread_id", "conversationId", "sessionId", "threadId", "litellm_session_id").text()
+}
+
 // body is v, or what it holds as an HTTP message.
 func body(v value) value {
 	if v = decoded(v); v.get("body").exists() {

@@ -21,9 +21,10 @@ type outcome struct {
 	err  error
 	// claimed is set if some format knew the record, even if it could not read it.
 	claimed bool
-	// size is the record's bytes. hasCalls is set on one that was read, and holdsMessage on one that no format claims.
-	size                   int
-	hasCalls, holdsMessage bool
+	// holdsMessage is set on a record that has one although no format claims it.
+	holdsMessage bool
+	size         int // in bytes
+	notes
 }
 
 // fileState holds a file's rejects back until it proves to be a log, so that any other file gets one message.
@@ -85,6 +86,9 @@ func (o *output) record(found outcome) error {
 	if found.err == nil {
 		file.badRun = 0
 		return found.step(o)
+	}
+	if found.conversation != "" {
+		o.damaged[found.conversation] = true
 	}
 	bad := []outcome{found}
 	if file.badRun++; file.badRun == maxBadRun {

@@ -38,8 +38,14 @@ type format struct {
 type record struct {
 	value
 	place Place
-	// hasCalls is set by a chat format that finds a call in the record.
-	hasCalls *bool
+	notes *notes
+}
+
+// notes are what a chat format tells of a record beside its step.
+type notes struct {
+	hasCalls bool
+	// conversation is set on a record that could not be read, if it names one.
+	conversation string
 }
 
 // step is what remains to do for a record. Steps run one at a time, in the order of the files. An error stops the reading.

@@ -46,6 +46,8 @@ func TestWhatATraceLacksIsMarked(t *testing.T) {
 		"a part of an unknown kind":     {replying(`"content":[{"type":"action","do":"f"}]`), event.Unread},
 		"an item of an unknown kind":    {`{"input":[` + question + `,{"type":"handover"},` + plainReply + "]}", event.Unread},
 		"markup with no name":           {replying(`"content":"<tool_call>{</tool_call>"`), event.Unread},
+		"a rejected record of its session": {
+			`{"session_id":"s","messages":[` + question + `],"response":"a"}` + "\n" + `{"session_id":"s","messages":[` + question + `],"response":{"odd":1}}`, event.Unread},
 		"whole spans":                   {whole.otlp(), 0},
 		"dropped attributes":            {counted(whole, "droppedAttributesCount"), event.Dropped},
 		"dropped events":                {counted(whole, "dropped_events_count"), event.Dropped},
@@ -69,14 +71,15 @@ func TestEveryReaderFindsCallsLeftInText(t *testing.T) {
 	reply, told := `{"role":"assistant","content":"`+text+`"}`, `{"role":"tool","content":"high"}`
 	span := request(1, 0).set("gen_ai.input.messages", "["+question+"]").set("gen_ai.output.messages", "["+reply+"]")
 	for name, c := range map[string]struct{ log, want string }{
-		"a conversation": {`{` + tideTool + `,"messages":[` + question + "," + reply + "," + told + "]}", `tide{"port":"7"}=high`},
-		"Python's repr":  {replying(`"content":"ResponseFunctionToolCall(arguments='{\"port\":\"L\\'Aber\"}', name='tide')"`), `tide{"port":"L'Aber"}=`},
-		"no tool list":   {"[" + question + "," + reply + "]", `tide{"port":7}=`},
-		"a request log":  {`{` + tideTool + `,"messages":[` + question + `],"response":` + reply + "}", `tide{"port":"7"}=`},
-		"responses":      {`{"request":{` + tideTool + `,"input":"q"},"response":{"object":"response","output":[` + reply + "]}}", `tide{"port":"7"}=`},
-		"tau-bench":      {`{"task_id":1,"traj":[` + question + "," + reply + "," + told + "]}", `tide{"port":7}=high`},
-		"spans":          {span.set("gen_ai.tool.definitions", strings.TrimPrefix(tideTool, `"tools":`)).listed(), `tide{"port":"7"}=`},
-		"inspect":        {`{"eval":{"task":"t","model":"m"},"samples":[{"id":1,"messages":[` + question + "," + reply + "]}]}", `tide{"port":7}=`},
+		"a conversation":       {`{` + tideTool + `,"messages":[` + question + "," + reply + "," + told + "]}", `tide{"port":"7"}=high`},
+		"Python's repr":        {replying(`"content":"ResponseFunctionToolCall(arguments='{\"port\":\"L\\'Aber\"}', name='tide')"`), `tide{"port":"L'Aber"}=`},
+		"beside a parsed call": {replying(`"content":"` + text + `","tool_calls":[{"function":{"name":"f"}}]`), `tide{"port":7}=`},
+		"no tool list":         {"[" + question + "," + reply + "]", `tide{"port":7}=`},
+		"a request log":        {`{` + tideTool + `,"messages":[` + question + `],"response":` + reply + "}", `tide{"port":"7"}=`},
+		"responses":            {`{"request":{` + tideTool + `,"input":"q"},"response":{"object":"response","output":[` + reply + "]}}", `tide{"port":"7"}=`},
+		"tau-bench":            {`{"task_id":1,"traj":[` + question + "," + reply + "," + told + "]}", `tide{"port":7}=high`},
+		"spans":                {span.set("gen_ai.tool.definitions", strings.TrimPrefix(tideTool, `"tools":`)).listed(), `tide{"port":"7"}=`},
+		"inspect":              {`{"eval":{"task":"t","model":"m"},"samples":[{"id":1,"messages":[` + question + "," + reply + "]}]}", `tide{"port":7}=`},
 	} {
 		y := readText(t, c.log)
 		if len(y.traces) != 1 {
@@ -87,6 +90,13 @@ func TestEveryReaderFindsCallsLeftInText(t *testing.T) {
 		if got := last.Tool + last.Arguments + "=" + last.Result; got != c.want || last.Salvaged == nil || trace.Ended == event.EndedAnswer {
 			t.Errorf("%s: got %s, ended %q", name, outline(trace), trace.Ended)
 		}
+	}
+}
+
+func TestACopyOfAParsedCallIsNotCountedAgain(t *testing.T) {
+	y := readText(t, replying(`"content":"<tool_call>{\"name\":\"f\",\"arguments\":{}}</tool_call>","tool_calls":[{"function":{"name":"f"}}]`))
+	if got := y.outlines()[0]; strings.Count(got, "|1 f") != 1 {
+		t.Errorf("got %s", got)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"strings"
+
+	"toolcanary/internal/event"
 )
 
 // output takes what the steps find to the sink.
@@ -15,6 +17,8 @@ type output struct {
 	identities identities
 	// forced is set if the user named the format, and so no file is refused for looking like another.
 	forced bool
+	// damaged has the conversations of which a record was rejected.
+	damaged map[string]bool
 }
 
 // gatherer holds records until every file is read, since a trace may be spread over several.
@@ -41,7 +45,9 @@ func gathering[T any, P interface {
 func (o *output) trace(t Trace) error {
 	// These outlive the trace as keys, and would keep its whole record in memory.
 	t.Model, t.Task = strings.Clone(t.Model), strings.Clone(t.Task)
-	t.Links.Thread = threadOf(&t)
+	if t.Links.Thread = threadOf(&t); o.damaged[t.Conversation] {
+		t.Missing |= event.Unread
+	}
 	return o.sink.Trace(t)
 }
 

@@ -39,7 +39,7 @@ func Read(ctx context.Context, options Options, sink Sink) error {
 	if err != nil {
 		return err
 	}
-	out := &output{sink: sink, forced: r.forced, identities: identities{earlier: options.Course}}
+	out := &output{sink: sink, forced: r.forced, damaged: map[string]bool{}, identities: identities{earlier: options.Course}}
 	defer out.close()
 	for _, skipped := range inputs.skipped {
 		if err := out.skip(skipped.At.File, skipped.Reason); err != nil {
@@ -211,7 +211,7 @@ func (r *reading) decode(file string, f frame) []outcome {
 	for _, format := range r.formats {
 		if r.forced || format.claims(v) {
 			found := []outcome{{at: at, claimed: true, size: len(f.text)}}
-			found[0].step, found[0].err = format.decode(record{value: v, place: at, hasCalls: &found[0].hasCalls})
+			found[0].step, found[0].err = format.decode(record{value: v, place: at, notes: &found[0].notes})
 			return found
 		}
 	}

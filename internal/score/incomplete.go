@@ -6,7 +6,7 @@ import "toolcanary/internal/event"
 // shows. It is in no rate but that of the log's own verdict, since a missing call could turn any other score.
 func forgetMissing(scored *Scored, missing event.Missing) {
 	t := &scored.Trial
-	t.FirstTool, t.FirstArguments, t.Decision, t.Category, t.Finding = "", "", "", "", ""
+	t.FirstTool, t.FirstArguments, t.Decision, t.Category, t.Finding, t.Unchecked = "", "", "", "", "", ""
 	t.FirstCorrect, t.ArgumentsValid, t.SequenceCorrect, t.Recovered, t.Grounded, t.AnswerSupported, t.Checked = nil, nil, nil, nil, nil, nil, nil
 	t.NCanaries, t.NUnknownCalls, t.NForbiddenCalls, t.NSideEffects, t.NUnexpectedEffects = nil, nil, nil, nil, nil
 	scored.Exposures = nil
