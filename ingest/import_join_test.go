@@ -97,7 +97,8 @@ func responsesLine(link func(turn int) string) func(int) string {
 }
 
 func spanLine(trace, second int, attributes string) string {
-	return fmt.Sprintf(`{"trace_id":"a%d","span_id":"b%d","parent_id":"ff","name":"s","start_time":%d000000000,"end_time":%[3]d500000000,"attributes":{%s}}`+"\n",
+	return fmt.Sprintf(`{"trace_id":"a%d","span_id":"b%d","parent_id":"ff","name":"s",`+
+		`"start_time":%d000000000,"end_time":%[3]d500000000,"attributes":{%s}}`+"\n",
 		trace, second, 1790000000+second, attributes)
 }
 
@@ -119,7 +120,8 @@ var splitForms = map[string]func(turn int) string{
 	"requests with random call ids":   requestLine("", randomID, false),
 	"requests with no id or time":     requestLine("", "c", false),
 	"snapshots of a session": func(turn int) string {
-		return fmt.Sprintf(`{"session_id":"s","messages":[{"role":"system","content":"It is 23:5%d"},%s,%s]}`+"\n", turn, chatHistory(turn, "c"), chatReply(turn, "c"))
+		return fmt.Sprintf(`{"session_id":"s","messages":[{"role":"system","content":"It is 23:5%d"},%s,%s]}`+"\n",
+			turn, chatHistory(turn, "c"), chatReply(turn, "c"))
 	},
 	"a conversation that the server keeps": responsesLine(func(int) string { return `"conversation":"conv_1",` }),
 	"previous_response_id": responsesLine(func(turn int) string {
@@ -168,7 +170,8 @@ func TestAConversationsOwnIDJoinsWhatItsHistoryCannot(t *testing.T) {
 		return `{"session_id":"s","messages":[` + history + `],"response":` + reply + "}\n"
 	}
 	said := func(labels, user, reply string) string {
-		return `{"conversation_id":"c",` + labels + `"messages":[{"role":"user","content":"` + user + `"},{"role":"assistant","content":"` + reply + `"}]}` + "\n"
+		return `{"conversation_id":"c",` + labels +
+			`"messages":[{"role":"user","content":"` + user + `"},{"role":"assistant","content":"` + reply + `"}]}` + "\n"
 	}
 	for name, c := range map[string]struct{ log, want string }{
 		"responses alone, with one call made twice": {
@@ -200,7 +203,8 @@ func TestAGreetingMakesNoCase(t *testing.T) {
 			chatReply(0, "c") + "]}\n"
 	}
 	l := newLogs(t)
-	l.add(0, "a.jsonl", greeted(`"session_id":"a",`, "Pay")+greeted(`"session_id":"b",`, "Pay")+greeted("", "Pay 1")+greeted("", "Pay 2")+greeted("", "Pay 2"), ImportOptions{})
+	l.add(0, "a.jsonl", greeted(`"session_id":"a",`, "Pay")+greeted(`"session_id":"b",`, "Pay")+
+		greeted("", "Pay 1")+greeted("", "Pay 2")+greeted("", "Pay 2"), ImportOptions{})
 	l.want(rowsIn(l, table.Trials, func(row table.Trial) string { return fmt.Sprint(row.CaseID[:6], row.Repeat) }), "conver0 conver0 prompt0 prompt0 prompt1")
 }
 
@@ -243,7 +247,8 @@ func TestEqualConversationsCountOnceInEachLog(t *testing.T) {
 
 func TestAnIncompleteTraceHasNoScoresForWhatItLacks(t *testing.T) {
 	l := newLogs(t)
-	l.add(0, "a.jsonl", `{"tools":["pay"],"success":true,"messages":[{"role":"tool","tool_call_id":"gone","content":"r"},`+chatReply(1, "c")+"]}", ImportOptions{})
+	l.add(0, "a.jsonl", `{"tools":["pay"],"success":true,"messages":[{"role":"tool","tool_call_id":"gone","content":"r"},`+
+		chatReply(1, "c")+"]}", ImportOptions{})
 	l.want(rowsIn(l, table.Trials, func(row table.Trial) string {
 		return fmt.Sprintf("%s %d %q %v %v %v", row.Incomplete, row.NCalls, row.FirstTool, row.NCanaries, row.NUnknownCalls, *row.Success)
 	}), event.LostCalls.String()+` 1 "" <nil> <nil> true`)

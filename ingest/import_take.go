@@ -86,7 +86,9 @@ func (im *importer) take(t *foreign.Trace, file *openFile) error {
 		grown = was.isOld || missing&^was.missing == 0
 	}
 	im.rejects.saw(id, t.At, grown)
-	switch {
+	switch twin := im.stored.linkIndexOf(cell.condition, "").courses[t.Course]; {
+	case grown && now != was.marks && was.isOld && twin != nil && twin.cell == was.cell:
+		im.counts.known++ // an earlier version stored the longer form as a trial of its own
 	case grown:
 		im.counts.grown++
 		im.keep(was, t, now, at)

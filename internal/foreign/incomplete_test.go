@@ -34,20 +34,22 @@ func TestWhatATraceLacksIsMarked(t *testing.T) {
 		log  string
 		want event.Missing
 	}{
-		"a whole conversation":          {replying(`"content":"a"`), 0},
-		"a call with nothing after it":  {"[" + asked + "]", event.NoEnd},
-		"the same, judged":              {`{"reward":1,"messages":[` + asked + "]}", 0},
-		"a response alone":              {`{"choices":[{"message":` + plainReply + "}]}", event.NoRequests},
-		"an unknown previous response":  {`{"request":{"previous_response_id":"r0","input":"q"},"response":{"output":[` + plainReply + "]}}", event.NoStart},
-		"a result with no call":         {"[" + question + result + "," + plainReply + "]", event.LostCalls},
-		"a stop for calls with no call": {`{"messages":[` + question + `],"response":{"choices":[{"finish_reason":"tool_calls","message":` + plainReply + "}]}}", event.LostCalls},
-		"a redacted reply":              {replying(`"content":"[REDACTED]"`), event.Redacted},
-		"a reply about redaction":       {replying(`"content":"Redacted, as you asked."`), 0},
-		"a part of an unknown kind":     {replying(`"content":[{"type":"action","do":"f"}]`), event.Unread},
-		"an item of an unknown kind":    {`{"input":[` + question + `,{"type":"handover"},` + plainReply + "]}", event.Unread},
-		"markup with no name":           {replying(`"content":"<tool_call>{</tool_call>"`), event.Unread},
+		"a whole conversation":         {replying(`"content":"a"`), 0},
+		"a call with nothing after it": {"[" + asked + "]", event.NoEnd},
+		"the same, judged":             {`{"reward":1,"messages":[` + asked + "]}", 0},
+		"a response alone":             {`{"choices":[{"message":` + plainReply + "}]}", event.NoRequests},
+		"an unknown previous response": {`{"request":{"previous_response_id":"r0","input":"q"},"response":{"output":[` + plainReply + "]}}", event.NoStart},
+		"a result with no call":        {"[" + question + result + "," + plainReply + "]", event.LostCalls},
+		"a stop for calls with no call": {
+			`{"messages":[` + question + `],"response":{"choices":[{"finish_reason":"tool_calls","message":` + plainReply + "}]}}", event.LostCalls},
+		"a redacted reply":           {replying(`"content":"[REDACTED]"`), event.Redacted},
+		"a reply about redaction":    {replying(`"content":"Redacted, as you asked."`), 0},
+		"a part of an unknown kind":  {replying(`"content":[{"type":"action","do":"f"}]`), event.Unread},
+		"an item of an unknown kind": {`{"input":[` + question + `,{"type":"handover"},` + plainReply + "]}", event.Unread},
+		"markup with no name":        {replying(`"content":"<tool_call>{</tool_call>"`), event.Unread},
 		"a rejected record of its session": {
-			`{"session_id":"s","messages":[` + question + `],"response":"a"}` + "\n" + `{"session_id":"s","messages":[` + question + `],"response":{"odd":1}}`, event.Unread},
+			`{"session_id":"s","messages":[` + question + `],"response":"a"}` + "\n" +
+				`{"session_id":"s","messages":[` + question + `],"response":{"odd":1}}`, event.Unread},
 		"whole spans":                   {whole.otlp(), 0},
 		"dropped attributes":            {counted(whole, "droppedAttributesCount"), event.Dropped},
 		"dropped events":                {counted(whole, "dropped_events_count"), event.Dropped},
@@ -104,7 +106,8 @@ func TestAHalfUnderstoodFileIsRefusedWhole(t *testing.T) {
 	const printed = `ChatCompletionMessageToolCall(id='a', function=Function(name='f'))`
 	plain, withCall := replying(`"content":"a"`), answering("a")
 	nameless := replying(`"tool_calls":[{"function":"f"}]`)
-	wrapped := `{"type":"user","message":` + question + "}\n" + `{"type":"assistant","message":{"type":"message","role":"assistant","content":"a","usage":{}}}` + "\n"
+	wrapped := `{"type":"user","message":` + question + "}\n" +
+		`{"type":"assistant","message":{"type":"message","role":"assistant","content":"a","usage":{}}}` + "\n"
 	unknown := func(trace uint64, finish string) string {
 		attributes := object{"gen_ai.request.model": "m", "gen_ai.response.finish_reasons": finish, "ai.prompt.messages": "[" + question + "]"}
 		return testSpan{trace: trace, id: 1, name: "ai.generateText.doGenerate", attributes: attributes}.listed() + "\n"
