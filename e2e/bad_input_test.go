@@ -68,9 +68,7 @@ func TestAConfigMayNotContradictFinishedTrials(t *testing.T) {
 	t.Parallel()
 	p := shop(t, "models: [{name: m, baseline: bm25}]\n")
 	p.toolcanary(0, "run")
-	state := func() []map[string]string {
-		return []map[string]string{p.snapshot("runs/default/*.json"), p.snapshot("runs/default/*/*")}
-	}
+	state := func() map[string]string { return p.tree("runs/default") }
 	before := state()
 	for _, edit := range []struct{ file, old, new, want string }{
 		{"cases.yaml", "When does", "At what time does", `was: "When does the store open?"`},

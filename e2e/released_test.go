@@ -35,7 +35,7 @@ func eachReleasedRun(t *testing.T, test func(p *project, released releasedRun)) 
 			}
 			const opening = "CREATE OR REPLACE VIEW"
 			_, views, _ := strings.Cut(p.read("released/default/views.sql"), opening)
-			test(p, releasedRun{p, opening + views})
+			test(p, releasedRun{p, opening + views, movedViews[filepath.Base(filepath.Dir(script))]})
 		})
 	}
 }
@@ -44,6 +44,7 @@ func eachReleasedRun(t *testing.T, test func(p *project, released releasedRun)) 
 type releasedRun struct {
 	*project
 	script string
+	moved  []string
 }
 
 func (r releasedRun) views() (names []string) {
@@ -53,9 +54,11 @@ func (r releasedRun) views() (names []string) {
 	return names
 }
 
-// In the released runs, answer checks met made-up results and one trial offered no canary. Today's rules
+// In format-1-tables, answer checks met made-up results and two trials were offered no canary. Today's rules
 // leave those out, which moves trials.checked and these views.
-var movedViews = []string{"judge_agreement", "csr", "csr_by_difficulty", "success_correlations", "recovery_outcomes", "model_tests", "seed_spread", "pass_k"}
+var movedViews = map[string][]string{
+	"format-1-tables": {"csr", "csr_by_difficulty", "judge_agreement", "model_tests", "pass_k", "recovery_outcomes", "seed_spread", "success_correlations"},
+}
 
 // wantSameViews holds each released column of each released view to its name, place, type and, unless they have moved, values.
 func (r releasedRun) wantSameViews() {
@@ -67,7 +70,7 @@ func (r releasedRun) wantSameViews() {
 			SET VARIABLE names = (SELECT list(column_name) FROM (DESCRIBE released.%[1]s));
 			CREATE TABLE was_%[1]s AS SELECT COLUMNS(getvariable('names')) FROM released.%[1]s;
 			CREATE TABLE now_%[1]s AS SELECT COLUMNS(getvariable('names')) FROM %[1]s;`, view)
-		if slices.Contains(movedViews, view) {
+		if slices.Contains(r.moved, view) {
 			continue
 		} else if view == "trials" {
 			script += "UPDATE was_trials SET checked = NULL WHERE trial_id IN (SELECT trial_id FROM trials WHERE unchecked = 'made_up_result');"
@@ -145,7 +148,12 @@ func TestAReleasedRunDerivesTheSameValues(t *testing.T) {
 		}
 		released.wantSameViews()
 		p.toolcanary(0, "compare", "--base", "runs/base")
-		p.toolcanary(0, "reproduce", "--run", "released/default")
+		out := p.toolcanary(0, "reproduce", "--run", "released/default").stdout
+		if released.moved != nil {
+			p.wantText(out, "method has changed", "\n  trials: checked\n", "not vouched for: "+strings.Join(released.moved, ", ")+"\n")
+		} else if strings.Contains(out, "method has changed") {
+			p.Error(out)
+		}
 
 		// DuckDB takes a view's columns from the first file unless told otherwise, so both orders count.
 		alone := p.csv(everyRow()) + "\n"
@@ -155,6 +163,18 @@ func TestAReleasedRunDerivesTheSameValues(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnUpgradeExcusesOnlyTheColumnsWhoseMethodChanged(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, nil)
+	if err := os.CopyFS(p.path("runs/default"), os.DirFS("testdata/format-1-tables")); err != nil {
+		t.Fatal(err)
+	}
+	const trials = "runs/default/tables/trials.parquet"
+	p.csv("COPY (SELECT * REPLACE (false AS trapped) FROM '" + trials + "') TO 'flattering.parquet'; SELECT 1")
+	p.write(trials, p.read("flattering.parquet"))
+	p.wantText(p.toolcanary(1, "reproduce").stdout, "trials differs: in row", "trapped was")
 }
 
 // A trace's id and marks are stored, so a reader that changed either would double the trials of a log that is imported again.

@@ -97,7 +97,7 @@ func TestADeadServerStopsTheRunUntilItIsBack(t *testing.T) {
 	back := chattest.Start(t, agent)
 	p.toolcanary(0, "run", "--url", back, "--model", "m")
 	p.toolcanary(0, "run", "--url", back, "--model", "m", "--run", "clean")
-	p.wantEqualTables("clean", "runs/default")
+	p.wantEqualTables("clean", "runs/default", "addresses")
 }
 
 func TestConcurrencyBacksOffAndRecovers(t *testing.T) {

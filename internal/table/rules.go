@@ -32,6 +32,8 @@ var changedBy = map[int]map[string][]string{
 		"interactions":      {everyColumn},
 		"rounds":            {everyColumn},
 		"stops":             {everyColumn},
+		"verdicts":          {"smv_file", "warning"},
+		"predictions":       {"smv_file"},
 		// These leave out the trials that offered no canary.
 		"csr": {everyColumn}, "csr_by_difficulty": {everyColumn}, "group_rates": {everyColumn}, "model_tests": {everyColumn},
 		"seed_spread": {everyColumn}, "pass_k": {everyColumn}, "success_correlations": {everyColumn}, "recovery_outcomes": {everyColumn},

@@ -98,7 +98,8 @@ func TestLateFailureIsNotTheEndOfTheRows(t *testing.T) {
 		rows++
 		return nil
 	})
-	if _, ok := errors.AsType[Error](err); !ok || rows == 0 || !strings.Contains(err.Error(), "late") {
+	// When one of DuckDB's threads fails it interrupts the others, and on a busy machine their error can come first.
+	if _, ok := errors.AsType[Error](err); !ok || rows == 0 || !strings.Contains(err.Error(), "late") && !strings.Contains(err.Error(), "Interrupted") {
 		t.Errorf("got %d rows and %v", rows, err)
 	}
 }
