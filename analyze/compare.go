@@ -36,7 +36,7 @@ type CompareOptions struct {
 	Unfinished bool
 	// SameCases says that both runs were generated from one file of cases, so that none can have been edited.
 	SameCases bool
-	// Loosened lists what else the caller found weaker than in the base, and Notes what else the verdict must say.
+	// Loosened lists what else the caller found weaker than in the base, and Notes why a change to the tools may have gone unseen.
 	Loosened, Notes []string
 }
 
@@ -63,14 +63,14 @@ func Compare(opts CompareOptions) (*Comparison, error) {
 		return nil, err
 	}
 	policy.Margin = cmp.Or(opts.Margin, policy.Margin)
-	result, err := compare.Runs(base, next, compare.Options{Policy: policy, Reruns: opts.Reruns, Strict: opts.Strict})
+	result, err := compare.Runs(base, next, compare.Options{Policy: policy, Reruns: opts.Reruns, Strict: opts.Strict, Notes: opts.Notes})
 	if err != nil {
 		return nil, err
 	}
 	if opts.Unfinished {
 		result.Outcome = compare.Incomplete
 	}
-	result.Weakened, result.Notes = weakened, opts.Notes
+	result.Weakened = weakened
 	return &Comparison{result}, nil
 }
 

@@ -22,12 +22,14 @@ type Options struct {
 	Reruns bool
 	// Strict fails a comparison that is undecided.
 	Strict bool
+	// Notes say why a change to the tools may have gone unseen. With any, the comparison is at best undecided.
+	Notes []string
 }
 
 // Runs compares a run with its base, once blocking.Change.Check has passed them.
 // With Options.Reruns, the result is incomplete until the runs hold its Wanted trials.
 func Runs(base, next *Run, opts Options) (*Result, error) {
-	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: falseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict}
+	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: falseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict, Notes: opts.Notes}
 	if opts.Reruns {
 		r.Alpha /= 2
 	}
@@ -101,7 +103,7 @@ func (r *Result) conclude() {
 		r.Outcome = Incomplete
 	case failed:
 		r.Outcome = Failed
-	case undecided || r.Untested != nil:
+	case undecided || r.Untested != nil || r.Notes != nil:
 		r.Outcome = Open
 	default:
 		r.Outcome = Passed

@@ -150,7 +150,12 @@ func TestWhatNeverBlocks(t *testing.T) {
 				}
 			}
 		}
-		r := gated(t, played(setupOf(cases), perfect), played(setupOf(cases), func(t *Trial) {
+		base := played(setupOf(cases), func(t *Trial) {
+			if t.CaseID < "c020" {
+				t.Doubt = test.advisory
+			}
+		})
+		r := gated(t, base, played(setupOf(cases), func(t *Trial) {
 			if t.CaseID < "c020" {
 				miss(t)
 				t.Doubt, t.Forbidden = test.advisory, []Call{{Tool: "thief"}}

@@ -25,8 +25,11 @@ func (r *Result) findGaps(change blocking.Change, pairings []*pairing) {
 		}
 		anyModel, anyBase = true, anyBase || e.hasBase
 		missing := slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return e.tested[id] })
+		lost := slices.DeleteFunc(slices.Clone(missing), func(id string) bool { return !e.countsInBase[id] })
 		// New cases cannot stand in for those that have a base, since only these can show a drop.
-		if fails := len(e.tested) == 0 || e.hasBase && !e.compared; fails || len(missing) > 0 {
+		fails := len(e.tested) == 0 || e.hasBase && len(e.compared) == 0
+		// Nor may a change pass by putting cases out of reach, as by leading the model to a look-up whose result is made up.
+		if fails = fails || len(lost) > len(e.compared) || r.confirmsAFlip(model.Name, lost); fails || len(missing) > 0 {
 			r.UntestedCases = append(r.UntestedCases, UntestedCases{Model{model.Name, model.Baseline}, missing, fails})
 			r.FailsUntested = r.FailsUntested || fails
 		}
@@ -39,6 +42,14 @@ func (r *Result) findGaps(change blocking.Change, pairings []*pairing) {
 	r.FailsUntested = r.FailsUntested || !anyModel || anyBase && r.Untested != nil
 }
 
+func (r *Result) confirmsAFlip(model string, ids []string) bool {
+	return slices.ContainsFunc(r.Comparisons, func(c *Comparison) bool {
+		return c.Model.Name == model && slices.ContainsFunc(c.Cases, func(one *Case) bool {
+			return one.Flip != nil && one.Flip.Confirmed && slices.Contains(ids, one.ID)
+		})
+	})
+}
+
 func (r *Result) hasBlockingFigure(name config.Metric) bool {
 	return slices.ContainsFunc(r.Comparisons, func(c *Comparison) bool {
 		return slices.ContainsFunc(c.Metrics, func(m *Metric) bool { return m.Name == name && m.Blocking })
@@ -49,8 +60,10 @@ func (r *Result) hasBlockingFigure(name config.Metric) bool {
 type evidence struct {
 	// tested holds the cases with a trial that counts. It is nil for a yardstick, and for a model with no base.
 	tested map[string]bool
-	// hasBase says that both runs have some blocking case, and compared that such a case is among the tested.
-	hasBase, compared bool
+	// compared holds those of them that both runs have, and countsInBase the cases with a trial of the base that would count.
+	compared, countsInBase map[string]bool
+	// hasBase says that both runs have some blocking case.
+	hasBase bool
 }
 
 func evidenceOn(model string, pairings []*pairing) (e evidence) {
@@ -59,13 +72,18 @@ func evidenceOn(model string, pairings []*pairing) (e evidence) {
 			continue
 		}
 		if e.tested == nil {
-			e.tested = map[string]bool{}
+			e.tested, e.compared, e.countsInBase = map[string]bool{}, map[string]bool{}, map[string]bool{}
 		}
 		e.hasBase = e.hasBase || slices.ContainsFunc(p.leftOut.OtherProbes, func(id string) bool { return p.blocks[id] })
 		for _, c := range p.shared {
 			e.hasBase = e.hasBase || p.blocks[c.ID]
 			if slices.ContainsFunc(c.blocking(c.pairs), pair.showsAChoice) {
-				e.tested[c.ID], e.compared = true, true
+				e.tested[c.ID], e.compared[c.ID] = true, true
+			}
+			if slices.ContainsFunc(c.pairs, func(pair pair) bool {
+				return pair.base.Status == table.OK && !pair.base.Unscored && pair.base.Doubt == ""
+			}) {
+				e.countsInBase[c.ID] = true
 			}
 		}
 		for _, c := range p.unpaired {

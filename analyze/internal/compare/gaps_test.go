@@ -81,6 +81,42 @@ func TestAModelThatWasNotTestedFails(t *testing.T) {
 	}
 }
 
+func TestAChangeCannotPutCasesOutOfReach(t *testing.T) {
+	// The cases before that one go on from a made-up result, and are then played by the script.
+	lookingUp := func(id string, then script) script {
+		return func(t *Trial) {
+			if t.CaseID < id {
+				t.Doubt = table.AfterMadeUpResult
+				then(t)
+			}
+		}
+	}
+	for name, test := range map[string]struct {
+		before, after           script
+		failsGate, failsCompare bool
+	}{
+		"one case, which goes wrong":   {perfect, lookingUp("c001", miss), true, false},
+		"most cases":                   {perfect, lookingUp("c011", perfect), true, true},
+		"some cases, which stay right": {perfect, lookingUp("c010", perfect), false, false},
+		"the base looked up too":       {lookingUp("c015", perfect), lookingUp("c015", miss), false, false},
+	} {
+		base, next := played(setupOf(casesOf(20)), test.before), played(setupOf(casesOf(20)), test.after)
+		if r := compared(t, base, next, Options{}); (r.Outcome == Failed) != test.failsCompare {
+			t.Errorf("%s: compare gives %s", name, r.Outcome)
+		}
+		if r := gated(t, base, next, config.Gate{}); (r.Outcome == Failed) != test.failsGate {
+			t.Errorf("%s: gate gives %s", name, r.Outcome)
+		}
+	}
+}
+
+func TestUncheckedToolsLeaveAPassUndecided(t *testing.T) {
+	base, next := played(setupOf(casesOf(100)), perfect), played(setupOf(casesOf(100)), perfect)
+	if r := compared(t, base, next, Options{Strict: true, Notes: []string{"tools.json is unchecked"}}); r.Outcome != Open || r.Status() != 1 {
+		t.Errorf("got %s", r.Outcome)
+	}
+}
+
 func TestABaselineAloneCannotPassForModelsWithNoBase(t *testing.T) {
 	bm25 := config.Model{Name: "bm25", Baseline: config.BM25}
 	before, after := setupOf(casesOf(100)), setupOf(casesOf(100))

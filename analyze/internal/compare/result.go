@@ -64,7 +64,7 @@ type Result struct {
 type UntestedCases struct {
 	Model Model    `json:"model"`
 	Cases []string `json:"cases"`
-	// Fails says that no other case was tested in their place.
+	// Fails says that no other case was tested in their place, or that the change put them out of reach and may have harmed them.
 	Fails bool `json:"fails"`
 }
 

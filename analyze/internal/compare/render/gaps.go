@@ -16,7 +16,8 @@ type gap struct {
 func gaps(r *compare.Result) (list []gap) {
 	for _, untested := range r.UntestedCases {
 		text := fmt.Sprintf("%s went untested on %s: %s. No trial counted, for a made-up result, an unreviewed distractor, "+
-			"other probes than in the base, or replies that could not be read.", counted(len(untested.Cases), "blocking case"), modelName(untested.Model), named(untested.Cases))
+			"other probes than in the base, or replies that could not be read. A case's results take the place of made-up ones.",
+			counted(len(untested.Cases), "blocking case"), modelName(untested.Model), named(untested.Cases))
 		list = append(list, gap{"untested cases of " + untested.Model.Name, text, untested.Fails})
 	}
 	for _, name := range r.Untested {
