@@ -95,7 +95,7 @@ func (c Change) droppedModels() (dropped []string) {
 		})
 	}
 	gone, added := only(c.Base.Models, slices.Concat(c.Next.Models, c.Next.FormerModels)), only(c.Next.Models, c.Base.Models)
-	if len(gone) == 1 && len(added) == 1 {
+	if len(gone) == 1 && len(added) == 1 && !IsYardstick(added[0], c.Next.Models) {
 		return nil
 	}
 	for _, model := range gone {

@@ -172,6 +172,28 @@ func TestAModelCannotBeDropped(t *testing.T) {
 	}
 }
 
+func TestABaselineCannotTakeTheSecondModelsPlace(t *testing.T) {
+	const first = "models: [{name: one, url: 'http://localhost:1'}, "
+	base, next := side(t, first+"{name: other, url: 'http://localhost:1'}]", anchor), side(t, first+"{baseline: bm25}]", anchor)
+	if got := weakened(t, base, next); got != "model other is no longer tested" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAnAddedCaseMayTakeAnothersPlaceInASample(t *testing.T) {
+	const added = "\n- {id: added, prompt: New, correct: [a]}"
+	for _, test := range []struct{ before, after, want string }{
+		{"x", "added", ""},
+		{"x anchor", "added anchor", "case x is no longer run"},
+	} {
+		base, next := side(t, "", caseWith("correct: [a]")), side(t, "", caseWith("correct: [a]")+added)
+		base.CaseIDs, next.CaseIDs = strings.Fields(test.before), strings.Fields(test.after)
+		if got := weakened(t, base, next); got != test.want {
+			t.Errorf("from %s to %s: got %q", test.before, test.after, got)
+		}
+	}
+}
+
 func TestWhichCasesBlock(t *testing.T) {
 	const drafts = `
 - {id: draft, prompt: One, correct: [a], draft: true, tags: [Billing]}

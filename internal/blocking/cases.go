@@ -14,6 +14,8 @@ import (
 // weakenedCases says what the change did to each case that blocks in the base, if it made that easier to pass.
 func (c Change) weakenedCases() (weakened []string) {
 	drafts, ranBefore, runsNow := draftsBlock(c.Base, c.Base.Gate), planned(c.Base), planned(c.Next)
+	// In a sample that is no smaller than before, an added case takes the place of another.
+	resampled := len(ranBefore) < len(c.Base.Cases) && len(runsNow) >= len(ranBefore) && len(c.Next.Cases) > len(c.Base.Cases)
 	for i := range c.Base.Cases {
 		before := &c.Base.Cases[i]
 		if !c.Base.Gate.MayBlock(before) || before.Draft && !drafts {
@@ -26,7 +28,7 @@ func (c Change) weakenedCases() (weakened []string) {
 			if gone := slices.DeleteFunc(before.CorrectCalls().Tools(), func(name string) bool { return hasTool(c.Next, name) }); len(gone) > 0 {
 				how += ", together with the tool " + strings.Join(gone, " and ")
 			}
-		case ranBefore[before.ID] && !runsNow[before.ID]:
+		case ranBefore[before.ID] && !runsNow[before.ID] && !resampled:
 			how = "is no longer run"
 		default:
 			if how = c.demotion(before, after); how == "" && !c.SameCases {

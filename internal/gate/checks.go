@@ -55,7 +55,7 @@ func (g *gate) checkServers() error {
 	}
 	for _, was := range g.base.written.Located() {
 		for _, now := range g.next.written.Located() {
-			if was.File != "" || was.MCP == nil || now.MCP == nil || was.MCP.URL != now.MCP.URL || !slices.Equal(was.MCP.Command, now.MCP.Command) {
+			if was.File != "" || !sameServer(was.MCP, now.MCP) {
 				continue
 			}
 			// A command that starts in another folder may be the base's own build.
@@ -101,8 +101,11 @@ func hiddenTools(before, after []config.ToolSource) (edits []string) {
 	lacksOneOf := func(list, wanted []string) bool {
 		return slices.ContainsFunc(wanted, func(name string) bool { return !slices.Contains(list, name) })
 	}
-	for i, now := range after[:min(len(before), len(after))] {
-		was, entry := before[i], fmt.Sprintf("entry %d of tools", i+1)
+	for i, was := range formerEntries(before, after) {
+		if was == nil {
+			continue
+		}
+		now, entry := after[i], fmt.Sprintf("entry %d of tools", i+1)
 		if lacksOneOf(was.Except, now.Except) || now.Only != nil && (was.Only == nil || lacksOneOf(now.Only, was.Only)) {
 			edits = append(edits, entry+" leaves out more by only or except")
 		}
@@ -111,6 +114,29 @@ func hiddenTools(before, after []config.ToolSource) (edits []string) {
 		}
 	}
 	return edits
+}
+
+// formerEntries gives each entry of after the one that it was before, or nil if it is new.
+// Entries are paired by their file or server, and those that are then left in their order.
+func formerEntries(before, after []config.ToolSource) []*config.ToolSource {
+	former, left := make([]*config.ToolSource, len(after)), slices.Clone(before)
+	pairBy := func(same func(was, now config.ToolSource) bool) {
+		for i, now := range after {
+			if j := slices.IndexFunc(left, func(was config.ToolSource) bool { return same(was, now) }); j >= 0 && former[i] == nil {
+				former[i] = new(left[j])
+				left = slices.Delete(left, j, j+1)
+			}
+		}
+	}
+	pairBy(func(was, now config.ToolSource) bool {
+		return was.File != "" && was.File == now.File || sameServer(was.MCP, now.MCP)
+	})
+	pairBy(func(_, _ config.ToolSource) bool { return true })
+	return former
+}
+
+func sameServer(a, b *config.Server) bool {
+	return a != nil && b != nil && a.URL == b.URL && slices.Equal(a.Command, b.Command)
 }
 
 func firstJudge(c *config.Config) string {
