@@ -63,3 +63,13 @@ func TestANewAddressAloneIsNotedInTheResults(t *testing.T) {
 	p.wantText(p.runAt(0, second, "--seeds", "1,2").stdout, "Its trials went to 2 addresses", first, second)
 	p.wantRows("select len(addresses) from models", "2")
 }
+
+func TestAGateTakesTheNewConfigsWordForBothSides(t *testing.T) {
+	t.Parallel()
+	p := shop(t, oneOrder)
+	p.write("new.yaml", p.read("toolcanary.yaml")+"accept_served: [replica-*]\n")
+	url := serveAs(t, func(n int64) string { return fmt.Sprint("replica-", n) })
+	gate := []string{"gate", "--no-doctor", "--url", url, "--model", "m", "--base-config", "toolcanary.yaml"}
+	p.wantText(p.toolcanary(2, gate...).stderr, "accept_served")
+	p.toolcanary(0, append(gate, "--config", "new.yaml")...)
+}

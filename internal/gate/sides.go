@@ -153,9 +153,10 @@ func (g *gate) generate(ctx context.Context) error {
 	}
 	g.base.setup.CaseIDs = shared
 	judged := g.next.setup.Gate.BlocksOn(config.TaskSuccess)
+	accepted := slices.Concat(g.base.setup.AcceptServed, g.next.setup.AcceptServed) // one server often answers both sides
 	for _, s := range g.sides() {
 		err := s.replan(func(p *plan.Plan) {
-			kept := config.Carried{Until: p.Until, Router: p.Router, Gating: p.Gating}
+			kept := config.Carried{Until: p.Until, Router: p.Router, AcceptServed: accepted, Gating: p.Gating}
 			if judged {
 				kept.Judging = p.Judging
 			}

@@ -21,7 +21,7 @@ func (p *Plan) CheckServed(model string, before []string, now string) error {
 	return &fault.Error{
 		Place: fmt.Sprintf("model %q", model), Status: fault.StatusBadInput, Cause: ErrServedChanged,
 		Problem: fmt.Sprintf("its server answers as %q, and its earlier replies in this run came from %q", now, strings.Join(before, ", ")),
-		Fix: "No trial of the new one was added. Serve the earlier one again, or start a new run with --run NEW_DIR. " +
-			"If they are one model, give the new name to --accept-served on run or generate, or to accept_served in the config.",
+		Fix: "No trial of the new one was added. Serve the earlier one again, or start a new run with --run NEW_DIR, and with a new cache if it has one. " +
+			"If they are one model, list their names under accept_served in the config, or give them to --accept-served on run or generate.",
 	}
 }
