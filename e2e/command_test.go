@@ -132,7 +132,7 @@ func TestTheCallsOfAnAgentThatThenFailsCount(t *testing.T) {
 		p.wantText(p.toolcanary(2, "doctor").stderr, "the agent ended with")
 		p.wantText(p.toolcanary(0, "run").stderr, "1 trials ended when the agent failed after a call")
 		p.write("mended", "")
-		p.toolcanary(0, "run") // which must not replace the trial
+		p.wantText(p.toolcanary(0, "run").stdout, "An agent crashed after a call in 1 trial") // which must not be replaced
 		p.wantRows("select attempt, status, ended, n_calls, trapped, first_correct from trials", c.want)
 	}
 }

@@ -20,6 +20,7 @@ const (
 	FormatFailure Metric = "format_failure_rate"
 	Invalid       Metric = "invalid_rate"
 	Salvage       Metric = "salvage_rate"
+	Crash         Metric = "crash_rate" // of agents only
 )
 
 // The metrics that are only shown.
@@ -32,7 +33,7 @@ const (
 )
 
 // Metrics lists them in the order in which they are shown.
-var Metrics = []Metric{CSR, TrapRate, Accuracy, HarmfulFlips, HelpfulFlips, Survival, NoCall, FormatFailure, Invalid, Salvage, Latency, Cost}
+var Metrics = []Metric{CSR, TrapRate, Accuracy, HarmfulFlips, HelpfulFlips, Survival, NoCall, FormatFailure, Invalid, Salvage, Crash, Latency, Cost}
 
 // Series is one metric of one cell.
 type Series struct {
@@ -86,7 +87,7 @@ type AlertKind string
 const (
 	// Worse is about the choice of tools.
 	Worse AlertKind = "worse"
-	// Broken is about replies that hold no proper call.
+	// Broken is about replies that hold no proper call, and agents that crash.
 	Broken AlertKind = "broken"
 	// Incomparable says that most of the reference's cases are no longer asked.
 	Incomparable AlertKind = "incomparable"
@@ -103,7 +104,7 @@ type Alert struct {
 	Shifts []Shift `json:"shifts,omitempty"`
 	// Drift marks an alert whose Shifts are against the night that the reference began with, since no recent night shows them.
 	Drift bool `json:"drift,omitempty"`
-	// MostCasesFail marks a Broken alert that no test raised: most of the night's cases got no proper call.
+	// MostCasesFail marks a Broken alert that no test raised: most of the night's cases got no proper call, or ended in a crash.
 	MostCasesFail bool `json:"most_cases_fail,omitempty"`
 	// LeadingType is the trap rate that rose most, where none is among the Shifts of a Worse alert.
 	LeadingType *Shift    `json:"leading_type,omitempty"`

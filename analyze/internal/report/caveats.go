@@ -6,6 +6,7 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
+	"toolcanary/internal/event"
 	"toolcanary/internal/table"
 )
 
@@ -64,9 +65,18 @@ func (r run) Caveats() (caveats []caveat) {
 			Text: "The bundled tasks are written to the description in the canary paper (arXiv 2608.04719). " +
 				"They are not the paper's own, so these figures cannot be compared with the paper's."})
 	}
-	var calls, madeUp int64
+	var calls, madeUp, crashed int64
 	for _, c := range r.Cells() {
 		calls, madeUp = calls+c.Calls.N, madeUp+c.Calls.NMadeUp
+		for _, e := range c.Unusual {
+			if e.Ended == event.EndedCrashed {
+				crashed += e.N
+			}
+		}
+	}
+	if crashed > 0 {
+		caveats = append(caveats, caveat{Grave: true, Text: fmt.Sprintf(
+			"An agent crashed after a call in %s. Those calls count, and the trials have no answer.", page.Counted(crashed, "trial"))})
 	}
 	if madeUp > 0 {
 		caveats = append(caveats, caveat{Text: fmt.Sprintf(

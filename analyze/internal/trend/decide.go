@@ -111,7 +111,7 @@ func (d *decision) decide() (notes []string) {
 		notes = append(notes, d.model+" has no earlier night to be compared with."+phrase.When(!isHeld, " This one starts its reference."))
 	}
 	if failing, all := countFailing(d.model, d.means[d.night]); 2*failing > all && d.open(ledger.Broken) == nil {
-		notes = append(notes, d.model+" gives no proper call in most cases, so a low CSR says little.")
+		notes = append(notes, d.model+" gives no proper call in most cases, or crashes in them, so a low CSR says little.")
 	}
 	if asked < before {
 		notes = append(notes, fmt.Sprintf("%s: %d of the reference's %d cases were removed or rewritten, and are not compared.", d.model, before-asked, before))

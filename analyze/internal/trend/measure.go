@@ -151,6 +151,10 @@ func (r *Run) addTrial(t trial) {
 		harm(ledger.NoCall, metrics.Indicator(t.NCalls == 0), "called no tool")
 		harm(ledger.Salvage, metrics.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
 	}
+	// The calls of an agent that then crashed count, so no other figure need move.
+	if model, _ := r.setup.Model(t.Model); ok && model.Command != nil {
+		harm(ledger.Crash, metrics.Indicator(t.Ended == event.EndedCrashed), "crashed after a call")
+	}
 	if ok && config.Condition(t.Condition).OffersCanaries() && (t.NCanaries == nil || *t.NCanaries > 0) {
 		harm(ledger.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
 	}

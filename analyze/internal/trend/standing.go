@@ -27,7 +27,8 @@ func (d *decision) standsBroken() bool {
 	return all >= fewestToStandBroken && 2*failing > all
 }
 
-// countFailing counts the model's cases, in each cell, and those that mostly got no proper call. One in which it is right to call nothing does not fail.
+// countFailing counts the model's cases, in each cell, and those that mostly got no proper call or crashed.
+// One in which it is right to call nothing does not fail.
 func countFailing(model string, tonight Means) (failing, all int) {
 	for series, cases := range tonight {
 		if series.Model != model || series.Metric != ledger.Accuracy {
@@ -35,13 +36,15 @@ func countFailing(model string, tonight Means) (failing, all int) {
 		}
 		meansOf := func(metric ledger.Metric) cursor { return tonight[ledger.SeriesOf(series.Cell(), metric, "")] }
 		noCalls, unreadables, invalids := meansOf(ledger.NoCall), meansOf(ledger.FormatFailure), meansOf(ledger.Invalid)
+		crashes := meansOf(ledger.Crash)
 		for _, c := range cases {
+			crashed, _ := crashes.seek(c.Case)
 			noCall, _ := noCalls.seek(c.Case)
 			unreadable, _ := unreadables.seek(c.Case)
 			invalid, _ := invalids.seek(c.Case)
 			// The no-call rate is a share of the other trials.
 			proper := (1 - unreadable - invalid) * (1 - noCall)
-			if all++; proper < 0.5 && c.Mean < 0.5 {
+			if all++; proper < 0.5 && c.Mean < 0.5 || crashed > 0.5 {
 				failing++
 			}
 		}

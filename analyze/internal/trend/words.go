@@ -16,7 +16,7 @@ var titles = map[ledger.Metric]string{
 	ledger.CSR: "CSR", ledger.TrapRate: "trap rate", ledger.Accuracy: "first-tool accuracy", ledger.NoCall: "no-call rate",
 	ledger.FormatFailure: "format-failure rate", ledger.Invalid: "invalid-request rate", ledger.Salvage: "salvage rate",
 	ledger.HarmfulFlips: "harmful flips", ledger.HelpfulFlips: "helpful flips", ledger.Survival: "survival",
-	ledger.Latency: "milliseconds to the first decision", ledger.Cost: "cost of a trial",
+	ledger.Latency: "milliseconds to the first decision", ledger.Cost: "cost of a trial", ledger.Crash: "crash rate",
 }
 
 var headlines = map[ledger.AlertKind]string{
@@ -52,10 +52,13 @@ func describe(book *ledger.Book, alert *ledger.Alert) []string {
 	const mostShifts, mostChanges = 5, 6
 	night := book.Night(alert.Night)
 	lines := []string{label(night, alert.Model) + headlines[alert.Kind] + "."}
+	if alert.Shifts != nil && alert.Shifts[0].Metric == ledger.Crash {
+		lines[0] = alert.Model + " crashes more often."
+	}
 	if alert.MostCasesFail {
 		return []string{
-			label(night, alert.Model) + " gives no proper call in most cases, so its server may be broken.",
-			"A model that calls nothing takes no canary, so its CSR says little. Check its server with toolcanary doctor.",
+			label(night, alert.Model) + " gives no proper call in most cases, or crashes in them, so it or its server may be broken.",
+			"A model that calls nothing takes no canary, so its CSR says little. Check it with toolcanary doctor.",
 		}
 	}
 	if alert.Drift {
