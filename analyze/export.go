@@ -43,7 +43,7 @@ func Export(ctx context.Context, opts ExportOptions) error {
 		return err
 	}
 	if !dir.Current(rundir.Ingest) || !dir.Current(rundir.Analyze) {
-		return fault.Input(opts.Dir, "the output of analyze is missing or out of date", catchUp(run{Dir: dir}, string(rundir.Analyze)))
+		return cmp.Or(dir.CheckInventory(), fault.Input(opts.Dir, "the output of analyze is missing or out of date", catchUp(run{Dir: dir}, string(rundir.Analyze))))
 	}
 	results, err := study.Load(dir)
 	if err != nil {

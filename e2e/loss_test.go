@@ -57,7 +57,7 @@ func TestALostImportStopsEveryStageUntilTheLossIsAccepted(t *testing.T) {
 	p.importVerdicts(true)
 	failures := p.importVerdicts(false)
 	p.lose(failures)
-	for _, args := range [][]string{{"ingest"}, {"ingest", "--from", "true.jsonl"}, {"verify"}, {"analyze"}, {"pack"}, {"reproduce"}, {"query", "from events"}} {
+	for _, args := range [][]string{{"ingest"}, {"ingest", "--from", "true.jsonl"}, {"verify"}, {"analyze"}, {"pack"}, {"export"}, {"reproduce"}, {"query", "from events"}} {
 		p.wantText(p.toolcanary(2, args...).stderr, failures, acceptLoss)
 	}
 	p.wantText(p.exec(0, strings.Fields(acceptLoss)...).stderr, "going on without "+failures)
