@@ -177,6 +177,18 @@ func TestAnUpgradeExcusesOnlyTheColumnsWhoseMethodChanged(t *testing.T) {
 	p.wantText(p.toolcanary(1, "reproduce").stdout, "trials differs: in row", "trapped was")
 }
 
+// The release packed two baselines, with a case that offers no canary, and a logged call of an undefined tool.
+// Every trial scores as it did, so no change of a fact explains the statistics that differ.
+func TestAReleasedArchiveReproducesWhereOnlyItsStatisticsChanged(t *testing.T) {
+	t.Parallel()
+	archive, err := filepath.Abs("testdata/format-1-statistics.zip")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newProject(t, nil)
+	p.wantText(p.toolcanary(0, "reproduce", archive).stdout, "their method has changed", "csr: n_trials", "type_tests: warning", "verdicts: warning")
+}
+
 // A trace's id and marks are stored, so a reader that changed either would double the trials of a log that is imported again.
 func TestAReleasedImportKnowsItsLogAgain(t *testing.T) {
 	t.Parallel()

@@ -37,7 +37,7 @@ var changedBy = map[int]map[string][]string{
 		// These leave out the trials that offered no canary.
 		"csr": {everyColumn}, "csr_by_difficulty": {everyColumn}, "group_rates": {everyColumn}, "model_tests": {everyColumn},
 		"seed_spread": {everyColumn}, "pass_k": {everyColumn}, "success_correlations": {everyColumn}, "recovery_outcomes": {everyColumn},
-		"contrasts": {everyColumn}, "arm_effects": {everyColumn},
+		"contrasts": {everyColumn}, "arm_effects": {everyColumn}, "type_tests": {"warning"},
 	},
 }
 
