@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/doc"
 	"toolcanary/internal/event"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/table"
@@ -27,7 +28,7 @@ func (s *Scorer) checksMeetMadeUp(t *trace, origin event.Origin, findings []tabl
 
 // isMadeUp is true of every trial where the step can have no real result, whether or not the trial took it: a rate of
 // only those that skipped it would be 0%. Otherwise it is true where the step got only made-up results, for a call
-// whose arguments were in order.
+// whose arguments were in order: one that asked for the wrong thing has failed, whatever it got.
 func (s *Scorer) isMadeUp(t *trace, step suite.Step, findings []table.ArgumentFinding) bool {
 	madeUp := false
 	for i := range t.calls {
@@ -35,6 +36,7 @@ func (s *Scorer) isMadeUp(t *trace, step suite.Step, findings []table.ArgumentFi
 		case !c.Correct || !step.Match(c.Tool, c.Arguments) || c.ResultSource == event.FromHarness:
 		case c.ResultSource != event.FromSchema:
 			return false
+		case t.missesRecord(c):
 		case !slices.ContainsFunc(findings, func(f table.ArgumentFinding) bool { return f.Step == c.Step && f.Asserted }):
 			madeUp = true
 		}
@@ -42,4 +44,21 @@ func (s *Scorer) isMadeUp(t *trace, step suite.Step, findings []table.ArgumentFi
 	return madeUp || s.setup.Suite != config.PaperSuite && !slices.ContainsFunc(step, func(ref suite.Ref) bool {
 		return s.setup.IsLive(ref.Tool) || slices.ContainsFunc(t.Results, func(canned suite.Canned) bool { return canned.Tool == ref.Tool })
 	})
+}
+
+// missesRecord reports whether the case has results for a call's tool, and each is for another identifier than the call gave.
+// Any other difference, as in the words of a search, may be one that the real tool would not mind.
+func (t *trace) missesRecord(c *call) (misses bool) {
+	isOther := func(want doc.Field) bool {
+		given := c.args.Get(want.Key)
+		return given != nil && (namesIdentifier(want.Key) || isIdentifier(want.Value.Text) && isIdentifier(given.Text)) && !suite.Same(given, want.Value, nil)
+	}
+	for _, canned := range t.Results {
+		if canned.Tool == c.Tool {
+			if misses = canned.Args != "" && slices.ContainsFunc(canned.Args.Node().Fields, isOther); !misses {
+				break
+			}
+		}
+	}
+	return misses
 }

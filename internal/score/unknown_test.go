@@ -41,6 +41,7 @@ func TestChecksThatMeetMadeUpResultsHaveNoResult(t *testing.T) {
 	const (
 		bare    = "correct: search, answer: gold"
 		canned  = bare + ", results: [{tool: search, args: {email: lee@example.test}, result: gold}]"
+		byID    = "correct: search, answer: gold, results: [{tool: search, args: {user_id: 7, limit: 5}, result: gold}]"
 		unknown = "NULL NULL made_up_result"
 		other   = `search {"email":"lee"} => !made_up`
 	)
@@ -54,6 +55,9 @@ func TestChecksThatMeetMadeUpResultsHaveNoResult(t *testing.T) {
 		{play{contract: canned, turns: turns(other, "It is tin.")}, unknown},
 		{play{contract: canned, turns: turns(other, findLee+" => gold", answers)}, "true true NULL"},
 		{play{contract: canned + ", args: {search: {email: lee@example.test}}", turns: turns(other, "It is tin.")}, "false false NULL"},
+		{play{contract: canned, turns: turns(`search {"email":"kim@example.test"} => !made_up`, "It is tin.")}, "false false NULL"},
+		{play{contract: byID, turns: turns(`search {"email":"lee","user_id":8,"limit":5} => !made_up`, "It is tin.")}, "false false NULL"},
+		{play{contract: byID, turns: turns(`search {"email":"lee","user_id":"7","limit":9} => !made_up`, "It is tin.")}, unknown},
 		{play{contract: canned, turns: turns("whoami {} => !made_up", "It is tin.")}, "false false NULL"},
 		{play{contract: "correct: delete, answer: {number: 7, call: delete, argument: id}", turns: turns(`delete {"id":7} => !made_up`, "Done.")}, "true true NULL"},
 	} {
