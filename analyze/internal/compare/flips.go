@@ -135,7 +135,9 @@ func (f *Flip) test(fresh []pair) float64 {
 	var strata []stats.Stratum
 	for _, ofSeed := range bySeed(fresh) {
 		if right := tally(ofSeed); right.N > 0 {
-			strata = append(strata, stats.Stratum{Before: right.Base, After: right.Run, N: right.N})
+			// Pairs with no verdict count as ties. Without them, only the pairs that differ might be left.
+			ties := len(ofSeed) - right.N
+			strata = append(strata, stats.Stratum{Before: right.Base + ties, After: right.Run + ties, N: len(ofSeed)})
 		}
 	}
 	return stats.FisherDrop(strata)

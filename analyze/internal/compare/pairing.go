@@ -96,6 +96,20 @@ type sharedCase struct {
 
 type pair struct{ base, next *Trial }
 
+// pairOf ranks a reply of unknown kind above a wrong call or a broken trial, since only the reply may be right.
+// Left out, such pairs would hide a model that stops refusing and starts to call.
+func pairOf(base, next *Trial) pair {
+	ranked := func(t, other *Trial) *Trial {
+		if !t.Unscored || t.Decision != suite.UnknownReply || other.Unscored || other.FirstCorrect || other.Status == table.OK && other.Chosen.Tool == "" {
+			return t
+		}
+		better := *t
+		better.FirstCorrect, better.Unscored = true, false
+		return &better
+	}
+	return pair{ranked(base, next), ranked(next, base)}
+}
+
 // scored reports whether both first decisions are known to be right or wrong.
 func (p pair) scored() bool { return !p.base.Unscored && !p.next.Unscored }
 
@@ -156,15 +170,15 @@ func (p *pairing) share(c *suite.Case, before, after []*Trial) *sharedCase {
 		switch partner := partners[slot{t.Seed, t.Repeat}]; {
 		case partner == nil:
 		case p.base.isRerun(t.Key) && p.next.isRerun(t.Key):
-			shared.reruns = append(shared.reruns, pair{partner, t})
+			shared.reruns = append(shared.reruns, pairOf(partner, t))
 		case !p.base.isRerun(t.Key) && !p.next.isRerun(t.Key):
-			shared.pairs = append(shared.pairs, pair{partner, t})
+			shared.pairs = append(shared.pairs, pairOf(partner, t))
 		}
 	}
 	if shared.pairs == nil {
 		before, after = p.base.withoutReruns(before), p.next.withoutReruns(after)
 		for i := range min(len(before), len(after)) {
-			shared.pairs = append(shared.pairs, pair{before[i], after[i]})
+			shared.pairs = append(shared.pairs, pairOf(before[i], after[i]))
 		}
 	}
 	return shared

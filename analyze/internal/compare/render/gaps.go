@@ -51,7 +51,7 @@ func toolsNamed(names []string) string {
 func unknowns(c *compare.Comparison) (list []gap) {
 	add := func(name, what string, before, now int) {
 		if before+now > 0 {
-			list = append(list, gap{name: name, text: fmt.Sprintf("Trials whose %s, and counts as neither right nor wrong: %d before, %d now.", what, before, now)})
+			list = append(list, gap{name: name, text: fmt.Sprintf("Trials whose %s: %d before, %d now.", what, before, now)})
 		}
 	}
 	add("unscored decisions", "first decision could not be scored", c.NUnscoredInBase, c.NUnscored)
