@@ -204,6 +204,10 @@ var unknownMarkup = [][2]string{
 	{"TOOL: book_room\nARGS: " + booking, booked},
 	{"Let me book it.\n" + python, booked},
 	{"I will book it. [" + python + "]", booked},
+	{"I will do both:\nlist_rooms()\n" + python, listed + "; " + booked},
+	{python + "\nIt is booked.", booked},
+	{"```html\n<tool_call>" + named + "</tool_call>\n```", booked},
+	{"```xml\n<book_room><code>41</code><nights>2</nights></book_room>\n```", booked},
 	// A server has removed the special tokens from these.
 	{"book_room" + booking, booked},
 	{"functions.book_room:0" + booking, booked},
@@ -254,6 +258,15 @@ var mentions = []string{
 	"<think>Maybe <tool_call>" + named + "</tool_call></think>It is booked.",
 	"[THINK]" + named + "[/THINK]It is booked.",
 	"<|channel|>analysis<|message|>" + named + "<|end|><|start|>assistant<|channel|>final<|message|>book_room is not needed.",
+	"You can write:\n\n" + python + "\n\nShall I go ahead?",
+	"I have these tools:\nlist_rooms()\nbook_room(code, nights)\nWhich do you want?",
+	"The endpoints are\n/api/book_room\n/api/list_rooms?page=1",
+	"Here is the form:\n```html\n<fieldset class=\"book_room\"><p>Nights</p></fieldset>\n```",
+	"```jsx\n<Icon name=\"book_room\" />\n```",
+	"<verdict>book_room is not needed.</verdict>",
+	"<remark>Using list_rooms, I found three.</remark>",
+	"It is booked.\n<tools_used>book_room</tools_used>",
+	"Thought: I know this.\nAction: None\nAction Input: N/A\nFinal Answer: 4",
 	"<|start|>assistant to=user<|message|>It is booked.<|eot|>",
 }
 

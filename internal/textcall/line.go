@@ -12,16 +12,27 @@ import (
 // callsOnLines reads calls that have no tags, each starting a line: [Calling tool: f({"a":1})], or f and then its JSON.
 // It leaves fenced code alone, where such a line is more often an example.
 func (t Tools) callsOnLines(text string) (calls []Call, tried bool) {
-	for fenced := false; t != nil && text != ""; {
-		if strings.HasPrefix(strings.TrimLeft(text, " "), "```") {
+	// Python after a colon is only shown if the prose then goes on, as in "You can write: … Shall I?"
+	var shown []Call
+	var fenced, afterColon bool
+	for t != nil && text != "" {
+		line, rest, _ := strings.Cut(text, "\n")
+		if line = strings.TrimSpace(line); strings.HasPrefix(line, "```") {
 			fenced = !fenced
-		} else if !fenced {
+		} else if !fenced && line != "" {
 			found, meant := t.callOnLine(text)
-			calls, tried = append(calls, found...), tried || meant
+			if found != nil && afterColon && strings.HasSuffix(line, ")") {
+				shown = append(shown, found...)
+			} else {
+				if found != nil {
+					calls = append(append(calls, shown...), found...)
+				}
+				shown, afterColon, tried = nil, strings.HasSuffix(line, ":"), tried || meant
+			}
 		}
-		_, text, _ = strings.Cut(text, "\n")
+		text = rest
 	}
-	return calls, tried
+	return append(calls, shown...), tried || shown != nil
 }
 
 // markdown are the characters that start a line of a list, a heading, a table, a quotation or emphasis.
@@ -67,7 +78,7 @@ func introducesCall(lead string) bool {
 	lead = strings.TrimSpace(lead)
 	first, _ := utf8.DecodeRuneInString(lead)
 	last, _ := utf8.DecodeLastRuneInString(lead)
-	if !isSymbol(last) || strings.ContainsRune("`*,", last) {
+	if !isSymbol(last) || strings.ContainsRune("`*,/", last) { // a slash is part of a path
 		return false
 	}
 	return isSymbol(first) || isCallish(strings.TrimRightFunc(lead, isSymbol))

@@ -1,6 +1,7 @@
 package textcall
 
 import (
+	"regexp"
 	"strings"
 
 	"toolcanary/internal/doc"
@@ -31,8 +32,11 @@ func (t Tools) taggedCalls(text string) (calls []Call, tried bool) {
 	}
 }
 
-// skipCodeSpan passes over the span that text opens. Of a fence it passes only the backticks, since models put real calls in fences.
+// skipCodeSpan passes over the span that text opens. Of most fences it passes only the backticks, since models put real calls in fences.
 func skipCodeSpan(text string) string {
+	if rest, isPage := skipWebPage(text); isPage {
+		return rest
+	}
 	inside := strings.TrimLeft(text, "`")
 	if len(text)-len(inside) < len("```") {
 		if end := strings.IndexAny(inside, "`\n"); end >= 0 && inside[end] == '`' {
@@ -40,6 +44,20 @@ func skipCodeSpan(text string) string {
 		}
 	}
 	return inside
+}
+
+var webPageFence = regexp.MustCompile("^```(?:html|jsx|tsx|vue|svelte|svg)\\s")
+
+// skipWebPage passes over the fence that text opens, if it holds a web page and no known marker.
+// A page's tags and attributes have the same everyday names as tools, such as search.
+func skipWebPage(text string) (rest string, isPage bool) {
+	opening := webPageFence.FindString(text)
+	if opening == "" {
+		return text, false
+	}
+	page, rest, _ := strings.Cut(text[len(opening):], "```")
+	_, marker, _ := cutAtTag(page, tag.opensCall)
+	return rest, marker.name == ""
 }
 
 // afterOpener reads what follows a tag that opens a call, where anything is meant as one.

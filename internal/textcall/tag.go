@@ -51,7 +51,7 @@ var respellings = []struct {
 }
 
 // notTools are the recipients of a message that is not a call.
-var notTools = wordSet("self user all assistant developer commentary")
+var notTools = wordSet("self user all assistant developer commentary none None")
 
 func respell(text string) string {
 	for _, r := range respellings {

@@ -91,7 +91,7 @@ func (t Tools) leadingCalls(text string) (calls []Call, rest string, tried bool)
 var wrapped = regexp.MustCompile("(?s)^(?:```(?:[A-Za-z_]+\\s|json)?(.*?)(?:```)?|`([^`\n]+)`)$")
 
 func unwrap(text string) string {
-	if strings.HasPrefix(text, "`") {
+	if strings.HasPrefix(text, "`") && !webPageFence.MatchString(text) {
 		if match := wrapped.FindStringSubmatch(text); match != nil {
 			return strings.TrimSpace(match[1] + match[2])
 		}

@@ -12,8 +12,10 @@ import (
 var proseTags = wordSet(`a abbr article aside b blockquote body br button caption center code dd del details div dl dt em font form
 	h1 h2 h3 h4 h5 h6 head header hr html i img input kbd label li mark meta ol option p pre q s samp section select small span strong
 	sub summary sup table tbody td textarea th thead title tr tt u ul var
+	figure footer iframe link main nav script style svg time
 	answer final final_answer message msg response start_response text think thinking thought reasoning analysis plan reflection step
 	note notes tip info warning error important example description source cite citation ref co item
+	reply rationale scratchpad explanation sources tools_used intent category im_start begin_of_box
 	result results output observation tool_response tool_result tool_output function_response function_result function_results`)
 
 // callishWords are the words that introduce a call. One that starts with another comes before it.
@@ -93,7 +95,7 @@ func (t Tools) toolAsTag(opener tag, text string) (calls []Call, rest string, tr
 
 // insideUnknownTag looks at inside, which is the part of text before the next tag.
 func (t Tools) insideUnknownTag(inside, text string) (calls []Call, rest string, tried bool) {
-	if inside == "" {
+	if inside == "" || isSentence(inside) {
 		return nil, text, false
 	}
 	if calls, rest, _ := t.jsonCalls(skipSpace(text), alone); calls != nil {
@@ -115,6 +117,11 @@ func (t Tools) insideUnknownTag(inside, text string) (calls []Call, rest string,
 		return nil, rest, true
 	}
 	return nil, text, t.holdsName(inside)
+}
+
+// isSentence is true of words that end in a full stop, and hold nothing that could be an argument.
+func isSentence(text string) bool {
+	return strings.HasSuffix(text, ".") && strings.Contains(text, " ") && !strings.ContainsAny(text, `={(":`)
 }
 
 // skipToArguments passes over a tag that closes a name, and an unknown one that opens JSON.
