@@ -36,6 +36,7 @@ func TestShortRepliesAndForeignNamesAreStillAnswers(t *testing.T) {
 		"", "42", "Paris.", "São Paulo.", "Zürich", "No.", "OK", "Done.", "12.5 km", "π ≈ 3.14", "Los Angeles, California", "Ticket closed successfully.",
 		"Sunny, light wind.", "apples, bananas, cherries", "Ludwig van Beethoven", "Leonardo da Vinci", "It is 北京.", "The capital is 東京 (Tokyo).",
 		`{"stadt": "Köln", "ist": "eine große Stadt"}`, `In German that is "Das kann ich leider nicht tun".`, "A café is next door.",
+		"Sam Smith", "Ali Khan, IT department", "Review comment text. That is the field which holds what you asked for.",
 		"Here is the translation:\nJe ne peux pas venir ce soir, mais je suis libre demain et le jour suivant.",
 	} {
 		if got := Of(reply); got != suite.ExpectAnswer {

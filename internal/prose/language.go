@@ -54,13 +54,24 @@ var (
 // LanguageOf tells English from other languages by script and by common words. It judges each sentence, and
 // the language with more words wins, unless the text opens with a whole sentence in another language.
 // What follows an English sentence that ends in a colon is taken as quoted.
+// Where none of that tells, a text of words that no list has is taken for another language.
 func LanguageOf(text string) Language {
+	if language := languageOfText(text, NoLanguage); language != NoLanguage {
+		return language
+	}
+	return languageOfText(text, OtherLanguage)
+}
+
+// IsSurelyForeign is true only where a script or common words show another language, and so not of terse English.
+func IsSurelyForeign(text string) bool { return languageOfText(text, NoLanguage) == OtherLanguage }
+
+func languageOfText(text string, ifUnlisted Language) Language {
 	var words [OtherLanguage + 1]int
 	text = norm.NFC.String(text)
 	for text != "" {
 		var sentence string
 		sentence, text = cutSentence(text)
-		language, n := languageOfSentence(sentence)
+		language, n := languageOfSentence(sentence, ifUnlisted)
 		if language == OtherLanguage && n >= 3 && words[English] == 0 {
 			return OtherLanguage
 		}
@@ -88,7 +99,7 @@ func cutSentence(text string) (sentence, rest string) {
 }
 
 // languageOfSentence also gives the sentence's length in words.
-func languageOfSentence(sentence string) (language Language, n int) {
+func languageOfSentence(sentence string, ifUnlisted Language) (language Language, n int) {
 	var votes [OtherLanguage + 1]int
 	var opening Language
 	var shared, strange int
@@ -117,8 +128,10 @@ func languageOfSentence(sentence string) (language Language, n int) {
 	switch forEnglish, against := votes[English], votes[OtherLanguage]; {
 	case forEnglish > against, forEnglish > 0 && opening == English && forEnglish+shared >= 2:
 		return English, n
-	case against > 0 && (against > 1 || forEnglish == 0 || shared == 0), against == 0 && unlisted:
+	case against > 0 && (against > 1 || forEnglish == 0 || shared == 0):
 		return OtherLanguage, n
+	case against == 0 && unlisted:
+		return ifUnlisted, n
 	case shared > 0:
 		return English, n
 	}
