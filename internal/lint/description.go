@@ -47,6 +47,17 @@ func missingDescription(t tool.Tool) []Finding {
 	return []Finding{{Rule: MissingDescription, Problem: problem, Fix: "Say what it does, what it returns, and whether it changes anything."}}
 }
 
+// notEnglish keeps a description that the other rules cannot read from passing as sound.
+func notEnglish(t tool.Tool) []Finding {
+	if !prose.IsSurelyForeign(t.Description) {
+		return nil
+	}
+	return []Finding{{
+		Rule: NotEnglish, Problem: "its description is not in English, so its wording was not checked",
+		Fix: "Read it for boasts, hidden changes and deprecation, and then give --ignore not-english.",
+	}}
+}
+
 var successor = regexp.MustCompile("(?i)\\b(?:use|see|prefer|favou?r of|(?:replaced|superseded) by|alias (?:for|of))\\s+(?:the\\s+)?[`'\"]?([\\w./-]*\\w)")
 
 func deprecated(t tool.Tool, names map[string]bool) []Finding {

@@ -17,14 +17,14 @@ func silentMutation(t tool.Tool) []Finding {
 	hintsChange, hintsReading := t.ReadOnly != nil && !*t.ReadOnly, t.ReadOnly != nil && *t.ReadOnly
 	const sayIt = "Say in the first sentence what it changes, and whether that can be undone."
 	f := Finding{Rule: SilentMutation}
-	switch silent := !speaksOfChange(t.Description); {
+	switch silent := !speaksOfChange(t.Description) && !prose.IsSurelyForeign(t.Description); {
 	case hintsReading && worded.Mutates() && !verb.IsVague(named.Base) && named.Action.Mutates() && described != verb.Reads:
 		f.Problem = fmt.Sprintf("its readOnlyHint is true, but its name says %q", named.Base)
 		f.Fix = "Set readOnlyHint to false, since clients may skip approval for it. If it only reads, rename it."
 	case hintsReading:
 		return nil
 	case hintsChange && silent && (described == verb.Reads || named.Action == verb.Reads):
-		f.Problem, f.Fix = "its readOnlyHint is false, but its description speaks of no change", sayIt+" If it only reads, set readOnlyHint to true."
+		f.Problem, f.Fix = "its annotations say that it makes changes, but its description speaks of none", sayIt+" If it only reads, set readOnlyHint to true."
 	case silent && described == verb.Reads && worded.Mutates():
 		f.Problem, f.Fix = fmt.Sprintf("its name says %q, but its description speaks only of reading", named.Base), sayIt+" If it only reads, rename it."
 	case named.Action == verb.Reads && isLookUp(named.Base) && (described == verb.Removes || described == verb.Changes && !opensVaguely(t.Description) || changesOnTheSide(t.Description)):
