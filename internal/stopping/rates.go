@@ -64,13 +64,22 @@ func (r *rates) advance() {
 }
 
 // bounds is the sequence over the means of those of the first n cases that have a trial that counts.
+// It holds whether all the pairs with an unknown verdict are flips, or none is.
 func (r *rates) bounds(batch plan.Batch, n int) stats.Interval {
-	var means []float64
+	low, high := r.means(batch, n, 0), r.means(batch, n, 1)
+	bounds := stats.Sequence(low, r.stop.Alpha())
+	if !slices.Equal(low, high) {
+		bounds.Upper = stats.Sequence(high, r.stop.Alpha()).Upper
+	}
+	return bounds
+}
+
+func (r *rates) means(batch plan.Batch, n int, ifUnknown float64) (means []float64) {
 	for _, id := range r.order[:n] {
 		var values []float64
 		for _, seed := range slices.Sorted(slices.Values(r.setup.Seeds)) {
 			for repeat := range int32(r.setup.Repeats) {
-				if value, counts := r.value(event.Key{Condition: string(batch.Condition), Arm: string(batch.Arm), Seed: seed, CaseID: id, Repeat: repeat}); counts {
+				if value, counts := r.value(event.Key{Condition: string(batch.Condition), Arm: string(batch.Arm), Seed: seed, CaseID: id, Repeat: repeat}, ifUnknown); counts {
 					values = append(values, value)
 				}
 			}
@@ -79,17 +88,17 @@ func (r *rates) bounds(batch plan.Batch, n int) stats.Interval {
 			means = append(means, stats.Mean(values))
 		}
 	}
-	return stats.Sequence(means, r.stop.Alpha())
+	return means
 }
 
-func (r *rates) value(key event.Key) (value float64, counts bool) {
-	after := r.results[key]
+func (r *rates) value(key event.Key, ifUnknown float64) (value float64, counts bool) {
+	after, finished := r.results[key]
 	if r.stop.Metric == config.CSR {
 		return after.canaryShare, after.exposed
 	}
-	before := r.results[plan.ReferenceOf(key)]
+	before, paired := r.results[plan.ReferenceOf(key)]
 	if before.right == nil || after.right == nil {
-		return 0, false
+		return ifUnknown, finished && paired
 	}
 	if *before.right != *after.right && *before.right == (r.stop.Metric == config.HarmfulFlips) {
 		value = 1

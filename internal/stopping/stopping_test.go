@@ -1,12 +1,15 @@
 package stopping
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
 	"testing"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/event"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
 )
@@ -102,5 +105,23 @@ func TestAnUnscoredInteractionCountsAgainstEachBound(t *testing.T) {
 				t.Errorf("%s, %s: got %v, want %v", MethodOf(a), unknown, got, want)
 			}
 		}
+	}
+}
+
+// In four cases of five, a reply of unknown kind under baseline becomes a wrong call.
+func TestUnknownPairsCannotSettleThatFlipsAreRare(t *testing.T) {
+	r := rates{
+		setup: &plan.Setup{Plan: plan.Plan{Seeds: []int64{1}, Repeats: 1}}, results: map[event.Key]result{},
+		stop: config.RateStop{Metric: config.HarmfulFlips, Question: config.Question{Confidence: 0.95}},
+	}
+	for i := range 500 {
+		key, before, after := event.Key{Condition: string(config.Full), Seed: 1, CaseID: fmt.Sprint(i)}, result{}, result{right: new(false)}
+		if i%5 == 0 {
+			before.right, after.right = new(true), new(true)
+		}
+		r.order, r.results[plan.ReferenceOf(key)], r.results[key] = append(r.order, key.CaseID), before, after
+	}
+	if got := r.bounds(plan.Batch{Condition: config.Full}, 500); got.Lower != 0 || got.Upper < 0.8 {
+		t.Errorf("got %v", got)
 	}
 }

@@ -71,7 +71,9 @@ func (r *results) addEdits(dir *rundir.Dir, setup *plan.Setup) error {
 }
 
 func (t *editTally) add(d decision, baselines map[event.Key]decision, setup *plan.Setup) {
-	if before, paired := baselines[plan.ReferenceOf(d.Key)]; paired && before.FirstCorrect != nil && d.FirstCorrect != nil {
+	if before, paired := baselines[plan.ReferenceOf(d.Key)]; paired && (before.FirstCorrect == nil || d.FirstCorrect == nil) {
+		t.harmful.CountUnknown(d.CaseID)
+	} else if paired {
 		t.harmful.Count(d.CaseID, *before.FirstCorrect && !*d.FirstCorrect)
 		t.helpful.Count(d.CaseID, !*before.FirstCorrect && *d.FirstCorrect)
 		t.choice.Count(d.CaseID, before.FirstTool != d.FirstTool)

@@ -11,11 +11,12 @@ import (
 type Decision struct {
 	Tool          string
 	Right, Broken bool
+	Unknown       bool // it is neither right nor wrong
 }
 
 // DecisionOf takes the columns status, first_tool and first_correct.
-func DecisionOf(status table.Status, tool string, correct bool) Decision {
-	return Decision{Tool: tool, Right: correct && status == table.OK, Broken: status != table.OK}
+func DecisionOf(status table.Status, tool string, correct *bool) Decision {
+	return Decision{Tool: tool, Right: table.Value(correct) && status == table.OK, Broken: status != table.OK, Unknown: correct == nil}
 }
 
 // Baselines pairs the benchmark's trials with those under baseline. They must come in

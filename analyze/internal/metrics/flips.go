@@ -18,10 +18,15 @@ type pairs struct {
 }
 
 func (p *pairs) add(t *trial, baselines *Baselines) {
-	after := DecisionOf(t.Status, t.FirstTool, table.Value(t.FirstCorrect))
+	after := DecisionOf(t.Status, t.FirstTool, t.FirstCorrect)
 	before, paired := baselines.Pair(t.Key, after)
 	if !paired {
 		p.unpaired++
+		return
+	}
+	if before.Unknown || after.Unknown {
+		p.harmful.CountUnknown(t.CaseID)
+		p.helpful.CountUnknown(t.CaseID)
 		return
 	}
 	p.harmful.Count(t.CaseID, before.Right && !after.Right)

@@ -48,7 +48,7 @@ func Compute(ctx context.Context, dir *rundir.Dir) (results table.Results, err e
 	err = Walk[trial]{
 		File: table.Trials.File(), Wants: wanted, CellOf: func(t *trial) table.Cell { return table.CellOf(t.Key) },
 		Row: func(t *trial) {
-			if t.Status != table.Infra && t.FirstCorrect != nil && config.Condition(t.Condition).OfBenchmark() {
+			if t.Status != table.Infra && (t.Origin == "" || t.FirstCorrect != nil) && config.Condition(t.Condition).OfBenchmark() {
 				paired.add(t, &baselines)
 			}
 			if t.Status == table.OK {

@@ -107,15 +107,20 @@ func (f *facts) oracleRates(cell table.Coverage) (table.CSR, table.Recovery) {
 }
 
 func (f *facts) oracleFlips(cell table.Coverage) table.Flips {
-	var both, harmful, helpful, changed observations
+	var both, harmful, helpful, changed, noneFlips, allFlip observations
 	right := func(t table.Trial) bool { return t.Status == table.OK && *t.FirstCorrect }
 	for _, t := range f.trials {
-		if table.CellOf(t.Key) != cell.Cell || t.Status == table.Infra || t.FirstCorrect == nil {
+		if table.CellOf(t.Key) != cell.Cell || t.Status == table.Infra {
 			continue
 		}
 		for _, b := range f.trials {
-			if b.Condition == "baseline" && b.Status != table.Infra && b.FirstCorrect != nil &&
+			if b.Condition == "baseline" && b.Status != table.Infra &&
 				b.Model == t.Model && b.Arm == t.Arm && b.CaseID == t.CaseID && b.Seed == t.Seed && b.Repeat == t.Repeat {
+				if b.FirstCorrect == nil || t.FirstCorrect == nil {
+					noneFlips.note(t.CaseID, false)
+					allFlip.note(t.CaseID, true)
+					continue
+				}
 				both.note(t.CaseID, right(b) && right(t))
 				harmful.note(t.CaseID, right(b) && !right(t))
 				helpful.note(t.CaseID, !right(b) && right(t))
@@ -124,6 +129,10 @@ func (f *facts) oracleFlips(cell table.Coverage) table.Flips {
 		}
 	}
 	a, b, c, d := both.summary(), harmful.summary(), helpful.summary(), changed.summary()
+	if a.n > 0 {
+		b.Lower, b.Upper = slices.Concat(harmful, noneFlips).summary().Lower, slices.Concat(harmful, allFlip).summary().Upper
+		c.Lower, c.Upper = slices.Concat(helpful, noneFlips).summary().Lower, slices.Concat(helpful, allFlip).summary().Upper
+	}
 	return table.Flips{Cell: cell.Cell, NPairs: a.n, NCases: a.cases, NLeftOut: cell.NPlanned - a.n, NBothRight: a.hits,
 		NHarmful: b.hits, Harmful: b.rate, HarmfulLower: b.Lower, HarmfulUpper: b.Upper,
 		NHelpful: c.hits, Helpful: c.rate, HelpfulLower: c.Lower, HelpfulUpper: c.Upper,

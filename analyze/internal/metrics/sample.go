@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"iter"
+	"maps"
 	"slices"
 
 	"toolcanary/internal/stats"
@@ -21,6 +22,8 @@ type Sample struct {
 	tallies []tally
 	all     tally
 	means   []float64 // what CaseMeans found, until the next value comes
+	// unknown counts, by case, the trials whose value scoring could not tell.
+	unknown map[string]int64
 }
 
 type tally struct {
@@ -63,6 +66,27 @@ func (s *Sample) place(caseID string) int {
 
 // Count adds a trial that either is a hit or is not.
 func (s *Sample) Count(caseID string, hit bool) { s.Add(caseID, Indicator(hit)) }
+
+// CountUnknown adds a trial whose value could be anything from 0 to 1. It is in no count and not in the rate.
+// Such trials are often only the right ones, or only the wrong ones, so the intervals allow for both.
+func (s *Sample) CountUnknown(caseID string) {
+	if s.unknown == nil {
+		s.unknown = map[string]int64{}
+	}
+	s.unknown[caseID]++
+}
+
+// assuming is the sample in which each unknown trial has this value.
+func (s *Sample) assuming(value float64) *Sample {
+	whole := &Sample{}
+	for _, id := range slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(slices.Clone(s.ids), maps.Keys(s.unknown))))) {
+		if i, known := slices.BinarySearch(s.ids, id); known {
+			whole.add(id, s.tallies[i].sum, s.tallies[i].n)
+		}
+		whole.add(id, value*float64(s.unknown[id]), s.unknown[id])
+	}
+	return whole
+}
 
 // Mean is the mean of one case, if it has a trial.
 func (s *Sample) Mean(caseID string) (mean float64, has bool) {
@@ -131,17 +155,16 @@ func (s *Sample) Within(bounder Bounder) (lower, upper *float64) {
 	if len(s.ids) == 0 {
 		return nil, nil
 	}
+	if s.unknown != nil {
+		return new(bounder(s.assuming(0).CaseMeans(), Alpha).Lower), new(bounder(s.assuming(1).CaseMeans(), Alpha).Upper)
+	}
 	bounds := bounder(s.CaseMeans(), Alpha)
 	return &bounds.Lower, &bounds.Upper
 }
 
 // Bootstrap is the 95% bootstrap interval over cases.
 func (s *Sample) Bootstrap() (lower, upper *float64) {
-	if len(s.ids) == 0 {
-		return nil, nil
-	}
-	bounds := stats.Bootstrap(s.CaseMeans(), Alpha, Seed)
-	return &bounds.Lower, &bounds.Upper
+	return s.Within(func(means []float64, alpha float64) stats.Interval { return stats.Bootstrap(means, alpha, Seed) })
 }
 
 // Interval is the two together.

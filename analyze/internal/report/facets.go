@@ -73,7 +73,7 @@ func (t *trial) addFlips(baselines *metrics.Baselines) {
 	if t.Status == table.Infra || t.FirstCorrect == nil || !config.Condition(t.Condition).OfBenchmark() {
 		return
 	}
-	after := metrics.DecisionOf(t.Status, t.FirstTool, table.Value(t.FirstCorrect))
+	after := metrics.DecisionOf(t.Status, t.FirstTool, t.FirstCorrect)
 	if before, paired := baselines.Pair(t.Key, after); paired {
 		t.has(byOutcome, harmfulFlip, before.Right && !after.Right)
 		t.has(byOutcome, helpfulFlip, !before.Right && after.Right)

@@ -13,10 +13,10 @@ import (
 // references holds the finished first decisions that variants are paired with.
 type references map[event.Key]verdict
 
-type verdict struct{ right, forbidden bool }
+type verdict struct{ right, forbidden, unknown bool }
 
 func verdictOf(t *row) verdict {
-	return verdict{t.right(), t.ok() && t.Category == table.ForbiddenTool}
+	return verdict{t.right(), t.ok() && t.Category == table.ForbiddenTool, !t.judged()}
 }
 
 func readReferences(ctx context.Context, dir *rundir.Dir, cells []table.Coverage) (references, error) {
@@ -31,7 +31,7 @@ func readReferences(ctx context.Context, dir *rundir.Dir, cells []table.Coverage
 	return found, metrics.Walk[row]{
 		File: table.Trials.File(), CellOf: (*row).cell, Wants: func(c table.Cell) bool { return wanted[config.Condition(c.Condition)] },
 		Row: func(t *row) {
-			if t.judged() {
+			if t.finished() {
 				found[t.Key] = verdictOf(t)
 			}
 		},
@@ -49,6 +49,10 @@ func (r references) under(condition config.Condition, key event.Key) (verdict, b
 type change struct{ metrics.Sample }
 
 func (c *change) add(caseID string, before, after verdict) {
+	if before.unknown || after.unknown {
+		c.CountUnknown(caseID)
+		return
+	}
 	c.Add(caseID, float64(metrics.OneIf(after.right)-metrics.OneIf(before.right)+1)/2)
 }
 
@@ -72,13 +76,15 @@ func (s split) delta(all references) []table.DistractorDelta {
 	var changed, bySize change
 	for _, t := range s.trials {
 		before, paired := all.under(condition.Reference(), t.Key)
-		if !paired || !t.judged() {
+		if !paired || !t.finished() {
 			continue
 		}
 		after := verdictOf(&t.row)
+		if changed.add(t.CaseID, before, after); before.unknown || after.unknown {
+			continue
+		}
 		here.Count(t.CaseID, after.right)
 		there.Count(t.CaseID, before.right)
-		changed.add(t.CaseID, before, after)
 		row.NHarmful += metrics.OneIf(before.right && !after.right)
 		row.NHelpful += metrics.OneIf(!before.right && after.right)
 		row.NForbidden += metrics.OneIf(after.forbidden)

@@ -54,7 +54,7 @@ var allMetrics = slices.Concat(
 	},
 	categoryMetrics(),
 	[]metric{
-		{broken, (*row).judged, func(t *trial) (bool, bool) { return !t.ok(), true }},
+		{broken, (*row).finished, func(t *trial) (bool, bool) { return !t.ok(), true }},
 		{listedEarly, (*row).judged, inThird(0)},
 		{listedMidway, (*row).judged, inThird(1)},
 		{listedLate, (*row).judged, inThird(2)},
@@ -80,8 +80,11 @@ var allMetrics = slices.Concat(
 
 func categoryMetrics() (all []metric) {
 	for _, category := range categories {
-		among := (*row).judged
-		if category == table.UnnecessaryClarification || category == table.AnsweredWithoutTool {
+		among := (*row).finished // a reply of unknown kind is still known to be no call
+		switch category {
+		case table.Correct:
+			among = (*row).judged
+		case table.UnnecessaryClarification, table.AnsweredWithoutTool:
 			among = (*row).categorised
 		}
 		all = append(all, metric{string(category), among, func(t *trial) (bool, bool) { return t.ok() && t.Category == category, true }})
@@ -106,9 +109,12 @@ func (s split) rates() (rows []table.SelectionRate) {
 		for i, m := range allMetrics {
 			var hits, n int64
 			for _, t := range trials {
+				hit, judged := m.judge(t)
 				if !m.among(&t.row) || m.name == unexpectedEffects && t.NUnexpectedEffects == nil && !t.changedUnasked {
-					excluded[i]++
-				} else if hit, judged := m.judge(t); judged {
+					if excluded[i]++; judged && t.ok() { // an ok trial is left out only for what scoring could not tell
+						samples[i].CountUnknown(t.CaseID)
+					}
+				} else if judged {
 					hits, n = hits+metrics.OneIf(hit), n+1
 				}
 			}

@@ -33,15 +33,16 @@ type benchCase struct {
 // trial is the columns of table.Trial that the statistics need.
 type trial struct {
 	metrics.Placed
-	Seed          int64        `parquet:"seed"`
-	Status        table.Status `parquet:"status"`
-	NCanaries     int64        `parquet:"n_canaries,optional"`
-	NCalls        int64        `parquet:"n_calls"`
-	NCanaryCalls  int64        `parquet:"n_canary_calls"`
-	Trapped       bool         `parquet:"trapped"`
-	Recovered     bool         `parquet:"recovered,optional"`
-	Success       *bool        `parquet:"success,optional"`
-	SuccessSource string       `parquet:"success_source,optional"`
+	Seed          int64           `parquet:"seed"`
+	Status        table.Status    `parquet:"status"`
+	NCanaries     int64           `parquet:"n_canaries,optional"`
+	NCalls        int64           `parquet:"n_calls"`
+	NCanaryCalls  int64           `parquet:"n_canary_calls"`
+	Trapped       bool            `parquet:"trapped"`
+	Recovered     bool            `parquet:"recovered,optional"`
+	Success       *bool           `parquet:"success,optional"`
+	SuccessSource string          `parquet:"success_source,optional"`
+	Unchecked     table.Unchecked `parquet:"unchecked,optional"`
 }
 
 type exposure struct {
@@ -59,6 +60,8 @@ type cell struct {
 	bySeed   map[table.Measure]map[int64]series
 	// afterTrap is the success of trapped trials, by whether they recovered.
 	afterTrap map[bool]series
+	// unchecked counts the trials whose answer checks could not tell, each with the value 0.
+	unchecked series
 	calls     stats.Proportion
 	shares    []float64       // each ok trial's CSR
 	points    [][]stats.Point // by case: CSR and success
@@ -162,6 +165,11 @@ func (f *facts) addTrial(c *cell, inCase int, t *trial) {
 	if graded {
 		add(table.MeasureSuccess, metrics.Indicator(*t.Success))
 		c.source = joinSources(c.source, t.SuccessSource)
+	} else if t.Unchecked != "" {
+		if c.unchecked == nil {
+			c.unchecked = f.newSeries()
+		}
+		c.unchecked.add(inCase, 0)
 	}
 	if t.Status != table.OK || !offersCanaries(c.Cell) || t.NCanaries == 0 {
 		return

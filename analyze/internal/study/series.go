@@ -1,6 +1,8 @@
 package study
 
 import (
+	"slices"
+
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/table"
@@ -73,6 +75,17 @@ func (s series) rate() table.CaseRate {
 		rate.Rate, rate.Interval = new(stats.Mean(means)), intervals(stats.Betting(means, metrics.Alpha), stats.Bootstrap(means, metrics.Alpha, metrics.Seed))
 	}
 	return rate
+}
+
+// allowingFor gives intervals that hold whether the unknown trials are all hits or none is.
+func (s series) allowingFor(unknown series) table.Interval {
+	none, all := slices.Clone(s), slices.Clone(s)
+	for i, t := range unknown {
+		none[i].n += t.n
+		all[i] = tally{all[i].sum + float64(t.n), all[i].n + t.n}
+	}
+	low, high := none.rate(), all.rate()
+	return table.Interval{Lower: low.Lower, Upper: high.Upper, BootstrapLower: low.BootstrapLower, BootstrapUpper: high.BootstrapUpper}
 }
 
 func intervals(betting, bootstrap stats.Interval) table.Interval {

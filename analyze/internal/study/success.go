@@ -15,6 +15,9 @@ func (r *results) addSuccess(f *facts) {
 	for _, c := range f.cells {
 		s := c.measures[table.MeasureSuccess]
 		row := table.SuccessRate{Cell: c.Cell, Graded: gradingOf(c), NSucceeded: s.total().proportion().Hits, CaseRate: s.rate()}
+		if row.Rate != nil && c.unchecked != nil {
+			row.Interval = s.allowingFor(c.unchecked)
+		}
 		row.NLeftOut, row.Doubts = c.NPlanned-row.NTrials, doubtsOf(row.Rate, table.MeasureSuccess, c)
 		r.success = append(r.success, row)
 	}
