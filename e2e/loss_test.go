@@ -77,6 +77,9 @@ func TestLostTrialsOfAPlanAreNamedBeforeTheyAreRunAgain(t *testing.T) {
 	p.exec(0, strings.Fields(acceptLoss)...)
 	p.toolcanary(0, "run")
 	p.wantRows("select count(*) from trials", "3")
+
+	p.lose("events", "inventory")
+	p.wantText(p.toolcanary(2, "execute").stderr, "3 trials of the run's tables have no events", acceptLoss)
 }
 
 func TestALossIsNoticedInARunWithNoInventory(t *testing.T) {

@@ -46,16 +46,18 @@ type Journal struct {
 // owner is a shard's name, whose lock the caller holds, or else WholeRun: that
 // needs the lock of the whole run, and takes over the replies of every shard.
 func OpenJournal(dir *rundir.Dir, owner string) (*Journal, error) {
+	if owner == WholeRun {
+		if err := checkWhole(dir); err != nil {
+			return nil, err
+		}
+	}
 	return recoverSegments(dir, owner, func(s segment) bool { return owner == WholeRun || s.owner == owner })
 }
 
 // SealLeftovers moves the attempts that killed processes left in their journals, and the served trials that have ended, into events.
 // It first refuses a run that has lost events or grades. It needs the run's lock.
 func SealLeftovers(dir *rundir.Dir) error {
-	if err := dir.CheckInventory(); err != nil {
-		return err
-	}
-	if err := dir.CompleteInventory(func() error { return checkAgainstTables(dir) }); err != nil {
+	if err := checkWhole(dir); err != nil {
 		return err
 	}
 	segments, err := listSegments(dir)

@@ -10,6 +10,14 @@ import (
 // scoredTrials is the table that ingest last made of the events.
 const scoredTrials = rundir.TablesDir + "/trials.parquet"
 
+// checkWhole refuses a run that has lost events or grades, and brings its inventory up to date. It needs the run's lock.
+func checkWhole(dir *rundir.Dir) error {
+	if err := dir.CheckInventory(); err != nil {
+		return err
+	}
+	return dir.CompleteInventory(func() error { return checkAgainstTables(dir) })
+}
+
 // checkAgainstTables looks for a loss that the inventory cannot see: a trial that was scored, and has no events.
 func checkAgainstTables(dir *rundir.Dir) error {
 	if !dir.Exists(scoredTrials) {
