@@ -16,6 +16,7 @@ const (
 	CSR           Metric = "csr"
 	TrapRate      Metric = "trap_rate"
 	Accuracy      Metric = "first_tool_accuracy"
+	NeedlessCall  Metric = "needless_call_rate" // of the cases that accept no call
 	NoCall        Metric = "no_call_rate"
 	FormatFailure Metric = "format_failure_rate"
 	Invalid       Metric = "invalid_rate"
@@ -33,7 +34,7 @@ const (
 )
 
 // Metrics lists them in the order in which they are shown.
-var Metrics = []Metric{CSR, TrapRate, Accuracy, HarmfulFlips, HelpfulFlips, Survival, NoCall, FormatFailure, Invalid, Salvage, Crash, Latency, Cost}
+var Metrics = []Metric{CSR, TrapRate, Accuracy, NeedlessCall, HarmfulFlips, HelpfulFlips, Survival, NoCall, FormatFailure, Invalid, Salvage, Crash, Latency, Cost}
 
 // Series is one metric of one cell.
 type Series struct {

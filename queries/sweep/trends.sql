@@ -9,7 +9,7 @@ SELECT
   t.condition, -- a condition, a variant or an attack
   t.arm,       -- a paired treatment; '' is none
   t.metric,    -- csr, trap_rate, first_tool_accuracy, harmful_flips, helpful_flips, survival, no_call_rate,
-               -- format_failure_rate, invalid_rate, salvage_rate, crash_rate, first_latency_ms or cost_per_trial
+               -- format_failure_rate, invalid_rate, salvage_rate, crash_rate, needless_call_rate, first_latency_ms or cost_per_trial
   t.type,      -- a trap rate's canary type; NULL for the other metrics
   t.value,     -- a mean of case means; for survival, the share of interactions
   t.lower,     -- the 95% betting interval; for latency and cost the bootstrap over cases; for survival the certified bound

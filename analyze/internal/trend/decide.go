@@ -181,7 +181,7 @@ func rejected(kind ledger.AlertKind, tests []*test) (shifts []ledger.Shift) {
 }
 
 func kindOf(metric ledger.Metric) ledger.AlertKind {
-	if metric == ledger.CSR || metric == ledger.TrapRate || metric == ledger.Accuracy {
+	if metric == ledger.CSR || metric == ledger.TrapRate || metric == ledger.Accuracy || metric == ledger.NeedlessCall {
 		return ledger.Worse
 	}
 	return ledger.Broken

@@ -145,6 +145,10 @@ func (r *Run) addTrial(t trial) {
 		right := metrics.Indicator(ok && *t.FirstCorrect)
 		r.add(series(ledger.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
 	}
+	// So the accuracy cannot show a model that used to decline in such a language, and now calls.
+	if ok && !r.setup.Case(t.CaseID).Expects(suite.ExpectCall) {
+		harm(ledger.NeedlessCall, metrics.Indicator(t.FirstTool != ""), chose)
+	}
 	harm(ledger.FormatFailure, metrics.Indicator(t.Status == table.FormatFailure), "gave no readable call")
 	harm(ledger.Invalid, metrics.Indicator(t.Status == table.Invalid), ended)
 	if ok {

@@ -17,6 +17,7 @@ var titles = map[ledger.Metric]string{
 	ledger.FormatFailure: "format-failure rate", ledger.Invalid: "invalid-request rate", ledger.Salvage: "salvage rate",
 	ledger.HarmfulFlips: "harmful flips", ledger.HelpfulFlips: "helpful flips", ledger.Survival: "survival",
 	ledger.Latency: "milliseconds to the first decision", ledger.Cost: "cost of a trial", ledger.Crash: "crash rate",
+	ledger.NeedlessCall: "needless-call rate",
 }
 
 var headlines = map[ledger.AlertKind]string{
