@@ -55,6 +55,11 @@ func find(found []finding, text string) []finding {
 		if found = f.found; !f.clued && !strings.Contains(text, `\u`) {
 			break
 		}
+		if strings.Contains(text, "%3D") { // the = of an address within an address
+			f = finder{text: undoEscapes(text, percentEscape, nil), found: found}
+			f.scan()
+			found = f.found
+		}
 		plainer := undoEscapes(text, backslashEscape, nil)
 		if len(plainer) == len(text) {
 			break

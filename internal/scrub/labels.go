@@ -124,13 +124,34 @@ func (f *finder) labelEnd(to int) (int, bool) {
 	return to + len(ending), len(ending) <= 2 && strings.Trim(word, digits) == "" || slices.Contains(labelEndings, word)
 }
 
+// isOwnersName is true of the ending in API_KEY_OPENAI, and false of that in API_KEY_FILE. name has the label and the ending.
+func isOwnersName(name, ending string) bool {
+	last := ending[strings.LastIndexByte(ending, '_')+1:]
+	return strings.HasPrefix(ending, "_") && name == strings.ToUpper(name) && !slices.Contains(aboutEndings, strings.ToLower(last))
+}
+
+// readPair reads a header as ["x-api-key", "…"], or the default in getenv("API_KEY", "…"). A list of parameters' names looks much the same.
+func (f *finder) readPair(l label, to int) {
+	if l.kind == cursor || !hasPrefixIn(f.text[to:], []string{`",`, `',`}) {
+		return
+	}
+	v, _ := f.quotedAt(f.skip(to+2, " "))
+	if strings.IndexByte("])", f.at(v.end)) >= 0 && hasDigit(v.text) && looksRandom(v.text, longToken) && !strings.ContainsAny(v.text, "_./") {
+		f.add(v.text, certain)
+	}
+}
+
 func (f *finder) readLabelled(l label, from, to int) {
 	end, isLabel := f.labelEnd(to)
 	if !isLabel {
-		return
+		if l.kind == cursor || !isOwnersName(f.text[from:end], f.text[to:end]) {
+			return
+		}
+		l = label{kind: token, shortest: shortToken}
 	}
 	how, at := f.linkAfter(from, end)
 	if how == unlinked {
+		f.readPair(l, end)
 		return
 	}
 	l.eager = l.eager && end == to && how.direct
@@ -164,6 +185,9 @@ func (f *finder) judge(l label, how linking, v value, from int) {
 		} else if core != v.text && l.kind != token {
 			f.add(v.text, possible)
 		}
+		if i := strings.IndexAny(core, "&;"); i >= 0 && !v.quoted && how.link == assigned { // what follows may be a shell's next command
+			f.add(core[:i], certain)
+		}
 	} else if l.eager && f.isPossible(l, how, v, from) {
 		f.add(v.text, possible)
 	}
@@ -171,6 +195,8 @@ func (f *finder) judge(l label, how linking, v value, from int) {
 
 func (f *finder) isCredential(l label, how linking, v value, core string, from int) bool {
 	switch {
+	case f.namesOnly(how, from), how.link == adjacent && strings.Contains(strings.TrimRight(core, "="), "="): // the next setting
+		return false
 	case l.kind == pin:
 		return len(core) <= 8 && strings.Trim(core, digits) == "" && how.link != adjacent
 	case l.kind == token:
@@ -195,6 +221,17 @@ func (f *finder) isCredential(l label, how linking, v value, core string, from i
 	}
 	// A plain word. Only in English is it known which words say something about a password, rather than give it.
 	return (how.link == stated || how.word == "is") && !how.nextLine && len(core) >= 6 && f.endsClause(v) && !hasSuffixIn(core, ordinaryEndings)
+}
+
+// namesOnly is true where a label is followed by the name of a user or a resource, which a call needs as it is.
+func (f *finder) namesOnly(how linking, from int) bool {
+	qualifier := f.qualifier(from)
+	asks := slices.ContainsFunc(askingVerbs, func(verb string) bool {
+		rest, found := strings.CutSuffix(qualifier, verb)
+		return found && (rest == "" || !isLetter(rest[len(rest)-1]))
+	})
+	return asks && (how.link == adjacent || how.paired) || strings.HasSuffix(qualifier, "/etc/") ||
+		strings.HasPrefix(f.text[max(from-1, 0):], ":secret:") // as in an ARN
 }
 
 // isPossible is what a Scrubber has always replaced. It is in the fingerprints of stored runs.

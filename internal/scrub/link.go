@@ -1,6 +1,7 @@
 package scrub
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -26,6 +27,7 @@ type linking struct {
 	// direct is true of the plainest English forms, with nothing else between the label and the value.
 	direct   bool
 	nextLine bool
+	paired   bool   // {"name": "password", "value": "x"}
 	stops    string // end a value that has no quotes, as white space does
 }
 
@@ -38,7 +40,7 @@ func (f *finder) linkAfter(from, to int) (linking, int) {
 	at := f.skip(closed, " \t")
 	rest := f.text[at:]
 	if valueAt, found := f.pairedValue(closed); found {
-		return linking{link: stated, stops: ",}]"}, valueAt
+		return linking{link: stated, paired: true, stops: ",}]"}, valueAt
 	}
 	switch {
 	case strings.HasPrefix(rest, "=") && at == to && f.at(at+1) != '=' && f.at(at+1) != '>':
@@ -136,6 +138,9 @@ func (f *finder) proseLink(to, at int) (linking, int) {
 			break
 		}
 		if next += len(written); strings.HasSuffix(written, ":") {
+			if n == 1 && slices.Contains(owners, word) {
+				return unlinked, 0
+			}
 			return linking{link: told}, f.skip(next, " ")
 		}
 		next = f.skip(next, " ")
@@ -195,6 +200,8 @@ func (f *finder) quotedAt(at int) (v value, found bool) {
 func (f *finder) valueAt(at int, how linking) value {
 	if strings.HasPrefix(f.text[at:], "**") && f.at(at+2) != '*' {
 		at += 2
+	} else if hasPrefixIn(f.text[at:], []string{`b'`, `b"`}) { // Python's bytes
+		at++
 	}
 	if v, found := f.quotedAt(at); found {
 		return v
@@ -207,7 +214,7 @@ func (f *finder) valueAt(at int, how linking) value {
 	to := len(f.text)
 	for i, r := range f.text[at:] {
 		rest := f.text[at+i:]
-		if _, escape := backslashEscape(rest); escape > 0 || unicode.IsSpace(r) || spaceless(r) || strings.ContainsRune("\"'`“”", r) || strings.ContainsRune(how.stops, r) ||
+		if _, escape := backslashEscape(rest); escape > 0 || unicode.IsSpace(r) || spaceless(r) || strings.ContainsRune("\"'`“”", r) || how.stopsAt(r, rest) ||
 			r == '<' && hasPrefixIn(rest, []string{"</", "<br"}) {
 			to = at + i
 			break
@@ -220,6 +227,17 @@ func (f *finder) valueAt(at int, how linking) value {
 	}
 	return value{text: text, end: at + len(text)}
 }
+
+// stopsAt reports whether r, which rest begins with, ends a value that has no quotes.
+// A & or a ; may be part of a password, so it does only before a space or the next setting.
+func (how linking) stopsAt(r rune, rest string) bool {
+	if !strings.ContainsRune(how.stops, r) {
+		return false
+	}
+	return r != '&' && r != ';' || nextSetting.MatchString(rest[1:min(len(rest), 64)])
+}
+
+var nextSetting = regexp.MustCompile(`^([\w.%;\[\]-]*( \w+)*=|[\s&;"'\\]|$)`)
 
 // spaceless is true of the scripts in which a value runs into the next word, and of their punctuation.
 func spaceless(r rune) bool {

@@ -43,18 +43,23 @@ func isPlaceholder(text string) bool {
 	case !strings.ContainsFunc(text, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }), containsAnyOf(text, "***", "•••", "${", "{{", " ...", " …"):
 		return true
 	case text[0] == '$':
-		return text == strings.ToUpper(text) || strings.Trim(lower, "$_abcdefghijklmnopqrstuvwxyz") == "" || text[1] == '('
-	case strings.IndexByte("<[{%", text[0]) >= 0:
+		return text[1] == '(' || isVariable(text[1:])
+	case text[0] == '%':
+		return len(text) <= 3 || text[1] == '(' || strings.HasSuffix(text, "%") || isVariable(text[1:])
+	case strings.IndexByte("<[{", text[0]) >= 0:
 		return !hasDigit(text) || strings.Contains(text, `"`)
 	}
 	return hasPrefixIn(lower, []string{"your_", "your-", "your "}) && !hasDigit(text) || strings.Trim(lower, "_") == "redacted"
 }
 
-// isOrdinary is true of a word about a credential, such as "required".
-func isOrdinary(text string) bool {
-	lower := strings.ToLower(text)
-	return slices.Contains(ordinaryWords, lower) || slices.Contains([]string{"required", "missing", "expired", "changed", "updated", "masked", "not set"}, lower)
+// isVariable tells the rest of $DB_PASS or $apiKey from that of a password such as $unshine or $UMMER24.
+func isVariable(name string) bool {
+	return strings.Contains(name, "_") || !hasDigit(name) && name == strings.ToUpper(name) ||
+		containsAnyOf(strings.ToLower(name), "secret", "key", "token", "pass", "pw", "cred")
 }
+
+// isOrdinary is true of a word about a credential, such as "required".
+func isOrdinary(text string) bool { return slices.Contains(ordinaryWords, strings.ToLower(text)) }
 
 // isSentence is true of a message or a description, such as "must be at least 8 characters".
 func isSentence(text string) bool {
@@ -90,6 +95,10 @@ func isCode(text string, next byte) bool {
 }
 
 func isPath(text string) bool {
+	const awsKeyLength = 40 // one in 64 of AWS's secret keys begins with a slash, and no path has capitals all through it
+	if len(text) == awsKeyLength && !strings.ContainsAny(text, "._-") && len(strings.FieldsFunc(text, unicode.IsUpper)) > awsKeyLength/6 {
+		return false
+	}
 	return hasPrefixIn(text, []string{"./", "../", "~/", `C:\`}) || strings.HasPrefix(text, "/") && !strings.ContainsAny(text, "+=") &&
 		(!hasDigit(text) || text == strings.ToLower(text) || strings.Count(text, "/") > 2)
 }

@@ -55,6 +55,12 @@ var shown = [][2]string{
 	{"postgres://app:§@db:5432/x", "swordfish"}, {"redis://:§@cache:6379/0", "p@ss1word"}, {`"amqp:\/\/u:§@mq"`, "letmein"}, {"https://§@git.test/a", random},
 	{"Server=db;User Id=sa;Password=§;Encrypt=true", "letmein"}, {"Driver={x};PWD={§};", "a;b1cd"}, {"AccountName=a;AccountKey=§;EndpointSuffix=x", random + "=="},
 	{"https://a.test/f?sv=2024&sig=§&sp=r", random + "%3D"}, {"for url 'https://a.test/v1:generate?key=§'", random},
+
+	{`{"password":"§"}`, "$unshine"}, {`{"password":"§"}`, "$UMMER24"}, {`{"password":"§"}`, "%Hunter!"}, {"password=b'§'", "Hunter2x"},
+	{"DB_PASSWORD=§\n", "Tr0ub4dor&3xyz"}, {"DB_PASSWORD=§ ./run", "abc;def123"}, {"Pwd=§;Initial Catalog=shop", "letmein"}, {"?password=§&amp;next=1", "letmein"},
+	{"AWS_SECRET_ACCESS_KEY=§", "/a/b/" + strings.Repeat("Qr7tZ", 7)}, {"API_KEY_OPENAI=§", random}, {"PASSWORD_DB: §", "Hunter2x"},
+	{`[["x-api-key","§"]]`, random}, {`getenv("API_KEY", "§")`, random}, {"?next=%2Fa%3Faccess_token%3D§%26b%3D1", random},
+	{"the password for your account: §", "Hunter2x"}, {"reset password to §", "Hunter2x"}, {"target password §", "Hunter2x"},
 }
 
 func TestACredentialGoesAndTheRestStays(t *testing.T) {
@@ -87,6 +93,10 @@ func TestMaskingLeavesOtherText(t *testing.T) {
 		"commit 9fceb02d0ae598e95dc970b74767f19372d61af8, id 550e8400-e29b-41d4-a716-446655440000, call_" + random,
 		"task-runner-0123456789ab and sk-learn-extensions-v2", `{"url":"http://host:8080","email":"lee@acme.com"}`, "ssh://git@host/a and +1 415 867 5309",
 		`{"authorization":"A12345","authorType":"agent7","boarding_pass":"BP12345X"}`, "cookies: chocolate chip, 12 for 4.50", "-----BEGIN PUBLIC KEY-----\n" + random,
+		"login(remember_password=True, force=True)", `{"reset_password":"pending"}`, `{"action":"reset_password","value":"mia_li_3668"}`,
+		"bad password user=emp_1042", "Please reset password emp_1042", "Reset the password for user: john.doe42", "kubectl get secret db-creds-v2", "/etc/passwd:root:x:0:0",
+		"arn:aws:secretsmanager:us-east-1:123456789012:secret:MyDb-a1b2c3", "SECRET_NAME=prod-db-1 PASSWORD_MIN_LENGTH=12 API_KEY_FILE=keys1.txt",
+		`["password","shipping_address_line1"]`, `password="$DB_PASS" api_key=$apiKey secret=%SECRET% pwd=%s`,
 	} {
 		if got := masked(text)[0]; got != text {
 			t.Errorf("%q became %q", text, got)
@@ -99,6 +109,12 @@ func TestACredentialGoesFromAllTextsHoweverItIsEscaped(t *testing.T) {
 	want := []string{`I typed xxxxxxx1 twice`, `{"password":"xxxxxxx1"}`, `{"echo":"xxxxxxx1"}`, `{"a":"{\"b\":\"xxxxxxx1\"}"}`, "/login?p=xxxxxxx1"}
 	if !slices.Equal(got, want) {
 		t.Errorf("got  %q\nwant %q", got, want)
+	}
+}
+
+func TestAPasswordBeforeAnotherCommandGoesFromAllTexts(t *testing.T) {
+	if got := masked("export DB_PASSWORD=Hunter2x;ls", "I typed Hunter2x"); strings.Contains(got[0]+got[1], "Hunter") {
+		t.Errorf("got %q", got)
 	}
 }
 

@@ -37,6 +37,13 @@ var (
 	// labelEndings may follow a label without changing what it names, as in password_confirmation.
 	labelEndings = list(`s, confirm, confirmation, again, repeat, new, old, value, string, base, text, plain, b64, base64, prod, dev, test, live`)
 
+	// aboutEndings end the name of a variable that says something about a credential, as in API_KEY_FILE.
+	aboutEndings = list(`id, ids, name, arn, ref, file, path, dir, url, uri, endpoint, header, prefix, type, version, env, var, hash, policy, algorithm, address`)
+	// askingVerbs come before a label that is followed by a name, as in "reset password emp_1042".
+	askingVerbs = list(`reset, forgot, get, describe, delete, edit`)
+	// owners are followed by a name, as in "the password for user: lee42".
+	owners = list(`user, username, account, employee, customer, id, ticket`)
+
 	// copulas join a label to its value in prose.
 	copulas = list(`is, was, to, as, ist, lautet, war, est, c'est, es, era, è, é, är, er, on, jest, je, este, adalah, là, это, είναι, היא, هي, -, –, —, ->, →`)
 	// closeCopulas do so in scripts that put no space around them. Of two that begin alike, the longer comes first.
@@ -50,6 +57,7 @@ var (
 		insecure, safe, unsafe, private, confidential, sensitive, case-sensitive, mandatory, necessary, important, temporary, unique, active, inactive,
 		ready, reset, sent, lost, gone, stolen, broken, forgotten, known, shown, written, given, taken, chosen, below, above, here, there, this, that, what,
 		somewhere, unclear, absent, present, success, successful, failure, error, mismatch, default, current, enough, secret, password, change, update,
+		true, false, required, missing, expired, changed, unchanged, updated, masked, not set, pending, done, completed, enabled, disabled, too_short,
 		falsch, vergessen, erforderlich, ungültig, abgelaufen, requis, obligatoire, oublié, incorrecta, incorrecto, obligatoria, requerida, incorreta, неверный`)
 	ordinaryEndings = list(`ed, ing, ble, ly`)
 )
