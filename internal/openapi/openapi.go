@@ -65,12 +65,12 @@ func Tools(root *doc.Node) (tools []tool.Tool, flaws map[string]error, err error
 type api struct {
 	*tool.Document
 	securitySchemes []*doc.Node
-	// usedIDs has the operationIds so far. Through a $ref, several paths can share one.
-	usedIDs map[*doc.Node]bool
+	// usedIDs has the operationIds so far. Several paths can share one, through a $ref or by a slip.
+	usedIDs map[string]bool
 }
 
 func newAPI(root *doc.Node) api {
-	a := api{Document: tool.NewAPIDocument(root), usedIDs: map[*doc.Node]bool{}}
+	a := api{Document: tool.NewAPIDocument(root), usedIDs: map[string]bool{}}
 	for _, written := range fields(root.Get("components").Get("securitySchemes")) {
 		if scheme, err := a.Follow(written.Value, written.Key); err == nil {
 			a.securitySchemes = append(a.securitySchemes, scheme)
@@ -139,10 +139,10 @@ func (a api) tool(item, written *doc.Node, method, path string) (t tool.Tool, er
 	if err != nil {
 		return t, err
 	}
-	if id := node.Get("operationId"); a.usedIDs[id] {
+	if id := node.Get("operationId"); a.usedIDs[text(id)] {
 		t.Name = derivedName(method, path)
 	} else if text(id) != "" {
-		t.Name, t.At, a.usedIDs[id] = text(id), id.Pos, true
+		t.Name, t.At, a.usedIDs[text(id)] = text(id), id.Pos, true
 	}
 	t.Description, t.Deprecated = cmp.Or(describe(node), describe(item)), isTrue(node.Get("deprecated"))
 	if tags := node.Get("tags").Elements(); len(tags) > 0 {

@@ -101,3 +101,10 @@ func TestALongLineOfInheritanceKeepsItsProperties(t *testing.T) {
 		t.Errorf("got %v, %v", tools, err)
 	}
 }
+
+func TestARepeatedOperationIDDoesNotRefuseTheDocument(t *testing.T) {
+	tools, err := read("openapi: 3.0.0\npaths: {/ferries: {get: {operationId: list}}, /boats: {get: {operationId: list}}}")
+	if want := []string{"list", "get_boats"}; err != nil || !slices.Equal(tool.Names(tools), want) {
+		t.Errorf("got %q, %v, want %q", tool.Names(tools), err, want)
+	}
+}
