@@ -45,7 +45,7 @@ func findAgent(model config.Model, setup *plan.Setup, dir *rundir.Dir) (*agent, 
 	}
 	// A withheld value is hidden too, since the agent may find it elsewhere, as in a file.
 	inherited := (&exec.Cmd{Dir: model.Dir}).Environ()
-	a.words, a.environment, a.masks = words, agentEnvironment(inherited, withheld), environmentMasks(model.Command, keys, inherited)
+	a.words, a.environment, a.masks = words, agentEnvironment(inherited, withheld), environmentMasks(model.Command, keys, inherited, withheld)
 	// A word that the run holds anyway, such as the password "password", is no secret, and to hide it would spoil calls and answers.
 	known := doc.Compact(setup.Pool) + doc.Compact(setup.Cases) + setup.System
 	isKnown := func(value string) bool { return strings.Contains(known, value) }

@@ -53,7 +53,7 @@ var sessionVariables = strings.Fields(`PATH HOME PWD OLDPWD SHELL USER LOGNAME H
 
 // environmentMasks returns what to hide in an agent's output, of its command and of the variables, each given as NAME=value.
 // Answers and calls are scored, so they keep ordinary values such as a region's name. Its stderr keeps only short ones and paths.
-func environmentMasks(command config.Command, keys, variables []string) config.Masks {
+func environmentMasks(command config.Command, keys, variables, withheld []string) config.Masks {
 	const shortest, longestOrdinary = 8, 19
 	values := map[string]string{}
 	for _, variable := range variables {
@@ -64,7 +64,8 @@ func environmentMasks(command config.Command, keys, variables []string) config.M
 		if keys = append(keys, scrub.Credentials(variable)...); len(value) >= shortest {
 			values[name] = value
 		}
-		if len(value) > longestOrdinary { // a passphrase is made of ordinary words
+		// A passphrase is made of ordinary words. So is an address, which calls need: only a random part of one is hidden.
+		if len(value) > longestOrdinary && (!strings.ContainsAny(value, "./") || slices.Contains(withheld, name)) {
 			keys = append(keys, value)
 		}
 	}

@@ -80,7 +80,7 @@ func (s Server) mapValues(change func(value string, storable *regexp.Regexp) str
 type Masks struct {
 	// InMessages has every value that the server was given. It is for the server's logs and failures.
 	InMessages []string
-	// InContent is for tools and results, which a model reads. It has no path, number or ordinary word,
+	// InContent is for tools and results, which a model reads. It has no path, number, address or ordinary word,
 	// such as a region's name, since hiding one would change what is tested.
 	InContent []string
 }
@@ -94,6 +94,7 @@ const (
 
 var (
 	ordinaryText   = regexp.MustCompile(`^[-_.,:/ ]*` + ordinaryPart + `([-_.,:/ ]+` + ordinaryPart + `)*[-_.,:/ ]*$`)
+	emailAddress   = regexp.MustCompile(`^[\w.+-]+@[a-z\d.-]+\.[a-z]{2,}$`)
 	labelledSecret = regexp.MustCompile(`(?i)(?:pass\w*|pwd|secret|token|key)["']?\s*[=:]\s*["']?([^\s;&"',]+)`)
 	valuePart      = regexp.MustCompile(`[^\s;&=:@/?#,"'{}\[\]]+`)
 )
@@ -127,7 +128,9 @@ func (s Server) Masks(keys []string) Masks {
 		if len(value) > 2 && value[0] == '-' && value[1] != '-' { // as in -pPASSWORD
 			parts = append(parts, value[2:])
 		}
-		keys = append(keys, slices.DeleteFunc(parts, func(part string) bool { return len(part) < shortestMaskInContent || ordinaryText.MatchString(part) })...)
+		keys = append(keys, slices.DeleteFunc(parts, func(part string) bool {
+			return len(part) < shortestMaskInContent || ordinaryText.MatchString(part) || emailAddress.MatchString(part)
+		})...)
 	}
 	given = slices.DeleteFunc(given, func(value string) bool { return len(value) < shortestMaskInMessages })
 	return Masks{

@@ -74,7 +74,7 @@ func TestAServerWithNoLiteralValueIsStoredWhole(t *testing.T) {
 
 func TestOrdinarySettingsAreMaskedOnlyInMessages(t *testing.T) {
 	t.Setenv("MINE", madeUpSecret)
-	ordinary := []string{"production", "eu-west-1", "gpt-4o-mini", "/srv/Data2031/x", "https://wiki.example.com/docs", "listIssues", "30000000", "Zürich-Nord"}
+	ordinary := []string{"production", "eu-west-1", "gpt-4o-mini", "/srv/Data2031/x", "https://wiki.example.com/docs", "listIssues", "30000000", "Zürich-Nord", "lee@acme.test"}
 	server := Server{Command: append([]string{"s"}, ordinary...), Env: map[string]string{"A": "${MINE}", "DB_PWD": "correcthorse"}}
 	masks := server.Masks(nil)
 	if want := []string{"correcthorse", madeUpSecret}; !slices.Equal(masks.InContent, want) {

@@ -75,6 +75,8 @@ func (s *session) page(ctx context.Context, number int, cursor string) (p page, 
 	s.heard.start()
 	_, err = s.client.ListTools(ctx, &mcp.ListToolsParams{Cursor: cursor})
 	for _, message := range s.heard.end() {
+		unmasked := doc.Raw(message).Node().Get("result")
+		s.keepNames(unmasked.Get("tools").Elements())
 		root, err := doc.ParseJSON(fmt.Sprintf("page %d from %s", number, s.name()), []byte(s.hide(string(message))))
 		if err != nil {
 			return p, err
@@ -82,7 +84,7 @@ func (s *session) page(ctx context.Context, number int, cursor string) (p page, 
 		// The SDK's own error is passed over here: it cannot decode a list in which one tool has a field of the wrong type.
 		if tools := root.Get("result").Get("tools"); tools.Is(doc.List) {
 			// The cursor is read unmasked, since it goes back to the server.
-			if next := doc.Raw(message).Node().Get("result").Get("nextCursor"); next.Is(doc.String) {
+			if next := unmasked.Get("nextCursor"); next.Is(doc.String) {
 				p.next = cmp.Or(next.Text, emptyCursor)
 			}
 			p.entries, p.bytes = tools.Items, len(message)
@@ -93,6 +95,13 @@ func (s *session) page(ctx context.Context, number int, cursor string) (p page, 
 		return page{refused: replyIn(err) != nil}, s.explain("tools/list", err)
 	}
 	return p, nil
+}
+
+// keepNames stops hiding a setting that is part of a tool's name, as with --tools base64_encode. It only looked like a key.
+func (s *session) keepNames(tools []*doc.Node) {
+	s.masks.InContent = slices.DeleteFunc(s.masks.InContent, func(value string) bool {
+		return !slices.Contains(s.keys, value) && slices.ContainsFunc(tools, func(t *doc.Node) bool { return strings.Contains(t.Get("name").Str(), value) })
+	})
 }
 
 // explicitCursor is the parameters of tools/list with a cursor that is sent even if it is empty.

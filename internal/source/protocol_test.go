@@ -135,3 +135,23 @@ func TestALiteralValueIsInNoMessage(t *testing.T) {
 	from.MCP.URL += "/" + key
 	wantFault(t, failureOf(t, from), "/[not stored] failed", "no route for /mcp/[key]")
 }
+
+func TestASettingThatNamesAToolIsNotHidden(t *testing.T) {
+	t.Setenv("MINE", key)
+	server := mcp.NewServer(&mcp.Implementation{Name: "test", Version: "1"}, nil)
+	for _, name := range []string{"base64_encode", "for_" + key, "sha256_hash"} {
+		server.AddTool(&mcp.Tool{Name: name, Description: "Not for Tn4x9Qz7w", InputSchema: json.RawMessage(unsorted)}, nil)
+	}
+	from := serve(t, overHTTP(server, false))
+	from.MCP.Headers["X-Tools"], from.MCP.Headers["X-Tenant"] = "base64_encode,sha256_hash", "Tn4x9Qz7w"
+	got, err := Read(t.Context(), []config.ToolSource{from}, MustAsk)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want := []string{"base64_encode", "for_[key]", "sha256_hash"}; !slices.Equal(tool.Names(got.Tools), want) {
+		t.Errorf("got %q, want %q", tool.Names(got.Tools), want)
+	}
+	if description := got.Tools[0].Description; description != "Not for [key]" {
+		t.Errorf("the description is %q", description)
+	}
+}

@@ -37,6 +37,7 @@ type link interface {
 type session struct {
 	written config.Server // in its stored form, and so fit for messages
 	url     string        // expanded, so its path may hold a key
+	keys    []string      // the values that are named as keys
 	masks   config.Masks
 	link    link
 	heard   *recorder
@@ -54,7 +55,7 @@ func connect(ctx context.Context, server config.Server) (*session, error) {
 	defer cancel()
 	var failure error
 	for _, revision := range []string{lastInitializeRevision, ""} {
-		s := &session{written: server.Stored(), url: expanded.URL, masks: server.Masks(secrets), heard: &recorder{}}
+		s := &session{written: server.Stored(), url: expanded.URL, keys: secrets, masks: server.Masks(secrets), heard: &recorder{}}
 		if s.link = newProcess(expanded, s.heard); expanded.URL != "" {
 			s.link = newRemote(expanded, s.heard)
 		}
