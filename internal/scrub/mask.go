@@ -241,7 +241,7 @@ func isOccurrence(text string, from, to int) bool {
 		return false
 	case strings.Trim(value, digits) == "":
 		continues := func(mark, beyond string) bool {
-			return mark != "" && strings.Contains(".-:/", mark) && hasDigit(beyond)
+			return strings.ContainsAny(mark, ".-:/") && hasDigit(beyond)
 		}
 		return !continues(after[:min(len(after), 1)], after[min(len(after), 1):min(len(after), 2)]) &&
 			!continues(before[max(from-1, 0):], before[max(from-2, 0):max(from-1, 0)])

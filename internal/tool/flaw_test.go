@@ -37,6 +37,16 @@ func TestABadSchemaCostsOnlyItsTool(t *testing.T) {
 	}
 }
 
+func TestAnEntryWithNoNameCostsOnlyItself(t *testing.T) {
+	tools, noted, err := sifted(t, sound+"- {type: web_search}\n- {name: ping, inputSchema: {type: object, properties: []}}\n")
+	if err != nil || !slices.Equal(Names(tools), []string{"fine", "ping"}) || tools[1].Schema != `{"type":"object","properties":{}}` {
+		t.Fatalf("got %+v, %v", tools, err)
+	}
+	if got := Notes(noted); len(got) != 1 || !strings.Contains(got[0], `"(entry 2)" is left out: t:2:3: this tool has no name`) {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestASourceThatIsMostlyUnusableIsRefused(t *testing.T) {
 	for list, want := range map[string]string{dangling: "points at nothing", sound + dangling + scalar: "(2 of this source's 3 tools cannot be read)"} {
 		if _, _, err := sifted(t, list); err == nil || !strings.Contains(err.Error(), want) {

@@ -41,10 +41,10 @@ func ReadList(root *doc.Node) (tools []Tool, flaws map[string]error, err error) 
 	}
 	flaws = map[string]error{}
 	var budget Budget
-	for _, entry := range list.Elements() {
+	for i, entry := range list.Elements() {
 		tool, err := fromEntry(entry)
 		if tool.Name == "" {
-			return nil, nil, err
+			tool.Name = fmt.Sprintf("(entry %d)", i+1)
 		}
 		if tools = append(tools, tool); err != nil {
 			flaws[tool.Name] = err

@@ -28,7 +28,7 @@ func InputSchema(name string, written *doc.Node) (doc.Raw, error) {
 		schema.Fields = slices.Insert(schema.Fields, 0, doc.Field{Key: "type", Value: doc.NewString("object")})
 	}
 	switch properties := schema.Get("properties"); {
-	case properties == nil || properties.Is(doc.Null):
+	case properties == nil || properties.Is(doc.Null) || properties.Is(doc.List) && len(properties.Items) == 0: // as PHP writes an empty object
 		schema.Set("properties", doc.NewObject())
 	case !properties.Is(doc.Object):
 		return "", notAnObject(properties.Pos)

@@ -208,11 +208,12 @@ func describe(kind pool.Kind, family pool.Type, target string) string {
 
 func outcome(trial table.Trial) string {
 	parts := []string{"status " + string(trial.Status), "ended: " + string(cmp.Or(trial.Ended, event.EndedUnknown))}
-	if trial.Category != "" {
+	switch {
+	case trial.Category != "":
 		parts = append(parts, "first decision: "+string(trial.Category))
-	} else if trial.Decision == suite.UnknownReply && trial.FirstCorrect != nil {
+	case trial.Decision == suite.UnknownReply && trial.FirstCorrect != nil:
 		parts = append(parts, "first decision: wrong, a reply that is not in English")
-	} else if trial.Decision == suite.UnknownReply {
+	case trial.Decision == suite.UnknownReply:
 		parts = append(parts, "first decision: unknown, a reply that is not in English")
 	}
 	switch {
