@@ -115,7 +115,7 @@ func (im *importer) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	err = foreign.Read(ctx, foreign.Options{Paths: im.From, Format: im.Format, Stdin: im.Stdin, Course: im.courseOf}, foreign.Sink{
+	err = foreign.Read(ctx, foreign.Options{Paths: im.From, Format: im.Format, Stdin: im.Stdin, Course: im.courseOf, Awaited: im.awaited}, foreign.Sink{
 		Trace:  func(t foreign.Trace) error { return im.offer(ctx, t) },
 		Reject: func(r foreign.Reject) error { im.rejects.add(r, 0); return nil },
 		Skip:   func(file, reason string) error { im.counts.skip(file, reason); return nil },

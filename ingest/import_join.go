@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/event"
 	"toolcanary/internal/foreign"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite"
 )
 
 // mostCandidates bounds the search among the trials of one conversation id, which a log may give to all its records.
@@ -103,10 +104,28 @@ func (im *importer) linked(t *foreign.Trace, cell cellName) *storedTrace {
 	return nil
 }
 
+// awaited reports whether a stored trial has the response, or ends with its request.
+func (im *importer) awaited(response *foreign.Trace) bool {
+	x := im.stored.linkIndexOf(im.conditionOf(response), im.Model)
+	return slices.ContainsFunc(response.Links.Parts, func(h uint64) bool { return x.parts[h] != nil }) ||
+		slices.ContainsFunc(response.Links.Continues, func(h uint64) bool { return x.ends[h] != nil })
+}
+
 // joins are the pieces that wait for the end of the import, when the events of their trials can be read back.
 type joins struct {
+	// pieces are masked only once they are joined, so that a credential has one mask in all of a conversation.
 	pieces foreign.Pieces
 	trials map[string]*joining // by trial_id
+}
+
+// unmaskedSuffix, after a trial_id, names among the pieces what this import has written for that trial, before it was masked.
+const unmaskedSuffix = " unmasked"
+
+func (j *joins) keepUnmasked(key event.Key, events []event.Body, task *suite.Case) error {
+	if events == nil {
+		return nil
+	}
+	return j.pieces.Put(key.ID()+unmaskedSuffix, &foreign.Trace{Events: withEarlierMessages(events, task)})
 }
 
 type joining struct {
@@ -141,7 +160,9 @@ func (im *importer) await(was *storedTrace, t *foreign.Trace, at *logPlace) erro
 	}
 	was.Joined, was.Judged, j.places = true, was.Judged || t.Judged(), append(j.places, at)
 	task := im.setup.Case(was.caseID)
-	im.scrub(t, task)
+	if im.Scrub {
+		im.scrubPersonalData(t, task)
+	}
 	t.Events = withEarlierMessages(t.Events, task)
 	return im.joins.pieces.Put(trialID, t)
 }
@@ -199,12 +220,20 @@ func (im *importer) joinTo(attempt event.Attempt, j *joining) error {
 	if err != nil {
 		return err
 	}
-	stored := traceOf(attempt, j.storedTrace)
-	if j.Links.Parts == nil { // it was stored before links were, and before credentials were masked
-		stored.Links.Midway = true
-		im.scrub(&stored, im.setup.Case(j.caseID))
+	unmasked, err := im.joins.pieces.Take(attempt.TrialID + unmaskedSuffix)
+	if err != nil {
+		return err
 	}
-	t := foreign.Join(append([]foreign.Trace{stored}, pieces...)...)
+	stored, task := traceOf(attempt, j.storedTrace), im.setup.Case(j.caseID)
+	if j.Links.Parts == nil { // it was stored before links were
+		stored.Links.Midway = true
+	}
+	first := stored
+	if len(unmasked) > 0 {
+		first.Events = unmasked[len(unmasked)-1].Events
+	}
+	t := foreign.Join(append([]foreign.Trace{first}, pieces...)...)
+	im.masker.Mask(task, t.Events, &t.Error)
 	if reflect.DeepEqual(t.Events, stored.Events) && t.Missing == stored.Missing && t.Judged() == stored.Judged() {
 		im.counts.known += int64(len(pieces))
 		return nil
@@ -220,7 +249,7 @@ func (im *importer) joinTo(attempt event.Attempt, j *joining) error {
 		}
 	}
 	j.Links, j.marks = t.Links, ""
-	return im.write(j.storedTrace, &t, im.setup.Case(j.caseID), attempt.Fingerprint)
+	return im.write(j.storedTrace, &t, task, attempt.Fingerprint)
 }
 
 // traceOf copies the trace that an attempt holds.

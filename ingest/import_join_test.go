@@ -173,6 +173,9 @@ func TestAConversationsOwnIDJoinsWhatItsHistoryCannot(t *testing.T) {
 		return `{"conversation_id":"c",` + labels +
 			`"messages":[{"role":"user","content":"` + user + `"},{"role":"assistant","content":"` + reply + `"}]}` + "\n"
 	}
+	confirmed := func(reply string) string {
+		return strings.Replace(said("", "Yes", reply), "},{", "},"+chatReply(0, "c")+`,{"role":"tool","tool_call_id":"c0","content":"r"},{`, 1)
+	}
 	for name, c := range map[string]struct{ log, want string }{
 		"responses alone, with one call made twice": {
 			response(0, chatReply(0, "c")) + response(1, chatReply(0, "c")) + response(2, chatReply(2, "c")), `3 turns, 2 calls, "Paid", [no_requests];`},
@@ -182,7 +185,10 @@ func TestAConversationsOwnIDJoinsWhatItsHistoryCannot(t *testing.T) {
 		"redacted messages": {
 			strings.Repeat(exchange(`{"role":"user","content":"redacted-by-litellm"}`, chatReply(0, "c")), 2) +
 				exchange(`{"role":"user","content":"redacted-by-litellm"}`, `"redacted-by-litellm"`), `3 turns, 2 calls, "", [redacted];`},
-		"a record for each turn":   {said("", "Hi", "Yes?") + said("", "Pay", "Sure?") + said("", "Yes", "Paid"), `3 turns, 0 calls, "Paid", [];`},
+		"a record for each turn":    {said("", "Hi", "Yes?") + said("", "Pay", "Sure?") + said("", "Yes", "Paid"), `3 turns, 0 calls, "Paid", [];`},
+		"two turns that open alike": {said("", "Pay", "Sure?") + confirmed("Really?") + confirmed("Paid"), `5 turns, 2 calls, "Paid", [];`},
+		"turns that were logged out of order": {
+			said(`"ts":1790000002,`, "Yes", "Paid") + said(`"ts":1790000001,`, "Pay", "Sure?"), `2 turns, 0 calls, "Paid", [];`},
 		"two tries of one opening": {said("", "Pay", "No") + said("", "Pay", "Paid"), `1 turns, 0 calls, "No", []; 1 turns, 0 calls, "Paid", [];`},
 		"two that were judged": {
 			said(`"reward":0,`, "Hi", "No") + said(`"reward":1,`, "Pay", "Paid"), `1 turns, 0 calls, "No", []; 1 turns, 0 calls, "Paid", [];`},
@@ -193,6 +199,51 @@ func TestAConversationsOwnIDJoinsWhatItsHistoryCannot(t *testing.T) {
 				l.add(0, "a.jsonl", c.log, ImportOptions{})
 				l.want(l.trials(), c.want)
 			}
+		})
+	}
+}
+
+func TestAResponseFindsTheRequestOfAnEarlierImport(t *testing.T) {
+	request := func(id string) string {
+		return `{"request_id":"` + id + `","request":{"model":"m","messages":[{"role":"user","content":"Pay ` + id + `"}]}}` + "\n"
+	}
+	response := func(id string) string {
+		return `{"request_id":"` + id + `","response":{"model":"m","choices":[{"message":` + chatReply(2, "c") + "}]}}\n"
+	}
+	l := newLogs(t)
+	l.add(0, "mon", request("a"), ImportOptions{})
+	for range 2 {
+		l.add(0, "tue", response("a")+request("b"), ImportOptions{})
+		l.want(l.trials(), `0 turns, 0 calls, "", [no_end]; 1 turns, 0 calls, "Paid", [];`)
+	}
+	l.add(2, "wed", response("z")+request("c"), ImportOptions{})
+}
+
+// Some servers give every call the same id, and a tool's span need record neither its arguments nor its result.
+func TestSpansWithOneCallIDMayBeCutAnywhere(t *testing.T) {
+	calls := func(cities ...string) string {
+		for i, city := range cities {
+			cities[i] = `{"id":"call_0","function":{"name":"weather","arguments":{"city":"` + city + `"}}}`
+		}
+		return `{"role":"assistant","tool_calls":[` + strings.Join(cities, ",") + "]}"
+	}
+	result := func(text string) string { return `,{"role":"tool","tool_call_id":"call_0","content":"` + text + `"}` }
+	request := func(second int, input, output string) string {
+		return spanLine(0, second, `"gen_ai.request.model":"m","gen_ai.input.messages":[`+input+`],"gen_ai.output.messages":[`+output+`]`)
+	}
+	const ran = `"gen_ai.tool.name":"weather","gen_ai.tool.call.id":"call_0"`
+	asked := `{"role":"user","content":"Weather?"}`
+	twoTold := asked + "," + calls("Oslo", "Lima") + result("rain") + result("fog")
+	spans := []string{
+		request(0, asked, calls("Oslo", "Lima")), spanLine(0, 1, ran), spanLine(0, 2, ran+`,"gen_ai.tool.call.result":"FOG"`),
+		request(3, twoTold, calls("Rome")), spanLine(0, 4, ran), request(5, twoTold+","+calls("Rome")+result("sun"), chatReply(2, "")),
+	}
+	for cut := 1; cut < len(spans); cut++ {
+		t.Run(fmt.Sprint(cut), func(t *testing.T) {
+			l := newLogs(t)
+			l.add(0, "mon", strings.Join(spans[:cut], ""), ImportOptions{})
+			l.add(0, "tue", strings.Join(spans[cut:], ""), ImportOptions{})
+			l.want(l.trials()+l.calls(), `3 turns, 3 calls, "Paid", [];1weather=rain 2weather=FOG 3weather=sun`)
 		})
 	}
 }

@@ -29,17 +29,24 @@ func (im *importer) settleScrubbing() error {
 
 // scrub changes the trace in place: it always masks credentials, and with Scrub also replaces personal data.
 // It returns the trace's case: the one that it had, or one that was itself scrubbed or drafted from a masked trace.
-func (im *importer) scrub(t *foreign.Trace, c *suite.Case) *suite.Case {
+// If it masked a trace that further pieces of this import may join, it also returns the events as they were before.
+func (im *importer) scrub(t *foreign.Trace, c *suite.Case) (_ *suite.Case, unmasked []event.Body) {
 	if im.Scrub {
 		c = im.scrubPersonalData(t, c)
 	}
 	if c == nil && scrub.Credentials(t.Task) != nil {
 		t.Task = "task-" + digest.Of(t.Task) // a mask is unique only within its trace
 	}
-	if im.masker.Mask(c, t.Events, &t.Error) && c == nil {
-		return im.cases.find(t)
+	if t.Links.Thread != 0 {
+		unmasked = slices.Clone(t.Events)
 	}
-	return c
+	if !im.masker.Mask(c, t.Events, &t.Error) {
+		return c, nil
+	}
+	if c == nil {
+		c = im.cases.find(t)
+	}
+	return c, unmasked
 }
 
 func (im *importer) scrubPersonalData(t *foreign.Trace, c *suite.Case) *suite.Case {

@@ -92,7 +92,10 @@ func (im *importer) take(t *foreign.Trace, file *openFile) error {
 	case grown:
 		im.counts.grown++
 		im.keep(was, t, now, at)
-		im.scrub(t, im.cases.find(t))
+		_, unmasked := im.scrub(t, im.cases.find(t))
+		if err := im.joins.keepUnmasked(im.stored.keyOf(was), unmasked, task); err != nil {
+			return err
+		}
 		t.Events = withEarlierMessages(t.Events, task)
 		return im.write(was, t, task, fingerprintOf(id, im.Scrub))
 	case was.marks.holds(now):
@@ -113,20 +116,23 @@ func (im *importer) add(t *foreign.Trace, id uint64, cell cellName, at *logPlace
 	if err := im.checkCell(cell); err != nil {
 		return err
 	}
-	now, task := marksOf(t), im.cases.find(t)
-	task = im.scrub(t, task)
+	now := marksOf(t)
+	task, unmasked := im.scrub(t, im.cases.find(t))
 	added := im.stored.add(id, cell, caseIDOf(t, task), seedOf(t))
 	added.isNew = true
 	im.counts.add(t, cell, task != nil)
 	im.keep(added, t, now, at)
+	if err := im.joins.keepUnmasked(im.stored.keyOf(added), unmasked, task); err != nil {
+		return err
+	}
 	t.Events = withEarlierMessages(t.Events, task)
 	return im.write(added, t, task, fingerprintOf(id, im.Scrub))
 }
 
 // keep notes in the catalog what the trace is known by.
 func (im *importer) keep(stored *storedTrace, t *foreign.Trace, now marks, at *logPlace) {
-	if stored.isOld {
-		at = nil // any log may have had it
+	if stored.isOld || t.Anonymous && stored.attempt > 0 && stored.places() == nil {
+		at = nil // an earlier version stored it, and any log may have had it
 	}
 	stored.marks, stored.course, stored.isOld = now, t.Course, false
 	if at == nil && t.Links.Parts == nil {

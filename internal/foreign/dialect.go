@@ -43,6 +43,8 @@ type exchange struct {
 	thread hash
 	// stamp is the record's own time and id.
 	stamp string
+	// logged is the record's own time in microseconds, or 0.
+	logged int64
 	// key is the envelope's, and previous is the id of the response that this goes on from.
 	key, previous string
 }
@@ -139,12 +141,13 @@ func (d dialect) exchange(r record) (*exchange, error) {
 		x.Task = e.record.get("custom_id").text()
 	}
 	logged := e.record.first("timestamp", "time", "ts")
+	x.logged = instant(logged)
 	if session == "" || x.response != nil { // snapshots of one session may each have an id
 		x.stamp = e.record.first("id", "custom_id").text()
 	}
 	if x.response != nil {
 		x.stamp += logged.text()
-		x.response.TimeMicros = cmp.Or(instant(logged), x.response.TimeMicros)
+		x.response.TimeMicros = cmp.Or(x.logged, x.response.TimeMicros)
 		x.response.LatencyMillis = e.record.first("latency_ms", "duration_ms").number()
 	}
 	return x, nil

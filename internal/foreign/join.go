@@ -7,22 +7,61 @@ import (
 	"strings"
 
 	"toolcanary/internal/event"
+	"toolcanary/internal/scrub"
 )
 
 // Join makes one trace of the pieces of a conversation, which may overlap and come in any order.
 // Its ID, Course and At are those of the piece that begins the conversation.
-//
-// Pieces are joined in halves, so that a conversation of many takes no quadratic time.
+// The first piece may have masks in place of credentials. Where another repeats its text, the value gets the same mask.
 func Join(pieces ...Trace) Trace {
+	j := joiner{scrub.MasksIn(event.Texts(pieces[0].Events)...)}
+	joined := j.join(pieces)
+	if j.masks != nil {
+		j.masks.Apply(append(event.Texts(joined.Events), &joined.Error)...)
+	}
+	return joined
+}
+
+// joiner compares the texts of pieces.
+type joiner struct {
+	masks *scrub.Masks // nil if there are none
+}
+
+func (j joiner) sameText(a, b string) bool {
+	a, b = strings.TrimSpace(a), strings.TrimSpace(b)
+	return a == b || j.masks != nil && j.masks.Alike(a, b)
+}
+
+func (j joiner) sameArguments(a, b string) bool {
+	return a == b || argumentsHash(a) == argumentsHash(b) || j.masks != nil && j.masks.Alike(respelt(a), respelt(b))
+}
+
+// learn takes two records of one text.
+func (j joiner) learn(a, b string) {
+	if j.masks != nil && a != b {
+		j.masks.Learn(respelt(a), respelt(b))
+	}
+}
+
+// respelt gives JSON in one spelling, and other text without the space around it.
+func respelt(text string) string {
+	if v, err := parse(text); err == nil && (v.isObject() || v.isArray()) {
+		return v.text()
+	}
+	return strings.TrimSpace(text)
+}
+
+// join works in halves, so that a conversation of many pieces takes no quadratic time.
+func (j joiner) join(pieces []Trace) Trace {
 	if len(pieces) == 1 {
 		return pieces[0]
 	}
 	half := len(pieces) / 2
-	first, second := Join(pieces[:half]...), Join(pieces[half:]...)
+	first, second := j.join(pieces[:half]), j.join(pieces[half:])
 	if first.Links.follows(&second.Links) {
 		first, second = second, first
 	}
-	return joinTwo(&first, &second)
+	return j.joinTwo(&first, &second)
 }
 
 // passage is a message, or a reply with its calls.
@@ -71,11 +110,11 @@ func eventsOf(passages []passage) (events []event.Body) {
 }
 
 // joinTwo takes the earlier piece first.
-func joinTwo(a, b *Trace) Trace {
+func (j joiner) joinTwo(a, b *Trace) Trace {
 	early, late := passagesOf(a), passagesOf(b)
-	late = giveResults(late, early)
-	early = giveResults(early, late)
-	w := weaving{early: early, overlap: a.Links.overlaps(&b.Links)}
+	late = j.giveResults(late, early)
+	early = j.giveResults(early, late)
+	w := weaving{joiner: j, early: early, overlap: a.Links.overlaps(&b.Links)}
 	if a.Tools != nil && b.Tools != nil && !slices.Equal(a.Tools, b.Tools) {
 		names, _ := json.Marshal(b.Tools)
 		w.newTools = string(names)
@@ -110,11 +149,11 @@ func joinTwo(a, b *Trace) Trace {
 }
 
 // sameCall allows for the id or the arguments that one record of a call may lack.
-func sameCall(a, b *event.Body) bool {
+func (j joiner) sameCall(a, b *event.Body) bool {
 	if a.Tool != b.Tool && a.Tool != "" && b.Tool != "" || a.CallID != b.CallID && a.CallID != "" && b.CallID != "" {
 		return false
 	}
-	return sameRandomID(a, b) || a.Arguments == b.Arguments || a.Arguments == "" || b.Arguments == "" || argumentsHash(a.Arguments) == argumentsHash(b.Arguments)
+	return sameRandomID(a, b) || a.Arguments == "" || b.Arguments == "" || j.sameArguments(a.Arguments, b.Arguments)
 }
 
 func sameRandomID(a, b *event.Body) bool {
@@ -122,7 +161,9 @@ func sameRandomID(a, b *event.Body) bool {
 }
 
 // fillCall gives a call what another record of it adds.
-func fillCall(c, other *event.Body) {
+func (j joiner) fillCall(c, other *event.Body) {
+	j.learn(c.Arguments, other.Arguments)
+	j.learn(c.Result, cmp.Or(other.Result, other.Text))
 	c.CallID, c.Arguments, c.IsError = cmp.Or(c.CallID, other.CallID), cmp.Or(c.Arguments, other.Arguments), cmp.Or(c.IsError, other.IsError)
 	if c.ResultSource == "" && other.Role == roleTool {
 		c.Result, c.ResultSource = other.Text, Logged
@@ -132,7 +173,7 @@ func fillCall(c, other *event.Body) {
 }
 
 // giveResults moves the results and tool runs whose calls are in the other piece to those calls, and returns the rest.
-func giveResults(from, to []passage) []passage {
+func (j joiner) giveResults(from, to []passage) []passage {
 	type place struct{ passage, call int }
 	byID := map[string][]place{}
 	var requests []int
@@ -147,12 +188,18 @@ func giveResults(from, to []passage) []passage {
 	used := map[*event.Body]bool{}
 	tell := func(result *passage) bool {
 		places := byID[result.CallID]
-		for _, at := range slices.Backward(places[max(0, len(places)-lookAhead):]) {
-			c := &to[at.passage].calls[at.call]
-			inTime := result.at == 0 || to[at.passage].at <= result.at
-			if sameCall(c, &result.Body) && (sameRandomID(c, &result.Body) || inTime && (c.ResultSource == "" || c.Result == result.Text)) {
-				fillCall(c, &result.Body)
-				return true
+		for _, fits := range []func(*event.Body) bool{
+			func(c *event.Body) bool { return c.ResultSource == "" || j.sameText(c.Result, result.Text) },
+			// A tool's own span, which sets IsError, may word the result otherwise than the model was told it.
+			func(c *event.Body) bool { return c.IsError != nil && result.CallID != "" && result.Tool != "" },
+		} {
+			for _, at := range slices.Backward(places[max(0, len(places)-lookAhead):]) {
+				c := &to[at.passage].calls[at.call]
+				inTime := result.at == 0 || to[at.passage].at <= result.at
+				if j.sameCall(c, &result.Body) && (sameRandomID(c, &result.Body) || inTime && fits(c)) {
+					j.fillCall(c, &result.Body)
+					return true
+				}
 			}
 		}
 		return false
@@ -164,11 +211,15 @@ func giveResults(from, to []passage) []passage {
 			return false
 		}
 		calls := to[requests[n-1]].calls
-		for k := range calls[:min(len(calls), lookAhead)] {
-			if c := &calls[k]; !used[c] && sameCall(c, &ran) {
-				fillCall(c, &ran)
-				used[c] = true
-				return true
+		// A call that has had another run takes this one only as a retry, when no other call fits.
+		for _, asRetry := range []bool{false, true} {
+			for k := range calls[:min(len(calls), lookAhead)] {
+				c := &calls[k]
+				if hasOther := c.IsError != nil && c.TimeMicros != ran.TimeMicros; !used[c] && hasOther == asRetry && j.sameCall(c, &ran) {
+					j.fillCall(c, &ran)
+					c.TimeMicros, used[c] = cmp.Or(ran.TimeMicros, c.TimeMicros), true
+					return true
+				}
 			}
 		}
 		return false
@@ -187,6 +238,7 @@ func giveResults(from, to []passage) []passage {
 
 // weaving finds the passages that both pieces have, in their order, and puts the others between them by time.
 type weaving struct {
+	joiner
 	early, woven []passage
 	overlap      bool
 	// newTools is the later piece's list of tools, until a reply has been given it.
@@ -195,8 +247,12 @@ type weaving struct {
 	earlyEnds, lateEnds bool
 }
 
-func (p *passage) keys() []hash {
+// keys are hashes of which two records of a passage share at least one.
+func (j joiner) keys(p *passage) []hash {
 	keys := []hash{hash(0).with(p.Role, strings.TrimSpace(p.Text))}
+	if j.masks != nil {
+		keys = append(keys, hash(2).with(p.Role))
+	}
 	for i := range p.calls {
 		keys = append(keys, hash(0).with(p.calls[i].Tool), hash(1).with(p.calls[i].CallID))
 	}
@@ -206,7 +262,7 @@ func (p *passage) keys() []hash {
 func (w *weaving) weave(late []passage) {
 	places := map[hash][]int{}
 	for i := range w.early {
-		for _, key := range w.early[i].keys() {
+		for _, key := range w.keys(&w.early[i]) {
 			places[key] = append(places[key], i)
 		}
 	}
@@ -219,7 +275,7 @@ func (w *weaving) weave(late []passage) {
 	nextEarly, nextLate := 0, 0
 	for k := range late {
 		found := len(w.early)
-		for _, key := range late[k].keys() {
+		for _, key := range w.keys(&late[k]) {
 			from, _ := slices.BinarySearch(places[key], nextEarly)
 			for _, i := range places[key][from:min(len(places[key]), from+lookAhead)] {
 				if i < found && w.same(&w.early[i], &late[k]) {
@@ -229,7 +285,7 @@ func (w *weaving) weave(late []passage) {
 		}
 		if found < len(w.early) {
 			w.interleave(w.early[nextEarly:found], late[nextLate:k])
-			w.woven, w.earlyEnds, w.lateEnds = append(w.woven, combine(w.early[found], late[k])), false, false
+			w.woven, w.earlyEnds, w.lateEnds = append(w.woven, w.combine(w.early[found], late[k])), false, false
 			nextEarly, nextLate = found+1, k+1
 		}
 	}
@@ -239,10 +295,10 @@ func (w *weaving) weave(late []passage) {
 func (w *weaving) same(a, b *passage) bool {
 	if len(a.calls) > 0 && len(b.calls) > 0 {
 		first := &b.calls[0]
-		i := slices.IndexFunc(a.calls, func(c event.Body) bool { return sameCall(&c, first) })
+		i := slices.IndexFunc(a.calls, func(c event.Body) bool { return w.sameCall(&c, first) })
 		return i >= 0 && (sameRandomID(&a.calls[i], first) || w.overlap && !apart(a, b))
 	}
-	if !w.overlap || a.Role != b.Role || a.CallID != b.CallID || strings.TrimSpace(a.Text) != strings.TrimSpace(b.Text) {
+	if !w.overlap || a.Role != b.Role || a.CallID != b.CallID || !w.sameText(a.Text, b.Text) {
 		return false
 	}
 	return a.Type != event.Reply || b.Type != event.Reply || !apart(a, b) && (a.Text != "" || len(a.calls) == len(b.calls))
@@ -255,7 +311,8 @@ func apart(a, b *passage) bool {
 }
 
 // combine keeps the record of a reply that was made when it was given, and not the one in a later history.
-func combine(a, b passage) passage {
+func (j joiner) combine(a, b passage) passage {
+	j.learn(a.Text, b.Text)
 	witnessed := func(p *passage) bool {
 		return p.Type == event.Reply && (p.TimeMicros != 0 || p.FinishReason != "" || p.ServedModel != "" || p.PromptTokens != nil)
 	}
@@ -264,8 +321,8 @@ func combine(a, b passage) passage {
 	}
 	next := 0
 	for _, other := range b.calls {
-		if i := slices.IndexFunc(a.calls[next:min(len(a.calls), next+lookAhead)], func(c event.Body) bool { return sameCall(&c, &other) }); i >= 0 {
-			fillCall(&a.calls[next+i], &other)
+		if i := slices.IndexFunc(a.calls[next:min(len(a.calls), next+lookAhead)], func(c event.Body) bool { return j.sameCall(&c, &other) }); i >= 0 {
+			j.fillCall(&a.calls[next+i], &other)
 			next += i + 1
 		} else {
 			a.calls = append(a.calls, other)

@@ -47,8 +47,8 @@ func (l *Links) overlaps(later *Links) bool {
 	switch {
 	case l.Midway || later.Midway || share(l.Parts, later.Parts):
 		return true
-	case l.Opening != 0 && later.Opening != 0: // snapshots, or else a record for each turn
-		return l.Opening == later.Opening || l.leadsTo(later)
+	case l.Opening != 0 && later.Opening != 0: // snapshots, or else a record for each turn, two of which may well open with "yes"
+		return l.leadsTo(later) || later.leadsTo(l)
 	}
 	return l.Opening != later.Opening // a transcript of the requests
 }
@@ -105,7 +105,7 @@ func (x marked) points(path []prefix) (all []uint64) {
 func wholeLinks(x *exchange) Links {
 	m := withMarks(x)
 	path := prefixes(x.start(), m.marks)
-	l := Links{Continues: m.points(path), Ends: []uint64{uint64(path[len(path)-1].loose)}, Opening: uint64(hash(0).with("user"))}
+	l := Links{Continues: m.points(path), Ends: []uint64{uint64(path[len(path)-1].loose)}, Opening: uint64(hash(0).with("user")), Began: x.logged}
 	if i := slices.IndexFunc(x.history, func(m message) bool { return m.role == "user" }); i >= 0 {
 		l.Opening = uint64(m.marks[i].exact)
 	}

@@ -16,7 +16,8 @@ type output struct {
 	file       fileState
 	identities identities
 	// forced is set if the user named the format, and so no file is refused for looking like another.
-	forced bool
+	forced  bool
+	awaited func(*Trace) bool
 	// damaged has the conversations of which a record was rejected.
 	damaged map[string]bool
 }

@@ -22,6 +22,8 @@ type Options struct {
 	// Course returns the Course of the trace that this or an earlier reading gave this ID, or "". It may be nil.
 	// With it, a conversation that only opens as that one did gets an ID of its own. It is called as the Sink is.
 	Course func(id string) string
+	// Awaited reports whether an earlier reading has the request that a lone response answers. It may be nil.
+	Awaited func(response *Trace) bool
 }
 
 // Read gives sink the traces in the files. A path that names nothing is an error before anything is read.
@@ -39,7 +41,7 @@ func Read(ctx context.Context, options Options, sink Sink) error {
 	if err != nil {
 		return err
 	}
-	out := &output{sink: sink, forced: r.forced, damaged: map[string]bool{}, identities: identities{earlier: options.Course}}
+	out := &output{sink: sink, forced: r.forced, awaited: options.Awaited, damaged: map[string]bool{}, identities: identities{earlier: options.Course}}
 	defer out.close()
 	for _, skipped := range inputs.skipped {
 		if err := out.skip(skipped.At.File, skipped.Reason); err != nil {

@@ -27,7 +27,7 @@ func (l *requestLog) finish(ctx context.Context, out *output) error {
 			err = out.reject(t.At, err)
 		case err != nil:
 			return spoolFailed(err)
-		case unpaired && l.links[id].stray && l.links[id].next == 0:
+		case unpaired && l.links[id].stray && l.links[id].next == 0 && (out.awaited == nil || !out.awaited(&t)):
 			err = out.reject(t.At, errUnpaired)
 		default:
 			t.ID = out.identities.settle(l.links[id].id, t.Course)

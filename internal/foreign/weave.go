@@ -149,6 +149,7 @@ func (w *weaver) hear(input []*utterance, at int64) {
 	from, reply := w.fresh(input)
 	var running hash
 	var earlier []call
+	spare := w.awaitResults(input)
 	for i, u := range input {
 		running = running.plus(uint64(u.whole))
 		repeated := w.known[running]
@@ -166,7 +167,8 @@ func (w *weaver) hear(input []*utterance, at int64) {
 			} else if k := slices.IndexFunc(earlier[:min(len(earlier), lookAhead)], func(c call) bool { return c.id == u.callID }); k >= 0 {
 				made = earlier[k]
 			}
-			repeated = w.tell(u, reply, made.tool) || w.known[u.whole] || repeated
+			spare[u.callID]--
+			repeated = spare[u.callID] < 0 && w.tell(u, reply, made.tool) || w.known[u.whole] || repeated
 		}
 		if !repeated {
 			added := w.message(u.role, u.text)
@@ -174,6 +176,27 @@ func (w *weaver) hear(input []*utterance, at int64) {
 			w.size += eventBytes + len(u.text) + len(made.arguments)
 		}
 	}
+}
+
+// awaitResults lets the first request give results to the tools that ran before it, as when a log begins halfway.
+// Ids may repeat, and those runs are the last of its history. So it counts, by id, the earlier results that are not theirs.
+func (w *weaver) awaitResults(input []*utterance) (spare map[string]int) {
+	spare = map[string]int{}
+	if !w.askless || len(w.runs) == 0 {
+		return spare
+	}
+	for _, u := range input {
+		if u.role == roleTool {
+			spare[u.callID]++
+		}
+	}
+	for i := len(w.events) - 1; i >= 0; i-- {
+		if t := w.runs[i]; t != nil {
+			spare[t.id]--
+			w.untold.add(i, hash(0).with(t.id, t.tool), hash(0).with(t.id, anything))
+		}
+	}
+	return spare
 }
 
 // tell gives a result to its call, which is sought first in the reply with that gist.

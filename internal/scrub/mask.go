@@ -51,6 +51,10 @@ func (m Masking) Mask(texts ...*string) (changed bool) {
 		taken[maskOf(value, number)] = true
 		r.add(value, maskOf(value, number))
 	}
+	return r.replaceAll(texts)
+}
+
+func (r *replacer) replaceAll(texts []*string) (changed bool) {
 	if r.masks == nil {
 		return false
 	}
