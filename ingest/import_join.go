@@ -113,7 +113,7 @@ func (im *importer) awaited(response *foreign.Trace) bool {
 
 // joins are the pieces that wait for the end of the import, when the events of their trials can be read back.
 type joins struct {
-	// pieces are masked only once they are joined, so that a credential has one mask in all of a conversation.
+	// pieces are scrubbed and masked only when they are joined, so that a credential has one mask in all of a conversation.
 	pieces foreign.Pieces
 	trials map[string]*joining // by trial_id
 }
@@ -159,11 +159,6 @@ func (im *importer) await(was *storedTrace, t *foreign.Trace, at *logPlace) erro
 		index.add(was, &t.Links)
 	}
 	was.Joined, was.Judged, j.places = true, was.Judged || t.Judged(), append(j.places, at)
-	task := im.setup.Case(was.caseID)
-	if im.Scrub {
-		im.scrubPersonalData(t, task)
-	}
-	t.Events = withEarlierMessages(t.Events, task)
 	return im.joins.pieces.Put(trialID, t)
 }
 
@@ -231,6 +226,12 @@ func (im *importer) joinTo(attempt event.Attempt, j *joining) error {
 	first := stored
 	if len(unmasked) > 0 {
 		first.Events = unmasked[len(unmasked)-1].Events
+	}
+	if im.Scrub {
+		scrubPieces(&first, pieces)
+	}
+	for i := range pieces {
+		pieces[i].Events = withEarlierMessages(pieces[i].Events, task)
 	}
 	t := foreign.Join(append([]foreign.Trace{first}, pieces...)...)
 	im.masker.Mask(task, t.Events, &t.Error)

@@ -74,6 +74,17 @@ func TestCredentialsKeepTheirMasksThroughAJoin(t *testing.T) {
 	}
 }
 
+func TestALaterRequestScrubsTheMessageThatItRepeats(t *testing.T) {
+	const asked = `{"session_id":"s","messages":[{"role":"user","content":"I am Marguerite"}`
+	l := newLogs(t)
+	l.add(0, "mon", asked+"]}", ImportOptions{Scrub: true})
+	l.add(0, "tue", asked+`,{"role":"assistant","tool_calls":[{"id":"c","function":{"name":"find","arguments":{"first_name":"Marguerite"}}}]},`+
+		`{"role":"tool","tool_call_id":"c","content":"ok"}]}`, ImportOptions{Scrub: true})
+	if said := l.userMessages(); len(said) != 1 || strings.Contains(said[0], "Marguerite") {
+		t.Errorf("the user said %q", said)
+	}
+}
+
 // userMessages are those of the latest attempt at the run's only trial.
 func (l logs) userMessages() (said []string) {
 	l.Helper()

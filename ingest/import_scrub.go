@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -60,6 +61,23 @@ func (im *importer) scrubPersonalData(t *foreign.Trace, c *suite.Case) *suite.Ca
 		im.counts.apartFromCase++
 	}
 	return c
+}
+
+// scrubPieces scrubs the further pieces of a trace together. They may show that a text which the stored one repeats is private.
+func scrubPieces(stored *foreign.Trace, pieces []foreign.Trace) {
+	var texts []*string
+	for i := range pieces {
+		texts = append(append(texts, &pieces[i].Error), event.Texts(pieces[i].Events)...)
+	}
+	scrubbed := map[string]*string{}
+	for _, text := range texts {
+		scrubbed[*text] = text
+	}
+	(&scrub.Scrubber{Identities: true}).Texts(texts...)
+	stored.Events = slices.Clone(stored.Events)
+	for _, text := range event.Texts(stored.Events) {
+		*text = *cmp.Or(scrubbed[*text], text)
+	}
 }
 
 func says(t *foreign.Trace, text string) bool {
