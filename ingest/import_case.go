@@ -66,11 +66,12 @@ func (f caseFinder) find(t *foreign.Trace) (found *suite.Case) {
 // caseIDOf makes one case of the traces that have no id and in which the user says the same before the first call.
 // Intervals take cases to be independent, and those are not. A first message alone may be only a greeting.
 func caseIDOf(t *foreign.Trace, c *suite.Case) string {
-	if c != nil {
+	switch {
+	case c != nil:
 		return c.ID
-	} else if t.Task != "" {
+	case t.Task != "":
 		return t.Task
-	} else if t.Conversation != "" {
+	case t.Conversation != "":
 		return "conversation-" + digest.Of(t.Conversation)
 	}
 	var prompt []string

@@ -42,7 +42,7 @@ func TestAnEntryWithNoNameCostsOnlyItself(t *testing.T) {
 	if err != nil || !slices.Equal(Names(tools), []string{"fine", "ping"}) || tools[1].Schema != `{"type":"object","properties":{}}` {
 		t.Fatalf("got %+v, %v", tools, err)
 	}
-	if got := Notes(noted); len(got) != 1 || !strings.Contains(got[0], `"(entry 2)" is left out: t:2:3: this tool has no name`) {
+	if got := Notes(noted); len(got) != 1 || !strings.Contains(got[0], `"(entry 2)" is left out: t:2:4: this tool has no name`) {
 		t.Errorf("got %q", got)
 	}
 }

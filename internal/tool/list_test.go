@@ -105,7 +105,7 @@ func TestListErrors(t *testing.T) {
 		{entry + "schema: {}", `t:2:11: the parameters of "a" are under a key`, "inputSchema"},
 		{entry + "parameters: [x]", "t:2:15: " + notAnObject, `"properties"`},
 		{entry + "parameters: {type: string}", "t:2:22: " + notAnObject, `"properties"`},
-		{entry + "parameters: {properties: []}", "t:2:28: " + notAnObject, `"properties"`},
+		{entry + "parameters: {properties: [x]}", "t:2:28: " + notAnObject, `"properties"`},
 		{entry + "parameters: {required: x}", "t:2:26: " + notAnObject, `"required"`},
 		{entry + "parameters: {$ref: '#/x'}", `t:2:22: the $ref "#/x" in "a" points at nothing`, "$defs"},
 		{entry + "outputSchema: {$ref: other.json}", `t:2:24: the $ref "other.json"`, "never fetched"},
