@@ -235,7 +235,7 @@ func TestAGateWhoseRepliesCannotBeScoredFails(t *testing.T) {
 	})
 	p.write("cases.yaml", "- {id: vague, prompt: 注文を取り消して, expect: clarify}")
 	out := p.toolcanary(1, "gate", "--tools", "new.yaml", "--no-doctor")
-	p.wantText(oneLine(out.stdout), "Failed: what should block was not tested", "went untested on scripted: vague", "nor wrong: 1 before, 1 now")
+	p.wantText(oneLine(out.stdout), "Failed: what should block was not tested", "went untested on scripted: vague", "could not be scored: 1 before, 1 now")
 }
 
 func TestAChangeCannotWeakenItsOwnGate(t *testing.T) {

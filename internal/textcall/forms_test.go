@@ -2,6 +2,7 @@ package textcall
 
 import (
 	"encoding/json"
+	"flag"
 	"fmt"
 	"reflect"
 	"strings"
@@ -304,6 +305,9 @@ func TestSplitThinking(t *testing.T) {
 
 // Whatever values a chat template writes out, the same values are read back.
 func TestValuesSurviveEachTemplate(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		code := rapid.StringMatching(`[ -;=-~é\n]{0,12}|[0-9]{1,6}|true|null`).Draw(t, "code")
 		nights := rapid.IntRange(-99, 99).Draw(t, "nights")

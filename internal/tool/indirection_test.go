@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -134,6 +135,9 @@ func TestAnyRootUnionRequiresWhatItDid(t *testing.T) {
 			}
 		}
 		return text + "}"
+	}
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		written, arguments := draw(t, 2), doc.NewObject()

@@ -111,11 +111,14 @@ func newBuilder(tools []tool.Tool, opts Options) *builder {
 			b.slots[probeKey{t.Name, kind}] = s
 		}
 	}
-	wire := tool.WireNames(names)
-	maps.Copy(wire, tool.Spellings(names, nil))
+	// A run keeps the spellings that it began with, so a tool may be sent under either.
+	for _, spelled := range []map[string]string{tool.WireNames(names), tool.Spellings(names, nil)} {
+		for _, name := range slices.Sorted(maps.Keys(spelled)) {
+			b.realNames[strings.ToLower(spelled[name])] = name
+			b.taken.Claim(spelled[name])
+		}
+	}
 	for _, name := range names {
-		b.realNames[strings.ToLower(wire[name])] = name
-		b.taken.Claim(wire[name])
 		b.taken.Claim(prose.WithoutAccents(name))
 	}
 	return b

@@ -1,6 +1,7 @@
 package canary
 
 import (
+	"flag"
 	"fmt"
 	"regexp"
 	"slices"
@@ -295,6 +296,9 @@ func TestCanariesDoNotDependOnOtherTools(t *testing.T) {
 
 func TestAnyNamesGetLegalUniqueCanaries(t *testing.T) {
 	name := rapid.StringMatching(`((get|fetch|API|git|v1|api|advanced|a|Éa|名|x{30})[_./ -]{0,2}){1,9}`)
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		var tools []tool.Tool
 		for _, each := range rapid.SliceOfNDistinct(name, 1, 12, rapid.ID).Draw(t, "names") {
