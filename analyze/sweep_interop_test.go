@@ -21,6 +21,8 @@ func TestInteropSweepViewsInTheStockCLI(t *testing.T) {
 	must(t, err)
 	night := book.Add(time.Date(2026, 3, 4, 2, 0, 0, 0, time.UTC))
 	night.Status, night.Changes = ledger.Finished, []ledger.Change{{Kind: ledger.ServerChanged, Model: "m"}, {Kind: ledger.ModelChanged, Model: "other"}}
+	_, err = rundir.Create(root.Join(night.Name))
+	must(t, err)
 	series := ledger.Series{Model: "m", Condition: "full", Metric: ledger.CSR}
 	book.Alerts = []*ledger.Alert{{Night: night.Name, Model: "m", Kind: ledger.Worse, Against: []string{"earlier"}, Shifts: []ledger.Shift{{Series: series, Now: 0.5}}}}
 	must(t, book.Save(root), trend.WritePoints(root.Commit, []trend.Point{{Night: night.Name, Series: series, Value: 0.25, Upper: 1}}), Trends{root, book}.Publish())

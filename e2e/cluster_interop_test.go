@@ -86,7 +86,7 @@ func TestInteropASweepOutlivesAWorkerTemporalAndTheStore(t *testing.T) {
 		return run != ""
 	})
 	run = strings.TrimSpace(run)
-	p.wantEqualTables("alone", run)
+	p.wantEqualTables("alone", run, "addresses")
 	// What was lost is at most the dead worker's chunk of 9 trials, and a request on each other worker.
 	repeated := total.Load() - needed
 	if t.Logf("%d requests were repeated, of %d", repeated, needed); repeated < 1 || repeated > 9*5+2 {

@@ -39,7 +39,7 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 				"so its harmful flips and trap rates may be too low. Use a new run.", page.Counted(m.NFailedAfterProbe, "trial"))})
 	}
 	if len(m.Addresses) > 1 {
-		caveats = append(caveats, caveat{Tag: "address changed", Text: fmt.Sprintf(
+		caveats = append(caveats, caveat{Tag: "several addresses", Text: fmt.Sprintf(
 			"Its trials went to %d addresses: %s. They are pooled, which is right only if all served the same model.", len(m.Addresses), excerpt(strings.Join(m.Addresses, ", ")))})
 	}
 	served := excerpt(strings.Join(m.ServedModels, ", "))
