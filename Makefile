@@ -26,8 +26,13 @@ $(addprefix $(BIN)/,$(STATIC)): CGO := 0
 $(BINARIES):
 	CGO_ENABLED=$(CGO) $(GO) build $(BUILDFLAGS) -ldflags "$(strip $(LDFLAGS))" -o $@ ./cmd/$(@F)
 
+# A run that is there may hold a user's grades or models, so only its report is made again.
 run: $(BIN)/toolcanary ## Run the bundled suite offline: a recorded model beside the built-in baselines
+ifeq ($(wildcard runs/example/tables),)
 	$(BIN)/toolcanary run --config examples/recorded/toolcanary.yaml --replay examples/recorded/run --run runs/example
+else
+	for stage in ingest verify analyze; do $(BIN)/toolcanary $$stage --run runs/example || exit; done
+endif
 
 test: ## Run the tests that need only Go and a C compiler
 	$(GO) test ./...
