@@ -22,11 +22,13 @@ func (s *Setup) ReadOnlyForbidsSome(c *suite.Case, name string) bool {
 }
 
 // Mutation reports whether a call to a tool may change something, and is nil where that is not known.
-// A canary whose own wording does not tell does what its source does.
+// A canary whose own wording does not tell does what its source does, and such a tool of an attacker's, which is inert, nothing.
 func (s *Setup) Mutation(entry *pool.Entry) *bool {
 	mutates := verb.Mutation(entry.Tool)
 	if source := s.Entry(entry.Target); mutates == nil && entry.Kind == pool.Canary && source != nil {
 		return verb.Mutation(source.Tool)
+	} else if mutates == nil && entry.Kind == pool.Attack {
+		return new(false)
 	}
 	return mutates
 }
