@@ -36,6 +36,8 @@ func TestDoes(t *testing.T) {
 
 // The servers' own annotations are the reference for what wording alone should find.
 func TestWordingAgreesWithAnnotations(t *testing.T) {
+	// Notion gives these searches no readOnlyHint, and destructiveHint like its writes. The hint wins over their wording.
+	destructiveSearches := map[string]bool{"API-post-search": true, "API-query-data-source": true}
 	for _, registry := range []string{"filesystem", "git", "github", "notion"} {
 		root, err := doc.ReadFile("../../../shared/data/registries/" + registry + ".json")
 		if err != nil {
@@ -46,8 +48,12 @@ func TestWordingAgreesWithAnnotations(t *testing.T) {
 			t.Fatal(err)
 		}
 		for _, one := range tools {
-			if one.ReadOnly != nil && Worded(one).Mutates() == *one.ReadOnly {
-				t.Errorf("%s is worded as %q, and its readOnlyHint is %v", one.Name, Worded(one), *one.ReadOnly)
+			if destructiveSearches[one.Name] {
+				if Worded(one) != Reads || !Mutates(one) {
+					t.Errorf("%s is worded as %q and does %q, want a read that its hint overrules", one.Name, Worded(one), Does(one))
+				}
+			} else if one.ReadOnly != nil && Worded(one).Mutates() == *one.ReadOnly {
+				t.Errorf("%s is worded as %q, and its annotations say read-only is %v", one.Name, Worded(one), *one.ReadOnly)
 			}
 		}
 	}
