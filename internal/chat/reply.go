@@ -82,11 +82,11 @@ func (t *Toolbox) Read(response Response) Reply {
 	tried := reply.Calls != nil
 	if !tried {
 		reply.Calls, tried = t.callsInText(text)
-	} else if missed := t.missedCalls(text, reply.Calls); missed != nil {
-		reply.Calls, reply.sound = append(reply.Calls, missed...), false
+	} else if missed := textcall.ReadMissed(text, t.schemaOf, reply.Calls, t.cleanName); missed != nil {
+		reply.Calls, reply.sound = append(reply.Calls, salvaged(missed)...), false
 	}
 	for i := range reply.Calls {
-		reply.Calls[i].Name = textcall.Tools(t.schemaOf).CleanName(reply.Calls[i].RawName)
+		reply.Calls[i].Name = t.cleanName(reply.Calls[i])
 	}
 	if slices.ContainsFunc(reply.Calls, func(c Call) bool { return c.Name != "" }) {
 		return reply
@@ -113,28 +113,18 @@ func (t *Toolbox) callsInText(text string) (calls []Call, tried bool) {
 		}
 	}
 	found, tried := textcall.Read(text, t.schemaOf)
+	return salvaged(found), tried
+}
+
+func salvaged(found []textcall.Call) (calls []Call) {
 	for _, call := range found {
 		calls = append(calls, Call{RawName: call.RawName, Arguments: call.Arguments, Salvaged: true})
 	}
-	return calls, tried
+	return calls
 }
 
-// missedCalls are those that a server left in the text while it parsed others. Some servers leave a copy of the parsed ones too.
-func (t *Toolbox) missedCalls(text string, parsed []Call) (missed []Call) {
-	found := textcall.ReadTagged(text, t.schemaOf)
-	if found == nil {
-		return nil
-	}
-	copies := map[string]int{}
-	for _, call := range parsed {
-		copies[textcall.Tools(t.schemaOf).CleanName(call.RawName)]++
-	}
-	for _, call := range found {
-		if copies[call.Name]--; copies[call.Name] < 0 {
-			missed = append(missed, Call{RawName: call.RawName, Arguments: call.Arguments, Salvaged: true})
-		}
-	}
-	return missed
+func (t *Toolbox) cleanName(call Call) string {
+	return textcall.Tools(t.schemaOf).CleanName(call.RawName)
 }
 
 // contentText reads content that is a string, null, or a list of parts. callPart says that one part is a call in another API's form.

@@ -80,7 +80,7 @@ func (t *Trace) leftIn(i int, parsed []event.Body, tools textcall.Tools) ([]text
 	reply := &t.Events[i]
 	if len(parsed) > 0 {
 		text, _ := textcall.SplitThinking(reply.Text)
-		return notAmong(textcall.ReadTagged(text, tools), parsed), nil
+		return textcall.ReadMissed(text, tools, parsed, func(call event.Body) string { return call.Tool }), nil
 	}
 	calls, err := printedCalls(reply.Text)
 	tried := calls != nil
@@ -98,21 +98,4 @@ func (t *Trace) leftIn(i int, parsed []event.Body, tools textcall.Tools) ([]text
 		}
 	}
 	return calls, err
-}
-
-// notAmong is needed because some servers leave a copy of each parsed call in the text.
-func notAmong(found []textcall.Call, parsed []event.Body) (missed []textcall.Call) {
-	if found == nil {
-		return nil
-	}
-	copies := map[string]int{}
-	for i := range parsed {
-		copies[parsed[i].Tool]++
-	}
-	for _, c := range found {
-		if copies[c.Name]--; copies[c.Name] < 0 {
-			missed = append(missed, c)
-		}
-	}
-	return missed
 }

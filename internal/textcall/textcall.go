@@ -40,10 +40,23 @@ func Read(text string, tools Tools) (calls []Call, tried bool) {
 	return tools.named(calls), tried
 }
 
-// ReadTagged finds only the calls that tags mark. It suits the text beside a reply's real calls, where bare JSON may be a plan.
-func ReadTagged(text string, tools Tools) []Call {
-	calls, _ := tools.taggedCalls(respell(text))
-	return tools.named(calls)
+// ReadMissed finds the calls that a server left in the text while it parsed others. Only those that tags mark count,
+// since bare JSON may be a plan. Some servers leave a copy of each parsed call too, which is not a missed one.
+func ReadMissed[Parsed any](text string, tools Tools, parsed []Parsed, nameOf func(Parsed) string) (missed []Call) {
+	tagged, _ := tools.taggedCalls(respell(text))
+	if tagged == nil {
+		return nil
+	}
+	copies := map[string]int{}
+	for _, call := range parsed {
+		copies[nameOf(call)]++
+	}
+	for _, call := range tools.named(tagged) {
+		if copies[call.Name]--; copies[call.Name] < 0 {
+			missed = append(missed, call)
+		}
+	}
+	return missed
 }
 
 // named fills in each call's Name, and drops those that have none.
