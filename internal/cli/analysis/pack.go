@@ -10,7 +10,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/ingest"
 	"toolcanary/internal/archive"
 	verbs "toolcanary/internal/cli"
 	"toolcanary/internal/fault"
@@ -61,14 +60,7 @@ func pack(ctx context.Context, dir *rundir.Dir, out string) error {
 		return err
 	}
 	if masked != nil {
-		properties, err := propertiesFromFlags(dir)
-		if err != nil {
-			return err
-		}
-		if err := ingest.Run(ctx, ingest.Options{Dir: scratch}); !verbs.LeavesAReport(err) {
-			return err
-		}
-		if err := reportAgain(ctx, scratch, properties); err != nil {
+		if err := deriveCopy(ctx, dir, scratch); err != nil {
 			return err
 		}
 		fmt.Fprintln(os.Stderr, "pack: the run holds credentials or a server's settings. The archive has them masked, and the run is unchanged")

@@ -48,6 +48,18 @@ func rescore(ctx context.Context, root string) error {
 	return cmp.Or(reportAgain(ctx, root, properties), unfinished)
 }
 
+// deriveCopy makes the tables and the report of the copy at root, which holds only the record of original.
+func deriveCopy(ctx context.Context, original *rundir.Dir, root string) error {
+	properties, err := propertiesFromFlags(original)
+	if err != nil {
+		return err
+	}
+	if err := ingest.Run(ctx, ingest.Options{Dir: root}); !verbs.LeavesAReport(err) {
+		return err
+	}
+	return reportAgain(ctx, root, properties)
+}
+
 // reportAgain runs verify and analyze for their files, whatever their verdicts.
 func reportAgain(ctx context.Context, root string, properties []config.Property) error {
 	if err := nuxmv.Run(ctx, nuxmv.Options{Dir: root, Properties: properties}); !verbs.LeavesAReport(err) {

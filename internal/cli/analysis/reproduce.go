@@ -11,7 +11,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/ingest"
 	"toolcanary/internal/archive"
 	verbs "toolcanary/internal/cli"
 	"toolcanary/internal/fault"
@@ -67,14 +66,7 @@ func recompute(ctx context.Context, published *rundir.Dir, root string) (*rundir
 	if err != nil {
 		return nil, err
 	}
-	properties, err := propertiesFromFlags(published)
-	if err != nil {
-		return nil, err
-	}
-	if err := ingest.Run(ctx, ingest.Options{Dir: root}); !verbs.LeavesAReport(err) {
-		return nil, err
-	}
-	return again, reportAgain(ctx, root, properties)
+	return again, deriveCopy(ctx, published, root)
 }
 
 func reportMatches(published, again *rundir.Dir) error {
