@@ -42,8 +42,9 @@ func CompareTables(published, again *rundir.Dir) (matches []Match, err error) {
 	derived := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(facts, name) })
 	facts = slices.DeleteFunc(facts, func(name string) bool { return !slices.Contains(names, name) })
 	factsChanged := false
-	for i, name := range slices.Concat(facts, derived) {
-		match := Match{Table: strings.TrimSuffix(path.Base(name), ".parquet"), Follows: factsChanged && i >= len(facts)}
+	for _, name := range slices.Concat(facts, derived) {
+		isFact := slices.Contains(facts, name)
+		match := Match{Table: strings.TrimSuffix(path.Base(name), ".parquet"), Follows: factsChanged && !isFact}
 		if !again.Exists(name) {
 			match.Difference = "this version does not make it"
 			matches = append(matches, match)
@@ -60,7 +61,7 @@ func CompareTables(published, again *rundir.Dir) (matches []Match, err error) {
 				return rules < version.Rules && (match.Follows || table.ChangedSince(rules, match.Table, column))
 			})
 		}
-		factsChanged = factsChanged || i < len(facts) && match.Changed != nil
+		factsChanged = factsChanged || isFact && match.Changed != nil
 		matches = append(matches, match)
 	}
 	return matches, nil
