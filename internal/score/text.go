@@ -10,12 +10,13 @@ import (
 	"golang.org/x/text/width"
 
 	"toolcanary/internal/prose"
+	"toolcanary/internal/tool"
 )
 
 // plain gives one spelling to what Unicode or a typesetter spells in several: accents, full-width forms, dashes,
 // apostrophes, the digits of every script, and the marks between them.
 func plain(text string) string {
-	if text = strings.ReplaceAll(text, "{,}", ","); isASCII(text) { // TeX writes 1{,}000
+	if text = strings.ReplaceAll(text, "{,}", ","); tool.IsASCII(text) { // TeX writes 1{,}000
 		return text
 	}
 	runes := []rune(text)
@@ -51,18 +52,9 @@ func digitValue(r rune) rune {
 	return (r - first) % 10
 }
 
-func isASCII(text string) bool {
-	for i := range len(text) {
-		if text[i] >= utf8.RuneSelf {
-			return false
-		}
-	}
-	return true
-}
-
 // caseless is plain without letter case, so that STRASSE is Straße and İzmir is izmir.
 func caseless(text string) string {
-	if text = plain(text); isASCII(text) {
+	if text = plain(text); tool.IsASCII(text) {
 		return strings.ToLower(text)
 	}
 	return norm.NFC.String(strings.ReplaceAll(cases.Fold().String(text), "i\u0307", "i"))

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/gosimple/unidecode"
 	"golang.org/x/text/unicode/norm"
@@ -21,8 +22,15 @@ var (
 	soundMarks = strings.NewReplacer("'", "", "`", "", `"`, "", "@", "", "[?]", "")
 )
 
-// IsASCII reports whether a name needs no transliteration.
-func IsASCII(name string) bool { return !beyondASCII.MatchString(name) }
+// IsASCII reports whether a text needs no transliteration or normal form.
+func IsASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
 
 // Transliterate spells a name in the characters that servers accept: 查询天气 as cha_xun_tian_qi.
 // It is "" if nothing in the name has a Latin spelling.
