@@ -94,6 +94,14 @@ func (n *Node) Elements() []*Node {
 	return slices.DeleteFunc(items, func(item *Node) bool { return item.Kind == Null })
 }
 
+// Entries returns an object's fields, and none of a missing node.
+func (n *Node) Entries() []Field {
+	if n == nil {
+		return nil
+	}
+	return n.Fields
+}
+
 func decodeSlice(n *Node, target reflect.Value, label string) error {
 	items := n.Elements()
 	target.Set(reflect.MakeSlice(target.Type(), len(items), len(items)))

@@ -78,14 +78,14 @@ func (op operation) isSetByClient(name, in string) bool {
 // addBody makes parameters of a plain object's properties. Any other body, or one that would clash, is the parameter body.
 func (op operation) addBody(args arguments) error {
 	body, err := op.followAll(op.node.Get("requestBody"), op.name)
-	if err != nil || len(fields(body)) == 0 {
+	if err != nil || len(body.Entries()) == 0 {
 		return err
 	}
 	schema, err := op.schema(body, inputReach, "readOnly")
 	if err != nil {
 		return err
 	}
-	properties, required := fields(schema.Get("properties")), isTrue(body.Get("required"))
+	properties, required := schema.Get("properties").Entries(), isTrue(body.Get("required"))
 	clashes := slices.ContainsFunc(properties, func(f doc.Field) bool { return args.properties.Get(f.Key) != nil })
 	if len(properties) == 0 || clashes || cmp.Or(schema.Get("oneOf"), schema.Get("anyOf"), schema.Get("allOf")) != nil {
 		args.add("body", "content", describedAs(schema, body), required)

@@ -46,7 +46,7 @@ func Tools(root *doc.Node) (tools []tool.Tool, flaws map[string]error, err error
 	}
 	flaws = map[string]error{}
 	var budget tool.Budget
-	for _, path := range fields(paths) {
+	for _, path := range paths.Entries() {
 		for t, flaw := range a.operations(path) {
 			if tools = append(tools, t); flaw != nil {
 				flaws[t.Name] = flaw
@@ -71,7 +71,7 @@ type api struct {
 
 func newAPI(root *doc.Node) api {
 	a := api{Document: tool.NewAPIDocument(root), usedIDs: map[string]bool{}}
-	for _, written := range fields(root.Get("components").Get("securitySchemes")) {
+	for _, written := range root.Get("components").Get("securitySchemes").Entries() {
 		if scheme, err := a.Follow(written.Value, written.Key); err == nil {
 			a.securitySchemes = append(a.securitySchemes, scheme)
 		}
@@ -170,7 +170,7 @@ func describe(n *doc.Node) string {
 // output is the schema of the first success, or "" where there is none that fits.
 func (op operation) output() (doc.Raw, error) {
 	responses, err := op.Follow(op.node.Get("responses"), op.name)
-	i := slices.IndexFunc(fields(responses), func(status doc.Field) bool { return strings.HasPrefix(status.Key, "2") })
+	i := slices.IndexFunc(responses.Entries(), func(status doc.Field) bool { return strings.HasPrefix(status.Key, "2") })
 	if i < 0 {
 		return "", err
 	}
@@ -180,20 +180,13 @@ func (op operation) output() (doc.Raw, error) {
 	}
 	for reach := outputReach; reach > 0; reach-- {
 		schema, err := op.schema(response, reach, "writeOnly")
-		if len(fields(schema)) == 0 {
+		if len(schema.Entries()) == 0 {
 			return "", err
 		} else if raw := schema.Raw(); len(raw) <= maxOutputBytes {
 			return raw, nil
 		}
 	}
 	return "", nil
-}
-
-func fields(n *doc.Node) []doc.Field {
-	if n == nil {
-		return nil
-	}
-	return n.Fields
 }
 
 // text also takes a scalar that YAML reads as a number.

@@ -32,7 +32,7 @@ func (op operation) writtenSchema(owner *doc.Node) (schema *doc.Node, err error)
 		return own, nil
 	}
 	content, unreadable := op.Follow(owner.Get("content"), op.name)
-	for _, entry := range fields(content) {
+	for _, entry := range content.Entries() {
 		media, err := op.Follow(entry.Value, op.name)
 		if strings.Contains(strings.ToLower(entry.Key), "json") && (err != nil || media.Get("schema") != nil) {
 			return media.Get("schema"), err
@@ -50,7 +50,7 @@ func walk(schema *doc.Node, visit func(*doc.Node)) {
 	if !schema.Is(doc.Object) {
 		return
 	}
-	for _, property := range fields(schema.Get("properties")) {
+	for _, property := range schema.Get("properties").Entries() {
 		walk(property.Value, visit)
 	}
 	for _, key := range []string{"items", "prefixItems", "additionalProperties", "allOf", "anyOf", "oneOf", "not"} {
@@ -81,7 +81,7 @@ func translate(schema *doc.Node) {
 }
 
 func dropProperties(schema *doc.Node, marked string) {
-	for _, property := range slices.Clone(fields(schema.Get("properties"))) {
+	for _, property := range slices.Clone(schema.Get("properties").Entries()) {
 		if isTrue(property.Value.Get(marked)) {
 			schema.Get("properties").Delete(property.Key)
 			if required := schema.Get("required"); required != nil {

@@ -42,7 +42,7 @@ func (d *Document) readDiscriminators(definitions []*doc.Node) {
 	}
 	l := lineage{d, map[string]*doc.Node{}, map[*doc.Node]string{}, map[*doc.Node][]*doc.Node{}}
 	for _, table := range definitions {
-		for _, definition := range fields(table) {
+		for _, definition := range table.Entries() {
 			l.byName[definition.Key], l.names[definition.Value] = definition.Value, definition.Key
 			for _, reference := range d.ancestry(definition.Value) {
 				l.heirs[d.resolve(reference)] = append(l.heirs[d.resolve(reference)], definition.Value)
@@ -101,7 +101,7 @@ func (l lineage) rewrite(parent *doc.Node) {
 // mapping returns a reference for each entry of a discriminator's mapping, and the tags of each target.
 func (l lineage) mapping(parent *doc.Node) (references []*doc.Node, tags map[*doc.Node][]string) {
 	tags = map[*doc.Node][]string{}
-	for _, entry := range fields(parent.Get("discriminator").Get("mapping")) {
+	for _, entry := range parent.Get("discriminator").Get("mapping").Entries() {
 		reference := entry.Value.Clone()
 		if named := l.byName[reference.Text]; named != nil {
 			l.targets[reference] = named

@@ -174,10 +174,3 @@ func without(n *doc.Node, keys ...string) *doc.Node {
 	copied.Fields = slices.DeleteFunc(slices.Clone(n.Fields), func(f doc.Field) bool { return slices.Contains(keys, f.Key) })
 	return &copied
 }
-
-func fields(n *doc.Node) []doc.Field {
-	if n == nil {
-		return nil
-	}
-	return n.Fields
-}

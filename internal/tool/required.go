@@ -18,7 +18,7 @@ type Requirements struct {
 func (t Tool) Requirements() Requirements {
 	schema := t.Schema.Node()
 	required := Requirements{always: t.Required(), nullable: map[string]bool{}, rules: rulesOf(schema)}
-	for _, property := range fields(schema.Get("properties")) {
+	for _, property := range schema.Get("properties").Entries() {
 		if takesNull(property.Value) {
 			required.nullable[property.Key] = true
 		}
@@ -81,7 +81,7 @@ func (required Requirements) missingIn(schema, arguments *doc.Node) (names []str
 
 // isRuledOut reports whether an argument such as kind: room chooses another branch.
 func isRuledOut(branch, arguments *doc.Node) bool {
-	return slices.ContainsFunc(fields(branch.Get("properties")), func(property doc.Field) bool {
+	return slices.ContainsFunc(branch.Get("properties").Entries(), func(property doc.Field) bool {
 		given, allowed := arguments.Get(property.Key), choices(property.Value)
 		return given != nil && !given.Is(doc.Null) && allowed != nil && !holdsText(allowed, given.Text)
 	})

@@ -100,7 +100,7 @@ func rulesOf(schema *doc.Node) *doc.Node {
 
 // gather returns the properties that a schema or any of its parts has, and the names that it requires whichever branch is taken.
 func gather(schema *doc.Node) (properties *doc.Node, required []*doc.Node) {
-	properties, required = &doc.Node{Kind: doc.Object, Fields: slices.Clone(fields(schema.Get("properties")))}, schema.Get("required").Elements()
+	properties, required = &doc.Node{Kind: doc.Object, Fields: slices.Clone(schema.Get("properties").Entries())}, schema.Get("required").Elements()
 	for _, part := range schema.Get("allOf").Elements() {
 		more, needed := gather(part)
 		for _, property := range more.Fields {
@@ -173,7 +173,7 @@ func widest(variants []*doc.Node) *doc.Node {
 func dropRepeats(schema, root *doc.Node) {
 	for _, keyword := range combiners {
 		for _, part := range schema.Get(keyword).Elements() {
-			own := fields(part.Get("properties"))
+			own := part.Get("properties").Entries()
 			for i, property := range own {
 				if property.Value.Raw() == root.Get(property.Key).Raw() {
 					own[i].Value = doc.NewObject()
@@ -212,7 +212,7 @@ func (t Tool) FirstForm() *doc.Node {
 	ofBranches, _ := gather(rules)
 	required := distinct(slices.Concat(schema.Get("required").Elements(), chosen.Get("required").Elements()))
 	properties := doc.NewObject()
-	for _, property := range fields(schema.Get("properties")) {
+	for _, property := range schema.Get("properties").Entries() {
 		switch own := chosen.Get("properties").Get(property.Key); {
 		case allowsNothing(own):
 		case own.Get("type") != nil || choices(own) != nil:
