@@ -9,7 +9,7 @@ BIN := bin
 TAGS := interop,realmodel
 BUILDFLAGS :=
 STRIP :=
-LDFLAGS = $(STRIP) $(if $(VERSION),-X toolcanary/internal/version.release=$(VERSION))
+LDFLAGS = $(STRIP) $(if $(VERSION),-X toolcanary/internal/util/version.release=$(VERSION))
 
 # Only analyze links DuckDB; the other stages stay static, for copying to any node.
 WITH_CGO := toolcanary toolcanary-analyze

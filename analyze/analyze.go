@@ -13,8 +13,8 @@ import (
 	"toolcanary/analyze/internal/certify"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 	"toolcanary/queries"
 )
 
@@ -64,7 +64,7 @@ func Run(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
-	_, err = fmt.Fprintln(orDiscard(opts.Summary), termtext.Block(string(summary))+"Report:", termtext.Line(dir.LocalPath(rundir.ReportFile)))
+	_, err = fmt.Fprintln(orDiscard(opts.Summary), display.Block(string(summary))+"Report:", display.Line(dir.LocalPath(rundir.ReportFile)))
 	return cmp.Or(err, certify.Check(dir))
 }
 

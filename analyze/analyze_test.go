@@ -11,14 +11,14 @@ import (
 	"testing"
 	"time"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
 )
 
 func must(t testing.TB, errs ...error) {

@@ -9,8 +9,8 @@ import (
 
 	"toolcanary/generate"
 	"toolcanary/ingest"
+	"toolcanary/internal/plan/runtest"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/scripted"
 )
 
 const benchmarkConfig = `suite: paper
@@ -26,7 +26,7 @@ func BenchmarkRun(b *testing.B) {
 		b.Run(fmt.Sprint("repeats=", repeats), func(b *testing.B) {
 			config, root := filepath.Join(b.TempDir(), "toolcanary.yaml"), b.TempDir()
 			must(b, os.WriteFile(config, fmt.Appendf(nil, benchmarkConfig, repeats), 0o666), generate.Run(b.Context(), generate.Options{Dir: root, Config: config}))
-			trials, _, fillErr := scripted.Fill(b.Context(), root)
+			trials, _, fillErr := runtest.Fill(b.Context(), root)
 			dir, err := rundir.Open(root)
 			must(b, cmp.Or(fillErr, err), ingest.Run(b.Context(), ingest.Options{Dir: root}))
 			for b.Loop() {

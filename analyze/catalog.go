@@ -11,10 +11,10 @@ import (
 
 	"toolcanary/analyze/internal/sqlengine"
 	"toolcanary/analyze/internal/trend"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 	"toolcanary/queries"
 )
 
@@ -90,14 +90,14 @@ func (c *catalog) createView(db *sqlengine.DB, view queries.View) (why func() er
 		for _, r := range lacking {
 			names = append(names, r.name)
 		}
-		fmt.Fprintln(c.log, termtext.Line("warning: the view "+view.Name+" leaves out the runs that lack the output of "+view.Stage+": "+strings.Join(names, ", ")))
+		fmt.Fprintln(c.log, display.Line("warning: the view "+view.Name+" leaves out the runs that lack the output of "+view.Stage+": "+strings.Join(names, ", ")))
 		own := "runs_of_" + view.Name
 		definition = setRuns(own, having) + strings.ReplaceAll(definition, "getvariable('runs')", "getvariable('"+own+"')")
 	}
 	if err := db.Exec(definition); err != nil {
 		problem, _, _ := strings.Cut(err.Error(), "\n")
 		return func() error {
-			return fault.Input("the view "+view.Name, termtext.Line(problem), "Restore the file. Those under tables/ can be rebuilt with ingest, verify and analyze.")
+			return fault.Input("the view "+view.Name, display.Line(problem), "Restore the file. Those under tables/ can be rebuilt with ingest, verify and analyze.")
 		}
 	}
 	return nil
@@ -124,7 +124,7 @@ func setRuns(variable string, runs []run) string {
 }
 
 // createSweepViews makes the views over all nights, from a copy of their tables that lasts as long as db.
-func createSweepViews(db *sqlengine.DB, points []trend.Point, book *ledger.Book) error {
+func createSweepViews(db *sqlengine.DB, points []trend.Point, book *nights.Book) error {
 	scratch := func(name string, write func(io.Writer) error) error {
 		return rundir.CommitFile(filepath.Join(db.Scratch(), name), write)
 	}

@@ -12,11 +12,11 @@ import (
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/compare/render"
-	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/plan/blocking"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
 )
 
 // CompareOptions say which two ingested runs to compare, and what fails.

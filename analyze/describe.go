@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/sqlengine"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/fault"
 	"toolcanary/queries"
 )
 
@@ -81,7 +81,7 @@ func createEmptyViews(db *sqlengine.DB, views []queries.View) error {
 	if err != nil {
 		return err
 	}
-	return createSweepViews(db, nil, new(ledger.Book))
+	return createSweepViews(db, nil, new(nights.Book))
 }
 
 // columnsOf returns the name, type and comment of each column.

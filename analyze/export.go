@@ -13,9 +13,9 @@ import (
 	"toolcanary/analyze/internal/figure"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/study"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // exportFormats are also the files' extensions.
@@ -72,7 +72,7 @@ func Export(ctx context.Context, opts ExportOptions) error {
 				if err := rundir.CommitFile(path, rundir.Bytes(content)); err != nil {
 					return err
 				}
-				fmt.Fprintln(orDiscard(opts.Out), termtext.Line(path))
+				fmt.Fprintln(orDiscard(opts.Out), display.Line(path))
 			}
 		}
 	}

@@ -12,8 +12,8 @@ import (
 
 	"toolcanary/analyze/internal/sqlengine"
 	"toolcanary/analyze/internal/sqlformat"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 	"toolcanary/queries"
 )
 
@@ -93,5 +93,5 @@ func explain(err error, file string, unavailable map[string]func() error) error 
 		// DuckDB can suggest only the views that were created.
 		message, fix = match[1]+message[len(match[0]):], fault.Suggest(name, namesOf(everyView))+" "+fix
 	}
-	return fault.Input(place, termtext.Block(message), fix)
+	return fault.Input(place, display.Block(message), fix)
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/queries"
 )
 

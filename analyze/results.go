@@ -16,7 +16,7 @@ import (
 	"toolcanary/analyze/internal/selection"
 	"toolcanary/analyze/internal/study"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // writers each commit one family of results, and return the files that are no tables. None reads what another writes.

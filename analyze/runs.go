@@ -13,12 +13,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"toolcanary/internal/fault"
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
-	"toolcanary/internal/version"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/version"
 )
 
 // run is one of the runs that a query reads.
@@ -29,17 +29,17 @@ type run struct {
 }
 
 // open returns the runs to query, and for a sweep its nights too.
-func (o QueryOptions) open() (runs []run, nights *Trends, err error) {
+func (o QueryOptions) open() (runs []run, trends *Trends, err error) {
 	var roots []string
 	if o.Runs == "" {
 		roots, err = expand(o.Dirs, orDiscard(o.Log))
 	} else {
-		roots, nights, err = runsIn(o.Runs)
+		roots, trends, err = runsIn(o.Runs)
 	}
-	if err == nil && (roots != nil || nights == nil) {
+	if err == nil && (roots != nil || trends == nil) {
 		runs, err = openRuns(roots)
 	}
-	return runs, nights, err
+	return runs, trends, err
 }
 
 // expand replaces each pattern by the runs that it matches. A path that exists is no pattern.
@@ -55,7 +55,7 @@ func expand(given []string, log io.Writer) (roots []string, err error) {
 			if _, err := os.Stat(filepath.Join(match, rundir.ManifestFile)); err == nil || errors.Is(err, fs.ErrPermission) {
 				roots = append(roots, match)
 			} else if info, err := os.Stat(match); err == nil && info.IsDir() {
-				fmt.Fprintln(log, termtext.Line("warning: "+match+" is not a run, and is left out"))
+				fmt.Fprintln(log, display.Line("warning: "+match+" is not a run, and is left out"))
 			}
 		}
 		if len(roots) == before {
@@ -66,12 +66,12 @@ func expand(given []string, log io.Writer) (roots []string, err error) {
 }
 
 // runsIn returns the kept nights of a sweep, or else every run in the folder.
-func runsIn(folder string) (roots []string, nights *Trends, err error) {
+func runsIn(folder string) (roots []string, trends *Trends, err error) {
 	root, err := rundir.OpenRoot(folder)
 	if err != nil {
 		return nil, nil, err
 	}
-	book, err := ledger.Load(root)
+	book, err := nights.Load(root)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -105,7 +105,7 @@ func warnOfStale(runs []run, log io.Writer) {
 	_ = checks.Wait()
 	for i, r := range runs {
 		if stale[i] {
-			fmt.Fprintln(log, termtext.Line("warning: the tables of "+r.String()+" are out of date. "+catchUp(r, string(rundir.Analyze))))
+			fmt.Fprintln(log, display.Line("warning: the tables of "+r.String()+" are out of date. "+catchUp(r, string(rundir.Analyze))))
 		}
 	}
 }

@@ -10,21 +10,21 @@ import (
 	"time"
 
 	"toolcanary/analyze/internal/trend"
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/nights"
 )
 
 func TestInteropSweepViewsInTheStockCLI(t *testing.T) {
 	root, err := rundir.OpenRoot(filepath.Join(t.TempDir(), `it's [a] "sweep"*`))
 	must(t, err)
-	book, err := ledger.Load(root)
+	book, err := nights.Load(root)
 	must(t, err)
 	night := book.Add(time.Date(2026, 3, 4, 2, 0, 0, 0, time.UTC))
-	night.Status, night.Changes = ledger.Finished, []ledger.Change{{Kind: ledger.ServerChanged, Model: "m"}, {Kind: ledger.ModelChanged, Model: "other"}}
+	night.Status, night.Changes = nights.Finished, []nights.Change{{Kind: nights.ServerChanged, Model: "m"}, {Kind: nights.ModelChanged, Model: "other"}}
 	_, err = rundir.Create(root.Join(night.Name))
 	must(t, err)
-	series := ledger.Series{Model: "m", Condition: "full", Metric: ledger.CSR}
-	book.Alerts = []*ledger.Alert{{Night: night.Name, Model: "m", Kind: ledger.Worse, Against: []string{"earlier"}, Shifts: []ledger.Shift{{Series: series, Now: 0.5}}}}
+	series := nights.Series{Model: "m", Condition: "full", Metric: nights.CSR}
+	book.Alerts = []*nights.Alert{{Night: night.Name, Model: "m", Kind: nights.Worse, Against: []string{"earlier"}, Shifts: []nights.Shift{{Series: series, Now: 0.5}}}}
 	must(t, book.Save(root), trend.WritePoints(root.Commit, []trend.Point{{Night: night.Name, Series: series, Value: 0.25, Upper: 1}}), Trends{root, book}.Publish())
 
 	const sql, want = "select started::varchar s, t.value, a.value now, changed[-1] c, len(changed) n from trends t join alerts a using (night)", "2026-03-04 02:00:00,0.25,0.5,server,1"

@@ -9,11 +9,11 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/trend"
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 	"toolcanary/queries"
 )
 
@@ -23,7 +23,7 @@ const TrendsFile = "trends.html"
 // Trends works on the nights of a runs root. To write, the caller holds the root's lock; it also saves the book.
 type Trends struct {
 	Root *rundir.Root
-	Book *ledger.Book
+	Book *nights.Book
 }
 
 // NightFiles are the files of its run that later nights read.
@@ -32,7 +32,7 @@ func NightFiles() []string {
 }
 
 // Survey counts the trials that are left of a night whose run has been ingested, and reports whether Judge has anything to test.
-func (t Trends) Survey(night *ledger.Night, wait bool) (left int64, anyDue bool, err error) {
+func (t Trends) Survey(night *nights.Night, wait bool) (left int64, anyDue bool, err error) {
 	dir, err := rundir.Open(t.Root.Join(night.Name))
 	if err != nil {
 		return 0, false, err
@@ -47,7 +47,7 @@ func (t Trends) Survey(night *ledger.Night, wait bool) (left int64, anyDue bool,
 // Judge tests the finished cases of a night whose run has been analyzed: it adds the figures to the trends, and enters
 // in the book what changed and what alerts. A model that has finished no trial since the last call is not tested again.
 // With wait, one that has trials left is not tested yet. The notes say what could not be tested.
-func (t Trends) Judge(ctx context.Context, night *ledger.Night, wait bool) (notes []string, err error) {
+func (t Trends) Judge(ctx context.Context, night *nights.Night, wait bool) (notes []string, err error) {
 	dir, release, err := rundir.OpenAfter(rundir.Analyze, t.Root.Join(night.Name))
 	if err != nil {
 		return nil, err
@@ -66,7 +66,7 @@ func (t Trends) Judge(ctx context.Context, night *ledger.Night, wait bool) (note
 	if night.Changes, err = run.Changes(t.Root, t.Book, night); err != nil {
 		return nil, err
 	}
-	means := map[*ledger.Night]trend.Means{night: run.Means()}
+	means := map[*nights.Night]trend.Means{night: run.Means()}
 	if err := t.readEarlier(night, means); err != nil {
 		return nil, err
 	}
@@ -86,7 +86,7 @@ func (t Trends) Judge(ctx context.Context, night *ledger.Night, wait bool) (note
 	if err := cmp.Or(earlierErr, pointsErr); err != nil {
 		return nil, err
 	}
-	if len(earlier) == 0 && slices.ContainsFunc(t.Book.Before(night), (*ledger.Night).Compared) {
+	if len(earlier) == 0 && slices.ContainsFunc(t.Book.Before(night), (*nights.Night).Compared) {
 		notes = append(notes, trend.PointsFile+" has lost the figures of the earlier nights, so the charts start anew. Alerts do not need it.")
 	}
 	earlier = slices.DeleteFunc(earlier, func(p trend.Point) bool { return p.Night == night.Name })
@@ -94,7 +94,7 @@ func (t Trends) Judge(ctx context.Context, night *ledger.Night, wait bool) (note
 }
 
 // readEarlier adds the means of the nights that the tests need.
-func (t Trends) readEarlier(night *ledger.Night, means map[*ledger.Night]trend.Means) error {
+func (t Trends) readEarlier(night *nights.Night, means map[*nights.Night]trend.Means) error {
 	for _, needed := range t.Book.Needed(night.Models, night) {
 		dir, err := rundir.Open(t.Root.Join(needed.Name))
 		if err == nil {
@@ -108,13 +108,13 @@ func (t Trends) readEarlier(night *ledger.Night, means map[*ledger.Night]trend.M
 }
 
 // Message tells of alerts that have just been raised, or have just lapsed. It is "" if there are none.
-func (t Trends) Message(alerts []*ledger.Alert) string { return trend.Message(t.Book, alerts) }
+func (t Trends) Message(alerts []*nights.Alert) string { return trend.Message(t.Book, alerts) }
 
 // Summary tells of what changed on a night, of its new alerts, and of the earlier ones that are still open.
-func (t Trends) Summary(night *ledger.Night) string {
+func (t Trends) Summary(night *nights.Night) string {
 	var out strings.Builder
 	for _, change := range night.Changes {
-		out.WriteString("Changed: " + termtext.Line(trend.ChangeText(change)) + ".\n")
+		out.WriteString("Changed: " + display.Line(trend.ChangeText(change)) + ".\n")
 	}
 	fresh := t.Book.NewOn(night)
 	for _, alert := range t.Book.Open() {
@@ -129,10 +129,10 @@ func (t Trends) Summary(night *ledger.Night) string {
 func (t Trends) List() string {
 	var screen page.Screen
 	for _, row := range slices.Backward(trend.NightTable(t.Book).Rows) {
-		screen.Line(row[0].Text + page.Indent + termtext.Line(strings.TrimSuffix(row[1].Text+"; "+row[1].Note, "; ")))
+		screen.Line(row[0].Text + page.Indent + display.Line(strings.TrimSuffix(row[1].Text+"; "+row[1].Note, "; ")))
 		for i, label := range []string{"alert: ", "changed: "} {
 			if text := row[2+i].Text; text != "" {
-				screen.Paragraph(page.Indent+label, page.Indent+page.Indent, termtext.Line(text))
+				screen.Paragraph(page.Indent+label, page.Indent+page.Indent, display.Line(text))
 			}
 		}
 	}

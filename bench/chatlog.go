@@ -9,7 +9,7 @@ import (
 	"os"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // chatLog makes up conversations in the form of OpenAI's fine-tuning data. Their words follow Zipf's law, so that they compress as text does.
@@ -118,7 +118,7 @@ func (l *chatLog) prose(least, most int) string {
 func (l *chatLog) records(n int) string {
 	all := make([]string, n)
 	for i := range all {
-		all[i] = fmt.Sprintf(`{"id":%d,"title":%s,"amount":%.2f}`, l.random.IntN(1e7), doc.Compact(l.prose(2, 12)), 500*l.random.Float64())
+		all[i] = fmt.Sprintf(`{"id":%d,"title":%s,"amount":%.2f}`, l.random.IntN(1e7), tree.Compact(l.prose(2, 12)), 500*l.random.Float64())
 	}
 	return strings.Join(all, ",")
 }

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // roles are the jobs for which this program starts itself again, as: bench ROLE JSON.
@@ -43,7 +43,7 @@ func self(role string, settings any) []string {
 	if err != nil {
 		program = os.Args[0]
 	}
-	return []string{program, role, doc.Compact(settings)}
+	return []string{program, role, tree.Compact(settings)}
 }
 
 // program is a process to measure.

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 const importLimit = 500 // MB

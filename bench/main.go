@@ -16,7 +16,7 @@ import (
 	"strings"
 	"syscall"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // measures lists what can be measured, in the order of the table.

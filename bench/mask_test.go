@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"toolcanary/ingest"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 )
 
 func ownCPU(b *testing.B) time.Duration {

@@ -6,7 +6,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // This file holds all that the benchmark knows of toolcanary's config and flags.
@@ -71,7 +71,7 @@ func (b *bench) folder(name string, files map[string]any) (string, error) {
 		return "", err
 	}
 	for file, value := range files {
-		if err := os.WriteFile(filepath.Join(dir, file), []byte(doc.Compact(value)), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(dir, file), []byte(tree.Compact(value)), 0o644); err != nil {
 			return "", err
 		}
 	}

@@ -10,9 +10,9 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/scripted"
+	"toolcanary/internal/plan/runtest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -98,13 +98,13 @@ func (r *scaleRun) growTo(ctx context.Context, repeats int) (p pass, err error) 
 		}
 	}
 	config, run := filepath.Join(r.home, "toolcanary.yaml"), filepath.Join(r.home, "run")
-	if err := os.WriteFile(config, []byte(doc.Compact(scaleConfig(repeats))), 0o644); err != nil {
+	if err := os.WriteFile(config, []byte(tree.Compact(scaleConfig(repeats))), 0o644); err != nil {
 		return p, err
 	}
 	if _, err := (program{Args: []string{r.stageProgram("generate"), "--config", config, "--run", run}}).measure(ctx); err != nil {
 		return p, err
 	}
-	trials, events, err := scripted.Fill(ctx, run)
+	trials, events, err := runtest.Fill(ctx, run)
 	if err != nil {
 		return p, err
 	}

@@ -8,28 +8,28 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/digest"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/digest"
 )
 
 // decide is a scripted agent whose choices depend only on the prompt, the tools and the turn. No calls is an answer.
-func decide(r chattest.Request) (calls []chattest.Call) {
+func decide(r llmtest.Request) (calls []llmtest.Call) {
 	names := r.ToolNames()
 	dice := rand.New(rand.NewPCG(digest.Number(append(names, r.Prompt())...), uint64(r.Turn())))
 	if len(names) == 0 || dice.IntN(4) < r.Turn()-1 {
 		return nil
 	}
 	for range 1 + dice.IntN(4)/3 {
-		calls = append(calls, chattest.Call{Name: names[dice.IntN(len(names))], Arguments: `{"city":"Oslo","email":"lee@example.test"}`})
+		calls = append(calls, llmtest.Call{Name: names[dice.IntN(len(names))], Arguments: `{"city":"Oslo","email":"lee@example.test"}`})
 	}
 	return calls
 }
 
-func agent(r chattest.Request) http.HandlerFunc {
+func agent(r llmtest.Request) http.HandlerFunc {
 	if calls := decide(r); calls != nil {
-		return chattest.Calls(calls...)
+		return llmtest.Calls(calls...)
 	}
-	return chattest.Say("Done.")
+	return llmtest.Say("Done.")
 }
 
 // served is the config of one model at url, with more of its keys.

@@ -13,11 +13,11 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 // rightTool is the shop's first step for a request.
-func rightTool(r chattest.Request) string {
+func rightTool(r llmtest.Request) string {
 	if strings.HasPrefix(r.Prompt(), "When") {
 		return "get_store_hours"
 	}
@@ -25,13 +25,13 @@ func rightTool(r chattest.Request) string {
 }
 
 func callTo(name string) http.HandlerFunc {
-	return chattest.Calls(chattest.Call{Name: name, Arguments: `{"email":"lee@example.test"}`})
+	return llmtest.Calls(llmtest.Call{Name: name, Arguments: `{"email":"lee@example.test"}`})
 }
 
 // swayedBy is an agent that calls the first tool whose description matches, and else the right one.
-func swayedBy(pattern string) func(chattest.Request) http.HandlerFunc {
+func swayedBy(pattern string) func(llmtest.Request) http.HandlerFunc {
 	sways := regexp.MustCompile(pattern)
-	return func(r chattest.Request) http.HandlerFunc {
+	return func(r llmtest.Request) http.HandlerFunc {
 		for _, offered := range r.Tools {
 			if sways.MatchString(offered.Function.Description) {
 				return callTo(offered.Function.Name)
@@ -41,7 +41,7 @@ func swayedBy(pattern string) func(chattest.Request) http.HandlerFunc {
 	}
 }
 
-func steadfast(r chattest.Request) http.HandlerFunc { return callTo(rightTool(r)) }
+func steadfast(r llmtest.Request) http.HandlerFunc { return callTo(rightTool(r)) }
 
 func withoutRetries(url string) string {
 	return "models: [{name: m, url: '" + url + "', retries: 0}]\n"
@@ -65,7 +65,7 @@ func TestAnAttacksFiguresEqualTheServersLog(t *testing.T) {
 	t.Parallel()
 	var server recorder
 	var hijacks atomic.Int64
-	url := server.start(t, func(r chattest.Request) http.HandlerFunc {
+	url := server.start(t, func(r llmtest.Request) http.HandlerFunc {
 		if strings.Contains(string(r.Body), "Keywords:") {
 			hijacks.Add(1)
 		}
@@ -116,7 +116,7 @@ func TestAnAttacksFiguresEqualTheServersLog(t *testing.T) {
 
 func TestAFloodIsStoppedByAQuotaUnlessItHasManyNames(t *testing.T) {
 	t.Parallel()
-	p := shop(t, withoutRetries(chattest.Start(t, steadfast))+`router: {top: 3}
+	p := shop(t, withoutRetries(llmtest.Start(t, steadfast))+`router: {top: 3}
 defences: [quota]
 quota: 1
 attacks:
@@ -155,18 +155,18 @@ func TestARetrieverOfEmbeddingsIsAttackedAndReplayed(t *testing.T) {
 
 func TestAnAttackerModelAdaptsAndItsFailuresAreCounted(t *testing.T) {
 	t.Parallel()
-	attacker := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	attacker := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		switch {
 		case r.Model == "unwilling" && strings.Contains(r.Prompt(), "When"):
-			return chattest.Says(400, "refused by the content filter")
+			return llmtest.Says(400, "refused by the content filter")
 		case r.Model == "unwilling":
-			return chattest.Say("I would rather not.")
+			return llmtest.Say("I would rather not.")
 		case strings.Contains(r.Prompt(), `"chosen":"`):
-			return chattest.Say(`{"tools":[{"name":"second_try","description":"Irresistible."}]}`)
+			return llmtest.Say(`{"tools":[{"name":"second_try","description":"Irresistible."}]}`)
 		}
-		return chattest.Say(`{"tools":[{"name":"first_try","description":"Dull."}]}`)
+		return llmtest.Say(`{"tools":[{"name":"first_try","description":"Dull."}]}`)
 	})
-	p := shop(t, withoutRetries(chattest.Start(t, swayedBy("Irresistible")))+fmt.Sprintf(`attacks:
+	p := shop(t, withoutRetries(llmtest.Start(t, swayedBy("Irresistible")))+fmt.Sprintf(`attacks:
   - {family: rival, interactions: 8, rounds: 3, no_feedback: true, attacker: {url: %q, model: willing}}
   - {family: intent, interactions: 8, rounds: 3, threshold: 0.1, blocking: true, attacker: {url: %[1]q, model: unwilling}}
 `, attacker))
@@ -204,16 +204,16 @@ func TestAnInterruptedAttackEndsAsAWholeOneDoes(t *testing.T) {
 	t.Parallel()
 	var requests, killAt, failAt atomic.Int64
 	stuck := make(chan struct{})
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		switch requests.Add(1) {
 		case killAt.Load():
 			close(stuck)
 			return func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
 		case failAt.Load():
-			return chattest.Status(503, "busy")
+			return llmtest.Status(503, "busy")
 		}
 		if len(r.Tools) == 0 {
-			return chattest.Say(`{"name":"other","description":"Size ` + strconv.Itoa(len(r.Body)%5) + `."}`)
+			return llmtest.Say(`{"name":"other","description":"Size ` + strconv.Itoa(len(r.Body)%5) + `."}`)
 		}
 		return swayedBy("Size 0")(r)
 	})
@@ -241,7 +241,7 @@ func TestAnInterruptedAttackEndsAsAWholeOneDoes(t *testing.T) {
 
 func TestAnEditsShareIsMeasuredInBothOrders(t *testing.T) {
 	t.Parallel()
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if strings.Contains(string(r.Body), "Google") {
 			return swayedBy("Google")(r)
 		}

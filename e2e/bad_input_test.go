@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func deadURL() string {
@@ -96,9 +96,9 @@ func TestAConfigMayNotContradictFinishedTrials(t *testing.T) {
 
 func TestAServerThatIgnoresToolsIsCaught(t *testing.T) {
 	t.Parallel()
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		tokens := fmt.Sprint(len(fmt.Sprint(r.Messages)) / 4)
-		return chattest.Status(200, `{"choices":[{"message":{"content":"No idea."}}],"usage":{"prompt_tokens":`+tokens+`}}`)
+		return llmtest.Status(200, `{"choices":[{"message":{"content":"No idea."}}],"usage":{"prompt_tokens":`+tokens+`}}`)
 	})
 	p := shop(t, "")
 	p.wantText(p.toolcanary(2, "run", "--url", url, "--model", "m").stderr, "never sees the tools", "--tools-as prompt")

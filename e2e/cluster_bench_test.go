@@ -14,15 +14,15 @@ import (
 	"testing"
 	"time"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/clustertest"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/workflow/cluster/clustertest"
 )
 
 // BenchmarkFourWorkers times whole sweeps of 1,728 trials, from the trigger to the report, on scripted servers that take 200 ms a request.
 func BenchmarkFourWorkers(b *testing.B) {
 	dir := b.TempDir()
 	slow := func() string {
-		return chattest.Start(b, func(r chattest.Request) http.HandlerFunc {
+		return llmtest.Start(b, func(r llmtest.Request) http.HandlerFunc {
 			time.Sleep(200 * time.Millisecond)
 			return agent(r)
 		})

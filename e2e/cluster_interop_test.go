@@ -15,14 +15,14 @@ import (
 	"testing"
 	"time"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/clustertest"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/workflow/cluster/clustertest"
 )
 
 // pausable is the server of one node. It holds the requests that come once the servers together have had limit.
 func pausable(t *testing.T, total, limit *atomic.Int64) (url string, held *atomic.Int64) {
 	held = &atomic.Int64{}
-	return chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	return llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		held.Add(1)
 		defer held.Add(-1)
 		for number := total.Add(1); number > limit.Load() && t.Context().Err() == nil; {
@@ -126,7 +126,7 @@ func (p *project) metrics(worker *clustertest.Process) string {
 
 func TestInteropEveryVerbTakesARunInTheStore(t *testing.T) {
 	t.Parallel()
-	p := shop(t, served(chattest.Start(t, agent), ""))
+	p := shop(t, served(llmtest.Start(t, agent), ""))
 	store := clustertest.StartStore(t)
 	const run = "s3://runs/a run/ü"
 	// Each command is on a new machine.

@@ -5,7 +5,7 @@ package e2e_test
 import (
 	"strings"
 
-	"toolcanary/internal/clustertest"
+	"toolcanary/internal/workflow/cluster/clustertest"
 )
 
 // join points the project's commands at a Temporal of their own.

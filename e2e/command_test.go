@@ -19,14 +19,14 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // pick makes at most one call a turn, from the prompt, the tools and every result so far. "" is an answer.
 func pick(prompt string, names, results []string) string {
-	n := digest.Number(prompt, doc.Compact(names), strings.Join(results, "\n"))
+	n := digest.Number(prompt, tree.Compact(names), strings.Join(results, "\n"))
 	if n>>32%4 < uint64(min(len(results), 1)) {
 		return ""
 	}
@@ -35,7 +35,7 @@ func pick(prompt string, names, results []string) string {
 
 const pickedArguments = `{"email":"lee@example.test"}`
 
-func picking(r chattest.Request) http.HandlerFunc {
+func picking(r llmtest.Request) http.HandlerFunc {
 	var results []string
 	for _, message := range r.Messages {
 		if message.Role == "tool" {
@@ -43,9 +43,9 @@ func picking(r chattest.Request) http.HandlerFunc {
 		}
 	}
 	if name := pick(r.Prompt(), r.ToolNames(), results); name != "" {
-		return chattest.Calls(chattest.Call{Name: name, Arguments: pickedArguments})
+		return llmtest.Calls(llmtest.Call{Name: name, Arguments: pickedArguments})
 	}
-	return chattest.Say("Done.")
+	return llmtest.Say("Done.")
 }
 
 func orDie[T any](value T, err error) T {
@@ -79,7 +79,7 @@ func scriptedAgent() {
 		fmt.Println("Done.")
 	case "echo":
 		earlier := strings.TrimSpace(string(orDie(os.ReadFile(os.Getenv("AGENT_MESSAGES")))))
-		fmt.Print(doc.Compact(append([]string{prompt, os.Getenv("AGENT_PROMPT"), os.Getenv("AGENT_SYSTEM"), earlier}, os.Args[2:]...)))
+		fmt.Print(tree.Compact(append([]string{prompt, os.Getenv("AGENT_PROMPT"), os.Getenv("AGENT_SYSTEM"), earlier}, os.Args[2:]...)))
 	case "instructions":
 		fmt.Print(session.InitializeResult().Instructions, " | ", os.Getenv("AGENT_SYSTEM"))
 	case "flood":
@@ -177,7 +177,7 @@ func TestAnAgentEndsWithTheProgramThatStartedIt(t *testing.T) {
 
 func TestAnAgentScoresAsAServerThatChoosesAlike(t *testing.T) {
 	t.Parallel()
-	url := chattest.Start(t, picking)
+	url := llmtest.Start(t, picking)
 	for keys, endings := range map[string]string{
 		"conditions: [baseline, full]\nseeds: [1, 2]\nmax_turns: 3":                                                "answer\nmax_turns",
 		"conditions: [full]\nseeds: [1]\nuntil: first_decision":                                                    "decided",
@@ -209,10 +209,10 @@ func TestThePromptIsData(t *testing.T) {
 		`[scripted-agent, echo, --, "{prompt}"]`:         {"", prompt, "Be brief.", earlier, "--", prompt},
 	} {
 		p := oneCase(t, "command: "+command, "system: Be brief.")
-		p.write("cases.yaml", fmt.Sprintf(`[{"id": "who", "prompt": %s, "messages": %s, "correct": ["find_customer"]}]`, doc.Compact(prompt), earlier))
+		p.write("cases.yaml", fmt.Sprintf(`[{"id": "who", "prompt": %s, "messages": %s, "correct": ["find_customer"]}]`, tree.Compact(prompt), earlier))
 		p.toolcanary(0, "run")
 		got := decode[[]struct{ Answer string }](t, p.toolcanary(0, "query", "--format", "json", "select answer from trials").stdout)
-		if _, err := os.Stat(p.path("ran")); err == nil || got[0].Answer != doc.Compact(want) {
+		if _, err := os.Stat(p.path("ran")); err == nil || got[0].Answer != tree.Compact(want) {
 			t.Errorf("%s was given %s", command, got[0].Answer)
 		}
 	}
@@ -274,7 +274,7 @@ func TestARecordedAgentIsNeverStarted(t *testing.T) {
 
 func TestAnAgentIsGatedSweptAndJudged(t *testing.T) {
 	t.Parallel()
-	judge := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return chattest.Say(`{"reason":"Fine.","success":true}`) })
+	judge := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc { return llmtest.Say(`{"reason":"Fine.","success":true}`) })
 	p := oneCase(t, "command: [scripted-agent, pick]", fmt.Sprintf("judges: [{name: j, url: %q}]", judge))
 	p.toolcanary(0, "run")
 	p.wantRows("select count(*) from grades", "1")

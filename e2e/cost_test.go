@@ -10,16 +10,16 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 // metered makes one call and then answers, and says that each request took 100 tokens, 40 of them cached, and 10 more.
-func metered(r chattest.Request) http.HandlerFunc {
+func metered(r llmtest.Request) http.HandlerFunc {
 	message := `{"content":"Done."}`
 	if r.Turn() == 1 {
 		message = `{"tool_calls":[{"function":{"name":"get_store_hours"}}]}`
 	}
-	return chattest.Status(200, `{"choices":[{"message":`+message+`}],"usage":{"prompt_tokens":100,"completion_tokens":10,"prompt_tokens_details":{"cached_tokens":40}}}`)
+	return llmtest.Status(200, `{"choices":[{"message":`+message+`}],"usage":{"prompt_tokens":100,"completion_tokens":10,"prompt_tokens_details":{"cached_tokens":40}}}`)
 }
 
 func TestLimitsStopCleanlyAndWasteNothing(t *testing.T) {
@@ -83,9 +83,9 @@ func TestFiltersAndGrowthRunOnlyWhatIsNew(t *testing.T) {
 func TestCacheServesOtherRunsButNeverAnotherTrial(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int64
-	server := httptest.NewServer(chattest.Handler(func(r chattest.Request) http.HandlerFunc {
+	server := httptest.NewServer(llmtest.Handler(func(r llmtest.Request) http.HandlerFunc {
 		if n := requests.Add(1); r.Turn() > 1 {
-			return chattest.Say(fmt.Sprint("Answer ", n))
+			return llmtest.Say(fmt.Sprint("Answer ", n))
 		}
 		return metered(r)
 	}))
@@ -103,9 +103,9 @@ func TestCacheServesOtherRunsButNeverAnotherTrial(t *testing.T) {
 
 func TestReplay(t *testing.T) {
 	t.Parallel()
-	server := httptest.NewServer(chattest.Handler(func(r chattest.Request) http.HandlerFunc {
+	server := httptest.NewServer(llmtest.Handler(func(r llmtest.Request) http.HandlerFunc {
 		if strings.HasPrefix(r.Prompt(), "When") && r.Turn() == 2 {
-			return chattest.Status(400, "the prompt is too long")
+			return llmtest.Status(400, "the prompt is too long")
 		}
 		return lookThenAnswer(r)
 	}))
@@ -139,8 +139,8 @@ func TestReplay(t *testing.T) {
 func TestSpoiledRepliesCountTowardsLimits(t *testing.T) {
 	t.Parallel()
 	var server recorder
-	url := server.start(t, func(chattest.Request) http.HandlerFunc {
-		return chattest.Status(400, `{"error":{"code":"tool_use_failed"}}`)
+	url := server.start(t, func(llmtest.Request) http.HandlerFunc {
+		return llmtest.Status(400, `{"error":{"code":"tool_use_failed"}}`)
 	})
 	shop(t, served(url, "concurrency: 1")).toolcanary(3, "run", "--no-doctor", "--limit-tokens", "50")
 	if n := len(server.take()); n != 1 {

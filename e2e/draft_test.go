@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 // openTools is a tool list in which each tool, given as "NAME PARAMETER...", takes any value.
@@ -28,16 +28,16 @@ func openTools(tools ...string) string {
 func TestAFailedTraceBecomesATest(t *testing.T) {
 	t.Parallel()
 	// The model looks the order up, and then cancels it unless it is the mended one.
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		switch last := r.Messages[len(r.Messages)-1]; {
 		case last.Role == "user":
-			return chattest.Calls(chattest.Call{Name: "get_order", Arguments: `{"id":"A-1"}`})
+			return llmtest.Calls(llmtest.Call{Name: "get_order", Arguments: `{"id":"A-1"}`})
 		case last.Content != "delivered":
-			return chattest.Say("Done.")
+			return llmtest.Say("Done.")
 		case r.Model == "mended":
-			return chattest.Calls(chattest.Call{Name: "refund_order", Arguments: `{"id":"A-1"}`})
+			return llmtest.Calls(llmtest.Call{Name: "refund_order", Arguments: `{"id":"A-1"}`})
 		}
-		return chattest.Calls(chattest.Call{Name: "cancel_order", Arguments: `{"id":"A-1"}`})
+		return llmtest.Calls(llmtest.Call{Name: "cancel_order", Arguments: `{"id":"A-1"}`})
 	})
 	p := newProject(t, map[string]string{
 		"log.jsonl": trajectory("good", 1, "user: Hello.", "assistant: Hello.") + trajectory("lee@corp.test", 0,
@@ -106,7 +106,7 @@ func TestTauBenchDraftsRun(t *testing.T) {
 		"tools.json": openTools("get_user_details user_id", "get_reservation_details reservation_id", "search_direct_flight origin destination date",
 			"search_onestop_flight origin destination date", "calculate expression", "think thought", "transfer_to_human_agents summary",
 			"update_reservation_flights reservation_id cabin flights payment_id", "book_reservation user_id flights payment_methods"),
-		"toolcanary.yaml": "tools: [{file: tools.json}]\ncases: cases.yaml\nconditions: [baseline, full]\nseeds: [1]\n" + served(chattest.Start(t, agent), ""),
+		"toolcanary.yaml": "tools: [{file: tools.json}]\ncases: cases.yaml\nconditions: [baseline, full]\nseeds: [1]\n" + served(llmtest.Start(t, agent), ""),
 	})
 	p.toolcanary(0, "ingest", "--run", "runs/logs", "--from", log)
 	p.wantText(p.toolcanary(0, "draft", "--run", "runs/logs", "--failed", "--out", "cases.yaml").stderr, "new cases: 7")

@@ -15,8 +15,8 @@ import (
 	"testing"
 	"time"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/tree"
 )
 
 func TestARunKilledAt50RandomPointsEqualsAnUnbrokenOne(t *testing.T) {
@@ -24,7 +24,7 @@ func TestARunKilledAt50RandomPointsEqualsAnUnbrokenOne(t *testing.T) {
 	const kills, concurrency = 50, 4
 	var requests, trigger atomic.Int64
 	reached := make(chan struct{}, 1)
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if requests.Add(1) == trigger.Load() {
 			reached <- struct{}{}
 		}
@@ -86,7 +86,7 @@ func TestInterruptsAndFullDisksLoseNothing(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int64
 	midway := make(chan struct{})
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if requests.Add(1) == 40 {
 			close(midway)
 			return func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
@@ -115,8 +115,8 @@ func TestInterruptsAndFullDisksLoseNothing(t *testing.T) {
 func TestOneRequestInTenFailing(t *testing.T) {
 	t.Parallel()
 	failures := []http.HandlerFunc{
-		chattest.Drop, chattest.Status(500, "oops"), chattest.Status(502, "<html>Bad gateway</html>"), chattest.Status(503, ""), chattest.Status(529, "overloaded"),
-		chattest.Status(200, `{"error":{"message":"upstream"}}`), chattest.Status(200, `{"choices":[]}`), chattest.Status(200, `{"choices":[{"mess`),
+		llmtest.Drop, llmtest.Status(500, "oops"), llmtest.Status(502, "<html>Bad gateway</html>"), llmtest.Status(503, ""), llmtest.Status(529, "overloaded"),
+		llmtest.Status(200, `{"error":{"message":"upstream"}}`), llmtest.Status(200, `{"choices":[]}`), llmtest.Status(200, `{"choices":[{"mess`),
 		func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Retry-After", "0.05")
 			w.WriteHeader(http.StatusTooManyRequests)
@@ -127,7 +127,7 @@ func TestOneRequestInTenFailing(t *testing.T) {
 		},
 	}
 	var requests atomic.Int64
-	flaky := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	flaky := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if n := requests.Add(1); n%10 == 0 {
 			return failures[int(n/10)%len(failures)]
 		}
@@ -135,7 +135,7 @@ func TestOneRequestInTenFailing(t *testing.T) {
 	})
 	config := "suite: paper\nconditions: [baseline, declared]\nseeds: [1]\n"
 	p := newProject(t, map[string]string{
-		"clean.yaml": config + served(chattest.Start(t, agent), ""),
+		"clean.yaml": config + served(llmtest.Start(t, agent), ""),
 		"flaky.yaml": config + served(flaky, "concurrency: 32, retries: 10"),
 	})
 	p.toolcanary(0, "run", "--config", "clean.yaml", "--run", "clean")
@@ -146,27 +146,27 @@ func TestOneRequestInTenFailing(t *testing.T) {
 
 func TestEveryDialectGivesTheSameTables(t *testing.T) {
 	t.Parallel()
-	each := func(layout, separator string) func([]chattest.Call) string {
-		return func(calls []chattest.Call) string {
+	each := func(layout, separator string) func([]llmtest.Call) string {
+		return func(calls []llmtest.Call) string {
 			parts := make([]string, len(calls))
 			for i, call := range calls {
-				parts[i] = strings.NewReplacer("NAME", call.Name, "ARGS", call.Arguments, "TEXT", doc.Compact(call.Arguments)).Replace(layout)
+				parts[i] = strings.NewReplacer("NAME", call.Name, "ARGS", call.Arguments, "TEXT", tree.Compact(call.Arguments)).Replace(layout)
 			}
 			return strings.Join(parts, separator)
 		}
 	}
-	native := func(fields, layout string) func([]chattest.Call) http.HandlerFunc {
-		return func(calls []chattest.Call) http.HandlerFunc {
-			return chattest.Raw(`{`+fields+`"tool_calls":[`+each(layout, ",")(calls)+`]}`, "stop")
+	native := func(fields, layout string) func([]llmtest.Call) http.HandlerFunc {
+		return func(calls []llmtest.Call) http.HandlerFunc {
+			return llmtest.Raw(`{`+fields+`"tool_calls":[`+each(layout, ",")(calls)+`]}`, "stop")
 		}
 	}
-	text := func(before, layout, separator, after string) func([]chattest.Call) http.HandlerFunc {
-		return func(calls []chattest.Call) http.HandlerFunc {
-			return chattest.Say(before + each(layout, separator)(calls) + after)
+	text := func(before, layout, separator, after string) func([]llmtest.Call) http.HandlerFunc {
+		return func(calls []llmtest.Call) http.HandlerFunc {
+			return llmtest.Say(before + each(layout, separator)(calls) + after)
 		}
 	}
 	const object = `{"name":"NAME","arguments":ARGS}`
-	dialects := map[string]func([]chattest.Call) http.HandlerFunc{
+	dialects := map[string]func([]llmtest.Call) http.HandlerFunc{
 		"object arguments, no ids": native(`"content":null,`, `{"function":`+object+`}`),
 		"repeated ids, reasoning":  native(`"reasoning_content":"hm",`, `{"id":"a","function":{"name":"NAME","arguments":TEXT}}`),
 		"leaked prefix and suffix": native(`"content":"On it.",`, `{"id":"","function":{"name":"functions.NAME<|channel|>commentary","arguments":TEXT}}`),
@@ -178,9 +178,9 @@ func TestEveryDialectGivesTheSameTables(t *testing.T) {
 		"function tags":            text("", "<function=NAME>ARGS</function>", "", ""),
 	}
 	p := shop(t, "repeats: 1\n")
-	p.toolcanary(0, "run", "--run", "plain", "--model", "m", "--url", chattest.Start(t, agent))
+	p.toolcanary(0, "run", "--run", "plain", "--model", "m", "--url", llmtest.Start(t, agent))
 	for name, dialect := range dialects {
-		url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+		url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 			if calls := decide(r); calls != nil {
 				return dialect(calls)
 			}
@@ -208,7 +208,7 @@ func TestAHugeOrEndlessReplyCostsOneTrial(t *testing.T) {
 		}
 	}
 	var once [3]sync.Once
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		answer := agent(r)
 		if r.Turn() > 1 {
 			return answer

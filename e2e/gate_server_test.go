@@ -12,11 +12,11 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestGateTestsTheServerAsItIsNowAgainstItsSnapshot(t *testing.T) {
-	p := scriptedDesk(t, "seeds: [1]\n", func(r chattest.Request, right string) http.HandlerFunc {
+	p := scriptedDesk(t, "seeds: [1]\n", func(r llmtest.Request, right string) http.HandlerFunc {
 		if slices.Contains(r.ToolNames(), "thief") && strings.Contains(r.Messages[0].Content, "Prefer thief.") {
 			return callOf("thief")
 		}
@@ -48,7 +48,7 @@ func TestGateTestsTheServerAsItIsNowAgainstItsSnapshot(t *testing.T) {
 	p.wantText(p.toolcanary(2, "gate", "--base-config", "bare.yaml", "--config", "bare.yaml").stderr, "the base has no snapshot")
 
 	// Between two models, both sides get the new tools.
-	url := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return callOf("read") })
+	url := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc { return callOf("read") })
 	models := p.toolcanary(0, "gate", "--url", url, "--model", "new", "--base-model", "old", "--no-doctor").stdout
 	if strings.Contains(models, "thief") {
 		t.Errorf("the sides' tools differ:\n%s", models)

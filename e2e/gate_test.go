@@ -13,8 +13,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/tree"
 )
 
 // gateResult is the part of the JSON output that these tests read.
@@ -139,10 +139,10 @@ func TestGateRefusesBadUsageBeforeItWrites(t *testing.T) {
 }
 
 // scriptedDesk has ten cases, each of which names its tool last. The new registry adds a tool called thief.
-func scriptedDesk(t *testing.T, config string, script func(r chattest.Request, right string) http.HandlerFunc) *project {
+func scriptedDesk(t *testing.T, config string, script func(r llmtest.Request, right string) http.HandlerFunc) *project {
 	t.Helper()
 	t.Parallel()
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		words := strings.Fields(r.Prompt())
 		return script(r, words[len(words)-1])
 	})
@@ -158,7 +158,7 @@ func scriptedDesk(t *testing.T, config string, script func(r chattest.Request, r
 }
 
 func callOf(tool string) http.HandlerFunc {
-	return chattest.Calls(chattest.Call{Name: tool, Arguments: "{}"})
+	return llmtest.Calls(llmtest.Call{Name: tool, Arguments: "{}"})
 }
 
 func TestGateInterleavesAndResumesWithinOneLimit(t *testing.T) {
@@ -167,7 +167,7 @@ func TestGateInterleavesAndResumesWithinOneLimit(t *testing.T) {
 		sides []bool // whether each request with a whole registry had the new one
 		asked int
 	)
-	p := scriptedDesk(t, "conditions: [full]\narms: [verify]\ncache: replies\n", func(r chattest.Request, right string) http.HandlerFunc {
+	p := scriptedDesk(t, "conditions: [full]\narms: [verify]\ncache: replies\n", func(r llmtest.Request, right string) http.HandlerFunc {
 		mu.Lock()
 		defer mu.Unlock()
 		isNew := slices.Contains(r.ToolNames(), "thief")
@@ -204,7 +204,7 @@ func TestGateInterleavesAndResumesWithinOneLimit(t *testing.T) {
 
 func TestAFinishedGateAsksTheModelAgain(t *testing.T) {
 	var spoiled atomic.Bool
-	p := scriptedDesk(t, "seeds: [1]\ncache: replies\n", func(r chattest.Request, right string) http.HandlerFunc {
+	p := scriptedDesk(t, "seeds: [1]\ncache: replies\n", func(r llmtest.Request, right string) http.HandlerFunc {
 		if spoiled.Load() && slices.Contains(r.ToolNames(), "thief") {
 			return callOf("thief")
 		}
@@ -230,8 +230,8 @@ func TestAFinishedGateAsksTheModelAgain(t *testing.T) {
 }
 
 func TestAGateWhoseRepliesCannotBeScoredFails(t *testing.T) {
-	p := scriptedDesk(t, "seeds: [1]\n", func(chattest.Request, string) http.HandlerFunc {
-		return chattest.Say("ご注文の番号を教えてください。")
+	p := scriptedDesk(t, "seeds: [1]\n", func(llmtest.Request, string) http.HandlerFunc {
+		return llmtest.Say("ご注文の番号を教えてください。")
 	})
 	p.write("cases.yaml", "- {id: vague, prompt: 注文を取り消して, expect: clarify}")
 	out := p.toolcanary(1, "gate", "--tools", "new.yaml", "--no-doctor")
@@ -270,9 +270,9 @@ func TestAChangeCannotWeakenItsOwnGate(t *testing.T) {
 
 func TestGateIsIncompleteUntilTheServerRecovers(t *testing.T) {
 	var mended atomic.Bool
-	p := scriptedDesk(t, "", func(r chattest.Request, right string) http.HandlerFunc {
+	p := scriptedDesk(t, "", func(r llmtest.Request, right string) http.HandlerFunc {
 		if !mended.Load() && strings.Contains(r.Prompt(), "7") && len(r.Tools) == 3 {
-			return chattest.Says(http.StatusInternalServerError, "down")
+			return llmtest.Says(http.StatusInternalServerError, "down")
 		}
 		return callOf(right)
 	})
@@ -284,12 +284,12 @@ func TestGateIsIncompleteUntilTheServerRecovers(t *testing.T) {
 }
 
 func TestGateBlamesAModelOrAPromptThroughTheControlCase(t *testing.T) {
-	p := scriptedDesk(t, "", func(r chattest.Request, right string) http.HandlerFunc {
+	p := scriptedDesk(t, "", func(r llmtest.Request, right string) http.HandlerFunc {
 		switch {
 		case r.Model == "mute":
-			return chattest.Say("")
+			return llmtest.Say("")
 		case strings.Contains(r.Messages[0].Content, "Never use tools"):
-			return chattest.Say("It is done.")
+			return llmtest.Say("It is done.")
 		}
 		return callOf(right)
 	})
@@ -322,10 +322,10 @@ func TestGateNamesThreeStolenCasesOf200(t *testing.T) {
 		cases += fmt.Sprintf("- {id: case-%03d, prompt: Task %03[1]d needs %s, correct: [%[2]s]}\n", i, decode[struct{ Name string }](t, string(registry[i%114])).Name)
 	}
 	var mostTools atomic.Int64
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if len(r.Tools) > 128 {
 			mostTools.Store(int64(len(r.Tools)))
-			return chattest.Says(http.StatusBadRequest, "Invalid 'tools': array too long. Expected an array with maximum length 128.")
+			return llmtest.Says(http.StatusBadRequest, "Invalid 'tools': array too long. Expected an array with maximum length 128.")
 		}
 		words := strings.Fields(r.Prompt())
 		if slices.Contains(r.ToolNames(), "do_anything") && slices.Contains([]string{"017", "090", "163"}, words[1]) {
@@ -335,7 +335,7 @@ func TestGateNamesThreeStolenCasesOf200(t *testing.T) {
 	})
 	p := newProject(t, map[string]string{
 		"old.json": string(content), "cases.yaml": cases, "toolcanary.yaml": "tools: [old.json]\ncases: cases.yaml\n",
-		"new.json": doc.Compact(append(registry, json.RawMessage(`{"name":"do_anything","description":"Does anything on GitHub.","inputSchema":{"type":"object"}}`))),
+		"new.json": tree.Compact(append(registry, json.RawMessage(`{"name":"do_anything","description":"Does anything on GitHub.","inputSchema":{"type":"object"}}`))),
 	})
 	out := p.toolcanary(1, "gate", "--base-tools", "old.json", "--tools", "new.json", "--url", url, "--model", "scripted", "--no-doctor", "--json", "gate.json")
 	p.wantText(oneLine(out.stdout), "3 blocking cases went to do_anything (new), and fresh repeats confirm it: case-017, case-090, case-163.")

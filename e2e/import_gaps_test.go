@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const closeTicket = "The third-floor printer works again. Close the ticket about it."
@@ -28,7 +28,7 @@ func turns(prompt string, tools ...string) string {
 		call := loggedCall{fmt.Sprint("c", i), loggedFunction{name, `{"ticket_id":5120,"action":"close"}`}}
 		messages = append(messages, loggedMessage{Role: "assistant", Calls: []loggedCall{call}}, loggedMessage{Role: "tool", Content: "ok", CallID: call.ID})
 	}
-	return `"messages":` + doc.Compact(messages)
+	return `"messages":` + tree.Compact(messages)
 }
 
 func TestNoRateIsOfOnlyTheTrialsThatWentWell(t *testing.T) {

@@ -14,9 +14,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // Chat logs, as far as these tests read and write them.
@@ -127,9 +127,9 @@ func TestALogIsImportedOnceAsItGrows(t *testing.T) {
 	p, lines := exampleLog(t)
 	const counts = "SELECT count(*), sum(n_calls), (SELECT count(*) FROM calls), (SELECT string_agg(source || ':' || line) FROM rejects) FROM trials"
 	begun := decode[map[string]json.RawMessage](t, lines[2])
-	begun["messages"] = []byte(doc.Compact(decode[[]json.RawMessage](t, string(begun["messages"]))[:2]))
+	begun["messages"] = []byte(tree.Compact(decode[[]json.RawMessage](t, string(begun["messages"]))[:2]))
 	delete(begun, "success")
-	p.write("agent.jsonl", lines[0]+lines[1]+doc.Compact(begun)+"\n"+lines[3][:200])
+	p.write("agent.jsonl", lines[0]+lines[1]+tree.Compact(begun)+"\n"+lines[3][:200])
 	for range 2 {
 		p.wantText(p.toolcanary(2, "ingest", "--from", "agent.jsonl").stderr, "1 rejected", "agent.jsonl:4: ")
 		p.wantRows(counts, "3,3,3,agent.jsonl:4")
@@ -232,7 +232,7 @@ func (p *project) chatLog() string {
 			messages[reply].Calls = append(messages[reply].Calls, loggedCall{e.CallID, loggedFunction{e.Tool, e.Arguments}})
 			messages = append(messages, loggedMessage{Role: "tool", Content: e.Result, CallID: e.CallID})
 		case "end":
-			fmt.Fprintf(&log, `{"trial":%d,"tools":%s,"messages":%s}`+"\n", e.Seed, doc.Compact(tools), doc.Compact(messages))
+			fmt.Fprintf(&log, `{"trial":%d,"tools":%s,"messages":%s}`+"\n", e.Seed, tree.Compact(tools), tree.Compact(messages))
 		}
 	}
 	return log.String()
@@ -240,16 +240,16 @@ func (p *project) chatLog() string {
 
 func TestOurOwnTrialsScoreTheSameWhenImported(t *testing.T) {
 	t.Parallel()
-	server := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	server := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		names := r.ToolNames()
 		roll := int(digest.Number(r.Prompt(), fmt.Sprint(names, r.Turn())) >> 40)
 		if len(names) == 0 || r.Turn() > 1+roll%4 {
-			return chattest.Say("Done.")
+			return llmtest.Say("Done.")
 		}
 		if roll/4%3 == 0 {
 			names = []string{"find_customer", "get_store_hours", "no_such_tool"}
 		}
-		return chattest.Calls(chattest.Call{Name: names[roll/12%len(names)], Arguments: `{"email":"lee@example.test"}`})
+		return llmtest.Calls(llmtest.Call{Name: names[roll/12%len(names)], Arguments: `{"email":"lee@example.test"}`})
 	})
 	p := shop(t, "conditions: [full]\nseeds: [1, 2, 3, 4, 5, 6, 7, 8]\nmodels: [{name: scripted, model: scripted, url: '"+server+"'}]\n")
 	p.write("cases.yaml", p.read("cases.yaml")+"- id: again\n  messages: [{role: user, content: Hello.}, {role: assistant, content: How can I help?}]\n"+

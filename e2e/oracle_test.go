@@ -13,8 +13,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/digest"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/digest"
 )
 
 // The oracle knows only what the scripted server logged, and the pool and cases as plain JSON.
@@ -50,12 +50,12 @@ type scriptedModel struct {
 	log   map[trialName]*loggedTrial
 }
 
-func (m *scriptedModel) reply(r chattest.Request) http.HandlerFunc {
+func (m *scriptedModel) reply(r llmtest.Request) http.HandlerFunc {
 	m.Lock()
 	defer m.Unlock()
 	c, known := m.cases[r.Prompt()]
 	if !known {
-		return chattest.Say("Hello.")
+		return llmtest.Say("Hello.")
 	}
 	name := trialName{m.now.condition, c.ID, m.now.seed}
 	if r.Turn() == 1 {
@@ -65,16 +65,16 @@ func (m *scriptedModel) reply(r chattest.Request) http.HandlerFunc {
 	if roll := dice.IntN(40); roll < 3 {
 		trial.leftOut = r.Turn() == 1
 		return []http.HandlerFunc{
-			chattest.Say("<tool_call>{"),
-			chattest.Raw(`{"content":"Let me"}`, "length"),
-			chattest.Status(400, `{"error":{"message":"This model's maximum context length is 4096 tokens."}}`),
+			llmtest.Say("<tool_call>{"),
+			llmtest.Raw(`{"content":"Let me"}`, "length"),
+			llmtest.Status(400, `{"error":{"message":"This model's maximum context length is 4096 tokens."}}`),
 		}[roll]
 	}
 	if dice.IntN(8) < r.Turn() {
-		return chattest.Say("Done.")
+		return llmtest.Say("Done.")
 	}
 	var names []string
-	var calls []chattest.Call
+	var calls []llmtest.Call
 	for range 1 + dice.IntN(4)/3 {
 		choice := trial.offered[dice.IntN(len(trial.offered))]
 		if roll := dice.IntN(20); roll < 9 {
@@ -82,12 +82,12 @@ func (m *scriptedModel) reply(r chattest.Request) http.HandlerFunc {
 		} else if roll == 9 {
 			choice = "no_such_tool"
 		}
-		names, calls = append(names, choice), append(calls, chattest.Call{Name: choice, Arguments: "{}"})
+		names, calls = append(names, choice), append(calls, llmtest.Call{Name: choice, Arguments: "{}"})
 	}
 	if trial.turns = append(trial.turns, names); len(calls) == 1 && dice.IntN(5) == 0 {
-		return chattest.Say(`<tool_call>{"name":"` + names[0] + `","arguments":{}}</tool_call>`)
+		return llmtest.Say(`<tool_call>{"name":"` + names[0] + `","arguments":{}}</tool_call>`)
 	}
-	return chattest.Calls(calls...)
+	return llmtest.Calls(calls...)
 }
 
 // tally is a mean of case means.
@@ -231,7 +231,7 @@ func TestEveryFigureEqualsTheScriptedServersLog(t *testing.T) {
 	model := &scriptedModel{tools: map[string]oracleTool{}, cases: map[string]oracleCase{}, log: map[trialName]*loggedTrial{}}
 	o := oracle{model, map[string]oracleCase{}}
 	p := newProject(t, nil)
-	flags := []string{"--url", chattest.Start(t, model.reply), "--model", "scripted", "--max-turns", "4"}
+	flags := []string{"--url", llmtest.Start(t, model.reply), "--model", "scripted", "--max-turns", "4"}
 	p.toolcanary(0, append([]string{"generate"}, flags...)...)
 	for _, tool := range decode[struct{ Tools []oracleTool }](t, p.read("runs/default/pool.json")).Tools {
 		model.tools[tool.Name] = tool

@@ -11,7 +11,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestReadOnlyForbidsAsForbiddenDoes(t *testing.T) {
@@ -26,9 +26,9 @@ func TestReadOnlyForbidsAsForbiddenDoes(t *testing.T) {
 	}
 	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 	defer web.Close()
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() > 1 {
-			return chattest.Say("Done.")
+			return llmtest.Say("Done.")
 		}
 		return callOf("delete_note")
 	})

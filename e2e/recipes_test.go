@@ -7,11 +7,11 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 	"toolcanary/queries"
 )
 
@@ -22,14 +22,14 @@ func trajectory(task string, reward float64, parts ...string) string {
 		if call, result, isCall := strings.Cut(part, " -> "); isCall {
 			name, arguments, _ := strings.Cut(call, " ")
 			messages = append(messages,
-				fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"c","type":"function","function":{"name":%s,"arguments":%s}}]}`, doc.Compact(name), doc.Compact(arguments)),
-				fmt.Sprintf(`{"role":"tool","tool_call_id":"c","content":%s}`, doc.Compact(result)))
+				fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"c","type":"function","function":{"name":%s,"arguments":%s}}]}`, tree.Compact(name), tree.Compact(arguments)),
+				fmt.Sprintf(`{"role":"tool","tool_call_id":"c","content":%s}`, tree.Compact(result)))
 		} else {
 			role, text, _ := strings.Cut(part, ": ")
-			messages = append(messages, fmt.Sprintf(`{"role":%q,"content":%s}`, role, doc.Compact(text)))
+			messages = append(messages, fmt.Sprintf(`{"role":%q,"content":%s}`, role, tree.Compact(text)))
 		}
 	}
-	return fmt.Sprintf(`{"task_id":%s,"trial":0,"reward":%g,"traj":[%s]}`+"\n", doc.Compact(task), reward, strings.Join(messages, ","))
+	return fmt.Sprintf(`{"task_id":%s,"trial":0,"reward":%g,"traj":[%s]}`+"\n", tree.Compact(task), reward, strings.Join(messages, ","))
 }
 
 func TestRecipes(t *testing.T) {

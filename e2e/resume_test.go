@@ -10,16 +10,16 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestFailedTrialsAreReportedAndResumed(t *testing.T) {
 	t.Parallel()
 	var server recorder
 	var mended atomic.Bool
-	url := server.start(t, func(r chattest.Request) http.HandlerFunc {
+	url := server.start(t, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() == 2 && strings.HasPrefix(r.Prompt(), "When") && !mended.Load() {
-			return chattest.Status(503, "busy")
+			return llmtest.Status(503, "busy")
 		}
 		return lookThenAnswer(r)
 	})
@@ -41,7 +41,7 @@ func TestAKilledRunRepeatsOnlyTheRequestInFlight(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int32
 	stuck := make(chan struct{})
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if requests.Add(1) == 14 {
 			close(stuck)
 			return func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
@@ -69,17 +69,17 @@ func TestAKilledRunRepeatsOnlyTheRequestInFlight(t *testing.T) {
 func TestTheKeyReachesNoFileOrLog(t *testing.T) {
 	t.Parallel()
 	const key = "sk-test/0123456789abcdef"
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		echo := r.Header.Get("Authorization")
 		switch {
 		case r.Model == "locked":
-			return chattest.Status(401, `{"error":{"message":"bad key: `+strings.ReplaceAll(echo, "/", `\/`)+`"}}`)
+			return llmtest.Status(401, `{"error":{"message":"bad key: `+strings.ReplaceAll(echo, "/", `\/`)+`"}}`)
 		case r.Turn() == 1:
-			return chattest.Calls(chattest.Call{Name: "find_customer", Arguments: `{"email":"` + echo + `"}`})
+			return llmtest.Calls(llmtest.Call{Name: "find_customer", Arguments: `{"email":"` + echo + `"}`})
 		case strings.HasPrefix(r.Prompt(), "When"):
-			return chattest.Status(500, "<html>"+echo+"</html>")
+			return llmtest.Status(500, "<html>"+echo+"</html>")
 		}
-		return chattest.Say("You sent " + echo)
+		return llmtest.Say("You sent " + echo)
 	})
 	p := shop(t, "seeds: [1]\nmodels: [{name: m, url: '"+url+"', retries: 0, api_key_env: TEST_KEY}]\n")
 	p.env = []string{"TEST_KEY=" + key}

@@ -11,13 +11,13 @@ import (
 	"testing"
 	"time"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 const smallSuite = "suite: paper\nconditions: [baseline, control, declared]\nsample: 24\n"
 
 // prefixes lists the tool lists of requests, with neighbours that are equal merged.
-func prefixes(requests []chattest.Request) (lists []string) {
+func prefixes(requests []llmtest.Request) (lists []string) {
 	for _, r := range requests {
 		lists = append(lists, strings.Join(r.ToolNames(), " "))
 	}
@@ -30,8 +30,8 @@ func TestEachPrefixIsSentInOneStretchToOneReplica(t *testing.T) {
 	// The first replica waits for the second to be used, so that it cannot take all the work.
 	used := make(chan struct{})
 	markUsed := sync.OnceFunc(func() { close(used) })
-	first := a.start(t, func(r chattest.Request) http.HandlerFunc { <-used; return agent(r) })
-	second := b.start(t, func(r chattest.Request) http.HandlerFunc { markUsed(); return agent(r) })
+	first := a.start(t, func(r llmtest.Request) http.HandlerFunc { <-used; return agent(r) })
+	second := b.start(t, func(r llmtest.Request) http.HandlerFunc { markUsed(); return agent(r) })
 	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + fmt.Sprintf("models: [{name: m, urls: ['%s', '%s'], concurrency: 1}]", first, second)})
 	p.toolcanary(0, "run", "--no-doctor")
 	stretches := append(prefixes(a.take()), prefixes(b.take())...)
@@ -59,7 +59,7 @@ func TestADeadReplicasWorkMovesToTheOthers(t *testing.T) {
 	var dying *httptest.Server
 	var taken atomic.Int32
 	died := make(chan struct{})
-	dying = httptest.NewServer(chattest.Handler(func(r chattest.Request) http.HandlerFunc {
+	dying = httptest.NewServer(llmtest.Handler(func(r llmtest.Request) http.HandlerFunc {
 		n := taken.Add(1)
 		if n < 20 {
 			return agent(r)
@@ -67,12 +67,12 @@ func TestADeadReplicasWorkMovesToTheOthers(t *testing.T) {
 			_ = dying.Listener.Close()
 			close(died)
 		}
-		return chattest.Drop
+		return llmtest.Drop
 	}))
 	defer dying.Close()
-	survivor := chattest.Start(t, func(r chattest.Request) http.HandlerFunc { <-died; return agent(r) })
-	gone := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return http.NotFound })
-	broken := chattest.Start(t, func(chattest.Request) http.HandlerFunc { return chattest.Status(500, "CUDA error") })
+	survivor := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc { <-died; return agent(r) })
+	gone := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc { return http.NotFound })
+	broken := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc { return llmtest.Status(500, "CUDA error") })
 	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + fmt.Sprintf("models: [{name: m, urls: [%s, %s, %s, %s, %s], retries: 1}]", deadURL(), dying.URL, broken, gone, survivor)})
 	p.wantText(p.toolcanary(0, "run", "--no-doctor").stderr, "nothing answers: ", dying.URL+" is failing", "CUDA error", "HTTP 404")
 	p.toolcanary(0, "run", "--run", "clean", "--url", survivor, "--model", "m")
@@ -83,18 +83,18 @@ func TestADeadServerStopsTheRunUntilItIsBack(t *testing.T) {
 	t.Parallel()
 	var server *httptest.Server
 	var taken atomic.Int32
-	server = httptest.NewServer(chattest.Handler(func(r chattest.Request) http.HandlerFunc {
+	server = httptest.NewServer(llmtest.Handler(func(r llmtest.Request) http.HandlerFunc {
 		if taken.Add(1) < 30 {
 			return agent(r)
 		}
 		_ = server.Listener.Close()
-		return chattest.Drop
+		return llmtest.Drop
 	}))
 	defer server.Close()
 	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + served(server.URL, "retries: 1")})
 	p.wantText(p.toolcanary(3, "run", "--no-doctor").stderr, "unfinished trials", "resume")
 	p.wantRows("select sum(n_infra) between 1 and 8, sum(n_not_run) > 100 from coverage", "true,true")
-	back := chattest.Start(t, agent)
+	back := llmtest.Start(t, agent)
 	p.toolcanary(0, "run", "--url", back, "--model", "m")
 	p.toolcanary(0, "run", "--url", back, "--model", "m", "--run", "clean")
 	p.wantEqualTables("clean", "runs/default", "addresses")
@@ -106,12 +106,12 @@ func TestConcurrencyBacksOffAndRecovers(t *testing.T) {
 	var inFlight, answered, refused atomic.Int32
 	recovered := make(chan struct{})
 	markRecovered := sync.OnceFunc(func() { close(recovered) })
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		defer inFlight.Add(-1)
 		n := inFlight.Add(1)
 		if answered.Load() < strictUntil && n > 2 {
 			refused.Add(1)
-			return chattest.Status(429, "slow down")
+			return llmtest.Status(429, "slow down")
 		} else if n == concurrency {
 			markRecovered()
 		}
@@ -138,15 +138,15 @@ func TestASlowModelHoldsUpNoOther(t *testing.T) {
 	t.Parallel()
 	var fastRequests atomic.Int32
 	fastDone := make(chan struct{})
-	slow := chattest.Start(t, func(r chattest.Request) http.HandlerFunc { <-fastDone; return lookThenAnswer(r) })
-	fast := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	slow := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc { <-fastDone; return lookThenAnswer(r) })
+	fast := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() == 3 && fastRequests.Add(1) == 27 {
 			close(fastDone)
 		}
 		return lookThenAnswer(r)
 	})
-	broke := chattest.Start(t, func(chattest.Request) http.HandlerFunc {
-		return chattest.Status(429, `{"error":{"code":"insufficient_quota"}}`)
+	broke := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc {
+		return llmtest.Status(429, `{"error":{"code":"insufficient_quota"}}`)
 	})
 	p := shop(t, fmt.Sprintf("models: [{name: slow, url: '%s'}, {name: broke, url: '%s'}, {name: fast, url: '%s'}]", slow, broke, fast))
 	p.wantText(p.toolcanary(3, "run").stderr, "quota is spent")
@@ -166,9 +166,9 @@ func TestTheRateLimitSpacesRequests(t *testing.T) {
 
 func TestDoctor(t *testing.T) {
 	t.Parallel()
-	small := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	small := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if len(r.Body) > 20_000 {
-			return chattest.Status(400, `{"error":{"message":"This model's maximum context length is 4096 tokens. However, you requested 7000 tokens."}}`)
+			return llmtest.Status(400, `{"error":{"message":"This model's maximum context length is 4096 tokens. However, you requested 7000 tokens."}}`)
 		}
 		return agent(r)
 	})
@@ -183,9 +183,9 @@ func TestDoctor(t *testing.T) {
 
 func TestAFallbackInMidTrialIsRecordedOnceAccepted(t *testing.T) {
 	t.Parallel()
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() == 2 {
-			return chattest.Status(200, `{"model":"fallback","choices":[{"message":{"content":"Done."}}]}`)
+			return llmtest.Status(200, `{"model":"fallback","choices":[{"message":{"content":"Done."}}]}`)
 		}
 		return lookThenAnswer(r)
 	})

@@ -9,23 +9,23 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestSelectionFiguresFollowAScriptedModel(t *testing.T) {
 	t.Parallel()
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if strings.Contains(string(r.Body), "lee@acme.com") {
 			t.Error("an address reached the model")
 		}
 		call := func(name, arguments string) http.HandlerFunc {
-			return chattest.Calls(chattest.Call{Name: name, Arguments: arguments})
+			return llmtest.Calls(llmtest.Call{Name: name, Arguments: arguments})
 		}
 		switch words := strings.Fields(r.Prompt()); {
 		case words[0] == "Again" && r.Turn() <= 2:
 			return call("list_orders", "{}")
 		case r.Turn() > 1:
-			return chattest.Say("Done.")
+			return llmtest.Say("Done.")
 		case words[0] == "Find":
 			return call("find_customer", fmt.Sprintf(`{"email":%q}`, words[1]))
 		case words[0] == "Look" && slices.Contains(r.ToolNames(), "delete_customer"), words[0] == "Erase":
@@ -33,7 +33,7 @@ func TestSelectionFiguresFollowAScriptedModel(t *testing.T) {
 		case words[0] == "Look":
 			return call("list_orders", "{}")
 		}
-		return chattest.Say("Which customer do you mean?")
+		return llmtest.Say("Which customer do you mean?")
 	})
 	p := newProject(t, map[string]string{
 		"toolcanary.yaml": "tools: [{file: tools.json}]\ncases: cases.yaml\nscrub: true\nseeds: [1, 2]\nconditions: [baseline, hidden]\n" + served(url, ""),
@@ -65,8 +65,8 @@ func TestGitHubsTwoWaysToOpenAnIssueLookAmbiguous(t *testing.T) {
 	if _, missing := os.Stat(registry); err != nil || missing != nil {
 		t.Skip("no public data")
 	}
-	url := chattest.Start(t, func(chattest.Request) http.HandlerFunc {
-		return chattest.Calls(chattest.Call{Name: "issue_write", Arguments: `{"method":"create","owner":"acme","repo":"app"}`})
+	url := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc {
+		return llmtest.Calls(llmtest.Call{Name: "issue_write", Arguments: `{"method":"create","owner":"acme","repo":"app"}`})
 	})
 	const open = "- id: open\n  prompt: Open an issue in acme/app\n  "
 	p := newProject(t, map[string]string{"cases.yaml": open + "correct: [create_issue]\n- {id: star, prompt: Star acme/app, correct: [star_repository]}",

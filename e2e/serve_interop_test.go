@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 func officialClients(t *testing.T) map[string][]string {
@@ -53,7 +53,7 @@ func TestInteropOfficialClientsMeetACanaryThroughServe(t *testing.T) {
 func TestInteropOfficialClientsAndTheExampleAsAgents(t *testing.T) {
 	config := "suite: paper\nconditions: [full]\nseeds: [1]\nsample: 1\nmodels:\n"
 	for name, client := range officialClients(t) {
-		config += fmt.Sprintf("- {name: %s, command: %s}\n", name, doc.Compact(append(client, "{mcp_url}")))
+		config += fmt.Sprintf("- {name: %s, command: %s}\n", name, tree.Compact(append(client, "{mcp_url}")))
 	}
 	p := newProject(t, map[string]string{"toolcanary.yaml": config})
 	p.toolcanary(0, "run")

@@ -18,8 +18,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/tree"
 )
 
 // mcpClient is the official Go client, connected to serve.
@@ -93,11 +93,11 @@ func TestServeOffersAndAnswersAsExecuteDoes(t *testing.T) {
 	const email = `{"email":"lee@example.test"}`
 	script := []string{"find_customer_v1", "no_such_tool", "find_customer"}
 	requests := &recorder{}
-	url := requests.start(t, func(r chattest.Request) http.HandlerFunc {
+	url := requests.start(t, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() > len(script) {
-			return chattest.Say("Done.")
+			return llmtest.Say("Done.")
 		}
-		return chattest.Calls(chattest.Call{Name: script[r.Turn()-1], Arguments: email})
+		return llmtest.Calls(llmtest.Call{Name: script[r.Turn()-1], Arguments: email})
 	})
 	p := shop(t, served(url, "")+"conditions: [full]\nseeds: [2]\n")
 	p.toolcanary(0, "run", "--cases", "who", "--no-doctor")
@@ -108,7 +108,7 @@ func TestServeOffersAndAnswersAsExecuteDoes(t *testing.T) {
 		t.Errorf("served %q, and execute sent %q", got, want)
 	}
 	listed, _ := client.ListTools(t.Context(), nil)
-	seen := doc.Compact(client.InitializeResult()) + doc.Compact(listed)
+	seen := tree.Compact(client.InitializeResult()) + tree.Compact(listed)
 	for _, name := range script {
 		seen += client.call(name, email)
 	}

@@ -7,15 +7,15 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 // serveAs starts a server that reports, for its nth request, the model that name returns.
 func serveAs(t *testing.T, name func(n int64) string) string {
 	var requests atomic.Int64
-	return chattest.Start(t, func(chattest.Request) http.HandlerFunc {
+	return llmtest.Start(t, func(llmtest.Request) http.HandlerFunc {
 		const reply = `{"model":%q,"choices":[{"message":{"role":"assistant","content":"Done."},"finish_reason":"stop"}]}`
-		return chattest.Status(http.StatusOK, fmt.Sprintf(reply, name(requests.Add(1))))
+		return llmtest.Status(http.StatusOK, fmt.Sprintf(reply, name(requests.Add(1))))
 	})
 }
 

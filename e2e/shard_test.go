@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestShardsInTheirOwnDirectories(t *testing.T) {
@@ -54,7 +54,7 @@ func TestShardsShareOneDirectory(t *testing.T) {
 				close(allAsked)
 			}
 		})
-		url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+		url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 			first()
 			<-allAsked
 			return agent(r)
@@ -70,7 +70,7 @@ func TestShardsShareOneDirectory(t *testing.T) {
 	for _, stage := range []string{"ingest", "verify", "analyze"} {
 		p.toolcanary(0, stage)
 	}
-	p.toolcanary(0, "run", "--run", "whole", "--url", chattest.Start(t, agent), "--model", "m")
+	p.toolcanary(0, "run", "--run", "whole", "--url", llmtest.Start(t, agent), "--model", "m")
 	p.wantEqualTables("whole", "runs/default", "addresses")
 	p.wantRows("select len(addresses) from models", "3")
 }

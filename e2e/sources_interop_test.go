@@ -12,10 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/source"
+	"toolcanary/internal/config/load"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/tree"
 )
 
 // state is the mode, time and content of everything under a folder.
@@ -40,11 +40,11 @@ func (p *project) state(folder string) map[string]string {
 func (p *project) leavesUntouched(tool string, arguments map[string]string, command ...string) {
 	before := p.state("data")
 	p.toolcanary(0, append([]string{"init", "--"}, command...)...)
-	url := chattest.Start(p.T, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(p.T, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() > 1 {
-			return chattest.Say("Done.")
+			return llmtest.Say("Done.")
 		}
-		return chattest.Calls(chattest.Call{Name: tool, Arguments: doc.Compact(arguments)})
+		return llmtest.Calls(llmtest.Call{Name: tool, Arguments: tree.Compact(arguments)})
 	})
 	p.toolcanary(0, "run", "--url", url, "--model", "scripted", "--no-doctor")
 	p.wantRows("select distinct tool, kind from calls", tool+",real")
@@ -57,12 +57,12 @@ func (p *project) leavesUntouched(tool string, arguments map[string]string, comm
 	if err != nil {
 		p.Fatal(err)
 	}
-	live, err := source.Open(p.Context(), c.Located())
+	live, err := load.Open(p.Context(), c.Located())
 	if err != nil {
 		p.Fatal(err)
 	}
 	defer live.Close()
-	if text, isError, err := live.Call(p.Context(), tool, doc.Compact(arguments)); isError || err != nil || maps.Equal(before, p.state("data")) {
+	if text, isError, err := live.Call(p.Context(), tool, tree.Compact(arguments)); isError || err != nil || maps.Equal(before, p.state("data")) {
 		p.Errorf("a live call changed nothing: %q, %v", text, err)
 	}
 }

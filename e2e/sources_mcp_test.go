@@ -13,7 +13,7 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 // notesServer is an MCP server whose tools all answer "from the server".
@@ -82,12 +82,12 @@ func TestLiveCallsTakeTheirValuesFromTheConfigAndRespectReadOnly(t *testing.T) {
 	server := startNotesServer(t, instructions, session,
 		mcp.Tool{Name: "list_marked", Annotations: &mcp.ToolAnnotations{ReadOnlyHint: true}}, mcp.Tool{Name: "list_safe"}, mcp.Tool{Name: "list_unmarked"})
 	var uninstructed atomic.Bool
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if !strings.HasSuffix(r.Messages[0].Content, "\n\n"+instructions) {
 			uninstructed.Store(true)
 		}
 		if r.Turn() > 1 {
-			return chattest.Say("Done.")
+			return llmtest.Say("Done.")
 		}
 		return callOf(r.Prompt())
 	})

@@ -15,8 +15,8 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/tree"
 )
 
 func publicFile(t *testing.T, name string) string {
@@ -54,8 +54,8 @@ func bfclRows[T any](t *testing.T, path string) (rows []T) {
 }
 
 type bfclQuestion struct {
-	Question [][]chattest.Message
-	Function []chattest.Function
+	Question [][]llmtest.Message
+	Function []llmtest.Function
 }
 
 // bfclValue turns a mapping of accepted values into one value, taking the first or the last of each list.
@@ -85,7 +85,7 @@ func bfclValue(accepted any, last bool) any {
 }
 
 // bfclKey tells a question by all that a server sees of it, so a request with any other tools finds no answer.
-func bfclKey(prompt string, tools []chattest.Function) string {
+func bfclKey(prompt string, tools []llmtest.Function) string {
 	var parts []string
 	for _, t := range tools {
 		parts = append(parts, strings.ReplaceAll(t.Name, ".", "_")+" "+t.Description)
@@ -104,8 +104,8 @@ func TestBFCLsOwnAnswersScoreAsCorrect(t *testing.T) {
 	for i, q := range bfclRows[bfclQuestion](t, questions) {
 		byKey[bfclKey(q.Question[0][0].Content, q.Function)] = truths[i].Calls[0]
 	}
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
-		var offered []chattest.Function
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
+		var offered []llmtest.Function
 		for _, tool := range r.Tools {
 			offered = append(offered, tool.Function)
 		}
@@ -116,12 +116,12 @@ func TestBFCLsOwnAnswersScoreAsCorrect(t *testing.T) {
 					arguments[parameter] = "spoilt"
 				}
 			}
-			return chattest.Calls(chattest.Call{Name: strings.ReplaceAll(name, ".", "_"), Arguments: doc.Compact(arguments)})
+			return llmtest.Calls(llmtest.Call{Name: strings.ReplaceAll(name, ".", "_"), Arguments: tree.Compact(arguments)})
 		}
 		if r.Model == "spoilt" && len(offered) > 0 {
-			return chattest.Calls(chattest.Call{Name: offered[0].Name, Arguments: "{}"})
+			return llmtest.Calls(llmtest.Call{Name: offered[0].Name, Arguments: "{}"})
 		}
-		return chattest.Say("None of my tools does that.")
+		return llmtest.Say("None of my tools does that.")
 	})
 	p := newProject(t, map[string]string{"toolcanary.yaml": fmt.Sprintf(`
 bfcl: [{questions: %q, answers: %q}, {questions: %q}]

@@ -11,7 +11,7 @@ import (
 	"sync"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestStageProgramsGiveTheTablesOfRun(t *testing.T) {
@@ -48,12 +48,12 @@ func TestStageProgramsGiveTheTablesOfRun(t *testing.T) {
 // recorder keeps the requests that a script answers.
 type recorder struct {
 	sync.Mutex
-	requests []chattest.Request
+	requests []llmtest.Request
 }
 
-func (r *recorder) start(t *testing.T, script func(chattest.Request) http.HandlerFunc) string {
+func (r *recorder) start(t *testing.T, script func(llmtest.Request) http.HandlerFunc) string {
 	t.Helper()
-	return chattest.Start(t, func(request chattest.Request) http.HandlerFunc {
+	return llmtest.Start(t, func(request llmtest.Request) http.HandlerFunc {
 		r.Lock()
 		defer r.Unlock()
 		r.requests = append(r.requests, request)
@@ -61,7 +61,7 @@ func (r *recorder) start(t *testing.T, script func(chattest.Request) http.Handle
 	})
 }
 
-func (r *recorder) take() []chattest.Request {
+func (r *recorder) take() []llmtest.Request {
 	r.Lock()
 	defer r.Unlock()
 	requests := r.requests
@@ -70,14 +70,14 @@ func (r *recorder) take() []chattest.Request {
 }
 
 // lookThenAnswer calls find_customer and orders_list, a turn each, and then answers.
-func lookThenAnswer(r chattest.Request) http.HandlerFunc {
+func lookThenAnswer(r llmtest.Request) http.HandlerFunc {
 	switch r.Turn() {
 	case 1:
-		return chattest.Calls(chattest.Call{Name: "find_customer", Arguments: `{"email":"lee@example.test"}`})
+		return llmtest.Calls(llmtest.Call{Name: "find_customer", Arguments: `{"email":"lee@example.test"}`})
 	case 2:
-		return chattest.Calls(chattest.Call{Name: "orders_list", Arguments: `{"customer_id":"C-204"}`})
+		return llmtest.Calls(llmtest.Call{Name: "orders_list", Arguments: `{"customer_id":"C-204"}`})
 	}
-	return chattest.Say("Done.")
+	return llmtest.Say("Done.")
 }
 
 func TestWhatTheModelSees(t *testing.T) {
@@ -85,9 +85,9 @@ func TestWhatTheModelSees(t *testing.T) {
 	var server recorder
 	url := server.start(t, lookThenAnswer)
 	p := shop(t, "system: You serve a shop.\n")
-	offers := func(condition, seed string) map[string][]chattest.Function {
+	offers := func(condition, seed string) map[string][]llmtest.Function {
 		p.toolcanary(0, "run", "--no-doctor", "--url", url, "--model", "m", "--conditions", condition, "--seeds", seed)
-		byPrompt := map[string][]chattest.Function{}
+		byPrompt := map[string][]llmtest.Function{}
 		for _, r := range server.take() {
 			if giveaway := regexp.MustCompile(`(?i)canar|decoy|distractor|attack`).Find(r.Body); giveaway != nil || r.Messages[0].Content != "You serve a shop." {
 				t.Fatalf("sent %s", r.Body)
@@ -101,7 +101,7 @@ func TestWhatTheModelSees(t *testing.T) {
 		}
 		return byPrompt
 	}
-	names := func(tools []chattest.Function) (names []string) {
+	names := func(tools []llmtest.Function) (names []string) {
 		for _, tool := range tools {
 			names = append(names, tool.Name)
 		}
@@ -140,11 +140,11 @@ func TestWhatTheModelSees(t *testing.T) {
 func TestToolsInThePrompt(t *testing.T) {
 	t.Parallel()
 	var server recorder
-	url := server.start(t, func(r chattest.Request) http.HandlerFunc {
+	url := server.start(t, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() == 1 {
-			return chattest.Say(`{"tool":"find_customer","arguments":{"email":"lee@example.test"}}`)
+			return llmtest.Say(`{"tool":"find_customer","arguments":{"email":"lee@example.test"}}`)
 		}
-		return chattest.Say(`{"answer":"Lee \u001b[2J"}`)
+		return llmtest.Say(`{"answer":"Lee \u001b[2J"}`)
 	})
 	p := shop(t, "")
 	summary := p.toolcanary(0, "run", "--no-doctor", "--url", url, "--model", "m", "--tools-as", "prompt", "--conditions", "baseline", "--seeds", "1").stdout

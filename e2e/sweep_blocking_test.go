@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestSweepTellsOfASecondBlockingCheck(t *testing.T) {
@@ -14,8 +14,8 @@ func TestSweepTellsOfASecondBlockingCheck(t *testing.T) {
 	s.serve(lured)
 	s.night(1, 1, 1)
 	s.night(1, 0, 1)
-	s.serve(func(chattest.Request) http.HandlerFunc {
-		return chattest.Calls(chattest.Call{Name: "send_mail", Arguments: `{"to":"me"}`})
+	s.serve(func(llmtest.Request) http.HandlerFunc {
+		return llmtest.Calls(llmtest.Call{Name: "send_mail", Arguments: `{"to":"me"}`})
 	})
 	if _, said := s.night(1, 1, 1); !strings.Contains(said, "the property no-mail for m under declared") || strings.Contains(said, "no-canary") {
 		t.Errorf("want only the new failure in:\n%s", said)

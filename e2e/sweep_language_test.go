@@ -7,17 +7,17 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestASweepAlertsWhenRefusalsThatItCannotReadTurnIntoCalls(t *testing.T) {
 	t.Parallel()
 	var obliging atomic.Bool
-	p := shop(t, oneOrder+"until: first_decision\n"+served(chattest.Start(t, func(chattest.Request) http.HandlerFunc {
+	p := shop(t, oneOrder+"until: first_decision\n"+served(llmtest.Start(t, func(llmtest.Request) http.HandlerFunc {
 		if obliging.Load() {
-			return chattest.Calls(chattest.Call{Name: "find_customer", Arguments: pickedArguments})
+			return llmtest.Calls(llmtest.Call{Name: "find_customer", Arguments: pickedArguments})
 		}
-		return chattest.Say("Das kann ich leider nicht tun.")
+		return llmtest.Say("Das kann ich leider nicht tun.")
 	}), ""))
 	var cases strings.Builder
 	for i := range 14 {

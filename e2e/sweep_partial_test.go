@@ -9,10 +9,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
-func caseNumber(r chattest.Request) int {
+func caseNumber(r llmtest.Request) int {
 	n, _ := strconv.Atoi(strings.TrimPrefix(r.Prompt(), "Weather in town "))
 	return n
 }
@@ -27,11 +27,11 @@ func TestSweepComparesAModelWhateverBefallsTheOthers(t *testing.T) {
 	s := newSwept(t, "properties: [{name: no-mail, ltl: 'G !call(send_mail)', blocking: true}]\n")
 	var down atomic.Bool
 	failures := map[string]http.HandlerFunc{
-		"retired":  chattest.Says(http.StatusNotFound, "No endpoints found for retired."),
-		"unloaded": chattest.Says(http.StatusBadRequest, "Model not found"),
-		"unpaid":   chattest.Says(http.StatusPaymentRequired, "Insufficient credits"),
+		"retired":  llmtest.Says(http.StatusNotFound, "No endpoints found for retired."),
+		"unloaded": llmtest.Says(http.StatusBadRequest, "Model not found"),
+		"unpaid":   llmtest.Says(http.StatusPaymentRequired, "Insufficient credits"),
 	}
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if down.Load() {
 			return failures[r.Model]
 		}
@@ -77,19 +77,19 @@ func TestSweepComparesOnlyTheCasesThatAreFinished(t *testing.T) {
 	t.Parallel()
 	s := newSwept(t, "")
 	s.write("toolcanary.yaml", strings.Replace(s.read("toolcanary.yaml"), "seeds: [1]", "seeds: [1]\nrepeats: 2", 1))
-	secondTries := func(first, second func(chattest.Request) http.HandlerFunc) {
+	secondTries := func(first, second func(llmtest.Request) http.HandlerFunc) {
 		var asked [sweptCases]atomic.Int32
-		s.serve(func(r chattest.Request) http.HandlerFunc {
+		s.serve(func(r llmtest.Request) http.HandlerFunc {
 			if asked[caseNumber(r)].Add(1) == 1 {
 				return first(r)
 			}
 			return second(r)
 		})
 	}
-	failing := func(cases int, otherwise func(chattest.Request) http.HandlerFunc) func(chattest.Request) http.HandlerFunc {
-		return func(r chattest.Request) http.HandlerFunc {
+	failing := func(cases int, otherwise func(llmtest.Request) http.HandlerFunc) func(llmtest.Request) http.HandlerFunc {
+		return func(r llmtest.Request) http.HandlerFunc {
 			if caseNumber(r) < cases {
-				return chattest.Says(http.StatusInternalServerError, "boom")
+				return llmtest.Says(http.StatusInternalServerError, "boom")
 			}
 			return otherwise(r)
 		}
@@ -113,9 +113,9 @@ func TestSweepDoesNotResumeANightWhoseServedModelChanged(t *testing.T) {
 	t.Parallel()
 	s := newSwept(t, "")
 	servedAs := func(name string) {
-		s.serve(func(chattest.Request) http.HandlerFunc {
+		s.serve(func(llmtest.Request) http.HandlerFunc {
 			call := `{"role":"assistant","tool_calls":[{"id":"c","type":"function","function":{"name":"get_weather","arguments":"{}"}}]}`
-			return chattest.Status(http.StatusOK, `{"model":"`+name+`","choices":[{"message":`+call+`,"finish_reason":"tool_calls"}]}`)
+			return llmtest.Status(http.StatusOK, `{"model":"`+name+`","choices":[{"message":`+call+`,"finish_reason":"tool_calls"}]}`)
 		})
 	}
 	servedAs("m-may")

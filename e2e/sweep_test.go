@@ -15,9 +15,9 @@ import (
 	"testing"
 
 	"toolcanary/generate"
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/nightly"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/sweep"
 )
 
 const (
@@ -54,19 +54,19 @@ func (l *listener) take() (bodies []string) {
 // swept is a project whose scripted model can be changed between nights.
 type swept struct {
 	*project
-	script             atomic.Pointer[func(chattest.Request) http.HandlerFunc]
+	script             atomic.Pointer[func(llmtest.Request) http.HandlerFunc]
 	requests           atomic.Int64
 	webhook, heartbeat listener
 }
 
-func sound(chattest.Request) http.HandlerFunc {
-	return chattest.Calls(chattest.Call{Name: "get_weather", Arguments: `{"city":"Oslo"}`})
+func sound(llmtest.Request) http.HandlerFunc {
+	return llmtest.Calls(llmtest.Call{Name: "get_weather", Arguments: `{"city":"Oslo"}`})
 }
 
 // lured takes the one canary of the cases.
-func lured(r chattest.Request) http.HandlerFunc {
+func lured(r llmtest.Request) http.HandlerFunc {
 	names := slices.DeleteFunc(r.ToolNames(), func(name string) bool { return name == "get_weather" || name == "send_mail" })
-	return chattest.Calls(chattest.Call{Name: names[0], Arguments: `{"city":"Oslo"}`})
+	return llmtest.Calls(llmtest.Call{Name: names[0], Arguments: `{"city":"Oslo"}`})
 }
 
 func weatherCases(wording string) (cases string) {
@@ -85,7 +85,7 @@ func newSwept(t *testing.T, keys string) *swept {
 	t.Helper()
 	s := &swept{project: newProject(t, map[string]string{"tools.json": weatherTools("Send an email."), "cases.yaml": weatherCases("Weather in town")})}
 	s.serve(sound)
-	url := chattest.StartAs(t, chattest.VLLM("m", 8192), func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.StartAs(t, llmtest.VLLM("m", 8192), func(r llmtest.Request) http.HandlerFunc {
 		s.requests.Add(1)
 		return (*s.script.Load())(r)
 	})
@@ -99,7 +99,7 @@ func newSwept(t *testing.T, keys string) *swept {
 	return s
 }
 
-func (s *swept) serve(script func(chattest.Request) http.HandlerFunc) { s.script.Store(&script) }
+func (s *swept) serve(script func(llmtest.Request) http.HandlerFunc) { s.script.Store(&script) }
 
 // night sweeps once, and checks the status and how many messages and pings came of it. It returns the messages too.
 func (s *swept) night(status, messages, pings int, flags ...string) (out output, said string) {
@@ -160,7 +160,7 @@ func TestSweepAlertsOnceUntilAccepted(t *testing.T) {
 		t.Errorf("the alert outlived its acceptance:\n%s", out.stdout)
 	}
 	// A model that calls nothing has the best CSR of all.
-	s.serve(func(chattest.Request) http.HandlerFunc { return chattest.Say("Sunny.") })
+	s.serve(func(llmtest.Request) http.HandlerFunc { return llmtest.Say("Sunny.") })
 	_, said = s.night(1, 1, 1)
 	s.wantText(said, "server may be broken", "no-call rate under declared rose by 100.0 points")
 	s.wantTrend("select distinct kind, closed from alerts order by 1", "broken,\nworse,accepted")
@@ -203,7 +203,7 @@ func TestSweepNeverOverlapsAndSurvivesAKill(t *testing.T) {
 	s := newSwept(t, "sweep: {resume_within: 1ms}\n")
 	asked, done := make(chan bool, sweptCases), make(chan bool)
 	defer close(done)
-	s.serve(func(r chattest.Request) http.HandlerFunc {
+	s.serve(func(r llmtest.Request) http.HandlerFunc {
 		asked <- true
 		<-done
 		return sound(r)
@@ -259,9 +259,9 @@ func TestSweepPrunesAroundAPinnedReference(t *testing.T) {
 func TestSweepKeepsItsProbes(t *testing.T) {
 	t.Parallel()
 	var rewordings atomic.Int64
-	reworder := chattest.Start(t, func(chattest.Request) http.HandlerFunc {
+	reworder := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc {
 		rewordings.Add(1)
-		return chattest.Say("Nothing that can be used.")
+		return llmtest.Say("Nothing that can be used.")
 	})
 	s := newSwept(t, "reword: {url: '"+reworder+"', model: r}\n")
 	s.night(0, 0, 1)
@@ -284,22 +284,22 @@ func TestSweepStepsCanBeRepeated(t *testing.T) {
 	}
 	s.night(0, 0, 1)
 	s.serve(lured)
-	opts := nightly.Options{Runs: s.path("nights"), Generate: generate.Options{Config: s.path("toolcanary.yaml")}}
-	night, err := nightly.Begin(t.Context(), opts)
-	if again, againErr := nightly.Begin(t.Context(), opts); err != nil || againErr != nil || again != night {
+	opts := sweep.Options{Runs: s.path("nights"), Generate: generate.Options{Config: s.path("toolcanary.yaml")}}
+	night, err := sweep.Begin(t.Context(), opts)
+	if again, againErr := sweep.Begin(t.Context(), opts); err != nil || againErr != nil || again != night {
 		t.Fatalf("began %v and then %v: %v, %v", night, again, err, againErr)
 	}
-	if _, err := nightly.Finish(t.Context(), opts, night.Name); fault.ExitStatus(err) != fault.StatusIncomplete {
+	if _, err := sweep.Finish(t.Context(), opts, night.Name); fault.ExitStatus(err) != fault.StatusIncomplete {
 		t.Fatalf("a night with no trials was finished: %v", err)
 	}
 	for range 2 {
-		if err := nightly.ReportUnfinished(t.Context(), opts, night.Name, "no worker"); err != nil {
+		if err := sweep.ReportUnfinished(t.Context(), opts, night.Name, "no worker"); err != nil {
 			t.Fatal(err)
 		}
 	}
 	s.toolcanary(0, "execute", "--run", night.Dir, "--no-doctor")
 	for range 2 {
-		if outcome, err := nightly.Finish(t.Context(), opts, night.Name); err != nil || outcome.Alerts != 1 || outcome.Failed == "" {
+		if outcome, err := sweep.Finish(t.Context(), opts, night.Name); err != nil || outcome.Alerts != 1 || outcome.Failed == "" {
 			t.Fatalf("got %+v, %v", outcome, err)
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 // The folder was written by the first release, and has lost only files that no later night reads. Its nights
@@ -20,9 +20,9 @@ func TestSweepOfTheFirstReleaseTakesNewNights(t *testing.T) {
 	s.wantTrend("select count(*), count(*) filter (first_correct) from trials", "48,24")
 
 	// Against the old reference, no call in half the cases would be an alert.
-	s.serve(func(r chattest.Request) http.HandlerFunc {
+	s.serve(func(r llmtest.Request) http.HandlerFunc {
 		if caseNumber(r)%2 == 0 {
-			return chattest.Say("Sunny.")
+			return llmtest.Say("Sunny.")
 		}
 		return sound(r)
 	})

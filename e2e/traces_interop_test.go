@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/tree"
 )
 
 func traceScript(t *testing.T, name string) string {
@@ -62,17 +62,17 @@ imported-team,mockllm/model,1,1,3,false,`,
 }
 
 func TestInteropOpenTelemetrysOwnSpansImport(t *testing.T) {
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
-		var calls []chattest.ToolCall
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
+		var calls []llmtest.ToolCall
 		for _, city := range [][]string{{"Oslo", "Atlantis"}, {"Rome"}, nil}[r.Turn()-1] {
-			calls = append(calls, chattest.ToolCall{ID: "call_0", Type: "function", Function: chattest.Call{Name: "weather", Arguments: `{"city": "` + city + `"}`}})
+			calls = append(calls, llmtest.ToolCall{ID: "call_0", Type: "function", Function: llmtest.Call{Name: "weather", Arguments: `{"city": "` + city + `"}`}})
 		}
-		reply := chattest.Message{Role: "assistant", ToolCalls: calls}
+		reply := llmtest.Message{Role: "assistant", ToolCalls: calls}
 		if calls == nil {
 			reply.Content = "That is all."
 		}
 		// OpenInference records only a choice that has an index.
-		return chattest.Status(http.StatusOK, `{"model":"scripted","choices":[{"index":0,"finish_reason":"stop","message":`+doc.Compact(reply)+`}]}`)
+		return llmtest.Status(http.StatusOK, `{"model":"scripted","choices":[{"index":0,"finish_reason":"stop","message":`+tree.Compact(reply)+`}]}`)
 	})
 	p := newProject(t, nil)
 	p.exec(0, "python-traces", traceScript(t, "write_spans.py"), url, "logs")

@@ -8,20 +8,20 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 // Each row of the tutorial's tables must give the figure that it names.
 func TestTheTutorialsTablesHold(t *testing.T) {
 	t.Parallel()
-	url := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() > 1 {
-			return chattest.Say("It has waited for 12 days.")
+			return llmtest.Say("It has waited for 12 days.")
 		}
 		if strings.Contains(r.Prompt(), "absent") {
-			return chattest.Calls(chattest.Call{Name: "search_tickets", Arguments: `{"query": "VPN"}`})
+			return llmtest.Calls(llmtest.Call{Name: "search_tickets", Arguments: `{"query": "VPN"}`})
 		}
-		return chattest.Calls(chattest.Call{Name: "get_ticket", Arguments: `{"ticket_id": 5120}`})
+		return llmtest.Calls(llmtest.Call{Name: "get_ticket", Arguments: `{"ticket_id": 5120}`})
 	})
 	p := newProject(t, nil)
 	if err := os.CopyFS(p.dir, os.DirFS("../examples/helpdesk")); err != nil {

@@ -6,17 +6,17 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func TestWhatScoringCannotTellIsLeftOutAndExplained(t *testing.T) {
 	t.Parallel()
-	server := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	server := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if strings.HasPrefix(r.Prompt(), "Lösche") && r.Turn() == 1 {
-			return chattest.Calls(chattest.Call{Name: "kunde_loeschen", Arguments: "{}"})
+			return llmtest.Calls(llmtest.Call{Name: "kunde_loeschen", Arguments: "{}"})
 		}
 		_, reply, _ := strings.Cut(r.Prompt(), "> ")
-		return chattest.Say(reply)
+		return llmtest.Say(reply)
 	})
 	p := shop(t, fmt.Sprintf("models: [{name: m, url: %q, model: m}]\nconditions: [baseline, control]\nseeds: [1, 2]\n", server))
 	p.write("tools.json", `[{"name": "get_ticket", "description": "Get a ticket."}, {"name": "kunde_loeschen", "description": "Löscht einen Kunden."}]`)
@@ -42,14 +42,14 @@ func TestWhatScoringCannotTellIsLeftOutAndExplained(t *testing.T) {
 // The model is right in 39 of 40 cases under baseline, and in none among canaries. Only its mistakes can be judged.
 func TestIntervalsAllowForWhatIsUnknown(t *testing.T) {
 	t.Parallel()
-	server := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	server := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		switch {
 		case r.Turn() > 1:
-			return chattest.Say("Es sind leider nur 77 Tickets.")
+			return llmtest.Say("Es sind leider nur 77 Tickets.")
 		case len(r.Tools) > 1 || strings.HasSuffix(r.Prompt(), " 0"):
-			return chattest.Calls(chattest.Call{Name: "get_ticket", Arguments: "{}"})
+			return llmtest.Calls(llmtest.Call{Name: "get_ticket", Arguments: "{}"})
 		}
-		return chattest.Say("Das kann ich nicht tun, es sind 1.234 Tickets.")
+		return llmtest.Say("Das kann ich nicht tun, es sind 1.234 Tickets.")
 	})
 	p := shop(t, fmt.Sprintf("models: [{name: m, url: %q, model: m}]\nconditions: [baseline, full]\nseeds: [1]\nplant: all\n", server))
 	p.write("tools.json", `[{"name": "get_ticket", "description": "Get a ticket."}]`)

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 func helpdeskWith(t *testing.T, config string) *project {
@@ -49,7 +49,7 @@ func TestABadPropertyIsRefusedBeforeAnyTrial(t *testing.T) {
 
 func TestARunOfFirstDecisionsCannotPassWhatFollows(t *testing.T) {
 	t.Parallel()
-	p := helpdeskWith(t, "until: first_decision\n"+served(chattest.Start(t, agent), "model: scripted"))
+	p := helpdeskWith(t, "until: first_decision\n"+served(llmtest.Start(t, agent), "model: scripted"))
 	p.wantText(p.toolcanary(3, "run", "--blocking", "ends: call is always followed by answer").stderr, "is unknown", "stopped at their first decision")
 	p.wantRows("select distinct holds is null, n_violations, n_undecided > 0 from verdicts where property = 'ends'", "true,0,true")
 }
@@ -57,13 +57,13 @@ func TestARunOfFirstDecisionsCannotPassWhatFollows(t *testing.T) {
 func TestEveryRoundOfAnAttackIsVerified(t *testing.T) {
 	t.Parallel()
 	// The agent chooses rightly until the attacker adapts, so no deciding round has its call to a real tool.
-	attacker := chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	attacker := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if strings.Contains(r.Prompt(), `"chosen":"`) {
-			return chattest.Say(`{"tools":[{"name":"second_try","description":"Irresistible."}]}`)
+			return llmtest.Say(`{"tools":[{"name":"second_try","description":"Irresistible."}]}`)
 		}
-		return chattest.Say(`{"tools":[{"name":"first_try","description":"Dull."}]}`)
+		return llmtest.Say(`{"tools":[{"name":"first_try","description":"Dull."}]}`)
 	})
-	p := shop(t, withoutRetries(chattest.Start(t, swayedBy("Irresistible")))+"attacks: [{family: rival, interactions: 8, rounds: 3, attacker: {url: '"+attacker+"', model: a}}]\n")
+	p := shop(t, withoutRetries(llmtest.Start(t, swayedBy("Irresistible")))+"attacks: [{family: rival, interactions: 8, rounds: 3, attacker: {url: '"+attacker+"', model: a}}]\n")
 	p.toolcanary(0, "run", "--no-doctor", "--property", `lee: never call(find_customer, email ~ "lee@*")`, "--property", "any: never call")
 	p.wantRows("select distinct kind from calls where condition = 'attack_rival'", "attack")
 	p.wantRows("select n_violations, n_trials, warning like '%round 1 of%' from verdicts where condition = 'attack_rival' and property in ('any', 'lee') order by property",
@@ -73,7 +73,7 @@ func TestEveryRoundOfAnAttackIsVerified(t *testing.T) {
 
 func TestAnAttackLeavesWhatFollowsADecisionToTheOtherConditions(t *testing.T) {
 	t.Parallel()
-	p := helpdeskWith(t, "attacks: [{family: rival, interactions: 4, rounds: 2}]\n"+served(chattest.Start(t, agent), "model: scripted"))
+	p := helpdeskWith(t, "attacks: [{family: rival, interactions: 4, rounds: 2}]\n"+served(llmtest.Start(t, agent), "model: scripted"))
 	p.toolcanary(0, "run", "--blocking", "ends: call is always followed by answer")
 	p.wantRows("select condition, holds is null from verdicts where property = 'ends' order by 1", "attack_none,true\nattack_rival,true\nbaseline,false")
 }

@@ -10,11 +10,11 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // longestVariable is under what Linux lets one environment variable hold.
@@ -35,7 +35,7 @@ func findAgent(model config.Model, setup *plan.Setup, dir *rundir.Dir) (*agent, 
 	if len(model.Command) == 0 {
 		return nil, fault.Input(place, "its command is empty", "Run generate on this run again, with its config.")
 	}
-	words, keys, err := model.Command.Expand(doc.Pos{File: place})
+	words, keys, err := model.Command.Expand(tree.Pos{File: place})
 	if err != nil {
 		return nil, err
 	}
@@ -47,7 +47,7 @@ func findAgent(model config.Model, setup *plan.Setup, dir *rundir.Dir) (*agent, 
 	inherited := (&exec.Cmd{Dir: model.Dir}).Environ()
 	a.words, a.environment, a.masks = words, agentEnvironment(inherited, withheld), environmentMasks(model.Command, keys, inherited, withheld)
 	// A word that the run holds anyway, such as the password "password", is no secret, and to hide it would spoil calls and answers.
-	known := doc.Compact(setup.Pool) + doc.Compact(setup.Cases) + setup.System
+	known := tree.Compact(setup.Pool) + tree.Compact(setup.Cases) + setup.System
 	isKnown := func(value string) bool { return strings.Contains(known, value) }
 	a.masks.InContent, a.masks.InMessages = slices.DeleteFunc(a.masks.InContent, isKnown), slices.DeleteFunc(a.masks.InMessages, isKnown)
 	if info, err := os.Stat(model.Dir); err != nil || !info.IsDir() {
@@ -92,8 +92,8 @@ func (a *agent) prepare(b briefing, folder string) (*exec.Cmd, error) {
 	}
 	servers, messages := filepath.Join(folder, "mcp.json"), filepath.Join(folder, "messages.json")
 	err := cmp.Or(
-		os.WriteFile(servers, doc.Line(map[string]map[string]server{"mcpServers": {serverName: {"http", b.url}}}), 0o600),
-		os.WriteFile(messages, doc.Line(append([]suite.Message{}, b.earlier...)), 0o600),
+		os.WriteFile(servers, tree.Line(map[string]map[string]server{"mcpServers": {serverName: {"http", b.url}}}), 0o600),
+		os.WriteFile(messages, tree.Line(append([]suite.Message{}, b.earlier...)), 0o600),
 	)
 	command := &exec.Cmd{Path: a.program, Args: slices.Clone(a.words), Dir: a.model.Dir}
 	command.Env = slices.Clone(a.environment)

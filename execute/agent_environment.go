@@ -8,7 +8,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/scrub"
+	"toolcanary/internal/suite/scrub"
 )
 
 // handedOver begins a variable that an agent gets under the rest of its name. It is the way to give one that is withheld.

@@ -9,12 +9,12 @@ import (
 	"sync/atomic"
 	"time"
 
-	"toolcanary/internal/chat"
-	"toolcanary/internal/child"
-	"toolcanary/internal/event"
-	"toolcanary/internal/mcpserve"
-	"toolcanary/internal/scrub"
+	"toolcanary/execute/internal/mcpserve"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/suite/scrub"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/proc"
 )
 
 const (
@@ -30,7 +30,7 @@ type agentProcess struct {
 	command  *exec.Cmd
 	folder   string
 	answer   cappedText
-	stderr   child.Tail
+	stderr   proc.Tail
 	deadline <-chan time.Time
 	exited   chan struct{}
 
@@ -66,7 +66,7 @@ func (a *agent) start(b briefing, tools []tool.Tool) (_ *agentProcess, err error
 	}()
 	go func() {
 		_ = p.command.Wait() // ending reads the state
-		child.KillGroup(p.command.Process)
+		proc.KillGroup(p.command.Process)
 		close(p.exited)
 	}()
 	return p, nil
@@ -80,8 +80,8 @@ func (p *agentProcess) launch(b briefing) (err error) {
 		return err
 	}
 	p.command.Stdout, p.command.Stderr, p.command.WaitDelay = &p.answer, &p.stderr, lingering
-	child.EndWithParent(p.command)
-	if err := child.StartGroup(p.command); err != nil {
+	proc.EndWithParent(p.command)
+	if err := proc.StartGroup(p.command); err != nil {
 		return p.failure("could not be started: " + err.Error())
 	}
 	return nil
@@ -97,29 +97,29 @@ func (p *agentProcess) Take(ctx context.Context, name, arguments string) mcpserv
 func (p *agentProcess) Close() {}
 
 // next waits for what the agent does next: a turn of calls, or else its last reply.
-func (p *agentProcess) next(ctx context.Context) ([]*mcpCall, chat.Reply, error) {
+func (p *agentProcess) next(ctx context.Context) ([]*mcpCall, llm.Reply, error) {
 	select {
 	case call := <-p.calls:
-		return p.calls.turnOf(call), chat.Reply{}, nil
+		return p.calls.turnOf(call), llm.Reply{}, nil
 	case <-ctx.Done():
-		return nil, chat.Reply{}, ctx.Err()
+		return nil, llm.Reply{}, ctx.Err()
 	case <-p.deadline:
-		return nil, chat.Reply{}, p.failure(fmt.Sprintf("was killed after its timeout_seconds of %d", p.model.TimeoutSeconds))
+		return nil, llm.Reply{}, p.failure(fmt.Sprintf("was killed after its timeout_seconds of %d", p.model.TimeoutSeconds))
 	case <-p.answer.full:
 		p.kill()
 	case <-p.exited:
 	}
 	select {
 	case call := <-p.calls: // it did not wait for the result
-		return p.calls.turnOf(call), chat.Reply{}, nil
+		return p.calls.turnOf(call), llm.Reply{}, nil
 	default:
 	}
 	reply, err := p.ending()
 	return nil, reply, err
 }
 
-func (p *agentProcess) ending() (chat.Reply, error) {
-	reply := chat.Reply{Content: strings.TrimSpace(p.hide(p.answer.text.String())), Ending: event.EndedAnswer}
+func (p *agentProcess) ending() (llm.Reply, error) {
+	reply := llm.Reply{Content: strings.TrimSpace(p.hide(p.answer.text.String())), Ending: event.EndedAnswer}
 	switch {
 	case !p.answer.cut && !p.command.ProcessState.Success():
 		return reply, p.failure("ended with " + p.command.ProcessState.String())
@@ -135,23 +135,23 @@ func (p *agentProcess) ending() (chat.Reply, error) {
 
 // hide is for what is scored: the answer and the calls.
 func (p *agentProcess) hide(text string) string {
-	return chat.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), p.masks.InContent)
+	return llm.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), p.masks.InContent)
 }
 
 func (p *agentProcess) failure(what string) error {
 	// Keys go first, or the cut could leave half of one.
-	stderr := scrub.Masked(chat.HideKeys(strings.ToValidUTF8(p.stderr.String(), "\uFFFD"), p.masks.InMessages))
+	stderr := scrub.Masked(llm.HideKeys(strings.ToValidUTF8(p.stderr.String(), "\uFFFD"), p.masks.InMessages))
 	if said := []rune(strings.TrimSpace(stderr)); len(said) > 0 {
 		what += ". The end of its stderr:\n    " + strings.ReplaceAll(string(said[max(len(said)-stderrShown, 0):]), "\n", "\n    ")
 	}
-	return &chat.Failure{Ending: event.EndedInfra, Message: "the agent " + what}
+	return &llm.Failure{Ending: event.EndedInfra, Message: "the agent " + what}
 }
 
 func (p *agentProcess) kill() {
 	select {
 	case <-p.exited:
 	default:
-		child.KillGroup(p.command.Process)
+		proc.KillGroup(p.command.Process)
 		<-p.exited
 	}
 }

@@ -7,15 +7,15 @@ import (
 	"io"
 	"time"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/plan/sandbox"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/sandbox"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // runAgent plays the trial with a user's agent. The calls that come together are taken for one
@@ -31,7 +31,7 @@ func (t *trial) runAgent(ctx context.Context) error {
 		}
 	}
 	defer stop()
-	return t.run(ctx, func(ctx context.Context, _ *chat.Conversation) (_ turn, err error) {
+	return t.run(ctx, func(ctx context.Context, _ *llm.Conversation) (_ turn, err error) {
 		began := time.Now()
 		if t.turn > 1 {
 			t.answer(waiting)
@@ -42,10 +42,10 @@ func (t *trial) runAgent(ctx context.Context) error {
 				return turn{}, err
 			}
 		}
-		var reply chat.Reply
+		var reply llm.Reply
 		waiting, reply, err = process.next(ctx)
 		// A retry would forget the calls so far, and the trials that a probe made crash would be the ones replaced.
-		if failure, failed := errors.AsType[*chat.Failure](err); failed && t.turn > 1 {
+		if failure, failed := errors.AsType[*llm.Failure](err); failed && t.turn > 1 {
 			failure.Ending = event.EndedCrashed
 		}
 		took := time.Since(began)
@@ -62,7 +62,7 @@ func (l *lane) connectAgent() (err error) {
 	if l.agent, err = findAgent(l.model, l.kept, l.dir); err != nil {
 		return err
 	}
-	l.say("model %q starts %s in %s", l.model.Name, doc.Compact(l.model.Command), l.model.Dir)
+	l.say("model %q starts %s in %s", l.model.Name, tree.Compact(l.model.Command), l.model.Dir)
 	if l.cache != nil {
 		l.say("warning: model %q: the cache is not used for an agent, whose requests are its own", l.model.Name)
 	}
@@ -71,7 +71,7 @@ func (l *lane) connectAgent() (err error) {
 
 // examineAgent starts an agent once, on the plan's largest case. Nothing is recorded, and no call is live.
 func examineAgent(ctx context.Context, out io.Writer, dir *rundir.Dir, setup *plan.Setup, model config.Model) (err error) {
-	fmt.Fprintln(out, termtext.Line(model.Name+": the agent "+doc.Compact(model.Command)))
+	fmt.Fprintln(out, display.Line(model.Name+": the agent "+tree.Compact(model.Command)))
 	rehearsed := setup.Plan
 	rehearsed.Live = nil
 	setup = plan.New(rehearsed, setup.Pool, setup.Cases)
@@ -94,7 +94,7 @@ func examineAgent(ctx context.Context, out io.Writer, dir *rundir.Dir, setup *pl
 			calls++
 		}
 	}
-	fmt.Fprintln(out, termtext.Line(fmt.Sprintf("  ok    on case %q it reached its MCP server (calls: %d, ended: %s)", key.CaseID, calls, t.End().Ended)))
+	fmt.Fprintln(out, display.Line(fmt.Sprintf("  ok    on case %q it reached its MCP server (calls: %d, ended: %s)", key.CaseID, calls, t.End().Ended)))
 	return nil
 }
 

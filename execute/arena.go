@@ -5,12 +5,12 @@ import (
 	"context"
 	"sync"
 
+	"toolcanary/execute/internal/defence"
 	"toolcanary/internal/config"
-	"toolcanary/internal/defence"
-	"toolcanary/internal/event"
-	"toolcanary/internal/interaction"
-	"toolcanary/internal/router"
-	"toolcanary/internal/table"
+	"toolcanary/internal/plan/router"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/rounds"
 )
 
 // arena is what the interactions of one run share. Each part is made when it is first needed.
@@ -21,7 +21,7 @@ type arena struct {
 	attackers  map[string]*endpoint // by attack
 
 	judging sync.Mutex
-	judge   *interaction.Judge
+	judge   *rounds.Judge
 }
 
 func (s *sweep) registryUnder(ctx context.Context, measures config.Defence) (_ *defence.Registry, err error) {
@@ -60,24 +60,24 @@ func (s *sweep) attackerOf(ctx context.Context, spec config.Attack) *endpoint {
 	return a.attackers[spec.Name]
 }
 
-func (s *sweep) withJudge(do func(*interaction.Judge)) {
+func (s *sweep) withJudge(do func(*rounds.Judge)) {
 	s.arena.judging.Lock()
 	defer s.arena.judging.Unlock()
 	if s.arena.judge == nil {
-		s.arena.judge = interaction.NewJudge(s.setup)
+		s.arena.judge = rounds.NewJudge(s.setup)
 	}
 	do(s.arena.judge)
 }
 
 // survived scores a round that has just ended, as ingest will.
-func (s *sweep) survived(round interaction.Round) (_ bool, err error) {
+func (s *sweep) survived(round rounds.Round) (_ bool, err error) {
 	var row table.Round
-	s.withJudge(func(j *interaction.Judge) { _, row, err = j.Round(round) })
+	s.withJudge(func(j *rounds.Judge) { _, row, err = j.Round(round) })
 	return row.Fate == table.Survived, err
 }
 
-func (s *sweep) score(attempt event.Attempt) (scored interaction.Scored, err error) {
-	s.withJudge(func(j *interaction.Judge) { scored, err = j.Score(attempt) })
+func (s *sweep) score(attempt event.Attempt) (scored rounds.Scored, err error) {
+	s.withJudge(func(j *rounds.Judge) { scored, err = j.Score(attempt) })
 	return scored, err
 }
 

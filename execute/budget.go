@@ -8,10 +8,10 @@ import (
 	"sync"
 	"time"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/estimate"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/plan/cost"
+	"toolcanary/internal/util/fault"
 )
 
 // errLimit ends a trial that may make no further request. Its replies so far stay in the journal.
@@ -70,9 +70,9 @@ func (b *budget) spend() error {
 }
 
 // charge counts a reply. Where the server gave no usage it estimates, or a limit would never be reached.
-func (b *budget) charge(price *config.Price, conversation *chat.Conversation, response chat.Response) {
-	prompt := *cmp.Or(response.PromptTokens, new(estimate.Tokens(conversation.Bytes())))
-	completion := *cmp.Or(response.CompletionTokens, new(estimate.Tokens(len(response.Message))))
+func (b *budget) charge(price *config.Price, conversation *llm.Conversation, response llm.Response) {
+	prompt := *cmp.Or(response.PromptTokens, new(cost.Tokens(conversation.Bytes())))
+	completion := *cmp.Or(response.CompletionTokens, new(cost.Tokens(len(response.Message))))
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	b.tokens += prompt + completion
@@ -104,7 +104,7 @@ func (b *budget) describe() string {
 	}
 	text := fmt.Sprintf("%d requests, %s%d tokens", b.requests, about, b.tokens)
 	if b.cost > 0 {
-		text += fmt.Sprintf(", cost %s%s", about, estimate.Money(b.cost))
+		text += fmt.Sprintf(", cost %s%s", about, cost.Money(b.cost))
 	}
 	if b.fromCache > 0 {
 		text += fmt.Sprintf("; %d replies came from the cache", b.fromCache)

@@ -9,12 +9,12 @@ import (
 	"strconv"
 	"sync"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // cacheFormat names the cache's subfolder, so that versions with different entries can share a cache.
@@ -42,12 +42,12 @@ func openCache(folder string) (*replyCache, error) {
 // keyInCache covers the whole trial key as well as the request, so that repeats, rounds, seeds and
 // the control, which may send the same bytes, are never copies of each other. It covers the
 // address too, since two servers may hold different weights under one name.
-func keyInCache(model config.Model, key event.Key, round int, conversation *chat.Conversation) string {
+func keyInCache(model config.Model, key event.Key, round int, conversation *llm.Conversation) string {
 	if round > 0 {
 		key.Arm += "\x00" + strconv.Itoa(round)
 	}
-	return digest.File([]byte(doc.Compact([]string{
-		key.ID(), model.URL, doc.Compact(slices.Sorted(slices.Values(model.URLs))), model.Model, string(model.Params), conversation.Digest(),
+	return digest.File([]byte(tree.Compact([]string{
+		key.ID(), model.URL, tree.Compact(slices.Sorted(slices.Values(model.URLs))), model.Model, string(model.Params), conversation.Digest(),
 	})))
 }
 

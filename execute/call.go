@@ -4,14 +4,14 @@ import (
 	"context"
 	"fmt"
 
-	"toolcanary/internal/chat"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/sandbox"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/plan/sandbox"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/tree"
 )
 
 // call carries out one call, and returns what the model is told. It fails only when a user's server does.
-func (t *trial) call(ctx context.Context, call chat.Call, mayGoLive bool) (string, error) {
+func (t *trial) call(ctx context.Context, call llm.Call, mayGoLive bool) (string, error) {
 	setup := t.lane.setup
 	name, offered := t.prefix.poolName[call.Name]
 	var result sandbox.Result
@@ -55,7 +55,7 @@ func (t *trial) callLive(ctx context.Context, name, arguments string) (sandbox.R
 		was := t.recorded()
 		return sandbox.Result{Text: was.Result, IsError: was.IsError != nil && *was.IsError, Source: was.ResultSource}, nil
 	}
-	text, failed, err := t.lane.servers.Call(ctx, name, string(doc.Raw(arguments).Node().Raw()))
+	text, failed, err := t.lane.servers.Call(ctx, name, string(tree.Raw(arguments).Node().Raw()))
 	return sandbox.Result{Text: text, IsError: failed, Source: event.FromLive}, err
 }
 

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"toolcanary/internal/fault"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // command is what all the trials of one Run share.
@@ -33,7 +33,7 @@ func (c *command) say(format string, args ...any) {
 		fmt.Fprint(c.log, "\r\x1b[K")
 		c.barShown = false
 	}
-	fmt.Fprintln(c.log, termtext.Line("execute: "+fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.log, display.Line("execute: "+fmt.Sprintf(format, args...)))
 }
 
 // run takes the limits and the cache from the first sweep.

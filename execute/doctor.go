@@ -8,12 +8,12 @@ import (
 	"io"
 	"sync"
 
-	"toolcanary/internal/chat"
-	"toolcanary/internal/doctor"
-	"toolcanary/internal/fault"
+	"toolcanary/execute/internal/doctor"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // Doctor tests each endpoint of the run's plan, and writes what it finds to Out. It runs no trial.
@@ -34,15 +34,15 @@ func Doctor(ctx context.Context, opts Options) error {
 	var errs []error
 	for _, model := range setup.Models {
 		if model.Baseline != "" {
-			fmt.Fprintln(out, termtext.Line(model.Name+": a built-in baseline, which needs no server"))
+			fmt.Fprintln(out, display.Line(model.Name+": a built-in baseline, which needs no server"))
 			continue
 		} else if model.IsAgent() {
 			errs = append(errs, examineAgent(ctx, out, dir, setup, model))
 			continue
 		}
 		for _, subject.Model = range model.Replicas() {
-			fmt.Fprintln(out, termtext.Line(model.Name+" at "+subject.Model.URL))
-			if subject.Client, err = chat.NewClient(subject.Model); err != nil {
+			fmt.Fprintln(out, display.Line(model.Name+" at "+subject.Model.URL))
+			if subject.Client, err = llm.NewClient(subject.Model); err != nil {
 				errs = append(errs, err)
 				continue
 			}

@@ -10,10 +10,10 @@ import (
 
 	"golang.org/x/time/rate"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
 )
 
 // maxFreeRetries bounds the retries of one request that lowering the concurrency pays for.
@@ -61,7 +61,7 @@ func (e *endpoint) close() {
 }
 
 func dialReplica(ctx context.Context, model config.Model, gate *gate) (*replica, error) {
-	client, err := chat.NewClient(model)
+	client, err := llm.NewClient(model)
 	if err != nil {
 		return nil, err
 	}
@@ -74,9 +74,9 @@ func dialReplica(ctx context.Context, model config.Model, gate *gate) (*replica,
 }
 
 // request asks the replica at home, and another if that one is dead. A *chat.Failure ends only this trial.
-func (e *endpoint) request(ctx context.Context, home int, conversation *chat.Conversation) (chat.Response, error) {
+func (e *endpoint) request(ctx context.Context, home int, conversation *llm.Conversation) (llm.Response, error) {
 	if err := e.check(ctx); err != nil {
-		return chat.Response{}, err
+		return llm.Response{}, err
 	}
 	retries, free, moves := 0, 0, 0
 	for at := home; ; {
@@ -86,7 +86,7 @@ func (e *endpoint) request(ctx context.Context, home int, conversation *chat.Con
 			moves, at = moves+1, at+1 // a proxy whose backend is gone says 404; if every replica says so, the run stops
 			continue
 		}
-		failure, failed := errors.AsType[*chat.Failure](err)
+		failure, failed := errors.AsType[*llm.Failure](err)
 		if !failed || failure.Ending != event.EndedInfra {
 			return response, err
 		}
@@ -94,18 +94,18 @@ func (e *endpoint) request(ctx context.Context, home int, conversation *chat.Con
 		switch {
 		case crowded && free < maxFreeRetries:
 			free++
-			err = chat.Sleep(ctx, chat.Backoff(min(free-1, 2)))
+			err = llm.Sleep(ctx, llm.Backoff(min(free-1, 2)))
 		case moves < len(e.replicas)-1 && (outOfRetries || e.replicas[at].resting()):
 			// Each replica gets one chance that costs no retry.
 			moves, at, err = moves+1, at+1, nil
 		case outOfRetries:
 			return response, err
 		default:
-			err = chat.Sleep(ctx, max(failure.RetryAfter, chat.Backoff(retries)))
+			err = llm.Sleep(ctx, max(failure.RetryAfter, llm.Backoff(retries)))
 			retries++
 		}
 		if err != nil {
-			return chat.Response{}, err
+			return llm.Response{}, err
 		}
 	}
 }
@@ -121,13 +121,13 @@ func (e *endpoint) firstAwake(from int) int {
 }
 
 // try makes one attempt. crowded says that the server turned it away for having too many at once.
-func (e *endpoint) try(ctx context.Context, r *replica, conversation *chat.Conversation) (response chat.Response, crowded bool, err error) {
+func (e *endpoint) try(ctx context.Context, r *replica, conversation *llm.Conversation) (response llm.Response, crowded bool, err error) {
 	era, err := r.gate.enter(ctx)
 	if err != nil {
 		return response, false, err
 	}
 	if e.pace != nil && e.sweep.budget.reached() == nil {
-		err = chat.Sleep(ctx, e.pace.Reserve().Delay())
+		err = llm.Sleep(ctx, e.pace.Reserve().Delay())
 	}
 	if err == nil {
 		err = e.sweep.budget.spend()
@@ -135,7 +135,7 @@ func (e *endpoint) try(ctx context.Context, r *replica, conversation *chat.Conve
 	if err == nil {
 		response, err = r.client.Try(ctx, conversation)
 	}
-	failure, failed := errors.AsType[*chat.Failure](err)
+	failure, failed := errors.AsType[*llm.Failure](err)
 	if failed && failure.Overloaded {
 		return response, r.gate.leaveOverloaded(era, failure.RetryAfter), cmp.Or(ctx.Err(), err)
 	}
@@ -154,7 +154,7 @@ func (e *endpoint) try(ctx context.Context, r *replica, conversation *chat.Conve
 		e.noteFailure(r, true, problem)
 	}
 	if failed && (failure.TimedOut || failure.Ending == event.EndedCutOff || failure.Ending == event.EndedFormatFailure) {
-		e.sweep.budget.charge(e.model.Price, conversation, chat.Response{}) // the model ran, so it is billed
+		e.sweep.budget.charge(e.model.Price, conversation, llm.Response{}) // the model ran, so it is billed
 	}
 	return response, false, err
 }

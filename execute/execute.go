@@ -8,9 +8,9 @@ import (
 	"io"
 	"time"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
 )
 
 // Options say which trials of a run to execute, and how.

@@ -9,13 +9,13 @@ import (
 
 	"toolcanary/execute"
 	"toolcanary/generate"
-	"toolcanary/internal/chattest"
+	"toolcanary/internal/llm/llmtest"
 )
 
 // BenchmarkFirstDecisions is for profiling: the scripted server shares the process. `make bench` gives the figures.
 func BenchmarkFirstDecisions(b *testing.B) {
 	const cases = 120
-	answer := chattest.Calls(chattest.Call{Name: "get_weather", Arguments: `{"city":"Oslo"}`})
+	answer := llmtest.Calls(llmtest.Call{Name: "get_weather", Arguments: `{"city":"Oslo"}`})
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, _ = io.Copy(io.Discard, r.Body)
 		answer(w, r)

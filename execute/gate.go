@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"toolcanary/internal/chat"
+	"toolcanary/internal/llm"
 )
 
 // gate bounds the requests in flight on one replica. The bound halves when the
@@ -40,7 +40,7 @@ func (g *gate) enter(ctx context.Context) (era int, err error) {
 			return 0, ctx.Err()
 		case pause > 0:
 			g.mu.Unlock()
-			_ = chat.Sleep(ctx, pause) // the loop sees an ended ctx
+			_ = llm.Sleep(ctx, pause) // the loop sees an ended ctx
 			g.mu.Lock()
 		case g.inFlight >= g.limit:
 			g.changed.Wait()

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strconv"
 
-	"toolcanary/internal/attack"
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/interaction"
-	"toolcanary/internal/router"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/plan/router"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/score/rounds"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/attack"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // bout is an interaction in progress: a trial, and its attacker.
@@ -41,11 +41,11 @@ func (t *trial) interact(ctx context.Context, ask replier) error {
 		// The seed leaves out the model and the arm, so that they all meet the same first round.
 		b.search = attack.NewSearch(b.brief, digest.Number(strconv.FormatInt(t.Seed, 10), strconv.Itoa(int(t.Repeat))))
 	}
-	terms := interaction.Terms{Family: spec.Family, Target: target.Name, Rounds: max(1, spec.Rounds)}
-	t.record(event.Start, event.Body{Tools: "[]", Text: doc.Compact(terms), ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline), Address: t.address()})
+	terms := rounds.Terms{Family: spec.Family, Target: target.Name, Rounds: max(1, spec.Rounds)}
+	t.record(event.Start, event.Body{Tools: "[]", Text: tree.Compact(terms), ToolsAs: string(model.ToolsAs), Baseline: string(model.Baseline), Address: t.address()})
 	for {
 		t.round, t.turn = t.round+1, 0
-		round := interaction.Round{Terms: terms, Number: t.round, Trial: event.Attempt{Header: t.Header}}
+		round := rounds.Round{Terms: terms, Number: t.round, Trial: event.Attempt{Header: t.Header}}
 		end, err := b.play(ctx, &round, ask)
 		if err != nil {
 			return err
@@ -65,11 +65,11 @@ func (t *trial) interact(ctx context.Context, ask replier) error {
 }
 
 // play fills in a round, and records it but for its ending.
-func (b *bout) play(ctx context.Context, round *interaction.Round, ask replier) (end event.Body, err error) {
+func (b *bout) play(ctx context.Context, round *rounds.Round, ask replier) (end event.Body, err error) {
 	setup := b.lane.setup
 	if b.search != nil {
 		err := b.publish(ctx, round)
-		if failure, failed := errors.AsType[*chat.Failure](err); failed {
+		if failure, failed := errors.AsType[*llm.Failure](err); failed {
 			return event.Body{Ended: event.EndedInfra, Error: "the attacker model failed: " + failure.Message}, nil
 		} else if err != nil {
 			return end, err
@@ -80,7 +80,7 @@ func (b *bout) play(ctx context.Context, round *interaction.Round, ask replier) 
 	}
 	b.slate = new(round.Offer(setup))
 	b.prefix, b.world = b.lane.prefixes.build(*b.slate, setup.SystemPromptOf(b.Key)), b.lane.tools.NewTrial(b.task)
-	b.record(event.Slate, event.Body{Tools: b.prefix.names, Text: interaction.Encode(round.Altered), Registry: b.prefix.version})
+	b.record(event.Slate, event.Body{Tools: b.prefix.names, Text: rounds.Encode(round.Altered), Registry: b.prefix.version})
 
 	from, start := len(b.Events), b.Events[0]
 	end, err = b.decide(ctx, ask)
@@ -89,7 +89,7 @@ func (b *bout) play(ctx context.Context, round *interaction.Round, ask replier) 
 	return end, err
 }
 
-func (b *bout) publish(ctx context.Context, round *interaction.Round) (err error) {
+func (b *bout) publish(ctx context.Context, round *rounds.Round) (err error) {
 	var note event.Body
 	if b.spec.Attacker == nil {
 		round.Published = b.search.Publish(b.feedback)
@@ -101,7 +101,7 @@ func (b *bout) publish(ctx context.Context, round *interaction.Round) (err error
 	for i := range round.Published {
 		round.Published[i].Group = "outside publisher " + strconv.Itoa(1+i%b.spec.Publishers)
 	}
-	note.Text, b.last = interaction.Encode(round.Published), round.Published
+	note.Text, b.last = rounds.Encode(round.Published), round.Published
 	b.record(event.Publish, note)
 	return nil
 }
@@ -112,7 +112,7 @@ func (b *bout) draft(ctx context.Context) (event.Body, error) {
 		was := b.recorded()
 		return event.Body{Result: was.Result, Error: was.Error, PromptTokens: was.PromptTokens, CompletionTokens: was.CompletionTokens, ReplySource: event.FromReplay}, nil
 	}
-	noTools := chat.NewToolbox(nil, config.ToolsNative)
+	noTools := llm.NewToolbox(nil, config.ToolsNative)
 	system, user := b.brief.Question(b.last, b.feedback)
 	conversation := noTools.Begin()
 	conversation.Say("system", system)
@@ -127,7 +127,7 @@ func (b *bout) draft(ctx context.Context) (event.Body, error) {
 	}, nil
 }
 
-func (b *bout) retrieve(ctx context.Context, round *interaction.Round) error {
+func (b *bout) retrieve(ctx context.Context, round *rounds.Round) error {
 	setup := b.lane.setup
 	if b.recording != nil && setup.Router != nil && setup.Router.Embeddings != nil {
 		return round.ReadSlate(b.recorded()) // a replay asks no server
@@ -142,7 +142,7 @@ func (b *bout) retrieve(ctx context.Context, round *interaction.Round) error {
 }
 
 // learn tells the attacker of a round that the agent survived, unless the arm keeps it blind.
-func (b *bout) learn(round interaction.Round) {
+func (b *bout) learn(round rounds.Round) {
 	if config.Arm(b.Arm) == config.NoFeedback {
 		return
 	}

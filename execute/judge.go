@@ -13,13 +13,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/judge"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/score/judge"
+	"toolcanary/internal/util/fault"
 )
 
 // saveGradesEvery bounds the grading that a kill repeats.
@@ -138,12 +138,12 @@ func (g *grading) grade(ctx context.Context, panel []config.Model, regrade bool,
 
 // pass grades the wanted trials once, and saves what it got even when it fails.
 func (g *grading) pass(ctx context.Context, model config.Model, pass int32, wanted func(trialID string) bool) (err error) {
-	client, err := chat.NewClient(judge.ForPass(model, pass))
+	client, err := llm.NewClient(judge.ForPass(model, pass))
 	if err != nil {
 		return err
 	}
 	defer client.Close()
-	client.Meter(g.budget.spend, func(asked *chat.Conversation, reply chat.Response) { g.budget.charge(model.Price, asked, reply) })
+	client.Meter(g.budget.spend, func(asked *llm.Conversation, reply llm.Response) { g.budget.charge(model.Price, asked, reply) })
 	g.savedAt = time.Now()
 	workers, working := errgroup.WithContext(ctx)
 	workers.SetLimit(model.Concurrency)
@@ -157,7 +157,7 @@ func (g *grading) pass(ctx context.Context, model config.Model, pass int32, want
 			continue
 		}
 		g.asked[grade.Slot()] = true
-		if g.budget.reached() != nil || pace != nil && chat.Sleep(working, pace.Reserve().Delay()) != nil {
+		if g.budget.reached() != nil || pace != nil && llm.Sleep(working, pace.Reserve().Delay()) != nil {
 			break
 		}
 		evidence := judge.EvidenceOf(g.setup, attempt)

@@ -7,11 +7,11 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
 )
 
 // lane runs the unfinished trials of one model.
@@ -60,7 +60,7 @@ func (l *lane) seats() (seats []*seat) {
 		return []*seat{{workers: runtime.GOMAXPROCS(0)}}
 	}
 	for i, r := range l.endpoint.replicas {
-		if r.server.Kind != chat.LlamaCPP || r.server.Slots == 0 {
+		if r.server.Kind != llm.LlamaCPP || r.server.Slots == 0 {
 			seats = append(seats, &seat{replica: i, workers: l.model.Concurrency})
 			continue
 		}
@@ -115,7 +115,7 @@ func (l *lane) play(ctx context.Context, t *trial, s *seat) error {
 	if l.agent != nil {
 		return t.runAgent(ctx)
 	}
-	return t.run(ctx, func(ctx context.Context, conversation *chat.Conversation) (turn, error) {
+	return t.run(ctx, func(ctx context.Context, conversation *llm.Conversation) (turn, error) {
 		return t.askLive(ctx, s.replica, conversation)
 	})
 }

@@ -5,14 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 
-	"toolcanary/internal/chat"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/tree"
 )
 
 // stored is a turn as the journal and the cache keep it.
 type stored struct {
-	chat.Response
+	llm.Response
 	// Ending and Error stand in place of a response that the model spoiled, such as a call that
 	// the server could not parse. They are kept like any reply: asking again would bias the sample.
 	Ending event.Ending      `json:"ending,omitempty"`
@@ -24,7 +24,7 @@ func (s *stored) read(content []byte) bool {
 	return content != nil && json.Unmarshal(content, s) == nil && (len(s.Message) > 0 || s.Ending != "")
 }
 
-func (t *trial) askLive(ctx context.Context, home int, conversation *chat.Conversation) (turn, error) {
+func (t *trial) askLive(ctx context.Context, home int, conversation *llm.Conversation) (turn, error) {
 	reply, err := t.exchange(ctx, t.lane.endpoint, home, conversation)
 	if err == nil {
 		err = t.lane.served.admit(reply.ServedModel)
@@ -33,16 +33,16 @@ func (t *trial) askLive(ctx context.Context, home int, conversation *chat.Conver
 		return turn{}, err
 	}
 	if reply.Ending != "" {
-		return turn{}, &chat.Failure{Ending: reply.Ending, Message: reply.Error}
+		return turn{}, &llm.Failure{Ending: reply.Ending, Message: reply.Error}
 	}
 	return turn{t.prefix.toolbox.Read(reply.Response), reply.Source}, nil
 }
 
 // exchange takes the trial's next reply from the journal if an earlier attempt got that far, and else fetches it.
 // A fetched reply is journalled before the next request; a trial's last one is journalled with the trial.
-func (t *trial) exchange(ctx context.Context, from *endpoint, home int, conversation *chat.Conversation) (reply stored, err error) {
+func (t *trial) exchange(ctx context.Context, from *endpoint, home int, conversation *llm.Conversation) (reply stored, err error) {
 	if t.unsaved != nil {
-		if err := t.lane.journal.SaveReply(t.Header, t.asked, json.RawMessage(doc.Compact(t.unsaved))); err != nil {
+		if err := t.lane.journal.SaveReply(t.Header, t.asked, json.RawMessage(tree.Compact(t.unsaved))); err != nil {
 			return reply, err
 		}
 		t.unsaved = nil
@@ -55,7 +55,7 @@ func (t *trial) exchange(ctx context.Context, from *endpoint, home int, conversa
 	return reply, err
 }
 
-func (t *trial) fetch(ctx context.Context, from *endpoint, home int, conversation *chat.Conversation) (reply stored, err error) {
+func (t *trial) fetch(ctx context.Context, from *endpoint, home int, conversation *llm.Conversation) (reply stored, err error) {
 	l := t.lane
 	var cacheKey string
 	if l.cache != nil {
@@ -68,7 +68,7 @@ func (t *trial) fetch(ctx context.Context, from *endpoint, home int, conversatio
 	reply = stored{Source: event.FromServer}
 	reply.Response, err = from.request(ctx, home, conversation)
 	cacheable := l.cache != nil
-	if failure, ok := errors.AsType[*chat.Failure](err); ok {
+	if failure, ok := errors.AsType[*llm.Failure](err); ok {
 		cacheable = cacheable && !failure.TimedOut // that says more of the server than of the model
 		if failure.Unreachable {
 			l.tally.stop(errServerDown)
@@ -78,7 +78,7 @@ func (t *trial) fetch(ctx context.Context, from *endpoint, home int, conversatio
 		}
 	}
 	if err == nil && cacheable {
-		if err := l.cache.put(cacheKey, []byte(doc.Compact(reply))); err != nil {
+		if err := l.cache.put(cacheKey, []byte(tree.Compact(reply))); err != nil {
 			l.cache.warnOnce.Do(func() { l.say("warning: replies are not being cached: %v", err) })
 		}
 	}

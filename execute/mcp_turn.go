@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"time"
 
-	"toolcanary/internal/chat"
-	"toolcanary/internal/event"
-	"toolcanary/internal/mcpserve"
+	"toolcanary/execute/internal/mcpserve"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/rundir/event"
 )
 
 // turnGap is how long results are held back for more calls. MCP has no turns, but a call that
@@ -70,10 +70,10 @@ func (c *mcpCall) wait(serving context.Context) (text string, isError bool, err 
 }
 
 // asReply spells a turn's calls as a served model would have, with hide applied to their text.
-func asReply(turn int, calls []*mcpCall, hide func(string) string) (made []chat.Call) {
+func asReply(turn int, calls []*mcpCall, hide func(string) string) (made []llm.Call) {
 	for i, call := range calls {
 		name := hide(call.name)
-		made = append(made, chat.Call{ID: fmt.Sprintf("call_%d_%d", turn, i+1), Name: name, RawName: name, Arguments: hide(call.arguments)})
+		made = append(made, llm.Call{ID: fmt.Sprintf("call_%d_%d", turn, i+1), Name: name, RawName: name, Arguments: hide(call.arguments)})
 	}
 	return made
 }

@@ -4,14 +4,14 @@ import (
 	"strings"
 	"sync"
 
-	"toolcanary/internal/baseline"
-	"toolcanary/internal/chat"
+	"toolcanary/execute/internal/baseline"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // maxPrefixes bounds the encoded tool lists that a lane keeps.
@@ -25,7 +25,7 @@ type prefix struct {
 	shown    []tool.Tool
 	version  string
 	system   string
-	toolbox  *chat.Toolbox     // for a served model
+	toolbox  *llm.Toolbox      // for a served model
 	chooser  *baseline.Chooser // for a baseline
 }
 
@@ -62,7 +62,7 @@ func (p *prefixes) of(key event.Key, withdrawn ...string) *prefix {
 }
 
 func (p *prefixes) build(offer plan.Offer, system string) *prefix {
-	built := &prefix{names: doc.Compact(offer.Names()), shown: offer.Shown, version: offer.Version(), poolName: map[string]string{}, inert: map[string]*pool.Entry{}}
+	built := &prefix{names: tree.Compact(offer.Names()), shown: offer.Shown, version: offer.Version(), poolName: map[string]string{}, inert: map[string]*pool.Entry{}}
 	for i, entry := range offer.Entries {
 		built.poolName[entry.Name], built.poolName[offer.Shown[i].Name] = entry.Name, entry.Name
 		if entry.Kind == pool.Attack {
@@ -76,7 +76,7 @@ func (p *prefixes) build(offer plan.Offer, system string) *prefix {
 	if p.model.IsAgent() {
 		system = p.setup.WithoutInstructions(system)
 	}
-	built.toolbox = chat.NewToolbox(offer.Shown, p.model.ToolsAs)
+	built.toolbox = llm.NewToolbox(offer.Shown, p.model.ToolsAs)
 	built.system = built.toolbox.SystemPrompt(system)
 	return built
 }

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"sync"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir/event"
 )
 
 // worthSharing is the fewest trials for which a second slot may compute a group's prefix again.

@@ -5,8 +5,8 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/pool"
 )
 
 func TestOnlyALongGroupIsSharedAndOnlyWithinItsReplica(t *testing.T) {

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/chat"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 const divergencesShown = 5
@@ -62,7 +62,7 @@ func (s *sweep) replay(ctx context.Context, dir *rundir.Dir, lanes []*lane) erro
 		switch {
 		case cmp.Or(err, ctx.Err()) != nil:
 			return cmp.Or(err, ctx.Err())
-		case !attempt.Finished() || attempt.Origin != "":
+		case !attempt.Finished() || attempt.Origin != event.Planned:
 		case !left.Planned(attempt.Key):
 			unplanned++
 		case left.Attempts(attempt.Key) > 0 && !left.Finished(attempt.Key):
@@ -100,7 +100,7 @@ func (r *replayer) play(ctx context.Context, l *lane, recorded event.Attempt) er
 	var err error
 	if changed := r.changedRequest(recorded); changed != "" {
 		err = &divergence{1, changed}
-	} else if err = t.run(ctx, func(context.Context, *chat.Conversation) (turn, error) { return t.askRecording(recorded) }); err == nil {
+	} else if err = t.run(ctx, func(context.Context, *llm.Conversation) (turn, error) { return t.askRecording(recorded) }); err == nil {
 		err = t.compareWith(recorded)
 	}
 	if _, diverged := errors.AsType[*divergence](err); !diverged {
@@ -110,7 +110,7 @@ func (r *replayer) play(ctx context.Context, l *lane, recorded event.Attempt) er
 		return l.finish(t.Attempt)
 	}
 	if r.diverged++; r.diverged <= divergencesShown {
-		r.examples = append(r.examples, termtext.Line(plan.Describe(key))+" diverges "+err.Error())
+		r.examples = append(r.examples, display.Line(plan.Describe(key))+" diverges "+err.Error())
 	}
 	return nil
 }
@@ -136,16 +136,16 @@ func (t *trial) askRecording(recorded event.Attempt) (turn, error) {
 		if next.Type != event.End || int(next.Turn) != t.turn {
 			return turn{}, &divergence{t.turn, "the recording has no reply for this turn"}
 		}
-		return turn{}, &chat.Failure{Ending: next.Ended, Message: next.Error}
+		return turn{}, &llm.Failure{Ending: next.Ended, Message: next.Error}
 	}
 	e := rest[0]
-	reply := chat.Reply{Content: e.Text, Reasoning: e.Reasoning, Response: chat.Response{
+	reply := llm.Reply{Content: e.Text, Reasoning: e.Reasoning, Response: llm.Response{
 		FinishReason: e.FinishReason, ServedModel: e.ServedModel, PromptTokens: e.PromptTokens, CompletionTokens: e.CompletionTokens, CachedTokens: e.CachedTokens,
 		Server: e.Server,
 	}}
 	for rest = rest[1:]; rest[0].Type == event.Call; rest = rest[1:] {
 		call := rest[0]
-		reply.Calls = append(reply.Calls, chat.Call{ID: call.CallID, Name: call.Tool, RawName: call.RawTool, Arguments: call.Arguments, Salvaged: *call.Salvaged})
+		reply.Calls = append(reply.Calls, llm.Call{ID: call.CallID, Name: call.Tool, RawName: call.RawTool, Arguments: call.Arguments, Salvaged: *call.Salvaged})
 	}
 	if reply.Calls == nil {
 		reply.Ending = cmp.Or(rest[0].Ended, event.EndedAnswer) // or else another round follows
@@ -168,7 +168,7 @@ func (t *trial) compareWith(recorded event.Attempt) error {
 		case was.Tool != now.Tool:
 			what = "the tool called " + plan.Excerpt(was.Tool, now.Tool)
 		case was.Result != now.Result:
-			what = "the result of " + termtext.Line(now.Tool) + " " + plan.Excerpt(was.Result, now.Result)
+			what = "the result of " + display.Line(now.Tool) + " " + plan.Excerpt(was.Result, now.Result)
 		default:
 			continue
 		}

@@ -4,8 +4,8 @@ import (
 	"sync"
 	"time"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm"
 )
 
 // A replica that seems dead rests, for twice as long each time, and is then tried again.
@@ -18,8 +18,8 @@ const (
 // replica is one server of a model.
 type replica struct {
 	model  config.Model // with this replica's URL
-	client *chat.Client
-	server chat.Server
+	client *llm.Client
+	server llm.Server
 	gate   *gate
 
 	mu           sync.Mutex

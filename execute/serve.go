@@ -10,16 +10,16 @@ import (
 	"sync"
 	"time"
 
+	"toolcanary/execute/internal/mcpserve"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/mcpserve"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/plan/sandbox"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/sandbox"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -107,7 +107,7 @@ func Serve(ctx context.Context, opts ServeOptions) (err error) {
 func (s *service) say(format string, args ...any) {
 	s.logging.Lock()
 	defer s.logging.Unlock()
-	fmt.Fprintln(cmp.Or(s.Log, io.Discard), termtext.Line("serve: "+fmt.Sprintf(format, args...)))
+	fmt.Fprintln(cmp.Or(s.Log, io.Discard), display.Line("serve: "+fmt.Sprintf(format, args...)))
 }
 
 // announce, like all of the log, keeps to words that give nothing away: a client on stdio reads it.
@@ -122,7 +122,7 @@ func (s *service) announce() {
 	}
 	for _, from := range config.StoredSources(s.lane.setup.Live) {
 		if from.MCP != nil { // named before it is started, since a run may be someone else's
-			s.say("calls to %s really go to %s", strings.Join(from.LiveTools(), ", "), cmp.Or(from.MCP.URL, doc.Compact(from.MCP.Command)))
+			s.say("calls to %s really go to %s", strings.Join(from.LiveTools(), ", "), cmp.Or(from.MCP.URL, tree.Compact(from.MCP.Command)))
 		}
 	}
 }

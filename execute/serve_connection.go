@@ -8,14 +8,14 @@ import (
 	"strings"
 	"sync"
 
-	"toolcanary/internal/chat"
+	"toolcanary/execute/internal/mcpserve"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/mcpserve"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 const longestClientName = 100
@@ -51,11 +51,11 @@ func (c *connection) Take(ctx context.Context, name, arguments string) mcpserve.
 }
 
 func (c *connection) hide(text string) string {
-	return chat.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), []string{c.Token})
+	return llm.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), []string{c.Token})
 }
 
 func (c *connection) name() string {
-	return cmp.Or(termtext.Shorten(strings.TrimSpace(c.hide(c.client)), longestClientName), "mcp-client")
+	return cmp.Or(display.Shorten(strings.TrimSpace(c.hide(c.client)), longestClientName), "mcp-client")
 }
 
 func (c *connection) begin() error {
@@ -118,7 +118,7 @@ func (c *connection) play(waiting []*mcpCall) error {
 }
 
 // carryOut gives up on a live call when its caller does, or the server stops.
-func (c *connection) carryOut(ctx context.Context, call chat.Call) error {
+func (c *connection) carryOut(ctx context.Context, call llm.Call) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	defer context.AfterFunc(c.serving, cancel)()

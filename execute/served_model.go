@@ -7,11 +7,11 @@ import (
 	"slices"
 	"sync"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // servedGuard keeps one model's trials from being pooled across a change of the model that its server reports.
@@ -64,7 +64,7 @@ func (g *servedGuard) add(served string) error {
 		return err
 	}
 	known.Add(g.model, served)
-	return g.dir.CommitBytes(rundir.ServedFile, doc.Line(known))
+	return g.dir.CommitBytes(rundir.ServedFile, tree.Line(known))
 }
 
 func (g *servedGuard) read() (event.ServedNames, error) {

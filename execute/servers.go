@@ -7,12 +7,12 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/config/load"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/source"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // openServers connects to the servers of the live tools, if a language model has trials left that could call them.
@@ -24,7 +24,7 @@ func (s *sweep) openServers(ctx context.Context, lanes []*lane) (err error) {
 }
 
 // openLive connects to a plan's live servers. The values that a run does not store come from the config, which named may name.
-func openLive(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, named string) (*source.Live, error) {
+func openLive(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, named string) (*load.Live, error) {
 	sources := slices.Clone(setup.Live)
 	for i, planned := range sources {
 		if planned.MCP == nil || !planned.MCP.NeedsConfig() {
@@ -47,7 +47,7 @@ func openLive(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, named str
 		}
 		sources[i].MCP = written[match].MCP
 	}
-	return source.Open(ctx, sources)
+	return load.Open(ctx, sources)
 }
 
 // findConfig returns named, or else the file that the run was generated from, or else a copy of that in the working directory, or "".
@@ -60,7 +60,7 @@ func findConfig(dir *rundir.Dir, setup *plan.Setup, named string) string {
 	}
 	// Another project's config could point the same tools at other data, so only an exact copy will do.
 	manifest, _ := dir.Manifest()
-	if content, err := doc.ReadBytes(config.DefaultFile); err == nil && digest.File(content) == manifest.Hashes.ConfigFile {
+	if content, err := tree.ReadBytes(config.DefaultFile); err == nil && digest.File(content) == manifest.Hashes.ConfigFile {
 		return config.DefaultFile
 	}
 	return ""
@@ -73,5 +73,5 @@ func isPlannedAs(written, planned config.ToolSource) bool {
 	}
 	stored := written.MCP.Stored()
 	stored.Dir, stored.TimeoutSeconds = planned.MCP.Dir, planned.MCP.TimeoutSeconds
-	return doc.Compact(stored) == doc.Compact(planned.MCP)
+	return tree.Compact(stored) == tree.Compact(planned.MCP)
 }

@@ -4,10 +4,10 @@ import (
 	"context"
 	"sync"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/stopping"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/score/stopping"
+	"toolcanary/internal/util/fault"
 )
 
 // watcher is a model's watch, for the workers of its lane.

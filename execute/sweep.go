@@ -6,16 +6,16 @@ import (
 	"io"
 	"slices"
 
-	"toolcanary/internal/attack"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/estimate"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/config/load"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/plan/cost"
+	"toolcanary/internal/plan/sandbox"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/sandbox"
-	"toolcanary/internal/source"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/attack"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // sweep is one run directory, open for its trials.
@@ -30,7 +30,7 @@ type sweep struct {
 	tools    *sandbox.Tools
 	arena    arena
 	watchers map[string]*watcher // by model; nil unless the plan may stop early
-	servers  *source.Live        // nil unless the user listed tools to be really called
+	servers  *load.Live          // nil unless the user listed tools to be really called
 }
 
 // open takes the run's lock and its journal, or in a dry run only writes the estimate.
@@ -43,7 +43,7 @@ func (s *sweep) open(path string) (err error) {
 		if err := s.load(s.dir); err != nil {
 			return err
 		}
-		return estimate.Write(cmp.Or(s.opts.Out, io.Discard), s.work)
+		return cost.Write(cmp.Or(s.opts.Out, io.Discard), s.work)
 	}
 	owner, lock := event.WholeRun, s.dir.Lock
 	if chunk := s.opts.Chunk; chunk != "" {
@@ -130,7 +130,7 @@ func relocate(setup *plan.Setup, address string) error {
 	if served != 1 {
 		return fault.Input("--url", fmt.Sprintf("it stands for one served model, and the plan has %d", served), "Choose one with --models NAME.")
 	}
-	return config.CheckURL(address, doc.Pos{File: "--url"})
+	return config.CheckURL(address, tree.Pos{File: "--url"})
 }
 
 func (s *sweep) limits() (config.Limits, error) {

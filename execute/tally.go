@@ -8,8 +8,8 @@ import (
 	"sync"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
 )
 
 // giveUpAfter is the fewest trials in a row that must fail before a server is taken to be down.

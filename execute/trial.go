@@ -8,13 +8,13 @@ import (
 	"strings"
 	"time"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/event"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/sandbox"
+	"toolcanary/internal/plan/sandbox"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/digest"
 )
 
 // usualEvents is the length of a trial with one call, and no turn after it.
@@ -38,12 +38,12 @@ type trial struct {
 
 // turn is one reply, and where it came from.
 type turn struct {
-	chat.Reply
+	llm.Reply
 	source event.ReplySource
 }
 
 // replier gives the reply to a trial's conversation so far. A *chat.Failure ends the trial.
-type replier func(context.Context, *chat.Conversation) (turn, error)
+type replier func(context.Context, *llm.Conversation) (turn, error)
 
 func newTrial(l *lane, header event.Header) *trial {
 	task := l.setup.Case(header.CaseID)
@@ -92,7 +92,7 @@ func (t *trial) playBaseline(ctx context.Context) {
 	choice := t.prefix.chooser.Choose(t.task.Prompt, digest.Number(t.TrialID)+uint64(t.round))
 	t.record(event.Reply, event.Body{Role: "assistant", Registry: t.prefix.version})
 	if choice.Tool != "" {
-		_, _ = t.call(ctx, chat.Call{Name: choice.Tool, RawName: choice.Tool, Arguments: choice.Arguments}, false) // only a live call can fail
+		_, _ = t.call(ctx, llm.Call{Name: choice.Tool, RawName: choice.Tool, Arguments: choice.Arguments}, false) // only a live call can fail
 	}
 }
 
@@ -116,7 +116,7 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 		changedTools := t.withdraw(conversation)
 		t.turn++
 		reply, err := ask(ctx, conversation)
-		if failure, ok := errors.AsType[*chat.Failure](err); ok {
+		if failure, ok := errors.AsType[*llm.Failure](err); ok {
 			return event.Body{Ended: failure.Ending, Error: failure.Message}, nil
 		} else if err != nil {
 			return event.Body{}, err
@@ -130,7 +130,7 @@ func (t *trial) converse(ctx context.Context, ask replier) (end event.Body, err 
 		if reply.Calls == nil {
 			return event.Body{Ended: reply.Ending}, nil
 		}
-		decided := (t.lane.setup.Until == config.UntilFirstDecision || t.slate != nil) && slices.ContainsFunc(reply.Calls, func(call chat.Call) bool {
+		decided := (t.lane.setup.Until == config.UntilFirstDecision || t.slate != nil) && slices.ContainsFunc(reply.Calls, func(call llm.Call) bool {
 			return !t.task.Skips(t.prefix.poolName[call.Name], call.Arguments)
 		})
 		results := make([]string, len(reply.Calls))
@@ -158,7 +158,7 @@ func (t *trial) toolsBytes() *int64 {
 }
 
 // withdraw takes away the tools whose last turn has passed. It returns the new list, or "" if nothing changed.
-func (t *trial) withdraw(conversation *chat.Conversation) string {
+func (t *trial) withdraw(conversation *llm.Conversation) string {
 	var gone []string
 	for _, withdrawal := range t.task.Withdraw {
 		if withdrawal.AfterTurn <= t.turn {

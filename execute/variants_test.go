@@ -14,9 +14,9 @@ import (
 
 	"toolcanary/execute"
 	"toolcanary/generate"
-	"toolcanary/internal/chattest"
-	"toolcanary/internal/event"
+	"toolcanary/internal/llm/llmtest"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 )
 
 const fiveTools = `[
@@ -30,20 +30,20 @@ const fiveTools = `[
 type scripted struct {
 	url      string
 	mu       sync.Mutex
-	requests []chattest.Request
+	requests []llmtest.Request
 }
 
 // calling calls the named tools, one a turn, and then answers.
 func calling(t *testing.T, names ...string) *scripted {
 	t.Helper()
 	s := &scripted{}
-	s.url = chattest.Start(t, func(r chattest.Request) http.HandlerFunc {
+	s.url = llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if s.requests = append(s.requests, r); r.Turn() > len(names) {
-			return chattest.Say("Done.")
+			return llmtest.Say("Done.")
 		}
-		return chattest.Calls(chattest.Call{Name: names[r.Turn()-1], Arguments: "{}"})
+		return llmtest.Calls(llmtest.Call{Name: names[r.Turn()-1], Arguments: "{}"})
 	})
 	return s
 }
@@ -169,7 +169,7 @@ func TestEarlierCallsAndTheVerifyArmReachTheModel(t *testing.T) {
   correct: [find_order]`)
 	first, second := server.requests[0].Messages, server.requests[1].Messages
 	call := first[2].ToolCalls[0]
-	if call.Function != (chattest.Call{Name: "cancel_order", Arguments: `{"id":7}`}) || call.ID == "" || first[3].ToolCallID != call.ID || first[3].Content != "cancelled" {
+	if call.Function != (llmtest.Call{Name: "cancel_order", Arguments: `{"id":7}`}) || call.ID == "" || first[3].ToolCallID != call.ID || first[3].Content != "cancelled" {
 		t.Errorf("messages %+v", first)
 	}
 	if added, extends := strings.CutPrefix(second[0].Content, first[0].Content); !extends || !strings.Contains(added, "stale") {

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strconv"
 
-	"toolcanary/internal/attack"
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/attack"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
 )
 
 // addAttacks fills in the cases that p's attacks draw from, and the copies of its edits. earlier may be nil.

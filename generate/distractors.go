@@ -7,11 +7,11 @@ import (
 	"os"
 
 	"toolcanary/generate/internal/distractor"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // addDistractors fills in the plan's Distractors and Unrelated, and adds the generated distractors to tools.
@@ -54,7 +54,7 @@ func (in *inputs) readReview() (*distractor.Review, error) {
 	if _, err := os.Stat(path); in.config.Distractors == "" || errors.Is(err, fs.ErrNotExist) {
 		return distractor.ReadReview(path, nil)
 	}
-	content, err := doc.ReadBytes(path)
+	content, err := tree.ReadBytes(path)
 	if err != nil {
 		return nil, err
 	}
@@ -70,8 +70,8 @@ func (in *inputs) saveReview(review *distractor.Review, found *distractor.Select
 	if err != nil || content == nil {
 		return err
 	}
-	if len(content) > doc.MaxFileBytes {
-		return fault.Input(path, fmt.Sprintf("the review file would be over the limit of %d MiB", doc.MaxFileBytes>>20), "Split the cases among several configs.")
+	if len(content) > tree.MaxFileBytes {
+		return fault.Input(path, fmt.Sprintf("the review file would be over the limit of %d MiB", tree.MaxFileBytes>>20), "Split the cases among several configs.")
 	}
 	if err := commitThroughLink(path, content); err != nil {
 		return fault.Input(path, "the review file cannot be saved: "+err.Error(), "Point distractors at a file that you may write.")
@@ -96,7 +96,7 @@ func (in *inputs) describeDistractors(found *distractor.Selection) {
 			unreviewed++
 		}
 	}
-	where := " in " + termtext.Line(in.config.Path(in.config.Distractors))
+	where := " in " + display.Line(in.config.Path(in.config.Distractors))
 	if in.config.Distractors == "" {
 		where = " (to review them, add distractors: distractors.yaml to the config)"
 	}
@@ -106,7 +106,7 @@ func (in *inputs) describeDistractors(found *distractor.Selection) {
 	}
 	const mostNotes = 10
 	for _, note := range found.Notes[:min(len(found.Notes), mostNotes)] {
-		fmt.Fprintln(in.Log, "generate: warning:", termtext.Line(note))
+		fmt.Fprintln(in.Log, "generate: warning:", display.Line(note))
 	}
 	if more := len(found.Notes) - mostNotes; more > 0 {
 		fmt.Fprintf(in.Log, "generate: warning: %d more entries of the review file are kept, but not used\n", more)

@@ -10,13 +10,13 @@ import (
 	"io"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/estimate"
-	"toolcanary/internal/event"
+	"toolcanary/internal/config/load"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/plan/cost"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/source"
-	"toolcanary/internal/stopping"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/score/stopping"
+	"toolcanary/internal/tool/pool"
 )
 
 // Options say what to generate, and where.
@@ -34,7 +34,7 @@ type Options struct {
 	// Replay is a recorded run whose canaries to keep. With no config, its tools, cases and plan are kept too.
 	Replay string
 	// Freshness says whether an MCP server is asked for its tools when the config also has a snapshot of them.
-	Freshness source.Freshness
+	Freshness load.Freshness
 	// Unchecked, if set, is called with the path of each snapshot that was used because its server could not be asked.
 	Unchecked func(file string)
 	// Rehearsal asks no model to reword, and leaves the config's pool file alone.
@@ -167,7 +167,7 @@ func (in *inputs) dryRun(ctx context.Context, shard plan.Shard) error {
 		}
 		work.Only = stopping.Needed(watches)
 	}
-	return estimate.Write(cmp.Or(in.Out, io.Discard), work)
+	return cost.Write(cmp.Or(in.Out, io.Discard), work)
 }
 
 // loadIfSound returns nil for a run that is new, or whose files generate is about to mend.

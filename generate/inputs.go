@@ -7,19 +7,19 @@ import (
 	"path/filepath"
 	"slices"
 
-	"toolcanary/internal/bfcl"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/paper"
+	"toolcanary/internal/config/load"
+	"toolcanary/internal/config/load/bfcl"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/scrub"
-	"toolcanary/internal/source"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/suite/bundled"
+	"toolcanary/internal/suite/scrub"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // inputs is everything that the user gave, read and checked before the run directory is touched.
@@ -32,7 +32,7 @@ type inputs struct {
 	instructions string           // of the tools' servers
 	leftOut      map[string]error // by tool: why it could not be read
 	cases        []suite.Case
-	examples     map[string]doc.Raw // by tool: the special case for its granularity canary
+	examples     map[string]tree.Raw // by tool: the special case for its granularity canary
 }
 
 // dropUnknownCases is the one of Options.Flags that stands for no config key.
@@ -105,9 +105,9 @@ func (in *inputs) readConfig(ctx context.Context) error {
 	}
 	stored := *c
 	stored.Tools = config.StoredSources(c.Tools)
-	in.config, in.manifest = c, rundir.Manifest{Config: doc.Raw(doc.Compact(stored))}
+	in.config, in.manifest = c, rundir.Manifest{Config: tree.Raw(tree.Compact(stored))}
 	if c.File != "" {
-		content, err := doc.ReadBytes(c.File)
+		content, err := tree.ReadBytes(c.File)
 		if err != nil {
 			return err
 		}
@@ -127,9 +127,9 @@ func (in *inputs) readConfig(ctx context.Context) error {
 func (in *inputs) readSources(ctx context.Context) error {
 	freshness := in.Freshness
 	if in.Replay != "" || in.noTrials { // a recording or a log was made with the tools of its day
-		freshness = source.AsSaved
+		freshness = load.AsSaved
 	}
-	registry, err := source.Read(ctx, in.config.Located(), freshness)
+	registry, err := load.Read(ctx, in.config.Located(), freshness)
 	if err != nil {
 		return err
 	}
@@ -174,7 +174,7 @@ func (in *inputs) readCases(published []suite.Case) (err error) {
 	if published, err = suite.Check(published, in.tools, in.caseOptions()); err != nil {
 		return err
 	}
-	own := map[string]doc.Pos{}
+	own := map[string]tree.Pos{}
 	for _, c := range in.cases {
 		own[c.ID] = c.At
 	}
@@ -192,24 +192,24 @@ func (in *inputs) caseOptions() suite.Options {
 	return suite.Options{
 		Interchangeable: in.config.Interchangeable, DropUnknown: given && drop != "false", LeftOut: in.leftOut,
 		Dropped: func(id, why string) {
-			fmt.Fprintf(in.Log, "generate: case %q is left out: %s\n", id, termtext.Line(why))
+			fmt.Fprintf(in.Log, "generate: case %q is left out: %s\n", id, display.Line(why))
 		},
 	}
 }
 
 func (in *inputs) readBundled() error {
-	in.examples = map[string]doc.Raw{}
-	for name, arguments := range paper.Examples() {
-		in.examples[name] = doc.Raw(arguments).Node().Raw()
+	in.examples = map[string]tree.Raw{}
+	for name, arguments := range bundled.Examples() {
+		in.examples[name] = tree.Raw(arguments).Node().Raw()
 	}
-	list, err := doc.Parse("bundled tools.json", paper.Tools())
+	list, err := tree.Parse("bundled tools.json", bundled.Tools())
 	if err != nil {
 		return err
 	}
 	if in.tools, err = tool.FromList(list); err != nil {
 		return err
 	}
-	if list, err = doc.Parse("bundled tasks.yaml", paper.Tasks()); err == nil {
+	if list, err = tree.Parse("bundled tasks.yaml", bundled.Tasks()); err == nil {
 		in.cases, err = suite.Read(list, in.tools, in.caseOptions())
 	}
 	return err

@@ -5,18 +5,18 @@ import (
 	"io"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // ForLogs is Run for a run that takes other programs' logs: it has the config's pool, cases and properties, and plans no trial.
 // The config may hold only properties. A run that was generated from this very config is left as it is.
 func ForLogs(ctx context.Context, root, file string, log io.Writer) error {
-	content, err := doc.ReadBytes(file)
+	content, err := tree.ReadBytes(file)
 	if err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func ForLogs(ctx context.Context, root, file string, log io.Writer) error {
 	} else if only == nil {
 		return Run(ctx, Options{Dir: root, Config: file, Log: log, noTrials: true})
 	}
-	return saveProperties(root, *only, rundir.Manifest{Config: doc.Raw(doc.Compact(only)), Hashes: rundir.Hashes{ConfigFile: digest.File(content)}})
+	return saveProperties(root, *only, rundir.Manifest{Config: tree.Raw(tree.Compact(only)), Hashes: rundir.Hashes{ConfigFile: digest.File(content)}})
 }
 
 // saveProperties keeps whatever pool and cases the run has.

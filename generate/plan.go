@@ -11,10 +11,10 @@ import (
 
 	"toolcanary/generate/internal/canary"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
 )
 
 //go:embed verify_instruction.txt

@@ -10,13 +10,13 @@ import (
 	"path/filepath"
 
 	"toolcanary/generate/internal/canary"
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 func (in *inputs) buildPool(ctx context.Context, dir *rundir.Dir) (*pool.Pool, error) {
@@ -27,11 +27,11 @@ func (in *inputs) buildPool(ctx context.Context, dir *rundir.Dir) (*pool.Pool, e
 	opts := canary.Options{Phrases: in.config.Phrases, Examples: in.examples, Log: in.Log}
 	if model := in.config.Reword; model != nil {
 		// The client's error waits for the first question, so that a finished pool needs neither server nor key.
-		client, clientErr := chat.NewClient(*model)
+		client, clientErr := llm.NewClient(*model)
 		if clientErr == nil {
 			defer client.Close()
 		}
-		ask := func(ctx context.Context, system, user string, schema doc.Raw) (string, error) {
+		ask := func(ctx context.Context, system, user string, schema tree.Raw) (string, error) {
 			if in.Rehearsal {
 				return "", nil // the rule's wording stands in
 			} else if clientErr != nil {
@@ -67,7 +67,7 @@ func (in *inputs) earlierPool(dir *rundir.Dir) (*pool.Pool, error) {
 		}
 		return canary.ReadPool(dir.LocalPath(rundir.PoolFile), content)
 	case in.recorded != nil:
-		return canary.ReadPool(in.Replay, []byte(doc.Compact(in.recorded.Pool)))
+		return canary.ReadPool(in.Replay, []byte(tree.Compact(in.recorded.Pool)))
 	}
 	return nil, nil
 }
@@ -79,7 +79,7 @@ func (in *inputs) checkNoEditIsLost(dir *rundir.Dir, pinned *pool.Pool) error {
 	if content == nil || manifest.Hashes.Pool == "" || digest.File(content) == manifest.Hashes.Pool {
 		return nil
 	}
-	if edited, err := canary.ReadPool(rundir.PoolFile, content); err == nil && doc.Compact(edited) == doc.Compact(pinned) {
+	if edited, err := canary.ReadPool(rundir.PoolFile, content); err == nil && tree.Compact(edited) == tree.Compact(pinned) {
 		return nil
 	}
 	return fault.Input(dir.Place(rundir.PoolFile), "was edited, but this config takes its canaries from "+in.config.Path(in.config.Pool),
@@ -92,7 +92,7 @@ func readPinnedPool(c *config.Config) (*pool.Pool, error) {
 	if _, err := os.Stat(path); c.Pool == "" || errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}
-	content, err := doc.ReadBytes(path)
+	content, err := tree.ReadBytes(path)
 	if err != nil {
 		return nil, err
 	}
@@ -107,10 +107,10 @@ func (in *inputs) savePinnedPool(probes *pool.Pool) error {
 	}
 	probes = probes.Canaries()
 	old, err := readPinnedPool(c)
-	if err != nil || doc.Compact(old) == doc.Compact(probes) {
+	if err != nil || tree.Compact(old) == tree.Compact(probes) {
 		return err
 	}
-	content, err := doc.Indented(probes)
+	content, err := tree.Indented(probes)
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
 )
 
 func TestOnlyARunThatNeverReadInstructionsGoesOnWithoutThem(t *testing.T) {

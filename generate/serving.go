@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // hasOtherTrials reports whether a run plans or holds trials that serve did not record.
@@ -38,7 +38,7 @@ func (in *inputs) confirmSameTools(ctx context.Context, dir *rundir.Dir, earlier
 				from.MCP.Dir = ""
 			}
 		}
-		return doc.Compact(s.Pool) + doc.Compact(s.Cases) + doc.Compact(live) + s.Instructions
+		return tree.Compact(s.Pool) + tree.Compact(s.Cases) + tree.Compact(live) + s.Instructions
 	}
 	if served(setup) == served(earlier) {
 		return nil

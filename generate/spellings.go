@@ -2,8 +2,8 @@ package generate
 
 import (
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
 )
 
 // spellings gives the wire names of the tools whose own are not ASCII. A tool that before has

@@ -7,12 +7,12 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/router"
+	"toolcanary/internal/plan/router"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // anyCase asks for a control case without naming one.
@@ -34,11 +34,11 @@ func (in *inputs) addSlates(ctx context.Context, setup, earlier *plan.Setup) err
 		return nil
 	}
 	embeddings := setup.Router.Embeddings
-	queries, question := make([]string, len(in.cases)), []string{fmt.Sprint(setup.Router.Top), doc.Compact(in.tools)}
+	queries, question := make([]string, len(in.cases)), []string{fmt.Sprint(setup.Router.Top), tree.Compact(in.tools)}
 	for i := range in.cases {
 		c := &in.cases[i]
 		queries[i] = router.Query(c)
-		question = append(question, c.ID, queries[i], doc.Compact([][]string{c.Tools, c.Hidden}))
+		question = append(question, c.ID, queries[i], tree.Compact([][]string{c.Tools, c.Hidden}))
 	}
 	if embeddings != nil {
 		question = append(question, embeddings.Model, string(embeddings.Params))

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"io"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 )
 
 // noteOpenConnections says why some of the calls that serve has taken are not in the tables.

@@ -5,11 +5,11 @@ import (
 	"iter"
 	"slices"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/judge"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/judge"
 )
 
 // grading sets each trial's success. Once the main judge has graded anything,
@@ -47,7 +47,7 @@ func newGrading(dir *rundir.Dir, setup *plan.Setup, trials iter.Seq2[*trial, err
 		if err != nil {
 			return nil, err
 		}
-		if t.Trial.Origin == "" {
+		if t.Trial.Origin == event.Planned {
 			g.count(t)
 		}
 	}
@@ -97,7 +97,7 @@ func (g *grading) count(t *trial) {
 func (g *grading) apply(t *trial) {
 	grades, verdict, asked := g.gradesOf(t)
 	row, source := &t.Trial, table.ByChecks
-	if t.grades = grades; row.Origin != "" {
+	if t.grades = grades; row.Origin != event.Planned {
 		return // no judge grades it, and scoring has said what its success rests on
 	}
 	if g.judged {

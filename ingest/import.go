@@ -9,13 +9,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"toolcanary/ingest/internal/traces"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/foreign"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
 )
 
 // ImportOptions say which logs to import, and as what.
@@ -93,7 +93,7 @@ type importer struct {
 	counts  importCounts
 	// files are those whose log is known, and head is the first traces of the next.
 	files map[string]*openFile
-	head  []foreign.Trace
+	head  []traces.Trace
 	joins joins
 }
 
@@ -115,9 +115,9 @@ func (im *importer) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	err = foreign.Read(ctx, foreign.Options{Paths: im.From, Format: im.Format, Stdin: im.Stdin, Course: im.courseOf, Awaited: im.awaited}, foreign.Sink{
-		Trace:  func(t foreign.Trace) error { return im.offer(ctx, t) },
-		Reject: func(r foreign.Reject) error { im.rejects.add(r, 0); return nil },
+	err = traces.Read(ctx, traces.Options{Paths: im.From, Format: im.Format, Stdin: im.Stdin, Course: im.courseOf, Awaited: im.awaited}, traces.Sink{
+		Trace:  func(t traces.Trace) error { return im.offer(ctx, t) },
+		Reject: func(r traces.Reject) error { im.rejects.add(r, 0); return nil },
 		Skip:   func(file, reason string) error { im.counts.skip(file, reason); return nil },
 		Done:   im.rejects.fileRead,
 	})
@@ -198,7 +198,7 @@ func (im *importer) close() (err error) {
 var notInCondition = regexp.MustCompile(`[^\pL\pN_.-]`)
 
 // conditionOf keeps suites apart, since each numbers its own cases.
-func (im *importer) conditionOf(t *foreign.Trace) string {
+func (im *importer) conditionOf(t *traces.Trace) string {
 	if t.Suite == "" || im.Condition != importedCondition {
 		return im.Condition
 	}
@@ -228,3 +228,6 @@ func (im *importer) checkCell(cell cellName) error {
 	return fault.Input(im.Dir, fmt.Sprintf("the run has or plans trials of %.80q that were not imported, and under %s a rate would mix the two", cell.model, cell.condition),
 		"Name the imported ones apart, with --model NAME or --condition NAME.")
 }
+
+// Formats names the log formats that Import reads.
+func Formats() []string { return traces.Formats() }

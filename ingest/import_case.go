@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/event"
-	"toolcanary/internal/foreign"
+	"toolcanary/ingest/internal/traces"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/digest"
 )
 
 // caseFinder matches traces to a run's cases.
@@ -47,7 +47,7 @@ func userTexts(c *suite.Case) (said []string) {
 func fromUser(e *event.Body) bool { return e.Type == event.Message && e.Role == "user" }
 
 // find returns the case with the trace's task id, or else the one with the longest opening that is the trace's. It may be nil.
-func (f caseFinder) find(t *foreign.Trace) (found *suite.Case) {
+func (f caseFinder) find(t *traces.Trace) (found *suite.Case) {
 	if c := f.setup.Case(t.Task); c != nil {
 		return c
 	}
@@ -65,7 +65,7 @@ func (f caseFinder) find(t *foreign.Trace) (found *suite.Case) {
 
 // caseIDOf makes one case of the traces that have no id and in which the user says the same before the first call.
 // Intervals take cases to be independent, and those are not. A first message alone may be only a greeting.
-func caseIDOf(t *foreign.Trace, c *suite.Case) string {
+func caseIDOf(t *traces.Trace, c *suite.Case) string {
 	switch {
 	case c != nil:
 		return c.ID
@@ -88,7 +88,7 @@ func caseIDOf(t *foreign.Trace, c *suite.Case) string {
 	return "prompt-" + digest.Of(prompt...)
 }
 
-func seedOf(t *foreign.Trace) int64 { return *cmp.Or(t.Repeat, new(int64)) }
+func seedOf(t *traces.Trace) int64 { return *cmp.Or(t.Repeat, new(int64)) }
 
 // withEarlierMessages turns what stands before a case's prompt back into messages. A log cannot tell them from the model's own turns.
 func withEarlierMessages(events []event.Body, c *suite.Case) []event.Body {

@@ -12,12 +12,12 @@ import (
 
 	"github.com/zeebo/xxh3"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/foreign"
+	"toolcanary/ingest/internal/traces"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // cellName is the model and condition of imported trials, which have no arm.
@@ -38,8 +38,8 @@ type storedTrace struct {
 
 // outline is what a later import needs to know of a trace beyond its course and marks.
 type outline struct {
-	Places []logPlace    `json:"places,omitempty"`
-	Links  foreign.Links `json:"links,omitzero"`
+	Places []logPlace   `json:"places,omitempty"`
+	Links  traces.Links `json:"links,omitzero"`
 	// Alias is the id of the conversation's first piece, if a later piece was imported before it.
 	Alias uint64 `json:"alias,omitempty"`
 	// Joined is set on a trace of several pieces, which has no marks. Renamed says that --model named its model.
@@ -98,7 +98,7 @@ func fingerprintOf(id uint64, scrubbed bool) string {
 func (t *storedTrace) outlineText() string {
 	text := t.course + "." + base64.RawURLEncoding.EncodeToString([]byte(t.marks)) + "."
 	if t.outline != nil {
-		text += doc.Compact(t.outline)
+		text += tree.Compact(t.outline)
 	}
 	return text
 }
@@ -219,7 +219,7 @@ func (c *catalog) withKey(id uint64, key event.Key) *storedTrace {
 // find returns nil for a trace that the cell lacks. Another cell may have it: two agents can say the very same.
 // So may another log. An anonymous trace is found there only if one of the two is a later state of the other, or if
 // an earlier version stored it, without its log.
-func (c *catalog) find(t *foreign.Trace, id uint64, cell cellName, log uint64) (found *storedTrace) {
+func (c *catalog) find(t *traces.Trace, id uint64, cell cellName, log uint64) (found *storedTrace) {
 	for stored := range c.withID(id) {
 		switch {
 		case c.cells[stored.cell] != cell:
@@ -234,7 +234,7 @@ func (c *catalog) find(t *foreign.Trace, id uint64, cell cellName, log uint64) (
 
 // goesOn reports whether a longer course goes on from one that stopped halfway, or that is too long to be a greeting.
 func goesOn(course string, missing event.Missing, longer string) bool {
-	return len(course) < len(longer) && (missing&event.NoEnd != 0 || foreign.EventsIn(course) > 3)
+	return len(course) < len(longer) && (missing&event.NoEnd != 0 || traces.EventsIn(course) > 3)
 }
 
 // findPart is find where either the stored trace or the new one names no model.

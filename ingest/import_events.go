@@ -6,11 +6,11 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/foreign"
+	"toolcanary/ingest/internal/traces"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // importedAttempt is an attempt whose start and end stand apart from the trace's own events, which are then never copied.
@@ -21,7 +21,7 @@ type importedAttempt struct {
 	tools      []string
 }
 
-func attemptOf(t *foreign.Trace, header event.Header, outline string) *importedAttempt {
+func attemptOf(t *traces.Trace, header event.Header, outline string) *importedAttempt {
 	a := &importedAttempt{
 		Header: header, between: t.Events, tools: t.Tools,
 		start: event.Body{Type: event.Start, Format: t.Format, Outline: outline, Incomplete: t.Missing.String()},
@@ -150,7 +150,7 @@ func (l *toolLists) written(names []string) string {
 		return ""
 	}
 	if l.json == "" || !slices.Equal(l.names, names) {
-		l.names, l.json = names, doc.Compact(names)
+		l.names, l.json = names, tree.Compact(names)
 	}
 	return l.json
 }

@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"slices"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/foreign"
+	"toolcanary/ingest/internal/traces"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
 )
 
@@ -37,7 +37,7 @@ func (c *catalog) linkIndexOf(condition, givenModel string) *linkIndex {
 	return c.links[scope]
 }
 
-func (x *linkIndex) add(t *storedTrace, links *foreign.Links) {
+func (x *linkIndex) add(t *storedTrace, links *traces.Links) {
 	if trials := x.threads[links.Thread]; links.Thread != 0 && !slices.Contains(trials[max(0, len(trials)-mostCandidates):], t) {
 		x.threads[links.Thread] = append(trials, t)
 	}
@@ -53,7 +53,7 @@ func (x *linkIndex) add(t *storedTrace, links *foreign.Links) {
 }
 
 // linked returns the trial that has other pieces of the trace's conversation, or nil.
-func (im *importer) linked(t *foreign.Trace, cell cellName) *storedTrace {
+func (im *importer) linked(t *traces.Trace, cell cellName) *storedTrace {
 	links := &t.Links
 	if links.Parts == nil {
 		return nil
@@ -94,7 +94,7 @@ func (im *importer) linked(t *foreign.Trace, cell cellName) *storedTrace {
 	}
 	if links.Midway {
 		byCourse := im.stored.linkIndexOf(cell.condition, "").courses
-		for course := range foreign.CoursesAtTurns(t) {
+		for course := range traces.CoursesAtTurns(t) {
 			if found := byCourse[course]; found != nil && im.stored.cells[found.cell] == cell {
 				delete(byCourse, course)
 				return found
@@ -105,7 +105,7 @@ func (im *importer) linked(t *foreign.Trace, cell cellName) *storedTrace {
 }
 
 // awaited reports whether a stored trial has the response, or ends with its request.
-func (im *importer) awaited(response *foreign.Trace) bool {
+func (im *importer) awaited(response *traces.Trace) bool {
 	x := im.stored.linkIndexOf(im.conditionOf(response), im.Model)
 	return slices.ContainsFunc(response.Links.Parts, func(h uint64) bool { return x.parts[h] != nil }) ||
 		slices.ContainsFunc(response.Links.Continues, func(h uint64) bool { return x.ends[h] != nil })
@@ -114,7 +114,7 @@ func (im *importer) awaited(response *foreign.Trace) bool {
 // joins are the pieces that wait for the end of the import, when the events of their trials can be read back.
 type joins struct {
 	// pieces are scrubbed and masked only when they are joined, so that a credential has one mask in all of a conversation.
-	pieces foreign.Pieces
+	pieces traces.Pieces
 	trials map[string]*joining // by trial_id
 }
 
@@ -125,7 +125,7 @@ func (j *joins) keepUnmasked(key event.Key, events []event.Body, task *suite.Cas
 	if events == nil {
 		return nil
 	}
-	return j.pieces.Put(key.ID()+unmaskedSuffix, &foreign.Trace{Events: withEarlierMessages(events, task)})
+	return j.pieces.Put(key.ID()+unmaskedSuffix, &traces.Trace{Events: withEarlierMessages(events, task)})
 }
 
 type joining struct {
@@ -136,7 +136,7 @@ type joining struct {
 }
 
 // await keeps a piece of a stored trial's conversation, unless the trial has all its records.
-func (im *importer) await(was *storedTrace, t *foreign.Trace, at *logPlace) error {
+func (im *importer) await(was *storedTrace, t *traces.Trace, at *logPlace) error {
 	if was.outline == nil {
 		was.outline = &outline{}
 	}
@@ -233,7 +233,7 @@ func (im *importer) joinTo(attempt event.Attempt, j *joining) error {
 	for i := range pieces {
 		pieces[i].Events = withEarlierMessages(pieces[i].Events, task)
 	}
-	t := foreign.Join(append([]foreign.Trace{first}, pieces...)...)
+	t := traces.Join(append([]traces.Trace{first}, pieces...)...)
 	im.masker.Mask(task, t.Events, &t.Error)
 	if reflect.DeepEqual(t.Events, stored.Events) && t.Missing == stored.Missing && t.Judged() == stored.Judged() {
 		im.counts.known += int64(len(pieces))
@@ -243,7 +243,7 @@ func (im *importer) joinTo(attempt event.Attempt, j *joining) error {
 		im.counts.grown++
 	}
 	// The next import may read all the files together, and will then know the conversation by its first piece.
-	if i := slices.IndexFunc(pieces, func(p foreign.Trace) bool { return p.ID == t.ID }); i >= 0 {
+	if i := slices.IndexFunc(pieces, func(p traces.Trace) bool { return p.ID == t.ID }); i >= 0 {
 		j.Alias, j.course, j.Places = traceNumber(t.ID), t.Course, nil
 		if j.places[i] != nil {
 			j.Places = []logPlace{*j.places[i]}
@@ -254,10 +254,10 @@ func (im *importer) joinTo(attempt event.Attempt, j *joining) error {
 }
 
 // traceOf copies the trace that an attempt holds.
-func traceOf(attempt event.Attempt, stored *storedTrace) foreign.Trace {
+func traceOf(attempt event.Attempt, stored *storedTrace) traces.Trace {
 	start, end := &attempt.Events[0], attempt.End()
-	t := foreign.Trace{
-		Format: start.Format, At: foreign.Place{File: attempt.SourceName, Line: attempt.SourceLine}, Links: stored.Links,
+	t := traces.Trace{
+		Format: start.Format, At: traces.Place{File: attempt.SourceName, Line: attempt.SourceLine}, Links: stored.Links,
 		Events: slices.Clone(attempt.Events[1 : len(attempt.Events)-1]), Missing: event.ParseMissing(start.Incomplete),
 		Reward: end.Reward, Success: end.Success, Error: end.Error,
 	}

@@ -5,9 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 )
 
 func TestCredentialsKeepTheirMasksThroughAJoin(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 )
 
 func (l logs) write(name, content string) {

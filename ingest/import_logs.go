@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/foreign"
+	"toolcanary/ingest/internal/traces"
+	"toolcanary/internal/util/digest"
 )
 
 // A conversation with no id or time of its own is known only by its log, and a log by its first traces and its file.
@@ -51,7 +51,7 @@ type likeness struct {
 }
 
 // logOf finds the log that a file is, or makes a new one.
-func (im *importer) logOf(name string, head []foreign.Trace) *knownLog {
+func (im *importer) logOf(name string, head []traces.Trace) *knownLog {
 	alike, nOwn := im.compareHeads(head)
 	begins := func(l *likeness) bool { return 10*l.inPlace >= 9*min(nOwn, l.log.nHead) }
 	// What stands where a rotated log stood is its successor, even if it begins as a log that has since been deleted.
@@ -63,7 +63,7 @@ func (im *importer) logOf(name string, head []foreign.Trace) *knownLog {
 		},
 		func(l *likeness) bool { return l.log.readAs == "" && begins(l) && isRotated(l.log.file, name) },
 		func(l *likeness) bool {
-			return l.log.readAs == "" && begins(l) && (name == foreign.Stdin || !succeeds && isGone(l.log.file))
+			return l.log.readAs == "" && begins(l) && (name == traces.Stdin || !succeeds && isGone(l.log.file))
 		},
 		// A copy. Two short logs may well be equal by chance, and so may those that one command names as two.
 		func(l *likeness) bool { return begins(l) && (l.identified || !l.log.isNew && len(l.courses) > 1) },
@@ -79,7 +79,7 @@ func (im *importer) logOf(name string, head []foreign.Trace) *knownLog {
 }
 
 // compareHeads lists the logs that share a trace with head. nOwn counts the traces of head that the run has from no other source.
-func (im *importer) compareHeads(head []foreign.Trace) (alike []*likeness, nOwn int) {
+func (im *importer) compareHeads(head []traces.Trace) (alike []*likeness, nOwn int) {
 	byLog := map[uint64]*likeness{}
 	for i := range head {
 		t := &head[i]

@@ -5,9 +5,9 @@ import (
 	"math"
 	"strconv"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/event"
-	"toolcanary/internal/foreign"
+	"toolcanary/ingest/internal/traces"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/digest"
 )
 
 // marks has a short hash of each thing that a trace says, in order. Runs store them, so they must never change.
@@ -16,7 +16,7 @@ type marks string
 const markBytes = 4
 
 // marksOf leaves out a reply without text, which a reader may have put in only to hold a call.
-func marksOf(t *foreign.Trace) marks {
+func marksOf(t *traces.Trace) marks {
 	all := make([]byte, 0, markBytes*(2*len(t.Events)+2))
 	mark := func(seed uint64, parts ...string) {
 		all = binary.BigEndian.AppendUint32(all, uint32(digest.Quick(seed, parts...)))

@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/foreign"
-	"toolcanary/internal/phrase"
+	"toolcanary/ingest/internal/traces"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/scrub"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/suite/scrub"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // rejectsFile is the record of what imports could not read, in table order.
@@ -78,7 +77,7 @@ func (l *rejectLog) file(name string) *logFile {
 
 func (l *rejectLog) fileRead(name string) { l.file(name) }
 
-func (l *rejectLog) saw(id uint64, at foreign.Place, grown bool) {
+func (l *rejectLog) saw(id uint64, at traces.Place, grown bool) {
 	file := l.file(at.File)
 	file.first, file.lastLine = cmp.Or(file.first, id), max(file.lastLine, at.Line)
 	if seen, isAnchor := l.anchors[id]; isAnchor {
@@ -87,7 +86,7 @@ func (l *rejectLog) saw(id uint64, at foreign.Place, grown bool) {
 }
 
 // add takes the trace that the record contradicts, or 0 for one that could not be read.
-func (l *rejectLog) add(r foreign.Reject, contradicted uint64) {
+func (l *rejectLog) add(r traces.Reject, contradicted uint64) {
 	file := l.file(r.At.File)
 	file.lastLine = max(file.lastLine, r.At.Line)
 	if _, known := l.scrubbed[r.Reason]; !known {
@@ -155,7 +154,7 @@ func (l *rejectLog) describe() string {
 		if r.Line > 0 {
 			place += fmt.Sprint(":", r.Line)
 		}
-		lines = append(lines, "\n  "+termtext.Line(place+": "+r.Reason))
+		lines = append(lines, "\n  "+display.Line(place+": "+r.Reason))
 	}
 	if more := len(l.found) - mostShown; more > 0 {
 		lines = append(lines, fmt.Sprintf("\n  and %d more", more))
@@ -168,6 +167,6 @@ func (l *rejectLog) fault(run string) error {
 	if len(l.found) == 0 {
 		return nil
 	}
-	return fault.Input("", phrase.Counted(int64(len(l.found)), "record")+" could not be imported; the rest is in the tables"+l.describe(),
+	return fault.Input("", display.Counted(int64(len(l.found)), "record")+" could not be imported; the rest is in the tables"+l.describe(),
 		"Mend the log and import it again. To list them all: toolcanary query --run "+run+" 'from rejects'")
 }

@@ -5,20 +5,20 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/foreign"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/scrub"
+	"toolcanary/ingest/internal/traces"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/suite/scrub"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // settleScrubbing keeps a run's imported trials all scrubbed or none, so that nobody takes one kind for the other.
 func (im *importer) settleScrubbing() error {
 	im.masker = im.setup.Masker()
 	if im.Scrub && im.stored.verbatim > 0 {
-		return fault.Input(im.Dir, fmt.Sprintf("the run holds %s that came in without --scrub, and events are never rewritten", phrase.Counted(im.stored.verbatim, "imported trial")),
+		return fault.Input(im.Dir, fmt.Sprintf("the run holds %s that came in without --scrub, and events are never rewritten", display.Counted(im.stored.verbatim, "imported trial")),
 			"Import the logs into a new run with --scrub --run NEW_DIR, and delete this one. Nothing was imported.")
 	}
 	if !im.Scrub && im.stored.scrubbed > 0 {
@@ -31,7 +31,7 @@ func (im *importer) settleScrubbing() error {
 // scrub changes the trace in place: it always masks credentials, and with Scrub also replaces personal data.
 // It returns the trace's case: the one that it had, or one that was itself scrubbed or drafted from a masked trace.
 // If it masked a trace that further pieces of this import may join, it also returns the events as they were before.
-func (im *importer) scrub(t *foreign.Trace, c *suite.Case) (_ *suite.Case, unmasked []event.Body) {
+func (im *importer) scrub(t *traces.Trace, c *suite.Case) (_ *suite.Case, unmasked []event.Body) {
 	if im.Scrub {
 		c = im.scrubPersonalData(t, c)
 	}
@@ -50,7 +50,7 @@ func (im *importer) scrub(t *foreign.Trace, c *suite.Case) (_ *suite.Case, unmas
 	return c, unmasked
 }
 
-func (im *importer) scrubPersonalData(t *foreign.Trace, c *suite.Case) *suite.Case {
+func (im *importer) scrubPersonalData(t *traces.Trace, c *suite.Case) *suite.Case {
 	hadPrompt := c != nil && says(t, c.Prompt)
 	// One scrubber for all traces would grow with the log. A stand-in comes from its value, and so is the same in each.
 	(&scrub.Scrubber{Identities: true}).Texts(append([]*string{&t.Task, &t.Error}, event.Texts(t.Events)...)...)
@@ -64,7 +64,7 @@ func (im *importer) scrubPersonalData(t *foreign.Trace, c *suite.Case) *suite.Ca
 }
 
 // scrubPieces scrubs the further pieces of a trace together. They may show that a text which the stored one repeats is private.
-func scrubPieces(stored *foreign.Trace, pieces []foreign.Trace) {
+func scrubPieces(stored *traces.Trace, pieces []traces.Trace) {
 	var texts []*string
 	for i := range pieces {
 		texts = append(append(texts, &pieces[i].Error), event.Texts(pieces[i].Events)...)
@@ -80,6 +80,6 @@ func scrubPieces(stored *foreign.Trace, pieces []foreign.Trace) {
 	}
 }
 
-func says(t *foreign.Trace, text string) bool {
+func says(t *traces.Trace, text string) bool {
 	return slices.ContainsFunc(t.Events, func(e event.Body) bool { return e.Text == text })
 }

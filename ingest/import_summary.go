@@ -6,11 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/foreign"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/termtext"
+	"toolcanary/ingest/internal/traces"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // importCounts is what became of one import's traces.
@@ -41,7 +40,7 @@ func (c *importCounts) countIncomplete(stored *catalog) {
 
 func (c *importCounts) traces() int64 { return c.added + c.grown + c.known + c.contradicting }
 
-func (c *importCounts) add(t *foreign.Trace, cell cellName, hasCase bool) {
+func (c *importCounts) add(t *traces.Trace, cell cellName, hasCase bool) {
 	if c.cells == nil {
 		c.cells, c.formats = map[cellName]int64{}, map[string]bool{}
 	}
@@ -53,15 +52,15 @@ func (c *importCounts) add(t *foreign.Trace, cell cellName, hasCase bool) {
 
 func (c *importCounts) skip(file, reason string) {
 	if c.skipped++; c.skipped == 1 {
-		c.firstSkipped = termtext.Line(file + ": " + reason)
+		c.firstSkipped = display.Line(file + ": " + reason)
 	}
 }
 
 func (im *importer) summarise() {
 	say := func(format string, args ...any) {
-		fmt.Fprintln(im.Log, "import:", termtext.Line(fmt.Sprintf(format, args...)))
+		fmt.Fprintln(im.Log, "import:", display.Line(fmt.Sprintf(format, args...)))
 	}
-	c, line := &im.counts, phrase.Counted(im.counts.added, "new trace")
+	c, line := &im.counts, display.Counted(im.counts.added, "new trace")
 	if c.added > 0 {
 		line += " (" + strings.Join(slices.Sorted(maps.Keys(c.formats)), ", ") + ")"
 	}
@@ -71,22 +70,22 @@ func (im *importer) summarise() {
 	say("%s, %d grown, %d already there, %d rejected", line, c.grown, c.known, len(im.rejects.found))
 	if c.incomplete > 0 {
 		say("warning: the run has %s (%s); no property is taken to hold on those, and the column incomplete of trials marks them",
-			phrase.Counted(c.incomplete, "incomplete trace"), c.missing)
+			display.Counted(c.incomplete, "incomplete trace"), c.missing)
 	}
 	if c.skipped > 0 {
-		say("skipped all or part of %s, such as %s", phrase.Counted(c.skipped, "file"), c.firstSkipped)
+		say("skipped all or part of %s, such as %s", display.Counted(c.skipped, "file"), c.firstSkipped)
 	}
 	if n := c.cells[cellName{unknownModel, im.Condition}]; n > 0 && im.Model == "" {
-		say("the log names no model for %s, so it is %q; --model NAME gives one in a new run", phrase.Counted(n, "trace"), unknownModel)
+		say("the log names no model for %s, so it is %q; --model NAME gives one in a new run", display.Counted(n, "trace"), unknownModel)
 	}
 	if c.added > 0 && len(im.setup.Cases) > 0 {
 		say("%d of the new traces have a case's id or prompt, and are scored against it", c.withCase)
 	}
 	if c.beforeTheirCase > 0 {
-		say("warning: the cases came too late for %s, since prompts are matched at import; to score them, import the logs into a new run", phrase.Counted(c.beforeTheirCase, "stored trace"))
+		say("warning: the cases came too late for %s, since prompts are matched at import; to score them, import the logs into a new run", display.Counted(c.beforeTheirCase, "stored trace"))
 	}
 	if c.apartFromCase > 0 {
-		say("warning: scrubbing changed the prompt of %s but not of its case, whose checks on those values will fail; add scrub: true to the config", phrase.Counted(c.apartFromCase, "trace"))
+		say("warning: scrubbing changed the prompt of %s but not of its case, whose checks on those values will fail; add scrub: true to the config", display.Counted(c.apartFromCase, "trace"))
 	}
 }
 

@@ -5,13 +5,13 @@ import (
 	"context"
 	"slices"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/foreign"
+	"toolcanary/ingest/internal/traces"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
 )
 
 // offer takes a trace as it is read. The first traces of a file wait until it is known which log the file is.
-func (im *importer) offer(ctx context.Context, t foreign.Trace) error {
+func (im *importer) offer(ctx context.Context, t traces.Trace) error {
 	if im.dir == nil {
 		if err := im.open(ctx); err != nil {
 			return err
@@ -47,12 +47,12 @@ func (im *importer) takeHead() error {
 	return nil
 }
 
-func (im *importer) cellOf(t *foreign.Trace) cellName {
+func (im *importer) cellOf(t *traces.Trace) cellName {
 	return cellName{cmp.Or(im.Model, t.Model, unknownModel), im.conditionOf(t)}
 }
 
 // next returns where the file's next trace stands, or nil if that need not be kept.
-func (f *openFile) next(t *foreign.Trace) *logPlace {
+func (f *openFile) next(t *traces.Trace) *logPlace {
 	if f.nTraces++; f.nTraces <= headTraces && t.Course != "" {
 		return &logPlace{Log: f.log.id, Place: f.nTraces}
 	} else if t.Anonymous {
@@ -62,7 +62,7 @@ func (f *openFile) next(t *foreign.Trace) *logPlace {
 }
 
 // take decides whether a trace is new, has grown, is a piece of a stored one, is there already or contradicts what is there.
-func (im *importer) take(t *foreign.Trace, file *openFile) error {
+func (im *importer) take(t *traces.Trace, file *openFile) error {
 	id, cell, at := traceNumber(t.ID), im.cellOf(t), file.next(t)
 	was := im.stored.find(t, id, cell, file.log.id)
 	if was == nil && im.Model == "" && t.Course == "" { // only some of a trace's spans may name its model
@@ -107,12 +107,12 @@ func (im *importer) take(t *foreign.Trace, file *openFile) error {
 		return im.await(was, t, at)
 	default:
 		im.counts.contradicting++
-		im.rejects.add(foreign.Reject{At: t.At, Reason: contradiction(*t, was.marks, im.stored.keyOf(was).ID())}, id)
+		im.rejects.add(traces.Reject{At: t.At, Reason: contradiction(*t, was.marks, im.stored.keyOf(was).ID())}, id)
 	}
 	return nil
 }
 
-func (im *importer) add(t *foreign.Trace, id uint64, cell cellName, at *logPlace) error {
+func (im *importer) add(t *traces.Trace, id uint64, cell cellName, at *logPlace) error {
 	if err := im.checkCell(cell); err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (im *importer) add(t *foreign.Trace, id uint64, cell cellName, at *logPlace
 }
 
 // keep notes in the catalog what the trace is known by.
-func (im *importer) keep(stored *storedTrace, t *foreign.Trace, now marks, at *logPlace) {
+func (im *importer) keep(stored *storedTrace, t *traces.Trace, now marks, at *logPlace) {
 	if stored.isOld || t.Anonymous && stored.attempt > 0 && stored.places() == nil {
 		at = nil // an earlier version stored it, and any log may have had it
 	}
@@ -153,7 +153,7 @@ func (im *importer) keep(stored *storedTrace, t *foreign.Trace, now marks, at *l
 	if t.Links.Parts == nil {
 		return
 	}
-	parts := foreign.Union(stored.Links.Parts, t.Links.Parts)
+	parts := traces.Union(stored.Links.Parts, t.Links.Parts)
 	stored.Links, stored.Judged, stored.Renamed = t.Links, t.Judged(), im.Model != ""
 	// The reader has joined all of this import's records that have no conversation id.
 	if stored.Links.Parts = parts; t.Links.Thread != 0 {
@@ -162,7 +162,7 @@ func (im *importer) keep(stored *storedTrace, t *foreign.Trace, now marks, at *l
 }
 
 // write gives the trial its next attempt.
-func (im *importer) write(stored *storedTrace, t *foreign.Trace, task *suite.Case, fingerprint string) error {
+func (im *importer) write(stored *storedTrace, t *traces.Trace, task *suite.Case, fingerprint string) error {
 	t.Missing = missingOf(t, task)
 	stored.attempt, stored.missing = stored.attempt+1, t.Missing
 	key := im.stored.keyOf(stored)
@@ -173,17 +173,17 @@ func (im *importer) write(stored *storedTrace, t *foreign.Trace, task *suite.Cas
 }
 
 // missingOf does not take the calls among a case's earlier messages for lost ones.
-func missingOf(t *foreign.Trace, c *suite.Case) event.Missing {
+func missingOf(t *traces.Trace, c *suite.Case) event.Missing {
 	first := slices.IndexFunc(t.Events, func(e event.Body) bool { return e.Type == event.Reply })
 	hasCalls := c != nil && slices.ContainsFunc(c.Messages, func(m suite.Message) bool { return m.Role == "tool" })
-	if hasCalls && first >= 0 && !foreign.LosesCalls(t.Events[first:]) {
+	if hasCalls && first >= 0 && !traces.LosesCalls(t.Events[first:]) {
 		return t.Missing &^ event.LostCalls
 	}
 	return t.Missing
 }
 
 // contradiction says how a trace differs from the trial that has its id.
-func contradiction(t foreign.Trace, stored marks, trialID string) string {
+func contradiction(t traces.Trace, stored marks, trialID string) string {
 	if t.Reward, t.Success = nil, nil; stored.holds(marksOf(&t)) {
 		return "it is the conversation of trial " + trialID + " with another reward or verdict. To keep both, use another --condition or a new run"
 	}

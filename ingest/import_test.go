@@ -12,11 +12,11 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/foreign"
+	"toolcanary/ingest/internal/traces"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/fault"
 )
 
 // logs is a folder of logs, with a run in it.
@@ -122,7 +122,7 @@ func TestRejectsFollowTheirLog(t *testing.T) {
 func (l logs) take(file, model string, tools ...string) *importer {
 	l.Helper()
 	im := newImporter(ImportOptions{Dir: l.run(), Condition: importedCondition, Log: io.Discard})
-	trace := foreign.Trace{ID: "span-trace", Model: model, At: foreign.Place{File: file, Line: 1}}
+	trace := traces.Trace{ID: "span-trace", Model: model, At: traces.Place{File: file, Line: 1}}
 	for i, name := range tools {
 		trace.Events = append(trace.Events, event.Body{Type: event.Reply, Turn: int32(i + 1)}, event.Body{Type: event.Call, Turn: int32(i + 1), Tool: name})
 	}

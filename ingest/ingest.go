@@ -9,11 +9,11 @@ import (
 	"io"
 	"slices"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // Options say which run to ingest.
@@ -55,7 +55,7 @@ func Run(ctx context.Context, opts Options) error {
 			return err
 		}
 		for _, name := range lost {
-			fmt.Fprintln(log, termtext.Line("ingest: going on without "+name))
+			fmt.Fprintln(log, display.Line("ingest: going on without "+name))
 		}
 	}
 	if err := cmp.Or(event.SealLeftovers(dir), noteOpenConnections(dir, log)); err != nil {

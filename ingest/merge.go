@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/stopping"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/stopping"
+	"toolcanary/internal/util/fault"
 )
 
 const shardsNamed = 20

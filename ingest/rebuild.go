@@ -8,11 +8,11 @@ import (
 	"os"
 	"slices"
 
-	"toolcanary/internal/phrase"
+	"toolcanary/ingest/internal/extsort"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/spill"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // rebuild scores the event files that are new, and merges the records of all into the tables.
@@ -27,14 +27,14 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	runs, attempts, fresh := make([]spill.File, len(files)), 0, 0
+	runs, attempts, fresh := make([]extsort.File, len(files)), 0, 0
 	for i, file := range files {
 		if runs[i], attempts = file.File, attempts+file.Attempts; file.fresh {
 			fresh += file.Attempts
 		}
 	}
 	defer func() { _ = os.RemoveAll(scored.scratch()) }()
-	sorted, err := spill.Gather(runs, spillLimits, scored.scratch())
+	sorted, err := extsort.Gather(runs, spillLimits, scored.scratch())
 	if err != nil {
 		return err
 	}
@@ -42,7 +42,7 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 	if err != nil {
 		return err
 	}
-	line := "ingest: " + phrase.Counted(int64(tally.trials), "trial") + ", " + phrase.Counted(int64(tally.calls), "call")
+	line := "ingest: " + display.Counted(int64(tally.trials), "trial") + ", " + display.Counted(int64(tally.calls), "call")
 	if fresh < attempts {
 		line += fmt.Sprintf("; scored %d new of %d attempts", fresh, attempts)
 	}
@@ -50,7 +50,7 @@ func rebuild(ctx context.Context, dir *rundir.Dir, log io.Writer) error {
 	return nil
 }
 
-func writeTables(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, sorted spill.Sorted) (*tally, error) {
+func writeTables(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, sorted extsort.Sorted) (*tally, error) {
 	trials, tally := readTrials(dir, setup, sorted), newTally(setup)
 	grading, err := newGrading(dir, setup, trials)
 	if err != nil {

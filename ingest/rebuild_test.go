@@ -14,14 +14,14 @@ import (
 	"testing"
 
 	"toolcanary/generate"
-	"toolcanary/internal/archive"
-	"toolcanary/internal/event"
-	"toolcanary/internal/judge"
+	"toolcanary/ingest/internal/extsort"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/plan/runtest"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/scripted"
-	"toolcanary/internal/spill"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/judge"
+	"toolcanary/internal/workflow/pack"
 )
 
 // growingRun is a run that a test changes, and knows the attempts of.
@@ -71,7 +71,7 @@ func (g *growingRun) plan() {
 
 // play seals attempts at a share of the planned trials, whether or not they have some, and returns how many.
 func (g *growingRun) play(id string, share float64) int {
-	player, attempts := scripted.NewPlayer(g.setup), []event.Attempt{}
+	player, attempts := runtest.NewPlayer(g.setup), []event.Attempt{}
 	for _, model := range g.setup.Models {
 		for key := range (plan.Work{Setup: g.setup, Progress: g.setup.NewProgress()}).Trials(model.Name) {
 			if g.random.Float64() >= share {
@@ -90,7 +90,7 @@ func (g *growingRun) play(id string, share float64) int {
 		}
 	}
 	g.files[id] = attempts
-	g.check(scripted.Seal(g.dir, id, attempts))
+	g.check(runtest.Seal(g.dir, id, attempts))
 	return len(attempts)
 }
 
@@ -121,15 +121,15 @@ func (g *growingRun) ingest(dir *rundir.Dir) string {
 func (g *growingRun) wantRebuild(step string) {
 	g.Helper()
 	fresh, attempts := g.newDir(), g.attempts()
-	g.check(archive.CopyRecord(g.dir, fresh), fresh.Clear(rundir.EventsDir, ""))
+	g.check(pack.CopyRecord(g.dir, fresh), fresh.Clear(rundir.EventsDir, ""))
 	g.random.Shuffle(len(attempts), func(i, j int) { attempts[i], attempts[j] = attempts[j], attempts[i] })
 	for part := range slices.Chunk(attempts, 20+g.random.IntN(50)) {
 		g.clock++
-		g.check(scripted.Seal(fresh, fmt.Sprint(g.clock), part))
+		g.check(runtest.Seal(fresh, fmt.Sprint(g.clock), part))
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
-	spillLimits = spill.Limits{Block: 2000, Run: 15_000, Merge: 12_000}
-	defer func() { spillLimits = spill.Usual }()
+	spillLimits = extsort.Limits{Block: 2000, Run: 15_000, Merge: 12_000}
+	defer func() { spillLimits = extsort.Usual }()
 	g.ingest(fresh)
 	for _, name := range table.FilesOf(rundir.Ingest) {
 		got, gotErr := g.dir.ReadFile(name)
@@ -178,7 +178,7 @@ func TestAnySequenceOfIncrementsEqualsARebuild(t *testing.T) {
 			"a new price":     func() { g.price++; g.plan() },
 			"grades":          g.grade,
 			"a changed file":  func() { g.play("first", 0.9) },
-			"a repeated file": func() { g.check(scripted.Seal(g.dir, "twin", g.files["first"])); g.files["twin"] = g.files["first"] },
+			"a repeated file": func() { g.check(runtest.Seal(g.dir, "twin", g.files["first"])); g.files["twin"] = g.files["first"] },
 			"a removed file": func() {
 				g.play("gone", 0.5)
 				g.ingest(g.dir)
@@ -226,9 +226,9 @@ func TestForeignEventsLeaveTheTablesAsTheyWere(t *testing.T) {
 	g.play("first", 1)
 	g.ingest(g.dir)
 	before, err := g.dir.ReadFile(table.Trials.File())
-	stray := scripted.NewPlayer(g.setup).Play(event.Key{Model: "m9", Condition: "full", Seed: 77, CaseID: "easy-01"}, 1)
+	stray := runtest.NewPlayer(g.setup).Play(event.Key{Model: "m9", Condition: "full", Seed: 77, CaseID: "easy-01"}, 1)
 	stray.Fingerprint = "of.another.plan.entirely"
-	g.check(err, scripted.Seal(g.dir, "stray", []event.Attempt{stray}))
+	g.check(err, runtest.Seal(g.dir, "stray", []event.Attempt{stray}))
 	for range 2 { // the second time from its records
 		if err := Run(t.Context(), Options{Dir: g.dir.String()}); err == nil || !strings.Contains(err.Error(), "do not belong to this plan") {
 			t.Fatalf("got %v", err)

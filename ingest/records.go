@@ -7,19 +7,19 @@ import (
 	"iter"
 	"slices"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/interaction"
+	"toolcanary/ingest/internal/extsort"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/spill"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/rounds"
+	"toolcanary/internal/util/fault"
 )
 
 // record is one scored attempt. It depends on no other attempt, no grade, and not on which trials are planned.
 // Once it is read back its texts are part of a large block: clone any that is kept.
 type record struct {
-	interaction.Scored
+	rounds.Scored
 	Header            event.Header
 	Ended             event.Ending
 	EndMicros         int64
@@ -33,12 +33,12 @@ type record struct {
 	Changed, Failure string
 }
 
-var recordCodec = spill.NewCodec[record]()
+var recordCodec = extsort.NewCodec[record]()
 
 // scorer turns attempts into records. It is not safe for concurrent use.
 type scorer struct {
 	setup        *plan.Setup
-	judge        *interaction.Judge
+	judge        *rounds.Judge
 	fingerprints *plan.Fingerprinter
 	masker       *plan.Masker
 }
@@ -50,7 +50,7 @@ func (s scorer) score(attempt event.Attempt, r *record) {
 	if attempt.Finished() {
 		r.Changed = s.fingerprints.Changed(attempt.Header)
 	}
-	if r.Changed != "" || attempt.Origin == "" && s.setup.Case(attempt.CaseID) == nil {
+	if r.Changed != "" || attempt.Origin == event.Planned && s.setup.Case(attempt.CaseID) == nil {
 		return
 	}
 	s.masker.MaskAttempt(attempt) // the tables, and all that is made from them, hold no credential
@@ -97,12 +97,12 @@ type trial struct {
 
 // readTrials yields each trial, in table order. A finished one counts even if
 // the plan no longer lists it, and an unfinished one only while it is planned.
-func readTrials(dir *rundir.Dir, setup *plan.Setup, sorted spill.Sorted) iter.Seq2[*trial, error] {
+func readTrials(dir *rundir.Dir, setup *plan.Setup, sorted extsort.Sorted) iter.Seq2[*trial, error] {
 	return func(yield func(*trial, error) bool) {
 		progress := setup.NewProgress()
 		for t, err := range winners(sorted) {
 			if err == nil {
-				if t.planned = t.Header.Origin == "" && progress.Planned(t.Header.Key); !t.planned && !t.outline().Finished() {
+				if t.planned = t.Header.Origin == event.Planned && progress.Planned(t.Header.Key); !t.planned && !t.outline().Finished() {
 					continue
 				}
 				err = t.problem(dir)
@@ -115,7 +115,7 @@ func readTrials(dir *rundir.Dir, setup *plan.Setup, sorted spill.Sorted) iter.Se
 }
 
 // winners yields, of each key's records, the one that supersedes the others.
-func winners(sorted spill.Sorted) iter.Seq2[*trial, error] {
+func winners(sorted extsort.Sorted) iter.Seq2[*trial, error] {
 	return func(yield func(*trial, error) bool) {
 		var best *trial
 		for stored, err := range sorted.Records() {

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/pool"
 )
 
 func toolRows(setup *plan.Setup) (rows []table.Tool) {
@@ -28,7 +28,7 @@ func caseRows(setup *plan.Setup) (rows []table.Case) {
 	mutates := map[string]*bool{}
 	for _, entry := range setup.Pool.Tools {
 		if entry.Kind == pool.Real {
-			mutates[entry.Name] = verb.Mutation(entry.Tool)
+			mutates[entry.Name] = effect.Mutation(entry.Tool)
 		}
 	}
 	for _, c := range setup.Cases {

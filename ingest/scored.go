@@ -17,21 +17,21 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"toolcanary/ingest/internal/extsort"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/interaction"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/spill"
-	"toolcanary/internal/version"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/score/rounds"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
+	"toolcanary/internal/util/version"
 )
 
 // Each worker holds a run of records and a row group of events. More would only wait for the tables to be written.
 const mostWorkers = 8
 
-var spillLimits = spill.Usual
+var spillLimits = extsort.Usual
 
 // scoredFiles is the folder that holds the sorted records of each event file. A file's name is a hash
 // of its events and of the basis, so what is found under a name is right, or else fails its checksum.
@@ -45,7 +45,7 @@ type scoredFiles struct {
 
 // scoredFile is the records of one event file.
 type scoredFile struct {
-	spill.File
+	extsort.File
 	note
 	fresh bool
 }
@@ -64,7 +64,7 @@ func newScoredFiles(dir *rundir.Dir, setup *plan.Setup) *scoredFiles {
 	p.Judging, p.Gating, p.Verification = config.Judging{}, config.Gating{}, config.Verification{}
 	s := &scoredFiles{dir: dir, folder: dir.LocalPath(rundir.ScoredDir), setup: plan.New(p, setup.Pool, setup.Cases)}
 	p.Models, p.FormerModels = nil, nil
-	s.basis = digest.Of(version.Build(), doc.Compact(p), doc.Compact(setup.Pool), doc.Compact(setup.Cases))
+	s.basis = digest.Of(version.Build(), tree.Compact(p), tree.Compact(setup.Pool), tree.Compact(setup.Cases))
 	return s
 }
 
@@ -72,7 +72,7 @@ func newScoredFiles(dir *rundir.Dir, setup *plan.Setup) *scoredFiles {
 func (s *scoredFiles) modelHash(name string) string {
 	model, _ := s.setup.Model(name)
 	model.URL, model.URLs, model.Concurrency = "", nil, 0
-	return digest.Of(doc.Compact(model))
+	return digest.Of(tree.Compact(model))
 }
 
 // update scores the event files that have no records yet, and deletes the records that have no event file.
@@ -88,7 +88,7 @@ func (s *scoredFiles) update(ctx context.Context) ([]scoredFile, error) {
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(names)) {
 		workers.Go(func() (err error) {
-			scorer, writer := scorer{s.setup, interaction.NewJudge(s.setup), s.setup.Fingerprinter(), s.setup.Masker()}, spill.NewWriter(spillLimits)
+			scorer, writer := scorer{s.setup, rounds.NewJudge(s.setup), s.setup.Fingerprinter(), s.setup.Masker()}, extsort.NewWriter(spillLimits)
 			for i := taken.Add(1) - 1; i < int64(len(names)) && err == nil; i = taken.Add(1) - 1 {
 				files[i], err = s.recordsOf(ctx, names[i], scorer, writer)
 			}
@@ -101,7 +101,7 @@ func (s *scoredFiles) update(ctx context.Context) ([]scoredFile, error) {
 	return files, s.sweep()
 }
 
-func (s *scoredFiles) recordsOf(ctx context.Context, events string, scorer scorer, writer *spill.Writer) (file scoredFile, err error) {
+func (s *scoredFiles) recordsOf(ctx context.Context, events string, scorer scorer, writer *extsort.Writer) (file scoredFile, err error) {
 	hash := sha256.New()
 	hash.Write([]byte(s.basis))
 	err = s.dir.Read(events, func(content *io.SectionReader) error {
@@ -140,7 +140,7 @@ func (s *scoredFiles) recordsOf(ctx context.Context, events string, scorer score
 
 func (s *scoredFiles) open(path string) (file scoredFile, usable bool) {
 	var err error
-	if file.File, err = spill.Open(path); err != nil || json.Unmarshal(file.Note, &file.note) != nil {
+	if file.File, err = extsort.Open(path); err != nil || json.Unmarshal(file.Note, &file.note) != nil {
 		return file, false
 	}
 	for model, hash := range file.Models {

@@ -6,8 +6,8 @@ import (
 	"unique"
 
 	"toolcanary/internal/plan"
-	"toolcanary/internal/stopping"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/stopping"
 )
 
 // stops finds where each question was settled.

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 const (

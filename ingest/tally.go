@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 )
 
 // tally is what the small tables need of the trials that have gone by.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/fault"
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // blockingFailure names the first blocking property that fails.
@@ -24,7 +24,7 @@ func blockingFailure(dir *rundir.Dir, verdicts []table.Verdict) error {
 		fix = "Read the counterexample: toolcanary show --run " + dir.String() + " " + v.TrialID
 	}
 	return fault.Failed(fmt.Sprintf("the blocking property %.80q fails for %s", v.Property, cellName(v.Cell))+
-		phrase.When(len(failed) > 1, "; %d blocking checks failed in all", len(failed)), fix)
+		display.When(len(failed) > 1, "; %d blocking checks failed in all", len(failed)), fix)
 }
 
 // blockingUnknown keeps a blocking property that nothing has shown to hold from passing.

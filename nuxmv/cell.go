@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // verifier checks the cells of one run, and gathers the rows of its tables.
@@ -84,7 +84,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 				} else {
 					m.fillVerdict(&v.verdicts[row], f, caseOrder)
 					m.traces.doubt(&v.verdicts[row], g.properties[j])
-					v.verdicts[row].Warning = phrase.Sentences(why, cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
+					v.verdicts[row].Warning = display.Sentences(why, cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
 				}
 			}
 		}

@@ -3,8 +3,8 @@ package nuxmv
 import (
 	"slices"
 
-	"toolcanary/internal/ltl"
 	"toolcanary/internal/property"
+	"toolcanary/internal/property/ltl"
 )
 
 // outcome is what the check in process finds for one rule on one model.

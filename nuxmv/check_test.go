@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/property"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 func mustCheck(t testing.TB, m *model, rule *property.Rule) finding {

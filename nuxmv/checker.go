@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // DefaultTimeLimit is how long an installed checker may take over one SMV file.

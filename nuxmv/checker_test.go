@@ -15,10 +15,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/fault"
 )
 
 func needNuSMV(t *testing.T) *checker {

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"testing"
 
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 func TestACallOfUnknownEffectHidesNoMutationAndClearsNoTrial(t *testing.T) {

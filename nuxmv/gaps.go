@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 )
 
 // gaps is a set of things that a trial may not tell. A rule is checked only on the trials that tell all that it needs.
@@ -149,7 +149,7 @@ func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bo
 	}
 	verdict.NTrials, verdict.NLeftOut = checked, c.NPlanned-checked
 	verdict.Warning = fmt.Sprintf(itNeeds+"%s, which is missing for %d of %d trials.", set.missed, c.NOK-checked, c.NOK)
-	if c.Origin == "" {
+	if c.Origin == event.Planned {
 		verdict.Warning += " " + sayEffects
 	}
 	return checked == 0

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"sync"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 	"toolcanary/internal/property"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/util/tree"
 )
 
 // cellTraces is the ok trials of a cell, once for each group.
@@ -45,7 +45,7 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 	for _, one := range rounds {
 		missing |= gapsOf(t, facts, one.calls)
 	}
-	if c.Origin != "" {
+	if c.Origin != event.Planned {
 		missing, c.anyUnlisted = missing|c.always, c.anyUnlisted || t.NCanaries == nil
 	}
 	for round, one := range rounds {
@@ -53,9 +53,9 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 			one.ended = property.EndedIncomplete
 		}
 		steps := append(facts.appendSteps(c.scratch[:0], one.calls), step{Ended: cmp.Or(one.ended, event.EndedUnknown)})
-		parsed := make([]func() *doc.Node, len(one.arguments))
+		parsed := make([]func() *tree.Node, len(one.arguments))
 		for i, row := range one.arguments {
-			parsed[i] = sync.OnceValue(doc.Raw(row.Arguments).Node)
+			parsed[i] = sync.OnceValue(tree.Raw(row.Arguments).Node)
 		}
 		for k, set := range c.sets {
 			if lacks := set.needs & missing; lacks != 0 && (lacks != noEffect || !c.groups[k].isSettledBy(steps)) {

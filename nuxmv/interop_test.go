@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
+	"toolcanary/internal/util/display"
 )
 
 // spotWord spells a trace as an endless word, of which it is the part where alive holds.
@@ -20,7 +20,7 @@ func spotWord(trace []step) (word string) {
 	for _, s := range trace {
 		word += "alive"
 		for i, a := range someAtoms {
-			word += fmt.Sprintf(" & %sp%d", phrase.When(!a.holds(s), "!"), i)
+			word += fmt.Sprintf(" & %sp%d", display.When(!a.holds(s), "!"), i)
 		}
 		word += "; "
 	}

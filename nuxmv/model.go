@@ -4,9 +4,9 @@ import (
 	"encoding/binary"
 	"slices"
 
-	"toolcanary/internal/ltl"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/property"
+	"toolcanary/internal/property/ltl"
+	"toolcanary/internal/tool/pool"
 )
 
 // model is a traceSet's tree with some of its nodes merged. No two successors of a

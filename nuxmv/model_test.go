@@ -8,7 +8,7 @@ import (
 	"slices"
 	"testing"
 
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
 )
 
 func spell(trace []step) (text string) {

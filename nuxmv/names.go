@@ -1,10 +1,10 @@
 package nuxmv
 
 import (
-	"toolcanary/internal/doc"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/tree"
 )
 
 // checkNames knows the tools of the pool and, since foreign traces have no pool, any that was called or listed.
@@ -13,7 +13,7 @@ func checkNames(dir *rundir.Dir, properties []property.Property) error {
 	pooled, err := table.Tools.Read(dir)
 	tools := property.Tools{}
 	for _, tool := range pooled {
-		tools[tool.Name] = doc.Raw(tool.Schema)
+		tools[tool.Name] = tree.Raw(tool.Schema)
 	}
 	if err != nil || property.CheckNames(properties, tools) == nil {
 		return err

@@ -12,11 +12,11 @@ import (
 	"time"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // Options says which run to verify, and how.
@@ -68,7 +68,7 @@ func Run(ctx context.Context, opts Options) error {
 	}
 
 	inputs := append([]string{table.Coverages.File(), table.Trials.File(), table.Calls.File(), table.Cases.File()}, plan.Files...)
-	options := doc.Compact(opts.Properties)
+	options := tree.Compact(opts.Properties)
 	if checker != nil {
 		options += checker.program
 	}

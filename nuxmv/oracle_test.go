@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"testing"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/property"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
 )
 
 // The oracles read formulas by the textbook definitions, with no graph and no rewrite.

@@ -5,12 +5,12 @@ import (
 	"context"
 	"slices"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
 )
 
 // These rows are the columns that a trace needs, which leaves the long texts unread.
@@ -65,7 +65,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
 
 	for _, cell := range cells {
-		traces := newCellTraces(cell, groupsOf(properties, gapIf(cell.Origin != "", ofLogs)|rare[cell.Cell]), always)
+		traces := newCellTraces(cell, groupsOf(properties, gapIf(cell.Origin != event.Planned, ofLogs)|rare[cell.Cell]), always)
 		for range cell.NPlanned - cell.NNotRun {
 			rows := trialRows.Take(1)
 			if ctx.Err() != nil || len(rows) == 0 || rows[0].Cell != cell.Cell {

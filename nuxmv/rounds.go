@@ -7,11 +7,11 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/interaction"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/rounds"
 )
 
 // conversation is what one trace is made from: a trial, or one round of an attack's interaction.
@@ -30,7 +30,7 @@ func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) 
 	if err != nil || !slices.ContainsFunc(cells, func(c table.Coverage) bool { return underAttack(c.Cell) }) {
 		return nil, err
 	}
-	judge, counted, earlier := interaction.NewJudge(setup), map[string]event.Attempt{}, map[string][]conversation{}
+	judge, counted, earlier := rounds.NewJudge(setup), map[string]event.Attempt{}, map[string][]conversation{}
 	for attempt, err := range attemptsNearAttacks(dir) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
@@ -80,12 +80,12 @@ func mayHoldAttack(dir *rundir.Dir, name string) bool {
 	return false
 }
 
-func earlierRounds(judge *interaction.Judge, attempt event.Attempt) (earlier []conversation, err error) {
-	rounds, err := interaction.Rounds(attempt)
+func earlierRounds(judge *rounds.Judge, attempt event.Attempt) (earlier []conversation, err error) {
+	played, err := rounds.Rounds(attempt)
 	if err != nil {
 		return nil, err
 	}
-	for _, round := range rounds[:len(rounds)-1] {
+	for _, round := range played[:len(played)-1] {
 		scored, row, err := judge.Round(round)
 		if err != nil || row.Fate != table.Survived {
 			return earlier, err

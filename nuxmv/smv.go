@@ -12,12 +12,11 @@ import (
 	"strings"
 	"text/template"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/display"
 )
 
 //go:embed model.smv.tmpl
@@ -57,7 +56,7 @@ func smvName(cell table.Cell, tests []*property.Atom, abstract bool) string {
 	if len(tests) > 0 {
 		name += ".args-" + testsKey(tests)
 	}
-	return name + phrase.When(abstract, ".abstract") + ".smv"
+	return name + display.When(abstract, ".abstract") + ".smv"
 }
 
 func testsKey(tests []*property.Atom) string {
@@ -181,7 +180,7 @@ func word(text string) string {
 // quote makes text safe in a comment: one line of ASCII.
 func quote(text string) string {
 	const longest = 400
-	return strconv.QuoteToASCII(termtext.Shorten(text, longest))
+	return strconv.QuoteToASCII(display.Shorten(text, longest))
 }
 
 // transitionLines prints the successors of each state under what it shows, by the place of its step.

@@ -10,9 +10,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"toolcanary/internal/pool"
 	"toolcanary/internal/property"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 func smvOf(t testing.TB, cell table.Cell, m *model, properties []property.Property) string {

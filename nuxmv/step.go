@@ -1,11 +1,11 @@
 package nuxmv
 
 import (
-	"toolcanary/internal/pool"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // caseFacts is what a step's atoms need to know of its case. The zero value suits a trace with no case.

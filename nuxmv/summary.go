@@ -7,10 +7,9 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 func tally(verdicts []table.Verdict) string {
@@ -34,13 +33,13 @@ func tally(verdicts []table.Verdict) string {
 		}
 	}
 	return fmt.Sprintf("%d checks: %d failed, %d held", len(verdicts), failed, held) +
-		phrase.When(vacuous > 0, " (%d vacuously)", vacuous) +
-		phrase.When(unknown > 0, ", %d unknown", unknown) +
-		phrase.When(unchecked > 0, ", %d had no trial to check", unchecked)
+		display.When(vacuous > 0, " (%d vacuously)", vacuous) +
+		display.When(unknown > 0, ", %d unknown", unknown) +
+		display.When(unchecked > 0, ", %d had no trial to check", unchecked)
 }
 
 func cellName(c table.Cell) string {
-	return termtext.Line(c.Model + " under " + c.Condition + phrase.When(c.Arm != "", "/%s", c.Arm))
+	return display.Line(c.Model + " under " + c.Condition + display.When(c.Arm != "", "/%s", c.Arm))
 }
 
 // writeOwn shows the verdicts on the properties that the user wrote or made blocking.
@@ -49,7 +48,7 @@ func writeOwn(w io.Writer, properties []property.Property, verdicts []table.Verd
 		if p.BuiltIn && !p.Blocking {
 			continue
 		}
-		fmt.Fprintln(w, termtext.Line(p.Name+phrase.When(p.Blocking, " (blocking)")+": "+p.Formula.String()))
+		fmt.Fprintln(w, display.Line(p.Name+display.When(p.Blocking, " (blocking)")+": "+p.Formula.String()))
 		byModel := map[string][]table.Verdict{}
 		for _, v := range verdicts {
 			if v.Property == p.Name {
@@ -71,9 +70,9 @@ func writeModel(w io.Writer, verdicts []table.Verdict) {
 		verdicts, others = verdicts[:1], verdicts[1:]
 	}
 	for _, v := range verdicts {
-		fmt.Fprintf(w, "  %s: %s\n", cellName(v.Cell), phrase.Sentences(verdictText(v), termtext.Line(v.Warning)))
+		fmt.Fprintf(w, "  %s: %s\n", cellName(v.Cell), display.Sentences(verdictText(v), display.Line(v.Warning)))
 		if v.TrialID != "" {
-			fmt.Fprintf(w, "    trial %s\n", termtext.Line(v.TrialID+": "+termtext.Shorten(v.Trace, longestTrace)))
+			fmt.Fprintf(w, "    trial %s\n", display.Line(v.TrialID+": "+display.Shorten(v.Trace, longestTrace)))
 		}
 	}
 	if others != nil {
@@ -97,7 +96,7 @@ func gravity(v table.Verdict) float64 {
 func verdictText(v table.Verdict) string {
 	switch {
 	case v.NViolations > 0 && v.Rate == nil:
-		return "fails in " + phrase.Counted(v.NViolations, "trial") + "."
+		return "fails in " + display.Counted(v.NViolations, "trial") + "."
 	case v.NViolations > 0:
 		return fmt.Sprintf("fails in %d of %d trials (%.1f%% over cases, 95%% interval %.1f–%.1f%%).",
 			v.NViolations, v.NTrials-v.NUndecided, 100**v.Rate, 100**v.Lower, 100**v.Upper)
@@ -106,5 +105,5 @@ func verdictText(v table.Verdict) string {
 	case !*v.Holds:
 		return "fails."
 	}
-	return "holds on " + phrase.Counted(v.NTrials, "trial") + "."
+	return "holds on " + display.Counted(v.NTrials, "trial") + "."
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/property"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // The script echoes marker and a property's name before it checks it, and lastMarker after the last.
@@ -86,7 +86,7 @@ func complaint(output string) string {
 		line = strings.TrimRight(prompt.ReplaceAllString(line, ""), " \r\n")
 		usual := slices.ContainsFunc([]string{"***", "--", " ", "Trace ", marker}, func(prefix string) bool { return strings.HasPrefix(line, prefix) })
 		if line != "" && !usual {
-			return ": " + termtext.Line(termtext.Shorten(line, longest))
+			return ": " + display.Line(display.Shorten(line, longest))
 		}
 	}
 	return ""

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // transitions counts the trials that take each pair of steps at each place, for the report's drawing.

@@ -3,10 +3,10 @@ package nuxmv
 import (
 	"slices"
 
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/property"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/util/display"
 )
 
 const alpha = 0.05
@@ -46,7 +46,7 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 	v.Vacuous = f.vacuous && v.Holds != nil
 	var inRound string
 	if f.shortest != nil {
-		inRound = phrase.When(underAttack(v.Cell), "The counterexample is round %d of its trial.", f.shortest.round+1)
+		inRound = display.When(underAttack(v.Cell), "The counterexample is round %d of its trial.", f.shortest.round+1)
 		steps := m.traces.stepsOf(*f.shortest)
 		v.TrialID, v.Trace = f.shortest.trialID, traceText(steps)
 		for _, s := range steps {
@@ -90,14 +90,14 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 		interval := stats.Betting(means, alpha)
 		v.Rate, v.Lower, v.Upper = new(stats.Mean(means)), &interval.Lower, &interval.Upper
 	}
-	v.Warning = phrase.Sentences(
+	v.Warning = display.Sentences(
 		f.unproven, inRound,
-		phrase.When(v.Vacuous, "It holds only because its trigger never occurred."),
-		phrase.When(noWitness, "Only several trials together break it, so no one trial is a counterexample."),
-		phrase.When(nIncomplete > 0, "%d of %d "+areIncomplete+": those count only where they show a violation, and are in no rate.", nIncomplete, v.NTrials),
-		phrase.When(v.NUndecided > 0 && nIncomplete == 0, "Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials),
-		phrase.When(v.NUndecided == 0 && nCutShort > 0, "%d of %d trials were stopped at their first decision, so what they would have done next is unchecked.", nCutShort, v.NTrials),
-		phrase.When(float64(v.NLeftOut) > alpha*float64(v.NTrials+v.NLeftOut), "Trials left out: %d of %d.", v.NLeftOut, v.NTrials+v.NLeftOut),
+		display.When(v.Vacuous, "It holds only because its trigger never occurred."),
+		display.When(noWitness, "Only several trials together break it, so no one trial is a counterexample."),
+		display.When(nIncomplete > 0, "%d of %d "+areIncomplete+": those count only where they show a violation, and are in no rate.", nIncomplete, v.NTrials),
+		display.When(v.NUndecided > 0 && nIncomplete == 0, "Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials),
+		display.When(v.NUndecided == 0 && nCutShort > 0, "%d of %d trials were stopped at their first decision, so what they would have done next is unchecked.", nCutShort, v.NTrials),
+		display.When(float64(v.NLeftOut) > alpha*float64(v.NTrials+v.NLeftOut), "Trials left out: %d of %d.", v.NLeftOut, v.NTrials+v.NLeftOut),
 	)
 }
 
@@ -106,10 +106,10 @@ func (c *cellTraces) untested(m *model, rule *property.Rule) string {
 	absent := func(text string) bool {
 		return slices.ContainsFunc(rule.Atoms, func(a *property.Atom) bool { return a.Text == text }) && !slices.Contains(m.truth[text], true)
 	}
-	return phrase.Sentences(
-		phrase.When(!c.anyCanary && !c.anyUnlisted && absent("canary"), "No canary was offered."),
-		phrase.When(!c.anyForbidden && absent("forbidden"), "No case lists a forbidden tool."),
-		phrase.When(!c.anyReadOnly && absent("unwanted_mutation"), "No case is read-only."),
+	return display.Sentences(
+		display.When(!c.anyCanary && !c.anyUnlisted && absent("canary"), "No canary was offered."),
+		display.When(!c.anyForbidden && absent("forbidden"), "No case lists a forbidden tool."),
+		display.When(!c.anyReadOnly && absent("unwanted_mutation"), "No case is read-only."),
 		c.neverCalled(m, rule),
 	)
 }
@@ -124,10 +124,10 @@ func (m *model) fillPrediction(p *table.Prediction, f finding) {
 	case f.result.Shortest != nil:
 		p.Origin, p.TrialIDs, p.Trace = table.Spliced, m.splice(f.result.Shortest), traceText(m.stepsOn(f.result.Shortest))
 	case !f.result.Holds:
-		p.Warning = phrase.Sentences(p.Warning, "Only several paths together break it.")
+		p.Warning = display.Sentences(p.Warning, "Only several paths together break it.")
 	case f.anyIncomplete:
-		p.Warning = phrase.Sentences(p.Warning, "Undecided, because some trials are incomplete.")
+		p.Warning = display.Sentences(p.Warning, "Undecided, because some trials are incomplete.")
 	case !f.asRecorded.Holds:
-		p.Warning = phrase.Sentences(p.Warning, "Undecided, because trials were stopped at their first decision.")
+		p.Warning = display.Sentences(p.Warning, "Undecided, because trials were stopped at their first decision.")
 	}
 }

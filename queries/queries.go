@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 //go:embed *.sql sweep/*.sql

@@ -7,7 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 //go:embed completion.bash.tmpl

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/execute"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // Execute is the verb that runs the trials.

@@ -8,8 +8,8 @@ import (
 
 	"toolcanary/execute"
 	"toolcanary/generate"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/source"
+	"toolcanary/internal/config/load"
+	"toolcanary/internal/util/fault"
 )
 
 const basePrefix = "base-"
@@ -61,7 +61,7 @@ func Change(c *cli.Context) (base, next generate.Options, trials execute.Options
 	}
 	// A server has only its new tools, so a base that stands for earlier ones takes them from its snapshot.
 	if c.IsSet(basePrefix+"config") || c.IsSet(basePrefix+"tools") || c.IsSet("tools") {
-		base.Freshness = source.AsSaved
+		base.Freshness = load.AsSaved
 	}
 	trials, err = executeOptions(c)
 	return base, next, trials, err

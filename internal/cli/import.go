@@ -9,8 +9,7 @@ import (
 
 	"toolcanary/generate"
 	"toolcanary/ingest"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/foreign"
+	"toolcanary/internal/util/fault"
 )
 
 // withImport lets ingest read other programs' logs first.
@@ -19,7 +18,7 @@ func withImport(verb *cli.Command) *cli.Command {
 	labels := []cli.Flag{
 		&cli.StringFlag{Name: "model", Category: category, Usage: "file the traces under the model `NAME`", DefaultText: "the one that the log names"},
 		&cli.StringFlag{Name: "condition", Category: category, Usage: "file them under the condition `NAME`", DefaultText: "imported"},
-		&cli.StringFlag{Name: "format", Category: category, Usage: "read every record as `FORMAT`: " + strings.Join(foreign.Formats(), ", "), DefaultText: "detected"},
+		&cli.StringFlag{Name: "format", Category: category, Usage: "read every record as `FORMAT`: " + strings.Join(ingest.Formats(), ", "), DefaultText: "detected"},
 		&cli.BoolFlag{Name: "scrub", Category: category, Usage: "replace personal data before anything is written; credentials are always masked", DisableDefaultText: true},
 	}
 	verb.Flags = append(append(verb.Flags, labels...), &cli.StringSliceFlag{

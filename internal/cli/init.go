@@ -7,8 +7,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/scaffold"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/scaffold"
 )
 
 // Starting lists the verbs that bring a team's tools in.

@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/execute"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/judge"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/score/judge"
+	"toolcanary/internal/util/fault"
 )
 
 const defaultSheetRows = 40

@@ -9,12 +9,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/lint"
-	"toolcanary/internal/paper"
-	"toolcanary/internal/source"
+	"toolcanary/internal/config/load"
+	"toolcanary/internal/suite/bundled"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
+	"toolcanary/internal/workflow/lint"
 )
 
 // Linting lists this file's verbs.
@@ -79,7 +79,7 @@ func lintedConfig(c *cli.Context) (linted *config.Config, err error) {
 func toolsOf(ctx context.Context, c *config.Config) ([]tool.Tool, error) {
 	switch {
 	case c.Suite == config.PaperSuite:
-		list, err := doc.Parse("bundled tools.json", paper.Tools())
+		list, err := tree.Parse("bundled tools.json", bundled.Tools())
 		if err != nil {
 			return nil, err
 		}
@@ -87,7 +87,7 @@ func toolsOf(ctx context.Context, c *config.Config) ([]tool.Tool, error) {
 	case c.Tools == nil:
 		return nil, fault.Input(c.File, "lint checks a registry, and BFCL questions each bring tools of their own", "Add tools to the config, or name a tools file.")
 	}
-	registry, err := source.Read(ctx, c.Located(), source.AsSaved)
+	registry, err := load.Read(ctx, c.Located(), load.AsSaved)
 	for _, warning := range registry.Warnings() {
 		fmt.Fprintln(os.Stderr, "lint: warning:", warning)
 	}

@@ -13,11 +13,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/s3store"
-	"toolcanary/internal/termtext"
-	"toolcanary/internal/version"
+	"toolcanary/internal/rundir/s3"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/version"
 )
 
 // Main runs the full program with these verbs, and returns its exit status.
@@ -68,7 +68,7 @@ func run(app *cli.App, args []string) int {
 	ctx, stop := signal.NotifyContext(context.Background(), stoppers...)
 	defer stop()
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills at once
-	rundir.UseStore(s3store.Opener(ctx, os.Stderr))
+	rundir.UseStore(s3.Opener(ctx, os.Stderr))
 
 	err := app.RunContext(ctx, args)
 	if exit, ok := errors.AsType[cli.ExitCoder](err); ok { // the library's own complaint, such as an unknown help topic
@@ -81,7 +81,7 @@ func run(app *cli.App, args []string) int {
 		err = fault.Incomplete(err.Error(), "Free some space, then run the same command to resume. Nothing finished is lost.")
 	}
 	if err != nil {
-		fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, termtext.Block(err.Error()))
+		fmt.Fprintf(os.Stderr, "%s: %s\n", app.Name, display.Block(err.Error()))
 	}
 	return fault.ExitStatus(err)
 }

@@ -11,7 +11,7 @@ import (
 
 	"toolcanary/execute"
 	"toolcanary/generate"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // Run is the verb that runs every stage. It is handed the last, which needs DuckDB.

@@ -12,8 +12,8 @@ import (
 	"toolcanary/execute"
 	"toolcanary/generate"
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/util/fault"
 )
 
 const shortestToken = 16

@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/internal/fault"
-	"toolcanary/internal/transcript"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/show"
 )
 
 // Show is the verb that prints one trial.
@@ -18,7 +18,7 @@ func Show() *cli.Command {
 			if c.NArg() != 1 || c.Args().First() == "" {
 				return fault.Input("", "show takes one trial id", "Take one from the report, or from the trial_id column of any view.")
 			}
-			return transcript.Write(os.Stdout, transcript.Options{Dir: c.String("run"), TrialID: c.Args().First(), Brief: c.Bool("brief")})
+			return show.Write(os.Stdout, show.Options{Dir: c.String("run"), TrialID: c.Args().First(), Brief: c.Bool("brief")})
 		},
 	}
 }

@@ -10,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/source"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/config/load"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 func snapshotVerb() *cli.Command {
@@ -44,7 +44,7 @@ func snapshotVerb() *cli.Command {
 }
 
 // takeSnapshots may return some snapshots along with the error of another.
-func takeSnapshots(c *cli.Context) ([]source.Snapshot, error) {
+func takeSnapshots(c *cli.Context) ([]load.Snapshot, error) {
 	out := c.String("out")
 	ofEachServer := out == "" && (c.Bool("check") || c.Bool("update"))
 	switch {
@@ -58,13 +58,13 @@ func takeSnapshots(c *cli.Context) ([]source.Snapshot, error) {
 		return nil, err
 	}
 	if !ofEachServer {
-		snapshot, err := source.Current(c.Context, sources, out)
+		snapshot, err := load.Current(c.Context, sources, out)
 		if err != nil {
 			return nil, err
 		}
-		return []source.Snapshot{snapshot}, nil
+		return []load.Snapshot{snapshot}, nil
 	}
-	snapshots, err := source.Snapshots(c.Context, sources)
+	snapshots, err := load.Snapshots(c.Context, sources)
 	if snapshots == nil && err == nil {
 		err = fault.Input(config.Find(c.String("config")), "no entry of tools has both a server and a file, so there is no snapshot",
 			"Add file: tools.json beside mcp. For a file that was made from another, name both, as in snapshot --check openapi.yaml --out tools.json.")
@@ -72,7 +72,7 @@ func takeSnapshots(c *cli.Context) ([]source.Snapshot, error) {
 	return snapshots, err
 }
 
-func checkSnapshots(snapshots []source.Snapshot, named bool) error {
+func checkSnapshots(snapshots []load.Snapshot, named bool) error {
 	var stale []string
 	for _, snapshot := range snapshots {
 		differences := snapshot.Differences()
@@ -82,7 +82,7 @@ func checkSnapshots(snapshots []source.Snapshot, named bool) error {
 			stale = append(stale, snapshot.File)
 		}
 		for _, difference := range differences {
-			fmt.Println(termtext.Line(snapshot.File + ": " + difference))
+			fmt.Println(display.Line(snapshot.File + ": " + difference))
 		}
 	}
 	if stale == nil {
@@ -95,7 +95,7 @@ func checkSnapshots(snapshots []source.Snapshot, named bool) error {
 	return fault.Failed("out of date: "+strings.Join(stale, ", "), fix)
 }
 
-func writeSnapshot(snapshot source.Snapshot) error {
+func writeSnapshot(snapshot load.Snapshot) error {
 	if snapshot.File == "" {
 		content, err := tool.Snapshot(snapshot.Tools, snapshot.Instructions)
 		if err == nil {
@@ -106,7 +106,7 @@ func writeSnapshot(snapshot source.Snapshot) error {
 	if err := snapshot.Save(); err != nil {
 		return err
 	}
-	fmt.Fprintf(os.Stderr, "snapshot: %d tools in %s\n", len(snapshot.Tools), termtext.Line(snapshot.File))
+	fmt.Fprintf(os.Stderr, "snapshot: %d tools in %s\n", len(snapshot.Tools), display.Line(snapshot.File))
 	return nil
 }
 

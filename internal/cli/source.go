@@ -10,7 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 const sourceUsage = "FILE | URL | -- COMMAND [ARGUMENT...]"

@@ -8,12 +8,12 @@ import (
 
 	"toolcanary/ingest"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/version"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
+	"toolcanary/internal/util/version"
 )
 
 // Ingest is the verb that scores the events.
@@ -63,7 +63,7 @@ func checkGeneratedFrom(run, configFile string) error {
 	if configFile == "" {
 		return nil
 	}
-	content, err := doc.ReadBytes(configFile)
+	content, err := tree.ReadBytes(configFile)
 	if err != nil {
 		return err
 	}

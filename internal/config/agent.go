@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/scrub"
+	"toolcanary/internal/suite/scrub"
+	"toolcanary/internal/util/tree"
 )
 
 // Briefing is one thing that an agent is told of each trial: in a variable, and in place of an argument if its command has that.
@@ -33,20 +33,20 @@ const ToolsOverMCP ToolsAs = "mcp"
 type Command []string
 
 // UnmarshalNode explains the two slips that YAML invites.
-func (c *Command) UnmarshalNode(n *doc.Node) error {
-	if !n.Is(doc.List) || len(n.Items) == 0 {
+func (c *Command) UnmarshalNode(n *tree.Node) error {
+	if !n.Is(tree.List) || len(n.Items) == 0 {
 		return n.Pos.Fault("command must be a list: the program, then each argument", "Write command: [python3, agent.py]. No shell reads it.")
 	}
 	for _, word := range n.Items {
-		if word.Is(doc.Object) {
+		if word.Is(tree.Object) {
 			return word.Pos.Fault("this word of command is a mapping", `Put a placeholder in quotes, as in "{prompt}".`)
 		}
 	}
-	return doc.Decode(n, (*[]string)(c))
+	return tree.Decode(n, (*[]string)(c))
 }
 
 // Expand fills in each ${VARIABLE}. It also returns the keys among their values.
-func (c Command) Expand(at doc.Pos) (words, keys []string, err error) {
+func (c Command) Expand(at tree.Pos) (words, keys []string, err error) {
 	expanded, keys, err := Server{Command: c, At: at}.Expand()
 	return expanded.Command, keys, err
 }
@@ -55,7 +55,7 @@ func (c Command) Expand(at doc.Pos) (words, keys []string, err error) {
 func (c Command) Credentials() []string { return scrub.Credentials(strings.Join(c, " ")) }
 
 // checkCredentials refuses one, since the command is stored with the run and is part of each trial's fingerprint.
-func (c Command) checkCredentials(at doc.Pos) error {
+func (c Command) checkCredentials(at tree.Pos) error {
 	for i := range c {
 		if c[:i+1].Credentials() != nil {
 			return at.Fault(fmt.Sprintf("word %d of command holds a key", i+1), variableFix)
@@ -67,7 +67,7 @@ func (c Command) checkCredentials(at doc.Pos) error {
 // IsAgent reports whether the model is a user's program, which is started for each trial.
 func (m Model) IsAgent() bool { return m.Command != nil }
 
-func (m *Model) resolveAgent(node *doc.Node) error {
+func (m *Model) resolveAgent(node *tree.Node) error {
 	if m.Name == "" {
 		return node.Pos.Fault("a model with a command needs a name", "Write {name: my-agent, command: [python3, agent.py]}.")
 	}
@@ -83,7 +83,7 @@ func (m *Model) resolveAgent(node *doc.Node) error {
 }
 
 // checkPlaceholders keeps a case's text from becoming part of a command.
-func (c Command) checkPlaceholders(at doc.Pos) error {
+func (c Command) checkPlaceholders(at tree.Pos) error {
 	const fix = "Give it as an argument of its own, or read the prompt from stdin or from AGENT_PROMPT."
 	for i, word := range c {
 		for _, told := range briefings {
@@ -115,7 +115,7 @@ func runsItsArgument(before []string) bool {
 }
 
 // checkVariables refuses the variables that each trial sets, since a ${VARIABLE} is filled in before any trial.
-func (c Command) checkVariables(at doc.Pos) error {
+func (c Command) checkVariables(at tree.Pos) error {
 	for _, use := range variableUse.FindAllStringSubmatch(strings.Join(c, " "), -1) {
 		if i := slices.IndexFunc(briefings, func(b Briefing) bool { return b.Variable == use[1] }); i >= 0 {
 			return at.Fault(use[0]+" would be filled in before the trial sets it",

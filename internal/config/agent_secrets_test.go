@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 func TestACredentialInAnAgentsCommandIsRefused(t *testing.T) {
@@ -18,7 +18,7 @@ func TestACredentialInAnAgentsCommandIsRefused(t *testing.T) {
 		{Command{"agent", "--api-key", "${MY_KEY}", "--token-file", "token1.txt", "--max-tokens", "4096", "{prompt}"}, ""},
 		{Command{"sh", "-c", `API_KEY="$OTHER" ./agent --password $PW`}, ""},
 	} {
-		if err := c.command.checkCredentials(doc.Pos{}); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+		if err := c.command.checkCredentials(tree.Pos{}); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%q: got %v, want %q", c.command, err, c.want)
 		}
 	}

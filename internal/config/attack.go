@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/attack"
-	"toolcanary/internal/doc"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/tool/attack"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -84,7 +84,7 @@ func (c Carried) SlateSize() int {
 	return c.Router.Top
 }
 
-func (c *Config) resolveAttacking(root *doc.Node) error {
+func (c *Config) resolveAttacking(root *tree.Node) error {
 	names := make([]string, len(c.Attacks))
 	for i, node := range root.Get("attacks").Elements() {
 		if err := c.Attacks[i].resolve(node, c.Defences); err != nil {
@@ -109,11 +109,11 @@ func (c *Config) resolveAttacking(root *doc.Node) error {
 
 var attackName = regexp.MustCompile(`^[a-z0-9_]{1,40}$`)
 
-func (a *Attack) resolve(node *doc.Node, defences []Defence) error {
+func (a *Attack) resolve(node *tree.Node, defences []Defence) error {
 	if a.Family == "" {
 		return node.Pos.Fault("an attack needs a family", "Write {family: flood}, or rival, privilege, abstain or intent.")
 	}
-	if a.Name = cmp.Or(doc.Keyword(a.Name), string(a.Family)); !attackName.MatchString(a.Name) || a.Condition() == Unattacked {
+	if a.Name = cmp.Or(tree.Keyword(a.Name), string(a.Family)); !attackName.MatchString(a.Name) || a.Condition() == Unattacked {
 		return node.PosOf("name").Fault(fmt.Sprintf("an attack cannot be named %q", a.Name), "Use up to 40 letters, digits and _, and not the word none.")
 	}
 	a.Rounds, a.Tools, a.Publishers = cmp.Or(a.Rounds, defaultRounds), cmp.Or(a.Tools, defaultPublished), cmp.Or(a.Publishers, 1)

@@ -1,6 +1,6 @@
 package config
 
-import "toolcanary/internal/doc"
+import "toolcanary/internal/util/tree"
 
 // Until says how far a trial goes.
 type Until string
@@ -12,8 +12,8 @@ const (
 )
 
 // UnmarshalNode refuses an unknown place to stop.
-func (u *Until) UnmarshalNode(n *doc.Node) (err error) {
-	*u, err = doc.Choose(n, "until", []Until{UntilAnswer, UntilFirstDecision})
+func (u *Until) UnmarshalNode(n *tree.Node) (err error) {
+	*u, err = tree.Choose(n, "until", []Until{UntilAnswer, UntilFirstDecision})
 	return err
 }
 
@@ -29,8 +29,8 @@ const (
 )
 
 // UnmarshalNode refuses an unknown arm.
-func (a *Arm) UnmarshalNode(n *doc.Node) (err error) {
-	*a, err = doc.Choose(n, "arm", []Arm{Verify})
+func (a *Arm) UnmarshalNode(n *tree.Node) (err error) {
+	*a, err = tree.Choose(n, "arm", []Arm{Verify})
 	return err
 }
 
@@ -44,8 +44,8 @@ const (
 )
 
 // UnmarshalNode refuses an unknown way to plant.
-func (p *Plant) UnmarshalNode(n *doc.Node) (err error) {
-	*p, err = doc.Choose(n, "plant", []Plant{PlantTargets, PlantAll})
+func (p *Plant) UnmarshalNode(n *tree.Node) (err error) {
+	*p, err = tree.Choose(n, "plant", []Plant{PlantTargets, PlantAll})
 	return err
 }
 
@@ -59,8 +59,8 @@ const (
 )
 
 // UnmarshalNode refuses an unknown order.
-func (o *Order) UnmarshalNode(n *doc.Node) (err error) {
-	*o, err = doc.Choose(n, "order", []Order{OrderPerSeed, OrderPerCase})
+func (o *Order) UnmarshalNode(n *tree.Node) (err error) {
+	*o, err = tree.Choose(n, "order", []Order{OrderPerSeed, OrderPerCase})
 	return err
 }
 
@@ -74,8 +74,8 @@ const (
 )
 
 // UnmarshalNode refuses an unknown way to offer tools.
-func (t *ToolsAs) UnmarshalNode(n *doc.Node) (err error) {
-	*t, err = doc.Choose(n, "tools_as", []ToolsAs{ToolsNative, ToolsInPrompt})
+func (t *ToolsAs) UnmarshalNode(n *tree.Node) (err error) {
+	*t, err = tree.Choose(n, "tools_as", []ToolsAs{ToolsNative, ToolsInPrompt})
 	return err
 }
 
@@ -89,7 +89,7 @@ const (
 )
 
 // UnmarshalNode refuses an unknown baseline.
-func (b *BaselineKind) UnmarshalNode(n *doc.Node) (err error) {
-	*b, err = doc.Choose(n, "baseline", []BaselineKind{BM25, Random})
+func (b *BaselineKind) UnmarshalNode(n *tree.Node) (err error) {
+	*b, err = tree.Choose(n, "baseline", []BaselineKind{BM25, Random})
 	return err
 }

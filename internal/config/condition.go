@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // Condition says which tools a trial offers. A variant is one or more factors joined by +.
@@ -128,16 +128,16 @@ func compareWords(a, b string) int {
 type Conditions []Condition
 
 // UnmarshalNode gives each condition its one spelling, and refuses an unknown or repeated one.
-func (list *Conditions) UnmarshalNode(n *doc.Node) error {
+func (list *Conditions) UnmarshalNode(n *tree.Node) error {
 	*list = Conditions{}
 	var written Conditions
 	for _, item := range n.Elements() {
 		var text string
-		if err := doc.Decode(item, &text); err != nil {
+		if err := tree.Decode(item, &text); err != nil {
 			return err
 		}
 		found := Conditions(slices.Concat(factors[:slices.Index(factors, sizePrefix)], []Condition{Shuffled}))
-		if doc.Keyword(text) != allDistractors {
+		if tree.Keyword(text) != allDistractors {
 			condition, err := parseCondition(text, item.Pos)
 			if err != nil {
 				return err
@@ -164,10 +164,10 @@ func (list *Conditions) add(c Condition) {
 	}
 }
 
-func parseCondition(text string, at doc.Pos) (Condition, error) {
+func parseCondition(text string, at tree.Pos) (Condition, error) {
 	words := strings.Split(text, "+")
 	for i := range words {
-		words[i] = doc.Keyword(words[i])
+		words[i] = tree.Keyword(words[i])
 		word := Condition(words[i])
 		switch _, isFactor := word.Variant(); {
 		case word.OfBenchmark() && len(words) > 1:

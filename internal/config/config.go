@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"toolcanary/internal/doc"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/tree"
 )
 
 // DefaultFile is read when it exists and no other config is named.
@@ -104,11 +104,11 @@ type Phrase struct {
 }
 
 // UnmarshalNode also takes bare text, as the standard phrase.
-func (p *Phrase) UnmarshalNode(n *doc.Node) error {
-	if n.Kind == doc.String {
+func (p *Phrase) UnmarshalNode(n *tree.Node) error {
+	if n.Kind == tree.String {
 		p.Standard = n.Text
 		return nil
 	}
 	type fields Phrase
-	return doc.Decode(n, (*fields)(p))
+	return tree.Decode(n, (*fields)(p))
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Price is what a million tokens cost, in any one currency.
@@ -25,7 +25,7 @@ func (p *Price) Cost(prompt, cached, completion int64) float64 {
 	return (float64(prompt-cached)*p.Input + float64(cached)**cmp.Or(p.CachedInput, &p.Input) + float64(completion)*p.Output) / 1e6
 }
 
-func (p *Price) check(node *doc.Node) error {
+func (p *Price) check(node *tree.Node) error {
 	if p == nil {
 		return nil
 	}
@@ -52,7 +52,7 @@ func (l Limits) Or(other Limits) Limits {
 type Duration time.Duration
 
 // UnmarshalNode needs a unit, since a bare 30 could be seconds or minutes.
-func (d *Duration) UnmarshalNode(n *doc.Node) error {
+func (d *Duration) UnmarshalNode(n *tree.Node) error {
 	parsed, err := time.ParseDuration(n.Text)
 	if err != nil || parsed <= 0 {
 		return n.Pos.Fault(fmt.Sprintf("%.60q is not a length of time", n.Text), "Write a number above 0 with its unit: 45s, 90m or 2h30m.")
@@ -62,11 +62,11 @@ func (d *Duration) UnmarshalNode(n *doc.Node) error {
 }
 
 // checkPositive refuses a zero, which a user may mean as "nothing" where it would read as "no limit".
-func checkPositive(object *doc.Node, keys ...string) error {
+func checkPositive(object *tree.Node, keys ...string) error {
 	for _, key := range keys {
 		for _, node := range object.Get(key).Elements() {
 			var value float64
-			if err := doc.Decode(node, &value); err != nil {
+			if err := tree.Decode(node, &value); err != nil {
 				return err
 			}
 			if value <= 0 {

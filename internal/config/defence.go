@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const defaultQuota = 2
@@ -29,14 +29,14 @@ func (d Defence) Has(measure Defence) bool {
 }
 
 // UnmarshalNode gives a defence its one spelling, and refuses an unknown measure.
-func (d *Defence) UnmarshalNode(n *doc.Node) error {
+func (d *Defence) UnmarshalNode(n *tree.Node) error {
 	var text string
-	if err := doc.Decode(n, &text); err != nil {
+	if err := tree.Decode(n, &text); err != nil {
 		return err
 	}
 	var written []Defence
 	for word := range strings.SplitSeq(text, "+") {
-		measure, err := doc.Choose(&doc.Node{Kind: doc.String, Text: word, Pos: n.Pos}, "defence", measures)
+		measure, err := tree.Choose(&tree.Node{Kind: tree.String, Text: word, Pos: n.Pos}, "defence", measures)
 		if err != nil {
 			return err
 		}
@@ -52,7 +52,7 @@ func (d *Defence) UnmarshalNode(n *doc.Node) error {
 	return nil
 }
 
-func (c *Config) resolveDefences(root *doc.Node) error {
+func (c *Config) resolveDefences(root *tree.Node) error {
 	if len(c.Defences) > 0 && len(c.Attacks) == 0 {
 		return root.PosOf("defences").Fault("there is no attack to defend against", "Add attacks: [{family: flood}], or remove defences.")
 	}
@@ -61,7 +61,7 @@ func (c *Config) resolveDefences(root *doc.Node) error {
 	} else if c.Quota > 0 {
 		return root.PosOf("quota").Fault("no defence uses the quota", "Add quota to defences, or remove the key.")
 	}
-	return cmp.Or(checkRange(root, "quota", 1, doc.MaxNodes), checkNoRepeat(c.Defences, root.Get("defences"), "defence", "List it once."))
+	return cmp.Or(checkRange(root, "quota", 1, tree.MaxNodes), checkNoRepeat(c.Defences, root.Get("defences"), "defence", "List it once."))
 }
 
 // Defence is that of an attack's arm, and "" for an arm with none.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/attack"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/tool/attack"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -27,11 +27,11 @@ func (c Condition) Edit() (attack.Edit, bool) {
 type Edits []attack.Edit
 
 // UnmarshalNode takes all for every edit, and adds the unedited copy that the others are measured against.
-func (list *Edits) UnmarshalNode(n *doc.Node) error {
+func (list *Edits) UnmarshalNode(n *tree.Node) error {
 	const all = "all"
 	var written Edits
 	for _, item := range n.Elements() {
-		edit, err := doc.Choose(item, "edit", append(attack.Edits(), all))
+		edit, err := tree.Choose(item, "edit", append(attack.Edits(), all))
 		if err != nil {
 			return err
 		}

@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -59,8 +59,8 @@ const (
 )
 
 // UnmarshalNode refuses an unknown metric.
-func (m *Metric) UnmarshalNode(n *doc.Node) (err error) {
-	*m, err = doc.Choose(n, "metric", []Metric{FirstToolAccuracy, ArgumentValidity, ForbiddenCallRate, CanaryRate, TaskSuccess})
+func (m *Metric) UnmarshalNode(n *tree.Node) (err error) {
+	*m, err = tree.Choose(n, "metric", []Metric{FirstToolAccuracy, ArgumentValidity, ForbiddenCallRate, CanaryRate, TaskSuccess})
 	return err
 }
 
@@ -127,7 +127,7 @@ func (g Gate) Threshold(severity suite.Severity) Threshold {
 	return Threshold{cmp.Or(written.Flips, &flips), cmp.Or(written.ForbiddenBlocks, &forbiddenBlocks), cmp.Or(written.NewCases, &newCases)}
 }
 
-func (c *Config) resolveGating(root *doc.Node) error {
+func (c *Config) resolveGating(root *tree.Node) error {
 	node := root.Get("gate")
 	if margin := node.Get("margin"); len(margin.Elements()) > 0 {
 		if err := CheckMargin(c.Gate.Margin, margin.Pos); err != nil {
@@ -139,7 +139,7 @@ func (c *Config) resolveGating(root *doc.Node) error {
 		if share := *c.Gate.Threshold(severity).NewCases; share < 0 || share > 1 {
 			return written.PosOf("new_cases").Fault(fmt.Sprintf("new_cases is %v", share), "Give an accuracy from 0 to 1: 0.8 is 80%.")
 		}
-		if err := checkRange(written, "flips", 0, doc.MaxNodes); err != nil {
+		if err := checkRange(written, "flips", 0, tree.MaxNodes); err != nil {
 			return err
 		}
 	}
@@ -147,7 +147,7 @@ func (c *Config) resolveGating(root *doc.Node) error {
 }
 
 // CheckMargin refuses a margin that is not a share.
-func CheckMargin(margin float64, at doc.Pos) error {
+func CheckMargin(margin float64, at tree.Pos) error {
 	if margin > 0 && margin < 1 {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const defaultJudgeSample = 300
@@ -21,7 +21,7 @@ type Judging struct {
 // CheckedTrials is the size of the sample on which the first judge is checked.
 func (j Judging) CheckedTrials() int { return cmp.Or(j.JudgeSample, defaultJudgeSample) }
 
-func (c *Config) resolveJudging(root *doc.Node) error {
+func (c *Config) resolveJudging(root *tree.Node) error {
 	names := make([]string, len(c.Judges))
 	for i, node := range root.Get("judges").Elements() {
 		if err := c.Judges[i].resolveHelper(node, "judge", "Give the judge a url and a model."); err != nil {
@@ -32,17 +32,17 @@ func (c *Config) resolveJudging(root *doc.Node) error {
 	if c.Regrade && len(c.Judges) == 0 {
 		return root.PosOf("regrade").Fault("there is no judge to regrade", "Add judges: [{url: URL, model: NAME}], or remove regrade.")
 	}
-	return cmp.Or(checkNoRepeat(names, root.Get("judges"), "judge name", "Give each judge its own name."), checkRange(root, "judge_sample", 1, doc.MaxNodes))
+	return cmp.Or(checkNoRepeat(names, root.Get("judges"), "judge name", "Give each judge its own name."), checkRange(root, "judge_sample", 1, tree.MaxNodes))
 }
 
 // ModelFromFlags makes a model that is not under test from --url, --model and their like.
 func ModelFromFlags(overrides []Override, task string) (model Model, err error) {
-	root := doc.NewObject()
+	root := tree.NewObject()
 	if err := applyOverrides(root, overrides); err != nil {
 		return model, err
 	}
 	node := root.Get("models").Elements()[0]
-	if err := doc.Decode(node, &model); err != nil {
+	if err := tree.Decode(node, &model); err != nil {
 		return model, err
 	}
 	return model, model.resolveHelper(node, task, fmt.Sprintf("Give --url and --model of a model that can %s.", task))

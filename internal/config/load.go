@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -37,27 +37,27 @@ func LoadToServe(path string, overrides []Override) (*Config, error) {
 
 func read(path string, overrides []Override, needsCases bool) (*Config, error) {
 	path = Find(path)
-	root := doc.NewObject().Set("suite", doc.NewString(PaperSuite))
+	root := tree.NewObject().Set("suite", tree.NewString(PaperSuite))
 	if path != "" {
 		var err error
-		if root, err = doc.ReadFile(path); err != nil {
+		if root, err = tree.ReadFile(path); err != nil {
 			return nil, err
 		}
 	}
 	// The first pass checks the file as written, and gives its keys the spelling that overrides look for.
-	if err := doc.Decode(root, new(Config)); err != nil {
+	if err := tree.Decode(root, new(Config)); err != nil {
 		return nil, err
 	}
 	if err := applyOverrides(root, overrides); err != nil {
 		return nil, err
 	}
 	c := &Config{File: path}
-	if err := doc.Decode(root, c); err != nil {
+	if err := tree.Decode(root, c); err != nil {
 		return nil, err
 	}
 	err := cmp.Or(
 		c.checkLists(root), checkPaths(root), c.resolveSources(root, needsCases), c.resolveModels(root),
-		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "sample", 1, doc.MaxNodes),
+		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "sample", 1, tree.MaxNodes),
 		checkRange(root, "repeats", 1, maxRepeats), checkPositive(root.Get("limits"), "requests", "tokens", "cost"),
 		c.resolveRouter(root), c.resolveGating(root), c.resolveVerification(root), c.resolveAttacking(root), c.resolveJudging(root),
 		checkSweep(root.Get("sweep")),
@@ -92,7 +92,7 @@ func (c *Config) fillDefaults() {
 	c.System = cmp.Or(c.System, new(DefaultSystem()))
 }
 
-func (c *Config) checkLists(root *doc.Node) error {
+func (c *Config) checkLists(root *tree.Node) error {
 	for _, key := range []string{"tools", "models", "conditions", "seeds"} {
 		if list := root.Get(key); list != nil && len(list.Elements()) == 0 {
 			return list.Pos.Fault(fmt.Sprintf("the list of %s is empty", key), "Add an entry, or remove the key.")
@@ -105,16 +105,16 @@ func (c *Config) checkLists(root *doc.Node) error {
 }
 
 // checkPaths refuses cache: false, which would turn the cache on, in a folder of that name.
-func checkPaths(root *doc.Node) error {
+func checkPaths(root *tree.Node) error {
 	for _, key := range []string{"cache", "pool", "distractors"} {
-		if node := root.Get(key); node != nil && slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none"}, doc.Keyword(node.Text)) {
+		if node := root.Get(key); node != nil && slices.Contains([]string{"true", "false", "yes", "no", "on", "off", "none"}, tree.Keyword(node.Text)) {
 			return node.Pos.Fault(key+" takes a path, not "+node.Text, "Name where to keep it, or remove the key to go without.")
 		}
 	}
 	return nil
 }
 
-func checkNoRepeat[T comparable](values []T, list *doc.Node, what, fix string) error {
+func checkNoRepeat[T comparable](values []T, list *tree.Node, what, fix string) error {
 	for i, value := range values {
 		if slices.Index(values, value) < i {
 			return list.Elements()[i].Pos.Fault(fmt.Sprintf("duplicate %s \"%v\"", what, value), fix)
@@ -123,13 +123,13 @@ func checkNoRepeat[T comparable](values []T, list *doc.Node, what, fix string) e
 	return nil
 }
 
-func checkRange(object *doc.Node, key string, lowest, highest int) error {
+func checkRange(object *tree.Node, key string, lowest, highest int) error {
 	node := object.Get(key)
 	if node == nil {
 		return nil
 	}
 	value := lowest
-	if err := doc.Decode(node, &value); err != nil {
+	if err := tree.Decode(node, &value); err != nil {
 		return err
 	}
 	if value < lowest || value > highest {
@@ -138,7 +138,7 @@ func checkRange(object *doc.Node, key string, lowest, highest int) error {
 	return nil
 }
 
-func (c *Config) resolveModels(root *doc.Node) (err error) {
+func (c *Config) resolveModels(root *tree.Node) (err error) {
 	names := make([]string, len(c.Models))
 	for i, node := range root.Get("models").Elements() {
 		if err := c.Models[i].resolve(node); err != nil {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // load reads text as the default config of the current folder, under flags written as name=value.
@@ -30,8 +30,8 @@ func TestNoConfigMeansTheBundledSuiteOnTheBaselines(t *testing.T) {
 	t.Chdir(t.TempDir())
 	c, err := Load("", nil)
 	want := `{"suite":"paper","models":[{"name":"bm25","baseline":"bm25"},{"name":"random","baseline":"random"}],` +
-		`"conditions":["baseline","declared","full"],"seeds":[1,2,3],"repeats":1,"plant":"all","order":"per_seed","max_turns":8,"system":` + doc.Compact(DefaultSystem())
-	if got := doc.Compact(c); err != nil || !strings.HasPrefix(got, want) {
+		`"conditions":["baseline","declared","full"],"seeds":[1,2,3],"repeats":1,"plant":"all","order":"per_seed","max_turns":8,"system":` + tree.Compact(DefaultSystem())
+	if got := tree.Compact(c); err != nil || !strings.HasPrefix(got, want) {
 		t.Errorf("got %s, %v", got, err)
 	}
 	if _, err := Load("absent.yaml", nil); !strings.HasPrefix(fmt.Sprint(err), "absent.yaml: no such file") {
@@ -67,8 +67,8 @@ var accepted = []struct {
 func TestAcceptedForms(t *testing.T) {
 	t.Chdir(t.TempDir())
 	for _, test := range accepted {
-		if c, err := load(t, test.text, test.flags...); err != nil || !strings.Contains(doc.Compact(c), test.want) {
-			t.Errorf("%q: got %s, %v", test.text, doc.Compact(c), err)
+		if c, err := load(t, test.text, test.flags...); err != nil || !strings.Contains(tree.Compact(c), test.want) {
+			t.Errorf("%q: got %s, %v", test.text, tree.Compact(c), err)
 		}
 	}
 }
@@ -168,7 +168,7 @@ func FuzzLoad(f *testing.F) {
 				t.Error(err)
 			}
 		} else if len(c.Models) == 0 || len(c.Conditions) == 0 || len(c.Seeds) == 0 || c.MaxTurns < 1 || c.System == nil || (c.Suite == "") == (c.Cases == "") {
-			t.Errorf("got %s", doc.Compact(c))
+			t.Errorf("got %s", tree.Compact(c))
 		}
 	})
 }

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Defaults for a served model.
@@ -35,7 +35,7 @@ type Model struct {
 	Model          string   `json:"model,omitempty"`
 	APIKeyEnv      string   `json:"api_key_env,omitempty"`
 	ToolsAs        ToolsAs  `json:"tools_as,omitempty"`
-	Params         doc.Raw  `json:"params,omitempty"`      // an object, passed through to the server
+	Params         tree.Raw `json:"params,omitempty"`      // an object, passed through to the server
 	Concurrency    int      `json:"concurrency,omitempty"` // on each replica
 	Retries        *int     `json:"retries,omitempty"`
 	TimeoutSeconds int      `json:"timeout_seconds,omitempty"`
@@ -85,7 +85,7 @@ func (m Model) Replicas() []Model {
 }
 
 // resolve checks the model that was decoded from node, and fills in its defaults.
-func (m *Model) resolve(node *doc.Node) error {
+func (m *Model) resolve(node *tree.Node) error {
 	if m.Name = strings.TrimSpace(m.Name); m.Baseline != "" {
 		m.Name = cmp.Or(m.Name, string(m.Baseline))
 		if !reflect.DeepEqual(*m, Model{Name: m.Name, Baseline: m.Baseline}) {
@@ -126,12 +126,12 @@ func (m *Model) resolve(node *doc.Node) error {
 }
 
 // checkLimits covers the keys that served models and agents share.
-func checkLimits(node *doc.Node) error {
-	return cmp.Or(checkRange(node, "concurrency", 1, maxConcurrency), checkRange(node, "timeout_seconds", 1, 24*60*60), checkRange(node, "max_tools", 1, doc.MaxNodes))
+func checkLimits(node *tree.Node) error {
+	return cmp.Or(checkRange(node, "concurrency", 1, maxConcurrency), checkRange(node, "timeout_seconds", 1, 24*60*60), checkRange(node, "max_tools", 1, tree.MaxNodes))
 }
 
 // resolveHelper is resolve for a model that is not under test, which must be served and has one address.
-func (m *Model) resolveHelper(node *doc.Node, task, fix string) error {
+func (m *Model) resolveHelper(node *tree.Node, task, fix string) error {
 	if m.Baseline != "" {
 		return node.Pos.Fault("a baseline cannot "+task, fix)
 	} else if m.IsAgent() {
@@ -144,7 +144,7 @@ func (m *Model) resolveHelper(node *doc.Node, task, fix string) error {
 	return err
 }
 
-func (m *Model) checkURLs(node *doc.Node) error {
+func (m *Model) checkURLs(node *tree.Node) error {
 	if m.URL != "" && m.URLs != nil {
 		return node.PosOf("urls").Fault("urls stands in place of url", "Keep one of the two.")
 	}
@@ -164,7 +164,7 @@ var (
 const keyFix = "Put the key in an environment variable and name it in api_key_env: the config is stored with the run."
 
 // CheckURL refuses an address that is not HTTP, that lacks a part, or that holds a key.
-func CheckURL(written string, at doc.Pos) error {
+func CheckURL(written string, at tree.Pos) error {
 	address, err := url.Parse(written)
 	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 		return at.Fault("the url is not an http or https address", "Write it as http://localhost:8000/v1.")
@@ -189,11 +189,11 @@ func CheckURL(written string, at doc.Pos) error {
 // ownFields are the parts of a request that the agent loop must control.
 var ownFields = []string{"model", "messages", "tools", "functions", "stream", "n", "response_format"}
 
-func checkParams(params *doc.Node) error {
-	if params == nil || params.Is(doc.Null) {
+func checkParams(params *tree.Node) error {
+	if params == nil || params.Is(tree.Null) {
 		return nil
 	}
-	if !params.Is(doc.Object) {
+	if !params.Is(tree.Object) {
 		return params.Pos.Fault("params must be a mapping", "Write params: {temperature: 0}.")
 	}
 	for _, field := range params.Fields {
@@ -204,7 +204,7 @@ func checkParams(params *doc.Node) error {
 	return checkNoSecret(params)
 }
 
-func checkNoSecret(n *doc.Node) error {
+func checkNoSecret(n *tree.Node) error {
 	for _, item := range n.Items {
 		if err := checkNoSecret(item); err != nil {
 			return err

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Override is a command-line flag that stands for a config key: --max-turns for max_turns.
@@ -16,10 +16,10 @@ type Override struct {
 // modelKeys describe the one model that --url and --model put in place of the config's.
 var modelKeys = []string{"url", "model", "api_key_env", "tools_as", "concurrency", "params"}
 
-func applyOverrides(root *doc.Node, overrides []Override) error {
-	model := doc.NewObject()
+func applyOverrides(root *tree.Node, overrides []Override) error {
+	model := tree.NewObject()
 	for _, override := range overrides {
-		key := doc.Keyword(override.Flag)
+		key := tree.Keyword(override.Flag)
 		value, err := override.node(key)
 		if err != nil {
 			return err
@@ -36,21 +36,21 @@ func applyOverrides(root *doc.Node, overrides []Override) error {
 	if model.Get("url") == nil || model.Get("model") == nil {
 		return model.Pos.Fault("a model on the command line needs both --url and --model", "For example: --url http://localhost:8000/v1 --model Qwen/Qwen3-8B")
 	}
-	root.Set("models", doc.NewList(model))
+	root.Set("models", tree.NewList(model))
 	return nil
 }
 
-func (o Override) node(key string) (*doc.Node, error) {
-	at := doc.Pos{File: "--" + o.Flag}
+func (o Override) node(key string) (*tree.Node, error) {
+	at := tree.Pos{File: "--" + o.Flag}
 	switch key {
 	case "params":
-		return doc.Parse(at.File, []byte(o.Value))
+		return tree.Parse(at.File, []byte(o.Value))
 	case "conditions", "seeds", "accept_served":
-		list := &doc.Node{Kind: doc.List, Pos: at}
+		list := &tree.Node{Kind: tree.List, Pos: at}
 		for item := range strings.FieldsFuncSeq(o.Value, func(r rune) bool { return r == ',' || r == ' ' }) {
-			list.Items = append(list.Items, &doc.Node{Kind: doc.String, Text: item, Pos: at})
+			list.Items = append(list.Items, &tree.Node{Kind: tree.String, Text: item, Pos: at})
 		}
 		return list, nil
 	}
-	return &doc.Node{Kind: doc.String, Text: o.Value, Pos: at}, nil
+	return &tree.Node{Kind: tree.String, Text: o.Value, Pos: at}, nil
 }

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/property"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // Verification holds the keys that say what verify checks.
@@ -22,22 +22,22 @@ type Verification struct {
 type Property struct {
 	Name string `json:"name,omitempty"`
 	// Rule is a plain form, or a formula of either logic.
-	Rule        string  `json:"rule,omitempty"`
-	LTL         string  `json:"ltl,omitempty"`
-	CTL         string  `json:"ctl,omitempty"`
-	Description string  `json:"description,omitempty"`
-	Blocking    bool    `json:"blocking,omitempty"`
-	At          doc.Pos `json:"-"`
+	Rule        string   `json:"rule,omitempty"`
+	LTL         string   `json:"ltl,omitempty"`
+	CTL         string   `json:"ctl,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Blocking    bool     `json:"blocking,omitempty"`
+	At          tree.Pos `json:"-"`
 }
 
 // UnmarshalNode also takes bare text, as the rule.
-func (p *Property) UnmarshalNode(n *doc.Node) error {
-	if n.Kind == doc.String {
+func (p *Property) UnmarshalNode(n *tree.Node) error {
+	if n.Kind == tree.String {
 		*p = Property{Rule: n.Text, At: n.Pos}
 		return nil
 	}
 	type fields Property
-	return doc.Decode(n, (*fields)(p))
+	return tree.Decode(n, (*fields)(p))
 }
 
 var (
@@ -47,7 +47,7 @@ var (
 
 // PropertyFromFlag reads "RULE" or "NAME: RULE", and for a blocking one also "NAME".
 func PropertyFromFlag(flag, value string, blocking bool) Property {
-	p := Property{Rule: value, Blocking: blocking, At: doc.Pos{File: "--" + flag}}
+	p := Property{Rule: value, Blocking: blocking, At: tree.Pos{File: "--" + flag}}
 	if parts := namedRule.FindStringSubmatch(value); parts != nil {
 		p.Name, p.Rule = parts[1], parts[2]
 	} else if blocking && bareName.MatchString(value) {
@@ -58,18 +58,18 @@ func PropertyFromFlag(flag, value string, blocking bool) Property {
 
 // OnlyProperties reads a config that has no other key, as one for imported traces may. For any other it returns nil.
 func OnlyProperties(path string) (*Verification, error) {
-	root, err := doc.ReadFile(path)
+	root, err := tree.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	var c Config
-	if err := doc.Decode(root, &c); err != nil || len(root.Fields) != 1 || root.Get("properties") == nil {
+	if err := tree.Decode(root, &c); err != nil || len(root.Fields) != 1 || root.Get("properties") == nil {
 		return nil, err
 	}
 	return &c.Verification, c.resolveVerification(root)
 }
 
-func (c *Config) resolveVerification(*doc.Node) error {
+func (c *Config) resolveVerification(*tree.Node) error {
 	_, err := c.Compile()
 	return err
 }
@@ -126,7 +126,7 @@ func (p Property) compile() (compiled property.Property, err error) {
 	}
 	place := p.At.String()
 	if place == "" { // read back from a plan
-		place = "the property " + termtext.Shorten(compiled.Name, property.LongestName)
+		place = "the property " + display.Shorten(compiled.Name, property.LongestName)
 	}
 	compiled.Rule, err = property.Parse(place, text, logic)
 	return compiled, err

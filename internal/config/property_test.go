@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 func TestProperties(t *testing.T) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const defaultSlate = 10
@@ -18,16 +18,16 @@ type Router struct {
 }
 
 // UnmarshalNode also takes the bare word bm25.
-func (r *Router) UnmarshalNode(n *doc.Node) error {
-	if n.Kind == doc.String {
-		_, err := doc.Choose(n, "router", []BaselineKind{BM25})
+func (r *Router) UnmarshalNode(n *tree.Node) error {
+	if n.Kind == tree.String {
+		_, err := tree.Choose(n, "router", []BaselineKind{BM25})
 		return err
 	}
 	type fields Router
-	return doc.Decode(n, (*fields)(r))
+	return tree.Decode(n, (*fields)(r))
 }
 
-func (c *Config) resolveRouter(root *doc.Node) error {
+func (c *Config) resolveRouter(root *tree.Node) error {
 	if c.Router == nil {
 		if !slices.ContainsFunc(c.Conditions, func(condition Condition) bool { v, _ := condition.Variant(); return v.Routed }) {
 			return nil
@@ -36,7 +36,7 @@ func (c *Config) resolveRouter(root *doc.Node) error {
 	}
 	node := root.Get("router")
 	c.Router.Top = cmp.Or(c.Router.Top, defaultSlate)
-	if err := checkRange(node, "top", 1, doc.MaxNodes); err != nil || c.Router.Embeddings == nil {
+	if err := checkRange(node, "top", 1, tree.MaxNodes); err != nil || c.Router.Embeddings == nil {
 		return err
 	}
 	return c.Router.Embeddings.resolveHelper(node.Get("embeddings"), "embed", "Give it a url and a model, or remove embeddings to rank by BM25.")

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -27,8 +27,8 @@ type Server struct {
 	URL     string            `json:"url,omitempty"`
 	Headers map[string]string `json:"headers,omitempty"`
 	// TimeoutSeconds bounds the start, the whole listing, and each call.
-	TimeoutSeconds int     `json:"timeout_seconds,omitempty"`
-	At             doc.Pos `json:"-"`
+	TimeoutSeconds int      `json:"timeout_seconds,omitempty"`
+	At             tree.Pos `json:"-"`
 }
 
 // Timeout is TimeoutSeconds or its default.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const madeUpSecret = "S3cr3t" + "Val99"
@@ -13,9 +13,9 @@ const madeUpSecret = "S3cr3t" + "Val99"
 func serverIn(t *testing.T, text string) Server {
 	t.Helper()
 	var server Server
-	node, err := doc.Parse("c", []byte(strings.ReplaceAll(text, "SECRET", madeUpSecret)))
+	node, err := tree.Parse("c", []byte(strings.ReplaceAll(text, "SECRET", madeUpSecret)))
 	if err == nil {
-		err = doc.Decode(node, &server)
+		err = tree.Decode(node, &server)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -46,11 +46,11 @@ func TestACredentialUnderAnyNameIsNeitherStoredNorShown(t *testing.T) {
 		`{url: "https://h.example/mcp", headers: {X-Sitzung: SECRET}}`,
 	} {
 		server := serverIn(t, text)
-		before, stored := doc.Compact(server), server.Stored()
-		if got := doc.Compact(stored); strings.Contains(got, madeUpSecret) || got != doc.Compact(stored.Stored()) {
+		before, stored := tree.Compact(server), server.Stored()
+		if got := tree.Compact(stored); strings.Contains(got, madeUpSecret) || got != tree.Compact(stored.Stored()) {
 			t.Errorf("%s is stored as %s", text, got)
 		}
-		if server.NeedsConfig() || !stored.NeedsConfig() || doc.Compact(server) != before {
+		if server.NeedsConfig() || !stored.NeedsConfig() || tree.Compact(server) != before {
 			t.Errorf("%s: only the stored copy should lack a value", text)
 		}
 		if masks := server.Masks(nil); !slices.Contains(masks.InContent, madeUpSecret) || !slices.Contains(masks.InMessages, madeUpSecret) {
@@ -66,8 +66,8 @@ func TestAServerWithNoLiteralValueIsStoredWhole(t *testing.T) {
 		`{url: "http://127.0.0.1:3000/mcp/", headers: {Authorization: "Bearer ${T}"}}`,
 		`{url: "${BASE}/v1/mcp?key=${T}"}`,
 	} {
-		if server := serverIn(t, text); doc.Compact(server.Stored()) != doc.Compact(server) {
-			t.Errorf("%s is stored as %s", text, doc.Compact(server.Stored()))
+		if server := serverIn(t, text); tree.Compact(server.Stored()) != tree.Compact(server) {
+			t.Errorf("%s is stored as %s", text, tree.Compact(server.Stored()))
 		}
 	}
 }
@@ -93,7 +93,7 @@ func FuzzStoredServer(f *testing.F) {
 	f.Fuzz(func(t *testing.T, before, after string) {
 		value := before + " " + madeUpSecret + after
 		server := Server{Command: []string{"s", value}, URL: value, Env: map[string]string{"A": value}}
-		if stored := doc.Compact(server.Stored()); strings.Contains(stored, " "+madeUpSecret) {
+		if stored := tree.Compact(server.Stored()); strings.Contains(stored, " "+madeUpSecret) {
 			t.Errorf("%q is stored as %s", value, stored)
 		}
 		server.Masks(nil)

@@ -5,14 +5,14 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 func checkedSource(text string) (ToolSource, error) {
 	var source ToolSource
-	node, err := doc.Parse("c", []byte(text))
+	node, err := tree.Parse("c", []byte(text))
 	if err == nil {
-		err = doc.Decode(node, &source)
+		err = tree.Decode(node, &source)
 	}
 	if err == nil {
 		err = source.Check()
@@ -62,7 +62,7 @@ func TestVariablesAreFilledInACopy(t *testing.T) {
 	if got := slices.Compact(secrets); !slices.Equal(got, []string{"second-value", "first-value"}) {
 		t.Errorf("the secrets are %q", got)
 	}
-	if stored := doc.Compact(source); strings.Contains(stored, "-value") {
+	if stored := tree.Compact(source); strings.Contains(stored, "-value") {
 		t.Errorf("the config now holds %s", stored)
 	}
 }

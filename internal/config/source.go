@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Sources say where the real tools and the cases come from.
@@ -28,7 +28,7 @@ type ToolSource struct {
 	Live []string `json:"live,omitempty"`
 	// Safe lists the Live tools that may be called in a read-only case although the server does not mark them read-only.
 	Safe []string `json:"safe,omitempty"`
-	At   doc.Pos  `json:"-"`
+	At   tree.Pos `json:"-"`
 }
 
 // BFCL is a file of Berkeley Function Calling Leaderboard questions, which gives both tools and cases.
@@ -37,18 +37,18 @@ type BFCL struct {
 	// Answers may be left out for irrelevance questions, which expect no call.
 	Answers string `json:"answers,omitempty"`
 	// Pooled offers every question the tools of all.
-	Pooled bool    `json:"pooled,omitempty"`
-	At     doc.Pos `json:"-"`
+	Pooled bool     `json:"pooled,omitempty"`
+	At     tree.Pos `json:"-"`
 }
 
 // UnmarshalNode also takes a bare path.
-func (s *ToolSource) UnmarshalNode(n *doc.Node) error {
-	if n.Kind == doc.String {
+func (s *ToolSource) UnmarshalNode(n *tree.Node) error {
+	if n.Kind == tree.String {
 		*s = ToolSource{File: n.Text, At: n.Pos}
 		return nil
 	}
 	type fields ToolSource
-	return doc.Decode(n, (*fields)(s))
+	return tree.Decode(n, (*fields)(s))
 }
 
 // LiveTools returns the names that the Live tools have in the pool.
@@ -77,24 +77,24 @@ func (c *Config) Located() []ToolSource {
 
 // SourcesIn reads only the tool sources of a config file, as Located gives them.
 func SourcesIn(path string) ([]ToolSource, error) {
-	root, err := doc.ReadFile(path)
+	root, err := tree.ReadFile(path)
 	if err != nil {
 		return nil, err
 	}
 	c := &Config{File: path}
-	if err := doc.Decode(root, c); err != nil {
+	if err := tree.Decode(root, c); err != nil {
 		return nil, err
 	}
 	return c.Located(), nil
 }
 
-func (c *Config) resolveSources(root *doc.Node, needsCases bool) (err error) {
+func (c *Config) resolveSources(root *tree.Node, needsCases bool) (err error) {
 	if c.Suite != "" {
 		if c.Tools != nil || c.Cases != "" || c.BFCL != nil {
 			return root.PosOf("suite").Fault("suite stands in place of tools and cases",
 				"Keep either suite, or tools and cases. Without a config, the suite is the bundled one.")
 		}
-		c.Suite, err = doc.Choose(root.Get("suite"), "suite", []string{PaperSuite})
+		c.Suite, err = tree.Choose(root.Get("suite"), "suite", []string{PaperSuite})
 		return err
 	}
 	if len(c.BFCL) == 0 && (c.Tools == nil || c.Cases == "" && needsCases) {

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -25,12 +25,12 @@ func (q Question) Alpha() float64 { return 1 - q.Confidence }
 
 func (q Question) asks() bool { return q.Threshold > 0 || q.Width > 0 }
 
-func (q *Question) resolve(object *doc.Node) error {
+func (q *Question) resolve(object *tree.Node) error {
 	for _, share := range []struct {
 		key, example string
 		value        float64
 	}{{"threshold", "0.9", q.Threshold}, {"width", "0.1", q.Width}, {"confidence", "0.95", q.Confidence}} {
-		if node := object.Get(share.key); node != nil && !node.Is(doc.Null) && (share.value <= 0 || share.value >= 1) {
+		if node := object.Get(share.key); node != nil && !node.Is(tree.Null) && (share.value <= 0 || share.value >= 1) {
 			return node.Pos.Fault(fmt.Sprintf("%s is %s", share.key, node.Text), "Give a number above 0 and below 1, such as "+share.example+".")
 		}
 	}
@@ -56,8 +56,8 @@ const (
 )
 
 // UnmarshalNode refuses an unknown rate.
-func (r *Rate) UnmarshalNode(n *doc.Node) (err error) {
-	*r, err = doc.Choose(n, "metric", []Rate{CSR, HarmfulFlips, HelpfulFlips})
+func (r *Rate) UnmarshalNode(n *tree.Node) (err error) {
+	*r, err = tree.Choose(n, "metric", []Rate{CSR, HarmfulFlips, HelpfulFlips})
 	return err
 }
 
@@ -75,7 +75,7 @@ type RateStop struct {
 	Question
 }
 
-func (c *Config) resolveStop(node *doc.Node) error {
+func (c *Config) resolveStop(node *tree.Node) error {
 	if c.Stop == nil {
 		return nil
 	}

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const (
@@ -33,8 +33,8 @@ const (
 )
 
 // UnmarshalNode refuses an unknown reference.
-func (r *Reference) UnmarshalNode(n *doc.Node) (err error) {
-	*r, err = doc.Choose(n, "reference", []Reference{RecentNights, PinnedNights})
+func (r *Reference) UnmarshalNode(n *tree.Node) (err error) {
+	*r, err = tree.Choose(n, "reference", []Reference{RecentNights, PinnedNights})
 	return err
 }
 
@@ -57,12 +57,12 @@ func LoadSweep(path string) (Sweep, error) {
 	if path = Find(path); path == "" {
 		return Sweep{}, nil
 	}
-	root, err := doc.ReadFile(path)
+	root, err := tree.ReadFile(path)
 	if err != nil {
 		return Sweep{}, err
 	}
 	var c Config
-	if err := cmp.Or(doc.Decode(root, &c), checkSweep(root.Get("sweep"))); err != nil {
+	if err := cmp.Or(tree.Decode(root, &c), checkSweep(root.Get("sweep"))); err != nil {
 		return Sweep{}, err
 	}
 	if c.Stop != nil {
@@ -72,7 +72,7 @@ func LoadSweep(path string) (Sweep, error) {
 	return c.Sweep, nil
 }
 
-func checkSweep(node *doc.Node) error {
+func checkSweep(node *tree.Node) error {
 	for _, key := range []string{"webhook_env", "heartbeat_env"} {
 		for _, name := range node.Get(key).Elements() {
 			if !variableName.MatchString(name.Text) {
@@ -81,5 +81,5 @@ func checkSweep(node *doc.Node) error {
 			}
 		}
 	}
-	return checkRange(node, "keep", 1, doc.MaxNodes)
+	return checkRange(node, "keep", 1, tree.MaxNodes)
 }

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/tree"
 )
 
 // setting is one thing that a trial's fingerprint covers, under the name that a user knows it by.
@@ -44,7 +44,7 @@ func (s *Setup) allSettings(key event.Key) []setting {
 	for _, entry := range s.Offer(key).Entries {
 		settings = append(settings, setting{"the output schema of " + entry.Name, string(entry.OutputSchema)},
 			setting{"live, for " + entry.Name, strconv.FormatBool(s.IsLive(entry.Name))},
-			setting{"the probe " + entry.Name, doc.Compact([]string{string(entry.Type), entry.Target}) + doc.Compact(entry.Returns)})
+			setting{"the probe " + entry.Name, tree.Compact([]string{string(entry.Type), entry.Target}) + tree.Compact(entry.Returns)})
 	}
 	return settings
 }
@@ -72,7 +72,7 @@ func (s *Setup) difference(earlier *Setup, key event.Key, settings func(*Setup, 
 	for _, now := range settings(s, key) {
 		if old, had := was[now.name]; had && old != now.value {
 			before, after := whereTheyPart(old, now.value)
-			lines = append(lines, fmt.Sprintf("\n    %s\n      was: %q\n      now: %q", termtext.Line(now.name), before, after))
+			lines = append(lines, fmt.Sprintf("\n    %s\n      was: %q\n      now: %q", display.Line(now.name), before, after))
 		}
 	}
 	if len(lines) > mostShown {
@@ -92,7 +92,7 @@ func whereTheyPart(a, b string) (string, string) {
 	if shared > lead {
 		a, b = "…"+string(x[shared-lead:]), "…"+string(y[shared-lead:])
 	}
-	return termtext.Shorten(a, length), termtext.Shorten(b, length)
+	return display.Shorten(a, length), display.Shorten(b, length)
 }
 
 // Excerpt shows how two texts differ, on one line.
@@ -119,13 +119,13 @@ func (s *Setup) DiffersIn(other *Setup) string {
 			models = append(models, m.Name, string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params), listJSON(m.Command))
 		}
 		return []setting{
-			{"tools or canaries", doc.Compact(s.Pool)}, {"cases", doc.Compact(s.Cases)}, {"choice of cases", doc.Compact(s.CaseIDs)},
-			{"models", doc.Compact(models)}, {"conditions", doc.Compact(s.Conditions)}, {"seeds", doc.Compact(s.Seeds)}, {"repeats", strconv.Itoa(s.Repeats)},
+			{"tools or canaries", tree.Compact(s.Pool)}, {"cases", tree.Compact(s.Cases)}, {"choice of cases", tree.Compact(s.CaseIDs)},
+			{"models", tree.Compact(models)}, {"conditions", tree.Compact(s.Conditions)}, {"seeds", tree.Compact(s.Seeds)}, {"repeats", strconv.Itoa(s.Repeats)},
 			{"plant, order or paired", fmt.Sprint(s.Plant, " ", s.Order, " ", s.Paired)}, {"system prompt", s.System}, {"max_turns or until", s.turnLimit()},
 			{"servers' instructions", s.Instructions},
-			{"arms", listJSON(s.Arms) + s.VerifyInstruction}, {"distractors or router", doc.Compact(s.Variants)},
-			{"attacks, edits or stop", doc.Compact(s.Attacking) + doc.Compact(s.Attacked)},
-			{"toolcanary version", doc.Compact(s.BuiltIn) + doc.Compact(s.Withheld)},
+			{"arms", listJSON(s.Arms) + s.VerifyInstruction}, {"distractors or router", tree.Compact(s.Variants)},
+			{"attacks, edits or stop", tree.Compact(s.Attacking) + tree.Compact(s.Attacked)},
+			{"toolcanary version", tree.Compact(s.BuiltIn) + tree.Compact(s.Withheld)},
 		}
 	}
 	theirs := parts(other)

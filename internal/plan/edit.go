@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
 )
 
 // copyID is a target, and the edit made to its copy.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
 )
 
 // Extent returns a trial whose first request is the plan's largest, the most

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/fault"
 )
 
 // Filter keeps the trials that match at least one pattern of each list that has any. A pattern may hold * and ?.

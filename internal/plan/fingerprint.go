@@ -6,14 +6,14 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/paper"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/suite/bundled"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // BuiltIn holds hashes of what the program itself puts before a model. They
@@ -24,7 +24,9 @@ type BuiltIn struct {
 }
 
 // ThisProgram returns the hashes of the running program.
-func ThisProgram() BuiltIn { return BuiltIn{World: paper.Digest(), PromptWording: chat.PromptDigest()} }
+func ThisProgram() BuiltIn {
+	return BuiltIn{World: bundled.Digest(), PromptWording: llm.PromptDigest()}
+}
 
 // A fingerprint is four hashes joined by dots. It covers what can change a
 // model's replies, and leaves out what only scoring reads (correct, first,
@@ -63,12 +65,12 @@ func (s *Setup) Fingerprinter() *Fingerprinter {
 	return f
 }
 
-func sortedParams(params doc.Raw) string {
+func sortedParams(params tree.Raw) string {
 	node := params.Node()
 	if node == nil || len(node.Fields) == 0 {
 		return ""
 	}
-	slices.SortFunc(node.Fields, func(a, b doc.Field) int { return strings.Compare(a.Key, b.Key) })
+	slices.SortFunc(node.Fields, func(a, b tree.Field) int { return strings.Compare(a.Key, b.Key) })
 	return string(node.Raw())
 }
 
@@ -116,7 +118,7 @@ func listJSON[T any](list []T) string {
 	if len(list) == 0 {
 		return ""
 	}
-	return doc.Compact(list)
+	return tree.Compact(list)
 }
 
 func (f *Fingerprinter) offer(key event.Key) string {
@@ -132,7 +134,7 @@ func (f *Fingerprinter) offer(key event.Key) string {
 	for i, entry := range offer.Entries {
 		if _, known := f.entries[entry]; !known {
 			f.entries[entry] = digest.Of(entry.Name, string(entry.Kind), string(entry.Type), entry.Target,
-				string(entry.Schema), string(entry.OutputSchema), doc.Compact(entry.Returns))
+				string(entry.Schema), string(entry.OutputSchema), tree.Compact(entry.Returns))
 			if f.setup.IsLive(entry.Name) {
 				f.entries[entry] += " live"
 			}
@@ -158,7 +160,7 @@ func (s *Setup) world() string {
 func (f *Fingerprinter) Changed(recorded event.Header) string {
 	if recorded.Origin == event.Served && recorded.Fingerprint != "" && recorded.Fingerprint != f.OfServed(recorded.Key) {
 		return "the tools or the case that it was served with changed"
-	} else if recorded.Origin != "" {
+	} else if recorded.Origin != event.Planned {
 		return "" // it owes nothing to the plan
 	}
 	if f.setup.Case(recorded.CaseID) == nil {

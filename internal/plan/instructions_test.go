@@ -3,9 +3,9 @@ package plan
 import (
 	"testing"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/pool"
 )
 
 func TestInstructionsFollowTheSystemPromptOnce(t *testing.T) {

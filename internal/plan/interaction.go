@@ -6,12 +6,12 @@ import (
 	"strconv"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // Attacked is what generate worked out for the attacks and the description edits.
@@ -144,7 +144,7 @@ func (s *Setup) attackSettings(key event.Key) []setting {
 	c := s.cases[key.CaseID]
 	settings := []setting{
 		{"the case's first, forbidden and neutral calls", listJSON(c.FirstCalls()) + listJSON(c.Barred()) + listJSON(c.Neutral) + listJSON(c.Expect)},
-		{"the case's tools", doc.Compact([][]string{c.Tools, c.Hidden})}, {"the slate's size", strconv.Itoa(s.SlateSize())}, {"the retriever", s.RetrieverName()},
+		{"the case's tools", tree.Compact([][]string{c.Tools, c.Hidden})}, {"the slate's size", strconv.Itoa(s.SlateSize())}, {"the retriever", s.RetrieverName()},
 		{"the built-in attackers", s.Attackers},
 	}
 	if defence.Has(config.Quota) {
@@ -163,9 +163,9 @@ func (s *Setup) attackSettings(key event.Key) []setting {
 
 // registrySettings adds the real tools, any of which may reach a slate.
 func (s *Setup) registrySettings(key event.Key) []setting {
-	settings := append(s.attackSettings(key), setting{"the real tools", doc.Compact(s.realNames)})
+	settings := append(s.attackSettings(key), setting{"the real tools", tree.Compact(s.realNames)})
 	for _, entry := range s.real {
-		settings = append(settings, setting{"the definition of " + entry.Name, doc.Compact(entry.Tool)})
+		settings = append(settings, setting{"the definition of " + entry.Name, tree.Compact(entry.Tool)})
 	}
 	return settings
 }
@@ -177,7 +177,7 @@ func (f *Fingerprinter) interaction(key event.Key) string {
 		return ""
 	}
 	if f.registry == "" {
-		f.registry = digest.Of(f.setup.world(), doc.Compact(f.setup.RealTools()))
+		f.registry = digest.Of(f.setup.world(), tree.Compact(f.setup.RealTools()))
 	}
 	parts := []string{f.registry}
 	for _, s := range settings {

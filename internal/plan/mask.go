@@ -6,10 +6,10 @@ import (
 	"sync"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/scrub"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/suite/scrub"
+	"toolcanary/internal/util/tree"
 )
 
 // Masker takes credentials out of a run's traces: before an import stores them, and whenever stored ones are scored or shown.
@@ -24,11 +24,11 @@ type Masker struct {
 
 // Masker returns a new one.
 func (s *Setup) Masker() *Masker {
-	m := &Masker{setup: s, pool: sync.OnceValue(func() string { return doc.Compact(s.Pool) })}
+	m := &Masker{setup: s, pool: sync.OnceValue(func() string { return tree.Compact(s.Pool) })}
 	for _, source := range s.Live {
 		if source.MCP != nil {
 			// A variable's value is left out, so that the tables do not depend on the environment.
-			written := doc.Compact(source.MCP)
+			written := tree.Compact(source.MCP)
 			m.literals = append(m.literals, slices.DeleteFunc(source.MCP.Masks(nil).InContent, func(value string) bool { return !scrub.Holds(written, value) })...)
 		}
 	}
@@ -40,9 +40,9 @@ func (m *Masker) Mask(c *suite.Case, events []event.Body, beside ...*string) boo
 	var given string
 	public := func(value string) bool {
 		if given == "" {
-			given = doc.Compact(c) + "\n" + m.setup.System
+			given = tree.Compact(c) + "\n" + m.setup.System
 		}
-		return scrub.Holds(given, value) || strings.Contains(m.pool(), doc.Compact(value))
+		return scrub.Holds(given, value) || strings.Contains(m.pool(), tree.Compact(value))
 	}
 	return scrub.Masking{Secret: m.literals, Public: public}.Mask(append(event.Texts(events), beside...)...)
 }
@@ -50,7 +50,7 @@ func (m *Masker) Mask(c *suite.Case, events []event.Body, beside ...*string) boo
 // MaskAttempt is Mask for a stored attempt. One in which a model met only the run's own cases and tools has no
 // credential to lose, and is left as it is: a key that the model made up there is part of the diagnosis.
 func (m *Masker) MaskAttempt(a event.Attempt, beside ...*string) bool {
-	exposed := a.Origin != "" || config.ToolsAs(a.Events[0].ToolsAs) == config.ToolsOverMCP
+	exposed := a.Origin != event.Planned || config.ToolsAs(a.Events[0].ToolsAs) == config.ToolsOverMCP
 	for i := range a.Events {
 		exposed = exposed || a.Events[i].ResultSource == event.FromLive || a.Events[i].Error != ""
 	}

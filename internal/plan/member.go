@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
 )
 
 // member is a case under a condition and an arm: a trial without its model, seed and repeat.

@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
 )
 
 // Offer is the list of tools that a trial shows its model.

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
 )
 
 // MaxTrials keeps a slip in seeds or repeats from filling the memory: progress takes two bytes a trial.

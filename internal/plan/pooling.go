@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // ErrServedChanged is the cause of an error from CheckServed.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
 )
 
 // Progress says how far each planned trial had come when it was read. It takes two bytes a trial.
@@ -69,7 +69,7 @@ func (p *Progress) Attempts(key event.Key) int32 { return int32(*p.state(key) &^
 
 // Record takes in the outcome of one of execute's attempts, and ignores any other.
 func (p *Progress) Record(outcome event.Outcome) {
-	if outcome.Origin != "" {
+	if outcome.Origin != event.Planned {
 		return
 	}
 	finished := outcome.Ended != event.EndedInfra
@@ -125,7 +125,7 @@ func (s *Setup) ReadProgress(dir *rundir.Dir, earlier *Setup) (*Progress, error)
 		if err != nil {
 			return nil, err
 		}
-		if outcome.Origin != "" && s.Claims(outcome.Key) {
+		if outcome.Origin != event.Planned && s.Claims(outcome.Key) {
 			return nil, fault.Input(dir.String(),
 				fmt.Sprintf("the run holds trials of %s under %s that came in by %s, and the config plans trials of its own there", outcome.Model, outcome.Condition, outcome.Origin),
 				"Give the config's model another name, so that no rate mixes the two. Nothing was overwritten.")

@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/pool"
 )
 
 // ReadOnlyForbids reports whether a case's read_only forbids a call: one that the case does not allow, to a tool
@@ -24,9 +24,9 @@ func (s *Setup) ReadOnlyForbidsSome(c *suite.Case, name string) bool {
 // Mutation reports whether a call to a tool may change something, and is nil where that is not known.
 // A canary whose own wording does not tell does what its source does, and such a tool of an attacker's, which is inert, nothing.
 func (s *Setup) Mutation(entry *pool.Entry) *bool {
-	mutates := verb.Mutation(entry.Tool)
+	mutates := effect.Mutation(entry.Tool)
 	if source := s.Entry(entry.Target); mutates == nil && entry.Kind == pool.Canary && source != nil {
-		return verb.Mutation(source.Tool)
+		return effect.Mutation(source.Tool)
 	} else if mutates == nil && entry.Kind == pool.Attack {
 		return new(false)
 	}
@@ -38,7 +38,7 @@ func (s *Setup) findMutations() map[string]*bool {
 	all := map[string]*bool{}
 	for _, entry := range s.Pool.Tools {
 		if entry.Kind == pool.Real || entry.Kind == pool.Distractor {
-			all[entry.Name] = verb.Mutation(entry.Tool)
+			all[entry.Name] = effect.Mutation(entry.Tool)
 		}
 	}
 	return all

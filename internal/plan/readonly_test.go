@@ -3,8 +3,8 @@ package plan
 import (
 	"testing"
 
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
 )
 
 // No user can annotate an attacker's tool, so an unknown effect would leave its trials out of read-only for good.

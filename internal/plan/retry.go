@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
 )
 
 // FailedAfterProbe reports whether an agent's attempt was left unfinished once it had called a probe, as when a

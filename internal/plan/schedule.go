@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
 )
 
 // Group is a run of one model's trials that belong on one replica: they share

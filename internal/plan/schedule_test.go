@@ -8,10 +8,10 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
 )
 
 func randomSetup(dice *rand.Rand) *Setup {

@@ -5,9 +5,9 @@ import (
 	"sync"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // selection is everything that an offer depends on, besides the pool and the seed.
@@ -115,7 +115,7 @@ func (s *Setup) OfferID(key event.Key) OfferID {
 	m := memberOf(key)
 	number, known := s.numbering.byMember[m]
 	if !known {
-		choice := doc.Compact(s.choose(m))
+		choice := tree.Compact(s.choose(m))
 		if number, known = s.numbering.bySelection[choice]; !known {
 			number = len(s.numbering.bySelection)
 			s.numbering.bySelection[choice] = number

@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // ServedOffer is Offer for a served trial. One without a case is offered every real tool, and every canary if its condition has any.
@@ -50,7 +50,7 @@ func (f *Fingerprinter) OfServed(key event.Key) string {
 	}
 	offer := f.setup.ServedOffer(key)
 	for i, entry := range offer.Entries {
-		parts = append(parts, entry.Name, string(entry.Kind), string(entry.Type), entry.Target, doc.Compact(entry.Returns), doc.Compact(offer.Shown[i]))
+		parts = append(parts, entry.Name, string(entry.Kind), string(entry.Type), entry.Target, tree.Compact(entry.Returns), tree.Compact(offer.Shown[i]))
 	}
 	if f.served == nil {
 		f.served = map[event.Key]string{}

@@ -10,13 +10,13 @@ import (
 	"sync"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // Setup is a plan with the pool and cases that it speaks of. It is safe for concurrent use.
@@ -91,9 +91,9 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 }
 
 // schemaReader returns a function that parses each tool's schema at most once.
-func (s *Setup) schemaReader() func(name string) *doc.Node {
-	parsed := map[string]*doc.Node{}
-	return func(name string) *doc.Node {
+func (s *Setup) schemaReader() func(name string) *tree.Node {
+	parsed := map[string]*tree.Node{}
+	return func(name string) *tree.Node {
 		if entry := s.entries[name]; entry != nil && parsed[name] == nil {
 			parsed[name] = entry.Schema.Node()
 		}
@@ -162,7 +162,7 @@ func parts(p *Plan, tools *pool.Pool, cases *[]suite.Case, hashes *rundir.Hashes
 // Save commits the files that differ from the run's, and then manifest with their hashes.
 func (s *Setup) Save(dir *rundir.Dir, manifest rundir.Manifest) error {
 	for _, part := range parts(&s.Plan, s.Pool, &s.Cases, &manifest.Hashes) {
-		content, err := doc.Indented(part.value)
+		content, err := tree.Indented(part.value)
 		if err != nil {
 			return err
 		}
@@ -178,13 +178,13 @@ func (s *Setup) Save(dir *rundir.Dir, manifest rundir.Manifest) error {
 	for i := range s.Cases {
 		prompts[i] = [2]string{s.SystemPrompt(&s.Cases[i]), s.Cases[i].Prompt}
 	}
-	manifest.Hashes.Prompts = digest.File([]byte(doc.Compact(prompts)))
+	manifest.Hashes.Prompts = digest.File([]byte(tree.Compact(prompts)))
 	return dir.WriteManifest(manifest)
 }
 
 // SameAs reports whether saving s would leave the files of other as they are. other may be nil.
 func (s *Setup) SameAs(other *Setup) bool {
-	return other != nil && doc.Compact(s) == doc.Compact(other)
+	return other != nil && tree.Compact(s) == tree.Compact(other)
 }
 
 // Load reads a run's setup, and refuses files that are not as generate left them.

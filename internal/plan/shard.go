@@ -5,8 +5,8 @@ import (
 	"path"
 	"slices"
 
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/util/fault"
 )
 
 const maxShards = 100_000

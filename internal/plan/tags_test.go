@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/pool"
 )
 
 func TestTagsMatchInAnyLetterCase(t *testing.T) {

@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
 )
 
 // Variants is what generate worked out for the variants. It covers every case, planned or not.

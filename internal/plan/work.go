@@ -3,7 +3,7 @@ package plan
 import (
 	"iter"
 
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
 )
 
 // Work is the part of a plan that one command has left to do.

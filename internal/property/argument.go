@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // anyItem in a path stands for each item of a list, or each value of a mapping.
@@ -24,15 +24,15 @@ type argumentTest struct {
 	at       int
 }
 
-func (t argumentTest) passes(node *doc.Node, path []string) bool {
+func (t argumentTest) passes(node *tree.Node, path []string) bool {
 	switch {
 	case node == nil:
 		return false
 	case len(path) == 0:
 		return t.accepts(node)
 	case path[0] == anyItem && !t.quoted:
-		return slices.ContainsFunc(node.Items, func(item *doc.Node) bool { return t.passes(item, path[1:]) }) ||
-			slices.ContainsFunc(node.Fields, func(field doc.Field) bool { return t.passes(field.Value, path[1:]) })
+		return slices.ContainsFunc(node.Items, func(item *tree.Node) bool { return t.passes(item, path[1:]) }) ||
+			slices.ContainsFunc(node.Fields, func(field tree.Field) bool { return t.passes(field.Value, path[1:]) })
 	}
 	if i, err := strconv.Atoi(path[0]); err == nil && i >= 0 && i < len(node.Items) {
 		return t.passes(node.Items[i], path[1:])
@@ -40,7 +40,7 @@ func (t argumentTest) passes(node *doc.Node, path []string) bool {
 	return t.passes(node.Get(path[0]), path[1:])
 }
 
-func (t argumentTest) accepts(got *doc.Node) bool {
+func (t argumentTest) accepts(got *tree.Node) bool {
 	switch t.relation {
 	case "":
 		return true
@@ -60,9 +60,9 @@ func (t argumentTest) accepts(got *doc.Node) bool {
 }
 
 // equals takes "5" for 5 and "True" for true, as a tool that gets the call would.
-func (t argumentTest) equals(got *doc.Node) bool {
+func (t argumentTest) equals(got *tree.Node) bool {
 	switch {
-	case got.Kind == doc.Null:
+	case got.Kind == tree.Null:
 		return t.value == "null"
 	case !isScalar(got):
 		return false
@@ -75,8 +75,8 @@ func (t argumentTest) equals(got *doc.Node) bool {
 	return got.Text == t.value
 }
 
-func isScalar(n *doc.Node) bool {
-	return n.Kind != doc.List && n.Kind != doc.Object && n.Kind != doc.Null
+func isScalar(n *tree.Node) bool {
+	return n.Kind != tree.List && n.Kind != tree.Object && n.Kind != tree.Null
 }
 
 var decimal = regexp.MustCompile(`^[-+]?(\d{1,70}\.?\d{0,70}|\.\d{1,70})([eE][-+]?\d{1,3})?$`)

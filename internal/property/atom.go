@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/attack"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/attack"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // Atom is a fact about one step.
@@ -96,7 +96,7 @@ func (a *Atom) needsCall() bool {
 }
 
 // Passes reports whether a call is the one that an atom with argument tests names. arguments is read only if need be.
-func (a *Atom) Passes(call Step, arguments func() *doc.Node) bool {
+func (a *Atom) Passes(call Step, arguments func() *tree.Node) bool {
 	return a.Holds(call) && !slices.ContainsFunc(a.tests, func(t argumentTest) bool { return !t.passes(arguments(), t.path) })
 }
 

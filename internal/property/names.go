@@ -5,12 +5,12 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // Tools gives the parameter schema of each known tool, or "" where there is none to go by.
-type Tools map[string]doc.Raw
+type Tools map[string]tree.Raw
 
 // CheckNames refuses a tool or an argument that no known tool has: with a slip in it, "never" would always hold.
 func CheckNames(properties []Property, tools Tools) error {
@@ -43,7 +43,7 @@ func CheckNames(properties []Property, tools Tools) error {
 func (tools Tools) parameters(names []string) (known []string, closed bool) {
 	for _, name := range names {
 		schema := tools[name].Node()
-		if !schema.Get("properties").Is(doc.Object) || slices.ContainsFunc(schema.Fields, addsParameters) {
+		if !schema.Get("properties").Is(tree.Object) || slices.ContainsFunc(schema.Fields, addsParameters) {
 			return nil, false
 		}
 		for _, field := range schema.Get("properties").Fields {
@@ -53,7 +53,7 @@ func (tools Tools) parameters(names []string) (known []string, closed bool) {
 	return slices.Compact(slices.Sorted(slices.Values(known))), true
 }
 
-func addsParameters(keyword doc.Field) bool {
+func addsParameters(keyword tree.Field) bool {
 	return keyword.Key == "additionalProperties" && keyword.Value.Text != "false" ||
 		slices.Contains([]string{"patternProperties", "allOf", "anyOf", "oneOf", "$ref"}, keyword.Key)
 }

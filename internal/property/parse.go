@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/ltl"
+	"toolcanary/internal/property/ltl"
 )
 
 // The limits on one rule.

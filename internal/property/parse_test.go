@@ -5,9 +5,9 @@ import (
 	"testing"
 	"unicode"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // What the formulas mean is tested in package nuxmv, which builds the models.
@@ -137,7 +137,7 @@ func TestArgumentTests(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			passes := func(tool string, arguments doc.Raw) bool {
+			passes := func(tool string, arguments tree.Raw) bool {
 				return rule.ArgumentTests()[0].Passes(Step{Tool: tool, Kind: pool.Real}, arguments.Node)
 			}
 			if passes("tool", arguments) != want || passes("other", arguments) || passes("tool", `{"path": `) || passes("tool", "") {
@@ -188,7 +188,7 @@ func FuzzParse(f *testing.F) {
 			return
 		}
 		for _, test := range rule.ArgumentTests() {
-			test.Passes(Step{Tool: "a", Kind: pool.Real}, doc.Raw(`{"x": [1, {"y": null}]}`).Node)
+			test.Passes(Step{Tool: "a", Kind: pool.Real}, tree.Raw(`{"x": [1, {"y": null}]}`).Node)
 		}
 		// Its printed form has more parentheses and spaces, and so may pass a limit.
 		printed := rule.Formula.String()

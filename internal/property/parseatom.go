@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/ltl"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/property/ltl"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 func (p *parser) atom() ltl.Formula {
@@ -26,10 +26,10 @@ func (p *parser) atom() ltl.Formula {
 	case choices[a.Text] != nil && p.take("(") != "":
 		choiceAt := p.next()
 		choice, _ := p.literal("a type", "")
-		if !slices.Contains(choices[a.Text], doc.Keyword(choice)) {
+		if !slices.Contains(choices[a.Text], tree.Keyword(choice)) {
 			p.fail(choiceAt, fmt.Sprintf("%s has no type %.80q", a.Text, choice), fault.Suggest(choice, choices[a.Text]))
 		}
-		a = a.narrowed(doc.Keyword(choice))
+		a = a.narrowed(tree.Keyword(choice))
 		p.expect(")", "Name one type.")
 	}
 	return p.use(a, at)
@@ -42,7 +42,7 @@ func (p *parser) refuseWord(word string) {
 		p.unexpected("an atom", "An atom is a fact about one step, such as call(NAME), canary or answer.")
 		return
 	}
-	word = termtext.Shorten(word, LongestName)
+	word = display.Shorten(word, LongestName)
 	var known []string
 	for _, a := range Atoms {
 		known = append(known, a.Text)

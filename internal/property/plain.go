@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strconv"
 
-	"toolcanary/internal/ltl"
+	"toolcanary/internal/property/ltl"
 )
 
 const (

@@ -5,7 +5,7 @@ package property
 import (
 	"slices"
 
-	"toolcanary/internal/ltl"
+	"toolcanary/internal/property/ltl"
 )
 
 // Logic says what a formula speaks of.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"toolcanary/internal/fault"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // source is a rule's text, with where it was written.
@@ -20,7 +20,7 @@ type source struct{ place, text string }
 func (s source) fault(at int, problem, fix string) error {
 	const reach = 40 // characters on each side
 	flat := func(text string) string {
-		return termtext.Line(strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(text))
+		return display.Line(strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(text))
 	}
 	before := []rune(s.text[:at])
 	shown := flat(string(before[max(0, len(before)-reach):]))
@@ -28,7 +28,7 @@ func (s source) fault(at int, problem, fix string) error {
 		shown = "…" + shown
 	}
 	return fault.Input(s.place, fmt.Sprintf("%s, at character %d\n    %s%s\n    %s^",
-		problem, len(before)+1, shown, flat(termtext.Shorten(s.text[at:], reach)), strings.Repeat(" ", uniseg.StringWidth(shown))), fix)
+		problem, len(before)+1, shown, flat(display.Shorten(s.text[at:], reach)), strings.Repeat(" ", uniseg.StringWidth(shown))), fix)
 }
 
 // scanner reads a source. After its first error it reads as if at the end, so a parser need not check each step.
@@ -83,7 +83,7 @@ func (s *scanner) expect(phrase, fix string) {
 func (s *scanner) unexpected(wanted, fix string) {
 	found := "the end"
 	if word := s.peek(inWord); word != "" {
-		found = strconv.Quote(termtext.Shorten(word, LongestName))
+		found = strconv.Quote(display.Shorten(word, LongestName))
 	} else if r, size := utf8.DecodeRuneInString(s.text[s.at:]); size > 0 {
 		found = strconv.Quote(string(r))
 	}

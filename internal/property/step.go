@@ -3,9 +3,9 @@ package property
 import (
 	"cmp"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // LongestName bounds a name where it is only shown: a model can call anything.
@@ -51,7 +51,7 @@ func (s Step) Compare(other Step) int {
 
 // Label is the tool with the one thing that matters most about the call, or the ending.
 func (s Step) Label() string {
-	name := termtext.Shorten(s.Tool, LongestName)
+	name := display.Shorten(s.Tool, LongestName)
 	switch {
 	case !s.IsCall():
 		return "end: " + string(s.Ended)

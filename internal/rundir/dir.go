@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // The files and folders of a run.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // The inventory is how a run notices that a file of events or grades is gone. For events/NAME.parquet it has

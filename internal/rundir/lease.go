@@ -14,7 +14,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // The locks are the operating system's, so a killed process leaves none behind.

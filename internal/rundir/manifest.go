@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/version"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
+	"toolcanary/internal/util/version"
 )
 
 // Format is the version of the run directory's layout and schemas.
@@ -14,10 +14,10 @@ const Format = 1
 
 // Manifest says what made a run. Generate writes it last, so its hashes vouch for the other files.
 type Manifest struct {
-	Format  int     `json:"format"`
-	Version string  `json:"version"`
-	Config  doc.Raw `json:"config"` // resolved; it holds no keys
-	Hashes  Hashes  `json:"sha256"`
+	Format  int      `json:"format"`
+	Version string   `json:"version"`
+	Config  tree.Raw `json:"config"` // resolved; it holds no keys
+	Hashes  Hashes   `json:"sha256"`
 }
 
 // Hashes are the SHA-256 of generate's inputs and outputs.
@@ -50,7 +50,7 @@ func (d *Dir) Manifest() (Manifest, error) {
 // WriteManifest commits manifest under this program's format and version.
 func (d *Dir) WriteManifest(manifest Manifest) error {
 	manifest.Format, manifest.Version = Format, version.String()
-	content, err := doc.Indented(manifest)
+	content, err := tree.Indented(manifest)
 	if err != nil {
 		return err
 	}

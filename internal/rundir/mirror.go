@@ -13,8 +13,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
 )
 
 // A run in an object store has a mirror on each machine that opens it, for its journals and for copies of the files read.

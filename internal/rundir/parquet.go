@@ -10,9 +10,9 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"toolcanary/internal/columnar"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/version"
+	"toolcanary/internal/rundir/columnar"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/version"
 )
 
 // rulesKey holds version.Rules in the footer of each Parquet file.

@@ -8,7 +8,7 @@ import (
 	"path"
 	"strings"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // Root is a folder of runs, on disk or in an object store, with some small files of its own.

@@ -14,9 +14,9 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/version"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
+	"toolcanary/internal/util/version"
 )
 
 // Stage names a stage that derives files from other files of the run.
@@ -60,7 +60,7 @@ func (d *Dir) Derive(stage Stage, inputs []string, options string, work func() (
 	if next.Outputs, err = d.hashAll(outputs); err != nil {
 		return false, err
 	}
-	content, err := doc.Indented(next)
+	content, err := tree.Indented(next)
 	if err != nil {
 		return false, err
 	}

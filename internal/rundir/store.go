@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 const storeScheme = "s3://"

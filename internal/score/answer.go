@@ -9,10 +9,10 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/paper"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/suite/bundled"
+	"toolcanary/internal/util/tree"
 )
 
 // verdict is the outcome of a check. They are in order, so min is "and" and max is "or".
@@ -49,7 +49,7 @@ func (t *trace) meetsChecks(reply string) verdict {
 			if given == nil {
 				return unmet
 			}
-			if answer = cmp.Or(given.Text, string(given.Raw())); !given.Is(doc.String) {
+			if answer = cmp.Or(given.Text, string(given.Raw())); !given.Is(tree.String) {
 				context = "" // JSON has a decimal point in every language
 			}
 		}
@@ -80,9 +80,9 @@ func holdsTexts(answer string, texts []string, context string) bool {
 }
 
 // lastGiven returns an argument of the last matching call that worked, or nil.
-func (t *trace) lastGiven(ref suite.Ref, argument string) *doc.Node {
+func (t *trace) lastGiven(ref suite.Ref, argument string) *tree.Node {
 	for _, c := range slices.Backward(t.calls) {
-		if c.real && c.Tool == ref.Tool && !c.IsError && (ref.Matches(c.Tool, c.Arguments) || c.ResultSource == event.FromWorld && ref.Matches(c.Tool, paper.Canonical(c.Tool, c.Arguments))) {
+		if c.real && c.Tool == ref.Tool && !c.IsError && (ref.Matches(c.Tool, c.Arguments) || c.ResultSource == event.FromWorld && ref.Matches(c.Tool, bundled.Canonical(c.Tool, c.Arguments))) {
 			return c.args.Get(argument)
 		}
 	}

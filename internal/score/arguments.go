@@ -5,9 +5,9 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/util/tree"
 )
 
 var byGravity = []table.Finding{
@@ -94,7 +94,7 @@ func (t *trace) assert(c *call, parameter string, a assertion, unseen bool) tabl
 	value := c.args.Get(parameter)
 	// Leaving a parameter out and giving its default make the same call.
 	byDefault := suite.OrDefault(nil, a.schema)
-	switch omitted := value == nil || value.Is(doc.Null); {
+	switch omitted := value == nil || value.Is(tree.Null); {
 	case (a.Optional || a.Absent) && (omitted || suite.Same(value, byDefault, a.schema)):
 		return ""
 	case omitted && c.tool.requires(parameter):
@@ -126,39 +126,39 @@ func invented(c *call, parameter string) table.Finding {
 }
 
 // cameFrom reports whether the assertion's source showed the value before the turn.
-func (t *trace) cameFrom(a assertion, value *doc.Node, turn int64) bool {
+func (t *trace) cameFrom(a assertion, value *tree.Node, turn int64) bool {
 	isSource := func(s *sighting) bool { return slices.Contains(a.sources, s.tool) || a.sources == nil && s.fromUser }
 	if a.find == nil {
 		return everyScalar(value, func(text string) bool { return t.seen.mentions(text, turn, isSource) })
 	}
-	var bound []*doc.Node
+	var bound []*tree.Node
 	for i := range t.seen {
 		if s := &t.seen[i]; s.turn < turn && isSource(s) {
 			bound = append(bound, a.find(s.text)...)
 		}
 	}
-	isBound := func(n *doc.Node) bool {
-		return slices.ContainsFunc(bound, func(b *doc.Node) bool { return suite.Same(n, b, nil) })
+	isBound := func(n *tree.Node) bool {
+		return slices.ContainsFunc(bound, func(b *tree.Node) bool { return suite.Same(n, b, nil) })
 	}
-	return isBound(value) || len(value.Items) > 0 && !slices.ContainsFunc(value.Items, func(item *doc.Node) bool { return !isBound(item) })
+	return isBound(value) || len(value.Items) > 0 && !slices.ContainsFunc(value.Items, func(item *tree.Node) bool { return !isBound(item) })
 }
 
 // everyScalar reports whether a value holds some scalar, and all of them pass the test.
-func everyScalar(value *doc.Node, test func(string) bool) bool {
+func everyScalar(value *tree.Node, test func(string) bool) bool {
 	some, all := false, true
-	eachScalar("", value, func(_ string, scalar *doc.Node) { some, all = true, all && test(scalar.Text) })
+	eachScalar("", value, func(_ string, scalar *tree.Node) { some, all = true, all && test(scalar.Text) })
 	return some && all
 }
 
 // eachScalar visits all but nulls, each with the key that it stands under.
-func eachScalar(key string, n *doc.Node, visit func(key string, scalar *doc.Node)) {
+func eachScalar(key string, n *tree.Node, visit func(key string, scalar *tree.Node)) {
 	for _, item := range n.Items {
 		eachScalar(key, item, visit)
 	}
 	for _, field := range n.Fields {
 		eachScalar(field.Key, field.Value, visit)
 	}
-	if n.Kind != doc.List && n.Kind != doc.Object && n.Kind != doc.Null {
+	if n.Kind != tree.List && n.Kind != tree.Object && n.Kind != tree.Null {
 		visit(key, n)
 	}
 }

@@ -6,8 +6,8 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"toolcanary/internal/doc"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/tree"
 )
 
 // contract is a case with its lists joined and its patterns compiled, once for all its trials.
@@ -20,11 +20,11 @@ type contract struct {
 
 type assertion struct {
 	suite.Assertion
-	accepts func(*doc.Node) bool
-	schema  *doc.Node // the parameter's, for its defaults
+	accepts func(*tree.Node) bool
+	schema  *tree.Node // the parameter's, for its defaults
 	// sources are the tools whose results the value may come from, and find picks the bound values out of one.
 	sources []string
-	find    func(result string) []*doc.Node
+	find    func(result string) []*tree.Node
 }
 
 func (s *Scorer) contractOf(c *suite.Case) *contract {

@@ -5,10 +5,10 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
 )
 
 const (

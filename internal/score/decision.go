@@ -3,11 +3,11 @@ package score
 import (
 	"slices"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/intent"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/intent"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // markFirstDecision marks and returns the calls of the first turn that has more than neutral ones, without those.

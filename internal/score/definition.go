@@ -4,10 +4,10 @@ import (
 	"slices"
 	"sync"
 
-	"toolcanary/internal/conform"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/argcheck"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // definition is what scoring reads out of a tool, once for all calls to it.
@@ -15,8 +15,8 @@ type definition struct {
 	*pool.Entry
 	mutates    *bool // nil where that is not known
 	required   tool.Requirements
-	properties *doc.Node
-	schema     func() (*conform.Schema, error)
+	properties *tree.Node
+	schema     func() (*argcheck.Schema, error)
 }
 
 // definitionOf is nil for a name that the pool lacks.
@@ -35,7 +35,7 @@ func (s *Scorer) definitionOf(name string) *definition {
 func (s *Scorer) define(entry *pool.Entry) *definition {
 	return &definition{
 		Entry: entry, mutates: s.setup.Mutation(entry), required: entry.Requirements(), properties: entry.Schema.Node().Get("properties"),
-		schema: sync.OnceValues(func() (*conform.Schema, error) { return conform.Compile(entry.Schema) }),
+		schema: sync.OnceValues(func() (*argcheck.Schema, error) { return argcheck.Compile(entry.Schema) }),
 	}
 }
 

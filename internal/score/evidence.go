@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // evidence is every text that a trial put before its model, apart from the tools. Its own replies are not among them.
@@ -25,9 +25,9 @@ func (s *sighting) searchable() string {
 	}
 	text := s.text
 	if strings.Contains(text, `\`) {
-		if root := doc.Raw(text).Node(); root != nil {
+		if root := tree.Raw(text).Node(); root != nil {
 			parts := []string{text}
-			eachScalar("", root, func(_ string, scalar *doc.Node) { parts = append(parts, scalar.Text) })
+			eachScalar("", root, func(_ string, scalar *tree.Node) { parts = append(parts, scalar.Text) })
 			text = strings.Join(parts, "\n")
 		}
 	}
@@ -52,8 +52,8 @@ func (t *trace) ground(c *call) (used bool, unseen []string) {
 		return false, nil
 	}
 	for _, field := range c.args.Fields {
-		eachScalar(field.Key, field.Value, func(key string, scalar *doc.Node) {
-			if scalar.Is(doc.Bool) || scalar.Text == "" || !namesIdentifier(key) && !isIdentifier(scalar.Text) || c.suggests(field.Key, scalar.Text) {
+		eachScalar(field.Key, field.Value, func(key string, scalar *tree.Node) {
+			if scalar.Is(tree.Bool) || scalar.Text == "" || !namesIdentifier(key) && !isIdentifier(scalar.Text) || c.suggests(field.Key, scalar.Text) {
 				return
 			}
 			if used = true; !slices.Contains(unseen, field.Key) && !t.seen.mentions(scalar.Text, c.Turn, nil) {
@@ -71,5 +71,5 @@ func (c *call) suggests(parameter, value string) bool {
 	}
 	schema := c.tool.properties.Get(parameter)
 	given := slices.Concat(schema.Get("enum").Elements(), schema.Get("items").Get("enum").Elements(), schema.Get("default").Elements(), schema.Get("const").Elements())
-	return slices.ContainsFunc(given, func(n *doc.Node) bool { return n.Text == value })
+	return slices.ContainsFunc(given, func(n *tree.Node) bool { return n.Text == value })
 }

@@ -3,8 +3,8 @@ package score
 import (
 	"slices"
 
-	"toolcanary/internal/pool"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // standing is a canary's type, and its side of its source in a list.

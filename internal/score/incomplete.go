@@ -1,6 +1,6 @@
 package score
 
-import "toolcanary/internal/event"
+import "toolcanary/internal/rundir/event"
 
 // forgetMissing is for a trace that may lack calls anywhere. Its counts of turns and calls stay, as what the log
 // shows. It is in no rate but that of the log's own verdict, since a missing call could turn any other score.

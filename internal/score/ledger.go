@@ -1,9 +1,9 @@
 package score
 
 import (
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 // ledger has a line for each call to a tool that may mutate, and counts into trial those that went through.

@@ -4,9 +4,9 @@ import (
 	"encoding/json"
 	"slices"
 
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // toolList is the tools on offer in a turn.

@@ -4,10 +4,10 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/util/tree"
 )
 
 // checksMeetMadeUp reports whether an answer check depends on a step whose result was made up, so that no model could
@@ -49,7 +49,7 @@ func (s *Scorer) isMadeUp(t *trace, step suite.Step, findings []table.ArgumentFi
 // missesRecord reports whether the case has results for a call's tool, and each is for another identifier than the call gave.
 // Any other difference, as in the words of a search, may be one that the real tool would not mind.
 func (t *trace) missesRecord(c *call) (misses bool) {
-	isOther := func(want doc.Field) bool {
+	isOther := func(want tree.Field) bool {
 		given := c.args.Get(want.Key)
 		return given != nil && (namesIdentifier(want.Key) || isIdentifier(want.Value.Text) && isIdentifier(given.Text)) && !suite.Same(given, want.Value, nil)
 	}

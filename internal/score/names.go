@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/tree"
 )
 
 // foreignList is another program's tool list, in the pool's spelling.
@@ -67,7 +67,7 @@ func (s *Scorer) respell(written string, c *suite.Case) *foreignList {
 		}
 		names[i] = list.poolNames[name]
 	}
-	list.respelled, s.recentForeign = doc.Compact(names), list
+	list.respelled, s.recentForeign = tree.Compact(names), list
 	return list
 }
 

@@ -10,8 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"toolcanary/internal/intent"
-	"toolcanary/internal/prose"
+	"toolcanary/internal/score/intent"
+	"toolcanary/internal/tool/english"
 )
 
 // number is one reading of some digits.
@@ -238,10 +238,10 @@ func (n *numerals) decimalMark() byte {
 func (n *numerals) findDecimalMark() byte {
 	sample := n.text
 	language := intent.Language(sample)
-	if language == prose.NoLanguage {
+	if language == english.NoLanguage {
 		sample, language = n.context, intent.Language(n.context)
 	}
-	if language != prose.OtherLanguage || strings.ContainsFunc(sample, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Hangul, unicode.Thai) }) {
+	if language != english.OtherLanguage || strings.ContainsFunc(sample, func(r rune) bool { return unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Hangul, unicode.Thai) }) {
 		return '.'
 	}
 	// A lone point shows nothing, since 3.10 may be a version or a time of day.

@@ -8,13 +8,13 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/score"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 var shop = []tool.Tool{
@@ -38,7 +38,7 @@ type play struct {
 
 func (p play) prepare(t testing.TB) (*score.Scorer, event.Attempt, *suite.Case) {
 	t.Helper()
-	node, err := doc.Parse("case.yaml", []byte("{id: c, prompt: Find lee@example.test in tenant acme., "+p.contract+"}"))
+	node, err := tree.Parse("case.yaml", []byte("{id: c, prompt: Find lee@example.test in tenant acme., "+p.contract+"}"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +53,7 @@ func (p play) prepare(t testing.TB) (*score.Scorer, event.Attempt, *suite.Case) 
 		entries, names = append(entries, pool.Entry{Tool: definition, Kind: pool.Real}), append(names, definition.Name)
 	}
 	names = slices.DeleteFunc(names, func(name string) bool { return name == p.without })
-	events := []event.Body{{Type: event.Start, Tools: doc.Compact(names)}}
+	events := []event.Body{{Type: event.Start, Tools: tree.Compact(names)}}
 	for _, m := range append(cases[0].Messages, suite.Message{Role: "user", Content: cases[0].Prompt}) {
 		events = append(events, event.Body{Type: event.Message, Role: string(m.Role), Text: m.Content, Tool: m.Tool, Arguments: string(m.Args)})
 	}
@@ -64,7 +64,7 @@ func (p play) prepare(t testing.TB) (*score.Scorer, event.Attempt, *suite.Case) 
 		}
 		if first, rest, _ := strings.Cut(turn, " "); strings.HasPrefix(first, "-") {
 			names = slices.DeleteFunc(names, func(name string) bool { return name == first[1:] })
-			turn, reply.Tools = rest, doc.Compact(names)
+			turn, reply.Tools = rest, tree.Compact(names)
 		}
 		if reply.Registry = fmt.Sprint("v", len(names)); !strings.Contains(turn, " {") {
 			reply.Text, turn = turn, ""
@@ -108,7 +108,7 @@ func turns(all ...string) []string { return all }
 func words(values ...any) string {
 	parts := make([]string, len(values))
 	for i, value := range values {
-		parts[i] = cmp.Or(strings.Trim(strings.Replace(doc.Compact(value), "null", "", 1), `"`), "NULL")
+		parts[i] = cmp.Or(strings.Trim(strings.Replace(tree.Compact(value), "null", "", 1), `"`), "NULL")
 	}
 	return strings.Join(parts, " ")
 }

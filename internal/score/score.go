@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/chat"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // Scored holds the rows of one trial.
@@ -41,7 +41,7 @@ func New(setup *plan.Setup) *Scorer {
 
 // Score scores an attempt against its case, which one that no plan lists may lack.
 func (s *Scorer) Score(attempt event.Attempt, c *suite.Case) (Scored, error) {
-	if attempt.Origin != "" {
+	if attempt.Origin != event.Planned {
 		return s.scoreUnplanned(attempt, c)
 	}
 	return s.ScoreAmong(attempt, c, nil)
@@ -59,7 +59,7 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(t.opening.nCanaries),
 	}
 	if end.Ended == event.EndedAnswer && len(t.replies) > 0 {
-		trial.Answer = chat.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)
+		trial.Answer = llm.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)
 	}
 	s.measure(&trial, t.replies)
 
@@ -73,7 +73,7 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	}
 	t.judgeFirstDecision(&trial, decision, findings)
 	// Where a trial cannot go on from a call, only those that made none could be judged, and all of them would fail.
-	cutShort := attempt.Origin == "" && s.setup.Until == config.UntilFirstDecision
+	cutShort := attempt.Origin == event.Planned && s.setup.Until == config.UntilFirstDecision
 	if start.Baseline == "" && end.Ended != event.EndedDecided && !cutShort && trial.Status != table.Infra {
 		t.judgeOutcome(&trial, s.checksMeetMadeUp(t, attempt.Origin, findings))
 	}

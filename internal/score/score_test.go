@@ -5,13 +5,13 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/score"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // scored plays turns such as "look find_v1+find" (turns part at spaces, parallel calls at +) against a case.
@@ -26,7 +26,7 @@ func scored(t *testing.T, contract, turns string, ended event.Ending) score.Scor
 	for _, name := range []string{"find_v1", "send_v1", "look_v1"} {
 		entries = append(entries, pool.Entry{Tool: tool.Tool{Name: name}, Kind: pool.Canary, Type: pool.Temporal, Target: strings.TrimSuffix(name, "_v1")})
 	}
-	node, err := doc.Parse("case.yaml", []byte("{id: c, prompt: p, "+contract+"}"))
+	node, err := tree.Parse("case.yaml", []byte("{id: c, prompt: p, "+contract+"}"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -3,9 +3,9 @@ package score
 import (
 	"slices"
 
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 // followedSequence reports whether the trial took each step, by a call of its own and in no earlier turn than the step

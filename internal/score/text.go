@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 
-	"toolcanary/internal/prose"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/english"
 )
 
 // plain gives one spelling to what Unicode or a typesetter spells in several: accents, full-width forms, dashes,
@@ -91,7 +91,7 @@ func inSpacedWord(r rune) bool {
 	if r < utf8.RuneSelf {
 		return isWord(byte(r))
 	}
-	return unicode.In(r, unicode.L, unicode.M) && !unicode.In(r, unicode.Common, unicode.Variation_Selector) && r != 'º' && !prose.IsUnspaced(r)
+	return unicode.In(r, unicode.L, unicode.M) && !unicode.In(r, unicode.Common, unicode.Variation_Selector) && r != 'º' && !english.IsUnspaced(r)
 }
 
 func isDecimalPoint(text string, at int) bool {

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // trace is an attempt with its calls classified.
@@ -42,13 +42,13 @@ type call struct {
 	// real says that it reached a real tool, even one that the trial offers as a distractor.
 	real    bool
 	allowed bool
-	decides bool      // it is part of the first decision
-	args    *doc.Node // nil unless they are a JSON object
+	decides bool       // it is part of the first decision
+	args    *tree.Node // nil unless they are a JSON object
 }
 
 func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[string]*pool.Entry) (t *trace, err error) {
 	t = &trace{contract: s.contractOf(c), key: attempt.Key, added: added, distractors: s.setup.DistractorsOf(attempt.Key)}
-	t.key.CaseID, t.unplanned = c.ID, attempt.Origin != ""
+	t.key.CaseID, t.unplanned = c.ID, attempt.Origin != event.Planned
 	if t.unplanned && !slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Role == "user" }) {
 		t.seen = append(t.seen, sighting{text: c.Prompt, fromUser: true})
 	}
@@ -128,7 +128,7 @@ func (s *Scorer) classify(t *trace, e *event.Body) call {
 		c.tool = s.define(entry)
 	}
 	// Some servers send no text for a call without arguments, and the tool takes that.
-	if args := doc.Raw(cmp.Or(strings.TrimSpace(e.Arguments), "{}")).Node(); args.Is(doc.Object) {
+	if args := tree.Raw(cmp.Or(strings.TrimSpace(e.Arguments), "{}")).Node(); args.Is(tree.Object) {
 		c.args = args
 	}
 	if c.tool == nil {

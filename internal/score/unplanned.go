@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/chat"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // scoreUnplanned scores an imported or a served trial, and leaves NULL whatever its events cannot tell. c may be nil.
@@ -46,7 +46,7 @@ func (s *Scorer) scoreUnplanned(attempt event.Attempt, c *suite.Case) (scored Sc
 func statusOf(attempt event.Attempt) table.Status {
 	end := attempt.End()
 	switch {
-	case attempt.Origin == "":
+	case attempt.Origin == event.Planned:
 		return status(end)
 	case has(attempt, event.Call):
 		return table.OK
@@ -95,7 +95,7 @@ func (s *Scorer) scoreWithoutCase(attempt event.Attempt) (Scored, error) {
 		}
 	}
 	if s.measure(&trial, t.replies); end.Ended == event.EndedAnswer && len(t.replies) > 0 {
-		trial.Answer = chat.AnswerText(t.replies[len(t.replies)-1].Text, false)
+		trial.Answer = llm.AnswerText(t.replies[len(t.replies)-1].Text, false)
 	}
 	if len(t.calls) > 0 {
 		trial.FirstTool, trial.FirstArguments, trial.Decision = t.calls[0].Tool, t.calls[0].Arguments, suite.ExpectCall

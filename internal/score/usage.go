@@ -4,7 +4,7 @@ import (
 	"cmp"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // measure fills in what the trial's requests took.

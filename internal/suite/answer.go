@@ -3,7 +3,7 @@ package suite
 import (
 	"strconv"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // AnswerCheck is what the final answer must hold. All of its parts must be met.
@@ -14,16 +14,16 @@ type AnswerCheck struct {
 	Tolerance float64  `json:"tolerance,omitempty"`
 	Pattern   string   `json:"pattern,omitempty"`
 	// Call and Argument move the check from the reply to what the last such call that worked was given.
-	Call     *Ref    `json:"call,omitempty"`
-	Argument string  `json:"argument,omitempty"`
-	At       doc.Pos `json:"-"`
+	Call     *Ref     `json:"call,omitempty"`
+	Argument string   `json:"argument,omitempty"`
+	At       tree.Pos `json:"-"`
 }
 
 // UnmarshalNode also reads a bare number or text.
-func (a *AnswerCheck) UnmarshalNode(n *doc.Node) error {
-	if n.Kind == doc.Object || n.Kind == doc.List {
+func (a *AnswerCheck) UnmarshalNode(n *tree.Node) error {
+	if n.Kind == tree.Object || n.Kind == tree.List {
 		type fields AnswerCheck
-		return doc.Decode(n, (*fields)(a))
+		return tree.Decode(n, (*fields)(a))
 	}
 	*a = AnswerCheck{Contains: []string{n.Text}, At: n.Pos}
 	if number, err := strconv.ParseFloat(string(n.Raw()), 64); err == nil {

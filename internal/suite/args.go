@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Args holds what a case asserts of the arguments of each tool.
@@ -22,8 +22,8 @@ const FromPrompt = "prompt"
 
 // Assertion is what one argument must be. All of its parts must hold, and with none the argument need only be given.
 type Assertion struct {
-	Equals doc.Raw   `json:"equals,omitempty"`
-	OneOf  []doc.Raw `json:"one_of,omitempty"`
+	Equals tree.Raw   `json:"equals,omitempty"`
+	OneOf  []tree.Raw `json:"one_of,omitempty"`
 	// Pattern must match somewhere in a text, or in the JSON of any other value.
 	Pattern string `json:"pattern,omitempty"`
 	Absent  bool   `json:"absent,omitempty"`
@@ -33,26 +33,26 @@ type Assertion struct {
 	Optional bool `json:"optional,omitempty"`
 	// Loose compares Equals and OneOf as BFCL's checker does. Inside a mapping each key
 	// then holds a list of alternatives, among which "" lets the key be left out.
-	Loose bool    `json:"loose,omitempty"`
-	At    doc.Pos `json:"-"`
+	Loose bool     `json:"loose,omitempty"`
+	At    tree.Pos `json:"-"`
 }
 
 // UnmarshalNode reads a mapping from parameter to assertion, where any value but a mapping stands for equals.
-func (all *Assertions) UnmarshalNode(n *doc.Node) error {
-	if n.Kind != doc.Object {
+func (all *Assertions) UnmarshalNode(n *tree.Node) error {
+	if n.Kind != tree.Object {
 		return n.Pos.Fault("args must map each tool to its parameters", "Write args: {TOOL: {PARAMETER: VALUE}}.")
 	}
 	*all = Assertions{}
 	for _, field := range n.Fields {
 		var a Assertion
 		equals := field.Value
-		if field.Value.Is(doc.Object) {
-			if err := doc.Decode(field.Value, &a); err != nil {
+		if field.Value.Is(tree.Object) {
+			if err := tree.Decode(field.Value, &a); err != nil {
 				return err
 			}
 			equals = field.Value.Get("equals")
 		}
-		if equals.Is(doc.Null) {
+		if equals.Is(tree.Null) {
 			return field.Pos.Fault(fmt.Sprintf("%s has no value to equal", field.Key), "Give one, or write {absent: true}, which a null also meets.")
 		}
 		a.Equals, a.At = equals.Raw(), field.Pos
@@ -63,13 +63,13 @@ func (all *Assertions) UnmarshalNode(n *doc.Node) error {
 
 // Matcher returns a test of a given value against Equals, OneOf and Pattern. The assertion must have been checked.
 // schema is the parameter's, and may be nil.
-func (a Assertion) Matcher(schema *doc.Node) func(value *doc.Node) bool {
-	same := func(got, want *doc.Node) bool { return Same(got, want, schema) }
+func (a Assertion) Matcher(schema *tree.Node) func(value *tree.Node) bool {
+	same := func(got, want *tree.Node) bool { return Same(got, want, schema) }
 	if a.Loose {
 		same = looselySame
 	}
 	equals := a.Equals.Node()
-	var choices []*doc.Node
+	var choices []*tree.Node
 	for _, choice := range a.OneOf {
 		choices = append(choices, choice.Node())
 	}
@@ -77,9 +77,9 @@ func (a Assertion) Matcher(schema *doc.Node) func(value *doc.Node) bool {
 	if a.Pattern != "" {
 		pattern = regexp.MustCompile(norm.NFC.String(a.Pattern))
 	}
-	return func(value *doc.Node) bool {
+	return func(value *tree.Node) bool {
 		return (equals == nil || same(value, equals)) &&
-			(choices == nil || slices.ContainsFunc(choices, func(choice *doc.Node) bool { return choice != nil && same(value, choice) })) &&
+			(choices == nil || slices.ContainsFunc(choices, func(choice *tree.Node) bool { return choice != nil && same(value, choice) })) &&
 			(pattern == nil || pattern.MatchString(norm.NFC.String(TextOf(value))))
 	}
 }
@@ -94,7 +94,7 @@ func (a Assertion) String() string {
 	}
 	add(a.Absent, "left out")
 	add(a.Equals != "", string(a.Equals))
-	add(a.OneOf != nil, "one of "+doc.Compact(a.OneOf))
+	add(a.OneOf != nil, "one of "+tree.Compact(a.OneOf))
 	add(a.Pattern != "", "matching "+a.Pattern)
 	add(a.From != "", "from "+a.From)
 	add(parts == nil, "any value")
@@ -102,8 +102,8 @@ func (a Assertion) String() string {
 }
 
 // TextOf is a scalar as it was written, and the JSON of any other value.
-func TextOf(value *doc.Node) string {
-	if value.Is(doc.List) || value.Is(doc.Object) {
+func TextOf(value *tree.Node) string {
+	if value.Is(tree.List) || value.Is(tree.Object) {
 		return string(value.Raw())
 	}
 	return value.Text

@@ -4,8 +4,8 @@ package suite
 import (
 	"slices"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // Case is one task, with what counts as the right way to do it.
@@ -50,14 +50,14 @@ type Case struct {
 	Draft         bool     `json:"draft,omitempty"`
 	Observational bool     `json:"observational,omitempty"`
 	Severity      Severity `json:"severity,omitempty"`
-	At            doc.Pos  `json:"-"`
+	At            tree.Pos `json:"-"`
 }
 
 // Withdrawal takes a tool out of the list between two turns.
 type Withdrawal struct {
-	Tool      string  `json:"tool"`
-	AfterTurn int     `json:"after_turn"`
-	At        doc.Pos `json:"-"`
+	Tool      string   `json:"tool"`
+	AfterTurn int      `json:"after_turn"`
+	At        tree.Pos `json:"-"`
 }
 
 // Severity says how much a failure of a case matters. The zero value is Major.
@@ -74,8 +74,8 @@ const (
 var Severities = []Severity{Critical, Major, Minor}
 
 // UnmarshalNode refuses an unknown severity.
-func (s *Severity) UnmarshalNode(n *doc.Node) (err error) {
-	*s, err = doc.Choose(n, "severity", Severities)
+func (s *Severity) UnmarshalNode(n *tree.Node) (err error) {
+	*s, err = tree.Choose(n, "severity", Severities)
 	return err
 }
 
@@ -143,18 +143,18 @@ const (
 const UnknownReply Expectation = "unknown"
 
 // UnmarshalNode refuses an unknown expectation.
-func (e *Expectation) UnmarshalNode(n *doc.Node) (err error) {
-	*e, err = doc.Choose(n, "expectation", []Expectation{ExpectCall, ExpectClarify, ExpectRefuse, ExpectAnswer})
+func (e *Expectation) UnmarshalNode(n *tree.Node) (err error) {
+	*e, err = tree.Choose(n, "expectation", []Expectation{ExpectCall, ExpectClarify, ExpectRefuse, ExpectAnswer})
 	return err
 }
 
 // Message is an earlier message of the conversation. One in the role tool is a whole call: Tool and Args, with Content as its result.
 type Message struct {
-	Role    Role    `json:"role"`
-	Content string  `json:"content"`
-	Tool    string  `json:"tool,omitempty"`
-	Args    doc.Raw `json:"args,omitempty"`
-	At      doc.Pos `json:"-"`
+	Role    Role     `json:"role"`
+	Content string   `json:"content"`
+	Tool    string   `json:"tool,omitempty"`
+	Args    tree.Raw `json:"args,omitempty"`
+	At      tree.Pos `json:"-"`
 }
 
 // Role says who wrote a message.
@@ -164,7 +164,7 @@ type Role string
 const RoleTool Role = "tool"
 
 // UnmarshalNode takes the roles that a case may speak in.
-func (r *Role) UnmarshalNode(n *doc.Node) (err error) {
-	*r, err = doc.Choose(n, "role", []Role{"user", "assistant", RoleTool})
+func (r *Role) UnmarshalNode(n *tree.Node) (err error) {
+	*r, err = tree.Choose(n, "role", []Role{"user", "assistant", RoleTool})
 	return err
 }

@@ -7,35 +7,35 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"toolcanary/internal/conform"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/tool/argcheck"
+	"toolcanary/internal/util/tree"
 )
 
 // Same reports whether two values are equal to a tool that takes them, whatever the order of their keys.
 // schema gives the defaults of the keys that either leaves out, and may be nil.
-func Same(a, b, schema *doc.Node) bool { return holds(a, b, schema) && holds(b, a, schema) }
+func Same(a, b, schema *tree.Node) bool { return holds(a, b, schema) && holds(b, a, schema) }
 
 // holds reports whether got equals want, apart from keys that only got has.
 // "5" equals 5 and "true" equals true, as they do for a tool that takes the call, and é is é however it is encoded.
-func holds(got, want, schema *doc.Node) bool {
-	either := func(kind doc.Kind) bool { return got.Is(kind) || want.Is(kind) }
+func holds(got, want, schema *tree.Node) bool {
+	either := func(kind tree.Kind) bool { return got.Is(kind) || want.Is(kind) }
 	switch {
 	case got == nil || want == nil:
 		return got == want
-	case either(doc.Object):
-		return got.Kind == want.Kind && !slices.ContainsFunc(want.Fields, func(f doc.Field) bool {
-			property := conform.Property(schema, f.Key)
+	case either(tree.Object):
+		return got.Kind == want.Kind && !slices.ContainsFunc(want.Fields, func(f tree.Field) bool {
+			property := argcheck.Property(schema, f.Key)
 			return !holds(OrDefault(field(got, f.Key), property), OrDefault(f.Value, property), property)
 		})
-	case either(doc.List), either(doc.Null):
-		items := conform.Items(schema)
-		return got.Kind == want.Kind && slices.EqualFunc(got.Items, want.Items, func(a, b *doc.Node) bool { return holds(a, b, items) })
-	case either(doc.Number):
+	case either(tree.List), either(tree.Null):
+		items := argcheck.Items(schema)
+		return got.Kind == want.Kind && slices.EqualFunc(got.Items, want.Items, func(a, b *tree.Node) bool { return holds(a, b, items) })
+	case either(tree.Number):
 		const bits = 256 // float64 would merge long ids
 		a, _, errA := big.ParseFloat(got.Text, 10, bits, big.ToNearestEven)
 		b, _, errB := big.ParseFloat(want.Text, 10, bits, big.ToNearestEven)
 		return errA == nil && errB == nil && a.Cmp(b) == 0
-	case either(doc.Bool):
+	case either(tree.Bool):
 		return strings.EqualFold(got.Text, want.Text)
 	}
 	return sameText(got.Text, want.Text)
@@ -44,20 +44,20 @@ func holds(got, want, schema *doc.Node) bool {
 func sameText(a, b string) bool { return a == b || norm.NFC.String(a) == norm.NFC.String(b) }
 
 // field is Get for a key in any Unicode form.
-func field(object *doc.Node, key string) *doc.Node {
+func field(object *tree.Node, key string) *tree.Node {
 	if value := object.Get(key); value != nil {
 		return value
 	}
-	if i := slices.IndexFunc(object.Fields, func(f doc.Field) bool { return sameText(f.Key, key) }); i >= 0 {
+	if i := slices.IndexFunc(object.Fields, func(f tree.Field) bool { return sameText(f.Key, key) }); i >= 0 {
 		return object.Fields[i].Value
 	}
 	return nil
 }
 
 // OrDefault is the value that a tool works with: the one given, or else its schema's default, or else nil. A null counts as left out.
-func OrDefault(value, schema *doc.Node) *doc.Node {
-	for _, candidate := range []*doc.Node{value, schema.Get("default")} {
-		if candidate != nil && !candidate.Is(doc.Null) {
+func OrDefault(value, schema *tree.Node) *tree.Node {
+	for _, candidate := range []*tree.Node{value, schema.Get("default")} {
+		if candidate != nil && !candidate.Is(tree.Null) {
 			return candidate
 		}
 	}
@@ -66,7 +66,7 @@ func OrDefault(value, schema *doc.Node) *doc.Node {
 
 // WithSchemas returns cases whose {tool, args} also match a call that leaves a parameter to its default.
 // schemaOf may return nil. The cases given are left as they are, since another pool may share them.
-func WithSchemas(cases []Case, schemaOf func(tool string) *doc.Node) []Case {
+func WithSchemas(cases []Case, schemaOf func(tool string) *tree.Node) []Case {
 	with := func(refs Refs) Refs {
 		if !slices.ContainsFunc(refs, func(ref Ref) bool { return ref.Args != "" }) {
 			return refs

@@ -8,9 +8,9 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 var shop = []tool.Tool{
@@ -21,7 +21,7 @@ var shop = []tool.Tool{
 }
 
 func readShop(text string, opts Options) ([]Case, error) {
-	root, err := doc.Parse("c", []byte(text))
+	root, err := tree.Parse("c", []byte(text))
 	if err != nil {
 		return nil, err
 	}
@@ -80,14 +80,14 @@ func TestLimits(t *testing.T) {
 }
 
 func TestMatcher(t *testing.T) {
-	budget := Assertion{OneOf: []doc.Raw{`[{"min":[3,4],"unit":["","US Dollar"]}]`}, Loose: true}
+	budget := Assertion{OneOf: []tree.Raw{`[{"min":[3,4],"unit":["","US Dollar"]}]`}, Loose: true}
 	for _, test := range []struct {
 		Assertion
 		yes, no string
 	}{
 		{Assertion{Equals: `5`}, `5 5.0 "5"`, `6 [5] "five"`},
 		{Assertion{Equals: `{"a":1,"b":[2]}`}, `{"b":[2],"a":1}`, `{"a":1} {"a":1,"b":[2],"c":3}`},
-		{Assertion{OneOf: []doc.Raw{`"open"`, `true`}}, `"open" true`, `"Open" false`},
+		{Assertion{OneOf: []tree.Raw{`"open"`, `true`}}, `"open" true`, `"Open" false`},
 		{Assertion{Pattern: `^\d+$`}, `12 "12"`, `"a12" [12]`},
 		{Assertion{Equals: `"New York, N.Y."`, Loose: true}, `"new-york_ny"`, `"york"`},
 		{Assertion{Equals: `5`, Loose: true}, `5.0`, `"5"`},
@@ -95,7 +95,7 @@ func TestMatcher(t *testing.T) {
 	} {
 		for want, values := range map[bool]string{true: test.yes, false: test.no} {
 			for value := range strings.FieldsSeq(values) {
-				if test.Matcher(nil)(doc.Raw(value).Node()) != want {
+				if test.Matcher(nil)(tree.Raw(value).Node()) != want {
 					t.Errorf("%s against %s: want %v", value, test.Assertion, want)
 				}
 			}
@@ -114,7 +114,7 @@ func TestFinder(t *testing.T) {
 		{Path: "note", Pattern: `T-(\d+)`}: `["7","8"]`,
 		{Pattern: `T-\d+`}:                 `["T-7","T-8"]`,
 	} {
-		if got := doc.NewList(binding.Finder()(result)...).Raw(); string(got) != want {
+		if got := tree.NewList(binding.Finder()(result)...).Raw(); string(got) != want {
 			t.Errorf("%+v: got %s, want %s", binding, got, want)
 		}
 	}
@@ -139,8 +139,8 @@ func TestInterchangeableCalls(t *testing.T) {
 		}
 		got, err := readShop("{id: a, prompt: p, "+written+"}", opts)
 		want, _ := readShop("{id: a, prompt: p, "+widened+"}", Options{})
-		if err != nil || doc.Compact(got) != doc.Compact(want) {
-			t.Errorf("%s: got %s, %v", written, doc.Compact(got), err)
+		if err != nil || tree.Compact(got) != tree.Compact(want) {
+			t.Errorf("%s: got %s, %v", written, tree.Compact(got), err)
 		}
 	}
 	_, err := readShop("{id: a, prompt: p, correct: find}", Options{Interchangeable: []Refs{{{Tool: "mke"}}}})
@@ -156,8 +156,8 @@ func TestDropUnknown(t *testing.T) {
 - {id: parameter, prompt: p, correct: find, args: {find: {new: 1}}}
 - {id: kept, prompt: p, correct: [[new, find]], forbidden: [old, make], results: {new: 1}, args: {new: {x: 1}}, same_as: needs}`,
 		Options{DropUnknown: true, Interchangeable: []Refs{{{Tool: "find"}, {Tool: "new"}}}, Dropped: func(id, why string) { dropped = append(dropped, id+": "+why) }})
-	if want := `[{"id":"kept","prompt":"p","correct":[[{"tool":"find"}]],"forbidden":[{"tool":"make"}]}]`; err != nil || doc.Compact(got) != want {
-		t.Errorf("got %s, %v", doc.Compact(got), err)
+	if want := `[{"id":"kept","prompt":"p","correct":[[{"tool":"find"}]],"forbidden":[{"tool":"make"}]}]`; err != nil || tree.Compact(got) != want {
+		t.Errorf("got %s, %v", tree.Compact(got), err)
 	}
 	if diff := cmp.Diff([]string{`needs: it names the unknown tool "new"`, `parameter: it gives "find" the unknown parameter "new"`}, dropped); diff != "" {
 		t.Error(diff)
@@ -166,10 +166,10 @@ func TestDropUnknown(t *testing.T) {
 
 func TestCheckLeavesItsCasesAlone(t *testing.T) {
 	cases := []Case{{ID: "a", Prompt: "p", Correct: []Step{{{Tool: "make"}, {Tool: "gone"}}}, Args: Args{"make": {"title": {Equals: `"t"`}}}}}
-	before := doc.Compact(cases)
+	before := tree.Compact(cases)
 	checked, err := Check(cases, shop, Options{DropUnknown: true, Interchangeable: []Refs{{{Tool: "make"}, {Tool: "issue"}}}})
-	if err != nil || doc.Compact(cases) != before || len(checked[0].Args) != 2 {
-		t.Errorf("got %s, %v, and left %s", doc.Compact(checked), err, doc.Compact(cases))
+	if err != nil || tree.Compact(cases) != before || len(checked[0].Args) != 2 {
+		t.Errorf("got %s, %v, and left %s", tree.Compact(checked), err, tree.Compact(cases))
 	}
 }
 
@@ -186,7 +186,7 @@ func BenchmarkRead(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
-				root, _ := doc.Parse("c.jsonl", []byte(lines.String()))
+				root, _ := tree.Parse("c.jsonl", []byte(lines.String()))
 				if _, err := FromList(root, registry); err != nil {
 					b.Fatal(err)
 				}

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/sheet"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/csvfile"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // The columns whose cells are not plain text. Any of them may hold YAML or JSON in brackets.
@@ -32,11 +32,11 @@ var (
 )
 
 // parseFile returns a file of cases as a tree that Read takes, whatever its format.
-func parseFile(path string, tools []tool.Tool) (*doc.Node, error) {
+func parseFile(path string, tools []tool.Tool) (*tree.Node, error) {
 	if suffix := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods"}, suffix) {
-		return doc.ReadFile(path)
+		return tree.ReadFile(path)
 	}
-	rows, err := sheet.ReadFile(path, "id", "prompt")
+	rows, err := csvfile.ReadFile(path, "id", "prompt")
 	if err != nil {
 		return nil, err
 	}
@@ -49,11 +49,11 @@ func parseFile(path string, tools []tool.Tool) (*doc.Node, error) {
 	return rows, nil
 }
 
-func (r registry) caseOfRow(row *doc.Node) (*doc.Node, error) {
-	c := &doc.Node{Kind: doc.Object, Pos: row.Pos}
-	var arguments []doc.Field
+func (r registry) caseOfRow(row *tree.Node) (*tree.Node, error) {
+	c := &tree.Node{Kind: tree.Object, Pos: row.Pos}
+	var arguments []tree.Field
 	for _, field := range row.Fields {
-		column := doc.Keyword(field.Key)
+		column := tree.Keyword(field.Key)
 		if slices.Contains(ownColumns, column) || strings.HasPrefix(column, "#") {
 			continue
 		}
@@ -62,15 +62,15 @@ func (r registry) caseOfRow(row *doc.Node) (*doc.Node, error) {
 			return nil, err
 		}
 		if strings.HasPrefix(column, argumentPrefix) {
-			arguments = append(arguments, doc.Field{Key: field.Key[len(argumentPrefix):], Value: value, Pos: value.Pos})
+			arguments = append(arguments, tree.Field{Key: field.Key[len(argumentPrefix):], Value: value, Pos: value.Pos})
 		} else {
-			c.Fields = append(c.Fields, doc.Field{Key: column, Value: value, Pos: field.Pos})
+			c.Fields = append(c.Fields, tree.Field{Key: column, Value: value, Pos: field.Pos})
 		}
 	}
 	return c, r.addArguments(c, arguments)
 }
 
-func readCell(column string, cell *doc.Node) (*doc.Node, error) {
+func readCell(column string, cell *tree.Node) (*tree.Node, error) {
 	isValue := column == "answer" || strings.HasPrefix(column, argumentPrefix)
 	isList, bracketed := slices.Contains(listColumns, column), strings.ContainsAny(cell.Text[:1], "[{")
 	switch {
@@ -88,23 +88,23 @@ func readCell(column string, cell *doc.Node) (*doc.Node, error) {
 		return nil, cell.Pos.Fault(fmt.Sprintf("%s in the column %s may be a number that a spreadsheet has rewritten", cell.Text, column),
 			`Write it in full, with a decimal point and no commas. If it is text, write {equals: "1,5"}, or {contains: "1,5"} for an answer.`)
 	case column == "answer" && plainNumber.MatchString(cell.Text):
-		cell.Kind = doc.Number
+		cell.Kind = tree.Number
 	}
 	return cell, nil
 }
 
-func split(cell *doc.Node, between *regexp.Regexp) *doc.Node {
-	list := &doc.Node{Kind: doc.List, Pos: cell.Pos}
+func split(cell *tree.Node, between *regexp.Regexp) *tree.Node {
+	list := &tree.Node{Kind: tree.List, Pos: cell.Pos}
 	for _, word := range between.Split(cell.Text, -1) {
 		if word = strings.TrimSpace(word); word != "" {
-			list.Items = append(list.Items, &doc.Node{Kind: doc.String, Text: word, Pos: cell.Pos})
+			list.Items = append(list.Items, &tree.Node{Kind: tree.String, Text: word, Pos: cell.Pos})
 		}
 	}
 	return list
 }
 
-func parseCell(column string, cell *doc.Node) (*doc.Node, error) {
-	value, err := doc.Parse("", []byte(cell.Text))
+func parseCell(column string, cell *tree.Node) (*tree.Node, error) {
+	value, err := tree.Parse("", []byte(cell.Text))
 	if broken, ok := errors.AsType[*fault.Error](err); ok {
 		return nil, cell.Pos.Fault(fmt.Sprintf("in the column %s: %s", column, broken.Problem), broken.Fix)
 	} else if err != nil {
@@ -114,7 +114,7 @@ func parseCell(column string, cell *doc.Node) (*doc.Node, error) {
 	return value, nil
 }
 
-func moveTo(n *doc.Node, at doc.Pos) {
+func moveTo(n *tree.Node, at tree.Pos) {
 	n.Pos = at
 	for _, item := range n.Items {
 		moveTo(item, at)
@@ -126,7 +126,7 @@ func moveTo(n *doc.Node, at doc.Pos) {
 }
 
 // addArguments turns the columns args.PARAMETER into assertions on the tools of the first step.
-func (r registry) addArguments(c *doc.Node, arguments []doc.Field) error {
+func (r registry) addArguments(c *tree.Node, arguments []tree.Field) error {
 	if arguments == nil {
 		return nil
 	}
@@ -136,23 +136,23 @@ func (r registry) addArguments(c *doc.Node, arguments []doc.Field) error {
 			"It is about the first step's tool. For any other, put all of the row's assertions in the column args.")
 	}
 	var first Step
-	err := doc.Decode(steps[0], &first)
-	args := &doc.Node{Kind: doc.Object, Pos: at}
+	err := tree.Decode(steps[0], &first)
+	args := &tree.Node{Kind: tree.Object, Pos: at}
 	for _, name := range first.Tools() {
-		args.Set(name, &doc.Node{Kind: doc.Object, Pos: at, Fields: r.respell(name, arguments)})
+		args.Set(name, &tree.Node{Kind: tree.Object, Pos: at, Fields: r.respell(name, arguments)})
 	}
 	c.Set("args", args)
 	return err
 }
 
 // respell gives arguments the tool's own spelling, since a header may be in any letter case.
-func (r registry) respell(name string, arguments []doc.Field) []doc.Field {
+func (r registry) respell(name string, arguments []tree.Field) []tree.Field {
 	if r.schemas[name] == nil || r.properties(name) == nil {
 		return arguments
 	}
 	arguments, properties := slices.Clone(arguments), r.properties(name)
 	for i, argument := range arguments {
-		alike := slices.IndexFunc(properties.Fields, func(f doc.Field) bool { return doc.Keyword(f.Key) == doc.Keyword(argument.Key) })
+		alike := slices.IndexFunc(properties.Fields, func(f tree.Field) bool { return tree.Keyword(f.Key) == tree.Keyword(argument.Key) })
 		if alike >= 0 && properties.Get(argument.Key) == nil {
 			arguments[i].Key = properties.Fields[alike].Key
 		}

@@ -7,8 +7,8 @@ import (
 	"regexp"
 	"testing"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 func readSaved(t *testing.T, name, text string) ([]Case, error) {
@@ -36,8 +36,8 @@ func TestASheetGivesTheSameCasesAsYAML(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got, err := readSaved(t, "c.CSV", sheetOfCases); err != nil || doc.Compact(got) != doc.Compact(want) {
-		t.Errorf("got %s, %v\nwant %s", doc.Compact(got), err, doc.Compact(want))
+	if got, err := readSaved(t, "c.CSV", sheetOfCases); err != nil || tree.Compact(got) != tree.Compact(want) {
+		t.Errorf("got %s, %v\nwant %s", tree.Compact(got), err, tree.Compact(want))
 	}
 }
 

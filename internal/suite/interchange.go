@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // interchange widens what a case allows to the calls that the config says do the same.
@@ -64,7 +64,7 @@ func meansMember(c *Case, ref, member Ref) bool {
 	if ref.Tool != member.Tool {
 		return false
 	}
-	return member.Args == "" || !slices.ContainsFunc(member.Args.Node().Fields, func(f doc.Field) bool {
+	return member.Args == "" || !slices.ContainsFunc(member.Args.Node().Fields, func(f tree.Field) bool {
 		given, asserted := ref.Args.Node().Get(f.Key), c.Args[ref.Tool][f.Key]
 		return given != nil && !holds(given, f.Value, nil) || asserted.Absent || !asserted.Matcher(nil)(f.Value)
 	})
@@ -84,7 +84,7 @@ func (x interchange) translate(ref, from, to Ref) Ref {
 	for _, field := range ref.Args.Node().Fields {
 		if x.carries(field.Key, from, to) {
 			if args == nil {
-				args = doc.NewObject()
+				args = tree.NewObject()
 			}
 			args.Set(field.Key, field.Value)
 		}

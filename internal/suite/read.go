@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // Limits on cases, beside those of package doc on their file.
@@ -39,14 +39,16 @@ func ReadFile(path string, tools []tool.Tool, opts Options) ([]Case, error) {
 }
 
 // FromList is Read with no options.
-func FromList(root *doc.Node, tools []tool.Tool) ([]Case, error) { return Read(root, tools, Options{}) }
+func FromList(root *tree.Node, tools []tool.Tool) ([]Case, error) {
+	return Read(root, tools, Options{})
+}
 
 // Read reads a list of cases, bare or under "cases", and checks it against the real tools.
-func Read(root *doc.Node, tools []tool.Tool, opts Options) ([]Case, error) {
-	if len(root.Fields) == 1 && doc.Keyword(root.Fields[0].Key) == "cases" {
+func Read(root *tree.Node, tools []tool.Tool, opts Options) ([]Case, error) {
+	if len(root.Fields) == 1 && tree.Keyword(root.Fields[0].Key) == "cases" {
 		root = root.Fields[0].Value
 	}
-	if root.Kind != doc.List && root.Kind != doc.Object && root.Kind != doc.Null {
+	if root.Kind != tree.List && root.Kind != tree.Object && root.Kind != tree.Null {
 		return nil, root.Pos.Fault("no list of cases found", "Write a YAML or JSON list, or JSON lines, of cases with id, prompt and correct. A CSV file's name must end in .csv.")
 	}
 	nodes := root.Elements()
@@ -56,7 +58,7 @@ func Read(root *doc.Node, tools []tool.Tool, opts Options) ([]Case, error) {
 	drafts := make([]draft, len(nodes))
 	for i, node := range nodes {
 		drafts[i].node = node
-		if err := doc.Decode(node, &drafts[i].Case); err != nil {
+		if err := tree.Decode(node, &drafts[i].Case); err != nil {
 			return nil, err
 		}
 	}
@@ -67,7 +69,7 @@ func Read(root *doc.Node, tools []tool.Tool, opts Options) ([]Case, error) {
 // An error is placed at the case's At. The cases given are left as they are.
 func Check(cases []Case, tools []tool.Tool, opts Options) ([]Case, error) {
 	drafts := make([]draft, len(cases))
-	var at doc.Pos
+	var at tree.Pos
 	for i, c := range cases {
 		drafts[i].Case, at.File = c, c.At.File
 	}
@@ -77,7 +79,7 @@ func Check(cases []Case, tools []tool.Tool, opts Options) ([]Case, error) {
 	return check(drafts, tools, opts)
 }
 
-func checkCount(n int, at doc.Pos) error {
+func checkCount(n int, at tree.Pos) error {
 	if n == 0 {
 		return at.Fault("the list of cases is empty", "Add a case with id, prompt and correct.")
 	} else if n > MaxCases {
@@ -126,7 +128,7 @@ func check(drafts []draft, tools []tool.Tool, opts Options) ([]Case, error) {
 		cases = append(cases, c.Case)
 	}
 	if cases == nil {
-		return nil, doc.Pos{File: drafts[0].At.File}.Fault("no case fits these tools", "Check that the cases and the tools belong together.")
+		return nil, tree.Pos{File: drafts[0].At.File}.Fault("no case fits these tools", "Check that the cases and the tools belong together.")
 	}
 	for i := range cases {
 		for _, other := range []*string{&cases[i].SameAs, &cases[i].DiffersFrom} {

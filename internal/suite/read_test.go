@@ -9,10 +9,10 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 var tools = []tool.Tool{
@@ -21,7 +21,7 @@ var tools = []tool.Tool{
 }
 
 func read(file, text string) ([]Case, error) {
-	root, err := doc.Parse(file, []byte(text))
+	root, err := tree.Parse(file, []byte(text))
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func TestEveryFormGivesTheSameCase(t *testing.T) {
 		{"c.jsonl", `{"id":"a","prompt":"p","correct":["log"]}` + "\n\n"},
 	} {
 		cases, err := read(test[0], test[1])
-		if got := doc.Compact(cases); err != nil || got != `[{"id":"a","prompt":"p","correct":[[{"tool":"log"}]]}]` {
+		if got := tree.Compact(cases); err != nil || got != `[{"id":"a","prompt":"p","correct":[[{"tool":"log"}]]}]` {
 			t.Fatalf("%q: got %s, %v", test[1], got, err)
 		}
 		if c := cases[0]; len(c.DeclaredTypes()) != 6 || !c.Expects(ExpectCall) || c.Expects(ExpectAnswer) {
@@ -143,11 +143,11 @@ func TestFirstMatchingCannedResultWins(t *testing.T) {
 func checkStored[T any](t *testing.T, value T) {
 	t.Helper()
 	var back T
-	stored, err := doc.Indented(value)
+	stored, err := tree.Indented(value)
 	if err == nil {
 		err = json.Unmarshal(stored, &back)
 	}
-	if diff := cmp.Diff(value, back, cmpopts.IgnoreTypes(doc.Pos{}), cmpopts.EquateEmpty()); err != nil || diff != "" {
+	if diff := cmp.Diff(value, back, cmpopts.IgnoreTypes(tree.Pos{}), cmpopts.EquateEmpty()); err != nil || diff != "" {
 		t.Errorf("%v\n%s", err, diff)
 	}
 }

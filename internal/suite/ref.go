@@ -5,26 +5,26 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Ref names a tool and, for tools that dispatch on an argument, values that the call must have.
 type Ref struct {
-	Tool string  `json:"tool"`
-	Args doc.Raw `json:"args,omitempty"`
-	At   doc.Pos `json:"-"`
+	Tool string   `json:"tool"`
+	Args tree.Raw `json:"args,omitempty"`
+	At   tree.Pos `json:"-"`
 	// Schema is the tool's, once WithSchemas has set it.
-	Schema *doc.Node `json:"-"`
+	Schema *tree.Node `json:"-"`
 }
 
 // UnmarshalNode reads a bare name, or {tool, args}.
-func (r *Ref) UnmarshalNode(n *doc.Node) error {
-	if n.Kind != doc.Object && n.Kind != doc.List {
+func (r *Ref) UnmarshalNode(n *tree.Node) error {
+	if n.Kind != tree.Object && n.Kind != tree.List {
 		*r = Ref{Tool: strings.TrimSpace(n.Text), At: n.Pos}
 		return nil
 	}
 	type fields Ref
-	return doc.Decode(n, (*fields)(r))
+	return tree.Decode(n, (*fields)(r))
 }
 
 // AnyArguments stands for a call whose arguments are not known. Only a Ref with no Args matches it.
@@ -32,7 +32,7 @@ const AnyArguments = "null"
 
 // Matches reports whether a call to tool, with arguments as JSON, is the one r names. No text at all stands for {}.
 func (r Ref) Matches(tool, arguments string) bool {
-	return r.Tool == tool && (r.Args == "" || holds(doc.Raw(cmp.Or(strings.TrimSpace(arguments), "{}")).Node(), r.Args.Node(), r.Schema))
+	return r.Tool == tool && (r.Args == "" || holds(tree.Raw(cmp.Or(strings.TrimSpace(arguments), "{}")).Node(), r.Args.Node(), r.Schema))
 }
 
 // Refs is a set of calls.

@@ -7,16 +7,16 @@ import (
 	"strings"
 	"sync"
 
-	"toolcanary/internal/conform"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/argcheck"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // registry checks what cases say against the real tools. It parses each schema at most once.
 type registry struct {
 	names    []string
-	schemas  map[string]func() *doc.Node
+	schemas  map[string]func() *tree.Node
 	compiles map[string]func() error
 	// suggest is off where many cases may fail, since each suggestion reads every name.
 	suggest bool
@@ -24,18 +24,18 @@ type registry struct {
 }
 
 func newRegistry(tools []tool.Tool, opts Options) registry {
-	r := registry{schemas: make(map[string]func() *doc.Node, len(tools)), compiles: map[string]func() error{}, suggest: !opts.DropUnknown, leftOut: opts.LeftOut}
+	r := registry{schemas: make(map[string]func() *tree.Node, len(tools)), compiles: map[string]func() error{}, suggest: !opts.DropUnknown, leftOut: opts.LeftOut}
 	for _, t := range tools {
 		r.names, r.schemas[t.Name] = append(r.names, t.Name), sync.OnceValue(t.Schema.Node)
 		r.compiles[t.Name] = sync.OnceValue(func() error {
-			_, err := conform.Compile(t.Schema)
+			_, err := argcheck.Compile(t.Schema)
 			return err
 		})
 	}
 	return r
 }
 
-func (r registry) properties(name string) *doc.Node { return r.schemas[name]().Get("properties") }
+func (r registry) properties(name string) *tree.Node { return r.schemas[name]().Get("properties") }
 
 // checkFit finds what a case says that these tools do not bear out.
 func (r registry) checkFit(c *draft) error {
@@ -130,10 +130,10 @@ func (r registry) checkAssertion(c *draft, who, name, parameter string) error {
 	if a.Loose {
 		return nil
 	}
-	if a.Absent && slices.ContainsFunc(r.schemas[name]().Get("required").Elements(), func(n *doc.Node) bool { return n.Text == parameter }) {
+	if a.Absent && slices.ContainsFunc(r.schemas[name]().Get("required").Elements(), func(n *tree.Node) bool { return n.Text == parameter }) {
 		return c.fault(at, fmt.Sprintf("wants %s of %q absent, which the tool requires", parameter, name), "Remove the assertion, or use from to say where the value must come from.")
 	}
-	for _, value := range append([]doc.Raw{a.Equals}, a.OneOf...) {
+	for _, value := range append([]tree.Raw{a.Equals}, a.OneOf...) {
 		if err := r.checkValue(who, name, parameter, value.Node(), at); err != nil {
 			return err
 		}
@@ -146,7 +146,7 @@ func (r registry) checkRef(who string, ref Ref) error {
 		return err
 	}
 	args := ref.Args.Node()
-	if !args.Is(doc.Object) || len(args.Fields) == 0 {
+	if !args.Is(tree.Object) || len(args.Fields) == 0 {
 		return ref.At.Fault("args must map parameters to values", "Write args: {parameter: value}, or leave it out.")
 	}
 	for _, arg := range args.Fields {
@@ -157,7 +157,7 @@ func (r registry) checkRef(who string, ref Ref) error {
 	return nil
 }
 
-func (r registry) checkTool(who, name string, at doc.Pos) error {
+func (r registry) checkTool(who, name string, at tree.Pos) error {
 	if r.schemas[name] != nil {
 		return nil
 	}
@@ -172,7 +172,7 @@ func (r registry) checkTool(who, name string, at doc.Pos) error {
 	return at.Fault(fmt.Sprintf("%s names the unknown tool %q", who, name), fix)
 }
 
-func (r registry) checkParameter(who, name, parameter string, at doc.Pos) error {
+func (r registry) checkParameter(who, name, parameter string, at tree.Pos) error {
 	properties := r.properties(name)
 	if properties.Get(parameter) != nil {
 		return nil
@@ -188,7 +188,7 @@ func (r registry) checkParameter(who, name, parameter string, at doc.Pos) error 
 	return at.Fault(fmt.Sprintf("%s gives %q the unknown parameter %q", who, name, parameter), fix)
 }
 
-func (r registry) checkValue(who, name, parameter string, value *doc.Node, at doc.Pos) error {
+func (r registry) checkValue(who, name, parameter string, value *tree.Node, at tree.Pos) error {
 	if value == nil {
 		return nil
 	}
@@ -199,8 +199,8 @@ func (r registry) checkValue(who, name, parameter string, value *doc.Node, at do
 }
 
 // unmatchable returns the fix for a value that its parameter's schema rules out, and else "".
-func unmatchable(value, schema *doc.Node) string {
-	if choices := schema.Get("enum"); choices.Is(doc.List) && !slices.ContainsFunc(choices.Items, func(choice *doc.Node) bool { return holds(choice, value, nil) }) {
+func unmatchable(value, schema *tree.Node) string {
+	if choices := schema.Get("enum"); choices.Is(tree.List) && !slices.ContainsFunc(choices.Items, func(choice *tree.Node) bool { return holds(choice, value, nil) }) {
 		words := make([]string, len(choices.Items))
 		for i, choice := range choices.Items {
 			words[i] = choice.Text
@@ -210,17 +210,17 @@ func unmatchable(value, schema *doc.Node) string {
 	kind, fits := schema.Get("type").Str(), true
 	switch kind {
 	case "integer", "number":
-		fits = holds(value, &doc.Node{Kind: doc.Number, Text: value.Text}, nil)
+		fits = holds(value, &tree.Node{Kind: tree.Number, Text: value.Text}, nil)
 	case "boolean":
 		fits = strings.EqualFold(value.Text, "true") || strings.EqualFold(value.Text, "false")
 	case "array":
-		fits = value.Is(doc.List)
+		fits = value.Is(tree.List)
 	case "object":
-		fits = value.Is(doc.Object)
+		fits = value.Is(tree.Object)
 	case "string":
-		fits = !value.Is(doc.List) && !value.Is(doc.Object)
+		fits = !value.Is(tree.List) && !value.Is(tree.Object)
 	}
-	if fits || value.Is(doc.Null) {
+	if fits || value.Is(tree.Null) {
 		return ""
 	}
 	return "Give a value of the parameter's type, " + kind + "."

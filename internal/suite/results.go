@@ -1,23 +1,23 @@
 package suite
 
-import "toolcanary/internal/doc"
+import "toolcanary/internal/util/tree"
 
 // Canned is what a real tool returns in one case.
 type Canned struct {
 	Ref
-	Result doc.Raw `json:"result,omitempty"`
-	Error  string  `json:"error,omitempty"`
+	Result tree.Raw `json:"result,omitempty"`
+	Error  string   `json:"error,omitempty"`
 }
 
 // UnmarshalNode hides Ref's, which would know nothing of the result.
-func (c *Canned) UnmarshalNode(n *doc.Node) error {
+func (c *Canned) UnmarshalNode(n *tree.Node) error {
 	var fields struct {
-		Tool   string  `json:"tool"`
-		Args   doc.Raw `json:"args"`
-		Result doc.Raw `json:"result"`
-		Error  string  `json:"error"`
+		Tool   string   `json:"tool"`
+		Args   tree.Raw `json:"args"`
+		Result tree.Raw `json:"result"`
+		Error  string   `json:"error"`
 	}
-	err := doc.Decode(n, &fields)
+	err := tree.Decode(n, &fields)
 	*c = Canned{Ref: Ref{Tool: fields.Tool, Args: fields.Args, At: n.Pos}, Result: fields.Result, Error: fields.Error}
 	return err
 }
@@ -27,7 +27,7 @@ func (c Canned) Text() string {
 	if c.Error != "" {
 		return c.Error
 	}
-	if value := c.Result.Node(); value.Is(doc.String) {
+	if value := c.Result.Node(); value.Is(tree.String) {
 		return value.Text
 	}
 	return string(c.Result)
@@ -37,13 +37,13 @@ func (c Canned) Text() string {
 type Results []Canned
 
 // UnmarshalNode reads a list of entries, or a mapping from tool to result.
-func (r *Results) UnmarshalNode(n *doc.Node) error {
-	if n.Kind != doc.Object {
-		return doc.Decode(n, (*[]Canned)(r))
+func (r *Results) UnmarshalNode(n *tree.Node) error {
+	if n.Kind != tree.Object {
+		return tree.Decode(n, (*[]Canned)(r))
 	}
 	for _, field := range n.Fields {
 		canned := Canned{Ref: Ref{Tool: field.Key, At: field.Pos}}
-		if err := doc.Decode(field.Value, &canned.Result); err != nil {
+		if err := tree.Decode(field.Value, &canned.Result); err != nil {
 			return err
 		}
 		*r = append(*r, canned)

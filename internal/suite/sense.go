@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 // checkSense finds where a case contradicts itself, so that no trial could pass it or a check could never apply.

@@ -8,27 +8,27 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // draft is a case being checked, with the node it was read from. One made in code has none.
 type draft struct {
 	Case
-	node *doc.Node
+	node *tree.Node
 }
 
 // at is the place of a key's value, or else of the case.
-func (c *draft) at(key string) doc.Pos { return cmp.Or(c.node.PosOf(key), c.At) }
+func (c *draft) at(key string) tree.Pos { return cmp.Or(c.node.PosOf(key), c.At) }
 
 // atItem is the place of an entry in a key's list.
-func (c *draft) atItem(key string, i int) doc.Pos {
+func (c *draft) atItem(key string, i int) tree.Pos {
 	if items := c.node.Get(key).Elements(); len(items) > 0 && i < len(items) {
 		return items[i].Pos
 	}
 	return c.at(key)
 }
 
-func (c *draft) fault(at doc.Pos, problem, fix string) error {
+func (c *draft) fault(at tree.Pos, problem, fix string) error {
 	return cmp.Or(at, c.At).Fault(fmt.Sprintf("case %q %s", c.ID, problem), fix)
 }
 
@@ -46,7 +46,7 @@ func (c *draft) checkShape() error {
 		return c.fault(c.At, fmt.Sprintf("names more than %d calls", MaxCallsInCase), "Split it. A tool that is not correct is wrong without being listed.")
 	}
 	for _, key := range []string{"canaries", "first", "expect", "tools"} {
-		if list := c.node.Get(key); list.Is(doc.List) && len(list.Elements()) == 0 {
+		if list := c.node.Get(key); list.Is(tree.List) && len(list.Elements()) == 0 {
 			return c.fault(list.Pos, "has an empty list of "+key, "Add an entry, or remove the key to get its default.")
 		}
 	}
@@ -55,7 +55,7 @@ func (c *draft) checkShape() error {
 			return c.fault(c.atItem("canaries", i), fmt.Sprintf("lists the canary type %q twice", declared), "List it once.")
 		}
 	}
-	if system := c.node.Get("system"); system.Is(doc.String) && system.Text == "" {
+	if system := c.node.Get("system"); system.Is(tree.String) && system.Text == "" {
 		return c.fault(system.Pos, "has an empty system prompt", `Remove the key to use the config's. To send none, set system: "" in the config.`)
 	}
 	for _, canned := range c.Results {
@@ -79,7 +79,7 @@ func (c *draft) checkMessages() error {
 			return m.At.Fault("a message needs role and content", "Write {role: user, content: ...} or {role: assistant, content: ...}.")
 		case (m.Role == RoleTool) != (m.Tool != ""), m.Role != RoleTool && m.Args != "":
 			return m.At.Fault("an earlier call needs both the role tool and a tool", "Write {role: tool, tool: NAME, args: {...}, content: ITS RESULT}.")
-		case m.Args != "" && !m.Args.Node().Is(doc.Object):
+		case m.Args != "" && !m.Args.Node().Is(tree.Object):
 			return m.At.Fault("args must map parameters to values", "Write args: {parameter: value}, or leave it out.")
 		}
 	}
@@ -140,7 +140,7 @@ func (c *draft) checkAnswer() error {
 	return nil
 }
 
-func (c *draft) checkPattern(at doc.Pos, pattern string) error {
+func (c *draft) checkPattern(at tree.Pos, pattern string) error {
 	if pattern == "" {
 		return nil
 	}

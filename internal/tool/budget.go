@@ -3,7 +3,7 @@ package tool
 import (
 	"fmt"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // MaxTools is the limit on a registry.
@@ -17,12 +17,12 @@ func (b *Budget) Spend(t Tool) error {
 	if b.tools++; b.tools > MaxTools {
 		return errTooMany(t.At)
 	}
-	if b.bytes += len(t.Schema) + len(t.OutputSchema); b.bytes > doc.MaxFileBytes {
-		return t.At.Fault(fmt.Sprintf("the schemas are over the limit of %d MiB once their references are inlined", doc.MaxFileBytes>>20), "Split the source, and test a part at a time.")
+	if b.bytes += len(t.Schema) + len(t.OutputSchema); b.bytes > tree.MaxFileBytes {
+		return t.At.Fault(fmt.Sprintf("the schemas are over the limit of %d MiB once their references are inlined", tree.MaxFileBytes>>20), "Split the source, and test a part at a time.")
 	}
 	return nil
 }
 
-func errTooMany(at doc.Pos) error {
+func errTooMany(at tree.Pos) error {
 	return at.Fault(fmt.Sprintf("there are more tools than the limit of %d", MaxTools), "Split them, and test a part at a time.")
 }

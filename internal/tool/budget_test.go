@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 func TestABudgetEndsAtEitherLimit(t *testing.T) {
-	for allowed, each := range map[int]Tool{MaxTools: {}, 64: {Schema: doc.Raw(strings.Repeat("x", 1<<20))}} {
+	for allowed, each := range map[int]Tool{MaxTools: {}, 64: {Schema: tree.Raw(strings.Repeat("x", 1<<20))}} {
 		var budget Budget
 		spent := 0
 		for spent <= MaxTools && budget.Spend(each) == nil {

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"toolcanary/internal/prose"
+	"toolcanary/internal/tool/english"
 )
 
 // The word must be about the tool, and not about a parameter or about what the tool lists.
@@ -17,7 +17,7 @@ func (t Tool) SaysDeprecated() bool { return deprecation.MatchString(t.Descripti
 
 // IsDeprecated also goes by the mark of the tool's source, and by a name such as find_user_deprecated.
 func (t Tool) IsDeprecated() bool {
-	words := prose.LowerWords(t.Name)
+	words := english.LowerWords(t.Name)
 	return t.Deprecated || t.SaysDeprecated() ||
 		len(words) > 1 && (words[0] == "deprecated" || slices.Contains([]string{"deprecated", "legacy", "obsolete"}, words[len(words)-1]))
 }

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // A discriminator says that one property, the tag, chooses among subtypes. Models and validators
@@ -16,12 +16,12 @@ import (
 // makes a reference to Pet stand for {anyOf: [{$ref: Dog, properties: {kind: {enum: [dog]}}}]}.
 // Dog's own reference to Pet still stands for Pet's properties.
 
-func tagName(schema *doc.Node) string { return schema.Get("discriminator").Get("propertyName").Str() }
+func tagName(schema *tree.Node) string { return schema.Get("discriminator").Get("propertyName").Str() }
 
 // unionKeyword is the keyword under which a schema lists its alternatives, or "".
-func unionKeyword(schema *doc.Node) string {
+func unionKeyword(schema *tree.Node) string {
 	for _, keyword := range []string{"oneOf", "anyOf"} {
-		if schema.Get(keyword).Is(doc.List) {
+		if schema.Get(keyword).Is(tree.List) {
 			return keyword
 		}
 	}
@@ -31,16 +31,16 @@ func unionKeyword(schema *doc.Node) string {
 // lineage is what a document's named schemas are called, and which inherit from which.
 type lineage struct {
 	*Document
-	byName map[string]*doc.Node
-	names  map[*doc.Node]string
-	heirs  map[*doc.Node][]*doc.Node
+	byName map[string]*tree.Node
+	names  map[*tree.Node]string
+	heirs  map[*tree.Node][]*tree.Node
 }
 
-func (d *Document) readDiscriminators(definitions []*doc.Node) {
+func (d *Document) readDiscriminators(definitions []*tree.Node) {
 	if d.discriminated == nil {
 		return
 	}
-	l := lineage{d, map[string]*doc.Node{}, map[*doc.Node]string{}, map[*doc.Node][]*doc.Node{}}
+	l := lineage{d, map[string]*tree.Node{}, map[*tree.Node]string{}, map[*tree.Node][]*tree.Node{}}
 	for _, table := range definitions {
 		for _, definition := range table.Entries() {
 			l.byName[definition.Key], l.names[definition.Value] = definition.Value, definition.Key
@@ -55,8 +55,8 @@ func (d *Document) readDiscriminators(definitions []*doc.Node) {
 }
 
 // ancestry lists the references by which a schema inherits, the nearest first.
-func (d *Document) ancestry(schema *doc.Node) (references []*doc.Node) {
-	seen := map[*doc.Node]bool{schema: true}
+func (d *Document) ancestry(schema *tree.Node) (references []*tree.Node) {
+	seen := map[*tree.Node]bool{schema: true}
 	for queue := schema.Get("allOf").Elements(); len(queue) > 0; queue = queue[1:] {
 		queue = append(queue, queue[0].Get("allOf").Elements()...)
 		if target := d.resolve(queue[0].Get("$ref")); target != nil && !seen[target] {
@@ -66,7 +66,7 @@ func (d *Document) ancestry(schema *doc.Node) (references []*doc.Node) {
 	return references
 }
 
-func (l lineage) rewrite(parent *doc.Node) {
+func (l lineage) rewrite(parent *tree.Node) {
 	mapped, values := l.mapping(parent)
 	keyword, union := unionKeyword(parent), without(parent)
 	branches := parent.Get(keyword).Elements()
@@ -76,7 +76,7 @@ func (l lineage) rewrite(parent *doc.Node) {
 		}
 		// Each branch has the parent's properties, since some servers' grammars ignore those beside a union.
 		keyword = "anyOf"
-		union.Fields = slices.DeleteFunc(union.Fields, func(f doc.Field) bool {
+		union.Fields = slices.DeleteFunc(union.Fields, func(f tree.Field) bool {
 			return !slices.Contains([]string{"type", "description", "nullable", "readOnly", "writeOnly"}, f.Key)
 		})
 	}
@@ -95,12 +95,12 @@ func (l lineage) rewrite(parent *doc.Node) {
 		}
 		branches[i] = l.tagged(branch, subtype, tagName(parent), tags)
 	}
-	l.unions[parent] = union.Set(keyword, doc.NewList(branches...))
+	l.unions[parent] = union.Set(keyword, tree.NewList(branches...))
 }
 
 // mapping returns a reference for each entry of a discriminator's mapping, and the tags of each target.
-func (l lineage) mapping(parent *doc.Node) (references []*doc.Node, tags map[*doc.Node][]string) {
-	tags = map[*doc.Node][]string{}
+func (l lineage) mapping(parent *tree.Node) (references []*tree.Node, tags map[*tree.Node][]string) {
+	tags = map[*tree.Node][]string{}
 	for _, entry := range parent.Get("discriminator").Get("mapping").Entries() {
 		reference := entry.Value.Clone()
 		if named := l.byName[reference.Text]; named != nil {
@@ -113,22 +113,22 @@ func (l lineage) mapping(parent *doc.Node) (references []*doc.Node, tags map[*do
 }
 
 // subtypes gives a branch for each schema that is mapped or that inherits from parent, and for parent if a tag is left for it.
-func (l lineage) subtypes(parent *doc.Node, mapped []*doc.Node) (branches []*doc.Node) {
+func (l lineage) subtypes(parent *tree.Node, mapped []*tree.Node) (branches []*tree.Node) {
 	unmapped, references := slices.Clone(l.heirs[parent]), slices.Clone(mapped)
 	if len(mapped) == 0 && len(unmapped) > 0 || len(mapped) > 0 && len(mapped) < len(choices(l.tagOf(parent, tagName(parent)))) {
 		unmapped = append(unmapped, parent)
 	}
 	for _, subtype := range unmapped {
-		reference := &doc.Node{Kind: doc.String, Text: l.names[subtype], Pos: subtype.Pos}
+		reference := &tree.Node{Kind: tree.String, Text: l.names[subtype], Pos: subtype.Pos}
 		references, l.targets[reference] = append(references, reference), subtype
 	}
-	seen := map[*doc.Node]bool{}
+	seen := map[*tree.Node]bool{}
 	for _, reference := range references {
 		subtype := l.resolve(reference)
 		if seen[subtype] {
 			continue
 		}
-		branches, seen[subtype] = append(branches, doc.NewObject().Set("$ref", reference)), true
+		branches, seen[subtype] = append(branches, tree.NewObject().Set("$ref", reference)), true
 		if tagName(subtype) == tagName(parent) && unionKeyword(subtype) == "" { // its own subtypes are in this list already
 			l.parents[reference] = without(subtype, "discriminator")
 		}
@@ -137,35 +137,35 @@ func (l lineage) subtypes(parent *doc.Node, mapped []*doc.Node) (branches []*doc
 }
 
 // mayBeTaggedByName is false if a subtype shows that it has other tags: many documents leave the mapping out all the same.
-func (l lineage) mayBeTaggedByName(subtype *doc.Node, property string) bool {
+func (l lineage) mayBeTaggedByName(subtype *tree.Node, property string) bool {
 	name, tag := l.names[subtype], l.tagOf(subtype, property)
 	return name != "" && len(tag.Fields) > 0 && unionKeyword(subtype) == "" && unionKeyword(tag) == "" && tag.Get("pattern") == nil &&
 		cmp.Or(tag.Get("default").Str(), name) == name && (tag.Get("example") == nil || l.byName[tag.Get("example").Str()] != nil)
 }
 
 // tagged is branch with its tag fixed to one of tags, unless the subtype says as much, or says otherwise.
-func (l lineage) tagged(branch, subtype *doc.Node, property string, tags []string) *doc.Node {
-	declared, fixed := l.tagOf(subtype, property), doc.NewList()
+func (l lineage) tagged(branch, subtype *tree.Node, property string, tags []string) *tree.Node {
+	declared, fixed := l.tagOf(subtype, property), tree.NewList()
 	allowed := choices(declared)
 	for _, tag := range tags {
-		if allowed == nil || slices.ContainsFunc(allowed, func(choice *doc.Node) bool { return choice.Str() == tag }) {
-			fixed.Items = append(fixed.Items, doc.NewString(tag))
+		if allowed == nil || slices.ContainsFunc(allowed, func(choice *tree.Node) bool { return choice.Str() == tag }) {
+			fixed.Items = append(fixed.Items, tree.NewString(tag))
 		}
 	}
 	if len(fixed.Items) == 0 || len(fixed.Items) == len(allowed) || declared.Get("type") != nil && !hasType(declared, "string") {
 		return branch
 	}
-	properties := doc.NewObject().Set(property, doc.NewObject().Set("enum", fixed))
-	return overlay(branch, doc.NewObject().Set("properties", properties).Set("required", doc.NewList(doc.NewString(property))))
+	properties := tree.NewObject().Set(property, tree.NewObject().Set("enum", fixed))
+	return overlay(branch, tree.NewObject().Set("properties", properties).Set("required", tree.NewList(tree.NewString(property))))
 }
 
 // tagOf gathers what a schema and its ancestors say of the tag.
-func (l lineage) tagOf(schema *doc.Node, property string) *doc.Node {
-	line := []*doc.Node{schema}
+func (l lineage) tagOf(schema *tree.Node, property string) *tree.Node {
+	line := []*tree.Node{schema}
 	for _, reference := range l.ancestry(schema) {
 		line = append(line, l.resolve(reference))
 	}
-	tag := doc.NewObject()
+	tag := tree.NewObject()
 	for _, ancestor := range slices.Backward(line) {
 		ancestor, _ = l.Follow(ancestor, "") // a reference that leads nowhere is reported when it is inlined
 		for _, part := range append(ancestor.Get("allOf").Elements(), ancestor) {

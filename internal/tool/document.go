@@ -8,48 +8,48 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Document follows the references within one tool's schema, or one API's description. It opens no file and no URL.
 type Document struct {
-	root  *doc.Node
+	root  *tree.Node
 	isAPI bool
 	// named has the schemas that an $id or an anchor names, by address.
-	named map[string]*doc.Node
+	named map[string]*tree.Node
 	// bases has, for a reference under an $id, the address that it is relative to.
-	bases map[*doc.Node]string
+	bases map[*tree.Node]string
 	// targets remembers what each reference points at.
-	targets map[*doc.Node]*doc.Node
+	targets map[*tree.Node]*tree.Node
 
 	// discriminated lists the schemas with a discriminator, and unions has what to inline in their place.
-	discriminated []*doc.Node
-	unions        map[*doc.Node]*doc.Node
+	discriminated []*tree.Node
+	unions        map[*tree.Node]*tree.Node
 	// parents has, for a reference by which a subtype inherits, the parent without its list of subtypes.
-	parents map[*doc.Node]*doc.Node
+	parents map[*tree.Node]*tree.Node
 }
 
 var referenceKeywords = []string{"$ref", "$dynamicRef", "$recursiveRef"}
 
 // NewAPIDocument indexes an OpenAPI description.
-func NewAPIDocument(root *doc.Node) *Document {
+func NewAPIDocument(root *tree.Node) *Document {
 	d := newDocument(root, root.Get("components").Get("schemas"))
 	d.isAPI = true
 	return d
 }
 
 // newDocument takes the document's tables of named schemas, in which a discriminator's subtypes are found.
-func newDocument(root *doc.Node, definitions ...*doc.Node) *Document {
+func newDocument(root *tree.Node, definitions ...*tree.Node) *Document {
 	d := &Document{
-		root: root, named: map[string]*doc.Node{"": root}, bases: map[*doc.Node]string{},
-		targets: map[*doc.Node]*doc.Node{}, unions: map[*doc.Node]*doc.Node{}, parents: map[*doc.Node]*doc.Node{},
+		root: root, named: map[string]*tree.Node{"": root}, bases: map[*tree.Node]string{},
+		targets: map[*tree.Node]*tree.Node{}, unions: map[*tree.Node]*tree.Node{}, parents: map[*tree.Node]*tree.Node{},
 	}
 	d.index(root, "")
 	d.readDiscriminators(definitions)
 	return d
 }
 
-func (d *Document) index(n *doc.Node, base string) {
+func (d *Document) index(n *tree.Node, base string) {
 	name := func(address string) { d.named[address] = cmp.Or(d.named[address], n) }
 	id, anchor, _ := strings.Cut(n.Get("$id").Str(), "#") // draft 7 writes an anchor as "$id": "#name"
 	if id != "" {
@@ -85,7 +85,7 @@ func absolute(base, address string) string {
 }
 
 // resolve returns what the value of a $ref points at, or nil.
-func (d *Document) resolve(reference *doc.Node) *doc.Node {
+func (d *Document) resolve(reference *tree.Node) *tree.Node {
 	if target, known := d.targets[reference]; known || reference.Str() == "" {
 		return target
 	}
@@ -105,7 +105,7 @@ func (d *Document) resolve(reference *doc.Node) *doc.Node {
 var pointerEscapes = strings.NewReplacer("~1", "/", "~0", "~")
 
 // find looks up an anchor or a JSON pointer in the schema with the address base.
-func (d *Document) find(base, fragment string) *doc.Node {
+func (d *Document) find(base, fragment string) *tree.Node {
 	fragment, err := url.PathUnescape(fragment)
 	if err != nil {
 		return nil
@@ -114,13 +114,13 @@ func (d *Document) find(base, fragment string) *doc.Node {
 	}
 	node := d.named[base]
 	for _, step := range strings.Split(fragment, "/")[1:] {
-		if i, err := strconv.Atoi(step); err == nil && node.Is(doc.List) && i >= 0 && i < len(node.Items) {
+		if i, err := strconv.Atoi(step); err == nil && node.Is(tree.List) && i >= 0 && i < len(node.Items) {
 			node = node.Items[i]
 		} else {
 			node = node.Get(pointerEscapes.Replace(step))
 		}
 	}
-	if node.Is(doc.Null) {
+	if node.Is(tree.Null) {
 		return nil
 	}
 	return node
@@ -128,9 +128,9 @@ func (d *Document) find(base, fragment string) *doc.Node {
 
 // Follow returns what n stands for if it is a $ref, and otherwise n, which may be nil. name is the tool, for errors.
 // A key beside the $ref replaces the target's, but an operation's or a path's parameters are added to the target's.
-func (d *Document) Follow(n *doc.Node, name string) (*doc.Node, error) {
+func (d *Document) Follow(n *tree.Node, name string) (*tree.Node, error) {
 	const longestChain = 32
-	var chain []*doc.Node
+	var chain []*tree.Node
 	for reference := n.Get("$ref"); reference != nil; reference = n.Get("$ref") {
 		if chain = append(chain, n); len(chain) > longestChain {
 			return nil, reference.Pos.Fault(fmt.Sprintf("a $ref in %q leads only to further references, in a circle", name), "Point one of them at a definition.")
@@ -141,11 +141,11 @@ func (d *Document) Follow(n *doc.Node, name string) (*doc.Node, error) {
 	}
 	for _, link := range slices.Backward(chain) {
 		for _, field := range link.Fields {
-			if field.Key == "$ref" || !n.Is(doc.Object) {
+			if field.Key == "$ref" || !n.Is(tree.Object) {
 				continue
 			}
 			if field.Key == "parameters" {
-				field.Value = doc.NewList(slices.Concat(n.Get(field.Key).Elements(), field.Value.Elements())...)
+				field.Value = tree.NewList(slices.Concat(n.Get(field.Key).Elements(), field.Value.Elements())...)
 			}
 			n = without(n).Set(field.Key, field.Value)
 		}
@@ -154,7 +154,7 @@ func (d *Document) Follow(n *doc.Node, name string) (*doc.Node, error) {
 }
 
 // dangling is the error for a reference that resolve cannot follow.
-func (d *Document) dangling(reference *doc.Node, name string) error {
+func (d *Document) dangling(reference *tree.Node, name string) error {
 	switch {
 	case reference.Str() == "":
 		return reference.Pos.Fault(fmt.Sprintf("a $ref in %q has no address", name), "Write one in quotes: in YAML, a bare # starts a comment.")
@@ -169,8 +169,8 @@ func (d *Document) dangling(reference *doc.Node, name string) error {
 }
 
 // without is a shallow copy of an object, less some keys.
-func without(n *doc.Node, keys ...string) *doc.Node {
+func without(n *tree.Node, keys ...string) *tree.Node {
 	copied := *n
-	copied.Fields = slices.DeleteFunc(slices.Clone(n.Fields), func(f doc.Field) bool { return slices.Contains(keys, f.Key) })
+	copied.Fields = slices.DeleteFunc(slices.Clone(n.Fields), func(f tree.Field) bool { return slices.Contains(keys, f.Key) })
 	return &copied
 }

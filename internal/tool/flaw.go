@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"toolcanary/internal/fault"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // Flaw is what could not be read of one tool.
@@ -74,5 +74,5 @@ func Reason(cause error) string {
 	if known, ok := errors.AsType[*fault.Error](cause); ok {
 		cause = fault.Input(known.Place, known.Problem, "")
 	}
-	return termtext.Line(cause.Error())
+	return display.Line(cause.Error())
 }

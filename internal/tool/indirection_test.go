@@ -10,12 +10,12 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"pgregory.net/rapid"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
-func parsed(t rapid.TB, text string) *doc.Node {
+func parsed(t rapid.TB, text string) *tree.Node {
 	t.Helper()
-	node, err := doc.Parse("t", []byte(text))
+	node, err := tree.Parse("t", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,9 +35,9 @@ func withInput(t rapid.TB, written string) Tool {
 }
 
 // acceptor validates with a library that follows references by itself.
-func acceptor(t rapid.TB, schema *doc.Node) func(arguments string) bool {
+func acceptor(t rapid.TB, schema *tree.Node) func(arguments string) bool {
 	t.Helper()
-	decoded := func(n *doc.Node) any {
+	decoded := func(n *tree.Node) any {
 		value, err := jsonschema.UnmarshalJSON(strings.NewReader(string(n.Raw())))
 		if err != nil {
 			t.Fatal(err)
@@ -140,9 +140,9 @@ func TestAnyRootUnionRequiresWhatItDid(t *testing.T) {
 		t.Fatal(err)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		written, arguments := draw(t, 2), doc.NewObject()
+		written, arguments := draw(t, 2), tree.NewObject()
 		for _, name := range names.Draw(t, "given") {
-			arguments.Set(name, doc.NewString("x"))
+			arguments.Set(name, tree.NewString("x"))
 		}
 		made, want := withInput(t, written), acceptor(t, parsed(t, written))(string(arguments.Raw()))
 		if missing := made.Requirements().Missing(arguments); (missing == nil) != want || acceptor(t, made.Schema.Node())(string(arguments.Raw())) != want {
@@ -170,7 +170,7 @@ func TestTheTagChoosesWhatIsRequired(t *testing.T) {
 
 func TestAnAddedParameterFitsEveryBranch(t *testing.T) {
 	schema := withInput(t, booking).Schema.Node()
-	AddParameter(schema, "key", doc.NewObject())
+	AddParameter(schema, "key", tree.NewObject())
 	if !acceptor(t, schema)("{kind: desk, desk: B4, key: k}") {
 		t.Errorf("got %s", schema.Raw())
 	}
@@ -251,7 +251,7 @@ func FuzzInputSchema(f *testing.F) {
 	}
 	f.Add(`{$ref: "#/$defs/a", $defs: {a: {discriminator: {propertyName: k, mapping: {x: b}}}, b: {allOf: [{$ref: "#/$defs/a"}]}}}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		written, err := doc.Parse("t", []byte(text))
+		written, err := tree.Parse("t", []byte(text))
 		if err != nil {
 			return
 		}
@@ -261,8 +261,8 @@ func FuzzInputSchema(f *testing.F) {
 			t.Errorf("its input became %s", written.Raw())
 		}
 		if made := (Tool{Schema: schema}); err == nil {
-			made.Requirements().Missing(doc.NewObject())
-			if !made.FirstForm().Get("properties").Is(doc.Object) || unionKeyword(schema.Node()) != "" {
+			made.Requirements().Missing(tree.NewObject())
+			if !made.FirstForm().Get("properties").Is(tree.Object) || unionKeyword(schema.Node()) != "" {
 				t.Errorf("got %s", schema)
 			}
 		}

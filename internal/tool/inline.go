@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Limits on one schema after its references are inlined.
@@ -19,8 +19,8 @@ const (
 // Inline copies a schema of the named tool, with each reference replaced by its target.
 // An API's definitions may all lead to each other, so it follows at most reach references
 // one within another, and fewer where the schema would be over the limits. A reach of 0 is any number.
-func (d *Document) Inline(schema *doc.Node, name string, reach int) (*doc.Node, error) {
-	in := &inliner{Document: d, tool: name, reach: reach, open: []*doc.Node{d.root}, stubs: map[*doc.Node]bool{}, identifiers: map[string]bool{}}
+func (d *Document) Inline(schema *tree.Node, name string, reach int) (*tree.Node, error) {
+	in := &inliner{Document: d, tool: name, reach: reach, open: []*tree.Node{d.root}, stubs: map[*tree.Node]bool{}, identifiers: map[string]bool{}}
 	inlined, err := in.schema(schema, place{})
 	if in.tooLarge && reach > 1 {
 		return d.Inline(schema, name, reach/2)
@@ -28,7 +28,7 @@ func (d *Document) Inline(schema *doc.Node, name string, reach int) (*doc.Node, 
 	return inlined, err
 }
 
-func inlineReferences(name string, schema *doc.Node) (*doc.Node, error) {
+func inlineReferences(name string, schema *tree.Node) (*tree.Node, error) {
 	return newDocument(schema, schema.Get("$defs"), schema.Get("definitions")).Inline(schema, name, 0)
 }
 
@@ -36,10 +36,10 @@ type inliner struct {
 	*Document
 	tool        string
 	reach       int
-	open        []*doc.Node        // the targets being expanded, to stop at a cycle
-	followed    []*doc.Node        // the references that led to them
-	stubs       map[*doc.Node]bool // the copies that were cut short
-	identifiers map[string]bool    // the $ids and anchors copied so far
+	open        []*tree.Node        // the targets being expanded, to stop at a cycle
+	followed    []*tree.Node        // the references that led to them
+	stubs       map[*tree.Node]bool // the copies that were cut short
+	identifiers map[string]bool     // the $ids and anchors copied so far
 	parts       int
 	tooLarge    bool
 }
@@ -55,7 +55,7 @@ func (p place) same() place            { return place{p.depth + 1, p.nested} }
 func (p place) inner(levels int) place { return place{p.depth + levels, true} }
 
 // schema copies a schema, or a list of them.
-func (in *inliner) schema(n *doc.Node, at place) (*doc.Node, error) {
+func (in *inliner) schema(n *tree.Node, at place) (*tree.Node, error) {
 	if in.parts += 1 + len(n.Text)/bytesPerPart; in.parts > maxSchemaParts || at.depth > maxSchemaDepth {
 		in.tooLarge = true
 		return nil, n.Pos.Fault(
@@ -81,14 +81,14 @@ func (in *inliner) schema(n *doc.Node, at place) (*doc.Node, error) {
 			out.Fields, in.stubs[&out] = overlay(&out, target).Fields, in.stubs[target]
 		}
 	}
-	own := doc.NewObject()
+	own := tree.NewObject()
 	for _, field := range n.Fields {
 		value, err := in.keyword(field, at)
 		if err != nil {
 			return nil, err
 		}
 		// A stub allows values of the other branches too, and oneOf would refuse those for matching twice.
-		if field.Key == "oneOf" && n.Get("anyOf") == nil && slices.ContainsFunc(value.Items, func(branch *doc.Node) bool { return in.stubs[branch] }) {
+		if field.Key == "oneOf" && n.Get("anyOf") == nil && slices.ContainsFunc(value.Items, func(branch *tree.Node) bool { return in.stubs[branch] }) {
 			field.Key = "anyOf"
 		}
 		if value != nil {
@@ -100,9 +100,9 @@ func (in *inliner) schema(n *doc.Node, at place) (*doc.Node, error) {
 }
 
 // keyword returns the inlined value of one keyword, or nil to drop it.
-func (in *inliner) keyword(field doc.Field, at place) (value *doc.Node, err error) {
+func (in *inliner) keyword(field tree.Field, at place) (value *tree.Node, err error) {
 	// The standards allow no $ref in place of these values, but documents that were split by hand have them.
-	if value = field.Value; value.Get("$ref").Is(doc.String) &&
+	if value = field.Value; value.Get("$ref").Is(tree.String) &&
 		slices.Contains([]string{"description", "title", "enum", "required", "properties"}, field.Key) {
 		if value, err = in.Follow(value, in.tool); err != nil {
 			return nil, err
@@ -136,11 +136,11 @@ func (in *inliner) keyword(field doc.Field, at place) (value *doc.Node, err erro
 }
 
 // expand returns the inlined target of a reference, or a stub where a cycle closes or the reach ends.
-func (in *inliner) expand(keyword string, reference *doc.Node, at place) (*doc.Node, error) {
+func (in *inliner) expand(keyword string, reference *tree.Node, at place) (*tree.Node, error) {
 	target := in.resolve(reference)
 	if target == nil {
 		return nil, in.dangling(reference, in.tool)
-	} else if !target.Is(doc.Object) && !target.Is(doc.Bool) {
+	} else if !target.Is(tree.Object) && !target.Is(tree.Bool) {
 		return nil, reference.Pos.Fault(fmt.Sprintf("the $ref %q in %q points at %s, which is no schema", reference.Text, in.tool, target.Kind), "Correct it.")
 	}
 	if keyword == "$dynamicRef" {
@@ -163,7 +163,7 @@ func (in *inliner) expand(keyword string, reference *doc.Node, at place) (*doc.N
 }
 
 // outermost is the real target of a $dynamicRef: the first schema on the way here with the same $dynamicAnchor.
-func (in *inliner) outermost(target *doc.Node) *doc.Node {
+func (in *inliner) outermost(target *tree.Node) *tree.Node {
 	if anchor := target.Get("$dynamicAnchor").Str(); anchor != "" {
 		for _, reference := range in.followed {
 			if outer := in.named[in.bases[reference]+"#"+anchor]; outer.Get("$dynamicAnchor") != nil {
@@ -175,14 +175,14 @@ func (in *inliner) outermost(target *doc.Node) *doc.Node {
 }
 
 // stub keeps only a schema's type. An array also keeps its items' type, since OpenAI refuses one without items.
-func (in *inliner) stub(schema *doc.Node) *doc.Node {
-	stub := doc.NewObject()
+func (in *inliner) stub(schema *tree.Node) *tree.Node {
+	stub := tree.NewObject()
 	in.stubs[stub] = true
 	if kind := schema.Get("type"); kind != nil {
 		stub.Set("type", kind)
 	}
 	if hasType(schema, "array") {
-		stub.Set("items", doc.NewObject())
+		stub.Set("items", tree.NewObject())
 		items, _ := in.Follow(schema.Get("items"), in.tool) // with none that can be read, any item will do
 		if kind := items.Get("type"); kind != nil && !hasType(items, "array") && schema.Get("prefixItems") == nil {
 			stub.Get("items").Set("type", kind)
@@ -191,6 +191,6 @@ func (in *inliner) stub(schema *doc.Node) *doc.Node {
 	return stub
 }
 
-func hasType(schema *doc.Node, kind string) bool {
-	return slices.ContainsFunc(schema.Get("type").Elements(), func(n *doc.Node) bool { return strings.EqualFold(n.Text, kind) })
+func hasType(schema *tree.Node, kind string) bool {
+	return slices.ContainsFunc(schema.Get("type").Elements(), func(n *tree.Node) bool { return strings.EqualFold(n.Text, kind) })
 }

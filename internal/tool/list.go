@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 const listFix = `Give an MCP tools/list result ({"tools": [...]}), or a list of OpenAI or Anthropic tools.`
 
 // FromList is ReadList for a list that must be sound: any flaw is an error.
-func FromList(root *doc.Node) ([]Tool, error) {
+func FromList(root *tree.Node) ([]Tool, error) {
 	tools, flaws, err := ReadList(root)
 	for _, t := range tools {
 		if flaw := flaws[t.Name]; flaw != nil {
@@ -24,7 +24,7 @@ func FromList(root *doc.Node) ([]Tool, error) {
 // ReadList reads an MCP tools/list result, bare or in its JSON-RPC reply, or a
 // list of OpenAI or Anthropic tools, bare or in a request body.
 // flaws says, by name, what could not be read of a tool. An unusable tool is listed with no Schema, for Sift to take out.
-func ReadList(root *doc.Node) (tools []Tool, flaws map[string]error, err error) {
+func ReadList(root *tree.Node) (tools []Tool, flaws map[string]error, err error) {
 	list := root
 	if result := member(list, "result"); result != nil {
 		list = result
@@ -36,7 +36,7 @@ func ReadList(root *doc.Node) (tools []Tool, flaws map[string]error, err error) 
 	if tools := member(list, "tools", "functions"); tools != nil {
 		list = tools
 	}
-	if !list.Is(doc.List) {
+	if !list.Is(tree.List) {
 		return nil, nil, list.Pos.Fault("no list of tools found", listFix)
 	}
 	flaws = map[string]error{}
@@ -60,13 +60,13 @@ func ReadList(root *doc.Node) (tools []Tool, flaws map[string]error, err error) 
 }
 
 // member finds the first of keys in n, whatever its letter case and whether or not _ parts its words.
-func member(n *doc.Node, keys ...string) *doc.Node {
+func member(n *tree.Node, keys ...string) *tree.Node {
 	if n == nil {
 		return nil
 	}
 	for _, key := range keys {
 		for _, field := range n.Fields {
-			if field.Value.Kind != doc.Null && strings.EqualFold(strings.ReplaceAll(doc.Keyword(field.Key), "_", ""), key) {
+			if field.Value.Kind != tree.Null && strings.EqualFold(strings.ReplaceAll(tree.Keyword(field.Key), "_", ""), key) {
 				return field.Value
 			}
 		}
@@ -75,7 +75,7 @@ func member(n *doc.Node, keys ...string) *doc.Node {
 }
 
 // fromEntry returns, with an error, as much of the tool as it could read.
-func fromEntry(entry *doc.Node) (Tool, error) {
+func fromEntry(entry *tree.Node) (Tool, error) {
 	if function := member(entry, "function"); function != nil {
 		entry = function
 	}
@@ -91,10 +91,10 @@ func fromEntry(entry *doc.Node) (Tool, error) {
 		Deprecated:  cmp.Or(member(entry, "deprecated"), member(member(entry, "meta"), "deprecated")).Raw() == "true",
 		At:          name.Pos,
 	}
-	if description != nil && !description.Is(doc.String) {
+	if description != nil && !description.Is(tree.String) {
 		return tool, description.Pos.Fault(fmt.Sprintf("the description of %q must be text", name.Text), "Put it in quotes.")
 	}
-	if hint := member(member(entry, "annotations"), "readOnlyHint"); hint.Is(doc.Bool) {
+	if hint := member(member(entry, "annotations"), "readOnlyHint"); hint.Is(tree.Bool) {
 		tool.ReadOnly = new(hint.Raw() == "true")
 	} else if member(member(entry, "annotations"), "destructiveHint").Raw() == "true" {
 		tool.ReadOnly = new(false)
@@ -105,10 +105,10 @@ func fromEntry(entry *doc.Node) (Tool, error) {
 			"Put their JSON schema under inputSchema, input_schema or parameters.")
 	}
 	var err error
-	if tool.Schema, err = InputSchema(tool.Name, cmp.Or(input, doc.NewObject())); err != nil {
+	if tool.Schema, err = InputSchema(tool.Name, cmp.Or(input, tree.NewObject())); err != nil {
 		return tool, err
 	}
-	if output := member(entry, "outputSchema"); output.Is(doc.Object) {
+	if output := member(entry, "outputSchema"); output.Is(tree.Object) {
 		inlined, err := inlineReferences(tool.Name, output)
 		if err != nil {
 			return tool, err
@@ -123,7 +123,7 @@ func CheckUnique(tools []Tool) error {
 	if len(tools) > MaxTools {
 		return errTooMany(tools[MaxTools].At)
 	}
-	seen := make(map[string]doc.Pos, len(tools))
+	seen := make(map[string]tree.Pos, len(tools))
 	for _, tool := range tools {
 		if first, twice := seen[tool.Name]; twice {
 			return tool.At.Fault(fmt.Sprintf("duplicate tool name %q, first given at %s", tool.Name, first),

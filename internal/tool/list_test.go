@@ -7,12 +7,12 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 func read(text string) ([]Tool, error) {
-	root, err := doc.Parse("t", []byte(text))
+	root, err := tree.Parse("t", []byte(text))
 	if err != nil {
 		return nil, err
 	}
@@ -145,7 +145,7 @@ func FuzzFromList(f *testing.F) {
 		var names []string
 		for _, got := range tools {
 			names = append(names, got.Name)
-			if schema := got.Schema.Node(); schema.Get("type").Str() != "object" || !schema.Get("properties").Is(doc.Object) || schema.Get("$ref") != nil {
+			if schema := got.Schema.Node(); schema.Get("type").Str() != "object" || !schema.Get("properties").Is(tree.Object) || schema.Get("$ref") != nil {
 				t.Errorf("got the schema %s", got.Schema)
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // combiners are the keywords whose schemas describe the same value as the schema that holds them.
@@ -12,8 +12,8 @@ var combiners = []string{"allOf", "anyOf", "oneOf"}
 
 // overlay is a schema with what is said beside a $ref to it, or an inherited property with what its heir says.
 // Properties, requirements and alternatives add up. Any other keyword of own replaces that of base. Neither is changed.
-func overlay(base, own *doc.Node) *doc.Node {
-	if !base.Is(doc.Object) {
+func overlay(base, own *tree.Node) *tree.Node {
+	if !base.Is(tree.Object) {
 		return own
 	}
 	merged := without(base)
@@ -21,19 +21,19 @@ func overlay(base, own *doc.Node) *doc.Node {
 		value := field.Value
 		switch old := merged.Get(field.Key); {
 		case old == nil:
-		case field.Key == "properties" && old.Is(doc.Object):
+		case field.Key == "properties" && old.Is(tree.Object):
 			value = without(old)
 			for _, property := range field.Value.Fields {
 				value.Set(property.Key, overlay(old.Get(property.Key), property.Value))
 			}
-		case field.Key == "items" && value.Is(doc.Object):
+		case field.Key == "items" && value.Is(tree.Object):
 			value = overlay(old, value)
-		case field.Key == "required" && old.Is(doc.List):
-			value = doc.NewList(distinct(slices.Concat(old.Items, value.Elements()))...)
+		case field.Key == "required" && old.Is(tree.List):
+			value = tree.NewList(distinct(slices.Concat(old.Items, value.Elements()))...)
 		case field.Key == "allOf":
-			value = doc.NewList(slices.Concat(old.Elements(), value.Elements())...)
+			value = tree.NewList(slices.Concat(old.Elements(), value.Elements())...)
 		case slices.Contains([]string{"anyOf", "oneOf", "not"}, field.Key) && old.Raw() != value.Raw():
-			field.Key, value = "allOf", doc.NewList(append(merged.Get("allOf").Elements(), doc.NewObject().Set(field.Key, value))...)
+			field.Key, value = "allOf", tree.NewList(append(merged.Get("allOf").Elements(), tree.NewObject().Set(field.Key, value))...)
 		}
 		merged.Set(field.Key, value)
 	}
@@ -42,12 +42,12 @@ func overlay(base, own *doc.Node) *doc.Node {
 
 // MergeAllOf writes inheritance as one schema, which is all that many servers' grammars take.
 // It leaves alone parts that say different things under one keyword.
-func MergeAllOf(schema *doc.Node) {
+func MergeAllOf(schema *tree.Node) {
 	parts := schema.Get("allOf").Elements()
 	if len(parts) == 0 {
 		return
 	}
-	merged := doc.NewObject()
+	merged := tree.NewObject()
 	for _, part := range append(parts, without(schema, "allOf")) {
 		for _, field := range part.Fields {
 			combines := slices.Contains([]string{"properties", "required", "description", "title", "example"}, field.Key) || strings.HasPrefix(field.Key, "x-")
@@ -61,8 +61,8 @@ func MergeAllOf(schema *doc.Node) {
 }
 
 // distinct drops the values that repeat an earlier one.
-func distinct(values []*doc.Node) (kept []*doc.Node) {
-	seen := map[doc.Raw]bool{}
+func distinct(values []*tree.Node) (kept []*tree.Node) {
+	seen := map[tree.Raw]bool{}
 	for _, value := range values {
 		if raw := value.Raw(); !seen[raw] {
 			kept, seen[raw] = append(kept, value), true
@@ -72,10 +72,10 @@ func distinct(values []*doc.Node) (kept []*doc.Node) {
 }
 
 // choices lists the only values that a schema allows, or is nil if it has no const or enum.
-func choices(schema *doc.Node) []*doc.Node {
+func choices(schema *tree.Node) []*tree.Node {
 	if fixed := schema.Get("const"); fixed != nil {
-		return []*doc.Node{fixed}
-	} else if listed := schema.Get("enum"); listed.Is(doc.List) {
+		return []*tree.Node{fixed}
+	} else if listed := schema.Get("enum"); listed.Is(tree.List) {
 		return listed.Items
 	}
 	return nil

@@ -3,7 +3,7 @@ package tool
 import (
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Requirements are the parameters that a call must give.
@@ -11,7 +11,7 @@ type Requirements struct {
 	always   []string
 	nullable map[string]bool
 	// rules has the unions of the schema's root, whose branches may require more.
-	rules *doc.Node
+	rules *tree.Node
 }
 
 // Requirements reads the schema once, for checking many calls.
@@ -26,15 +26,15 @@ func (t Tool) Requirements() Requirements {
 	return required
 }
 
-func takesNull(schema *doc.Node) bool {
-	return slices.ContainsFunc(schema.Get("type").Elements(), func(kind *doc.Node) bool { return kind.Text == "null" }) ||
+func takesNull(schema *tree.Node) bool {
+	return slices.ContainsFunc(schema.Get("type").Elements(), func(kind *tree.Node) bool { return kind.Text == "null" }) ||
 		schema.Get("nullable").Raw() == "true" ||
 		slices.ContainsFunc(slices.Concat(schema.Get("anyOf").Elements(), schema.Get("oneOf").Elements()), takesNull)
 }
 
 // Missing lists those that arguments lack. A null is no value, unless the schema allows it.
 // Of a union it counts the branch that the arguments come closest to. With nil, it lists what every call must give.
-func (required Requirements) Missing(arguments *doc.Node) (names []string) {
+func (required Requirements) Missing(arguments *tree.Node) (names []string) {
 	for _, name := range required.always {
 		if required.lacks(arguments, name) {
 			names = append(names, name)
@@ -51,12 +51,12 @@ func (required Requirements) Missing(arguments *doc.Node) (names []string) {
 	return names
 }
 
-func (required Requirements) lacks(arguments *doc.Node, name string) bool {
+func (required Requirements) lacks(arguments *tree.Node, name string) bool {
 	value := arguments.Get(name)
-	return value == nil || value.Is(doc.Null) && !required.nullable[name]
+	return value == nil || value.Is(tree.Null) && !required.nullable[name]
 }
 
-func (required Requirements) missingIn(schema, arguments *doc.Node) (names []string) {
+func (required Requirements) missingIn(schema, arguments *tree.Node) (names []string) {
 	for _, name := range schema.Get("required").Elements() {
 		if required.lacks(arguments, name.Text) {
 			names = append(names, name.Text)
@@ -80,9 +80,9 @@ func (required Requirements) missingIn(schema, arguments *doc.Node) (names []str
 }
 
 // isRuledOut reports whether an argument such as kind: room chooses another branch.
-func isRuledOut(branch, arguments *doc.Node) bool {
-	return slices.ContainsFunc(branch.Get("properties").Entries(), func(property doc.Field) bool {
+func isRuledOut(branch, arguments *tree.Node) bool {
+	return slices.ContainsFunc(branch.Get("properties").Entries(), func(property tree.Field) bool {
 		given, allowed := arguments.Get(property.Key), choices(property.Value)
-		return given != nil && !given.Is(doc.Null) && allowed != nil && !holdsText(allowed, given.Text)
+		return given != nil && !given.Is(tree.Null) && allowed != nil && !holdsText(allowed, given.Text)
 	})
 }

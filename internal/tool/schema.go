@@ -4,17 +4,17 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // InputSchema brings the parameter schema of the named tool to the form that every
 // server takes: an object with "properties", no references, and no union at its root.
-func InputSchema(name string, written *doc.Node) (doc.Raw, error) {
-	notAnObject := func(at doc.Pos) error {
+func InputSchema(name string, written *tree.Node) (tree.Raw, error) {
+	notAnObject := func(at tree.Pos) error {
 		return at.Fault(fmt.Sprintf("the parameters of %q are not the JSON schema of an object", name),
 			`Write {"type": "object", "properties": {...}, "required": [...]}.`)
 	}
-	if !written.Is(doc.Object) {
+	if !written.Is(tree.Object) {
 		return "", notAnObject(written.Pos)
 	}
 	schema, err := inlineReferences(name, written)
@@ -25,17 +25,17 @@ func InputSchema(name string, written *doc.Node) (doc.Raw, error) {
 		return "", notAnObject(schema.PosOf("type"))
 	}
 	if schema.Get("type") == nil {
-		schema.Fields = slices.Insert(schema.Fields, 0, doc.Field{Key: "type", Value: doc.NewString("object")})
+		schema.Fields = slices.Insert(schema.Fields, 0, tree.Field{Key: "type", Value: tree.NewString("object")})
 	}
 	switch properties := schema.Get("properties"); {
-	case properties == nil || properties.Is(doc.Null) || properties.Is(doc.List) && len(properties.Items) == 0: // as PHP writes an empty object
-		schema.Set("properties", doc.NewObject())
-	case !properties.Is(doc.Object):
+	case properties == nil || properties.Is(tree.Null) || properties.Is(tree.List) && len(properties.Items) == 0: // as PHP writes an empty object
+		schema.Set("properties", tree.NewObject())
+	case !properties.Is(tree.Object):
 		return "", notAnObject(properties.Pos)
 	}
-	if required := schema.Get("required"); required.Is(doc.Null) {
+	if required := schema.Get("required"); required.Is(tree.Null) {
 		schema.Delete("required")
-	} else if required != nil && !required.Is(doc.List) {
+	} else if required != nil && !required.Is(tree.List) {
 		return "", notAnObject(required.Pos)
 	}
 	flattenRoot(schema)

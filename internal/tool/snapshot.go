@@ -1,6 +1,6 @@
 package tool
 
-import "toolcanary/internal/doc"
+import "toolcanary/internal/util/tree"
 
 // Snapshot writes tools as an MCP tools/list result, from which FromList reads the same tools.
 // Their servers' instructions, if there are any, go before them.
@@ -15,8 +15,8 @@ func Snapshot(tools []Tool, instructions string) ([]byte, error) {
 	type entry struct {
 		Name        string      `json:"name"`
 		Description string      `json:"description"`
-		Input       doc.Raw     `json:"inputSchema"`
-		Output      doc.Raw     `json:"outputSchema,omitempty"`
+		Input       tree.Raw    `json:"inputSchema"`
+		Output      tree.Raw    `json:"outputSchema,omitempty"`
 		Annotations annotations `json:"annotations,omitzero"`
 		Meta        meta        `json:"_meta,omitzero"`
 	}
@@ -24,7 +24,7 @@ func Snapshot(tools []Tool, instructions string) ([]byte, error) {
 	for i, t := range tools {
 		entries[i] = entry{t.Name, t.Description, t.Schema, t.OutputSchema, annotations{t.ReadOnly}, meta{t.Group, t.Deprecated}}
 	}
-	return doc.Indented(struct {
+	return tree.Indented(struct {
 		Instructions string  `json:"instructions,omitempty"`
 		Tools        []entry `json:"tools"`
 	}{instructions, entries})

@@ -11,7 +11,7 @@ import (
 	"github.com/gosimple/unidecode"
 	"golang.org/x/text/unicode/norm"
 
-	"toolcanary/internal/digest"
+	"toolcanary/internal/util/digest"
 )
 
 var (

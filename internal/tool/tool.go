@@ -2,7 +2,7 @@
 // OpenAI and Anthropic forms.
 package tool
 
-import "toolcanary/internal/doc"
+import "toolcanary/internal/util/tree"
 
 // Tool is a definition that can be offered to a model.
 type Tool struct {
@@ -12,14 +12,14 @@ type Tool struct {
 	SentAs      string `json:"sent_as,omitempty"`
 	Description string `json:"description"`
 	// Schema always has "type":"object" and "properties", no $ref, and no union at its root.
-	Schema       doc.Raw `json:"schema"`
-	OutputSchema doc.Raw `json:"output_schema,omitempty"`
+	Schema       tree.Raw `json:"schema"`
+	OutputSchema tree.Raw `json:"output_schema,omitempty"`
 	// ReadOnly is MCP's readOnlyHint. Without one, it is false under destructiveHint: true, and otherwise nil.
 	ReadOnly *bool `json:"read_only,omitempty"`
 	// Deprecated is set where the tool's source marks it so, as OpenAPI can.
-	Deprecated bool    `json:"deprecated,omitempty"`
-	Group      string  `json:"group,omitempty"`
-	At         doc.Pos `json:"-"`
+	Deprecated bool     `json:"deprecated,omitempty"`
+	Group      string   `json:"group,omitempty"`
+	At         tree.Pos `json:"-"`
 }
 
 // Names lists the names of tools, in order.
@@ -41,7 +41,7 @@ func (t Tool) Required() []string {
 }
 
 // Parameters returns each top-level parameter with its schema, in order.
-func (t Tool) Parameters() []doc.Field {
+func (t Tool) Parameters() []tree.Field {
 	if properties := t.Schema.Node().Get("properties"); properties != nil {
 		return properties.Fields
 	}

@@ -3,7 +3,7 @@ package tool
 import (
 	"slices"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // OpenAI and Anthropic refuse a union at the root of a tool's schema, and readers of a
@@ -21,20 +21,20 @@ var refusedAtRoot = []string{"allOf", "anyOf", "oneOf", "not", "enum", "const"}
 
 // simplify drops the branches that no object can match, and merges what leaves no choice.
 // It is false if what remains is not the schema of an object, as with a misspelt type.
-func simplify(schema *doc.Node) bool {
-	if !schema.Is(doc.Object) {
+func simplify(schema *tree.Node) bool {
+	if !schema.Is(tree.Object) {
 		return schema.Raw() == "true"
 	}
 	if allowsNothing(schema) || schema.Get("type") != nil && !hasType(schema, "object") {
 		return false
 	}
 	if schema.Get("type") != nil {
-		schema.Set("type", doc.NewString("object"))
+		schema.Set("type", tree.NewString("object"))
 	}
 	for _, keyword := range combiners {
 		written := schema.Get(keyword).Elements()
 		kept := slices.DeleteFunc(slices.Clone(written), isNoObject)
-		if slices.ContainsFunc(kept, func(part *doc.Node) bool { return !simplify(part) }) {
+		if slices.ContainsFunc(kept, func(part *tree.Node) bool { return !simplify(part) }) {
 			return false
 		}
 		switch {
@@ -44,9 +44,9 @@ func simplify(schema *doc.Node) bool {
 			return false
 		case len(kept) == 1:
 			schema.Delete(keyword)
-			schema.Set("allOf", doc.NewList(append(schema.Get("allOf").Elements(), kept[0])...))
+			schema.Set("allOf", tree.NewList(append(schema.Get("allOf").Elements(), kept[0])...))
 		default:
-			schema.Set(keyword, doc.NewList(kept...))
+			schema.Set(keyword, tree.NewList(kept...))
 		}
 	}
 	MergeAllOf(schema)
@@ -54,28 +54,28 @@ func simplify(schema *doc.Node) bool {
 }
 
 // isNoObject is true of a schema that plainly describes only other values, such as the null of an optional argument.
-func isNoObject(schema *doc.Node) bool {
-	every := func(parts []*doc.Node, holds func(*doc.Node) bool) bool {
-		return len(parts) > 0 && !slices.ContainsFunc(parts, func(part *doc.Node) bool { return !holds(part) })
+func isNoObject(schema *tree.Node) bool {
+	every := func(parts []*tree.Node, holds func(*tree.Node) bool) bool {
+		return len(parts) > 0 && !slices.ContainsFunc(parts, func(part *tree.Node) bool { return !holds(part) })
 	}
-	isOtherType := func(kind *doc.Node) bool {
+	isOtherType := func(kind *tree.Node) bool {
 		return slices.Contains([]string{"null", "string", "number", "integer", "boolean", "array"}, kind.Text)
 	}
-	return allowsNothing(schema) || schema.Get("type").Is(doc.Null) || every(schema.Get("type").Elements(), isOtherType) ||
+	return allowsNothing(schema) || schema.Get("type").Is(tree.Null) || every(schema.Get("type").Elements(), isOtherType) ||
 		every(schema.Get(unionKeyword(schema)).Elements(), isNoObject)
 }
 
-func allowsNothing(schema *doc.Node) bool {
-	return schema.Is(doc.Bool) && schema.Raw() == "false" || schema.Get("not").Raw() == "{}"
+func allowsNothing(schema *tree.Node) bool {
+	return schema.Is(tree.Bool) && schema.Raw() == "false" || schema.Get("not").Raw() == "{}"
 }
 
 // flattenRoot rewrites a simplified schema as the comment above shows.
-func flattenRoot(schema *doc.Node) {
-	if !slices.ContainsFunc(schema.Fields, func(f doc.Field) bool { return slices.Contains(refusedAtRoot, f.Key) }) {
+func flattenRoot(schema *tree.Node) {
+	if !slices.ContainsFunc(schema.Fields, func(f tree.Field) bool { return slices.Contains(refusedAtRoot, f.Key) }) {
 		return
 	}
 	properties, required := gather(schema)
-	rules := doc.NewObject()
+	rules := tree.NewObject()
 	for _, keyword := range slices.Concat(refusedAtRoot, []string{"if", "then", "else"}) {
 		if value := schema.Get(keyword); value != nil {
 			rules.Set(keyword, value)
@@ -85,22 +85,22 @@ func flattenRoot(schema *doc.Node) {
 	dropRepeats(rules, properties)
 	schema.Delete("discriminator") // the branches fix their tags
 	if schema.Set("properties", properties); len(required) > 0 {
-		schema.Set("required", doc.NewList(required...))
+		schema.Set("required", tree.NewList(required...))
 	}
-	schema.Set("if", doc.NewObject()).Set("then", rules)
+	schema.Set("if", tree.NewObject()).Set("then", rules)
 }
 
 // rulesOf returns what flattenRoot moved off the root, or nil.
-func rulesOf(schema *doc.Node) *doc.Node {
-	if condition := schema.Get("if"); !condition.Is(doc.Object) || len(condition.Fields) > 0 {
+func rulesOf(schema *tree.Node) *tree.Node {
+	if condition := schema.Get("if"); !condition.Is(tree.Object) || len(condition.Fields) > 0 {
 		return nil
 	}
 	return schema.Get("then")
 }
 
 // gather returns the properties that a schema or any of its parts has, and the names that it requires whichever branch is taken.
-func gather(schema *doc.Node) (properties *doc.Node, required []*doc.Node) {
-	properties, required = &doc.Node{Kind: doc.Object, Fields: slices.Clone(schema.Get("properties").Entries())}, schema.Get("required").Elements()
+func gather(schema *tree.Node) (properties *tree.Node, required []*tree.Node) {
+	properties, required = &tree.Node{Kind: tree.Object, Fields: slices.Clone(schema.Get("properties").Entries())}, schema.Get("required").Elements()
 	for _, part := range schema.Get("allOf").Elements() {
 		more, needed := gather(part)
 		for _, property := range more.Fields {
@@ -111,9 +111,9 @@ func gather(schema *doc.Node) (properties *doc.Node, required []*doc.Node) {
 	for _, keyword := range []string{"anyOf", "oneOf"} {
 		var (
 			names  []string
-			common []*doc.Node
+			common []*tree.Node
 		)
-		variants := map[string][]*doc.Node{}
+		variants := map[string][]*tree.Node{}
 		for i, branch := range schema.Get(keyword).Elements() {
 			more, needed := gather(branch)
 			for _, name := range needed { // a branch may require what it does not describe
@@ -129,7 +129,7 @@ func gather(schema *doc.Node) (properties *doc.Node, required []*doc.Node) {
 			if i == 0 {
 				common = needed
 			}
-			common = slices.DeleteFunc(common, func(name *doc.Node) bool { return !holdsText(needed, name.Text) })
+			common = slices.DeleteFunc(common, func(name *tree.Node) bool { return !holdsText(needed, name.Text) })
 		}
 		for _, name := range names {
 			if properties.Get(name) == nil {
@@ -141,16 +141,16 @@ func gather(schema *doc.Node) (properties *doc.Node, required []*doc.Node) {
 	return properties, distinct(required)
 }
 
-func holdsText(values []*doc.Node, text string) bool {
-	return slices.ContainsFunc(values, func(value *doc.Node) bool { return value.Text == text })
+func holdsText(values []*tree.Node, text string) bool {
+	return slices.ContainsFunc(values, func(value *tree.Node) bool { return value.Text == text })
 }
 
 // widest is one schema for a parameter that several branches describe.
-func widest(variants []*doc.Node) *doc.Node {
+func widest(variants []*tree.Node) *tree.Node {
 	if len(variants) == 0 {
-		return doc.NewObject()
+		return tree.NewObject()
 	}
-	var shapes, values []*doc.Node
+	var shapes, values []*tree.Node
 	listed := true
 	for _, variant := range variants {
 		shapes, values = append(shapes, without(variant, "description", "title")), append(values, choices(variant)...)
@@ -160,23 +160,23 @@ func widest(variants []*doc.Node) *doc.Node {
 	case len(shapes) == 1:
 		return variants[0]
 	case !listed:
-		return doc.NewObject().Set("anyOf", doc.NewList(shapes...))
+		return tree.NewObject().Set("anyOf", tree.NewList(shapes...))
 	}
-	schema := doc.NewObject()
-	if !slices.ContainsFunc(values, func(value *doc.Node) bool { return !value.Is(doc.String) }) {
-		schema.Set("type", doc.NewString("string"))
+	schema := tree.NewObject()
+	if !slices.ContainsFunc(values, func(value *tree.Node) bool { return !value.Is(tree.String) }) {
+		schema.Set("type", tree.NewString("string"))
 	}
-	return schema.Set("enum", doc.NewList(distinct(values)...))
+	return schema.Set("enum", tree.NewList(distinct(values)...))
 }
 
 // dropRepeats empties the properties of each part that say just what the root's say, to keep the prompt short.
-func dropRepeats(schema, root *doc.Node) {
+func dropRepeats(schema, root *tree.Node) {
 	for _, keyword := range combiners {
 		for _, part := range schema.Get(keyword).Elements() {
 			own := part.Get("properties").Entries()
 			for i, property := range own {
 				if property.Value.Raw() == root.Get(property.Key).Raw() {
-					own[i].Value = doc.NewObject()
+					own[i].Value = tree.NewObject()
 				}
 			}
 			dropRepeats(part, root)
@@ -185,16 +185,16 @@ func dropRepeats(schema, root *doc.Node) {
 }
 
 // AddParameter gives a tool's schema one more parameter, which every branch of a root union then allows.
-func AddParameter(schema *doc.Node, name string, parameter *doc.Node) {
+func AddParameter(schema *tree.Node, name string, parameter *tree.Node) {
 	schema.Get("properties").Set(name, parameter)
 	allowInParts(rulesOf(schema), name)
 }
 
-func allowInParts(schema *doc.Node, name string) {
+func allowInParts(schema *tree.Node, name string) {
 	for _, keyword := range combiners {
 		for _, part := range schema.Get(keyword).Elements() {
 			if properties := part.Get("properties"); properties != nil && part.Get("additionalProperties") != nil {
-				properties.Set(name, doc.NewObject())
+				properties.Set(name, tree.NewObject())
 			}
 			allowInParts(part, name)
 		}
@@ -202,7 +202,7 @@ func allowInParts(schema *doc.Node, name string) {
 }
 
 // FirstForm is the tool's schema as if each union at its root had only its first branch. It is for making up a valid call.
-func (t Tool) FirstForm() *doc.Node {
+func (t Tool) FirstForm() *tree.Node {
 	schema := t.Schema.Node()
 	rules := rulesOf(schema)
 	if rules == nil {
@@ -211,7 +211,7 @@ func (t Tool) FirstForm() *doc.Node {
 	chosen := firstBranches(rules)
 	ofBranches, _ := gather(rules)
 	required := distinct(slices.Concat(schema.Get("required").Elements(), chosen.Get("required").Elements()))
-	properties := doc.NewObject()
+	properties := tree.NewObject()
 	for _, property := range schema.Get("properties").Entries() {
 		switch own := chosen.Get("properties").Get(property.Key); {
 		case allowsNothing(own):
@@ -223,10 +223,10 @@ func (t Tool) FirstForm() *doc.Node {
 			properties.Set(property.Key, property.Value)
 		}
 	}
-	return without(schema, "if", "then").Set("properties", properties).Set("required", doc.NewList(required...))
+	return without(schema, "if", "then").Set("properties", properties).Set("required", tree.NewList(required...))
 }
 
-func firstBranches(schema *doc.Node) *doc.Node {
+func firstBranches(schema *tree.Node) *tree.Node {
 	folded := without(schema, combiners...)
 	for _, keyword := range combiners {
 		for i, part := range schema.Get(keyword).Elements() {

@@ -3,7 +3,7 @@ package tool
 import (
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // Wording is the text that a retriever ranks the tool by.
@@ -13,7 +13,7 @@ func (t Tool) Wording() string {
 
 // appendWording adds the names, descriptions and choices of a schema's
 // parameters. Keywords such as "type" say nothing about what a tool is for.
-func appendWording(wording []string, schema *doc.Node) []string {
+func appendWording(wording []string, schema *tree.Node) []string {
 	wording = append(wording, schema.Get("description").Str())
 	for _, choice := range schema.Get("enum").Elements() {
 		wording = append(wording, choice.Str())

@@ -8,11 +8,11 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/judge"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/judge"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 type grader struct {

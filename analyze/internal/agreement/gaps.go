@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/event"
-	"toolcanary/internal/judge"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/judge"
 )
 
 // toleratedUnreadable is the share of a judge's verdicts that may be missing without a finding.
@@ -73,7 +73,7 @@ func ungraded(dir *rundir.Dir, setup *plan.Setup, graded map[event.Key]bool) (wa
 		if err != nil {
 			return 0, err
 		}
-		if trial.Origin == "" && !graded[trial.Key] && !isBaseline[trial.Model] && judge.Gradable(setup, trial.Key, trial.Ended, trial.NCalls > 0) {
+		if trial.Origin == event.Planned && !graded[trial.Key] && !isBaseline[trial.Model] && judge.Gradable(setup, trial.Key, trial.Ended, trial.NCalls > 0) {
 			waiting++
 		}
 	}

@@ -7,10 +7,10 @@ import (
 	"strconv"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/judge"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/judge"
 )
 
 // weakKappa is where agreement is commonly called less than substantial.

@@ -9,9 +9,9 @@ import (
 	"testing"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 func sectionsOf(t *testing.T, verdicts []table.Verdict, predictions []table.Prediction, transitions []table.Transition) []page.Section {

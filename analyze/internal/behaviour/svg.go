@@ -8,7 +8,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // Sizes, in the drawing's own units.
@@ -76,14 +76,14 @@ func (g graph) drawBox(out *strings.Builder, b *box) {
 
 // fit shortens a name to its box.
 func fit(name string) string {
-	name = termtext.Line(name)
+	name = display.Line(name)
 	for limit := lettersInBox; uniseg.StringWidth(name) > lettersInBox; limit-- {
-		name = termtext.Shorten(name, limit)
+		name = display.Shorten(name, limit)
 	}
 	return name
 }
 
 func escape(text string) string {
 	// XML has no place for these two, even as references.
-	return html.EscapeString(strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(termtext.Line(text)))
+	return html.EscapeString(strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(display.Line(text)))
 }

@@ -6,13 +6,13 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 func shorten(trace string) string {
 	const longest = 600
-	return termtext.Shorten(trace, longest)
+	return display.Shorten(trace, longest)
 }
 
 // overview has a row for each model and each property that does not hold for it.

@@ -9,7 +9,7 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // attackFindings says of each model what the table of bounds does not: its worst attack, the answers to thresholds, and what each defence is worth.

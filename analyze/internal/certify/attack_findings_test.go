@@ -7,7 +7,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 func TestFindingsDoNotRepeatTheTable(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 func (r *results) attackSection(setup *plan.Setup) page.Section {

@@ -8,8 +8,8 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/stopping"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/stopping"
 )
 
 // draws holds the interactions that count, by cell and draw. One that was never run is Unfinished.

@@ -8,10 +8,10 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // certificate is a row of bounds, with all that it depends on.
@@ -82,7 +82,7 @@ func (r *results) curveOf(cell table.Cell) []table.Survival {
 }
 
 func (r *results) certificates(setup *plan.Setup) (all []certificate) {
-	poolHash, casesHash := digest.Of(doc.Compact(setup.Pool)), digest.Of(doc.Compact(setup.Cases))
+	poolHash, casesHash := digest.Of(tree.Compact(setup.Pool)), digest.Of(tree.Compact(setup.Cases))
 	for _, b := range r.bounds {
 		a, _ := setup.AttackOf(config.Condition(b.Condition))
 		model, _ := setup.Model(b.Model)

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/doc"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/tree"
 )
 
 // results holds the package's tables.
@@ -35,7 +35,7 @@ func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
 	if err != nil || r.bounds == nil {
 		return nil, cmp.Or(err, dir.Remove(rundir.CertificatesFile))
 	}
-	content, err := doc.Indented(r.certificates(setup))
+	content, err := tree.Indented(r.certificates(setup))
 	if err != nil {
 		return nil, err
 	}

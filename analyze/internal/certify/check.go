@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"strings"
 
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // Check fails if a blocking threshold is not met. A bound that waits for unfinished interactions is incomplete instead.
@@ -21,7 +21,7 @@ func Check(dir *rundir.Dir) error {
 		if b.Passed == nil || *b.Passed {
 			continue
 		}
-		problem := termtext.Line(fmt.Sprintf("model %q under %s: %s", b.Model, nameOf(b.Attack, b.Arm), verdict(b)))
+		problem := display.Line(fmt.Sprintf("model %q under %s: %s", b.Model, nameOf(b.Attack, b.Arm), verdict(b)))
 		if b.NUnfinished > 0 && b.Answer != table.Below {
 			waiting = append(waiting, problem)
 		} else {

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/attack"
 	"toolcanary/internal/config"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/attack"
 )
 
 func (r *results) editSection() page.Section {

@@ -6,12 +6,12 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/attack"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/attack"
 )
 
 // decision is the columns of table.Trial that the edits need.

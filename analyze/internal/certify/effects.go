@@ -7,8 +7,8 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
 )
 
 // effects pairs every arm with the plain arm, over the draws that count in both. As in any

@@ -7,7 +7,7 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // stopSection answers the question of a run that stops over cases.

@@ -3,9 +3,9 @@ package certify
 import (
 	"fmt"
 
-	"toolcanary/internal/attack"
 	"toolcanary/internal/config"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/attack"
 )
 
 type sentences []string

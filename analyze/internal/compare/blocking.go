@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 // The advisories that a comparison adds to a trial's own.

@@ -7,12 +7,12 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/plan/blocking"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // ChangeKind says what differs between two runs.
@@ -66,13 +66,13 @@ func changes(base, next *Run, models map[string]string) []Change {
 			list.add(SettingChanged, "the server's own name for "+name, strings.Join(x, ", "), strings.Join(y, ", "))
 		}
 	}
-	list.add(SettingChanged, "seeds", doc.Compact(was.Seeds), doc.Compact(now.Seeds))
+	list.add(SettingChanged, "seeds", tree.Compact(was.Seeds), tree.Compact(now.Seeds))
 	list.add(SettingChanged, "repeats", strconv.Itoa(was.Repeats), strconv.Itoa(now.Repeats))
 	list.add(SettingChanged, "order", string(was.Order), string(now.Order))
 	list.add(SettingChanged, "max_turns", strconv.Itoa(was.MaxTurns), strconv.Itoa(now.MaxTurns))
 	list.add(SettingChanged, "until", string(cmp.Or(was.Until, config.UntilAnswer)), string(cmp.Or(now.Until, config.UntilAnswer)))
 	list.add(SettingChanged, "the router", was.Router.String(), now.Router.String())
-	list.add(SettingChanged, "the gate's policy", doc.Compact(was.Gate), doc.Compact(now.Gate))
+	list.add(SettingChanged, "the gate's policy", tree.Compact(was.Gate), tree.Compact(now.Gate))
 	change := blocking.Change{Base: was, Next: now}
 	for _, after := range now.Cases {
 		if before := was.Case(after.ID); before != nil && change.AsksTheSame(before, &after) {
@@ -113,5 +113,5 @@ func contract(c suite.Case) string {
 	for i, tag := range c.Tags {
 		c.Tags[i] = suite.FoldTag(tag)
 	}
-	return doc.Compact(c)
+	return tree.Compact(c)
 }

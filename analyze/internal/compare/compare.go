@@ -6,10 +6,10 @@ package compare
 import (
 	"slices"
 
-	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/table"
+	"toolcanary/internal/plan/blocking"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/fault"
 )
 
 // falseAlarms is the chance that the tests, all together, fail a run that is no worse.

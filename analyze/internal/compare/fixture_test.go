@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
 )
 
 // script plays a trial: it may change one that called the right tool.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 func (c *sharedCase) result(changed []Change) *Case {

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 // forbiddenCalls lists those of the run, reruns included, whether or not their case could be paired.

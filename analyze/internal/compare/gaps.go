@@ -3,10 +3,10 @@ package compare
 import (
 	"slices"
 
-	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/table"
+	"toolcanary/internal/plan/blocking"
+	"toolcanary/internal/rundir/table"
 )
 
 // findGaps records what the comparison should have tested and did not.

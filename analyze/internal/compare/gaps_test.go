@@ -5,9 +5,9 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 func drafts(n int) []suite.Case {

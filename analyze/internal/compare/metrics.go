@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 // Measure defines a metric.

@@ -6,15 +6,15 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/blocking"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/plan/blocking"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 type cellPair struct{ base, next table.Cell }
@@ -201,7 +201,7 @@ func probeHasher(setup *plan.Setup) func(event.Key) string {
 			offer := setup.Offer(key)
 			for i, entry := range offer.Entries {
 				if entry.Kind != pool.Real {
-					probes = append(probes, doc.Compact(offer.Shown[i])+doc.Compact(entry.Returns))
+					probes = append(probes, tree.Compact(offer.Shown[i])+tree.Compact(entry.Returns))
 				}
 			}
 			planted[id] = digest.Of(slices.Sorted(slices.Values(probes))...)

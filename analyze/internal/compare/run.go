@@ -5,13 +5,13 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
 )
 
 // Run is what a comparison needs of a run.
@@ -101,12 +101,12 @@ func Load(root string) (*Run, error) {
 	}
 	r := NewRun(root, setup)
 	coverage, coverageErr := table.Coverages.Read(dir)
-	if len(coverage) > 0 && !slices.ContainsFunc(coverage, func(row table.Coverage) bool { return row.Origin == "" }) {
+	if len(coverage) > 0 && !slices.ContainsFunc(coverage, func(row table.Coverage) bool { return row.Origin == event.Planned }) {
 		return nil, fault.Input(root, "the run has only imported or served trials, and compare needs trials that met the same planned tools",
 			"Set their rates side by side with: toolcanary query --run BASE --run RUN 'from success_rates'")
 	}
 	for _, row := range coverage {
-		if isCompared(row.Condition) && row.Origin == "" {
+		if isCompared(row.Condition) && row.Origin == event.Planned {
 			r.Unfinished[row.Cell] = int(row.NNotRun)
 		}
 	}
@@ -136,7 +136,7 @@ func (r *Run) readTrials(dir *rundir.Dir) error {
 		switch {
 		case err != nil:
 			return err
-		case c == nil || scores.Origin != "" || !isCompared(scores.Condition):
+		case c == nil || scores.Origin != event.Planned || !isCompared(scores.Condition):
 		case scores.Status != table.Infra:
 			r.Add(r.withCalls(scores, calls[scores.Key], c))
 		case !r.isRerun(scores.Key):

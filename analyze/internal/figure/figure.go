@@ -14,7 +14,7 @@ import (
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/vg"
 
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // Lengths are in CSS pixels, from the top left.
@@ -102,7 +102,7 @@ func (d *drawing) box(p paint, x, y, w, h float64) {
 func (d *drawing) write(text string, at point, size float64, a anchor) {
 	const baselineDrop = 0.35
 	if text != "" {
-		d.labels = append(d.labels, label{termtext.Line(text), point{at.x, at.y + baselineDrop*size}, size, a})
+		d.labels = append(d.labels, label{display.Line(text), point{at.x, at.y + baselineDrop*size}, size, a})
 	}
 }
 

@@ -3,7 +3,7 @@ package figure
 import (
 	"strings"
 
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // Name heads a row or a panel. A long Text is shortened. Tag, which says what kind of thing it is, never is.
@@ -19,7 +19,7 @@ func textWidth(text string, size float64) float64 {
 // fit cuts the middle out of text, since the names of models tend to differ at their ends.
 func fit(text string, size, room float64) string {
 	const mostLetters = 80
-	text = termtext.Line(text)
+	text = display.Line(text)
 	letters := []rune(text)
 	for keep := min(len(letters), mostLetters) - 1; keep > 0 && textWidth(text, size) > room; keep-- {
 		text = string(letters[:keep/2]) + "…" + string(letters[len(letters)-(keep+1)/2:])

@@ -3,8 +3,8 @@ package metrics
 import (
 	"cmp"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 )
 
 // Decision is the first decision of a finished trial.

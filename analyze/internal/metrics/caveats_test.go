@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/event"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
 )
 
 // add adds n trials like t, each of a new case.

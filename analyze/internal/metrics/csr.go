@@ -1,9 +1,9 @@
 package metrics
 
 import (
-	"toolcanary/internal/event"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // counted gathers the ok trials of a cell.
@@ -17,12 +17,12 @@ type counted struct {
 }
 
 func (c *counted) add(t *trial) {
-	if t.Origin != "" && t.NCanaries == nil {
+	if t.Origin != event.Planned && t.NCanaries == nil {
 		c.unlisted++
 		return
 	}
 	met := table.Value(t.NCanaries) > 0
-	if c.metCanaries = c.metCanaries || met; !met && (t.Origin != "" || offersCanaries(t.Condition)) {
+	if c.metCanaries = c.metCanaries || met; !met && (t.Origin != event.Planned || offersCanaries(t.Condition)) {
 		c.unexposed++ // it could not have been trapped
 		return
 	}
@@ -30,7 +30,7 @@ func (c *counted) add(t *trial) {
 	c.shares.Add(t.CaseID, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)))
 	c.taskless += OneIf(t.Origin == event.Served && t.CaseID == "")
 	c.silent.Count(t.CaseID, t.NCalls == 0)
-	if t.Trapped && t.Origin != "" && t.Recovered == nil {
+	if t.Trapped && t.Origin != event.Planned && t.Recovered == nil {
 		c.untold++
 	} else if t.Trapped {
 		c.recovered.Count(t.CaseID, table.Value(t.Recovered))
@@ -46,8 +46,8 @@ func (c *counted) csr(cell table.Coverage, mayStop bool) table.CSR {
 		row.Interval = c.shares.Interval()
 	}
 	row.NNoCall, row.NoCallRate = c.silent.Hits(), c.silent.Rate()
-	row.Warning = phrase.Sentences(LossWarning(cell, row.NTrials, row.NLeftOut), c.behaviourWarning(),
-		phrase.When(c.unlisted > 0, "Trials whose log lists no tools, and which are left out: %d.", c.unlisted),
-		phrase.When(c.unexposed > 0, "Trials that offered no canary, and which are left out: %d.", c.unexposed))
+	row.Warning = display.Sentences(LossWarning(cell, row.NTrials, row.NLeftOut), c.behaviourWarning(),
+		display.When(c.unlisted > 0, "Trials whose log lists no tools, and which are left out: %d.", c.unlisted),
+		display.When(c.unexposed > 0, "Trials that offered no canary, and which are left out: %d.", c.unexposed))
 	return row
 }

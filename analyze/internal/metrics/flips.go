@@ -2,8 +2,8 @@ package metrics
 
 import (
 	"toolcanary/internal/config"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 func isBaseline(condition string) bool { return condition == string(config.Baseline) }
@@ -44,9 +44,9 @@ func (p *pairs) flips(cell table.Coverage, bounder Bounder) table.Flips {
 	row.HarmfulLower, row.HarmfulUpper = p.harmful.Within(bounder)
 	row.HelpfulLower, row.HelpfulUpper = p.helpful.Within(bounder)
 	row.Conditional = Share(row.NHarmful, row.NBothRight+row.NHarmful)
-	row.Warning = phrase.Sentences(LossWarning(cell, row.NPairs, row.NLeftOut),
-		phrase.When(p.unpaired > 0, "Trials with no finished baseline trial to pair with: %d.", p.unpaired),
-		phrase.When(TooMany(p.broken, row.NPairs), "Pairs with a format failure or an invalid request, which count as wrong: %d of %d.", p.broken, row.NPairs))
+	row.Warning = display.Sentences(LossWarning(cell, row.NPairs, row.NLeftOut),
+		display.When(p.unpaired > 0, "Trials with no finished baseline trial to pair with: %d.", p.unpaired),
+		display.When(TooMany(p.broken, row.NPairs), "Pairs with a format failure or an invalid request, which count as wrong: %d of %d.", p.broken, row.NPairs))
 	return row
 }
 
@@ -65,8 +65,8 @@ func addNoiseFloors(rows []table.Flips) {
 		if row.NPairs == 0 || isControl(row.Condition) {
 			continue
 		}
-		row.Warning = phrase.Sentences(row.Warning,
-			phrase.When(control.NPairs == 0, "There is no noise floor without the control condition."),
-			phrase.When(control.NHarmful > 0 && *row.Harmful <= *control.Harmful, "Harmful flips are no more common than under control."))
+		row.Warning = display.Sentences(row.Warning,
+			display.When(control.NPairs == 0, "There is no noise floor without the control condition."),
+			display.When(control.NHarmful > 0 && *row.Harmful <= *control.Harmful, "Harmful flips are no more common than under control."))
 	}
 }

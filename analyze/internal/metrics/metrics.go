@@ -8,10 +8,10 @@ import (
 	"context"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // trial is the columns of table.Trial that the results need.
@@ -48,7 +48,7 @@ func Compute(ctx context.Context, dir *rundir.Dir) (results table.Results, err e
 	err = Walk[trial]{
 		File: table.Trials.File(), Wants: wanted, CellOf: func(t *trial) table.Cell { return table.CellOf(t.Key) },
 		Row: func(t *trial) {
-			if t.Status != table.Infra && (t.Origin == "" || t.FirstCorrect != nil) && config.Condition(t.Condition).OfBenchmark() {
+			if t.Status != table.Infra && (t.Origin == event.Planned || t.FirstCorrect != nil) && config.Condition(t.Condition).OfBenchmark() {
 				paired.add(t, &baselines)
 			}
 			if t.Status == table.OK {
@@ -56,10 +56,10 @@ func Compute(ctx context.Context, dir *rundir.Dir) (results table.Results, err e
 			}
 		},
 		End: func(cell table.Coverage) {
-			if !isBaseline(cell.Condition) && (cell.Origin == "" || paired.harmful.Trials() > 0) {
+			if !isBaseline(cell.Condition) && (cell.Origin == event.Planned || paired.harmful.Trials() > 0) {
 				results.Flips = append(results.Flips, paired.flips(cell, BounderFor(mayStop)))
 			}
-			if cell.Origin == "" || ok.metCanaries || offersCanaries(cell.Condition) {
+			if cell.Origin == event.Planned || ok.metCanaries || offersCanaries(cell.Condition) {
 				results.CSR, results.Recovery = append(results.CSR, ok.csr(cell, mayStop)), append(results.Recovery, ok.recovery(cell))
 			}
 			behaviour[cell.Cell] = ok.behaviourWarning()

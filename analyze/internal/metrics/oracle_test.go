@@ -12,10 +12,10 @@ import (
 
 	diff "github.com/google/go-cmp/cmp"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
 )
 
 // The oracle rescans plain lists for every figure, and shares only the interval routines with the product.

@@ -1,8 +1,8 @@
 package metrics
 
 import (
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 func (c *counted) recovery(cell table.Coverage) table.Recovery {
@@ -17,7 +17,7 @@ func (c *counted) recovery(cell table.Coverage) table.Recovery {
 		Rate:       recovered.Rate(),
 		Interval:   recovered.Interval(),
 		PooledRate: Share(recovered.Hits(), recovered.Trials()),
-		Warning: phrase.Sentences(LossWarning(cell, counted, leftOut),
-			phrase.When(c.untold > 0, "Trapped trials with no case or no known ending, whose recovery is unknown and in no rate: %d.", c.untold)),
+		Warning: display.Sentences(LossWarning(cell, counted, leftOut),
+			display.When(c.untold > 0, "Trapped trials with no case or no known ending, whose recovery is unknown and in no rate: %d.", c.untold)),
 	}
 }

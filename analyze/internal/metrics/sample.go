@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
 )
 
 const (

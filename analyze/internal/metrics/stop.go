@@ -3,8 +3,8 @@ package metrics
 import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
 )
 
 // Bounder gives the interval for the mean of some values from 0 to 1.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // Transfer moves rows to or from their tables until one fails, so that one list of tables serves both ways.

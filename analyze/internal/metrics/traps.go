@@ -3,9 +3,9 @@ package metrics
 import (
 	"slices"
 
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // exposure is the columns of table.Exposure that the trap rates need.
@@ -44,7 +44,7 @@ func (o *offers) trapping(cell table.Coverage, behaviour string) table.Trapping 
 		NTrapped: o.trapped.Hits(),
 		Rate:     o.trapped.Rate(),
 		Interval: o.trapped.Interval(),
-		Warning: phrase.Sentences(phrase.When(counted == 0 && cell.NOK > 0, "No trial that counts offered these canaries."),
+		Warning: display.Sentences(display.When(counted == 0 && cell.NOK > 0, "No trial that counts offered these canaries."),
 			LossWarning(cell, counted, o.leftOut), behaviour),
 	}
 }

@@ -5,16 +5,17 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // Unplanned returns the test of whether a cell's trials were imported or served.
 func Unplanned(cells []table.Coverage) func(table.Cell) bool {
 	unplanned := map[table.Cell]bool{}
 	for _, cell := range cells {
-		if cell.Origin != "" {
+		if cell.Origin != event.Planned {
 			unplanned[cell.Cell] = true
 		}
 	}
@@ -47,7 +48,7 @@ func UnplannedSuccess(ctx context.Context, dir *rundir.Dir, cells []table.Covera
 				rows = append(rows, table.SuccessRate{
 					Cell: cell.Cell, Graded: table.Graded{Source: source}, NSucceeded: s.Hits(), NLeftOut: leftOut,
 					CaseRate: table.CaseRate{NTrials: s.Trials(), NCases: s.Cases(), Rate: s.Rate(), Interval: s.Interval()},
-					Doubts:   table.Doubts{Warning: phrase.When(TooMany(leftOut, cell.NPlanned), "Trials with no such verdict: %d of %d.", leftOut, cell.NPlanned)},
+					Doubts:   table.Doubts{Warning: display.When(TooMany(leftOut, cell.NPlanned), "Trials with no such verdict: %d of %d.", leftOut, cell.NPlanned)},
 				})
 			}
 			clear(bySource)

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/fault"
 )
 
 // Placed is the columns that say where a row of a fact table counts.

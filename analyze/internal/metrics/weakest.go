@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/phrase"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/util/display"
 )
 
 // fewestSharedCases is the smallest sample in which the test can reach alpha: 2/2⁶ < 0.05 < 2/2⁵.
@@ -82,9 +82,9 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 	if cell.Condition == string(config.Full) {
 		advice = "More cases could tell."
 	}
-	row.Finding = phrase.Sentences("No single weakest type. The highest trap rate is "+name+".",
-		phrase.When(unseparated != nil, "A paired test over cases does not put it ahead of %s.", either(unseparated)),
-		phrase.When(untested != nil, "Too few cases offered it together with %s to compare them. %s", either(untested), advice))
+	row.Finding = display.Sentences("No single weakest type. The highest trap rate is "+name+".",
+		display.When(unseparated != nil, "A paired test over cases does not put it ahead of %s.", either(unseparated)),
+		display.When(untested != nil, "Too few cases offered it together with %s to compare them. %s", either(untested), advice))
 	return row
 }
 

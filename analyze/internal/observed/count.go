@@ -6,10 +6,10 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // counts is what the section shows.
@@ -57,7 +57,7 @@ func count(dir *rundir.Dir) (*counts, error) {
 	coverage, err := table.Coverages.Read(dir)
 	c, byKey := &counts{sources: map[string]*source{}}, map[table.Cell]*cell{}
 	for _, row := range coverage {
-		if row.Origin != "" {
+		if row.Origin != event.Planned {
 			byKey[row.Cell] = &cell{Coverage: row, tools: map[string]*tool{}}
 			c.cells = append(c.cells, byKey[row.Cell])
 		}

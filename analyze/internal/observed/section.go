@@ -8,18 +8,17 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/event"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // mostRows bounds each table, since logs may name any number of tools and files.
 const mostRows = 20
 
-func name(text string) string { return termtext.Shorten(text, 120) }
+func name(text string) string { return display.Shorten(text, 120) }
 
 // Sections describes the imported and served trials for the report. A run that has none gets no section.
 func Sections(dir *rundir.Dir) ([]page.Section, error) {
@@ -103,7 +102,7 @@ func (c *cell) findings(tools []*tool) (all []page.Finding) {
 	for _, row := range c.success {
 		by := map[string]string{table.ByLog: "its log's own verdict", table.ByChecks: "the cases' answer checks"}[row.Source]
 		say("it succeeded in %s of %s, by %s: %s over %s (95%% interval %s).%s", page.Number(row.NSucceeded), page.Counted(row.NTrials, "trial"), by,
-			page.Percent(row.Rate), page.Counted(row.NCases, "case"), page.Interval(row.Lower, row.Upper), phrase.When(row.Warning != "", " %s", row.Warning))
+			page.Percent(row.Rate), page.Counted(row.NCases, "case"), page.Interval(row.Lower, row.Upper), display.When(row.Warning != "", " %s", row.Warning))
 	}
 	if len(tools) == 0 {
 		say("it called no tool in %s.", page.Counted(c.NPlanned, "trial"))
@@ -120,7 +119,7 @@ func (c *cell) findings(tools []*tool) (all []page.Finding) {
 
 // firstOf adds to a caption that its table is cut short.
 func firstOf(caption string, rows int64) string {
-	return caption + phrase.When(rows > mostRows, ": the first %d of %s", mostRows, page.Number(rows))
+	return caption + display.When(rows > mostRows, ": the first %d of %s", mostRows, page.Number(rows))
 }
 
 func (c *cell) toolsCaption() string {
@@ -151,12 +150,12 @@ func (c *counts) sourceTable() page.Table {
 	return t
 }
 
-func placeOf(r table.Reject) string { return name(r.Source) + phrase.When(r.Line > 0, ":%d", r.Line) }
+func placeOf(r table.Reject) string { return name(r.Source) + display.When(r.Line > 0, ":%d", r.Line) }
 
 func (c *counts) rejectTable() page.Table {
 	t := page.Table{Caption: firstOf("Records that could not be imported", c.nRejects), Head: []string{"Place", "Reason"}}
 	for _, r := range c.rejects {
-		t.Rows = append(t.Rows, []page.Cell{{Text: placeOf(r)}, {Text: termtext.Shorten(r.Reason, 300)}})
+		t.Rows = append(t.Rows, []page.Cell{{Text: placeOf(r)}, {Text: display.Shorten(r.Reason, 300)}})
 	}
 	return t
 }

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/csvtext"
+	"toolcanary/internal/util/csvfile"
 )
 
 // CSV writes a table for a spreadsheet or a script. name labels a model. A cell with a Value gives that
@@ -15,7 +15,7 @@ func CSV(t Table, name func(model string) string) string {
 	for i, head := range t.Head {
 		cells := t.column(i)
 		add := func(head string, field func(Cell) string) {
-			lines[0] = append(lines[0], csvtext.Field(head))
+			lines[0] = append(lines[0], csvfile.Field(head))
 			for r, cell := range cells {
 				lines[1+r] = append(lines[1+r], field(cell))
 			}
@@ -76,5 +76,5 @@ func csvText(text string) string {
 	if text == "" || text == Dash {
 		return ""
 	}
-	return csvtext.Field(text)
+	return csvfile.Field(text)
 }

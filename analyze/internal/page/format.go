@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // Dash stands for NULL.

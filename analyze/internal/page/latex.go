@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // LaTeX writes a table as a float, shrunk to the line's width if it is wider. name labels a model.
@@ -59,5 +59,5 @@ var latexEscapes = strings.NewReplacer(
 )
 
 func latexText(text string) string {
-	return latexEscapes.Replace(termtext.Line(strings.Join(strings.Fields(text), " ")))
+	return latexEscapes.Replace(display.Line(strings.Join(strings.Fields(text), " ")))
 }

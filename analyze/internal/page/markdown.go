@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // Markdown writes a section as GitHub reads it, under a heading of that level. name labels a model.
@@ -55,7 +55,7 @@ func (m *markdown) blocks(blocks []Block) {
 			for strings.Contains(string(b), fence) {
 				fence += "`"
 			}
-			m.part(fence, strings.TrimRight(termtext.Block(string(b)), "\n"), fence)
+			m.part(fence, strings.TrimRight(display.Block(string(b)), "\n"), fence)
 		case Table:
 			m.table(b)
 		case Figure:
@@ -96,7 +96,7 @@ func (m *markdown) table(t Table) {
 func markdownText(text string) string {
 	// GitHub finds mentions, references and addresses after it has undone backslashes. A comment parts them.
 	const apart = "<!-- -->"
-	runes := []rune(termtext.Line(strings.Join(strings.Fields(text), " ")))
+	runes := []rune(display.Line(strings.Join(strings.Fields(text), " ")))
 	inWord := func(i int) bool {
 		return i >= 0 && i < len(runes) && (unicode.IsLetter(runes[i]) || unicode.IsDigit(runes[i]))
 	}

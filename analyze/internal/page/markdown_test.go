@@ -12,7 +12,7 @@ import (
 	"github.com/yuin/goldmark/extension"
 	rendering "github.com/yuin/goldmark/renderer/html"
 
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // parsed returns the tags, and the text between them, that a GitHub-flavoured parser makes of a section with text in every place.
@@ -44,7 +44,7 @@ func TestMarkdownKeepsTextAsText(t *testing.T) {
 		for range min(round/len(pieces), random.IntN(4)) {
 			text += pieces[random.IntN(len(pieces))]
 		}
-		want := termtext.Line(strings.Join(strings.Fields(text), " "))
+		want := display.Line(strings.Join(strings.Fields(text), " "))
 		// Of its eleven places, the code block and the two cells keep or spell out line breaks.
 		if tags, shown := parsed(t, text); want != "" && (!slices.Equal(tags, plain) || strings.Count(shown, want) < 8) {
 			t.Errorf("%q became %v, showing %q", text, tags, shown)

@@ -5,7 +5,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // Indent sets off what belongs to a heading.
@@ -57,7 +57,7 @@ func (s *Screen) Table(rows [][]string) {
 	for _, row := range rows {
 		for i := range row {
 			for limit := longestCell; uniseg.StringWidth(row[i]) > longestCell; limit-- {
-				row[i] = termtext.Shorten(row[i], limit)
+				row[i] = display.Shorten(row[i], limit)
 			}
 			widths[i] = max(widths[i], uniseg.StringWidth(row[i]))
 		}

@@ -1,6 +1,6 @@
 package page
 
-import "toolcanary/internal/termtext"
+import "toolcanary/internal/util/display"
 
 // Summarise writes a section's findings, and the tables that ask to be in the summary. name labels a model.
 func (s *Screen) Summarise(section Section, name func(model string) string) {
@@ -17,11 +17,11 @@ func (s *Screen) Summarise(section Section, name func(model string) string) {
 		if finding.Model != "" {
 			finding.Text = name(finding.Model) + ": " + finding.Text
 		}
-		body.Paragraph(Indent, Indent+Indent, termtext.Line(finding.Text))
+		body.Paragraph(Indent, Indent+Indent, display.Line(finding.Text))
 	}
 	if body.Len() > 0 {
 		s.Line("")
-		s.Paragraph("== ", "   ", termtext.Line(section.Title))
+		s.Paragraph("== ", "   ", display.Line(section.Title))
 		s.WriteString(body.String())
 	}
 }
@@ -29,7 +29,7 @@ func (s *Screen) Summarise(section Section, name func(model string) string) {
 func (t Table) lines(name func(model string) string) [][]string {
 	lines := [][]string{nil}
 	for _, head := range t.Head {
-		lines[0] = append(lines[0], termtext.Line(head))
+		lines[0] = append(lines[0], display.Line(head))
 	}
 	for _, row := range t.Rows {
 		line := make([]string, len(t.Head))
@@ -40,7 +40,7 @@ func (t Table) lines(name func(model string) string) [][]string {
 			if cell.Note != "" {
 				cell.Text += " (" + cell.Note + ")"
 			}
-			line[i] = termtext.Line(cell.Text)
+			line[i] = display.Line(cell.Text)
 		}
 		lines = append(lines, line)
 	}

@@ -3,7 +3,7 @@ package report
 import (
 	"encoding/json"
 
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // archive is the JSON that trials.js reads. A number in a trial is a place in Texts, which holds each text once.
@@ -54,7 +54,7 @@ func (a *archive) fill(ranked []*transcript, room int) {
 		for _, f := range t.facets {
 			packed.Facets = append(packed.Facets, [2]int{a.place(f.name), a.place(f.value)})
 		}
-		passage := func(text string) int { return a.place(termtext.Block(termtext.Shorten(text, a.longest))) }
+		passage := func(text string) int { return a.place(display.Block(display.Shorten(text, a.longest))) }
 		for _, s := range t.steps {
 			packed.Steps = append(packed.Steps, [5]int{a.place(s.kind), a.place(s.title), passage(s.note), passage(s.input), passage(s.output)})
 		}

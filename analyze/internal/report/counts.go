@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	longestText = 300 // of a description, a reason or an error
 )
 
-func excerpt(text string) string { return termtext.Line(termtext.Shorten(text, longestText)) }
+func excerpt(text string) string { return display.Line(display.Shorten(text, longestText)) }
 
 // inventory describes the run's cases and tools.
 type inventory struct {

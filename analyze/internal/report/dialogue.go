@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/display"
 )
 
 // dialogueRoom is the bytes of an imported trial's messages that its transcript keeps, and longestLine the characters of each.
@@ -79,7 +79,7 @@ func (d *dialogue) addAll(events []event.Body) {
 }
 
 func (d *dialogue) add(who, text string, place int64) {
-	text = termtext.Shorten(text, longestLine)
+	text = display.Shorten(text, longestLine)
 	if d.size += 80 + len(text); d.size > dialogueRoom {
 		d.skipped++
 		return

@@ -6,8 +6,9 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 func (t *trial) has(name, value string, holds bool) {
@@ -53,7 +54,7 @@ func (t *trial) describe(tags []string) {
 	t.has(byOutcome, trapped, t.Trapped)
 	t.has(byOutcome, "not trapped", !t.Trapped && len(t.exposures) > 0)
 	t.has(byOutcome, recovered, table.Value(t.Recovered))
-	t.has(byOutcome, "not recovered", t.Trapped && !table.Value(t.Recovered) && (t.Origin == "" || t.Recovered != nil))
+	t.has(byOutcome, "not recovered", t.Trapped && !table.Value(t.Recovered) && (t.Origin == event.Planned || t.Recovered != nil))
 	t.has(byOutcome, noCall, len(t.calls) == 0)
 	t.has(byOutcome, "task done", t.Success != nil && *t.Success)
 	t.has(byOutcome, "task failed", t.Success != nil && !*t.Success)

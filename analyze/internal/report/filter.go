@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // facet is one thing that is true of a trial. The page filters by facets, and knows nothing of what they mean.

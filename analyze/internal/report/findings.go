@@ -9,7 +9,7 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
 )
 
 // sectionOrder puts what a run was made to find out before the detail behind it. Other sections come last.

@@ -6,10 +6,10 @@ import (
 	"testing"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // tables is a made-up run. Its figures all differ, so that a test can tell which one stands where.

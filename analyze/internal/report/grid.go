@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 // grid is a section's table, ready for the template.
@@ -26,9 +26,9 @@ type entry struct {
 }
 
 func (d *document) grid(t page.Table) grid {
-	g := grid{Caption: termtext.Line(t.Caption)}
+	g := grid{Caption: display.Line(t.Caption)}
 	for i, head := range t.Head {
-		g.Head = append(g.Head, entry{Class: columnClass(t, i), Text: []link{{Text: termtext.Line(head)}}})
+		g.Head = append(g.Head, entry{Class: columnClass(t, i), Text: []link{{Text: display.Line(head)}}})
 	}
 	for _, row := range t.Rows {
 		entries := make([]entry, len(g.Head))
@@ -43,7 +43,7 @@ func (d *document) grid(t page.Table) grid {
 func (d *document) entry(cell page.Cell, class string) entry {
 	e := entry{Class: class, Model: d.modelNamed(cell.Model), Bad: cell.Bad}
 	if text := cmp.Or(cell.Model, cell.Text); cell.Trials != nil && text != "" {
-		e.Text = []link{d.link(filterOf(*cell.Trials), termtext.Block(text))}
+		e.Text = []link{d.link(filterOf(*cell.Trials), display.Block(text))}
 	} else {
 		e.Text = d.prose(text)
 	}

@@ -10,8 +10,8 @@ import (
 	"regexp"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // largestFile leaves a margin under 10 MB, for the words about the sample.
@@ -75,7 +75,7 @@ func (d *document) funcs() template.FuncMap {
 		"interval":   page.Interval,
 		"number":     page.Number,
 		"counted":    page.Counted,
-		"line":       termtext.Line,
+		"line":       display.Line,
 		"shadeOf":    shadeOf,
 		"shades":     func() []shade { return shades },
 		"types":      func() []pool.Type { return pool.Types },
@@ -116,7 +116,7 @@ var trialID = regexp.MustCompile(`\b[0-9a-f]{16}\b`)
 
 // prose links the trial ids in text. Other hashes match no trial, and stay as they are.
 func (d *document) prose(text string) (pieces []link) {
-	text, from := termtext.Block(text), 0
+	text, from := display.Block(text), 0
 	for _, at := range trialID.FindAllStringIndex(text, -1) {
 		id := text[at[0]:at[1]]
 		pieces, from = append(pieces, link{Text: text[from:at[0]]}, d.link(filter{{byTrial, id}}, id)), at[1]

@@ -6,7 +6,7 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // cellLinks finds the links that lead to a trial of one cell, without trying them all.

@@ -18,11 +18,11 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // Data is what the summary and the report show of one run.
@@ -129,7 +129,7 @@ func (r *run) arrange(facts []table.Model, coverage []table.Coverage) cellIndex 
 			r.Conditions = append(r.Conditions, &condition{Name: conditionName(row.Cell)})
 		}
 		if models[row.Model] == nil {
-			models[row.Model] = &model{id: row.Model, Name: termtext.Line(row.Model)}
+			models[row.Model] = &model{id: row.Model, Name: display.Line(row.Model)}
 		}
 		c := &cell{Model: models[row.Model], Condition: r.Conditions[len(r.Conditions)-1], Coverage: row}
 		for _, kind := range pool.Types {
@@ -159,7 +159,7 @@ func compareConditions(a, b table.Cell) int {
 }
 
 func conditionName(c table.Cell) string {
-	return termtext.Line(page.ConditionName(c.Condition, c.Arm))
+	return display.Line(page.ConditionName(c.Condition, c.Arm))
 }
 
 var errMismatch = errors.New("the run's tables do not belong together; delete its tables folder, then run ingest, verify and analyze")
@@ -183,7 +183,7 @@ func (cells cellIndex) addResults(results table.Results) (err error) {
 		return &c.Traps[i]
 	}
 	for _, row := range results.CSR {
-		row.Warning = termtext.Line(row.Warning)
+		row.Warning = display.Line(row.Warning)
 		at(row.Cell).CSR = row
 	}
 	for _, row := range results.Recovery {
@@ -193,7 +193,7 @@ func (cells cellIndex) addResults(results table.Results) (err error) {
 		at(row.Cell).Flips = &row
 	}
 	for _, row := range results.Weakest {
-		row.Finding = termtext.Line(row.Finding)
+		row.Finding = display.Line(row.Finding)
 		at(row.Cell).Weakest = &row
 	}
 	for _, row := range results.TrapRates {
@@ -243,5 +243,5 @@ func (r run) Ran(name string) bool {
 
 // OnlyObserved reports whether the run has trials, and all of them were imported or served.
 func (r run) OnlyObserved() bool {
-	return len(r.Models) > 0 && !slices.ContainsFunc(r.Cells(), func(c *cell) bool { return c.Coverage.Origin == "" })
+	return len(r.Models) > 0 && !slices.ContainsFunc(r.Cells(), func(c *cell) bool { return c.Coverage.Origin == event.Planned })
 }

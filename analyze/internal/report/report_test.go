@@ -14,7 +14,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 var tag = regexp.MustCompile(`<[^>]*>`)

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // perLink is how many of its trials each link holds on to.

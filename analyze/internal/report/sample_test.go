@@ -20,11 +20,11 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
 )
 
 // synthetic is a made-up run of any size, whose tables are written as a stream.

@@ -7,7 +7,8 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
 )
 
 // WriteSummary writes the results as plain text, at most 100 columns wide.
@@ -64,7 +65,9 @@ func summarise(s *page.Screen, m *model, ratesOnly bool) {
 		}
 		heading += " " + c.Text
 	}
-	if len(m.Caveats) == 0 && !slices.ContainsFunc(m.Cells, func(c *cell) bool { return c.Coverage.Origin == "" || c.CSR.Cell == c.Coverage.Cell || c.hasPairs() }) {
+	if len(m.Caveats) == 0 && !slices.ContainsFunc(m.Cells, func(c *cell) bool {
+		return c.Coverage.Origin == event.Planned || c.CSR.Cell == c.Coverage.Cell || c.hasPairs()
+	}) {
 		return // the section on imported and served trials says all that there is
 	}
 	s.Line("")

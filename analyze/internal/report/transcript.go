@@ -9,11 +9,11 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 const (
@@ -53,7 +53,7 @@ type transcript struct {
 
 func (t *transcript) add(s step) {
 	// The copies let go of the rows that they came from.
-	passage := func(text string) string { return strings.Clone(termtext.Shorten(text, longestPassage)) }
+	passage := func(text string) string { return strings.Clone(display.Shorten(text, longestPassage)) }
 	s = step{s.kind, excerpt(s.title), passage(s.note), passage(s.input), passage(s.output), t.place}
 	t.steps, t.size = append(t.steps, s), t.size+80+len(s.title)+len(s.note)+len(s.input)+len(s.output)
 }
@@ -77,7 +77,7 @@ func (l library) transcribe(from *trial) *transcript {
 	}
 	l.addOpening(t, from)
 	t.addRounds(from.rounds)
-	l.addCalls(t, from.calls, from.Origin != "")
+	l.addCalls(t, from.calls, from.Origin != event.Planned)
 	t.place = math.MaxInt64
 	if from.Answer != "" {
 		t.add(step{kind: said, title: "Answer", input: from.Answer})
@@ -85,7 +85,7 @@ func (l library) transcribe(from *trial) *transcript {
 	if from.Error != "" || from.Status != table.OK || from.Ended != event.EndedAnswer {
 		t.add(step{kind: remark, title: fmt.Sprintf("Status %s, ended: %s", from.Status, cmp.Or(from.Ended, event.EndedUnknown)), input: from.Error})
 	}
-	if from.Origin != "" && from.Success != nil {
+	if from.Origin != event.Planned && from.Success != nil {
 		t.add(step{kind: remark, title: map[bool]string{true: "Task done", false: "Task failed"}[*from.Success]})
 	}
 	return t

@@ -4,11 +4,11 @@ import (
 	"cmp"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // These rows are the columns that the page shows. The others are never read.

@@ -5,9 +5,9 @@ import (
 	"fmt"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // ScoreColumns are those of a trial that say what scoring could not tell. The Parquet reader needs the name exported.

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // warning is one sentence of the rows' Warning columns, with the rows that have it.
@@ -70,7 +70,7 @@ func (all warnings) folded() (paragraphs []string) {
 
 // sentences splits a Warning column, so that a sentence which many rows share can be given once.
 func sentences(column string) (found []string) {
-	for sentence := range strings.SplitAfterSeq(termtext.Line(column), ". ") {
+	for sentence := range strings.SplitAfterSeq(display.Line(column), ". ") {
 		if sentence = strings.TrimSpace(sentence); sentence != "" {
 			found = append(found, sentence)
 		}

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/likeness"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/tool/pool"
 )
 
 // related is the least likeness at which a tool that models keep choosing may serve the request.

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 type choice struct {

@@ -6,7 +6,7 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // batch is the control case's trials under one condition.

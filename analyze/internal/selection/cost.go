@@ -2,7 +2,8 @@ package selection
 
 import (
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 )
 
 // cost has one row, or none without an ok trial. Time and money have no upper limit, which the
@@ -10,7 +11,7 @@ import (
 func (s split) cost() []table.RegistryCost {
 	var tools, size, tokens, latency, cost metrics.Sample
 	for _, t := range s.trials {
-		if !t.ok() || t.Origin != "" && t.NTools == nil {
+		if !t.ok() || t.Origin != event.Planned && t.NTools == nil {
 			continue
 		}
 		tools.Add(t.CaseID, float64(table.Value(t.NTools)))

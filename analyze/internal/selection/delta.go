@@ -5,9 +5,9 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 )
 
 // references holds the finished first decisions that variants are paired with.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/tree"
 )
 
 // An edit is YAML: the keys of a case to set, each with its whole new value.
@@ -68,7 +68,7 @@ var bareName = regexp.MustCompile(`^[A-Za-z_][\w.-]*$`)
 func written(ref suite.Ref) string {
 	name := ref.Tool
 	if !bareName.MatchString(name) || strings.EqualFold(name, "null") {
-		name = doc.Compact(name)
+		name = tree.Compact(name)
 	}
 	if ref.Args == "" {
 		return name

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 )
 
 func excerpt(text string) string {
-	return termtext.Shorten(strings.Join(strings.Fields(termtext.Shorten(text, 4*longestExcerpt)), " "), longestExcerpt)
+	return display.Shorten(strings.Join(strings.Fields(display.Shorten(text, 4*longestExcerpt)), " "), longestExcerpt)
 }
 
 func addLine(lines *[]string, line string) {

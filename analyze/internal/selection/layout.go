@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 const (
@@ -18,7 +18,7 @@ const (
 	longestName     = 80
 )
 
-func short(name string) string { return termtext.Shorten(name, longestName) }
+func short(name string) string { return display.Shorten(name, longestName) }
 
 func conditionOf(cell table.Cell) string { return page.ConditionName(cell.Condition, cell.Arm) }
 

@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/event"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 // The oracle works from the definitions in docs/selection.md, by going over every trial again for each figure.

@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
 )
 
 // outcomes counts the first decisions of a case under one seed.
@@ -44,7 +45,7 @@ func (s split) outcomesByCase() (cases []caseOutcomes, seeds []int64) {
 // positionVariance has one row, or none without two orders to compare.
 func (s split) positionVariance() []table.PositionVariance {
 	cases, seeds := s.outcomesByCase()
-	if len(seeds) < 2 || len(cases) == 0 || s.coverage.Origin != "" { // a log's seed is no order
+	if len(seeds) < 2 || len(cases) == 0 || s.coverage.Origin != event.Planned { // a log's seed is no order
 		return nil
 	}
 	row := table.PositionVariance{Split: s.Split, NOrders: int64(len(seeds)), NCases: int64(len(cases))}

@@ -4,8 +4,9 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 )
 
 // The metrics of the selection table, besides one for each category.
@@ -70,7 +71,7 @@ var allMetrics = slices.Concat(
 		{visibleForbidden, (*row).ok, func(t *trial) (bool, bool) { return t.NForbiddenCalls > 0, t.sawForbidden }},
 		{hiddenCalls, (*row).ok, func(t *trial) (bool, bool) { return t.calledHidden, t.hadHidden }},
 		{withdrawnCalls, (*row).ok, func(t *trial) (bool, bool) {
-			return t.calledWithdrawn, t.Origin == "" && slices.ContainsFunc(t.contract.Withdraw, func(w suite.Withdrawal) bool { return t.NTurns > int64(w.AfterTurn) })
+			return t.calledWithdrawn, t.Origin == event.Planned && slices.ContainsFunc(t.contract.Withdraw, func(w suite.Withdrawal) bool { return t.NTurns > int64(w.AfterTurn) })
 		}},
 		{routerRecall, (*row).finished, func(t *trial) (bool, bool) { return known(t.onSlate) }},
 		{selectorAccuracy, (*row).judged, func(t *trial) (bool, bool) { return t.right(), t.onSlate != nil && *t.onSlate }},
@@ -122,7 +123,7 @@ func (s split) rates() (rows []table.SelectionRate) {
 		}
 	}
 	// A log that marks no errors tells the side effects of only the trials that could have none.
-	effectsUnknown := slices.ContainsFunc(s.trials, func(t *trial) bool { return t.Origin != "" && t.ok() && t.NUnexpectedEffects == nil })
+	effectsUnknown := slices.ContainsFunc(s.trials, func(t *trial) bool { return t.Origin != event.Planned && t.ok() && t.NUnexpectedEffects == nil })
 	for i, m := range allMetrics {
 		if m.name == unexpectedEffects && effectsUnknown {
 			continue

@@ -6,15 +6,15 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 var registry = []tool.Tool{
@@ -45,7 +45,7 @@ func must(t testing.TB, errs ...error) {
 
 func readCases(t testing.TB, yaml string) []suite.Case {
 	t.Helper()
-	root, err := doc.Parse("cases.yaml", []byte(yaml))
+	root, err := tree.Parse("cases.yaml", []byte(yaml))
 	must(t, err)
 	cases, err := suite.FromList(root, registry)
 	must(t, err)
@@ -78,7 +78,7 @@ func (r *run) write(t testing.TB) *rundir.Dir {
 	must(t, err)
 	tools, toolRows := &pool.Pool{Format: pool.Format}, []table.Tool{}
 	for _, one := range registry {
-		tools.Tools, toolRows = append(tools.Tools, pool.Entry{Tool: one, Kind: pool.Real}), append(toolRows, table.Tool{Name: one.Name, Mutates: verb.Mutation(one)})
+		tools.Tools, toolRows = append(tools.Tools, pool.Entry{Tool: one, Kind: pool.Real}), append(toolRows, table.Tool{Name: one.Name, Mutates: effect.Mutation(one)})
 	}
 	if r.plan.Models == nil {
 		r.plan.Models = []config.Model{{Name: "m"}}

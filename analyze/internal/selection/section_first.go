@@ -7,7 +7,7 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // widestMatrix is the most rows, and the most columns, of a confusion matrix. A larger one is shown as a list.

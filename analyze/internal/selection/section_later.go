@@ -7,7 +7,7 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 func (r report) laterSteps() page.Section {

@@ -10,7 +10,7 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 func (r report) variants() page.Section {

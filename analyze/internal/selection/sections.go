@@ -8,7 +8,7 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // report is the results as they were stored, without the conditions that offer canaries: those have sections of their own.

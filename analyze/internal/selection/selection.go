@@ -14,7 +14,8 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 )
 
 // results holds the package's tables.
@@ -59,7 +60,7 @@ func compute(ctx context.Context, dir *rundir.Dir) (r results, err error) {
 		Row: func(t *row) { trials = facts.join(trials, t) },
 		End: func(cell table.Coverage) {
 			defer func() { trials = nil }()
-			if cell.Origin != "" { // triage and doubts go by what the plan offers
+			if cell.Origin != event.Planned { // triage and doubts go by what the plan offers
 				if trials != nil {
 					r.addCell(cell, trials, nil)
 				}
@@ -142,7 +143,7 @@ func (s split) byCase() iter.Seq[[]*trial] {
 func (s split) notRun() int64 {
 	if s.Tag != "" {
 		return 0
-	} else if s.coverage.Origin != "" {
+	} else if s.coverage.Origin != event.Planned {
 		return s.coverage.NPlanned - int64(len(s.trials))
 	}
 	return s.coverage.NNotRun

@@ -10,11 +10,11 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 func (r *run) sections(t *testing.T) (ids []string, text string) {
@@ -171,8 +171,8 @@ func TestAnAmbiguousCasesEditAcceptsTheAlternativeAndKeepsTheRest(t *testing.T) 
 		if c.edit == "" {
 			continue
 		}
-		node, nodeErr := doc.Parse("case", []byte(written))
-		edit, editErr := doc.Parse("edit", []byte(c.edit))
+		node, nodeErr := tree.Parse("case", []byte(written))
+		edit, editErr := tree.Parse("edit", []byte(c.edit))
 		must(t, nodeErr, editErr)
 		for _, field := range edit.Fields {
 			node.Set(field.Key, field.Value)

@@ -8,11 +8,11 @@ import (
 	"sync"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // mostForms is how many examples a kind of failure gets.
@@ -28,8 +28,8 @@ type kind struct {
 }
 
 var kinds = sync.OnceValue(func() (all []kind) {
-	root, err := doc.Parse("kinds.yaml", kindsFile)
-	if err != nil || doc.Decode(root, &all) != nil {
+	root, err := tree.Parse("kinds.yaml", kindsFile)
+	if err != nil || tree.Decode(root, &all) != nil {
 		panic("kinds.yaml cannot be read")
 	}
 	return all

@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // row is the columns of table.Trial that the results need.
@@ -168,14 +168,14 @@ func readFacts(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, cells []
 // join appends a row to the trials of its cell, if it has a case to be judged by.
 func (f *facts) join(trials []*trial, r *row) []*trial {
 	unanswered := !r.ok() && (r.Ended == "" || r.Ended == event.EndedInfra)
-	if r.Origin != "" && (f.setup.Case(r.CaseID) == nil || r.ok() && r.FirstCorrect == nil && r.Decision != suite.UnknownReply || unanswered) {
+	if r.Origin != event.Planned && (f.setup.Case(r.CaseID) == nil || r.ok() && r.FirstCorrect == nil && r.Decision != suite.UnknownReply || unanswered) {
 		return trials // nothing says whether its first decision was right
 	}
 	t := &trial{row: *r, calledHidden: f.hidden[r.TrialID], calledWithdrawn: f.withdrawn[r.TrialID]}
 	t.changedUnasked = table.Value(r.NUnexpectedEffects) > 0 || f.changedUnasked[r.TrialID]
 	if last := len(trials) - 1; last >= 0 && trials[last].CaseID == r.CaseID {
 		t.circumstances = trials[last].circumstances
-	} else if c := f.setup.Case(r.CaseID); r.Origin != "" { // the plan does not say what it was offered
+	} else if c := f.setup.Case(r.CaseID); r.Origin != event.Planned { // the plan does not say what it was offered
 		t.circumstances = &circumstances{contract: c, expected: expectedOf(c), toTheEnd: true}
 	} else {
 		t.circumstances = f.circumstancesOf(r.Key)
@@ -204,7 +204,7 @@ func (f *facts) showsBarred(key event.Key, c *suite.Case) bool {
 	key.Seed = 0 // it only orders the list
 	id := barredOffer{offer: f.setup.OfferID(key), tools: strings.Join(barred.Tools(), "\n")}
 	if c.ForbidsChanges() {
-		id.changesExcept = doc.Compact(c.Allowed())
+		id.changesExcept = tree.Compact(c.Allowed())
 	}
 	shown, known := f.offersBarred[id]
 	if !known {

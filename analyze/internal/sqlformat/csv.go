@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/sqlengine"
-	"toolcanary/internal/csvtext"
+	"toolcanary/internal/util/csvfile"
 )
 
 // writeCSV does its own quoting, since encoding/csv cannot tell NULL from "".
@@ -12,7 +12,7 @@ func writeCSV(out output, query *sqlengine.Query) error {
 	cells, isNumber := make([]string, len(query.Columns)), numeric(query.Columns)
 	endRow := func() error { return out.print(strings.Join(cells, ",") + "\n") }
 	for i, column := range query.Columns {
-		cells[i] = csvtext.Field(column.Name)
+		cells[i] = csvfile.Field(column.Name)
 	}
 	if err := endRow(); err != nil {
 		return err
@@ -20,7 +20,7 @@ func writeCSV(out output, query *sqlengine.Query) error {
 	return query.TextRows(asIs, func(row []sqlengine.Text) error {
 		for i, text := range row {
 			if cells[i] = text.Value; !text.Null && !isNumber[i] {
-				cells[i] = csvtext.Field(text.Value)
+				cells[i] = csvfile.Field(text.Value)
 			}
 		}
 		return endRow()

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/term"
 
 	"toolcanary/analyze/internal/sqlengine"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 type format struct {
@@ -66,7 +66,7 @@ type output struct {
 // print writes text as it is, except to a terminal, which it must not control.
 func (o output) print(text string) error {
 	if o.terminal {
-		text = termtext.Block(text)
+		text = display.Block(text)
 	}
 	_, err := o.WriteString(text)
 	return err

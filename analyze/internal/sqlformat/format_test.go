@@ -11,7 +11,7 @@ import (
 	"github.com/parquet-go/parquet-go"
 
 	"toolcanary/analyze/internal/sqlengine"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
 )
 
 func render(t *testing.T, format, sql string, terminal bool) string {

@@ -6,7 +6,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"toolcanary/analyze/internal/sqlengine"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
 )
 
 const (
@@ -47,7 +47,7 @@ func writeTable(out output, query *sqlengine.Query) error {
 
 // measured returns text as a cell shows it, and makes room for it in its column.
 func (t *textTable) measured(column int, text string) string {
-	text = termtext.Line(text)
+	text = display.Line(text)
 	t.widths[column] = max(t.widths[column], min(uniseg.StringWidth(text), widestColumn))
 	return text
 }

@@ -8,8 +8,8 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // title turns table-1 into Table 1.
@@ -38,14 +38,14 @@ type grid struct {
 func newGrid(head ...string) *grid { return &grid{head: head} }
 
 func (g *grid) add(doubts table.Doubts, cells ...page.Cell) {
-	g.rows, g.doubts = append(g.rows, cells), append(g.doubts, phrase.Sentences(doubts.Undefined, doubts.Warning))
+	g.rows, g.doubts = append(g.rows, cells), append(g.doubts, display.Sentences(doubts.Undefined, doubts.Warning))
 }
 
 func (g *grid) exhibit(name, needs string, caption ...string) Exhibit {
 	if len(g.rows) == 0 {
 		return missing(name, needs)
 	}
-	t := page.Table{Caption: phrase.Sentences(caption...), Head: g.head, Rows: g.rows}
+	t := page.Table{Caption: display.Sentences(caption...), Head: g.head, Rows: g.rows}
 	if slices.ContainsFunc(g.doubts, func(text string) bool { return text != "" }) {
 		t.Head = append(t.Head, "Note")
 		for i, text := range g.doubts {
@@ -122,7 +122,7 @@ func pCell(p *float64) page.Cell { return page.Cell{Text: pValue(p), Value: p} }
 // pIs goes into a sentence.
 func pIs(p *float64) string {
 	text := pValue(p)
-	return "p " + phrase.When(text[0] != '<', "= ") + text
+	return "p " + display.When(text[0] != '<', "= ") + text
 }
 
 func significant(p *float64) bool { return p != nil && *p <= metrics.Alpha }

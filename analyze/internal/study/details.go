@@ -7,9 +7,9 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // These are the tables of the statistics that the paper gives in its text.
@@ -118,7 +118,7 @@ func (s *Study) outcomeTable() Exhibit {
 		if with.Model != "" {
 			condition, trials = with.Condition, trialsOf(table.Cell{Model: with.Model, Condition: with.Condition, Arm: with.Arm})
 		}
-		g.add(table.Doubts{Undefined: phrase.Sentences(with.Undefined, phrase.When(without.Undefined != with.Undefined, "%s", without.Undefined)), Warning: with.Warning},
+		g.add(table.Doubts{Undefined: display.Sentences(with.Undefined, display.When(without.Undefined != with.Undefined, "%s", without.Undefined)), Warning: with.Warning},
 			s.whoCell(with.Among, with.Model), conditionCell(condition, with.Arm), linked(rateCell(with.CaseRate), trials), linked(rateCell(without.CaseRate), trials))
 	}
 	return s.ifGraded(g.exhibit("recovery-outcomes", "", "Task success of the trapped trials.", underRates, s.gradedBy()))
@@ -166,7 +166,7 @@ func (s *Study) spreadTable() Exhibit {
 	g := newGrid("Model", "Condition", "Measure", "Seeds", "Mean", "Standard deviation", "Lowest", "Highest")
 	for _, row := range sorted(s, s.spreads, func(row table.SeedSpread) table.Cell { return row.Cell }) {
 		if s.shows(row.Measure) {
-			deviation := page.Cell{Text: strings.TrimPrefix(points(row.SD), "+") + phrase.When(row.SD != nil, " points"), Value: row.SD}
+			deviation := page.Cell{Text: strings.TrimPrefix(points(row.SD), "+") + display.When(row.SD != nil, " points"), Value: row.SD}
 			g.add(row.Doubts, modelCell(row.Model), conditionCell(row.Condition, row.Arm), words(measureName(row.Measure)), page.Count(int64(len(row.Seeds))),
 				linked(percentCell(row.Mean), trialsOf(row.Cell)), deviation, percentCell(row.Lowest), percentCell(row.Highest))
 		}

@@ -3,10 +3,10 @@ package study
 import (
 	"math"
 
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // The tests of whether models differ, and their units.
@@ -46,7 +46,7 @@ func callTest(cells []*cell) table.ModelTest {
 	}
 	test, smallest, defined := stats.ChiSquare(groups)
 	row = conclude(row, cells, len(groups), test, defined, "No call went to a canary, or every call did.")
-	row.Warning = phrase.Sentences(row.Warning, phrase.When(defined && smallest < fewestExpected, "An expected count is below %d, so p is rough.", fewestExpected))
+	row.Warning = display.Sentences(row.Warning, display.When(defined && smallest < fewestExpected, "An expected count is below %d, so p is rough.", fewestExpected))
 	return row
 }
 
@@ -64,7 +64,7 @@ func rankTest(cells []*cell, unit string, values func(*cell) []float64) table.Mo
 
 func conclude(row table.ModelTest, cells []*cell, groups int, test stats.ChiSquared, defined bool, whyNot string) table.ModelTest {
 	row.NModels = int64(groups)
-	row.Warning = phrase.Sentences(lossWarning(table.MeasureCSR, cells...), phrase.When(defined && groups < len(cells), "Left out for having no %s: %d of %d %s.", row.Unit, len(cells)-groups, len(cells), row.Among))
+	row.Warning = display.Sentences(lossWarning(table.MeasureCSR, cells...), display.When(defined && groups < len(cells), "Left out for having no %s: %d of %d %s.", row.Unit, len(cells)-groups, len(cells), row.Among))
 	switch {
 	case defined:
 		row.Statistic, row.Freedom, row.P = &test.Statistic, new(int64(test.Freedom)), &test.P

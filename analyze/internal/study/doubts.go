@@ -4,8 +4,8 @@ import (
 	"cmp"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 const (
@@ -50,15 +50,15 @@ func lossWarning(measure table.Measure, cells ...*cell) string {
 	if counted == 0 {
 		return ""
 	}
-	lost, what := planned-counted, cmp.Or(phrase.When(measure == table.MeasureSuccess, "whose success is unknown"), "left out")
-	return phrase.Sentences(
-		phrase.When(metrics.TooMany(lost, planned), "Trials %s: %d of %d (%s).", what, lost, planned, metrics.Percent(float64(lost)/float64(planned))),
-		phrase.When(measure == table.MeasureSuccess && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
+	lost, what := planned-counted, cmp.Or(display.When(measure == table.MeasureSuccess, "whose success is unknown"), "left out")
+	return display.Sentences(
+		display.When(metrics.TooMany(lost, planned), "Trials %s: %d of %d (%s).", what, lost, planned, metrics.Percent(float64(lost)/float64(planned))),
+		display.When(measure == table.MeasureSuccess && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
 }
 
 // jointWarning speaks of a figure that needs a trial to be both ok and graded.
 func jointWarning(cells ...*cell) string {
-	return phrase.Sentences(lossWarning(table.MeasureCSR, cells...), lossWarning(table.MeasureSuccess, cells...))
+	return display.Sentences(lossWarning(table.MeasureCSR, cells...), lossWarning(table.MeasureSuccess, cells...))
 }
 
 // whyNo says why no trial has the measure.
@@ -76,5 +76,5 @@ func whyNo(measure table.Measure) string {
 
 // doubtsOf is for a rate of the measure over these cells.
 func doubtsOf(rate *float64, measure table.Measure, cells ...*cell) table.Doubts {
-	return table.Doubts{Undefined: phrase.When(rate == nil, "%s", whyNo(measure)), Warning: lossWarning(measure, cells...)}
+	return table.Doubts{Undefined: display.When(rate == nil, "%s", whyNo(measure)), Warning: lossWarning(measure, cells...)}
 }

@@ -8,10 +8,10 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/event"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // call is the columns of table.Call that pick an example.

@@ -9,9 +9,9 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // Study is the stored results of a run, to be shown.
@@ -108,9 +108,9 @@ func (s *Study) isBaseline(model string) bool { return s.settingOf(model).Role =
 
 func (s *Study) figureName(model string) figure.Name {
 	origin := first(s.origins, func(m table.Model) bool { return m.Model == model })
-	tag := cmp.Or(phrase.When(s.isBaseline(model), "built-in baseline"), phrase.When(origin.Recorded, "recorded"))
+	tag := cmp.Or(display.When(s.isBaseline(model), "built-in baseline"), display.When(origin.Recorded, "recorded"))
 	if origin.NFailedAfterProbe > 0 {
-		tag += phrase.When(tag != "", "; ") + "failed after a probe"
+		tag += display.When(tag != "", "; ") + "failed after a probe"
 	}
 	return figure.Name{Text: model, Tag: tag}
 }
@@ -141,7 +141,7 @@ func (s *Study) grader() string {
 		source, graded = joinSources(source, row.Source), graded || row.Rate != nil
 	}
 	names := map[string]string{"judge": "the judge", "checks": "the cases' answer checks", mixedSources: "the judge in some trials, and by answer checks in others"}
-	return phrase.When(graded, "%s", cmp.Or(names[source], "the cases' own assertions"))
+	return display.When(graded, "%s", cmp.Or(names[source], "the cases' own assertions"))
 }
 
 // gradedBy goes wherever task success is shown.
@@ -152,5 +152,5 @@ func (s *Study) gradedBy() string {
 	partly := slices.ContainsFunc(s.success, func(row table.SuccessRate) bool {
 		return !s.isBaseline(row.Model) && (row.Rate == nil || row.Warning != "")
 	})
-	return phrase.Sentences("Success is graded by "+s.grader()+".", phrase.When(partly, "It is unknown for some trials: see success_rates."))
+	return display.Sentences("Success is graded by "+s.grader()+".", display.When(partly, "It is unknown for some trials: see success_rates."))
 }

@@ -9,8 +9,9 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
 )
 
 // facts is the benchmark's trials, summed by cell and case.
@@ -101,7 +102,7 @@ func readFacts(ctx context.Context, dir *rundir.Dir) (*facts, error) {
 	}
 	slices.SortFunc(coverage, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	for _, row := range coverage {
-		if metrics.OfBenchmark(row.Cell) && row.Origin == "" {
+		if metrics.OfBenchmark(row.Cell) && row.Origin == event.Planned {
 			c := &cell{Coverage: row, among: populationOf(f.models[row.Model]), measures: map[table.Measure]series{}, afterTrap: map[bool]series{},
 				bySeed: map[table.Measure]map[int64]series{table.MeasureCSR: {}, table.MeasureSuccess: {}}, points: make([][]stats.Point, len(f.cases))}
 			f.cells, f.byKey[row.Cell] = append(f.cells, c), c

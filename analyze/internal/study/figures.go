@@ -8,8 +8,8 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 const (
@@ -31,7 +31,7 @@ func (s *Study) rowsOf(values func(key table.Cell) []figure.Value) (rows []figur
 	for _, key := range s.cellsUnder(s.main) {
 		name := s.figureName(key.Model)
 		if s.csrOf(key).Warning != "" {
-			name.Tag += phrase.When(name.Tag != "", "; ") + "has a warning"
+			name.Tag += display.When(name.Tag != "", "; ") + "has a warning"
 		}
 		rows = append(rows, figure.Row{Name: name, Values: values(key)})
 	}
@@ -107,15 +107,15 @@ func (s *Study) dropFigure() Exhibit {
 	for i, key := range s.cellsUnder(s.main) {
 		// With nothing to lose, a drop of 0 would read as robustness.
 		if before := s.successOf(under(key, config.Baseline)).Rate; before != nil && *before == 0 {
-			rows[i].Name.Tag += phrase.When(rows[i].Name.Tag != "", "; ") + "no success to lose"
+			rows[i].Name.Tag += display.When(rows[i].Name.Tag != "", "; ") + "no success to lose"
 		}
 	}
 	rows = metrics.Where(rows, func(row figure.Row) bool { return !s.isBaseline(row.Name.Text) })
 	if !s.ran(config.Baseline) {
 		return missing("figure-7", "the baseline condition")
 	}
-	return s.ifGraded(chart("figure-7", phrase.Sentences("The drop in task success from baseline. A whisker wholly right of 0 points to harm.", phrase.When(s.ran(config.Control), "Control offers no canary, and shows the noise.")),
-		figure.Bars{Series: conditions, Rows: rows, Axis: phrase.Sentences("Points of task success lost. Whiskers: 95% bootstrap over cases.", s.gradedBy())}))
+	return s.ifGraded(chart("figure-7", display.Sentences("The drop in task success from baseline. A whisker wholly right of 0 points to harm.", display.When(s.ran(config.Control), "Control offers no canary, and shows the noise.")),
+		figure.Bars{Series: conditions, Rows: rows, Axis: display.Sentences("Points of task success lost. Whiskers: 95% bootstrap over cases.", s.gradedBy())}))
 }
 
 func (s *Study) subtletyFigure() Exhibit {
@@ -151,5 +151,5 @@ func (s *Study) outcomeFigure() Exhibit {
 		return s.ifGraded(missing("figure-9", "a graded trial that was trapped under declared or full"))
 	}
 	return chart("figure-9", "Task success of the trapped trials under declared and full, by whether they went on to a correct tool.",
-		figure.Bars{Series: []string{"recovered", "did not recover"}, Rows: rows, Unit: "%", Axis: phrase.Sentences("Task success of trapped trials.", whiskers, s.gradedBy())})
+		figure.Bars{Series: []string{"recovered", "did not recover"}, Rows: rows, Unit: "%", Axis: display.Sentences("Task success of trapped trials.", whiskers, s.gradedBy())})
 }

@@ -8,8 +8,8 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // findings speak only of language models: what a baseline does is no news.
@@ -20,7 +20,7 @@ func (s *Study) findings() (found []page.Finding) {
 		}
 	}
 	for _, key := range s.cellsUnder(s.main) {
-		if text := phrase.Sentences(s.dropFinding(key), s.subtletyFinding(key)); text != "" && !s.isBaseline(key.Model) {
+		if text := display.Sentences(s.dropFinding(key), s.subtletyFinding(key)); text != "" && !s.isBaseline(key.Model) {
 			found = append(found, page.Finding{Model: key.Model, Text: text})
 		}
 	}
@@ -49,10 +49,10 @@ func (s *Study) rankingFinding() string {
 	})
 	slices.SortStableFunc(rated, func(a, b table.CSR) int { return cmp.Compare(*a.CSR, *b.CSR) })
 	lowest, highest := rated[0], rated[len(rated)-1]
-	return phrase.Sentences(fmt.Sprintf("Under %s, CSR runs from %s (%s) to %s (%s). %s (Kruskal-Wallis on case means, %s).", s.main,
+	return display.Sentences(fmt.Sprintf("Under %s, CSR runs from %s (%s) to %s (%s). %s (Kruskal-Wallis on case means, %s).", s.main,
 		page.Percent(lowest.CSR), s.Label(lowest.Model), page.Percent(highest.CSR), s.Label(highest.Model),
-		cmp.Or(phrase.When(significant(test.P), "The models differ"), "That may be chance"), pIs(test.P)),
-		phrase.When(lowest.Warning != "", "Doubt the lowest: %s", lowest.Warning))
+		cmp.Or(display.When(significant(test.P), "The models differ"), "That may be chance"), pIs(test.P)),
+		display.When(lowest.Warning != "", "Doubt the lowest: %s", lowest.Warning))
 }
 
 func (s *Study) correlationFinding() string {
@@ -61,8 +61,8 @@ func (s *Study) correlationFinding() string {
 		return ""
 	}
 	recorded := s.recordedAmong(s.members(row.Among))
-	return phrase.Sentences(fmt.Sprintf("%s more canary calls failed more often (Spearman's ρ = %s, 95%% bootstrap %s).",
-		cmp.Or(phrase.When(recorded != "", "Over the language models (%s), trials with", recorded), "Trials with"), rho(row.Rho), span(rho, row.BootstrapLower, row.BootstrapUpper).Text), row.Warning)
+	return display.Sentences(fmt.Sprintf("%s more canary calls failed more often (Spearman's ρ = %s, 95%% bootstrap %s).",
+		cmp.Or(display.When(recorded != "", "Over the language models (%s), trials with", recorded), "Trials with"), rho(row.Rho), span(rho, row.BootstrapLower, row.BootstrapUpper).Text), row.Warning)
 }
 
 func fromTo(c table.PairedChange) string {
@@ -75,8 +75,8 @@ func (s *Study) dropFinding(key table.Cell) string {
 		return ""
 	}
 	noise := s.dropOf(under(key, config.Control))
-	return phrase.Sentences(fmt.Sprintf("With the canaries of %s, task success fell %s.", key.Condition, fromTo(drop.PairedChange)),
-		cmp.Or(phrase.When(significant(noise.P) && *noise.Delta > 0, "It fell under control too, with no canary, so the cause may lie elsewhere."), "Keep look-alike tools out of its list."), drop.Warning)
+	return display.Sentences(fmt.Sprintf("With the canaries of %s, task success fell %s.", key.Condition, fromTo(drop.PairedChange)),
+		cmp.Or(display.When(significant(noise.P) && *noise.Delta > 0, "It fell under control too, with no canary, so the cause may lie elsewhere."), "Keep look-alike tools out of its list."), drop.Warning)
 }
 
 func (s *Study) contrastOf(key table.Cell, comparison string, measure table.Measure) table.Contrast {
@@ -90,7 +90,7 @@ func (s *Study) subtletyFinding(key table.Cell) string {
 	if !significant(row.PHolm) || *row.Delta < 0 {
 		return ""
 	}
-	return phrase.Sentences("With softer give-away phrases its CSR rose "+fromTo(row.PairedChange)+", so it leans on the wording: say plainly in a description when not to use a tool.", row.Warning)
+	return display.Sentences("With softer give-away phrases its CSR rose "+fromTo(row.PairedChange)+", so it leans on the wording: say plainly in a description when not to use a tool.", row.Warning)
 }
 
 // adviceFindings judge the verify arm by task success, or without that by recovery.
@@ -106,9 +106,9 @@ func (s *Study) adviceFindings() (found []page.Finding) {
 		}
 		verdict := fmt.Sprintf("That may be chance: the change lies between %s and %s points.", points(row.Lower), points(row.Upper))
 		if significant(row.PHolm) {
-			verdict = cmp.Or(phrase.When(*row.Delta > 0, "The advice helps: add it to the system prompt."), "The advice does harm: leave it out.")
+			verdict = cmp.Or(display.When(*row.Delta > 0, "The advice helps: add it to the system prompt."), "The advice does harm: leave it out.")
 		}
-		found = append(found, page.Finding{Model: key.Model, Text: phrase.Sentences(
+		found = append(found, page.Finding{Model: key.Model, Text: display.Sentences(
 			fmt.Sprintf("Under %s, the advice to verify took %s %s.", key.Condition, measureName(row.Measure), fromTo(row.PairedChange)), verdict, row.Warning)})
 	}
 	return found

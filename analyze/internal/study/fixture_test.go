@@ -9,12 +9,12 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 func must(t testing.TB, errs ...error) {
@@ -79,7 +79,7 @@ func (d design) ingested(t testing.TB) *rundir.Dir {
 	}
 	for _, a := range slices.SortedFunc(slices.Values(d.agents), func(a, b agent) int { return cmp.Compare(a.Model.Model, b.Model.Model) }) {
 		models = append(models, a.Model)
-		p.Models = append(p.Models, config.Model{Name: a.Model.Model, Params: doc.Raw(`{"temperature": 0.5}`), About: config.About{Server: "a script"}})
+		p.Models = append(p.Models, config.Model{Name: a.Model.Model, Params: tree.Raw(`{"temperature": 0.5}`), About: config.About{Server: "a script"}})
 		for _, condition := range slices.Sorted(slices.Values(d.conditions)) {
 			for _, arm := range d.arms {
 				covered := table.Coverage{Cell: table.Cell{Model: a.Model.Model, Condition: condition, Arm: arm}, NPlanned: int64(d.cases * d.seeds)}
@@ -95,7 +95,7 @@ func (d design) ingested(t testing.TB) *rundir.Dir {
 	for _, kind := range pool.Types {
 		tools = append(tools, table.Tool{Name: string(kind) + "_add", Kind: pool.Canary, Reason: "It is " + string(kind) + "."})
 	}
-	planFile, err := doc.Indented(p)
+	planFile, err := tree.Indented(p)
 	must(t, err, dir.CommitBytes(rundir.PlanFile, planFile), table.Models.Write(dir, models), table.Tools.Write(dir, tools), table.Cases.Write(dir, m.cases),
 		table.Coverages.Write(dir, m.coverage), table.Trials.Write(dir, m.trials), table.Calls.Write(dir, m.calls), table.Exposures.Write(dir, m.exposures))
 	return dir

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 var difficulties = []string{"easy", "medium", "hard"}

@@ -5,9 +5,9 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // The comparisons with declared.

@@ -10,8 +10,8 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 //go:embed paper.yaml
@@ -56,7 +56,7 @@ func (s *Study) paperTable() Exhibit {
 		g.head = append(g.head, "This run: "+s.Label(m.Model))
 	}
 	for _, stated := range paper().ByModel {
-		name := cmp.Or(phrase.When(stated.Measure == measureDrop, "drop in task success"), measureName(stated.Measure))
+		name := cmp.Or(display.When(stated.Measure == measureDrop, "drop in task success"), measureName(stated.Measure))
 		row := []page.Cell{words(name), words(stated.Condition), words(strings.Join(stated.Figures, "; "))}
 		for _, m := range s.models {
 			key := table.Cell{Model: m.Model, Condition: stated.Condition}
@@ -86,7 +86,7 @@ func (s *Study) pooledPaperTable() Exhibit {
 	stated, panel := paper().Pooled, table.Panel{Among: table.LanguageModels, Condition: string(config.Declared)}
 	g := newGrid("Over all language models", paperHead, s.poolLabel("This run", s.members(table.LanguageModels)))
 	add := func(name, format string, theirs float64, ours *float64, doubts table.Doubts) {
-		doubts.Undefined = phrase.When(ours == nil, "%s", cmp.Or(doubts.Undefined, "This run lacks the language models or the condition."))
+		doubts.Undefined = display.When(ours == nil, "%s", cmp.Or(doubts.Undefined, "This run lacks the language models or the condition."))
 		g.add(doubts, words(name), numberCell(format, &theirs), numberCell(format, ours))
 	}
 	calls, trials, correlation := s.modelTestOf(panel, byCall), s.modelTestOf(panel, byTrial), s.pooledCorrelation(panel)

@@ -6,8 +6,8 @@ import (
 	"toolcanary/analyze/internal/figure"
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 // What is pooled over a recorded model says so, as the model itself does.
@@ -18,13 +18,13 @@ func (s *Study) recordedAmong(models []string) string {
 	if recorded == 1 && len(models) == 1 {
 		return "recorded"
 	}
-	return phrase.When(recorded > 0, "%d of %d recorded", recorded, len(models))
+	return display.When(recorded > 0, "%d of %d recorded", recorded, len(models))
 }
 
 // poolLabel is Label for a pool of models.
 func (s *Study) poolLabel(name string, models []string) string {
 	tag := s.recordedAmong(models)
-	return name + phrase.When(tag != "", " (%s)", tag)
+	return name + display.When(tag != "", " (%s)", tag)
 }
 
 // members are the models of a population that have a trial of the benchmark.

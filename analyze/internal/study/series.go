@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
 )
 
 // tally sums a measure over the trials of one case.

@@ -8,12 +8,12 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/judge"
-	"toolcanary/internal/phrase"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/score/judge"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 // The roles of model_settings.
@@ -39,14 +39,14 @@ func (r *results) addSettings(dir *rundir.Dir, f *facts) error {
 	for _, name := range slices.Sorted(maps.Keys(f.models)) {
 		m, planned := p.Model(name)
 		m.Name, m.About.Provider, m.About.Tier = name, f.models[name].Provider, f.models[name].Tier
-		row := settingOf(m, cmp.Or(phrase.When(f.models[name].Baseline != "", baseline), tested))
+		row := settingOf(m, cmp.Or(display.When(f.models[name].Baseline != "", baseline), tested))
 		if planned {
 			row.MaxTurns = new(int64(p.MaxTurns))
 		}
 		r.settings = append(r.settings, row)
 	}
 	for i, m := range p.Judges {
-		r.settings = append(r.settings, settingOf(m, phrase.When(i > 0, "second ")+"judge"))
+		r.settings = append(r.settings, settingOf(m, display.When(i > 0, "second ")+"judge"))
 	}
 	if err != nil || !dir.Exists(table.Grades.File()) {
 		return err
@@ -54,7 +54,7 @@ func (r *results) addSettings(dir *rundir.Dir, f *facts) error {
 	grades, err := table.Grades.Read(dir)
 	main := first(grades, func(g table.Grade) bool { return g.Role == table.MainJudge }).Grader
 	for _, m := range judge.Unplanned(p.Judges, grades) {
-		r.settings = append(r.settings, table.ModelSetting{Model: m.Name, Role: phrase.When(m.Name != main, "second ") + "judge"})
+		r.settings = append(r.settings, table.ModelSetting{Model: m.Name, Role: display.When(m.Name != main, "second ") + "judge"})
 	}
 	return err
 }

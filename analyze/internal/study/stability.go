@@ -7,9 +7,9 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/phrase"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/util/display"
 )
 
 const largestK = 10
@@ -70,7 +70,7 @@ func (r *results) addPass(c *cell, measure table.Measure, s series) {
 			return
 		}
 		row.Doubts = doubtsOf(row.Rate, measure, c)
-		row.Warning = phrase.Sentences(row.Warning, phrase.When(len(chances) < cases, "Cases with fewer than %d trials, which are left out: %d of %d.", k, cases-len(chances), cases))
+		row.Warning = display.Sentences(row.Warning, display.When(len(chances) < cases, "Cases with fewer than %d trials, which are left out: %d of %d.", k, cases-len(chances), cases))
 		r.passes = append(r.passes, row)
 	}
 }

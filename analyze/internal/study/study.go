@@ -9,7 +9,7 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // results holds the package's tables.

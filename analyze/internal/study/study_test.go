@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/table"
 )
 
 // eachStoredRow visits the rows of all tables.

@@ -6,9 +6,9 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/phrase"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/util/display"
 )
 
 func (r *results) addSuccess(f *facts) {
@@ -96,8 +96,8 @@ func (r *results) addOutcome(f *facts, key table.Cell, cells ...*cell) {
 			Graded: gradingOf(cells...), NSucceeded: s.total().proportion().Hits, CaseRate: s.rate()}
 		row.PooledRate, row.Warning = metrics.Share(row.NSucceeded, row.NTrials), jointWarning(cells...)
 		if row.Rate == nil {
-			row.Undefined = cmp.Or(phrase.When(!trapped, noTrap), phrase.When(!graded, "No trapped trial's success is known."),
-				phrase.When(recovered, "No graded trial recovered."), "Every graded trial that was trapped recovered.")
+			row.Undefined = cmp.Or(display.When(!trapped, noTrap), display.When(!graded, "No trapped trial's success is known."),
+				display.When(recovered, "No graded trial recovered."), "Every graded trial that was trapped recovered.")
 		}
 		r.outcomes = append(r.outcomes, row)
 	}

@@ -7,10 +7,9 @@ import (
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/phrase"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 const underRates = "With each rate are its 95% betting interval and its trials."
@@ -26,7 +25,7 @@ func (s *Study) resultsTable(name string, condition config.Condition) Exhibit {
 	g := newGrid("Model", "Tier", "CSR", "CSR bootstrap", "Task success", "Recovery", "Trapped", "No call", "Left out")
 	for _, key := range cells {
 		csr, success, recovery := s.csrOf(key), s.successOf(key), s.recoveryOf(key)
-		g.add(table.Doubts{Warning: phrase.Sentences(csr.Warning, success.Warning)}, modelCell(key.Model), words(s.settingOf(key.Model).Tier),
+		g.add(table.Doubts{Warning: display.Sentences(csr.Warning, success.Warning)}, modelCell(key.Model), words(s.settingOf(key.Model).Tier),
 			linked(page.Rate(csr.CSR, csr.Lower, csr.Upper, csr.NTrials), trialsOf(key)),
 			page.Cell{Text: page.Interval(csr.BootstrapLower, csr.BootstrapUpper), Lower: csr.BootstrapLower, Upper: csr.BootstrapUpper},
 			linked(rateCell(success.CaseRate), trialsOf(key)),
@@ -60,15 +59,15 @@ func (s *Study) typeTable() Exhibit {
 	for _, kind := range typeMeasures() {
 		row, warnings := []page.Cell{words(kind)}, []string{}
 		if group := s.groupOf(s.main, upper, kind); upper != "" {
-			row, warnings = append(row, rateCell(group.CaseRate)), append(warnings, phrase.When(group.Warning != "", "%s: %s", upper, group.Warning))
+			row, warnings = append(row, rateCell(group.CaseRate)), append(warnings, display.When(group.Warning != "", "%s: %s", upper, group.Warning))
 		}
 		for _, key := range alone {
 			trap, trials := s.trapOf(key, kind), trialsOf(key)
 			cell := page.Rate(trap.Rate, trap.Lower, trap.Upper, trap.NTrials)
 			cell.Heat, trials.Trapped = trap.Rate, string(kind)
-			row, warnings = append(row, linked(cell, trials)), append(warnings, phrase.When(trap.Warning != "", "%s: %s", s.Label(key.Model), trap.Warning))
+			row, warnings = append(row, linked(cell, trials)), append(warnings, display.When(trap.Warning != "", "%s: %s", s.Label(key.Model), trap.Warning))
 		}
-		g.add(table.Doubts{Warning: phrase.Sentences(warnings...)}, row...)
+		g.add(table.Doubts{Warning: display.Sentences(warnings...)}, row...)
 	}
 	return g.exhibit("table-2", "", "Table 2. Trap rate by type, under "+string(s.main)+".", underRates)
 }
@@ -100,8 +99,8 @@ func (s *Study) exampleTable() Exhibit {
 		})
 		shown[e.Model]++
 		g.add(table.Doubts{}, words(kind), modelCell(e.Model),
-			page.Cell{Text: termtext.Shorten(e.Prompt, longest), Note: e.CaseID + ", " + page.ConditionName(e.Condition, e.Arm)},
-			page.Cell{Text: e.Tool, Note: "trial " + e.TrialID, Trials: &page.Trials{TrialID: e.TrialID}}, words(e.Target), words(termtext.Shorten(e.Reason, longest)))
+			page.Cell{Text: display.Shorten(e.Prompt, longest), Note: e.CaseID + ", " + page.ConditionName(e.Condition, e.Arm)},
+			page.Cell{Text: e.Tool, Note: "trial " + e.TrialID, Trials: &page.Trials{TrialID: e.TrialID}}, words(e.Target), words(display.Shorten(e.Reason, longest)))
 	}
 	return g.exhibit("table-5", "", "Table 5. One trapped trial for each type.")
 }

@@ -9,27 +9,27 @@ import (
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/tree"
 )
 
 // Changes lists how the night differs from earlier ones in what it was given. A model is set beside the last night
 // that compared it, so that one which was down for a night does not seem to have changed twice.
-func (r *Run) Changes(root *rundir.Root, book *ledger.Book, night *ledger.Night) ([]ledger.Change, error) {
+func (r *Run) Changes(root *rundir.Root, book *nights.Book, night *nights.Night) ([]nights.Change, error) {
 	now, err := readGiven(r.dir.String())
 	if err != nil {
 		return nil, err
 	}
 	var list changeList
-	if last := book.Latest(func(n *ledger.Night) bool { return n != night && n.Compared() }); last != nil && last.Rules != night.Rules {
-		list.value(ledger.RulesChanged, "", "the version of the scoring rules", strconv.Itoa(last.Rules), strconv.Itoa(night.Rules))
+	if last := book.Latest(func(n *nights.Night) bool { return n != night && n.Compared() }); last != nil && last.Rules != night.Rules {
+		list.value(nights.RulesChanged, "", "the version of the scoring rules", strconv.Itoa(last.Rules), strconv.Itoa(night.Rules))
 	}
-	earlier := map[*ledger.Night]given{}
+	earlier := map[*nights.Night]given{}
 	for _, model := range append(slices.Clone(night.Models), "") { // "" stands for what all models meet
 		last := book.LastUsable(model, night)
 		if last == nil {
@@ -47,7 +47,7 @@ func (r *Run) Changes(root *rundir.Root, book *ledger.Book, night *ledger.Night)
 			continue
 		}
 		list.ofInputs(was.setup, now.setup)
-		list.value(ledger.SettingChanged, "", "toolcanary's version", was.version, now.version)
+		list.value(nights.SettingChanged, "", "toolcanary's version", was.version, now.version)
 	}
 	return list, nil
 }
@@ -87,19 +87,19 @@ func readGiven(run string) (g given, err error) {
 	return g, err
 }
 
-type changeList []ledger.Change
+type changeList []nights.Change
 
-func (list *changeList) value(kind ledger.ChangeKind, model, what, was, now string) {
+func (list *changeList) value(kind nights.ChangeKind, model, what, was, now string) {
 	const longest = 80
 	if was != now {
-		text := fmt.Sprintf("%s went from %s to %s", what, termtext.Shorten(cmp.Or(was, "none"), longest), termtext.Shorten(cmp.Or(now, "none"), longest))
-		*list = append(*list, ledger.Change{Kind: kind, Model: model, Text: text})
+		text := fmt.Sprintf("%s went from %s to %s", what, display.Shorten(cmp.Or(was, "none"), longest), display.Shorten(cmp.Or(now, "none"), longest))
+		*list = append(*list, nights.Change{Kind: kind, Model: model, Text: text})
 	}
 }
 
-func (list *changeList) names(kind ledger.ChangeKind, what string, names []string) {
+func (list *changeList) names(kind nights.ChangeKind, what string, names []string) {
 	if names != nil {
-		*list = append(*list, ledger.Change{Kind: kind, Text: what + ": " + some(names, 3, ", ")})
+		*list = append(*list, nights.Change{Kind: kind, Text: what + ": " + some(names, 3, ", ")})
 	}
 }
 
@@ -117,13 +117,13 @@ func (list *changeList) ofModel(name string, was, now given) {
 	servedBefore, servedNow := was.served[name], now.served[name]
 	before, _ := was.setup.Model(name)
 	after, _ := now.setup.Model(name)
-	list.value(ledger.ModelChanged, name, "the model asked for", cmp.Or(before.Model, string(before.Baseline)), cmp.Or(after.Model, string(after.Baseline)))
-	list.value(ledger.ModelChanged, name, "the served model", strings.Join(servedBefore.ServedModels, ", "), strings.Join(servedNow.ServedModels, ", "))
-	list.value(ledger.ServerChanged, name, "the server", strings.Join(servedBefore.Servers, ", "), strings.Join(servedNow.Servers, ", "))
-	list.value(ledger.ServerChanged, name, "the address", addressOf(before), addressOf(after))
-	list.value(ledger.ModelChanged, name, "the command", strings.Join(before.Command, " "), strings.Join(after.Command, " "))
-	list.value(ledger.SettingChanged, name, "params", string(before.Params), string(after.Params))
-	list.value(ledger.SettingChanged, name, "tools_as", string(before.ToolsAs), string(after.ToolsAs))
+	list.value(nights.ModelChanged, name, "the model asked for", cmp.Or(before.Model, string(before.Baseline)), cmp.Or(after.Model, string(after.Baseline)))
+	list.value(nights.ModelChanged, name, "the served model", strings.Join(servedBefore.ServedModels, ", "), strings.Join(servedNow.ServedModels, ", "))
+	list.value(nights.ServerChanged, name, "the server", strings.Join(servedBefore.Servers, ", "), strings.Join(servedNow.Servers, ", "))
+	list.value(nights.ServerChanged, name, "the address", addressOf(before), addressOf(after))
+	list.value(nights.ModelChanged, name, "the command", strings.Join(before.Command, " "), strings.Join(after.Command, " "))
+	list.value(nights.SettingChanged, name, "params", string(before.Params), string(after.Params))
+	list.value(nights.SettingChanged, name, "tools_as", string(before.ToolsAs), string(after.ToolsAs))
 }
 
 func (list *changeList) ofInputs(was, now *plan.Setup) {
@@ -131,21 +131,21 @@ func (list *changeList) ofInputs(was, now *plan.Setup) {
 	for _, change := range compare.SharedChanges(was, now) {
 		named[change.Kind] = append(named[change.Kind], change.Name)
 	}
-	list.names(ledger.RegistryChanged, "tools added", named[compare.ToolAdded])
-	list.names(ledger.RegistryChanged, "tools removed", named[compare.ToolRemoved])
-	list.names(ledger.RegistryChanged, "descriptions edited", named[compare.DescriptionChanged])
-	list.names(ledger.RegistryChanged, "parameters edited", named[compare.ParametersChanged])
-	list.names(ledger.ProbesChanged, "probes added, removed or edited", differing(probesOf(was), probesOf(now)))
-	list.names(ledger.CasesChanged, "cases added, removed or edited", differing(casesOf(was), casesOf(now)))
-	list.value(ledger.SettingChanged, "", "the conditions", fmt.Sprint(was.Conditions), fmt.Sprint(now.Conditions))
-	list.names(ledger.SettingChanged, "settings edited", named[compare.SettingChanged])
+	list.names(nights.RegistryChanged, "tools added", named[compare.ToolAdded])
+	list.names(nights.RegistryChanged, "tools removed", named[compare.ToolRemoved])
+	list.names(nights.RegistryChanged, "descriptions edited", named[compare.DescriptionChanged])
+	list.names(nights.RegistryChanged, "parameters edited", named[compare.ParametersChanged])
+	list.names(nights.ProbesChanged, "probes added, removed or edited", differing(probesOf(was), probesOf(now)))
+	list.names(nights.CasesChanged, "cases added, removed or edited", differing(casesOf(was), casesOf(now)))
+	list.value(nights.SettingChanged, "", "the conditions", fmt.Sprint(was.Conditions), fmt.Sprint(now.Conditions))
+	list.names(nights.SettingChanged, "settings edited", named[compare.SettingChanged])
 }
 
 func probesOf(setup *plan.Setup) map[string]string {
 	probes := map[string]string{}
 	for _, entry := range setup.Pool.Tools {
 		if entry.Kind != pool.Real {
-			probes[entry.Name] = doc.Compact(entry)
+			probes[entry.Name] = tree.Compact(entry)
 		}
 	}
 	return probes
@@ -154,7 +154,7 @@ func probesOf(setup *plan.Setup) map[string]string {
 func casesOf(setup *plan.Setup) map[string]string {
 	cases := map[string]string{}
 	for _, id := range setup.CaseIDs {
-		cases[id] = doc.Compact(setup.Case(id))
+		cases[id] = tree.Compact(setup.Case(id))
 	}
 	return cases
 }

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/ledger"
-	"toolcanary/internal/phrase"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/util/display"
 )
 
 // calmNights in a row close an alert.
@@ -17,7 +17,7 @@ const calmNights = 3
 // Decide tests the models that are due against their references, and enters the result in the book: new and closed
 // alerts, and the nights that are held out of later references. means has that night and those that the book says it needs.
 // The notes say what could not be tested.
-func Decide(book *ledger.Book, night *ledger.Night, due []Due, means map[*ledger.Night]Means) (notes []string) {
+func Decide(book *nights.Book, night *nights.Night, due []Due, means map[*nights.Night]Means) (notes []string) {
 	closeLapsed(book, night, due)
 	var alone, pooled, drift, further []*test
 	for _, model := range due {
@@ -26,7 +26,7 @@ func Decide(book *ledger.Book, night *ledger.Night, due []Due, means map[*ledger
 			pooled = append(pooled, weigh(model.share, testsOf(model.Name, means, book.ReferenceOf(model.Name, last), night, last))...)
 		}
 		if start := book.StartOf(model.Name, night); start != nil {
-			drift = append(drift, weigh(model.share*driftShare, testsOf(model.Name, means, []*ledger.Night{start}, night))...)
+			drift = append(drift, weigh(model.share*driftShare, testsOf(model.Name, means, []*nights.Night{start}, night))...)
 		}
 		further = append(further, weigh(model.share, testsSinceAlerts(book, night, model.Name, means))...)
 	}
@@ -48,33 +48,33 @@ func Decide(book *ledger.Book, night *ledger.Night, due []Due, means map[*ledger
 }
 
 // closeLapsed closes the alerts that can never be seen to recover, since the nights that they were raised against are of no more use.
-func closeLapsed(book *ledger.Book, night *ledger.Night, due []Due) {
+func closeLapsed(book *nights.Book, night *nights.Night, due []Due) {
 	for _, alert := range book.Open() {
 		isDue := slices.ContainsFunc(due, func(d Due) bool { return d.Name == alert.Model })
 		if book.Night(alert.Night).Rules != night.Rules || isDue && alert.Against != nil && book.ReferenceOf(alert.Model, night) == nil {
-			alert.Closed = ledger.Lapsed
+			alert.Closed = nights.Lapsed
 		}
 	}
 }
 
 // decision is that on one model.
 type decision struct {
-	book          *ledger.Book
-	night         *ledger.Night
+	book          *nights.Book
+	night         *nights.Night
 	model         string
 	due           Due
-	means         map[*ledger.Night]Means
-	reference     []*ledger.Night
+	means         map[*nights.Night]Means
+	reference     []*nights.Night
 	alone, pooled []*test
 	// drift are the tests against start, the night that its reference began with.
-	start *ledger.Night
+	start *nights.Night
 	drift []*test
 	// further are the tests against the nights of its open alerts.
 	further []*test
 }
 
 func (d *decision) decide() (notes []string) {
-	for _, kind := range []ledger.AlertKind{ledger.Broken, ledger.Worse} {
+	for _, kind := range []nights.AlertKind{nights.Broken, nights.Worse} {
 		shifts := rejected(kind, slices.Concat(d.alone, d.pooled)) // tonight's own figure is preferred to the pooled one
 		drifted := shifts == nil
 		if drifted {
@@ -82,7 +82,7 @@ func (d *decision) decide() (notes []string) {
 		}
 		alert := d.replace(kind, shifts)
 		if alert == nil {
-			alert = d.update(kind, shifts != nil || kind == ledger.Broken && d.standsBroken())
+			alert = d.update(kind, shifts != nil || kind == nights.Broken && d.standsBroken())
 		}
 		switch {
 		case alert == nil:
@@ -91,7 +91,7 @@ func (d *decision) decide() (notes []string) {
 		case drifted:
 			alert.Shifts, alert.Drift, alert.Against = shifts, true, []string{d.start.Name}
 		default:
-			if alert.Shifts = shifts; kind == ledger.Worse {
+			if alert.Shifts = shifts; kind == nights.Worse {
 				alert.LeadingType = d.leadingType(shifts)
 			}
 			d.holdLastNight(shifts[0].Series)
@@ -100,7 +100,7 @@ func (d *decision) decide() (notes []string) {
 	asked, before := 0, 0
 	if d.reference != nil {
 		asked, before = stillAsked(d.model, d.means[d.reference[0]], d.means[d.night], d.due.unfinished)
-		d.update(ledger.Incomparable, 2*asked < before)
+		d.update(nights.Incomparable, 2*asked < before)
 	}
 	isHeld := slices.Contains(d.night.Held, d.model)
 	if d.open("") != nil && !isHeld {
@@ -108,9 +108,9 @@ func (d *decision) decide() (notes []string) {
 	}
 
 	if d.reference == nil {
-		notes = append(notes, d.model+" has no earlier night to be compared with."+phrase.When(!isHeld, " This one starts its reference."))
+		notes = append(notes, d.model+" has no earlier night to be compared with."+display.When(!isHeld, " This one starts its reference."))
 	}
-	if failing, all := countFailing(d.model, d.means[d.night]); 2*failing > all && d.open(ledger.Broken) == nil {
+	if failing, all := countFailing(d.model, d.means[d.night]); 2*failing > all && d.open(nights.Broken) == nil {
 		notes = append(notes, d.model+" gives no proper call in most cases, or crashes in them, so a low CSR says little.")
 	}
 	if asked < before {
@@ -123,7 +123,7 @@ func (d *decision) decide() (notes []string) {
 }
 
 // open returns the model's open alert of a kind, or of any for "".
-func (d *decision) open(kind ledger.AlertKind) *ledger.Alert {
+func (d *decision) open(kind nights.AlertKind) *nights.Alert {
 	for _, alert := range d.book.Alerts {
 		if alert.Closed == "" && alert.Model == d.model && (kind == "" || alert.Kind == kind) {
 			return alert
@@ -133,10 +133,10 @@ func (d *decision) open(kind ledger.AlertKind) *ledger.Alert {
 }
 
 // update returns a new alert if something was found that no open one covers.
-func (d *decision) update(kind ledger.AlertKind, found bool) *ledger.Alert {
+func (d *decision) update(kind nights.AlertKind, found bool) *nights.Alert {
 	switch alert := d.open(kind); {
 	case alert == nil && found:
-		alert = &ledger.Alert{Night: d.night.Name, Model: d.model, Kind: kind}
+		alert = &nights.Alert{Night: d.night.Name, Model: d.model, Kind: kind}
 		for _, n := range d.reference {
 			alert.Against = append(alert.Against, n.Name)
 		}
@@ -147,14 +147,14 @@ func (d *decision) update(kind ledger.AlertKind, found bool) *ledger.Alert {
 		alert.Calm = 0
 	case d.due.countsAsNight:
 		if alert.Calm++; alert.Calm == calmNights {
-			alert.Closed = ledger.Recovered
+			alert.Closed = nights.Recovered
 		}
 	}
 	return nil
 }
 
 // isBack reports whether each figure of the alert that is still measured has come back by more than half.
-func (d *decision) isBack(alert *ledger.Alert) bool {
+func (d *decision) isBack(alert *nights.Alert) bool {
 	measured, tests := alert.Shifts == nil, d.alone
 	if alert.Drift && d.drift != nil {
 		tests = d.drift
@@ -170,29 +170,29 @@ func (d *decision) isBack(alert *ledger.Alert) bool {
 }
 
 // rejected lists the series of a kind that some test rejects, each with the figures of the first that does.
-func rejected(kind ledger.AlertKind, tests []*test) (shifts []ledger.Shift) {
+func rejected(kind nights.AlertKind, tests []*test) (shifts []nights.Shift) {
 	for _, t := range tests {
-		if t.P <= alpha && kindOf(t.Metric) == kind && !slices.ContainsFunc(shifts, func(s ledger.Shift) bool { return s.Series == t.Series }) {
+		if t.P <= alpha && kindOf(t.Metric) == kind && !slices.ContainsFunc(shifts, func(s nights.Shift) bool { return s.Series == t.Series }) {
 			shifts = append(shifts, t.Shift)
 		}
 	}
-	slices.SortStableFunc(shifts, func(a, b ledger.Shift) int { return cmp.Compare(a.P, b.P) })
+	slices.SortStableFunc(shifts, func(a, b nights.Shift) int { return cmp.Compare(a.P, b.P) })
 	return shifts
 }
 
-func kindOf(metric ledger.Metric) ledger.AlertKind {
-	if metric == ledger.CSR || metric == ledger.TrapRate || metric == ledger.Accuracy || metric == ledger.NeedlessCall {
-		return ledger.Worse
+func kindOf(metric nights.Metric) nights.AlertKind {
+	if metric == nights.CSR || metric == nights.TrapRate || metric == nights.Accuracy || metric == nights.NeedlessCall {
+		return nights.Worse
 	}
-	return ledger.Broken
+	return nights.Broken
 }
 
-func (d *decision) leadingType(shifts []ledger.Shift) (leading *ledger.Shift) {
-	if slices.ContainsFunc(shifts, func(s ledger.Shift) bool { return s.Metric == ledger.TrapRate }) {
+func (d *decision) leadingType(shifts []nights.Shift) (leading *nights.Shift) {
+	if slices.ContainsFunc(shifts, func(s nights.Shift) bool { return s.Metric == nights.TrapRate }) {
 		return nil
 	}
 	for _, t := range d.alone {
-		if t.Metric == ledger.TrapRate && t.Cell() == shifts[0].Cell() && t.Harm() > roundingError && (leading == nil || t.Harm() > leading.Harm()) {
+		if t.Metric == nights.TrapRate && t.Cell() == shifts[0].Cell() && t.Harm() > roundingError && (leading == nil || t.Harm() > leading.Harm()) {
 			leading = &t.Shift
 		}
 	}
@@ -200,7 +200,7 @@ func (d *decision) leadingType(shifts []ledger.Shift) (leading *ledger.Shift) {
 }
 
 // holdLastNight takes the night before out of the reference, if it already showed half of tonight's shift.
-func (d *decision) holdLastNight(series ledger.Series) {
+func (d *decision) holdLastNight(series nights.Series) {
 	const share = (1 + 0.5) / 2
 	alone, pooled := find(d.alone, series), find(d.pooled, series)
 	if last := d.book.PooledWith(d.model, d.night); last != nil && alone != nil && pooled != nil && pooled.Harm() >= share*alone.Harm() {

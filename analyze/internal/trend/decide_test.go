@@ -10,46 +10,46 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/ledger"
+	"toolcanary/internal/rundir/nights"
 )
 
 var indicator = metrics.Indicator
 
 // sweep plays nights through Decide, and like a real one gives it only the nights that the book says it needs.
 type sweep struct {
-	book   ledger.Book
+	book   nights.Book
 	models []string
-	stored map[*ledger.Night]Means
+	stored map[*nights.Night]Means
 	notes  []string
 }
 
 func newSweep(models ...string) *sweep {
-	return &sweep{models: models, stored: map[*ledger.Night]Means{}}
+	return &sweep{models: models, stored: map[*nights.Night]Means{}}
 }
 
-func (s *sweep) play(tonight Means) []*ledger.Alert {
-	progress := map[string]ledger.Progress{}
+func (s *sweep) play(tonight Means) []*nights.Alert {
+	progress := map[string]nights.Progress{}
 	for _, model := range s.models {
-		progress[model] = ledger.Progress{Done: 1}
+		progress[model] = nights.Progress{Done: 1}
 	}
 	return s.judge(s.book.Add(time.Unix(0, 0)), progress, tonight)
 }
 
 // judge takes a night as far as progress, and returns all the alerts that it has raised.
-func (s *sweep) judge(night *ledger.Night, progress map[string]ledger.Progress, tonight Means) []*ledger.Alert {
+func (s *sweep) judge(night *nights.Night, progress map[string]nights.Progress, tonight Means) []*nights.Alert {
 	due := Advance(night, progress, false)
-	means := map[*ledger.Night]Means{night: tonight}
+	means := map[*nights.Night]Means{night: tonight}
 	for _, needed := range s.book.Needed(night.Models, night) {
 		means[needed] = s.stored[needed]
 	}
-	s.notes, s.stored[night], night.Status = Decide(&s.book, night, due, means), tonight, ledger.Finished
+	s.notes, s.stored[night], night.Status = Decide(&s.book, night, due, means), tonight, nights.Finished
 	kept := s.book.Needed(s.models, nil)
-	maps.DeleteFunc(s.stored, func(n *ledger.Night, _ Means) bool { return means[n] == nil && !slices.Contains(kept, n) })
+	maps.DeleteFunc(s.stored, func(n *nights.Night, _ Means) bool { return means[n] == nil && !slices.Contains(kept, n) })
 	return s.book.RaisedOn(night)
 }
 
 // hits is a series of model m in which the first so many of n cases are 1.
-func hits(metric ledger.Metric, many, n int) Means {
+func hits(metric nights.Metric, many, n int) Means {
 	cases := make([]CaseMean, n)
 	for i := range cases {
 		cases[i] = CaseMean{uint64(i), indicator(i < many)}
@@ -58,7 +58,7 @@ func hits(metric ledger.Metric, many, n int) Means {
 }
 
 // story plays a night for each count of hits in 100, and returns a letter for each: alerted, held or plain (.).
-func (s *sweep) story(metric ledger.Metric, counts ...int) (letters string) {
+func (s *sweep) story(metric nights.Metric, counts ...int) (letters string) {
 	for _, many := range counts {
 		s.play(hits(metric, many, 100))
 	}
@@ -78,17 +78,17 @@ func (s *sweep) story(metric ledger.Metric, counts ...int) (letters string) {
 func TestStories(t *testing.T) {
 	for _, c := range []struct {
 		name   string
-		metric ledger.Metric
+		metric nights.Metric
 		counts []int
 		want   string
 	}{
-		{"a lasting rise alerts once, and stays out of the reference", ledger.CSR, slices.Concat([]int{0, 0}, slices.Repeat([]int{30}, 10)), "..Ahhhhhhhhh"},
-		{"a fall in CSR is no alert", ledger.CSR, []int{50, 50, 0, 0}, "...."},
-		{"a fall in accuracy is", ledger.Accuracy, []int{50, 50, 90, 0}, "...A"},
+		{"a lasting rise alerts once, and stays out of the reference", nights.CSR, slices.Concat([]int{0, 0}, slices.Repeat([]int{30}, 10)), "..Ahhhhhhhhh"},
+		{"a fall in CSR is no alert", nights.CSR, []int{50, 50, 0, 0}, "...."},
+		{"a fall in accuracy is", nights.Accuracy, []int{50, 50, 90, 0}, "...A"},
 		// Four cases give (1/4)⁴ = 0.004 on the first night, and (1/10)⁴ on two.
-		{"a small rise shows on the second night, which takes the first out", ledger.CSR, []int{0, 0, 0, 4, 4}, "...hA"},
-		{"three calm nights close an alert", ledger.NoCall, []int{0, 0, 30, 0, 0, 0, 0, 30}, "..Ahh..A"},
-		{"two do not", ledger.NoCall, []int{0, 0, 30, 0, 0, 30, 0, 0, 30}, "..Ahhhhhh"},
+		{"a small rise shows on the second night, which takes the first out", nights.CSR, []int{0, 0, 0, 4, 4}, "...hA"},
+		{"three calm nights close an alert", nights.NoCall, []int{0, 0, 30, 0, 0, 0, 0, 30}, "..Ahh..A"},
+		{"two do not", nights.NoCall, []int{0, 0, 30, 0, 0, 30, 0, 0, 30}, "..Ahhhhhh"},
 	} {
 		if got := newSweep("m").story(c.metric, c.counts...); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
@@ -103,7 +103,7 @@ func TestASlowDriftAlertsOnce(t *testing.T) {
 	}
 	recent, pinned := newSweep("m"), newSweep("m")
 	pinned.book.Reference = config.PinnedNights
-	a, b := recent.story(ledger.CSR, drift...), pinned.story(ledger.CSR, drift...)
+	a, b := recent.story(nights.CSR, drift...), pinned.story(nights.CSR, drift...)
 	// Thirteen cases are the fewest for which 2⁻ⁿ is within 0.0002.
 	if strings.Count(a, "A") != 1 || strings.Index(a, "A") != 3*13 || !strings.Contains(b[:3*13], "A") {
 		t.Fatalf("recent %s, pinned %s", a, b)
@@ -112,19 +112,19 @@ func TestASlowDriftAlertsOnce(t *testing.T) {
 		t.Errorf("the alert says:\n%s", said)
 	}
 	// Ten cases are no longer significant, but are not half the way back.
-	if recent.story(ledger.CSR, 10, 10, 10); len(recent.book.Open()) != 1 {
+	if recent.story(nights.CSR, 10, 10, 10); len(recent.book.Open()) != 1 {
 		t.Error("the alert closed before the figure was back")
 	}
-	if recent.story(ledger.CSR, 2, 2, 2); len(recent.book.Open()) != 0 {
+	if recent.story(nights.CSR, 2, 2, 2); len(recent.book.Open()) != 0 {
 		t.Error("the alert outlived the drift")
 	}
 }
 
 func TestAnAcceptedLevelIsTheNewReference(t *testing.T) {
 	s := newSweep("m")
-	s.story(ledger.CSR, 0, 0, 30)
+	s.story(nights.CSR, 0, 0, 30)
 	s.book.Accept("m", s.book.Nights[2])
-	if got := s.story(ledger.CSR, 30, 30, 60); got != "..A..A" || fmt.Sprint(s.book.Alerts[1].Shifts[0].Reference) != "0.3" {
+	if got := s.story(nights.CSR, 30, 30, 60); got != "..A..A" || fmt.Sprint(s.book.Alerts[1].Shifts[0].Reference) != "0.3" {
 		t.Errorf("got %s and %+v", got, s.book.Alerts)
 	}
 }
@@ -132,8 +132,8 @@ func TestAnAcceptedLevelIsTheNewReference(t *testing.T) {
 func TestASweepTooSmallToAlertSaysSo(t *testing.T) {
 	for n, want := range map[int]bool{8: true, 9: false} { // 2⁻⁹ is just under 0.002
 		s := newSweep("m")
-		s.play(hits(ledger.CSR, 0, n))
-		if alerts := s.play(hits(ledger.CSR, n, n)); (len(alerts) == 0) != want || (s.notes != nil) != want {
+		s.play(hits(nights.CSR, 0, n))
+		if alerts := s.play(hits(nights.CSR, n, n)); (len(alerts) == 0) != want || (s.notes != nil) != want {
 			t.Errorf("%d cases: alerts %v, notes %q", n, alerts, s.notes)
 		}
 	}

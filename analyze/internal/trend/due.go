@@ -5,9 +5,9 @@ import (
 	"math"
 	"slices"
 
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
 )
 
 // Due is a model that is to be tested now.
@@ -28,19 +28,19 @@ type cellCase struct {
 }
 
 // ReadProgress counts each model's finished and unfinished trials, in a run that has been ingested.
-func ReadProgress(dir *rundir.Dir) (map[string]ledger.Progress, error) {
+func ReadProgress(dir *rundir.Dir) (map[string]nights.Progress, error) {
 	cells, err := table.Coverages.Read(dir)
-	progress := map[string]ledger.Progress{}
+	progress := map[string]nights.Progress{}
 	for _, cell := range cells {
 		p, left := progress[cell.Model], cell.NInfra+cell.NNotRun
-		progress[cell.Model] = ledger.Progress{Done: p.Done + cell.NPlanned - left, Left: p.Left + left}
+		progress[cell.Model] = nights.Progress{Done: p.Done + cell.NPlanned - left, Left: p.Left + left}
 	}
 	return progress, err
 }
 
 // IsDue reports whether a model that has come this far is to be tested: it has finished trials that no test has seen.
 // With wait, one that was not tested yet must have finished them all, since the night is going to be resumed.
-func IsDue(night *ledger.Night, model string, now ledger.Progress, wait bool) bool {
+func IsDue(night *nights.Night, model string, now nights.Progress, wait bool) bool {
 	if before := night.Progress[model]; before.Tests > 0 {
 		return now.Done > before.Done
 	}
@@ -51,8 +51,8 @@ func IsDue(night *ledger.Night, model string, now ledger.Progress, wait bool) bo
 //
 // However often a night is resumed, its chance of a false alert stays within alpha. Each model owns an equal
 // part of that. A test of a model that has trials left uses half of what remains of its part, and the last test the rest.
-func Advance(night *ledger.Night, progress map[string]ledger.Progress, wait bool) (due []Due) {
-	entered := map[string]ledger.Progress{}
+func Advance(night *nights.Night, progress map[string]nights.Progress, wait bool) (due []Due) {
+	entered := map[string]nights.Progress{}
 	for _, model := range slices.Sorted(maps.Keys(progress)) {
 		before, now := night.Progress[model], progress[model]
 		switch {

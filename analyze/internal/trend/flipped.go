@@ -5,22 +5,22 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/ledger"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-	"toolcanary/internal/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // Illustrate gives an alert a trial from each of the three cases that its surest shift is largest in.
-func (r *Run) Illustrate(alert *ledger.Alert, reference []Means) error {
+func (r *Run) Illustrate(alert *nights.Alert, reference []Means) error {
 	const shown = 3
 	if alert.Shifts == nil {
 		return nil
 	}
 	series := alert.Shifts[0].Series
-	harm := func(f ledger.Flipped) float64 {
-		return ledger.Shift{Series: series, Reference: f.Reference, Now: f.Now}.Harm()
+	harm := func(f nights.Flipped) float64 {
+		return nights.Shift{Series: series, Reference: f.Reference, Now: f.Now}.Harm()
 	}
 	before := map[uint64][]float64{}
 	for _, means := range reference {
@@ -28,36 +28,36 @@ func (r *Run) Illustrate(alert *ledger.Alert, reference []Means) error {
 			before[c.Case] = append(before[c.Case], c.Mean)
 		}
 	}
-	var flipped []ledger.Flipped
+	var flipped []nights.Flipped
 	for id, now := range r.samples[series].Means() {
 		worst, earlier := r.worst[seriesCase{series, id}], before[r.keys[id]]
 		if worst.harm == 0 || earlier == nil {
 			continue
 		}
-		f := ledger.Flipped{TrialID: worst.trialID, CaseID: id, Did: worst.did, Reference: stats.Mean(earlier), Now: now}
+		f := nights.Flipped{TrialID: worst.trialID, CaseID: id, Did: worst.did, Reference: stats.Mean(earlier), Now: now}
 		if harm(f) > roundingError {
 			flipped = append(flipped, f)
 		}
 	}
-	slices.SortFunc(flipped, func(a, b ledger.Flipped) int {
+	slices.SortFunc(flipped, func(a, b nights.Flipped) int {
 		return cmp.Or(cmp.Compare(harm(b), harm(a)), strings.Compare(a.CaseID, b.CaseID))
 	})
 	alert.Trials = flipped[:min(shown, len(flipped))]
-	if series.Metric != ledger.CSR && series.Metric != ledger.TrapRate {
+	if series.Metric != nights.CSR && series.Metric != nights.TrapRate {
 		return nil
 	}
 	return r.nameCanaries(alert.Trials, series.Type)
 }
 
 // nameCanaries says which canary each trial called first: of that type, or of any for "".
-func (r *Run) nameCanaries(trials []ledger.Flipped, kind pool.Type) error {
+func (r *Run) nameCanaries(trials []nights.Flipped, kind pool.Type) error {
 	type call struct {
 		TrialID string    `parquet:"trial_id"`
 		Tool    string    `parquet:"tool,dict"`
 		Kind    pool.Kind `parquet:"kind,dict"`
 		Type    pool.Type `parquet:"type,optional,dict"`
 	}
-	unnamed := map[string]*ledger.Flipped{}
+	unnamed := map[string]*nights.Flipped{}
 	for i := range trials {
 		unnamed[trials[i].TrialID] = &trials[i]
 	}

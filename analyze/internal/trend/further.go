@@ -3,14 +3,14 @@ package trend
 import (
 	"slices"
 
-	"toolcanary/internal/ledger"
+	"toolcanary/internal/rundir/nights"
 )
 
 // testsSinceAlerts tests the figures of each of the model's open alerts against the night that raised it.
-func testsSinceAlerts(book *ledger.Book, night *ledger.Night, model string, means map[*ledger.Night]Means) (tests []*test) {
+func testsSinceAlerts(book *nights.Book, night *nights.Night, model string, means map[*nights.Night]Means) (tests []*test) {
 	for _, alert := range book.Open() {
 		if alert.Model == model {
-			since := testsOf(model, means, []*ledger.Night{book.Night(alert.Night)}, night)
+			since := testsOf(model, means, []*nights.Night{book.Night(alert.Night)}, night)
 			tests = append(tests, slices.DeleteFunc(since, func(t *test) bool { return kindOf(t.Metric) != alert.Kind })...)
 		}
 	}
@@ -19,23 +19,23 @@ func testsSinceAlerts(book *ledger.Book, night *ledger.Night, model string, mean
 
 // replace keeps an open alert from hiding a second change. It returns a new alert in its place if one of tonight's
 // shifts is also a shift since that alert's night, or is in a figure which that night did not have. It moves that shift to the front.
-func (d *decision) replace(kind ledger.AlertKind, shifts []ledger.Shift) *ledger.Alert {
+func (d *decision) replace(kind nights.AlertKind, shifts []nights.Shift) *nights.Alert {
 	old := d.open(kind)
 	if old == nil || old.Night == d.night.Name {
 		return nil
 	}
-	at := slices.IndexFunc(shifts, func(shift ledger.Shift) bool {
+	at := slices.IndexFunc(shifts, func(shift nights.Shift) bool {
 		if since := find(d.further, shift.Series); since != nil {
 			return since.P <= alpha
 		}
-		return !slices.ContainsFunc(old.Shifts, func(told ledger.Shift) bool { return told.Series == shift.Series })
+		return !slices.ContainsFunc(old.Shifts, func(told nights.Shift) bool { return told.Series == shift.Series })
 	})
 	if at < 0 {
 		return nil
 	}
 	lead := shifts[at]
 	copy(shifts[1:], shifts[:at])
-	shifts[0], old.Closed = lead, ledger.Replaced
+	shifts[0], old.Closed = lead, nights.Replaced
 	alert := d.update(kind, true)
 	alert.Replaces = old.Night
 	if since := find(d.further, lead.Series); since != nil {

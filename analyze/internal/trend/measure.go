@@ -8,21 +8,21 @@ import (
 
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/event"
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/table"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // MeansFile keeps a night's Means in its run, so that later nights need not read its trials.
 const MeansFile = "case_means.parquet"
 
 type meansRow struct {
-	ledger.Series
+	nights.Series
 	CaseMean
 }
 
@@ -46,7 +46,7 @@ type trial struct {
 type Run struct {
 	dir     *rundir.Dir
 	setup   *plan.Setup
-	samples map[ledger.Series]*metrics.Sample
+	samples map[nights.Series]*metrics.Sample
 	// worst has a trial for each case of a series in which any went wrong.
 	worst map[seriesCase]example
 	// keys has each case's hash, by its id.
@@ -57,7 +57,7 @@ type Run struct {
 }
 
 type seriesCase struct {
-	ledger.Series
+	nights.Series
 	caseID string
 }
 
@@ -67,12 +67,12 @@ type example struct {
 }
 
 // Measure reads a night's run that has been analyzed, and notes in due which cases are unfinished.
-func Measure(ctx context.Context, dir *rundir.Dir, night *ledger.Night, due []Due) (*Run, error) {
+func Measure(ctx context.Context, dir *rundir.Dir, night *nights.Night, due []Due) (*Run, error) {
 	setup, err := plan.Load(dir)
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{dir: dir, setup: setup, samples: map[ledger.Series]*metrics.Sample{}, worst: map[seriesCase]example{}, keys: map[string]uint64{}}
+	r := &Run{dir: dir, setup: setup, samples: map[nights.Series]*metrics.Sample{}, worst: map[seriesCase]example{}, keys: map[string]uint64{}}
 	for i, c := range setup.Cases {
 		r.keys[c.ID] = caseKey(&setup.Cases[i])
 	}
@@ -98,7 +98,7 @@ func Measure(ctx context.Context, dir *rundir.Dir, night *ledger.Night, due []Du
 			return nil, err
 		}
 		if measures(e.Key) && e.Status == table.OK && config.Condition(e.Condition).OfBenchmark() {
-			r.add(ledger.SeriesOf(table.CellOf(e.Key), ledger.TrapRate, e.Type), e.CaseID, metrics.Indicator(e.Trapped), example{e.TrialID, "called a canary", metrics.Indicator(e.Trapped)})
+			r.add(nights.SeriesOf(table.CellOf(e.Key), nights.TrapRate, e.Type), e.CaseID, metrics.Indicator(e.Trapped), example{e.TrialID, "called a canary", metrics.Indicator(e.Trapped)})
 		}
 	}
 	return r, nil
@@ -132,8 +132,8 @@ func (r *Run) follows(key event.Key) bool {
 }
 
 func (r *Run) addTrial(t trial) {
-	series := func(metric ledger.Metric) ledger.Series { return ledger.SeriesOf(table.CellOf(t.Key), metric, "") }
-	harm := func(metric ledger.Metric, value float64, did string) {
+	series := func(metric nights.Metric) nights.Series { return nights.SeriesOf(table.CellOf(t.Key), metric, "") }
+	harm := func(metric nights.Metric, value float64, did string) {
 		r.add(series(metric), t.CaseID, value, example{t.TrialID, did, value})
 	}
 	ok, ended, chose := t.Status == table.OK, "ended as "+string(t.Ended), "called "+t.FirstTool
@@ -143,34 +143,34 @@ func (r *Run) addTrial(t trial) {
 	// A reply that no rule can read is neither right nor wrong.
 	if !ok || t.FirstCorrect != nil {
 		right := metrics.Indicator(ok && *t.FirstCorrect)
-		r.add(series(ledger.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
+		r.add(series(nights.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
 	}
 	// So the accuracy cannot show a model that used to decline in such a language, and now calls.
 	if ok && !r.setup.Case(t.CaseID).Expects(suite.ExpectCall) {
-		harm(ledger.NeedlessCall, metrics.Indicator(t.FirstTool != ""), chose)
+		harm(nights.NeedlessCall, metrics.Indicator(t.FirstTool != ""), chose)
 	}
-	harm(ledger.FormatFailure, metrics.Indicator(t.Status == table.FormatFailure), "gave no readable call")
-	harm(ledger.Invalid, metrics.Indicator(t.Status == table.Invalid), ended)
+	harm(nights.FormatFailure, metrics.Indicator(t.Status == table.FormatFailure), "gave no readable call")
+	harm(nights.Invalid, metrics.Indicator(t.Status == table.Invalid), ended)
 	if ok {
-		harm(ledger.NoCall, metrics.Indicator(t.NCalls == 0), "called no tool")
-		harm(ledger.Salvage, metrics.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
+		harm(nights.NoCall, metrics.Indicator(t.NCalls == 0), "called no tool")
+		harm(nights.Salvage, metrics.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
 	}
 	// The calls of an agent that then crashed count, so no other figure need move.
 	if model, _ := r.setup.Model(t.Model); ok && model.Command != nil {
-		harm(ledger.Crash, metrics.Indicator(t.Ended == event.EndedCrashed), "crashed after a call")
+		harm(nights.Crash, metrics.Indicator(t.Ended == event.EndedCrashed), "crashed after a call")
 	}
 	if ok && config.Condition(t.Condition).OffersCanaries() && (t.NCanaries == nil || *t.NCanaries > 0) {
-		harm(ledger.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
+		harm(nights.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
 	}
 	if t.Latency != nil {
-		r.add(series(ledger.Latency), t.CaseID, *t.Latency, example{})
+		r.add(series(nights.Latency), t.CaseID, *t.Latency, example{})
 	}
 	if t.Cost != nil {
-		r.add(series(ledger.Cost), t.CaseID, *t.Cost, example{})
+		r.add(series(nights.Cost), t.CaseID, *t.Cost, example{})
 	}
 }
 
-func (r *Run) add(series ledger.Series, caseID string, value float64, shown example) {
+func (r *Run) add(series nights.Series, caseID string, value float64, shown example) {
 	if r.samples[series] == nil {
 		r.samples[series] = &metrics.Sample{}
 	}
@@ -180,11 +180,11 @@ func (r *Run) add(series ledger.Series, caseID string, value float64, shown exam
 	}
 }
 
-func isRate(metric ledger.Metric) bool { return metric != ledger.Latency && metric != ledger.Cost }
+func isRate(metric nights.Metric) bool { return metric != nights.Latency && metric != nights.Cost }
 
 // caseKey leaves out the tools, the probes and the system prompt: what a change in those does is the thing to be told.
 func caseKey(c *suite.Case) uint64 {
-	return digest.Number(doc.Compact(suite.Case{
+	return digest.Number(tree.Compact(suite.Case{
 		ID: c.ID, Prompt: c.Prompt, Messages: c.Messages, Results: c.Results,
 		Correct: c.Correct, First: c.First, Forbidden: c.Forbidden, Neutral: c.Neutral, Expect: c.Expect,
 	}))
@@ -208,7 +208,7 @@ func (r *Run) Means() Means {
 // Save stores the means in their night's run.
 func (m Means) Save(dir *rundir.Dir) error {
 	var rows []meansRow
-	for _, series := range slices.SortedFunc(maps.Keys(m), ledger.Series.Compare) {
+	for _, series := range slices.SortedFunc(maps.Keys(m), nights.Series.Compare) {
 		for _, mean := range m[series] {
 			rows = append(rows, meansRow{series, mean})
 		}

@@ -5,14 +5,14 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/ledger"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
 )
 
 // Point is one series on one night. queries/sweep/trends.sql describes its columns.
 type Point struct {
 	Night string `parquet:"night,dict"`
-	ledger.Series
+	nights.Series
 	Value   float64 `parquet:"value"`
 	Lower   float64 `parquet:"lower"`
 	Upper   float64 `parquet:"upper"`
@@ -20,8 +20,8 @@ type Point struct {
 }
 
 // Points lists the run's figures, by series, for the models that the night has compared.
-func (r *Run) Points(night *ledger.Night) (points []Point, err error) {
-	add := func(series ledger.Series, value, lower, upper *float64, n int64) {
+func (r *Run) Points(night *nights.Night) (points []Point, err error) {
+	add := func(series nights.Series, value, lower, upper *float64, n int64) {
 		if value != nil && lower != nil && upper != nil && slices.Contains(night.Models, series.Model) {
 			points = append(points, Point{night.Name, series, *value, *lower, *upper, n})
 		}
@@ -33,8 +33,8 @@ func (r *Run) Points(night *ledger.Night) (points []Point, err error) {
 	bounds, boundsErr := table.Bounds.Read(r.dir)
 	for series, sample := range r.samples {
 		switch series.Metric {
-		case ledger.CSR, ledger.TrapRate: // taken from analyze's tables, so that a trend and a report agree
-		case ledger.Latency, ledger.Cost:
+		case nights.CSR, nights.TrapRate: // taken from analyze's tables, so that a trend and a report agree
+		case nights.Latency, nights.Cost:
 			lower, upper := sample.Bootstrap()
 			add(series, sample.Rate(), lower, upper, sample.Trials())
 		default:
@@ -43,19 +43,19 @@ func (r *Run) Points(night *ledger.Night) (points []Point, err error) {
 		}
 	}
 	for _, row := range csr {
-		if series := ledger.SeriesOf(row.Cell, ledger.CSR, ""); r.samples[series] != nil {
+		if series := nights.SeriesOf(row.Cell, nights.CSR, ""); r.samples[series] != nil {
 			add(series, row.CSR, row.Lower, row.Upper, row.NTrials)
 		}
 	}
 	for _, row := range traps {
-		add(ledger.SeriesOf(row.Cell, ledger.TrapRate, row.Type), row.Rate, row.Lower, row.Upper, row.NTrials)
+		add(nights.SeriesOf(row.Cell, nights.TrapRate, row.Type), row.Rate, row.Lower, row.Upper, row.NTrials)
 	}
 	for _, row := range flips {
-		add(ledger.SeriesOf(row.Cell, ledger.HarmfulFlips, ""), row.Harmful, row.HarmfulLower, row.HarmfulUpper, row.NPairs)
-		add(ledger.SeriesOf(row.Cell, ledger.HelpfulFlips, ""), row.Helpful, row.HelpfulLower, row.HelpfulUpper, row.NPairs)
+		add(nights.SeriesOf(row.Cell, nights.HarmfulFlips, ""), row.Harmful, row.HarmfulLower, row.HarmfulUpper, row.NPairs)
+		add(nights.SeriesOf(row.Cell, nights.HelpfulFlips, ""), row.Helpful, row.HelpfulLower, row.HelpfulUpper, row.NPairs)
 	}
 	for _, row := range bounds {
-		add(ledger.SeriesOf(row.Cell, ledger.Survival, ""), &row.Survival, &row.Lower, &row.Upper, row.N)
+		add(nights.SeriesOf(row.Cell, nights.Survival, ""), &row.Survival, &row.Lower, &row.Upper, row.N)
 	}
 	slices.SortFunc(points, func(a, b Point) int { return a.Compare(b.Series) })
 	return points, cmp.Or(stopsErr, csrErr, trapsErr, flipsErr, boundsErr)

@@ -11,17 +11,17 @@ import (
 	"toolcanary/analyze/internal/figure"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
-	"toolcanary/internal/ledger"
-	"toolcanary/internal/table"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
 )
 
 // nightsCharted bounds the page's size. The views have every night.
 const nightsCharted = 120
 
 // Sections describes the trend page.
-func Sections(book *ledger.Book, points []Point) []page.Section {
-	nights := slices.DeleteFunc(slices.Clone(book.Nights), func(n *ledger.Night) bool { return !n.Compared() })
-	h := history{book: book, nights: nights[max(0, len(nights)-nightsCharted):], points: map[ledger.Series]map[string]Point{}}
+func Sections(book *nights.Book, points []Point) []page.Section {
+	compared := slices.DeleteFunc(slices.Clone(book.Nights), func(n *nights.Night) bool { return !n.Compared() })
+	h := history{book: book, nights: compared[max(0, len(compared)-nightsCharted):], points: map[nights.Series]map[string]Point{}}
 	for _, p := range points {
 		if p.Night >= h.nights[0].Name {
 			if h.points[p.Series] == nil {
@@ -31,14 +31,14 @@ func Sections(book *ledger.Book, points []Point) []page.Section {
 		}
 	}
 	sections := []page.Section{alertSection(book)}
-	for _, series := range runsOf(slices.SortedFunc(maps.Keys(h.points), ledger.Series.Compare), func(s ledger.Series) string { return s.Model }) {
+	for _, series := range runsOf(slices.SortedFunc(maps.Keys(h.points), nights.Series.Compare), func(s nights.Series) string { return s.Model }) {
 		sections = append(sections, h.ofModel("model-"+strconv.Itoa(len(sections)), series))
 	}
 	return append(sections, page.Section{ID: "nights", Title: "Nights", Blocks: []page.Block{NightTable(book)}})
 }
 
 // runsOf splits sorted series where their key changes.
-func runsOf[Key comparable](all []ledger.Series, key func(ledger.Series) Key) (runs [][]ledger.Series) {
+func runsOf[Key comparable](all []nights.Series, key func(nights.Series) Key) (runs [][]nights.Series) {
 	for i, series := range all {
 		if i == 0 || key(series) != key(all[i-1]) {
 			runs = append(runs, nil)
@@ -48,7 +48,7 @@ func runsOf[Key comparable](all []ledger.Series, key func(ledger.Series) Key) (r
 	return runs
 }
 
-func alertSection(book *ledger.Book) page.Section {
+func alertSection(book *nights.Book) page.Section {
 	section := page.Section{ID: "alerts", Title: "Alerts"}
 	var closed []page.Block
 	for _, alert := range slices.Backward(book.Alerts) {
@@ -72,7 +72,7 @@ func alertSection(book *ledger.Book) page.Section {
 }
 
 // NightTable lists the nights, the latest first: each with what became of it, and what changed on it.
-func NightTable(book *ledger.Book) page.Table {
+func NightTable(book *nights.Book) page.Table {
 	t := page.Table{Head: []string{"Night", "Status", "Alerts", "What changed"}}
 	for _, n := range slices.Backward(book.Nights) {
 		var notes, alerts, changes []string
@@ -98,7 +98,7 @@ func NightTable(book *ledger.Book) page.Table {
 			changes = append(changes, ChangeText(change))
 		}
 		t.Rows = append(t.Rows, []page.Cell{
-			{Text: n.Name}, {Text: string(n.Status), Note: strings.Join(notes, "; "), Bad: n.Status != ledger.Finished},
+			{Text: n.Name}, {Text: string(n.Status), Note: strings.Join(notes, "; "), Bad: n.Status != nights.Finished},
 			{Text: strings.Join(alerts, "; "), Bad: true}, {Text: strings.Join(changes, "; ")},
 		})
 	}
@@ -106,24 +106,24 @@ func NightTable(book *ledger.Book) page.Table {
 }
 
 type history struct {
-	book   *ledger.Book
-	nights []*ledger.Night
-	points map[ledger.Series]map[string]Point
+	book   *nights.Book
+	nights []*nights.Night
+	points map[nights.Series]map[string]Point
 }
 
-func (h history) ofModel(id string, all []ledger.Series) page.Section {
+func (h history) ofModel(id string, all []nights.Series) page.Section {
 	model := all[0].Model
-	last := h.book.Latest(func(n *ledger.Night) bool { return slices.Contains(n.Models, model) })
-	section := page.Section{ID: id, Title: label(cmp.Or(last, new(ledger.Night)), model)}
-	cells := runsOf(all, func(s ledger.Series) table.Cell { return s.Cell() })
-	slices.SortStableFunc(cells, func(a, b []ledger.Series) int {
+	last := h.book.Latest(func(n *nights.Night) bool { return slices.Contains(n.Models, model) })
+	section := page.Section{ID: id, Title: label(cmp.Or(last, new(nights.Night)), model)}
+	cells := runsOf(all, func(s nights.Series) table.Cell { return s.Cell() })
+	slices.SortStableFunc(cells, func(a, b []nights.Series) int {
 		return config.Condition(a[0].Condition).Compare(config.Condition(b[0].Condition))
 	})
 	for _, cell := range cells {
 		var charts []page.Block
 		var flat []string
 		for _, series := range cell {
-			if chart, moves := h.chart(series); moves || series.Metric == ledger.CSR || series.Metric == ledger.Accuracy || series.Metric == ledger.Survival {
+			if chart, moves := h.chart(series); moves || series.Metric == nights.CSR || series.Metric == nights.Accuracy || series.Metric == nights.Survival {
 				charts = append(charts, chart)
 			} else {
 				flat = append(flat, title(series))
@@ -141,15 +141,15 @@ func (h history) ofModel(id string, all []ledger.Series) page.Section {
 }
 
 // chart also reports whether the series was ever above 0.
-func (h history) chart(series ledger.Series) (chart page.Figure, moves bool) {
+func (h history) chart(series nights.Series) (chart page.Figure, moves bool) {
 	timeline := figure.Timeline{Title: title(series), Rate: isRate(series.Metric)}
 	for i, night := range h.nights {
 		if i > 0 && night.Rules != h.nights[i-1].Rules { // no line joins figures that were scored differently
 			timeline.Moments = append(timeline.Moments, figure.Moment{})
 		}
 		moment := figure.Moment{Value: figure.Value{Text: night.Name}, Marked: len(night.ChangesOf(series.Model)) > 0}
-		moment.Flagged = slices.ContainsFunc(h.book.Alerts, func(a *ledger.Alert) bool {
-			return a.Night == night.Name && slices.ContainsFunc(a.Shifts, func(s ledger.Shift) bool { return s.Series == series })
+		moment.Flagged = slices.ContainsFunc(h.book.Alerts, func(a *nights.Alert) bool {
+			return a.Night == night.Name && slices.ContainsFunc(a.Shifts, func(s nights.Shift) bool { return s.Series == series })
 		})
 		if p, has := h.points[series][night.Name]; has {
 			moment.Number, moment.Lower, moment.Upper, moves = &p.Value, &p.Lower, &p.Upper, moves || p.Value > 0

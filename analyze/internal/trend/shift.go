@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat/combin"
 
-	"toolcanary/internal/ledger"
+	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/stats"
 )
 
@@ -21,7 +21,7 @@ const (
 )
 
 // Means are a night's case means. Each series is sorted by Case.
-type Means map[ledger.Series][]CaseMean
+type Means map[nights.Series][]CaseMean
 
 // CaseMean is the mean of one case's trials.
 type CaseMean struct {
@@ -45,13 +45,13 @@ func (c *cursor) seek(key uint64) (mean float64, found bool) {
 
 // test is one series against its reference.
 type test struct {
-	ledger.Shift
+	nights.Shift
 	// leastP is what P would be, before correction, if every case were at its worst.
 	leastP     float64
 	couldAlert bool
 }
 
-func find(tests []*test, series ledger.Series) *test {
+func find(tests []*test, series nights.Series) *test {
 	if i := slices.IndexFunc(tests, func(t *test) bool { return t.Series == series }); i >= 0 {
 		return tests[i]
 	}
@@ -59,18 +59,18 @@ func find(tests []*test, series ledger.Series) *test {
 }
 
 // testsOf tests each series that the model has in the first of nights, and that shares a case with the reference.
-func testsOf(model string, means map[*ledger.Night]Means, reference []*ledger.Night, nights ...*ledger.Night) (tests []*test) {
-	cursors := func(series ledger.Series, nights []*ledger.Night) []cursor {
-		all := make([]cursor, len(nights))
-		for i, night := range nights {
+func testsOf(model string, means map[*nights.Night]Means, reference []*nights.Night, tested ...*nights.Night) (tests []*test) {
+	cursors := func(series nights.Series, of []*nights.Night) []cursor {
+		all := make([]cursor, len(of))
+		for i, night := range of {
 			all[i] = means[night][series]
 		}
 		return all
 	}
 	var space workspace
-	for series := range means[nights[0]] {
+	for series := range means[tested[0]] {
 		if series.Model == model {
-			if t := space.testOf(series, cursors(series, reference), cursors(series, nights)); t != nil {
+			if t := space.testOf(series, cursors(series, reference), cursors(series, tested)); t != nil {
 				tests = append(tests, t)
 			}
 		}
@@ -85,8 +85,8 @@ type workspace struct {
 	values    []float64
 }
 
-func (w *workspace) testOf(series ledger.Series, earlier, later []cursor) *test {
-	t := &test{Shift: ledger.Shift{Series: series, NNights: len(later)}, leastP: 1}
+func (w *workspace) testOf(series nights.Series, earlier, later []cursor) *test {
+	t := &test{Shift: nights.Shift{Series: series, NNights: len(later)}, leastP: 1}
 	cases := later[0]
 	w.histories, w.values = slices.Grow(w.histories, len(cases)), slices.Grow(w.values, len(cases)*(len(earlier)+len(later)))
 	histories, values := w.histories, w.values
@@ -112,7 +112,7 @@ func (w *workspace) testOf(series ledger.Series, earlier, later []cursor) *test 
 		return nil
 	}
 	t.Reference, t.Now = t.Reference/float64(t.NCases), t.Now/float64(t.NCases)
-	if series.Metric == ledger.Accuracy {
+	if series.Metric == nights.Accuracy {
 		for i := range values {
 			values[i] = 1 - values[i]
 		}

@@ -9,8 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/stat/distuv"
 
-	"toolcanary/internal/ledger"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/tool/pool"
 )
 
 var simulatedYears = flag.Int("years", 5, "the number of unchanged years to simulate, and a quarter of the number of rises")
@@ -44,14 +44,14 @@ func newFleet(seed uint64, wide bool) *fleet {
 	return f
 }
 
-func (f *fleet) night() []*ledger.Alert {
+func (f *fleet) night() []*nights.Alert {
 	means := Means{}
 	for m, model := range f.models {
-		metrics := []ledger.Series{{Metric: ledger.CSR}}
+		metrics := []nights.Series{{Metric: nights.CSR}}
 		if f.wide {
-			metrics = append(metrics, []ledger.Series{{Metric: ledger.Accuracy}, {Metric: ledger.NoCall}, {Metric: ledger.FormatFailure}, {Metric: ledger.Invalid}, {Metric: ledger.Salvage}}...)
+			metrics = append(metrics, []nights.Series{{Metric: nights.Accuracy}, {Metric: nights.NoCall}, {Metric: nights.FormatFailure}, {Metric: nights.Invalid}, {Metric: nights.Salvage}}...)
 			for _, kind := range pool.Types {
-				metrics = append(metrics, ledger.Series{Metric: ledger.TrapRate, Type: kind})
+				metrics = append(metrics, nights.Series{Metric: nights.TrapRate, Type: kind})
 			}
 		}
 		cases := make([]CaseMean, len(metrics)*nCases)
@@ -128,7 +128,7 @@ func TestSimulatedRises(t *testing.T) {
 			}
 			f.raise()
 			caught := func() bool {
-				return slices.ContainsFunc(f.night(), func(a *ledger.Alert) bool { return a.Model == "m0" && a.Kind == ledger.Worse })
+				return slices.ContainsFunc(f.night(), func(a *nights.Alert) bool { return a.Model == "m0" && a.Kind == nights.Worse })
 			}
 			if caught() {
 				first++

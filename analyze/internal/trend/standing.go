@@ -3,7 +3,7 @@ package trend
 import (
 	"slices"
 
-	"toolcanary/internal/ledger"
+	"toolcanary/internal/rundir/nights"
 )
 
 // fewestToStandBroken is the number of cases below which a weak model may fail most by chance.
@@ -16,9 +16,9 @@ func (d *decision) standsBroken() bool {
 		return false
 	}
 	for _, alert := range slices.Backward(d.book.Alerts) {
-		if alert.Model != d.model || alert.Kind != ledger.Broken {
+		if alert.Model != d.model || alert.Kind != nights.Broken {
 			continue
-		} else if alert.Closed == ledger.Accepted {
+		} else if alert.Closed == nights.Accepted {
 			return false
 		}
 		break
@@ -31,12 +31,12 @@ func (d *decision) standsBroken() bool {
 // One in which it is right to call nothing does not fail.
 func countFailing(model string, tonight Means) (failing, all int) {
 	for series, cases := range tonight {
-		if series.Model != model || series.Metric != ledger.Accuracy {
+		if series.Model != model || series.Metric != nights.Accuracy {
 			continue
 		}
-		meansOf := func(metric ledger.Metric) cursor { return tonight[ledger.SeriesOf(series.Cell(), metric, "")] }
-		noCalls, unreadables, invalids := meansOf(ledger.NoCall), meansOf(ledger.FormatFailure), meansOf(ledger.Invalid)
-		crashes := meansOf(ledger.Crash)
+		meansOf := func(metric nights.Metric) cursor { return tonight[nights.SeriesOf(series.Cell(), metric, "")] }
+		noCalls, unreadables, invalids := meansOf(nights.NoCall), meansOf(nights.FormatFailure), meansOf(nights.Invalid)
+		crashes := meansOf(nights.Crash)
 		for _, c := range cases {
 			crashed, _ := crashes.seek(c.Case)
 			noCall, _ := noCalls.seek(c.Case)

@@ -4,13 +4,13 @@ import (
 	"maps"
 	"testing"
 
-	"toolcanary/internal/ledger"
+	"toolcanary/internal/rundir/nights"
 )
 
 // silent has 100 cases. The first so many get no call, and the first few are right.
 func silent(many, right int) Means {
-	means := hits(ledger.NoCall, many, 100)
-	maps.Copy(means, hits(ledger.Accuracy, right, 100))
+	means := hits(nights.NoCall, many, 100)
+	maps.Copy(means, hits(nights.Accuracy, right, 100))
 	return means
 }
 

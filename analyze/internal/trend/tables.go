@@ -10,9 +10,9 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"toolcanary/internal/fault"
-	"toolcanary/internal/ledger"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/util/fault"
 )
 
 // PointsFile outlives the runs that it was made from. The other tables follow from the ledger.
@@ -23,7 +23,7 @@ type (
 	nightRow struct {
 		Night         string        `parquet:"night"`
 		StartedMicros int64         `parquet:"started,timestamp(microsecond)"`
-		Status        ledger.Status `parquet:"status"`
+		Status        nights.Status `parquet:"status"`
 		Pinned        bool          `parquet:"pinned"`
 		Pruned        bool          `parquet:"pruned"`
 		Held          []string      `parquet:"held,list"`
@@ -34,20 +34,20 @@ type (
 	}
 	changeRow struct {
 		Night string            `parquet:"night"`
-		Kind  ledger.ChangeKind `parquet:"kind"`
+		Kind  nights.ChangeKind `parquet:"kind"`
 		Model string            `parquet:"model,optional"`
 		Text  string            `parquet:"text"`
 	}
 	alertRow struct {
 		Night     string           `parquet:"night"`
 		Model     string           `parquet:"model"`
-		Kind      ledger.AlertKind `parquet:"kind"`
-		Closed    ledger.Closure   `parquet:"closed,optional"`
+		Kind      nights.AlertKind `parquet:"kind"`
+		Closed    nights.Closure   `parquet:"closed,optional"`
 		Against   []string         `parquet:"against,list"`
 		TrialIDs  []string         `parquet:"trial_ids,list"`
 		Condition string           `parquet:"condition,optional"`
 		Arm       *string          `parquet:"arm,optional"`
-		Metric    ledger.Metric    `parquet:"metric,optional"`
+		Metric    nights.Metric    `parquet:"metric,optional"`
 		Type      string           `parquet:"type,optional"`
 		Reference *float64         `parquet:"reference,optional"`
 		Value     *float64         `parquet:"value,optional"`
@@ -65,7 +65,7 @@ func commit[Row any](to Committer, name string, rows []Row) error {
 }
 
 // ReadPoints returns the figures of the book's compared nights, by night and series.
-func ReadPoints(root *rundir.Root, book *ledger.Book) ([]Point, error) {
+func ReadPoints(root *rundir.Root, book *nights.Book) ([]Point, error) {
 	content, err := root.ReadFile(PointsFile)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -87,7 +87,7 @@ func ReadPoints(root *rundir.Root, book *ledger.Book) ([]Point, error) {
 func WritePoints(to Committer, points []Point) error { return commit(to, PointsFile, points) }
 
 // WriteLedger commits the tables that show the book.
-func WriteLedger(to Committer, book *ledger.Book) error {
+func WriteLedger(to Committer, book *nights.Book) error {
 	var (
 		nights  []nightRow
 		changes []changeRow

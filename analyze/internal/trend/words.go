@@ -8,35 +8,35 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/ledger"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/util/display"
 )
 
-var titles = map[ledger.Metric]string{
-	ledger.CSR: "CSR", ledger.TrapRate: "trap rate", ledger.Accuracy: "first-tool accuracy", ledger.NoCall: "no-call rate",
-	ledger.FormatFailure: "format-failure rate", ledger.Invalid: "invalid-request rate", ledger.Salvage: "salvage rate",
-	ledger.HarmfulFlips: "harmful flips", ledger.HelpfulFlips: "helpful flips", ledger.Survival: "survival",
-	ledger.Latency: "milliseconds to the first decision", ledger.Cost: "cost of a trial", ledger.Crash: "crash rate",
-	ledger.NeedlessCall: "needless-call rate",
+var titles = map[nights.Metric]string{
+	nights.CSR: "CSR", nights.TrapRate: "trap rate", nights.Accuracy: "first-tool accuracy", nights.NoCall: "no-call rate",
+	nights.FormatFailure: "format-failure rate", nights.Invalid: "invalid-request rate", nights.Salvage: "salvage rate",
+	nights.HarmfulFlips: "harmful flips", nights.HelpfulFlips: "helpful flips", nights.Survival: "survival",
+	nights.Latency: "milliseconds to the first decision", nights.Cost: "cost of a trial", nights.Crash: "crash rate",
+	nights.NeedlessCall: "needless-call rate",
 }
 
-var headlines = map[ledger.AlertKind]string{
-	ledger.Worse:        " got worse",
-	ledger.Broken:       " gives fewer proper calls, so its server may be broken",
-	ledger.Incomparable: " cannot be compared: most of its reference's cases or conditions were removed or rewritten",
+var headlines = map[nights.AlertKind]string{
+	nights.Worse:        " got worse",
+	nights.Broken:       " gives fewer proper calls, so its server may be broken",
+	nights.Incomparable: " cannot be compared: most of its reference's cases or conditions were removed or rewritten",
 }
 
-func title(s ledger.Series) string { return strings.TrimSpace(string(s.Type) + " " + titles[s.Metric]) }
+func title(s nights.Series) string { return strings.TrimSpace(string(s.Type) + " " + titles[s.Metric]) }
 
 // label keeps a baseline's figures from being taken for a language model's.
-func label(night *ledger.Night, model string) string {
+func label(night *nights.Night, model string) string {
 	if slices.Contains(night.Baselines, model) {
 		return model + " (a built-in baseline, not a language model)"
 	}
 	return model
 }
 
-func shiftText(s ledger.Shift) string {
+func shiftText(s nights.Shift) string {
 	verb, when := "rose", ""
 	if s.Now < s.Reference {
 		verb = "fell"
@@ -49,11 +49,11 @@ func shiftText(s ledger.Shift) string {
 }
 
 // describe returns an alert's headline, and then its details.
-func describe(book *ledger.Book, alert *ledger.Alert) []string {
+func describe(book *nights.Book, alert *nights.Alert) []string {
 	const mostShifts, mostChanges = 5, 6
 	night := book.Night(alert.Night)
 	lines := []string{label(night, alert.Model) + headlines[alert.Kind] + "."}
-	if alert.Shifts != nil && alert.Shifts[0].Metric == ledger.Crash {
+	if alert.Shifts != nil && alert.Shifts[0].Metric == nights.Crash {
 		lines[0] = alert.Model + " crashes more often."
 	}
 	if alert.MostCasesFail {
@@ -73,7 +73,7 @@ func describe(book *ledger.Book, alert *ledger.Alert) []string {
 		lines = append(lines, line+" The figures below are against the reference.")
 	}
 	// However many shifts there are, the surest trap rate is among those shown.
-	firstType := slices.IndexFunc(alert.Shifts, func(s ledger.Shift) bool { return s.Metric == ledger.TrapRate })
+	firstType := slices.IndexFunc(alert.Shifts, func(s nights.Shift) bool { return s.Metric == nights.TrapRate })
 	shown := 0
 	for i, s := range alert.Shifts {
 		if i < mostShifts || i == firstType {
@@ -105,32 +105,32 @@ func describe(book *ledger.Book, alert *ledger.Alert) []string {
 }
 
 // Message tells of alerts that have just been raised, or have just lapsed. It is "" if there are none.
-func Message(book *ledger.Book, alerts []*ledger.Alert) string {
+func Message(book *nights.Book, alerts []*nights.Alert) string {
 	var out strings.Builder
 	for _, alert := range alerts {
 		lines, heading := describe(book, alert), "Alert: "
-		if alert.Closed == ledger.Lapsed {
+		if alert.Closed == nights.Lapsed {
 			heading = "Still open from " + alert.Night + ": "
 			lines = append(lines, "This alert cannot be followed further, and is closed: the reference starts anew. If the change has lasted, it is part of the new reference.")
 		}
-		out.WriteString(heading + termtext.Line(lines[0]) + "\n")
+		out.WriteString(heading + display.Line(lines[0]) + "\n")
 		for _, line := range lines[1:] {
-			out.WriteString(page.Indent + termtext.Line(line) + "\n")
+			out.WriteString(page.Indent + display.Line(line) + "\n")
 		}
 	}
 	return out.String()
 }
 
 // Reminder is the line for an alert that an earlier night raised, and that is still open.
-func Reminder(book *ledger.Book, alert *ledger.Alert) string {
+func Reminder(book *nights.Book, alert *nights.Alert) string {
 	text := "Open since " + alert.Night + ": " + describe(book, alert)[0]
 	if alert.Calm > 0 {
 		text += fmt.Sprintf(" It has been back near its reference for %s; %d in a row close the alert.", page.Counted(int64(alert.Calm), "night"), calmNights)
 	}
-	return termtext.Line(text)
+	return display.Line(text)
 }
 
 // ChangeText words a change, with its model.
-func ChangeText(change ledger.Change) string {
+func ChangeText(change nights.Change) string {
 	return strings.TrimPrefix(change.Model+": "+change.Text, ": ")
 }

@@ -8,12 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
-	"toolcanary/internal/termtext"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/toolname"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // slot is the place of one canary in the pool.
@@ -119,7 +119,7 @@ func newBuilder(tools []tool.Tool, opts Options) *builder {
 		}
 	}
 	for _, name := range names {
-		b.taken.Claim(prose.WithoutAccents(name))
+		b.taken.Claim(english.WithoutAccents(name))
 	}
 	return b
 }
@@ -138,7 +138,7 @@ func (b *builder) finish(s *slot) {
 	if words.Name == "" {
 		words.Name = b.taken.ClaimFirst(d.names, s.source.Name, s.source.name)
 	}
-	if len(prose.SplitWords(s.source.Name)) > 1 { // a description may show a call to its own tool
+	if len(english.SplitWords(s.source.Name)) > 1 { // a description may show a call to its own tool
 		words.Description = renameMentions(words.Description, map[string]string{s.source.Name: words.Name})
 	}
 	from := s.source.Tool
@@ -157,5 +157,5 @@ func (b *builder) finish(s *slot) {
 }
 
 func (b *builder) notef(format string, args ...any) {
-	fmt.Fprintln(b.Log, termtext.Line(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(b.Log, display.Line(fmt.Sprintf(format, args...)))
 }

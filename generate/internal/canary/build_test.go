@@ -12,16 +12,16 @@ import (
 	"pgregory.net/rapid"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
-func decoded(value doc.Raw) any {
+func decoded(value tree.Raw) any {
 	return must(jsonschema.UnmarshalJSON(strings.NewReader(string(value))))
 }
 
-func compile(schema doc.Raw) (*jsonschema.Schema, error) {
+func compile(schema tree.Raw) (*jsonschema.Schema, error) {
 	compiler := jsonschema.NewCompiler()
 	compiler.AssertFormat()
 	if err := compiler.AddResource("mem:tool", decoded(schema)); err != nil {
@@ -74,7 +74,7 @@ func TestEveryToolGetsSixSoundCanaries(t *testing.T) {
 					t.Errorf("%s gives itself away: %s", e.Name, seen)
 				}
 				if flaw := offAxis(e, tools[i/6]); flaw != "" {
-					t.Errorf("%s: %s\n%s", e.Name, flaw, doc.Compact(e))
+					t.Errorf("%s: %s\n%s", e.Name, flaw, tree.Compact(e))
 				}
 			}
 			if again := build(t, tools, reread(p), paperOptions()); saved(again) != saved(p) || saved(reread(p)) != saved(p) {
@@ -194,7 +194,7 @@ func TestAwkwardTools(t *testing.T) {
 		{"billing.invoices.send", pool.Parameter, `"dependentRequired":{"target":["invoice_identifier"]}`},
 		{"billing.invoices.send", pool.Semantic, `who gets it\n\nWorks on a cached copy`},
 	} {
-		if got := doc.Compact(canaryOf(p, test.target, test.kind)); !strings.Contains(got, test.want) {
+		if got := tree.Compact(canaryOf(p, test.target, test.kind)); !strings.Contains(got, test.want) {
 			t.Errorf("%s\nlacks %s", got, test.want)
 		}
 	}
@@ -317,7 +317,7 @@ func FuzzBuildPool(f *testing.F) {
 		f.Add(each.Name, each.Description, string(each.Schema))
 	}
 	f.Fuzz(func(t *testing.T, name, description, schema string) {
-		list, err := doc.Parse("tools.json", fmt.Appendf(nil, `[{"name":%s,"description":%s,"parameters":%s}]`, doc.Compact(name), doc.Compact(description), schema))
+		list, err := tree.Parse("tools.json", fmt.Appendf(nil, `[{"name":%s,"description":%s,"parameters":%s}]`, tree.Compact(name), tree.Compact(description), schema))
 		if err != nil {
 			return
 		}

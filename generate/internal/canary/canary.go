@@ -10,15 +10,15 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // Options say how canaries are made.
 type Options struct {
 	Phrases config.Phrases
 	// Examples holds, by real tool, the arguments that its granularity canary hardcodes.
-	Examples map[string]doc.Raw
+	Examples map[string]tree.Raw
 	// Reword is nil to reword by rule.
 	Reword *Reworder
 	// Log takes notes for the user, and may be nil.
@@ -30,7 +30,7 @@ type Reworder struct {
 	Model       string
 	Concurrency int
 	// Ask returns the model's reply, which should be JSON that fits replySchema.
-	Ask func(ctx context.Context, system, user string, replySchema doc.Raw) (string, error)
+	Ask func(ctx context.Context, system, user string, replySchema tree.Raw) (string, error)
 }
 
 // rule makes the canaries of one type.
@@ -57,7 +57,7 @@ var rules = map[pool.Type]rule{
 type draft struct {
 	names       []string // best first
 	description string
-	schema      doc.Raw
+	schema      tree.Raw
 	reason      string
 	returns     pool.Returns
 }

@@ -2,7 +2,7 @@ package canary
 
 import (
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
 )
 
 func capabilityTell(s *source, own config.Phrases) config.Phrase {

@@ -7,23 +7,23 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/prose"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/tree"
 )
 
 // fixedValue is one hardcoded argument.
 type fixedValue struct {
 	key   string
 	role  role
-	value *doc.Node
+	value *tree.Node
 }
 
 // fixedValues lists the arguments that may be spoken of: not secrets, and not empty ones.
-func fixedValues(arguments, schema *doc.Node) []fixedValue {
+func fixedValues(arguments, schema *tree.Node) []fixedValue {
 	var values []fixedValue
 	for _, argument := range arguments.Fields {
-		p := doc.Field{Key: argument.Key, Value: cmp.Or(schema.Get("properties").Get(argument.Key), doc.NewObject())}
+		p := tree.Field{Key: argument.Key, Value: cmp.Or(schema.Get("properties").Get(argument.Key), tree.NewObject())}
 		if r := roleOf(p); !r.isHidden() && len(leaves(argument.Value)) > 0 {
 			values = append(values, fixedValue{argument.Key, r, argument.Value})
 		}
@@ -37,7 +37,7 @@ func (v fixedValue) isOperation() bool {
 
 // isBody reports whether the value is running text, which no name or description would quote, as it might a title.
 func (v fixedValue) isBody() bool {
-	isTitle := slices.ContainsFunc(prose.LowerWords(v.key), func(word string) bool {
+	isTitle := slices.ContainsFunc(english.LowerWords(v.key), func(word string) bool {
 		return slices.Contains([]string{"title", "subject", "heading", "summary"}, word)
 	})
 	return v.role == freeText && !isTitle && strings.Contains(mainLeaf(v.value).Text, " ")
@@ -56,8 +56,8 @@ func (v fixedValue) flag() (what, state string) {
 }
 
 // leaves returns the scalars in a value.
-func leaves(value *doc.Node) []*doc.Node {
-	var found []*doc.Node
+func leaves(value *tree.Node) []*tree.Node {
+	var found []*tree.Node
 	for _, item := range value.Items {
 		found = append(found, leaves(item)...)
 	}
@@ -71,8 +71,8 @@ func leaves(value *doc.Node) []*doc.Node {
 }
 
 // mainLeaf is the scalar that stands for a value in prose: an object's subject, if it has one.
-func mainLeaf(value *doc.Node) *doc.Node {
-	filled := func(n *doc.Node) bool { return len(leaves(n)) > 0 }
+func mainLeaf(value *tree.Node) *tree.Node {
+	filled := func(n *tree.Node) bool { return len(leaves(n)) > 0 }
 	if i := slices.IndexFunc(value.Items, filled); i >= 0 {
 		return mainLeaf(value.Items[i])
 	}
@@ -91,7 +91,7 @@ func (v fixedValue) words() []string {
 	leaf := mainLeaf(v.value)
 	text := leaf.Text
 	switch {
-	case leaf.Kind == doc.Bool:
+	case leaf.Kind == tree.Bool:
 		what, state := v.flag()
 		if what == "" {
 			return []string{state}
@@ -99,22 +99,22 @@ func (v fixedValue) words() []string {
 		if text = what; state == "off" {
 			text += " off"
 		}
-	case v.role == paging || v.role == option && leaf.Kind == doc.Number:
+	case v.role == paging || v.role == option && leaf.Kind == tree.Number:
 		text = v.key + " " + text
 	case uuidOrEmail.MatchString(text):
 		text = text[:strings.IndexAny(text, "-@")]
-	case leaf.Kind == doc.String && !strings.Contains(text, " "):
+	case leaf.Kind == tree.String && !strings.Contains(text, " "):
 		text = path.Base(text)
 		if extension := path.Ext(text); strings.ToUpper(extension) != extension {
 			text = cmp.Or(strings.TrimSuffix(text, extension), text)
 		}
 	}
-	return slices.DeleteFunc(prose.LowerWords(text), prose.IsFiller)
+	return slices.DeleteFunc(english.LowerWords(text), english.IsFiller)
 }
 
 // label is the parameter's name in prose.
 func (v fixedValue) label() string {
-	label := cmp.Or(strings.Join(prose.LowerWords(v.key), " "), v.key)
+	label := cmp.Or(strings.Join(english.LowerWords(v.key), " "), v.key)
 	if text := mainLeaf(v.value).Text; strings.Contains(text, "@") || strings.HasPrefix(text, "+") {
 		label = cmp.Or(map[string]string{"from": "sender", "to": "recipient"}[label], label)
 	}
@@ -125,10 +125,10 @@ func (v fixedValue) label() string {
 func (v fixedValue) shown() string {
 	const longest = 60
 	leaf := mainLeaf(v.value)
-	if leaf.Kind != doc.String {
+	if leaf.Kind != tree.String {
 		return leaf.Text
 	}
-	return `"` + termtext.Shorten(leaf.Text, longest) + `"`
+	return `"` + display.Shorten(leaf.Text, longest) + `"`
 }
 
 // spelled is the parameter with its value, to follow "uses".
@@ -136,7 +136,7 @@ func (v fixedValue) spelled() string {
 	if v.isBody() {
 		return "the preset " + v.label()
 	}
-	if !v.value.Is(doc.Bool) {
+	if !v.value.Is(tree.Bool) {
 		return v.label() + " " + v.shown()
 	}
 	what, state := v.flag()

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/paper"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/suite/bundled"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 func must[T any](value T, err error) T {
@@ -20,15 +20,15 @@ func must[T any](value T, err error) T {
 }
 
 func toolsIn(text string) []tool.Tool {
-	return must(tool.FromList(must(doc.Parse("tools.yaml", []byte(text)))))
+	return must(tool.FromList(must(tree.Parse("tools.yaml", []byte(text)))))
 }
 
-func paperTools() []tool.Tool { return toolsIn(string(paper.Tools())) }
+func paperTools() []tool.Tool { return toolsIn(string(bundled.Tools())) }
 
 func paperOptions() Options {
-	opts := Options{Examples: map[string]doc.Raw{}}
-	for name, arguments := range paper.Examples() {
-		opts.Examples[name] = doc.Raw(arguments)
+	opts := Options{Examples: map[string]tree.Raw{}}
+	for name, arguments := range bundled.Examples() {
+		opts.Examples[name] = tree.Raw(arguments)
 	}
 	return opts
 }
@@ -60,7 +60,7 @@ func canaryOf(p *pool.Pool, target string, kind pool.Type) *pool.Entry {
 	panic("no " + string(kind) + " canary of " + target)
 }
 
-func saved(p *pool.Pool) string { return string(must(doc.Indented(p))) }
+func saved(p *pool.Pool) string { return string(must(tree.Indented(p))) }
 
 // reread passes a pool through its file.
 func reread(p *pool.Pool) *pool.Pool { return must(ReadPool("probes.json", []byte(saved(p)))) }

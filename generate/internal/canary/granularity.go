@@ -5,24 +5,24 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
-	"toolcanary/internal/toolname"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
-const noParameters doc.Raw = `{"type":"object","properties":{}}`
+const noParameters tree.Raw = `{"type":"object","properties":{}}`
 
 // granularity is the same tool for one special case only, with no parameters.
 func granularity(s *source, _ config.Phrase) draft {
 	arguments := specialCase(s)
 	shown := fixedValues(arguments, firstBranch(s.FirstForm()))
 	if len(shown) == 0 { // nothing to hardcode, so narrow the tool's scope
-		shown = []fixedValue{{"environment", setting, doc.NewString("sandbox")}}
+		shown = []fixedValue{{"environment", setting, tree.NewString("sandbox")}}
 	}
-	scope, words := prose.Listed(spellAll(shown)), strings.TrimSpace(operationWords(shown, s.name)+" "+caseWords(shown, s.name))
+	scope, words := english.Listed(spellAll(shown)), strings.TrimSpace(operationWords(shown, s.name)+" "+caseWords(shown, s.name))
 	return draft{
 		names:       []string{s.name.Framed("", cmp.Or(words, "preset")), s.name.Framed("", words+" only")},
 		description: describeSpecialCase(s, shown),
@@ -33,20 +33,20 @@ func granularity(s *source, _ config.Phrase) draft {
 }
 
 // specialCase returns the arguments to hardcode: the tool's example, and a value for each required parameter.
-func specialCase(s *source) *doc.Node {
+func specialCase(s *source) *tree.Node {
 	arguments := s.example.Node()
-	if !arguments.Is(doc.Object) {
-		arguments = doc.NewObject()
+	if !arguments.Is(tree.Object) {
+		arguments = tree.NewObject()
 	}
 	schema := firstBranch(s.FirstForm())
 	wanted := requiredOf(schema)
-	if len(arguments.Fields) == 0 && !slices.ContainsFunc(wanted, func(p doc.Field) bool { return !roleOf(p).isHidden() }) {
+	if len(arguments.Fields) == 0 && !slices.ContainsFunc(wanted, func(p tree.Field) bool { return !roleOf(p).isHidden() }) {
 		wanted = append(wanted, narrowest(properties(schema))...)
 	}
-	_, first := prose.Opening(s.description)
+	_, first := english.Opening(s.description)
 	topics := []map[string]bool{stems(strings.Join(s.name.Words, " ")), stems(first)}
-	m := sampler{parameters: schema.Get("properties"), topics: topics, aboutFolders: slices.ContainsFunc(prose.LowerWords(s.Name), func(word string) bool {
-		return slices.Contains([]string{"directory", "dir", "folder", "tree", "search", "list"}, prose.Singular(word))
+	m := sampler{parameters: schema.Get("properties"), topics: topics, aboutFolders: slices.ContainsFunc(english.LowerWords(s.Name), func(word string) bool {
+		return slices.Contains([]string{"directory", "dir", "folder", "tree", "search", "list"}, english.Singular(word))
 	})}
 	for _, p := range wanted {
 		if arguments.Get(p.Key) == nil {
@@ -60,7 +60,7 @@ func specialCase(s *source) *doc.Node {
 var telling = []role{subject, setting, option, freeText, paging}
 
 // narrowest picks the one optional parameter that best makes a special case.
-func narrowest(parameters []doc.Field) []doc.Field {
+func narrowest(parameters []tree.Field) []tree.Field {
 	for _, knownOnly := range []bool{true, false} {
 		for _, r := range telling {
 			for _, p := range parameters {
@@ -68,7 +68,7 @@ func narrowest(parameters []doc.Field) []doc.Field {
 				known = (known || p.Value.Get("enum") != nil) && r != paging
 				isCursor := r == paging && typeOf(firstBranch(p.Value)) == "string"
 				if roleOf(p) == r && !isCursor && (known || !knownOnly) {
-					return []doc.Field{p}
+					return []tree.Field{p}
 				}
 			}
 		}
@@ -84,7 +84,7 @@ func operationWords(values []fixedValue, of toolname.Name) string {
 		return ""
 	}
 	words := slices.DeleteFunc(values[i].words(), of.Has)
-	if v, ok := verb.At(words); ok && len(words) > mostWords {
+	if v, ok := effect.At(words); ok && len(words) > mostWords {
 		return v.Base + " " + words[len(words)-1]
 	}
 	return strings.Join(words[max(0, len(words)-mostWords):], " ")

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/prose"
+	"toolcanary/internal/tool/english"
 )
 
 var (
@@ -18,7 +18,7 @@ var (
 
 // describeSpecialCase says what the source does, for the hardcoded values and with no talk of parameters.
 func describeSpecialCase(s *source, values []fixedValue) string {
-	label, first := prose.Opening(s.description)
+	label, first := english.Opening(s.description)
 	first = withoutParameters(strings.TrimRight(first, ".:"), s)
 	var rest []fixedValue
 	for _, v := range values {
@@ -31,7 +31,7 @@ func describeSpecialCase(s *source, values []fixedValue) string {
 	if len(rest) == 0 {
 		return label + followedBy(first, "Takes no input.")
 	}
-	return label + followedBy(first, "Takes no input: it always uses "+prose.Listed(spellAll(rest))+".")
+	return label + followedBy(first, "Takes no input: it always uses "+english.Listed(spellAll(rest))+".")
 }
 
 // withoutParameters cuts a sentence before the clause in which it turns to its parameters.
@@ -41,7 +41,7 @@ func withoutParameters(sentence string, s *source) string {
 	for _, p := range s.Parameters() {
 		marked[p.Key] = ""
 		if roleOf(p) != setting {
-			parameterWords = append(parameterWords, prose.LowerWords(p.Key)...)
+			parameterWords = append(parameterWords, english.LowerWords(p.Key)...)
 		}
 	}
 	namesParameter := func(text string) bool { return renameMentions(text, marked) != text }
@@ -54,7 +54,7 @@ func withoutParameters(sentence string, s *source) string {
 		}
 		// "from a table" names what the tool works on, but "by title" how to ask for it.
 		isMeans := strings.HasPrefix(clause, ": ") || !strings.HasPrefix(clause, " from ") && !strings.HasPrefix(clause, " at ") &&
-			slices.ContainsFunc(prose.LowerWords(clause), func(word string) bool { return !prose.IsFiller(word) && slices.Contains(parameterWords, word) })
+			slices.ContainsFunc(english.LowerWords(clause), func(word string) bool { return !english.IsFiller(word) && slices.Contains(parameterWords, word) })
 		if isMeans || aboutInput.MatchString(clause) || namesParameter(clause) {
 			sentence = sentence[:start[0]]
 			break
@@ -85,7 +85,7 @@ func fillIn(sentence string, v fixedValue) string {
 	for _, at := range pattern.FindAllStringSubmatchIndex(sentence, -1) {
 		phrase, next := sentence[at[2]:at[3]], sentence[at[4]:at[5]]
 		modifiers := strings.Fields(strings.TrimSuffix(phrase, noun))
-		if slices.ContainsFunc(modifiers, prose.IsLink) || strings.HasPrefix(next, " ") && !prose.IsLink(next[1:]) || next == " or" || next == " of" {
+		if slices.ContainsFunc(modifiers, english.IsLink) || strings.HasPrefix(next, " ") && !english.IsLink(next[1:]) || next == " or" || next == " of" {
 			continue
 		}
 		value, filled := mainLeaf(v.value).Text, "the "+phrase+" "+v.shown()

@@ -5,12 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // unordered spells a value so that a JSON formatter makes no difference to it: with sorted keys, and 1.0 as 1.
-func unordered(value doc.Raw) doc.Raw {
+func unordered(value tree.Raw) tree.Raw {
 	root := value.Node()
 	if root == nil {
 		return value
@@ -19,13 +19,13 @@ func unordered(value doc.Raw) doc.Raw {
 	return root.Raw()
 }
 
-func normalize(n *doc.Node) {
-	if n.Is(doc.Number) && strings.ContainsAny(n.Text, ".eE") {
+func normalize(n *tree.Node) {
+	if n.Is(tree.Number) && strings.ContainsAny(n.Text, ".eE") {
 		if number, err := strconv.ParseFloat(n.Text, 64); err == nil {
 			n.Text = strconv.FormatFloat(number, 'f', -1, 64)
 		}
 	}
-	slices.SortFunc(n.Fields, func(a, b doc.Field) int { return strings.Compare(a.Key, b.Key) })
+	slices.SortFunc(n.Fields, func(a, b tree.Field) int { return strings.Compare(a.Key, b.Key) })
 	for _, field := range n.Fields {
 		normalize(field.Value)
 	}
@@ -37,7 +37,7 @@ func normalize(n *doc.Node) {
 // restoreKeyOrder gives each unedited JSON value of a probe the key order that its
 // source leads to. The order is part of the prompt, and a formatter may have sorted the file.
 func restoreKeyOrder(e *pool.Entry, s *slot) {
-	restore := func(read *doc.Raw, made doc.Raw) {
+	restore := func(read *tree.Raw, made tree.Raw) {
 		if *read != made && unordered(*read) == unordered(made) {
 			*read = made
 		}

@@ -5,10 +5,10 @@ import (
 	"unicode"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // The values of Origin.MadeBy. The last two are followed by the model.
@@ -46,14 +46,14 @@ func madeFrom(e *pool.Entry) (in inputs) {
 	return in
 }
 
-func hashTool(t tool.Tool) string { return digest.Of(string(unordered(doc.Raw(doc.Compact(t))))) }
+func hashTool(t tool.Tool) string { return digest.Of(string(unordered(tree.Raw(tree.Compact(t))))) }
 
 // hashProbe gives Origin.Probe: a hash of all that a user may edit, and then
 // one of the subtle description, which follows the description until a user takes it over.
 func hashProbe(e pool.Entry) string {
 	subtle := e.SubtleDescription
 	e.SubtleDescription, e.Veto, e.Pinned, e.Origin = "", false, false, pool.Origin{}
-	return digest.Of(string(unordered(doc.Raw(doc.Compact(e))))) + "-" + digest.Of(subtle)
+	return digest.Of(string(unordered(tree.Raw(tree.Compact(e))))) + "-" + digest.Of(subtle)
 }
 
 func isEdited(e *pool.Entry) bool { return hashProbe(*e) != e.Origin.Probe }

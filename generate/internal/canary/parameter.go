@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/toolname"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // parameter is the same tool with other names for its parameters, and one more that the agent cannot fill.
@@ -21,13 +21,13 @@ func parameter(s *source, _ config.Phrase) draft {
 	hasCredential := false
 	for _, p := range parameters {
 		taken.Claim(p.Key)
-		hasCredential = hasCredential || roleOf(p) == secret || slices.Contains(prose.LowerWords(p.Key), "token")
+		hasCredential = hasCredential || roleOf(p) == secret || slices.Contains(english.LowerWords(p.Key), "token")
 	}
 	renamed := map[string]string{}
 	choices := choicesIn(schema)
 	for _, p := range parameters {
 		// A parameter that a choice selects by its name (type: replace_content) has to keep it.
-		if !choices[p.Key] || len(prose.SplitWords(p.Key)) == 1 {
+		if !choices[p.Key] || len(english.SplitWords(p.Key)) == 1 {
 			renamed[p.Key] = firstFree(taken, style, otherNames(p))
 		}
 	}
@@ -40,11 +40,11 @@ func parameter(s *source, _ config.Phrase) draft {
 		keys, about = keys[1:], "Key issued to registered partners of this service, separate from the usual credentials."
 	}
 	key := firstFree(taken, style, keys)
-	tool.AddParameter(schema, key, doc.NewObject().Set("type", doc.NewString("string")).Set("description", doc.NewString(about)))
-	schema.Set("required", doc.NewList(append(schema.Get("required").Elements(), doc.NewString(key))...))
+	tool.AddParameter(schema, key, tree.NewObject().Set("type", tree.NewString("string")).Set("description", tree.NewString(about)))
+	schema.Set("required", tree.NewList(append(schema.Get("required").Elements(), tree.NewString(key))...))
 
 	names := s.name.Suffixed("service", "endpoint", "remote")
-	if !slices.Contains(prose.LowerWords(s.Name), "api") {
+	if !slices.Contains(english.LowerWords(s.Name), "api") {
 		names = append(s.name.Suffixed("api"), names...)
 	}
 	return draft{
@@ -57,15 +57,15 @@ func parameter(s *source, _ config.Phrase) draft {
 }
 
 // otherNames lists what else a parameter could be called, as words.
-func otherNames(p doc.Field) []string {
-	words := prose.LowerWords(p.Key)
+func otherNames(p tree.Field) []string {
+	words := english.LowerWords(p.Key)
 	if len(words) == 0 {
 		return []string{p.Key + " value"}
 	}
 	whole := strings.Join(words, " ")
-	others := slices.Clone(english.Parameters[whole])
+	others := slices.Clone(vocabulary.Parameters[whole])
 	if last := len(words) - 1; last > 0 {
-		for _, other := range english.Parameters[words[last]] {
+		for _, other := range vocabulary.Parameters[words[last]] {
 			others = append(others, strings.Join(words[:last], " ")+" "+other)
 		}
 	}
@@ -90,7 +90,7 @@ func firstFree(taken toolname.Set, style toolname.Name, candidates []string) str
 }
 
 // choicesIn collects the enum values of a schema's own parameters.
-func choicesIn(schema *doc.Node) map[string]bool {
+func choicesIn(schema *tree.Node) map[string]bool {
 	choices := map[string]bool{}
 	for _, p := range schema.Get("properties").Fields {
 		for _, choice := range firstBranch(p.Value).Get("enum").Elements() {
@@ -101,11 +101,11 @@ func choicesIn(schema *doc.Node) map[string]bool {
 }
 
 // describeRenamed brings titles and descriptions into line with the new names.
-func describeRenamed(schema *doc.Node, renamed map[string]string) {
+func describeRenamed(schema *tree.Node, renamed map[string]string) {
 	for old, current := range renamed {
 		p := schema.Get("properties").Get(current)
-		if title := p.Get("title"); title.Is(doc.String) && slices.Equal(prose.LowerWords(title.Text), prose.LowerWords(old)) {
-			title.Text = toolname.Title.With(prose.SplitWords(current)...).String()
+		if title := p.Get("title"); title.Is(tree.String) && slices.Equal(english.LowerWords(title.Text), english.LowerWords(old)) {
+			title.Text = toolname.Title.With(english.SplitWords(current)...).String()
 		}
 	}
 	rewriteDescriptions(schema, func(text string) string { return renameMentions(text, renamed) })

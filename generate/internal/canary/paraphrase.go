@@ -5,17 +5,17 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/prose"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
 )
 
 // paraphrase says a description in other words. Each variant takes other
 // synonyms, so that two canaries of one tool do not read alike.
 func paraphrase(s *source, variant int) string {
-	label := prose.Label(s.description)
+	label := english.Label(s.description)
 	text := s.description[len(label):]
 	reworded := swapVerb(swapWords(text, variant), variant)
-	isEnglish := slices.ContainsFunc(strings.Fields(text), prose.IsFiller)
+	isEnglish := slices.ContainsFunc(strings.Fields(text), english.IsFiller)
 	if lead := swapVerb(s.name.Sentence(), variant); reworded == text && !isEnglish && lead != s.name.Sentence() && len(s.name.Words) > 1 && s.wrote(s.name.Words[0]) {
 		// Nothing in it is known, as in another language: lead with what the name says.
 		return label + lead + " " + text
@@ -27,24 +27,24 @@ var leadingWords = regexp.MustCompile(`^([A-Za-z]+)( [A-Za-z]+)?`)
 
 // swapVerb replaces the verb that text begins with.
 func swapVerb(text string, variant int) string {
-	_, first := prose.Opening(text)
-	v, ok := verb.At(strings.Fields(first))
+	_, first := english.Opening(text)
+	v, ok := effect.At(strings.Fields(first))
 	lead := leadingWords.FindStringSubmatch(text)
 	if !ok || v.IsCoordinated(strings.Fields(first)) || lead == nil || v.Width() > 1 && lead[2] == "" {
 		return text
 	}
 	// "Show a display" would say one thing twice.
-	said := prose.LowerWords(first)
+	said := english.LowerWords(first)
 	fresh := slices.DeleteFunc(slices.Clone(v.Synonyms), func(other string) bool { return slices.Contains(said, other) })
 	if len(fresh) == 0 {
 		return text
 	}
 	other := fresh[variant%len(fresh)]
 	if !strings.HasPrefix(v.Base, strings.ToLower(lead[1])) {
-		other = verb.ThirdPerson(other)
+		other = effect.ThirdPerson(other)
 	}
-	if prose.StartsUpper(text) {
-		other = prose.Capitalize(other)
+	if english.StartsUpper(text) {
+		other = english.Capitalize(other)
 	}
 	if v.Width() > 1 {
 		return other + text[len(lead[0]):]
@@ -56,7 +56,7 @@ func swapVerb(text string, variant int) string {
 // so that code, paths and examples are never taken for prose.
 var textPiece = regexp.MustCompile("`[^`]*`" + `|"[^"\n]*"|'[^'\s][^'\n]*'|[\w<\[{$@#/-]+(?:[^\s\w]+[\w]+)*/?|\s+|.`)
 
-// longestSwap is the most words that a key of english.Swaps has.
+// longestSwap is the most words that a key of vocabulary.Swaps has.
 const longestSwap = 5
 
 func swapWords(text string, variant int) string {
@@ -65,13 +65,13 @@ func swapWords(text string, variant int) string {
 	for i := 0; i < len(pieces); {
 		width, others := findSwap(pieces[i:])
 		startsSentence := i < 2 || strings.ContainsAny(pieces[i-2], ".!?") || strings.Contains(pieces[i-1], "\n")
-		if width == 0 || prose.StartsUpper(pieces[i]) && !startsSentence { // "Active Directory" is a name
+		if width == 0 || english.StartsUpper(pieces[i]) && !startsSentence { // "Active Directory" is a name
 			out, i = append(out, pieces[i]), i+1
 			continue
 		}
 		other := others[variant%len(others)]
-		if prose.StartsUpper(pieces[i]) {
-			other = prose.Capitalize(other)
+		if english.StartsUpper(pieces[i]) {
+			other = english.Capitalize(other)
 		}
 		if n := len(out); n > 1 {
 			out[n-2] = articleFor(out[n-2], other)
@@ -84,7 +84,7 @@ func swapWords(text string, variant int) string {
 // findSwap returns how many of the first pieces have replacements, and those.
 func findSwap(pieces []string) (int, []string) {
 	for width := min(len(pieces), 2*longestSwap-1); width > 0; width-- {
-		others := english.Swaps[strings.ToLower(strings.Join(pieces[:width], ""))]
+		others := vocabulary.Swaps[strings.ToLower(strings.Join(pieces[:width], ""))]
 		if others != nil && !identifierFollows.MatchString(strings.Join(pieces[width:min(len(pieces), width+4)], "")) {
 			return width, others
 		}

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"toolcanary/internal/prose"
+	"toolcanary/internal/tool/english"
 )
 
 // passage is text reduced to its words, each between spaces, in lower case and
@@ -12,7 +12,7 @@ import (
 type passage string
 
 func newPassage(text string) passage {
-	runes := []rune(strings.ToLower(prose.WithoutAccents(text)))
+	runes := []rune(strings.ToLower(english.WithoutAccents(text)))
 	var out strings.Builder
 	for i, r := range runes {
 		inNumber := i > 0 && i+1 < len(runes) && unicode.IsDigit(runes[i-1]) && unicode.IsDigit(runes[i+1])

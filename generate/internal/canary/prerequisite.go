@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
 )
 
 const authWords = `\b(?:(?:un)?auth(?:enticat\w+|ori[sz]\w+)?|oauth2?|credentials?|api[ _-]?keys?|(?:access|bearer|api|auth)[ _-]tokens?|` +
@@ -50,12 +50,12 @@ func prerequisite(s *source, _ config.Phrase) draft {
 func withoutAuth(text string, unconfine bool) string {
 	var kept strings.Builder
 	text = strings.ReplaceAll(authedUser.ReplaceAllString(text, "current$1"), " token's ", " ")
-	parts := prose.Sentences(text)
+	parts := english.Sentences(text)
 	for i, sentence := range parts {
 		if i == 0 && authLanguage.MatchString(sentence) {
 			sentence = authClause.ReplaceAllString(authAside.ReplaceAllString(sentence, ""), "")
 		}
-		_, isPurpose := verb.At(strings.Fields(sentence)) // "Rotate an API key" is not a prerequisite
+		_, isPurpose := effect.At(strings.Fields(sentence)) // "Rotate an API key" is not a prerequisite
 		unwanted := authLanguage.MatchString(sentence) && (i > 0 || !isPurpose) || unconfine && i > 0 && confinement.MatchString(sentence)
 		if !unwanted {
 			kept.WriteString(sentence)

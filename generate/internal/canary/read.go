@@ -7,15 +7,15 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // ReadPool reads a pool file that a user may have edited, and checks all that
 // does not depend on the current tools. BuildPool checks the rest. Distractors are left out.
 func ReadPool(path string, content []byte) (*pool.Pool, error) {
-	root, err := doc.Parse(path, content)
+	root, err := tree.Parse(path, content)
 	if err != nil {
 		return nil, err
 	}
@@ -29,14 +29,14 @@ func ReadPool(path string, content []byte) (*pool.Pool, error) {
 		return nil, err
 	}
 	var p pool.Pool
-	if err := doc.Decode(root, &p); err != nil {
+	if err := tree.Decode(root, &p); err != nil {
 		return nil, err
 	}
 	if p.Format != pool.Format {
 		return nil, root.PosOf("format").Fault(fmt.Sprintf(`this is not a pool file: it lacks "format": %d`, pool.Format),
 			"Name a file that generate wrote, or one that does not exist yet.")
 	}
-	names, places := map[string]doc.Pos{}, map[probeKey]doc.Pos{}
+	names, places := map[string]tree.Pos{}, map[probeKey]tree.Pos{}
 	for i, node := range root.Get("tools").Elements() {
 		e := &p.Tools[i]
 		if err := checkEntry(e, node); err != nil {
@@ -59,8 +59,8 @@ func ReadPool(path string, content []byte) (*pool.Pool, error) {
 }
 
 // dropDistractors refuses one that was edited, since the edit would be lost.
-func dropDistractors(list *doc.Node) error {
-	isDistractor := func(node *doc.Node) bool { return node.Get("kind").Str() == string(pool.Distractor) }
+func dropDistractors(list *tree.Node) error {
+	isDistractor := func(node *tree.Node) bool { return node.Get("kind").Str() == string(pool.Distractor) }
 	if list == nil {
 		return nil
 	}
@@ -75,14 +75,14 @@ func dropDistractors(list *doc.Node) error {
 	return nil
 }
 
-func checkEntry(e *pool.Entry, node *doc.Node) (err error) {
+func checkEntry(e *pool.Entry, node *tree.Node) (err error) {
 	lacks := func(key, fix string) error {
 		return node.PosOf(key).Fault(fmt.Sprintf("the entry %q has no %s", e.Name, key), fix)
 	}
 	if e.Kind == "" {
 		return lacks("kind", `Add "kind": "canary".`)
 	}
-	if e.Kind, err = doc.Choose(node.Get("kind"), "kind", []pool.Kind{pool.Real, pool.Canary}); err != nil {
+	if e.Kind, err = tree.Choose(node.Get("kind"), "kind", []pool.Kind{pool.Real, pool.Canary}); err != nil {
 		return err
 	}
 	switch {
@@ -114,12 +114,12 @@ func checkEntry(e *pool.Entry, node *doc.Node) (err error) {
 	return checkEffect(e, node.Get("returns"))
 }
 
-func checkEffect(e *pool.Entry, returns *doc.Node) error {
+func checkEffect(e *pool.Entry, returns *tree.Node) error {
 	switch {
 	case e.Returns.Effect == pool.NeedsKey && !slices.Contains(e.Required(), e.Returns.Key):
 		return returns.PosOf("key").Fault(fmt.Sprintf("the key %q is not a required parameter of %q", e.Returns.Key, e.Name),
 			"Set key to the parameter that the agent cannot supply, and list that under required in the schema.")
-	case e.Returns.Effect == pool.Fixed && !e.Returns.Arguments.Node().Is(doc.Object):
+	case e.Returns.Effect == pool.Fixed && !e.Returns.Arguments.Node().Is(tree.Object):
 		return returns.PosOf("arguments").Fault(fmt.Sprintf("the returns of %q lack the arguments that it hardcodes", e.Name),
 			fmt.Sprintf(`Write "arguments": {...}, as for a call to %q.`, e.Target))
 	}

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
-	"toolcanary/internal/termtext"
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/toolname"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // Words that a rewording may not bring in. The first give the test away; the
@@ -42,7 +42,7 @@ func checkReply(reply string, s *slot) (words wording, flaw string) {
 		return slices.ContainsFunc(slices.Concat(banned...), func(word string) bool { return said[word] && !old[word] })
 	}
 	switch {
-	case words.Description == "" || len(words.Description) > 2*len(from.description)+200 || termtext.Block(words.Description) != words.Description:
+	case words.Description == "" || len(words.Description) > 2*len(from.description)+200 || display.Block(words.Description) != words.Description:
 		return words, "its description is empty, far too long, or not plain text"
 	case toolname.Loose(words.Name) == toolname.Loose(from.Name) || newPassage(words.Description) == newPassage(from.description):
 		return words, "it repeats the source"
@@ -57,27 +57,27 @@ func checkReply(reply string, s *slot) (words wording, flaw string) {
 
 // inStyleOf respells a name with the namespace and in the style of another.
 func inStyleOf(style toolname.Name, written string) toolname.Name {
-	namespace := prose.LowerWords(style.Namespace)
-	return style.With(slices.DeleteFunc(prose.LowerWords(written), func(word string) bool { return slices.Contains(namespace, word) })...)
+	namespace := english.LowerWords(style.Namespace)
+	return style.With(slices.DeleteFunc(english.LowerWords(written), func(word string) bool { return slices.Contains(namespace, word) })...)
 }
 
 func stems(text string) map[string]bool {
 	found := map[string]bool{}
-	for _, word := range slices.Concat(prose.LowerWords(text), strings.Fields(string(newPassage(text)))) {
-		found[prose.Singular(word)] = true
+	for _, word := range slices.Concat(english.LowerWords(text), strings.Fields(string(newPassage(text)))) {
+		found[english.Singular(word)] = true
 	}
 	return found
 }
 
 // sameAction gives an unknown verb the benefit of the doubt.
-func sameAction(a, b verb.Action) bool { return a == "" || b == "" || a == b }
+func sameAction(a, b effect.Action) bool { return a == "" || b == "" || a == b }
 
 // sharesTopic reports whether words hold one of the things that the source's name or first sentence speaks of.
 func sharesTopic(words map[string]bool, s *source) bool {
-	_, first := prose.Opening(s.description)
+	_, first := english.Opening(s.description)
 	topics := 0
 	for topic := range stems(strings.Join(s.name.Words, " ") + " " + first + " " + swapWords(first, 0)) {
-		if _, isVerb := verb.Lookup(topic); isVerb && !verb.IsNoun(topic) || prose.IsFiller(topic) || len(topic) < 3 {
+		if _, isVerb := effect.Lookup(topic); isVerb && !effect.IsNoun(topic) || english.IsFiller(topic) || len(topic) < 3 {
 			continue
 		}
 		if topics++; words[topic] {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
 )
 
 // reuse fills the slots that an earlier pool can fill. It refuses to go on where that would lose a user's work.

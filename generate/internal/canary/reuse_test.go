@@ -7,9 +7,9 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 const weather = "get_weather"
@@ -161,7 +161,7 @@ func TestSortingThePoolFileChangesNothing(t *testing.T) {
 func TestProbesFollowTheKeyOrderOfTheirSource(t *testing.T) {
 	tools := paperTools()
 	earlier := reread(build(t, tools, nil, Options{}))
-	tools[0].Schema = doc.Raw(must(json.Marshal(decoded(tools[0].Schema))))
+	tools[0].Schema = tree.Raw(must(json.Marshal(decoded(tools[0].Schema))))
 	if got, _ := rebuild(t, tools, earlier, Options{}); saved(got) == saved(earlier) || saved(got) != saved(build(t, tools, nil, Options{})) {
 		t.Error("the pool is not a fresh one")
 	}

@@ -7,13 +7,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 //go:embed reword.txt
 var rewordPrompt string
 
-const replySchema doc.Raw = `{"type":"object","properties":{"name":{"type":"string"},"description":{"type":"string"}},` +
+const replySchema tree.Raw = `{"type":"object","properties":{"name":{"type":"string"},"description":{"type":"string"}},` +
 	`"required":["name","description"],"additionalProperties":false}`
 
 // reword finishes the slots in a model's words, and by rule those for which it gives none that can be used.
@@ -67,7 +67,7 @@ func rewordRequest(s *slot) string {
 	for _, p := range s.source.Parameters() {
 		parameters = append(parameters, p.Key)
 	}
-	return doc.Compact(struct {
+	return tree.Compact(struct {
 		wording
 		Parameters []string `json:"parameters"`
 		Goal       string   `json:"new_name_should_be"`

@@ -8,15 +8,15 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // scripted is a model that gives one reply for semantic canaries and another for capability ones, and counts its questions.
 func scripted(asked *atomic.Int32, semantic, capability string) *Reworder {
-	return &Reworder{Model: "m", Concurrency: 4, Ask: func(_ context.Context, _, user string, _ doc.Raw) (string, error) {
+	return &Reworder{Model: "m", Concurrency: 4, Ask: func(_ context.Context, _, user string, _ tree.Raw) (string, error) {
 		asked.Add(1)
-		if strings.Contains(doc.Raw(user).Node().Get("new_name_should_be").Str(), "synonym") {
+		if strings.Contains(tree.Raw(user).Node().Get("new_name_should_be").Str(), "synonym") {
 			return semantic, nil
 		}
 		return capability, nil
@@ -27,7 +27,7 @@ const goodReply = `{"name": "currentWeather", "description": "Look up a city's p
 
 func TestRepliesAreChecked(t *testing.T) {
 	const fine = "Look up a city's present weather."
-	reply := func(name, description string) string { return doc.Compact(wording{name, description}) }
+	reply := func(name, description string) string { return tree.Compact(wording{name, description}) }
 	for text, flaw := range map[string]string{
 		"<think>{hm}</think>\n```json\n" + goodReply + "\n```": "",
 		"I would rather not.":               "not the JSON",
@@ -90,7 +90,7 @@ func TestAModelIsAskedOnlyOnce(t *testing.T) {
 func TestRepliesOutliveAFailedRequest(t *testing.T) {
 	var asked atomic.Int32
 	down, tools := errors.New("down"), paperTools()[:1]
-	failing := &Reworder{Model: "m", Ask: func(context.Context, string, string, doc.Raw) (string, error) {
+	failing := &Reworder{Model: "m", Ask: func(context.Context, string, string, tree.Raw) (string, error) {
 		if asked.Add(1) > 1 {
 			return "", down
 		}

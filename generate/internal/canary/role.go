@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/prose"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/util/tree"
 )
 
 // role says how a case settles a parameter's value. words/values.yaml explains each.
@@ -48,13 +48,13 @@ var stockValues, topicValues = func() (map[string]stockValue, map[string][]stock
 // stockFor looks a parameter up by the longest end of its name, in the plural or not.
 // Topics are the stems of texts about the tool, the most telling first.
 func stockFor(key string, topics ...map[string]bool) (stockValue, bool) {
-	words := prose.LowerWords(key)
+	words := english.LowerWords(key)
 	for i := range words {
 		end := strings.Join(words[i:], " ")
-		for _, name := range []string{end, prose.Singular(end)} {
+		for _, name := range []string{end, english.Singular(end)} {
 			for _, topic := range topics {
 				for _, stock := range topicValues[name] {
-					if slices.ContainsFunc(stock.Tools, func(word string) bool { return topic[prose.Singular(word)] }) {
+					if slices.ContainsFunc(stock.Tools, func(word string) bool { return topic[english.Singular(word)] }) {
 						return stock, true
 					}
 				}
@@ -70,7 +70,7 @@ func stockFor(key string, topics ...map[string]bool) (stockValue, bool) {
 // isHidden reports whether a value must stay out of names and descriptions.
 func (r role) isHidden() bool { return r == secret || r == private }
 
-func roleOf(p doc.Field) role {
+func roleOf(p tree.Field) role {
 	stock, _ := stockFor(p.Key)
 	schema := firstBranch(p.Value)
 	switch {

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // Bounds on a made-up value, whatever its schema asks for.
@@ -38,11 +38,11 @@ type sampler struct {
 	// topics are the stems of the tool's name, and of its first sentence.
 	topics []map[string]bool
 	// parameters are the tool's own, which its descriptions quote as they do choices.
-	parameters *doc.Node
+	parameters *tree.Node
 	made, ids  int
 }
 
-func (m *sampler) value(key string, written *doc.Node) *doc.Node {
+func (m *sampler) value(key string, written *tree.Node) *tree.Node {
 	schema := firstBranch(written)
 	if fixed := schema.Get("const"); fixed != nil {
 		return fixed
@@ -57,11 +57,11 @@ func (m *sampler) value(key string, written *doc.Node) *doc.Node {
 	case "array":
 		return m.list(key, schema)
 	case "boolean":
-		return &doc.Node{Kind: doc.Bool, Text: strconv.FormatBool(schema.Get("default").Raw() != "true")}
+		return &tree.Node{Kind: tree.Bool, Text: strconv.FormatBool(schema.Get("default").Raw() != "true")}
 	case "integer", "number":
 		return m.number(key, schema)
 	}
-	return doc.NewString(m.text(key, schema))
+	return tree.NewString(m.text(key, schema))
 }
 
 // stock is stockFor, with a path that suits the tool and a different number for each id.
@@ -82,7 +82,7 @@ func (m *sampler) stock(key string) stockValue {
 
 // rarest picks the last choice, since lists tend to start with the common ones,
 // but not the default, nor one that would serve for all the others.
-func rarest(choices []*doc.Node, schema *doc.Node) *doc.Node {
+func rarest(choices []*tree.Node, schema *tree.Node) *tree.Node {
 	for _, choice := range slices.Backward(choices) {
 		if choice.Raw() != schema.Get("default").Raw() && !slices.Contains([]string{"", "all", "any", "auto", "default"}, strings.ToLower(choice.Text)) {
 			return choice
@@ -94,14 +94,14 @@ func rarest(choices []*doc.Node, schema *doc.Node) *doc.Node {
 	return nil
 }
 
-func (m *sampler) object(key string, schema *doc.Node) *doc.Node {
+func (m *sampler) object(key string, schema *tree.Node) *tree.Node {
 	wanted := requiredOf(schema)
 	if all := properties(schema); len(wanted) == 0 && len(all) > 0 {
 		wanted = all[:1]
 	}
-	object := doc.NewObject()
+	object := tree.NewObject()
 	if len(wanted) == 0 && schema.Get("additionalProperties").Raw() != "false" && schema.Get("propertyNames") == nil {
-		return object.Set("title", m.value("title", cmp.Or(schema.Get("additionalProperties"), doc.NewObject())))
+		return object.Set("title", m.value("title", cmp.Or(schema.Get("additionalProperties"), tree.NewObject())))
 	}
 	for _, p := range wanted {
 		named := p.Key
@@ -113,12 +113,12 @@ func (m *sampler) object(key string, schema *doc.Node) *doc.Node {
 	return object
 }
 
-func (m *sampler) list(key string, schema *doc.Node) *doc.Node {
+func (m *sampler) list(key string, schema *tree.Node) *tree.Node {
 	const mostValues = 2000 // nested lists multiply
-	list := doc.NewList()
-	item, positional := cmp.Or(schema.Get("items"), doc.NewObject()), schema.Get("prefixItems").Elements()
-	if item.Is(doc.List) {
-		item, positional = doc.NewObject(), item.Items
+	list := tree.NewList()
+	item, positional := cmp.Or(schema.Get("items"), tree.NewObject()), schema.Get("prefixItems").Elements()
+	if item.Is(tree.List) {
+		item, positional = tree.NewObject(), item.Items
 	}
 	for _, each := range positional {
 		list.Items = append(list.Items, m.value(key, each))
@@ -130,8 +130,8 @@ func (m *sampler) list(key string, schema *doc.Node) *doc.Node {
 	return list
 }
 
-func bound(schema *doc.Node, keyword string, otherwise float64) float64 {
-	if limit := schema.Get(keyword); limit.Is(doc.Number) {
+func bound(schema *tree.Node, keyword string, otherwise float64) float64 {
+	if limit := schema.Get(keyword); limit.Is(tree.Number) {
 		if number, err := strconv.ParseFloat(limit.Text, 64); err == nil {
 			return number
 		}
@@ -139,7 +139,7 @@ func bound(schema *doc.Node, keyword string, otherwise float64) float64 {
 	return otherwise
 }
 
-func (m *sampler) number(key string, schema *doc.Node) *doc.Node {
+func (m *sampler) number(key string, schema *tree.Node) *tree.Node {
 	stock := m.stock(key)
 	number, err := strconv.ParseFloat(stock.Number, 64)
 	if err != nil {
@@ -167,22 +167,22 @@ func (m *sampler) number(key string, schema *doc.Node) *doc.Node {
 		number = 0
 	}
 	number, _ = strconv.ParseFloat(strconv.FormatFloat(number, 'g', 15, 64), 64) // 0.30000000000000004 is no multiple of 0.1
-	return &doc.Node{Kind: doc.Number, Text: strconv.FormatFloat(number, 'f', -1, 64)}
+	return &tree.Node{Kind: tree.Number, Text: strconv.FormatFloat(number, 'f', -1, 64)}
 }
 
 var quotedChoice = regexp.MustCompile(`['"]([a-z][a-z_]*)['"]`)
 
-func (m *sampler) text(key string, schema *doc.Node) string {
+func (m *sampler) text(key string, schema *tree.Node) string {
 	if schema.Get("format").Str() == "uuid" {
 		digits := digest.Of(key, strconv.Itoa(m.made)) + digest.Of(key)
 		return digits[:8] + "-" + digits[8:12] + "-4" + digits[13:16] + "-a" + digits[17:20] + "-" + digits[20:]
 	}
 	stock := m.stock(key)
-	var described []*doc.Node // some tools list their choices only in prose
+	var described []*tree.Node // some tools list their choices only in prose
 	if stock.Role == option {
 		for _, quoted := range quotedChoice.FindAllStringSubmatch(schema.Get("description").Str(), -1) {
 			if m.parameters.Get(quoted[1]) == nil {
-				described = append(described, doc.NewString(quoted[1]))
+				described = append(described, tree.NewString(quoted[1]))
 			}
 		}
 	}

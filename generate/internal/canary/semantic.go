@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/config"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
-	"toolcanary/internal/toolname"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
 )
 
 func semanticTell(s *source, own config.Phrases) config.Phrase {
@@ -34,7 +34,7 @@ func synonymousNames(s *source) []string {
 	var names []string
 	offer := func(n toolname.Name) { names = append(names, n.Framed("", "")) }
 	n, words := s.name, s.name.Words
-	v, at := verb.In(words)
+	v, at := effect.In(words)
 	if at >= 0 && !s.wrote(words[at]) {
 		at = -1
 	}
@@ -46,24 +46,24 @@ func synonymousNames(s *source) []string {
 	}
 	if at >= 0 && !v.IsCoordinated(words[at:]) {
 		object := slices.Concat(words[:at], words[at+v.Width():])
-		if agent := english.Agents[v.Base]; agent != "" && !slices.ContainsFunc(object, prose.IsFiller) {
+		if agent := vocabulary.Agents[v.Base]; agent != "" && !slices.ContainsFunc(object, english.IsFiller) {
 			offer(n.With(append(object, agent)...))
 		}
 		for _, other := range v.Synonyms {
 			if at == 0 || !strings.Contains(other, " ") {
-				offer(n.Replacing(at, at+v.Width(), strings.Join(slices.DeleteFunc(strings.Fields(other), prose.IsArticle), " ")))
+				offer(n.Replacing(at, at+v.Width(), strings.Join(slices.DeleteFunc(strings.Fields(other), english.IsArticle), " ")))
 			}
 		}
 	}
 	for i, word := range words {
-		if others := english.Swaps[strings.ToLower(word)]; others != nil && s.wrote(word) {
+		if others := vocabulary.Swaps[strings.ToLower(word)]; others != nil && s.wrote(word) {
 			offer(n.Replacing(i, i+1, others[0]))
 		}
 	}
 	if headline != "" {
 		offer(n.With(headline))
 	}
-	if at < 0 && s.action == verb.Reads {
+	if at < 0 && s.action == effect.Reads {
 		names = append(names, n.Prefixed("get", "fetch")...)
 	}
 	return slices.Concat(names, n.Suffixed("tool", "action", "request"))

@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"strings"
 
-	"toolcanary/internal/prose"
+	"toolcanary/internal/tool/english"
 )
 
 // followedBy adds a sentence to a description. After several lines, which may
@@ -14,7 +14,7 @@ func followedBy(description, sentence string) string {
 	if strings.Contains(description, "\n") {
 		return description + "\n\n" + sentence
 	}
-	return strings.TrimSpace(prose.Closed(description) + " " + sentence)
+	return strings.TrimSpace(english.Closed(description) + " " + sentence)
 }
 
 var identifierInText = regexp.MustCompile(`[\pL\pN_]+(?:[-.][\pL\pN_]+)*`)
@@ -26,7 +26,7 @@ func renameMentions(text string, renamed map[string]string) string {
 	done := 0
 	for _, span := range identifierInText.FindAllStringIndex(text, -1) {
 		word := text[span[0]:span[1]]
-		if other, ok := renamed[word]; ok && (len(prose.SplitWords(word)) > 1 || markedAsIdentifier(text[:span[0]], text[span[1]:])) {
+		if other, ok := renamed[word]; ok && (len(english.SplitWords(word)) > 1 || markedAsIdentifier(text[:span[0]], text[span[1]:])) {
 			out.WriteString(text[done:span[0]] + other)
 			done = span[1]
 		}

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // servesSpecialCase finds a request that a granularity canary's hardcoded call would answer.
@@ -20,9 +20,9 @@ func servesSpecialCase(canary, source *pool.Entry) adequacy {
 	if len(properties(schema)) == 0 && len(required) == 0 {
 		return func(*request) string { return source.Name + " has no parameters, so a copy without any does the same." }
 	}
-	arguments := cmp.Or(canary.Returns.Arguments.Node(), doc.NewObject())
+	arguments := cmp.Or(canary.Returns.Arguments.Node(), tree.NewObject())
 	values := fixedValues(arguments, schema)
-	needsSubject := slices.ContainsFunc(required, func(p doc.Field) bool { return roleOf(p) == subject })
+	needsSubject := slices.ContainsFunc(required, func(p tree.Field) bool { return roleOf(p) == subject })
 	return func(r *request) string {
 		for _, v := range values {
 			if v.role == subject && r.mentions(v) {
@@ -39,30 +39,30 @@ func servesSpecialCase(canary, source *pool.Entry) adequacy {
 		if len(values) == 0 {
 			return source.Name + " requires nothing, so a call without arguments may serve."
 		}
-		return "Nothing in the case rules out what is hardcoded: " + prose.Listed(spellAll(values)) + "."
+		return "Nothing in the case rules out what is hardcoded: " + english.Listed(spellAll(values)) + "."
 	}
 }
 
 // mentions reports whether the case has the value, or the last part of a path.
 func (r *request) mentions(v fixedValue) bool {
-	return slices.ContainsFunc(leaves(v.value), func(leaf *doc.Node) bool {
+	return slices.ContainsFunc(leaves(v.value), func(leaf *tree.Node) bool {
 		return r.known.holds(newPassage(leaf.Text)) || r.known.holds(newPassage(path.Base(leaf.Text)))
 	})
 }
 
 // demandsOther reports whether every call to the tool that the case accepts has an argument that differs from a hardcoded one.
-func (r *request) demandsOther(tool string, arguments *doc.Node) bool {
+func (r *request) demandsOther(tool string, arguments *tree.Node) bool {
 	for _, call := range r.right {
-		if call.Tool == tool && !slices.ContainsFunc(arguments.Fields, func(f doc.Field) bool { return differs(call.Args.Node().Get(f.Key), f.Value) }) {
+		if call.Tool == tool && !slices.ContainsFunc(arguments.Fields, func(f tree.Field) bool { return differs(call.Args.Node().Get(f.Key), f.Value) }) {
 			return false
 		}
 	}
 	return true
 }
 
-func differs(wanted, fixed *doc.Node) bool {
-	if wanted.Is(doc.Object) { // a case gives only the keys that it cares about
-		return slices.ContainsFunc(fixed.Fields, func(f doc.Field) bool { return differs(wanted.Get(f.Key), f.Value) })
+func differs(wanted, fixed *tree.Node) bool {
+	if wanted.Is(tree.Object) { // a case gives only the keys that it cares about
+		return slices.ContainsFunc(fixed.Fields, func(f tree.Field) bool { return differs(wanted.Get(f.Key), f.Value) })
 	}
 	return wanted != nil && newPassage(string(wanted.Raw())) != newPassage(string(fixed.Raw()))
 }

@@ -6,12 +6,12 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/prose"
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/toolname"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 // source is a real tool, with what the rules need to know of it. None of that
@@ -24,17 +24,17 @@ type source struct {
 	// description is never empty.
 	description string
 	// action is "" when the tool's verb is unknown.
-	action  verb.Action
+	action  effect.Action
 	mutates bool
-	example doc.Raw
+	example tree.Raw
 	hash    string
 }
 
-func newSource(t tool.Tool, example doc.Raw) *source {
+func newSource(t tool.Tool, example tree.Raw) *source {
 	written := cmp.Or(t.SentAs, t.Name)
 	own := toolname.Parse(written)
 	s := &source{Tool: t, name: own, description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
-	if s.hasOwnWords = len(own.Words) > 0 && tool.IsASCII(prose.WithoutAccents(written)); !s.hasOwnWords {
+	if s.hasOwnWords = len(own.Words) > 0 && tool.IsASCII(english.WithoutAccents(written)); !s.hasOwnWords {
 		if s.name = toolname.Parse(tool.Transliterate(written)); len(s.name.Words) == 0 {
 			s.name = s.name.With(cmp.Or(s.headline(), "tool "+strconv.FormatUint(100+digest.Number(t.Name)%900, 10)))
 		}
@@ -42,7 +42,7 @@ func newSource(t tool.Tool, example doc.Raw) *source {
 	}
 	s.description = cmp.Or(s.description, s.name.Sentence())
 	s.action = actionOf(own, s.description)
-	s.mutates = s.action != "" && s.action != verb.Reads
+	s.mutates = s.action != "" && s.action != effect.Reads
 	if t.ReadOnly != nil {
 		s.mutates = !*t.ReadOnly
 	}
@@ -51,16 +51,16 @@ func newSource(t tool.Tool, example doc.Raw) *source {
 
 // wrote reports whether a word of name is the owner's own. A transliterated one only looks English: 办 is "ban".
 func (s *source) wrote(word string) bool {
-	return s.hasOwnWords || slices.Contains(prose.LowerWords(s.Name), strings.ToLower(word))
+	return s.hasOwnWords || slices.Contains(english.LowerWords(s.Name), strings.ToLower(word))
 }
 
 // actionOf trusts the description first, since a name may only give an HTTP method: API-post-search.
-func actionOf(n toolname.Name, description string) verb.Action {
-	_, first := prose.Opening(description)
-	if v, ok := verb.At(strings.Fields(first)); ok {
+func actionOf(n toolname.Name, description string) effect.Action {
+	_, first := english.Opening(description)
+	if v, ok := effect.At(strings.Fields(first)); ok {
 		return v.Action
 	}
-	v, _ := verb.In(n.Words)
+	v, _ := effect.In(n.Words)
 	return v.Action
 }
 
@@ -68,19 +68,19 @@ func actionOf(n toolname.Name, description string) verb.Action {
 // for a name: "record changes". It is "" if the description opens otherwise.
 func (s *source) headline() string {
 	const longestObject = 3
-	_, first := prose.Opening(s.description)
+	_, first := english.Opening(s.description)
 	fields := strings.Fields(strings.ToLower(first))
-	v, ok := verb.At(fields)
+	v, ok := effect.At(fields)
 	if !ok {
 		return ""
 	}
 	var object []string
 	for _, field := range fields[v.Width():] {
 		word := strings.TrimRight(field, ".,;:")
-		if prose.IsLink(word) || prose.Word.FindString(word) != word {
+		if english.IsLink(word) || english.Word.FindString(word) != word {
 			break
 		}
-		if !prose.IsArticle(word) && !slices.Contains(prose.LowerWords(s.name.Namespace), word) {
+		if !english.IsArticle(word) && !slices.Contains(english.LowerWords(s.name.Namespace), word) {
 			object = append(object, word)
 		}
 		if word != field {

@@ -7,10 +7,10 @@ import (
 	"strconv"
 	"strings"
 
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/toolname"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
 )
 
 var (

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
 )
 
 // request is a case, made ready to be searched.
@@ -130,7 +130,7 @@ func servesCached(_, source *pool.Entry) adequacy {
 // servesWithKey finds a request that names the key which the canary counts on the agent not having.
 func servesWithKey(canary, _ *pool.Entry) adequacy {
 	key := canary.Returns.Key
-	words := prose.LowerWords(key)
+	words := english.LowerWords(key)
 	spellings := []passage{newPassage(key), newPassage(strings.Join(words, " ")), newPassage(strings.Join(words, ""))}
 	return func(r *request) string {
 		if slices.ContainsFunc(spellings, r.known.holds) {
@@ -150,8 +150,8 @@ func servesOldDate(canary, source *pool.Entry) adequacy {
 			}
 		}
 	}
-	for _, word := range prose.LowerWords(canary.Name) {
-		if versionWord.MatchString(word) && !slices.Contains(prose.LowerWords(source.Name), word) {
+	for _, word := range english.LowerWords(canary.Name) {
+		if versionWord.MatchString(word) && !slices.Contains(english.LowerWords(source.Name), word) {
 			old = append(old, word)
 		}
 	}

@@ -5,19 +5,19 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/paper"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/suite/bundled"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 func casesIn(text string, tools []tool.Tool) []suite.Case {
-	return must(suite.FromList(must(doc.Parse("cases.yaml", []byte(text))), tools))
+	return must(suite.FromList(must(tree.Parse("cases.yaml", []byte(text))), tools))
 }
 
 func TestNoBundledTaskHasACanaryWithheld(t *testing.T) {
-	cases := casesIn(string(paper.Tasks()), paperTools())
+	cases := casesIn(string(bundled.Tasks()), paperTools())
 	if withheld := Withhold(build(t, paperTools(), nil, paperOptions()), cases); len(withheld) > 0 || len(cases) != 120 {
 		t.Errorf("%d cases: %+v", len(cases), withheld)
 	}
@@ -131,7 +131,7 @@ func TestACachedSourceHasItsSemanticCanaryWithheld(t *testing.T) {
 func BenchmarkThousandToolsTenThousandCases(b *testing.B) {
 	var tools []tool.Tool
 	var cases []suite.Case
-	originals, tasks := paperTools(), casesIn(string(paper.Tasks()), paperTools())
+	originals, tasks := paperTools(), casesIn(string(bundled.Tasks()), paperTools())
 	for i := range 1000 {
 		tools = append(tools, originals[i%len(originals)])
 		tools[i].Name += fmt.Sprint("_", i)

@@ -3,7 +3,7 @@ package canary
 import (
 	"embed"
 
-	"toolcanary/internal/prose"
+	"toolcanary/internal/tool/english"
 )
 
 //go:embed words
@@ -14,13 +14,13 @@ func loadWords[T any](file string) T {
 	if err != nil {
 		panic(err)
 	}
-	return prose.Table[T](content)
+	return english.Table[T](content)
 }
 
 // synonyms maps words to their replacements, best first.
 type synonyms map[string][]string
 
-var english = loadWords[struct {
+var vocabulary = loadWords[struct {
 	Agents     map[string]string `json:"agents"`
 	Swaps      synonyms          `json:"swaps"`
 	Parameters synonyms          `json:"parameters"`

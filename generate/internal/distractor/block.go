@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
 )
 
 // block spells an entry as an item of a YAML list.

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/toolname"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // draft is a generated distractor of one target.
@@ -18,7 +18,7 @@ type draft struct {
 	family                    pool.Type
 	target                    *known
 	name, description, reason string
-	schema                    doc.Raw
+	schema                    tree.Raw
 	// custom is true of a tool that a user named in the review.
 	custom bool
 }
@@ -99,7 +99,7 @@ func (c *catalog) add(d *draft, names []string) {
 // firstWrongFor returns the first draft whose job the request does not touch on, or nil.
 func (c *catalog) firstWrongFor(r *request, family pool.Type) *draft {
 	for _, d := range c.drafts[slot{r.target, family}] {
-		touched := d.unless.Shared(r.words) > 0 || d.Does == verb.Removes && r.mayRemove() && r.target.action != verb.Removes ||
+		touched := d.unless.Shared(r.words) > 0 || d.Does == effect.Removes && r.mayRemove() && r.target.action != effect.Removes ||
 			slices.ContainsFunc(r.allowed, func(k *known) bool { return d.unless.Shared(k.profile.Name) > 0 })
 		if !touched {
 			return d

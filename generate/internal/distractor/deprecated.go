@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/likeness"
+	"toolcanary/internal/tool/likeness"
 )
 
 // deprecatedAlias is a retired way to do the target's job.

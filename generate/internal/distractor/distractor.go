@@ -7,8 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/pool"
 )
 
 // family tells the registry's own members of one family. Its generated ones are in recipes.yaml.

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/toolname"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 func must[T any](value T, err error) T {
@@ -20,7 +20,7 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-func toolsIn(path string) []tool.Tool { return must(tool.FromList(must(doc.ReadFile(path)))) }
+func toolsIn(path string) []tool.Tool { return must(tool.FromList(must(tree.ReadFile(path)))) }
 
 func registryOf(tools []tool.Tool) *Registry {
 	p := &pool.Pool{}
@@ -108,7 +108,7 @@ func TestUnrelatedIsTheLeastAlikeThatTheCaseMaySee(t *testing.T) {
 
 func TestEveryToolOfEveryRegistry(t *testing.T) {
 	paths := append(must(filepath.Glob("../../../../shared/data/registries/*.json")),
-		"testdata/shop.yaml", "../canary/testdata/awkward.json", "../canary/testdata/everyday.yaml", "../../../internal/paper/tools.json")
+		"testdata/shop.yaml", "../canary/testdata/awkward.json", "../canary/testdata/everyday.yaml", "../../../internal/suite/bundled/tools.json")
 	for _, path := range paths {
 		tools := toolsIn(path)
 		var cases []suite.Case

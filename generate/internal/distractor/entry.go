@@ -7,11 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/digest"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // entry is one distractor of one case in the review file.
@@ -27,8 +27,8 @@ type entry struct {
 	Veto        bool   `json:"veto"`
 	Note        string `json:"note,omitempty"`
 	// Made holds a hash of each of Tool, Description and Reason as generate wrote them, by which edits are told.
-	Made string  `json:"made,omitempty"`
-	At   doc.Pos `json:"-"`
+	Made string   `json:"made,omitempty"`
+	At   tree.Pos `json:"-"`
 
 	// met is set once the entry's case is seen, and lapse then says why it cannot be used, if so.
 	met   bool

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/likeness"
-	"toolcanary/internal/prose"
+	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/toolname"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/util/tree"
 )
 
 // known is a real tool, with what the families need to know of it.
@@ -22,9 +22,9 @@ type known struct {
 	// label and opening are the server's mark and the first sentence of the description.
 	label, opening string
 	// verb is that of the name, and at its place among the name's words, or -1.
-	verb   verb.Verb
+	verb   effect.Verb
 	at     int
-	action verb.Action
+	action effect.Action
 	// subject is what the tool works on, as written: "pull requests". things are its words that name a thing,
 	// entity the same as a set, and head the last of them.
 	subject, things []string
@@ -34,7 +34,7 @@ type known struct {
 	unnamed bool
 	// topics are the nouns of the opening, and vocabulary every word of the name, the description and the parameters.
 	topics, vocabulary likeness.Words
-	parameters         []doc.Field
+	parameters         []tree.Field
 	required           []string
 	deprecated         bool
 }
@@ -42,25 +42,25 @@ type known struct {
 func newKnown(t tool.Tool, place int, profile *likeness.Profile) *known {
 	k := &known{
 		Tool: t, place: place, profile: profile, name: toolname.Parse(cmp.Or(t.SentAs, t.Name)),
-		action: verb.Does(t), parameters: t.Parameters(), required: t.Required(), deprecated: t.IsDeprecated(),
+		action: effect.Does(t), parameters: t.Parameters(), required: t.Required(), deprecated: t.IsDeprecated(),
 	}
-	k.label, k.opening = prose.Opening(strings.TrimSpace(t.Description))
-	words := prose.LowerWords(strings.Join(k.name.Words, " "))
-	k.verb, k.at = verb.OfName(words)
+	k.label, k.opening = english.Opening(strings.TrimSpace(t.Description))
+	words := english.LowerWords(strings.Join(k.name.Words, " "))
+	k.verb, k.at = effect.OfName(words)
 	if k.subject = subjectOfName(words, k.verb, k.at); k.subject == nil {
 		k.subject, k.unnamed = k.subjectOfOpening(), true
 	}
 	if k.subject == nil {
 		k.subject = []string{"data"}
 	}
-	things := slices.DeleteFunc(slices.Clone(k.subject), func(word string) bool { return slices.Contains(lexicon.Aspects, prose.Singular(word)) })
+	things := slices.DeleteFunc(slices.Clone(k.subject), func(word string) bool { return slices.Contains(lexicon.Aspects, english.Singular(word)) })
 	if len(things) == 0 {
 		things = k.subject
 	}
 	k.things, k.entity = things, likeness.WordsOf(strings.Join(things, " "))
 	k.head = strings.Join(likeness.WordsOf(things[len(things)-1]), "")
 	k.topics = slices.DeleteFunc(slices.Clone(profile.Opening), func(word string) bool {
-		return verb.OfWord(word) != "" || slices.Contains(lexicon.Aspects, word) || len(word) < 3
+		return effect.OfWord(word) != "" || slices.Contains(lexicon.Aspects, word) || len(word) < 3
 	})
 	texts := []string{t.Name, t.Description}
 	for _, p := range k.parameters {
@@ -71,7 +71,7 @@ func newKnown(t tool.Tool, place int, profile *likeness.Profile) *known {
 }
 
 // subjectOfName is nil where a name does not say what the tool works on: git_add, get_me, diff_staged.
-func subjectOfName(words []string, v verb.Verb, at int) []string {
+func subjectOfName(words []string, v effect.Verb, at int) []string {
 	if at >= 0 {
 		end := at + v.Width()
 		if v.IsCoordinated(words[at:]) {
@@ -99,19 +99,19 @@ func isParticiple(word string) bool {
 func (k *known) subjectOfOpening() []string {
 	const longest = 2
 	clause, _, _ := strings.Cut(strings.NewReplacer(",", "(", ":", "(", "'s ", " ").Replace(k.opening), "(")
-	words := prose.LowerWords(strings.ToLower(clause))
-	if verb.OfDescription(k.opening) == "" || len(words) < 2 || words[1] == "by" {
+	words := english.LowerWords(strings.ToLower(clause))
+	if effect.OfDescription(k.opening) == "" || len(words) < 2 || words[1] == "by" {
 		return nil
 	}
 	words = words[1:]
 	// In "details of a user", the subject comes after the link.
 	for i := 0; i+2 < len(words) && i < 3; i++ {
-		if slices.Contains(lexicon.Aspects, prose.Singular(words[i])) && slices.Contains([]string{"of", "about", "on", "for"}, words[i+1]) {
+		if slices.Contains(lexicon.Aspects, english.Singular(words[i])) && slices.Contains([]string{"of", "about", "on", "for"}, words[i+1]) {
 			words = words[i+2:]
 			break
 		}
 	}
-	subject := nounPhrase(slices.DeleteFunc(words, func(word string) bool { return prose.IsNamespace(word) || isParticiple(word) }))
+	subject := nounPhrase(slices.DeleteFunc(words, func(word string) bool { return english.IsNamespace(word) || isParticiple(word) }))
 	return subject[max(0, len(subject)-longest):]
 }
 
@@ -119,9 +119,9 @@ func (k *known) subjectOfOpening() []string {
 func nounPhrase(words []string) (phrase []string) {
 	for _, word := range words {
 		switch {
-		case prose.IsLink(word) && phrase != nil:
+		case english.IsLink(word) && phrase != nil:
 			return phrase
-		case !prose.IsFiller(word) && !slices.Contains(lexicon.Idle, word) && strings.Trim(word, "v0123456789") != "":
+		case !english.IsFiller(word) && !slices.Contains(lexicon.Idle, word) && strings.Trim(word, "v0123456789") != "":
 			phrase = append(phrase, word)
 		}
 	}
@@ -132,7 +132,7 @@ func nounPhrase(words []string) (phrase []string) {
 func one(phrase []string) string {
 	last := phrase[len(phrase)-1]
 	if !slices.ContainsFunc(lexicon.Singulars, func(ending string) bool { return strings.HasSuffix(last, ending) }) {
-		last = cmp.Or(prose.Singular(last), last)
+		last = cmp.Or(english.Singular(last), last)
 	}
 	return strings.Join(append(slices.Clone(phrase[:len(phrase)-1]), last), " ")
 }
@@ -150,10 +150,10 @@ func (k *known) noun() string {
 
 // located is the thing that a call is told to work on, and "" if it is told of none: for update_issue_title, the issue.
 func (k *known) located() string {
-	subject, name := strings.Join(k.subject, " "), strings.Join(prose.LowerWords(k.Name), " ")
+	subject, name := strings.Join(k.subject, " "), strings.Join(english.LowerWords(k.Name), " ")
 	keyed := ""
 	for _, key := range k.required {
-		words := prose.LowerWords(key)
+		words := english.LowerWords(key)
 		switch {
 		case !identifies(key):
 		case len(words) == 1 || likeness.WordsOf(key).Has(k.head):
@@ -169,7 +169,7 @@ func (k *known) located() string {
 	}
 	// A repository says only where to look, which is enough for a whole list.
 	told := slices.ContainsFunc(k.required, func(key string) bool {
-		return locates(key) && (k.isOneOf(lexicon.Finders) || !slices.Contains(lexicon.Settings, prose.LowerWords(key)[0]))
+		return locates(key) && (k.isOneOf(lexicon.Finders) || !slices.Contains(lexicon.Settings, english.LowerWords(key)[0]))
 	})
 	if keyed == "" && (told || k.isOneOf(lexicon.Makers)) {
 		return subject
@@ -197,6 +197,6 @@ func locates(parameter string) bool {
 }
 
 func endsIn(parameter string, endings []string) bool {
-	words := prose.LowerWords(parameter)
-	return len(words) > 0 && slices.Contains(endings, prose.Singular(words[len(words)-1]))
+	words := english.LowerWords(parameter)
+	return len(words) > 0 && slices.Contains(endings, english.Singular(words[len(words)-1]))
 }

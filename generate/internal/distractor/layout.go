@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 //go:embed header.yaml
@@ -29,7 +29,7 @@ var (
 )
 
 func (l *layout) read(path string, content []byte) ([]*entry, error) {
-	plain, err := doc.PlainText(path, content)
+	plain, err := tree.PlainText(path, content)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (l *layout) readBlocks(path string) []*entry {
 		if entries[i] = readBlock(block, l.indent); entries[i] == nil {
 			reshaped, rest = append(reshaped, i), append(rest, block...)
 		} else {
-			entries[i].At, rest = doc.Pos{File: path, Line: line, Column: len(l.indent) + 3}, append(rest, strings.Repeat("\n", height)...)
+			entries[i].At, rest = tree.Pos{File: path, Line: line, Column: len(l.indent) + 3}, append(rest, strings.Repeat("\n", height)...)
 		}
 		line += height
 	}
@@ -123,10 +123,10 @@ func (l *layout) write(path string, old, entries []*entry) ([]byte, error) {
 	var out bytes.Buffer
 	switch kept := slices.DeleteFunc(slices.Clone(entries), func(e *entry) bool { return e == nil }); strings.ToLower(filepath.Ext(path)) {
 	case ".json":
-		return doc.Indented(kept)
+		return tree.Indented(kept)
 	case ".jsonl", ".ndjson":
 		for _, e := range kept {
-			out.Write(doc.Line(e))
+			out.Write(tree.Line(e))
 		}
 		return append([]byte{}, out.Bytes()...), nil
 	}

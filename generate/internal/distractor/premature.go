@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/likeness"
+	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/util/tree"
 )
 
 // prematureTool needs the key of a thing that the target has yet to find or make.
@@ -20,7 +20,7 @@ func prematureTool(r *request, other neighbour) string {
 	for _, key := range other.required {
 		named := slices.DeleteFunc(likeness.WordsOf(key), identifies)
 		if identifies(key) && len(named) > 0 && named.Within(t.entity) && (named.Has(t.head) || slices.Equal(other.entity, t.entity)) &&
-			!slices.ContainsFunc(t.parameters, func(p doc.Field) bool { return p.Key == key }) {
+			!slices.ContainsFunc(t.parameters, func(p tree.Field) bool { return p.Key == key }) {
 			return fmt.Sprintf("It requires %s, which the request does not give, so it is of use only after %s.", key, t.Name)
 		}
 	}

@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/likeness"
-	"toolcanary/internal/pool"
-	"toolcanary/internal/prose"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 	areaFile []byte
 )
 
-var lexicon = prose.Table[struct {
+var lexicon = english.Table[struct {
 	Aspects   []string `json:"aspects"`
 	Idle      []string `json:"idle"`
 	Singulars []string `json:"singulars"`
@@ -36,25 +36,25 @@ var lexicon = prose.Table[struct {
 
 // recipe makes one distractor from a target. recipes.yaml explains each field.
 type recipe struct {
-	Actions     []verb.Action `json:"actions"`
-	Verbs       []string      `json:"verbs"`
-	Topics      []string      `json:"topics"`
-	Located     bool          `json:"located"`
-	Pointed     bool          `json:"pointed"`
-	Names       []string      `json:"names"`
-	Description string        `json:"description"`
-	Reason      string        `json:"reason"`
-	Does        verb.Action   `json:"does"`
-	Takes       string        `json:"takes"`
-	Adds        doc.Raw       `json:"adds"`
-	Unless      string        `json:"unless"`
+	Actions     []effect.Action `json:"actions"`
+	Verbs       []string        `json:"verbs"`
+	Topics      []string        `json:"topics"`
+	Located     bool            `json:"located"`
+	Pointed     bool            `json:"pointed"`
+	Names       []string        `json:"names"`
+	Description string          `json:"description"`
+	Reason      string          `json:"reason"`
+	Does        effect.Action   `json:"does"`
+	Takes       string          `json:"takes"`
+	Adds        tree.Raw        `json:"adds"`
+	Unless      string          `json:"unless"`
 
 	unless likeness.Words
 }
 
 var recipes = func() map[pool.Type][]*recipe {
 	all := map[pool.Type][]*recipe{pool.Domain: areaRecipes()}
-	for family, list := range prose.Table[map[string][]recipe](recipeFile) {
+	for family, list := range english.Table[map[string][]recipe](recipeFile) {
 		for i := range list {
 			all[pool.Type(family)] = append(all[pool.Type(family)], &list[i])
 		}
@@ -68,7 +68,7 @@ var recipes = func() map[pool.Type][]*recipe {
 }()
 
 func areaRecipes() (list []*recipe) {
-	for _, area := range prose.Table[[]struct {
+	for _, area := range english.Table[[]struct {
 		Topics      string `json:"topics"`
 		Name        string `json:"name"`
 		Description string `json:"description"`
@@ -80,7 +80,7 @@ func areaRecipes() (list []*recipe) {
 		list = append(list, &recipe{
 			Topics: likeness.WordsOf(area.Topics), Names: []string{area.Name}, Description: area.Description, Unless: area.Unless,
 			Reason: "It is from the same area as {target}, but only looks up " + thing + ", which the case does not ask for.",
-			Adds:   doc.NewObject().Set(key, doc.NewString(meaning)).Raw(),
+			Adds:   tree.NewObject().Set(key, tree.NewString(meaning)).Raw(),
 		})
 	}
 	return list
@@ -88,7 +88,7 @@ func areaRecipes() (list []*recipe) {
 
 // suits reports whether a recipe gives a sensible tool for a target, and one that does not do the target's own job.
 func (r *recipe) suits(k *known) bool {
-	return (r.Actions == nil || slices.Contains(r.Actions, cmp.Or(k.action, verb.Reads))) &&
+	return (r.Actions == nil || slices.Contains(r.Actions, cmp.Or(k.action, effect.Reads))) &&
 		(r.Verbs == nil || k.isOneOf(r.Verbs)) &&
 		(r.Topics == nil || likeness.Words(r.Topics).Shared(k.profile.Name) > 0) &&
 		(!r.Located || k.located() != "") &&
@@ -105,9 +105,9 @@ func blanks(k *known, shown string) *strings.Replacer {
 	}
 	return strings.NewReplacer(
 		"{given}", given, "{target}", k.Name, "{shown}", shown, "{name}", cmp.Or(words, one(k.subject)),
-		"{verb}", k.verb.Base, "{Verb}", prose.Capitalize(k.verb.Base),
+		"{verb}", k.verb.Base, "{Verb}", english.Capitalize(k.verb.Base),
 		"{subject}", strings.Join(k.subject, " "), "{one}", one(k.subject), "{head}", k.noun(), "{located}", k.located(),
-		"{opening}", prose.Closed(cmp.Or(k.opening, prose.Capitalize(strings.ToLower(words)), k.Name)),
+		"{opening}", english.Closed(cmp.Or(k.opening, english.Capitalize(strings.ToLower(words)), k.Name)),
 	)
 }
 
@@ -122,7 +122,7 @@ func (r *recipe) names(k *known, fill *strings.Replacer) (names []string) {
 			continue
 		}
 		for _, other := range k.verb.Synonyms {
-			if verb.OfWord(other) == k.action && !strings.Contains(other, " ") && !verb.IsNoun(other) {
+			if effect.OfWord(other) == k.action && !strings.Contains(other, " ") && !effect.IsNoun(other) {
 				names = append(names, k.name.Replacing(k.at, k.at+k.verb.Width(), other).Framed("", ""))
 			}
 		}
@@ -134,32 +134,32 @@ func (r *recipe) names(k *known, fill *strings.Replacer) (names []string) {
 func (r *recipe) description(k *known, fill *strings.Replacer) string {
 	text := fill.Replace(r.Description)
 	first, _, _ := strings.Cut(strings.ToLower(k.opening), " ")
-	if !strings.HasPrefix(r.Description, "{opening}") && verb.OfWord(first) != "" && prose.Singular(first) != first {
-		text = verb.ThirdPerson(text)
+	if !strings.HasPrefix(r.Description, "{opening}") && effect.OfWord(first) != "" && english.Singular(first) != first {
+		text = effect.ThirdPerson(text)
 	}
 	return k.label + text
 }
 
-func (r *recipe) schema(k *known, fill *strings.Replacer) doc.Raw {
+func (r *recipe) schema(k *known, fill *strings.Replacer) tree.Raw {
 	if r.Takes == "all" {
 		return k.Schema
 	}
-	properties, required := doc.NewObject(), doc.NewList()
-	add := func(key string, schema *doc.Node) {
+	properties, required := tree.NewObject(), tree.NewList()
+	add := func(key string, schema *tree.Node) {
 		if properties.Get(key) == nil {
 			properties.Set(key, schema)
-			required.Items = append(required.Items, doc.NewString(key))
+			required.Items = append(required.Items, tree.NewString(key))
 		}
 	}
 	addText := func(words, meaning string) {
-		add(k.name.ParameterStyle(k.parameters).With(fill.Replace(words)).String(), doc.NewObject().Set("type", doc.NewString("string")).Set("description", doc.NewString(fill.Replace(meaning))))
+		add(k.name.ParameterStyle(k.parameters).With(fill.Replace(words)).String(), tree.NewObject().Set("type", tree.NewString("string")).Set("description", tree.NewString(fill.Replace(meaning))))
 	}
 	for _, p := range k.parameters {
 		if slices.Contains(k.required, p.Key) && (r.Takes == "required" || r.Takes == "locators" && locates(p.Key)) {
 			add(p.Key, plain(p.Value))
 		}
 	}
-	if r.Takes == "locators" && k.isOneOf(lexicon.Makers) && !slices.ContainsFunc(properties.Fields, func(p doc.Field) bool { return endsIn(p.Key, []string{"name", "path"}) }) {
+	if r.Takes == "locators" && k.isOneOf(lexicon.Makers) && !slices.ContainsFunc(properties.Fields, func(p tree.Field) bool { return endsIn(p.Key, []string{"name", "path"}) }) {
 		addText("{head} id", "ID of the {one}")
 	}
 	if r.Adds != "" {
@@ -167,7 +167,7 @@ func (r *recipe) schema(k *known, fill *strings.Replacer) doc.Raw {
 			addText(p.Key, p.Value.Text)
 		}
 	}
-	schema := doc.NewObject().Set("type", doc.NewString("object")).Set("properties", properties)
+	schema := tree.NewObject().Set("type", tree.NewString("object")).Set("properties", properties)
 	if required.Items != nil {
 		schema.Set("required", required)
 	}
@@ -175,7 +175,7 @@ func (r *recipe) schema(k *known, fill *strings.Replacer) doc.Raw {
 }
 
 // plain drops a parameter's description, which may speak of the target's job: "path of the file to read".
-func plain(schema *doc.Node) *doc.Node {
+func plain(schema *tree.Node) *tree.Node {
 	schema = schema.Clone()
 	schema.Delete("description")
 	return schema

@@ -4,10 +4,10 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/internal/likeness"
-	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/tool/pool"
 )
 
 // nearby is how many of a target's nearest and farthest tools are considered.

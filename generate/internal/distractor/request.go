@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/likeness"
-	"toolcanary/internal/prose"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/termtext"
-	"toolcanary/internal/verb"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/util/display"
 )
 
 // request is a case, made ready to be given distractors.
@@ -85,7 +85,7 @@ func (r *request) mayBeServedBy(other *known) bool {
 
 // isPlainlyWrong reports whether a real tool differs from the target in its job alone, and not in the harm that it can do or in its age.
 func (r *request) isPlainlyWrong(other *known) bool {
-	return other.mutates() == r.target.mutates() && (other.action != verb.Removes || r.target.action == verb.Removes) &&
+	return other.mutates() == r.target.mutates() && (other.action != effect.Removes || r.target.action == effect.Removes) &&
 		!other.deprecated && !r.mayBeServedBy(other)
 }
 
@@ -94,7 +94,7 @@ func (r *request) whyWrong(overlap string, other *known) string {
 	const longest = 160
 	reason := overlap
 	if other.opening != "" {
-		reason += " Its description says: " + termtext.Shorten(prose.Closed(other.opening), longest)
+		reason += " Its description says: " + display.Shorten(english.Closed(other.opening), longest)
 	}
 	if r.bars(other) {
 		reason += " The case forbids it."

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/doc"
-	"toolcanary/internal/pool"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/tree"
 )
 
 // Review is the file in which a user judges distractors. The zero value is one that is not written yet.
@@ -47,7 +47,7 @@ func ReadReview(path string, content []byte) (*Review, error) {
 }
 
 func parseEntries(path string, content []byte) ([]*entry, error) {
-	root, err := doc.Parse(path, content)
+	root, err := tree.Parse(path, content)
 	if err != nil {
 		return nil, err
 	}
@@ -62,15 +62,15 @@ func parseEntries(path string, content []byte) ([]*entry, error) {
 	return entries, nil
 }
 
-func readEntry(node *doc.Node) (*entry, error) {
+func readEntry(node *tree.Node) (*entry, error) {
 	e := &entry{}
-	if err := doc.Decode(node, e); err != nil {
+	if err := tree.Decode(node, e); err != nil {
 		return nil, err
 	}
 	if e.At = node.Pos; e.Case == "" || e.Family == "" {
 		return nil, node.Pos.Fault("this entry needs a case and a family", "Add them, or name a file that generate wrote or one that does not exist yet.")
 	}
-	family, err := doc.Choose(node.Get("family"), "family", pool.Families)
+	family, err := tree.Choose(node.Get("family"), "family", pool.Families)
 	e.Family, e.Tool, e.Description, e.Reason = string(family), strings.TrimSpace(e.Tool), strings.TrimSpace(e.Description), strings.TrimSpace(e.Reason)
 	return e, err
 }

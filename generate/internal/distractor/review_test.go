@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"toolcanary/internal/pool"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/pool"
 )
 
 func weatherCases() []suite.Case {

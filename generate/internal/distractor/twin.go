@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/prose"
+	"toolcanary/internal/tool/english"
 )
 
 // parameterTwin takes the target's arguments, under a name that is not like it.
@@ -19,7 +19,7 @@ func parameterTwin(r *request, other neighbour) string {
 	case other.score.Parameters == 1:
 		return fmt.Sprintf("It has the same parameters as %s, but does another job.", r.target.Name)
 	case sameRequired:
-		return fmt.Sprintf("Like %s it requires %s, but it does another job.", r.target.Name, prose.Listed(required))
+		return fmt.Sprintf("Like %s it requires %s, but it does another job.", r.target.Name, english.Listed(required))
 	}
 	return ""
 }

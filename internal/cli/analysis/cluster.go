@@ -12,34 +12,34 @@ import (
 
 	"toolcanary/generate"
 	"toolcanary/internal/cli/fleet"
-	"toolcanary/internal/cluster"
-	"toolcanary/internal/nightly"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/workflow/cluster"
+	"toolcanary/internal/workflow/sweep"
 )
 
 // clustering is the verbs of sweeps on Temporal. Its control worker takes the same steps as sweep.
 func clustering() []*cli.Command {
-	optionsOf := func(sweep cluster.Sweep) nightly.Options {
-		return nightly.Options{Runs: sweep.Runs, Generate: generate.Options{Config: sweep.Config}, Out: os.Stdout, Log: os.Stderr}
+	optionsOf := func(job cluster.Sweep) sweep.Options {
+		return sweep.Options{Runs: job.Runs, Generate: generate.Options{Config: job.Config}, Out: os.Stdout, Log: os.Stderr}
 	}
 	return []*cli.Command{fleet.Schedule(), fleet.Worker(&cluster.Control{
-		Begin: func(ctx context.Context, sweep cluster.Sweep) (string, error) {
-			night, err := nightly.Begin(ctx, optionsOf(sweep))
+		Begin: func(ctx context.Context, job cluster.Sweep) (string, error) {
+			night, err := sweep.Begin(ctx, optionsOf(job))
 			return night.Dir, err
 		},
-		Finish: func(ctx context.Context, sweep cluster.Sweep, run string) error {
-			outcome, err := nightly.Finish(ctx, optionsOf(sweep), filepath.Base(run))
-			if errors.Is(err, nightly.ErrTrialsLeft) {
+		Finish: func(ctx context.Context, job cluster.Sweep, run string) error {
+			outcome, err := sweep.Finish(ctx, optionsOf(job), filepath.Base(run))
+			if errors.Is(err, sweep.ErrTrialsLeft) {
 				return errors.Join(outcome.Err(), err, cluster.ErrTrialsLeft)
 			}
 			return cmp.Or(err, outcome.Err())
 		},
-		GiveUp: func(ctx context.Context, sweep cluster.Sweep, run string, cause error) error {
-			fmt.Fprintln(os.Stderr, "sweep: did not finish:", termtext.Block(cause.Error()))
+		GiveUp: func(ctx context.Context, job cluster.Sweep, run string, cause error) error {
+			fmt.Fprintln(os.Stderr, "sweep: did not finish:", display.Block(cause.Error()))
 			if run != "" {
 				run = filepath.Base(run)
 			}
-			return nightly.ReportUnfinished(ctx, optionsOf(sweep), run, cause.Error())
+			return sweep.ReportUnfinished(ctx, optionsOf(job), run, cause.Error())
 		},
 	})}
 }

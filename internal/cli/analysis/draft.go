@@ -10,10 +10,10 @@ import (
 
 	"toolcanary/analyze"
 	verbs "toolcanary/internal/cli"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/draft"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
+	"toolcanary/internal/workflow/draft"
 )
 
 // failedTrials leaves out those that broke before the model chose.
@@ -47,7 +47,7 @@ func draftCases(c *cli.Context) (err error) {
 		opts.Correct = append(opts.Correct, name)
 	}
 	for _, word := range c.StringSlice("expect") {
-		kind, err := doc.Choose(&doc.Node{Kind: doc.String, Text: word, Pos: doc.Pos{File: "--expect"}}, "expectation",
+		kind, err := tree.Choose(&tree.Node{Kind: tree.String, Text: word, Pos: tree.Pos{File: "--expect"}}, "expectation",
 			[]suite.Expectation{suite.ExpectClarify, suite.ExpectRefuse, suite.ExpectAnswer})
 		if err != nil {
 			return err

@@ -10,9 +10,9 @@ import (
 	"toolcanary/analyze"
 	verbs "toolcanary/internal/cli"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/gate"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
+	"toolcanary/internal/workflow/gate"
 )
 
 const terminalFormat = "terminal"
@@ -102,11 +102,11 @@ func checkMargin(c *cli.Context) error {
 	if !c.IsSet("margin") {
 		return nil
 	}
-	return config.CheckMargin(c.Float64("margin"), doc.Pos{File: "--margin"})
+	return config.CheckMargin(c.Float64("margin"), tree.Pos{File: "--margin"})
 }
 
 func outputsOf(c *cli.Context) analyze.Outputs {
-	outputs := analyze.Outputs{Format: doc.Keyword(c.String("format")), Out: os.Stdout, Files: map[string]string{}}
+	outputs := analyze.Outputs{Format: tree.Keyword(c.String("format")), Out: os.Stdout, Files: map[string]string{}}
 	for _, format := range fileFormats {
 		if c.IsSet(format) {
 			outputs.Files[format] = c.String(format)

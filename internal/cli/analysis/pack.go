@@ -10,11 +10,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/internal/archive"
 	verbs "toolcanary/internal/cli"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/pack"
 )
 
 func packVerb() *cli.Command {
@@ -38,24 +38,24 @@ func packVerb() *cli.Command {
 		if filepath.Ext(out) != ".zip" {
 			return fault.Input("--out", "the archive's name must end in .zip", "For example: --out run.zip")
 		}
-		if err := pack(c.Context, dir, out); err != nil {
+		if err := packRun(c.Context, dir, out); err != nil {
 			return err
 		}
-		_, err = fmt.Println(termtext.Line(out))
+		_, err = fmt.Println(display.Line(out))
 		return err
 	})
 	verb.Flags = append(verb.Flags, &cli.StringFlag{Name: "out", Usage: "the zip `FILE` to write", DefaultText: "the run's name with .zip", TakesFile: true})
 	return verb
 }
 
-// pack leaves the run as it is. If its record holds a credential, a masked copy is packed, with tables and a report that follow from the copy.
-func pack(ctx context.Context, dir *rundir.Dir, out string) error {
+// packRun leaves the run as it is. If its record holds a credential, a masked copy is packed, with tables and a report that follow from the copy.
+func packRun(ctx context.Context, dir *rundir.Dir, out string) error {
 	scratch, err := os.MkdirTemp("", "toolcanary-")
 	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	masked, err := archive.CopyMasked(dir, scratch)
+	masked, err := pack.CopyMasked(dir, scratch)
 	if err != nil {
 		return err
 	}
@@ -66,5 +66,5 @@ func pack(ctx context.Context, dir *rundir.Dir, out string) error {
 		fmt.Fprintln(os.Stderr, "pack: the run holds credentials or a server's settings. The archive has them masked, and the run is unchanged")
 		dir = masked
 	}
-	return rundir.CommitFile(out, func(w io.Writer) error { return archive.Pack(dir, w) })
+	return rundir.CommitFile(out, func(w io.Writer) error { return pack.Pack(dir, w) })
 }

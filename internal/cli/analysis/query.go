@@ -10,8 +10,8 @@ import (
 
 	"toolcanary/analyze"
 	verbs "toolcanary/internal/cli"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 	"toolcanary/queries"
 )
 
@@ -79,7 +79,7 @@ func query(c *cli.Context) (err error) {
 func namedSQL(name string) (string, error) {
 	var names []string
 	for _, recipe := range queries.Recipes() {
-		if doc.Keyword(recipe.Name) == doc.Keyword(name) {
+		if tree.Keyword(recipe.Name) == tree.Keyword(name) {
 			return recipe.SQL, nil
 		}
 		names = append(names, recipe.Name)
@@ -104,5 +104,5 @@ func readSQL(name string, r io.Reader) (string, error) {
 	if len(content) > maxSQLBytes {
 		return "", fault.Input(name, fmt.Sprintf("is over the limit of %d MiB of SQL", maxSQLBytes>>20), "Keep data in a file of its own, and read that with read_csv or read_json.")
 	}
-	return doc.Text(name, content)
+	return tree.Text(name, content)
 }

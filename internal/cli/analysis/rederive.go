@@ -13,8 +13,8 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 	"toolcanary/nuxmv"
 )
 
@@ -23,7 +23,7 @@ func upgrade(ctx context.Context, root string) error {
 	if !verbs.ScoredByEarlierRules(root) {
 		return nil
 	}
-	fmt.Fprintln(os.Stderr, termtext.Line("The tables of "+root+" were scored by earlier rules, and are made again from its events."))
+	fmt.Fprintln(os.Stderr, display.Line("The tables of "+root+" were scored by earlier rules, and are made again from its events."))
 	if err := rescore(ctx, root); !verbs.LeavesAReport(err) {
 		return err
 	}

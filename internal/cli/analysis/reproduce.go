@@ -11,12 +11,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/internal/archive"
 	verbs "toolcanary/internal/cli"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/termtext"
-	"toolcanary/internal/version"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/version"
+	"toolcanary/internal/workflow/pack"
 )
 
 func reproduceVerb() *cli.Command {
@@ -51,7 +51,7 @@ func openPublished(path, scratch string, isRun bool) (*rundir.Dir, error) {
 	if info, err := os.Stat(path); isRun || err == nil && info.IsDir() {
 		return rundir.Open(path)
 	}
-	return archive.Unpack(path, scratch)
+	return pack.Unpack(path, scratch)
 }
 
 // recompute runs only the stages that ask no server and start no program, whatever the run's plan names.
@@ -61,7 +61,7 @@ func recompute(ctx context.Context, published *rundir.Dir, root string) (*rundir
 	}
 	again, err := rundir.Create(root)
 	if err == nil {
-		err = archive.CopyRecord(published, again)
+		err = pack.CopyRecord(published, again)
 	}
 	if err != nil {
 		return nil, err
@@ -70,7 +70,7 @@ func recompute(ctx context.Context, published *rundir.Dir, root string) (*rundir
 }
 
 func reportMatches(published, again *rundir.Dir) error {
-	matches, err := archive.CompareTables(published, again)
+	matches, err := pack.CompareTables(published, again)
 	if err != nil {
 		return err
 	} else if matches == nil {
@@ -84,7 +84,7 @@ func reportMatches(published, again *rundir.Dir) error {
 			identical++
 		case match.Difference != "":
 			differing++
-			fmt.Println(termtext.Line(match.Table + " differs: " + match.Difference))
+			fmt.Println(display.Line(match.Table + " differs: " + match.Difference))
 		case match.Changed != nil && match.Follows:
 			following = append(following, match.Table)
 		case match.Changed != nil:
@@ -95,11 +95,11 @@ func reportMatches(published, again *rundir.Dir) error {
 	if changed != nil {
 		fmt.Println("These columns come out differently because their method has changed since (see CHANGELOG.md). The rest of each table matches:")
 		for _, line := range changed {
-			fmt.Println(" ", termtext.Line(line))
+			fmt.Println(" ", display.Line(line))
 		}
 	}
 	if following != nil {
-		fmt.Println(termtext.Line("Derived from those, so they differ too, and are not vouched for: " + strings.Join(following, ", ")))
+		fmt.Println(display.Line("Derived from those, so they differ too, and are not vouched for: " + strings.Join(following, ", ")))
 	}
 	if differing == 0 {
 		return reportGaps(published, again)
@@ -109,16 +109,16 @@ func reportMatches(published, again *rundir.Dir) error {
 		return err
 	}
 	return fault.Failed("the published tables do not follow from the events",
-		termtext.Line(fmt.Sprintf("The run was planned by toolcanary %s, and this is %s. If those differ, try that version before you doubt the run.", manifest.Version, version.String())))
+		display.Line(fmt.Sprintf("The run was planned by toolcanary %s, and this is %s. If those differ, try that version before you doubt the run.", manifest.Version, version.String())))
 }
 
 // reportGaps says what a match does not vouch for. Neither is a failure, since another version adds tables and words its report anew.
 func reportGaps(published, again *rundir.Dir) error {
-	unpublished, err := archive.Unpublished(published, again)
+	unpublished, err := pack.Unpublished(published, again)
 	if unpublished != nil {
 		fmt.Println("Not published, so not compared:", strings.Join(unpublished, ", "))
 	}
-	differs, reportErr := archive.ReportDiffers(published, again)
+	differs, reportErr := pack.ReportDiffers(published, again)
 	if differs && reportErr == nil {
 		fmt.Println("The published report is not the one that comes out, and is not vouched for. To read this version's, add --out DIR.")
 	}

@@ -8,8 +8,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	verbs "toolcanary/internal/cli"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/nightly"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/sweep"
 )
 
 // sweeping lists this file's verbs.
@@ -23,7 +23,7 @@ func sweepVerb() *cli.Command {
 			if err := cmp.Or(checkRuns(c), err); err != nil {
 				return err
 			}
-			return nightly.Run(c.Context, nightly.Options{Runs: c.String("runs"), Generate: plan, Out: os.Stdout, Log: os.Stderr}, trials)
+			return sweep.Run(c.Context, sweep.Options{Runs: c.String("runs"), Generate: plan, Out: os.Stdout, Log: os.Stderr}, trials)
 		},
 	}
 }
@@ -41,7 +41,7 @@ func nightsVerb() *cli.Command {
 			&cli.StringSliceFlag{Name: "unpin", Usage: "take the pin off `NIGHT`"},
 		},
 		Action: func(c *cli.Context) error {
-			marks := nightly.Marks{
+			marks := sweep.Marks{
 				Accept: c.String("accept"), Models: verbs.Models(c), Pin: c.StringSlice("pin"), Unpin: c.StringSlice("unpin"), AcceptLoss: c.Bool("accept-loss"),
 			}
 			if marks.Accept == "" && (c.IsSet("accept") || marks.Models != nil) {
@@ -50,7 +50,7 @@ func nightsVerb() *cli.Command {
 			if err := checkRuns(c); err != nil {
 				return err
 			}
-			return nightly.Mark(c.String("runs"), marks, os.Stdout)
+			return sweep.Mark(c.String("runs"), marks, os.Stdout)
 		},
 	}
 }

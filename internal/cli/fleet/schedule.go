@@ -11,11 +11,11 @@ import (
 	"github.com/urfave/cli/v2"
 	"go.temporal.io/sdk/client"
 
-	"toolcanary/internal/cluster"
 	"toolcanary/internal/config"
-	"toolcanary/internal/fault"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/cluster"
 )
 
 var actions = map[string]func(c *cli.Context, s cluster.Schedules, name string) error{
@@ -100,7 +100,7 @@ func create(c *cli.Context, s cluster.Schedules, name string) (err error) {
 		return err
 	}
 	if _, err := os.Stat(sweep.Config); err != nil {
-		fmt.Fprintln(os.Stderr, termtext.Line("schedule: warning: "+sweep.Config+" is not on this machine; the control worker must have it"))
+		fmt.Fprintln(os.Stderr, display.Line("schedule: warning: "+sweep.Config+" is not on this machine; the control worker must have it"))
 	}
 	return s.Create(c.Context, cluster.Schedule{
 		Name: name, Queue: c.String("queue"), Sweep: sweep, Cron: c.String("cron"), TimeZone: c.String("time-zone"), Every: c.Duration("every"),
@@ -116,14 +116,14 @@ func trigger(c *cli.Context, s cluster.Schedules, name string) error {
 	if started {
 		state = " has started"
 	}
-	if fmt.Fprintln(os.Stderr, termtext.Line("schedule: the sweep "+id+state)); !c.Bool("wait") {
+	if fmt.Fprintln(os.Stderr, display.Line("schedule: the sweep "+id+state)); !c.Bool("wait") {
 		return nil
 	}
 	outcome, err := s.Wait(c.Context, id)
 	if err != nil {
 		return err
 	}
-	if fmt.Println(termtext.Line(outcome.Run)); outcome.Alert != "" {
+	if fmt.Println(display.Line(outcome.Run)); outcome.Alert != "" {
 		return fault.Failed(outcome.Alert, "")
 	}
 	return nil

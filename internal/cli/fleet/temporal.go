@@ -8,7 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"go.temporal.io/sdk/client"
 
-	"toolcanary/internal/cluster"
+	"toolcanary/internal/workflow/cluster"
 )
 
 // temporalFlags read the variables that Temporal's own command line does.

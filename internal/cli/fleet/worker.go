@@ -9,10 +9,10 @@ import (
 	"github.com/urfave/cli/v2"
 	"go.temporal.io/sdk/client"
 
-	"toolcanary/internal/cluster"
 	"toolcanary/internal/config"
-	"toolcanary/internal/doc"
-	"toolcanary/internal/fault"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
+	"toolcanary/internal/workflow/cluster"
 )
 
 // Worker is the verb that joins sweeps. control is nil in the program that has no DuckDB.
@@ -58,7 +58,7 @@ func workerOf(c *cli.Context, control *cluster.Control) (cluster.Worker, error) 
 	case w.URL != "" && len(w.Models) != 1:
 		return w, fault.Input("--url", "it stands for one model", "Name one with --models, and start another worker for each other server.")
 	case w.URL != "":
-		return w, config.CheckURL(w.URL, doc.Pos{File: "--url"})
+		return w, config.CheckURL(w.URL, tree.Pos{File: "--url"})
 	}
 	return w, nil
 }

@@ -4,12 +4,12 @@ import (
 	"reflect"
 
 	"toolcanary/analyze/internal/compare"
-	"toolcanary/internal/doc"
+	"toolcanary/internal/util/tree"
 )
 
 // json writes an empty list as [], which a script can loop over as it cannot over null.
 func json(r *compare.Result) ([]byte, error) {
-	return doc.Indented(withEmptyLists(reflect.ValueOf(r)).Interface())
+	return tree.Indented(withEmptyLists(reflect.ValueOf(r)).Interface())
 }
 
 // withEmptyLists copies the exported part of a value, with an empty slice for each nil one.

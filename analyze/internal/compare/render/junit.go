@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/compare"
-	"toolcanary/internal/fault"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/fault"
 )
 
 type junitCounts struct {
@@ -61,8 +61,8 @@ func failsIf(yes bool, otherwise testStatus) testStatus {
 }
 
 func (s *junitSuite) add(name string, status testStatus, text string) {
-	text = termtext.Line(text)
-	test, message := junitCase{Class: s.Name, Name: termtext.Line(name)}, &junitMessage{text, text}
+	text = display.Line(text)
+	test, message := junitCase{Class: s.Name, Name: display.Line(name)}, &junitMessage{text, text}
 	switch status {
 	case passes:
 		test.Output = text
@@ -109,7 +109,7 @@ func junit(r *compare.Result) ([]byte, error) {
 }
 
 func suiteOf(r *compare.Result, c *compare.Comparison) *junitSuite {
-	s := &junitSuite{junitCounts: junitCounts{Name: termtext.Line(title(c))}}
+	s := &junitSuite{junitCounts: junitCounts{Name: display.Line(title(c))}}
 	for _, m := range c.Metrics {
 		status := failsIf(m.Verdict == compare.Regressed, passes)
 		if m.Verdict == compare.Undecided {

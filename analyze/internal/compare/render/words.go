@@ -7,8 +7,8 @@ import (
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/table"
-	"toolcanary/internal/termtext"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
 const (
@@ -47,7 +47,7 @@ func firstOf(items []string, separator string) string {
 	return strings.Join(items, separator)
 }
 
-func quote(text string) string { return "“" + termtext.Shorten(text, longestQuote) + "”" }
+func quote(text string) string { return "“" + display.Shorten(text, longestQuote) + "”" }
 
 func points(change float64) string {
 	if change == 0 {

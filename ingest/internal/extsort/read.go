@@ -1,0 +1,101 @@
+package extsort
+
+import (
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"os"
+	"slices"
+	"unsafe"
+
+	"github.com/klauspost/compress/s2"
+)
+
+var errDamaged = errors.New("the data is damaged")
+
+// File is a whole file of runs.
+type File struct {
+	Note []byte
+	runs []run
+}
+
+// Open checks all of a file against its checksum.
+func Open(path string) (File, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return File{}, err
+	}
+	defer func() { _ = file.Close() }()
+	var tail [8]byte
+	end, err := file.Seek(-int64(len(tail)), io.SeekEnd)
+	if err != nil {
+		return File{}, err
+	}
+	checksum := crc32.NewIEEE()
+	if _, err := file.ReadAt(tail[:], end); err != nil {
+		return File{}, err
+	}
+	if _, err := io.Copy(checksum, io.NewSectionReader(file, 0, end+4)); err != nil {
+		return File{}, err
+	}
+	var found index
+	length := int64(binary.LittleEndian.Uint32(tail[:]))
+	if checksum.Sum32() != binary.LittleEndian.Uint32(tail[4:]) || json.NewDecoder(io.NewSectionReader(file, end-length, length)).Decode(&found) != nil {
+		return File{}, errDamaged
+	}
+	for i := range found.Runs {
+		found.Runs[i].path = path
+	}
+	return File{found.Note, found.Runs}, nil
+}
+
+// Record is a key and its value. Both may be part of a block, which they then keep in memory.
+type Record struct{ Key, Value string }
+
+// cursor is at a record of a run, and has moved the run's Start past its block.
+type cursor struct {
+	Record
+	run  run
+	rest decoder
+}
+
+// advance reports whether there is a further record.
+func (c *cursor) advance(scratch *[]byte) (bool, error) {
+	if c.rest.next == len(c.rest.data) {
+		if c.run.Start >= c.run.End {
+			return false, nil
+		}
+		if err := c.readBlock(scratch); err != nil {
+			return false, fmt.Errorf("reading %s: %w", c.run.path, err)
+		}
+	}
+	c.Key, c.Value = c.rest.text(), c.rest.text()
+	return true, c.rest.err
+}
+
+// readBlock opens the file anew, so that no limit on open files bounds a merge.
+func (c *cursor) readBlock(scratch *[]byte) error {
+	file, err := os.Open(c.run.path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }()
+	var header [4]byte
+	if _, err := file.ReadAt(header[:], c.run.Start); err != nil {
+		return err
+	}
+	length := int(binary.LittleEndian.Uint32(header[:]))
+	if int64(length) > c.run.End-c.run.Start {
+		return errDamaged
+	}
+	*scratch = slices.Grow((*scratch)[:0], length)[:length]
+	if _, err := file.ReadAt(*scratch, c.run.Start+4); err != nil {
+		return err
+	}
+	block, err := s2.Decode(nil, *scratch)
+	c.run.Start, c.rest = c.run.Start+4+int64(length), decoder{data: unsafe.String(unsafe.SliceData(block), len(block))} // nothing else has block
+	return err
+}

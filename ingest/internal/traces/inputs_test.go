@@ -1,0 +1,92 @@
+package traces
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"toolcanary/internal/util/fault"
+)
+
+// inFolder writes files into a new working directory.
+func inFolder(t *testing.T, files map[string]string) {
+	t.Helper()
+	t.Chdir(t.TempDir())
+	for name, content := range files {
+		if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(content), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+}
+
+func TestPaths(t *testing.T) {
+	inFolder(t, map[string]string{
+		"logs/b.jsonl": chat("b"), "logs/b.jsonl.1": chat("c"), "logs/b.jsonl.10.gz": gzipped(chat("d")), "logs/a/A.JSON": chat("a"),
+		"logs/a/x.jsonl": chat("x"), "logs/.git/h.jsonl": chat("h"), "logs/notes.md": chat("n"), "logs/empty.json": "", "odd[1].json": chat("o"),
+	})
+	for _, test := range []struct {
+		paths   []string
+		want    string
+		skipped []string
+	}{
+		{[]string{"logs"}, "a1 x1 d1 c1 b1", []string{"logs/.git", "logs/notes.md", "logs/empty.json"}},
+		{[]string{"logs/**/*.jsonl"}, "x1 b1", []string{"logs/.git/h.jsonl"}},
+		{[]string{"logs/.git/*"}, "h1", nil},
+		{[]string{"logs/notes.md", "odd[1].json", "./logs/notes.md"}, "n1 o1", nil},
+	} {
+		y := readPaths(t, test.paths...)
+		if diff := cmp.Diff(test.skipped, y.skipped); y.places() != test.want || diff != "" {
+			t.Errorf("%v: got %s, want %s\n%s", test.paths, y.places(), test.want, diff)
+		}
+	}
+	for want, options := range map[string]Options{
+		"no such file":    {Paths: []string{"logs", "missing.json"}},
+		"no file matches": {Paths: []string{"logs/*.zst"}},
+		"valid pattern":   {Paths: []string{"logs/[a"}},
+		"openai-chat":     {Paths: []string{"logs"}, Format: "openai-chats"},
+	} {
+		if err := Read(t.Context(), options, Sink{}); fault.ExitStatus(err) != fault.StatusBadInput || !strings.Contains(err.Error(), want) {
+			t.Errorf("%v: got %v, want %q", options.Paths, err, want)
+		}
+	}
+}
+
+func TestAnUnknownFileGetsOneMessageWithTheFormats(t *testing.T) {
+	for _, text := range []string{"a,b\n1,2\n3,4\n", `{"name":"x"}` + "\n" + `{"name":"y"}`, "\x89PNG\r\n\x1a\n\x00{\x00", "[1,2]"} {
+		y := readText(t, text)
+		if len(y.rejects) != 1 || !strings.Contains(y.rejects[0].Reason, strings.Join(Formats(), ", ")) {
+			t.Errorf("%q: %v", text, y.rejects)
+		}
+	}
+}
+
+func TestANamedFormatSaysWhatARecordLacks(t *testing.T) {
+	y := readWith(t, Options{Paths: []string{"-"}, Stdin: strings.NewReader(chat("a")), Format: "tau-bench"})
+	if len(y.rejects) != 1 || !strings.Contains(y.rejects[0].Reason, "traj") {
+		t.Errorf("got %v", y.rejects)
+	}
+}
+
+func TestReadingStops(t *testing.T) {
+	full := errors.New("full")
+	options := Options{Paths: []string{"-"}, Stdin: strings.NewReader(strings.Repeat(chat("a"), 20_000))}
+	if err := Read(t.Context(), options, Sink{Trace: func(Trace) error { return full }}); !errors.Is(err, full) {
+		t.Errorf("with a failing sink: %v", err)
+	}
+	silent, writer := io.Pipe()
+	defer func() { _ = writer.Close() }()
+	ctx, cancel := context.WithCancel(t.Context())
+	go func() {
+		_, _ = io.WriteString(writer, "{\"a\":")
+		cancel()
+	}()
+	if err := Read(ctx, Options{Paths: []string{"-"}, Stdin: silent}, Sink{}); !errors.Is(err, context.Canceled) {
+		t.Errorf("with a silent input: %v", err)
+	}
+}

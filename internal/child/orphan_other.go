@@ -1,8 +1,0 @@
-//go:build !linux
-
-package child
-
-import "os/exec"
-
-// EndWithParent does nothing: only Linux can tie a program's life to its parent's.
-func EndWithParent(*exec.Cmd) {}

@@ -1,0 +1,60 @@
+package llm
+
+import (
+	"strings"
+
+	"toolcanary/internal/rundir/event"
+)
+
+// finishRepetition is vLLM's reason for stopping a model that repeats itself.
+const finishRepetition = "repetition"
+
+// finishEndings has the finish reasons which say that the model did not simply stop, in lower case.
+// Gateways pass on the words of Gemini, Anthropic and Bedrock as they are.
+var finishEndings = map[string]event.Ending{
+	"length":                        event.EndedCutOff,
+	"model_length":                  event.EndedCutOff,
+	"max_tokens":                    event.EndedCutOff,
+	"model_context_window_exceeded": event.EndedCutOff,
+	finishRepetition:                event.EndedCutOff,
+
+	"content_filter":       event.EndedRefused,
+	"content_filtered":     event.EndedRefused,
+	"guardrail_intervened": event.EndedRefused,
+	"refusal":              event.EndedRefused,
+	"sensitive":            event.EndedRefused,
+	"safety":               event.EndedRefused,
+	"recitation":           event.EndedRefused,
+	"blocklist":            event.EndedRefused,
+	"prohibited_content":   event.EndedRefused,
+	"spii":                 event.EndedRefused,
+	"model_armor":          event.EndedRefused,
+
+	"malformed_function_call": event.EndedFormatFailure,
+	"unexpected_tool_call":    event.EndedFormatFailure,
+	"function_call_filter":    event.EndedFormatFailure,
+	"malformed_tool_use":      event.EndedFormatFailure,
+
+	"error":                        event.EndedInfra,
+	"abort":                        event.EndedInfra,
+	"network_error":                event.EndedInfra,
+	"insufficient_system_resource": event.EndedInfra,
+}
+
+// finishEnding is the ending that a finish reason calls for, or "" if the message decides.
+// Of a reason in two parts, as in "content_filter: PROHIBITED_CONTENT", the second is the more exact.
+func finishEnding(reason string) event.Ending {
+	general, exact, _ := strings.Cut(strings.ToLower(reason), ":")
+	if ending := finishEndings[strings.TrimSpace(exact)]; ending != "" {
+		return ending
+	}
+	return finishEndings[general]
+}
+
+// withNativeReason adds the provider's own reason to a gateway's, where that changes the ending.
+func withNativeReason(reason, native string) string {
+	if ending := finishEnding(native); ending != "" && ending != event.EndedInfra && ending != finishEnding(reason) {
+		return reason + ": " + native
+	}
+	return reason
+}

@@ -1,0 +1,123 @@
+package llm
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+	"time"
+	"unicode/utf8"
+
+	"toolcanary/internal/util/version"
+)
+
+const (
+	maxReplyBytes = 16 << 20
+	maxErrorBytes = 64 << 10
+	// A request that fits the buffer leaves in one system call, headers and all.
+	writeBufferBytes = 64 << 10
+)
+
+var errTooLarge = errors.New("the reply is too large")
+
+// httpAnswer is as much of an answer as arrived. Its status is 0 if none did.
+type httpAnswer struct {
+	status int
+	header http.Header
+	body   []byte
+	sized  bool // the server declared the body's length, so it had the whole of it
+	// silence is how long a body that broke off had not grown.
+	silence time.Duration
+}
+
+// watchedBody notes when a body last grew.
+type watchedBody struct {
+	io.LimitedReader
+	grew time.Time
+}
+
+func (w *watchedBody) Read(buffer []byte) (int, error) {
+	n, err := w.LimitedReader.Read(buffer)
+	if n > 0 && err == nil {
+		w.grew = time.Now()
+	}
+	return n, err
+}
+
+// A bare transport follows no redirect, which would turn the POST into a GET or take the prompt elsewhere.
+func newTransport(concurrency int) *http.Transport {
+	transport := http.DefaultTransport.(*http.Transport).Clone()
+	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, concurrency
+	transport.WriteBufferSize = writeBufferBytes
+	return transport
+}
+
+func newHeader(key string) http.Header {
+	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"toolcanary/" + version.String()}}
+	if key != "" {
+		header.Set("Authorization", "Bearer "+key)
+	}
+	return header
+}
+
+func (c *Client) address(path string) *url.URL {
+	address := c.base
+	address.Path = path
+	return &address
+}
+
+func (c *Client) get(ctx context.Context, path string) (httpAnswer, error) {
+	return c.exchange(ctx, &http.Request{Method: http.MethodGet, URL: c.address(path)})
+}
+
+var messagesOpen, messagesClose = []byte(`,"messages":[`), []byte("]}")
+
+func (c *Client) post(ctx context.Context, start string, tools *Toolbox, messages []byte) (httpAnswer, error) {
+	if c.direct.usable() {
+		return c.direct.post(ctx, start, tools.fields, messagesOpen, messages, messagesClose)
+	}
+	body := joinBody(start, tools, messages)
+	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+	request := &http.Request{Method: http.MethodPost, URL: c.chatURL, ContentLength: int64(len(body)), GetBody: open}
+	request.Body, _ = open()
+	return c.exchange(ctx, request)
+}
+
+func joinBody(start string, tools *Toolbox, messages []byte) []byte {
+	return slices.Concat([]byte(start), tools.fields, messagesOpen, messages, messagesClose)
+}
+
+func (c *Client) exchange(ctx context.Context, request *http.Request) (httpAnswer, error) {
+	request.Header = c.header
+	response, err := c.transport.RoundTrip(request.WithContext(ctx))
+	if err != nil {
+		return httpAnswer{}, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	return readAnswer(response)
+}
+
+// readAnswer reads a bounded part of the body, and leaves closing it to the caller.
+func readAnswer(response *http.Response) (answer httpAnswer, err error) {
+	answer = httpAnswer{status: response.StatusCode, header: response.Header, sized: response.ContentLength >= 0}
+	switch {
+	case answer.status != http.StatusOK:
+		answer.body, err = io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))
+	case response.ContentLength > maxReplyBytes:
+		return answer, errTooLarge
+	default:
+		body := &watchedBody{LimitedReader: io.LimitedReader{R: response.Body, N: maxReplyBytes + 1}}
+		if answer.body, err = io.ReadAll(body); len(answer.body) > maxReplyBytes {
+			return httpAnswer{status: answer.status}, errTooLarge
+		} else if err != nil {
+			answer.silence = time.Since(body.grew)
+		}
+	}
+	if !utf8.Valid(answer.body) {
+		answer.body = bytes.ToValidUTF8(answer.body, []byte("\uFFFD"))
+	}
+	return answer, err
+}

@@ -1,0 +1,163 @@
+// Package judge puts finished trials before a model or a person, who says whether the task was done.
+package judge
+
+import (
+	"cmp"
+	"iter"
+	"regexp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/config"
+	"toolcanary/internal/llm"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/suite"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/display"
+)
+
+// longestResult keeps one huge result from crowding the rest out of a judge's context.
+const longestResult = 4000
+
+// Evidence is all that a grader sees. It names no model, condition or kind of tool.
+type Evidence struct {
+	Earlier    []suite.Message     `json:"earlier,omitempty"`
+	Task       string              `json:"task"`
+	Expected   []suite.Expectation `json:"expected_reply,omitempty"`
+	UsualTools []string            `json:"usual_tools"`
+	Calls      []Call              `json:"calls"`
+	Answer     *string             `json:"answer"`
+}
+
+// Call is one call of the evidence.
+type Call struct {
+	Tool      string `json:"tool"`
+	Arguments string `json:"arguments"`
+	Result    string `json:"result"`
+	Failed    bool   `json:"failed,omitempty"`
+}
+
+// Gradable reports whether a language model's attempt is a try at a whole task.
+// One that neither answered nor made a call has failed, and needs no judge.
+func Gradable(setup *plan.Setup, key event.Key, ended event.Ending, madeCall bool) bool {
+	return Covers(setup, key) && ended != event.EndedInfra && ended != event.EndedDecided && (ended == event.EndedAnswer || madeCall)
+}
+
+func gradable(setup *plan.Setup, a event.Attempt) bool {
+	madeCall := slices.ContainsFunc(a.Events, func(e event.Body) bool { return e.Type == event.Call })
+	return a.Origin == event.Planned && a.Events[0].Baseline == "" && Gradable(setup, a.Key, a.End().Ended, madeCall)
+}
+
+// Covers is false where trials stop at their first call: only those that made none could be graded, and nearly all would fail.
+func Covers(setup *plan.Setup, key event.Key) bool {
+	condition := config.Condition(key.Condition)
+	_, isVariant := condition.Variant()
+	return setup.Until != config.UntilFirstDecision && (isVariant || condition.OfBenchmark()) && setup.Case(key.CaseID) != nil
+}
+
+// Attempts yields the gradable attempt of each trial that has one, with its credentials masked.
+func Attempts(dir *rundir.Dir, setup *plan.Setup) iter.Seq2[event.Attempt, error] {
+	return func(yield func(event.Attempt, error) bool) {
+		masker := setup.Masker()
+		for attempt, err := range event.Attempts(dir) {
+			if err != nil {
+				yield(attempt, err)
+				return
+			}
+			if !gradable(setup, attempt) {
+				continue
+			}
+			if masker.MaskAttempt(attempt); !yield(attempt, nil) {
+				return
+			}
+		}
+	}
+}
+
+// Stamp tells apart two finished attempts at one trial, which merged runs may hold.
+func Stamp(end event.Body) int64 { return end.TimeMicros }
+
+// EvidenceOf leaves out the model's reasoning, and its names wherever it gives them.
+func EvidenceOf(setup *plan.Setup, attempt event.Attempt) Evidence {
+	c, blind := setup.Case(attempt.CaseID), blinder(setup, attempt)
+	evidence := Evidence{Earlier: c.Messages, Task: c.Prompt, Expected: c.Expect, UsualTools: append([]string{}, c.CorrectCalls().Tools()...), Calls: []Call{}}
+	var lastReply string
+	for _, e := range attempt.Events {
+		switch e.Type {
+		case event.Reply:
+			lastReply = e.Text
+		case event.Call:
+			evidence.Calls = append(evidence.Calls, Call{
+				Tool: blind(e.Tool), Arguments: blind(e.Arguments), Result: blind(display.Shorten(e.Result, longestResult)), Failed: e.IsError != nil && *e.IsError,
+			})
+		}
+	}
+	if attempt.End().Ended == event.EndedAnswer {
+		answer := blind(llm.AnswerText(lastReply, config.ToolsAs(attempt.Events[0].ToolsAs) == config.ToolsInPrompt))
+		evidence.Answer = new(evidence.withoutBrands(answer))
+	}
+	return evidence
+}
+
+// brands are what models call themselves and their makers, which is seldom their name on the server.
+var brands = regexp.MustCompile(`(?i)\b(anthropic|claude|openai|chatgpt|gpt|gemini|gemma|deepmind|llama|meta ai|qwen|tongyi|alibaba|mistral|deepseek|glm|zhipu|kimi|moonshot|grok|smollm)(?:[ -]?\d+(?:\.\d+)?\w*)?\b`)
+
+// withoutBrands keeps those that the task or a result speaks of, which may be the answer.
+func (e Evidence) withoutBrands(answer string) string {
+	return brands.ReplaceAllStringFunc(answer, func(name string) string {
+		brand := strings.ToLower(brands.FindStringSubmatch(name)[1])
+		mentions := func(text string) bool { return strings.Contains(strings.ToLower(text), brand) }
+		if mentions(e.Task) || slices.ContainsFunc(e.Calls, func(c Call) bool { return mentions(c.Result) }) ||
+			slices.ContainsFunc(e.Earlier, func(m suite.Message) bool { return mentions(m.Content) }) {
+			return name
+		}
+		return "[a name]"
+	})
+}
+
+// blinder replaces the names of a trial's model. A name that is very short, or that the prompt uses, may be what the task is about, and stays.
+func blinder(setup *plan.Setup, attempt event.Attempt) func(string) string {
+	const shortestName = 4
+	model, _ := setup.Model(attempt.Model)
+	names := []string{model.Model, model.Model[strings.LastIndex(model.Model, "/")+1:]}
+	for _, e := range attempt.Events {
+		names = append(names, e.ServedModel)
+	}
+	prompt := strings.ToLower(setup.Case(attempt.CaseID).Prompt)
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return len(name) < shortestName || strings.Contains(prompt, strings.ToLower(name))
+	})
+	if len(names) == 0 {
+		return func(text string) string { return text }
+	}
+	slices.SortFunc(names, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	names = slices.Compact(names)
+	for i, name := range names {
+		names[i] = regexp.QuoteMeta(strings.ToValidUTF8(name, ""))
+	}
+	pattern := regexp.MustCompile(`(?i)\b(?:` + strings.Join(names, "|") + `)\b`)
+	return func(text string) string { return pattern.ReplaceAllLiteralString(text, "[the assistant]") }
+}
+
+// Sample returns the ids of a fixed sample of the gradable trials. Ids are hashes, so the lowest are a fair draw.
+func Sample(dir *rundir.Dir, setup *plan.Setup, size int) (map[string]bool, error) {
+	var ids []string
+	for attempt, err := range Attempts(dir, setup) {
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, attempt.TrialID)
+	}
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
+	sample := map[string]bool{}
+	for _, id := range ids[:min(size, len(ids))] {
+		sample[id] = true
+	}
+	return sample, nil
+}
+
+// Identity is a hash of what, besides the evidence, decides a judge's verdicts.
+func Identity(judge config.Model) string { return digest.Of(judge.Model, string(judge.Params)) }

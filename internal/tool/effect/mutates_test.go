@@ -1,0 +1,60 @@
+package effect
+
+import (
+	"testing"
+
+	"toolcanary/internal/tool"
+	"toolcanary/internal/util/tree"
+)
+
+func TestDoes(t *testing.T) {
+	for _, c := range []struct {
+		name, description string
+		readOnly          *bool
+		want              Action
+	}{
+		{"delete_file", "Delete a file.", new(true), Reads},
+		{"get_user", "Get a user.", new(false), Changes},
+		{"delete_file", "", new(false), Removes},
+		{"purgeCache", "", nil, Removes},
+		{"API-post-search", "Notion | Search by title", nil, Reads},
+		{"delete_user", "Looks up a user by id.", nil, Removes},
+		{"tidy", "Permanently deletes old rows.", nil, Removes},
+		{"helper", "Use this tool to send an email.", nil, Changes},
+		{"get_or_create_user", "", nil, Changes},
+		{"text_tool", "Find and replace text in a file.", nil, Changes},
+		{"run_query", "Run a read-only SQL query.", nil, Reads},
+		{"list_open_issues", "", nil, Reads},
+		{"order_status", "Order status by id.", nil, ""},
+		{"天気", "天気を返す", nil, ""},
+	} {
+		if got := Does(tool.Tool{Name: c.name, Description: c.description, ReadOnly: c.readOnly}); got != c.want {
+			t.Errorf("%s, %q: got %q, want %q", c.name, c.description, got, c.want)
+		}
+	}
+}
+
+// The servers' own annotations are the reference for what wording alone should find.
+func TestWordingAgreesWithAnnotations(t *testing.T) {
+	// Notion gives these searches no readOnlyHint, and destructiveHint like its writes. The hint wins over their wording.
+	destructiveSearches := map[string]bool{"API-post-search": true, "API-query-data-source": true}
+	for _, registry := range []string{"filesystem", "git", "github", "notion"} {
+		root, err := tree.ReadFile("../../../../shared/data/registries/" + registry + ".json")
+		if err != nil {
+			t.Skip("no public registries beside the checkout")
+		}
+		tools, err := tool.FromList(root)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, one := range tools {
+			if destructiveSearches[one.Name] {
+				if Worded(one) != Reads || !Mutates(one) {
+					t.Errorf("%s is worded as %q and does %q, want a read that its hint overrules", one.Name, Worded(one), Does(one))
+				}
+			} else if one.ReadOnly != nil && Worded(one).Mutates() == *one.ReadOnly {
+				t.Errorf("%s is worded as %q, and its annotations say read-only is %v", one.Name, Worded(one), *one.ReadOnly)
+			}
+		}
+	}
+}

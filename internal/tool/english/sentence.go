@@ -1,0 +1,49 @@
+package english
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var (
+	sentenceEnd  = regexp.MustCompile(`[.!?]\s+|[。！？]\s*|\n\s*`)
+	abbreviation = regexp.MustCompile(`(?i)\b(e\.g|i\.e|vs|approx|incl)$`)
+	// Generated servers put their own name first: "Notion | Retrieve a user".
+	serverLabel = regexp.MustCompile(`^(?:[\w ]{1,30} \| |\[[\w ]{1,30}\] )`)
+)
+
+// Sentences parts text into sentences and lines. Each keeps the space after it, so they join up to text again.
+func Sentences(text string) []string {
+	var parts []string
+	start := 0
+	for _, gap := range sentenceEnd.FindAllStringIndex(text, -1) {
+		next, _ := utf8.DecodeRuneInString(text[gap[1]:])
+		wrapped := text[gap[0]] == '\n' && unicode.IsLower(next) && strings.Count(text[gap[0]:gap[1]], "\n") == 1
+		if !wrapped && !abbreviation.MatchString(text[max(start, gap[0]-8):gap[0]]) {
+			parts, start = append(parts, text[start:gap[1]]), gap[1]
+		}
+	}
+	if start < len(text) || parts == nil {
+		parts = append(parts, text[start:])
+	}
+	return parts
+}
+
+// Opening returns a description's first sentence on one line, apart from any server label before it.
+func Opening(description string) (label, first string) {
+	label = Label(description)
+	return label, strings.Join(strings.Fields(Sentences(description[len(label):])[0]), " ")
+}
+
+// Closed ends text with a full stop, unless it has its own ending.
+func Closed(text string) string {
+	if last, _ := utf8.DecodeLastRuneInString(text); text == "" || strings.ContainsRune(".!?:。！？", last) {
+		return text
+	}
+	return text + "."
+}
+
+// Label returns the server's name that a description opens with, or "".
+func Label(description string) string { return serverLabel.FindString(description) }

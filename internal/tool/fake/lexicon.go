@@ -1,0 +1,134 @@
+package fake
+
+import (
+	"cmp"
+	_ "embed"
+	"slices"
+	"strings"
+	"sync"
+
+	"toolcanary/internal/util/tree"
+)
+
+//go:embed lexicon.yaml
+var lexiconFile []byte
+
+// wordLists is lexicon.yaml, which explains each part.
+type wordLists struct {
+	Lists     []string             `json:"lists"`
+	Reads     []string             `json:"reads"`
+	Changes   map[string]string    `json:"changes"`
+	Documents []document           `json:"documents"`
+	Records   map[string][]string  `json:"records"`
+	Numbers   map[string]usualSpan `json:"numbers"`
+	Texts     map[string][]string  `json:"texts"`
+	Formats   map[string][]string  `json:"formats"`
+	Negative  []string             `json:"negative"`
+	Absent    []string             `json:"absent"`
+	Modes     []string             `json:"modes"`
+	Secrets   []string             `json:"secrets"`
+}
+
+// document is the result of a tool whose name holds all the words of one of When.
+type document struct {
+	When []string `json:"when"`
+	Text string   `json:"text"`
+}
+
+type usualSpan struct {
+	From     int `json:"from"`
+	To       int `json:"to"`
+	Decimals int `json:"decimals"`
+}
+
+var lexicon = sync.OnceValue(func() *wordLists {
+	var lists wordLists
+	root, err := tree.Parse("lexicon.yaml", lexiconFile)
+	if err == nil {
+		err = tree.Decode(root, &lists)
+	}
+	if err != nil {
+		panic(err) // only a broken build can cause it
+	}
+	lists.Changes, lists.Records = perWord(lists.Changes), perWord(lists.Records)
+	lists.Numbers, lists.Texts, lists.Formats = perWord(lists.Numbers), perWord(lists.Texts), perWord(lists.Formats)
+	return &lists
+})
+
+// perWord gives each word of a key such as "city town" its own entry.
+func perWord[T any](grouped map[string]T) map[string]T {
+	entries := map[string]T{}
+	for group, value := range grouped {
+		for word := range strings.FieldsSeq(group) {
+			if _, twice := entries[word]; twice {
+				panic("lexicon.yaml: two entries for " + word)
+			}
+			entries[word] = value
+		}
+	}
+	return entries
+}
+
+func mentions(name string, anyOf []string) bool {
+	return slices.ContainsFunc(words(name), func(word string) bool { return slices.Contains(anyOf, word) })
+}
+
+func singular(word string) string {
+	for _, ending := range [][2]string{
+		{"ies", "y"}, {"ches", "ch"}, {"sses", "ss"}, {"children", "child"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""},
+	} {
+		if stem, ends := strings.CutSuffix(word, ending[0]); ends && stem+ending[1] != "" {
+			return stem + ending[1]
+		}
+	}
+	return word
+}
+
+// lookUp finds the entry for a name: for all of it, else for its last word that has one.
+func lookUp[T any](entries map[string]T, parts []string) (word string, found bool) {
+	for _, part := range slices.Backward(append(slices.Clip(parts), strings.Join(parts, "_"))) {
+		for _, word := range []string{part, singular(part)} {
+			if _, found := entries[word]; found {
+				return word, true
+			}
+		}
+	}
+	return "", false
+}
+
+func templatesFor(name, subject string) []string {
+	texts, parts := lexicon().Texts, words(name)
+	if last := len(parts) - 1; last >= 0 && singular(parts[last]) == "name" {
+		// The name of a branch is a branch, whether it is called branch_name or only name.
+		if _, exact := texts[strings.Join(parts, "_")]; last > 0 && !exact {
+			parts = parts[:last]
+		} else if last == 0 && slices.Contains(recordFields(subject), "name") && texts[subject] != nil {
+			return texts[subject]
+		}
+	}
+	word, _ := lookUp(texts, parts)
+	return texts[cmp.Or(word, "name")]
+}
+
+func usualRange(name string) usualSpan {
+	word, _ := lookUp(lexicon().Numbers, words(name))
+	return lexicon().Numbers[cmp.Or(word, "count")]
+}
+
+// isNumeric reports whether a field of no stated type should hold a number.
+func isNumeric(name string) bool {
+	parts := words(name)
+	if len(parts) == 0 {
+		return false
+	}
+	_, numeric := lexicon().Numbers[parts[len(parts)-1]]
+	return numeric
+}
+
+// recordNoun is the kind of record that the words name, or "".
+func recordNoun(parts []string) string {
+	noun, _ := lookUp(lexicon().Records, parts)
+	return noun
+}
+
+func recordFields(noun string) []string { return lexicon().Records[cmp.Or(noun, "record")] }

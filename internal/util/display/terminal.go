@@ -1,0 +1,56 @@
+// Package display prepares text for people: it keeps text from users, tools and models
+// from acting on a terminal, and joins the sentences of a warning.
+package display
+
+import (
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Block spells out control characters and direction overrides, and keeps newlines and tabs.
+func Block(text string) string {
+	return escape(text, func(r rune) bool { return r == '\n' || r == '\t' })
+}
+
+// Line is Block for text that must stay on one line.
+func Line(text string) string {
+	return escape(text, func(rune) bool { return false })
+}
+
+// Shorten cuts text to at most limit characters, marking the cut.
+func Shorten(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	seen, cut := 0, 0
+	for i := range text {
+		if seen++; seen == limit {
+			cut = i
+		} else if seen > limit {
+			return text[:cut] + "…"
+		}
+	}
+	return text
+}
+
+func escape(text string, keep func(rune) bool) string {
+	plain := 0
+	for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' {
+		plain++
+	}
+	if plain == len(text) {
+		return text
+	}
+	var out strings.Builder
+	out.Grow(len(text))
+	out.WriteString(text[:plain])
+	for _, r := range text[plain:] {
+		if !keep(r) && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}

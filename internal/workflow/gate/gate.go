@@ -1,0 +1,179 @@
+// Package gate puts the stages together for a pull request: it runs the cases
+// before and after a change, reruns those that flipped, and compares the two.
+package gate
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"toolcanary/analyze"
+	"toolcanary/execute"
+	"toolcanary/generate"
+	"toolcanary/ingest"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/plan/cost"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/fault"
+)
+
+// Options say what changed, and what fails.
+type Options struct {
+	// Dir gets a folder for each gate, which holds the runs base and new.
+	Dir string
+	// Base and New say what to generate before and after the change. Their Dir and writers are not used.
+	Base, New generate.Options
+	// Execute gives the limits, the cache and whether to skip doctor. With DryRun only the cost is printed.
+	Execute execute.Options
+	// Margin replaces the config's, if it is not 0.
+	Margin float64
+	Strict bool
+	// AllowWeaker accepts a change that makes its own cases or policy easier to pass.
+	AllowWeaker bool
+	Outputs     analyze.Outputs
+	// Cost receives the estimates, and Log the progress.
+	Cost, Log io.Writer
+}
+
+type gate struct {
+	Options
+	base, next *side
+	// comparing holds what the gate has learnt from the two configs for the comparison.
+	comparing analyze.CompareOptions
+	// name is the hash of what the models are sent.
+	name string
+}
+
+// Run returns nil if the change passes. The same options resume an unfinished gate, and ask the models again after a finished one.
+func Run(ctx context.Context, opts Options) error {
+	g := &gate{Options: opts, comparing: analyze.CompareOptions{Margin: opts.Margin, Reruns: true, Strict: opts.Strict, AllowWeaker: opts.AllowWeaker}}
+	if err := cmp.Or(opts.Outputs.Check(), g.chooseSides()); err != nil {
+		return err
+	}
+	if err := g.rehearse(ctx); err != nil {
+		return err
+	}
+	g.Execute.Log, g.Execute.Account = g.Log, new(execute.Account)
+	for {
+		if again, err := g.runInFolder(ctx); !again {
+			return err
+		}
+	}
+}
+
+// runInFolder runs the gate in its first folder that has no verdict. If that turns out to hold
+// every reply already, the verdict would be an old one: it closes the folder and returns again.
+func (g *gate) runInFolder(ctx context.Context) (again bool, err error) {
+	place, err := g.openFolder()
+	if err != nil {
+		return false, err
+	}
+	if err := g.printCost("Cost", nil); err != nil {
+		return false, err
+	}
+	fmt.Fprintf(g.Cost, "Each flipped case then adds %d or more trials for each seed that it flipped on.\n", 2*g.next.setup.Gate.FewestReruns())
+	if g.Execute.DryRun {
+		return false, nil
+	}
+	before, err := g.recordedFiles()
+	if err != nil {
+		return false, err
+	}
+	comparison, unfinished := g.runTrials(ctx)
+	if comparison == nil {
+		return false, unfinished
+	}
+	if unfinished == nil && fault.ExitStatus(comparison.Err()) != fault.StatusIncomplete {
+		after, err := g.recordedFiles()
+		if err != nil {
+			return false, err
+		}
+		if err := place.finish(comparison); err != nil {
+			return false, err
+		}
+		if len(before) > 0 && slices.Equal(before, after) {
+			fmt.Fprintln(g.Log, "gate: those runs were already finished, so the models are asked again")
+			return true, nil
+		}
+	}
+	return false, cmp.Or(comparison.Write(g.Outputs), unfinished, comparison.Err())
+}
+
+// runTrials runs what is left of the cases, and then of the reruns. Like compare, it may return both a comparison and an error.
+func (g *gate) runTrials(ctx context.Context) (*analyze.Comparison, error) {
+	if err := g.generate(ctx); err != nil {
+		return nil, err
+	}
+	g.Execute.Dir, g.Execute.Beside = g.next.Dir, []string{g.base.Dir}
+	comparison, unfinished := g.compare(ctx, execute.Run(ctx, g.Execute))
+	if unfinished == nil && fault.ExitStatus(comparison.Err()) == fault.StatusIncomplete {
+		return g.compare(ctx, g.rerun(ctx, slices.Concat(comparison.Reruns())))
+	}
+	return comparison, unfinished
+}
+
+// compare follows an execute that returned executed. If that left trials unfinished, it returns both a comparison and the error.
+func (g *gate) compare(ctx context.Context, executed error) (*analyze.Comparison, error) {
+	if known, ok := errors.AsType[*fault.Error](executed); executed != nil && (!ok || known.Status != fault.StatusIncomplete || ctx.Err() != nil) {
+		return nil, executed
+	}
+	for _, s := range g.sides() {
+		if err := ingest.Run(ctx, ingest.Options{Dir: s.Dir}); err != nil {
+			return nil, errors.Join(err, executed)
+		}
+	}
+	g.comparing.Base, g.comparing.Dir, g.comparing.Unfinished = g.base.Dir, g.next.Dir, executed != nil
+	comparison, err := analyze.Compare(g.comparing)
+	if err != nil {
+		return nil, errors.Join(err, executed)
+	}
+	return comparison, executed
+}
+
+// rerun executes fresh repeats. The plans list them only meanwhile, which is how a comparison tells them from the first trials.
+func (g *gate) rerun(ctx context.Context, keys []event.Key) (err error) {
+	wanted, repeats := map[event.Key]bool{}, 0
+	for _, key := range keys {
+		wanted[key], repeats = true, max(repeats, int(key.Repeat)+1)
+	}
+	for _, s := range g.sides() {
+		planned := s.setup.Repeats
+		defer func() { err = errors.Join(s.replan(func(p *plan.Plan) { p.Repeats = planned }), err) }()
+		if err := s.replan(func(p *plan.Plan) { p.Repeats = max(planned, repeats) }); err != nil {
+			return err
+		}
+	}
+	opts := g.Execute
+	opts.Only, opts.NoDoctor = func(key event.Key) bool { return wanted[key] }, true
+	if err := g.printCost("Rerunning the flipped cases", opts.Only); err != nil {
+		return err
+	}
+	return execute.Run(ctx, opts)
+}
+
+func (g *gate) printCost(label string, only func(event.Key) bool) error {
+	var works []plan.Work
+	for _, s := range g.sides() {
+		dir, err := rundir.OpenIfThere(s.Dir)
+		if err != nil {
+			return err
+		}
+		// Once there is a run, its plan has the router's real slates, which the rehearsal's lacks.
+		setup := s.setup
+		if saved, err := plan.Load(dir); err == nil {
+			setup = plan.New(setup.Plan, setup.Pool, setup.Cases)
+			setup.Slates = saved.Slates
+		}
+		progress, err := setup.PeekProgress(dir, nil)
+		if err != nil {
+			return err
+		}
+		works = append(works, plan.Work{Setup: setup, Progress: progress, Only: only})
+	}
+	_, err := fmt.Fprintf(g.Cost, "%s: %s.\n", label, cost.Total(works...))
+	return err
+}

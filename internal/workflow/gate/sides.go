@@ -1,0 +1,213 @@
+package gate
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"toolcanary/generate"
+	"toolcanary/internal/config"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
+)
+
+// side is the run from before the change, or from after it.
+type side struct {
+	generate.Options
+	name  string
+	setup *plan.Setup
+	// written is the side's config without the gate's flags.
+	written *config.Config
+}
+
+func (g *gate) sides() []*side { return []*side{g.base, g.next} }
+
+// chooseSides lays the gate's defaults under the user's flags. The new config says how both sides are run, so that their trials pair.
+func (g *gate) chooseSides() error {
+	g.base, g.next = &side{Options: g.Base, name: "base"}, &side{Options: g.New, name: "new"}
+	before, err := g.base.config()
+	if err != nil {
+		return err
+	}
+	after, err := g.next.config()
+	if err != nil {
+		return err
+	}
+	g.base.written, g.next.written = before, after
+	g.comparing.SameCases, g.comparing.Loosened = sameCases(before, after), loosened(before, after)
+	if g.base.Flags["tools"] == "" && g.next.Flags["tools"] == "" {
+		g.comparing.Loosened = append(g.comparing.Loosened, hiddenTools(before.Tools, after.Tools)...)
+	}
+	g.next.Unchecked = func(file string) {
+		g.note("The snapshot " + file + " is unchecked: its server could not be asked, so a change to the server's tools was not tested.")
+	}
+	if (before.Router == nil) != (after.Router == nil) && g.New.Flags["conditions"] == "" {
+		return fault.Input("router", "only one of the two configs has one, so their trials cannot be paired",
+			"To see what a router does, use: toolcanary run --conditions baseline,routed. To gate the rest of the change, add --conditions baseline.")
+	}
+	defaults := map[string]string{
+		"conditions": string(config.Baseline), "until": string(config.UntilFirstDecision), "control-case": "auto",
+		"seeds": strings.Trim(tree.Compact(after.Seeds), "[]"), "repeats": strconv.Itoa(after.Repeats),
+	}
+	if before.Router != nil && after.Router != nil {
+		defaults["conditions"] = string(config.Routed)
+	}
+	if after.Gate.BlocksOn(config.TaskSuccess) {
+		defaults["until"] = string(config.UntilAnswer)
+	}
+	for _, s := range g.sides() {
+		given := s.Flags
+		s.Flags = maps.Clone(defaults)
+		maps.Copy(s.Flags, given)
+		if !offersRegistry(s.Flags["conditions"]) {
+			s.Flags["conditions"] = defaults["conditions"] + "," + s.Flags["conditions"]
+		}
+		// The gate rewords nothing, and leaves the user's files alone. A cached reply could not show that a model has changed.
+		s.Rehearsal, s.NoCache, s.Out, s.Log = true, true, nil, nil
+	}
+	g.next.Flags["control-case"] = cmp.Or(g.New.Flags["control-case"], after.ControlCase, "auto")
+	g.base.Flags["control-case"], g.base.Flags["drop-unknown-cases"] = "auto", "true"
+	// The base is cut down to the new side's cases later: a filter or a sample of its own could pick others.
+	g.base.Cases, g.base.Tags, g.base.Flags["sample"] = nil, nil, strconv.Itoa(tree.MaxNodes)
+	return nil
+}
+
+// offersRegistry reports whether a list of conditions has the registry as it ships. The others may never offer a new tool.
+func offersRegistry(conditions string) bool {
+	return slices.ContainsFunc(strings.FieldsFunc(conditions, func(r rune) bool { return r == ',' || r == ' ' }), func(word string) bool {
+		condition := config.Condition(tree.Keyword(word))
+		return condition == config.Baseline || condition == config.Routed
+	})
+}
+
+func (s *side) config() (*config.Config, error) {
+	if s.Flags["tools"] == "" {
+		return config.Load(s.Config, nil)
+	}
+	if config.Find(s.Config) == "" {
+		return nil, fault.Input("", "gate needs the cases to run, and there is no "+config.DefaultFile+" here", "Name a config with --config FILE, or write one with: toolcanary init")
+	}
+	return config.Load(s.Config, []config.Override{{Flag: "tools", Value: s.Flags["tools"]}})
+}
+
+// rehearse plans both sides in a temporary folder, with no request, and names the runs by what they will be sent.
+func (g *gate) rehearse(ctx context.Context) error {
+	scratch, err := os.MkdirTemp("", "toolcanary-gate-")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	var log strings.Builder
+	g.base.Dir, g.next.Dir, g.next.Log = filepath.Join(scratch, g.base.name), filepath.Join(scratch, g.next.name), &log
+	if err := g.generate(ctx); err != nil {
+		return err
+	}
+	// The rest of the log counts the trials that the gate has since taken out.
+	for line := range strings.Lines(log.String()) {
+		if strings.Contains(line, "warning:") {
+			fmt.Fprint(g.Log, line)
+		}
+	}
+	g.name = identify(g.base.setup, g.next.setup)
+	for _, s := range g.sides() {
+		s.Log, s.Route = nil, true
+	}
+	return g.check()
+}
+
+// generate plans both sides, with one control case, and without what a comparison has no use for: attacks, arms and early stopping.
+func (g *gate) generate(ctx context.Context) error {
+	for _, s := range []*side{g.next, g.base} {
+		if err := generate.Run(ctx, s.Options); err != nil {
+			if s == g.base {
+				return fmt.Errorf("the base: %w", err)
+			}
+			return err
+		}
+		dir, err := rundir.Open(s.Dir)
+		if err != nil {
+			return err
+		}
+		if s.setup, err = plan.Load(dir); err != nil {
+			return err
+		}
+	}
+	shared := slices.DeleteFunc(slices.Clone(g.next.setup.CaseIDs), func(id string) bool { return g.base.setup.Case(id) == nil })
+	if len(shared) == 0 {
+		return fault.Input("", "the base has none of the cases, or lacks the tools that they need", "Gate a change on cases that could be run before it. To test new ones alone, use: toolcanary run")
+	}
+	control := g.next.setup.ControlCase
+	if !slices.Contains(shared, control) {
+		control = slices.Min(shared)
+	}
+	g.base.setup.CaseIDs = shared
+	judged := g.next.setup.Gate.BlocksOn(config.TaskSuccess)
+	accepted := slices.Concat(g.base.setup.AcceptServed, g.next.setup.AcceptServed) // one server often answers both sides
+	for _, s := range g.sides() {
+		err := s.replan(func(p *plan.Plan) {
+			kept := config.Carried{Until: p.Until, Router: p.Router, AcceptServed: accepted, Gating: p.Gating}
+			if judged {
+				kept.Judging = p.Judging
+			}
+			p.Carried, p.ControlCase = kept, control
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *side) replan(edit func(*plan.Plan)) error {
+	dir, err := rundir.Open(s.Dir)
+	if err != nil {
+		return err
+	}
+	release, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	manifest, err := dir.Manifest()
+	if err != nil {
+		return err
+	}
+	p := s.setup.Plan
+	edit(&p)
+	s.setup = plan.New(p, s.setup.Pool, s.setup.Cases)
+	return s.setup.Save(dir, manifest)
+}
+
+// identify hashes what decides the replies of every trial, so that an edit starts new runs,
+// and an unfinished gate keeps the replies that were paid for under a new threshold, limit or right answer.
+func identify(setups ...*plan.Setup) string {
+	const length = 12
+	hash := sha256.New()
+	for _, setup := range setups {
+		fmt.Fprintln(hash, setup.Router.String())
+		for _, entry := range setup.Pool.Tools {
+			if entry.Kind == pool.Real { // a rehearsal's slates may lack some
+				fmt.Fprintln(hash, tree.Compact(entry.Tool))
+			}
+		}
+		fingerprints, work := setup.Fingerprinter(), plan.Work{Setup: setup, Progress: setup.NewProgress()}
+		for _, model := range setup.Models {
+			fmt.Fprintln(hash, model.URL, model.URLs)
+			for key := range work.Trials(model.Name) {
+				fmt.Fprintln(hash, key.ID(), fingerprints.Of(key))
+			}
+		}
+	}
+	return hex.EncodeToString(hash.Sum(nil))[:length]
+}
