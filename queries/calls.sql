@@ -32,9 +32,6 @@ SELECT
   origin,            -- import or serve; NULL for a trial that execute ran
   source,            -- the log that it was imported from, or the client that was served
   source_line        -- where its trial stands in that log, from 1
-FROM (
-  FROM read_parquet(
-    [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/calls.parquet' FOR dir IN map_keys(getvariable('runs'))],
-    hive_partitioning = false, union_by_name = true, filename = true)
-  -- Tables that an earlier version wrote lack these columns.
-  UNION ALL BY NAME SELECT NULL::VARCHAR AS origin, NULL::VARCHAR AS source, NULL::BIGINT AS source_line WHERE false);
+FROM read_parquet(
+  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/calls.parquet' FOR dir IN map_keys(getvariable('runs'))],
+  hive_partitioning = false);

@@ -14,9 +14,6 @@ SELECT
   n_infra,          -- a request failed after its retries
   n_not_run,        -- no attempt yet, and so no row in trials
   origin            -- import or serve, where no plan lists the trials
-FROM (
-  FROM read_parquet(
-    [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/coverage.parquet' FOR dir IN map_keys(getvariable('runs'))],
-    hive_partitioning = false, union_by_name = true, filename = true)
-  -- Tables that an earlier version wrote lack these columns.
-  UNION ALL BY NAME SELECT NULL::VARCHAR AS origin WHERE false);
+FROM read_parquet(
+  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/coverage.parquet' FOR dir IN map_keys(getvariable('runs'))],
+  hive_partitioning = false);

@@ -14,9 +14,6 @@ SELECT
   servers,        -- the program and version of each server that replied and tells them
   n_failed_after_probe, -- an agent's trials with an attempt that called a probe and was left unfinished; no rate holds that attempt
   addresses       -- those that its trials were sent to, if there was more than one
-FROM (
-  FROM read_parquet(
-    [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/models.parquet' FOR dir IN map_keys(getvariable('runs'))],
-    hive_partitioning = false, union_by_name = true, filename = true)
-  -- Tables that an earlier version wrote lack these columns.
-  UNION ALL BY NAME SELECT NULL::BIGINT AS n_failed_after_probe, NULL::VARCHAR[] AS addresses WHERE false);
+FROM read_parquet(
+  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/models.parquet' FOR dir IN map_keys(getvariable('runs'))],
+  hive_partitioning = false);

@@ -44,9 +44,6 @@ func (v View) Definition() string {
 
 // Available reports whether the run has the files that the view reads. DuckDB cannot create it otherwise.
 func (v View) Available(dir *rundir.Dir) bool {
-	if v.Name == table.Rejects.Name { // which is empty for a run that an earlier version ingested
-		return dir.Exists(table.Tools.File())
-	}
 	if v.Name != rundir.EventsDir {
 		return dir.Exists(table.Table[any]{Name: v.Name}.File())
 	}

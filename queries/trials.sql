@@ -58,10 +58,6 @@ SELECT
   reward,                -- as that log gives it
   unchecked,             -- why the case's answer checks have no result: made_up_result or ambiguous_number
   incomplete             -- why its log is known to be incomplete: no_start, no_end, no_requests, lost_calls, dropped, redacted or unread; several have commas between
-FROM (
-  FROM read_parquet(
-    [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
-    hive_partitioning = false, union_by_name = true, filename = true)
-  -- Tables that an earlier version wrote lack these columns.
-  UNION ALL BY NAME SELECT NULL::VARCHAR AS origin, NULL::VARCHAR AS source, NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::DOUBLE AS reward,
-    NULL::VARCHAR AS unchecked, NULL::VARCHAR AS incomplete WHERE false);
+FROM read_parquet(
+  [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
+  hive_partitioning = false);
