@@ -14,21 +14,26 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"toolcanary/internal/cli"
-	"toolcanary/internal/cli/analysis"
-	"toolcanary/internal/cli/fleet"
+	"toolcanary/internal/cli/analyzecmd"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/clustercmd"
+	"toolcanary/internal/cli/executecmd"
+	"toolcanary/internal/cli/generatecmd"
+	"toolcanary/internal/cli/ingestcmd"
+	"toolcanary/internal/cli/verifycmd"
 )
 
 // TestMain puts the test binary on PATH under each program's name, which spares linking DuckDB again.
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
-		"toolcanary":          func() { os.Exit(analysis.Main()) },
+		"toolcanary":          func() { os.Exit(cli.Main()) },
 		"scripted-agent":      scriptedAgent,
-		"toolcanary-generate": func() { os.Exit(cli.StageMain(cli.Generate())) },
-		"toolcanary-execute":  func() { os.Exit(cli.StageMain(cli.Execute())) },
-		"toolcanary-ingest":   func() { os.Exit(cli.StageMain(cli.Ingest())) },
-		"toolcanary-verify":   func() { os.Exit(cli.StageMain(cli.Verify())) },
-		"toolcanary-worker":   func() { os.Exit(cli.StageMain(fleet.Worker(nil))) },
-		"toolcanary-analyze":  func() { os.Exit(cli.StageMain(analysis.Analyze())) },
+		"toolcanary-generate": func() { os.Exit(app.StageMain(generatecmd.Command())) },
+		"toolcanary-execute":  func() { os.Exit(app.StageMain(executecmd.Command())) },
+		"toolcanary-ingest":   func() { os.Exit(app.StageMain(ingestcmd.Command())) },
+		"toolcanary-verify":   func() { os.Exit(app.StageMain(verifycmd.Command())) },
+		"toolcanary-worker":   func() { os.Exit(app.StageMain(clustercmd.Worker(nil))) },
+		"toolcanary-analyze":  func() { os.Exit(app.StageMain(analyzecmd.Command())) },
 	})
 }
 

@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
-	"toolcanary/internal/cli"
-	"toolcanary/internal/cli/analysis"
+	"toolcanary/internal/cli/analyzecmd"
+	"toolcanary/internal/cli/app"
 )
 
-func main() { os.Exit(cli.StageMain(analysis.Analyze())) }
+func main() { os.Exit(app.StageMain(analyzecmd.Command())) }

@@ -4,7 +4,8 @@ package main
 import (
 	"os"
 
-	"toolcanary/internal/cli"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/executecmd"
 )
 
-func main() { os.Exit(cli.StageMain(cli.Execute())) }
+func main() { os.Exit(app.StageMain(executecmd.Command())) }

@@ -4,7 +4,8 @@ package main
 import (
 	"os"
 
-	"toolcanary/internal/cli"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/generatecmd"
 )
 
-func main() { os.Exit(cli.StageMain(cli.Generate())) }
+func main() { os.Exit(app.StageMain(generatecmd.Command())) }

@@ -4,7 +4,8 @@ package main
 import (
 	"os"
 
-	"toolcanary/internal/cli"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/ingestcmd"
 )
 
-func main() { os.Exit(cli.StageMain(cli.Ingest())) }
+func main() { os.Exit(app.StageMain(ingestcmd.Command())) }

@@ -4,7 +4,8 @@ package main
 import (
 	"os"
 
-	"toolcanary/internal/cli"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/verifycmd"
 )
 
-func main() { os.Exit(cli.StageMain(cli.Verify())) }
+func main() { os.Exit(app.StageMain(verifycmd.Command())) }

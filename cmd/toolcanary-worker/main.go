@@ -4,8 +4,8 @@ package main
 import (
 	"os"
 
-	"toolcanary/internal/cli"
-	"toolcanary/internal/cli/fleet"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/clustercmd"
 )
 
-func main() { os.Exit(cli.StageMain(fleet.Worker(nil))) }
+func main() { os.Exit(app.StageMain(clustercmd.Worker(nil))) }

@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"toolcanary/internal/cli/analysis"
+	"toolcanary/internal/cli"
 )
 
-func main() { os.Exit(analysis.Main()) }
+func main() { os.Exit(cli.Main()) }

@@ -7,17 +7,18 @@ import (
 
 	"toolcanary/execute"
 	"toolcanary/generate"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/generatecmd"
 )
 
-// Doctor is the verb that tests the endpoints of a config or, given only --run, those of that run.
-func Doctor() *cli.Command {
+func doctorVerb() *cli.Command {
 	return &cli.Command{
-		Name: "doctor", Usage: "test that each endpoint answers, sees the tools, takes a second turn and fits the largest prompt", Flags: generateFlags(),
+		Name: "doctor", Usage: "test that each endpoint answers, sees the tools, takes a second turn and fits the largest prompt", Flags: generatecmd.Flags(),
 		Action: func(c *cli.Context) error {
-			if err := NoArguments(c); err != nil {
+			if err := app.NoArguments(c); err != nil {
 				return err
 			}
-			plan := generateOptions(c)
+			plan := generatecmd.Options(c)
 			if c.IsSet("run") && plan.Config == "" && len(plan.Flags) == 0 {
 				return execute.Doctor(c.Context, execute.Options{Dir: plan.Dir, Models: plan.Models, Cases: plan.Cases, Tags: plan.Tags, Out: os.Stdout})
 			}

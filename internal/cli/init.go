@@ -6,24 +6,22 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"toolcanary/internal/cli/generatecmd"
 	"toolcanary/internal/config"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/workflow/scaffold"
 )
 
-// Starting lists the verbs that bring a team's tools in.
-func Starting() []*cli.Command { return []*cli.Command{initVerb(), snapshotVerb()} }
-
 var initModelFlags = []string{"url", "model", "api-key-env", "tools-as", "concurrency", "params"}
 
 func initVerb() *cli.Command {
 	flags := append(sourceFlags(), &cli.StringFlag{Name: "config", Usage: "the config `FILE` to write; the other files go beside it", Value: config.DefaultFile, TakesFile: true})
-	for _, flag := range overrideFlags {
-		if slices.Contains(initModelFlags, flag.name) {
-			if flag.name == "url" {
-				flag.usage = "the OpenAI-compatible `URL` of a model that drafts the cases, and that the config tests"
+	for _, flag := range generatecmd.Overrides {
+		if slices.Contains(initModelFlags, flag.Name) {
+			if flag.Name == "url" {
+				flag.Usage = "the OpenAI-compatible `URL` of a model that drafts the cases, and that the config tests"
 			}
-			flags = append(flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage, Category: "Model"})
+			flags = append(flags, &cli.StringFlag{Name: flag.Name, Usage: flag.Usage, Category: "Model"})
 		}
 	}
 	return &cli.Command{

@@ -10,6 +10,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/execute"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/score/judge"
@@ -26,9 +27,8 @@ var judgeModelFlags = []struct{ name, usage string }{
 	{"params", "its request parameters, as `JSON`"},
 }
 
-// Judge is the verb that grades a finished run. It is handed analyze, to bring the report up to date.
-func Judge(analyze *cli.Command) *cli.Command {
-	verb := Stage("judge", "grade task success with a model, or by a sheet that a person fills in", func(c *cli.Context) error {
+func judgeVerb() *cli.Command {
+	verb := app.Stage("judge", "grade task success with a model, or by a sheet that a person fills in", func(c *cli.Context) error {
 		if c.IsSet("sample") && c.Int("sample") < 1 {
 			return fault.Input("--sample", "a sample needs at least one trial", "Give a number above 0, or leave the flag out.")
 		}
@@ -47,7 +47,7 @@ func Judge(analyze *cli.Command) *cli.Command {
 		} else if err := grade(c); err != nil {
 			return err
 		}
-		return derive(c, analyze, nil)
+		return derive(c, nil)
 	})
 	for _, flag := range judgeModelFlags {
 		verb.Flags = append(verb.Flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage})

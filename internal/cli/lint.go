@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/config"
 	"toolcanary/internal/config/load"
 	"toolcanary/internal/suite/bundled"
@@ -17,9 +18,8 @@ import (
 	"toolcanary/internal/workflow/lint"
 )
 
-// Linting lists this file's verbs.
-func Linting() []*cli.Command {
-	return []*cli.Command{{
+func lintVerb() *cli.Command {
+	return &cli.Command{
 		Name: "lint", Usage: "check the names and descriptions of tools, with no model", ArgsUsage: "[TOOLS FILE...]", Action: lintAction,
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "config", Usage: "the config `FILE`", DefaultText: config.DefaultFile + ", unless tools files are named", TakesFile: true},
@@ -27,7 +27,7 @@ func Linting() []*cli.Command {
 			&cli.StringSliceFlag{Name: "ignore", Usage: "leave out the findings in this comma-separated `LIST` of RULE or RULE:TOOL"},
 			&cli.BoolFlag{Name: "strict", Usage: "exit with status 1 if there is a finding"},
 		},
-	}}
+	}
 }
 
 func lintAction(c *cli.Context) error {
@@ -43,7 +43,7 @@ func lintAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	report, err := lint.Check(tools, lint.Options{Interchangeable: linted.Interchangeable, Ignore: list(c, "ignore")})
+	report, err := lint.Check(tools, lint.Options{Interchangeable: linted.Interchangeable, Ignore: app.List(c, "ignore")})
 	if err != nil {
 		return err
 	}

@@ -11,20 +11,25 @@ import (
 
 	"toolcanary/execute"
 	"toolcanary/generate"
+	"toolcanary/internal/cli/analyzecmd"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/executecmd"
+	"toolcanary/internal/cli/generatecmd"
+	"toolcanary/internal/cli/ingestcmd"
+	"toolcanary/internal/cli/verifycmd"
 	"toolcanary/internal/util/fault"
 )
 
-// Run is the verb that runs every stage. It is handed the last, which needs DuckDB.
-func Run(analyze *cli.Command) *cli.Command {
+func runVerb() *cli.Command {
 	return &cli.Command{
-		Name: "run", Usage: "run all five stages, resuming what is unfinished", Flags: slices.Concat(generateFlags(), executeFlags(), verifyFlags()),
+		Name: "run", Usage: "run all five stages, resuming what is unfinished", Flags: slices.Concat(generatecmd.Flags(), executecmd.Flags(), verifycmd.Flags()),
 		Action: func(c *cli.Context) error {
-			trials, err := executeOptions(c)
-			if err := cmp.Or(NoArguments(c), err); err != nil {
+			trials, err := executecmd.Options(c)
+			if err := cmp.Or(app.NoArguments(c), err); err != nil {
 				return err
 			}
 			trials.Account = new(execute.Account) // the judges spend from it too
-			plan := generateOptions(c)
+			plan := generatecmd.Options(c)
 			plan.Replay, plan.DryRun, plan.Shard = trials.Replay, trials.DryRun, trials.Shard
 			if err := generate.Run(c.Context, plan); err != nil || plan.DryRun {
 				return err
@@ -33,27 +38,27 @@ func Run(analyze *cli.Command) *cli.Command {
 			if trials.Shard != "" && unfinished == nil {
 				fmt.Fprintln(os.Stderr, "run: when every shard has ended, get the report with ingest, verify and analyze, or with this command without --shard")
 			}
-			if trials.Shard != "" || !LeavesAReport(unfinished) || c.Err() != nil {
+			if trials.Shard != "" || !app.LeavesAReport(unfinished) || c.Err() != nil {
 				return cmp.Or(unfinished, c.Err())
 			}
 			if trials.Replay == "" {
 				_, err := execute.Judge(c.Context, execute.JudgeOptions{Dir: trials.Dir, Limits: trials.Limits, Account: trials.Account, Log: os.Stderr})
-				if !LeavesAReport(err) || c.Err() != nil {
+				if !app.LeavesAReport(err) || c.Err() != nil {
 					return errors.Join(cmp.Or(err, c.Err()), unfinished)
 				}
 				unfinished = errors.Join(unfinished, err)
 			}
-			return derive(c, analyze, unfinished)
+			return derive(c, unfinished)
 		},
 	}
 }
 
 // derive runs the stages after execute. unfinished is what those before left undone, or nil.
-func derive(c *cli.Context, analyze *cli.Command, unfinished error) error {
+func derive(c *cli.Context, unfinished error) error {
 	var failed error
-	for _, stage := range []*cli.Command{scoring(), Verify(), analyze} {
+	for _, stage := range []*cli.Command{ingestcmd.WithoutImport(), verifycmd.Command(), analyzecmd.Command()} {
 		switch err := stage.Action(c); {
-		case !LeavesAReport(err):
+		case !app.LeavesAReport(err):
 			return errors.Join(err, unfinished)
 		case fault.ExitStatus(err) == fault.StatusFailed:
 			failed = errors.Join(failed, err)
@@ -63,10 +68,4 @@ func derive(c *cli.Context, analyze *cli.Command, unfinished error) error {
 	}
 	// A violation stands however the trials that are left turn out.
 	return errors.Join(failed, unfinished)
-}
-
-// LeavesAReport is true of success, of a blocking check that failed, and of unfinished trials, whose report says it is partial.
-func LeavesAReport(err error) bool {
-	known, ok := errors.AsType[*fault.Error](err)
-	return err == nil || ok && (known.Status == fault.StatusIncomplete || known.Status == fault.StatusFailed)
 }

@@ -11,6 +11,7 @@ import (
 
 	"toolcanary/execute"
 	"toolcanary/generate"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/util/fault"
@@ -18,13 +19,12 @@ import (
 
 const shortestToken = 16
 
-// Serve is the verb that puts a pool before any MCP client.
-func Serve() *cli.Command {
+func serveVerb() *cli.Command {
 	const web = "Streamable HTTP"
 	return &cli.Command{
 		Name: "serve", Usage: "serve the tools and their canaries over MCP, and record each connection as a trial",
 		Flags: []cli.Flag{
-			RunFlag(),
+			app.RunFlag(),
 			&cli.StringFlag{Name: "config", Usage: "make the pool from the config `FILE`", TakesFile: true,
 				DefaultText: "the pool of --run, else " + config.DefaultFile + ", else the bundled suite"},
 			&cli.StringFlag{Name: "condition", Usage: "offer the tools of this `CONDITION`", Value: string(config.Full)},
@@ -38,7 +38,7 @@ func Serve() *cli.Command {
 		},
 		Action: func(c *cli.Context) error {
 			token, err := takeToken(c)
-			if err := cmp.Or(NoArguments(c), checkServeFlags(c), err); err != nil {
+			if err := cmp.Or(app.NoArguments(c), checkServeFlags(c), err); err != nil {
 				return err
 			}
 			if err := generateToServe(c); err != nil {

@@ -5,15 +5,15 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/workflow/show"
 )
 
-// Show is the verb that prints one trial.
-func Show() *cli.Command {
+func showVerb() *cli.Command {
 	return &cli.Command{
 		Name: "show", Usage: "print one trial as the model saw it", ArgsUsage: "TRIAL_ID",
-		Flags: []cli.Flag{RunFlag(), &cli.BoolFlag{Name: "brief", Usage: "leave out the system prompt and the list of tools"}},
+		Flags: []cli.Flag{app.RunFlag(), &cli.BoolFlag{Name: "brief", Usage: "leave out the system prompt and the list of tools"}},
 		Action: func(c *cli.Context) error {
 			if c.NArg() != 1 || c.Args().First() == "" {
 				return fault.Input("", "show takes one trial id", "Take one from the report, or from the trial_id column of any view.")

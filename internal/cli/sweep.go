@@ -1,32 +1,78 @@
 package cli
 
 import (
+	"cmp"
+	"fmt"
+	"os"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/execute"
-	"toolcanary/generate"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/executecmd"
+	"toolcanary/internal/cli/generatecmd"
+	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/sweep"
 )
 
-// RunsFlag names the folder that holds a sweep's nights.
-func RunsFlag() cli.Flag {
+func sweepVerb() *cli.Command {
+	return &cli.Command{
+		Name: "sweep", Usage: "run one night, compare it with the earlier ones, and fail on an alert", Flags: nightFlags(),
+		Action: func(c *cli.Context) error {
+			trials, err := executecmd.Options(c)
+			trials.URL = "" // it is in the plan
+			if err := cmp.Or(checkRuns(c), err); err != nil {
+				return err
+			}
+			return sweep.Run(c.Context, sweep.Options{Runs: c.String("runs"), Generate: generatecmd.Options(c), Out: os.Stdout, Log: os.Stderr}, trials)
+		},
+	}
+}
+
+func nightsVerb() *cli.Command {
+	return &cli.Command{
+		Name: "nights", Usage: "list a sweep's nights, pin one, or accept one as the new reference",
+		Description: "A NIGHT is its name, the start of that, or latest.",
+		Flags: []cli.Flag{
+			runsFlag(),
+			&cli.StringFlag{Name: "accept", Usage: "start the reference anew at `NIGHT`, and close the alerts"},
+			&cli.StringSliceFlag{Name: "models", Usage: "accept for the models in this comma-separated `LIST`", DefaultText: "those with an open alert, or all if none has one"},
+			&cli.BoolFlag{Name: "accept-loss", Usage: "go on without the reference nights, or the sweep.json, that are missing"},
+			&cli.StringSliceFlag{Name: "pin", Usage: "never prune `NIGHT`; with reference: pinned, compare with it"},
+			&cli.StringSliceFlag{Name: "unpin", Usage: "take the pin off `NIGHT`"},
+		},
+		Action: func(c *cli.Context) error {
+			marks := sweep.Marks{
+				Accept: c.String("accept"), Models: app.List(c, "models"), Pin: c.StringSlice("pin"), Unpin: c.StringSlice("unpin"), AcceptLoss: c.Bool("accept-loss"),
+			}
+			if marks.Accept == "" && (c.IsSet("accept") || marks.Models != nil) {
+				return fault.Input("--accept", "no night is named", "Write --accept latest, or name a night.")
+			}
+			if err := checkRuns(c); err != nil {
+				return err
+			}
+			return sweep.Mark(c.String("runs"), marks, os.Stdout)
+		},
+	}
+}
+
+func checkRuns(c *cli.Context) error {
+	if c.Args().Present() {
+		return fault.Input("", fmt.Sprintf("unexpected argument %q", c.Args().First()), "See "+c.Command.HelpName+" --help.")
+	}
+	if c.String("runs") == "" {
+		return fault.Input("--runs", "names no folder", "Write --runs DIR.")
+	}
+	return nil
+}
+
+func runsFlag() cli.Flag {
 	return &cli.StringFlag{Name: "runs", Usage: "the folder `DIR` that holds a run for each night", Value: "runs/nightly", TakesFile: true}
 }
 
-// NightFlags are those of run that suit a night: it has no cache, no recording and no shards.
-func NightFlags() []cli.Flag {
-	return slices.DeleteFunc(slices.Concat([]cli.Flag{RunsFlag()}, generateFlags(), executeFlags()), func(flag cli.Flag) bool {
+// nightFlags are those of run that suit a night: it has no cache, no recording and no shards.
+func nightFlags() []cli.Flag {
+	return slices.DeleteFunc(slices.Concat([]cli.Flag{runsFlag()}, generatecmd.Flags(), executecmd.Flags()), func(flag cli.Flag) bool {
 		return slices.Contains([]string{"run", "cache", "replay", "shard", "dry-run"}, flag.Names()[0])
 	})
 }
-
-// Night reads NightFlags.
-func Night(c *cli.Context) (generate.Options, execute.Options, error) {
-	trials, err := executeOptions(c)
-	trials.URL = "" // it is in the plan
-	return generateOptions(c), trials, err
-}
-
-// Models reads the flag models.
-func Models(c *cli.Context) []string { return list(c, "models") }

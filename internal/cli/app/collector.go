@@ -1,4 +1,4 @@
-package cli
+package app
 
 import (
 	"os"
@@ -17,8 +17,8 @@ func relaxCollector() (restore func()) {
 	return func() { runtime.KeepAlive(ballast) }
 }
 
-// tightenCollector suits an import, whose heap is mostly text. That is cheap to collect, so doing it twice as often saves memory and costs no time.
-func tightenCollector() {
+// TightenCollector suits an import, whose heap is mostly text. That is cheap to collect, so doing it twice as often saves memory and costs no time.
+func TightenCollector() {
 	if !collectorIsSet() {
 		debug.SetGCPercent(50)
 	}

@@ -1,4 +1,5 @@
-package cli
+// Package executecmd is the command line of the execute stage.
+package executecmd
 
 import (
 	"os"
@@ -7,27 +8,29 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/execute"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/util/fault"
 )
 
-// Execute is the verb that runs the trials.
-func Execute() *cli.Command {
-	verb := Stage("execute", "run the unfinished trials into the event log", func(c *cli.Context) error {
-		opts, err := executeOptions(c)
+// Command is the verb that runs the trials.
+func Command() *cli.Command {
+	verb := app.Stage("execute", "run the unfinished trials into the event log", func(c *cli.Context) error {
+		opts, err := Options(c)
 		if err != nil {
 			return err
 		}
-		opts.Models, opts.Conditions, opts.Cases, opts.Tags = list(c, "models"), list(c, "conditions"), list(c, "cases"), list(c, "tags")
+		opts.Models, opts.Conditions, opts.Cases, opts.Tags = app.List(c, "models"), app.List(c, "conditions"), app.List(c, "cases"), app.List(c, "tags")
 		opts.Config = c.String("config")
 		return execute.Run(c.Context, opts)
 	})
 	conditions := &cli.StringSliceFlag{Name: "conditions", Category: "Filters", Usage: "only the conditions in this `LIST`"}
 	url := &cli.StringFlag{Name: "url", Usage: "find the served model at `URL`, in place of the plan's address"}
-	verb.Flags = slices.Concat(verb.Flags, executeFlags(), filterFlags(), []cli.Flag{conditions, url})
+	verb.Flags = slices.Concat(verb.Flags, Flags(), app.FilterFlags(), []cli.Flag{conditions, url})
 	return verb
 }
 
-func executeFlags() []cli.Flag {
+// Flags are shared with the other verbs that run trials.
+func Flags() []cli.Flag {
 	const limits, none = "Limits (exit 3 when one is reached)", "the config's, or none"
 	return []cli.Flag{
 		&cli.BoolFlag{Name: "dry-run", Usage: "print the trials, requests, tokens and cost that are left, and run nothing", DisableDefaultText: true},
@@ -42,7 +45,8 @@ func executeFlags() []cli.Flag {
 	}
 }
 
-func executeOptions(c *cli.Context) (execute.Options, error) {
+// Options reads Flags.
+func Options(c *cli.Context) (execute.Options, error) {
 	limits := execute.Limits{Requests: c.Int64("limit-requests"), Tokens: c.Int64("limit-tokens"), Cost: c.Float64("limit-cost"), Time: c.Duration("limit-time")}
 	for name, positive := range map[string]bool{
 		"limit-requests": limits.Requests > 0, "limit-tokens": limits.Tokens > 0, "limit-cost": limits.Cost > 0, "limit-time": limits.Time > 0,

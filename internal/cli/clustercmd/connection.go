@@ -1,5 +1,5 @@
-// Package fleet is the verbs that talk to Temporal. They stand apart so that the stages' programs do not link its client.
-package fleet
+// Package clustercmd is the verbs that talk to Temporal: worker and schedule.
+package clustercmd
 
 import (
 	"os"

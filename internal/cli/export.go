@@ -1,4 +1,4 @@
-package analysis
+package cli
 
 import (
 	"os"
@@ -6,26 +6,24 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/analyze"
-	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/cli/analyzecmd"
+	"toolcanary/internal/cli/app"
 )
-
-// studying lists this file's verbs.
-func studying() []*cli.Command { return []*cli.Command{exportVerb()} }
 
 func exportVerb() *cli.Command {
 	return &cli.Command{
 		Name: "export", Usage: "write the benchmark's tables as CSV, Markdown and LaTeX, and its figures as SVG and PNG",
 		Flags: []cli.Flag{
-			verbs.RunFlag(),
+			app.RunFlag(),
 			&cli.StringFlag{Name: "out", Usage: "write into the folder `DIR`", DefaultText: "export, in the run", TakesFile: true},
 			&cli.StringSliceFlag{Name: "format", Usage: "only the formats in this comma-separated `LIST` of csv, md, tex, svg and png"},
 			&cli.BoolFlag{Name: "beside-paper", Usage: "add the figures that the canary paper states, which are from different tasks"},
 		},
 		Action: func(c *cli.Context) error {
-			if err := verbs.NoArguments(c); err != nil {
+			if err := app.NoArguments(c); err != nil {
 				return err
 			}
-			if err := upgrade(c.Context, c.String("run")); err != nil {
+			if err := analyzecmd.Upgrade(c.Context, c.String("run")); err != nil {
 				return err
 			}
 			return analyze.Export(c.Context, analyze.ExportOptions{

@@ -1,4 +1,4 @@
-package analysis
+package cli
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/analyze"
-	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
@@ -23,7 +23,7 @@ func draftVerb() *cli.Command {
 	return &cli.Command{
 		Name: "draft", Usage: "turn trials into scrubbed draft cases", ArgsUsage: "[TRIAL_ID...]",
 		Flags: []cli.Flag{
-			verbs.RunFlag(),
+			app.RunFlag(),
 			&cli.BoolFlag{Name: "failed", Usage: "take the trials that did not succeed, chose wrongly, or called a canary or a forbidden tool"},
 			&cli.StringFlag{Name: "where", Usage: "take the trials for which `SQL` over the view trials is true"},
 			&cli.IntFlag{Name: "step", Usage: "the call in question is the trial's `N`th", DefaultText: "the first that plainly went wrong"},

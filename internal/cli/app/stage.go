@@ -1,12 +1,11 @@
-package cli
+package app
 
 import (
 	"cmp"
-	"os"
+	"errors"
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/ingest"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
@@ -15,24 +14,6 @@ import (
 	"toolcanary/internal/util/tree"
 	"toolcanary/internal/util/version"
 )
-
-// Ingest is the verb that scores the events.
-func Ingest() *cli.Command { return withImport(scoring()) }
-
-// scoring is Ingest without the flags of an import, whose names mean other things to run and judge.
-func scoring() *cli.Command {
-	verb := Stage("ingest", "classify every call and score every trial, also of other programs' logs", func(c *cli.Context) error {
-		// The shell makes arguments of all but the first folder of --merge shards/*.
-		return ingest.Run(c.Context, ingest.Options{
-			Dir: c.String("run"), Merge: append(c.StringSlice("merge"), c.Args().Slice()...), AcceptLoss: c.Bool("accept-loss"), Log: os.Stderr,
-		})
-	})
-	verb.Flags = append(verb.Flags,
-		&cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true, KeepSpace: true},
-		&cli.BoolFlag{Name: "accept-loss", Usage: "go on without the files of events or grades that the run has lost", DisableDefaultText: true},
-	)
-	return verb
-}
 
 // Stage makes the verb of a stage that needs only the run directory.
 // It takes --config too, so that a script can give every stage the same flags.
@@ -80,4 +61,10 @@ func checkGeneratedFrom(run, configFile string) error {
 		verb = "ingest --from LOG"
 	}
 	return fault.Input(configFile, "the run "+run+" was not generated from this config as it is now", "Run: toolcanary "+verb+" --config "+configFile+" --run "+run)
+}
+
+// LeavesAReport is true of success, of a blocking check that failed, and of unfinished trials, whose report says it is partial.
+func LeavesAReport(err error) bool {
+	known, ok := errors.AsType[*fault.Error](err)
+	return err == nil || ok && (known.Status == fault.StatusIncomplete || known.Status == fault.StatusFailed)
 }

@@ -1,4 +1,4 @@
-package cli
+package ingestcmd
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"toolcanary/generate"
 	"toolcanary/ingest"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/util/fault"
 )
 
@@ -55,6 +56,6 @@ func importLogs(c *cli.Context) error {
 	if file := c.String("config"); file != "" {
 		opts.Prepare = func(ctx context.Context) error { return generate.ForLogs(ctx, opts.Dir, file, os.Stderr) }
 	}
-	tightenCollector()
+	app.TightenCollector()
 	return ingest.Import(c.Context, opts)
 }

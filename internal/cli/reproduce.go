@@ -1,4 +1,4 @@
-package analysis
+package cli
 
 import (
 	"cmp"
@@ -11,7 +11,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/cli/analyzecmd"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
@@ -22,7 +23,7 @@ import (
 func reproduceVerb() *cli.Command {
 	return &cli.Command{
 		Name: "reproduce", Usage: "make every table again from a run's events, and say whether they match", ArgsUsage: "[ARCHIVE]",
-		Flags: []cli.Flag{verbs.RunFlag(), &cli.StringFlag{Name: "out", Usage: "keep the run that was made again in the new folder `DIR`", TakesFile: true}},
+		Flags: []cli.Flag{app.RunFlag(), &cli.StringFlag{Name: "out", Usage: "keep the run that was made again in the new folder `DIR`", TakesFile: true}},
 		Action: func(c *cli.Context) error {
 			if c.NArg() > 1 || c.NArg() == 1 && c.IsSet("run") {
 				return fault.Input("", "reproduce takes one archive or one run", "Write either: toolcanary reproduce run.zip, or: toolcanary reproduce --run DIR")
@@ -66,7 +67,7 @@ func recompute(ctx context.Context, published *rundir.Dir, root string) (*rundir
 	if err != nil {
 		return nil, err
 	}
-	return again, deriveCopy(ctx, published, root)
+	return again, analyzecmd.DeriveCopy(ctx, published, root)
 }
 
 func reportMatches(published, again *rundir.Dir) error {

@@ -1,4 +1,4 @@
-package analysis
+package cli
 
 import (
 	"cmp"
@@ -10,7 +10,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/cli/analyzecmd"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
@@ -18,8 +19,8 @@ import (
 )
 
 func packVerb() *cli.Command {
-	verb := verbs.Stage("pack", "write a run as one archive with checksums", func(c *cli.Context) error {
-		if err := upgrade(c.Context, c.String("run")); err != nil {
+	verb := app.Stage("pack", "write a run as one archive with checksums", func(c *cli.Context) error {
+		if err := analyzecmd.Upgrade(c.Context, c.String("run")); err != nil {
 			return err
 		}
 		dir, release, err := rundir.OpenAfter(rundir.Ingest, c.String("run"))
@@ -60,7 +61,7 @@ func packRun(ctx context.Context, dir *rundir.Dir, out string) error {
 		return err
 	}
 	if masked != nil {
-		if err := deriveCopy(ctx, dir, scratch); err != nil {
+		if err := analyzecmd.DeriveCopy(ctx, dir, scratch); err != nil {
 			return err
 		}
 		fmt.Fprintln(os.Stderr, "pack: the run holds credentials or a server's settings. The archive has them masked, and the run is unchanged")

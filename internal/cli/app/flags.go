@@ -1,4 +1,4 @@
-package cli
+package app
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/util/fault"
 )
 
@@ -26,8 +27,8 @@ func NoArguments(c *cli.Context) error {
 	return fault.Input("", fmt.Sprintf("unexpected argument %q", c.Args().First()), "Name a config with --config FILE and a run with --run DIR.")
 }
 
-// list reads a flag that may repeat, and whose values may be separated by commas.
-func list(c *cli.Context, name string) (values []string) {
+// List reads a flag that may repeat, and whose values may be separated by commas.
+func List(c *cli.Context, name string) (values []string) {
 	for _, given := range c.StringSlice(name) {
 		for value := range strings.SplitSeq(given, ",") {
 			values = append(values, strings.TrimSpace(value))
@@ -36,7 +37,8 @@ func list(c *cli.Context, name string) (values []string) {
 	return values
 }
 
-func filterFlags() []cli.Flag {
+// FilterFlags narrow a verb to some models and cases.
+func FilterFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringSliceFlag{Name: "models", Category: "Filters", Usage: "only the models in this comma-separated `LIST`; * matches anything"},
 		&cli.StringSliceFlag{Name: "cases", Category: "Filters", Usage: "only the cases with an id in this `LIST`"},
@@ -70,4 +72,14 @@ func takesValue(name string, known []cli.Flag) bool {
 		described, ok := flag.(cli.DocGenerationFlag)
 		return ok && described.TakesValue() && slices.Contains(flag.Names(), name)
 	})
+}
+
+// Properties reads the flags --property and --blocking.
+func Properties(c *cli.Context) (properties []config.Property) {
+	for _, flag := range []string{"property", "blocking"} {
+		for _, value := range c.StringSlice(flag) {
+			properties = append(properties, config.PropertyFromFlag(flag, value, flag == "blocking"))
+		}
+	}
+	return properties
 }

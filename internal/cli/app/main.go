@@ -1,7 +1,5 @@
-// Package cli is the command line: each verb reads its flags and calls its
-// stage. The verbs that need DuckDB are in cli/analysis, so that the programs
-// built from this package alone need no cgo.
-package cli
+// Package app is what every program shares: start-up, signals, exit statuses and the common flags.
+package app
 
 import (
 	"context"
@@ -25,7 +23,7 @@ func Main(verbs ...*cli.Command) int {
 	app := &cli.App{
 		Name:     "toolcanary",
 		Usage:    "find out why a language model picks the wrong tool",
-		Commands: append(verbs, completionVerb()),
+		Commands: verbs,
 		Action: func(c *cli.Context) error {
 			if !c.Args().Present() {
 				return cli.ShowAppHelp(c)

@@ -1,4 +1,4 @@
-package analysis
+package cli
 
 import (
 	"fmt"
@@ -9,7 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/analyze"
-	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
 	"toolcanary/queries"
@@ -22,7 +22,7 @@ func queryVerb() *cli.Command {
 	return &cli.Command{
 		Name: "query", Usage: "answer SQL over the views of one or more runs", ArgsUsage: "[SQL]",
 		Flags: []cli.Flag{
-			&cli.StringSliceFlag{Name: "run", Usage: "a run directory `DIR`, or a pattern such as 'runs/*'; may be repeated", Value: cli.NewStringSlice(verbs.DefaultRun), TakesFile: true, KeepSpace: true},
+			&cli.StringSliceFlag{Name: "run", Usage: "a run directory `DIR`, or a pattern such as 'runs/*'; may be repeated", Value: cli.NewStringSlice(app.DefaultRun), TakesFile: true, KeepSpace: true},
 			&cli.StringFlag{Name: "runs", Usage: "query every run in `DIR`; a sweep's folder adds the views trends, nights, changes and alerts", TakesFile: true},
 			&cli.BoolFlag{Name: "skip-missing", Usage: "leave a run out of a view whose table it lacks"},
 			&cli.StringFlag{Name: "file", Usage: "read the SQL from `FILE`; - is standard input", TakesFile: true},

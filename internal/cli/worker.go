@@ -1,4 +1,4 @@
-package analysis
+package cli
 
 import (
 	"cmp"
@@ -11,18 +11,18 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/generate"
-	"toolcanary/internal/cli/fleet"
+	"toolcanary/internal/cli/clustercmd"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/workflow/cluster"
 	"toolcanary/internal/workflow/sweep"
 )
 
-// clustering is the verbs of sweeps on Temporal. Its control worker takes the same steps as sweep.
-func clustering() []*cli.Command {
+// workerVerb can also be the control worker, which takes the same steps as sweep.
+func workerVerb() *cli.Command {
 	optionsOf := func(job cluster.Sweep) sweep.Options {
 		return sweep.Options{Runs: job.Runs, Generate: generate.Options{Config: job.Config}, Out: os.Stdout, Log: os.Stderr}
 	}
-	return []*cli.Command{fleet.Schedule(), fleet.Worker(&cluster.Control{
+	return clustercmd.Worker(&cluster.Control{
 		Begin: func(ctx context.Context, job cluster.Sweep) (string, error) {
 			night, err := sweep.Begin(ctx, optionsOf(job))
 			return night.Dir, err
@@ -41,5 +41,5 @@ func clustering() []*cli.Command {
 			}
 			return sweep.ReportUnfinished(ctx, optionsOf(job), run, cause.Error())
 		},
-	})}
+	})
 }

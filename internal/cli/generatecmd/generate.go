@@ -1,4 +1,5 @@
-package cli
+// Package generatecmd is the command line of the generate stage.
+package generatecmd
 
 import (
 	"os"
@@ -6,11 +7,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/generate"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/config"
 )
 
-// overrideFlags each stand for the config key of the same name.
-var overrideFlags = []struct{ name, usage string }{
+// Overrides are the flags that each stand for the config key of the same name.
+var Overrides = []struct{ Name, Usage string }{
 	{"url", "test the model at this OpenAI-compatible `URL`, in place of the config's models"},
 	{"model", "that model's `NAME` on its server"},
 	{"api-key-env", "the environment `VARIABLE` that holds that model's key"},
@@ -28,38 +30,40 @@ var overrideFlags = []struct{ name, usage string }{
 	{"accept-served", "pool the replies of the served models in this `LIST` with a model's earlier ones; * matches anything"},
 }
 
-// Generate is the verb that makes the pool and the plan.
-func Generate() *cli.Command {
+// Command is the verb that makes the pool and the plan.
+func Command() *cli.Command {
 	return &cli.Command{
-		Name: "generate", Usage: "make the canaries and the plan of trials", Flags: generateFlags(),
+		Name: "generate", Usage: "make the canaries and the plan of trials", Flags: Flags(),
 		Action: func(c *cli.Context) error {
-			if err := NoArguments(c); err != nil {
+			if err := app.NoArguments(c); err != nil {
 				return err
 			}
-			return generate.Run(c.Context, generateOptions(c))
+			return generate.Run(c.Context, Options(c))
 		},
 	}
 }
 
-func generateFlags() []cli.Flag {
-	flags := []cli.Flag{RunFlag(), &cli.StringFlag{
+// Flags are shared with the verbs that generate a run first.
+func Flags() []cli.Flag {
+	flags := []cli.Flag{app.RunFlag(), &cli.StringFlag{
 		Name: "config", Usage: "the config `FILE`", DefaultText: config.DefaultFile + " if there is one, else the bundled suite", TakesFile: true,
 	}}
-	for _, flag := range overrideFlags {
-		flags = append(flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage, Category: "In place of the config's"})
+	for _, flag := range Overrides {
+		flags = append(flags, &cli.StringFlag{Name: flag.Name, Usage: flag.Usage, Category: "In place of the config's"})
 	}
-	return append(flags, filterFlags()...)
+	return append(flags, app.FilterFlags()...)
 }
 
-func generateOptions(c *cli.Context) generate.Options {
+// Options reads Flags.
+func Options(c *cli.Context) generate.Options {
 	overrides := map[string]string{}
-	for _, flag := range overrideFlags {
-		if c.IsSet(flag.name) {
-			overrides[flag.name] = c.String(flag.name)
+	for _, flag := range Overrides {
+		if c.IsSet(flag.Name) {
+			overrides[flag.Name] = c.String(flag.Name)
 		}
 	}
 	return generate.Options{
-		Dir: c.String("run"), Config: c.String("config"), Flags: overrides, Properties: flagProperties(c),
-		Models: list(c, "models"), Cases: list(c, "cases"), Tags: list(c, "tags"), Out: os.Stdout, Log: os.Stderr,
+		Dir: c.String("run"), Config: c.String("config"), Flags: overrides, Properties: app.Properties(c),
+		Models: app.List(c, "models"), Cases: app.List(c, "cases"), Tags: app.List(c, "tags"), Out: os.Stdout, Log: os.Stderr,
 	}
 }

@@ -1,4 +1,4 @@
-package analysis
+package analyzecmd
 
 import (
 	"cmp"
@@ -9,7 +9,7 @@ import (
 
 	"toolcanary/analyze"
 	"toolcanary/ingest"
-	verbs "toolcanary/internal/cli"
+	"toolcanary/internal/cli/app"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -18,21 +18,21 @@ import (
 	"toolcanary/nuxmv"
 )
 
-// upgrade makes a run's derived files again if earlier rules made them.
-func upgrade(ctx context.Context, root string) error {
-	if !verbs.ScoredByEarlierRules(root) {
+// Upgrade makes a run's derived files again if earlier rules made them.
+func Upgrade(ctx context.Context, root string) error {
+	if !app.ScoredByEarlierRules(root) {
 		return nil
 	}
 	fmt.Fprintln(os.Stderr, display.Line("The tables of "+root+" were scored by earlier rules, and are made again from its events."))
-	if err := rescore(ctx, root); !verbs.LeavesAReport(err) {
+	if err := Rescore(ctx, root); !app.LeavesAReport(err) {
 		return err
 	}
 	return nil
 }
 
-// rescore scores a stored run as this version does. Ingest removes the verdicts and
+// Rescore scores a stored run as this version does. Ingest removes the verdicts and
 // the report of the old tables, so a run that had them gets them back.
-func rescore(ctx context.Context, root string) error {
+func Rescore(ctx context.Context, root string) error {
 	dir, err := rundir.Open(root)
 	if err != nil {
 		return err
@@ -42,19 +42,19 @@ func rescore(ctx context.Context, root string) error {
 	}
 	properties, _ := propertiesFromFlags(dir) // verdicts that cannot be read are made again without them
 	unfinished := ingest.Run(ctx, ingest.Options{Dir: root})
-	if !verbs.LeavesAReport(unfinished) || dir.Exists(rundir.ReportFile) {
+	if !app.LeavesAReport(unfinished) || dir.Exists(rundir.ReportFile) {
 		return unfinished
 	}
 	return cmp.Or(reportAgain(ctx, root, properties), unfinished)
 }
 
-// deriveCopy makes the tables and the report of the copy at root, which holds only the record of original.
-func deriveCopy(ctx context.Context, original *rundir.Dir, root string) error {
+// DeriveCopy makes the tables and the report of the copy at root, which holds only the record of original.
+func DeriveCopy(ctx context.Context, original *rundir.Dir, root string) error {
 	properties, err := propertiesFromFlags(original)
 	if err != nil {
 		return err
 	}
-	if err := ingest.Run(ctx, ingest.Options{Dir: root}); !verbs.LeavesAReport(err) {
+	if err := ingest.Run(ctx, ingest.Options{Dir: root}); !app.LeavesAReport(err) {
 		return err
 	}
 	return reportAgain(ctx, root, properties)
@@ -62,10 +62,10 @@ func deriveCopy(ctx context.Context, original *rundir.Dir, root string) error {
 
 // reportAgain runs verify and analyze for their files, whatever their verdicts.
 func reportAgain(ctx context.Context, root string, properties []config.Property) error {
-	if err := nuxmv.Run(ctx, nuxmv.Options{Dir: root, Properties: properties}); !verbs.LeavesAReport(err) {
+	if err := nuxmv.Run(ctx, nuxmv.Options{Dir: root, Properties: properties}); !app.LeavesAReport(err) {
 		return err
 	}
-	if err := analyze.Run(ctx, analyze.Options{Dir: root}); !verbs.LeavesAReport(err) {
+	if err := analyze.Run(ctx, analyze.Options{Dir: root}); !app.LeavesAReport(err) {
 		return err
 	}
 	return nil

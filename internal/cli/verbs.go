@@ -1,0 +1,27 @@
+// Package cli is the program toolcanary, which has every verb. A verb reads its
+// flags and calls a stage or a workflow. The verbs that are also programs of their
+// own each have a package below this one, so that such a program links no other verb.
+package cli
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"toolcanary/internal/cli/analyzecmd"
+	"toolcanary/internal/cli/app"
+	"toolcanary/internal/cli/clustercmd"
+	"toolcanary/internal/cli/executecmd"
+	"toolcanary/internal/cli/generatecmd"
+	"toolcanary/internal/cli/ingestcmd"
+	"toolcanary/internal/cli/verifycmd"
+)
+
+// Main runs the full program, and returns its exit status.
+func Main() int {
+	verbs := []*cli.Command{
+		runVerb(), generatecmd.Command(), executecmd.Command(), ingestcmd.Command(), verifycmd.Command(), analyzecmd.Command(),
+		queryVerb(), draftVerb(), showVerb(), doctorVerb(), serveVerb(), judgeVerb(), packVerb(), reproduceVerb(),
+		initVerb(), snapshotVerb(), lintVerb(), compareVerb(), gateVerb(), sweepVerb(), nightsVerb(),
+		clustercmd.Schedule(), workerVerb(), exportVerb(), completionVerb(),
+	}
+	return app.Main(verbs...)
+}
