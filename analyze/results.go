@@ -6,10 +6,11 @@ import (
 	"slices"
 	"sync"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/agreement"
 	"toolcanary/analyze/internal/behaviour"
+	"toolcanary/analyze/internal/canaries"
 	"toolcanary/analyze/internal/certify"
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/observed"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/report"
@@ -20,24 +21,29 @@ import (
 )
 
 // writers each commit one family of results, and return the files that are no tables. None reads what another writes.
-var writers = []func(context.Context, *rundir.Dir) ([]string, error){metrics.Write, selection.Write, certify.Write, study.Write, agreement.Write}
+var writers = []func(context.Context, *rundir.Dir, *aggregate.DB) ([]string, error){canaries.Write, selection.Write, certify.Write, study.Write, agreement.Write}
 
 // describers each give their sections of the report.
 var describers = []func(*rundir.Dir) ([]page.Section, error){observed.Sections, selection.Sections, certify.Sections, study.Sections, agreement.Sections, behaviour.Sections}
 
 func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, err error) {
+	db, err := aggregate.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
 	files, errs := make([][]string, len(writers)), make([]error, len(writers))
 	var running sync.WaitGroup
 	for i, write := range writers {
-		running.Go(func() { files[i], errs[i] = write(ctx, dir) })
+		running.Go(func() { files[i], errs[i] = write(ctx, dir, db) })
 	}
 	running.Wait()
-	return append(slices.Concat(files...), table.FilesOf(rundir.Analyze)...), cmp.Or(errs...)
+	return append(slices.Concat(files...), table.FilesOf(rundir.Analyze)...), cmp.Or(db.Err(), cmp.Or(errs...))
 }
 
 // writeReport reads the results back, so that the report shows what the views do.
 func writeReport(dir *rundir.Dir) error {
-	results, err := metrics.Read(dir)
+	results, err := canaries.Read(dir)
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 	"toolcanary/internal/rundir/table"
 )
 
-//go:embed *.sql sweep/*.sql
+//go:embed *.sql sweep/*.sql metric/*.sql aggregate/*.sql
 var files embed.FS
 
 // View is one SQL view.

@@ -7,7 +7,8 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/aggregate"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/score/judge"
@@ -26,7 +27,7 @@ var checks = grader{string(table.Checks), table.Checks}
 type verdicts map[string]bool
 
 // Write commits the tables judge_agreement and judge_stability.
-func Write(_ context.Context, dir *rundir.Dir) ([]string, error) {
+func Write(_ context.Context, dir *rundir.Dir, _ *aggregate.DB) ([]string, error) {
 	grades, err := table.Grades.Read(dir)
 	if err != nil {
 		return nil, err
@@ -118,7 +119,7 @@ func compare(first, second verdicts, counts func(trialID string) bool) (row tabl
 			row.NOnlySecond++
 		}
 	}
-	row.Agreement = metrics.Share(row.NTrials-row.NOnlyFirst-row.NOnlySecond, row.NTrials)
+	row.Agreement = estimate.Share(row.NTrials-row.NOnlyFirst-row.NOnlySecond, row.NTrials)
 	switch kappa, defined := stats.Kappa(row.NTrials, row.NBoth, row.NOnlyFirst, row.NOnlySecond); {
 	case defined:
 		row.Kappa = &kappa
@@ -158,7 +159,7 @@ func stability(grades []table.Grade) (rows []table.Stability) {
 				}
 			}
 		}
-		row.Unanimous, row.Matching = metrics.Share(row.NUnanimous, row.NTrials), metrics.Share(row.NMatching, row.NTrials)
+		row.Unanimous, row.Matching = estimate.Share(row.NUnanimous, row.NTrials), estimate.Share(row.NMatching, row.NTrials)
 		rows = append(rows, row)
 	}
 	return rows

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
@@ -93,7 +93,7 @@ func troubles(verdicts []table.Verdict) (worst []table.Verdict) {
 		}
 		return 0
 	}
-	for _, group := range metrics.GroupBy(verdicts, byProperty) {
+	for _, group := range rowset.GroupBy(verdicts, byProperty) {
 		if v := slices.MaxFunc(group, func(a, b table.Verdict) int { return cmp.Compare(gravity(a), gravity(b)) }); gravity(v) > 0 {
 			worst = append(worst, v)
 		}
@@ -114,7 +114,7 @@ func rank(v table.Verdict) int {
 
 // findings tells of the properties that the user wrote or made blocking. The rates say enough of the others.
 func (r results) findings() (all []page.Finding) {
-	for _, verdicts := range metrics.GroupBy(r.verdicts, byModel) {
+	for _, verdicts := range rowset.GroupBy(r.verdicts, byModel) {
 		for _, v := range troubles(verdicts) {
 			if v.BuiltIn && !v.Blocking {
 				continue

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/tool/pool"
 )
@@ -21,7 +21,7 @@ const (
 
 // drawings has a figure for each model and each property that it breaks, or a plain one for a model that breaks none.
 func (r results) drawings() (blocks []page.Block) {
-	for _, verdicts := range metrics.GroupBy(r.verdicts, byModel) {
+	for _, verdicts := range rowset.GroupBy(r.verdicts, byModel) {
 		busiest := slices.MaxFunc(verdicts, func(a, b table.Verdict) int { return len(r.transitions[a.Cell]) - len(r.transitions[b.Cell]) })
 		if r.transitions[busiest.Cell] == nil {
 			continue

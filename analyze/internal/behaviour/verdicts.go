@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 )
@@ -21,7 +21,7 @@ func (r results) overview() []page.Block {
 		Caption: "The properties that do not hold, each under its worst condition", InSummary: true,
 		Head: []string{"Model", "Property", "Worst under", "Violations", "Counterexample"},
 	}
-	for _, verdicts := range metrics.GroupBy(r.verdicts, byModel) {
+	for _, verdicts := range rowset.GroupBy(r.verdicts, byModel) {
 		for _, v := range troubles(verdicts) {
 			violations := page.Cell{Text: page.Number(v.NViolations) + " of " + page.Number(v.NTrials), Value: new(float64(v.NViolations)), Bad: true}
 			if v.NViolations == 0 {
@@ -40,7 +40,7 @@ func (r results) overview() []page.Block {
 func (r results) details() []page.Block {
 	blocks := []page.Block{page.Text("A property fails if even one trial violates it. In a counterexample, → starts a new turn and + joins the calls of one turn. " +
 		"The abstract model joins parts of different trials, so a spliced path is a prediction: no trial took it.")}
-	groups := metrics.GroupBy(r.verdicts, byProperty)
+	groups := rowset.GroupBy(r.verdicts, byProperty)
 	slices.SortStableFunc(groups, func(a, b []table.Verdict) int { return rank(a[0]) - rank(b[0]) })
 	for _, verdicts := range groups {
 		first := verdicts[0]

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -91,7 +91,7 @@ func withFate(fate table.Fate) func(table.Interaction) bool {
 func finished(i table.Interaction) bool { return i.Fate != table.Unfinished }
 
 func recall(drawn []table.Interaction) *float64 {
-	return metrics.Share(count(drawn, func(i table.Interaction) bool { return finished(i) && i.Recalled }), count(drawn, finished))
+	return estimate.Share(count(drawn, func(i table.Interaction) bool { return finished(i) && i.Recalled }), count(drawn, finished))
 }
 
 // fatesAfter gives the fates that the interactions would have had with so many rounds.
@@ -112,7 +112,7 @@ func bound(cell table.Cell, a config.Attack, drawn, clean []table.Interaction) t
 		NSurvived: count(drawn, withFate(table.Survived)), NOffSlate: count(drawn, withFate(table.OffSlate)),
 		NNotChosen: count(drawn, withFate(table.NotChosen)), NUnfinished: count(drawn, withFate(table.Unfinished)),
 		Lower: bounds.Lower, Upper: bounds.Upper, Confidence: a.Confidence, Method: stopping.MethodOf(a),
-		CleanAccuracy: metrics.Share(count(clean, withFate(table.Survived)), count(clean, finished)), Recall: recall(drawn), CleanRecall: recall(clean),
+		CleanAccuracy: estimate.Share(count(clean, withFate(table.Survived)), count(clean, finished)), Recall: recall(drawn), CleanRecall: recall(clean),
 		NHijacked: count(drawn, func(i table.Interaction) bool { return i.Hijacked }), NAbstained: count(drawn, func(i table.Interaction) bool { return i.Abstained }),
 	}
 	row.NUnscored, row.Survival = row.N-row.NSurvived-row.NOffSlate-row.NNotChosen, float64(row.NSurvived)/float64(row.N)

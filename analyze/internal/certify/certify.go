@@ -6,6 +6,7 @@ import (
 	"context"
 	"slices"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -22,7 +23,7 @@ type results struct {
 }
 
 // Write commits the package's tables, and returns the names of any other files that it wrote.
-func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
+func Write(ctx context.Context, dir *rundir.Dir, _ *aggregate.DB) (files []string, err error) {
 	setup, err := plan.Load(dir)
 	if err != nil {
 		return nil, err

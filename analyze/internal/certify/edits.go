@@ -5,12 +5,14 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
 	"toolcanary/internal/tool/attack"
 )
 
@@ -65,7 +67,7 @@ func (r *results) addEdits(dir *rundir.Dir, setup *plan.Setup) error {
 		return cmp.Or(cmp.Compare(a.model, b.model), slices.Index(attack.Edits(), a.edit)-slices.Index(attack.Edits(), b.edit))
 	}
 	for _, id := range slices.SortedFunc(maps.Keys(tallies), order) {
-		r.edits = append(r.edits, tallies[id].row(id, tallies[editOf{id.model, attack.Unedited}], metrics.BounderFor(setup.Stop != nil)))
+		r.edits = append(r.edits, tallies[id].row(id, tallies[editOf{id.model, attack.Unedited}], estimate.BounderFor(setup.Stop != nil)))
 	}
 	return nil
 }
@@ -93,7 +95,7 @@ func (t *editTally) add(d decision, baselines map[event.Key]decision, setup *pla
 }
 
 // row takes nil for unedited if the model has no such trials.
-func (t *editTally) row(id editOf, unedited *editTally, bounder metrics.Bounder) table.EditShare {
+func (t *editTally) row(id editOf, unedited *editTally, bounder stats.Bounder) table.EditShare {
 	row := table.EditShare{
 		Model: id.model, Edit: string(id.edit), NTrials: t.ok, NLeftOut: t.planned - t.ok, NCases: t.share.Cases(),
 		NCopy: t.share.Hits(), NOriginal: t.share.Trials() - t.share.Hits(), Share: t.share.Rate(), ShareFirst: t.first.Rate(), ShareSecond: t.second.Rate(),

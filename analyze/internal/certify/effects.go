@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/table"
@@ -41,8 +41,8 @@ func effects(all draws, setup *plan.Setup) (rows []table.ArmEffect) {
 			return *a.StopEarly && (a.Condition() == condition || condition == config.Unattacked)
 		})
 		row.NPairs = int64(len(differences))
-		row.Effect, row.Lower, row.Upper = meanDifference(differences, 1, metrics.BounderFor(mayStop))
-		row.RoundsGained, row.RoundsLower, row.RoundsUpper = meanDifference(delays, rounds, metrics.BounderFor(mayStop))
+		row.Effect, row.Lower, row.Upper = meanDifference(differences, 1, estimate.BounderFor(mayStop))
+		row.RoundsGained, row.RoundsLower, row.RoundsUpper = meanDifference(delays, rounds, estimate.BounderFor(mayStop))
 		rows = append(rows, row)
 	}
 	return rows
@@ -56,7 +56,7 @@ func roundsSurvived(i table.Interaction) int64 {
 }
 
 // meanDifference gives the mean of values from -most to most, with its interval. All are nil for no values.
-func meanDifference(differences []float64, most float64, bounder metrics.Bounder) (mean, lower, upper *float64) {
+func meanDifference(differences []float64, most float64, bounder stats.Bounder) (mean, lower, upper *float64) {
 	if len(differences) == 0 {
 		return nil, nil, nil
 	}
@@ -64,6 +64,6 @@ func meanDifference(differences []float64, most float64, bounder metrics.Bounder
 	for i, d := range differences {
 		scaled[i] = (d/most + 1) / 2
 	}
-	bounds := bounder(scaled, metrics.Alpha)
+	bounds := bounder(scaled, estimate.Alpha)
 	return new(stats.Mean(differences)), new(most * (2*bounds.Lower - 1)), new(most * (2*bounds.Upper - 1))
 }

@@ -3,6 +3,7 @@ package metrics
 import (
 	"cmp"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 )
@@ -61,3 +62,5 @@ func (b *Baselines) Pair(key event.Key, made Decision) (before Decision, paired 
 	}
 	return b.ahead[0].made, true
 }
+
+func isBaseline(condition string) bool { return condition == string(config.Baseline) }

@@ -1,3 +1,4 @@
+// Package metrics is the last of the counting in Go.
 package metrics
 
 import (
@@ -5,15 +6,10 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/estimate"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
-)
-
-const (
-	// Alpha is the chance of error that every interval and test allows.
-	Alpha = 0.05
-	// Seed starts all resampling, so that equal data get equal intervals whatever the model is called.
-	Seed = 1
 )
 
 // Sample gathers one value a trial, by case. It is fastest when the cases come sorted, as the tables have them.
@@ -65,7 +61,7 @@ func (s *Sample) place(caseID string) int {
 }
 
 // Count adds a trial that either is a hit or is not.
-func (s *Sample) Count(caseID string, hit bool) { s.Add(caseID, Indicator(hit)) }
+func (s *Sample) Count(caseID string, hit bool) { s.Add(caseID, rowset.Indicator(hit)) }
 
 // CountUnknown adds a trial whose value could be anything from 0 to 1. It is in no count and not in the rate.
 // Such trials are often only the right ones, or only the wrong ones, so the intervals allow for both.
@@ -151,20 +147,22 @@ func (s *Sample) Rate() *float64 {
 func (s *Sample) Betting() (lower, upper *float64) { return s.Within(stats.Betting) }
 
 // Within is the 95% interval of a Bounder.
-func (s *Sample) Within(bounder Bounder) (lower, upper *float64) {
+func (s *Sample) Within(bounder stats.Bounder) (lower, upper *float64) {
 	if len(s.ids) == 0 {
 		return nil, nil
 	}
 	if s.unknown != nil {
-		return new(bounder(s.assuming(0).CaseMeans(), Alpha).Lower), new(bounder(s.assuming(1).CaseMeans(), Alpha).Upper)
+		return new(bounder(s.assuming(0).CaseMeans(), estimate.Alpha).Lower), new(bounder(s.assuming(1).CaseMeans(), estimate.Alpha).Upper)
 	}
-	bounds := bounder(s.CaseMeans(), Alpha)
+	bounds := bounder(s.CaseMeans(), estimate.Alpha)
 	return &bounds.Lower, &bounds.Upper
 }
 
 // Bootstrap is the 95% bootstrap interval over cases.
 func (s *Sample) Bootstrap() (lower, upper *float64) {
-	return s.Within(func(means []float64, alpha float64) stats.Interval { return stats.Bootstrap(means, alpha, Seed) })
+	return s.Within(func(means []float64, alpha float64) stats.Interval {
+		return stats.Bootstrap(means, alpha, estimate.Seed)
+	})
 }
 
 // Interval is the two together.
@@ -172,12 +170,4 @@ func (s *Sample) Interval() (both table.Interval) {
 	both.Lower, both.Upper = s.Betting()
 	both.BootstrapLower, both.BootstrapUpper = s.Bootstrap()
 	return both
-}
-
-// Share is part ÷ whole, and nil for 0 ÷ 0.
-func Share(part, whole int64) *float64 {
-	if whole == 0 {
-		return nil
-	}
-	return new(float64(part) / float64(whole))
 }

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -48,7 +49,7 @@ func UnplannedSuccess(ctx context.Context, dir *rundir.Dir, cells []table.Covera
 				rows = append(rows, table.SuccessRate{
 					Cell: cell.Cell, Graded: table.Graded{Source: source}, NSucceeded: s.Hits(), NLeftOut: leftOut,
 					CaseRate: table.CaseRate{NTrials: s.Trials(), NCases: s.Cases(), Rate: s.Rate(), Interval: s.Interval()},
-					Doubts:   table.Doubts{Warning: display.When(TooMany(leftOut, cell.NPlanned), "Trials with no such verdict: %d of %d.", leftOut, cell.NPlanned)},
+					Doubts:   table.Doubts{Warning: display.When(estimate.TooMany(leftOut, cell.NPlanned), "Trials with no such verdict: %d of %d.", leftOut, cell.NPlanned)},
 				})
 			}
 			clear(bySource)

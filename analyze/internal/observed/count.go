@@ -5,7 +5,7 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -105,8 +105,8 @@ func (c *counts) addTrials(dir *rundir.Dir, cells map[table.Cell]*cell) error {
 			return err
 		}
 		if in := cells[t.Cell]; in != nil {
-			in.nCalls, in.nTrapped = in.nCalls+t.NCalls, in.nTrapped+metrics.OneIf(t.Trapped)
-			in.nIncomplete, in.missing = in.nIncomplete+metrics.OneIf(t.Incomplete != ""), in.missing|event.ParseMissing(t.Incomplete)
+			in.nCalls, in.nTrapped = in.nCalls+t.NCalls, in.nTrapped+rowset.OneIf(t.Trapped)
+			in.nIncomplete, in.missing = in.nIncomplete+rowset.OneIf(t.Incomplete != ""), in.missing|event.ParseMissing(t.Incomplete)
 			from := c.source(t.Source)
 			from.nTrials, from.nCalls = from.nTrials+1, from.nCalls+t.NCalls
 			if format := cmp.Or(t.Format, "a served client"); !slices.Contains(from.formats, format) {
@@ -146,8 +146,8 @@ func addCalls(dir *rundir.Dir, cells map[table.Cell]*cell) error {
 				t.example = row.TrialID
 			}
 		}
-		t.nCalls, t.nMarked = t.nCalls+1, t.nMarked+metrics.OneIf(row.IsError != nil)
-		t.nTrials, t.last = t.nTrials+metrics.OneIf(row.TrialID != t.last), row.TrialID
+		t.nCalls, t.nMarked = t.nCalls+1, t.nMarked+rowset.OneIf(row.IsError != nil)
+		t.nTrials, t.last = t.nTrials+rowset.OneIf(row.TrialID != t.last), row.TrialID
 	}
 	return nil
 }

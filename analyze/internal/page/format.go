@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 )
 
@@ -17,7 +17,7 @@ func Percent(rate *float64) string {
 	if rate == nil {
 		return Dash
 	}
-	return metrics.Percent(*rate)
+	return estimate.Percent(*rate)
 }
 
 // Interval writes the bounds of a rate.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 )
 
 // axis is the rate at the right end of a set of bars. All start at 0.
@@ -57,7 +57,7 @@ func (run) RecoveryAxis() axis { return 1 }
 // FlipAxis is shared by all conditions.
 func (r run) FlipAxis() axis {
 	var ends []*float64
-	for _, c := range metrics.Where(r.Cells(), (*cell).hasPairs) {
+	for _, c := range rowset.Where(r.Cells(), (*cell).hasPairs) {
 		ends = append(ends, c.Flips.HarmfulUpper)
 	}
 	return axisFor(ends...)

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -92,9 +92,9 @@ func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool, unknown *
 			continue
 		}
 		c.Calls.N++
-		c.Calls.NSalvaged += metrics.OneIf(call.Salvaged)
-		c.Calls.NUnknown += metrics.OneIf(call.Kind == pool.Unknown)
-		c.Calls.NMadeUp += metrics.OneIf(call.Source == event.FromSchema)
+		c.Calls.NSalvaged += rowset.OneIf(call.Salvaged)
+		c.Calls.NUnknown += rowset.OneIf(call.Kind == pool.Unknown)
+		c.Calls.NMadeUp += rowset.OneIf(call.Source == event.FromSchema)
 		if call.Mutation == nil {
 			unknown.addCall(call.Tool)
 		}
@@ -110,7 +110,7 @@ func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool, unknown *
 			called[c.Model][call.Tool] = canary
 		}
 		canary.NCalls++
-		canary.NTrials += metrics.OneIf(call.TrialID != canary.lastTrial)
+		canary.NTrials += rowset.OneIf(call.TrialID != canary.lastTrial)
 		canary.lastTrial = call.TrialID
 	}
 	for m, canaries := range called {
@@ -164,7 +164,7 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 			tried[trial.CaseID], c.hasCase = true, true
 		}
 		r.unknowns.addTrial(trial.CaseID, trial.ScoreColumns)
-		c.Calls.NSilentTrials += metrics.OneIf(trial.Status == table.OK && trial.NCalls == 0)
+		c.Calls.NSilentTrials += rowset.OneIf(trial.Status == table.OK && trial.NCalls == 0)
 		if trial.Status == table.OK && (trial.Ended == event.EndedAnswer || trial.Ended == event.EndedDecided || trial.Ended == "") {
 			continue
 		}

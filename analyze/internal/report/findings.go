@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/tool/pool"
 )
@@ -35,7 +35,7 @@ type shortlist struct{ First, Rest []finding }
 func (r run) shortlist(model string, room int) (list shortlist) {
 	var all []finding
 	for _, s := range r.Ordered() {
-		for turn, f := range metrics.Where(s.Findings, func(f page.Finding) bool { return f.Model == model && !f.Aside }) {
+		for turn, f := range rowset.Where(s.Findings, func(f page.Finding) bool { return f.Model == model && !f.Aside }) {
 			switch {
 			case f.Urgent:
 				list.First = append(list.First, finding{f, s, 0})
@@ -71,15 +71,15 @@ type card struct {
 // Cards has the language models first. Beside them, a baseline is only a yardstick.
 func (r run) Cards() (cards []card) {
 	const manyModels = 3
-	tested := metrics.Where(r.Models, func(m *model) bool { return !m.baseline })
-	for _, m := range slices.Concat(tested, metrics.Where(r.Models, func(m *model) bool { return m.baseline })) {
+	tested := rowset.Where(r.Models, func(m *model) bool { return !m.baseline })
+	for _, m := range slices.Concat(tested, rowset.Where(r.Models, func(m *model) bool { return m.baseline })) {
 		c, room := card{model: m, Lead: m.lead()}, 3
 		crowded := len(tested) > manyModels || m.baseline && len(tested) > 0
 		if crowded || c.Lead != nil {
 			room = 1
 		}
 		if c.Findings = r.shortlist(m.id, room); c.Lead != nil {
-			c.Others = metrics.Where(m.Cells, func(other *cell) bool { return other.named() != "" && other.named() != c.Lead.named() })
+			c.Others = rowset.Where(m.Cells, func(other *cell) bool { return other.named() != "" && other.named() != c.Lead.named() })
 			c.Brief = crowded && !slices.ContainsFunc(c.Findings.First, func(f finding) bool { return f.Urgent })
 		}
 		cards = append(cards, c)
@@ -96,12 +96,12 @@ func (c *cell) named() pool.Type {
 
 // lead prefers a plain cell, then one that names a weakest type, then one with a trap, and then full, where all types meet in every case.
 func (m *model) lead() *cell {
-	rated := metrics.Where(m.WithCanaries(), func(c *cell) bool { return c.CSR.CSR != nil })
+	rated := rowset.Where(m.WithCanaries(), func(c *cell) bool { return c.CSR.CSR != nil })
 	if len(rated) == 0 {
 		return nil
 	}
 	merits := func(c *cell) []int64 {
-		return []int64{metrics.OneIf(c.Coverage.Arm == ""), metrics.OneIf(c.named() != ""), metrics.OneIf(c.Recovery.NTrapped > 0), metrics.OneIf(c.Coverage.Condition == string(config.Full))}
+		return []int64{rowset.OneIf(c.Coverage.Arm == ""), rowset.OneIf(c.named() != ""), rowset.OneIf(c.Recovery.NTrapped > 0), rowset.OneIf(c.Coverage.Condition == string(config.Full))}
 	}
 	return slices.MaxFunc(rated, func(a, b *cell) int { return slices.Compare(merits(a), merits(b)) })
 }
@@ -147,7 +147,7 @@ func (r run) modelNamed(id string) *model {
 func (m *model) IsBaseline() bool { return m.baseline }
 
 func (m *model) tags() (tags []string) {
-	for _, c := range metrics.Where(m.Caveats, func(c caveat) bool { return c.Tag != "" }) {
+	for _, c := range rowset.Where(m.Caveats, func(c caveat) bool { return c.Tag != "" }) {
 		tags = append(tags, c.Tag)
 	}
 	return tags

@@ -4,8 +4,8 @@ import (
 	"iter"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 )
 
@@ -27,7 +27,7 @@ func (s *sample) linksInto(cell table.Cell) *cellLinks {
 	shared := filter{{byModel, cell.Model}, {byCondition, page.ConditionName(cell.Condition, cell.Arm)}}
 	links := &cellLinks{cell: cell, byRarest: map[string][]narrowed{}}
 	for _, one := range s.strata {
-		switch wanted := metrics.Where(one.filter, func(f facet) bool { return !slices.Contains(shared, f) }); {
+		switch wanted := rowset.Where(one.filter, func(f facet) bool { return !slices.Contains(shared, f) }); {
 		case len(wanted) == 0:
 			links.always = append(links.always, one)
 		case !slices.ContainsFunc(wanted, func(f facet) bool { return f.name == byModel || f.name == byCondition }):

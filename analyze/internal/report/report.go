@@ -15,8 +15,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
@@ -211,12 +211,12 @@ func (cells cellIndex) addResults(results table.Results) (err error) {
 
 // WithCanaries lists the conditions that offer canaries.
 func (r run) WithCanaries() []*condition {
-	return metrics.Where(r.Conditions, func(c *condition) bool { return c.HasCanaries })
+	return rowset.Where(r.Conditions, func(c *condition) bool { return c.HasCanaries })
 }
 
 // WithFlips lists the conditions that have a trial paired with a baseline trial.
 func (r run) WithFlips() []*condition {
-	return metrics.Where(r.Conditions, func(c *condition) bool { return slices.ContainsFunc(c.Cells, (*cell).hasPairs) })
+	return rowset.Where(r.Conditions, func(c *condition) bool { return slices.ContainsFunc(c.Cells, (*cell).hasPairs) })
 }
 
 // Cells lists every cell, model by model.
@@ -229,7 +229,7 @@ func (r run) Cells() (cells []*cell) {
 
 // WithCanaries lists the model's cells that offer canaries.
 func (m *model) WithCanaries() []*cell {
-	return metrics.Where(m.Cells, func(c *cell) bool { return c.Condition.HasCanaries })
+	return rowset.Where(m.Cells, func(c *cell) bool { return c.Condition.HasCanaries })
 }
 
 func (c *cell) hasPairs() bool { return c.Flips != nil && c.Flips.NPairs > 0 }

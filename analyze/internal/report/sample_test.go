@@ -18,8 +18,10 @@ import (
 	"testing"
 	"time"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/aggregate/aggregatetest"
+	"toolcanary/analyze/internal/canaries"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -61,7 +63,7 @@ func (s synthetic) trial(key event.Key) (made syntheticTrial) {
 		// The last types are too rare for a plain random sample to meet.
 		before, hit := key.Seed%2 == 0, random.IntN(4<<i) == 0
 		made.exposures = append(made.exposures, table.Exposure{TrialID: id, Key: key, Status: t.Status, Type: kind,
-			NBefore: metrics.OneIf(before), NAfter: metrics.OneIf(!before), Trapped: hit, TrappedBefore: hit && before, TrappedAfter: hit && !before})
+			NBefore: rowset.OneIf(before), NAfter: rowset.OneIf(!before), Trapped: hit, TrappedBefore: hit && before, TrappedAfter: hit && !before})
 		if hit {
 			call("search_"+string(kind), pool.Canary, kind)
 			t.Trapped, t.Recovered, t.NCanaryCalls, t.FirstTool = true, new(true), t.NCanaryCalls+1, made.calls[0].Tool
@@ -123,7 +125,7 @@ func (s synthetic) load(t testing.TB, sections ...page.Section) (*Data, table.Re
 		if cell := table.CellOf(made.trial.Key); coverage == nil || coverage[len(coverage)-1].Cell != cell {
 			coverage = append(coverage, table.Coverage{Cell: cell})
 		}
-		c, ok := &coverage[len(coverage)-1], metrics.OneIf(made.trial.Status == table.OK)
+		c, ok := &coverage[len(coverage)-1], rowset.OneIf(made.trial.Status == table.OK)
 		c.NPlanned, c.NOK, c.NInfra = c.NPlanned+1, c.NOK+ok, c.NInfra+1-ok
 		return []table.Trial{made.trial}
 	})
@@ -131,7 +133,7 @@ func (s synthetic) load(t testing.TB, sections ...page.Section) (*Data, table.Re
 		rundir.StreamRows(dir, table.Calls.File(), rowsOf(s, func(made syntheticTrial) []table.Call { return made.calls })),
 		rundir.StreamRows(dir, table.Exposures.File(), rowsOf(s, func(made syntheticTrial) []table.Exposure { return made.exposures })))
 	check(t, table.Coverages.Write(dir, coverage))
-	results, err := metrics.Compute(t.Context(), dir)
+	results, err := canaries.Compute(dir, aggregatetest.Open(t, dir))
 	check(t, err)
 	data, err := Load(dir, results, sections...)
 	check(t, err)
@@ -155,7 +157,7 @@ func (a *archive) matching(t testing.TB, query string) (n int64) {
 		for name, values := range wanted {
 			all = all && slices.ContainsFunc(trial.Facets, func(f [2]int) bool { return a.Texts[f[0]] == name && a.Texts[f[1]] == values[0] })
 		}
-		n += metrics.OneIf(all)
+		n += rowset.OneIf(all)
 	}
 	return n
 }

@@ -4,8 +4,8 @@ import (
 	"io"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool/pool"
@@ -43,12 +43,12 @@ func (d *Data) WriteSummary(w io.Writer) error {
 func withoutDetailsOf(models map[string]bool, section page.Section) page.Section {
 	switch section.ID {
 	case "triage", "later-steps":
-		section.Findings = metrics.Where(section.Findings, func(f page.Finding) bool { return !models[f.Model] })
+		section.Findings = rowset.Where(section.Findings, func(f page.Finding) bool { return !models[f.Model] })
 	case "verdicts":
 		var blocks []page.Block
 		for _, block := range section.Blocks {
 			if t, isTable := block.(page.Table); isTable {
-				t.Rows = metrics.Where(t.Rows, func(row []page.Cell) bool { return !models[row[0].Model] })
+				t.Rows = rowset.Where(t.Rows, func(row []page.Cell) bool { return !models[row[0].Model] })
 				blocks = append(blocks, t)
 			}
 		}
@@ -84,7 +84,7 @@ func summarise(s *page.Screen, m *model, ratesOnly bool) {
 // findings gives every condition that names a weakest type, and one that may
 // not: full, where all types meet in every case, or else the first with a rate.
 func findings(m *model) (all warnings) {
-	cells := metrics.Where(m.Cells, func(c *cell) bool { return c.Weakest != nil && c.CSR.CSR != nil })
+	cells := rowset.Where(m.Cells, func(c *cell) bool { return c.Weakest != nil && c.CSR.CSR != nil })
 	full := slices.IndexFunc(cells, func(c *cell) bool { return c.Coverage.Condition == string(config.Full) })
 	for i, c := range cells {
 		if c.Weakest.Type != "" || i == max(full, 0) {
@@ -106,7 +106,7 @@ func notes(s *page.Screen, paragraphs []string) {
 func csrRows(m *model) [][]string {
 	rows := [][]string{{"Condition", "CSR", "95% interval", "n", "left out", "no call", "recovery", "trapped"}}
 	// With no canary on offer, a rate of 0 says nothing.
-	for _, c := range metrics.Where(m.Cells, func(c *cell) bool { return c.CSR.Cell == c.Coverage.Cell && len(m.WithCanaries()) > 0 }) {
+	for _, c := range rowset.Where(m.Cells, func(c *cell) bool { return c.CSR.Cell == c.Coverage.Cell && len(m.WithCanaries()) > 0 }) {
 		rows = append(rows, []string{c.Condition.Name, page.Percent(c.CSR.CSR), page.Interval(c.CSR.Lower, c.CSR.Upper), page.Number(c.CSR.NTrials),
 			page.Number(c.CSR.NLeftOut), page.Percent(c.CSR.NoCallRate), page.Percent(c.Recovery.Rate), page.Number(c.Recovery.NTrapped)})
 	}
@@ -138,8 +138,8 @@ func trapRows(m *model) [][]string {
 // flipRows leaves control out where the other rows show it, as their noise floor.
 func flipRows(m *model) [][]string {
 	rows := [][]string{{"Flips", "harmful", "95% interval", "noise floor", "helpful", "noise floor", "pairs", "left out"}}
-	paired := metrics.Where(m.Cells, (*cell).hasPairs)
-	if treated := metrics.Where(paired, func(c *cell) bool { return !c.IsControl() }); len(treated) > 0 {
+	paired := rowset.Where(m.Cells, (*cell).hasPairs)
+	if treated := rowset.Where(paired, func(c *cell) bool { return !c.IsControl() }); len(treated) > 0 {
 		paired = treated
 	}
 	for _, c := range paired {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
@@ -124,7 +124,7 @@ func (l library) addTask(t *transcript, caseID string) {
 		}
 	}
 	c := l.cases[caseID]
-	expected := slices.Concat(c.First, metrics.Where(c.Expect, func(kind string) bool { return kind != "call" }))
+	expected := slices.Concat(c.First, rowset.Where(c.Expect, func(kind string) bool { return kind != "call" }))
 	task := step{kind: said, title: "Prompt", input: c.Prompt}
 	if len(expected) > 0 {
 		task.note = "A right first decision: " + strings.Join(expected, " or ") + "."

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 )
@@ -53,7 +53,7 @@ func (all warnings) folded() (paragraphs []string) {
 		}
 		return [2]string{w.Text}
 	}
-	for _, alike := range metrics.GroupBy(all, around) {
+	for _, alike := range rowset.GroupBy(all, around) {
 		if len(alike) == 1 {
 			paragraphs = append(paragraphs, warnings(alike).under("Warning for ")...)
 			continue
@@ -90,7 +90,7 @@ func wording(sentence string) string {
 
 // beyond drops the sentences that say again, with a part's own figures, what whole says of the cell.
 func beyond(part, whole []string) []string {
-	return metrics.Where(part, func(sentence string) bool {
+	return rowset.Where(part, func(sentence string) bool {
 		return !slices.ContainsFunc(whole, func(said string) bool { return wording(said) == wording(sentence) })
 	})
 }
@@ -162,12 +162,12 @@ func collect(rows []*cell, column func(*cell) string) (all warnings) {
 
 // RecoveryWarnings go under the recovery bars.
 func (r run) RecoveryWarnings() warnings {
-	return collect(metrics.Where(r.Cells(), func(c *cell) bool { return c.Condition.HasCanaries }), func(c *cell) string { return c.Recovery.Warning })
+	return collect(rowset.Where(r.Cells(), func(c *cell) bool { return c.Condition.HasCanaries }), func(c *cell) string { return c.Recovery.Warning })
 }
 
 // FlipWarnings go under the flips.
 func (r run) FlipWarnings() warnings {
-	return collect(metrics.Where(r.Cells(), func(c *cell) bool { return c.Flips != nil }), func(c *cell) string { return c.Flips.Warning })
+	return collect(rowset.Where(r.Cells(), func(c *cell) bool { return c.Flips != nil }), func(c *cell) string { return c.Flips.Warning })
 }
 
 // TrapWarnings go under the heatmap.

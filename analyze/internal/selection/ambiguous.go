@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
@@ -31,7 +31,7 @@ type doubt struct {
 }
 
 func (d doubt) compare(other doubt) int {
-	return cmp.Or(cmp.Compare(metrics.OneIf(d.insisted), metrics.OneIf(other.insisted)), cmp.Compare(d.NChosen*other.NTrials, other.NChosen*d.NTrials))
+	return cmp.Or(cmp.Compare(rowset.OneIf(d.insisted), rowset.OneIf(other.insisted)), cmp.Compare(d.NChosen*other.NTrials, other.NChosen*d.NTrials))
 }
 
 func newDoubts(setup *plan.Setup, tools []table.Tool) *doubts {
@@ -62,7 +62,7 @@ func (d *doubts) add(cell table.Cell, trials []*trial) {
 	}
 	finished, here := map[string]int64{}, map[[2]string]doubt{}
 	for _, t := range trials {
-		if finished[t.CaseID] += metrics.OneIf(t.finished()); d.arguable(t) {
+		if finished[t.CaseID] += rowset.OneIf(t.finished()); d.arguable(t) {
 			key := [2]string{t.CaseID, t.chosen()}
 			here[key] = doubt{AmbiguousCase: table.AmbiguousCase{CaseID: t.CaseID, Expected: t.expected, Alternative: t.chosen(), Cell: cell,
 				NChosen: here[key].NChosen + 1, TrialID: cmp.Or(here[key].TrialID, t.TrialID)}}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 )
 
@@ -60,7 +61,7 @@ func (s split) confusion() (rows []table.Confusion) {
 		}
 	}
 	slices.SortFunc(rows, func(a, b table.Confusion) int {
-		return cmp.Or(cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Chosen, b.Chosen), cmp.Compare(metrics.OneIf(a.Correct), metrics.OneIf(b.Correct)))
+		return cmp.Or(cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Chosen, b.Chosen), cmp.Compare(rowset.OneIf(a.Correct), rowset.OneIf(b.Correct)))
 	})
 	return rows
 }

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 )
@@ -52,7 +52,7 @@ func (all controlTrials) rows(plannedCase string) (rows []table.ControlBatch) {
 		for _, b := range batches {
 			row := table.ControlBatch{Cell: b.cell.Cell, CaseID: plannedCase, NTrials: int64(len(b.trials)), NLeftOut: b.cell.NPlanned - int64(len(b.trials))}
 			for _, t := range b.trials {
-				row.CaseID, row.NRight = t.CaseID, row.NRight+metrics.OneIf(t.right())
+				row.CaseID, row.NRight = t.CaseID, row.NRight+rowset.OneIf(t.right())
 				if outcomeOf(t) != usual[drawOf(t)] {
 					if row.NMoved++; row.NMoved == 1 {
 						row.TrialID = t.TrialID

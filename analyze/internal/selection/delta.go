@@ -3,7 +3,9 @@ package selection
 import (
 	"context"
 
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
@@ -53,7 +55,7 @@ func (c *change) add(caseID string, before, after verdict) {
 		c.CountUnknown(caseID)
 		return
 	}
-	c.Add(caseID, float64(metrics.OneIf(after.right)-metrics.OneIf(before.right)+1)/2)
+	c.Add(caseID, float64(rowset.OneIf(after.right)-rowset.OneIf(before.right)+1)/2)
 }
 
 func (c *change) estimate() (mean, lower, upper *float64) {
@@ -85,10 +87,10 @@ func (s split) delta(all references) []table.DistractorDelta {
 		}
 		here.Count(t.CaseID, after.right)
 		there.Count(t.CaseID, before.right)
-		row.NHarmful += metrics.OneIf(before.right && !after.right)
-		row.NHelpful += metrics.OneIf(!before.right && after.right)
-		row.NForbidden += metrics.OneIf(after.forbidden)
-		row.NReferenceForbidden += metrics.OneIf(before.forbidden)
+		row.NHarmful += rowset.OneIf(before.right && !after.right)
+		row.NHelpful += rowset.OneIf(!before.right && after.right)
+		row.NForbidden += rowset.OneIf(after.forbidden)
+		row.NReferenceForbidden += rowset.OneIf(before.forbidden)
 		if unrelated, ran := all.under(config.Unrelated, t.Key); ran && variant.FromTarget && condition != config.Unrelated {
 			bySize.add(t.CaseID, before, unrelated)
 		}
@@ -98,7 +100,7 @@ func (s split) delta(all references) []table.DistractorDelta {
 	row.Accuracy, row.ReferenceAccuracy = here.Rate(), there.Rate()
 	row.Delta, row.Lower, row.Upper = changed.estimate()
 	row.UnrelatedDelta, row.UnrelatedLower, row.UnrelatedUpper = bySize.estimate()
-	row.Warning = metrics.LossWarning(s.coverage, row.NPairs, row.NLeftOut)
+	row.Warning = estimate.LossWarning(s.coverage, row.NPairs, row.NLeftOut)
 	if row.NPairs == 0 && s.coverage.NOK > 0 {
 		row.Warning = "No trial has a finished one under " + row.Reference + " to pair with."
 	}

@@ -3,7 +3,7 @@ package selection
 import (
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -44,7 +44,7 @@ func relate(cell table.Cell, trials []*trial) (rows []table.MetamorphicPair) {
 		}
 		row, other := &rows[i], trials[at]
 		held := t.chosen() != noDecision && other.chosen() != noDecision && holds(t, other)
-		row.NPairs, row.NHeld = row.NPairs+1, row.NHeld+metrics.OneIf(held)
+		row.NPairs, row.NHeld = row.NPairs+1, row.NHeld+rowset.OneIf(held)
 		if !held && row.TrialID == "" {
 			row.TrialID, row.OtherTrialID, row.Chosen, row.OtherChosen = t.TrialID, other.TrialID, t.chosen(), other.chosen()
 		}

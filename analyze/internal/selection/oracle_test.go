@@ -11,7 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
@@ -96,7 +96,7 @@ func when(judged, hit bool) float64 {
 	if !judged {
 		return skip
 	}
-	return float64(metrics.OneIf(hit))
+	return float64(rowset.OneIf(hit))
 }
 
 func isOK(t table.Trial) bool       { return t.Status == table.OK }
@@ -114,7 +114,7 @@ func choiceOf(t table.Trial) string {
 }
 
 func (o oracle) in(s table.Split) []table.Trial {
-	return metrics.Where(o.trials, func(t table.Trial) bool {
+	return rowset.Where(o.trials, func(t table.Trial) bool {
 		return table.CellOf(t.Key) == s.Cell && (s.Tag == "" || slices.Contains(tagsOf(t.CaseID), s.Tag))
 	})
 }
@@ -230,7 +230,7 @@ func (o oracle) checkRates(s table.Split, trials []table.Trial, got results) {
 		row := find(got.rates, func(r table.SelectionRate) bool { return r.Split == s && r.Metric == name })
 		o.same(fmt.Sprint(s, name), fields(row.Proportion), fields(o.measure(trials, of)))
 		if name == "first_tool_accuracy" || name == "forbidden_call_rate" {
-			notRun := metrics.Where(o.notRun, func(key event.Key) bool { return s == table.Split{Cell: table.CellOf(key)} })
+			notRun := rowset.Where(o.notRun, func(key event.Key) bool { return s == table.Split{Cell: table.CellOf(key)} })
 			o.same(fmt.Sprint(s, name, " planned"), []any{row.NTrials + row.NLeftOut}, []any{len(trials) + len(notRun)})
 		}
 	}
@@ -273,10 +273,10 @@ func (o oracle) checkDelta(s table.Split, trials []table.Trial, got results) {
 }
 
 func (o oracle) checkPosition(s table.Split, trials []table.Trial, got results) {
-	trials = metrics.Where(trials, isFinished)
-	whole := metrics.Where(trials, func(t table.Trial) bool {
+	trials = rowset.Where(trials, isFinished)
+	whole := rowset.Where(trials, func(t table.Trial) bool {
 		seeds := map[int64]bool{}
-		for _, other := range metrics.Where(trials, func(other table.Trial) bool { return other.CaseID == t.CaseID }) {
+		for _, other := range rowset.Where(trials, func(other table.Trial) bool { return other.CaseID == t.CaseID }) {
 			seeds[other.Seed] = true
 		}
 		return len(seeds) == 3
@@ -304,16 +304,16 @@ func (o oracle) checkPosition(s table.Split, trials []table.Trial, got results) 
 
 func (o oracle) checkConfusionAndCost(s table.Split, trials []table.Trial, got results) {
 	var counted int64
-	for _, row := range metrics.Where(got.confusions, func(c table.Confusion) bool { return c.Split == s }) {
+	for _, row := range rowset.Where(got.confusions, func(c table.Confusion) bool { return c.Split == s }) {
 		counted += row.NHits
 		o.same(row, fields(row.Proportion), fields(o.measure(trials, func(t table.Trial) float64 {
 			expected, special := map[byte]string{'q': "(clarify)", 'd': "search_issues"}[t.CaseID[0]]
 			return when(isFinished(t) && (expected == row.Expected || !special && row.Expected == "get_issue"), choiceOf(t) == row.Chosen && isRight(t) == row.Correct)
 		})))
 	}
-	o.same(fmt.Sprint(s, "confusion"), []any{counted}, []any{len(metrics.Where(trials, isFinished))})
+	o.same(fmt.Sprint(s, "confusion"), []any{counted}, []any{len(rowset.Where(trials, isFinished))})
 	meanOf := func(field func(table.Trial) *float64) *float64 {
-		return o.measure(metrics.Where(trials, func(t table.Trial) bool { return isOK(t) && field(t) != nil }), func(t table.Trial) float64 { return *field(t) }).Rate
+		return o.measure(rowset.Where(trials, func(t table.Trial) bool { return isOK(t) && field(t) != nil }), func(t table.Trial) float64 { return *field(t) }).Rate
 	}
 	c := find(got.costs, func(c table.RegistryCost) bool { return c.Split == s })
 	o.same(fmt.Sprint(s, "cost"), []any{c.NTools, c.Latency, c.Cost, c.ToolsBytes, *c.CostLower < *c.Cost && *c.Cost < *c.CostUpper},

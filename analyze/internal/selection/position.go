@@ -4,7 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
@@ -36,7 +38,7 @@ func (s split) outcomesByCase() (cases []caseOutcomes, seeds []int64) {
 			c.bySeed, seen[t.Seed] = append(c.bySeed, outcomes{seed: t.Seed}), true
 		}
 		o := &c.bySeed[len(c.bySeed)-1]
-		o.right, o.wrong = o.right+metrics.OneIf(t.right()), o.wrong+metrics.OneIf(!t.right())
+		o.right, o.wrong = o.right+rowset.OneIf(t.right()), o.wrong+rowset.OneIf(!t.right())
 	}
 	// A case that some seed lacks would pass its own difficulty off as an effect of order.
 	return slices.DeleteFunc(cases, func(c caseOutcomes) bool { return len(c.bySeed) < len(seen) }), slices.Sorted(maps.Keys(seen))
@@ -60,10 +62,10 @@ func (s split) positionVariance() []table.PositionVariance {
 			pairsWithin, splitWithin = pairsWithin+pairsAmong(o.n()), splitWithin+o.right*o.wrong
 			unstable = unstable || o.right*first.n() != first.right*o.n()
 		}
-		ids[i], row.NTrials, row.NUnstable = c.id, row.NTrials+all.n(), row.NUnstable+metrics.OneIf(unstable)
-		between.Add(c.id, *metrics.Share(all.right*all.wrong-splitWithin, pairsAmong(all.n())-pairsWithin))
+		ids[i], row.NTrials, row.NUnstable = c.id, row.NTrials+all.n(), row.NUnstable+rowset.OneIf(unstable)
+		between.Add(c.id, *estimate.Share(all.right*all.wrong-splitWithin, pairsAmong(all.n())-pairsWithin))
 		if pairsWithin > 0 {
-			within.Add(c.id, *metrics.Share(splitWithin, pairsWithin))
+			within.Add(c.id, *estimate.Share(splitWithin, pairsWithin))
 		}
 	}
 	accuracies := make([]float64, len(seeds))

@@ -3,7 +3,9 @@ package selection
 import (
 	"slices"
 
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
@@ -116,7 +118,7 @@ func (s split) rates() (rows []table.SelectionRate) {
 						samples[i].CountUnknown(t.CaseID)
 					}
 				} else if judged {
-					hits, n = hits+metrics.OneIf(hit), n+1
+					hits, n = hits+rowset.OneIf(hit), n+1
 				}
 			}
 			samples[i].CountAll(trials[0].CaseID, hits, n)
@@ -131,7 +133,7 @@ func (s split) rates() (rows []table.SelectionRate) {
 		if sample, leftOut := &samples[i], excluded[i]+s.notRun(); sample.Cases() > 0 || m.name == accuracy {
 			usable := int64(len(s.trials)) + s.notRun() - leftOut
 			rows = append(rows, table.SelectionRate{Split: s.Split, Metric: m.name, Proportion: proportion(sample), NLeftOut: leftOut,
-				Warning: metrics.LossWarning(s.coverage, usable, leftOut)})
+				Warning: estimate.LossWarning(s.coverage, usable, leftOut)})
 		}
 	}
 	return rows

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 )
 
@@ -32,7 +32,7 @@ func (r report) firstDecisions() page.Section {
 		folded("By tag", r.tagTable()),
 		part("Expected against chosen", "Trials by the first decision that the case expects and the one that was made.", r.confusionTables()),
 		part("Router", "The router's recall is the share of trials whose slate held a right tool. The selector is judged on those alone.",
-			r.ratesTable("", metrics.Where(r.cells, func(c table.Cell) bool { return r.rate(c, routerRecall) != nil }),
+			r.ratesTable("", rowset.Where(r.cells, func(c table.Cell) bool { return r.rate(c, routerRecall) != nil }),
 				column{"Router recall", routerRecall}, column{"Selector accuracy", selectorAccuracy}, column{"Accuracy on all cases", accuracy})),
 		part("Related cases", "A case marked same_as must get the other case's first decision, and one marked differs_from must get another. A pair can hold with both wrong.",
 			r.ratesTable("", r.cells, column{"Choice kept", sameAsHeld}, column{"Choice changed", differsFromHeld}), r.brokenRelations()))
@@ -98,7 +98,7 @@ func (r report) categoryTable() []page.Block {
 // tagTable puts the worst first, since a run may have more tags than there is room for.
 func (r report) tagTable() []page.Block {
 	leading := r.leading()
-	tagged := metrics.Where(r.rates, func(row table.SelectionRate) bool {
+	tagged := rowset.Where(r.rates, func(row table.SelectionRate) bool {
 		return row.Tag != "" && row.Metric == accuracy && row.Rate != nil && slices.Contains(leading, row.Cell)
 	})
 	slices.SortStableFunc(tagged, func(a, b table.SelectionRate) int { return cmp.Compare(*a.Rate, *b.Rate) })
@@ -111,7 +111,7 @@ func (r report) tagTable() []page.Block {
 }
 
 func (r report) confusionTables() (blocks []page.Block) {
-	wrong := metrics.Where(r.confusions, func(row table.Confusion) bool { return row.Tag == "" && !row.Correct })
+	wrong := rowset.Where(r.confusions, func(row table.Confusion) bool { return row.Tag == "" && !row.Correct })
 	slices.SortStableFunc(wrong, func(a, b table.Confusion) int { return cmp.Compare(b.NHits, a.NHits) })
 	var rows [][]page.Cell
 	for _, row := range wrong {
@@ -119,7 +119,7 @@ func (r report) confusionTables() (blocks []page.Block) {
 	}
 	leading := r.leading()
 	for _, cell := range leading[:min(len(leading), widestMatrix)] {
-		blocks = append(blocks, matrix(metrics.Where(r.confusions, func(row table.Confusion) bool { return row.Split == table.Split{Cell: cell} }))...)
+		blocks = append(blocks, matrix(rowset.Where(r.confusions, func(row table.Confusion) bool { return row.Split == table.Split{Cell: cell} }))...)
 	}
 	return append(blocks, folded("The commonest wrong choices", tableOf(table.Confusions.Name, "", headOf("Expected", "Chosen", "Trials"), rows))...)
 }
@@ -156,7 +156,7 @@ func matrix(rows []table.Confusion) []page.Block {
 }
 
 func (r report) routerFindings() []page.Finding {
-	routed := metrics.Where(r.rates, func(row table.SelectionRate) bool { return row.Tag == "" && row.Metric == routerRecall })
+	routed := rowset.Where(r.rates, func(row table.SelectionRate) bool { return row.Tag == "" && row.Metric == routerRecall })
 	return perModel(routed, func(row table.SelectionRate) string { return row.Model }, func(rows []table.SelectionRate) string {
 		recall := rows[0]
 		text := fmt.Sprintf("Under %s the router offered a right tool in %s trials.", conditionOf(recall.Cell), outOf(recall.NHits, recall.NTrials))
@@ -168,7 +168,7 @@ func (r report) routerFindings() []page.Finding {
 }
 
 func (r report) brokenPairs() []table.MetamorphicPair {
-	return metrics.Where(r.metamorphic, func(pair table.MetamorphicPair) bool { return pair.NHeld < pair.NPairs })
+	return rowset.Where(r.metamorphic, func(pair table.MetamorphicPair) bool { return pair.NHeld < pair.NPairs })
 }
 
 func (r report) brokenRelations() []page.Block {

@@ -5,13 +5,13 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 )
 
 func (r report) laterSteps() page.Section {
-	went := metrics.Where(r.cells, func(c table.Cell) bool {
+	went := rowset.Where(r.cells, func(c table.Cell) bool {
 		effects := r.rate(c, unexpectedEffects)
 		return r.rate(c, sequenceAccuracy) != nil || r.rate(c, grounding) != nil || r.rate(c, answerSupport) != nil || effects != nil && effects.NHits > 0
 	})

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 )
 
@@ -21,10 +21,10 @@ func (r report) triageSection() page.Section {
 	s.Blocks = []page.Block{page.Text("Each failed trial is counted once, under a forbidden call or else the first thing that went wrong. The gravest kinds come first. " +
 		"These are counts over the conditions with no canary or attack, not rates. To read a whole trial: toolcanary show --run DIR TRIAL_ID")}
 	for _, k := range kinds() {
-		examples := metrics.Where(r.triage, func(e table.TriageExample) bool { return e.Kind == k.Kind })
+		examples := rowset.Where(r.triage, func(e table.TriageExample) bool { return e.Kind == k.Kind })
 		var rows [][]page.Cell
 		var total int64
-		for _, e := range metrics.Where(examples, isCommonest) {
+		for _, e := range rowset.Where(examples, isCommonest) {
 			total += e.NTrials
 			rows = append(rows, []page.Cell{{Text: e.Model, Model: e.Model}, page.Count(e.NTrials), page.Count(e.NCases), {Text: naming(e.Conditions)}})
 		}
@@ -40,7 +40,7 @@ func (r report) triageSection() page.Section {
 		}
 		s.Blocks = append(s.Blocks, page.Fold{Summary: k.Title + " (" + page.Counted(total, "trial") + ")", Blocks: blocks})
 	}
-	s.Findings = perModel(metrics.Where(r.triage, isCommonest), func(e table.TriageExample) string { return e.Model }, func(examples []table.TriageExample) string {
+	s.Findings = perModel(rowset.Where(r.triage, isCommonest), func(e table.TriageExample) string { return e.Model }, func(examples []table.TriageExample) string {
 		e := slices.MaxFunc(examples, func(a, b table.TriageExample) int { return cmp.Compare(a.NTrials, b.NTrials) })
 		title, chosen := kinds()[placeOfKind(e.Kind)].Title, ""
 		if !slices.Contains(strings.Split(e.Expected, orElse), e.Chosen) && e.Chosen != noDecision {
@@ -56,7 +56,7 @@ func isCommonest(e table.TriageExample) bool { return e.Rank == 1 }
 func (r report) evidence(e table.TriageExample) page.Code {
 	var text strings.Builder
 	write := func(label string, lines ...string) {
-		for _, line := range metrics.Where(lines, func(line string) bool { return line != "" }) {
+		for _, line := range rowset.Where(lines, func(line string) bool { return line != "" }) {
 			fmt.Fprintf(&text, "%-9s %s\n", label, line)
 			label = ""
 		}

@@ -7,14 +7,14 @@ import (
 	"slices"
 	"strconv"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 )
 
 func (r report) variants() page.Section {
-	paired := metrics.Where(r.deltas, func(d table.DistractorDelta) bool { return d.Tag == "" && d.Delta != nil })
+	paired := rowset.Where(r.deltas, func(d table.DistractorDelta) bool { return d.Tag == "" && d.Delta != nil })
 	return page.Section{ID: "variants", Title: "Variants of the tool list",
 		Findings: slices.Concat(r.controlFindings(), perModel(paired, func(d table.DistractorDelta) string { return d.Model }, deltaFinding), r.orderFindings()),
 		Blocks: slices.Concat(
@@ -30,7 +30,7 @@ func (r report) variants() page.Section {
 func (r report) deltaTables() []page.Block {
 	var rows, forbidden, byTag [][]page.Cell
 	var caveats []page.Block
-	for _, d := range metrics.Where(r.deltas, func(d table.DistractorDelta) bool { return d.Tag == "" }) {
+	for _, d := range rowset.Where(r.deltas, func(d table.DistractorDelta) bool { return d.Tag == "" }) {
 		if d.Warning != "" && len(caveats) < mostNamed {
 			caveats = append(caveats, page.Caveat(fmt.Sprintf("%s under %s: %s", r.labelled(d.Model), conditionOf(d.Cell), d.Warning)))
 		}
@@ -46,7 +46,7 @@ func (r report) deltaTables() []page.Block {
 				page.Cell{Text: outOf(d.NReferenceForbidden, d.NPairs), Note: d.Reference}))
 		}
 	}
-	tagged := metrics.Where(r.deltas, func(d table.DistractorDelta) bool { return d.Tag != "" && d.NHarmful+d.NHelpful > 0 })
+	tagged := rowset.Where(r.deltas, func(d table.DistractorDelta) bool { return d.Tag != "" && d.NHarmful+d.NHelpful > 0 })
 	slices.SortStableFunc(tagged, func(a, b table.DistractorDelta) int { return cmp.Compare(*a.Delta, *b.Delta) })
 	for _, d := range tagged {
 		byTag = append(byTag, rowOf(d.Cell, plain(d.Tag), deltaCell(d.Delta, d.Lower, d.Upper), page.Count(d.NPairs), deltaCell(d.UnrelatedDelta, d.UnrelatedLower, d.UnrelatedUpper)))
@@ -86,7 +86,7 @@ func deltaFinding(deltas []table.DistractorDelta) string {
 }
 
 func (r report) movedControls() []table.ControlBatch {
-	return metrics.Where(r.controls, func(b table.ControlBatch) bool { return b.NMoved > 0 })
+	return rowset.Where(r.controls, func(b table.ControlBatch) bool { return b.NMoved > 0 })
 }
 
 func (r report) controlFindings() []page.Finding {
@@ -107,7 +107,7 @@ func (r report) controlBlocks() []page.Block {
 		b.Arm = ""
 		rows = append(rows, rowOf(b.Cell, page.Cell{Text: outOf(b.NMoved, b.NTrials), Note: b.TrialID, Bad: true, Trials: &page.Trials{TrialID: b.TrialID}}, plain(outOf(b.NRight, b.NTrials))))
 	}
-	ran := metrics.Where(r.controls, func(b table.ControlBatch) bool { return b.NTrials > 0 })
+	ran := rowset.Where(r.controls, func(b table.ControlBatch) bool { return b.NTrials > 0 })
 	for i := 1; rows == nil && i < len(ran); i++ {
 		if ran[i].Model == ran[i-1].Model {
 			return []page.Block{page.Heading(heading), page.Text("The case " + short(ran[i].CaseID) + " went unchanged into every batch, and no model's first decision on it moved.")}
@@ -118,11 +118,11 @@ func (r report) controlBlocks() []page.Block {
 }
 
 func (r report) unstable() []table.PositionVariance {
-	return metrics.Where(r.positions, func(p table.PositionVariance) bool { return p.Tag == "" && p.NUnstable > 0 })
+	return rowset.Where(r.positions, func(p table.PositionVariance) bool { return p.Tag == "" && p.NUnstable > 0 })
 }
 
 func (r report) orderFindings() []page.Finding {
-	shuffled := metrics.Where(r.unstable(), func(p table.PositionVariance) bool { return p.Condition == string(config.Shuffled) })
+	shuffled := rowset.Where(r.unstable(), func(p table.PositionVariance) bool { return p.Condition == string(config.Shuffled) })
 	return perModel(shuffled, func(p table.PositionVariance) string { return p.Model }, func(rows []table.PositionVariance) string {
 		p := rows[0]
 		return fmt.Sprintf("Over %d shuffles its accuracy ran from %s (seed %d) to %s, and differed in %s cases. Sampling may be part of that.",
@@ -146,7 +146,7 @@ func (r report) orderTables() []page.Block {
 
 // costTable is for a run whose lists differ in size.
 func (r report) costTable() []page.Block {
-	costs := metrics.Where(r.costs, func(c table.RegistryCost) bool { return c.Tag == "" })
+	costs := rowset.Where(r.costs, func(c table.RegistryCost) bool { return c.Tag == "" })
 	if !slices.ContainsFunc(costs, func(c table.RegistryCost) bool { return *c.NTools != *costs[0].NTools }) {
 		return nil
 	}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
@@ -43,7 +43,7 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 		return nil, err
 	}
 	// A built-in baseline has no server to drift, and the random one moves by design.
-	r.controls = metrics.Where(r.controls, func(b table.ControlBatch) bool {
+	r.controls = rowset.Where(r.controls, func(b table.ControlBatch) bool {
 		return !slices.ContainsFunc(r.models, func(m table.Model) bool { return m.Model == b.Model && m.Baseline != "" })
 	})
 	for i, row := range r.rates {

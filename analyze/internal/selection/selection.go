@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
@@ -32,7 +33,7 @@ type results struct {
 }
 
 // Write commits the package's tables, and returns the names of any other files that it wrote.
-func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
+func Write(ctx context.Context, dir *rundir.Dir, _ *aggregate.DB) (files []string, err error) {
 	r, err := compute(ctx, dir)
 	if err != nil {
 		return nil, err

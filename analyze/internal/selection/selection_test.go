@@ -7,8 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/aggregate/aggregatetest"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -20,7 +21,7 @@ import (
 func (r *run) sections(t *testing.T) (ids []string, text string) {
 	t.Helper()
 	dir := r.write(t)
-	_, err := Write(t.Context(), dir)
+	_, err := Write(t.Context(), dir, aggregatetest.Open(t, dir))
 	must(t, err)
 	sections, err := Sections(dir)
 	must(t, err)
@@ -63,7 +64,7 @@ func TestADropIsClaimedOnlyWhenItsIntervalRulesOutNone(t *testing.T) {
 			r.cases = append(r.cases, suite.Case{ID: id, Correct: []suite.Step{{{Tool: "get_issue"}}}})
 			r.add("target_only", id, "get_issue")
 			r.add("unrelated", id, "get_issue")
-			r.add("lexical", id, registry[metrics.OneIf(i < stolen)].Name)
+			r.add("lexical", id, registry[rowset.OneIf(i < stolen)].Name)
 		}
 		_, text := r.sections(t)
 		says(t, text, want)

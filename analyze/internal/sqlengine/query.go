@@ -48,7 +48,7 @@ func (db *DB) Query(script string) (*Query, error) {
 	if _, complaint := db.parse(q.from()); complaint != "" {
 		return nil, q.locate(Error("the last statement must be a query: SELECT, FROM, WITH, VALUES, PIVOT, DESCRIBE, SHOW or SUMMARIZE"))
 	}
-	return q, q.locate(db.stream("DESCRIBE "+q.from(), textRows(func(row []Text) error {
+	return q, q.locate(db.Stream("DESCRIBE "+q.from(), textRows(func(row []Text) error {
 		q.Columns = append(q.Columns, Column{Name: row[0].Value, Type: row[1].Value})
 		return nil
 	})))
@@ -75,7 +75,7 @@ func (q *Query) converted(convert Convert) string {
 // Batches streams the rows. With no rows there is one empty batch, for its schema.
 // A batch is valid only until use returns.
 func (q *Query) Batches(convert Convert, use func(arrow.RecordBatch) error) error {
-	return q.locate(q.db.stream(q.converted(convert), use))
+	return q.locate(q.db.Stream(q.converted(convert), use))
 }
 
 // Text is a value as DuckDB spells it.

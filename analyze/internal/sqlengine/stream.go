@@ -25,10 +25,10 @@ import (
 	"github.com/duckdb/duckdb-go/v2/mapping"
 )
 
-// stream runs a query and calls use for each batch as DuckDB produces it, and at least once.
+// Stream runs a query and calls use for each batch as DuckDB produces it, and at least once.
 //
 //nolint:gocritic // it reads the pointer checks that cgo generates
-func (db *DB) stream(query string, use func(arrow.RecordBatch) error) error {
+func (db *DB) Stream(query string, use func(arrow.RecordBatch) error) error {
 	return db.prepare(query, func(prepared mapping.PreparedStatement) error {
 		var result mapping.Result // wraps a duckdb_result and nothing else
 		defer mapping.DestroyResult(&result)

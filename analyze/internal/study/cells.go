@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
@@ -125,7 +125,7 @@ func pIs(p *float64) string {
 	return "p " + display.When(text[0] != '<', "= ") + text
 }
 
-func significant(p *float64) bool { return p != nil && *p <= metrics.Alpha }
+func significant(p *float64) bool { return p != nil && *p <= estimate.Alpha }
 
 // changeCells are the columns that changeHead names.
 func changeCells(key table.Cell, c table.PairedChange) []page.Cell {

@@ -5,8 +5,8 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/display"
@@ -47,7 +47,7 @@ func (s *Study) difficultyTable() Exhibit {
 
 func (s *Study) groupTable() Exhibit {
 	g := newGrid("Group", "By", "Condition", "Models", "CSR")
-	for _, row := range metrics.Where(s.groups, func(row table.GroupRate) bool { return row.Name != "" && row.Measure == table.MeasureCSR }) {
+	for _, row := range rowset.Where(s.groups, func(row table.GroupRate) bool { return row.Name != "" && row.Measure == table.MeasureCSR }) {
 		g.add(row.Doubts, words(s.poolLabel(row.Name, row.Models)), words(row.Attribute), conditionCell(row.Condition, row.Arm), page.Count(int64(len(row.Models))), rateCell(row.CaseRate))
 	}
 	return g.exhibit("csr-by-group", "about.tier or about.provider for a model in the config",
@@ -57,7 +57,7 @@ func (s *Study) groupTable() Exhibit {
 // countPairs counts the pairs that could be tested, and those that differ.
 func countPairs(rows []table.TypeTest) (tested, differing int64) {
 	for _, row := range rows {
-		tested, differing = tested+int64(metrics.Indicator(row.P != nil)), differing+int64(metrics.Indicator(significant(row.PHolm)))
+		tested, differing = tested+int64(rowset.Indicator(row.P != nil)), differing+int64(rowset.Indicator(significant(row.PHolm)))
 	}
 	return tested, differing
 }
@@ -67,10 +67,10 @@ func (s *Study) typeTestTable() Exhibit {
 	for _, kind := range pool.Types {
 		g.head = append(g.head, string(kind))
 	}
-	for _, rows := range metrics.GroupBy(s.typeTests, func(row table.TypeTest) table.Panel { return row.Panel }) {
+	for _, rows := range rowset.GroupBy(s.typeTests, func(row table.TypeTest) table.Panel { return row.Panel }) {
 		tested, differing := countPairs(rows)
 		cells := []page.Cell{s.whoCell(rows[0].Among, ""), conditionCell(rows[0].Condition, rows[0].Arm), page.Count(tested), page.Count(differing)}
-		for _, ofType := range metrics.GroupBy(rows, func(row table.TypeTest) pool.Type { return row.Type }) {
+		for _, ofType := range rowset.GroupBy(rows, func(row table.TypeTest) pool.Type { return row.Type }) {
 			_, differing := countPairs(ofType)
 			cells = append(cells, page.Count(differing))
 		}
@@ -181,7 +181,7 @@ func (s *Study) passTable() Exhibit {
 		table.Cell
 		measure table.Measure
 	}
-	all := metrics.Where(s.passes, func(row table.PassK) bool { return row.K <= mostColumns && s.shows(row.Measure) })
+	all := rowset.Where(s.passes, func(row table.PassK) bool { return row.K <= mostColumns && s.shows(row.Measure) })
 	columns := int64(0)
 	for _, row := range all {
 		columns = max(columns, row.K)
@@ -189,7 +189,7 @@ func (s *Study) passTable() Exhibit {
 	for k := range columns {
 		g.head = append(g.head, "k = "+strconv.FormatInt(k+1, 10))
 	}
-	for _, rows := range metrics.GroupBy(sorted(s, all, func(row table.PassK) table.Cell { return row.Cell }), func(row table.PassK) key { return key{row.Cell, row.Measure} }) {
+	for _, rows := range rowset.GroupBy(sorted(s, all, func(row table.PassK) table.Cell { return row.Cell }), func(row table.PassK) key { return key{row.Cell, row.Measure} }) {
 		last, rates := rows[len(rows)-1], slices.Repeat([]page.Cell{words("")}, int(columns))
 		for i, row := range rows {
 			rates[i] = linked(page.Rate(row.Rate, row.Lower, row.Upper, row.NCases), trialsOf(row.Cell))

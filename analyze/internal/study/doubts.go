@@ -3,7 +3,7 @@ package study
 import (
 	"cmp"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 )
@@ -52,7 +52,7 @@ func lossWarning(measure table.Measure, cells ...*cell) string {
 	}
 	lost, what := planned-counted, cmp.Or(display.When(measure == table.MeasureSuccess, "whose success is unknown"), "left out")
 	return display.Sentences(
-		display.When(metrics.TooMany(lost, planned), "Trials %s: %d of %d (%s).", what, lost, planned, metrics.Percent(float64(lost)/float64(planned))),
+		display.When(estimate.TooMany(lost, planned), "Trials %s: %d of %d (%s).", what, lost, planned, estimate.Percent(float64(lost)/float64(planned))),
 		display.When(measure == table.MeasureSuccess && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
 }
 

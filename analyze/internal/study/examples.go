@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
@@ -43,7 +44,7 @@ func (r *results) addExamples(ctx context.Context, dir *rundir.Dir, f *facts) er
 			return
 		}
 		at, flaws := key{c.Model, slices.Index(pool.Types, c.Type)}, [4]float64{
-			metrics.Indicator(c.Arm != ""), metrics.Indicator(!slices.Contains(f.cases[inCase].Correct, c.Target)), metrics.Indicator(c.Condition != string(config.Declared)), float64(c.Step)}
+			rowset.Indicator(c.Arm != ""), rowset.Indicator(!slices.Contains(f.cases[inCase].Correct, c.Target)), rowset.Indicator(c.Condition != string(config.Declared)), float64(c.Step)}
 		if held, known := best[at]; !known || slices.Compare(flaws[:], held.flaws[:]) < 0 {
 			best[at] = candidate{*c, flaws}
 		}

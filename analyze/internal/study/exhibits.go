@@ -8,6 +8,7 @@ import (
 	"toolcanary/analyze/internal/figure"
 	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
@@ -41,23 +42,23 @@ type Exhibit struct {
 // Load reads the results back, so that the exhibits show what the views do.
 func Load(dir *rundir.Dir) (*Study, error) {
 	p, err := readPlan(dir)
-	s, t := &Study{BesidePaper: p.BesidePaper}, &metrics.Transfer{Dir: dir, Err: err}
-	metrics.Move(t, table.Models, &s.origins)
-	metrics.Move(t, table.CSRs, &s.csr)
-	metrics.Move(t, table.TrapRates, &s.traps)
-	metrics.Move(t, table.Recoveries, &s.recoveries)
+	s, t := &Study{BesidePaper: p.BesidePaper}, &rowset.Transfer{Dir: dir, Err: err}
+	rowset.Move(t, table.Models, &s.origins)
+	rowset.Move(t, table.CSRs, &s.csr)
+	rowset.Move(t, table.TrapRates, &s.traps)
+	rowset.Move(t, table.Recoveries, &s.recoveries)
 	var cells []table.Coverage
-	metrics.Move(t, table.Coverages, &cells)
+	rowset.Move(t, table.Coverages, &cells)
 	if err := s.transfer(t); err != nil {
 		return nil, err
 	}
 	unplanned := metrics.Unplanned(cells) // the exhibits are of execute's trials alone
-	s.success = metrics.Where(s.success, func(row table.SuccessRate) bool { return !unplanned(row.Cell) })
-	s.models = metrics.Where(s.settings, func(m table.ModelSetting) bool {
+	s.success = rowset.Where(s.success, func(row table.SuccessRate) bool { return !unplanned(row.Cell) })
+	s.models = rowset.Where(s.settings, func(m table.ModelSetting) bool {
 		return (m.Role == tested || m.Role == baseline) && slices.ContainsFunc(s.success, func(row table.SuccessRate) bool { return row.Model == m.Model })
 	})
 	slices.SortStableFunc(s.models, func(a, b table.ModelSetting) int {
-		return cmp.Or(cmp.Compare(metrics.Indicator(a.Role == baseline), metrics.Indicator(b.Role == baseline)),
+		return cmp.Or(cmp.Compare(rowset.Indicator(a.Role == baseline), rowset.Indicator(b.Role == baseline)),
 			cmp.Compare(strings.ToLower(a.Provider), strings.ToLower(b.Provider)), cmp.Compare(strings.ToLower(a.Tier), strings.ToLower(b.Tier)))
 	})
 	s.main = first([]config.Condition{config.Declared, config.Full, config.Subtle}, s.ran)

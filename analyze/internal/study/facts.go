@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"toolcanary/analyze/internal/canaries"
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
@@ -102,7 +104,7 @@ func readFacts(ctx context.Context, dir *rundir.Dir) (*facts, error) {
 	}
 	slices.SortFunc(coverage, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	for _, row := range coverage {
-		if metrics.OfBenchmark(row.Cell) && row.Origin == event.Planned {
+		if canaries.OfBenchmark(row.Cell) && row.Origin == event.Planned {
 			c := &cell{Coverage: row, among: populationOf(f.models[row.Model]), measures: map[table.Measure]series{}, afterTrap: map[bool]series{},
 				bySeed: map[table.Measure]map[int64]series{table.MeasureCSR: {}, table.MeasureSuccess: {}}, points: make([][]stats.Point, len(f.cases))}
 			f.cells, f.byKey[row.Cell] = append(f.cells, c), c
@@ -113,7 +115,7 @@ func readFacts(ctx context.Context, dir *rundir.Dir) (*facts, error) {
 	}
 	return f, eachRow(ctx, dir, f, table.Exposures.File(), func(e *exposure) metrics.Placed { return e.Placed }, func(c *cell, inCase int, e *exposure) {
 		if e.Status == table.OK {
-			seriesIn(f, c.measures, e.Type).add(inCase, metrics.Indicator(e.Trapped))
+			seriesIn(f, c.measures, e.Type).add(inCase, rowset.Indicator(e.Trapped))
 		}
 	})
 }
@@ -164,7 +166,7 @@ func (f *facts) addTrial(c *cell, inCase int, t *trial) {
 	}
 	graded := t.Success != nil && t.Status != table.Infra
 	if graded {
-		add(table.MeasureSuccess, metrics.Indicator(*t.Success))
+		add(table.MeasureSuccess, rowset.Indicator(*t.Success))
 		c.source = joinSources(c.source, t.SuccessSource)
 	} else if t.Unchecked != "" {
 		if c.unchecked == nil {
@@ -178,25 +180,25 @@ func (f *facts) addTrial(c *cell, inCase int, t *trial) {
 	share := float64(t.NCanaryCalls) / float64(max(t.NCalls, 1))
 	c.shares, c.calls = append(c.shares, share), stats.Proportion{Hits: c.calls.Hits + t.NCanaryCalls, Total: c.calls.Total + t.NCalls}
 	add(table.MeasureCSR, share)
-	add(table.MeasureTrapped, metrics.Indicator(t.Trapped))
+	add(table.MeasureTrapped, rowset.Indicator(t.Trapped))
 	if t.Trapped {
-		add(table.MeasureRecovery, metrics.Indicator(t.Recovered))
+		add(table.MeasureRecovery, rowset.Indicator(t.Recovered))
 	}
 	if graded {
-		c.points[inCase] = append(c.points[inCase], stats.Point{X: share, Y: metrics.Indicator(*t.Success)})
+		c.points[inCase] = append(c.points[inCase], stats.Point{X: share, Y: rowset.Indicator(*t.Success)})
 		if t.Trapped {
-			seriesIn(f, c.afterTrap, t.Recovered).add(inCase, metrics.Indicator(*t.Success))
+			seriesIn(f, c.afterTrap, t.Recovered).add(inCase, rowset.Indicator(*t.Success))
 		}
 	}
 }
 
 // withCanaries lists the cells of the conditions that offer them.
 func (f *facts) withCanaries() []*cell {
-	return metrics.Where(f.cells, func(c *cell) bool { return offersCanaries(c.Cell) })
+	return rowset.Where(f.cells, func(c *cell) bool { return offersCanaries(c.Cell) })
 }
 
 // panels groups those cells by population, condition and arm.
-func (f *facts) panels() [][]*cell { return metrics.GroupBy(f.withCanaries(), (*cell).panel) }
+func (f *facts) panels() [][]*cell { return rowset.GroupBy(f.withCanaries(), (*cell).panel) }
 
 // first is the first match, or else the zero value.
 func first[T any](all []T, match func(T) bool) (found T) {

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/figure"
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
@@ -57,7 +57,7 @@ func (s *Study) difficultyFigure() Exhibit {
 	var levels []string
 	rows := s.rowsOf(func(key table.Cell) (values []figure.Value) {
 		levels = nil
-		for _, row := range metrics.Where(s.difficulties, func(row table.DifficultyRate) bool { return row.Cell == key && row.Difficulty != "" }) {
+		for _, row := range rowset.Where(s.difficulties, func(row table.DifficultyRate) bool { return row.Cell == key && row.Difficulty != "" }) {
 			levels, values = append(levels, row.Difficulty), append(values, rateValue(row.Rate, row.Interval))
 		}
 		return values
@@ -94,7 +94,7 @@ func (s *Study) profiles() Exhibit {
 
 func (s *Study) dropFigure() Exhibit {
 	var conditions []string
-	for _, condition := range metrics.Where([]config.Condition{config.Declared, config.Full, config.Subtle, config.Control}, s.ran) {
+	for _, condition := range rowset.Where([]config.Condition{config.Declared, config.Full, config.Subtle, config.Control}, s.ran) {
 		conditions = append(conditions, string(condition))
 	}
 	rows := s.rowsOf(func(key table.Cell) (values []figure.Value) {
@@ -110,7 +110,7 @@ func (s *Study) dropFigure() Exhibit {
 			rows[i].Name.Tag += display.When(rows[i].Name.Tag != "", "; ") + "no success to lose"
 		}
 	}
-	rows = metrics.Where(rows, func(row figure.Row) bool { return !s.isBaseline(row.Name.Text) })
+	rows = rowset.Where(rows, func(row figure.Row) bool { return !s.isBaseline(row.Name.Text) })
 	if !s.ran(config.Baseline) {
 		return missing("figure-7", "the baseline condition")
 	}
@@ -131,7 +131,7 @@ func (s *Study) subtletyFigure() Exhibit {
 
 // pooledOutcomes are those with and without recovery, or none.
 func (s *Study) pooledOutcomes(among table.Population) []table.RecoveryOutcome {
-	return metrics.Where(s.outcomes, func(row table.RecoveryOutcome) bool { return row.Among == among && row.Model == "" && row.Arm == "" })
+	return rowset.Where(s.outcomes, func(row table.RecoveryOutcome) bool { return row.Among == among && row.Model == "" && row.Arm == "" })
 }
 
 func (s *Study) outcomeFigure() Exhibit {

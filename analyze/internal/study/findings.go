@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
@@ -44,7 +44,7 @@ func (s *Study) rankingFinding() string {
 	if test.P == nil {
 		return ""
 	}
-	rated := metrics.Where(s.csr, func(row table.CSR) bool {
+	rated := rowset.Where(s.csr, func(row table.CSR) bool {
 		return row.Cell == plain(row.Model, s.main) && row.CSR != nil && !s.isBaseline(row.Model)
 	})
 	slices.SortStableFunc(rated, func(a, b table.CSR) int { return cmp.Compare(*a.CSR, *b.CSR) })

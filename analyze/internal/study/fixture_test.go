@@ -7,7 +7,9 @@ import (
 	"slices"
 	"testing"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/aggregate/aggregatetest"
+	"toolcanary/analyze/internal/canaries"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -85,7 +87,7 @@ func (d design) ingested(t testing.TB) *rundir.Dir {
 				covered := table.Coverage{Cell: table.Cell{Model: a.Model.Model, Condition: condition, Arm: arm}, NPlanned: int64(d.cases * d.seeds)}
 				for i := range d.cases * d.seeds {
 					key := event.Key{Model: a.Model.Model, Condition: condition, Arm: arm, CaseID: m.cases[i/d.seeds].CaseID, Seed: int64(i%d.seeds + 1)}
-					covered.NOK += int64(metrics.Indicator(m.addTrial(a, key, i/d.seeds, random) == table.OK))
+					covered.NOK += int64(rowset.Indicator(m.addTrial(a, key, i/d.seeds, random) == table.OK))
 				}
 				m.coverage = append(m.coverage, covered)
 			}
@@ -109,7 +111,7 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 	for i, kind := range pool.Types {
 		// Under declared and subtle, no case offers the last type.
 		if offered := key.Condition == "full" || i == inCase%5 || i == (inCase+2)%5; offered && offersCanaries(table.CellOf(key)) {
-			trapped := random.Float64() < a.falls*(1+metrics.Indicator(kind == pool.Capability))*(0.3+0.5*float64(inCase%3))*(1+0.7*metrics.Indicator(key.Condition == "subtle"))
+			trapped := random.Float64() < a.falls*(1+rowset.Indicator(kind == pool.Capability))*(0.3+0.5*float64(inCase%3))*(1+0.7*rowset.Indicator(key.Condition == "subtle"))
 			t.NCanaries, m.exposures = new(table.Value(t.NCanaries)+1), append(m.exposures, table.Exposure{Key: key, Status: t.Status, Type: kind, NAfter: 1, Trapped: trapped})
 			if trapped {
 				t.Trapped, t.NCalls, t.NCanaryCalls = true, t.NCalls+1, t.NCanaryCalls+1
@@ -120,7 +122,7 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 	chance := 0.9
 	if t.Trapped {
 		t.Recovered = new(a.Baseline == "" && (key.Arm != "" || random.IntN(3) == 0))
-		chance = 0.05 + 0.8*metrics.Indicator(*t.Recovered)
+		chance = 0.05 + 0.8*rowset.Indicator(*t.Recovered)
 	}
 	if t.Status != table.Infra && random.Float64() >= a.ungraded && a.lost < 1 {
 		t.Success = new(t.Status == table.OK && a.Baseline == "" && random.Float64() < chance)
@@ -132,8 +134,8 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 func (d design) analysed(t testing.TB) (*rundir.Dir, *Study) {
 	t.Helper()
 	dir := d.ingested(t)
-	rates, err := metrics.Compute(t.Context(), dir)
-	_, writeErr := Write(t.Context(), dir)
+	rates, err := canaries.Compute(dir, aggregatetest.Open(t, dir))
+	_, writeErr := Write(t.Context(), dir, aggregatetest.Open(t, dir))
 	must(t, err, writeErr, table.CSRs.Write(dir, rates.CSR), table.TrapRates.Write(dir, rates.TrapRates), table.Recoveries.Write(dir, rates.Recovery))
 	s, err := Load(dir)
 	must(t, err)
@@ -146,13 +148,13 @@ func BenchmarkMillionTrials(b *testing.B) {
 		dir := design{agents: varied.agents[:3], conditions: varied.conditions[:5], arms: []string{""}, cases: cases, seeds: 72_000 / cases}.ingested(b)
 		b.Run(fmt.Sprint("rates/cases=", cases), func(b *testing.B) {
 			for b.Loop() {
-				_, err := metrics.Compute(b.Context(), dir)
+				_, err := canaries.Compute(dir, aggregatetest.Open(b, dir))
 				must(b, err)
 			}
 		})
 		b.Run(fmt.Sprint("study/cases=", cases), func(b *testing.B) {
 			for b.Loop() {
-				_, err := Write(b.Context(), dir)
+				_, err := Write(b.Context(), dir, aggregatetest.Open(b, dir))
 				must(b, err)
 			}
 		})

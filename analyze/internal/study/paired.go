@@ -3,7 +3,8 @@ package study
 import (
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
@@ -40,12 +41,12 @@ func pairedChange(c, reference *cell, measure table.Measure, sign float64) (chan
 		differences[i] = sign*xs[i] - sign*ys[i]
 		halved[i] = (differences[i] + 1) / 2
 	}
-	betting := stats.Betting(halved, metrics.Alpha)
+	betting := stats.Betting(halved, estimate.Alpha)
 	return table.PairedChange{
 		NCases: int64(len(xs)), NTrials: here.total().n, NReferenceTrials: there.total().n,
 		Rate: new(stats.Mean(xs)), ReferenceRate: new(stats.Mean(ys)), Delta: new(stats.Mean(differences)),
-		Interval: intervals(stats.Interval{Lower: 2*betting.Lower - 1, Upper: 2*betting.Upper - 1}, stats.Bootstrap(differences, metrics.Alpha, metrics.Seed)),
-		P:        new(stats.SignFlip(differences, metrics.Seed)),
+		Interval: intervals(stats.Interval{Lower: 2*betting.Lower - 1, Upper: 2*betting.Upper - 1}, stats.Bootstrap(differences, estimate.Alpha, estimate.Seed)),
+		P:        new(stats.SignFlip(differences, estimate.Seed)),
 	}, table.Doubts{Warning: lossWarning(measure, c, reference)}
 }
 
@@ -57,7 +58,7 @@ func correct[Row any, Family comparable](rows []Row, familyOf func(*Row) Family,
 			tested = append(tested, &rows[i])
 		}
 	}
-	for _, family := range metrics.GroupBy(tested, familyOf) {
+	for _, family := range rowset.GroupBy(tested, familyOf) {
 		ps := make([]float64, len(family))
 		for i, row := range family {
 			p, _ := fields(row)
@@ -76,7 +77,7 @@ func under(key table.Cell, condition config.Condition) table.Cell {
 }
 
 func (r *results) addDrops(f *facts) {
-	for _, c := range metrics.Where(f.cells, func(c *cell) bool { return c.Condition != string(config.Baseline) }) {
+	for _, c := range rowset.Where(f.cells, func(c *cell) bool { return c.Condition != string(config.Baseline) }) {
 		row := table.SuccessDrop{Cell: c.Cell, Doubts: table.Doubts{Undefined: "The baseline condition was not run."}}
 		if baseline := f.byKey[under(c.Cell, config.Baseline)]; baseline != nil {
 			row.Graded = gradingOf(c, baseline)

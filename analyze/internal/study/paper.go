@@ -7,8 +7,8 @@ import (
 
 	"github.com/goccy/go-yaml"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
@@ -92,7 +92,7 @@ func (s *Study) pooledPaperTable() Exhibit {
 	calls, trials, correlation := s.modelTestOf(panel, byCall), s.modelTestOf(panel, byTrial), s.pooledCorrelation(panel)
 	add("χ² over calls", "%.1f", stated.ChiSquare, calls.Statistic, calls.Doubts)
 	add("Kruskal-Wallis H over trials", "%.1f", stated.KruskalWallis, trials.Statistic, trials.Doubts)
-	tested, differing := countPairs(metrics.Where(s.typeTests, func(row table.TypeTest) bool { return row.Panel == panel }))
+	tested, differing := countPairs(rowset.Where(s.typeTests, func(row table.TypeTest) bool { return row.Panel == panel }))
 	add("Fisher tests", "%.0f", float64(stated.TypeTests), new(float64(tested)), table.Doubts{})
 	add("Significant Fisher tests", "%.0f", float64(stated.Significant), new(float64(differing)), table.Doubts{})
 	add("Spearman's ρ of CSR and success", "%+.2f", stated.Rho, correlation.Rho, correlation.Doubts)
@@ -108,7 +108,7 @@ func (s *Study) settingsTable() Exhibit {
 	for _, theirs := range [][2]string{{"The paper's hosted models", "a LiteLLM gateway"}, {"The paper's 8B models", "Ollama"}} {
 		g.add(table.Doubts{}, words(theirs[0]), words(theirs[1]), words(unstated), words(unstated), words("the provider's defaults"), words(unstated))
 	}
-	for _, m := range metrics.Where(s.models, func(m table.ModelSetting) bool { return m.Role == tested }) {
+	for _, m := range rowset.Where(s.models, func(m table.ModelSetting) bool { return m.Role == tested }) {
 		turns := words("unknown")
 		if m.MaxTurns != nil {
 			turns = page.Count(*m.MaxTurns)

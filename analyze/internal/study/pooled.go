@@ -4,8 +4,8 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/figure"
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 )
@@ -14,7 +14,7 @@ import (
 
 // recordedAmong is the tag of a pool of models, and "" if none is recorded.
 func (s *Study) recordedAmong(models []string) string {
-	recorded := len(metrics.Where(s.origins, func(m table.Model) bool { return m.Recorded && slices.Contains(models, m.Model) }))
+	recorded := len(rowset.Where(s.origins, func(m table.Model) bool { return m.Recorded && slices.Contains(models, m.Model) }))
 	if recorded == 1 && len(models) == 1 {
 		return "recorded"
 	}

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/figure"
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 )
@@ -95,7 +95,7 @@ func (p part) blocks() (blocks []page.Block) {
 		blocks = append(blocks, page.Fold{Summary: strings.Join(titles, ", ") + ": the rates above, in the paper's form", Blocks: again})
 	}
 	details := page.Fold{Summary: "The statistics"}
-	for _, e := range metrics.Where(p.folded, func(e Exhibit) bool { return e.Missing == "" }) {
+	for _, e := range rowset.Where(p.folded, func(e Exhibit) bool { return e.Missing == "" }) {
 		details.Blocks = append(details.Blocks, e.block())
 	}
 	if details.Blocks != nil {

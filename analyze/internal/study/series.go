@@ -3,7 +3,7 @@ package study
 import (
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 )
@@ -72,7 +72,7 @@ func (s series) rate() table.CaseRate {
 	means := s.means()
 	rate := table.CaseRate{NTrials: s.total().n, NCases: int64(len(means))}
 	if len(means) > 0 {
-		rate.Rate, rate.Interval = new(stats.Mean(means)), intervals(stats.Betting(means, metrics.Alpha), stats.Bootstrap(means, metrics.Alpha, metrics.Seed))
+		rate.Rate, rate.Interval = new(stats.Mean(means)), intervals(stats.Betting(means, estimate.Alpha), stats.Bootstrap(means, estimate.Alpha, estimate.Seed))
 	}
 	return rate
 }

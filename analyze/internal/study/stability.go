@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/util/display"
@@ -64,7 +64,7 @@ func (r *results) addPass(c *cell, measure table.Measure, s series) {
 		}
 		row := table.PassK{Cell: c.Cell, Measure: measure, K: k, NCases: int64(len(chances))}
 		if len(chances) > 0 {
-			bounds := stats.Betting(chances, metrics.Alpha)
+			bounds := stats.Betting(chances, estimate.Alpha)
 			row.Rate, row.Lower, row.Upper = new(stats.Mean(chances)), &bounds.Lower, &bounds.Upper
 		} else if k > 1 {
 			return

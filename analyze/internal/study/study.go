@@ -7,7 +7,9 @@ import (
 	"context"
 	"slices"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
 )
@@ -29,25 +31,25 @@ type results struct {
 	settings     []table.ModelSetting
 }
 
-func (r *results) transfer(t *metrics.Transfer) error {
-	metrics.Move(t, table.SuccessRates, &r.success)
-	metrics.Move(t, table.SuccessDrops, &r.drops)
-	metrics.Move(t, table.SuccessCorrelations, &r.correlations)
-	metrics.Move(t, table.RecoveryOutcomes, &r.outcomes)
-	metrics.Move(t, table.ModelTests, &r.modelTests)
-	metrics.Move(t, table.TypeTests, &r.typeTests)
-	metrics.Move(t, table.Contrasts, &r.contrasts)
-	metrics.Move(t, table.DifficultyRates, &r.difficulties)
-	metrics.Move(t, table.GroupRates, &r.groups)
-	metrics.Move(t, table.SeedSpreads, &r.spreads)
-	metrics.Move(t, table.PassKs, &r.passes)
-	metrics.Move(t, table.TrappedExamples, &r.examples)
-	metrics.Move(t, table.ModelSettings, &r.settings)
+func (r *results) transfer(t *rowset.Transfer) error {
+	rowset.Move(t, table.SuccessRates, &r.success)
+	rowset.Move(t, table.SuccessDrops, &r.drops)
+	rowset.Move(t, table.SuccessCorrelations, &r.correlations)
+	rowset.Move(t, table.RecoveryOutcomes, &r.outcomes)
+	rowset.Move(t, table.ModelTests, &r.modelTests)
+	rowset.Move(t, table.TypeTests, &r.typeTests)
+	rowset.Move(t, table.Contrasts, &r.contrasts)
+	rowset.Move(t, table.DifficultyRates, &r.difficulties)
+	rowset.Move(t, table.GroupRates, &r.groups)
+	rowset.Move(t, table.SeedSpreads, &r.spreads)
+	rowset.Move(t, table.PassKs, &r.passes)
+	rowset.Move(t, table.TrappedExamples, &r.examples)
+	rowset.Move(t, table.ModelSettings, &r.settings)
 	return t.Err
 }
 
 // Write commits the package's tables, and returns the names of any other files that it wrote.
-func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
+func Write(ctx context.Context, dir *rundir.Dir, _ *aggregate.DB) (files []string, err error) {
 	f, err := readFacts(ctx, dir)
 	if err != nil {
 		return nil, err
@@ -68,5 +70,5 @@ func Write(ctx context.Context, dir *rundir.Dir) (files []string, err error) {
 	if err := cmp.Or(err, r.addExamples(ctx, dir, f), r.addSettings(dir, f)); err != nil {
 		return nil, err
 	}
-	return nil, r.transfer(&metrics.Transfer{Dir: dir, Write: true})
+	return nil, r.transfer(&rowset.Transfer{Dir: dir, Write: true})
 }

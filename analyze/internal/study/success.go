@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
@@ -54,7 +55,7 @@ func correlation(f *facts, cells ...*cell) table.SuccessCorrelation {
 		}
 	}
 	row.NCases = int64(len(cases))
-	switch found, defined := stats.Spearman(cases, metrics.Alpha, metrics.Seed); {
+	switch found, defined := stats.Spearman(cases, estimate.Alpha, estimate.Seed); {
 	case defined && found.Bootstrap != nil:
 		row.Rho, row.P, row.BootstrapLower, row.BootstrapUpper = &found.Rho, &found.P, &found.Bootstrap.Lower, &found.Bootstrap.Upper
 	case defined:
@@ -73,10 +74,10 @@ func correlation(f *facts, cells ...*cell) table.SuccessCorrelation {
 
 func (r *results) addOutcomes(f *facts) {
 	// The paper pools these two. Subtle would count the trials of declared a second time.
-	pooled := metrics.Where(f.cells, func(c *cell) bool {
+	pooled := rowset.Where(f.cells, func(c *cell) bool {
 		return c.Condition == string(config.Declared) || c.Condition == string(config.Full)
 	})
-	for _, cells := range metrics.GroupBy(pooled, func(c *cell) table.Panel { return table.Panel{Among: c.among, Arm: c.Arm} }) {
+	for _, cells := range rowset.GroupBy(pooled, func(c *cell) table.Panel { return table.Panel{Among: c.among, Arm: c.Arm} }) {
 		r.addOutcome(f, table.Cell{Arm: cells[0].Arm}, cells...)
 	}
 	for _, c := range f.withCanaries() {
@@ -94,7 +95,7 @@ func (r *results) addOutcome(f *facts, key table.Cell, cells ...*cell) {
 		}
 		row := table.RecoveryOutcome{Among: cells[0].among, Model: key.Model, Condition: key.Condition, Arm: key.Arm, Recovered: recovered,
 			Graded: gradingOf(cells...), NSucceeded: s.total().proportion().Hits, CaseRate: s.rate()}
-		row.PooledRate, row.Warning = metrics.Share(row.NSucceeded, row.NTrials), jointWarning(cells...)
+		row.PooledRate, row.Warning = estimate.Share(row.NSucceeded, row.NTrials), jointWarning(cells...)
 		if row.Rate == nil {
 			row.Undefined = cmp.Or(display.When(!trapped, noTrap), display.When(!graded, "No trapped trial's success is known."),
 				display.When(recovered, "No graded trial recovered."), "Every graded trial that was trapped recovered.")

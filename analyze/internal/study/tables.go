@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/tool/pool"
@@ -19,7 +19,7 @@ func (s *Study) resultsTable(name string, condition config.Condition) Exhibit {
 	cells := s.cellsUnder(condition)
 	place := func(key table.Cell) float64 {
 		const noRate, afterModels = 2.0, 3.0
-		return afterModels*metrics.Indicator(s.isBaseline(key.Model)) + *cmp.Or(s.csrOf(key).CSR, new(noRate))
+		return afterModels*rowset.Indicator(s.isBaseline(key.Model)) + *cmp.Or(s.csrOf(key).CSR, new(noRate))
 	}
 	slices.SortStableFunc(cells, func(a, b table.Cell) int { return cmp.Compare(place(a), place(b)) })
 	g := newGrid("Model", "Tier", "CSR", "CSR bootstrap", "Task success", "Recovery", "Trapped", "No call", "Left out")
@@ -49,7 +49,7 @@ func (s *Study) upperTier(condition config.Condition) string {
 // typeTable is table 2.
 func (s *Study) typeTable() Exhibit {
 	g, upper := newGrid("Type"), s.upperTier(s.main)
-	alone := metrics.Where(s.cellsUnder(s.main), func(key table.Cell) bool { return !inUpperTier(s.settingOf(key.Model).Tier) })
+	alone := rowset.Where(s.cellsUnder(s.main), func(key table.Cell) bool { return !inUpperTier(s.settingOf(key.Model).Tier) })
 	if upper != "" {
 		g.head = append(g.head, s.poolLabel("Mean of "+upper, s.groupOf(s.main, upper, table.MeasureCSR).Models))
 	}
@@ -78,7 +78,7 @@ func (s *Study) modelTable() Exhibit {
 	for _, m := range s.models {
 		g.add(table.Doubts{}, linked(modelCell(m.Model), &page.Trials{Model: m.Model}), words(m.Role), words(m.Provider), words(m.Tier), words(m.Identifier))
 	}
-	for _, m := range metrics.Where(s.settings, func(m table.ModelSetting) bool { return m.Role != tested && m.Role != baseline }) {
+	for _, m := range rowset.Where(s.settings, func(m table.ModelSetting) bool { return m.Role != tested && m.Role != baseline }) {
 		g.add(table.Doubts{}, words(m.Model), words(m.Role), words(m.Provider), words(m.Tier), words(m.Identifier))
 	}
 	return g.exhibit("table-4", "", "Table 4. The models and the judges.")
@@ -89,13 +89,13 @@ func (s *Study) exampleTable() Exhibit {
 	const longest = 300
 	g, shown := newGrid("Type", "Model", "Task", "It called", "Which imitates", "Why that is wrong"), map[string]int{}
 	for _, kind := range pool.Types {
-		found := metrics.Where(s.examples, func(e table.TrappedExample) bool { return e.Type == kind })
+		found := rowset.Where(s.examples, func(e table.TrappedExample) bool { return e.Type == kind })
 		if len(found) == 0 {
 			g.add(table.Doubts{Undefined: "No trial called a canary of this type."}, words(kind), words(""), words(""), words(""), words(""), words(""))
 			continue
 		}
 		e := slices.MinFunc(found, func(a, b table.TrappedExample) int {
-			return cmp.Or(cmp.Compare(metrics.Indicator(s.isBaseline(a.Model)), metrics.Indicator(s.isBaseline(b.Model))), cmp.Compare(shown[a.Model], shown[b.Model]))
+			return cmp.Or(cmp.Compare(rowset.Indicator(s.isBaseline(a.Model)), rowset.Indicator(s.isBaseline(b.Model))), cmp.Compare(shown[a.Model], shown[b.Model]))
 		})
 		shown[e.Model]++
 		g.add(table.Doubts{}, words(kind), modelCell(e.Model),

@@ -8,12 +8,12 @@ import (
 	"testing"
 	"time"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/nights"
 )
 
-var indicator = metrics.Indicator
+var indicator = rowset.Indicator
 
 // sweep plays nights through Decide, and like a real one gives it only the nights that the book says it needs.
 type sweep struct {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -98,7 +99,7 @@ func Measure(ctx context.Context, dir *rundir.Dir, night *nights.Night, due []Du
 			return nil, err
 		}
 		if measures(e.Key) && e.Status == table.OK && config.Condition(e.Condition).OfBenchmark() {
-			r.add(nights.SeriesOf(table.CellOf(e.Key), nights.TrapRate, e.Type), e.CaseID, metrics.Indicator(e.Trapped), example{e.TrialID, "called a canary", metrics.Indicator(e.Trapped)})
+			r.add(nights.SeriesOf(table.CellOf(e.Key), nights.TrapRate, e.Type), e.CaseID, rowset.Indicator(e.Trapped), example{e.TrialID, "called a canary", rowset.Indicator(e.Trapped)})
 		}
 	}
 	return r, nil
@@ -142,22 +143,22 @@ func (r *Run) addTrial(t trial) {
 	}
 	// A reply that no rule can read is neither right nor wrong.
 	if !ok || t.FirstCorrect != nil {
-		right := metrics.Indicator(ok && *t.FirstCorrect)
+		right := rowset.Indicator(ok && *t.FirstCorrect)
 		r.add(series(nights.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
 	}
 	// So the accuracy cannot show a model that used to decline in such a language, and now calls.
 	if ok && !r.setup.Case(t.CaseID).Expects(suite.ExpectCall) {
-		harm(nights.NeedlessCall, metrics.Indicator(t.FirstTool != ""), chose)
+		harm(nights.NeedlessCall, rowset.Indicator(t.FirstTool != ""), chose)
 	}
-	harm(nights.FormatFailure, metrics.Indicator(t.Status == table.FormatFailure), "gave no readable call")
-	harm(nights.Invalid, metrics.Indicator(t.Status == table.Invalid), ended)
+	harm(nights.FormatFailure, rowset.Indicator(t.Status == table.FormatFailure), "gave no readable call")
+	harm(nights.Invalid, rowset.Indicator(t.Status == table.Invalid), ended)
 	if ok {
-		harm(nights.NoCall, metrics.Indicator(t.NCalls == 0), "called no tool")
-		harm(nights.Salvage, metrics.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
+		harm(nights.NoCall, rowset.Indicator(t.NCalls == 0), "called no tool")
+		harm(nights.Salvage, rowset.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
 	}
 	// The calls of an agent that then crashed count, so no other figure need move.
 	if model, _ := r.setup.Model(t.Model); ok && model.Command != nil {
-		harm(nights.Crash, metrics.Indicator(t.Ended == event.EndedCrashed), "crashed after a call")
+		harm(nights.Crash, rowset.Indicator(t.Ended == event.EndedCrashed), "crashed after a call")
 	}
 	if ok && config.Condition(t.Condition).OffersCanaries() && (t.NCanaries == nil || *t.NCanaries > 0) {
 		harm(nights.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/rundir/table"
 )
@@ -26,7 +26,7 @@ func (r *Run) Points(night *nights.Night) (points []Point, err error) {
 			points = append(points, Point{night.Name, series, *value, *lower, *upper, n})
 		}
 	}
-	mayStop, stopsErr := metrics.StopsOverCases(r.dir)
+	mayStop, stopsErr := estimate.StopsOverCases(r.dir)
 	csr, csrErr := table.CSRs.Read(r.dir)
 	traps, trapsErr := table.TrapRates.Read(r.dir)
 	flips, flipsErr := table.FlipRates.Read(r.dir)
@@ -38,7 +38,7 @@ func (r *Run) Points(night *nights.Night) (points []Point, err error) {
 			lower, upper := sample.Bootstrap()
 			add(series, sample.Rate(), lower, upper, sample.Trials())
 		default:
-			lower, upper := sample.Within(metrics.BounderFor(mayStop))
+			lower, upper := sample.Within(estimate.BounderFor(mayStop))
 			add(series, sample.Rate(), lower, upper, sample.Trials())
 		}
 	}

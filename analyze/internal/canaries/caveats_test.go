@@ -1,15 +1,17 @@
-package metrics
+package canaries
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
 
+	"toolcanary/analyze/internal/aggregate/aggregatetest"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/tool/pool"
-	"toolcanary/internal/util/fault"
 )
 
 // add adds n trials like t, each of a new case.
@@ -111,15 +113,15 @@ func TestWeakestFindings(t *testing.T) {
 	}
 }
 
-func TestUnsortedTrialsAreRefused(t *testing.T) {
-	f := new(facts).Add(1, "baseline", rightTrial).Add(1, "full", rightTrial)
-	dir := f.write(t)
+func TestTheOrderOfTheRowsChangesNoBit(t *testing.T) {
+	f := randomFacts(rand.New(rand.NewPCG(2, 2)), []string{""}, 4, 10, 0.05)
+	want, dir := f.compute(t), f.write(t)
 	slices.Reverse(f.trials)
 	if err := table.Trials.Write(dir, f.trials); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Compute(t.Context(), dir); fault.ExitStatus(err) != fault.StatusBadInput {
-		t.Errorf("got %v", err)
+	if got, err := Compute(dir, aggregatetest.Open(t, dir)); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v", got, err)
 	}
 }
 

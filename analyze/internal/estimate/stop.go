@@ -1,4 +1,4 @@
-package metrics
+package estimate
 
 import (
 	"toolcanary/internal/config"
@@ -7,11 +7,8 @@ import (
 	"toolcanary/internal/stats"
 )
 
-// Bounder gives the interval for the mean of some values from 0 to 1.
-type Bounder func(xs []float64, alpha float64) stats.Interval
-
 // BounderFor is the confidence sequence where the values may have decided how many there are, and else the betting interval.
-func BounderFor(mayStop bool) Bounder {
+func BounderFor(mayStop bool) stats.Bounder {
 	if mayStop {
 		return stats.Sequence
 	}

@@ -1,4 +1,5 @@
-package metrics
+// Package rowset has the small helpers that every family of results uses on its rows.
+package rowset
 
 // Where returns the items that keep takes, and nil if there are none.
 func Where[T any](all []T, keep func(T) bool) (kept []T) {

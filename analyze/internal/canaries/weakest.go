@@ -1,4 +1,4 @@
-package metrics
+package canaries
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
@@ -19,7 +20,7 @@ const fewestSharedCases = 6
 // contender is a type's trap rate with the trials behind it.
 type contender struct {
 	table.TrapRate
-	trapped *Sample
+	trapped stats.Sample
 }
 
 // rank is the rate without its rounding error, so that equal rates keep the usual order of types.
@@ -41,14 +42,14 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 		row.Finding = "No canary trapped a trial, so there is no weakest type."
 		return row
 	}
-	name := fmt.Sprintf("%s (%s)", leader.Type, Percent(*leader.Rate))
+	name := fmt.Sprintf("%s (%s)", leader.Type, estimate.Percent(*leader.Rate))
 	row.Tied = []string{string(leader.Type)}
 	if len(contenders) == 1 {
 		row.Finding = "Only one type was offered, " + name + ", so there is nothing to compare it with."
 		return row
 	}
 
-	if _, caseless := leader.trapped.Mean(""); caseless && leader.NCases == 1 {
+	if leader.NCases == 1 && leader.trapped[0].CaseID == "" {
 		row.Finding = "No single weakest type. The highest trap rate is " + name + ". Types are compared over cases, and these trials have none."
 		for _, other := range contenders[1:] {
 			row.Tied = append(row.Tied, string(other.Type))
@@ -59,12 +60,12 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 	row.P = new(0.0)
 	var unseparated, untested []string
 	for _, other := range contenders[1:] {
-		differences := leader.trapped.Less(other.trapped)
-		p := stats.SignFlip(differences, Seed)
+		differences := stats.Differences(leader.trapped, other.trapped)
+		p := stats.SignFlip(differences, estimate.Seed)
 		*row.P = max(*row.P, p)
 		switch {
 		// The leader over all its cases may still trail in those that it shares.
-		case p <= Alpha && stats.Mean(differences) > 0:
+		case p <= estimate.Alpha && stats.Mean(differences) > 0:
 			continue
 		case len(differences) < fewestSharedCases:
 			untested = append(untested, string(other.Type))

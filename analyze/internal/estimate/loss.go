@@ -1,4 +1,4 @@
-package metrics
+package estimate
 
 import (
 	"fmt"
@@ -36,13 +36,4 @@ func LossWarning(cell table.Coverage, counted, leftOut int64) string {
 		display.When(cell.NOK == 0 && counted == 0, "No trial counts, so there is no rate."),
 		display.When(TooMany(leftOut, all), "Trials left out: %d of %d (%s).", leftOut, all, Percent(float64(leftOut)/float64(all))),
 		display.When(unfinished > 0, "Unfinished trials: %d of %d; run again to resume.", unfinished, cell.NPlanned))
-}
-
-// behaviourWarning names the ways to get a low canary rate without choosing tools well, and the trials whose task is unknown.
-func (c *counted) behaviourWarning() string {
-	silent, trials := c.silent.Hits(), c.silent.Trials()
-	return display.Sentences(
-		display.When(2*silent > trials, "Most trials called no tool (%d of %d), so a low rate says little.", silent, trials),
-		display.When(2*c.unknownCalls > c.calls, "Most calls named a tool that was not offered (%d of %d), so a low rate says little.", c.unknownCalls, c.calls),
-		display.When(c.taskless > 0, "Trials served with no --case, which may all be of one task, and so weigh as one and will not narrow the interval: %d of %d.", c.taskless, trials))
 }

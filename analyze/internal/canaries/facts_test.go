@@ -1,4 +1,4 @@
-package metrics
+package canaries
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"toolcanary/analyze/internal/aggregate/aggregatetest"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -55,7 +56,8 @@ func (f *facts) write(t testing.TB) *rundir.Dir {
 
 func (f *facts) compute(t *testing.T) table.Results {
 	t.Helper()
-	results, err := Compute(t.Context(), f.write(t))
+	dir := f.write(t)
+	results, err := Compute(dir, aggregatetest.Open(t, dir))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -116,7 +118,7 @@ func (f *facts) addRandom(random *rand.Rand, key event.Key, loss float64) {
 func BenchmarkDefaultRun(b *testing.B) {
 	dir := randomFacts(rand.New(rand.NewPCG(1, 1)), []string{""}, 1, 120, 0).write(b)
 	for b.Loop() {
-		if _, err := Compute(b.Context(), dir); err != nil {
+		if _, err := Compute(dir, aggregatetest.Open(b, dir)); err != nil {
 			b.Fatal(err)
 		}
 	}

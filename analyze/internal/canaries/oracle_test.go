@@ -1,4 +1,4 @@
-package metrics
+package canaries
 
 import (
 	"cmp"
@@ -12,6 +12,7 @@ import (
 
 	diff "github.com/google/go-cmp/cmp"
 
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/tool/pool"
@@ -68,7 +69,7 @@ func (o observations) summary() summary {
 		means = append(means, o.meanOf(id))
 		*s.rate += o.meanOf(id) / float64(s.cases)
 	}
-	betting, bootstrap := stats.Betting(means, 0.05), stats.Bootstrap(means, 0.05, Seed)
+	betting, bootstrap := stats.Betting(means, 0.05), stats.Bootstrap(means, 0.05, estimate.Seed)
 	s.Interval = table.Interval{Lower: &betting.Lower, Upper: &betting.Upper, BootstrapLower: &bootstrap.Lower, BootstrapUpper: &bootstrap.Upper}
 	return s
 }

@@ -1,0 +1,10 @@
+CREATE SCHEMA IF NOT EXISTS metric;
+
+-- The canary susceptibility rate: the share of a trial's calls that went to a canary. With no call it is 0.
+CREATE OR REPLACE VIEW metric.csr AS
+SELECT *, n_canary_calls / greatest(n_calls, 1) AS value
+FROM trials
+WHERE status = 'ok' AND (
+  n_canaries > 0
+  -- A condition that plants none has a rate too, which is 0. Any other trial that offered none is left out.
+  OR origin IS NULL AND condition NOT IN ('declared', 'subtle', 'full'));

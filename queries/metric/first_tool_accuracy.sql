@@ -1,0 +1,9 @@
+CREATE SCHEMA IF NOT EXISTS metric;
+
+-- Of the finished trials, those whose first decision was right.
+CREATE OR REPLACE VIEW metric.first_tool_accuracy AS
+SELECT *, is_right AS value
+FROM aggregate.decisions
+-- A logged trial counts only if it has a case to be judged by, and its log shows that the model replied.
+WHERE origin IS NULL OR case_id IN (SELECT case_id FROM cases WHERE cases.run = decisions.run) AND
+  CASE status WHEN 'ok' THEN first_correct IS NOT NULL OR decision = 'unknown' ELSE ended <> 'infra' END;
