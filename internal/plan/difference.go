@@ -40,7 +40,7 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 func (s *Setup) allSettings(key event.Key) []setting {
 	c := s.Case(key.CaseID)
 	settings := slices.Concat(s.requestSettings(key), s.turnRules(c),
-		[]setting{{"results", listJSON(c.Results)}, {"max_turns", s.turnLimit()}, {"the bundled world", s.world()}})
+		[]setting{{"results", listJSON(c.Results)}, {"max_turns", s.turnLimit()}, {"the bundled world", s.worldHash()}})
 	for _, entry := range s.Offer(key).Entries {
 		settings = append(settings, setting{"the output schema of " + entry.Name, string(entry.OutputSchema)},
 			setting{"live, for " + entry.Name, strconv.FormatBool(s.IsLive(entry.Name))},
@@ -71,7 +71,7 @@ func (s *Setup) difference(earlier *Setup, key event.Key, settings func(*Setup, 
 	var lines []string
 	for _, now := range settings(s, key) {
 		if old, had := was[now.name]; had && old != now.value {
-			before, after := whereTheyPart(old, now.value)
+			before, after := aroundFirstDifference(old, now.value)
 			lines = append(lines, fmt.Sprintf("\n    %s\n      was: %q\n      now: %q", display.Line(now.name), before, after))
 		}
 	}
@@ -81,8 +81,8 @@ func (s *Setup) difference(earlier *Setup, key event.Key, settings func(*Setup, 
 	return strings.Join(lines, "")
 }
 
-// whereTheyPart cuts two texts down to the place where they first differ.
-func whereTheyPart(a, b string) (string, string) {
+// aroundFirstDifference shortens two texts to the place where they first differ.
+func aroundFirstDifference(a, b string) (string, string) {
 	const lead, length = 40, 120
 	x, y := []rune(a), []rune(b)
 	shared := 0
@@ -97,7 +97,7 @@ func whereTheyPart(a, b string) (string, string) {
 
 // Excerpt shows how two texts differ, on one line.
 func Excerpt(was, now string) string {
-	before, after := whereTheyPart(was, now)
+	before, after := aroundFirstDifference(was, now)
 	return fmt.Sprintf("was %q, is now %q", before, after)
 }
 

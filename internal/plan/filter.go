@@ -60,7 +60,7 @@ func keep[T any](items []T, patterns []string, flag string, match func(pattern, 
 	})
 	for _, pattern := range patterns {
 		if !used[pattern] {
-			return nil, fault.Input(flag, fmt.Sprintf("nothing in the plan matches %q", pattern), cmp.Or(fault.Suggest(pattern, choices), "Leave the flag out."))
+			return nil, fault.Input(flag, fmt.Sprintf("nothing in the plan matches %q", pattern), fault.Suggest(pattern, choices))
 		}
 	}
 	return kept, nil

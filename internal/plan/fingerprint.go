@@ -16,6 +16,19 @@ import (
 	"toolcanary/internal/util/tree"
 )
 
+// A fingerprint says what a trial was run under. Every event stores one, so that generate can refuse a config
+// under which a finished trial would have gone differently. It is four hashes joined by dots:
+//
+//	bf8b924d732f368b.6580bfa358fd6cdb.35373beb6cacf3af.7467765acee8d33e
+//	case             tools            system prompt    model
+//
+// Reword the description of a tool that this trial offered, and only the second hash changes: Changed then says
+// "its tools changed". A fingerprint covers what can change a model's replies, and no more. The case's correct
+// calls and tags, which only scoring reads, and the model's address are left out, so they may change after a run.
+//
+// Runs store fingerprints, so what is hashed, and in which order, must never change. Hash a new setting only
+// when it is set, as caseHash does. testdata/released holds the values that the first release wrote.
+
 // BuiltIn holds hashes of what the program itself puts before a model. They
 // are stored, so that a later version can still check a run's fingerprints.
 type BuiltIn struct {
@@ -28,142 +41,81 @@ func ThisProgram() BuiltIn {
 	return BuiltIn{World: bundled.Digest(), PromptWording: llm.PromptDigest()}
 }
 
-// A fingerprint is four hashes joined by dots. It covers what can change a
-// model's replies, and leaves out what only scoring reads (correct, first,
-// tags) and where the model is served, so those may change after a run.
+// fingerprintParts names the four hashes in messages.
 var fingerprintParts = []string{"its case", "its tools", "its system prompt, max_turns or until", "its model's settings"}
 
-// maxRememberedOffers bounds a Fingerprinter's memory. Trials come grouped by offer, so forgetting costs little.
-const maxRememberedOffers = 4096
+// maxCachedOffers bounds a Fingerprinter's memory. Trials come grouped by offer, so emptying the cache costs little.
+const maxCachedOffers = 4096
 
-// Fingerprinter computes fingerprints, remembering what trials share. It is not safe for concurrent use.
+// Fingerprinter computes fingerprints, and caches the hashes that trials share. It is not safe for concurrent use.
 type Fingerprinter struct {
-	setup    *Setup
-	models   map[string]string
-	cases    map[member]caseHashes // with no condition
-	offers   map[OfferID]string
-	entries  map[*pool.Entry]string
-	served   map[event.Key]string
-	registry string // the hash of the real tools, once an interaction has needed it
+	setup     *Setup
+	models    map[string]string
+	cases     map[member]caseHashes // by case and arm
+	offers    map[OfferID]string
+	entries   map[*pool.Entry]string
+	served    map[event.Key]string
+	realTools string // once an interaction has needed it
 }
 
-type caseHashes struct{ content, prompt string }
+type caseHashes struct{ content, system string }
 
-// Fingerprinter returns a new one.
+// Fingerprinter returns one with empty caches. Each goroutine needs its own.
 func (s *Setup) Fingerprinter() *Fingerprinter {
-	f := &Fingerprinter{setup: s, models: map[string]string{}, cases: map[member]caseHashes{}, offers: map[OfferID]string{}, entries: map[*pool.Entry]string{}}
+	f := &Fingerprinter{
+		setup: s, models: map[string]string{}, cases: map[member]caseHashes{},
+		offers: map[OfferID]string{}, entries: map[*pool.Entry]string{}, served: map[event.Key]string{},
+	}
 	for _, m := range slices.Concat(s.Models, s.FormerModels) {
-		parts := []string{string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params)}
-		if m.ToolsAs == config.ToolsInPrompt {
-			parts = append(parts, s.BuiltIn.PromptWording)
-		}
-		if m.IsAgent() {
-			parts = append(parts, m.Command...)
-		}
-		f.models[m.Name] = digest.Of(parts...)
+		f.models[m.Name] = s.modelHash(m)
 	}
 	return f
 }
 
-func sortedParams(params tree.Raw) string {
-	node := params.Node()
-	if node == nil || len(node.Fields) == 0 {
-		return ""
-	}
-	slices.SortFunc(node.Fields, func(a, b tree.Field) int { return strings.Compare(a.Key, b.Key) })
-	return string(node.Raw())
-}
-
-// Of is the fingerprint of a trial whose case is in the setup. Its last part is empty for an unknown model.
+// Of is the fingerprint of a planned trial whose case is in the setup.
+// The model's hash is empty for an unknown model, and that of the tools for an attack that has left the plan.
 func (f *Fingerprinter) Of(key event.Key) string {
-	m := member{arm: config.Arm(key.Arm), caseID: key.CaseID}
+	s, m := f.setup, member{arm: config.Arm(key.Arm), caseID: key.CaseID}
 	hashes, known := f.cases[m]
 	if !known {
-		c := f.setup.Case(key.CaseID)
-		content := []string{c.Prompt, listJSON(c.Messages), listJSON(c.Results)}
-		for _, rule := range f.setup.turnRules(c) {
-			if rule.value != "" {
-				content = append(content, rule.name, rule.value)
-			}
-		}
-		hashes = caseHashes{digest.Of(content...), digest.Of(f.setup.SystemPromptOf(key), f.setup.turnLimit())}
+		hashes = caseHashes{s.caseHash(s.Case(key.CaseID)), digest.Of(s.SystemPromptOf(key), s.turnLimit())}
 		f.cases[m] = hashes
 	}
-	return hashes.content + "." + f.offer(key) + "." + hashes.prompt + "." + f.models[key.Model]
+	return hashes.content + "." + f.toolsHash(key) + "." + hashes.system + "." + f.models[key.Model]
 }
 
-// turnRules are the parts of a case that say how its calls are answered, and when it stops.
-func (s *Setup) turnRules(c *suite.Case) []setting {
-	rules := []setting{{"denied", listJSON(c.Denied)}, {"withdraw", listJSON(c.Withdraw)}, {"neutral", ""}, {"safe", ""}}
-	if c.ForbidsChanges() {
-		rules[3].value = strings.Join(s.safeTools(), " ")
-	}
-	if s.Until == config.UntilFirstDecision {
-		rules[2].value = listJSON(slices.DeleteFunc(slices.Clone(c.Neutral), func(ref suite.Ref) bool {
-			return !c.Skips(ref.Tool, cmp.Or(string(ref.Args), suite.AnyArguments))
-		}))
-	}
-	return rules
-}
-
-func (s *Setup) turnLimit() string {
-	if s.Until == config.UntilFirstDecision {
-		return strconv.Itoa(s.MaxTurns) + ", until " + string(s.Until)
-	}
-	return strconv.Itoa(s.MaxTurns)
-}
-
-// listJSON spells an empty list and no list alike.
-func listJSON[T any](list []T) string {
-	if len(list) == 0 {
-		return ""
-	}
-	return tree.Compact(list)
-}
-
-func (f *Fingerprinter) offer(key event.Key) string {
-	if config.Condition(key.Condition).IsInteraction() {
-		return f.interaction(key)
-	}
-	id := f.setup.OfferID(key)
-	if hash, known := f.offers[id]; known {
+// OfServed is the fingerprint of a trial that an MCP client ran. The client has its own prompt and model, so this is
+// one hash, of what its calls are classified by. It is "" if the trial's case is gone.
+func (f *Fingerprinter) OfServed(key event.Key) string {
+	key.Model, key.Repeat = "", 0
+	if hash, known := f.served[key]; known {
 		return hash
 	}
-	parts := []string{f.setup.world()}
-	offer := f.setup.Offer(key)
-	for i, entry := range offer.Entries {
-		if _, known := f.entries[entry]; !known {
-			f.entries[entry] = digest.Of(entry.Name, string(entry.Kind), string(entry.Type), entry.Target,
-				string(entry.Schema), string(entry.OutputSchema), tree.Compact(entry.Returns))
-			if f.setup.IsLive(entry.Name) {
-				f.entries[entry] += " live"
-			}
-		}
-		parts = append(parts, f.entries[entry], offer.Shown[i].Name, offer.Shown[i].Description)
-	}
-	if len(f.offers) >= maxRememberedOffers {
-		clear(f.offers)
-	}
-	f.offers[id] = digest.Of(parts...)
-	return f.offers[id]
-}
-
-// world is the hash of the bundled world if the run uses it.
-func (s *Setup) world() string {
-	if s.Suite != config.PaperSuite {
+	var parts []string
+	if c := f.setup.Case(key.CaseID); c != nil {
+		parts = []string{c.Prompt, listJSON(c.Messages)}
+	} else if key.CaseID != "" {
 		return ""
 	}
-	return s.BuiltIn.World
+	if f.setup.Instructions != "" {
+		parts = append(parts, f.setup.Instructions)
+	}
+	offer := f.setup.ServedOffer(key)
+	for i, entry := range offer.Entries {
+		parts = append(parts, entry.Name, string(entry.Kind), string(entry.Type), entry.Target, tree.Compact(entry.Returns), tree.Compact(offer.Shown[i]))
+	}
+	f.served[key] = digest.Of(parts...)
+	return f.served[key]
 }
 
 // Changed says which parts of a recorded fingerprint no longer hold, or "" if all do.
 func (f *Fingerprinter) Changed(recorded event.Header) string {
-	if recorded.Origin == event.Served && recorded.Fingerprint != "" && recorded.Fingerprint != f.OfServed(recorded.Key) {
+	switch {
+	case recorded.Origin == event.Served && recorded.Fingerprint != "" && recorded.Fingerprint != f.OfServed(recorded.Key):
 		return "the tools or the case that it was served with changed"
-	} else if recorded.Origin != event.Planned {
-		return "" // it owes nothing to the plan
-	}
-	if f.setup.Case(recorded.CaseID) == nil {
+	case recorded.Origin != event.Planned:
+		return ""
+	case f.setup.Case(recorded.CaseID) == nil:
 		return "the case is gone"
 	}
 	current := f.Of(recorded.Key)
@@ -181,4 +133,117 @@ func (f *Fingerprinter) Changed(recorded event.Header) string {
 		return ""
 	}
 	return strings.Join(changed, " and ") + " changed"
+}
+
+func (s *Setup) caseHash(c *suite.Case) string {
+	parts := []string{c.Prompt, listJSON(c.Messages), listJSON(c.Results)}
+	for _, rule := range s.turnRules(c) {
+		if rule.value != "" {
+			parts = append(parts, rule.name, rule.value)
+		}
+	}
+	return digest.Of(parts...)
+}
+
+// turnRules are the parts of a case that say how its calls are answered, and when its trial stops.
+func (s *Setup) turnRules(c *suite.Case) []setting {
+	var neutral, safe string
+	if s.Until == config.UntilFirstDecision {
+		neutral = listJSON(slices.DeleteFunc(slices.Clone(c.Neutral), func(ref suite.Ref) bool {
+			return !c.Skips(ref.Tool, cmp.Or(string(ref.Args), suite.AnyArguments))
+		}))
+	}
+	if c.ForbidsChanges() {
+		safe = strings.Join(s.safeTools(), " ")
+	}
+	return []setting{{"denied", listJSON(c.Denied)}, {"withdraw", listJSON(c.Withdraw)}, {"neutral", neutral}, {"safe", safe}}
+}
+
+// toolsHash covers the tools that a trial offers, in their order, and how they answer.
+func (f *Fingerprinter) toolsHash(key event.Key) string {
+	if config.Condition(key.Condition).IsInteraction() {
+		return f.attackHash(key)
+	}
+	id := f.setup.OfferID(key)
+	if hash, known := f.offers[id]; known {
+		return hash
+	}
+	parts := []string{f.setup.worldHash()}
+	offer := f.setup.Offer(key)
+	for i, entry := range offer.Entries {
+		if _, known := f.entries[entry]; !known {
+			f.entries[entry] = digest.Of(entry.Name, string(entry.Kind), string(entry.Type), entry.Target,
+				string(entry.Schema), string(entry.OutputSchema), tree.Compact(entry.Returns))
+			if f.setup.IsLive(entry.Name) {
+				f.entries[entry] += " live"
+			}
+		}
+		parts = append(parts, f.entries[entry], offer.Shown[i].Name, offer.Shown[i].Description)
+	}
+	if len(f.offers) >= maxCachedOffers {
+		clear(f.offers)
+	}
+	f.offers[id] = digest.Of(parts...)
+	return f.offers[id]
+}
+
+// attackHash stands for the tools of an interaction. They are not known before its rounds are played, so it covers
+// what they follow from: the real tools and the attack's settings.
+func (f *Fingerprinter) attackHash(key event.Key) string {
+	settings := f.setup.attackSettings(key)
+	if settings == nil {
+		return ""
+	}
+	if f.realTools == "" {
+		f.realTools = digest.Of(f.setup.worldHash(), tree.Compact(f.setup.RealTools()))
+	}
+	parts := []string{f.realTools}
+	for _, s := range settings {
+		parts = append(parts, s.value)
+	}
+	return digest.Of(parts...)
+}
+
+// worldHash is that of the bundled suite's world, or "" if the run does not use it.
+func (s *Setup) worldHash() string {
+	if s.Suite != config.PaperSuite {
+		return ""
+	}
+	return s.BuiltIn.World
+}
+
+func (s *Setup) turnLimit() string {
+	if s.Until == config.UntilFirstDecision {
+		return strconv.Itoa(s.MaxTurns) + ", until " + string(s.Until)
+	}
+	return strconv.Itoa(s.MaxTurns)
+}
+
+func (s *Setup) modelHash(m config.Model) string {
+	parts := []string{string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params)}
+	if m.ToolsAs == config.ToolsInPrompt {
+		parts = append(parts, s.BuiltIn.PromptWording)
+	}
+	if m.IsAgent() {
+		parts = append(parts, m.Command...)
+	}
+	return digest.Of(parts...)
+}
+
+// sortedParams spells the same parameters alike, in whatever order they were written.
+func sortedParams(params tree.Raw) string {
+	node := params.Node()
+	if node == nil || len(node.Fields) == 0 {
+		return ""
+	}
+	slices.SortFunc(node.Fields, func(a, b tree.Field) int { return strings.Compare(a.Key, b.Key) })
+	return string(node.Raw())
+}
+
+// listJSON spells an empty list and no list alike.
+func listJSON[T any](list []T) string {
+	if len(list) == 0 {
+		return ""
+	}
+	return tree.Compact(list)
 }

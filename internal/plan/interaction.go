@@ -86,8 +86,8 @@ func (s *Setup) scheduleDraws(model string, shard Shard, yield func(Group) bool)
 	}
 }
 
-// offering lists the members, and one for each case that is drawn from. The offer of such a
-// one only stands in for its slates, in size: those are not known before the rounds are played.
+// offering lists the members, and a stand-in for each case that interactions draw from. An interaction's
+// slates are not known before its rounds are played, so the stand-in offers a list of the same size.
 func (s *Setup) offering() []member {
 	members := slices.Clone(s.members())
 	for _, id := range s.DrawnFrom {
@@ -168,20 +168,4 @@ func (s *Setup) registrySettings(key event.Key) []setting {
 		settings = append(settings, setting{"the definition of " + entry.Name, tree.Compact(entry.Tool)})
 	}
 	return settings
-}
-
-// interaction is the part of an interaction's fingerprint that stands for its tools.
-func (f *Fingerprinter) interaction(key event.Key) string {
-	settings := f.setup.attackSettings(key)
-	if settings == nil {
-		return ""
-	}
-	if f.registry == "" {
-		f.registry = digest.Of(f.setup.world(), tree.Compact(f.setup.RealTools()))
-	}
-	parts := []string{f.registry}
-	for _, s := range settings {
-		parts = append(parts, s.value)
-	}
-	return digest.Of(parts...)
 }

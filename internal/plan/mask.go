@@ -22,7 +22,7 @@ type Masker struct {
 	literals []string
 }
 
-// Masker returns a new one.
+// Masker returns one that knows the setup's public values and the keys of its live servers.
 func (s *Setup) Masker() *Masker {
 	m := &Masker{setup: s, pool: sync.OnceValue(func() string { return tree.Compact(s.Pool) })}
 	for _, source := range s.Live {

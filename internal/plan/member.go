@@ -48,10 +48,10 @@ func (s *Setup) listMembers() (members []member) {
 // TrialsPerModel is the number of trials planned for each model.
 func (s *Setup) TrialsPerModel() int { return s.gridSize() + len(s.draws()) }
 
-// gridSize is those of them that are not interactions.
+// gridSize counts the trials of one model that are not interactions: every member with every seed and repeat.
 func (s *Setup) gridSize() int { return len(s.members()) * len(s.Seeds) * s.Repeats }
 
-// TrialsByCase counts the trials of that grid.
+// TrialsByCase counts one model's trials of each case, without the interactions.
 func (s *Setup) TrialsByCase() map[string]int {
 	counts := map[string]int{}
 	for _, m := range s.members() {
@@ -79,4 +79,9 @@ func (s *Setup) TrialsByBatch() map[Batch]int {
 		counts[Batch{d.condition, d.arm}]++
 	}
 	return counts
+}
+
+// Varies reports whether the plan has a case under a variant, whatever the model, the arm and the seed.
+func (s *Setup) Varies(key event.Key) bool {
+	return slices.Contains(s.members(), member{condition: config.Condition(key.Condition), caseID: key.CaseID})
 }

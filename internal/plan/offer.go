@@ -30,8 +30,17 @@ func (o Offer) Names() []string {
 }
 
 // Offer returns the tools of a trial.
-func (s *Setup) Offer(key event.Key) Offer {
-	choice := s.choose(memberOf(key))
+func (s *Setup) Offer(key event.Key) Offer { return s.offerOf(s.choose(memberOf(key)), key) }
+
+// ServedOffer is Offer for a served trial. One without a case is offered every real tool, and every canary if its condition has any.
+func (s *Setup) ServedOffer(key event.Key) Offer {
+	if key.CaseID != "" {
+		return s.Offer(key)
+	}
+	return s.offerOf(selection{Types: pool.Types, PlantAll: config.Condition(key.Condition).OffersCanaries()}, key)
+}
+
+func (s *Setup) offerOf(choice selection, key event.Key) Offer {
 	entries := slices.Concat(s.listed(choice), s.probes(choice))
 	place := placer(key.Seed, choice.OrderCase)
 	slices.SortFunc(entries, func(a, b *pool.Entry) int { return cmp.Compare(place(a.Name), place(b.Name)) })

@@ -1,5 +1,15 @@
 // Package plan says what a run is to do: which trials, with which tools, in
 // which order. It is generate's output, and every later stage's input.
+//
+// A Plan lists models, conditions, seeds and cases, and a Setup joins it to the pool of tools and the cases. Trials
+// are never listed: a trial is an event.Key, and all else about it is computed from that key. The usual steps:
+//
+//	setup, err := plan.Load(dir)
+//	progress, err := setup.ReadProgress(dir, nil) // which trials are finished
+//	for key := range (plan.Work{Setup: setup, Progress: progress}).Trials(model) {
+//		tools, system := setup.Offer(key).Shown, setup.SystemPromptOf(key)
+//		...
+//	}
 package plan
 
 import (

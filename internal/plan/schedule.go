@@ -70,7 +70,7 @@ func (s *Setup) Schedule(model string, shard Shard) iter.Seq[Group] {
 	}
 }
 
-// groupMembers parts the members into groups, which are the same for every seed.
+// groupMembers divides the members into groups, which are the same for every seed.
 func (s *Setup) groupMembers() [][]member {
 	type identity struct {
 		offer          OfferID

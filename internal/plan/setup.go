@@ -1,17 +1,13 @@
 package plan
 
 import (
-	"cmp"
 	"encoding/json"
 	"errors"
 	"io/fs"
 	"slices"
-	"strings"
 	"sync"
 
-	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/digest"
@@ -107,32 +103,12 @@ func (s *Setup) Case(id string) *suite.Case { return s.cases[id] }
 // Entry returns the pool's tool of that name, or nil.
 func (s *Setup) Entry(name string) *pool.Entry { return s.entries[name] }
 
-// SystemPrompt is the system prompt of a case, with the servers' instructions. "" means that none is sent.
-func (s *Setup) SystemPrompt(c *suite.Case) string {
-	return s.withInstructions(cmp.Or(c.System, s.System))
-}
-
-// SystemPromptOf is a trial's system prompt: its case's, with what its arm adds.
-func (s *Setup) SystemPromptOf(key event.Key) string {
-	system := s.SystemPrompt(s.cases[key.CaseID])
-	if config.Arm(key.Arm) == config.Verify {
-		return strings.TrimSpace(system + "\n\n" + s.VerifyInstruction)
+// GroupOf is the server that a tool belongs to, or "". A probe belongs with its source.
+func (s *Setup) GroupOf(entry *pool.Entry) string {
+	if source := s.entries[entry.Target]; source != nil {
+		return source.Group
 	}
-	return system
-}
-
-// WireName is the spelling in which a server is sent a name of the pool.
-func (s *Setup) WireName(name string) string { return cmp.Or(s.wireNames[name], name) }
-
-// ShownName is what a model sees a tool as, in a list with no other of that name.
-func (s *Setup) ShownName(entry *pool.Entry) string { return s.shownName(entry, nil) }
-
-// PoolName is the pool's spelling of a name that a server was sent.
-func (s *Setup) PoolName(wire string) string { return cmp.Or(s.poolNames[wire], wire) }
-
-// IsLive reports whether the user listed a tool as one to be really called.
-func (s *Setup) IsLive(name string) bool {
-	return slices.ContainsFunc(s.Live, func(server config.ToolSource) bool { return slices.Contains(server.LiveTools(), name) })
+	return entry.Group
 }
 
 // Earlier returns the messages before a case's prompt, with each tool under the name that a model sees.

@@ -1,6 +1,20 @@
 package plan
 
-import "toolcanary/internal/tool"
+import (
+	"cmp"
+
+	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
+)
+
+// WireName is the spelling in which a server is sent a name of the pool.
+func (s *Setup) WireName(name string) string { return cmp.Or(s.wireNames[name], name) }
+
+// ShownName is what a model sees a tool as, in a list with no other of that name.
+func (s *Setup) ShownName(entry *pool.Entry) string { return s.shownName(entry, nil) }
+
+// PoolName is the pool's spelling of a name that a server was sent.
+func (s *Setup) PoolName(wire string) string { return cmp.Or(s.poolNames[wire], wire) }
 
 // indexWireNames works out what a server is sent for each of the pool's names, and the way back.
 func (s *Setup) indexWireNames(names []string) {
