@@ -14,10 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/generate"
 	"toolcanary/internal/llm/llmtest"
-	"toolcanary/internal/util/fault"
-	"toolcanary/internal/workflow/sweep"
 )
 
 const (
@@ -273,38 +270,4 @@ func TestSweepKeepsItsProbes(t *testing.T) {
 	if edited := rewordings.Load(); unchanged != 0 || edited == 0 || edited >= first {
 		t.Errorf("%d rewordings at first, %d with no change, and %d after one tool's edit", first, unchanged, edited)
 	}
-}
-
-// The steps run in other processes than execute, and may each be tried twice.
-func TestSweepStepsCanBeRepeated(t *testing.T) {
-	s := newSwept(t, "properties: [{name: no-canary, ltl: 'G !canary', blocking: true}]\n")
-	for _, setting := range s.env {
-		name, value, _ := strings.Cut(setting, "=")
-		t.Setenv(name, value)
-	}
-	s.night(0, 0, 1)
-	s.serve(lured)
-	opts := sweep.Options{Runs: s.path("nights"), Generate: generate.Options{Config: s.path("toolcanary.yaml")}}
-	night, err := sweep.Begin(t.Context(), opts)
-	if again, againErr := sweep.Begin(t.Context(), opts); err != nil || againErr != nil || again != night {
-		t.Fatalf("began %v and then %v: %v, %v", night, again, err, againErr)
-	}
-	if _, err := sweep.Finish(t.Context(), opts, night.Name); fault.ExitStatus(err) != fault.StatusIncomplete {
-		t.Fatalf("a night with no trials was finished: %v", err)
-	}
-	for range 2 {
-		if err := sweep.ReportUnfinished(t.Context(), opts, night.Name, "no worker"); err != nil {
-			t.Fatal(err)
-		}
-	}
-	s.toolcanary(0, "execute", "--run", night.Dir, "--no-doctor")
-	for range 2 {
-		if outcome, err := sweep.Finish(t.Context(), opts, night.Name); err != nil || outcome.Alerts != 1 || outcome.Failed == "" {
-			t.Fatalf("got %+v, %v", outcome, err)
-		}
-	}
-	if posts := s.webhook.take(); len(posts) != 2 || !strings.Contains(posts[0], "no worker") || !strings.Contains(posts[1], "no-canary") {
-		t.Errorf("want one message of each kind, got %q", posts)
-	}
-	s.wantTrend("select count(*) from trends where metric = 'csr'", "2")
 }

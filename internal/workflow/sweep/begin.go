@@ -21,13 +21,13 @@ import (
 
 // Begin returns the night to execute: the unfinished one if it is recent, and else a new one. A new night has a
 // fresh snapshot of the registry and the probes of the night before. Its plan names no reply cache.
-// It fails if the ledger, or a night that the comparison needs, has been lost.
+// It fails if the book, or a night that the comparison needs, has been lost.
 func Begin(ctx context.Context, opts Options) (night Night, err error) {
 	s, err := configured(opts)
 	if err != nil {
 		return night, err
 	}
-	err = s.with(func() (err error) {
+	err = s.locked(func() (err error) {
 		night, err = s.begin(ctx)
 		return err
 	})
@@ -55,7 +55,8 @@ func isUnfinished(n *nights.Night) bool {
 	return n.Status == nights.Unfinished || n.Status == nights.Partial
 }
 
-// isCurrent is true of the last night while it has work left that this program can do. Under other rules it would mix two ways of reading replies.
+// isCurrent reports whether a night is the last one, and has work left that this program can do.
+// One that was begun under other scoring rules is not, since it would mix two ways of reading replies.
 func (s *sweep) isCurrent(night *nights.Night) bool {
 	return night == s.Book.Nights[len(s.Book.Nights)-1] && isUnfinished(night) && !night.Pruned && !night.Lost && night.Rules == version.Rules
 }
@@ -71,7 +72,7 @@ func (s *sweep) resume(ctx context.Context) (*nights.Night, error) {
 		return last, err
 	}
 	// The night keeps its snapshot of the registry, unless its plan is out of date.
-	if !s.planStands(dir) {
+	if !s.planIsCurrent(dir) {
 		err = s.generate(ctx, last)
 		if fault.ExitStatus(err) == fault.StatusBadInput && !errors.Is(err, rundir.ErrBusy) {
 			s.say("%s cannot go on under the config as it is now", last.Name)
@@ -83,7 +84,7 @@ func (s *sweep) resume(ctx context.Context) (*nights.Night, error) {
 	return last, errors.Join(err, s.Book.Save(s.Root))
 }
 
-func (s *sweep) planStands(dir *rundir.Dir) bool {
+func (s *sweep) planIsCurrent(dir *rundir.Dir) bool {
 	manifest, manifestErr := dir.Manifest()
 	setup, planErr := plan.Load(dir)
 	hash := ""
@@ -95,7 +96,7 @@ func (s *sweep) planStands(dir *rundir.Dir) bool {
 		manifest.Hashes.ConfigFile == hash && manifest.Version == version.String() && setup.BuiltIn == plan.ThisProgram()
 }
 
-// start enters the night before it makes the run, so that a kill leaves no run that the ledger does not know.
+// start records the night before it makes the run, so that a kill leaves no run that the book does not list.
 func (s *sweep) start(ctx context.Context) (*nights.Night, error) {
 	earlier := slices.Clone(s.Book.Nights)
 	runs, err := s.Root.Runs()

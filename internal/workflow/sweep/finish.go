@@ -37,13 +37,13 @@ func (o Outcome) Err() error {
 
 // Finish grades, ingests, verifies and analyzes a night, compares its finished cases with the reference, sends its
 // alerts and prunes. If no work is left it pings the heartbeat, and else it returns why some is. An alert is no error.
-// Trials are judged once: a second call gives the same outcome, and does what the first left undone.
+// Trials are compared once: a second call gives the same outcome, and does what the first left undone.
 func Finish(ctx context.Context, opts Options, name string) (outcome Outcome, err error) {
 	s, err := configured(opts)
 	if err != nil {
 		return outcome, err
 	}
-	err = s.with(func() (err error) {
+	err = s.locked(func() (err error) {
 		outcome, err = s.finish(ctx, name, nil)
 		return err
 	})
@@ -59,7 +59,7 @@ func (s *sweep) finish(ctx context.Context, name string, stopped error) (outcome
 	}
 	var found findings
 	if night.Status != nights.Finished {
-		if found, err = s.judge(ctx, night, stopped); err != nil {
+		if found, err = s.assess(ctx, night, stopped); err != nil {
 			return outcome, errors.Join(stopped, err)
 		}
 	}

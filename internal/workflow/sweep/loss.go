@@ -14,13 +14,13 @@ import (
 	"toolcanary/internal/util/fault"
 )
 
-// loss is something that the sweep had, and needs, and has no more.
+// loss is a missing or damaged file that the comparison needs.
 type loss struct {
-	night *nights.Night // nil for the ledger itself
+	night *nights.Night // nil for the book itself
 	text  string
 }
 
-// checkLosses stops a sweep that would be compared with less than it should be, or with nothing.
+// checkLosses fails if part of the reference is missing, since a comparison with what is left could hide a regression.
 // night is the one to be compared, and nil stands for the next.
 func (s *sweep) checkLosses(night *nights.Night) error {
 	s.Book.Reference = s.policy.Reference
@@ -64,7 +64,7 @@ func (s *sweep) findLosses(night *nights.Night) (losses []loss, err error) {
 	return losses, nil
 }
 
-// hadNights tells a root that has lost its ledger from a new one.
+// hadNights tells a root that has lost its book from a new one.
 func (s *sweep) hadNights() (bool, error) {
 	if _, err := s.Root.ReadFile(analyze.TrendsFile); !errors.Is(err, fs.ErrNotExist) {
 		return err == nil, err

@@ -20,7 +20,7 @@ type Marks struct {
 	// Accept starts the reference of Models anew at that night. No Models means those with an open alert, or all if none has one.
 	Accept string
 	Models []string
-	// AcceptLoss lets the sweep go on without the nights, or the ledger, that it has lost.
+	// AcceptLoss lets the sweep go on without the nights, or the book, that it has lost.
 	AcceptLoss bool
 }
 
@@ -45,7 +45,7 @@ func Mark(runs string, marks Marks, out io.Writer) (err error) {
 		}
 	}
 	if marks.AcceptLoss || marks.Accept != "" || len(marks.Pin)+len(marks.Unpin) > 0 {
-		if err := s.with(func() error { return s.mark(marks) }); err != nil {
+		if err := s.locked(func() error { return s.mark(marks) }); err != nil {
 			return err
 		}
 	}

@@ -28,7 +28,7 @@ func deliverTo(t *testing.T, answer func(text string) int, messages ...string) (
 	}))
 	s := &sweep{Options: Options{Runs: t.TempDir()}, listeners: listeners{webhook: listener{"HOOK", server.URL}}}
 	var deliverErr error
-	err := s.with(func() error {
+	err := s.locked(func() error {
 		for _, message := range messages {
 			s.queue(message)
 		}

@@ -17,7 +17,7 @@ import (
 func ReportUnfinished(ctx context.Context, opts Options, name, cause string) error {
 	s, _ := configured(opts) // a broken config may be the very cause
 	opened := false
-	err := s.with(func() error {
+	err := s.locked(func() error {
 		opened = true
 		return s.reportUnfinished(ctx, name, cause)
 	})
@@ -35,7 +35,7 @@ func (s *sweep) reportUnfinished(ctx context.Context, name, cause string) (err e
 		return s.tellUnrecorded(ctx, cause)
 	}
 	switch night := s.Book.Night(name); {
-	case night == nil && s.listeners.webhook.url == "": // a slip on the command line is not kept for the webhook
+	case night == nil && s.listeners.webhook.url == "": // a mistyped command is not worth an alert once a webhook is set
 		return nil
 	case night == nil:
 		if message := unfinishedMessage(s.Runs, nothingCompared, cause); !slices.Contains(s.Book.Outbox, message) {
@@ -58,7 +58,7 @@ func (s *sweep) queueUnfinished(night *nights.Night, cause string) {
 	}
 }
 
-// tellUnrecorded reports a sweep that has no ledger to keep the message in.
+// tellUnrecorded posts the alert directly, when there is no book to keep it in.
 func (s *sweep) tellUnrecorded(ctx context.Context, cause string) error {
 	return s.listeners.webhook.post(context.WithoutCancel(ctx), unfinishedMessage(s.Runs, nothingCompared, cause))
 }

@@ -23,13 +23,15 @@ import (
 type findings struct {
 	// failed is the blocking check that does not hold, or "".
 	failed string
-	// undone is why the night is not finished: trials are left, a judge is down, or a blocking check is undecided. None of these stops the comparison.
+	// undone is why the night is not finished: trials are left, a judge is down, or a blocking check is undecided.
+	// None of these stops the comparison.
 	undone error
 	notes  []string
 }
 
-// judge commits the verdict and its message in one write, so that neither is lost or made twice.
-func (s *sweep) judge(ctx context.Context, night *nights.Night, stopped error) (found findings, err error) {
+// assess runs the stages after execute, and compares the night with its reference.
+// It saves the verdict and its message in one write, so that neither is lost or made twice.
+func (s *sweep) assess(ctx context.Context, night *nights.Night, stopped error) (found findings, err error) {
 	// At the user's own limit the night is meant to be resumed, and no more is to be spent on it now.
 	dir, atLimit := s.Root.Join(night.Name), stopped != nil && s.trials.Account.LimitReached()
 	var ungraded error
@@ -45,13 +47,14 @@ func (s *sweep) judge(ctx context.Context, night *nights.Night, stopped error) (
 	}
 	if left > 0 && stopped == nil {
 		stopped = &fault.Error{
-			Problem: fmt.Sprintf("%d trials of %s are unfinished", left, dir), Fix: "Run the sweep again to resume.", Status: fault.StatusIncomplete, Cause: ErrTrialsLeft,
+			Problem: fmt.Sprintf("%d trials of %s are unfinished", left, dir), Fix: "Run the sweep again to resume.",
+			Status: fault.StatusIncomplete, Cause: ErrTrialsLeft,
 		}
 	}
 	if left > 0 && !anyDue && !night.Compared() {
 		return findings{undone: stopped}, nil
 	}
-	if found, err = s.check(ctx, dir); err != nil {
+	if found, err = s.verifyAndAnalyze(ctx, dir); err != nil {
 		return found, err
 	}
 	found.undone = errors.Join(cmp.Or(stopped, found.undone), ungraded)
@@ -66,15 +69,15 @@ func (s *sweep) judge(ctx context.Context, night *nights.Night, stopped error) (
 	return found, s.Book.Save(s.Root)
 }
 
-// holdsOthersUp reports whether some language model has little or nothing to gain from resuming the night.
+// holdsOthersUp reports whether some language model is nearly done. Resuming the night for long would keep that one from its next night.
 func holdsOthersUp(night *nights.Night) bool {
 	return slices.ContainsFunc(night.Models, func(model string) bool {
 		return night.Progress[model].NearlyDone() && !slices.Contains(night.Baselines, model)
 	})
 }
 
-// check verifies and analyzes a run.
-func (s *sweep) check(ctx context.Context, dir string) (found findings, err error) {
+// verifyAndAnalyze takes a failed or undecided blocking check for a finding, and not for an error.
+func (s *sweep) verifyAndAnalyze(ctx context.Context, dir string) (found findings, err error) {
 	var problems []string
 	for _, err := range []error{nuxmv.Run(ctx, nuxmv.Options{Dir: dir, Log: s.Log}), analyze.Run(ctx, analyze.Options{Dir: dir, Log: s.Log})} {
 		switch known, isKnown := errors.AsType[*fault.Error](err); {
@@ -113,7 +116,7 @@ func (s *sweep) compare(ctx context.Context, night *nights.Night, failed string,
 		notes = append([]string{news}, notes...)
 	}
 	fmt.Fprint(s.Out, lapsed)
-	// New rules alone wake nobody.
+	// A change of the scoring rules is no alert by itself.
 	if message = lapsed + message + blocking; message != "" {
 		s.queue("toolcanary, night " + night.Name + "\n" + display.When(news != "", "%s\n", news) + message)
 	}

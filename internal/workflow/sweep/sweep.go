@@ -1,6 +1,9 @@
 // Package sweep puts the stages together for one night of a sweep. Run does it all on this machine.
 // Begin, Finish and ReportUnfinished are its steps around execute, for those who execute elsewhere;
 // each may be repeated, and holds the runs root's lock only while it works.
+//
+// All that is kept between nights, apart from their runs, is in the book (sweep.json, see package nights):
+// each night's status, the alerts, and an outbox of the messages that the webhook has yet to take.
 package sweep
 
 import (
@@ -47,8 +50,8 @@ type sweep struct {
 	trials execute.Options
 }
 
-// with calls work on the locked root.
-func (s *sweep) with(work func() error) (err error) {
+// locked opens and locks the root, reads its book, and calls work.
+func (s *sweep) locked(work func() error) (err error) {
 	if s.Root, err = rundir.OpenRoot(s.Runs); err != nil {
 		return err
 	}
@@ -63,7 +66,7 @@ func (s *sweep) with(work func() error) (err error) {
 	return work()
 }
 
-// configured returns a sweep that can report, even with an error.
+// configured reads the config. Even with an error it returns a sweep, through which that error can be reported.
 func configured(opts Options) (*sweep, error) {
 	s := &sweep{Options: opts}
 	s.Out, s.Log = cmp.Or(s.Out, io.Discard), cmp.Or(s.Log, io.Discard)
@@ -83,7 +86,7 @@ func Run(ctx context.Context, opts Options, trials execute.Options) error {
 	var night Night
 	var outcome Outcome
 	reported := false
-	lockErr := s.with(func() error {
+	lockErr := s.locked(func() error {
 		if err == nil {
 			night, err = s.begin(ctx)
 		}
@@ -95,7 +98,7 @@ func Run(ctx context.Context, opts Options, trials execute.Options) error {
 		}
 		return s.reportUnfinished(ctx, night.Name, causeOf(ctx, err))
 	})
-	// A sweep that finds another at work is no reason to wake anyone: that one speaks for the night.
+	// Finding another sweep at work is no alert: that one reports on the night.
 	if !reported && !errors.Is(lockErr, rundir.ErrBusy) {
 		lockErr = errors.Join(lockErr, s.tellUnrecorded(ctx, causeOf(ctx, lockErr)))
 	}
