@@ -88,6 +88,7 @@ func TestVerdicts(t *testing.T) {
 	overTheLimit.otherwiseMissed = true
 	for want, r := range map[string]row{
 		"| 1,234× | at least 100× | met |":        {ratio: 1234.4, target: atLeast(100)},
+		"| 43.4× |  |  |":                         {ratio: 43.4},
 		"| 0.500× | at least 0.5× | met |":        {ratio: 0.5, target: atLeast(0.5)},
 		"| 99.97× | at least 100× | **missed** |": {ratio: 99.97, target: atLeast(100)},
 		"| 1.102× | at most 1.1× | **missed** |":  {ratio: 1.102, target: atMost(1.1)},

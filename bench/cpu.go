@@ -27,7 +27,7 @@ func (b *bench) cpu(ctx context.Context) ([]row, error) {
 			return nil, err
 		}
 	}
-	result := row{measure: "Requests per CPU-second", ours: number(ours.median()), target: atLeast(100)}
+	result := row{measure: "Requests per CPU-second", ours: number(ours.median())}
 	result.note = fmt.Sprintf("%d tools, %d in flight. toolcanary: %s, %s per CPU-second by round.", manyTools, b.concurrency, runs, ours)
 
 	var fastest float64

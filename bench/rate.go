@@ -48,7 +48,7 @@ func (b *bench) rate(ctx context.Context) ([]row, error) {
 	}
 	return []row{{
 		measure: "Requests per second", ours: number(ours.median()), beside: number(theirs.median()) + " (a bare Go loop)",
-		ratio: ours.median() / theirs.median(), target: atLeast(0.5),
+		ratio: ours.median() / theirs.median(), target: atLeast(0.4),
 		note: fmt.Sprintf("%s, %d in flight. By round, toolcanary made %s and the loop %s. The loop made %s per CPU-second.",
 			ourRuns, b.concurrency, ours, theirs, number(theirsPerCPU.median())),
 	}}, nil

@@ -20,7 +20,7 @@ type row struct {
 	note                  string
 }
 
-// target is a bound on a row's ratio.
+// target is a bound on a row's ratio. The zero value is for a row that only informs.
 type target struct {
 	text            string
 	holds           func(ratio float64) bool
@@ -38,7 +38,7 @@ func atMost(bound float64) target {
 // show adds digits to a ratio that rounding would carry across the bound.
 func (t target) show(ratio float64) string {
 	text := number(ratio)
-	if rounded, err := strconv.ParseFloat(text, 64); err == nil && t.holds(rounded) != t.holds(ratio) {
+	if rounded, err := strconv.ParseFloat(text, 64); err == nil && t.holds != nil && t.holds(rounded) != t.holds(ratio) {
 		return fmt.Sprintf("%.6g", ratio)
 	}
 	return text
@@ -49,7 +49,9 @@ func markdown(rows []row, machine string) string {
 	table.WriteString("| Measure | toolcanary | Beside | Ratio | Target | Result |\n|---|---|---|---|---|---|\n")
 	for _, r := range rows {
 		result := "**missed**"
-		if r.target.holds(r.ratio) && !r.target.otherwiseMissed {
+		if r.target.holds == nil {
+			result = ""
+		} else if r.target.holds(r.ratio) && !r.target.otherwiseMissed {
 			result = "met"
 		}
 		fmt.Fprintf(&table, "| %s | %s | %s | %s× | %s | %s |\n", r.measure, r.ours, r.beside, r.target.show(r.ratio), r.target.text, result)
