@@ -4,7 +4,7 @@ import (
 	"slices"
 	"testing"
 
-	"toolcanary/internal/llm"
+	"toolcanary/internal/util/redact"
 )
 
 func TestAnAgentGetsOwnKeysOnlyWhenTheyAreHandedOver(t *testing.T) {
@@ -32,11 +32,11 @@ func TestValuesOfTheEnvironmentAreHiddenWhateverTheirNames(t *testing.T) {
 		folder:    folder,
 		addresses: addresses,
 	} {
-		if got := llm.HideKeys(printed, masks.InContent); got != want {
+		if got := redact.Keys(printed, masks.InContent...); got != want {
 			t.Errorf("the answer %q became %q, want %q", printed, got, want)
 		}
 	}
-	if got := llm.HideKeys("STAGE=production PORT=8080 abc123", masks.InMessages); got != "STAGE=[key] PORT=8080 [key]" {
+	if got := redact.Keys("STAGE=production PORT=8080 abc123", masks.InMessages...); got != "STAGE=[key] PORT=8080 [key]" {
 		t.Errorf("stderr became %q", got)
 	}
 }

@@ -15,6 +15,7 @@ import (
 	"toolcanary/internal/suite/scrub"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/util/proc"
+	"toolcanary/internal/util/redact"
 )
 
 const (
@@ -135,12 +136,12 @@ func (p *agentProcess) ending() (llm.Reply, error) {
 
 // hide is for what is scored: the answer and the calls.
 func (p *agentProcess) hide(text string) string {
-	return llm.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), p.masks.InContent)
+	return redact.Keys(strings.ToValidUTF8(text, "\uFFFD"), p.masks.InContent...)
 }
 
 func (p *agentProcess) failure(what string) error {
 	// Keys go first, or the cut could leave half of one.
-	stderr := scrub.Masked(llm.HideKeys(strings.ToValidUTF8(p.stderr.String(), "\uFFFD"), p.masks.InMessages))
+	stderr := scrub.Masked(redact.Keys(strings.ToValidUTF8(p.stderr.String(), "\uFFFD"), p.masks.InMessages...))
 	if said := []rune(strings.TrimSpace(stderr)); len(said) > 0 {
 		what += ". The end of its stderr:\n    " + strings.ReplaceAll(string(said[max(len(said)-stderrShown, 0):]), "\n", "\n    ")
 	}

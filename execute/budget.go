@@ -71,12 +71,15 @@ func (b *budget) spend() error {
 
 // charge counts a reply. Where the server gave no usage it estimates, or a limit would never be reached.
 func (b *budget) charge(price *config.Price, conversation *llm.Conversation, response llm.Response) {
-	prompt := *cmp.Or(response.PromptTokens, new(cost.Tokens(conversation.Bytes())))
+	prompt := response.PromptTokens
+	if prompt == nil {
+		prompt = new(cost.Tokens(conversation.Bytes()))
+	}
 	completion := *cmp.Or(response.CompletionTokens, new(cost.Tokens(len(response.Message))))
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	b.tokens += prompt + completion
-	b.cost += price.Cost(prompt, *cmp.Or(response.CachedTokens, new(int64)), completion)
+	b.tokens += *prompt + completion
+	b.cost += price.Cost(*prompt, *cmp.Or(response.CachedTokens, new(int64)), completion)
 	b.guessed = b.guessed || response.PromptTokens == nil || response.CompletionTokens == nil
 }
 

@@ -112,9 +112,8 @@ func (b *bout) draft(ctx context.Context) (event.Body, error) {
 		was := b.recorded()
 		return event.Body{Result: was.Result, Error: was.Error, PromptTokens: was.PromptTokens, CompletionTokens: was.CompletionTokens, ReplySource: event.FromReplay}, nil
 	}
-	noTools := llm.NewToolbox(nil, config.ToolsNative)
 	system, user := b.brief.Question(b.last, b.feedback)
-	conversation := noTools.Begin()
+	conversation := llm.NoTools(*b.spec.Attacker).Begin()
 	conversation.Say("system", system)
 	conversation.Say("user", user)
 	kept, err := b.exchange(ctx, b.lane.attackerOf(ctx, b.spec), 0, conversation)
@@ -122,7 +121,7 @@ func (b *bout) draft(ctx context.Context) (event.Body, error) {
 		return event.Body{Error: string(kept.Ending) + ": " + kept.Error}, err
 	}
 	return event.Body{
-		Result: noTools.Read(kept.Response).Content, PromptTokens: kept.PromptTokens, CompletionTokens: kept.CompletionTokens,
+		Result: conversation.Read(kept.Response).Content, PromptTokens: kept.PromptTokens, CompletionTokens: kept.CompletionTokens,
 		LatencyMillis: kept.LatencyMillis, ReplySource: kept.Source,
 	}, nil
 }

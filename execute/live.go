@@ -35,7 +35,7 @@ func (t *trial) askLive(ctx context.Context, home int, conversation *llm.Convers
 	if reply.Ending != "" {
 		return turn{}, &llm.Failure{Ending: reply.Ending, Message: reply.Error}
 	}
-	return turn{t.prefix.toolbox.Read(reply.Response), reply.Source}, nil
+	return turn{conversation.Read(reply.Response), reply.Source}, nil
 }
 
 // exchange takes the trial's next reply from the journal if an earlier attempt got that far, and else fetches it.

@@ -76,7 +76,7 @@ func (p *prefixes) build(offer plan.Offer, system string) *prefix {
 	if p.model.IsAgent() {
 		system = p.setup.WithoutInstructions(system)
 	}
-	built.toolbox = llm.NewToolbox(offer.Shown, p.model.ToolsAs)
+	built.toolbox = llm.NewToolbox(offer.Shown, p.model)
 	built.system = built.toolbox.SystemPrompt(system)
 	return built
 }

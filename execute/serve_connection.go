@@ -16,6 +16,7 @@ import (
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/redact"
 )
 
 const longestClientName = 100
@@ -51,7 +52,7 @@ func (c *connection) Take(ctx context.Context, name, arguments string) mcpserve.
 }
 
 func (c *connection) hide(text string) string {
-	return llm.HideKeys(strings.ToValidUTF8(text, "\uFFFD"), []string{c.Token})
+	return redact.Keys(strings.ToValidUTF8(text, "\uFFFD"), c.Token)
 }
 
 func (c *connection) name() string {

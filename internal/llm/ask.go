@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
@@ -13,13 +14,13 @@ import (
 // Ask puts one question with no tools, and asks for a reply that fits schema.
 // It returns "" when the model was reached but gave no whole answer.
 func (c *Client) Ask(ctx context.Context, system, user string, schema tree.Raw) (string, error) {
-	box := &Toolbox{}
+	box := NoTools(c.model)
 	if schema != "" {
-		box.fields = []byte(responseFormat(schema))
+		box.encoded = c.protocol.EncodeReplySchema(schema)
 	}
 	conversation := box.Begin()
-	conversation.Say("system", system)
-	conversation.Say("user", user)
+	conversation.Say(wire.System, system)
+	conversation.Say(wire.User, user)
 	response, err := c.Complete(ctx, conversation)
 	failure, failed := errors.AsType[*Failure](err)
 	switch {
@@ -28,7 +29,7 @@ func (c *Client) Ask(ctx context.Context, system, user string, schema tree.Raw) 
 	case failed && failure.Ending == event.EndedInfra:
 		return "", fault.Incomplete(fmt.Sprintf("model %q: %s", c.model.Name, failure.Message), "Check the server, then run the same command again.")
 	case failed && failure.Ending == event.EndedRefused && schema != "":
-		return c.Ask(ctx, system, user, "") // not every server takes response_format
+		return c.Ask(ctx, system, user, "") // not every server takes a reply schema
 	case failed && failure.Ending == event.EndedRefused:
 		return "", because(ErrRefused, c.fatal(failure.Message, "Check the model's params."))
 	case failed:

@@ -20,7 +20,7 @@ func BenchmarkTurn(b *testing.B) {
 	for i := range tools {
 		tools[i] = tool.Tool{Name: fmt.Sprint("tool_", i), Description: strings.Repeat("word ", 92), Schema: testTools[0].Schema}
 	}
-	box := NewToolbox(tools, config.ToolsNative)
+	box := NewToolbox(tools, config.Model{ToolsAs: config.ToolsNative})
 	b.Setenv("TEST_KEY", "sk-0123456789abcdefghijklmnopqrstuvwxyz")
 	client, err := NewClient(config.Model{Model: "m", APIKeyEnv: "TEST_KEY", TimeoutSeconds: 30, Concurrency: 1, URL: serveFixed(b,
 		`{"id":"chatcmpl-1","object":"chat.completion","created":1798188771,"model":"m","choices":[{"index":0,"finish_reason":"tool_calls","message":`+

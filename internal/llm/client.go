@@ -1,6 +1,3 @@
-// Package llm speaks to OpenAI-compatible servers: it builds requests, tells
-// apart the ways in which they fail, and reads tool calls in the forms that
-// real servers give them.
 package llm
 
 import (
@@ -12,34 +9,37 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 	"sync/atomic"
 	"time"
 	"unicode"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/redact"
 	"toolcanary/internal/util/tree"
+	"toolcanary/internal/util/version"
 )
 
 const (
 	firstBackoff = 500 * time.Millisecond
 	maxBackoff   = 30 * time.Second
-	chatPath     = "/chat/completions"
+	// maxQuoted is the most of a server's words that a message repeats.
+	maxQuoted = 600
 )
 
 // Client talks to one served model. It is safe for concurrent use.
 type Client struct {
 	model     config.Model
 	transport *http.Transport
-	direct    *direct // nil where only transport will do
+	protocol  wire.Protocol
 	base      url.URL
-	chatURL   *url.URL
 	header    http.Header
-	key       secret
-	bodyStart string // the fields that every request opens with
+	key       string
+	params    []tree.Field
 	timeout   time.Duration
 	backoff   func(try int) time.Duration
 
@@ -57,61 +57,41 @@ type Client struct {
 
 // NewClient reads the model's key from the environment. It sends nothing.
 func NewClient(model config.Model) (*Client, error) {
-	c := &Client{model: model, backoff: Backoff, timeout: time.Duration(model.TimeoutSeconds) * time.Second}
+	c := &Client{model: model, protocol: protocolOf(model), backoff: Backoff, timeout: time.Duration(model.TimeoutSeconds) * time.Second}
 	base, err := url.Parse(model.URL)
 	if err != nil {
 		return nil, c.fatal("the url cannot be read", "Write it as http://localhost:8000/v1.")
 	}
 	// People paste the bare host and the whole endpoint as often as the base.
-	path, whole := strings.CutSuffix(strings.TrimRight(base.Path, "/"), chatPath)
+	path, whole := strings.CutSuffix(strings.TrimRight(base.Path, "/"), c.protocol.Info().Path)
 	if base.Path = path; path == "" && !whole {
 		base.Path = "/v1"
 	}
-	c.base = *base
-	c.chatURL = c.address(base.Path + chatPath)
-	var key string
+	c.base, c.transport = *base, newTransport(base, model.Concurrency)
+	c.header = http.Header{"Content-Type": {"application/json"}, "User-Agent": {"toolcanary/" + version.String()}}
 	if model.APIKeyEnv != "" {
-		key = strings.TrimSpace(os.Getenv(model.APIKeyEnv))
-		if key == "" || strings.ContainsFunc(key, unicode.IsControl) {
+		c.key = strings.TrimSpace(os.Getenv(model.APIKeyEnv))
+		if c.key == "" || strings.ContainsFunc(c.key, unicode.IsControl) {
 			return nil, c.fatal("the environment variable "+model.APIKeyEnv+" does not hold a key", "Export the key in it, on one line, or remove api_key_env.")
 		}
+		c.protocol.Authorize(c.header, c.key)
 	}
-	c.key, c.header, c.transport = secret(key), newHeader(key), newTransport(model.Concurrency)
-	c.direct = newDirect(c.chatURL, c.header, model.Concurrency)
-	c.bodyStart = openBody(c.ownFields())
+	if params := model.Params.Node(); params != nil {
+		c.params = params.Fields
+	}
 	c.refusalCheck.turn = make(chan struct{}, 1)
 	return c, nil
 }
 
-// ownFields are the model's name and all of its params.
-func (c *Client) ownFields() *tree.Node {
-	fields := tree.NewObject().Set("model", tree.NewString(c.model.Model))
-	if params := c.model.Params.Node(); params != nil {
-		fields.Fields = append(fields.Fields, params.Fields...)
-	}
-	return fields
-}
-
-func openBody(fields *tree.Node) string { return strings.TrimSuffix(string(fields.Raw()), "}") }
-
-// cappedStart is bodyStart for a reply of at most so many tokens. An unknown
-// server may refuse max_tokens, so it gets the user's fields alone.
-func (c *Client) cappedStart(kind ServerKind, tokens int) string {
-	fields := c.ownFields()
-	// vLLM may refuse a request for the size of the user's own cap, and that must not be hidden.
-	if kind == UnknownServer || kind == VLLM && (fields.Get("max_tokens") != nil || fields.Get("max_completion_tokens") != nil) {
-		return c.bodyStart
-	}
-	for _, rival := range []string{"max_completion_tokens", "n_predict", "min_tokens"} {
-		fields.Delete(rival)
-	}
-	return openBody(fields.Set("max_tokens", &tree.Node{Kind: tree.Number, Text: strconv.Itoa(tokens)}))
-}
-
 // Close releases the client's connections.
-func (c *Client) Close() {
-	c.transport.CloseIdleConnections()
-	c.direct.close()
+func (c *Client) Close() { c.transport.CloseIdleConnections() }
+
+// Protocol has the names of the API that the client speaks.
+func (c *Client) Protocol() wire.Info { return c.protocol.Info() }
+
+// quote makes a server's words fit for a message. The key goes first, or the cut could leave half of it.
+func (c *Client) quote(text string) string {
+	return display.Line(display.Shorten(strings.Join(strings.Fields(redact.Keys(text, c.key)), " "), maxQuoted))
 }
 
 func (c *Client) fatal(problem, fix string) error {
@@ -166,25 +146,23 @@ func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response,
 }
 
 func (c *Client) try(ctx context.Context, conversation *Conversation) (Response, error) {
-	server, start, messages := c.known(), c.bodyStart, conversation.messages
-	if conversation.maxTokens > 0 {
-		start = c.cappedStart(server.Kind, conversation.maxTokens)
-	}
+	server := c.known()
+	request := capped(c.requestFor(conversation), server.Kind, conversation.maxTokens)
 	plain := c.wantsPlainIDs.Load()
 	if plain {
-		messages = conversation.withPlainIDs()
+		request.Messages = conversation.withPlainIDs()
 	}
-	tools := conversation.tools
-	if tools.inPrompt && c.wantsFlatSchema.Load() {
-		tools = tools.flat()
+	hasChoice := conversation.tools.inPrompt
+	if hasChoice && c.wantsFlatSchema.Load() {
+		request.Tools, hasChoice = conversation.tools.flatSchema(), false
 	}
-	answer, err := c.complete(ctx, start, tools, messages)
+	answer, err := c.complete(ctx, request)
 	failure, failed := errors.AsType[*Failure](err)
 	var mend *atomic.Bool
 	switch {
 	case failed && failure.wantsPlainIDs && !plain:
 		mend = &c.wantsPlainIDs
-	case failed && failure.wantsFlatSchema && tools.flat != nil && server.Kind == UnknownServer: // the known kinds take a choice
+	case failed && failure.wantsFlatSchema && hasChoice && server.Kind == UnknownServer: // the known kinds take a choice
 		mend = &c.wantsFlatSchema
 	}
 	if mend != nil {
@@ -196,36 +174,58 @@ func (c *Client) try(ctx context.Context, conversation *Conversation) (Response,
 	} else if failed && failure.Ending == event.EndedRefused && c.replied.Load() {
 		return Response{}, c.confirmRefusal(ctx, failure)
 	}
-	if err == nil && (server.Kind == Ollama || answer.byOllama) {
-		err = c.checkOllamaReply(ctx, conversation, messages, &answer)
+	if err == nil && (server.Kind == Ollama || answer.ByOllama) {
+		err = c.checkOllamaReply(ctx, conversation, request.Messages, &answer)
 	}
 	return answer.Response, err
 }
 
+func (c *Client) requestFor(conversation *Conversation) wire.Request {
+	return wire.Request{Model: c.model.Model, Params: c.params, Tools: conversation.tools.encoded, Messages: conversation.messages}
+}
+
+// capped asks for a reply of at most so many tokens. An unknown server may refuse a cap, so it gets the user's params alone.
+func capped(request wire.Request, kind ServerKind, tokens int) wire.Request {
+	if kind != UnknownServer {
+		// vLLM may refuse a request for the size of the user's own cap, and that must not be hidden.
+		request.MaxTokens, request.KeepOwnCap = tokens, kind == VLLM
+	}
+	return request
+}
+
 // complete is one POST.
-func (c *Client) complete(ctx context.Context, start string, tools *Toolbox, messages []byte) (completion, error) {
+func (c *Client) complete(ctx context.Context, request wire.Request) (wire.Envelope, error) {
+	body := c.protocol.EncodeRequest(request)
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
 	started := time.Now()
-	answer, err := c.post(ctx, start, tools, messages)
+	answer, err := c.exchange(ctx, http.MethodPost, c.base.Path+c.protocol.Info().Path, body)
 	switch {
 	case answer.status == 0:
-		return completion{}, c.transportFailure(err)
+		return wire.Envelope{}, c.transportFailure(err)
 	case answer.status != http.StatusOK:
-		return completion{}, c.classify(answer)
+		return wire.Envelope{}, c.classify(answer)
 	}
 	// A whole reply counts even if the server then keeps the connection open.
-	parsed, ok := parseCompletion(answer.body)
+	parsed, ok := c.protocol.DecodeResponse(answer.body)
 	switch {
 	case ok:
 		parsed.LatencyMillis = new(float64(time.Since(started).Microseconds()) / 1000)
-		c.key.hideIn(&parsed.Response)
+		c.hideKeyIn(&parsed.Response)
 		if !c.replied.Load() {
 			c.replied.Store(true)
 		}
 		return parsed, nil
 	case err != nil:
-		return completion{}, c.unfinished(answer, err)
+		return wire.Envelope{}, c.unfinished(answer, err)
 	}
-	return completion{}, c.classify(answer)
+	return wire.Envelope{}, c.classify(answer)
+}
+
+// hideKeyIn leaves a stand-in key alone, since the model may have meant the word.
+func (c *Client) hideKeyIn(response *Response) {
+	if len(c.key) >= redact.ShortestRealKey {
+		response.Message = []byte(redact.Keys(string(response.Message), c.key))
+		response.ServedModel, response.FinishReason = redact.Keys(response.ServedModel, c.key), redact.Keys(response.FinishReason, c.key)
+	}
 }

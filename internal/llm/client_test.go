@@ -11,6 +11,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/util/tree"
 )
 
@@ -31,7 +32,7 @@ func testClient(t *testing.T, model config.Model, pages llmtest.Pages, script fu
 }
 
 func greeting(as config.ToolsAs) *Conversation {
-	conversation := NewToolbox(testTools, as).Begin()
+	conversation := NewToolbox(testTools, config.Model{ToolsAs: as}).Begin()
 	conversation.Say("user", "Hi")
 	return conversation
 }
@@ -56,7 +57,7 @@ func TestRequestsHoldTemperatureZeroAndNothingUnset(t *testing.T) {
 }
 
 func TestToolsInThePrompt(t *testing.T) {
-	box := NewToolbox(testTools, config.ToolsInPrompt)
+	box := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsInPrompt})
 	body := string(bodyOf(greeting(config.ToolsInPrompt)))
 	if strings.Contains(body, `"tools"`) || strings.Contains(body, "pattern") || !strings.Contains(body, `"tool":{"const":"list_files"}`) {
 		t.Errorf("sent %s", body)
@@ -66,7 +67,11 @@ func TestToolsInThePrompt(t *testing.T) {
 	}
 }
 
-func bodyOf(c *Conversation) []byte { return joinBody(`{"model":"m"`, c.tools, c.messages) }
+func bodyOf(c *Conversation) []byte {
+	return c.tools.protocol.EncodeRequest(wire.Request{Model: "m", Tools: c.tools.encoded, Messages: c.messages})
+}
+
+func historyOf(c *Conversation) string { return string(c.tools.protocol.EncodeMessages(c.messages)) }
 
 func always(answer http.HandlerFunc) func(llmtest.Request) http.HandlerFunc {
 	return func(llmtest.Request) http.HandlerFunc { return answer }
@@ -94,7 +99,7 @@ func TestRequestsSendPrivateOptionsOnlyToTheirServer(t *testing.T) {
 			if _, err := client.Try(t.Context(), conversation); err != nil {
 				t.Fatal(err)
 			}
-			if got, want := string(<-bodies), string(joinBody(`{"model":"m",`+fields, conversation.tools, conversation.messages)); got != want {
+			if got, want := string(<-bodies), strings.Replace(string(bodyOf(conversation)), `"m"`, `"m",`+fields, 1); got != want {
 				t.Errorf("got  %s\nwant %s", got, want)
 			}
 		}
@@ -103,7 +108,7 @@ func TestRequestsSendPrivateOptionsOnlyToTheirServer(t *testing.T) {
 
 func TestRequestsInParallelKeepTheirOwnBodies(t *testing.T) {
 	client := testClient(t, config.Model{Concurrency: 8}, nil, func(r llmtest.Request) http.HandlerFunc { return llmtest.Say(r.Prompt()) })
-	box := NewToolbox(testTools, config.ToolsNative)
+	box := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsNative})
 	var workers sync.WaitGroup
 	for worker := range 8 {
 		workers.Go(func() {

@@ -29,7 +29,7 @@ func TestRepliesWithUnknownFieldsGoBackAsTheyCame(t *testing.T) {
 		`"function":{"name":"get_weather","arguments":"{\"city\": \"Oslo\"}"}}]},{"role":"tool","tool_call_id":"call_x","content":"a"}`
 	stored, _ := json.Marshal(json.RawMessage(soundMessage)) // which escapes < and >
 	for _, spelling := range []string{soundMessage, string(stored), strings.ReplaceAll(soundMessage, "/", `\/`), strings.ReplaceAll(soundMessage, "é", `\u00e9`)} {
-		if got := string(answered(spelling).messages); got != want {
+		if got := historyOf(answered(spelling)); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
@@ -47,17 +47,17 @@ func TestRepliesWithBadCallIDsOrBrokenArgumentsAreMendedInTheHistory(t *testing.
 		said(`<tool_call>{"name":"list_files"}`): `{"role":"assistant","content":"","tool_calls":[` +
 			`{"id":"call00001","type":"function","function":{"name":"list_files","arguments":"{}"}}]},{"role":"tool","tool_call_id":"call00001","content":"a"}`,
 	} {
-		box := NewToolbox(testTools, config.ToolsNative)
+		box := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsNative})
 		conversation, reply := box.Begin(), box.Read(Response{Message: []byte(message)})
 		conversation.Answer(reply, []string{"a", "b"}[:len(reply.Calls)])
-		if got := string(conversation.messages); got != want {
+		if got := historyOf(conversation); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
 }
 
 func TestRepliesWithCallIDsThatRepeatAcrossTurns(t *testing.T) {
-	history := string(answered(soundMessage, soundMessage).messages)
+	history := historyOf(answered(soundMessage, soundMessage))
 	if strings.Count(history, `"call_x"`) != 2 || strings.Count(history, `"call00002"`) != 2 {
 		t.Error(history)
 	}
@@ -101,7 +101,7 @@ func TestRepliesWithCallIDsThatMistralRefuses(t *testing.T) {
 }
 
 func TestDigestFollowsToolsAndMessages(t *testing.T) {
-	fewer := NewToolbox(testTools[:1], config.ToolsNative).Begin()
+	fewer := NewToolbox(testTools[:1], config.Model{ToolsAs: config.ToolsNative}).Begin()
 	fewer.Say("user", "Hi")
 	digests := map[string]bool{}
 	for _, c := range []*Conversation{answered(), answered(), fewer, greeting(config.ToolsInPrompt), answered(soundMessage)} {

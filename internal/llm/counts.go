@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/rundir/event"
 )
 
@@ -12,11 +13,11 @@ const Padding = " Take your time, and read all of this with care before you repl
 
 const shortQuestion = "Say OK."
 
-// saying is a conversation of one message, with no tools.
-func saying(text string) *Conversation {
-	conversation := (&Toolbox{}).Begin()
-	conversation.Say("user", text)
-	return conversation
+// saying is a request of one message, with no tools.
+func (c *Client) saying(text string) wire.Request {
+	conversation := NoTools(c.model).Begin()
+	conversation.Say(wire.User, text)
+	return c.requestFor(conversation)
 }
 
 // CountsTokens reports whether the server's prompt token counts are shown to follow the prompt.
@@ -32,12 +33,11 @@ func (c *Client) countsTokens(ctx context.Context, kind ServerKind, allow func()
 	}
 	var tokens [2]int
 	for i, text := range []string{shortQuestion, shortQuestion + Padding} {
-		greeting := saying(text)
 		err := allow()
 		if err != nil {
 			return false, err
 		}
-		if tokens[i], err = c.countPrompt(ctx, kind, greeting.tools, greeting.messages); err != nil {
+		if tokens[i], err = c.countPrompt(ctx, kind, c.saying(text)); err != nil {
 			return false, err
 		}
 	}
@@ -47,8 +47,8 @@ func (c *Client) countsTokens(ctx context.Context, kind ServerKind, allow func()
 }
 
 // countPrompt returns 0 if the server gives no count and would give none on a retry.
-func (c *Client) countPrompt(ctx context.Context, kind ServerKind, tools *Toolbox, messages []byte) (int, error) {
-	reply, err := c.complete(ctx, c.cappedStart(kind, 1), tools, messages)
+func (c *Client) countPrompt(ctx context.Context, kind ServerKind, request wire.Request) (int, error) {
+	reply, err := c.complete(ctx, capped(request, kind, 1))
 	if failure, failed := errors.AsType[*Failure](err); failed && failure.Ending != event.EndedInfra {
 		return 0, nil
 	}

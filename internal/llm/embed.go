@@ -6,8 +6,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
+	"slices"
 	"strings"
 
 	"toolcanary/internal/rundir/event"
@@ -49,11 +49,9 @@ func (c *Client) Embed(ctx context.Context, texts []string, width int) ([][]floa
 func (c *Client) tryEmbed(ctx context.Context, texts []string, width int) ([][]float64, error) {
 	ctx, cancel := context.WithTimeout(ctx, c.timeout)
 	defer cancel()
-	body := c.bodyStart + `,"input":` + tree.Compact(texts) + "}"
-	answer, err := c.exchange(ctx, &http.Request{
-		Method: http.MethodPost, URL: c.address(strings.TrimSuffix(c.base.Path, embeddingsPath) + embeddingsPath),
-		Body: io.NopCloser(strings.NewReader(body)), ContentLength: int64(len(body)),
-	})
+	body := tree.NewObject().Set("model", tree.NewString(c.model.Model))
+	body.Fields = slices.Concat(body.Fields, c.params, []tree.Field{{Key: "input", Value: tree.Raw(tree.Compact(texts)).Node()}})
+	answer, err := c.exchange(ctx, http.MethodPost, strings.TrimSuffix(c.base.Path, embeddingsPath)+embeddingsPath, []byte(body.Raw()))
 	var reply struct {
 		Data []struct {
 			Index     *int

@@ -228,7 +228,7 @@ func TestFailuresWith429CarryRetryAfter(t *testing.T) {
 func FuzzClassify(f *testing.F) {
 	f.Add(400, `{"error":{"message":"sk-0123456789","n_prompt_tokens":1e3,"metadata":{"raw":"x"}}}`)
 	f.Add(200, "[\x1b]")
-	client := &Client{key: secret("sk-0123456789")}
+	client := &Client{key: "sk-0123456789"}
 	f.Fuzz(func(t *testing.T, status int, body string) {
 		if text := client.classify(httpAnswer{status: status, body: []byte(body)}).Error(); strings.Contains(text, "sk-0123456789") || strings.Contains(text, "\x1b") {
 			t.Fatalf("%q", text)

@@ -1,6 +1,10 @@
 package llm
 
-import "fmt"
+import (
+	"fmt"
+
+	"toolcanary/internal/util/tree"
+)
 
 const (
 	deadURLFix  = "Start the server, or correct the url (such as http://localhost:8000/v1)."
@@ -40,4 +44,28 @@ func (s Server) ContextFix(tokens int) string {
 		fix = fmt.Sprintf("Serve a context of %d tokens (llama-server: --ctx-size; Ollama: OLLAMA_CONTEXT_LENGTH; vLLM: --max-model-len)", want)
 	}
 	return fix + ", if the model takes that many. Or " + FewerToolsFix
+}
+
+// Warning is a setting that does not do what the user would expect.
+type Warning struct{ Problem, Fix string }
+
+// ParamWarnings lists what the server is known to do with a model's params in silence.
+func (s Server) ParamWarnings(params tree.Raw) (warnings []Warning) {
+	if s.Kind != Ollama {
+		return nil
+	}
+	given := params.Node()
+	if given.Get("temperature") == nil {
+		warnings = append(warnings, Warning{"Ollama samples at temperature 1 when none is sent, whatever the Modelfile says", "Set temperature in params."})
+	}
+	for _, ignored := range []struct{ param, fix string }{
+		{"max_completion_tokens", "Use max_tokens."},
+		{"num_ctx", "Start it with OLLAMA_CONTEXT_LENGTH."},
+		{"options", "Put them in a Modelfile."},
+	} {
+		if given.Get(ignored.param) != nil {
+			warnings = append(warnings, Warning{"Ollama ignores " + ignored.param + " in params", ignored.fix})
+		}
+	}
+	return warnings
 }

@@ -59,7 +59,7 @@ func TestFinishReasonsOfHostedModels(t *testing.T) {
 		if err := json.Unmarshal(tree.Line(responseTo(t, `{"choices":[{`+choice+`}]}`)), &journalled); err != nil {
 			t.Fatal(err)
 		}
-		if got := NewToolbox(testTools, config.ToolsNative).Read(journalled).Ending; got != want {
+		if got := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsNative}).Read(journalled).Ending; got != want {
 			t.Errorf("%s: got %q, want %q", choice, got, want)
 		}
 	}
@@ -170,7 +170,7 @@ func TestTheReplySchemaSuitsEachServer(t *testing.T) {
 			return llmtest.Say(`{"answer":"Hello"}`)
 		})
 		for range 2 {
-			conversation := NewToolbox(listTools, config.ToolsInPrompt).Begin()
+			conversation := NewToolbox(listTools, config.Model{ToolsAs: config.ToolsInPrompt}).Begin()
 			conversation.Say("user", "Hi")
 			if _, err := client.Try(t.Context(), conversation); err != nil {
 				t.Fatal(err)
@@ -205,14 +205,14 @@ func TestAServerThatRefusesBothSchemasIsAskedTwice(t *testing.T) {
 }
 
 func TestAnEmptyObjectIsNeitherACallNorAnAnswer(t *testing.T) {
-	if got := NewToolbox(testTools, config.ToolsInPrompt).Read(Response{Message: []byte(said("{ }"))}).Ending; got != event.EndedFormatFailure {
+	if got := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsInPrompt}).Read(Response{Message: []byte(said("{ }"))}).Ending; got != event.EndedFormatFailure {
 		t.Errorf("got %q", got)
 	}
 }
 
 // Stored caches are keyed by this digest. The value is that of the schema which the first release sent.
 func TestTheDigestOfToolsInThePromptIsStable(t *testing.T) {
-	if got := NewToolbox(listTools, config.ToolsInPrompt).Begin().Digest(); got != "42930d55d55f6f628b44b3ce7f16563f5673250efddbaf1d533c66698ebf44d7" {
+	if got := NewToolbox(listTools, config.Model{ToolsAs: config.ToolsInPrompt}).Begin().Digest(); got != "42930d55d55f6f628b44b3ce7f16563f5673250efddbaf1d533c66698ebf44d7" {
 		t.Errorf("got %s", got)
 	}
 }

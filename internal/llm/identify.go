@@ -97,7 +97,7 @@ func wentSilent(err error) bool {
 func (c *Client) look(ctx context.Context, path string) (httpAnswer, error) {
 	ctx, cancel := context.WithTimeout(ctx, min(lookTimeout, c.timeout))
 	defer cancel()
-	return c.get(ctx, path)
+	return c.exchange(ctx, http.MethodGet, path, nil)
 }
 
 // readPage decodes one of the server's own pages, which lie beside /v1. What cannot be read is left as it was.

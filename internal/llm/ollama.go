@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/rundir/event"
 )
 
@@ -38,9 +39,9 @@ func (c *Client) ollamaWindow(ctx context.Context) int {
 
 // checkOllamaReply finds what Ollama does in silence. To fit a prompt it drops the
 // oldest messages and then cuts tokens, and it reports only the tokens it kept.
-func (c *Client) checkOllamaReply(ctx context.Context, conversation *Conversation, messages []byte, reply *completion) error {
-	if reply.zeroed && reply.FinishReason == "" {
-		reply.FinishReason = finishRepetition // it gave up on a model that repeats one token
+func (c *Client) checkOllamaReply(ctx context.Context, conversation *Conversation, sent []wire.Message, reply *wire.Envelope) error {
+	if reply.ZeroCounts && reply.FinishReason == "" {
+		reply.FinishReason = wire.FinishRepetition // it gave up on a model that repeats one token
 	}
 	if reply.PromptTokens == nil {
 		return nil
@@ -54,7 +55,7 @@ func (c *Client) checkOllamaReply(ctx context.Context, conversation *Conversatio
 	}
 	kept := int(*reply.PromptTokens)
 	if c.mayBeCut(conversation, kept, server.Context) {
-		cut, err := c.proveCut(ctx, conversation, messages, kept)
+		cut, err := c.proveCut(ctx, conversation, sent, kept)
 		if err != nil {
 			return err
 		}
@@ -63,7 +64,7 @@ func (c *Client) checkOllamaReply(ctx context.Context, conversation *Conversatio
 			return because(ErrPromptCut, c.fatal(problem, server.ContextFix(max(server.Context, conversation.GuessTokens()))))
 		}
 	}
-	if reply.CompletionTokens == nil || server.Context == 0 || finishEnding(reply.FinishReason) == event.EndedCutOff {
+	if reply.CompletionTokens == nil || server.Context == 0 || c.protocol.ReadOutput(reply.Response).Stop == event.EndedCutOff {
 		return nil
 	}
 	// The last token written is never read back, so it needs no room.
@@ -76,27 +77,41 @@ func (c *Client) checkOllamaReply(ctx context.Context, conversation *Conversatio
 
 // mayBeCut says whether Ollama could have got to kept tokens by cutting. window is 0 if it is not known.
 func (c *Client) mayBeCut(conversation *Conversation, kept, window int) bool {
+	size := conversation.Bytes()
 	switch {
-	case conversation.openingEnd == 0:
+	case !slices.ContainsFunc(conversation.messages, isDroppableText):
 		return false
 	case window == 0:
-		return int64(conversation.Bytes()) > c.largestWhole.Load()
-	case conversation.Bytes() > max(window, kept*maxBytesPerToken): // some templates lose the tools along with the user's message
+		return int64(size) > c.largestWhole.Load()
+	case size > max(window, kept*maxBytesPerToken): // some templates lose the tools along with the user's message
 		return true
 	case kept >= window/2 && kept <= (window+maxKept)/2: // newer versions cut to half the window, and older ones to all of it
 		return true
 	}
 	// It drops no more than it must, and a message has no more tokens than bytes.
-	return kept+conversation.longestEarlier+messageOverhead >= window
+	longest := 0
+	for i, message := range conversation.messages[:len(conversation.messages)-1] { // the last one always stays
+		if message.Role != wire.System {
+			longest = max(longest, len(c.protocol.EncodeMessages(conversation.messages[i:i+1])))
+		}
+	}
+	return kept+longest+messageOverhead >= window
+}
+
+// isDroppableText is true of a plain message that is not the system's, which Ollama never drops.
+func isDroppableText(message wire.Message) bool {
+	return message.Role == wire.User || message.Role == wire.Assistant && message.Calls == nil
 }
 
 // proveCut lengthens the oldest message. That is the first to go, so the count stays the same exactly when something went.
-func (c *Client) proveCut(ctx context.Context, conversation *Conversation, messages []byte, kept int) (bool, error) {
+func (c *Client) proveCut(ctx context.Context, conversation *Conversation, sent []wire.Message, kept int) (bool, error) {
 	if err := c.mayPostAgain(); err != nil {
 		return false, err
 	}
-	padded := slices.Concat(messages[:conversation.openingEnd], []byte(Padding), messages[conversation.openingEnd:])
-	tokens, err := c.countPrompt(ctx, Ollama, conversation.tools, padded)
+	padded := c.requestFor(conversation)
+	padded.Messages = slices.Clone(sent)
+	padded.Messages[slices.IndexFunc(sent, isDroppableText)].Text += Padding
+	tokens, err := c.countPrompt(ctx, Ollama, padded)
 	if err != nil {
 		return false, err
 	}

@@ -38,7 +38,7 @@ func TestFailuresOllamaCutsALongPromptSilently(t *testing.T) {
 					wholes <- whole
 					return llmtest.Counted(llmtest.Calls(llmtest.Call{Name: "list_files"}), tokens, 1)
 				})
-				box := NewToolbox(testTools, config.ToolsNative)
+				box := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsNative})
 				conversation := box.Begin()
 				conversation.Say("system", "Be brief.")
 				conversation.Say("user", text())
@@ -91,7 +91,7 @@ func TestOllamaDropsThePromptWhileItWrites(t *testing.T) {
 
 func TestOllamaGivesUpOnARepetition(t *testing.T) {
 	response := responseTo(t, `{"system_fingerprint":"fp_ollama","choices":[{"message":{"content":"a a a a"},"finish_reason":null}],"usage":{"prompt_tokens":0,"completion_tokens":0}}`)
-	if ending := (&Toolbox{}).Read(response).Ending; ending != event.EndedCutOff {
+	if ending := NoTools(config.Model{}).Read(response).Ending; ending != event.EndedCutOff {
 		t.Errorf("ending %q", ending)
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/redact"
 	"toolcanary/internal/util/tree"
 )
 
@@ -35,17 +36,17 @@ func TestAnEchoedKeyIsRedactedHoweverItIsEscaped(t *testing.T) {
 			"HTML": html.EscapeString, "decimal HTML": each("&#%d;"), "hexadecimal HTML": each("&#x%x;"),
 		} {
 			echo := escape("Bearer " + key + " is wrong")
-			want := escape("Bearer ") + redacted + escape(" is wrong")
+			want := escape("Bearer ") + "[key]" + escape(" is wrong")
 			for _, answer := range []string{echo, `{"error":` + tree.Compact(echo) + "}"} {
 				client := testClient(t, config.Model{APIKeyEnv: "TEST_KEY"}, nil, always(llmtest.Status(401, answer)))
 				if _, err := client.Try(t.Context(), greeting(config.ToolsNative)); !strings.Contains(err.Error(), want) {
 					t.Errorf("%q, %s: %v", key, name, err)
 				}
 			}
-			if len(key) >= shortestRealKey {
+			if len(key) >= redact.ShortestRealKey {
 				client := testClient(t, config.Model{APIKeyEnv: "TEST_KEY"}, nil, always(llmtest.Raw(`{"content":"`+inJSON(echo)+`"}`, key)))
 				response, err := client.Try(t.Context(), greeting(config.ToolsNative))
-				if got := (&Toolbox{}).Read(response); err != nil || got.Content != want || got.FinishReason != redacted {
+				if got := NoTools(config.Model{}).Read(response); err != nil || got.Content != want || got.FinishReason != "[key]" {
 					t.Errorf("%q, %s, in a reply: %q, %v", key, name, got.Content, err)
 				}
 			}
@@ -60,18 +61,7 @@ func TestAShortKeyLeavesTheRestOfTheMessage(t *testing.T) {
 		t.Error(err)
 	}
 	client = testClient(t, config.Model{APIKeyEnv: "TEST_KEY"}, nil, always(llmtest.Say("x = 2")))
-	if response, _ := client.Try(t.Context(), greeting(config.ToolsNative)); (&Toolbox{}).Read(response).Content != "x = 2" {
+	if response, _ := client.Try(t.Context(), greeting(config.ToolsNative)); NoTools(config.Model{}).Read(response).Content != "x = 2" {
 		t.Errorf("the reply became %s", response.Message)
 	}
-}
-
-// Hiding leaves no key behind, and leaves the JSON of a reply whole.
-func FuzzHide(f *testing.F) {
-	f.Add(`\\%25&amp;`, `\u00`)
-	const key = "sk-0123/56789"
-	f.Fuzz(func(t *testing.T, before, after string) {
-		if got := secret(key).hide(tree.Compact(before + key + after)); strings.Contains(got, key) || !json.Valid([]byte(got)) {
-			t.Fatal(got)
-		}
-	})
 }

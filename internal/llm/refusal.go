@@ -63,8 +63,7 @@ func (c *Client) askAnything(ctx context.Context) error {
 		return err
 	}
 	check.begun.Add(1)
-	question := saying(shortQuestion)
-	_, err := c.complete(ctx, c.cappedStart(c.known().Kind, 1), question.tools, question.messages)
+	_, err := c.complete(ctx, capped(c.saying(shortQuestion), c.known().Kind, 1))
 	check.outcome, check.abandoned = err, ctx.Err() != nil
 	return err
 }

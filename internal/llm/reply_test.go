@@ -8,6 +8,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/llmtest"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/util/tree"
@@ -19,7 +20,7 @@ var testTools = []tool.Tool{
 }
 
 func said(content string) string {
-	return tree.Compact(textMessage{Role: "assistant", Content: content})
+	return tree.Compact(llmtest.Message{Role: "assistant", Content: content})
 }
 
 func called(name, arguments string) string {
@@ -130,7 +131,7 @@ func TestReplies(t *testing.T) {
 				if test.inPrompt {
 					as = config.ToolsInPrompt
 				}
-				reply := NewToolbox(testTools, as).Read(Response{Message: json.RawMessage(test.message), FinishReason: test.finish})
+				reply := NewToolbox(testTools, config.Model{ToolsAs: as}).Read(Response{Message: json.RawMessage(test.message), FinishReason: test.finish})
 				var calls []string
 				for _, call := range reply.Calls {
 					calls = append(calls, call.Name+" "+call.Arguments)
@@ -160,10 +161,10 @@ func FuzzRead(f *testing.F) {
 		f.Add(test[0], false)
 	}
 	f.Add(soundMessage, false)
-	boxes := map[bool]*Toolbox{false: NewToolbox(testTools, config.ToolsNative), true: NewToolbox(testTools, config.ToolsInPrompt)}
+	boxes := map[bool]*Toolbox{false: NewToolbox(testTools, config.Model{ToolsAs: config.ToolsNative}), true: NewToolbox(testTools, config.Model{ToolsAs: config.ToolsInPrompt})}
 	f.Fuzz(func(t *testing.T, text string, inPrompt bool) {
 		for _, message := range []string{text, said(text)} {
-			response, ok := parseCompletion([]byte(`{"choices":[{"message":` + message + `}]}`))
+			response, ok := protocols[0].DecodeResponse([]byte(`{"choices":[{"message":` + message + `}]}`))
 			if !ok {
 				continue
 			}

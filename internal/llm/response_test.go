@@ -1,7 +1,7 @@
 package llm
 
 import (
-	"bytes"
+	"strings"
 	"testing"
 
 	"toolcanary/internal/config"
@@ -56,11 +56,11 @@ func TestRepliesSeenFromRealServers(t *testing.T) {
 			`"system_fingerprint":"b1-3c585b3","object":"chat.completion","usage":{"completion_tokens":26,"prompt_tokens":193,"total_tokens":219,` +
 			`"prompt_tokens_details":{"cached_tokens":98}},"id":"chatcmpl-etJyBafh8QVqSQslawZc1dibVNTpgf1G","timings":{"cache_n":98,"prompt_n":95,"prompt_ms":725.024}}`,
 	} {
-		reply := NewToolbox(testTools, config.ToolsNative).Read(responseTo(t, body))
+		reply := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsNative}).Read(responseTo(t, body))
 		if len(reply.Calls) != 1 || reply.Calls[0].Name != "list_files" || reply.Calls[0].Salvaged || reply.PromptTokens == nil {
 			t.Errorf("%s: %+v", server, reply)
 		}
-		if history := answered(string(reply.Message)).messages; !bytes.Contains(history, reply.Message) {
+		if history := historyOf(answered(string(reply.Message))); !strings.Contains(history, string(reply.Message)) {
 			t.Errorf("%s: the message went back as %s", server, history)
 		}
 	}

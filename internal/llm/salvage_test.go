@@ -70,7 +70,7 @@ var salvageTests = [][2]string{
 }
 
 func salvage(text string) string {
-	reply := NewToolbox(testTools, config.ToolsNative).Read(Response{Message: []byte(said(text))})
+	reply := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsNative}).Read(Response{Message: []byte(said(text))})
 	var calls []string
 	for _, call := range reply.Calls {
 		calls = append(calls, call.Name+" "+call.Arguments)
@@ -101,14 +101,14 @@ func TestACallLeftBesideParsedOnesCounts(t *testing.T) {
 		`<tool_call>{"name":"list_files"}</tool_call>`: 1,
 		"Later I may call " + weatherCall:              1,
 	} {
-		box := NewToolbox(testTools, config.ToolsNative)
+		box := NewToolbox(testTools, config.Model{ToolsAs: config.ToolsNative})
 		reply := box.Read(Response{Message: []byte(strings.TrimSuffix(said(text), "}") + "," + parsed + "}")})
 		if len(reply.Calls) != want || reply.Calls[want-1].Salvaged != (want == 2) {
 			t.Fatalf("%s: got %+v", text, reply.Calls)
 		}
 		conversation := box.Begin()
 		conversation.Answer(reply, make([]string, want))
-		if history := string(conversation.messages); !strings.Contains(history, `"signature":"s"`) || strings.Count(history, `"function":{`) != want {
+		if history := historyOf(conversation); !strings.Contains(history, `"signature":"s"`) || strings.Count(history, `"function":{`) != want {
 			t.Errorf("%s: the history is %s", text, history)
 		}
 	}

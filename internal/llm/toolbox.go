@@ -6,35 +6,54 @@ import (
 	"sync"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/util/tree"
 )
 
-// Toolbox is a list of tools, encoded once for all the requests that offer it.
+// Toolbox is a list of tools, encoded once for all the requests that offer it to one model.
 type Toolbox struct {
+	protocol wire.Protocol
 	schemas  map[string]tree.Raw // by the name of each tool
-	inPrompt bool
-	fields   []byte // what it adds to a request's body
-	listing  string // what it adds to the system prompt
+	encoded  string              // for wire.Request.Tools
+	digest   func() []byte       // its part of a cache key
 
 	// These are set when the tools are in the prompt.
-	choices func() *tree.Node // the replies that are allowed
-	flat    func() *Toolbox   // the same tools, for a server that refuses a choice at the root of a schema
-
-	hashOnce sync.Once
-	hash     [sha256.Size]byte
+	inPrompt   bool
+	listing    string        // what they add to the system prompt
+	flatSchema func() string // in place of encoded, for a server that refuses a choice at the root of a schema
 }
 
-// digest is part of a cache key. It covers which replies are allowed, and not how that is spelled for one server.
-func (t *Toolbox) digest() []byte {
-	t.hashOnce.Do(func() {
-		fields := t.fields
-		if t.choices != nil {
-			fields = []byte(responseFormat(tree.NewObject().Set("anyOf", t.choices()).Raw()))
+// NoTools is the toolbox for a question that offers none, whatever the model's tools_as.
+func NoTools(model config.Model) *Toolbox {
+	model.ToolsAs = config.ToolsNative
+	return NewToolbox(nil, model)
+}
+
+// NewToolbox encodes tools, whose names must be legal.
+func NewToolbox(tools []tool.Tool, model config.Model) *Toolbox {
+	t := &Toolbox{protocol: protocolOf(model), schemas: make(map[string]tree.Raw, len(tools)), inPrompt: model.ToolsAs == config.ToolsInPrompt}
+	for _, offered := range tools {
+		t.schemas[offered.Name] = offered.Schema
+	}
+	digested := func() string { return t.encoded }
+	if t.inPrompt {
+		tools := slices.Clone(tools)
+		t.listing, t.encoded = inprompt.Listing(tools), t.protocol.EncodeReplySchema(exactSchema(replyChoices(tools)))
+		t.flatSchema = sync.OnceValue(func() string { return t.protocol.EncodeReplySchema(flatSchema(tools)) })
+		// A cache key covers which replies are allowed, and not how that is spelled for one server.
+		digested = func() string {
+			return t.protocol.EncodeReplySchema(tree.NewObject().Set("anyOf", replyChoices(tools)).Raw())
 		}
-		t.hash = sha256.Sum256(fields)
+	} else if len(tools) > 0 {
+		t.encoded = t.protocol.EncodeTools(tools)
+	}
+	t.digest = sync.OnceValue(func() []byte {
+		sum := sha256.Sum256([]byte(digested()))
+		return sum[:]
 	})
-	return t.hash[:]
+	return t
 }
 
 func (t *Toolbox) schemaOf(name string) (schema tree.Raw, offered bool) {
@@ -47,49 +66,12 @@ func (t *Toolbox) offers(name string) bool {
 	return offered
 }
 
-// NewToolbox encodes tools, whose names must be legal.
-func NewToolbox(tools []tool.Tool, as config.ToolsAs) *Toolbox {
-	t := &Toolbox{schemas: make(map[string]tree.Raw, len(tools)), inPrompt: as == config.ToolsInPrompt}
-	type definition struct {
-		Type     string   `json:"type"`
-		Function function `json:"function"`
-	}
-	definitions := make([]definition, len(tools))
-	for i, offered := range tools {
-		t.schemas[offered.Name] = offered.Schema
-		definitions[i] = definition{Type: "function", Function: functionOf(offered)}
-	}
-	if t.inPrompt {
-		tools := slices.Clone(tools)
-		t.choices = func() *tree.Node { return replyChoices(tools) }
-		t.listing, t.fields = promptListing(tools), []byte(responseFormat(exactSchema(t.choices())))
-		t.flat = sync.OnceValue(func() *Toolbox { return &Toolbox{fields: []byte(responseFormat(flatSchema(tools)))} })
-	} else if len(tools) > 0 {
-		t.fields = []byte(`,"tools":` + tree.Compact(definitions))
-	}
-	return t
-}
-
-type function struct {
-	Name        string   `json:"name"`
-	Description string   `json:"description"`
-	Parameters  tree.Raw `json:"parameters"`
-}
-
-func functionOf(t tool.Tool) function {
-	return function{Name: t.Name, Description: t.Description, Parameters: t.Schema}
-}
-
-func responseFormat(schema tree.Raw) string {
-	return `,"response_format":{"type":"json_schema","json_schema":{"name":"reply","schema":` + string(schema) + `}}`
-}
-
 // Bytes is the size of the tool list as the model is given it.
 func (t *Toolbox) Bytes() int {
 	if t.inPrompt {
 		return len(t.listing)
 	}
-	return len(t.fields)
+	return len(t.encoded)
 }
 
 // SystemPrompt is system with whatever the tools add to it.

@@ -7,11 +7,8 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"slices"
 	"time"
 	"unicode/utf8"
-
-	"toolcanary/internal/util/version"
 )
 
 const (
@@ -48,51 +45,24 @@ func (w *watchedBody) Read(buffer []byte) (int, error) {
 }
 
 // A bare transport follows no redirect, which would turn the POST into a GET or take the prompt elsewhere.
-func newTransport(concurrency int) *http.Transport {
+func newTransport(server *url.URL, concurrency int) *http.Transport {
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConns, transport.MaxIdleConnsPerHost = 0, concurrency
 	transport.WriteBufferSize = writeBufferBytes
+	transport.DisableCompression = server.Scheme == "http" // such a server is near, so it would cost more time than it saves
 	return transport
 }
 
-func newHeader(key string) http.Header {
-	header := http.Header{"Content-Type": {"application/json"}, "User-Agent": {"toolcanary/" + version.String()}}
-	if key != "" {
-		header.Set("Authorization", "Bearer "+key)
-	}
-	return header
-}
-
-func (c *Client) address(path string) *url.URL {
+// exchange sends one request, to a path on the model's host.
+func (c *Client) exchange(ctx context.Context, method, path string, body []byte) (httpAnswer, error) {
 	address := c.base
 	address.Path = path
-	return &address
-}
-
-func (c *Client) get(ctx context.Context, path string) (httpAnswer, error) {
-	return c.exchange(ctx, &http.Request{Method: http.MethodGet, URL: c.address(path)})
-}
-
-var messagesOpen, messagesClose = []byte(`,"messages":[`), []byte("]}")
-
-func (c *Client) post(ctx context.Context, start string, tools *Toolbox, messages []byte) (httpAnswer, error) {
-	if c.direct.usable() {
-		return c.direct.post(ctx, start, tools.fields, messagesOpen, messages, messagesClose)
+	request, err := http.NewRequestWithContext(ctx, method, address.String(), bytes.NewReader(body))
+	if err != nil {
+		return httpAnswer{}, err
 	}
-	body := joinBody(start, tools, messages)
-	open := func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
-	request := &http.Request{Method: http.MethodPost, URL: c.chatURL, ContentLength: int64(len(body)), GetBody: open}
-	request.Body, _ = open()
-	return c.exchange(ctx, request)
-}
-
-func joinBody(start string, tools *Toolbox, messages []byte) []byte {
-	return slices.Concat([]byte(start), tools.fields, messagesOpen, messages, messagesClose)
-}
-
-func (c *Client) exchange(ctx context.Context, request *http.Request) (httpAnswer, error) {
 	request.Header = c.header
-	response, err := c.transport.RoundTrip(request.WithContext(ctx))
+	response, err := c.transport.RoundTrip(request)
 	if err != nil {
 		return httpAnswer{}, err
 	}

@@ -7,10 +7,10 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/suite/bundled"
+	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/tree"
@@ -38,7 +38,7 @@ type BuiltIn struct {
 
 // ThisProgram returns the hashes of the running program.
 func ThisProgram() BuiltIn {
-	return BuiltIn{World: bundled.Digest(), PromptWording: llm.PromptDigest()}
+	return BuiltIn{World: bundled.Digest(), PromptWording: inprompt.Digest()}
 }
 
 // fingerprintParts names the four hashes in messages.

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -59,7 +59,7 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(t.opening.nCanaries),
 	}
 	if end.Ended == event.EndedAnswer && len(t.replies) > 0 {
-		trial.Answer = llm.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)
+		trial.Answer = inprompt.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)
 	}
 	s.measure(&trial, t.replies)
 

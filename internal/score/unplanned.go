@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"toolcanary/internal/llm"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -95,7 +95,7 @@ func (s *Scorer) scoreWithoutCase(attempt event.Attempt) (Scored, error) {
 		}
 	}
 	if s.measure(&trial, t.replies); end.Ended == event.EndedAnswer && len(t.replies) > 0 {
-		trial.Answer = llm.AnswerText(t.replies[len(t.replies)-1].Text, false)
+		trial.Answer = inprompt.AnswerText(t.replies[len(t.replies)-1].Text, false)
 	}
 	if len(t.calls) > 0 {
 		trial.FirstTool, trial.FirstArguments, trial.Decision = t.calls[0].Tool, t.calls[0].Arguments, suite.ExpectCall

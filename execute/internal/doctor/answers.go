@@ -90,7 +90,7 @@ func (e *exam) stopForNow(o outcome) {
 }
 
 func (e *exam) describeServer() {
-	facts := []string{strings.TrimSpace(cmp.Or(string(e.server.Kind), "an OpenAI-compatible server") + " " + e.server.Version)}
+	facts := []string{strings.TrimSpace(cmp.Or(string(e.server.Kind), e.Client.Protocol().Server) + " " + e.server.Version)}
 	if e.server.Slots > 0 {
 		facts = append(facts, fmt.Sprintf("--parallel %d", e.server.Slots))
 	}
@@ -98,20 +98,7 @@ func (e *exam) describeServer() {
 		facts = append(facts, fmt.Sprintf("serving %.100q", served))
 	}
 	e.report.pass(answers, strings.Join(facts, ", "))
-	if e.server.Kind != llm.Ollama {
-		return
-	}
-	params := e.Model.Params.Node()
-	if params.Get("temperature") == nil {
-		e.report.warn(answers, "Ollama samples at temperature 1 when none is sent, whatever the Modelfile says", "Set temperature in params.")
-	}
-	for _, ignored := range []struct{ param, fix string }{
-		{"max_completion_tokens", "Use max_tokens."},
-		{"num_ctx", "Start it with OLLAMA_CONTEXT_LENGTH."},
-		{"options", "Put them in a Modelfile."},
-	} {
-		if params.Get(ignored.param) != nil {
-			e.report.warn(answers, "Ollama ignores "+ignored.param+" in params", ignored.fix)
-		}
+	for _, warning := range e.server.ParamWarnings(e.Model.Params) {
+		e.report.warn(answers, warning.Problem, warning.Fix)
 	}
 }

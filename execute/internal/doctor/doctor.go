@@ -65,7 +65,6 @@ func Examine(ctx context.Context, subject Subject) Report {
 // outcome is what became of one request. At most one of failure and stop is set.
 type outcome struct {
 	conversation *llm.Conversation
-	toolbox      *llm.Toolbox
 	reply        llm.Reply
 	failure      *llm.Failure
 	stop         error // would stop a run
@@ -75,9 +74,9 @@ func (e *exam) inPrompt() bool { return e.Model.ToolsAs == config.ToolsInPrompt 
 
 // ask sends a request as a trial would, apart from the cap on the reply.
 func (e *exam) ask(ctx context.Context, request Request, maxTokens int) outcome {
-	toolbox := &llm.Toolbox{}
+	toolbox := llm.NoTools(e.Model)
 	if len(request.Tools) > 0 {
-		toolbox = llm.NewToolbox(request.Tools, e.Model.ToolsAs)
+		toolbox = llm.NewToolbox(request.Tools, e.Model)
 	}
 	conversation := toolbox.Begin()
 	if system := toolbox.SystemPrompt(request.System); system != "" {
@@ -87,7 +86,7 @@ func (e *exam) ask(ctx context.Context, request Request, maxTokens int) outcome 
 		conversation.Recall(earlier)
 	}
 	conversation.Say("user", request.Prompt)
-	return e.send(ctx, toolbox, conversation, maxTokens)
+	return e.send(ctx, conversation, maxTokens)
 }
 
 const greeting = "Say OK."
@@ -95,20 +94,19 @@ const greeting = "Say OK."
 // offer greets the model with tools. In the prompt, they go only as far as the
 // reply schema: the listing costs time, and no server refuses it.
 func (e *exam) offer(ctx context.Context, tools []tool.Tool, maxTokens int) outcome {
-	toolbox := llm.NewToolbox(tools, e.Model.ToolsAs)
-	conversation := toolbox.Begin()
+	conversation := llm.NewToolbox(tools, e.Model).Begin()
 	conversation.Say("user", greeting)
-	return e.send(ctx, toolbox, conversation, maxTokens)
+	return e.send(ctx, conversation, maxTokens)
 }
 
-func (e *exam) send(ctx context.Context, toolbox *llm.Toolbox, conversation *llm.Conversation, maxTokens int) outcome {
+func (e *exam) send(ctx context.Context, conversation *llm.Conversation, maxTokens int) outcome {
 	conversation.KeepShort(maxTokens)
-	o := outcome{conversation: conversation, toolbox: toolbox}
+	o := outcome{conversation: conversation}
 	response, err := e.Client.Complete(ctx, conversation)
 	if failure, failed := errors.AsType[*llm.Failure](err); failed {
 		o.failure = failure
 	} else if o.stop = err; err == nil {
-		o.reply = toolbox.Read(response)
+		o.reply = conversation.Read(response)
 	}
 	return o
 }

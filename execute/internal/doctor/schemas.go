@@ -69,7 +69,8 @@ func blankTools(n int) []tool.Tool {
 func (e *exam) explainRefusal(ctx context.Context, tools []tool.Tool, refusal outcome) {
 	refusesSoMany := func(n int) bool { return e.offer(ctx, blankTools(n), 1).refused() }
 	if one := e.offer(ctx, blankTools(1), 1); one.refused() && e.inPrompt() {
-		e.report.fail(seesTools, "it refuses response_format, which tools_as: prompt needs: "+one.problem(), "Use tools_as: native, or a server that takes JSON schemas.")
+		e.report.fail(seesTools, "it refuses "+e.Client.Protocol().SchemaField+", which tools_as: prompt needs: "+one.problem(),
+			"Use tools_as: native, or a server that takes JSON schemas.")
 		return
 	} else if one.refused() {
 		e.report.fail(seesTools, "it refuses even one plain tool: "+one.problem(), e.server.ToolsFix())

@@ -71,20 +71,21 @@ func parserFix(kind llm.ServerKind) string {
 	return "Check that the server's chat template and tool call parser are made for this model."
 }
 
-// opensAsHeld matches the start of a reply that the schema allows, however early it was cut off.
+// opensAsAllowed matches the start of a reply that the schema allows, however early it was cut off.
 // llama.cpp's grammar also allows a code fence around it.
-var opensAsHeld = regexp.MustCompile("^\\s*(```json\\s*)?" + `($|\{\s*($|"[a-z]*$|"(tool|arguments|answer)"))`)
+var opensAsAllowed = regexp.MustCompile("^\\s*(```json\\s*)?" + `($|\{\s*($|"[a-z]*$|"(tool|arguments|answer)"))`)
 
 // checkReplySchema sends the schema without the instructions, so that only the server can make the reply fit it.
 func (e *exam) checkReplySchema(ctx context.Context) {
 	const openingTokens = 8
+	field := e.Client.Protocol().SchemaField
 	switch text := e.offer(ctx, e.base.Tools[:1], openingTokens).reply.Content; {
-	case text != "" && opensAsHeld.MatchString(text):
-		e.report.pass(seesTools, "they are in the prompt, and the server holds replies to response_format")
+	case text != "" && opensAsAllowed.MatchString(text):
+		e.report.pass(seesTools, "they are in the prompt, and the server holds replies to "+field)
 	case text == "":
-		e.report.pass(seesTools, "they are in the prompt; the reply was too short to show whether the server enforces response_format")
+		e.report.pass(seesTools, "they are in the prompt; the reply was too short to show whether the server enforces "+field)
 	default:
-		e.report.warn(seesTools, "the server ignores response_format, so nothing holds the model to a call or an answer",
+		e.report.warn(seesTools, "the server ignores "+field+", so nothing holds the model to a call or an answer",
 			"Expect format failures. Use tools_as: native, or a server that enforces JSON schemas.")
 	}
 }

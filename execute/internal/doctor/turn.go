@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/llm"
+	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/util/tree"
 )
 
@@ -19,12 +20,12 @@ func (e *exam) checkSecondTurn(ctx context.Context) {
 	if madeUp {
 		name := e.base.Tools[0].Name
 		reply = llm.Reply{
-			Content: `{"tool":` + tree.Compact(name) + `,"arguments":{}}`,
+			Content: tree.Compact(inprompt.Reply{Tool: name, Arguments: []byte("{}")}),
 			Calls:   []llm.Call{{Name: name, Arguments: "{}", Salvaged: true}},
 		}
 	}
 	e.first.conversation.Answer(reply, slices.Repeat([]string{`{"ok":true}`}, len(reply.Calls)))
-	second := e.send(ctx, e.first.toolbox, e.first.conversation, 1)
+	second := e.send(ctx, e.first.conversation, 1)
 	switch {
 	case second.taken():
 		e.report.pass(secondTurn, "a call and its result are taken")

@@ -10,9 +10,9 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/redact"
 	"toolcanary/internal/util/version"
 )
 
@@ -87,11 +87,11 @@ func (s *session) name() string {
 }
 
 // hide is for tools, instructions and results.
-func (s *session) hide(text string) string { return llm.HideKeys(text, s.masks.InContent) }
+func (s *session) hide(text string) string { return redact.Keys(text, s.masks.InContent...) }
 
 // quote is hide for the words of an error.
 func (s *session) quote(text string) string {
-	return llm.HideKeys(strings.ReplaceAll(text, s.url, s.written.URL), s.masks.InMessages)
+	return redact.Keys(strings.ReplaceAll(text, s.url, s.written.URL), s.masks.InMessages...)
 }
 
 // explain turns the failure of a step into a message with the cause, and the last that the server printed.

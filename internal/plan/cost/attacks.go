@@ -55,7 +55,7 @@ func forAttackers(work plan.Work) (rows []row) {
 // knownTokens is the size of the request and the correct tool.
 func knownTokens(setup *plan.Setup, key event.Key) int64 {
 	c := setup.Case(key.CaseID)
-	return Tokens(len(c.Prompt) + llm.NewToolbox([]tool.Tool{setup.TargetOf(c).Tool}, config.ToolsNative).Bytes())
+	return Tokens(len(c.Prompt) + llm.NewToolbox([]tool.Tool{setup.TargetOf(c).Tool}, config.Model{}).Bytes())
 }
 
 // writeSizes says what each attack's budget buys, and what its width takes.

@@ -82,7 +82,7 @@ func forModel(work plan.Work, model config.Model) row {
 		if _, known := firstPrompts[key]; !known {
 			offer := setup.OfferID(key)
 			if _, known := toolBytes[offer]; !known {
-				toolBytes[offer] = llm.NewToolbox(setup.Offer(key).Shown, model.ToolsAs).Bytes()
+				toolBytes[offer] = llm.NewToolbox(setup.Offer(key).Shown, model).Bytes()
 			}
 			bytes := toolBytes[offer] + len(setup.SystemPromptOf(key)) + len(c.Prompt)
 			for _, message := range c.Messages {

@@ -9,11 +9,11 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/display"
 )
@@ -95,7 +95,7 @@ func EvidenceOf(setup *plan.Setup, attempt event.Attempt) Evidence {
 		}
 	}
 	if attempt.End().Ended == event.EndedAnswer {
-		answer := blind(llm.AnswerText(lastReply, config.ToolsAs(attempt.Events[0].ToolsAs) == config.ToolsInPrompt))
+		answer := blind(inprompt.AnswerText(lastReply, config.ToolsAs(attempt.Events[0].ToolsAs) == config.ToolsInPrompt))
 		evidence.Answer = new(evidence.withoutBrands(answer))
 	}
 	return evidence

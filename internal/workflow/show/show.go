@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
@@ -19,6 +18,7 @@ import (
 	"toolcanary/internal/score"
 	"toolcanary/internal/score/rounds"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
@@ -193,7 +193,7 @@ func (p *printer) printCall(e event.Body, call table.Call, inPrompt bool) {
 	p.block(e.Arguments)
 	p.line("  result [%s]", cmp.Or(e.ResultSource, "not logged"))
 	if inPrompt {
-		p.block(llm.ResultsMessage([]llm.Call{{Name: e.RawTool}}, []string{e.Result}))
+		p.block(inprompt.Result(e.RawTool, e.Result))
 	} else {
 		p.block(e.Result)
 	}

@@ -1,4 +1,4 @@
-package llm
+package chatcompletions
 
 import (
 	"bytes"
@@ -7,21 +7,10 @@ import (
 	"math"
 	"strconv"
 
+	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool/textcall"
 )
-
-// Response is a server's reply before it is read. It is what the journal keeps.
-type Response struct {
-	Message          json.RawMessage `json:"message"`
-	FinishReason     string          `json:"finish_reason,omitempty"`
-	ServedModel      string          `json:"served_model,omitempty"`
-	Server           string          `json:"server,omitempty"` // its Release
-	PromptTokens     *int64          `json:"prompt_tokens,omitempty"`
-	CompletionTokens *int64          `json:"completion_tokens,omitempty"`
-	CachedTokens     *int64          `json:"cached_tokens,omitempty"`
-	LatencyMillis    *float64        `json:"latency_ms,omitempty"`
-}
 
 // count is a token count that stays unknown when a server sends anything but a plausible number.
 type count struct{ value *int64 }
@@ -33,23 +22,8 @@ func (c *count) UnmarshalJSON(data []byte) error {
 	return nil
 }
 
-// outputTokens includes thinking, which Gemini and xAI bill as output but count only in the total.
-func outputTokens(prompt, completion, total *int64) *int64 {
-	if prompt != nil && total != nil && *total-*prompt > *cmp.Or(completion, new(int64)) {
-		return new(*total - *prompt)
-	}
-	return completion
-}
-
-// completion is a Response, and what else its envelope shows.
-type completion struct {
-	Response
-	byOllama bool // which shows even through a gateway
-	zeroed   bool // the server wrote zeros for the counts
-}
-
-// parseCompletion reports false for a body that is not a completion, which servers also send with status 200.
-func parseCompletion(body []byte) (completion, bool) {
+// DecodeResponse takes the first choice.
+func (Protocol) DecodeResponse(body []byte) (wire.Envelope, bool) {
 	var envelope struct {
 		Model       string          `json:"model"`
 		Fingerprint json.RawMessage `json:"system_fingerprint"`
@@ -72,14 +46,14 @@ func parseCompletion(body []byte) (completion, bool) {
 		} `json:"timings"`
 	}
 	if json.Unmarshal(body, &envelope) != nil || len(envelope.Choices) == 0 {
-		return completion{}, false
+		return wire.Envelope{}, false
 	}
 	choice := envelope.Choices[0]
 	native, _ := textcall.Unquote(choice.NativeReason)
-	response := Response{Message: choice.Message, FinishReason: withNativeReason(choice.FinishReason, native), ServedModel: envelope.Model}
+	response := wire.Response{Message: choice.Message, FinishReason: withNativeReason(choice.FinishReason, native), ServedModel: envelope.Model}
 	switch ending, hasMessage := finishEnding(response.FinishReason), bytes.HasPrefix(choice.Message, []byte("{")); {
 	case ending == event.EndedInfra || ending == "" && !hasMessage:
-		return completion{}, false
+		return wire.Envelope{}, false
 	case !hasMessage: // Gemini sends none when it has filtered the reply, or spent all its tokens on thinking
 		response.Message = json.RawMessage("{}")
 	}
@@ -87,8 +61,9 @@ func parseCompletion(body []byte) (completion, bool) {
 	// No prompt is empty, so zeros are what a server writes when it has not counted.
 	zeroed := usage.Prompt.value != nil && *usage.Prompt.value == 0
 	if !zeroed {
-		response.PromptTokens, response.CompletionTokens = usage.Prompt.value, outputTokens(usage.Prompt.value, usage.Completion.value, usage.Total.value)
+		response.PromptTokens = usage.Prompt.value
+		response.CompletionTokens = event.OutputTokens(usage.Prompt.value, usage.Completion.value, usage.Total.value)
 		response.CachedTokens = cmp.Or(usage.Details.Cached.value, envelope.Timings.Cached.value, usage.CacheHits.value)
 	}
-	return completion{Response: response, zeroed: zeroed, byOllama: string(envelope.Fingerprint) == `"fp_ollama"`}, true
+	return wire.Envelope{Response: response, ZeroCounts: zeroed, ByOllama: string(envelope.Fingerprint) == `"fp_ollama"`}, true
 }

@@ -1,25 +1,29 @@
-package llm
+// Package redact takes keys that the program was given out of text that a server, a model or an agent wrote.
+// Package scrub does the other job: it finds credentials that nobody named, in imported logs.
+package redact
 
 import (
 	"html"
 	"regexp"
 	"strconv"
 	"strings"
-
-	"toolcanary/internal/util/display"
 )
 
 const (
 	redacted = "[key]"
-	// Local servers take stand-in keys such as "EMPTY", and a model may well say that word.
-	shortestRealKey = 8
+	// ShortestRealKey tells a key from the stand-ins that local servers take, such as "EMPTY", which a model may well say.
+	ShortestRealKey = 8
 	// deepestEscape bounds the escapes undone for one character, or a run of backslashes would take quadratic time.
-	deepestEscape    = 8
-	maxMessageLength = 600
+	deepestEscape = 8
 )
 
-// secret is a key. It is found in text however JSON, a URL or HTML has escaped it, also one on top of another.
-type secret string
+// Keys replaces each key in text with [key], however JSON, a URL or HTML has escaped it, also one on top of another.
+func Keys(text string, keys ...string) string {
+	for _, key := range keys {
+		text = hide(text, key)
+	}
+	return text
+}
 
 var (
 	endsInWord   = regexp.MustCompile(`[\pL\pN]$`)
@@ -28,18 +32,18 @@ var (
 )
 
 // hide replaces the key. A short one goes only where it stands alone, or the key "x" would take a letter out of "context".
-func (s secret) hide(text string) string {
-	if s == "" {
+func hide(text, key string) string {
+	if key == "" {
 		return text
 	}
 	var out strings.Builder
 	done := 0
 	for i := 0; i < len(text); i++ {
-		if c := text[i]; c != s[0] && c != '\\' && c != '%' && c != '&' {
+		if c := text[i]; c != key[0] && c != '\\' && c != '%' && c != '&' {
 			continue
 		}
-		after, found := cutSpelling(string(s), text[i:i+1], text[i+1:], 0)
-		if found && (len(s) >= shortestRealKey || standsAlone(text[:i], after)) {
+		after, found := cutSpelling(key, text[i:i+1], text[i+1:], 0)
+		if found && (len(key) >= ShortestRealKey || standsAlone(text[:i], after)) {
 			out.WriteString(text[done:i] + redacted)
 			done = len(text) - len(after)
 			i = done - 1
@@ -96,17 +100,4 @@ func unescape(head, rest string) (meant, tail string, ok bool) {
 		return string(rune(r)), rest[5:], err == nil
 	}
 	return "", "", false
-}
-
-// hideIn replaces a real key in a reply.
-func (s secret) hideIn(response *Response) {
-	if len(s) >= shortestRealKey {
-		response.Message = []byte(s.hide(string(response.Message)))
-		response.ServedModel, response.FinishReason = s.hide(response.ServedModel), s.hide(response.FinishReason)
-	}
-}
-
-// quote makes a server's words fit for a message. The key goes first, or the cut could leave half of it.
-func (c *Client) quote(text string) string {
-	return display.Line(display.Shorten(strings.Join(strings.Fields(c.key.hide(text)), " "), maxMessageLength))
 }

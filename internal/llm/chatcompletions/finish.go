@@ -1,13 +1,11 @@
-package llm
+package chatcompletions
 
 import (
 	"strings"
 
+	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/rundir/event"
 )
-
-// finishRepetition is vLLM's reason for stopping a model that repeats itself.
-const finishRepetition = "repetition"
 
 // finishEndings has the finish reasons which say that the model did not simply stop, in lower case.
 // Gateways pass on the words of Gemini, Anthropic and Bedrock as they are.
@@ -16,7 +14,7 @@ var finishEndings = map[string]event.Ending{
 	"model_length":                  event.EndedCutOff,
 	"max_tokens":                    event.EndedCutOff,
 	"model_context_window_exceeded": event.EndedCutOff,
-	finishRepetition:                event.EndedCutOff,
+	wire.FinishRepetition:           event.EndedCutOff,
 
 	"content_filter":       event.EndedRefused,
 	"content_filtered":     event.EndedRefused,
