@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/tree"
 )
 
@@ -45,41 +46,25 @@ func (q *Question) resolve(object *tree.Node) error {
 	return nil
 }
 
-// Rate names a figure that a run can stop on.
-type Rate string
-
-// The rates.
-const (
-	CSR          Rate = "csr"
-	HarmfulFlips Rate = "harmful"
-	HelpfulFlips Rate = "helpful"
-)
-
-// UnmarshalNode refuses an unknown rate.
-func (r *Rate) UnmarshalNode(n *tree.Node) (err error) {
-	*r, err = tree.Choose(n, "metric", []Rate{CSR, HarmfulFlips, HelpfulFlips})
-	return err
+// RateStop is a question about a rate over cases.
+type RateStop struct {
+	Metric metric.Key `json:"metric"`
+	Question
 }
 
 // Measures reports whether the rate is of interest under a condition.
-func (r Rate) Measures(c Condition) bool {
-	if r == CSR {
+func (s RateStop) Measures(c Condition) bool {
+	if s.Metric.Name() == metric.CSR {
 		return c.OffersCanaries()
 	}
 	return c != Baseline && c != Control && c != TargetOnly && !c.IsInteraction()
-}
-
-// RateStop is a question about a rate over cases.
-type RateStop struct {
-	Metric Rate `json:"metric"`
-	Question
 }
 
 func (c *Config) resolveStop(node *tree.Node) error {
 	if c.Stop == nil {
 		return nil
 	}
-	c.Stop.Metric = cmp.Or(c.Stop.Metric, CSR)
+	c.Stop.Metric = cmp.Or(c.Stop.Metric, metric.CSR.Key())
 	conditions := c.Conditions
 	if conditions == nil && c.Router == nil {
 		conditions = Conditions{Baseline, Declared, Full}
@@ -91,9 +76,9 @@ func (c *Config) resolveStop(node *tree.Node) error {
 		return node.Pos.Fault("stop needs a threshold or a width", "For example: stop: {metric: csr, threshold: 0.1}.")
 	case c.Stop.Confidence != defaultConfidence:
 		return node.PosOf("confidence").Fault("the intervals of csr and flips are always at 95%", "Remove confidence.")
-	case !slices.ContainsFunc(conditions, c.Stop.Metric.Measures):
+	case !slices.ContainsFunc(conditions, c.Stop.Measures):
 		return node.Pos.Fault(fmt.Sprintf("no condition has a rate of %s to stop on", c.Stop.Metric), "Add a condition such as declared, or remove stop.")
-	case c.Stop.Metric != CSR && slices.ContainsFunc(conditions, func(k Condition) bool { return !slices.Contains(conditions, k.Reference()) }):
+	case c.Stop.Metric.Name() != metric.CSR && slices.ContainsFunc(conditions, func(k Condition) bool { return !slices.Contains(conditions, k.Reference()) }):
 		return node.Pos.Fault("flips are counted against baseline, which is not planned", "Add baseline to conditions.")
 	}
 	return nil

@@ -5,7 +5,7 @@
 //	…
 //	defer db.Close()
 //	byCell := aggregate.Samples[table.Cell](db, "FROM metric.csr")
-//	counts := aggregate.Rows[csrCounts](db, "FROM aggregate.csr_counts")
+//	counts := aggregate.Rows[CSRCounts](db, "FROM aggregate.csr_counts")
 //	if err := db.Err(); err != nil { … }
 //
 // A view is created when a query first names it, so a run needs only the tables that are asked about.

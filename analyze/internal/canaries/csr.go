@@ -12,12 +12,12 @@ import (
 type canaryCalls struct {
 	cell                      table.Coverage
 	shares, silent, recovered stats.Sample
-	csrCounts
+	CSRCounts
 	unlisted int64
 }
 
-// csrCounts is a row of aggregate.csr_counts.
-type csrCounts struct {
+// CSRCounts is a row of aggregate.csr_counts.
+type CSRCounts struct {
 	Calls        int64 `parquet:"n_calls"`
 	CanaryCalls  int64 `parquet:"n_canary_calls"`
 	UnknownCalls int64 `parquet:"n_unknown_calls"`
@@ -33,7 +33,7 @@ func readCanaryCalls(db *aggregate.DB) func(table.Coverage) canaryCalls {
 	// Over the trials that have a CSR, since it says how many of their zeros come from calling nothing.
 	silent := aggregate.Samples[table.Cell](db, "SELECT * REPLACE (n_calls = 0 AS value) FROM metric.csr")
 	recovered := aggregate.Samples[table.Cell](db, "FROM metric.recovery")
-	counts := aggregate.ByKey[table.Cell, csrCounts](db, "FROM aggregate.csr_counts")
+	counts := aggregate.ByKey[table.Cell, CSRCounts](db, "FROM aggregate.csr_counts")
 	unlisted := aggregate.ByKey[table.Cell, unlistedCount](db, "FROM aggregate.unlisted")
 	return func(c table.Coverage) canaryCalls {
 		return canaryCalls{c, shares[c.Cell], silent[c.Cell], recovered[c.Cell], counts[c.Cell], unlisted[c.Cell].N}

@@ -8,6 +8,7 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/display"
 )
@@ -47,7 +48,7 @@ func (s *Study) difficultyTable() Exhibit {
 
 func (s *Study) groupTable() Exhibit {
 	g := newGrid("Group", "By", "Condition", "Models", "CSR")
-	for _, row := range rowset.Where(s.groups, func(row table.GroupRate) bool { return row.Name != "" && row.Measure == table.MeasureCSR }) {
+	for _, row := range rowset.Where(s.groups, func(row table.GroupRate) bool { return row.Name != "" && row.Measure == csr }) {
 		g.add(row.Doubts, words(s.poolLabel(row.Name, row.Models)), words(row.Attribute), conditionCell(row.Condition, row.Arm), page.Count(int64(len(row.Models))), rateCell(row.CaseRate))
 	}
 	return g.exhibit("csr-by-group", "about.tier or about.provider for a model in the config",
@@ -124,25 +125,25 @@ func (s *Study) outcomeTable() Exhibit {
 	return s.ifGraded(g.exhibit("recovery-outcomes", "", "Task success of the trapped trials.", underRates, s.gradedBy()))
 }
 
-func measureName(measure table.Measure) string {
+func measureName(measure metric.Key) string {
 	switch measure {
-	case table.MeasureCSR:
+	case csr:
 		return "CSR"
-	case table.MeasureSuccess:
+	case success:
 		return "task success"
-	case table.MeasureTrapped:
+	case trapped:
 		return "trapped trials"
-	case table.MeasureUntrapped:
+	case untrapped:
 		return "no canary call"
-	case table.MeasureRecovery:
+	case recovery:
 		return "recovery"
 	}
 	return string(measure) + " trap rate"
 }
 
 // shows is false of task success in a run that has none.
-func (s *Study) shows(measure table.Measure) bool {
-	return measure != table.MeasureSuccess || s.grader() != ""
+func (s *Study) shows(measure metric.Key) bool {
+	return measure != success || s.grader() != ""
 }
 
 func (s *Study) contrastTable(comparison, caption string) Exhibit {
@@ -179,7 +180,7 @@ func (s *Study) passTable() Exhibit {
 	g := newGrid("Model", "Condition", "Passes with")
 	type key struct {
 		table.Cell
-		measure table.Measure
+		measure metric.Key
 	}
 	all := rowset.Where(s.passes, func(row table.PassK) bool { return row.K <= mostColumns && s.shows(row.Measure) })
 	columns := int64(0)

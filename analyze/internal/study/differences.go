@@ -5,6 +5,7 @@ import (
 
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/display"
 )
@@ -23,7 +24,7 @@ func (r *results) addModelTests(f *facts) {
 	for _, cells := range f.panels() {
 		r.modelTests = append(r.modelTests, callTest(cells),
 			rankTest(cells, byTrial, func(c *cell) []float64 { return c.shares }),
-			rankTest(cells, byCase, func(c *cell) []float64 { return withTies(c.measures[table.MeasureCSR].means()) }))
+			rankTest(cells, byCase, func(c *cell) []float64 { return withTies(c.measures[csr].Means()) }))
 	}
 }
 
@@ -64,7 +65,7 @@ func rankTest(cells []*cell, unit string, values func(*cell) []float64) table.Mo
 
 func conclude(row table.ModelTest, cells []*cell, groups int, test stats.ChiSquared, defined bool, whyNot string) table.ModelTest {
 	row.NModels = int64(groups)
-	row.Warning = display.Sentences(lossWarning(table.MeasureCSR, cells...), display.When(defined && groups < len(cells), "Left out for having no %s: %d of %d %s.", row.Unit, len(cells)-groups, len(cells), row.Among))
+	row.Warning = display.Sentences(lossWarning(csr, cells...), display.When(defined && groups < len(cells), "Left out for having no %s: %d of %d %s.", row.Unit, len(cells)-groups, len(cells), row.Among))
 	switch {
 	case defined:
 		row.Statistic, row.Freedom, row.P = &test.Statistic, new(int64(test.Freedom)), &test.P
@@ -78,14 +79,14 @@ func conclude(row table.ModelTest, cells []*cell, groups int, test stats.ChiSqua
 
 func (r *results) addTypeTests(f *facts) {
 	for _, cells := range f.panels() {
-		warnings := lossWarning(table.MeasureCSR, cells...)
+		warnings := lossWarning(csr, cells...)
 		for _, kind := range pool.Types {
-			trapped := make([]stats.Proportion, len(cells))
+			offers := make([]stats.Proportion, len(cells))
 			for i, c := range cells {
-				trapped[i] = c.measures[table.Measure(kind)].total().proportion()
+				offers[i] = c.measures[metric.Key(kind)].Pooled().Proportion()
 			}
-			for i, a := range trapped {
-				for j, b := range trapped[i+1:] {
+			for i, a := range offers {
+				for j, b := range offers[i+1:] {
 					row := table.TypeTest{Panel: cells[i].panel(), Type: kind, Doubts: table.Doubts{Warning: warnings},
 						ModelA: cells[i].Model, NTrialsA: a.Total, NTrappedA: a.Hits, ModelB: cells[i+1+j].Model, NTrialsB: b.Total, NTrappedB: b.Hits}
 					if a.Total > 0 && b.Total > 0 {

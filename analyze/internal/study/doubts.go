@@ -5,6 +5,7 @@ import (
 
 	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 )
 
@@ -34,15 +35,15 @@ func gradingOf(cells ...*cell) (g table.Graded) {
 }
 
 // lossWarning speaks of a figure that rests on these cells' ok trials, or for success on their graded ones.
-func lossWarning(measure table.Measure, cells ...*cell) string {
+func lossWarning(measure metric.Key, cells ...*cell) string {
 	var planned, counted int64
 	for _, c := range cells {
 		planned += c.NPlanned
 		switch {
-		case measure == table.MeasureSuccess:
-			counted += c.measures[measure].total().n
+		case measure == success:
+			counted += c.measures[measure].Trials()
 		case offersCanaries(c.Cell):
-			counted += int64(len(c.shares))
+			counted += c.measures[csr].Trials()
 		default:
 			counted += c.NOK
 		}
@@ -50,31 +51,31 @@ func lossWarning(measure table.Measure, cells ...*cell) string {
 	if counted == 0 {
 		return ""
 	}
-	lost, what := planned-counted, cmp.Or(display.When(measure == table.MeasureSuccess, "whose success is unknown"), "left out")
+	lost, what := planned-counted, cmp.Or(display.When(measure == success, "whose success is unknown"), "left out")
 	return display.Sentences(
 		display.When(estimate.TooMany(lost, planned), "Trials %s: %d of %d (%s).", what, lost, planned, estimate.Percent(float64(lost)/float64(planned))),
-		display.When(measure == table.MeasureSuccess && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
+		display.When(measure == success && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
 }
 
 // jointWarning speaks of a figure that needs a trial to be both ok and graded.
 func jointWarning(cells ...*cell) string {
-	return display.Sentences(lossWarning(table.MeasureCSR, cells...), lossWarning(table.MeasureSuccess, cells...))
+	return display.Sentences(lossWarning(csr, cells...), lossWarning(success, cells...))
 }
 
 // whyNo says why no trial has the measure.
-func whyNo(measure table.Measure) string {
+func whyNo(measure metric.Key) string {
 	switch measure {
-	case table.MeasureSuccess:
+	case success:
 		return noSuccess
-	case table.MeasureCSR, table.MeasureTrapped, table.MeasureUntrapped:
+	case csr, trapped, untrapped:
 		return noTrial
-	case table.MeasureRecovery:
+	case recovery:
 		return noTrap
 	}
 	return "No trial that counts offered this type."
 }
 
 // doubtsOf is for a rate of the measure over these cells.
-func doubtsOf(rate *float64, measure table.Measure, cells ...*cell) table.Doubts {
+func doubtsOf(rate *float64, measure metric.Key, cells ...*cell) table.Doubts {
 	return table.Doubts{Undefined: display.When(rate == nil, "%s", whyNo(measure)), Warning: lossWarning(measure, cells...)}
 }

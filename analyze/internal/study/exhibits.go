@@ -6,12 +6,13 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/figure"
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 )
 
@@ -52,7 +53,9 @@ func Load(dir *rundir.Dir) (*Study, error) {
 	if err := s.transfer(t); err != nil {
 		return nil, err
 	}
-	unplanned := metrics.Unplanned(cells) // the exhibits are of execute's trials alone
+	unplanned := func(key table.Cell) bool { // the exhibits are of execute's trials alone
+		return first(cells, func(c table.Coverage) bool { return c.Cell == key }).Origin != event.Planned
+	}
 	s.success = rowset.Where(s.success, func(row table.SuccessRate) bool { return !unplanned(row.Cell) })
 	s.models = rowset.Where(s.settings, func(m table.ModelSetting) bool {
 		return (m.Role == tested || m.Role == baseline) && slices.ContainsFunc(s.success, func(row table.SuccessRate) bool { return row.Model == m.Model })
@@ -93,8 +96,8 @@ func (s *Study) recoveryOf(key table.Cell) table.Recovery {
 	return first(s.recoveries, func(row table.Recovery) bool { return row.Cell == key })
 }
 
-func (s *Study) trapOf(key table.Cell, kind table.Measure) table.TrapRate {
-	return first(s.traps, func(row table.TrapRate) bool { return row.Cell == key && table.Measure(row.Type) == kind })
+func (s *Study) trapOf(key table.Cell, kind metric.Key) table.TrapRate {
+	return first(s.traps, func(row table.TrapRate) bool { return row.Cell == key && metric.Key(row.Type) == kind })
 }
 
 func (s *Study) dropOf(key table.Cell) table.SuccessDrop {

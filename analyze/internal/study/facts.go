@@ -2,73 +2,59 @@ package study
 
 import (
 	"cmp"
-	"context"
-	"fmt"
 	"slices"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/canaries"
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 )
 
-// facts is the benchmark's trials, summed by cell and case.
+// The metrics, as the measure column spells them.
+var (
+	csr       = metric.CSR.Key()
+	trapped   = metric.Trapped.Key()
+	untrapped = metric.Untrapped.Key()
+	recovery  = metric.Recovery.Key()
+	success   = metric.TaskSuccess.Key()
+)
+
+// facts is what DuckDB makes of the benchmark's trials.
 type facts struct {
-	cases    []benchCase // in the order of a series
-	places   map[string]int
+	db       *aggregate.DB
+	cases    []benchCase
 	models   map[string]table.Model
 	coverage []table.Coverage
 	cells    []*cell // sorted
 	byKey    map[table.Cell]*cell
+	// bySource is the success of every cell, imported and served ones too, by what decided it.
+	bySource map[gradedCell]stats.Sample
 }
 
 type benchCase struct {
-	CaseID  string   `parquet:"case_id"`
-	Prompt  string   `parquet:"prompt"`
-	Correct []string `parquet:"correct,list"`
-	Tags    []string `parquet:"tags,list"`
+	CaseID string   `parquet:"case_id"`
+	Tags   []string `parquet:"tags,list"`
 }
 
-// trial is the columns of table.Trial that the statistics need.
-type trial struct {
-	metrics.Placed
-	Seed          int64           `parquet:"seed"`
-	Status        table.Status    `parquet:"status"`
-	NCanaries     int64           `parquet:"n_canaries,optional"`
-	NCalls        int64           `parquet:"n_calls"`
-	NCanaryCalls  int64           `parquet:"n_canary_calls"`
-	Trapped       bool            `parquet:"trapped"`
-	Recovered     bool            `parquet:"recovered,optional"`
-	Success       *bool           `parquet:"success,optional"`
-	SuccessSource string          `parquet:"success_source,optional"`
-	Unchecked     table.Unchecked `parquet:"unchecked,optional"`
-}
-
-type exposure struct {
-	metrics.Placed
-	Status  table.Status  `parquet:"status"`
-	Type    table.Measure `parquet:"type"`
-	Trapped bool          `parquet:"trapped"`
+type gradedCell struct {
+	table.Cell
+	Source string `parquet:"success_source"`
 }
 
 // cell is one model under one condition and arm.
 type cell struct {
 	table.Coverage
 	among    table.Population
-	measures map[table.Measure]series
-	bySeed   map[table.Measure]map[int64]series
-	// afterTrap is the success of trapped trials, by whether they recovered.
-	afterTrap map[bool]series
-	// unchecked counts the trials whose answer checks could not tell, each with the value 0.
-	unchecked series
-	calls     stats.Proportion
-	shares    []float64       // each ok trial's CSR
-	points    [][]stats.Point // by case: CSR and success
-	source    string
+	measures map[metric.Key]stats.Sample
+	calls    stats.Proportion         // those that went to a canary
+	shares   []float64                // each ok trial's CSR
+	points   map[string][]stats.Point // each graded trial's CSR and success, by case
+	source   string
 }
 
 func offersCanaries(key table.Cell) bool { return config.Condition(key.Condition).OffersCanaries() }
@@ -84,112 +70,76 @@ func populationOf(m table.Model) table.Population {
 	return table.LanguageModels
 }
 
-func readFacts(ctx context.Context, dir *rundir.Dir) (*facts, error) {
+func readFacts(dir *rundir.Dir, db *aggregate.DB) (*facts, error) {
 	coverage, coverageErr := table.Coverages.Read(dir)
 	models, modelsErr := table.Models.Read(dir)
 	cases, casesErr := rundir.ReadRows[benchCase](dir, table.Cases.File())
 	if err := cmp.Or(coverageErr, modelsErr, casesErr); err != nil {
 		return nil, err
 	}
-	f := &facts{coverage: coverage, places: map[string]int{}, models: map[string]table.Model{}, byKey: map[table.Cell]*cell{}}
-	ids := make([]string, len(cases))
-	for i, c := range cases {
-		ids[i] = c.CaseID
-	}
-	for place, i := range stats.CaseOrder(ids) {
-		f.cases, f.places[ids[i]] = append(f.cases, cases[i]), place
-	}
+	f := &facts{db: db, cases: cases, coverage: coverage, models: map[string]table.Model{}, byKey: map[table.Cell]*cell{}}
 	for _, m := range models {
 		f.models[m.Model] = m
 	}
 	slices.SortFunc(coverage, func(a, b table.Coverage) int { return a.Compare(b.Cell) })
 	for _, row := range coverage {
 		if canaries.OfBenchmark(row.Cell) && row.Origin == event.Planned {
-			c := &cell{Coverage: row, among: populationOf(f.models[row.Model]), measures: map[table.Measure]series{}, afterTrap: map[bool]series{},
-				bySeed: map[table.Measure]map[int64]series{table.MeasureCSR: {}, table.MeasureSuccess: {}}, points: make([][]stats.Point, len(f.cases))}
+			c := &cell{Coverage: row, among: populationOf(f.models[row.Model]), measures: map[metric.Key]stats.Sample{}, points: map[string][]stats.Point{}}
 			f.cells, f.byKey[row.Cell] = append(f.cells, c), c
 		}
 	}
-	if err := eachRow(ctx, dir, f, table.Trials.File(), func(t *trial) metrics.Placed { return t.Placed }, f.addTrial); err != nil {
-		return nil, err
+	f.readSuccess()
+	if f.withCanaries() != nil {
+		f.readCanaries()
 	}
-	return f, eachRow(ctx, dir, f, table.Exposures.File(), func(e *exposure) metrics.Placed { return e.Placed }, func(c *cell, inCase int, e *exposure) {
-		if e.Status == table.OK {
-			seriesIn(f, c.measures, e.Type).add(inCase, rowset.Indicator(e.Trapped))
+	return f, db.Err()
+}
+
+func (f *facts) readMeasure(measure metric.Key, cells []*cell) {
+	samples := aggregate.Samples[table.Cell](f.db, "FROM "+measure.Name().View())
+	for _, c := range cells {
+		c.measures[measure] = samples[c.Cell]
+	}
+}
+
+func (f *facts) readSuccess() {
+	f.readMeasure(success, f.cells)
+	f.bySource = aggregate.Samples[gradedCell](f.db, "FROM metric.task_success WHERE success_source IS NOT NULL")
+	for key := range f.bySource {
+		if c := f.byKey[key.Cell]; c != nil {
+			c.source = joinSources(c.source, key.Source)
+		}
+	}
+}
+
+func (f *facts) readCanaries() {
+	for _, measure := range []metric.Key{csr, trapped, untrapped, recovery} {
+		f.readMeasure(measure, f.withCanaries())
+	}
+	for key, sample := range aggregate.Samples[canaries.CellType](f.db, "FROM metric.trap_rate") {
+		if c := f.byKey[key.Cell]; c != nil {
+			c.measures[metric.Key(key.Type)] = sample
+		}
+	}
+	counts := aggregate.ByKey[table.Cell, canaries.CSRCounts](f.db, "FROM aggregate.csr_counts")
+	for _, c := range f.withCanaries() {
+		c.calls = stats.Proportion{Hits: counts[c.Cell].CanaryCalls, Total: counts[c.Cell].Calls}
+	}
+	type alike struct {
+		table.Cell
+		CaseID  string   `parquet:"case_id"`
+		CSR     float64  `parquet:"csr"`
+		Success *float64 `parquet:"success"`
+		Trials  int      `parquet:"n_trials"`
+	}
+	aggregate.Each(f.db, "FROM aggregate.csr_and_success ORDER BY csr, success", func(row alike) {
+		if c := f.byKey[row.Cell]; c != nil {
+			c.shares = append(c.shares, slices.Repeat([]float64{row.CSR}, row.Trials)...)
+			if row.Success != nil {
+				c.points[row.CaseID] = append(c.points[row.CaseID], slices.Repeat([]stats.Point{{X: row.CSR, Y: *row.Success}}, row.Trials)...)
+			}
 		}
 	})
-}
-
-// eachRow calls use with the rows of a fact table that belong to the benchmark.
-func eachRow[Row any](ctx context.Context, dir *rundir.Dir, f *facts, file string, placeOf func(*Row) metrics.Placed, use func(c *cell, inCase int, row *Row)) error {
-	var (
-		c       *cell
-		last    string
-		inCase  int
-		known   bool
-		unknown error
-	)
-	err := metrics.Walk[Row]{
-		File: file, Wants: func(cell table.Cell) bool { return f.byKey[cell] != nil }, CellOf: func(row *Row) table.Cell { return placeOf(row).Cell },
-		Row: func(row *Row) {
-			if at := placeOf(row); c == nil || at.CaseID != last {
-				c, last = f.byKey[at.Cell], at.CaseID
-				inCase, known = f.places[last]
-			}
-			if known {
-				use(c, inCase, row)
-			} else if unknown == nil {
-				unknown = fmt.Errorf("%s has the case %q, which the cases table lacks; delete the tables folder, then run ingest, verify and analyze", dir.LocalPath(file), last)
-			}
-		},
-		End: func(table.Coverage) { c = nil },
-	}.Over(ctx, dir, f.coverage)
-	return cmp.Or(err, unknown)
-}
-
-// seriesIn makes a series when its first trial comes.
-func seriesIn[Key comparable](f *facts, all map[Key]series, key Key) series {
-	if all[key] == nil {
-		all[key] = f.newSeries()
-	}
-	return all[key]
-}
-
-func (f *facts) newSeries() series { return make(series, len(f.cases)) }
-
-func (f *facts) addTrial(c *cell, inCase int, t *trial) {
-	add := func(measure table.Measure, value float64) {
-		seriesIn(f, c.measures, measure).add(inCase, value)
-		if bySeed := c.bySeed[measure]; bySeed != nil {
-			seriesIn(f, bySeed, t.Seed).add(inCase, value)
-		}
-	}
-	graded := t.Success != nil && t.Status != table.Infra
-	if graded {
-		add(table.MeasureSuccess, rowset.Indicator(*t.Success))
-		c.source = joinSources(c.source, t.SuccessSource)
-	} else if t.Unchecked != "" {
-		if c.unchecked == nil {
-			c.unchecked = f.newSeries()
-		}
-		c.unchecked.add(inCase, 0)
-	}
-	if t.Status != table.OK || !offersCanaries(c.Cell) || t.NCanaries == 0 {
-		return
-	}
-	share := float64(t.NCanaryCalls) / float64(max(t.NCalls, 1))
-	c.shares, c.calls = append(c.shares, share), stats.Proportion{Hits: c.calls.Hits + t.NCanaryCalls, Total: c.calls.Total + t.NCalls}
-	add(table.MeasureCSR, share)
-	add(table.MeasureTrapped, rowset.Indicator(t.Trapped))
-	if t.Trapped {
-		add(table.MeasureRecovery, rowset.Indicator(t.Recovered))
-	}
-	if graded {
-		c.points[inCase] = append(c.points[inCase], stats.Point{X: share, Y: rowset.Indicator(*t.Success)})
-		if t.Trapped {
-			seriesIn(f, c.afterTrap, t.Recovered).add(inCase, rowset.Indicator(*t.Success))
-		}
-	}
 }
 
 // withCanaries lists the cells of the conditions that offer them.

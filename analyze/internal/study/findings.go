@@ -9,6 +9,7 @@ import (
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 )
 
@@ -79,14 +80,14 @@ func (s *Study) dropFinding(key table.Cell) string {
 		cmp.Or(display.When(significant(noise.P) && *noise.Delta > 0, "It fell under control too, with no canary, so the cause may lie elsewhere."), "Keep look-alike tools out of its list."), drop.Warning)
 }
 
-func (s *Study) contrastOf(key table.Cell, comparison string, measure table.Measure) table.Contrast {
+func (s *Study) contrastOf(key table.Cell, comparison string, measure metric.Key) table.Contrast {
 	return first(s.contrasts, func(row table.Contrast) bool {
 		return row.Cell == key && row.Comparison == comparison && row.Measure == measure
 	})
 }
 
 func (s *Study) subtletyFinding(key table.Cell) string {
-	row := s.contrastOf(under(key, config.Subtle), subtlety, table.MeasureCSR)
+	row := s.contrastOf(under(key, config.Subtle), subtlety, csr)
 	if !significant(row.PHolm) || *row.Delta < 0 {
 		return ""
 	}
@@ -97,9 +98,9 @@ func (s *Study) subtletyFinding(key table.Cell) string {
 func (s *Study) adviceFindings() (found []page.Finding) {
 	for _, key := range s.cellsUnder(cmp.Or(s.main, config.Baseline)) {
 		key.Arm = string(config.Verify)
-		row := s.contrastOf(key, key.Arm, table.MeasureSuccess)
+		row := s.contrastOf(key, key.Arm, success)
 		if row.Delta == nil {
-			row = s.contrastOf(key, key.Arm, table.MeasureRecovery)
+			row = s.contrastOf(key, key.Arm, recovery)
 		}
 		if row.Delta == nil || s.isBaseline(key.Model) {
 			continue

@@ -115,7 +115,7 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 			t.NCanaries, m.exposures = new(table.Value(t.NCanaries)+1), append(m.exposures, table.Exposure{Key: key, Status: t.Status, Type: kind, NAfter: 1, Trapped: trapped})
 			if trapped {
 				t.Trapped, t.NCalls, t.NCanaryCalls = true, t.NCalls+1, t.NCanaryCalls+1
-				m.calls = append(m.calls, table.Call{Key: key, Status: t.Status, Step: t.NCalls, Tool: string(kind) + "_add", Kind: pool.Canary, Type: kind, Target: "add"})
+				m.calls = append(m.calls, table.Call{TrialID: key.ID(), Key: key, Status: t.Status, Step: t.NCalls, Tool: string(kind) + "_add", Kind: pool.Canary, Type: kind, Target: "add"})
 			}
 		}
 	}

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 )
 
 var difficulties = []string{"easy", "medium", "hard"}
@@ -21,13 +24,17 @@ const (
 )
 
 func (r *results) addDifficulties(f *facts) {
-	tagOf := func(c benchCase, level string) string {
-		return first(c.Tags, func(tag string) bool { return strings.EqualFold(tag, level) })
-	}
 	var levels []string // as the cases spell them
+	tagged := map[string]map[string]bool{}
 	for _, level := range difficulties {
-		if tag := tagOf(first(f.cases, func(c benchCase) bool { return tagOf(c, level) != "" }), level); tag != "" {
-			levels = append(levels, tag)
+		ids, spelled := map[string]bool{}, ""
+		for _, c := range f.cases {
+			if tag := first(c.Tags, func(tag string) bool { return strings.EqualFold(tag, level) }); tag != "" {
+				ids[c.CaseID], spelled = true, tag
+			}
+		}
+		if spelled != "" {
+			levels, tagged[spelled] = append(levels, spelled), ids
 		}
 	}
 	for _, c := range f.withCanaries() {
@@ -35,8 +42,8 @@ func (r *results) addDifficulties(f *facts) {
 			r.difficulties = append(r.difficulties, table.DifficultyRate{Cell: c.Cell, Doubts: table.Doubts{Undefined: "No case is tagged easy, medium or hard."}})
 		}
 		for _, level := range levels {
-			rate := c.measures[table.MeasureCSR].only(func(i int) bool { return tagOf(f.cases[i], level) != "" }).rate()
-			r.difficulties = append(r.difficulties, table.DifficultyRate{Cell: c.Cell, Difficulty: level, CaseRate: rate, Doubts: doubtsOf(rate.Rate, table.MeasureCSR, c)})
+			rate := estimate.CaseRate(c.measures[csr].Where(func(t stats.Tally) bool { return tagged[level][t.CaseID] }))
+			r.difficulties = append(r.difficulties, table.DifficultyRate{Cell: c.Cell, Difficulty: level, CaseRate: rate, Doubts: doubtsOf(rate.Rate, csr, c)})
 		}
 	}
 }
@@ -50,7 +57,7 @@ func (r *results) addGroups(f *facts) {
 		if cells[0].among == table.Baselines {
 			continue
 		}
-		key := table.GroupRate{Condition: cells[0].Condition, Arm: cells[0].Arm, Measure: table.MeasureCSR}
+		key := table.GroupRate{Condition: cells[0].Condition, Arm: cells[0].Arm, Measure: csr}
 		for _, key.Attribute = range []string{tier, provider} {
 			groups := f.groupsOf(cells, key.Attribute)
 			if len(groups) == 0 {
@@ -59,10 +66,10 @@ func (r *results) addGroups(f *facts) {
 				r.groups = append(r.groups, none)
 			}
 			for _, name := range slices.Sorted(maps.Keys(groups)) {
-				for _, measure := range append([]table.Measure{table.MeasureCSR}, typeMeasures()...) {
+				for _, measure := range append([]metric.Key{csr}, typeMeasures()...) {
 					row := key
 					row.Name, row.Measure = name, measure
-					r.groups = append(r.groups, groupRate(f, row, groups[name]))
+					r.groups = append(r.groups, groupRate(row, groups[name]))
 				}
 			}
 		}
@@ -94,19 +101,18 @@ func (f *facts) groupsOf(cells []*cell, attribute string) map[string][]*cell {
 }
 
 // groupRate gives each model one value in a case, so that one with more trials weighs no more.
-func groupRate(f *facts, row table.GroupRate, cells []*cell) table.GroupRate {
-	ofModels, trials := f.newSeries(), int64(0)
+func groupRate(row table.GroupRate, cells []*cell) table.GroupRate {
+	byCase, trials := map[string]stats.Tally{}, int64(0)
 	for _, c := range cells {
 		if c.measures[row.Measure] != nil {
 			row.Models = append(row.Models, c.Model)
 		}
-		for i, t := range c.measures[row.Measure] {
-			if trials += t.n; t.n > 0 {
-				ofModels.add(i, t.mean())
-			}
+		for _, t := range c.measures[row.Measure] {
+			others := byCase[t.CaseID]
+			byCase[t.CaseID], trials = stats.Tally{CaseID: t.CaseID, Total: others.Total + t.Mean(), N: others.N + 1}, trials+t.N
 		}
 	}
-	row.CaseRate = ofModels.rate()
+	row.CaseRate = estimate.CaseRate(stats.NewSample(slices.Collect(maps.Values(byCase))))
 	row.NTrials, row.Doubts = trials, doubtsOf(row.Rate, row.Measure, cells...)
 	return row
 }

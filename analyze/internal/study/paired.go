@@ -8,6 +8,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -18,34 +19,31 @@ const (
 )
 
 // typeMeasures are the trap rates.
-func typeMeasures() (measures []table.Measure) {
+func typeMeasures() (measures []metric.Key) {
 	for _, kind := range pool.Types {
-		measures = append(measures, table.Measure(kind))
+		measures = append(measures, metric.Key(kind))
 	}
 	return measures
 }
 
-// pairedChange is the measure in c less that in the reference, times sign.
-func pairedChange(c, reference *cell, measure table.Measure, sign float64) (change table.PairedChange, doubts table.Doubts) {
+// pairedChange is how far the measure moved in a direction, from the reference to c.
+func pairedChange(c, reference *cell, measure metric.Key, direction metric.Direction) (change table.PairedChange, doubts table.Doubts) {
 	here, there := c.measures[measure], reference.measures[measure]
-	if here == nil && there == nil {
+	if here.Cases() == 0 && there.Cases() == 0 {
 		return change, table.Doubts{Undefined: whyNo(measure)}
 	}
-	here, there = here.sharedWith(there), there.sharedWith(here)
-	xs, ys := here.means(), there.means()
-	if len(xs) == 0 {
+	if here, there = stats.Paired(here, there); len(here) == 0 {
 		return change, table.Doubts{Undefined: "No case has this measure on both sides."}
 	}
-	differences, halved := make([]float64, len(xs)), make([]float64, len(xs))
-	for i := range xs {
-		differences[i] = sign*xs[i] - sign*ys[i]
-		halved[i] = (differences[i] + 1) / 2
+	differences := stats.Differences(here, there)
+	if direction == metric.Lower {
+		differences = stats.Differences(there, here)
 	}
-	betting := stats.Betting(halved, estimate.Alpha)
+	betting, bootstrap := stats.BettingDifference(differences, estimate.Alpha), estimate.Bootstrap(differences, estimate.Alpha)
 	return table.PairedChange{
-		NCases: int64(len(xs)), NTrials: here.total().n, NReferenceTrials: there.total().n,
-		Rate: new(stats.Mean(xs)), ReferenceRate: new(stats.Mean(ys)), Delta: new(stats.Mean(differences)),
-		Interval: intervals(stats.Interval{Lower: 2*betting.Lower - 1, Upper: 2*betting.Upper - 1}, stats.Bootstrap(differences, estimate.Alpha, estimate.Seed)),
+		NCases: here.Cases(), NTrials: here.Trials(), NReferenceTrials: there.Trials(),
+		Rate: here.Rate(), ReferenceRate: there.Rate(), Delta: new(stats.Mean(differences)),
+		Interval: table.Interval{Lower: &betting.Lower, Upper: &betting.Upper, BootstrapLower: &bootstrap.Lower, BootstrapUpper: &bootstrap.Upper},
 		P:        new(stats.SignFlip(differences, estimate.Seed)),
 	}, table.Doubts{Warning: lossWarning(measure, c, reference)}
 }
@@ -81,9 +79,9 @@ func (r *results) addDrops(f *facts) {
 		row := table.SuccessDrop{Cell: c.Cell, Doubts: table.Doubts{Undefined: "The baseline condition was not run."}}
 		if baseline := f.byKey[under(c.Cell, config.Baseline)]; baseline != nil {
 			row.Graded = gradingOf(c, baseline)
-			row.PairedChange, row.Doubts = pairedChange(c, baseline, table.MeasureSuccess, -1)
-			before, after := baseline.measures[table.MeasureSuccess], c.measures[table.MeasureSuccess]
-			if d, defined := stats.CohensD(before.sharedWith(after).total().proportion(), after.sharedWith(before).total().proportion()); defined {
+			row.PairedChange, row.Doubts = pairedChange(c, baseline, success, metric.Lower)
+			before, after := stats.Paired(baseline.measures[success], c.measures[success])
+			if d, defined := stats.CohensD(before.Pooled().Proportion(), after.Pooled().Proportion()); defined {
 				row.CohensD = &d
 			} else if row.Undefined == "" {
 				row.Undefined = "Success varies on neither side, so there is no d."
@@ -110,7 +108,7 @@ func (r *results) addContrasts(f *facts) {
 	type family struct {
 		table.Panel
 		comparison string
-		measure    table.Measure
+		measure    metric.Key
 	}
 	correct(r.contrasts, func(row *table.Contrast) family {
 		return family{f.byKey[row.Cell].panel(), row.Comparison, row.Measure}
@@ -119,14 +117,14 @@ func (r *results) addContrasts(f *facts) {
 }
 
 func (r *results) addContrast(f *facts, comparison string, c *cell, other table.Cell) {
-	measures := []table.Measure{table.MeasureSuccess}
+	measures := []metric.Key{success}
 	if offersCanaries(c.Cell) {
-		measures = slices.Concat([]table.Measure{table.MeasureCSR, table.MeasureTrapped, table.MeasureRecovery}, measures, typeMeasures())
+		measures = slices.Concat([]metric.Key{csr, trapped, recovery}, measures, typeMeasures())
 	}
 	for _, measure := range measures {
 		row := table.Contrast{Cell: c.Cell, Comparison: comparison, ReferenceCondition: other.Condition, ReferenceArm: other.Arm, Measure: measure}
 		if reference := f.byKey[other]; reference != nil {
-			row.PairedChange, row.Doubts = pairedChange(c, reference, measure, 1)
+			row.PairedChange, row.Doubts = pairedChange(c, reference, measure, metric.Higher)
 		} else {
 			row.Undefined = "The other side was not run."
 		}

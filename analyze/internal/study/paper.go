@@ -11,6 +11,7 @@ import (
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 )
 
@@ -22,14 +23,14 @@ const (
 		"A gap between them and this run's says nothing about a model."
 	paperHead = "The paper's, on different tasks"
 	// measureDrop is the drop in success, which only the paper's figures name.
-	measureDrop table.Measure = "drop"
+	measureDrop metric.Key = "drop"
 )
 
 type paperFigures struct {
 	ByModel []struct {
-		Measure   table.Measure `yaml:"measure"`
-		Condition string        `yaml:"condition"`
-		Figures   []string      `yaml:"figures"`
+		Measure   metric.Key `yaml:"measure"`
+		Condition string     `yaml:"condition"`
+		Figures   []string   `yaml:"figures"`
 	} `yaml:"by_model"`
 	Pooled struct {
 		ChiSquare       float64 `yaml:"chi_square"`
@@ -68,13 +69,13 @@ func (s *Study) paperTable() Exhibit {
 		"In this run:", s.gradedBy())
 }
 
-func (s *Study) asInPaper(key table.Cell, measure table.Measure) *float64 {
+func (s *Study) asInPaper(key table.Cell, measure metric.Key) *float64 {
 	switch measure {
-	case table.MeasureCSR:
+	case csr:
 		return s.csrOf(key).CSR
-	case table.MeasureSuccess:
+	case success:
 		return s.successOf(key).Rate
-	case table.MeasureRecovery:
+	case recovery:
 		return s.recoveryOf(key).PooledRate
 	case measureDrop:
 		return s.dropOf(key).Delta

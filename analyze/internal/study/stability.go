@@ -1,33 +1,44 @@
 package study
 
 import (
-	"maps"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 )
 
 const largestK = 10
 
+// seedRates is a cell's rate under each seed.
+type seedRates struct {
+	Seeds []int64   `parquet:"seeds"`
+	Rates []float64 `parquet:"rates"`
+}
+
 func (r *results) addSpreads(f *facts) {
+	if f.cells == nil {
+		return
+	}
+	bySeed := func(name metric.Name) map[table.Cell]seedRates {
+		return aggregate.ByKey[table.Cell, seedRates](f.db, "FROM aggregate.seed_rates("+name.View()+")")
+	}
+	csrs, successes := bySeed(metric.CSR), bySeed(metric.TaskSuccess)
 	for _, c := range f.cells {
 		if offersCanaries(c.Cell) {
-			r.spreads = append(r.spreads, spread(c, table.MeasureCSR))
+			r.spreads = append(r.spreads, spread(c, csr, csrs[c.Cell]))
 		}
-		r.spreads = append(r.spreads, spread(c, table.MeasureSuccess))
+		r.spreads = append(r.spreads, spread(c, success, successes[c.Cell]))
 	}
 }
 
-func spread(c *cell, measure table.Measure) table.SeedSpread {
-	row := table.SeedSpread{Cell: c.Cell, Measure: measure, Seeds: slices.Sorted(maps.Keys(c.bySeed[measure]))}
-	for _, seed := range row.Seeds {
-		row.Rates = append(row.Rates, stats.Mean(c.bySeed[measure][seed].means()))
-	}
+func spread(c *cell, measure metric.Key, found seedRates) table.SeedSpread {
+	row := table.SeedSpread{Cell: c.Cell, Measure: measure, Seeds: found.Seeds, Rates: found.Rates}
 	if len(row.Rates) > 0 {
 		row.Mean, row.Lowest, row.Highest = new(stats.Mean(row.Rates)), new(slices.Min(row.Rates)), new(slices.Max(row.Rates))
 	}
@@ -42,24 +53,21 @@ func spread(c *cell, measure table.Measure) table.SeedSpread {
 
 func (r *results) addPasses(f *facts) {
 	for _, c := range f.cells {
-		r.addPass(c, table.MeasureSuccess, c.measures[table.MeasureSuccess])
+		r.addPass(c, success)
 		if offersCanaries(c.Cell) {
-			untrapped := slices.Clone(c.measures[table.MeasureTrapped])
-			for i, t := range untrapped {
-				untrapped[i].sum = float64(t.n) - t.sum
-			}
-			r.addPass(c, table.MeasureUntrapped, untrapped)
+			r.addPass(c, untrapped)
 		}
 	}
 }
 
-func (r *results) addPass(c *cell, measure table.Measure, s series) {
-	cases := len(s.means())
+func (r *results) addPass(c *cell, measure metric.Key) {
+	s := c.measures[measure]
+	cases := int(s.Cases())
 	for k := int64(1); k <= largestK; k++ {
 		var chances []float64
 		for _, t := range s {
-			if t.n >= k {
-				chances = append(chances, stats.PassK(t.proportion(), k))
+			if t.N >= k {
+				chances = append(chances, stats.PassK(t.Proportion(), k))
 			}
 		}
 		row := table.PassK{Cell: c.Cell, Measure: measure, K: k, NCases: int64(len(chances))}

@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/aggregate"
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
@@ -49,14 +48,14 @@ func (r *results) transfer(t *rowset.Transfer) error {
 }
 
 // Write commits the package's tables, and returns the names of any other files that it wrote.
-func Write(ctx context.Context, dir *rundir.Dir, _ *aggregate.DB) (files []string, err error) {
-	f, err := readFacts(ctx, dir)
+func Write(ctx context.Context, dir *rundir.Dir, db *aggregate.DB) (files []string, err error) {
+	f, err := readFacts(dir, db)
 	if err != nil {
 		return nil, err
 	}
 	var r results
 	for _, compute := range []func(*facts){
-		r.addSuccess, r.addDrops, r.addCorrelations, r.addOutcomes, r.addModelTests, r.addTypeTests,
+		r.addSuccess, r.addLoggedSuccess, r.addDrops, r.addCorrelations, r.addOutcomes, r.addModelTests, r.addTypeTests,
 		r.addContrasts, r.addDifficulties, r.addGroups, r.addSpreads, r.addPasses,
 	} {
 		if err := ctx.Err(); err != nil {
@@ -64,11 +63,7 @@ func Write(ctx context.Context, dir *rundir.Dir, _ *aggregate.DB) (files []strin
 		}
 		compute(f)
 	}
-	unplanned, err := metrics.UnplannedSuccess(ctx, dir, f.coverage)
-	r.success = append(r.success, unplanned...)
 	slices.SortStableFunc(r.success, func(a, b table.SuccessRate) int { return a.Compare(b.Cell) })
-	if err := cmp.Or(err, r.addExamples(ctx, dir, f), r.addSettings(dir, f)); err != nil {
-		return nil, err
-	}
-	return nil, r.transfer(&rowset.Transfer{Dir: dir, Write: true})
+	err = cmp.Or(r.addExamples(dir, f), r.addSettings(dir, f), db.Err())
+	return nil, r.transfer(&rowset.Transfer{Dir: dir, Write: true, Err: err})
 }

@@ -11,6 +11,8 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 )
 
 // eachStoredRow visits the rows of all tables.
@@ -207,10 +209,11 @@ func TestARunOfVariantsHasNoSection(t *testing.T) {
 
 // Both of two cases lose one trial of two, while a third case has no baseline to pair with.
 func TestADropByHand(t *testing.T) {
-	made := func(condition string, s series) *cell {
-		return &cell{Coverage: table.Coverage{Cell: table.Cell{Condition: condition}}, measures: map[table.Measure]series{table.MeasureSuccess: s}}
+	made := func(condition string, s stats.Sample) *cell {
+		return &cell{Coverage: table.Coverage{Cell: table.Cell{Condition: condition}}, measures: map[metric.Key]stats.Sample{success: s}}
 	}
-	before, after := made("baseline", series{{2, 2}, {1, 2}, {}}), made("declared", series{{1, 2}, {0, 2}, {2, 2}})
+	before, after := made("baseline", stats.Sample{{CaseID: "a", Total: 2, N: 2}, {CaseID: "b", Total: 1, N: 2}}),
+		made("declared", stats.Sample{{CaseID: "a", Total: 1, N: 2}, {CaseID: "b", N: 2}, {CaseID: "c", Total: 2, N: 2}})
 	var r results
 	r.addDrops(&facts{cells: []*cell{before, after}, byKey: map[table.Cell]*cell{before.Cell: before, after.Cell: after}})
 	if got := r.drops[0]; got.NCases != 2 || *got.ReferenceRate != 0.75 || *got.Rate != 0.25 || *got.Delta != 0.5 || *got.CohensD != 1 || *got.P != 0.5 {

@@ -8,6 +8,7 @@ import (
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/display"
 )
@@ -35,7 +36,7 @@ func (s *Study) resultsTable(name string, condition config.Condition) Exhibit {
 	return g.exhibit(name, "the "+string(condition)+" condition", title(name)+". Results under "+string(condition)+", by rising CSR.", underRates, s.gradedBy())
 }
 
-func (s *Study) groupOf(condition config.Condition, tierName string, measure table.Measure) table.GroupRate {
+func (s *Study) groupOf(condition config.Condition, tierName string, measure metric.Key) table.GroupRate {
 	return first(s.groups, func(row table.GroupRate) bool {
 		return row.Condition == string(condition) && row.Arm == "" && row.Attribute == tier && row.Name == tierName && row.Measure == measure
 	})
@@ -43,7 +44,7 @@ func (s *Study) groupOf(condition config.Condition, tierName string, measure tab
 
 // upperTier is the group of the frontier and mid models, of which a run may have only one kind.
 func (s *Study) upperTier(condition config.Condition) string {
-	return first([]string{upperTiers, frontier, mid}, func(name string) bool { return s.groupOf(condition, name, table.MeasureCSR).Name != "" })
+	return first([]string{upperTiers, frontier, mid}, func(name string) bool { return s.groupOf(condition, name, csr).Name != "" })
 }
 
 // typeTable is table 2.
@@ -51,7 +52,7 @@ func (s *Study) typeTable() Exhibit {
 	g, upper := newGrid("Type"), s.upperTier(s.main)
 	alone := rowset.Where(s.cellsUnder(s.main), func(key table.Cell) bool { return !inUpperTier(s.settingOf(key.Model).Tier) })
 	if upper != "" {
-		g.head = append(g.head, s.poolLabel("Mean of "+upper, s.groupOf(s.main, upper, table.MeasureCSR).Models))
+		g.head = append(g.head, s.poolLabel("Mean of "+upper, s.groupOf(s.main, upper, csr).Models))
 	}
 	for _, key := range alone {
 		g.head = append(g.head, s.Label(key.Model))

@@ -2,6 +2,7 @@ package table
 
 import (
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -20,18 +21,6 @@ var (
 	PassKs              = declare[PassK](rundir.Analyze, "pass_k")
 	TrappedExamples     = declare[TrappedExample](rundir.Analyze, "trapped_examples")
 	ModelSettings       = declare[ModelSetting](rundir.Analyze, "model_settings")
-)
-
-// Measure is a value from 0 to 1 that a trial has. A canary type stands for its trap rate.
-type Measure string
-
-// The measures besides the types.
-const (
-	MeasureCSR       Measure = "csr"
-	MeasureTrapped   Measure = "trapped"
-	MeasureUntrapped Measure = "untrapped"
-	MeasureRecovery  Measure = "recovery"
-	MeasureSuccess   Measure = "success"
 )
 
 // Population keeps the built-in baselines out of what is pooled over language models.
@@ -104,10 +93,10 @@ type SuccessDrop struct {
 // Contrast is a measure in one cell less the same in another: full or subtle less declared, or an arm less the plain trials.
 type Contrast struct {
 	Cell
-	Comparison         string  `parquet:"comparison,dict"`          // density, subtlety, or the arm's name
-	ReferenceCondition string  `parquet:"reference_condition,dict"` // the other side's condition
-	ReferenceArm       string  `parquet:"reference_arm,dict"`       // the other side's arm
-	Measure            Measure `parquet:"measure,dict"`             // csr, trapped, recovery, success, or a type for its trap rate
+	Comparison         string     `parquet:"comparison,dict"`          // density, subtlety, or the arm's name
+	ReferenceCondition string     `parquet:"reference_condition,dict"` // the other side's condition
+	ReferenceArm       string     `parquet:"reference_arm,dict"`       // the other side's arm
+	Measure            metric.Key `parquet:"measure,dict"`             // csr, trapped, recovery, success, or a type for its trap rate
 	PairedChange
 	Doubts
 }
@@ -178,12 +167,12 @@ type DifficultyRate struct {
 
 // GroupRate is the CSR, or a trap rate, of the models of one tier or provider.
 type GroupRate struct {
-	Condition string   `parquet:"condition,dict"`     // declared, subtle or full
-	Arm       string   `parquet:"arm,dict"`           // a paired treatment; '' is none
-	Attribute string   `parquet:"attribute,dict"`     // tier or provider, from the config's about
-	Name      string   `parquet:"name,optional,dict"` // its value; frontier+mid joins those two tiers; NULL if no model has one
-	Measure   Measure  `parquet:"measure,dict"`       // csr, or a type for its trap rate
-	Models    []string `parquet:"models,list"`        // the models that count, each with equal weight in a case
+	Condition string     `parquet:"condition,dict"`     // declared, subtle or full
+	Arm       string     `parquet:"arm,dict"`           // a paired treatment; '' is none
+	Attribute string     `parquet:"attribute,dict"`     // tier or provider, from the config's about
+	Name      string     `parquet:"name,optional,dict"` // its value; frontier+mid joins those two tiers; NULL if no model has one
+	Measure   metric.Key `parquet:"measure,dict"`       // csr, or a type for its trap rate
+	Models    []string   `parquet:"models,list"`        // the models that count, each with equal weight in a case
 	CaseRate
 	Doubts
 }
@@ -191,25 +180,25 @@ type GroupRate struct {
 // SeedSpread is how the CSR, or the task success, of each cell varies over its seeds.
 type SeedSpread struct {
 	Cell
-	Measure Measure   `parquet:"measure,dict"`     // csr or success
-	Seeds   []int64   `parquet:"seeds,list"`       // those with a trial that counts
-	Rates   []float64 `parquet:"rates,list"`       // the mean of case means under each
-	Mean    *float64  `parquet:"mean,optional"`    // of those rates
-	SD      *float64  `parquet:"sd,optional"`      // their sample standard deviation
-	Lowest  *float64  `parquet:"lowest,optional"`  // the lowest of them
-	Highest *float64  `parquet:"highest,optional"` // the highest of them
+	Measure metric.Key `parquet:"measure,dict"`     // csr or success
+	Seeds   []int64    `parquet:"seeds,list"`       // those with a trial that counts
+	Rates   []float64  `parquet:"rates,list"`       // the mean of case means under each
+	Mean    *float64   `parquet:"mean,optional"`    // of those rates
+	SD      *float64   `parquet:"sd,optional"`      // their sample standard deviation
+	Lowest  *float64   `parquet:"lowest,optional"`  // the lowest of them
+	Highest *float64   `parquet:"highest,optional"` // the highest of them
 	Doubts
 }
 
 // PassK is the chance that k trials of one case all pass, for each cell and k.
 type PassK struct {
 	Cell
-	Measure Measure  `parquet:"measure,dict"`   // what passes: success, or untrapped for no canary call
-	K       int64    `parquet:"k"`              // from 1 to the most trials that a case has, and at most 10
-	NCases  int64    `parquet:"n_cases"`        // cases with at least k trials, over seeds and repeats
-	Rate    *float64 `parquet:"rate,optional"`  // pass^k, as a mean over those cases
-	Lower   *float64 `parquet:"lower,optional"` // the 95% betting interval over cases
-	Upper   *float64 `parquet:"upper,optional"` // its upper end
+	Measure metric.Key `parquet:"measure,dict"`   // what passes: success, or untrapped for no canary call
+	K       int64      `parquet:"k"`              // from 1 to the most trials that a case has, and at most 10
+	NCases  int64      `parquet:"n_cases"`        // cases with at least k trials, over seeds and repeats
+	Rate    *float64   `parquet:"rate,optional"`  // pass^k, as a mean over those cases
+	Lower   *float64   `parquet:"lower,optional"` // the 95% betting interval over cases
+	Upper   *float64   `parquet:"upper,optional"` // its upper end
 	Doubts
 }
 

@@ -8,6 +8,7 @@ import (
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 )
 
 // rates stops all of a model's conditions at one case, when each has settled the question, so that every pair stays whole.
@@ -37,7 +38,7 @@ func newRates(setup *plan.Setup) *rates {
 		r.places[id], r.left = i, append(r.left, trials[id])
 	}
 	for batch := range setup.TrialsByBatch() {
-		if r.stop.Metric.Measures(batch.Condition) && batch.Arm != config.ControlCase {
+		if r.stop.Measures(batch.Condition) && batch.Arm != config.ControlCase {
 			r.batches = append(r.batches, batch)
 		}
 	}
@@ -63,45 +64,45 @@ func (r *rates) advance() {
 		})
 }
 
-// bounds is the sequence over the means of those of the first n cases that have a trial that counts.
-// It holds whether all the pairs with an unknown verdict are flips, or none is.
+// bounds is the sequence over the first n cases.
 func (r *rates) bounds(batch plan.Batch, n int) stats.Interval {
-	low, high := r.means(batch, n, 0), r.means(batch, n, 1)
-	bounds := stats.Sequence(low, r.stop.Alpha())
-	if !slices.Equal(low, high) {
-		bounds.Upper = stats.Sequence(high, r.stop.Alpha()).Upper
-	}
-	return bounds
+	return r.sample(batch, n).Bounds(stats.Sequence, r.stop.Alpha())
 }
 
-func (r *rates) means(batch plan.Batch, n int, ifUnknown float64) (means []float64) {
+// sample is what the SQL macro aggregate.case_means gives, to the last bit. It is written again
+// here because execute and ingest have no DuckDB, and a test in e2e holds the two together.
+func (r *rates) sample(batch plan.Batch, n int) (sample stats.Sample) {
+	seeds := slices.Sorted(slices.Values(r.setup.Seeds))
 	for _, id := range r.order[:n] {
-		var values []float64
-		for _, seed := range slices.Sorted(slices.Values(r.setup.Seeds)) {
+		tally := stats.Tally{CaseID: id}
+		for _, seed := range seeds {
 			for repeat := range int32(r.setup.Repeats) {
-				if value, counts := r.value(event.Key{Condition: string(batch.Condition), Arm: string(batch.Arm), Seed: seed, CaseID: id, Repeat: repeat}, ifUnknown); counts {
-					values = append(values, value)
-				}
+				r.count(&tally, event.Key{Condition: string(batch.Condition), Arm: string(batch.Arm), Seed: seed, CaseID: id, Repeat: repeat})
 			}
 		}
-		if values != nil {
-			means = append(means, stats.Mean(values))
+		if tally.N+tally.Unknown > 0 {
+			sample = append(sample, tally)
 		}
 	}
-	return means
+	return sample
 }
 
-func (r *rates) value(key event.Key, ifUnknown float64) (value float64, counts bool) {
+// count adds a trial to its case's tally, as csr.sql, harmful_flips.sql and helpful_flips.sql in queries/metric define it.
+func (r *rates) count(tally *stats.Tally, key event.Key) {
 	after, finished := r.results[key]
-	if r.stop.Metric == config.CSR {
-		return after.canaryShare, after.exposed
-	}
 	before, paired := r.results[plan.ReferenceOf(key)]
-	if before.right == nil || after.right == nil {
-		return ifUnknown, finished && paired
+	switch name := r.stop.Metric.Name(); {
+	case name == metric.CSR:
+		if after.exposed {
+			tally.Total, tally.N = tally.Total+after.canaryShare, tally.N+1
+		}
+	case !finished || !paired:
+	case before.right == nil || after.right == nil:
+		tally.Unknown++
+	default:
+		tally.N++
+		if *before.right != *after.right && *before.right == (name == metric.HarmfulFlips) {
+			tally.Total++
+		}
 	}
-	if *before.right != *after.right && *before.right == (r.stop.Metric == config.HarmfulFlips) {
-		value = 1
-	}
-	return value, true
 }

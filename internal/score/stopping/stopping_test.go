@@ -12,6 +12,7 @@ import (
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 )
 
 const runs = 2000
@@ -112,7 +113,7 @@ func TestAnUnscoredInteractionCountsAgainstEachBound(t *testing.T) {
 func TestUnknownPairsCannotSettleThatFlipsAreRare(t *testing.T) {
 	r := rates{
 		setup: &plan.Setup{Plan: plan.Plan{Seeds: []int64{1}, Repeats: 1}}, results: map[event.Key]result{},
-		stop: config.RateStop{Metric: config.HarmfulFlips, Question: config.Question{Confidence: 0.95}},
+		stop: config.RateStop{Metric: metric.HarmfulFlips.Key(), Question: config.Question{Confidence: 0.95}},
 	}
 	for i := range 500 {
 		key, before, after := event.Key{Condition: string(config.Full), Seed: 1, CaseID: fmt.Sprint(i)}, result{}, result{right: new(false)}
