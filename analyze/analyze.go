@@ -77,5 +77,8 @@ func writeViews(dir *rundir.Dir) error {
 			script = append(script, view.Definition()...)
 		}
 	}
+	for _, derived := range queries.AllInOrder() {
+		script = append(script, "\n"+derived.Definition...)
+	}
 	return dir.CommitBytes(viewsFile, script)
 }

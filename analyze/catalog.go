@@ -39,6 +39,9 @@ func viewsFor(sql string) []queries.View {
 		return everyView
 	}
 	words := sqlWord.FindAllString(sql, -1)
+	for _, derived := range queries.Needs(sql) {
+		words = append(words, namesOf(queries.ReadBy(derived.Definition))...)
+	}
 	return slices.DeleteFunc(slices.Clone(everyView), func(view queries.View) bool { return !slices.Contains(words, view.Name) })
 }
 
@@ -70,6 +73,16 @@ func (c *catalog) create(db *sqlengine.DB, views []queries.View) error {
 		return err
 	}
 	return createSweepViews(db, points, c.nights.Book)
+}
+
+// createDerived creates the metrics and aggregates that sql names.
+func createDerived(db *sqlengine.DB, sql string) error {
+	for _, derived := range queries.Needs(sql) {
+		if err := db.Exec(derived.Definition); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // createView returns why it could not, or nil.

@@ -11,6 +11,9 @@ import (
 	"strings"
 	"testing"
 
+	"toolcanary/generate"
+	"toolcanary/ingest"
+	"toolcanary/internal/plan/runtest"
 	"toolcanary/queries"
 )
 
@@ -48,6 +51,31 @@ func TestInteropStockCLI(t *testing.T) {
 			if !reflect.DeepEqual(got, want) {
 				t.Errorf("%s by %v: the CLI gave %v, and query %v", view.Name, load, got, want)
 			}
+		}
+	}
+}
+
+func TestInteropStockCLIGivesTheRatesFromTheFactTables(t *testing.T) {
+	config, root := filepath.Join(t.TempDir(), "toolcanary.yaml"), t.TempDir()
+	must(t, os.WriteFile(config, []byte("suite: paper\nmodels: [{name: m, url: 'http://127.0.0.1:1/v1'}]\nseeds: [1, 2, 3]\n"), 0o666))
+	must(t, generate.Run(t.Context(), generate.Options{Dir: root, Config: config}))
+	_, _, err := runtest.Fill(t.Context(), root)
+	must(t, err)
+	must(t, ingest.Run(t.Context(), ingest.Options{Dir: root}))
+	must(t, Run(t.Context(), Options{Dir: root}))
+	for reported, computed := range map[string]string{
+		"select condition, csr from csr":               "select condition, rate from aggregate.rates(metric.csr)",
+		"select condition, harmful from flips":         "select condition, rate from aggregate.rates(metric.harmful_flips)",
+		"select condition, helpful from flips":         "select condition, rate from aggregate.rates(metric.helpful_flips)",
+		"select condition, type, rate from trap_rates": "select condition, type, rate from aggregate.rates(metric.trap_rate, per := ['condition', 'type'])",
+	} {
+		rows := func(sql string) string {
+			cli := exec.Command("duckdb", "-init", viewsFile, "-noheader", "-csv", "-c", sql+" order by all")
+			cli.Dir = root
+			return string(outputOf(t, cli))
+		}
+		if got, want := rows(computed), rows(reported); got != want || !strings.Contains(want, ",0.") {
+			t.Errorf("%s gives\n%s\nand %s gives\n%s", computed, got, reported, want)
 		}
 	}
 }

@@ -40,7 +40,10 @@ func Query(ctx context.Context, opts QueryOptions) error {
 			return "", err
 		}
 		warnOfStale(views.runs, views.log)
-		return opts.SQL, views.create(db, viewsFor(opts.SQL))
+		if err := views.create(db, viewsFor(opts.SQL)); err != nil {
+			return "", err
+		}
+		return opts.SQL, createDerived(db, opts.SQL)
 	})
 	return explain(err, opts.File, views.unavailable)
 }

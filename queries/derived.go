@@ -48,6 +48,15 @@ func Needs(sql string) (needed []Derived) {
 	return needed
 }
 
+// AllInOrder lists them all, each after those that it needs.
+func AllInOrder() []Derived {
+	var names []string
+	for _, d := range AllDerived {
+		names = append(names, d.Name)
+	}
+	return Needs(strings.Join(names, " "))
+}
+
 // ReadBy lists the views of tables that the project's own SQL reads, which names each after FROM or JOIN.
 func ReadBy(sql string) (views []View) {
 	for _, match := range tableName.FindAllStringSubmatch(comment.ReplaceAllString(sql, "")+"\n", -1) {

@@ -1,6 +1,7 @@
 package study
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -126,19 +127,7 @@ func (s *Study) outcomeTable() Exhibit {
 }
 
 func measureName(measure metric.Key) string {
-	switch measure {
-	case csr:
-		return "CSR"
-	case success:
-		return "task success"
-	case trapped:
-		return "trapped trials"
-	case untrapped:
-		return "no canary call"
-	case recovery:
-		return "recovery"
-	}
-	return string(measure) + " trap rate"
+	return cmp.Or(measure.Name().Definition().Title, string(measure)+" trap rate")
 }
 
 // shows is false of task success in a run that has none.

@@ -70,7 +70,7 @@ func (r *rates) bounds(batch plan.Batch, n int) stats.Interval {
 }
 
 // sample is what the SQL macro aggregate.case_means gives, to the last bit. It is written again
-// here because execute and ingest have no DuckDB, and a test in e2e holds the two together.
+// here because execute and ingest have no DuckDB, and TestEarlyStoppingAgreesWithTheSQL holds the two together.
 func (r *rates) sample(batch plan.Batch, n int) (sample stats.Sample) {
 	seeds := slices.Sorted(slices.Values(r.setup.Seeds))
 	for _, id := range r.order[:n] {

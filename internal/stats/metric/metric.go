@@ -15,8 +15,8 @@ import (
 var (
 	CSR               = define(Definition{Name: "csr", Title: "CSR", Worse: Higher, Uses: Gate | Trend | Stop})
 	TrapRate          = define(Definition{Name: "trap_rate", Title: "trap rate", Worse: Higher, Uses: Trend})
-	Trapped           = define(Definition{Name: "trapped", Title: "trapped share", Worse: Higher})
-	Untrapped         = define(Definition{Name: "untrapped", Title: "untrapped share", Worse: Lower})
+	Trapped           = define(Definition{Name: "trapped", Title: "trapped trials", Worse: Higher})
+	Untrapped         = define(Definition{Name: "untrapped", Title: "no canary call", Worse: Lower})
 	Recovery          = define(Definition{Name: "recovery", Title: "recovery", Worse: Lower})
 	FirstToolAccuracy = define(Definition{Name: "first_tool_accuracy", Title: "first-tool accuracy", Worse: Lower, Uses: Gate | Trend})
 	ArgumentValidity  = define(Definition{Name: "argument_validity", Title: "argument validity", Worse: Lower, Uses: Gate})
