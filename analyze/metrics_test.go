@@ -10,7 +10,6 @@ import (
 
 	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/aggregate/aggregatetest"
-	"toolcanary/analyze/internal/estimate"
 	"toolcanary/generate"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -84,10 +83,9 @@ stop: {width: 0.02}
 			t.Errorf("%s has %d stops", name, len(stops))
 		}
 		for _, stop := range stops {
-			sample := samples[stop.Cell]
-			want := sample[:min(len(sample), int(stop.N))].Bounds(stats.Sequence, estimate.Alpha)
+			want := samples[stop.Cell].Bounds(stats.Sequence, setup.Stop.Alpha())
 			if got := (stats.Interval{Lower: stop.Lower, Upper: stop.Upper}); got != want || want == (stats.Interval{Upper: 1}) {
-				t.Errorf("%s of %v: Go gives %v, and SQL %v", name, stop.Cell, got, want)
+				t.Errorf("%s of %v, after %d of %d cases: Go gives %v, and SQL %v", name, stop.Cell, stop.N, stop.Budget, got, want)
 			}
 		}
 	}
