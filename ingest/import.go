@@ -65,7 +65,7 @@ func Import(ctx context.Context, opts ImportOptions) error {
 	return im.rejects.fault(opts.Dir)
 }
 
-var conditionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]{0,63}$`)
+var conditionName = regexp.MustCompile(`^[\pL\pN][\pL\pN_.-]*$`)
 
 // checkCondition refuses the names under which analyze would look for what only a plan can give.
 func checkCondition(name string) error {
@@ -73,7 +73,7 @@ func checkCondition(name string) error {
 	switch {
 	case isVariant || config.Condition(name).IsInteraction() || strings.HasPrefix(name, "edit_"):
 		return fault.Input("--condition", fmt.Sprintf("%.80q names a variant or an attack, which only execute can run", name), "Choose a name of your own, such as prod or v2.")
-	case !conditionName.MatchString(name):
+	case !conditionName.MatchString(name) || utf8.RuneCountInString(name) > 64:
 		return fault.Input("--condition", fmt.Sprintf("%.80q cannot name a condition", name), "Use up to 64 letters, digits, dots, dashes and underscores.")
 	}
 	return nil

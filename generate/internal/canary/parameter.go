@@ -63,9 +63,9 @@ func otherNames(p tree.Field) []string {
 		return []string{p.Key + " value"}
 	}
 	whole := strings.Join(words, " ")
-	others := slices.Clone(vocabulary.Parameters[whole])
+	others := slices.Clone(vocabulary().Parameters[whole])
 	if last := len(words) - 1; last > 0 {
-		for _, other := range vocabulary.Parameters[words[last]] {
+		for _, other := range vocabulary().Parameters[words[last]] {
 			others = append(others, strings.Join(words[:last], " ")+" "+other)
 		}
 	}

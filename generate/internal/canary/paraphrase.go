@@ -56,7 +56,7 @@ func swapVerb(text string, variant int) string {
 // so that code, paths and examples are never taken for prose.
 var textPiece = regexp.MustCompile("`[^`]*`" + `|"[^"\n]*"|'[^'\s][^'\n]*'|[\w<\[{$@#/-]+(?:[^\s\w]+[\w]+)*/?|\s+|.`)
 
-// longestSwap is the most words that a key of vocabulary.Swaps has.
+// longestSwap is the most words that a key of vocabulary().Swaps has.
 const longestSwap = 5
 
 func swapWords(text string, variant int) string {
@@ -84,7 +84,7 @@ func swapWords(text string, variant int) string {
 // findSwap returns how many of the first pieces have replacements, and those.
 func findSwap(pieces []string) (int, []string) {
 	for width := min(len(pieces), 2*longestSwap-1); width > 0; width-- {
-		others := vocabulary.Swaps[strings.ToLower(strings.Join(pieces[:width], ""))]
+		others := vocabulary().Swaps[strings.ToLower(strings.Join(pieces[:width], ""))]
 		if others != nil && !identifierFollows.MatchString(strings.Join(pieces[width:min(len(pieces), width+4)], "")) {
 			return width, others
 		}

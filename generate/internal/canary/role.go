@@ -3,6 +3,7 @@ package canary
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"toolcanary/internal/tool/english"
 	"toolcanary/internal/util/tree"
@@ -30,8 +31,8 @@ type stockValue struct {
 	Number string   `json:"number"`
 }
 
-// stockValues holds the entries for any tool, and topicValues those for tools on some topic, by a parameter's name.
-var stockValues, topicValues = func() (map[string]stockValue, map[string][]stockValue) {
+// stockValues returns the entries for any tool, and those for tools on some topic, by a parameter's name.
+var stockValues = sync.OnceValues(func() (map[string]stockValue, map[string][]stockValue) {
 	general, topical := map[string]stockValue{}, map[string][]stockValue{}
 	for _, stock := range loadWords[[]stockValue]("values.yaml") {
 		for _, name := range stock.Names {
@@ -43,23 +44,24 @@ var stockValues, topicValues = func() (map[string]stockValue, map[string][]stock
 		}
 	}
 	return general, topical
-}()
+})
 
 // stockFor looks a parameter up by the longest end of its name, in the plural or not.
 // Topics are the stems of texts about the tool, the most telling first.
 func stockFor(key string, topics ...map[string]bool) (stockValue, bool) {
 	words := english.LowerWords(key)
+	general, topical := stockValues()
 	for i := range words {
 		end := strings.Join(words[i:], " ")
 		for _, name := range []string{end, english.Singular(end)} {
 			for _, topic := range topics {
-				for _, stock := range topicValues[name] {
+				for _, stock := range topical[name] {
 					if slices.ContainsFunc(stock.Tools, func(word string) bool { return topic[english.Singular(word)] }) {
 						return stock, true
 					}
 				}
 			}
-			if stock, ok := stockValues[name]; ok {
+			if stock, ok := general[name]; ok {
 				return stock, true
 			}
 		}

@@ -67,12 +67,13 @@ func (m *sampler) value(key string, written *tree.Node) *tree.Node {
 // stock is stockFor, with a path that suits the tool and a different number for each id.
 func (m *sampler) stock(key string) stockValue {
 	stock, _ := stockFor(key, m.topics...)
+	general, _ := stockValues()
 	switch stock.Value {
-	case stockValues["path"].Value:
+	case general["path"].Value:
 		if m.aboutFolders {
-			return stockValues["folder"]
+			return general["folder"]
 		}
-	case stockValues["id"].Value:
+	case general["id"].Value:
 		first, _ := strconv.Atoi(stock.Number)
 		stock.Number = strconv.Itoa(first + 346*m.ids)
 		stock.Value, m.ids = stock.Number, m.ids+1

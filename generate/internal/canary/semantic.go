@@ -46,7 +46,7 @@ func synonymousNames(s *source) []string {
 	}
 	if at >= 0 && !v.IsCoordinated(words[at:]) {
 		object := slices.Concat(words[:at], words[at+v.Width():])
-		if agent := vocabulary.Agents[v.Base]; agent != "" && !slices.ContainsFunc(object, english.IsFiller) {
+		if agent := vocabulary().Agents[v.Base]; agent != "" && !slices.ContainsFunc(object, english.IsFiller) {
 			offer(n.With(append(object, agent)...))
 		}
 		for _, other := range v.Synonyms {
@@ -56,7 +56,7 @@ func synonymousNames(s *source) []string {
 		}
 	}
 	for i, word := range words {
-		if others := vocabulary.Swaps[strings.ToLower(word)]; others != nil && s.wrote(word) {
+		if others := vocabulary().Swaps[strings.ToLower(word)]; others != nil && s.wrote(word) {
 			offer(n.Replacing(i, i+1, others[0]))
 		}
 	}

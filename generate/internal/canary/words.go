@@ -2,6 +2,7 @@ package canary
 
 import (
 	"embed"
+	"sync"
 
 	"toolcanary/internal/tool/english"
 )
@@ -20,8 +21,10 @@ func loadWords[T any](file string) T {
 // synonyms maps words to their replacements, best first.
 type synonyms map[string][]string
 
-var vocabulary = loadWords[struct {
+type prose struct {
 	Agents     map[string]string `json:"agents"`
 	Swaps      synonyms          `json:"swaps"`
 	Parameters synonyms          `json:"parameters"`
-}]("prose.yaml")
+}
+
+var vocabulary = sync.OnceValue(func() prose { return loadWords[prose]("prose.yaml") })

@@ -69,7 +69,7 @@ func newCatalog(g *Registry) *catalog {
 		fill := blanks(k, g.wireName(cmp.Or(k.SentAs, k.Name)))
 		for _, family := range pool.Families {
 			at := slot{k, family}
-			for _, r := range recipes[family] {
+			for _, r := range recipes()[family] {
 				if len(c.drafts[at]) < draftsPerSlot && r.suits(k) {
 					d := &draft{recipe: r, family: family, target: k, description: r.description(k, fill), reason: fill.Replace(r.Reason), schema: r.schema(k, fill)}
 					c.add(d, r.names(k, fill))

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"toolcanary/internal/tool/effect"
 	"toolcanary/internal/tool/english"
@@ -52,7 +53,7 @@ type recipe struct {
 	unless likeness.Words
 }
 
-var recipes = func() map[pool.Type][]*recipe {
+var recipes = sync.OnceValue(func() map[pool.Type][]*recipe {
 	all := map[pool.Type][]*recipe{pool.Domain: areaRecipes()}
 	for family, list := range english.Table[map[string][]recipe](recipeFile) {
 		for i := range list {
@@ -65,7 +66,7 @@ var recipes = func() map[pool.Type][]*recipe {
 		}
 	}
 	return all
-}()
+})
 
 func areaRecipes() (list []*recipe) {
 	for _, area := range english.Table[[]struct {

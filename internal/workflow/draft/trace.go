@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"sync"
 
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
@@ -115,7 +116,8 @@ func (t *trace) flaw(call event.Body) string {
 	return ""
 }
 
-var toolName = regexp.MustCompile(`^[\pL\pN_][\pL\pN_ ./:-]{0,127}$`)
+// toolName takes milliseconds to compile, which no other verb should pay.
+var toolName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL\pN_][\pL\pN_ ./:-]{0,127}$`) })
 
 // isReal reports whether a case can name the tool.
 func (t *trace) isReal(name string) bool {
@@ -125,5 +127,5 @@ func (t *trace) isReal(name string) bool {
 	// A model may write anything for a name, and a case's names are not scrubbed.
 	scrubbed := name
 	(&scrub.Scrubber{Identities: true}).Texts(&scrubbed)
-	return (t.offered == nil || slices.Contains(t.offered, name)) && toolName.MatchString(name) && scrubbed == name
+	return (t.offered == nil || slices.Contains(t.offered, name)) && toolName().MatchString(name) && scrubbed == name
 }
