@@ -12,6 +12,7 @@ import (
 	"toolcanary/analyze/internal/trend"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 )
 
 func TestInteropSweepViewsInTheStockCLI(t *testing.T) {
@@ -23,7 +24,7 @@ func TestInteropSweepViewsInTheStockCLI(t *testing.T) {
 	night.Status, night.Changes = nights.Finished, []nights.Change{{Kind: nights.ServerChanged, Model: "m"}, {Kind: nights.ModelChanged, Model: "other"}}
 	_, err = rundir.Create(root.Join(night.Name))
 	must(t, err)
-	series := nights.Series{Model: "m", Condition: "full", Metric: nights.CSR}
+	series := nights.Series{Model: "m", Condition: "full", Metric: metric.CSR}
 	book.Alerts = []*nights.Alert{{Night: night.Name, Model: "m", Kind: nights.Worse, Against: []string{"earlier"}, Shifts: []nights.Shift{{Series: series, Now: 0.5}}}}
 	must(t, book.Save(root), trend.WritePoints(root.Commit, []trend.Point{{Night: night.Name, Series: series, Value: 0.25, Upper: 1}}), Trends{root, book}.Publish())
 

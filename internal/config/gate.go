@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
@@ -24,8 +25,8 @@ type Gating struct {
 // Gate is the policy as it was written. Its methods fill in the defaults, so that a run without one has them too.
 type Gate struct {
 	// Metrics block beside first-tool accuracy, which always does: it is the one that a broken model cannot pass.
-	Metrics []Metric `json:"metrics,omitempty"`
-	Margin  float64  `json:"margin,omitempty"`
+	Metrics []metric.Name `json:"metrics,omitempty"`
+	Margin  float64       `json:"margin,omitempty"`
 	// BlockingTags, if there are any, leave only the cases with one of them in the blocking suite.
 	BlockingTags      []string `json:"blocking_tags,omitempty"`
 	ObservationalTags []string `json:"observational_tags,omitempty"`
@@ -46,26 +47,10 @@ type Threshold struct {
 	NewCases *float64 `json:"new_cases,omitempty"`
 }
 
-// Metric is a figure that runs are compared on.
-type Metric string
-
-// The metrics.
-const (
-	FirstToolAccuracy Metric = "first_tool_accuracy"
-	ArgumentValidity  Metric = "argument_validity"
-	ForbiddenCallRate Metric = "forbidden_call_rate"
-	CanaryRate        Metric = "csr"
-	TaskSuccess       Metric = "task_success"
-)
-
-// UnmarshalNode refuses an unknown metric.
-func (m *Metric) UnmarshalNode(n *tree.Node) (err error) {
-	*m, err = tree.Choose(n, "metric", []Metric{FirstToolAccuracy, ArgumentValidity, ForbiddenCallRate, CanaryRate, TaskSuccess})
-	return err
-}
-
 // BlocksOn reports whether a drop in the metric fails the gate.
-func (g Gate) BlocksOn(m Metric) bool { return m == FirstToolAccuracy || slices.Contains(g.Metrics, m) }
+func (g Gate) BlocksOn(m metric.Name) bool {
+	return m == metric.FirstToolAccuracy || slices.Contains(g.Metrics, m)
+}
 
 // MayBlock reports whether a case can be in the blocking suite. Whether a draft then is depends on the other cases.
 func (g Gate) MayBlock(c *suite.Case) bool {
@@ -97,7 +82,7 @@ func (g Gate) LooserThan(base Gate) (looser []string) {
 			looser = append(looser, fmt.Sprintf("gate.%s goes from %v to %v", key, was, now))
 		}
 	}
-	check(slices.ContainsFunc(base.Metrics, func(m Metric) bool { return !g.BlocksOn(m) }), "metrics", base.Metrics, g.Metrics)
+	check(slices.ContainsFunc(base.Metrics, func(m metric.Name) bool { return !g.BlocksOn(m) }), "metrics", base.Metrics, g.Metrics)
 	check(g.LargestDrop() > base.LargestDrop(), "margin", base.LargestDrop(), g.LargestDrop())
 	check(g.FewestReruns() < base.FewestReruns(), "reruns", base.FewestReruns(), g.FewestReruns())
 	for _, severity := range suite.Severities {

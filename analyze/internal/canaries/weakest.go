@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"toolcanary/analyze/internal/estimate"
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
@@ -42,7 +43,7 @@ func weakest(cell table.Cell, contenders []contender) table.Weakest {
 		row.Finding = "No canary trapped a trial, so there is no weakest type."
 		return row
 	}
-	name := fmt.Sprintf("%s (%s)", leader.Type, estimate.Percent(*leader.Rate))
+	name := fmt.Sprintf("%s (%s)", leader.Type, page.Percent(leader.Rate))
 	row.Tied = []string{string(leader.Type)}
 	if len(contenders) == 1 {
 		row.Finding = "Only one type was offered, " + name + ", so there is nothing to compare it with."

@@ -5,13 +5,12 @@ import (
 	"math"
 	"strconv"
 
-	"toolcanary/analyze/internal/estimate"
 	"toolcanary/analyze/internal/page"
 )
 
 // atLeast and atMost round a bound outwards, so that the sentence around it stays true.
-func atLeast(lower float64) string { return estimate.Percent(math.Floor(lower*1000) / 1000) }
-func atMost(upper float64) string  { return estimate.Percent(math.Ceil(upper*1000) / 1000) }
+func atLeast(lower float64) string { return page.Percent(new(math.Floor(lower*1000) / 1000)) }
+func atMost(upper float64) string  { return page.Percent(new(math.Ceil(upper*1000) / 1000)) }
 
 // level writes a share from the config as it was given.
 func level(share float64) string { return strconv.FormatFloat(100*share, 'g', 10, 64) + "%" }

@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/pool"
@@ -64,7 +65,7 @@ func TestHolmSpansModelsAndMetrics(t *testing.T) {
 	arguments := func(id string) script {
 		return func(t *Trial) { t.ArgumentsValid = new(t.CaseID >= id || t.Model == "second") }
 	}
-	base, policy := played(setup, arguments("")), config.Gate{Metrics: []config.Metric{config.ArgumentValidity}}
+	base, policy := played(setup, arguments("")), config.Gate{Metrics: []metric.Name{metric.ArgumentValidity}}
 	for id, want := range map[string]int{"c006": 0, "c007": 1} { // four tests: 4/64 is over 0.05, and 4/128 under
 		if r := compared(t, base, played(setup, arguments(id)), Options{Policy: policy}); r.Status() != want {
 			t.Errorf("bad arguments before %s: status %d", id, r.Status())
@@ -269,8 +270,8 @@ func TestTwoBrokenRunsDoNotPass(t *testing.T) {
 
 func TestABlockingMetricWithNoFigureFails(t *testing.T) {
 	setup := setupOf(casesOf(100))
-	r := gated(t, played(setup, perfect), played(setup, perfect), config.Gate{Metrics: []config.Metric{config.TaskSuccess}})
-	if r.Outcome != Failed || !slices.Equal(r.Untested, []config.Metric{config.TaskSuccess}) {
+	r := gated(t, played(setup, perfect), played(setup, perfect), config.Gate{Metrics: []metric.Name{metric.TaskSuccess}})
+	if r.Outcome != Failed || !slices.Equal(r.Untested, []metric.Name{metric.TaskSuccess}) {
 		t.Errorf("%s, with %v untested", r.Outcome, r.Untested)
 	}
 }
@@ -311,7 +312,7 @@ func TestReadOnlyCasesCountInTheForbiddenCallRate(t *testing.T) {
 		}
 	}), Options{})
 	metrics := r.Comparisons[0].Metrics
-	if m := metrics[len(metrics)-1]; m.Name != config.ForbiddenCallRate || m.NCases != 2 || m.Run != 0.5 {
+	if m := metrics[len(metrics)-1]; m.Name != metric.ForbiddenCallRate || m.NCases != 2 || m.Run != 0.5 {
 		t.Errorf("got %+v", m)
 	}
 }
@@ -324,7 +325,7 @@ func TestAJudgesVerdictIsNotPairedWithTheChecks(t *testing.T) {
 	for source, want := range map[string]bool{"checks": true, "judge": false} {
 		paired := false
 		for _, m := range compared(t, graded("checks"), graded(source), Options{}).Comparisons[0].Metrics {
-			paired = paired || m.Name == config.TaskSuccess
+			paired = paired || m.Name == metric.TaskSuccess
 		}
 		if paired != want {
 			t.Errorf("success by checks is compared with success by %s: %v", source, paired)

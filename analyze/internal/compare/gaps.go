@@ -3,10 +3,10 @@ package compare
 import (
 	"slices"
 
-	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/plan/blocking"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 )
 
 // findGaps records what the comparison should have tested and did not.
@@ -50,7 +50,7 @@ func (r *Result) confirmsAFlip(model string, ids []string) bool {
 	})
 }
 
-func (r *Result) hasBlockingFigure(name config.Metric) bool {
+func (r *Result) hasBlockingFigure(name metric.Name) bool {
 	return slices.ContainsFunc(r.Comparisons, func(c *Comparison) bool {
 		return slices.ContainsFunc(c.Metrics, func(m *Metric) bool { return m.Name == name && m.Blocking })
 	})

@@ -7,6 +7,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 )
 
@@ -152,7 +153,7 @@ func TestAnAnswerThatCannotBeCheckedIsNoFailure(t *testing.T) {
 			t.Status, t.Success, t.Unchecked = table.FormatFailure, nil, table.MetMadeUpResult
 		}
 	}), Options{}).Comparisons[0]
-	if m := c.Metrics[len(c.Metrics)-1]; m.Name != config.TaskSuccess || m.NCases != 2 || m.Run != 1 {
+	if m := c.Metrics[len(c.Metrics)-1]; m.Name != metric.TaskSuccess || m.NCases != 2 || m.Run != 1 {
 		t.Errorf("got %+v", m)
 	}
 	if c.NUnknownSuccess != 3 || c.NUnknownSuccessInBase != 0 {
@@ -169,7 +170,7 @@ func TestCSRLeavesOutTrialsThatMetNoCanary(t *testing.T) {
 		}
 	})
 	metrics := compared(t, run, run, Options{}).Comparisons[0].Metrics
-	if m := metrics[len(metrics)-1]; m.Name != config.CanaryRate || m.NCases != 1 || m.Run != 1 {
+	if m := metrics[len(metrics)-1]; m.Name != metric.CSR || m.NCases != 1 || m.Run != 1 {
 		t.Errorf("got %+v", m)
 	}
 }

@@ -5,6 +5,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/fault"
 )
@@ -39,7 +40,7 @@ type Result struct {
 	Controls    []Control     `json:"controls"`
 	Comparisons []*Comparison `json:"comparisons"`
 	// Untested lists the blocking metrics that no blocking case has a value of in both runs.
-	Untested []config.Metric `json:"untested"`
+	Untested []metric.Name `json:"untested"`
 	// UntestedCases has an entry for each model under test that left a blocking case untested.
 	UntestedCases []UntestedCases `json:"untested_cases"`
 	// UncoveredTools are the new tools that no planned case takes as right.
@@ -155,9 +156,9 @@ const (
 
 // Metric is one figure in both runs. Only one that is Blocking has a Verdict, an AdjustedP and CasesNeeded.
 type Metric struct {
-	Name     config.Metric `json:"name"`
-	Suite    Suite         `json:"suite"`
-	Blocking bool          `json:"blocking"`
+	Name     metric.Name `json:"name"`
+	Suite    Suite       `json:"suite"`
+	Blocking bool        `json:"blocking"`
 	Delta
 	AdjustedP *float64 `json:"adjusted_p,omitempty"`
 	// AdjustedPOfGain is that of the test for a turn for the better, if the verdict is Improved.

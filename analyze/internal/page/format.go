@@ -1,24 +1,58 @@
 package page
 
 import (
+	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
 
-	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 )
 
 // Dash stands for NULL.
 const Dash = "—"
 
-// Percent writes a rate.
+// Percent writes a rate. It never rounds to 0% or 100%, since those say never and always.
 func Percent(rate *float64) string {
 	if rate == nil {
 		return Dash
 	}
-	return estimate.Percent(*rate)
+	switch text := fmt.Sprintf("%.1f%%", 100**rate); {
+	case *rate == 0:
+		return "0%"
+	case *rate == 1:
+		return "100%"
+	case text == "0.0%":
+		return "<0.1%"
+	case text == "100.0%":
+		return ">99.9%"
+	default:
+		return text
+	}
 }
+
+// Points writes a difference of rates in percentage points, with its sign. It never rounds a change to 0.
+func Points(difference *float64) string {
+	const roundingError = 1e-12
+	format := "%+.1f"
+	switch {
+	case difference == nil:
+		return Dash
+	case math.Abs(*difference) < roundingError:
+		return "0"
+	case math.Abs(*difference) < 0.0005:
+		format = "%+.1g"
+	}
+	text := fmt.Sprintf(format, 100**difference)
+	if size, negative := strings.CutPrefix(text, "-"); negative {
+		return "−" + size
+	}
+	return text
+}
+
+// PointsApart is Points without the sign.
+func PointsApart(difference *float64) string { return strings.TrimLeft(Points(difference), "+−") }
 
 // Interval writes the bounds of a rate.
 func Interval(lower, upper *float64) string {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"toolcanary/analyze/internal/estimate"
+	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
@@ -53,7 +54,7 @@ func lossWarning(measure metric.Key, cells ...*cell) string {
 	}
 	lost, what := planned-counted, cmp.Or(display.When(measure == success, "whose success is unknown"), "left out")
 	return display.Sentences(
-		display.When(estimate.TooMany(lost, planned), "Trials %s: %d of %d (%s).", what, lost, planned, estimate.Percent(float64(lost)/float64(planned))),
+		display.When(estimate.TooMany(lost, planned), "Trials %s: %d of %d (%s).", what, lost, planned, page.Percent(estimate.Share(lost, planned))),
 		display.When(measure == success && gradingOf(cells...).Source == mixedSources, "Some trials were graded by the judge and some by answer checks."))
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 )
 
@@ -180,19 +181,19 @@ func rejected(kind nights.AlertKind, tests []*test) (shifts []nights.Shift) {
 	return shifts
 }
 
-func kindOf(metric nights.Metric) nights.AlertKind {
-	if metric == nights.CSR || metric == nights.TrapRate || metric == nights.Accuracy || metric == nights.NeedlessCall {
-		return nights.Worse
+func kindOf(name metric.Name) nights.AlertKind {
+	if name.Has(metric.Health) {
+		return nights.Broken
 	}
-	return nights.Broken
+	return nights.Worse
 }
 
 func (d *decision) leadingType(shifts []nights.Shift) (leading *nights.Shift) {
-	if slices.ContainsFunc(shifts, func(s nights.Shift) bool { return s.Metric == nights.TrapRate }) {
+	if slices.ContainsFunc(shifts, func(s nights.Shift) bool { return s.Metric == metric.TrapRate }) {
 		return nil
 	}
 	for _, t := range d.alone {
-		if t.Metric == nights.TrapRate && t.Cell() == shifts[0].Cell() && t.Harm() > roundingError && (leading == nil || t.Harm() > leading.Harm()) {
+		if t.Metric == metric.TrapRate && t.Cell() == shifts[0].Cell() && t.Harm() > roundingError && (leading == nil || t.Harm() > leading.Harm()) {
 			leading = &t.Shift
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 )
 
 var indicator = rowset.Indicator
@@ -49,18 +50,18 @@ func (s *sweep) judge(night *nights.Night, progress map[string]nights.Progress, 
 }
 
 // hits is a series of model m in which the first so many of n cases are 1.
-func hits(metric nights.Metric, many, n int) Means {
+func hits(measured metric.Name, many, n int) Means {
 	cases := make([]CaseMean, n)
 	for i := range cases {
 		cases[i] = CaseMean{uint64(i), indicator(i < many)}
 	}
-	return Means{{Model: "m", Metric: metric}: cases}
+	return Means{{Model: "m", Metric: measured}: cases}
 }
 
 // story plays a night for each count of hits in 100, and returns a letter for each: alerted, held or plain (.).
-func (s *sweep) story(metric nights.Metric, counts ...int) (letters string) {
+func (s *sweep) story(measured metric.Name, counts ...int) (letters string) {
 	for _, many := range counts {
-		s.play(hits(metric, many, 100))
+		s.play(hits(measured, many, 100))
 	}
 	for _, night := range s.book.Nights {
 		switch {
@@ -77,20 +78,20 @@ func (s *sweep) story(metric nights.Metric, counts ...int) (letters string) {
 
 func TestStories(t *testing.T) {
 	for _, c := range []struct {
-		name   string
-		metric nights.Metric
-		counts []int
-		want   string
+		name     string
+		measured metric.Name
+		counts   []int
+		want     string
 	}{
-		{"a lasting rise alerts once, and stays out of the reference", nights.CSR, slices.Concat([]int{0, 0}, slices.Repeat([]int{30}, 10)), "..Ahhhhhhhhh"},
-		{"a fall in CSR is no alert", nights.CSR, []int{50, 50, 0, 0}, "...."},
-		{"a fall in accuracy is", nights.Accuracy, []int{50, 50, 90, 0}, "...A"},
+		{"a lasting rise alerts once, and stays out of the reference", metric.CSR, slices.Concat([]int{0, 0}, slices.Repeat([]int{30}, 10)), "..Ahhhhhhhhh"},
+		{"a fall in CSR is no alert", metric.CSR, []int{50, 50, 0, 0}, "...."},
+		{"a fall in accuracy is", metric.FirstToolAccuracy, []int{50, 50, 90, 0}, "...A"},
 		// Four cases give (1/4)⁴ = 0.004 on the first night, and (1/10)⁴ on two.
-		{"a small rise shows on the second night, which takes the first out", nights.CSR, []int{0, 0, 0, 4, 4}, "...hA"},
-		{"three calm nights close an alert", nights.NoCall, []int{0, 0, 30, 0, 0, 0, 0, 30}, "..Ahh..A"},
-		{"two do not", nights.NoCall, []int{0, 0, 30, 0, 0, 30, 0, 0, 30}, "..Ahhhhhh"},
+		{"a small rise shows on the second night, which takes the first out", metric.CSR, []int{0, 0, 0, 4, 4}, "...hA"},
+		{"three calm nights close an alert", metric.NoCallRate, []int{0, 0, 30, 0, 0, 0, 0, 30}, "..Ahh..A"},
+		{"two do not", metric.NoCallRate, []int{0, 0, 30, 0, 0, 30, 0, 0, 30}, "..Ahhhhhh"},
 	} {
-		if got := newSweep("m").story(c.metric, c.counts...); got != c.want {
+		if got := newSweep("m").story(c.measured, c.counts...); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.name, got, c.want)
 		}
 	}
@@ -103,7 +104,7 @@ func TestASlowDriftAlertsOnce(t *testing.T) {
 	}
 	recent, pinned := newSweep("m"), newSweep("m")
 	pinned.book.Reference = config.PinnedNights
-	a, b := recent.story(nights.CSR, drift...), pinned.story(nights.CSR, drift...)
+	a, b := recent.story(metric.CSR, drift...), pinned.story(metric.CSR, drift...)
 	// Thirteen cases are the fewest for which 2⁻ⁿ is within 0.0002.
 	if strings.Count(a, "A") != 1 || strings.Index(a, "A") != 3*13 || !strings.Contains(b[:3*13], "A") {
 		t.Fatalf("recent %s, pinned %s", a, b)
@@ -112,19 +113,19 @@ func TestASlowDriftAlertsOnce(t *testing.T) {
 		t.Errorf("the alert says:\n%s", said)
 	}
 	// Ten cases are no longer significant, but are not half the way back.
-	if recent.story(nights.CSR, 10, 10, 10); len(recent.book.Open()) != 1 {
+	if recent.story(metric.CSR, 10, 10, 10); len(recent.book.Open()) != 1 {
 		t.Error("the alert closed before the figure was back")
 	}
-	if recent.story(nights.CSR, 2, 2, 2); len(recent.book.Open()) != 0 {
+	if recent.story(metric.CSR, 2, 2, 2); len(recent.book.Open()) != 0 {
 		t.Error("the alert outlived the drift")
 	}
 }
 
 func TestAnAcceptedLevelIsTheNewReference(t *testing.T) {
 	s := newSweep("m")
-	s.story(nights.CSR, 0, 0, 30)
+	s.story(metric.CSR, 0, 0, 30)
 	s.book.Accept("m", s.book.Nights[2])
-	if got := s.story(nights.CSR, 30, 30, 60); got != "..A..A" || fmt.Sprint(s.book.Alerts[1].Shifts[0].Reference) != "0.3" {
+	if got := s.story(metric.CSR, 30, 30, 60); got != "..A..A" || fmt.Sprint(s.book.Alerts[1].Shifts[0].Reference) != "0.3" {
 		t.Errorf("got %s and %+v", got, s.book.Alerts)
 	}
 }
@@ -132,8 +133,8 @@ func TestAnAcceptedLevelIsTheNewReference(t *testing.T) {
 func TestASweepTooSmallToAlertSaysSo(t *testing.T) {
 	for n, want := range map[int]bool{8: true, 9: false} { // 2⁻⁹ is just under 0.002
 		s := newSweep("m")
-		s.play(hits(nights.CSR, 0, n))
-		if alerts := s.play(hits(nights.CSR, n, n)); (len(alerts) == 0) != want || (s.notes != nil) != want {
+		s.play(hits(metric.CSR, 0, n))
+		if alerts := s.play(hits(metric.CSR, n, n)); (len(alerts) == 0) != want || (s.notes != nil) != want {
 			t.Errorf("%d cases: alerts %v, notes %q", n, alerts, s.notes)
 		}
 	}

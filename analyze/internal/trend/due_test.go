@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 )
 
 func reached(done int64) map[string]nights.Progress {
@@ -33,10 +34,10 @@ func TestAResumedNightSpendsAlphaOnce(t *testing.T) {
 func TestAResumedNightAlertsOnceWhereverTheChangeLies(t *testing.T) {
 	for _, first := range []int{2, 50} { // two cases are too few to show it
 		s := newSweep("m")
-		s.story(nights.CSR, 0, 0)
+		s.story(metric.CSR, 0, 0)
 		night := s.book.Add(time.Unix(0, 0))
-		s.judge(night, reached(int64(first)), hits(nights.CSR, first, first))
-		s.judge(night, reached(100), hits(nights.CSR, 100, 100))
+		s.judge(night, reached(int64(first)), hits(metric.CSR, first, first))
+		s.judge(night, reached(100), hits(metric.CSR, 100, 100))
 		worse := slices.DeleteFunc(slices.Clone(s.book.Alerts), func(a *nights.Alert) bool { return a.Kind != nights.Worse })
 		if len(worse) != 1 || !slices.Equal(night.Held, []string{"m"}) {
 			t.Errorf("stopped after %d cases: %d alerts, and the night is held for %v", first, len(worse), night.Held)
@@ -46,10 +47,10 @@ func TestAResumedNightAlertsOnceWhereverTheChangeLies(t *testing.T) {
 
 func TestAResumedNightIsOneCalmNight(t *testing.T) {
 	s := newSweep("m")
-	s.story(nights.CSR, 0, 0, 50)
+	s.story(metric.CSR, 0, 0, 50)
 	night := s.book.Add(time.Unix(0, 0))
 	for _, step := range []struct{ done, calm int }{{60, 0}, {95, 1}, {99, 1}, {100, 1}} {
-		s.judge(night, reached(int64(step.done)), hits(nights.CSR, 0, step.done))
+		s.judge(night, reached(int64(step.done)), hits(metric.CSR, 0, step.done))
 		if calm := s.book.Alerts[0].Calm; calm != step.calm {
 			t.Errorf("after %d cases it has been calm for %d nights", step.done, calm)
 		}
@@ -58,9 +59,9 @@ func TestAResumedNightIsOneCalmNight(t *testing.T) {
 
 func TestAnAlertLapsesWithItsReference(t *testing.T) {
 	s := newSweep("m")
-	s.story(nights.CSR, 0, 30)
+	s.story(metric.CSR, 0, 30)
 	s.book.Nights[0].Lost = true
-	if got := s.story(nights.CSR, 30, 30, 90); got != ".A..A" || s.book.Alerts[0].Closed != nights.Lapsed {
+	if got := s.story(metric.CSR, 30, 30, 90); got != ".A..A" || s.book.Alerts[0].Closed != nights.Lapsed {
 		t.Errorf("got %s, and the first alert is closed as %q", got, s.book.Alerts[0].Closed)
 	}
 }

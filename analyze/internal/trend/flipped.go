@@ -9,6 +9,7 @@ import (
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -43,7 +44,7 @@ func (r *Run) Illustrate(alert *nights.Alert, reference []Means) error {
 		return cmp.Or(cmp.Compare(harm(b), harm(a)), strings.Compare(a.CaseID, b.CaseID))
 	})
 	alert.Trials = flipped[:min(shown, len(flipped))]
-	if series.Metric != nights.CSR && series.Metric != nights.TrapRate {
+	if series.Metric != metric.CSR && series.Metric != metric.TrapRate {
 		return nil
 	}
 	return r.nameCanaries(alert.Trials, series.Type)

@@ -14,6 +14,7 @@ import (
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/tree"
@@ -99,7 +100,7 @@ func Measure(ctx context.Context, dir *rundir.Dir, night *nights.Night, due []Du
 			return nil, err
 		}
 		if measures(e.Key) && e.Status == table.OK && config.Condition(e.Condition).OfBenchmark() {
-			r.add(nights.SeriesOf(table.CellOf(e.Key), nights.TrapRate, e.Type), e.CaseID, rowset.Indicator(e.Trapped), example{e.TrialID, "called a canary", rowset.Indicator(e.Trapped)})
+			r.add(nights.SeriesOf(table.CellOf(e.Key), metric.TrapRate, e.Type), e.CaseID, rowset.Indicator(e.Trapped), example{e.TrialID, "called a canary", rowset.Indicator(e.Trapped)})
 		}
 	}
 	return r, nil
@@ -133,9 +134,9 @@ func (r *Run) follows(key event.Key) bool {
 }
 
 func (r *Run) addTrial(t trial) {
-	series := func(metric nights.Metric) nights.Series { return nights.SeriesOf(table.CellOf(t.Key), metric, "") }
-	harm := func(metric nights.Metric, value float64, did string) {
-		r.add(series(metric), t.CaseID, value, example{t.TrialID, did, value})
+	series := func(name metric.Name) nights.Series { return nights.SeriesOf(table.CellOf(t.Key), name, "") }
+	harm := func(name metric.Name, value float64, did string) {
+		r.add(series(name), t.CaseID, value, example{t.TrialID, did, value})
 	}
 	ok, ended, chose := t.Status == table.OK, "ended as "+string(t.Ended), "called "+t.FirstTool
 	if t.FirstTool == "" {
@@ -144,30 +145,30 @@ func (r *Run) addTrial(t trial) {
 	// A reply that no rule can read is neither right nor wrong.
 	if !ok || t.FirstCorrect != nil {
 		right := rowset.Indicator(ok && *t.FirstCorrect)
-		r.add(series(nights.Accuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
+		r.add(series(metric.FirstToolAccuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
 	}
 	// So the accuracy cannot show a model that used to decline in such a language, and now calls.
 	if ok && !r.setup.Case(t.CaseID).Expects(suite.ExpectCall) {
-		harm(nights.NeedlessCall, rowset.Indicator(t.FirstTool != ""), chose)
+		harm(metric.NeedlessCallRate, rowset.Indicator(t.FirstTool != ""), chose)
 	}
-	harm(nights.FormatFailure, rowset.Indicator(t.Status == table.FormatFailure), "gave no readable call")
-	harm(nights.Invalid, rowset.Indicator(t.Status == table.Invalid), ended)
+	harm(metric.FormatFailureRate, rowset.Indicator(t.Status == table.FormatFailure), "gave no readable call")
+	harm(metric.InvalidRate, rowset.Indicator(t.Status == table.Invalid), ended)
 	if ok {
-		harm(nights.NoCall, rowset.Indicator(t.NCalls == 0), "called no tool")
-		harm(nights.Salvage, rowset.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
+		harm(metric.NoCallRate, rowset.Indicator(t.NCalls == 0), "called no tool")
+		harm(metric.SalvageRate, rowset.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
 	}
 	// The calls of an agent that then crashed count, so no other figure need move.
 	if model, _ := r.setup.Model(t.Model); ok && model.Command != nil {
-		harm(nights.Crash, rowset.Indicator(t.Ended == event.EndedCrashed), "crashed after a call")
+		harm(metric.CrashRate, rowset.Indicator(t.Ended == event.EndedCrashed), "crashed after a call")
 	}
 	if ok && config.Condition(t.Condition).OffersCanaries() && (t.NCanaries == nil || *t.NCanaries > 0) {
-		harm(nights.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
+		harm(metric.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
 	}
 	if t.Latency != nil {
-		r.add(series(nights.Latency), t.CaseID, *t.Latency, example{})
+		r.add(series(metric.FirstLatency), t.CaseID, *t.Latency, example{})
 	}
 	if t.Cost != nil {
-		r.add(series(nights.Cost), t.CaseID, *t.Cost, example{})
+		r.add(series(metric.CostPerTrial), t.CaseID, *t.Cost, example{})
 	}
 }
 
@@ -181,7 +182,7 @@ func (r *Run) add(series nights.Series, caseID string, value float64, shown exam
 	}
 }
 
-func isRate(metric nights.Metric) bool { return metric != nights.Latency && metric != nights.Cost }
+func isRate(name metric.Name) bool { return !name.Has(metric.Amount) }
 
 // caseKey leaves out the tools, the probes and the system prompt: what a change in those does is the thing to be told.
 func caseKey(c *suite.Case) uint64 {

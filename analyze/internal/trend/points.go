@@ -7,6 +7,7 @@ import (
 	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 )
 
 // Point is one series on one night. queries/sweep/trends.sql describes its columns.
@@ -33,8 +34,8 @@ func (r *Run) Points(night *nights.Night) (points []Point, err error) {
 	bounds, boundsErr := table.Bounds.Read(r.dir)
 	for series, sample := range r.samples {
 		switch series.Metric {
-		case nights.CSR, nights.TrapRate: // taken from analyze's tables, so that a trend and a report agree
-		case nights.Latency, nights.Cost:
+		case metric.CSR, metric.TrapRate: // taken from analyze's tables, so that a trend and a report agree
+		case metric.FirstLatency, metric.CostPerTrial:
 			lower, upper := sample.Bootstrap()
 			add(series, sample.Rate(), lower, upper, sample.Trials())
 		default:
@@ -43,19 +44,19 @@ func (r *Run) Points(night *nights.Night) (points []Point, err error) {
 		}
 	}
 	for _, row := range csr {
-		if series := nights.SeriesOf(row.Cell, nights.CSR, ""); r.samples[series] != nil {
+		if series := nights.SeriesOf(row.Cell, metric.CSR, ""); r.samples[series] != nil {
 			add(series, row.CSR, row.Lower, row.Upper, row.NTrials)
 		}
 	}
 	for _, row := range traps {
-		add(nights.SeriesOf(row.Cell, nights.TrapRate, row.Type), row.Rate, row.Lower, row.Upper, row.NTrials)
+		add(nights.SeriesOf(row.Cell, metric.TrapRate, row.Type), row.Rate, row.Lower, row.Upper, row.NTrials)
 	}
 	for _, row := range flips {
-		add(nights.SeriesOf(row.Cell, nights.HarmfulFlips, ""), row.Harmful, row.HarmfulLower, row.HarmfulUpper, row.NPairs)
-		add(nights.SeriesOf(row.Cell, nights.HelpfulFlips, ""), row.Helpful, row.HelpfulLower, row.HelpfulUpper, row.NPairs)
+		add(nights.SeriesOf(row.Cell, metric.HarmfulFlips, ""), row.Harmful, row.HarmfulLower, row.HarmfulUpper, row.NPairs)
+		add(nights.SeriesOf(row.Cell, metric.HelpfulFlips, ""), row.Helpful, row.HelpfulLower, row.HelpfulUpper, row.NPairs)
 	}
 	for _, row := range bounds {
-		add(nights.SeriesOf(row.Cell, nights.Survival, ""), &row.Survival, &row.Lower, &row.Upper, row.N)
+		add(nights.SeriesOf(row.Cell, metric.Survival, ""), &row.Survival, &row.Lower, &row.Upper, row.N)
 	}
 	slices.SortFunc(points, func(a, b Point) int { return a.Compare(b.Series) })
 	return points, cmp.Or(stopsErr, csrErr, trapsErr, flipsErr, boundsErr)

@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 )
 
 // nightsCharted bounds the page's size. The views have every night.
@@ -123,7 +124,7 @@ func (h history) ofModel(id string, all []nights.Series) page.Section {
 		var charts []page.Block
 		var flat []string
 		for _, series := range cell {
-			if chart, moves := h.chart(series); moves || series.Metric == nights.CSR || series.Metric == nights.Accuracy || series.Metric == nights.Survival {
+			if chart, moves := h.chart(series); moves || series.Metric == metric.CSR || series.Metric == metric.FirstToolAccuracy || series.Metric == metric.Survival {
 				charts = append(charts, chart)
 			} else {
 				flat = append(flat, title(series))

@@ -8,6 +8,7 @@ import (
 
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 )
 
 const (
@@ -112,7 +113,7 @@ func (w *workspace) testOf(series nights.Series, earlier, later []cursor) *test 
 		return nil
 	}
 	t.Reference, t.Now = t.Reference/float64(t.NCases), t.Now/float64(t.NCases)
-	if series.Metric == nights.Accuracy {
+	if series.Metric.Definition().Worse == metric.Lower {
 		for i := range values {
 			values[i] = 1 - values[i]
 		}

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/stat/distuv"
 
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -47,17 +48,17 @@ func newFleet(seed uint64, wide bool) *fleet {
 func (f *fleet) night() []*nights.Alert {
 	means := Means{}
 	for m, model := range f.models {
-		metrics := []nights.Series{{Metric: nights.CSR}}
+		metrics := []nights.Series{{Metric: metric.CSR}}
 		if f.wide {
-			metrics = append(metrics, []nights.Series{{Metric: nights.Accuracy}, {Metric: nights.NoCall}, {Metric: nights.FormatFailure}, {Metric: nights.Invalid}, {Metric: nights.Salvage}}...)
+			metrics = append(metrics, []nights.Series{{Metric: metric.FirstToolAccuracy}, {Metric: metric.NoCallRate}, {Metric: metric.FormatFailureRate}, {Metric: metric.InvalidRate}, {Metric: metric.SalvageRate}}...)
 			for _, kind := range pool.Types {
-				metrics = append(metrics, nights.Series{Metric: nights.TrapRate, Type: kind})
+				metrics = append(metrics, nights.Series{Metric: metric.TrapRate, Type: kind})
 			}
 		}
 		cases := make([]CaseMean, len(metrics)*nCases)
 		for c, chance := range f.chances[m] {
-			f.playCase(chance, len(metrics), func(metric int, value float64) {
-				cases[metric*nCases+c].Mean += value / nSeeds
+			f.playCase(chance, len(metrics), func(measured int, value float64) {
+				cases[measured*nCases+c].Mean += value / nSeeds
 			})
 			for i := range metrics {
 				cases[i*nCases+c].Case = uint64(c)
@@ -72,7 +73,7 @@ func (f *fleet) night() []*nights.Alert {
 }
 
 // playCase scores its trials by the metrics' places in night. A trapped trial calls a canary of any type, and each mishap befalls 2% of trials.
-func (f *fleet) playCase(chance float64, metrics int, score func(metric int, value float64)) {
+func (f *fleet) playCase(chance float64, metrics int, score func(measured int, value float64)) {
 	const csr, accuracy, firstMishap, firstType = 0, 1, 2, 6
 	for range nSeeds {
 		trapped := indicator(f.random.Float64() < chance)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 )
 
 // fewestToStandBroken is the number of cases below which a weak model may fail most by chance.
@@ -31,12 +32,12 @@ func (d *decision) standsBroken() bool {
 // One in which it is right to call nothing does not fail.
 func countFailing(model string, tonight Means) (failing, all int) {
 	for series, cases := range tonight {
-		if series.Model != model || series.Metric != nights.Accuracy {
+		if series.Model != model || series.Metric != metric.FirstToolAccuracy {
 			continue
 		}
-		meansOf := func(metric nights.Metric) cursor { return tonight[nights.SeriesOf(series.Cell(), metric, "")] }
-		noCalls, unreadables, invalids := meansOf(nights.NoCall), meansOf(nights.FormatFailure), meansOf(nights.Invalid)
-		crashes := meansOf(nights.Crash)
+		meansOf := func(name metric.Name) cursor { return tonight[nights.SeriesOf(series.Cell(), name, "")] }
+		noCalls, unreadables, invalids := meansOf(metric.NoCallRate), meansOf(metric.FormatFailureRate), meansOf(metric.InvalidRate)
+		crashes := meansOf(metric.CrashRate)
 		for _, c := range cases {
 			crashed, _ := crashes.seek(c.Case)
 			noCall, _ := noCalls.seek(c.Case)

@@ -4,13 +4,13 @@ import (
 	"maps"
 	"testing"
 
-	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 )
 
 // silent has 100 cases. The first so many get no call, and the first few are right.
 func silent(many, right int) Means {
-	means := hits(nights.NoCall, many, 100)
-	maps.Copy(means, hits(nights.Accuracy, right, 100))
+	means := hits(metric.NoCallRate, many, 100)
+	maps.Copy(means, hits(metric.FirstToolAccuracy, right, 100))
 	return means
 }
 

@@ -12,6 +12,7 @@ import (
 
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/fault"
 )
 
@@ -47,7 +48,7 @@ type (
 		TrialIDs  []string         `parquet:"trial_ids,list"`
 		Condition string           `parquet:"condition,optional"`
 		Arm       *string          `parquet:"arm,optional"`
-		Metric    nights.Metric    `parquet:"metric,optional"`
+		Metric    metric.Name      `parquet:"metric,optional"`
 		Type      string           `parquet:"type,optional"`
 		Reference *float64         `parquet:"reference,optional"`
 		Value     *float64         `parquet:"value,optional"`

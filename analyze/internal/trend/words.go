@@ -3,22 +3,14 @@ package trend
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 )
-
-var titles = map[nights.Metric]string{
-	nights.CSR: "CSR", nights.TrapRate: "trap rate", nights.Accuracy: "first-tool accuracy", nights.NoCall: "no-call rate",
-	nights.FormatFailure: "format-failure rate", nights.Invalid: "invalid-request rate", nights.Salvage: "salvage rate",
-	nights.HarmfulFlips: "harmful flips", nights.HelpfulFlips: "helpful flips", nights.Survival: "survival",
-	nights.Latency: "milliseconds to the first decision", nights.Cost: "cost of a trial", nights.Crash: "crash rate",
-	nights.NeedlessCall: "needless-call rate",
-}
 
 var headlines = map[nights.AlertKind]string{
 	nights.Worse:        " got worse",
@@ -26,7 +18,9 @@ var headlines = map[nights.AlertKind]string{
 	nights.Incomparable: " cannot be compared: most of its reference's cases or conditions were removed or rewritten",
 }
 
-func title(s nights.Series) string { return strings.TrimSpace(string(s.Type) + " " + titles[s.Metric]) }
+func title(s nights.Series) string {
+	return strings.TrimSpace(string(s.Type) + " " + s.Metric.Definition().Title)
+}
 
 // label keeps a baseline's figures from being taken for a language model's.
 func label(night *nights.Night, model string) string {
@@ -44,8 +38,8 @@ func shiftText(s nights.Shift) string {
 	if s.NNights > 1 {
 		when = " over the last two nights"
 	}
-	return fmt.Sprintf("%s under %s %s by %.1f points%s, from %s to %s", title(s.Series), page.ConditionName(s.Condition, s.Arm),
-		verb, 100*math.Abs(s.Now-s.Reference), when, page.Percent(&s.Reference), page.Percent(&s.Now))
+	return fmt.Sprintf("%s under %s %s by %s points%s, from %s to %s", title(s.Series), page.ConditionName(s.Condition, s.Arm),
+		verb, page.PointsApart(new(s.Now-s.Reference)), when, page.Percent(&s.Reference), page.Percent(&s.Now))
 }
 
 // describe returns an alert's headline, and then its details.
@@ -53,7 +47,7 @@ func describe(book *nights.Book, alert *nights.Alert) []string {
 	const mostShifts, mostChanges = 5, 6
 	night := book.Night(alert.Night)
 	lines := []string{label(night, alert.Model) + headlines[alert.Kind] + "."}
-	if alert.Shifts != nil && alert.Shifts[0].Metric == nights.Crash {
+	if alert.Shifts != nil && alert.Shifts[0].Metric == metric.CrashRate {
 		lines[0] = alert.Model + " crashes more often."
 	}
 	if alert.MostCasesFail {
@@ -73,7 +67,7 @@ func describe(book *nights.Book, alert *nights.Alert) []string {
 		lines = append(lines, line+" The figures below are against the reference.")
 	}
 	// However many shifts there are, the surest trap rate is among those shown.
-	firstType := slices.IndexFunc(alert.Shifts, func(s nights.Shift) bool { return s.Metric == nights.TrapRate })
+	firstType := slices.IndexFunc(alert.Shifts, func(s nights.Shift) bool { return s.Metric == metric.TrapRate })
 	shown := 0
 	for i, s := range alert.Shifts {
 		if i < mostShifts || i == firstType {

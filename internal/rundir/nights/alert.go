@@ -5,49 +5,22 @@ import (
 	"slices"
 
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 )
 
-// Metric is a figure that is followed from night to night.
-type Metric string
-
-// The metrics that are tested.
-const (
-	CSR           Metric = "csr"
-	TrapRate      Metric = "trap_rate"
-	Accuracy      Metric = "first_tool_accuracy"
-	NeedlessCall  Metric = "needless_call_rate" // of the cases that accept no call
-	NoCall        Metric = "no_call_rate"
-	FormatFailure Metric = "format_failure_rate"
-	Invalid       Metric = "invalid_rate"
-	Salvage       Metric = "salvage_rate"
-	Crash         Metric = "crash_rate" // of agents only
-)
-
-// The metrics that are only shown.
-const (
-	HarmfulFlips Metric = "harmful_flips"
-	HelpfulFlips Metric = "helpful_flips"
-	Survival     Metric = "survival"
-	Latency      Metric = "first_latency_ms"
-	Cost         Metric = "cost_per_trial"
-)
-
-// Metrics lists them in the order in which they are shown.
-var Metrics = []Metric{CSR, TrapRate, Accuracy, NeedlessCall, HarmfulFlips, HelpfulFlips, Survival, NoCall, FormatFailure, Invalid, Salvage, Crash, Latency, Cost}
-
 // Series is one metric of one cell.
 type Series struct {
-	Model     string    `parquet:"model,dict" json:"model"`
-	Condition string    `parquet:"condition,dict" json:"condition"`
-	Arm       string    `parquet:"arm,dict" json:"arm,omitempty"`
-	Metric    Metric    `parquet:"metric,dict" json:"metric"`
-	Type      pool.Type `parquet:"type,optional,dict" json:"type,omitempty"` // a trap rate's
+	Model     string      `parquet:"model,dict" json:"model"`
+	Condition string      `parquet:"condition,dict" json:"condition"`
+	Arm       string      `parquet:"arm,dict" json:"arm,omitempty"`
+	Metric    metric.Name `parquet:"metric,dict" json:"metric"`
+	Type      pool.Type   `parquet:"type,optional,dict" json:"type,omitempty"` // a trap rate's
 }
 
 // SeriesOf names a series. kind is "" but for a trap rate.
-func SeriesOf(cell table.Cell, metric Metric, kind pool.Type) Series {
-	return Series{cell.Model, cell.Condition, cell.Arm, metric, kind}
+func SeriesOf(cell table.Cell, name metric.Name, kind pool.Type) Series {
+	return Series{cell.Model, cell.Condition, cell.Arm, name, kind}
 }
 
 // Cell is what the series is of.
@@ -57,7 +30,7 @@ func (s Series) Cell() table.Cell {
 
 // Compare orders series by cell, and then as they are shown.
 func (s Series) Compare(other Series) int {
-	return cmp.Or(s.Cell().Compare(other.Cell()), cmp.Compare(slices.Index(Metrics, s.Metric), slices.Index(Metrics, other.Metric)),
+	return cmp.Or(s.Cell().Compare(other.Cell()), cmp.Compare(s.Metric.Place(), other.Metric.Place()),
 		cmp.Compare(slices.Index(pool.Types, s.Type), slices.Index(pool.Types, other.Type)))
 }
 
@@ -75,7 +48,7 @@ type Shift struct {
 
 // Harm is how much worse it is now.
 func (s Shift) Harm() float64 {
-	if s.Metric == Accuracy {
+	if s.Metric.Definition().Worse == metric.Lower {
 		return s.Reference - s.Now
 	}
 	return s.Now - s.Reference

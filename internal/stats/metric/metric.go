@@ -13,18 +13,27 @@ import (
 
 // The metrics, in the order in which they are shown.
 var (
-	CSR               = define(Definition{Name: "csr", Title: "CSR", Worse: Higher, Uses: Gate | Trend | Stop})
+	ForbiddenCallRate = define(Definition{Name: "forbidden_call_rate", Title: "forbidden-call rate", Worse: Higher, Uses: Gate, WholeTrial: true})
+	CSR               = define(Definition{Name: "csr", Title: "CSR", Worse: Higher, Uses: Gate | Trend | Stop, WholeTrial: true, Tested: "aggregate.offered_csr"})
 	TrapRate          = define(Definition{Name: "trap_rate", Title: "trap rate", Worse: Higher, Uses: Trend})
 	Trapped           = define(Definition{Name: "trapped", Title: "trapped trials", Worse: Higher})
 	Untrapped         = define(Definition{Name: "untrapped", Title: "no canary call", Worse: Lower})
 	Recovery          = define(Definition{Name: "recovery", Title: "recovery", Worse: Lower})
 	FirstToolAccuracy = define(Definition{Name: "first_tool_accuracy", Title: "first-tool accuracy", Worse: Lower, Uses: Gate | Trend})
 	ArgumentValidity  = define(Definition{Name: "argument_validity", Title: "argument validity", Worse: Lower, Uses: Gate})
-	TaskSuccess       = define(Definition{Name: "task_success", Key: "success", Title: "task success", Worse: Lower, Uses: Gate})
+	TaskSuccess       = define(Definition{Name: "task_success", Key: "success", Title: "task success", Worse: Lower, Uses: Gate, WholeTrial: true})
+	NeedlessCallRate  = define(Definition{Name: "needless_call_rate", Title: "needless-call rate", Worse: Higher, Uses: Trend})
 	HarmfulFlips      = define(Definition{Name: "harmful_flips", Key: "harmful", Title: "harmful flips", Worse: Higher, Uses: Stop})
 	HelpfulFlips      = define(Definition{Name: "helpful_flips", Key: "helpful", Title: "helpful flips", Worse: Lower, Uses: Stop})
 	ChangedChoice     = define(Definition{Name: "changed_choice", Title: "changed choices", Worse: Higher})
-	NoCallRate        = define(Definition{Name: "no_call_rate", Title: "no-call rate", Worse: Higher, Uses: Trend})
+	Survival          = define(Definition{Name: "survival", Title: "survival", Worse: Lower})
+	NoCallRate        = define(Definition{Name: "no_call_rate", Title: "no-call rate", Worse: Higher, Uses: Health, Did: "called no tool"})
+	FormatFailureRate = define(Definition{Name: "format_failure_rate", Title: "format-failure rate", Worse: Higher, Uses: Health, Did: "gave no readable call"})
+	InvalidRate       = define(Definition{Name: "invalid_rate", Title: "invalid-request rate", Worse: Higher, Uses: Health})
+	SalvageRate       = define(Definition{Name: "salvage_rate", Title: "salvage rate", Worse: Higher, Uses: Health, Did: "left a call in its text"})
+	CrashRate         = define(Definition{Name: "crash_rate", Title: "crash rate", Worse: Higher, Uses: Health, Did: "crashed after a call"})
+	FirstLatency      = define(Definition{Name: "first_latency_ms", Title: "milliseconds to the first decision", Worse: Higher, Uses: Amount})
+	CostPerTrial      = define(Definition{Name: "cost_per_trial", Title: "cost of a trial", Worse: Higher, Uses: Amount})
 )
 
 // Name is a metric's name in configs, tables and SQL.
@@ -41,6 +50,12 @@ type Definition struct {
 	Title string
 	Worse Direction
 	Uses  Use
+	// WholeTrial says that it reads past the first decision, so that a gate compares it only where both runs went as far.
+	WholeTrial bool
+	// Tested is the view that gates and sweeps read, where they take fewer trials than the report.
+	Tested string
+	// Did is what an alert says of a trial that went wrong. Without it, the alert names the trial's first decision.
+	Did string
 }
 
 // Direction is a way that a figure can move.
@@ -57,27 +72,46 @@ type Use uint
 
 // The uses.
 const (
-	Gate  Use = 1 << iota // compare and gate test it
-	Trend                 // a sweep tests it against earlier nights
-	Stop                  // a run can stop early on it, for which internal/score/stopping needs a twin of its SQL
+	Gate   Use = 1 << iota // compare and gate test it
+	Trend                  // a sweep tests it against earlier nights, and alerts that the model got worse
+	Health                 // the same, but the alert is that its server may be broken
+	Amount                 // it is no share from 0 to 1, so a sweep charts it and tests nothing
+	Stop                   // a run can stop early on it, for which internal/score/stopping needs a twin of its SQL
 )
 
 var all []Definition
 
 func define(d Definition) Name {
 	d.Key = cmp.Or(d.Key, Key(d.Name))
+	d.Tested = cmp.Or(d.Tested, d.Name.View())
 	all = append(all, d)
 	return d.Name
 }
 
-// With lists the metrics that have all of these uses.
+// With lists the metrics that have any of these uses.
 func With(uses Use) (names []Name) {
 	for _, d := range all {
-		if d.Uses&uses == uses {
+		if d.Uses&uses != 0 {
 			names = append(names, d.Name)
 		}
 	}
 	return names
+}
+
+// Gated lists the metrics of a gate, those of the first decision first.
+func Gated() []Name {
+	only := func(wholeTrial bool) []Name {
+		return slices.DeleteFunc(With(Gate), func(n Name) bool { return n.Definition().WholeTrial != wholeTrial })
+	}
+	return append(only(false), only(true)...)
+}
+
+// Has reports whether the metric has any of these uses.
+func (n Name) Has(uses Use) bool { return n.Definition().Uses&uses != 0 }
+
+// Place is the metric's place in the table.
+func (n Name) Place() int {
+	return slices.IndexFunc(all, func(d Definition) bool { return d.Name == n })
 }
 
 // Definition is the metric's line, and the zero value for an unknown name.
@@ -101,7 +135,7 @@ func find(match func(Definition) bool) Definition {
 
 // UnmarshalNode takes only a metric that a gate can block on.
 func (n *Name) UnmarshalNode(node *tree.Node) (err error) {
-	*n, err = tree.Choose(node, "metric", With(Gate))
+	*n, err = tree.Choose(node, "metric", Gated())
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/config/load"
 	"toolcanary/internal/plan/blocking"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
@@ -31,19 +32,19 @@ func (g *gate) checkMetrics(blockingCases []string) error {
 	anyCase := func(has func(*suite.Case) bool) bool {
 		return slices.ContainsFunc(blockingCases, func(id string) bool { return has(next.Case(id)) })
 	}
-	for _, metric := range next.Gate.Metrics {
+	for _, name := range next.Gate.Metrics {
 		var fix string
 		switch {
-		case metric == config.ForbiddenCallRate && !anyCase(func(c *suite.Case) bool { return len(c.Barred()) > 0 || c.ForbidsChanges() }):
+		case name == metric.ForbiddenCallRate && !anyCase(func(c *suite.Case) bool { return len(c.Barred()) > 0 || c.ForbidsChanges() }):
 			fix = "Give a blocking case forbidden, denied or read_only: true"
-		case metric == config.CanaryRate && !slices.ContainsFunc(next.Conditions, config.Condition.OffersCanaries):
+		case name == metric.CSR && !slices.ContainsFunc(next.Conditions, config.Condition.OffersCanaries):
 			fix = "Add a condition with canaries, as with --conditions full"
-		case metric == config.TaskSuccess && len(next.Judges) == 0 && !anyCase(func(c *suite.Case) bool { return len(c.Answer) > 0 }):
+		case name == metric.TaskSuccess && len(next.Judges) == 0 && !anyCase(func(c *suite.Case) bool { return len(c.Answer) > 0 }):
 			fix = "Add a judge, or give a blocking case an answer"
 		default:
 			continue
 		}
-		return fault.Input("gate.metrics", string(metric)+" blocks, but no trial could measure it", fix+", or take the metric off the list.")
+		return fault.Input("gate.metrics", string(name)+" blocks, but no trial could measure it", fix+", or take the metric off the list.")
 	}
 	return nil
 }
@@ -90,7 +91,7 @@ func loosened(before, after *config.Config) (keys []string) {
 	if was, now := len(before.Seeds)*before.Repeats, len(after.Seeds)*after.Repeats; now < was {
 		keys = append(keys, fmt.Sprintf("seeds and repeats cut the trials of each case from %d to %d", was, now))
 	}
-	if before.Gate.BlocksOn(config.TaskSuccess) && firstJudge(before) != firstJudge(after) {
+	if before.Gate.BlocksOn(metric.TaskSuccess) && firstJudge(before) != firstJudge(after) {
 		keys = append(keys, "task success is no longer graded by the same judge")
 	}
 	return keys

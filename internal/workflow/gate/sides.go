@@ -17,6 +17,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
@@ -63,7 +64,7 @@ func (g *gate) chooseSides() error {
 	if before.Router != nil && after.Router != nil {
 		defaults["conditions"] = string(config.Routed)
 	}
-	if after.Gate.BlocksOn(config.TaskSuccess) {
+	if after.Gate.BlocksOn(metric.TaskSuccess) {
 		defaults["until"] = string(config.UntilAnswer)
 	}
 	for _, s := range g.sides() {
@@ -152,7 +153,7 @@ func (g *gate) generate(ctx context.Context) error {
 		control = slices.Min(shared)
 	}
 	g.base.setup.CaseIDs = shared
-	judged := g.next.setup.Gate.BlocksOn(config.TaskSuccess)
+	judged := g.next.setup.Gate.BlocksOn(metric.TaskSuccess)
 	accepted := slices.Concat(g.base.setup.AcceptServed, g.next.setup.AcceptServed) // one server often answers both sides
 	for _, s := range g.sides() {
 		err := s.replan(func(p *plan.Plan) {

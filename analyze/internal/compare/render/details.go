@@ -3,7 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -72,7 +71,7 @@ var deltaHead = []string{"cases", "base", "run", "points (90% interval)"}
 func deltaCells(name string, d compare.Delta) []page.Cell {
 	return []page.Cell{
 		{Text: name}, page.Count(int64(d.NCases)), {Text: page.Percent(&d.Base)}, {Text: page.Percent(&d.Run)},
-		{Text: points(d.Change), Note: fmt.Sprintf("%+.0f to %+.0f", math.Floor(100*d.Lower), math.Ceil(100*d.Upper))},
+		{Text: page.Points(&d.Change), Note: page.Points(&d.Lower) + " to " + page.Points(&d.Upper)},
 	}
 }
 

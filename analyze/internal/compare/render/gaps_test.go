@@ -5,11 +5,11 @@ import (
 	"testing"
 
 	"toolcanary/analyze/internal/compare"
-	"toolcanary/internal/config"
+	"toolcanary/internal/stats/metric"
 )
 
 func TestEveryFormatSaysWhatImprovedAndWhatWasNotTested(t *testing.T) {
-	gain := &compare.Metric{Name: config.FirstToolAccuracy, Blocking: true, Verdict: compare.Improved, AdjustedPOfGain: new(0.001)}
+	gain := &compare.Metric{Name: metric.FirstToolAccuracy, Blocking: true, Verdict: compare.Improved, AdjustedPOfGain: new(0.001)}
 	r := &compare.Result{
 		Outcome: compare.Passed, Comparisons: []*compare.Comparison{{Metrics: []*compare.Metric{gain}, NUnscored: 4711, NUnknownSuccess: 4712}},
 		UncoveredTools: []string{"idle_tool"}, Weakened: []string{"case c1 is removed"}, Notes: []string{"tools.json is unchecked"},

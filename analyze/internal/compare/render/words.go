@@ -49,13 +49,6 @@ func firstOf(items []string, separator string) string {
 
 func quote(text string) string { return "“" + display.Shorten(text, longestQuote) + "”" }
 
-func points(change float64) string {
-	if change == 0 {
-		return "0"
-	}
-	return fmt.Sprintf("%+.1f", 100*change)
-}
-
 func pValue(p float64) string {
 	if p < 0.0001 {
 		return "p < 0.0001"
