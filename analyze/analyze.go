@@ -37,11 +37,14 @@ type Options struct {
 // Run writes the result tables, the report and views.sql unless they are up to
 // date, and then prints the summary. It needs ingest, and does without verify.
 func Run(ctx context.Context, opts Options) error {
-	dir, release, err := rundir.OpenAfter(rundir.Ingest, opts.Dir)
+	dir, release, err := table.OpenAfter(rundir.Ingest, opts.Dir)
 	if err != nil {
 		return err
 	}
 	defer release()
+	if err := table.CheckFiles(dir, table.Of(rundir.Verify)); err != nil {
+		return err
+	}
 
 	inputs := slices.Concat(table.FilesOf(rundir.Ingest), table.FilesOf(rundir.Verify), plan.Files)
 	skipped, err := dir.Derive(rundir.Analyze, inputs, "", func() ([]string, error) {

@@ -13,6 +13,7 @@ import (
 	"toolcanary/analyze/internal/trend"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 	"toolcanary/queries"
@@ -51,15 +52,15 @@ type catalog struct {
 	nights      *Trends // nil without a sweep
 	skipMissing bool
 	log         io.Writer
-	// unavailable says why a view was not created. Saying how to mend that reads the run, so it waits until the view is used.
-	unavailable map[string]func() error
+	// unavailable says why a view was not created. That is an error only if the SQL uses the view.
+	unavailable map[string]error
 }
 
 func (c *catalog) create(db *sqlengine.DB, views []queries.View) error {
 	if err := db.Exec(setRuns("runs", c.runs)); err != nil {
 		return err
 	}
-	c.unavailable = map[string]func() error{}
+	c.unavailable = map[string]error{}
 	for _, view := range views {
 		if !slices.Contains(queries.SweepViews, view) {
 			c.unavailable[view.Name] = c.createView(db, view)
@@ -86,7 +87,7 @@ func createDerived(db *sqlengine.DB, sql string) error {
 }
 
 // createView returns why it could not, or nil.
-func (c *catalog) createView(db *sqlengine.DB, view queries.View) (why func() error) {
+func (c *catalog) createView(db *sqlengine.DB, view queries.View) (why error) {
 	var having, lacking []run
 	for _, r := range c.runs {
 		if view.Available(r.Dir) {
@@ -97,7 +98,7 @@ func (c *catalog) createView(db *sqlengine.DB, view queries.View) (why func() er
 	}
 	definition := view.Definition()
 	if lacking != nil && (having == nil || !c.skipMissing) {
-		return func() error { return errLacking(view, lacking, having != nil) }
+		return errLacking(view, lacking, having != nil)
 	} else if lacking != nil {
 		var names []string
 		for _, r := range lacking {
@@ -109,22 +110,25 @@ func (c *catalog) createView(db *sqlengine.DB, view queries.View) (why func() er
 	}
 	if err := db.Exec(definition); err != nil {
 		problem, _, _ := strings.Cut(err.Error(), "\n")
-		return func() error {
-			return fault.Input("the view "+view.Name, display.Line(problem), "Restore the file. Those under tables/ can be rebuilt with ingest, verify and analyze.")
-		}
+		return fault.Input("the view "+view.Name, display.Line(problem), "Restore the file. Those under tables/ can be rebuilt with ingest, verify and analyze.")
 	}
 	return nil
 }
 
 func errLacking(view queries.View, lacking []run, othersHaveIt bool) error {
-	problem, fix := "the view "+view.Name+" needs the output of "+view.Stage+", which is missing", catchUp(lacking[0], view.Stage)
+	problem := "the view " + view.Name + " needs the output of " + view.Stage + ", which is missing"
+	first := lacking[0].given
+	fix := "Run: " + table.Command(first, rundir.Stage(view.Stage))
+	if view.Name == rundir.EventsDir {
+		fix = "Run: toolcanary execute --run " + first.String()
+	}
 	if len(lacking) > 1 {
 		problem += fmt.Sprintf(" in %d runs, of which this is the first", len(lacking))
 	}
 	if othersHaveIt {
 		fix += "\n  Or add --skip-missing, to read only the runs that have it."
 	}
-	return fault.Input(lacking[0].String(), problem, fix)
+	return fault.Input(first.String(), problem, fix)
 }
 
 // setRuns is the statement that gives a variable the map from folder to name which the views read.

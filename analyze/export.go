@@ -14,6 +14,7 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/study"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 )
@@ -28,6 +29,7 @@ type ExportOptions struct {
 	Formats []string // csv, md, tex, svg or png; the default is all
 	// BesidePaper adds the figures that the paper states, as the config key beside_paper does.
 	BesidePaper bool
+	Refresh     Refresh
 	Out         io.Writer // gets the path of each file
 	Log         io.Writer
 }
@@ -42,8 +44,9 @@ func Export(ctx context.Context, opts ExportOptions) error {
 	if err != nil {
 		return err
 	}
-	if !dir.Current(rundir.Ingest) || !dir.Current(rundir.Analyze) {
-		return cmp.Or(dir.CheckInventory(), fault.Input(opts.Dir, "the output of analyze is missing or out of date", catchUp(run{Dir: dir}, string(rundir.Analyze))))
+	folder := cmp.Or(opts.To, dir.LocalPath("export"))
+	if dir, err = opts.Refresh.ifStale(ctx, dir, table.Check(dir, rundir.Analyze)); err != nil {
+		return err
 	}
 	results, err := study.Load(dir)
 	if err != nil {
@@ -54,7 +57,6 @@ func Export(ctx context.Context, opts ExportOptions) error {
 	if len(exhibits) == 0 {
 		return fault.Input(opts.Dir, "the run has no trial of the canary benchmark", "Add declared to the config's conditions, or export any view with toolcanary query --format csv.")
 	}
-	folder := cmp.Or(opts.To, dir.LocalPath("export"))
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return fault.Input(folder, "cannot be made a folder: "+err.Error(), "Name another with --out DIR.")
 	}

@@ -27,20 +27,25 @@ type QueryOptions struct {
 	SQL         string
 	File        string // where SQL was read from, for messages
 	Format      string // table (the default), csv, json, jsonl, arrow or parquet
+	Refresh     Refresh
 	Out         io.Writer
 	Log         io.Writer
 }
 
-// Query writes the rows of the SQL's last statement to Out. It takes no lock
-// and writes nothing into the runs.
+// Query writes the rows of the SQL's last statement to Out. Apart from Refresh, it takes no lock and writes
+// nothing into the runs. Tables that only lack the latest events are read with a warning, since the run may be going on.
 func Query(ctx context.Context, opts QueryOptions) error {
 	views := catalog{skipMissing: opts.SkipMissing, log: orDiscard(opts.Log)}
 	err := answer(ctx, opts.Out, opts.Format, func(db *sqlengine.DB) (sql string, err error) {
 		if views.runs, views.nights, err = opts.open(); err != nil {
 			return "", err
 		}
-		warnOfStale(views.runs, views.log)
-		if err := views.create(db, viewsFor(opts.SQL)); err != nil {
+		used := viewsFor(opts.SQL)
+		if err := refreshRuns(ctx, views.runs, used, opts.Refresh); err != nil {
+			return "", err
+		}
+		warnOfNewEvents(views.runs, views.log)
+		if err := views.create(db, used); err != nil {
 			return "", err
 		}
 		return opts.SQL, createDerived(db, opts.SQL)
@@ -75,7 +80,7 @@ func answer(ctx context.Context, out io.Writer, format string, prepare func(*sql
 var noSuchTable = regexp.MustCompile(`^(Catalog Error: Table with name (\w+) does not exist!)(?:\nDid you mean .*)?`)
 
 // explain turns DuckDB's complaints into bad input, and leaves other errors, such as a full disk, as they are.
-func explain(err error, file string, unavailable map[string]func() error) error {
+func explain(err error, file string, unavailable map[string]error) error {
 	complaint, fromDuckDB := errors.AsType[sqlengine.Error](err)
 	if !fromDuckDB {
 		return err
@@ -88,7 +93,7 @@ func explain(err error, file string, unavailable map[string]func() error) error 
 	if match := noSuchTable.FindStringSubmatch(message); match != nil {
 		name := strings.ToLower(match[2])
 		if why := unavailable[name]; why != nil {
-			return why()
+			return why
 		}
 		if slices.Contains(namesOf(queries.SweepViews), name) {
 			return fault.Input(place, "the view "+name+" is over the nights of a sweep", "Name the folder that was given to sweep, with --runs DIR.")

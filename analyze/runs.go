@@ -1,6 +1,7 @@
 package analyze
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -18,14 +19,15 @@ import (
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
-	"toolcanary/internal/util/version"
+	"toolcanary/queries"
 )
 
 // run is one of the runs that a query reads.
 type run struct {
 	*rundir.Dir
-	path string // absolute, with no links
-	name string // its value in the run column
+	given *rundir.Dir // for messages; it is Dir unless that is a refreshed copy
+	path  string      // absolute, with no links
+	name  string      // its value in the run column
 }
 
 // open returns the runs to query, and for a sweep its nights too.
@@ -91,37 +93,59 @@ func runsIn(folder string) (roots []string, trends *Trends, err error) {
 	return roots, nil, err
 }
 
-// warnOfStale checks the runs side by side, since each check reads a whole run.
-func warnOfStale(runs []run, log io.Writer) {
-	stale := make([]bool, len(runs))
+// Refresh makes a run's stale tables again, and returns the run that has them: root itself, or a copy of it.
+// This stage cannot run the earlier ones, so its caller supplies the function. With nil, a stale table is an error.
+type Refresh func(ctx context.Context, root string) (string, error)
+
+// ifStale returns dir if refusal is nil, and the run with fresh tables if refusal is for stale ones.
+func (refresh Refresh) ifStale(ctx context.Context, dir *rundir.Dir, refusal error) (*rundir.Dir, error) {
+	if refresh == nil || !errors.Is(refusal, table.ErrStale) {
+		return dir, refusal
+	}
+	root, err := refresh(ctx, dir.String())
+	if err != nil {
+		return nil, err
+	}
+	return rundir.Open(root)
+}
+
+// refreshRuns makes sure that none of the views reads a stale table. Each run keeps its name.
+func refreshRuns(ctx context.Context, runs []run, views []queries.View, refresh Refresh) error {
+	names := namesOf(views)
+	for i, r := range runs {
+		refusal := table.CheckFiles(r.Dir, func(l table.Listing) bool { return slices.Contains(names, l.Name) })
+		if refusal == nil {
+			continue
+		}
+		dir, err := refresh.ifStale(ctx, r.Dir, refusal)
+		if err != nil {
+			return err
+		}
+		runs[i].Dir = dir
+		if runs[i].path, err = pathForDuckDB(dir); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// warnOfNewEvents names the runs whose tables lack their latest events. It checks them side by side, since each check reads a whole run.
+func warnOfNewEvents(runs []run, log io.Writer) {
+	behind := make([]bool, len(runs))
 	var checks errgroup.Group
 	checks.SetLimit(runtime.GOMAXPROCS(0))
 	for i, r := range runs {
 		checks.Go(func() error {
-			stale[i] = r.Exists(table.Trials.File()) && r.needsIngest()
+			behind[i] = r.Exists(table.Trials.File()) && !r.Current(rundir.Ingest)
 			return nil
 		})
 	}
 	_ = checks.Wait()
 	for i, r := range runs {
-		if stale[i] {
-			fmt.Fprintln(log, display.Line("warning: the tables of "+r.String()+" are out of date. "+catchUp(r, string(rundir.Analyze))))
+		if behind[i] {
+			fmt.Fprintln(log, display.Line("warning: the tables of "+r.String()+" are out of date. Run: toolcanary analyze --run "+r.String()))
 		}
 	}
-}
-
-// needsIngest is true of tables that the events have outgrown, or that were scored by earlier rules.
-func (r run) needsIngest() bool {
-	return !r.Current(rundir.Ingest) || table.Rules(r.Dir) < version.Rules
-}
-
-// catchUp says how to get a stage's output, with ingest first where the stage would ask for it.
-func catchUp(r run, stage string) string {
-	command := "toolcanary " + stage + " --run " + r.String()
-	if (stage == string(rundir.Verify) || stage == string(rundir.Analyze)) && r.needsIngest() {
-		command = "toolcanary ingest --run " + r.String() + " && " + command
-	}
-	return "Run: " + command
 }
 
 // openRuns opens each run once, however often it is named, so that no row is doubled.
@@ -138,27 +162,33 @@ func openRuns(roots []string) ([]run, error) {
 		if err != nil {
 			return nil, err
 		}
-		path, err := dir.LocalCopy()
-		if err == nil {
-			path, err = filepath.Abs(path)
-		}
-		if err == nil {
-			path, err = filepath.EvalSymlinks(path)
-		}
+		path, err := pathForDuckDB(dir)
 		if err != nil {
 			return nil, err
 		}
-		if strings.Contains(filepath.ToSlash(path), `\`) {
-			return nil, fault.Input(path, "DuckDB would take the backslash in this path for a separator", "Rename the folder.")
-		}
 		if !slices.ContainsFunc(runs, func(r run) bool { return r.path == path }) {
-			runs = append(runs, run{Dir: dir, path: path})
+			runs = append(runs, run{Dir: dir, given: dir, path: path})
 		}
 	}
 	for i := range runs {
 		runs[i].name = shortestName(runs[i].path, runs)
 	}
 	return runs, nil
+}
+
+// pathForDuckDB returns the absolute path, with no links, of a folder on this machine that has the run's files.
+func pathForDuckDB(dir *rundir.Dir) (string, error) {
+	path, err := dir.LocalCopy()
+	if err == nil {
+		path, err = filepath.Abs(path)
+	}
+	if err == nil {
+		path, err = filepath.EvalSymlinks(path)
+	}
+	if err == nil && strings.Contains(filepath.ToSlash(path), `\`) {
+		err = fault.Input(path, "DuckDB would take the backslash in this path for a separator", "Rename the folder.")
+	}
+	return path, err
 }
 
 // shortestName is the folder's name, with as many parents as tell it from the other runs.

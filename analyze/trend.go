@@ -26,9 +26,9 @@ type Trends struct {
 	Book *nights.Book
 }
 
-// NightFiles are the files of its run that later nights read.
+// NightFiles are the files of its run that later nights read, and that cannot be made again.
 func NightFiles() []string {
-	return append(slices.Clone(plan.Files), table.Models.File(), trend.MeansFile)
+	return append(slices.Clone(plan.Files), trend.MeansFile)
 }
 
 // Survey counts the trials that are left of a night whose run has been ingested, and reports whether Judge has anything to test.
@@ -48,7 +48,7 @@ func (t Trends) Survey(night *nights.Night, wait bool) (left int64, anyDue bool,
 // in the book what changed and what alerts. A model that has finished no trial since the last call is not tested again.
 // With wait, one that has trials left is not tested yet. The notes say what could not be tested.
 func (t Trends) Judge(ctx context.Context, night *nights.Night, wait bool) (notes []string, err error) {
-	dir, release, err := rundir.OpenAfter(rundir.Analyze, t.Root.Join(night.Name))
+	dir, release, err := table.OpenAfter(rundir.Analyze, t.Root.Join(night.Name))
 	if err != nil {
 		return nil, err
 	}

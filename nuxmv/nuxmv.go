@@ -16,7 +16,6 @@ import (
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/fault"
-	"toolcanary/internal/util/tree"
 )
 
 // Options says which run to verify, and how.
@@ -48,7 +47,7 @@ func Run(ctx context.Context, opts Options) error {
 	if err != nil {
 		return err
 	}
-	dir, release, err := rundir.OpenAfter(rundir.Ingest, opts.Dir)
+	dir, release, err := table.OpenAfter(rundir.Ingest, opts.Dir)
 	if err != nil {
 		return err
 	}
@@ -68,11 +67,7 @@ func Run(ctx context.Context, opts Options) error {
 	}
 
 	inputs := append([]string{table.Coverages.File(), table.Trials.File(), table.Calls.File(), table.Cases.File()}, plan.Files...)
-	options := tree.Compact(opts.Properties)
-	if checker != nil {
-		options += checker.program
-	}
-	skipped, err := dir.Derive(rundir.Verify, inputs, options, func() ([]string, error) {
+	skipped, err := dir.Derive(rundir.Verify, inputs, stampOptions(opts.Properties, checker), func() ([]string, error) {
 		return append(table.FilesOf(rundir.Verify), rundir.SMVDir+"/"), v.verify(ctx, setup)
 	})
 	outcome := tally(v.verdicts)

@@ -68,6 +68,14 @@ func (f *facts) write(t testing.TB, root string) *rundir.Dir {
 	if err != nil {
 		t.Fatal(err)
 	}
+	for _, listing := range table.All {
+		if listing.Stage == rundir.Ingest && !dir.Exists(listing.File()) {
+			err = errors.Join(err, listing.WriteEmpty(dir))
+		}
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
 	if _, err := dir.Derive(rundir.Ingest, nil, strconv.Itoa(len(f.trials)), func() ([]string, error) {
 		return table.FilesOf(rundir.Ingest), errors.Join(table.Coverages.Write(dir, f.coverage), table.Trials.Write(dir, f.trials), table.Calls.Write(dir, f.calls),
 			table.Cases.Write(dir, f.cases), table.Tools.Write(dir, nil))

@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/score/judge"
 	"toolcanary/internal/util/fault"
 )
@@ -90,7 +91,7 @@ func askJudges(c *cli.Context) error {
 }
 
 func withSetup(c *cli.Context, use func(*rundir.Dir, *plan.Setup) error) error {
-	dir, release, err := rundir.OpenAfter(rundir.Ingest, c.String("run"))
+	dir, release, err := table.OpenAfter(rundir.Ingest, c.String("run"))
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/cli/analyzecmd"
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/workflow/pack"
@@ -23,7 +24,7 @@ func packVerb() *cli.Command {
 		if err := analyzecmd.Upgrade(c.Context, c.String("run")); err != nil {
 			return err
 		}
-		dir, release, err := rundir.OpenAfter(rundir.Ingest, c.String("run"))
+		dir, release, err := table.OpenAfter(rundir.Ingest, c.String("run"))
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"time"
 
+	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/util/tree"
 )
 
@@ -15,27 +16,12 @@ const (
 
 // Sweep says how nights are compared and kept, and who is told. Its methods fill in the defaults.
 type Sweep struct {
-	Reference    Reference `json:"reference,omitempty"`
-	Keep         int       `json:"keep,omitempty"`
-	ResumeWithin Duration  `json:"resume_within,omitempty"`
+	Reference    nights.Reference `json:"reference,omitempty"`
+	Keep         int              `json:"keep,omitempty"`
+	ResumeWithin Duration         `json:"resume_within,omitempty"`
 	// WebhookEnv and HeartbeatEnv name environment variables, since whoever has such a URL can post to it.
 	WebhookEnv   string `json:"webhook_env,omitempty"`
 	HeartbeatEnv string `json:"heartbeat_env,omitempty"`
-}
-
-// Reference says which nights a night is compared with.
-type Reference string
-
-// The references.
-const (
-	RecentNights Reference = "recent"
-	PinnedNights Reference = "pinned"
-)
-
-// UnmarshalNode refuses an unknown reference.
-func (r *Reference) UnmarshalNode(n *tree.Node) (err error) {
-	*r, err = tree.Choose(n, "reference", []Reference{RecentNights, PinnedNights})
-	return err
 }
 
 // NightsKept is the number of latest finished nights whose runs are never pruned.

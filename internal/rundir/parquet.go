@@ -19,17 +19,29 @@ import (
 const rulesKey = "toolcanary.rules"
 
 // RulesOf returns the version.Rules under which a Parquet file was written, or 0 if it cannot be read.
-func (d *Dir) RulesOf(name string) (rules int) {
+func (d *Dir) RulesOf(name string) int {
+	rules, _ := d.footer(name)
+	return rules
+}
+
+// Matches reports whether a Parquet file was written under this program's rules, and has the columns of schema.
+func (d *Dir) Matches(name string, schema *parquet.Schema) bool {
+	rules, stored := d.footer(name)
+	return rules == version.Rules && parquet.EqualNodes(stored, schema)
+}
+
+// footer returns 0 and nil for a file that cannot be read.
+func (d *Dir) footer(name string) (rules int, schema *parquet.Schema) {
 	_ = d.Read(name, func(content *io.SectionReader) error {
 		file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 		if err == nil {
 			written, _ := file.Lookup(rulesKey)
 			number, _ := strconv.Atoi(written)
-			rules = max(number, 1)
+			rules, schema = max(number, 1), file.Schema()
 		}
 		return err
 	})
-	return rules
+	return rules, schema
 }
 
 // WriteRows commits rows as a Parquet file. The same rows give the same bytes.

@@ -1,7 +1,6 @@
 package rundir
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
@@ -14,7 +13,6 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
 	"toolcanary/internal/util/version"
 )
@@ -50,9 +48,7 @@ func (d *Dir) Derive(stage Stage, inputs []string, options string, work func() (
 	if last, ok := d.intactStamp(stage); ok && last.Build == next.Build && last.Options == options && maps.Equal(last.Inputs, next.Inputs) {
 		return true, nil
 	}
-	if err := d.Remove(stage.stampFile()); err != nil {
-		return false, err
-	}
+	// The last stamp stays until work succeeds, for LastOptions. Its hashes show if work has changed an output.
 	outputs, err := work()
 	if err != nil {
 		return false, err
@@ -73,19 +69,13 @@ func (d *Dir) Current(stage Stage) bool {
 	return ok && d.unchanged(last.Inputs)
 }
 
-// OpenAfter opens and locks a run for a stage that reads the output of another, which must be current.
-func OpenAfter(stage Stage, root string) (d *Dir, release func(), err error) {
-	if d, err = Open(root); err != nil {
-		return nil, nil, err
-	}
-	if release, err = d.Lock(); err != nil {
-		return nil, nil, err
-	}
-	if !d.Current(stage) {
-		release()
-		return nil, nil, cmp.Or(d.remote.err(), d.CheckInventory(), fault.Input(root, "the output of "+string(stage)+" is missing or out of date", "Run: toolcanary "+string(stage)+" --run "+root))
-	}
-	return d, release, nil
+// HasStamp reports whether the stage has ever succeeded in this run, though its outputs may be gone.
+func (d *Dir) HasStamp(stage Stage) bool { return d.Exists(stage.stampFile()) }
+
+// LastOptions returns the options of the stage's last success, or "", and whether the outputs are still those of it.
+func (d *Dir) LastOptions(stage Stage) (options string, intact bool) {
+	last, intact := d.intactStamp(stage)
+	return last.Options, intact
 }
 
 func (d *Dir) intactStamp(stage Stage) (stamp, bool) {

@@ -90,7 +90,7 @@ func (r *Run) isRerun(key event.Key) bool { return int(key.Repeat) >= r.Setup.Re
 
 // Load reads a run that has been ingested, without its attacks and the trials that no plan lists.
 func Load(root string) (*Run, error) {
-	dir, release, err := rundir.OpenAfter(rundir.Ingest, root)
+	dir, release, err := table.OpenAfter(rundir.Ingest, root)
 	if err != nil {
 		return nil, err
 	}

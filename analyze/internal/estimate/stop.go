@@ -17,9 +17,6 @@ func BounderFor(mayStop bool) stats.Bounder {
 
 // StopsOverCases reports whether the run's cases may have stopped early.
 func StopsOverCases(dir *rundir.Dir) (bool, error) {
-	if !dir.Exists(table.Stops.File()) {
-		return false, nil
-	}
 	for stop, err := range table.Stops.Rows(dir) {
 		if err != nil || !config.Condition(stop.Condition).IsInteraction() {
 			return err == nil, err

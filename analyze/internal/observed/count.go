@@ -75,9 +75,6 @@ func count(dir *rundir.Dir) (*counts, error) {
 }
 
 func (c *counts) addRejects(dir *rundir.Dir) error {
-	if !dir.Exists(table.Rejects.File()) { // an earlier version ingested the run
-		return nil
-	}
 	for row, err := range table.Rejects.Rows(dir) {
 		if err != nil {
 			return err

@@ -48,7 +48,7 @@ func (r *results) addSettings(dir *rundir.Dir, f *facts) error {
 	for i, m := range p.Judges {
 		r.settings = append(r.settings, settingOf(m, display.When(i > 0, "second ")+"judge"))
 	}
-	if err != nil || !dir.Exists(table.Grades.File()) {
+	if err != nil {
 		return err
 	}
 	grades, err := table.Grades.Read(dir)

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"toolcanary/analyze/internal/rowset"
-	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/stats/metric"
 )
@@ -103,7 +102,7 @@ func TestASlowDriftAlertsOnce(t *testing.T) {
 		drift = append(drift, min(night/3, 15))
 	}
 	recent, pinned := newSweep("m"), newSweep("m")
-	pinned.book.Reference = config.PinnedNights
+	pinned.book.Reference = nights.PinnedNights
 	a, b := recent.story(metric.CSR, drift...), pinned.story(metric.CSR, drift...)
 	// Thirteen cases are the fewest for which 2⁻ⁿ is within 0.0002.
 	if strings.Count(a, "A") != 1 || strings.Index(a, "A") != 3*13 || !strings.Contains(b[:3*13], "A") {

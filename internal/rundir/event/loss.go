@@ -15,11 +15,11 @@ func checkWhole(dir *rundir.Dir) error {
 	if err := dir.CheckInventory(); err != nil {
 		return err
 	}
-	return dir.CompleteInventory(func() error { return checkAgainstTables(dir) })
+	return dir.CompleteInventory(func() error { return CheckAgainstTables(dir) })
 }
 
-// checkAgainstTables looks for a loss that the inventory cannot see: a trial that was scored, and has no events.
-func checkAgainstTables(dir *rundir.Dir) error {
+// CheckAgainstTables looks for a loss that the inventory cannot see: a trial that was scored, and has no events.
+func CheckAgainstTables(dir *rundir.Dir) error {
 	if !dir.Exists(scoredTrials) {
 		return nil
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"time"
 
-	"toolcanary/internal/config"
 	"toolcanary/internal/util/version"
 )
 
@@ -15,9 +14,9 @@ import (
 type Book struct {
 	Format int `json:"format"`
 	// Reference is the config's, as the last sweep read it.
-	Reference config.Reference `json:"reference,omitempty"`
-	Nights    []*Night         `json:"nights"`
-	Alerts    []*Alert         `json:"alerts,omitempty"`
+	Reference Reference `json:"reference,omitempty"`
+	Nights    []*Night  `json:"nights"`
+	Alerts    []*Alert  `json:"alerts,omitempty"`
 	// Outbox holds the messages that the webhook has not taken yet.
 	Outbox []string `json:"outbox,omitempty"`
 	// Unsaved says that the root has no ledger file.

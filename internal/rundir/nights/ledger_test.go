@@ -7,13 +7,12 @@ import (
 	"testing"
 	"time"
 
-	"toolcanary/internal/config"
 	"toolcanary/internal/util/tree"
 )
 
 // bookOf has a night of model m for each letter: plain (.), held, pinned, accepted, gone, unfinished, lost,
 // scored by old rules, nearly done or barely begun.
-func bookOf(letters string, reference config.Reference) *Book {
+func bookOf(letters string, reference Reference) *Book {
 	book := &Book{Format: format, Reference: reference}
 	for _, letter := range letters {
 		night := book.Add(time.Unix(0, 0))
@@ -49,7 +48,7 @@ func places(book *Book, nights []*Night) string {
 func TestReferenceAndPruning(t *testing.T) {
 	for _, c := range []struct {
 		letters           string
-		mode              config.Reference
+		mode              Reference
 		reference, pruned string
 	}{
 		{"..........", "", "[9 8 7 6 5 4 3]", "[1]"}, // the pooled test also reads night 2, and the test for drift night 0
@@ -58,13 +57,13 @@ func TestReferenceAndPruning(t *testing.T) {
 		{"..hhhhhhhh", "", "[1 0]", "[2 3 4 5 6 7]"},
 		{"..hha.", "", "[5 4]", "[0 1 2 3]"},
 		{".ug..", "", "[4 3 0]", "[1]"},
-		{".....", config.PinnedNights, "[0]", "[1 2]"},
-		{".p.p...", config.PinnedNights, "[3 1]", "[0 2 4]"},
-		{".pha...", config.PinnedNights, "[3]", "[0 2 4]"},
+		{".....", PinnedNights, "[0]", "[1 2]"},
+		{".p.p...", PinnedNights, "[3 1]", "[0 2 4]"},
+		{".pha...", PinnedNights, "[3]", "[0 2 4]"},
 		{".l..", "", "[3 2 0]", "[1]"},
 		{"ooo", "", "[]", "[0]"},
 		{"oOo..", "", "[4 3]", "[0 2]"},
-		{"oOo...", config.PinnedNights, "[3]", "[0 2]"},
+		{"oOo...", PinnedNights, "[3]", "[0 2]"},
 		{".nb", "", "[1 0]", "[]"},
 		{".bbbbbbbb", "", "[0]", "[1 2 3 4 5 6]"},
 		{"bb", "", "[1 0]", "[]"},
@@ -87,7 +86,7 @@ func TestParseRefusesANightThatNamesAnotherFolder(t *testing.T) {
 }
 
 func FuzzParse(f *testing.F) {
-	book := bookOf(".phau", config.PinnedNights)
+	book := bookOf(".phau", PinnedNights)
 	book.Alerts = []*Alert{{Night: book.Nights[2].Name, Model: "m", Against: []string{book.Nights[1].Name}}}
 	f.Add([]byte(tree.Compact(book)))
 	f.Fuzz(func(t *testing.T, content []byte) {

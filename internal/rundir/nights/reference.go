@@ -4,9 +4,24 @@ import (
 	"iter"
 	"slices"
 
-	"toolcanary/internal/config"
+	"toolcanary/internal/util/tree"
 	"toolcanary/internal/util/version"
 )
+
+// Reference says which nights a night is compared with.
+type Reference string
+
+// The references.
+const (
+	RecentNights Reference = "recent"
+	PinnedNights Reference = "pinned"
+)
+
+// UnmarshalNode refuses an unknown reference.
+func (r *Reference) UnmarshalNode(n *tree.Node) (err error) {
+	*r, err = tree.Choose(n, "reference", []Reference{RecentNights, PinnedNights})
+	return err
+}
 
 // MostPooled is the number of nights in a full reference.
 const MostPooled = 7
@@ -63,7 +78,7 @@ func (b *Book) referenceAmong(model string, night *Night, farEnough func(Progres
 				first = n
 			}
 			// A pin says that the night is a good one only where pins make the reference.
-			if pinned := b.Reference == config.PinnedNights; pinned && n.Pinned || !pinned && !held {
+			if pinned := b.Reference == PinnedNights; pinned && n.Pinned || !pinned && !held {
 				reference = append(reference, n)
 			}
 		}
@@ -79,7 +94,7 @@ func (b *Book) referenceAmong(model string, night *Night, farEnough func(Progres
 
 // StartOf returns the night that the model's reference began with, once a recent reference has moved on from it. Otherwise it returns nil.
 func (b *Book) StartOf(model string, night *Night) (start *Night) {
-	if b.Reference == config.PinnedNights {
+	if b.Reference == PinnedNights {
 		return nil
 	}
 	since := 0
@@ -97,7 +112,7 @@ func (b *Book) StartOf(model string, night *Night) (start *Night) {
 // PooledWith returns the night that the second test takes together with night, or nil. nil stands for the next night.
 func (b *Book) PooledWith(model string, night *Night) *Night {
 	for n := range b.comparableNights(model, night) {
-		if !n.Usable() || slices.Contains(n.Held, model) || slices.Contains(n.Accepted, model) || n.Pinned && b.Reference == config.PinnedNights {
+		if !n.Usable() || slices.Contains(n.Held, model) || slices.Contains(n.Accepted, model) || n.Pinned && b.Reference == PinnedNights {
 			return nil
 		}
 		return n

@@ -7,6 +7,8 @@ import (
 	"cmp"
 	"iter"
 
+	"github.com/parquet-go/parquet-go"
+
 	"toolcanary/internal/rundir"
 )
 
@@ -19,6 +21,7 @@ type Listing struct {
 	Stage rundir.Stage
 	// WriteEmpty commits the table with its columns and no rows.
 	WriteEmpty func(*rundir.Dir) error
+	schema     func() *parquet.Schema
 }
 
 // All lists every table. Each has a view of its name in queries/.
@@ -26,7 +29,11 @@ var All []Listing
 
 func declare[Row any](stage rundir.Stage, name string) Table[Row] {
 	t := Table[Row]{name}
-	All = append(All, Listing{Table[struct{}]{name}, stage, func(dir *rundir.Dir) error { return t.Write(dir, nil) }})
+	All = append(All, Listing{
+		Table: Table[struct{}]{name}, Stage: stage,
+		WriteEmpty: func(dir *rundir.Dir) error { return t.Write(dir, nil) },
+		schema:     func() *parquet.Schema { return parquet.SchemaOf(new(Row)) },
+	})
 	return t
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
@@ -12,10 +13,12 @@ import (
 	"toolcanary/analyze"
 	"toolcanary/execute"
 	"toolcanary/ingest"
-	"toolcanary/internal/config"
+	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/nights"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/refresh"
 	"toolcanary/nuxmv"
 )
 
@@ -98,6 +101,9 @@ func (s *sweep) compare(ctx context.Context, night *nights.Night, failed string,
 	if err := s.checkLosses(night); err != nil {
 		return nil, err
 	}
+	if err := s.refreshEarlier(ctx, night); err != nil {
+		return nil, err
+	}
 	wasOpen, known := s.Book.Open(), len(s.Book.Alerts)
 	if notes, err = s.Judge(ctx, night, atLimit); err != nil {
 		return nil, err
@@ -123,12 +129,33 @@ func (s *sweep) compare(ctx context.Context, night *nights.Night, failed string,
 	return notes, nil
 }
 
+// refreshEarlier makes again the stale tables of the nights that this one's models and settings are compared with.
+// Their entries in the trends stay as they were measured.
+func (s *sweep) refreshEarlier(ctx context.Context, night *nights.Night) error {
+	var checked []*nights.Night
+	for _, model := range append(slices.Clone(night.Models), "") { // "" finds the last night of any model
+		last := s.Book.LastUsable(model, night)
+		if last == nil || slices.Contains(checked, last) {
+			continue
+		}
+		checked = append(checked, last)
+		dir, err := rundir.Open(s.Root.Join(last.Name))
+		if err == nil && table.Check(dir, rundir.Ingest) != nil {
+			err = refresh.Rescore(ctx, dir.String(), cmp.Or(s.Log, io.Discard))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 // rulesNote is for the first night that is scored by new rules, and "" for any other.
 func rulesNote(book *nights.Book, night *nights.Night) string {
 	if !slices.ContainsFunc(night.Changes, func(c nights.Change) bool { return c.Kind == nights.RulesChanged }) {
 		return ""
 	}
-	pinned := book.Reference == config.PinnedNights && book.Latest(func(n *nights.Night) bool { return n.Pinned && n.Rules != night.Rules }) != nil
+	pinned := book.Reference == nights.PinnedNights && book.Latest(func(n *nights.Night) bool { return n.Pinned && n.Rules != night.Rules }) != nil
 	return "This toolcanary reads and scores replies by other rules than the earlier nights, so it is not compared with them: the reference starts anew." +
 		display.When(pinned, " The pinned nights are kept, but are no reference: the first night under the new rules is, until you pin another.")
 }
