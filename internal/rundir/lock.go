@@ -70,7 +70,7 @@ func (d *Dir) exclusive(name string, wait bool, what string) (release func(), er
 	if err != nil || d.remote == nil {
 		return unlock, err
 	}
-	giveUp, held, err := d.lease(name, wait)
+	giveUp, held, err := d.takeLease(name, wait)
 	if !held {
 		unlock()
 		return nil, cmp.Or(err, d.busy(what, fmt.Sprintf(" It is on another machine; if that has died, its hold ends within %v.", leaseTerm)))

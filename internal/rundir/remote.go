@@ -71,7 +71,7 @@ func (r *remote) list(folder, start string) ([]Object, error) {
 }
 
 func (r *remote) upload(name, from string) error {
-	if err := r.mayWrite(); err != nil {
+	if err := r.checkLeases(); err != nil {
 		return err
 	}
 	file, err := os.Open(from)
@@ -83,7 +83,7 @@ func (r *remote) upload(name, from string) error {
 }
 
 func (r *remote) remove(name string) error {
-	if err := r.mayWrite(); err != nil {
+	if err := r.checkLeases(); err != nil {
 		return err
 	}
 	return r.store.Delete(r.key(name))

@@ -185,7 +185,7 @@ func TestALapsedLeasePassesOnAndItsHolderStops(t *testing.T) {
 	}
 	held := first.remote.leases[0]
 	held.renewed = held.renewed.Add(-2 * leaseTerm)
-	store.modified[held.object(held.name)] = held.renewed
+	store.modified[held.key(held.name)] = held.renewed
 	must(second.Lock())()
 	if err := first.CommitBytes(PlanFile, nil); err == nil || !strings.Contains(err.Error(), "took over") {
 		t.Errorf("the old holder's commit gave %v", err)
