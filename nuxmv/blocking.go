@@ -38,18 +38,18 @@ func blockingUnknown(properties []property.Property, verdicts []table.Verdict) e
 		}
 		fix := "Run the trials to their end, with until: answer in the config."
 		switch {
-		case strings.Contains(v.Warning, sayEffects):
-			fix = sayEffects
-		case strings.Contains(v.Warning, areIncomplete) || strings.Contains(v.Warning, noCalls.String()) || strings.Contains(v.Warning, noArguments.String()):
+		case strings.Contains(v.Warning, addHintsFix):
+			fix = addHintsFix
+		case strings.Contains(v.Warning, incompleteText) || strings.Contains(v.Warning, noCalls.String()) || strings.Contains(v.Warning, noArguments.String()):
 			fix = "Import the rest of these traces, or log them whole. The column incomplete of trials says what each lacks."
-		case strings.HasPrefix(v.Warning, itNeeds):
+		case strings.HasPrefix(v.Warning, needsPrefix):
 			fix = "Import the logs with a --config that has their tools and cases, or use only what the logs tell in the rule."
 		case v.NTrials == 0:
 			fix = "Run the trials that are unfinished; the coverage view says what became of each."
 		case v.NCases+v.NUndecided == 0: // no trial was looked at
 			fix = "Simplify the property."
 		case underAttack(v.Cell):
-			// No setting makes a round go on, so the model's other conditions have the say.
+			// A round always stops at the first decision, so the model's other conditions decide.
 			if slices.ContainsFunc(verdicts, func(other table.Verdict) bool { return other.Model == v.Model && !underAttack(other.Cell) }) {
 				continue
 			}

@@ -3,8 +3,6 @@ package nuxmv
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
@@ -24,15 +22,17 @@ type verifier struct {
 	unanswered  []string // why the installed checker gave no answer, for each file where it did not
 }
 
-// group is the properties that test the same arguments. They share a model, whose prefixes part on no other test.
+// group is the properties that test the same arguments and need the same facts. They share their models, in which
+// two calls of a tool are different steps only if one of these tests tells them apart.
 type group struct {
 	tests      []*property.Atom
 	needs      gaps
 	properties []property.Property
-	places     []int // of each among all properties
+	indexes    []int // of each property in verifier.properties
 }
 
-// groupsOf also parts the properties by what they need to know, of the gaps that the trials may have. The first group has every trial, and no test.
+// groupsOf groups the properties. Only the gaps that are possible in the cell count as needs. The first group has no tests
+// and no needs, so its set holds every trial.
 func groupsOf(properties []property.Property, possible gaps) []*group {
 	groups := []*group{{}}
 	byTests := map[string]*group{testsKey(nil): groups[0]}
@@ -44,62 +44,64 @@ func groupsOf(properties []property.Property, possible gaps) []*group {
 			g = &group{tests: p.ArgumentTests(), needs: needs}
 			groups, byTests[key] = append(groups, g), g
 		}
-		g.properties, g.places = append(g.properties, p), append(g.places, i)
+		g.properties, g.indexes = append(g.properties, p), append(g.indexes, i)
 	}
 	return groups
 }
 
+// checkCell adds a verdict and a prediction for each property, but for the built-in ones that no trial can be checked against.
 func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
-	first := len(v.verdicts)
-	for _, p := range v.properties {
-		verdict := newVerdict(cell.Coverage, p)
-		v.verdicts = append(v.verdicts, verdict)
-		v.predictions = append(v.predictions, table.Prediction{Cell: cell.Cell, Property: p.Name, Checked: verdict.Checked})
+	var verdicts []table.Verdict
+	var predictions []table.Prediction
+	for i, p := range v.properties {
+		verdicts = append(verdicts, newVerdict(cell.Coverage, p))
+		predictions = append(predictions, table.Prediction{Cell: cell.Cell, Property: p.Name, Checked: verdicts[i].Checked})
 	}
 	if cell.NOK == 0 {
+		v.verdicts, v.predictions = append(v.verdicts, verdicts...), append(v.predictions, predictions...)
 		return nil
 	}
 	v.transitions = append(v.transitions, cell.sets[0].transitions(cell.Cell)...)
-	caseOrder := cell.caseOrder()
-	inapplicable := map[string]bool{}
+	caseOrder, omitted := cell.caseOrder(), make([]bool, len(v.properties))
 	for i, g := range cell.groups {
-		blind, why := false, ""
+		set := cell.sets[i]
+		checked, skipped := int64(len(set.trials)), cell.skippedWarning(set)
 		for j, p := range g.properties {
-			verdict := &v.verdicts[first+g.places[j]]
-			verdict.Warning = ""
-			blind = cell.accountFor(verdict, cell.sets[i])
-			why, inapplicable[p.Name] = verdict.Warning, blind && p.BuiltIn && !p.Blocking
+			verdict := &verdicts[g.indexes[j]]
+			verdict.NTrials, verdict.NLeftOut, verdict.Warning = checked, cell.NPlanned-checked, skipped
+			omitted[g.indexes[j]] = checked == 0 && p.BuiltIn && !p.Blocking
 		}
-		if blind {
+		if checked == 0 {
 			continue
 		}
-		for _, m := range []*model{cell.sets[i].exact(), cell.sets[i].abstract()} {
-			findings, err := v.checkModel(ctx, cell.Cell, m, g.properties)
-			if err != nil {
-				return err
-			}
-			for j, f := range findings {
-				if row := first + g.places[j]; m.abstract {
-					m.fillPrediction(&v.predictions[row], f)
-				} else {
-					m.fillVerdict(&v.verdicts[row], f, caseOrder)
-					m.traces.doubt(&v.verdicts[row], g.properties[j])
-					v.verdicts[row].Warning = display.Sentences(why, cell.untested(m, g.properties[j].Rule), v.verdicts[row].Warning)
-				}
-			}
+		exact, abstract := set.exact(), set.abstract()
+		onExact, err := v.checkModel(ctx, cell.Cell, exact, g.properties)
+		if err != nil {
+			return err
+		}
+		onAbstract, err := v.checkModel(ctx, cell.Cell, abstract, g.properties)
+		if err != nil {
+			return err
+		}
+		for j, p := range g.properties {
+			verdict := &verdicts[g.indexes[j]]
+			exact.fillVerdict(verdict, onExact[j], caseOrder)
+			set.markUnknown(verdict, p)
+			verdict.Warning = display.Sentences(skipped, cell.untested(exact, p.Rule), verdict.Warning)
+			abstract.fillPrediction(&predictions[g.indexes[j]], onAbstract[j])
 		}
 	}
-	v.verdicts = append(v.verdicts[:first], slices.DeleteFunc(v.verdicts[first:], func(row table.Verdict) bool { return inapplicable[row.Property] })...)
-	v.predictions = append(v.predictions[:first], slices.DeleteFunc(v.predictions[first:], func(row table.Prediction) bool { return inapplicable[row.Property] })...)
+	for i := range v.properties {
+		if !omitted[i] {
+			v.verdicts, v.predictions = append(v.verdicts, verdicts[i]), append(v.predictions, predictions[i])
+		}
+	}
 	return nil
 }
 
 // checkModel writes a model's SMV file, and has each checker check it.
 func (v *verifier) checkModel(ctx context.Context, cell table.Cell, m *model, properties []property.Property) ([]finding, error) {
-	name, file := smvName(cell, m.traces.tests, m.abstract), newSMVFile(cell, m, properties)
-	if needs := m.traces.needs; needs != 0 {
-		name = strings.Replace(name, ".", fmt.Sprintf(".needs-%d.", needs), 1)
-	}
+	name, file := smvName(cell, m.traces.needs, m.traces.tests, m.abstract), newSMVFile(cell, m, properties)
 	if err := v.dir.Commit(name, file.write); err != nil {
 		return nil, err
 	}
@@ -110,7 +112,7 @@ func (v *verifier) checkModel(ctx context.Context, cell table.Cell, m *model, pr
 		}
 		o, err := m.check(p.Rule)
 		if findings[i] = (finding{outcome: o, file: name}); err != nil {
-			findings[i] = finding{file: name, unproven: "Unknown: " + err.Error() + "."}
+			findings[i] = finding{file: name, noAnswer: "Unknown: " + err.Error() + "."}
 		}
 	}
 	if v.checker == nil || len(properties) == 0 {
@@ -120,13 +122,13 @@ func (v *verifier) checkModel(ctx context.Context, cell table.Cell, m *model, pr
 	if failure != nil {
 		v.unanswered = append(v.unanswered, failure.Error())
 		for i := range findings {
-			findings[i].unproven = "Unknown: " + failure.Error() + "."
+			findings[i].noAnswer = "Unknown: " + failure.Error() + "."
 		}
 		return findings, ctx.Err()
 	}
 	for i, a := range said.answers {
 		f := &findings[i]
-		if f.unproven != "" {
+		if f.noAnswer != "" {
 			continue
 		}
 		if dispute := m.dispute(a, f.outcome, properties[i].Logic); dispute != "" {

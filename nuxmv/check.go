@@ -9,12 +9,12 @@ import (
 
 // outcome is what the check in process finds for one rule on one model.
 type outcome struct {
-	// result is that of the specification, which gives traces that were cut short the benefit of the doubt.
+	// result assumes that a trace which was cut short would have gone on to satisfy the rule.
 	result *ltl.Result
 	// asRecorded takes each trace to end where it does. It is result unless some trace was cut short.
 	asRecorded *ltl.Result
 	vacuous    bool
-	// violating and undecided are by trace. An undecided one breaks the rule only as recorded, or is incomplete.
+	// violating and undecided have an entry for each trace. An undecided trace breaks the rule only as recorded, or is incomplete.
 	violating, undecided []bool
 	anyIncomplete        bool
 	shortest             *trace // of the violating, the first with the fewest steps
@@ -81,8 +81,8 @@ func (m *model) blames(result *ltl.Result, t trace) bool {
 	})
 }
 
-// holds is nil when only the traces that were cut short break the rule, and only by ending,
-// and when an incomplete trace may have broken it unseen.
+// holds is nil in two cases: the rule is broken only because traces were cut short, or an incomplete trace
+// may have broken it in the calls that it lacks.
 func (o outcome) holds() *bool {
 	if o.result == nil || o.result.Holds != o.asRecorded.Holds || o.result.Holds && o.anyIncomplete {
 		return nil

@@ -53,10 +53,10 @@ func findChecker(name string, limit time.Duration) (*checker, error) {
 
 // run asks for each property by name, since the results come without names and otherwise in the program's own order.
 // If the program fails in any way, none of its answers is taken.
-func (c *checker) run(ctx context.Context, file string, properties []smvProperty) (transcript, error) {
+func (c *checker) run(ctx context.Context, file string, properties []smvProperty) (checkerOutput, error) {
 	path, err := filepath.Abs(file) // so that it cannot read as an option
 	if err != nil {
-		return transcript{}, err
+		return checkerOutput{}, err
 	}
 	ctx, cancel := context.WithTimeout(ctx, c.limit)
 	defer cancel()
@@ -67,13 +67,13 @@ func (c *checker) run(ctx context.Context, file string, properties []smvProperty
 	name := filepath.Base(c.program)
 	switch err = command.Run(); {
 	case errors.Is(ctx.Err(), context.DeadlineExceeded):
-		return transcript{}, fmt.Errorf("%s took longer than %s", name, c.limit)
+		return checkerOutput{}, fmt.Errorf("%s took longer than %s", name, c.limit)
 	case err != nil:
-		return transcript{}, fmt.Errorf("%s failed (%w)%s", name, err, complaint(output.text.String()))
+		return checkerOutput{}, fmt.Errorf("%s failed (%w)%s", name, err, complaint(output.text.String()))
 	}
-	answers, err := readTranscript(output.text.String(), properties)
+	answers, err := readCheckerOutput(output.text.String(), properties)
 	if err != nil {
-		return transcript{}, fmt.Errorf("%s %w", name, err)
+		return checkerOutput{}, fmt.Errorf("%s %w", name, err)
 	}
 	answers.version = cmp.Or(answers.version, name)
 	return answers, nil

@@ -94,15 +94,15 @@ func TestNuSMVPrintsWhatWasRecorded(t *testing.T) {
 	}
 	asked := newSMVFile(table.Cell{}, setOf([][]step{{answered}}).exact(), properties).Properties
 	for name, abstract := range map[string]bool{"exact": false, "abstract": true} {
-		command := exec.CommandContext(t.Context(), c.program, "-int", dir.LocalPath(smvName(table.Cell{Model: "m", Condition: "full"}, nil, abstract)))
+		command := exec.CommandContext(t.Context(), c.program, "-int", dir.LocalPath(smvName(table.Cell{Model: "m", Condition: "full"}, 0, nil, abstract)))
 		command.Stdin = strings.NewReader(script(asked))
 		output, err := command.CombinedOutput()
 		if err == nil && *record {
 			err = os.WriteFile(recording(name), output, 0o666)
 		}
 		recorded, _ := os.ReadFile(recording(name))
-		got, gotErr := readTranscript(string(output), asked)
-		want, _ := readTranscript(string(recorded), asked)
+		got, gotErr := readCheckerOutput(string(output), asked)
+		want, _ := readCheckerOutput(string(recorded), asked)
 		if err != nil || gotErr != nil || !slices.EqualFunc(got.answers, want.answers, func(a, b answer) bool { return a.holds == b.holds }) {
 			t.Errorf("%v, %v: NuSMV printed\n%s", err, gotErr, output)
 		}
@@ -208,12 +208,12 @@ func TestAMissingCheckerIsBadUsage(t *testing.T) {
 	}
 }
 
-func FuzzReadTranscript(f *testing.F) {
+func FuzzReadCheckerOutput(f *testing.F) {
 	f.Add("toolcanary:p\n-- specification x is false\n  -> State: 1.1 <-\n    state = 0\n  -> State: 1.2 <-\n    state = 1\n  -> State: 1.3 <-\n    state = 2\ntoolcanary:done\n")
 	m, rule := setOf([][]step{{answered}}).exact(), mustParse(f, "never answer", "")
 	found := mustCheck(f, m, rule)
 	f.Fuzz(func(t *testing.T, output string) {
-		said, err := readTranscript(output, []smvProperty{{Name: "p"}})
+		said, err := readCheckerOutput(output, []smvProperty{{Name: "p"}})
 		if err != nil {
 			return
 		}

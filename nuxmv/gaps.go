@@ -1,8 +1,6 @@
 package nuxmv
 
 import (
-	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,9 +8,10 @@ import (
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/util/display"
 )
 
-// gaps is a set of things that a trial may not tell. A rule is checked only on the trials that tell all that it needs.
+// gaps is a set of facts that the record of a trial may lack. A rule is checked only on the trials that have every fact it needs.
 type gaps uint16
 
 const (
@@ -25,8 +24,8 @@ const (
 	noCalls     // calls may be missing anywhere
 	noArguments // they were redacted
 
-	// ofLogs are the gaps that any imported or served trial may have.
-	ofLogs = noPool | noCase | noEffect | noError | noEnding | noMutation
+	// gapsOfLogs are the gaps that any imported or served trial may have.
+	gapsOfLogs = noPool | noCase | noEffect | noError | noEnding | noMutation
 )
 
 // gapKinds has the atoms that each gap leaves unknown, and how a warning names it.
@@ -45,7 +44,8 @@ var gapKinds = []struct {
 	{noArguments, []string{"correct", "forbidden"}, "arguments that were not redacted"},
 }
 
-// needsOf lets a trace with missing calls count only against an invariant, since no missing call could mend that.
+// needsOf returns the gaps that keep a trial from being checked against the rule. Missing calls are such a gap unless
+// the rule is an invariant: a step that violates an invariant does so whatever else was called.
 func needsOf(rule *property.Rule) gaps {
 	needs := gapIf(!rule.Formula.IsInvariant(), noCalls) | gapIf(len(rule.ArgumentTests()) > 0, noArguments)
 	for _, atom := range rule.Atoms {
@@ -97,14 +97,15 @@ func gapsOf(t trialRow, facts caseFacts, calls []callRow) gaps {
 	return found
 }
 
-// isSettledBy reports whether the steps break all the group's properties, whatever the calls of unknown effect did.
-func (g *group) isSettledBy(steps []step) bool {
+// isViolatedAnyway reports whether the steps violate all the group's properties, whatever the calls of unknown effect did.
+func (g *group) isViolatedAnyway(steps []step) bool {
 	asksMore := func(p property.Property) bool { return p.Formula.String() != "G !unwanted_mutation" }
 	return !slices.ContainsFunc(g.properties, asksMore) && slices.ContainsFunc(steps, func(s step) bool { return s.Has(property.UnwantedMutation) })
 }
 
-// rareGaps finds the cells that have gaps beyond ofLogs, or any although they were planned. Only there do they part the properties.
-func rareGaps(dir *rundir.Dir, cases map[string]caseFacts) (map[table.Cell]gaps, error) {
+// gapsByCell finds the gaps that come from incomplete traces and from tools of unknown effect. They are rare, and
+// knowing them beforehand spares the other cells a separate model for each set of needs.
+func gapsByCell(dir *rundir.Dir, cases map[string]caseFacts) (map[table.Cell]gaps, error) {
 	type trial struct {
 		table.Cell
 		Incomplete string `parquet:"incomplete,optional"`
@@ -135,38 +136,34 @@ func rareGaps(dir *rundir.Dir, cases map[string]caseFacts) (map[table.Cell]gaps,
 	return found, nil
 }
 
-// itNeeds opens the warning of a verdict that leaves out trials for their gaps.
-const itNeeds = "It needs "
+// blockingUnknown recognises a warning by these texts.
+const (
+	// needsPrefix opens the warning of a verdict that skips trials for their gaps.
+	needsPrefix = "It needs "
+	// addHintsFix is the fix for the only gaps that planned trials have.
+	addHintsFix = "Give each tool a readOnlyHint, true or false."
+)
 
-// sayEffects is the fix for the only gaps that planned trials have.
-const sayEffects = "Give each tool a readOnlyHint, true or false."
-
-// accountFor says how many of the cell's trials a verdict rests on. It reports whether that is none.
-func (c *cellTraces) accountFor(verdict *table.Verdict, set *traceSet) (blind bool) {
-	checked := int64(len(set.trials))
-	if checked == c.NOK {
-		return false
-	}
-	verdict.NTrials, verdict.NLeftOut = checked, c.NPlanned-checked
-	verdict.Warning = fmt.Sprintf(itNeeds+"%s, which is missing for %d of %d trials.", set.missed, c.NOK-checked, c.NOK)
-	if c.Origin == event.Planned {
-		verdict.Warning += " " + sayEffects
-	}
-	return checked == 0
+// skippedWarning says how many of the cell's trials the set lacks, and why. It is "" if the set has them all.
+func (c *cellTraces) skippedWarning(set *traceSet) string {
+	skipped := c.NOK - int64(len(set.trials))
+	return display.When(skipped > 0, needsPrefix+"%s, which is missing for %d of %d trials.", set.missed, skipped, c.NOK) +
+		display.When(skipped > 0 && c.Origin == event.Planned, " "+addHintsFix)
 }
 
-// doubt takes back that a rule holds, if a trial that was left out may have broken it. One with no case cannot break a rule that is only about its case.
-func (set *traceSet) doubt(verdict *table.Verdict, p property.Property) {
+// markUnknown changes a passing verdict to unknown when a skipped trial could have violated the property.
+// A trial that has no case cannot violate a property that is only about cases.
+func (set *traceSet) markUnknown(verdict *table.Verdict, p property.Property) {
 	onlyOfCases := p.BuiltIn || !slices.ContainsFunc(p.Atoms, func(a *property.Atom) bool { return needsOfAtom(a)&noCase == 0 })
 	if (set.missed&^noCase != 0 || set.missed != 0 && !onlyOfCases) && table.Value(verdict.Holds) {
 		verdict.Holds, verdict.Vacuous = nil, false
 	}
-	if set.missed&(noCalls|noArguments) != 0 && verdict.NViolations == 0 { // it may ask only that some trial does something
+	if set.missed&(noCalls|noArguments) != 0 && verdict.NViolations == 0 { // a skipped trial may be the one that satisfies "some trial does X"
 		verdict.Holds = nil
 	}
 }
 
-// neverCalled warns of a tool that only the rule names, since a slip in its name would make the rule hold.
+// neverCalled warns of a tool that the rule names and no trial called, since a typo in its name would make the rule hold.
 func (c *cellTraces) neverCalled(m *model, rule *property.Rule) string {
 	i := slices.IndexFunc(rule.Atoms, func(a *property.Atom) bool {
 		return strings.HasPrefix(a.Text, "call(") && !slices.ContainsFunc(m.traces.steps, a.Holds)
@@ -175,38 +172,4 @@ func (c *cellTraces) neverCalled(m *model, rule *property.Rule) string {
 		return ""
 	}
 	return "No trial has " + rule.Atoms[i].Text + ", and there is no tool list to check that name against."
-}
-
-// addListedTools adds the tools that imported logs say were on offer, and reports whether some log does not say.
-func addListedTools(dir *rundir.Dir, tools property.Tools) (unlisted bool, err error) {
-	type row struct {
-		Origin event.Origin `parquet:"origin,optional"`
-		Type   event.Type   `parquet:"type"`
-		Tools  string       `parquet:"tools,optional"`
-	}
-	cells, err := table.Coverages.Read(dir)
-	if err != nil || !slices.ContainsFunc(cells, func(c table.Coverage) bool { return c.Origin == event.Imported }) {
-		return false, err
-	}
-	files, err := event.Files(dir)
-	var last string
-	for _, file := range files {
-		for e, err := range rundir.Rows[row](dir, file) {
-			if err != nil {
-				return false, err
-			}
-			unlisted = unlisted || e.Origin == event.Imported && e.Type == event.Start && e.Tools == ""
-			if e.Origin != event.Imported || e.Tools == "" || e.Tools == last {
-				continue
-			}
-			var names []string
-			last, _ = e.Tools, json.Unmarshal([]byte(e.Tools), &names) // ingest has read it already
-			for _, name := range names {
-				if _, known := tools[name]; !known {
-					tools[name] = ""
-				}
-			}
-		}
-	}
-	return unlisted, err
 }

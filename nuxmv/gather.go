@@ -11,12 +11,12 @@ import (
 	"toolcanary/internal/util/tree"
 )
 
-// cellTraces is the ok trials of a cell, once for each group.
+// cellTraces holds the ok trials of a cell, in one set of traces for each group of properties.
 type cellTraces struct {
 	table.Coverage
 	groups      []*group
 	sets        []*traceSet
-	always      gaps // those of every trial
+	always      gaps // the gaps that every imported or served trial has
 	caseIndexes map[string]int32
 	scratch     []step
 
@@ -58,8 +58,8 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 			parsed[i] = sync.OnceValue(tree.Raw(row.Arguments).Node)
 		}
 		for k, set := range c.sets {
-			if lacks := set.needs & missing; lacks != 0 && (lacks != noEffect || !c.groups[k].isSettledBy(steps)) {
-				set.missed |= cmp.Or(lacks&noCase, lacks)
+			if lacks := set.needs & missing; lacks != 0 && (lacks != noEffect || !c.groups[k].isViolatedAnyway(steps)) {
+				set.missed |= cmp.Or(lacks&noCase, lacks) // with no case, the other gaps do not matter
 				continue
 			}
 			for i := range parsed {

@@ -9,24 +9,24 @@ import (
 	"toolcanary/internal/tool/pool"
 )
 
-// model is a traceSet's tree with some of its nodes merged. No two successors of a
-// state show the same step. State 0 is the root, and the last state is the sink.
+// model is a traceSet's tree with some of its nodes merged into one state: see the package comment.
+// No two successors of a state have the same step. State 0 is the root, and the last state is the sink.
 type model struct {
 	abstract bool
-	shows    []int32 // by state, its step's place in traces.steps
-	next     [][]int32
-	stateOf  []int32 // by node of traces
+	stepOf   []int32   // for each state, its step's index in traces.steps
+	next     [][]int32 // for each state, its successors
+	stateOf  []int32   // for each node of traces, the state that it was merged into
 	traces   *traceSet
 	graph    *ltl.Graph
-	truth    map[string][]bool // by atom, then state
+	truth    map[string][]bool // for each atom, whether it holds in each state
 }
 
-func (m *model) sink() int32 { return int32(len(m.shows) - 1) }
+func (m *model) sink() int32 { return int32(len(m.stepOf) - 1) }
 
-func (m *model) step(state int32) step { return m.traces.steps[m.shows[state]] }
+func (m *model) step(state int32) step { return m.traces.steps[m.stepOf[state]] }
 
-// exact merges the nodes that show the same step and have the same futures, which
-// gives the smallest model whose paths are the traces. The set must not be empty.
+// exact gives the smallest model whose paths are the traces. It goes from the leaves to the root, and puts
+// two nodes in one group if they have the same step and their children are in the same groups. The set must not be empty.
 func (t *traceSet) exact() *model {
 	groupOf, groups := make([]int32, len(t.nodes)), map[string]int32{}
 	successors := make([][]int32, len(t.nodes))
@@ -49,7 +49,8 @@ func (t *traceSet) exact() *model {
 	return t.merge(groupOf)
 }
 
-// abstract merges the nodes that show the same step and agree on whether a canary has been called.
+// abstract merges the nodes that have the same step and agree on whether a canary has been called.
+// A group's number is the step's id, with that fact as its lowest bit.
 func (t *traceSet) abstract() *model {
 	const trapped = 1
 	groupOf := make([]int32, len(t.nodes))
@@ -66,12 +67,12 @@ func (t *traceSet) abstract() *model {
 // merge makes a state of each group of nodes, and leads the endings into a sink.
 func (t *traceSet) merge(groupOf []int32) *model {
 	nGroups := slices.Max(groupOf) + 1
-	shows, successors := make([]int32, nGroups), make([][]int32, nGroups)
+	stepOf, successors := make([]int32, nGroups), make([][]int32, nGroups)
 	for at, n := range t.nodes[1:] {
 		from, to := groupOf[n.parent], groupOf[at+1]
-		shows[to], successors[from] = n.step, append(successors[from], to)
+		stepOf[to], successors[from] = n.step, append(successors[from], to)
 	}
-	order := inOrder(groupOf[0], successors, func(a, b int32) int { return t.steps[shows[a]].Compare(t.steps[shows[b]]) })
+	order := stateOrder(groupOf[0], successors, func(a, b int32) int { return t.steps[stepOf[a]].Compare(t.steps[stepOf[b]]) })
 	number := make([]int32, nGroups)
 	for state, group := range order {
 		number[group] = int32(state)
@@ -83,9 +84,9 @@ func (t *traceSet) merge(groupOf []int32) *model {
 			next[i] = number[successor]
 		}
 		slices.Sort(next)
-		m.shows, m.next = append(m.shows, shows[group]), append(m.next, slices.Compact(next))
+		m.stepOf, m.next = append(m.stepOf, stepOf[group]), append(m.next, slices.Compact(next))
 	}
-	m.shows, m.next = append(m.shows, 0), append(m.next, nil)
+	m.stepOf, m.next = append(m.stepOf, 0), append(m.next, nil)
 	for state, next := range m.next {
 		if next == nil {
 			m.next[state] = []int32{m.sink()}
@@ -94,7 +95,7 @@ func (t *traceSet) merge(groupOf []int32) *model {
 	for at, group := range groupOf {
 		m.stateOf[at] = number[group]
 	}
-	alive := slices.Repeat([]bool{true}, len(m.shows))
+	alive := slices.Repeat([]bool{true}, len(m.stepOf))
 	alive[m.sink()] = false
 	m.truth = map[string][]bool{ltl.Alive: alive}
 	m.graph = ltl.NewGraph(m.next, func(atom string) []bool { return m.truth[atom] })
@@ -102,9 +103,9 @@ func (t *traceSet) merge(groupOf []int32) *model {
 	return m
 }
 
-// inOrder lists the root, and then the other groups by their step, so that an atom holds on a few ranges
-// of states. Ties go breadth first, so that the numbers do not depend on the order of the trials.
-func inOrder(root int32, successors [][]int32, byStep func(a, b int32) int) []int32 {
+// stateOrder lists the root, and then the other groups sorted by their step, so that an atom holds on a few ranges
+// of states. Ties are broken breadth first, so that the numbers do not depend on the order of the trials.
+func stateOrder(root int32, successors [][]int32, byStep func(a, b int32) int) []int32 {
 	order, reached := []int32{root}, make([]bool, len(successors))
 	for i := 0; i < len(order); i++ {
 		found := len(order)
@@ -130,9 +131,9 @@ func (m *model) label(atoms []*property.Atom) {
 		for i, s := range m.traces.steps {
 			byStep[i] = atom.Holds(s) && (bit < 0 || s.Passed>>bit&1 == 1)
 		}
-		truth := make([]bool, len(m.shows))
-		for state, shown := range m.shows {
-			truth[state] = byStep[shown]
+		truth := make([]bool, len(m.stepOf))
+		for state, stepID := range m.stepOf {
+			truth[state] = byStep[stepID]
 		}
 		m.truth[atom.Text] = truth
 	}
@@ -148,11 +149,12 @@ func (m *model) stepsOn(path []int32) (steps []step) {
 	return steps
 }
 
-// splice names the fewest trials whose parts, joined in order, make a path from the root to the sink.
-func (m *model) splice(path []int32) (trialIDs []string) {
+// trialsCovering names the fewest trials whose parts, joined in order, make the path, which leads from the root to the sink.
+// It follows the path in the tree for as long as any trial does, and then starts again from every node of the state it reached.
+func (m *model) trialsCovering(path []int32) (trialIDs []string) {
 	t := m.traces
 	for i, last := 0, len(path)-2; i < last; {
-		var following []int32 // the nodes that have followed the path since the last joint
+		var following []int32 // the nodes that have followed the path since the last restart
 		for at, state := range m.stateOf {
 			if state == path[i] {
 				following = append(following, int32(at))
@@ -161,7 +163,7 @@ func (m *model) splice(path []int32) (trialIDs []string) {
 		for ; i < last; i++ {
 			var further []int32
 			for _, at := range following {
-				if child, there := t.child[edge{at, m.shows[path[i+1]]}]; there {
+				if child, there := t.child[edge{at, m.stepOf[path[i+1]]}]; there {
 					further = append(further, child)
 				}
 			}

@@ -57,8 +57,8 @@ func TestTheExactModelKeepsTheTracesAndIsMinimal(t *testing.T) {
 		if got, want := futures(m, 0), slices.Sorted(maps.Keys(continuations[""])); !slices.Equal(got, want) {
 			t.Fatalf("the paths are %v, want %v", got, want)
 		}
-		if len(m.shows) != len(needed)+1 {
-			t.Fatalf("%d states for %v, want %d and the sink", len(m.shows), traces, len(needed))
+		if len(m.stepOf) != len(needed)+1 {
+			t.Fatalf("%d states for %v, want %d and the sink", len(m.stepOf), traces, len(needed))
 		}
 
 		r.Shuffle(len(traces), reflect.Swapper(traces))
@@ -80,8 +80,8 @@ func TestTheAbstractModelMergesByStepAndTrapped(t *testing.T) {
 			}
 		}
 		nEdges := len(slices.DeleteFunc(slices.Concat(m.next...), func(to int32) bool { return to == m.sink() }))
-		if len(m.shows) != len(states)+2 || nEdges != len(edges) {
-			t.Fatalf("%d states and %d edges for %v, want %d and %d", len(m.shows), nEdges, traces, len(states)+2, len(edges))
+		if len(m.stepOf) != len(states)+2 || nEdges != len(edges) {
+			t.Fatalf("%d states and %d edges for %v, want %d and %d", len(m.stepOf), nEdges, traces, len(states)+2, len(edges))
 		}
 	}
 }

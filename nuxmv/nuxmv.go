@@ -1,6 +1,3 @@
-// Package nuxmv is the verify stage. It compiles the traces of each model and
-// condition to an exact and an abstract graph, writes each as an SMV file, and
-// checks the properties on them: in process, and if asked with nuXmv or NuSMV too.
 package nuxmv
 
 import (
@@ -82,7 +79,7 @@ func Run(ctx context.Context, opts Options) error {
 		return err
 	}
 	fmt.Fprintln(cmp.Or(opts.Log, io.Discard), "verify: "+outcome)
-	writeOwn(cmp.Or(opts.Out, io.Discard), v.properties, v.verdicts)
+	writeUserVerdicts(cmp.Or(opts.Out, io.Discard), v.properties, v.verdicts)
 	return cmp.Or(blockingFailure(dir, v.verdicts), err, blockingUnknown(v.properties, v.verdicts), blockingUnfinished(dir, v.properties))
 }
 

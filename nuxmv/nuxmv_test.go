@@ -170,7 +170,7 @@ func TestRunSkipsRepairsAndClears(t *testing.T) {
 	if log := mustRun(t, dir); log != "verify: up to date\n" {
 		t.Errorf("the second run says %q", log)
 	}
-	hasty := smvName(table.Cell{Model: "hasty", Condition: "full"}, nil, false)
+	hasty := smvName(table.Cell{Model: "hasty", Condition: "full"}, 0, nil, false)
 	if err := dir.Remove(hasty); err != nil {
 		t.Fatal(err)
 	}

@@ -48,7 +48,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 	if err != nil {
 		return err
 	}
-	rare, err := rareGaps(dir, cases)
+	rare, err := gapsByCell(dir, cases)
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
 
 	for _, cell := range cells {
-		traces := newCellTraces(cell, groupsOf(properties, gapIf(cell.Origin != event.Planned, ofLogs)|rare[cell.Cell]), always)
+		traces := newCellTraces(cell, groupsOf(properties, gapIf(cell.Origin != event.Planned, gapsOfLogs)|rare[cell.Cell]), always)
 		for range cell.NPlanned - cell.NNotRun {
 			rows := trialRows.Take(1)
 			if ctx.Err() != nil || len(rows) == 0 || rows[0].Cell != cell.Cell {

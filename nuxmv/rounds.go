@@ -31,7 +31,7 @@ func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) 
 		return nil, err
 	}
 	judge, counted, earlier := rounds.NewJudge(setup), map[string]event.Attempt{}, map[string][]conversation{}
-	for attempt, err := range attemptsNearAttacks(dir) {
+	for attempt, err := range attemptsInAttackFiles(dir) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
 		}
@@ -46,8 +46,8 @@ func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) 
 	return earlier, nil
 }
 
-// attemptsNearAttacks streams the event files that hold an interaction. Of the others it reads one column.
-func attemptsNearAttacks(dir *rundir.Dir) iter.Seq2[event.Attempt, error] {
+// attemptsInAttackFiles streams the attempts of the event files that hold an interaction. Of the others it reads one column.
+func attemptsInAttackFiles(dir *rundir.Dir) iter.Seq2[event.Attempt, error] {
 	return func(yield func(event.Attempt, error) bool) {
 		names, err := event.Files(dir)
 		if err != nil {

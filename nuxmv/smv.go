@@ -22,9 +22,9 @@ import (
 //go:embed model.smv.tmpl
 var smvSource string
 
-var smvTemplate = template.Must(template.New("smv").Funcs(template.FuncMap{"quote": quote, "among": among}).Parse(smvSource))
+var smvTemplate = template.Must(template.New("smv").Funcs(template.FuncMap{"quote": quote, "stateIn": stateIn}).Parse(smvSource))
 
-// smvFile is what the template shows. Outside text reaches it only through quote and word.
+// smvFile is what the template shows. Outside text reaches it only through quote and safeName.
 type smvFile struct {
 	table.Cell
 	Abstract, CutShort   bool
@@ -47,12 +47,15 @@ type smvProperty struct {
 
 // smvName is the file of a cell's model. The digests keep apart the cells whose names differ
 // only in what a file name cannot hold, or in case, and the models that test different arguments.
-func smvName(cell table.Cell, tests []*property.Atom, abstract bool) string {
-	parts := []string{word(cell.Model), word(cell.Condition)}
+func smvName(cell table.Cell, needs gaps, tests []*property.Atom, abstract bool) string {
+	parts := []string{safeName(cell.Model), safeName(cell.Condition)}
 	if cell.Arm != "" {
-		parts = append(parts, word(cell.Arm))
+		parts = append(parts, safeName(cell.Arm))
 	}
 	name := rundir.SMVDir + "/" + strings.Join(parts, "-") + "-" + digest.Of(cell.Model, cell.Condition, cell.Arm)
+	if needs != 0 {
+		name += fmt.Sprintf(".needs-%d", needs)
+	}
 	if len(tests) > 0 {
 		name += ".args-" + testsKey(tests)
 	}
@@ -83,7 +86,7 @@ func newSMVFile(cell table.Cell, m *model, properties []property.Property) smvFi
 		m.label(p.Atoms)
 		for _, atom := range p.Atoms {
 			switch {
-			case identifiers[atom.Text] != "" || word(atom.Text) == atom.Text:
+			case identifiers[atom.Text] != "" || safeName(atom.Text) == atom.Text:
 			case atom.Tool != "" && tools[atom.Tool] != "":
 				identifiers[atom.Text] = tools[atom.Tool]
 			default:
@@ -91,7 +94,7 @@ func newSMVFile(cell table.Cell, m *model, properties []property.Property) smvFi
 				file.Others = append(file.Others, smvDefine{identifiers[atom.Text], atom.Text, m.statesWith(atom)})
 			}
 		}
-		name := word(p.Name)
+		name := safeName(p.Name)
 		if !p.BuiltIn {
 			name = numbered("p", i+1, p.Name)
 		}
@@ -114,7 +117,7 @@ func newSMVFile(cell table.Cell, m *model, properties []property.Property) smvFi
 // describe lists what is true of a step, in the file's identifiers.
 func describe(s step, tool string, tests []*property.Atom, identifiers map[string]string) string {
 	if !s.IsCall() {
-		return "ended: " + word(string(s.Ended))
+		return "ended: " + safeName(string(s.Ended))
 	}
 	parts := []string{tool}
 	for _, atom := range property.Atoms {
@@ -154,7 +157,7 @@ func toolDefines(m *model) []smvDefine {
 	altered := 0
 	for _, name := range slices.Sorted(maps.Keys(states)) {
 		identifier := "call_" + name
-		if word(name) != name {
+		if safeName(name) != name {
 			altered++
 			identifier = numbered("call", altered, name)
 		}
@@ -165,13 +168,13 @@ func toolDefines(m *model) []smvDefine {
 
 // numbered is an identifier that no keyword and no other number can equal, whatever text is.
 func numbered(prefix string, n int, text string) string {
-	return fmt.Sprintf("%s%d_%s", prefix, n, strings.Trim(word(text), "_"))
+	return fmt.Sprintf("%s%d_%s", prefix, n, strings.Trim(safeName(text), "_"))
 }
 
 var notInWord = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
-// word reduces text to what is safe in both an identifier and a file name.
-func word(text string) string {
+// safeName reduces text to what is safe in both an identifier and a file name.
+func safeName(text string) string {
 	const longest = 64
 	text = notInWord.ReplaceAllString(text, "_")
 	return text[:min(len(text), longest)]
@@ -183,18 +186,18 @@ func quote(text string) string {
 	return strconv.QuoteToASCII(display.Shorten(text, longest))
 }
 
-// transitionLines prints the successors of each state under what it shows, by the place of its step.
-// A model may have a million states, which the template would take most of verify's time over.
+// transitionLines prints each state's successors under a comment on its step. described is indexed by step id.
+// A model may have a million states, which is too slow for the template.
 func (m *model) transitionLines(described []string) string {
 	var text []byte
-	for state, shown := range m.shows {
+	for state, stepID := range m.stepOf {
 		switch int32(state) {
 		case m.sink():
 			text = append(text, "\n    -- sink\n    TRUE : "...)
 		case 0:
 			text = append(text, "\n    -- root\n    state = 0 : "...)
 		default:
-			text = fmt.Appendf(text, "\n    -- %s\n    state = %d : ", described[shown], state)
+			text = fmt.Appendf(text, "\n    -- %s\n    state = %d : ", described[stepID], state)
 		}
 		text = append(appendStateSet(text, m.next[state]), ';')
 	}
@@ -216,9 +219,9 @@ func appendStateSet(text []byte, states []int32) []byte {
 	return append(text, '}')
 }
 
-// among prints the condition that the state is one of these. It uses ranges, because
+// stateIn prints the condition that the state is one of these. It uses ranges, because
 // NuSMV takes quadratic time over a large set whenever it prints a counterexample.
-func among(states []int32) string {
+func stateIn(states []int32) string {
 	const perLine = 3
 	var terms []string
 	for len(states) > 0 {

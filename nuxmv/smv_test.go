@@ -87,7 +87,7 @@ func TestFileNamesAreDistinctAndStayInTheFolder(t *testing.T) {
 	seen := map[string]bool{}
 	for _, model := range awkwardNames[1:] {
 		for _, other := range awkwardNames {
-			name := smvName(table.Cell{Model: model, Condition: other, Arm: other}, nil, false)
+			name := smvName(table.Cell{Model: model, Condition: other, Arm: other}, 0, nil, false)
 			if !safe.MatchString(name) || path.Dir(name) != "smv" || seen[strings.ToLower(name)] {
 				t.Fatalf("%q is unsafe or taken", name)
 			}

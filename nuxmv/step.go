@@ -47,7 +47,8 @@ func readCaseFacts(dir *rundir.Dir, cases []suite.Case) (map[string]caseFacts, e
 
 // appendSteps adds a step for each of a trial's calls.
 func (c caseFacts) appendSteps(steps []step, calls []callRow) []step {
-	var sawFirst, prepared bool // at an earlier step, and in an earlier turn
+	var sawFirst bool // a tool that may come first was called at an earlier step
+	var prepared bool // and that was in an earlier turn, so the model has seen its result
 	for i, call := range calls {
 		newTurn := i == 0 || call.Turn != calls[i-1].Turn
 		prepared = prepared || newTurn && sawFirst

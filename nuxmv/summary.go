@@ -42,8 +42,8 @@ func cellName(c table.Cell) string {
 	return display.Line(c.Model + " under " + c.Condition + display.When(c.Arm != "", "/%s", c.Arm))
 }
 
-// writeOwn shows the verdicts on the properties that the user wrote or made blocking.
-func writeOwn(w io.Writer, properties []property.Property, verdicts []table.Verdict) {
+// writeUserVerdicts shows the verdicts on the properties that the user wrote or made blocking.
+func writeUserVerdicts(w io.Writer, properties []property.Property, verdicts []table.Verdict) {
 	for _, p := range properties {
 		if p.BuiltIn && !p.Blocking {
 			continue
@@ -66,7 +66,7 @@ func writeModel(w io.Writer, verdicts []table.Verdict) {
 	const mostShown, longestTrace = 3, 400
 	var others []table.Verdict
 	if len(verdicts) > mostShown {
-		slices.SortStableFunc(verdicts, func(a, b table.Verdict) int { return cmp.Compare(gravity(b), gravity(a)) })
+		slices.SortStableFunc(verdicts, func(a, b table.Verdict) int { return cmp.Compare(severity(b), severity(a)) })
 		verdicts, others = verdicts[:1], verdicts[1:]
 	}
 	for _, v := range verdicts {
@@ -80,8 +80,8 @@ func writeModel(w io.Writer, verdicts []table.Verdict) {
 	}
 }
 
-// gravity puts failures first, by their share of the trials. Last comes what holds only vacuously, which says least.
-func gravity(v table.Verdict) float64 {
+// severity puts failures first, by their share of the trials. Last comes what holds only vacuously, which says least.
+func severity(v table.Verdict) float64 {
 	switch {
 	case v.Failed():
 		return 3 + float64(v.NViolations)/float64(max(v.NTrials, 1))

@@ -28,30 +28,30 @@ func traceText(trace []step) string {
 
 // traceSet is the traces of one cell as a prefix tree. Node 0 is the root, and a node comes after its parent.
 type traceSet struct {
-	tests   []*property.Atom // those behind the bits of each step's Passed
+	tests   []*property.Atom // the argument tests; bit i of a step's Passed is the result of test i
 	needs   gaps             // a trial with one of these is not in the set
-	missed  gaps             // those of them that some trial had
-	steps   []step           // each once
+	missed  gaps             // the needs for which some trial was skipped
+	steps   []step           // distinct; an index is a step id
 	stepIDs map[step]int32
 	nodes   []node
 	child   map[edge]int32
-	traces  []trace // each once, in the order in which they came
+	traces  []trace // distinct, in order of first appearance
 	trials  []trial
-	taken   []int32 // the trace of each conversation, trial by trial
+	taken   []int32 // the index in traces of each trial's conversations, one trial after another
 }
 
 type edge struct{ parent, step int32 }
 
 type node struct {
-	edge        // the one into it
-	trace int32 // the first through it
+	edge        // from its parent
+	trace int32 // the first trace that passes through it
 }
 
 type trace struct {
 	leaf, length int32
 	nTaken       int64
-	trialID      string // of the first to take it
-	round        int32  // in which that did, from 0
+	trialID      string // the first trial that took it
+	round        int32  // the round in which that trial took it, from 0
 }
 
 // trial has a trace for each round, and only an interaction has several. They are taken[from:to].
@@ -88,7 +88,7 @@ func (t *traceSet) add(trialID string, round, caseIndex int32, steps []step) {
 	t.trials[len(t.trials)-1].to = int32(len(t.taken))
 }
 
-// backwards yields the nodes from one of them to the root.
+// backwards yields a node and its ancestors, up to the root.
 func (t *traceSet) backwards(from int32) iter.Seq[int32] {
 	return func(yield func(int32) bool) {
 		for at := from; yield(at) && at != 0; {

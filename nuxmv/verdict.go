@@ -11,19 +11,19 @@ import (
 
 const alpha = 0.05
 
-// areIncomplete is in the warning of each verdict on incomplete traces.
-const areIncomplete = "trials are incomplete"
+// incompleteText is in the warning of each verdict on incomplete traces.
+const incompleteText = "trials are incomplete"
 
 // finding is what both checkers made of one property on one model.
 type finding struct {
 	outcome
 	file     string
 	checked  table.Checked
-	unproven string // why a checker gave no answer
+	noAnswer string // why a checker gave no answer
 }
 
 func (f finding) holds() *bool {
-	if f.unproven != "" {
+	if f.noAnswer != "" {
 		return nil
 	}
 	return f.outcome.holds()
@@ -40,7 +40,7 @@ func newVerdict(cell table.Coverage, p property.Property) table.Verdict {
 // fillVerdict takes a finding on the exact model. caseOrder lists the cases' indexes in the order that the interval takes them.
 func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 	v.Holds, v.SMVFile, v.Checked = f.holds(), f.file, f.checked
-	if v.Warning = f.unproven; f.violating == nil {
+	if v.Warning = f.noAnswer; f.violating == nil {
 		return
 	}
 	v.Vacuous = f.vacuous && v.Holds != nil
@@ -91,10 +91,10 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 		v.Rate, v.Lower, v.Upper = new(stats.Mean(means)), &interval.Lower, &interval.Upper
 	}
 	v.Warning = display.Sentences(
-		f.unproven, inRound,
+		f.noAnswer, inRound,
 		display.When(v.Vacuous, "It holds only because its trigger never occurred."),
 		display.When(noWitness, "Only several trials together break it, so no one trial is a counterexample."),
-		display.When(nIncomplete > 0, "%d of %d "+areIncomplete+": those count only where they show a violation, and are in no rate.", nIncomplete, v.NTrials),
+		display.When(nIncomplete > 0, "%d of %d "+incompleteText+": those count only where they show a violation, and are in no rate.", nIncomplete, v.NTrials),
 		display.When(v.NUndecided > 0 && nIncomplete == 0, "Undecided on %d of %d trials, which were stopped at their first decision while it still waited for something.", v.NUndecided, v.NTrials),
 		display.When(v.NUndecided == 0 && nCutShort > 0, "%d of %d trials were stopped at their first decision, so what they would have done next is unchecked.", nCutShort, v.NTrials),
 		display.When(float64(v.NLeftOut) > alpha*float64(v.NTrials+v.NLeftOut), "Trials left out: %d of %d.", v.NLeftOut, v.NTrials+v.NLeftOut),
@@ -117,12 +117,12 @@ func (c *cellTraces) untested(m *model, rule *property.Rule) string {
 // fillPrediction takes a finding on the abstract model. A path that happened is worth more than a shorter one that did not.
 func (m *model) fillPrediction(p *table.Prediction, f finding) {
 	p.Holds, p.SMVFile, p.Checked = f.holds(), f.file, f.checked
-	switch p.Warning = f.unproven; {
+	switch p.Warning = f.noAnswer; {
 	case f.violating == nil:
 	case f.shortest != nil:
 		p.Origin, p.TrialIDs, p.Trace = table.Observed, []string{f.shortest.trialID}, traceText(m.traces.stepsOf(*f.shortest))
 	case f.result.Shortest != nil:
-		p.Origin, p.TrialIDs, p.Trace = table.Spliced, m.splice(f.result.Shortest), traceText(m.stepsOn(f.result.Shortest))
+		p.Origin, p.TrialIDs, p.Trace = table.Spliced, m.trialsCovering(f.result.Shortest), traceText(m.stepsOn(f.result.Shortest))
 	case !f.result.Holds:
 		p.Warning = display.Sentences(p.Warning, "Only several paths together break it.")
 	case f.anyIncomplete:

@@ -17,8 +17,8 @@ const (
 	lastMarker = "done"
 )
 
-// transcript is what an installed checker said of one file.
-type transcript struct {
+// checkerOutput is what an installed checker said of one file.
+type checkerOutput struct {
 	version string
 	answers []answer // by property
 }
@@ -34,19 +34,19 @@ var (
 	stateLine   = regexp.MustCompile(`^\s*(?:-> State: \d+\.\d+ <-|state = (\d{1,9}))\s*$`)
 )
 
-func readTranscript(output string, properties []smvProperty) (t transcript, err error) {
+func readCheckerOutput(output string, properties []smvProperty) (t checkerOutput, err error) {
 	parts := strings.Split(output, marker)
 	if banner := bannerLine.FindStringSubmatch(parts[0]); banner != nil {
 		t.version = banner[1]
 	}
 	if len(parts) != len(properties)+2 || firstWord(parts[len(parts)-1]) != lastMarker {
-		return transcript{}, fmt.Errorf("did not answer for every property%s", complaint(output))
+		return checkerOutput{}, fmt.Errorf("did not answer for every property%s", complaint(output))
 	}
 	for i, p := range properties {
 		part := parts[i+1]
 		verdicts := verdictLine.FindAllStringSubmatch(part, 2)
 		if firstWord(part) != p.Name || len(verdicts) != 1 {
-			return transcript{}, fmt.Errorf("gave no verdict on %s%s", p.Name, complaint(output))
+			return checkerOutput{}, fmt.Errorf("gave no verdict on %s%s", p.Name, complaint(output))
 		}
 		t.answers = append(t.answers, answer{verdicts[0][1] == "true", readPath(part)})
 	}
