@@ -114,7 +114,7 @@ func TestStagesRefuseStaleInput(t *testing.T) {
 	p.toolcanary(0, "run", "--seeds", "1")
 	p.toolcanary(0, "generate", "--seeds", "1,2")
 	p.toolcanary(0, "execute")
-	p.wantText(p.toolcanary(2, "analyze").stderr, "toolcanary ingest")
+	p.wantText(p.exec(2, "toolcanary-analyze").stderr, "toolcanary ingest")
 	p.write("toolcanary.yaml", p.read("toolcanary.yaml")+"seeds: [4]\n")
 	p.wantText(p.toolcanary(2, "execute", "--config", "toolcanary.yaml").stderr, "toolcanary generate")
 	p.write("runs/default/pool.json", p.read("runs/default/pool.json")+" ")

@@ -99,9 +99,7 @@ func TestALossIsNoticedInARunWithNoInventory(t *testing.T) {
 func TestLostGradesAreNoticed(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, nil)
-	if err := os.CopyFS(p.path("runs/default"), os.DirFS("testdata/format-1-tables")); err != nil {
-		t.Fatal(err)
-	}
+	p.copyStored("format-1-tables", "runs/default")
 	p.toolcanary(0, "ingest")
 	grades := p.filesOf("grades")[0]
 	p.lose(grades)

@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"io"
-	"os"
 	"runtime"
 	"strings"
 	"testing"
@@ -16,9 +15,7 @@ func withStoredRun(t *testing.T, roots ...string) *project {
 	t.Helper()
 	p := newProject(t, nil)
 	for _, root := range roots {
-		if err := os.CopyFS(p.path(root), os.DirFS("testdata/format-1-tables")); err != nil {
-			t.Fatal(err)
-		}
+		p.deriveStored("format-1-tables", root)
 	}
 	return p
 }

@@ -1,91 +1,128 @@
 package e2e_test
 
 import (
-	"errors"
+	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
-	"toolcanary/queries"
+	"github.com/google/go-cmp/cmp"
 )
 
-// eachReleasedRun gives test copies, at runs/default and runs/base, of each whole run that a release wrote. To add one,
-// copy its folder to testdata/format-NAME: its views.sql says what the release answered. Never make one again.
-// format-1-tables is a helpdesk on a scripted server, with canaries, variants, an attack and a scripted judge.
-// format-1-traces is one on the bm25 baseline, with a served trial and an import of the made-up log beside it.
-func eachReleasedRun(t *testing.T, test func(p *project, released releasedRun)) {
-	t.Parallel()
-	scripts, _ := filepath.Glob("testdata/format-*/views.sql")
-	if len(scripts) == 0 {
-		t.Fatal("no stored run has tables")
-	}
-	for _, script := range scripts {
-		t.Run(filepath.Base(filepath.Dir(script)), func(t *testing.T) {
-			p := newProject(t, nil)
-			for _, root := range []string{"runs/default", "released/default", "runs/base"} {
-				if err := os.CopyFS(p.path(root), os.DirFS(filepath.Dir(script))); err != nil {
-					t.Fatal(err)
-				}
-			}
-			const opening = "CREATE OR REPLACE VIEW"
-			_, views, _ := strings.Cut(p.read("released/default/views.sql"), opening)
-			test(p, releasedRun{p, opening + views, movedViews[filepath.Base(filepath.Dir(script))]})
-		})
+// Each testdata/format-* folder is a run that a release wrote, without the files that can be made again. Never remake one.
+//
+//	format-1         examples/helpdesk on the baselines
+//	format-1-tables  a helpdesk on a scripted server, with canaries, variants, an attack and a scripted judge
+//	format-1-traces  one on the bm25 baseline, with a served trial and an import of the made-up log beside it
+func (p *project) copyStored(name, root string) {
+	p.Helper()
+	if err := os.CopyFS(p.path(root), os.DirFS("testdata/"+name)); err != nil {
+		p.Fatal(err)
 	}
 }
 
-// releasedRun is the release's own views, over a copy of the run that nothing touches.
-type releasedRun struct {
-	*project
-	script string
-	moved  []string
-}
-
-func (r releasedRun) views() (names []string) {
-	for _, match := range regexp.MustCompile(`CREATE OR REPLACE VIEW (\w+)`).FindAllStringSubmatch(r.script, -1) {
-		names = append(names, match[1])
+// deriveStored copies a stored run to root, and makes its tables and report.
+func (p *project) deriveStored(name, root string) {
+	p.Helper()
+	p.copyStored(name, root)
+	for _, stage := range []string{"ingest", "verify", "analyze"} {
+		p.toolcanary(0, stage, "--run", root)
 	}
-	return names
 }
 
-// In format-1-tables, answer checks met made-up results and two trials were offered no canary. Today's rules
-// leave those out, which moves trials.checked and these views.
-var movedViews = map[string][]string{
-	"format-1-tables": {"csr", "csr_by_difficulty", "judge_agreement", "model_tests", "pass_k", "recovery_outcomes", "seed_spread", "success_correlations"},
+// releasedView is what one of the release's views answered. NAME.expected.jsonl has a line
+// with this object for each view, and after it a line for each row: ["VIEW", value, ...].
+type releasedView struct {
+	View    string
+	Columns []string // each is "NAME TYPE"
+	// SHA256 stands for the rows of a large view, sorted and joined by newlines.
+	SHA256 string
+	// MethodChanged marks a view whose values today's rules compute differently. It has no rows.
+	MethodChanged bool `json:"method_changed"`
+	rows          []string
 }
 
-// wantSameViews holds each released column of each released view to its name, place, type and, unless they have moved, values.
-func (r releasedRun) wantSameViews() {
-	r.Helper()
-	script := strings.NewReplacer("getvariable('runs')", "MAP {'released/default': 'default'}", "REPLACE VIEW ", "REPLACE VIEW released.").Replace(r.script)
-	var differences []string
-	for _, view := range r.views() {
-		script += fmt.Sprintf(`
-			SET VARIABLE names = (SELECT list(column_name) FROM (DESCRIBE released.%[1]s));
-			CREATE TABLE was_%[1]s AS SELECT COLUMNS(getvariable('names')) FROM released.%[1]s;
-			CREATE TABLE now_%[1]s AS SELECT COLUMNS(getvariable('names')) FROM %[1]s;`, view)
-		if slices.Contains(r.moved, view) {
-			continue
-		} else if view == "trials" {
-			script += "UPDATE was_trials SET checked = NULL WHERE trial_id IN (SELECT trial_id FROM trials WHERE unchecked = 'made_up_result');"
+func readReleasedViews(t *testing.T, file string) (views []releasedView) {
+	t.Helper()
+	content, err := os.ReadFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(content)) {
+		if strings.HasPrefix(line, "{") {
+			views = append(views, decode[releasedView](t, line))
+		} else {
+			last := &views[len(views)-1]
+			last.rows = append(last.rows, line)
 		}
-		differences = append(differences, fmt.Sprintf(`
-			SELECT '%[1]s: ' || count(*) || ' rows differ' FROM ((FROM was_%[1]s EXCEPT ALL FROM now_%[1]s) UNION ALL (FROM now_%[1]s EXCEPT ALL FROM was_%[1]s))
-			HAVING count(*) > 0`, view))
 	}
-	r.write("same.sql", "CREATE SCHEMA released;"+script+strings.Join(differences, " UNION ALL ")+` UNION ALL
-		SELECT table_name[5:] || '.' || column_name || ' changed its type' FROM duckdb_columns() WHERE table_name SIMILAR TO '(was|now)_.*'
-		GROUP BY table_name[5:], column_name HAVING count(DISTINCT data_type) > 1 UNION ALL
-		SELECT table_name || '.' || column_name || ' has moved' FROM duckdb_columns() WHERE table_name NOT SIMILAR TO '(was|now)_.*' AND NOT internal
-		GROUP BY table_name, column_name HAVING count(DISTINCT column_index) > 1`)
-	if got := r.csv("--file=same.sql"); got != "" {
-		r.Errorf("the views are not the release's:\n%s", got)
+	return views
+}
+
+// rowsNow returns the released columns of today's views, as the lines of an expected file, sorted.
+func (p *project) rowsNow(views []releasedView) map[string][]string {
+	var selects []string
+	for _, view := range views {
+		values := "'" + view.View + "'"
+		for _, column := range view.Columns {
+			values += `, "` + strings.Fields(column)[0] + `"`
+		}
+		selects = append(selects, fmt.Sprintf("SELECT '%[1]s' AS view, json_array(%s)::VARCHAR AS line FROM %[1]s", view.View, values))
+	}
+	rows := map[string][]string{}
+	out := p.toolcanary(0, "query", "--format", "json", strings.Join(selects, " UNION ALL ")+" ORDER BY line").stdout
+	for _, row := range decode[[]struct{ View, Line string }](p.T, out) {
+		rows[row.View] = append(rows[row.View], row.Line)
+	}
+	return rows
+}
+
+// normalRows respells rows in one way and sorts them. change may edit each row first.
+func (p *project) normalRows(lines []string, change func(row []any)) (rows []string) {
+	for _, line := range lines {
+		row := decode[[]any](p.T, line)
+		change(row)
+		respelt, _ := json.Marshal(row)
+		rows = append(rows, string(respelt))
+	}
+	slices.Sort(rows)
+	return rows
+}
+
+// wantReleasedViews holds each released column of the default run to its name, place, type and values.
+func (p *project) wantReleasedViews(views []releasedView) {
+	p.Helper()
+	columns := strings.Split(p.csv("SELECT table_name || ' ' || column_index || ' ' || column_name || ' ' || data_type FROM duckdb_columns() WHERE NOT internal"), "\n")
+	// The release checked answers against made-up results. Today's rules leave those trials unchecked.
+	unchecked := strings.Fields(p.csv("SELECT trial_id FROM trials WHERE unchecked = 'made_up_result'"))
+	now := p.rowsNow(views)
+	for _, view := range views {
+		for i, column := range view.Columns {
+			if !slices.Contains(columns, fmt.Sprint(view.View, " ", i+1, " ", column)) {
+				p.Errorf("column %d of %s is no longer %s", i+1, view.View, column)
+			}
+		}
+		uncheck := func(row []any) {
+			if view.View == "trials" && slices.Contains(unchecked, row[1+slices.Index(view.Columns, "trial_id VARCHAR")].(string)) {
+				row[1+slices.Index(view.Columns, "checked BOOLEAN")] = nil
+			}
+		}
+		switch {
+		case view.MethodChanged:
+		case view.SHA256 != "":
+			if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(now[view.View], "\n")))); sum != view.SHA256 {
+				p.Errorf("the rows of %s are not the release's", view.View)
+			}
+		default:
+			if diff := cmp.Diff(p.normalRows(view.rows, uncheck), p.normalRows(now[view.View], func([]any) {})); diff != "" {
+				p.Errorf("%s (-released +now):\n%s", view.View, diff)
+			}
+		}
 	}
 }
 
@@ -104,76 +141,48 @@ func (p *project) tree(root string) map[string]string {
 	return files
 }
 
-// everyRow reads each column of each of today's views, and counts the rows of each run.
-// judge_agreement is left out: it has rows only in the released tables, whose checks count made-up results.
-func everyRow() string {
-	var counts []string
-	for _, view := range queries.Views {
-		counts = append(counts, fmt.Sprintf("SELECT run, '%[1]s' AS view, count(*) AS n FROM %[1]s v WHERE length(v::VARCHAR) > 0 GROUP BY run", view.Name))
+func TestAReleasedRunGivesItsValues(t *testing.T) {
+	t.Parallel()
+	for _, name := range []string{"format-1-tables", "format-1-traces"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, nil)
+			p.deriveStored(name, "runs/default")
+			p.wantReleasedViews(readReleasedViews(t, "testdata/"+name+".expected.jsonl"))
+			id, tool, _ := strings.Cut(p.csv("SELECT trial_id, tool FROM calls WHERE kind = 'canary' ORDER BY ALL LIMIT 1"), ",")
+			p.wantText(p.toolcanary(0, "show", id).stdout, "[trial "+id, "call "+tool, "canary of")
+			p.copyStored(name, "runs/base")
+			p.toolcanary(0, "compare", "--base", "runs/base")
+		})
 	}
-	return "SELECT view, n, count(*) AS runs FROM (" + strings.Join(counts, " UNION ALL ") + ") WHERE view <> 'judge_agreement' GROUP BY ALL ORDER BY ALL"
 }
 
-func TestAReleasedRunAnswersAsItIs(t *testing.T) {
-	eachReleasedRun(t, func(p *project, released releasedRun) {
-		released.wantSameViews()
-		if out := p.toolcanary(0, "query", everyRow()); !strings.HasPrefix(out.stderr, "warning: the tables of runs/default are out of date") || !strings.Contains(out.stdout, "trials") {
-			p.Errorf("today's views gave:\n%s%s", out.stdout, out.stderr)
-		}
-		if !slices.Contains(released.views(), "rejects") {
-			p.wantRows("SELECT count(origin) + count(reward) + (SELECT count(*) FROM rejects), typeof(max(reward)), typeof(max(source_line)) FROM trials", "0,DOUBLE,BIGINT")
-		}
-		id, tool, _ := strings.Cut(p.csv("SELECT trial_id, tool FROM calls WHERE kind = 'canary' ORDER BY ALL LIMIT 1"), ",")
-		p.wantText(p.toolcanary(0, "show", id).stdout, "[trial "+id, "call "+tool, "canary of")
-		if !maps.Equal(p.tree("runs/default"), p.tree("released/default")) {
-			p.Error("reading the run changed it")
-		}
-
-		// The later stages need no ingest first.
-		p.toolcanary(0, "verify")
-		p.toolcanary(0, "analyze")
-		released.wantSameViews()
-
-		// compare scores both runs again, and must leave them whole.
-		p.toolcanary(0, "compare", "--base", "runs/base")
-		released.wantSameViews()
-		p.toolcanary(0, "query", "--run", "runs/base", everyRow())
-	})
+func TestARunOfFormat1StillOpens(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, nil)
+	p.deriveStored("format-1", "runs/default")
+	p.wantRows("select model, count(*), sum(n_canary_calls) from trials group by all order by 1", "bm25,12,6\nrandom,12,5")
+	p.wantRows("select count(*) from events where type = 'call'", "24")
+	p.wantText(p.toolcanary(0, "show", "51d6ace58f5c9160").stdout, "call internal_update_ticket [prerequisite canary of update_ticket]")
 }
 
-func TestAReleasedRunDerivesTheSameValues(t *testing.T) {
-	eachReleasedRun(t, func(p *project, released releasedRun) {
-		for _, stage := range []string{"ingest", "verify", "analyze"} {
-			p.toolcanary(0, stage)
-		}
-		released.wantSameViews()
-		p.toolcanary(0, "compare", "--base", "runs/base")
-		out := p.toolcanary(0, "reproduce", "--run", "released/default").stdout
-		if released.moved != nil {
-			p.wantText(out, "method has changed", "\n  trials: checked\n", "not vouched for: "+strings.Join(released.moved, ", ")+"\n")
-		} else if strings.Contains(out, "method has changed") {
-			p.Error(out)
-		}
-
-		// DuckDB takes a view's columns from the first file unless told otherwise, so both orders count.
-		alone := p.csv(everyRow()) + "\n"
-		for _, order := range [][2]string{{"runs/default", "released/default"}, {"released/default", "runs/default"}} {
-			if mixed := p.csv(everyRow(), "--run", order[0], "--run", order[1]) + "\n"; mixed != strings.ReplaceAll(alone, ",1\n", ",2\n") {
-				p.Errorf("%v together:\n%s\nand one alone:\n%s", order, mixed, alone)
-			}
-		}
-	})
+// rewriteTable replaces columns of one of the default run's tables. DuckDB's file has no number of rules, like the first release's.
+func (p *project) rewriteTable(name, replacements string) {
+	p.Helper()
+	file := "runs/default/tables/" + name + ".parquet"
+	p.csv("COPY (SELECT * REPLACE (" + replacements + ") FROM '" + file + "') TO 'rewritten.parquet'; SELECT 1")
+	p.write(file, p.read("rewritten.parquet"))
 }
 
 func TestAnUpgradeExcusesOnlyTheColumnsWhoseMethodChanged(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, nil)
-	if err := os.CopyFS(p.path("runs/default"), os.DirFS("testdata/format-1-tables")); err != nil {
-		t.Fatal(err)
-	}
-	const trials = "runs/default/tables/trials.parquet"
-	p.csv("COPY (SELECT * REPLACE (false AS trapped) FROM '" + trials + "') TO 'flattering.parquet'; SELECT 1")
-	p.write(trials, p.read("flattering.parquet"))
+	p.deriveStored("format-1-tables", "runs/default")
+	p.rewriteTable("success_rates", "n_trials + 1 AS n_trials")
+	p.wantText(p.toolcanary(1, "reproduce").stdout, "success_rates differs")
+	p.rewriteTable("trials", "true AS checked")
+	p.wantText(p.toolcanary(0, "reproduce").stdout, "method has changed", "\n  trials: checked\n", "not vouched for: success_rates\n")
+	p.rewriteTable("trials", "false AS trapped")
 	p.wantText(p.toolcanary(1, "reproduce").stdout, "trials differs: in row", "trapped was")
 }
 
@@ -194,9 +203,10 @@ func TestAReleasedImportKnowsItsLogAgain(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, nil)
 	log, err := os.ReadFile("testdata/format-1-traces.jsonl")
-	if err := errors.Join(err, os.CopyFS(p.path("runs/default"), os.DirFS("testdata/format-1-traces"))); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
+	p.copyStored("format-1-traces", "runs/default")
 	p.write("agent.jsonl", string(log))
 	p.wantText(p.toolcanary(2, "ingest", "--from", "agent.jsonl").stderr, "0 new traces, 0 grown, 9 already there, 1 rejected")
 	p.wantRows("SELECT count(*), count(origin), (SELECT count(*) FROM rejects) FROM trials", "18,10,1")

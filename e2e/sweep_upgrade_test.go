@@ -2,22 +2,19 @@ package e2e_test
 
 import (
 	"net/http"
-	"os"
 	"strings"
 	"testing"
 
 	"toolcanary/internal/llm/llmtest"
 )
 
-// The folder was written by the first release, and has lost only files that no later night reads. Its nights
+// The folder was written by the first release, and keeps only the files that cannot be made again. Its nights
 // are a pinned sound one, one whose alert found no webhook, and one that stopped after five trials.
 func TestSweepOfTheFirstReleaseTakesNewNights(t *testing.T) {
 	t.Parallel()
 	s := newSwept(t, "sweep: {reference: pinned, resume_within: 1000000h}\n")
-	if err := os.CopyFS(s.path("nights"), os.DirFS("testdata/format-1-sweep")); err != nil {
-		t.Fatal(err)
-	}
-	s.wantTrend("select count(*), count(*) filter (first_correct) from trials", "48,24")
+	s.copyStored("format-1-sweep", "nights")
+	s.toolcanary(0, "ingest", "--run", "nights/2026-12-29T233114Z") // the sweep must make the tables of the second night itself
 
 	// Against the old reference, no call in half the cases would be an alert.
 	s.serve(func(r llmtest.Request) http.HandlerFunc {
@@ -32,6 +29,8 @@ func TestSweepOfTheFirstReleaseTakesNewNights(t *testing.T) {
 	if strings.Contains(said, "Alert:") || s.requests.Load() != sweptCases {
 		t.Errorf("the upgrade alerted, or took up the old night (%d requests):\n%s", s.requests.Load(), said)
 	}
+
+	s.wantTrend("select count(*), count(*) filter (first_correct) from trials where run like '2026-12-29%'", "48,24")
 
 	s.serve(lured)
 	_, said = s.night(1, 1, 1)
