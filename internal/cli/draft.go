@@ -79,7 +79,7 @@ func chosenTrials(c *cli.Context) ([]string, error) {
 		sql += " AND " + failedTrials
 	}
 	var rows strings.Builder
-	err := analyze.Query(c.Context, analyze.QueryOptions{
+	err := queryFresh(c.Context, analyze.QueryOptions{
 		Dirs: []string{c.String("run")}, SQL: fmt.Sprintf("%s LIMIT %d", sql, draft.MaxTrials+1), File: "--where", Format: "csv", Out: &rows, Log: os.Stderr,
 	})
 	return slices.DeleteFunc(strings.Fields(rows.String()), func(cell string) bool { return cell == "trial_id" }), err

@@ -6,8 +6,8 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/analyze"
-	"toolcanary/internal/cli/analyzecmd"
 	"toolcanary/internal/cli/app"
+	"toolcanary/internal/workflow/refresh"
 )
 
 func exportVerb() *cli.Command {
@@ -23,11 +23,11 @@ func exportVerb() *cli.Command {
 			if err := app.NoArguments(c); err != nil {
 				return err
 			}
-			if err := analyzecmd.Upgrade(c.Context, c.String("run")); err != nil {
-				return err
-			}
+			reader := refresh.Reader{Log: os.Stderr}
+			defer reader.Close()
 			return analyze.Export(c.Context, analyze.ExportOptions{
-				Dir: c.String("run"), To: c.String("out"), Formats: c.StringSlice("format"), BesidePaper: c.Bool("beside-paper"), Out: os.Stdout, Log: os.Stderr,
+				Dir: c.String("run"), To: c.String("out"), Formats: c.StringSlice("format"), BesidePaper: c.Bool("beside-paper"),
+				Refresh: reader.Refresh, Out: os.Stdout, Log: os.Stderr,
 			})
 		},
 	}

@@ -11,7 +11,6 @@ import (
 	"toolcanary/analyze"
 	"toolcanary/execute"
 	"toolcanary/generate"
-	"toolcanary/internal/cli/analyzecmd"
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/cli/executecmd"
 	"toolcanary/internal/cli/generatecmd"
@@ -20,6 +19,7 @@ import (
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
 	"toolcanary/internal/workflow/gate"
+	"toolcanary/internal/workflow/refresh"
 )
 
 const terminalFormat = "terminal"
@@ -51,7 +51,7 @@ func compareVerb() *cli.Command {
 				opts.Policy = &loaded.Gate
 			}
 			for _, dir := range []string{opts.Base, opts.Dir} {
-				if err := analyzecmd.Rescore(c.Context, dir); err != nil {
+				if err := refresh.Rescore(c.Context, dir, os.Stderr); err != nil {
 					return err
 				}
 			}

@@ -10,28 +10,22 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/internal/cli/analyzecmd"
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/workflow/pack"
+	"toolcanary/internal/workflow/refresh"
 )
 
 func packVerb() *cli.Command {
 	verb := app.Stage("pack", "write a run as one archive with checksums", func(c *cli.Context) error {
-		if err := analyzecmd.Upgrade(c.Context, c.String("run")); err != nil {
-			return err
-		}
-		dir, release, err := table.OpenAfter(rundir.Ingest, c.String("run"))
+		dir, release, err := table.OpenAfter(rundir.Analyze, c.String("run"))
 		if err != nil {
 			return err
 		}
 		defer release()
-		if !dir.Current(rundir.Analyze) {
-			return fault.Input(dir.String(), "the output of analyze is missing or out of date", "Run: toolcanary analyze --run "+dir.String())
-		}
 		root, err := filepath.Abs(c.String("run"))
 		if err != nil {
 			return err
@@ -62,7 +56,7 @@ func packRun(ctx context.Context, dir *rundir.Dir, out string) error {
 		return err
 	}
 	if masked != nil {
-		if err := analyzecmd.DeriveCopy(ctx, dir, scratch); err != nil {
+		if err := refresh.DeriveCopy(ctx, dir, scratch); err != nil {
 			return err
 		}
 		fmt.Fprintln(os.Stderr, "pack: the run holds credentials or a server's settings. The archive has them masked, and the run is unchanged")

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"os"
@@ -12,6 +13,7 @@ import (
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
+	"toolcanary/internal/workflow/refresh"
 	"toolcanary/queries"
 )
 
@@ -73,7 +75,15 @@ func query(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return analyze.Query(c.Context, opts)
+	return queryFresh(c.Context, opts)
+}
+
+// queryFresh answers a query, and first makes again the stale tables that it reads.
+func queryFresh(ctx context.Context, opts analyze.QueryOptions) error {
+	reader := refresh.Reader{Log: os.Stderr}
+	defer reader.Close()
+	opts.Refresh = reader.Refresh
+	return analyze.Query(ctx, opts)
 }
 
 func namedSQL(name string) (string, error) {

@@ -11,13 +11,13 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/internal/cli/analyzecmd"
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/version"
 	"toolcanary/internal/workflow/pack"
+	"toolcanary/internal/workflow/refresh"
 )
 
 func reproduceVerb() *cli.Command {
@@ -67,7 +67,7 @@ func recompute(ctx context.Context, published *rundir.Dir, root string) (*rundir
 	if err != nil {
 		return nil, err
 	}
-	return again, analyzecmd.DeriveCopy(ctx, published, root)
+	return again, refresh.DeriveCopy(ctx, published, root)
 }
 
 func reportMatches(published, again *rundir.Dir) error {

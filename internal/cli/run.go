@@ -38,12 +38,12 @@ func runVerb() *cli.Command {
 			if trials.Shard != "" && unfinished == nil {
 				fmt.Fprintln(os.Stderr, "run: when every shard has ended, get the report with ingest, verify and analyze, or with this command without --shard")
 			}
-			if trials.Shard != "" || !app.LeavesAReport(unfinished) || c.Err() != nil {
+			if trials.Shard != "" || !fault.LeavesAReport(unfinished) || c.Err() != nil {
 				return cmp.Or(unfinished, c.Err())
 			}
 			if trials.Replay == "" {
 				_, err := execute.Judge(c.Context, execute.JudgeOptions{Dir: trials.Dir, Limits: trials.Limits, Account: trials.Account, Log: os.Stderr})
-				if !app.LeavesAReport(err) || c.Err() != nil {
+				if !fault.LeavesAReport(err) || c.Err() != nil {
 					return errors.Join(cmp.Or(err, c.Err()), unfinished)
 				}
 				unfinished = errors.Join(unfinished, err)
@@ -58,7 +58,7 @@ func derive(c *cli.Context, unfinished error) error {
 	var failed error
 	for _, stage := range []*cli.Command{ingestcmd.WithoutImport(), verifycmd.Command(), analyzecmd.Command()} {
 		switch err := stage.Action(c); {
-		case !app.LeavesAReport(err):
+		case !fault.LeavesAReport(err):
 			return errors.Join(err, unfinished)
 		case fault.ExitStatus(err) == fault.StatusFailed:
 			failed = errors.Join(failed, err)

@@ -13,13 +13,15 @@ import (
 	"toolcanary/internal/cli/generatecmd"
 	"toolcanary/internal/cli/ingestcmd"
 	"toolcanary/internal/cli/verifycmd"
+	"toolcanary/internal/rundir"
 )
 
 // Main runs the full program, and returns its exit status.
 func Main() int {
 	verbs := []*cli.Command{
-		runVerb(), generatecmd.Command(), executecmd.Command(), ingestcmd.Command(), verifycmd.Command(), analyzecmd.Command(),
-		queryVerb(), draftVerb(), showVerb(), doctorVerb(), serveVerb(), judgeVerb(), packVerb(), reproduceVerb(),
+		runVerb(), generatecmd.Command(), executecmd.Command(), ingestcmd.Command(),
+		refreshing(rundir.Ingest, verifycmd.Command()), refreshing(rundir.Verify, analyzecmd.Command()),
+		queryVerb(), draftVerb(), showVerb(), doctorVerb(), serveVerb(), refreshing(rundir.Analyze, judgeVerb()), refreshing(rundir.Analyze, packVerb()), reproduceVerb(),
 		initVerb(), snapshotVerb(), lintVerb(), compareVerb(), gateVerb(), sweepVerb(), nightsVerb(),
 		clustercmd.Schedule(), workerVerb(), exportVerb(), completionVerb(),
 	}

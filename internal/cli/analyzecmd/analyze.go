@@ -13,9 +13,6 @@ import (
 // Command is the verb that computes the statistics and writes the report.
 func Command() *cli.Command {
 	return app.Stage("analyze", "compute the rates and their intervals, print a summary and write the report", func(c *cli.Context) error {
-		if err := Upgrade(c.Context, c.String("run")); err != nil {
-			return err
-		}
 		return analyze.Run(c.Context, analyze.Options{Dir: c.String("run"), Summary: os.Stdout, Log: os.Stderr})
 	})
 }

@@ -2,17 +2,14 @@ package app
 
 import (
 	"cmp"
-	"errors"
 
 	"github.com/urfave/cli/v2"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
-	"toolcanary/internal/util/version"
 )
 
 // Stage makes the verb of a stage that needs only the run directory.
@@ -28,16 +25,6 @@ func Stage(name, usage string, work cli.ActionFunc) *cli.Command {
 			return work(c)
 		},
 	}
-}
-
-// ScoredByEarlierRules reports whether a run's tables must be made again before anything is derived from them.
-func ScoredByEarlierRules(run string) bool {
-	dir, err := rundir.Open(run)
-	if err != nil {
-		return false // the stage reports it
-	}
-	rules := table.Rules(dir)
-	return rules > 0 && rules < version.Rules
 }
 
 func checkGeneratedFrom(run, configFile string) error {
@@ -61,10 +48,4 @@ func checkGeneratedFrom(run, configFile string) error {
 		verb = "ingest --from LOG"
 	}
 	return fault.Input(configFile, "the run "+run+" was not generated from this config as it is now", "Run: toolcanary "+verb+" --config "+configFile+" --run "+run)
-}
-
-// LeavesAReport is true of success, of a blocking check that failed, and of unfinished trials, whose report says it is partial.
-func LeavesAReport(err error) bool {
-	known, ok := errors.AsType[*fault.Error](err)
-	return err == nil || ok && (known.Status == fault.StatusIncomplete || known.Status == fault.StatusFailed)
 }

@@ -6,7 +6,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"toolcanary/ingest"
 	"toolcanary/internal/cli/app"
 	"toolcanary/nuxmv"
 )
@@ -14,11 +13,6 @@ import (
 // Command is the verb that checks the traces.
 func Command() *cli.Command {
 	verb := app.Stage("verify", "compile the traces to SMV models and check their properties", func(c *cli.Context) error {
-		if app.ScoredByEarlierRules(c.String("run")) {
-			if err := ingest.Run(c.Context, ingest.Options{Dir: c.String("run"), Log: os.Stderr}); !app.LeavesAReport(err) {
-				return err
-			}
-		}
 		return nuxmv.Run(c.Context, options(c))
 	})
 	verb.Flags = append(verb.Flags, Flags()...)

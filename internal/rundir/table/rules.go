@@ -1,13 +1,6 @@
 package table
 
-import (
-	"slices"
-
-	"toolcanary/internal/rundir"
-)
-
-// Rules returns the version.Rules under which the run's tables were made, or 0 if it has none that can be read.
-func Rules(dir *rundir.Dir) int { return dir.RulesOf(Trials.File()) }
+import "slices"
 
 // everyColumn stands for a change to which rows a table has.
 const everyColumn = "*"

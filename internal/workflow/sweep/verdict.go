@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
@@ -141,7 +140,7 @@ func (s *sweep) refreshEarlier(ctx context.Context, night *nights.Night) error {
 		checked = append(checked, last)
 		dir, err := rundir.Open(s.Root.Join(last.Name))
 		if err == nil && table.Check(dir, rundir.Ingest) != nil {
-			err = refresh.Rescore(ctx, dir.String(), cmp.Or(s.Log, io.Discard))
+			err = refresh.Rescore(ctx, dir.String(), s.Log)
 		}
 		if err != nil {
 			return err
