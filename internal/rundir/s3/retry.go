@@ -15,8 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/aws/smithy-go"
-	smithyhttp "github.com/aws/smithy-go/transport/http"
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/s3utils"
 
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
@@ -32,7 +32,7 @@ type patience struct {
 	limit       time.Duration
 	interrupted <-chan struct{}
 	log         io.Writer
-	down        atomic.Bool // so that an outage is told once, however many requests meet it
+	down        atomic.Bool // so that an outage is reported once, however many requests meet it
 }
 
 func newPatience(ctx context.Context, log io.Writer) (*patience, error) {
@@ -45,6 +45,9 @@ func newPatience(ctx context.Context, log io.Writer) (*patience, error) {
 
 // retry repeats a request until the store answers it. An interruption still lets one try through, so that finished trials are saved.
 func (b *bucket) retry(key string, timeout time.Duration, request func(context.Context) error) error {
+	if err := cmp.Or(s3utils.CheckValidBucketName(b.name), s3utils.CheckValidObjectNamePrefix(key)); err != nil {
+		return fault.Input("s3://"+b.name+"/"+key, err.Error(), "Correct the address.")
+	}
 	started := time.Now()
 	for pause := 100 * time.Millisecond; ; pause = min(2*pause, longestPause) {
 		ctx, cancel := context.WithTimeout(context.Background(), timeout)
@@ -72,15 +75,10 @@ func (b *bucket) retry(key string, timeout time.Duration, request func(context.C
 	}
 }
 
-// explain returns nil for an error that may pass.
+// explain words an error that another try would not cure, and returns nil for any other.
 func (b *bucket) explain(key string, err error) error {
-	place, code, status := "s3://"+b.name, "", 0
-	if api, ok := errors.AsType[smithy.APIError](err); ok {
-		code = api.ErrorCode()
-	}
-	if response, ok := errors.AsType[*smithyhttp.ResponseError](err); ok && response.Response != nil && response.Response.Response != nil {
-		status = response.HTTPStatusCode()
-	}
+	response, _ := errors.AsType[minio.ErrorResponse](err)
+	place, code, status := "s3://"+b.name, response.Code, response.StatusCode
 	if local, ok := errors.AsType[*fs.PathError](err); ok {
 		return local
 	}
@@ -103,8 +101,8 @@ func (b *bucket) explain(key string, err error) error {
 
 // reason leaves out the client's layers, and the store's own message, which may repeat a signed request.
 func reason(err error) string {
-	if api, ok := errors.AsType[smithy.APIError](err); ok {
-		return api.ErrorCode()
+	if response, ok := errors.AsType[minio.ErrorResponse](err); ok {
+		return response.Code
 	}
 	if network, ok := errors.AsType[*net.OpError](err); ok {
 		return network.Err.Error()

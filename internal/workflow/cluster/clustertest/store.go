@@ -12,9 +12,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/aws/aws-sdk-go-v2/aws"
-	"github.com/aws/aws-sdk-go-v2/credentials"
-	"github.com/aws/aws-sdk-go-v2/service/s3"
+	"github.com/minio/minio-go/v7"
+	"github.com/minio/minio-go/v7/pkg/credentials"
 )
 
 // Secret is the key of the store's one user.
@@ -55,13 +54,13 @@ func StartStore(t testing.TB) *Store {
 	Start(t, command)
 
 	address := &url.URL{Scheme: "http", Host: "127.0.0.1:" + ports[0]}
-	client := s3.New(s3.Options{
-		BaseEndpoint: aws.String(address.String()), UsePathStyle: true, Region: "us-east-1", Retryer: aws.NopRetryer{},
-		Credentials: credentials.NewStaticCredentialsProvider(user, Secret, ""),
-	})
+	client, err := minio.New(address.Host, &minio.Options{Creds: credentials.NewStaticV4(user, Secret, ""), Region: "us-east-1", MaxRetries: 1})
+	if err != nil {
+		t.Fatal(err)
+	}
 	Await(t, "SeaweedFS", func() bool {
-		_, _ = client.CreateBucket(t.Context(), &s3.CreateBucketInput{Bucket: aws.String("runs")})
-		_, err := client.PutObject(t.Context(), &s3.PutObjectInput{Bucket: aws.String("runs"), Key: aws.String(".ready"), Body: strings.NewReader("yes")})
+		_ = client.MakeBucket(t.Context(), "runs", minio.MakeBucketOptions{})
+		_, err := client.PutObject(t.Context(), "runs", ".ready", strings.NewReader("yes"), 3, minio.PutObjectOptions{})
 		return err == nil
 	})
 
