@@ -6,10 +6,22 @@ VERSION := $(if $(wildcard .git),$(shell git describe --always --dirty 2>/dev/nu
 endif
 
 BIN := bin
-TAGS := interop,realmodel
-BUILDFLAGS :=
-STRIP :=
-LDFLAGS = $(STRIP) $(if $(VERSION),-X toolcanary/internal/util/version.release=$(VERSION))
+LDFLAGS := -s -w $(if $(VERSION),-X toolcanary/internal/util/version.release=$(VERSION))
+
+# With Go's own resolver, a package compiles the same with and without cgo, and so only once.
+# RESOLVER= lets the programs that link DuckDB look up hosts through the C library, as mDNS needs.
+RESOLVER := $(if $(filter linux,$(shell $(GO) env GOOS)),netgo)
+# These tags leave out parts of libraries that nothing here calls.
+UNUSED := arrow_json_stdlib,grpcnotrace,urfave_cli_no_docs,urfave_cli_no_suggest
+TAGS := $(UNUSED),osusergo$(RESOLVER:%=,%)
+
+# These flags only save compile time. Every target has the same ones, so that all share compiled packages.
+# The programs are stripped, so need no DWARF. Temporal's client is large and mostly waits, so needs no inlining.
+TEMPORAL_CLIENT := go.temporal.io google.golang.org github.com/gogo github.com/prometheus
+COMPILER := -gcflags=all=-dwarf=false $(foreach path,$(TEMPORAL_CLIENT),'-gcflags=$(path)/...=-dwarf=false -l')
+# The compiler and the linker collect garbage only once they hold a gigabyte.
+COMPILER += '-toolexec=env GOGC=off GOMEMLIMIT=1GiB'
+export GOFLAGS := -tags=$(TAGS) $(COMPILER) $(shell $(GO) env GOFLAGS)
 
 # Only analyze links DuckDB; the other stages stay static, for copying to any node.
 WITH_CGO := toolcanary toolcanary-analyze
@@ -24,7 +36,7 @@ build: $(BINARIES) ## Build every program into bin/
 $(addprefix $(BIN)/,$(WITH_CGO)): CGO := 1
 $(addprefix $(BIN)/,$(STATIC)): CGO := 0
 $(BINARIES):
-	CGO_ENABLED=$(CGO) $(GO) build $(BUILDFLAGS) -ldflags "$(strip $(LDFLAGS))" -o $@ ./cmd/$(@F)
+	CGO_ENABLED=$(CGO) $(GO) build -ldflags "$(LDFLAGS)" -o $@ ./cmd/$(@F)
 
 # A run that is there may hold a user's grades or models, so only its report is made again.
 run: $(BIN)/toolcanary ## Run the bundled suite offline: a recorded model beside the built-in baselines
@@ -41,17 +53,17 @@ test: ## Run the tests that need only Go and a C compiler
 # whichever checkout filled them, and a nolint comment is then read from there.
 lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.cache/golangci-lint
 lint: ## Run golangci-lint
-	GOFLAGS="$$($(GO) env GOFLAGS) -trimpath=false" golangci-lint run ./...
+	GOFLAGS="$$GOFLAGS -trimpath=false" golangci-lint run --build-tags $(TAGS) ./...
 
 vet: ## Run go vet
-	$(GO) vet -tags $(TAGS) ./...
+	$(GO) vet -tags $(TAGS),interop,realmodel ./...
 
 # -count=1 here and below: go's test cache cannot see other programs change.
 interop: ## Check against the other programs that scripts/install-tools.sh installs
-	$(GO) test -count=1 -tags interop -run Interop ./...
+	$(GO) test -count=1 -tags $(TAGS),interop -run Interop ./...
 
 test-model: ## Run trials through a real model, on a server started for them
-	scripts/with-model.sh $(GO) test -count=1 -v -timeout 20m -tags realmodel -run RealModel ./e2e/
+	scripts/with-model.sh $(GO) test -count=1 -v -timeout 20m -tags $(TAGS),realmodel -run RealModel ./e2e/
 
 fuzz: ## Run every fuzz target for FUZZTIME (default 10s) each
 	GO=$(GO) scripts/fuzz.sh $(FUZZTIME)
@@ -62,7 +74,7 @@ bench: $(addprefix $(BIN)/toolcanary-,generate execute ingest verify analyze) ##
 dist: NAME = toolcanary-$(or $(VERSION),dev)-$(shell $(GO) env GOOS)-$(shell $(GO) env GOARCH)
 dist: ## Pack the programs, docs, examples and queries into dist/
 	rm -rf dist/$(NAME)
-	$(MAKE) build BIN=dist/$(NAME)/bin VERSION=$(VERSION) BUILDFLAGS=-trimpath STRIP='-s -w'
+	GOFLAGS="$$GOFLAGS -trimpath" $(MAKE) build BIN=dist/$(NAME)/bin VERSION=$(VERSION)
 	scripts/pack.sh dist/$(NAME)
 
 model-server: ## Serve a small real model on 127.0.0.1:8080 (PORT, GGUF, SLOTS, CONTEXT)
