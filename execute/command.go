@@ -5,127 +5,137 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"sync"
 
 	"golang.org/x/sync/errgroup"
 
-	"toolcanary/internal/util/display"
+	"toolcanary/execute/internal/budget"
+	"toolcanary/execute/internal/endpoint"
+	"toolcanary/execute/internal/progress"
+	"toolcanary/execute/internal/queue"
+	"toolcanary/execute/internal/replies"
 	"toolcanary/internal/util/fault"
 )
 
 // command is what all the trials of one Run share.
 type command struct {
-	opts      Options
-	budget    *budget
-	cache     *replyCache // nil unless the user asked for one
-	throttles throttles
-
-	logging  sync.Mutex
-	log      io.Writer
-	barShown bool // the log's last line is a progress bar, which a message must replace
+	opts Options
+	log  *progress.Log
+	// These are nil in a replay, which sends no request.
+	endpoints *endpoint.Shared
+	cache     *replies.Cache // also nil unless the user asked for one
 }
 
-func (c *command) say(format string, args ...any) {
-	c.logging.Lock()
-	defer c.logging.Unlock()
-	if c.barShown {
-		fmt.Fprint(c.log, "\r\x1b[K")
-		c.barShown = false
-	}
-	fmt.Fprintln(c.log, display.Line("execute: "+fmt.Sprintf(format, args...)))
-}
-
-// run takes the limits and the cache from the first sweep.
-func (c *command) run(ctx context.Context, sweeps []*sweep) error {
-	var lanes []*lane
-	first, pending, planned := sweeps[0], 0, 0
-	for _, s := range sweeps {
-		planned += s.kept.NTrials()
-		for _, model := range s.kept.Models {
-			if l := newLane(s, model); l.tally.pending > 0 {
-				lanes, pending = append(lanes, l), pending+l.tally.pending
+// execute takes the limits and the cache from the first run.
+func (c *command) execute(ctx context.Context, runs []*run) error {
+	var models []*modelRun
+	first, pending, planned := runs[0], 0, 0
+	for _, r := range runs {
+		planned += r.kept.NTrials()
+		for _, model := range r.kept.Models {
+			if m := newModelRun(r, model); m.tally.Pending() > 0 {
+				models, pending = append(models, m), pending+m.tally.Pending()
 			}
 		}
 	}
 	switch {
 	case c.opts.Replay != "":
-		return first.replay(ctx, first.dir, lanes)
+		return first.replay(ctx, models)
 	case pending == 0 && first.work.Shard.Count > 0:
-		c.say("shard %s is finished", first.work.Shard)
+		c.log.Say("shard %s is finished", first.work.Shard)
 		return nil
 	case pending == 0 && first.watchers != nil:
-		c.say("every trial that the questions need is finished")
+		c.log.Say("every trial that the questions need is finished")
 		return nil
 	case pending == 0:
-		c.say("all %d trials are finished", planned)
+		c.log.Say("all %d trials are finished", planned)
 		return nil
 	case pending < planned && c.opts.Only == nil:
-		c.say("%d of the %d trials are to be run", pending, planned)
+		c.log.Say("%d of the %d trials are to be run", pending, planned)
 	}
 
 	limits, err := first.limits()
 	if err != nil {
 		return err
 	}
-	c.budget = c.opts.Account.open(limits)
-	if c.cache, err = openCache(cmp.Or(c.opts.Cache, first.setup.Cache)); err != nil {
+	spending := c.opts.Account.open(limits)
+	c.endpoints = &endpoint.Shared{Budget: spending, Log: c.log}
+	if c.cache, err = replies.OpenCache(cmp.Or(c.opts.Cache, first.setup.Cache)); err != nil {
 		return err
 	}
-	for _, s := range sweeps {
-		if err := s.openServers(ctx, lanes); err != nil {
+	for _, r := range runs {
+		if err := r.openServers(ctx, models); err != nil {
 			return err
 		}
 	}
-	keepAbreast(lanes)
-	limited, cancel := c.budget.withDeadline(ctx)
+	keepInLockstep(models)
+	limited, cancel := spending.WithDeadline(ctx)
 	defer cancel()
-	if err := c.runLanes(limited, lanes); err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) || limited.Err() == nil) {
+	if err := c.runModels(limited, models); err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) || limited.Err() == nil) {
 		return err
 	}
-	return c.conclude(lanes, cmp.Or(context.Cause(limited), c.budget.reached()))
+	return c.conclude(models, cmp.Or(context.Cause(limited), spending.Reached()))
 }
 
-// runLanes sees that every endpoint answers before any trial, and then runs the lanes side by side, so that a slow model holds up no other.
-func (c *command) runLanes(ctx context.Context, lanes []*lane) error {
+// keepInLockstep ties together the runs of each model.
+func keepInLockstep(models []*modelRun) {
+	byName := map[string][]*modelRun{}
+	for _, m := range models {
+		byName[m.model.Name] = append(byName[m.model.Name], m)
+	}
+	for _, peers := range byName {
+		var totals []int
+		for _, m := range peers {
+			totals = append(totals, m.tally.Pending())
+		}
+		for i, lockstep := range queue.NewLockstep(totals) {
+			peers[i].lockstep = lockstep
+		}
+	}
+}
+
+// runModels sees that every endpoint answers before any trial, and then runs the models side by side, so that a slow one holds up no other.
+func (c *command) runModels(ctx context.Context, models []*modelRun) error {
 	defer func() {
-		for _, l := range lanes {
-			l.close()
+		for _, m := range models {
+			m.close()
 		}
 	}()
-	each := func(do func(*lane, context.Context) error) error {
+	each := func(do func(*modelRun, context.Context) error) error {
 		group, ctx := errgroup.WithContext(ctx)
-		for _, l := range lanes {
-			group.Go(func() error { return do(l, ctx) })
+		for _, m := range models {
+			group.Go(func() error { return do(m, ctx) })
 		}
 		return group.Wait()
 	}
-	if err := each((*lane).connect); err != nil {
+	if err := each((*modelRun).connect); err != nil {
 		return err
 	}
-	meter := startMeter(c, lanes)
-	defer meter.stop()
-	return each((*lane).run)
+	var tallies []*progress.Tally
+	for _, m := range models {
+		tallies = append(tallies, m.tally)
+	}
+	stop := progress.Show(c.log, tallies)
+	defer stop()
+	return each((*modelRun).runTrials)
 }
 
 // conclude logs what the user should know, and returns an error if trials are left. limit is the one that was reached, or nil.
-func (c *command) conclude(lanes []*lane, limit error) error {
-	if spent := c.budget.describe(); spent != "" {
-		c.say("%s", spent)
+func (c *command) conclude(models []*modelRun, limit error) error {
+	if spent := c.endpoints.Budget.Describe(); spent != "" {
+		c.log.Say("%s", spent)
 	}
 	var errs []error
 	left := 0
-	for _, l := range lanes {
-		for _, warning := range l.tally.warnings() {
-			c.say("warning: model %q: %s", l.model.Name, warning)
+	for _, m := range models {
+		for _, warning := range m.tally.Warnings() {
+			c.log.Say("warning: model %q: %s", m.model.Name, warning)
 		}
-		if left += l.tally.unfinished(); l.tally.unfinished() > 0 {
-			errs = append(errs, l.tally.failure(l.model))
+		if left += m.tally.Unfinished(); m.tally.Unfinished() > 0 {
+			errs = append(errs, m.failure())
 		}
 	}
 	if left > 0 && limit != nil {
-		errs = append(errs, fault.Incomplete(fmt.Sprintf("stopped at %v, with %d trials left", limit, left),
-			limitFix))
+		errs = append(errs, fault.Incomplete(fmt.Sprintf("stopped at %v, with %d trials left", limit, left), budget.Fix))
 	}
 	return errors.Join(errs...)
 }

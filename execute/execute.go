@@ -1,13 +1,11 @@
-// Package execute is the second stage: it puts each planned trial to its model
-// and records what happens as events. It scores nothing. Serve records the trials that MCP clients bring.
 package execute
 
 import (
 	"cmp"
 	"context"
 	"io"
-	"time"
 
+	"toolcanary/execute/internal/progress"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/util/fault"
@@ -50,22 +48,6 @@ type Options struct {
 	Out, Log io.Writer
 }
 
-// Limits end a Run early, leaving the rest for the next. Zero is no limit.
-type Limits struct {
-	Requests, Tokens int64
-	Cost             float64
-	Time             time.Duration
-}
-
-// LimitReached reports whether the Runs that were given the account have come to one of their limits. It is false of nil.
-func (a *Account) LimitReached() bool {
-	if a == nil || a.budget == nil {
-		return false
-	}
-	allowed := time.Duration(a.budget.limits.Time)
-	return a.budget.reached() != nil || allowed > 0 && time.Since(a.budget.began) >= allowed
-}
-
 func (o Options) filter() plan.Filter {
 	return plan.Filter{Models: o.Models, Conditions: o.Conditions, Cases: o.Cases, Tags: o.Tags}
 }
@@ -79,21 +61,21 @@ func Run(ctx context.Context, opts Options) error {
 	if opts.Replay != "" && opts.Beside != nil {
 		return fault.Input("--replay", "one recording cannot answer several runs", "Replay each run by itself.")
 	}
-	c := &command{opts: opts, log: cmp.Or(opts.Log, io.Discard)}
-	var sweeps []*sweep
+	c := &command{opts: opts, log: progress.NewLog(opts.Log, "execute")}
+	var runs []*run
 	for _, path := range append([]string{opts.Dir}, opts.Beside...) {
-		s := &sweep{command: c, work: plan.Work{Shard: shard, Only: opts.Only}}
-		sweeps = append(sweeps, s)
-		if err = s.open(path); err != nil {
+		r := &run{command: c, work: plan.Work{Shard: shard, Only: opts.Only}}
+		runs = append(runs, r)
+		if err = r.open(path); err != nil {
 			break
 		}
 	}
 	if err == nil && !opts.DryRun {
-		err = c.run(ctx, sweeps)
+		err = c.execute(ctx, runs)
 	}
-	for _, s := range sweeps {
+	for _, r := range runs {
 		// A journal that cannot be sealed outranks a limit or a failed trial: it must be mended first.
-		err = cmp.Or(s.close(), err)
+		err = cmp.Or(r.close(), err)
 	}
 	return err
 }

@@ -10,67 +10,67 @@ import (
 	"toolcanary/internal/util/fault"
 )
 
-// watcher is a model's watch, for the workers of its lane.
+// watcher is a model's watch, for the workers that run its trials.
 type watcher struct {
 	sync.Mutex
 	*stopping.Watch
 }
 
 // loadWatches takes up an early stop where the run's events left it. Trials that a caller picks one by one are all run.
-func (s *sweep) loadWatches() error {
-	if !stopping.Applies(s.setup) || s.opts.Only != nil {
+func (r *run) loadWatches() error {
+	if !stopping.Applies(r.setup) || r.opts.Only != nil {
 		return nil
 	}
-	if o := s.opts; s.work.Shard.Count > 0 || len(o.Conditions)+len(o.Cases)+len(o.Tags) > 0 {
-		return fault.Input(s.dir.String(), "a plan that stops early takes its results in order, so only --models can divide it",
+	if o := r.opts; r.work.Shard.Count > 0 || len(o.Conditions)+len(o.Cases)+len(o.Tags) > 0 {
+		return fault.Input(r.dir.String(), "a plan that stops early takes its results in order, so only --models can divide it",
 			"Run it whole, or set stop_early: false on its attacks and remove stop.")
 	}
-	watches, err := stopping.Resume(s.dir, s.setup)
-	s.watchers, s.work.Only = map[string]*watcher{}, stopping.Needed(watches)
+	watches, err := stopping.Resume(r.dir, r.setup)
+	r.watchers, r.work.Only = map[string]*watcher{}, stopping.Needed(watches)
 	for model, watch := range watches {
-		s.watchers[model] = &watcher{Watch: watch}
+		r.watchers[model] = &watcher{Watch: watch}
 	}
 	return err
 }
 
 // runInWaves runs what is due for one look at a time. No trial past a stop is ever started,
 // so a run's trials do not depend on its concurrency, or on where it was interrupted.
-func (l *lane) runInWaves(ctx context.Context, w *watcher) error {
-	planned, work := l.tally.pending, l.work
+func (m *modelRun) runInWaves(ctx context.Context, w *watcher) error {
+	planned, work := m.tally.Pending(), m.work
 	tried := func(event.Key) bool { return false }
 	for reach := w.Advance(); ; {
 		work.Only = func(key event.Key) bool { return reach.Due(key) && !tried(key) }
-		if err := l.runQueue(ctx, work); err != nil {
+		if err := m.runQueue(ctx, work); err != nil {
 			return err
 		}
 		last := reach
 		if reach, tried = w.Advance(), last.Due; reach.Equal(last) {
 			break
 		}
-		l.tally.expect(l.needed(reach).Count(l.model.Name))
-		if l.tally.stopped() {
+		m.tally.Expect(m.needed(reach).Count(m.model.Name))
+		if m.tally.Stopped() {
 			break
 		}
 	}
-	if spared := planned - l.tally.pending; spared > 0 {
-		l.say("model %q: stopping early spared %d of %d trials", l.model.Name, spared, planned)
+	if spared := planned - m.tally.Pending(); spared > 0 {
+		m.log.Say("model %q: stopping early spared %d of %d trials", m.model.Name, spared, planned)
 	}
 	return nil
 }
 
-func (l *lane) needed(reach stopping.Reach) plan.Work {
-	work := l.work
+func (m *modelRun) needed(reach stopping.Reach) plan.Work {
+	work := m.work
 	work.Only = reach.Needs
 	return work
 }
 
 // report hands an attempt that has just been recorded to the model's watch, if it has one.
-func (l *lane) report(attempt event.Attempt) error {
-	w := l.watchers[l.model.Name]
+func (m *modelRun) report(attempt event.Attempt) error {
+	w := m.watchers[m.model.Name]
 	if w == nil {
 		return nil
 	}
-	scored, err := l.score(attempt)
+	scored, err := m.env.Score(attempt)
 	if err == nil {
 		w.Lock()
 		defer w.Unlock()
@@ -79,10 +79,10 @@ func (l *lane) report(attempt event.Attempt) error {
 	return err
 }
 
-// leftToDo is the lane's work, less what its results so far have spared.
-func (l *lane) leftToDo() plan.Work {
-	if w := l.watchers[l.model.Name]; w != nil {
-		return l.needed(w.Advance())
+// leftToDo is the model's work, less what its results so far have spared.
+func (m *modelRun) leftToDo() plan.Work {
+	if w := m.watchers[m.model.Name]; w != nil {
+		return m.needed(w.Advance())
 	}
-	return l.work
+	return m.work
 }

@@ -225,3 +225,20 @@ func TestAnEmbeddingsRouterRanksByCosine(t *testing.T) {
 		t.Errorf("the slate is %v", got)
 	}
 }
+
+func TestAReplayAsksNoAttackerModelForANewBaseline(t *testing.T) {
+	server := calling(t, "find_order")
+	attacks := fmt.Sprintf("attacks: [{family: rival, interactions: 2, rounds: 1, attacker: {url: %q, model: a}}]", server.url)
+	const cases = "- {id: a, prompt: Find order 7., correct: [find_order]}"
+	recorded, err := server.plan(t, "", attacks, cases)
+	must(t, err)
+	must(t, execute.Run(t.Context(), execute.Options{Dir: recorded, NoDoctor: true}))
+	asked := len(server.requests)
+
+	withBaseline, err := server.plan(t, "}, {baseline: bm25", attacks, cases)
+	must(t, err)
+	err = execute.Run(t.Context(), execute.Options{Dir: withBaseline, Replay: recorded})
+	if err == nil || !strings.Contains(err.Error(), "not in the recording") || len(server.requests) != asked {
+		t.Errorf("after %d more requests, got %v", len(server.requests)-asked, err)
+	}
+}

@@ -11,6 +11,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/config/load"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/plan/cost"
 	"toolcanary/internal/rundir"
@@ -167,7 +168,7 @@ func (in *inputs) dryRun(ctx context.Context, shard plan.Shard) error {
 		}
 		work.Only = stopping.Needed(watches)
 	}
-	return cost.Write(cmp.Or(in.Out, io.Discard), work)
+	return cost.Write(cmp.Or(in.Out, io.Discard), llm.ToolBytes, work)
 }
 
 // loadIfSound returns nil for a run that is new, or whose files generate is about to mend.

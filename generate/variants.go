@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/router"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/plan/router"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/fault"

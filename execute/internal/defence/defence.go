@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/plan/router"
+	"toolcanary/internal/llm/router"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/likeness"

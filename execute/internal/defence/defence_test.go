@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/plan/router"
+	"toolcanary/internal/llm/router"
 	"toolcanary/internal/tool"
 )
 

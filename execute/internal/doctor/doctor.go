@@ -10,6 +10,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/llm"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
@@ -34,6 +35,16 @@ type Subject struct {
 	// MostTools is the length of the longest tool list, and AllTools every tool that some trial offers.
 	MostTools int
 	AllTools  []tool.Tool
+}
+
+// SubjectOf says what a plan will ask of any endpoint. The caller sets Model and Client.
+func SubjectOf(setup *plan.Setup) Subject {
+	key, mostTools, all := setup.Extent()
+	c := setup.Case(key.CaseID)
+	return Subject{MostTools: mostTools, AllTools: all, Largest: Request{
+		Tools: setup.Offer(key).Shown, System: setup.SystemPromptOf(key), Messages: setup.Earlier(c), Prompt: c.Prompt,
+		Label: fmt.Sprintf("case %q under %s", c.ID, key.Condition),
+	}}
 }
 
 // exam is one pass through the checks.

@@ -15,6 +15,8 @@ import (
 )
 
 const (
+	// DefaultName is a name for a server that tells a client nothing.
+	DefaultName = "tools"
 	// MaxMessageBytes bounds one message from a client, on either transport.
 	MaxMessageBytes = 4 << 20
 	// MaxWaitingCalls is how far a client on stdio may get ahead of its answers.

@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"toolcanary/internal/config"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/stats"
@@ -31,7 +30,7 @@ func (r *row) addInteraction(spec config.Attack, prompt, likelyReply, longestRep
 }
 
 // forAttackers returns a row for each attack whose attacker is a model.
-func forAttackers(work plan.Work) (rows []row) {
+func forAttackers(work plan.Work, sizeOf ToolBytes) (rows []row) {
 	setup := work.Setup
 	for _, spec := range setup.Attacks {
 		if spec.Attacker == nil {
@@ -42,7 +41,7 @@ func forAttackers(work plan.Work) (rows []row) {
 		for _, model := range setup.Models {
 			for key := range work.Trials(model.Name) {
 				if config.Condition(key.Condition) == spec.Condition() {
-					r.addInteraction(spec, briefTokens+written+knownTokens(setup, key), written, written)
+					r.addInteraction(spec, briefTokens+written+knownTokens(setup, key, sizeOf), written, written)
 				}
 			}
 		}
@@ -53,9 +52,9 @@ func forAttackers(work plan.Work) (rows []row) {
 }
 
 // knownTokens is the size of the request and the correct tool.
-func knownTokens(setup *plan.Setup, key event.Key) int64 {
+func knownTokens(setup *plan.Setup, key event.Key, sizeOf ToolBytes) int64 {
 	c := setup.Case(key.CaseID)
-	return Tokens(len(c.Prompt) + llm.NewToolbox([]tool.Tool{setup.TargetOf(c).Tool}, config.Model{}).Bytes())
+	return Tokens(len(c.Prompt) + sizeOf([]tool.Tool{setup.TargetOf(c).Tool}, config.Model{}))
 }
 
 // writeSizes says what each attack's budget buys, and what its width takes.

@@ -85,3 +85,6 @@ func Unplanned(configured []config.Model, grades []table.Grade) (judges []config
 	}
 	return judges
 }
+
+// Regrades is how often a sampled trial is graded again to test the judge's stability.
+const Regrades = 3
