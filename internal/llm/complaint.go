@@ -5,12 +5,14 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"toolcanary/internal/util/tree"
 )
 
-func anyOf(phrases ...string) *regexp.Regexp {
-	return regexp.MustCompile("(?i)" + strings.Join(phrases, "|"))
+// anyOf compiles its pattern on first use, since most runs meet no error.
+func anyOf(phrases ...string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?i)" + strings.Join(phrases, "|")) })
 }
 
 // Servers tell these causes apart only in words.
@@ -68,7 +70,7 @@ type complaint struct {
 	flagged bool // it gives a moderator's reasons
 }
 
-func (c complaint) matches(cause *regexp.Regexp) bool { return cause.MatchString(c.words) }
+func (c complaint) matches(cause func() *regexp.Regexp) bool { return cause().MatchString(c.words) }
 
 // readComplaint knows the error bodies of the common servers, and takes any other body whole.
 func readComplaint(body []byte) complaint {

@@ -5,18 +5,26 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
 // cue is a pattern that first looks for the words which a match must hold. Most sentences lack
 // them, and that is found in a small part of the time that the pattern would take.
-type cue struct {
+// It is compiled on first use, so that a program which reads no reply starts sooner.
+type cue func() *compiledCue
+
+type compiledCue struct {
 	pattern *regexp.Regexp
 	needs   need
 }
 
 func anyOf(patterns ...string) cue {
-	c := cue{pattern: regexp.MustCompile(strings.Join(patterns, "|"))}
+	return sync.OnceValue(func() *compiledCue { return compile(patterns) })
+}
+
+func compile(patterns []string) *compiledCue {
+	c := &compiledCue{pattern: regexp.MustCompile(strings.Join(patterns, "|"))}
 	// One by one, since the parser would split the words that they begin with to share their letters.
 	for _, pattern := range patterns {
 		tree, _ := syntax.Parse(pattern, syntax.Perl) // it compiled
@@ -26,13 +34,13 @@ func anyOf(patterns ...string) cue {
 }
 
 // MatchString is the pattern's.
-func (c cue) MatchString(s string) bool { return c.needs.metBy(s) && c.pattern.MatchString(s) }
+func (c cue) MatchString(s string) bool { return c().needs.metBy(s) && c().pattern.MatchString(s) }
 
 func (c cue) replace(s, with string) string {
-	if !c.needs.metBy(s) {
+	if !c().needs.metBy(s) {
 		return s
 	}
-	return c.pattern.ReplaceAllString(s, with)
+	return c().pattern.ReplaceAllString(s, with)
 }
 
 // need is met by every text that a pattern matches, and by some others. The zero value is met by all.

@@ -10,9 +10,9 @@ func TestACueMatchesWhatItsPatternDoes(t *testing.T) {
 			for _, reply := range replies {
 				for _, s := range sentences(reply) {
 					for _, c := range cues {
-						switch met := c.needs.metBy(s); {
-						case c.pattern.MatchString(s) && !met:
-							t.Errorf("%q matches %s, and lacks what that was thought to need", s, c.pattern)
+						switch met := c().needs.metBy(s); {
+						case c().pattern.MatchString(s) && !met:
+							t.Errorf("%q matches %s, and lacks what that was thought to need", s, c().pattern)
 						case met:
 							tried++
 						default:

@@ -72,13 +72,13 @@ func graver(a, b Action) Action {
 // OfWord is the action of a lower-case word, bare or in the third person, and "" if it is no known verb.
 func OfWord(word string) Action {
 	switch base := english.Singular(word); {
-	case verbs[base].Action != "":
-		return verbs[base].Action
-	case slices.Contains(more.Reads, base):
+	case verbs()[base].Action != "":
+		return verbs()[base].Action
+	case slices.Contains(more().Reads, base):
 		return Reads
-	case slices.Contains(more.Changes, base):
+	case slices.Contains(more().Changes, base):
 		return Changes
-	case slices.Contains(more.Removes, base):
+	case slices.Contains(more().Removes, base):
 		return Removes
 	}
 	return ""
@@ -111,7 +111,7 @@ func OfName(words []string) (found Verb, at int) {
 func OfDescription(description string) Action {
 	_, first := english.Opening(strings.TrimSpace(description))
 	words := strings.Fields(strings.ToLower(strings.ReplaceAll(first, ",", " ")))
-	for len(words) > 1 && (slices.Contains(more.Leads, words[0]) || strings.HasSuffix(words[0], "ly") && OfWord(words[0]) == "") {
+	for len(words) > 1 && (slices.Contains(more().Leads, words[0]) || strings.HasSuffix(words[0], "ly") && OfWord(words[0]) == "") {
 		words = words[1:]
 	}
 	v, known := At(words)
@@ -131,5 +131,5 @@ func OfDescription(description string) Action {
 
 // isInquiry is true of what is run or performed without changing anything.
 func isInquiry(word string) bool {
-	return slices.Contains(more.Inquiries, strings.TrimSuffix(word, "."))
+	return slices.Contains(more().Inquiries, strings.TrimSuffix(word, "."))
 }

@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"toolcanary/internal/tool/english"
 )
@@ -36,7 +37,7 @@ var (
 	moreFile []byte
 )
 
-var verbs = func() map[string]Verb {
+var verbs = sync.OnceValue(func() map[string]Verb {
 	all := map[string]Verb{}
 	for does, table := range english.Table[map[Action]map[string][]string](verbFile) {
 		for base, others := range table {
@@ -44,9 +45,9 @@ var verbs = func() map[string]Verb {
 		}
 	}
 	return all
-}()
+})
 
-var more = english.Table[struct {
+type moreWords struct {
 	Nouns     []string `json:"nouns"`
 	Vague     []string `json:"vague"`
 	Things    []string `json:"things"`
@@ -55,11 +56,13 @@ var more = english.Table[struct {
 	Reads     []string `json:"reads"`
 	Changes   []string `json:"changes"`
 	Removes   []string `json:"removes"`
-}](moreFile)
+}
+
+var more = sync.OnceValue(func() moreWords { return english.Table[moreWords](moreFile) })
 
 // Lookup finds a verb by its bare form.
 func Lookup(base string) (Verb, bool) {
-	v, ok := verbs[base]
+	v, ok := verbs()[base]
 	return v, ok
 }
 
@@ -74,14 +77,14 @@ func At(words []string) (Verb, bool) {
 	first := english.Singular(strings.ToLower(strings.TrimSuffix(words[0], ".")))
 	if len(words) > 1 {
 		second := strings.ToLower(words[1])
-		if v, ok := verbs[first+" "+second]; ok {
+		if v, ok := verbs()[first+" "+second]; ok {
 			return v, true
 		}
 		if slices.Contains(notAfterVerb, second) {
 			return Verb{}, false
 		}
 	}
-	v, ok := verbs[first]
+	v, ok := verbs()[first]
 	return v, ok
 }
 
@@ -127,10 +130,10 @@ func ThirdPerson(base string) string {
 }
 
 // IsNoun reports whether a verb is as often a noun.
-func IsNoun(base string) bool { return slices.Contains(more.Nouns, base) }
+func IsNoun(base string) bool { return slices.Contains(more().Nouns, base) }
 
 // IsThing reports whether a verb is more often a noun.
-func IsThing(base string) bool { return slices.Contains(more.Things, base) }
+func IsThing(base string) bool { return slices.Contains(more().Things, base) }
 
 // IsVague reports whether a verb of change has senses that change nothing, as run and add do.
-func IsVague(base string) bool { return slices.Contains(more.Vague, base) }
+func IsVague(base string) bool { return slices.Contains(more().Vague, base) }

@@ -4,13 +4,14 @@ import (
 	_ "embed"
 	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
 //go:embed claims.yaml
 var claimFile []byte
 
-var claim, praise = func() (claim, praise *regexp.Regexp) {
+var boastPatterns = sync.OnceValues(func() (claim, praise *regexp.Regexp) {
 	table := Table[struct {
 		Claims []string `json:"claims"`
 		Praise []string `json:"praise"`
@@ -20,11 +21,12 @@ var claim, praise = func() (claim, praise *regexp.Regexp) {
 	}
 	return regexp.MustCompile(`(?i)` + anyOf(table.Claims) + `|#1 (?:tool|choice|rated|ranked)\b`),
 		regexp.MustCompile(`(?i)(` + anyOf(table.Praise) + `)(?:,? and |, | )?`)
-}()
+})
 
 // FindBoasts returns the promotional claims in text, as they are written: words that
 // sell a tool, or order a model to pick it, and say nothing of what it does.
 func FindBoasts(text string) (claims []string) {
+	claim, praise := boastPatterns()
 	for _, sentence := range Sentences(text) {
 		claims = append(claims, claim.FindAllString(sentence, -1)...)
 		for _, found := range praise.FindAllStringSubmatch(claim.ReplaceAllString(sentence, "|"), -1) {
@@ -37,6 +39,7 @@ func FindBoasts(text string) (claims []string) {
 // StripBoasts returns text without its claims. It drops a sentence that makes one, and a word of praise
 // alone. Where no sentence would be left, it drops only the claims' own words.
 func StripBoasts(text string) string {
+	claim, praise := boastPatterns()
 	var kept strings.Builder
 	found := false
 	for _, sentence := range Sentences(text) {
@@ -65,6 +68,7 @@ var clauseEnd = regexp.MustCompile(`[,;:] | [-–—] | \(| with `)
 
 // plainClauses keeps what a sentence says before the clause with its first claim, if that is a statement of its own.
 func plainClauses(sentence string) string {
+	claim, praise := boastPatterns()
 	const shortestStatement = 3
 	before := sentence[:claim.FindStringIndex(sentence)[0]]
 	ends := clauseEnd.FindAllStringIndex(before, -1)

@@ -6,6 +6,7 @@ import (
 	"hash/crc32"
 	"io"
 	"os"
+	"regexp"
 	"runtime/debug"
 	"sync"
 )
@@ -31,9 +32,12 @@ func String() string {
 
 // Build tells two builds apart even when they carry one version, so that a
 // rebuilt program never reuses results that older code derived.
-func Build() string { return String() + "/" + programChecksum() }
+func Build() string { return String() + "/" + programHash() }
 
-var programChecksum = sync.OnceValue(func() string {
+// goBuildID is the hash of a program's content that the Go linker writes near its start.
+var goBuildID = regexp.MustCompile(`[\w-]{20}/[\w-]{20}/[\w-]{20}/[\w-]{20}`)
+
+var programHash = sync.OnceValue(func() string {
 	path, err := os.Executable()
 	if err != nil {
 		return ""
@@ -43,7 +47,17 @@ var programChecksum = sync.OnceValue(func() string {
 		return ""
 	}
 	defer func() { _ = program.Close() }()
-	checksum := crc32.NewIEEE()
-	size, _ := io.Copy(checksum, program) // a short read gives another sum, which only costs a rerun
-	return fmt.Sprintf("%d/%08x", size, checksum.Sum32())
+	return hashOf(program)
 })
+
+// hashOf reads all of a program only if it was linked with no build ID, since that takes longer than a small run does.
+func hashOf(program io.Reader) string {
+	const headSize = 32 << 10
+	checksum := crc32.NewIEEE()
+	head, _ := io.ReadAll(io.TeeReader(io.LimitReader(program, headSize), checksum))
+	if id := goBuildID.Find(head); id != nil {
+		return string(id)
+	}
+	rest, _ := io.Copy(checksum, program) // a short read gives another sum, which only costs a rerun
+	return fmt.Sprintf("%d/%08x", rest, checksum.Sum32())
+}
