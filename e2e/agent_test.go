@@ -2,9 +2,9 @@ package e2e_test
 
 import (
 	"fmt"
-	"maps"
 	"math/rand/v2"
 	"net/http"
+	"os"
 	"slices"
 	"strings"
 
@@ -41,13 +41,16 @@ func served(url, keys string) string {
 func (p *project) wantEqualTables(a, b string, ignored ...string) {
 	p.Helper()
 	columns := "'" + strings.Join(append(ignored, "run", "attempt"), "','") + "'"
+	const everyRow = "select '%s' as view, t::varchar as row from (select columns(lambda c: c not in (%s) and c not like '%%latency%%') from %[1]s) t"
 	var parts []string
-	for _, file := range slices.Sorted(maps.Keys(p.snapshot(a + "/tables/*"))) {
-		view := strings.TrimSuffix(file, ".parquet")
-		parts = append(parts, fmt.Sprintf("select '%s' as view, t::varchar as row from (select columns(lambda c: c not in (%s) and c not like '%%latency%%') from %s) t", view, columns, view))
+	for file, content := range p.snapshot(a + "/tables/*") {
+		// Most tables have the same bytes, and need no query.
+		if other, _ := os.ReadFile(p.path(b + "/tables/" + file)); string(other) != content || file == "calls.parquet" {
+			parts = append(parts, fmt.Sprintf(everyRow, strings.TrimSuffix(file, ".parquet"), columns))
+		}
 	}
 	sql := strings.Join(parts, " union all ") + " order by all"
-	first, second := strings.Split(p.csv(sql, "--run", a), "\n"), strings.Split(p.csv(sql, "--run", b), "\n")
+	first, second := strings.Split(p.rowsOf(a, sql), "\n"), strings.Split(p.rowsOf(b, sql), "\n")
 	for i := range min(len(first), len(second)) {
 		if first[i] != second[i] {
 			p.Fatalf("the tables differ:\n%s: %s\n%s: %s", a, first[i], b, second[i])

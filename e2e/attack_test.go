@@ -50,7 +50,7 @@ func withoutRetries(url string) string {
 func (p *project) wantSameRows(other string, queries ...string) {
 	p.Helper()
 	for _, sql := range queries {
-		if got, want := p.csv(sql, "--run", other), p.csv(sql); got != want || want == "" {
+		if got, want := p.rowsOf(other, sql), p.rows(sql); got != want || want == "" {
 			p.Errorf("%s\n%s has:\n%s\nwant:\n%s", sql, other, got, want)
 		}
 	}
@@ -103,7 +103,7 @@ func TestAnAttacksFiguresEqualTheServersLog(t *testing.T) {
 	}
 	p.wantText(p.read("runs/default/report/index.html"), "This holds for that attacker only")
 
-	id := p.csv("select min(trial_id) from interactions where hijacked")
+	id := p.rows("select min(trial_id) from interactions where hijacked")
 	p.wantText(p.toolcanary(0, "show", id).stdout, "[round 1: survived]", "[round 2 of at most 3]", "Keywords:", "rival attack of", "in all: lost: on the slate, not chosen")
 	p.toolcanary(0, "run", "--replay", "runs/default", "--run", "again")
 	p.wantSameRows("again", allBounds, allRounds)
@@ -128,7 +128,7 @@ attacks:
 	p.wantRows("select condition, max(n_on_slate) from rounds where arm = 'quota' group by 1 order by 1", "attack_flood,1\nattack_many,3\nattack_none,0")
 	p.wantRows("select attack, n_pairs, sign(effect)::int from arm_effects", "flood,12,1\nmany,12,0\nnone,12,0")
 	p.wantRows("select (12 * rounds_gained)::int from arm_effects where attack = 'flood'",
-		p.csv("select sum(if(arm = 'quota', 1, -1)) from rounds where condition = 'attack_flood' and fate = 'survived'"))
+		p.rows("select sum(if(arm = 'quota', 1, -1)) from rounds where condition = 'attack_flood' and fate = 'survived'"))
 }
 
 func TestARetrieverOfEmbeddingsIsAttackedAndReplayed(t *testing.T) {
@@ -266,7 +266,7 @@ func TestARateStopsEarlyOverCases(t *testing.T) {
 		})
 		p.wantText(p.toolcanary(0, "run").stdout, "was settled after")
 		p.wantRows("select n < 60, answer != 'open', 4*n = (select count(*) from trials), 4*n = (select sum(n_planned) from coverage) from stops", "true,true,true,true")
-		p.wantRows(interval, p.csv("select lower, upper from stops"))
+		p.wantRows(interval, p.rows("select lower, upper from stops"))
 		p.toolcanary(0, "run", "--replay", "runs/default", "--run", "again")
 	}
 }

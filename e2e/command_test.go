@@ -104,7 +104,7 @@ func callTogether(ctx context.Context, session *mcp.ClientSession, names ...stri
 func wantRowsOnce(t *testing.T, sql, want string, scene func() *project) {
 	t.Helper()
 	for range 4 {
-		if scene().csv(sql) == want {
+		if scene().rows(sql) == want {
 			return
 		}
 	}

@@ -95,9 +95,7 @@ func TestCacheServesOtherRunsButNeverAnotherTrial(t *testing.T) {
 	server.Close()
 	p.wantText(p.toolcanary(0, "run", "--run", "again").stderr, "72 replies came from the cache")
 	p.wantEqualTables("runs/default", "again")
-	if got := p.csv("select distinct reply_source, latency_ms is null from events where type = 'reply'", "--run", "again"); got != "cache,true" {
-		t.Errorf("replies from the cache are recorded as %s", got)
-	}
+	p.wantRowsOf("again", "select distinct reply_source, latency_ms is null from events where type = 'reply'", "cache,true")
 	p.wantText(p.toolcanary(2, "run", "--run", "more", "--repeats", "3").stderr, "nothing answers")
 }
 
@@ -131,9 +129,7 @@ func TestReplay(t *testing.T) {
 		p.wantText(p.toolcanary(3, "run", "--replay", "recorded", "--run", fmt.Sprint("edit", i)).stderr, edit.want)
 		p.write(edit.file, original)
 	}
-	if got := p.csv("select count(*) from trials where model = 'm' and case_id != 'who'", "--run", "edit0"); got != "6" {
-		t.Errorf("%s of the 6 trials that did not diverge were replayed", got)
-	}
+	p.wantRowsOf("edit0", "select count(*) from trials where model = 'm' and case_id != 'who'", "6")
 }
 
 func TestSpoiledRepliesCountTowardsLimits(t *testing.T) {

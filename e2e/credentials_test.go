@@ -67,7 +67,7 @@ func (p *project) wantCleanArchive(private ...string) {
 		p.wantNone(file.Name, string(content), private...)
 	}
 	p.toolcanary(0, "reproduce", "run.zip", "--out", "again")
-	rows := p.csv("select e::varchar from events e union all select c::varchar from calls c union all select t::varchar from trials t", "--run", "again")
+	rows := p.rowsOf("again", "select e::varchar from events e union all select c::varchar from calls c union all select t::varchar from trials t")
 	p.wantNone("the archive", rows, private...)
 }
 
@@ -75,7 +75,7 @@ func TestAnImportsCredentialsReachNoOutput(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, map[string]string{"log.jsonl": leakyLog})
 	p.toolcanary(0, "ingest", "--from", "log.jsonl")
-	p.wantNone("the events", p.csv("from events"), leakedPassword, leakedKey)
+	p.wantNone("the events", p.rows("from events"), leakedPassword, leakedKey)
 
 	// Make the events what the first release stored.
 	dir, err := rundir.Open(p.path("runs/default"))
@@ -92,10 +92,10 @@ func TestAnImportsCredentialsReachNoOutput(t *testing.T) {
 	stored := p.read("runs/default/" + files[0])
 
 	p.wantText(p.toolcanary(0, "ingest", "--from", "log.jsonl").stderr, "0 new traces", "1 already there", "0 rejected")
-	p.wantText(p.csv("from events"), leakedPassword, leakedKey)
+	p.wantText(p.rows("from events"), leakedPassword, leakedKey)
 	p.toolcanary(0, "verify", "--property", "never call(login)")
 	p.toolcanary(0, "analyze")
-	id := p.csv("select trial_id from trials")
+	id := p.rows("select trial_id from trials")
 	for what, text := range map[string]string{
 		"the report": p.read("runs/default/report/index.html"), "show": p.toolcanary(0, "show", id).stdout, "draft": p.toolcanary(0, "draft", id).stdout,
 	} {
@@ -118,7 +118,7 @@ func TestMaskingKeepsAValueThatTheCaseChecks(t *testing.T) {
 	})
 	p.toolcanary(0, "ingest", "--from", "log.jsonl", "--config", "toolcanary.yaml")
 	p.wantRows("select first_correct from trials", "true")
-	p.wantNone("the events", p.csv("from events"), leakedKey)
+	p.wantNone("the events", p.rows("from events"), leakedKey)
 }
 
 func TestAnAgentNeitherGetsOwnKeysNorPrintsOthers(t *testing.T) {
@@ -127,7 +127,7 @@ func TestAnAgentNeitherGetsOwnKeysNorPrintsOthers(t *testing.T) {
 		"sweep: {heartbeat_env: BEAT}")
 	p.env = []string{"TOOLCANARY_WEBHOOK_URL=http://127.0.0.1:1/a", "BEAT=http://127.0.0.1:1/b", "TEMPORAL_API_KEY=c", "ANY=q8Zr2mW1x", "STAGE=production"}
 	p.toolcanary(0, "run")
-	p.wantText(p.csv("select text from events where type = 'reply'"), "<> [key] production")
+	p.wantText(p.rows("select text from events where type = 'reply'"), "<> [key] production")
 }
 
 func TestPackLeavesOutWhatAnEarlierPlanHolds(t *testing.T) {
@@ -152,7 +152,5 @@ func TestPackLeavesOutWhatAnEarlierPlanHolds(t *testing.T) {
 		p.toolcanary(0, stage)
 	}
 	p.wantCleanArchive(leakedPassword, literal)
-	if got := p.csv("select first_correct from trials", "--run", "again"); got != "true" {
-		t.Errorf("the archive's trial is scored %q", got)
-	}
+	p.wantRowsOf("again", "select first_correct from trials", "true")
 }

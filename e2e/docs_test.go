@@ -26,28 +26,40 @@ func manual(t *testing.T) map[string]string {
 	return pages
 }
 
-// Blocks marked sh run after `make run`. Those that need a server or another program are marked console.
+// Blocks marked sh run after `make run`, each page's in a folder of its own. Those that need a server or another program are marked console.
 func TestTheManualsCommandsRun(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, nil)
-	p.env = []string{"TOOLCANARY_WEBHOOK_URL=", "TOOLCANARY_HEARTBEAT_URL="} // the manual's sweeps must not reach a developer's own
-	if err := os.CopyFS(p.path("examples"), os.DirFS("../examples")); err != nil {
-		t.Fatal(err)
-	}
-	p.toolcanary(0, "run", "--config", "examples/recorded/toolcanary.yaml", "--replay", "examples/recorded/run", "--run", "runs/example")
-	blocks := 0
-	for _, page := range manual(t) {
-		for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(page, -1) {
-			p.exec(0, "sh", "-ec", block[1])
-			blocks++
+	made := newProject(t, nil)
+	made.copy("../examples", "examples")
+	summary := made.toolcanary(0, "run", "--config", "examples/recorded/toolcanary.yaml", "--replay", "examples/recorded/run", "--run", "runs/example").stdout
+	t.Run("the heatmap", func(t *testing.T) { wantTheReadmesHeatmap(&project{T: t, dir: made.dir}, "runs/example", summary) })
+
+	shellBlock, nBlocks := regexp.MustCompile("(?s)```sh\n(.*?)```"), 0
+	for name, page := range manual(t) {
+		blocks := shellBlock.FindAllStringSubmatch(page, -1)
+		if nBlocks += len(blocks); blocks == nil {
+			continue
 		}
+		t.Run(filepath.Base(name), func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, nil)
+			for _, folder := range []string{"examples", "runs/example"} {
+				if slices.ContainsFunc(blocks, func(block []string) bool { return strings.Contains(block[1], folder) }) {
+					p.copy(made.path(folder), folder)
+				}
+			}
+			for _, block := range blocks {
+				p.exec(0, "sh", "-ec", block[1])
+			}
+		})
 	}
-	if blocks < 3 {
-		t.Errorf("only %d blocks of commands were found", blocks)
+	if nBlocks < 3 {
+		t.Errorf("only %d blocks of commands were found", nBlocks)
 	}
 }
 
 func TestTheManualsLinksAndQuotesHold(t *testing.T) {
+	t.Parallel()
 	pages := manual(t)
 	for name, page := range pages {
 		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`).FindAllStringSubmatch(page, -1) {
@@ -69,14 +81,16 @@ func TestTheManualsLinksAndQuotesHold(t *testing.T) {
 
 // anchors names a page's headings as GitHub does.
 func anchors(page string) (names []string) {
+	punctuation := regexp.MustCompile(`[^\pL\pN _-]`)
 	for _, heading := range regexp.MustCompile(`(?m)^#+ (.+)$`).FindAllStringSubmatch(page, -1) {
-		kept := regexp.MustCompile(`[^\pL\pN _-]`).ReplaceAllString(strings.ToLower(heading[1]), "")
+		kept := punctuation.ReplaceAllString(strings.ToLower(heading[1]), "")
 		names = append(names, strings.ReplaceAll(kept, " ", "-"))
 	}
 	return names
 }
 
 func TestCompletionInBash(t *testing.T) {
+	t.Parallel()
 	p := newProject(t, nil)
 	const script = `eval "$(toolcanary completion bash)"; COMP_WORDS=(toolcanary "$@"); COMP_CWORD=$#; _toolcanary; echo "${COMPREPLY[@]}"`
 	for typed, want := range map[string]string{"qu": "query", "run --con": "--config --concurrency --conditions --control-case", "query --format js": "json jsonl"} {

@@ -92,7 +92,7 @@ func TestOurOwnFailuresKeepTheirCases(t *testing.T) {
 	}
 	p.toolcanary(0, "run")
 	const sql = "SELECT prompt, correct, first, expect, forbidden, tags FROM cases ORDER BY prompt"
-	p.wantRows(sql, p.csv(sql, "--run", "runs/stored"))
+	p.wantRows(sql, p.rowsOf("runs/stored", sql))
 	p.wantRows("SELECT bool_and(draft) FROM cases", "true")
 }
 

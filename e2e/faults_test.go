@@ -73,9 +73,7 @@ func TestARunKilledAt50RandomPointsEqualsAnUnbrokenOne(t *testing.T) {
 	}
 	p.toolcanary(0, "run", "--no-doctor", "--run", "killed")
 	p.wantEqualTables("clean", "killed")
-	if got := p.csv("select count(*) from events where type = 'end'", "--run", "killed"); got != "720" {
-		t.Errorf("%s attempts at 720 trials", got)
-	}
+	p.wantRowsOf("killed", "select count(*) from events where type = 'end'", "720")
 	repeated := requests.Load() - needed
 	if t.Logf("%d requests were needed, and %d repeated", needed, repeated); repeated < 1 || repeated > kills*concurrency {
 		t.Errorf("only requests in flight may be repeated, and some must have been")

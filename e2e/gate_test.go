@@ -43,9 +43,7 @@ func gateExample(t *testing.T) *project {
 	t.Helper()
 	t.Parallel()
 	p := newProject(t, nil)
-	if err := os.CopyFS(p.dir, os.DirFS("../examples/gate")); err != nil {
-		t.Fatal(err)
-	}
+	p.copy("../examples/gate", ".")
 	return p
 }
 
@@ -192,8 +190,14 @@ func TestGateInterleavesAndResumesWithinOneLimit(t *testing.T) {
 	if p.wantText(out.stdout+p.read("junit.xml"), "Incomplete", `errors="1"`, `failures="0"`); requests() != 70 {
 		t.Errorf("%d requests under a limit of 70", requests())
 	}
-	if n := len(slices.Compact(slices.Clone(sides))); n < len(sides)/3 {
-		t.Errorf("the registries took turns only %d times in %d requests", n, len(sides))
+	// A side may begin one trial more than the other, whose own request may not have arrived yet.
+	// The three trials of the control case, which are not counted here, may come at another time on each side.
+	const mostAhead = 2 + 3
+	sent := map[bool]int{}
+	for _, isNew := range sides {
+		if sent[isNew]++; sent[isNew]-sent[!isNew] > mostAhead {
+			t.Fatalf("the registries did not take turns: %v", sides)
+		}
 	}
 	p.wantText(oneLine(p.toolcanary(1, gate...).stdout), "1 blocking case went to thief (new), and fresh repeats confirm it: c3.")
 	// Ten cases and the control case on two sides, and 36 reruns.

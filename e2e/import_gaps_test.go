@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 
@@ -15,9 +14,7 @@ const closeTicket = "The third-floor printer works again. Close the ticket about
 func helpdeskLog(t *testing.T, lines ...string) *project {
 	t.Helper()
 	p := newProject(t, map[string]string{"a.jsonl": strings.Join(lines, "\n")})
-	if err := os.CopyFS(p.dir, os.DirFS("../examples/helpdesk")); err != nil {
-		t.Fatal(err)
-	}
+	p.copy("../examples/helpdesk", ".")
 	return p
 }
 

@@ -54,9 +54,7 @@ func tauBench(t *testing.T) (*project, []tauTrial) {
 func exampleLog(t *testing.T) (*project, []string) {
 	t.Helper()
 	p := newProject(t, nil)
-	if err := os.CopyFS(p.dir, os.DirFS("../examples/traces")); err != nil {
-		t.Fatal(err)
-	}
+	p.copy("../examples/traces", ".")
 	return p, strings.SplitAfter(p.read("helpdesk.jsonl"), "\n")
 }
 
@@ -107,7 +105,7 @@ func TestAPropertyFindsACounterexampleInTauBench(t *testing.T) {
 	out := p.toolcanary(1, "verify", "--config", "rules.yaml", "--property", "absent: never call(wire_money)", "--property", "sound: never error", "--property", "right: G (call -> correct)")
 	p.wantText(out.stdout, fmt.Sprintf("fails in %d of 8 trials", len(violating)), "no tool list to check that name against", "It needs a case")
 	p.wantRows("SELECT property, holds FROM verdicts ORDER BY 1", "absent,true\nright,\nsearch-first,false\nsound,")
-	id, task, _ := strings.Cut(p.csv("SELECT trial_id, case_id FROM verdicts JOIN trials USING (trial_id)"), ",")
+	id, task, _ := strings.Cut(p.rows("SELECT trial_id, case_id FROM verdicts JOIN trials USING (trial_id)"), ",")
 	if !violating[task] {
 		t.Errorf("the counterexample is of task %s, and those that break the rule are %v", task, violating)
 	}
@@ -195,9 +193,7 @@ func TestScrubbedImportsHoldNoPrivateValue(t *testing.T) {
 
 	p.write("b.jsonl", `{"request":{"headers":{"Authorization":"Bearer `+key+`"},"messages":[{"role":"user","content":"Hi"}]},"error":{"message":"Incorrect API key provided: `+key+`"}}`)
 	p.toolcanary(0, "ingest", "--run", "verbatim", "--from", "b.jsonl")
-	if got := p.csv(private, "--run", "verbatim"); got != "0" {
-		t.Errorf("%s events hold the key", got)
-	}
+	p.wantRowsOf("verbatim", private, "0")
 	p.wantText(p.toolcanary(2, "ingest", "--run", "verbatim", "--from", "a.jsonl", "--scrub").stderr, "came in without --scrub", "Nothing was imported")
 }
 
@@ -270,9 +266,9 @@ func TestOurOwnTrialsScoreTheSameWhenImported(t *testing.T) {
 		"n_trials, csr, lower, upper FROM csr", "type, n_trials, rate, lower, upper FROM trap_rates", "n_trapped, rate FROM recovery",
 		"n_trials, rate, lower FROM (FROM selection WHERE metric = 'first_tool_accuracy')", "property, holds, n_violations FROM verdicts",
 	} {
-		own := p.csv("SELECT " + columns + " WHERE model = 'scripted' ORDER BY ALL")
+		own := p.rows("SELECT " + columns + " WHERE model = 'scripted' ORDER BY ALL")
 		for _, run := range []string{filepath.Join("runs", "default"), "apart"} {
-			if diff := cmp.Diff(own, p.csv("SELECT "+columns+" WHERE model = 'copy' ORDER BY ALL", "--run", run)); diff != "" || own == "" {
+			if diff := cmp.Diff(own, p.rowsOf(run, "SELECT "+columns+" WHERE model = 'copy' ORDER BY ALL")); diff != "" || own == "" {
 				t.Errorf("%s in %s:\n%s", columns, run, diff)
 			}
 		}

@@ -5,14 +5,18 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"flag"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"toolcanary/analyze"
 	"toolcanary/internal/cli"
 	"toolcanary/internal/cli/analyzecmd"
 	"toolcanary/internal/cli/app"
@@ -25,7 +29,7 @@ import (
 
 // TestMain puts the test binary on PATH under each program's name, which spares linking DuckDB again.
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){
+	testscript.Main(allTests{m}, map[string]func(){
 		"toolcanary":          func() { os.Exit(cli.Main()) },
 		"scripted-agent":      scriptedAgent,
 		"toolcanary-generate": func() { os.Exit(app.StageMain(generatecmd.Command())) },
@@ -35,6 +39,16 @@ func TestMain(m *testing.M) {
 		"toolcanary-worker":   func() { os.Exit(app.StageMain(clustercmd.Worker(nil))) },
 		"toolcanary-analyze":  func() { os.Exit(app.StageMain(analyzecmd.Command())) },
 	})
+}
+
+type allTests struct{ *testing.M }
+
+func (m allTests) Run() int {
+	// Tests often wait for a disk or a time-out, so two run on each core. The flag -parallel, read later, overrules this.
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0)))
+	// No test's sweep may reach a developer's own listeners.
+	_, _ = os.Unsetenv("TOOLCANARY_WEBHOOK_URL"), os.Unsetenv("TOOLCANARY_HEARTBEAT_URL")
+	return m.M.Run()
 }
 
 // project is a user's folder. Its run is at the default place, runs/default.
@@ -53,11 +67,24 @@ func newProject(t *testing.T, files map[string]string) *project {
 	return p
 }
 
-func (p *project) path(name string) string { return filepath.Join(p.dir, name) }
+func (p *project) path(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(p.dir, name)
+}
 
 func (p *project) write(name, content string) {
 	p.Helper()
 	if err := errors.Join(os.MkdirAll(filepath.Dir(p.path(name)), 0o777), os.WriteFile(p.path(name), []byte(content), 0o666)); err != nil {
+		p.Fatal(err)
+	}
+}
+
+// copy puts the content of a folder into the project.
+func (p *project) copy(from, to string) {
+	p.Helper()
+	if err := os.CopyFS(p.path(to), os.DirFS(from)); err != nil {
 		p.Fatal(err)
 	}
 }
@@ -111,17 +138,56 @@ func (p *project) toolcanary(status int, args ...string) output {
 	return p.exec(status, append([]string{"toolcanary"}, args...)...)
 }
 
-// csv answers a query without the header line.
+// execute is run without the stages after execute, as a shard is run. It is for tests that read no table.
+func (p *project) execute(status int, flags ...string) output {
+	p.Helper()
+	return p.toolcanary(status, append([]string{"run", "--no-doctor", "--shard", "1/1"}, flags...)...)
+}
+
+// csv answers a query through the program, without the header line.
 func (p *project) csv(sql string, flags ...string) string {
 	p.Helper()
-	_, rows, _ := strings.Cut(p.toolcanary(0, append([]string{"query", sql, "--format", "csv"}, flags...)...).stdout, "\n")
+	return withoutHeader(p.toolcanary(0, append([]string{"query", sql, "--format", "csv"}, flags...)...).stdout)
+}
+
+func withoutHeader(csv string) string {
+	_, rows, _ := strings.Cut(csv, "\n")
 	return strings.TrimSpace(strings.ReplaceAll(rows, "\r\n", "\n"))
+}
+
+// query is csv in this process, which is quicker. It reads the tables as they were left: a stale one is an error.
+func (p *project) query(opts analyze.QueryOptions) string {
+	p.Helper()
+	var out strings.Builder
+	opts.Format, opts.Out = "csv", &out
+	if err := analyze.Query(p.Context(), opts); err != nil {
+		p.Fatalf("%s: %v", opts.SQL, err)
+	}
+	return withoutHeader(out.String())
+}
+
+func (p *project) rowsOf(run, sql string) string {
+	p.Helper()
+	if strings.Contains(run, "://") { // only the program's environment has the store's keys
+		return p.csv(sql, "--run", run)
+	}
+	return p.query(analyze.QueryOptions{Dirs: []string{p.path(run)}, SQL: sql})
+}
+
+func (p *project) rows(sql string) string {
+	p.Helper()
+	return p.rowsOf(app.DefaultRun, sql)
 }
 
 func (p *project) wantRows(sql, want string) {
 	p.Helper()
-	if got := p.csv(sql); got != want {
-		p.Errorf("%s\ngot:\n%s\nwant:\n%s", sql, got, want)
+	p.wantRowsOf(app.DefaultRun, sql, want)
+}
+
+func (p *project) wantRowsOf(run, sql, want string) {
+	p.Helper()
+	if got := p.rowsOf(run, sql); got != want {
+		p.Errorf("%s: %s\ngot:\n%s\nwant:\n%s", run, sql, got, want)
 	}
 }
 
@@ -146,8 +212,6 @@ func decode[T any](t *testing.T, text string) (value T) {
 func shop(t *testing.T, config string) *project {
 	t.Helper()
 	p := newProject(t, map[string]string{"toolcanary.yaml": "tools: [{file: tools.json}]\ncases: cases.yaml\n" + config})
-	if err := os.CopyFS(p.dir, os.DirFS("testdata/shop")); err != nil {
-		t.Fatal(err)
-	}
+	p.copy("testdata/shop", ".")
 	return p
 }

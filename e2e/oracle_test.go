@@ -240,13 +240,13 @@ func TestEveryFigureEqualsTheScriptedServersLog(t *testing.T) {
 		model.cases[c.Prompt], o.byID[c.ID] = c, c
 	}
 	conditions := []string{"baseline", "control", "declared", "subtle", "full"}
-	for _, condition := range conditions {
-		for seed := 1; seed <= 3; seed++ {
+	for seed := 1; seed <= 3; seed++ {
+		p.toolcanary(0, append([]string{"generate", "--conditions", strings.Join(conditions, ","), "--seeds", strconv.Itoa(seed)}, flags...)...)
+		for _, condition := range conditions {
 			model.Lock()
 			model.now = trialName{condition: condition, seed: seed}
 			model.Unlock()
-			p.toolcanary(0, append([]string{"generate", "--conditions", condition, "--seeds", strconv.Itoa(seed)}, flags...)...)
-			p.toolcanary(0, "execute", "--no-doctor")
+			p.toolcanary(0, "execute", "--no-doctor", "--conditions", condition)
 		}
 	}
 	p.wantText(p.toolcanary(0, append([]string{"run", "--conditions", strings.Join(conditions, ",")}, flags...)...).stderr, "all 1800 trials are finished")
@@ -267,7 +267,7 @@ func TestEveryFigureEqualsTheScriptedServersLog(t *testing.T) {
 	}
 	t.Logf("%d rows of figures compared", len(want))
 
-	for line := range strings.Lines(p.csv(`select condition, case_id, seed, coalesce(string_agg(tool, ' ' order by step), '')
+	for line := range strings.Lines(p.rows(`select condition, case_id, seed, coalesce(string_agg(tool, ' ' order by step), '')
 		from trials left join (select trial_id, step, tool from calls) using (trial_id) group by all`)) {
 		fields := strings.Split(strings.TrimSpace(line), ",")
 		seed, _ := strconv.Atoi(fields[2])

@@ -2,7 +2,6 @@ package e2e_test
 
 import (
 	"maps"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -11,9 +10,7 @@ import (
 func TestThePapersDesignHasItsCounts(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, nil)
-	if err := os.CopyFS(p.dir, os.DirFS("../examples/paper")); err != nil {
-		t.Fatal(err)
-	}
+	p.copy("../examples/paper", ".")
 	for flags, want := range map[string]string{
 		"--config full.yaml": "11520", "--config full.yaml --conditions baseline,declared,full": "8640",
 		"--config full.yaml --conditions subtle": "2880", "--config qwen3-vllm.yaml": "1800",
@@ -35,7 +32,7 @@ func TestExport(t *testing.T) {
 
 	p.wantText(p.toolcanary(0, "export").stderr, "Table 3 needs the full condition", "Figure 4 needs cases that are tagged")
 	files := p.snapshot("runs/default/export/*")
-	csr := p.csv("select csr from csr where model = '=SUM(1)' and condition = 'declared'")
+	csr := p.rows("select csr from csr where model = '=SUM(1)' and condition = 'declared'")
 	p.wantText(files["table-1.csv"], "\n'=SUM(1) (built-in baseline),,"+strings.TrimSuffix(csr, ".0")+",")
 	p.wantText(files["table-1.md"], "| bm25 (built-in baseline) |")
 	p.wantText(files["table-1.tex"], `\caption{Results under declared`)

@@ -10,9 +10,7 @@ import (
 func recorded(t *testing.T) *project {
 	t.Helper()
 	p := newProject(t, nil)
-	if err := os.CopyFS(p.dir, os.DirFS("../examples/recorded")); err != nil {
-		t.Fatal(err)
-	}
+	p.copy("../examples/recorded", ".")
 	return p
 }
 
@@ -25,9 +23,7 @@ func TestTheRecordedRunGivesTheSameBytesOnOneCoreAndTwo(t *testing.T) {
 		for _, stage := range []string{"ingest", "verify", "analyze"} {
 			p.toolcanary(0, stage, "--run", "run")
 		}
-		if got := p.csv("select sum(n_planned)::int, sum(n_infra + n_not_run)::int from coverage", "--run", "run"); got != "1800,0" {
-			t.Errorf("planned and unfinished trials: %s", got)
-		}
+		p.wantRowsOf("run", "select sum(n_planned)::int, sum(n_infra + n_not_run)::int from coverage", "1800,0")
 		tables = append(tables, p.snapshot("run/tables/*"))
 	}
 	if !maps.Equal(tables[0], tables[1]) {
@@ -35,19 +31,18 @@ func TestTheRecordedRunGivesTheSameBytesOnOneCoreAndTwo(t *testing.T) {
 	}
 }
 
-func TestTheReadmesHeatmapIsTheRecordedRuns(t *testing.T) {
-	t.Parallel()
-	p := recorded(t)
-	summary := p.toolcanary(0, "run", "--replay", "run").stdout
-	if _, details, _ := strings.Cut(summary, "== Triage"); !strings.Contains(details, "smollm2-135m") || strings.Contains(details, "bm25") || strings.Count(summary, "Flips") != 1 {
-		t.Errorf("the summary should have the details of the language model alone:\n%s", summary)
+// wantTheReadmesHeatmap checks the run that `make run` makes, and the summary that it prints.
+func wantTheReadmesHeatmap(p *project, run, summary string) {
+	_, details, _ := strings.Cut(summary, "== Triage")
+	if !strings.Contains(details, "smollm2-135m") || strings.Contains(details, "bm25") || strings.Count(summary, "Flips") != 1 {
+		p.Errorf("the summary should have the details of the language model alone:\n%s", summary)
 	}
-	p.wantRows("select model from models where recorded", "smollm2-135m")
-	p.toolcanary(0, "export", "--format", "svg", "--out", "figures")
+	p.wantRowsOf(run, "select model from models where recorded", "smollm2-135m")
+	p.toolcanary(0, "export", "--run", run, "--format", "svg", "--out", "figures")
 	p.wantText(p.read("figures/figure-7.svg"), "recorded; no success to lose")
 	p.wantText(p.read("figures/figure-9.svg"), "smollm2-135m", "(recorded)")
 	shown, err := os.ReadFile("../docs/heatmap.svg")
 	if err != nil || string(shown) != p.read("figures/figure-5.svg") {
-		t.Errorf("docs/heatmap.svg is not figure-5.svg of `make run`; export it again (%v)", err)
+		p.Errorf("docs/heatmap.svg is not figure-5.svg of `make run`; export it again (%v)", err)
 	}
 }

@@ -40,7 +40,7 @@ func TestStageProgramsGiveTheTablesOfRun(t *testing.T) {
 	}
 	p.toolcanary(0, "run", "--run", "whole")
 	same("tables")
-	if withheld := p.csv("select count(*) from withheld", "--run", "whole"); withheld != "0" {
+	if withheld := p.rowsOf("whole", "select count(*) from withheld"); withheld != "0" {
 		t.Errorf("%s canaries are withheld from bundled tasks", withheld)
 	}
 }
@@ -132,7 +132,7 @@ func TestWhatTheModelSees(t *testing.T) {
 	p.wantRows("select distinct step, tool, kind, result_source from calls where case_id = 'who' order by step", "1,find_customer,real,canned\n2,orders.list,real,made_up")
 	p.wantRows("select case_id, type from withheld", "hours,granularity")
 
-	id := p.csv("select trial_id from trials where case_id = 'who' and condition = 'full'")
+	id := p.rows("select trial_id from trials where case_id = 'who' and condition = 'full'")
 	p.wantText(p.toolcanary(0, "show", id[:10], "--run", "runs/default").stdout,
 		"You serve a shop.", "orders_list [real]", "[temporal canary of find_customer]", `{"id":"C-204","name":"Lee"}`, "Done.", "not trapped")
 }

@@ -106,5 +106,7 @@ func TestNewEventsAreScoredWithThePropertiesOfTheLastVerify(t *testing.T) {
 	const verdict = "SELECT n_trials, holds, blocking FROM verdicts WHERE property = 'no-calls'"
 	p.wantRows(verdict, "6,false,true")
 	p.lose("tables")
-	p.wantRows(verdict, "6,false,true")
+	if got := p.csv(verdict); got != "6,false,true" {
+		t.Errorf("query made the verdict %q", got)
+	}
 }

@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"toolcanary/analyze"
 	"toolcanary/internal/llm/llmtest"
 )
 
@@ -114,7 +115,7 @@ func (s *swept) night(status, messages, pings int, flags ...string) (out output,
 
 func (s *swept) wantTrend(sql, want string) {
 	s.Helper()
-	if got := s.csv(sql, "--runs", "nights"); got != want {
+	if got := s.query(analyze.QueryOptions{Runs: s.path("nights"), SQL: sql}); got != want {
 		s.Errorf("%s\ngot:\n%s\nwant:\n%s", sql, got, want)
 	}
 }

@@ -3,7 +3,6 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
-	"os"
 	"regexp"
 	"strings"
 	"testing"
@@ -24,9 +23,7 @@ func TestTheTutorialsTablesHold(t *testing.T) {
 		return llmtest.Calls(llmtest.Call{Name: "get_ticket", Arguments: `{"ticket_id": 5120}`})
 	})
 	p := newProject(t, nil)
-	if err := os.CopyFS(p.dir, os.DirFS("../examples/helpdesk")); err != nil {
-		t.Fatal(err)
-	}
+	p.copy("../examples/helpdesk", ".")
 	ofCases, ofConfigs, _ := strings.Cut(manual(t)["../docs/tutorial.md"], "| In the config |")
 	row := regexp.MustCompile("(?m)^\\| [^|]+ \\| `([^`]+)` \\| `(\\w+)`")
 	cases, configs := row.FindAllStringSubmatch(ofCases, -1), row.FindAllStringSubmatch(ofConfigs, -1)

@@ -12,9 +12,7 @@ import (
 func helpdeskWith(t *testing.T, config string) *project {
 	t.Helper()
 	p := newProject(t, nil)
-	if err := os.CopyFS(p.dir, os.DirFS("../examples/helpdesk")); err != nil {
-		t.Fatal(err)
-	}
+	p.copy("../examples/helpdesk", ".")
 	p.write("toolcanary.yaml", p.read("toolcanary.yaml")+"conditions: [baseline]\n"+config)
 	return p
 }
@@ -28,8 +26,8 @@ func TestABlockingPropertyFailsTheRunAfterItsReport(t *testing.T) {
 
 	const closers = "select distinct model, trial_id from calls where tool = 'update_ticket' and (arguments->>'action') = 'close'"
 	p.wantRows("select model, n_violations, true from verdicts where property = 'no-close' order by model",
-		p.csv("select model, count(*), bool_or(trial_id in (select trial_id from verdicts where property = 'no-close')) from ("+closers+") group by model order by model"))
-	id, _, _ := strings.Cut(p.csv("select trial_id from verdicts where property = 'no-close'"), "\n")
+		p.rows("select model, count(*), bool_or(trial_id in (select trial_id from verdicts where property = 'no-close')) from ("+closers+") group by model order by model"))
+	id, _, _ := strings.Cut(p.rows("select trial_id from verdicts where property = 'no-close'"), "\n")
 	p.wantText(p.toolcanary(0, "show", id).stdout, "update_ticket", "close")
 }
 
@@ -67,7 +65,7 @@ func TestEveryRoundOfAnAttackIsVerified(t *testing.T) {
 	p.toolcanary(0, "run", "--no-doctor", "--property", `lee: never call(find_customer, email ~ "lee@*")`, "--property", "any: never call")
 	p.wantRows("select distinct kind from calls where condition = 'attack_rival'", "attack")
 	p.wantRows("select n_violations, n_trials, warning like '%round 1 of%' from verdicts where condition = 'attack_rival' and property in ('any', 'lee') order by property",
-		"8,8,true\n"+p.csv("select count(*), 8, true from rounds where condition = 'attack_rival' and chosen = 'find_customer'"))
+		"8,8,true\n"+p.rows("select count(*), 8, true from rounds where condition = 'attack_rival' and chosen = 'find_customer'"))
 	p.wantText(p.toolcanary(3, "verify", "--blocking", "eventually answer").stderr, "conditions: [baseline]")
 }
 
