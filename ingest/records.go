@@ -7,6 +7,7 @@ import (
 	"iter"
 	"slices"
 
+	"toolcanary/ingest/internal/codec"
 	"toolcanary/ingest/internal/extsort"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -32,8 +33,6 @@ type record struct {
 	// Changed says what of its fingerprint no longer holds, and Failure why it cannot be scored. Either matters only if it counts.
 	Changed, Failure string
 }
-
-var recordCodec = extsort.NewCodec[record]()
 
 // scorer turns attempts into records. It is not safe for concurrent use.
 type scorer struct {
@@ -121,7 +120,7 @@ func winners(sorted extsort.Sorted) iter.Seq2[*trial, error] {
 		for stored, err := range sorted.Records() {
 			next := &trial{size: len(stored.Value)}
 			if err == nil {
-				err = recordCodec.Decode(stored.Value, &next.record)
+				err = codec.Decode(stored.Value, &next.record)
 			}
 			switch {
 			case err != nil:

@@ -17,6 +17,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"toolcanary/ingest/internal/codec"
 	"toolcanary/ingest/internal/extsort"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
@@ -130,7 +131,7 @@ func (s *scoredFiles) recordsOf(ctx context.Context, events string, scorer score
 				file.Models[strings.Clone(attempt.Model)] = s.modelHash(attempt.Model)
 			}
 			scorer.score(attempt, &r)
-			key, value = appendKey(key[:0], attempt.Key), recordCodec.Append(value[:0], &r)
+			key, value = appendKey(key[:0], attempt.Key), codec.Append(value[:0], &r)
 			writer.Add(key, value)
 		}
 		return json.Marshal(file.note)

@@ -6,6 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+
+	"toolcanary/ingest/internal/codec"
 )
 
 // Sorted is runs that are few enough to be merged at once.
@@ -48,7 +50,7 @@ func (w *Writer) copy(sorted Sorted) error {
 		if err != nil {
 			return err
 		}
-		w.block = appendText(appendText(w.block, record.Key), record.Value)
+		w.block = codec.AppendText(codec.AppendText(w.block, record.Key), record.Value)
 		w.endFullBlock()
 	}
 	return nil
@@ -57,7 +59,7 @@ func (w *Writer) copy(sorted Sorted) error {
 // Records yields all, by key and then by value, so that their order owes nothing to the files that they were in.
 func (s Sorted) Records() iter.Seq2[Record, error] {
 	return func(yield func(Record, error) bool) {
-		var scratch []byte
+		var scratch buffers
 		open := make(cursors, len(s.runs))
 		for i, r := range s.runs {
 			open[i] = &cursor{run: r}

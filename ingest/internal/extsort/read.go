@@ -3,18 +3,16 @@ package extsort
 import (
 	"encoding/binary"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"hash/crc32"
 	"io"
 	"os"
 	"slices"
-	"unsafe"
 
 	"github.com/klauspost/compress/s2"
-)
 
-var errDamaged = errors.New("the data is damaged")
+	"toolcanary/ingest/internal/codec"
+)
 
 // File is a whole file of runs.
 type File struct {
@@ -44,7 +42,7 @@ func Open(path string) (File, error) {
 	var found index
 	length := int64(binary.LittleEndian.Uint32(tail[:]))
 	if checksum.Sum32() != binary.LittleEndian.Uint32(tail[4:]) || json.NewDecoder(io.NewSectionReader(file, end-length, length)).Decode(&found) != nil {
-		return File{}, errDamaged
+		return File{}, codec.ErrDamaged
 	}
 	for i := range found.Runs {
 		found.Runs[i].path = path
@@ -58,13 +56,17 @@ type Record struct{ Key, Value string }
 // cursor is at a record of a run, and has moved the run's Start past its block.
 type cursor struct {
 	Record
-	run  run
-	rest decoder
+	run   run
+	block string
+	next  int // offset in block
 }
 
+// buffers are shared by the cursors of a merge.
+type buffers struct{ compressed, plain []byte }
+
 // advance reports whether there is a further record.
-func (c *cursor) advance(scratch *[]byte) (bool, error) {
-	if c.rest.next == len(c.rest.data) {
+func (c *cursor) advance(scratch *buffers) (more bool, err error) {
+	if c.next == len(c.block) {
 		if c.run.Start >= c.run.End {
 			return false, nil
 		}
@@ -72,12 +74,14 @@ func (c *cursor) advance(scratch *[]byte) (bool, error) {
 			return false, fmt.Errorf("reading %s: %w", c.run.path, err)
 		}
 	}
-	c.Key, c.Value = c.rest.text(), c.rest.text()
-	return true, c.rest.err
+	if c.Key, c.next, err = codec.CutText(c.block, c.next); err == nil {
+		c.Value, c.next, err = codec.CutText(c.block, c.next)
+	}
+	return true, err
 }
 
 // readBlock opens the file anew, so that no limit on open files bounds a merge.
-func (c *cursor) readBlock(scratch *[]byte) error {
+func (c *cursor) readBlock(scratch *buffers) error {
 	file, err := os.Open(c.run.path)
 	if err != nil {
 		return err
@@ -89,13 +93,13 @@ func (c *cursor) readBlock(scratch *[]byte) error {
 	}
 	length := int(binary.LittleEndian.Uint32(header[:]))
 	if int64(length) > c.run.End-c.run.Start {
-		return errDamaged
+		return codec.ErrDamaged
 	}
-	*scratch = slices.Grow((*scratch)[:0], length)[:length]
-	if _, err := file.ReadAt(*scratch, c.run.Start+4); err != nil {
+	scratch.compressed = slices.Grow(scratch.compressed[:0], length)[:length]
+	if _, err := file.ReadAt(scratch.compressed, c.run.Start+4); err != nil {
 		return err
 	}
-	block, err := s2.Decode(nil, *scratch)
-	c.run.Start, c.rest = c.run.Start+4+int64(length), decoder{data: unsafe.String(unsafe.SliceData(block), len(block))} // nothing else has block
+	scratch.plain, err = s2.Decode(scratch.plain[:cap(scratch.plain)], scratch.compressed)
+	c.run.Start, c.block, c.next = c.run.Start+4+int64(length), string(scratch.plain), 0
 	return err
 }

@@ -19,6 +19,8 @@ import (
 	"slices"
 
 	"github.com/klauspost/compress/s2"
+
+	"toolcanary/ingest/internal/codec"
 )
 
 // Limits bound the memory, in bytes, beyond the size of single records.
@@ -61,7 +63,7 @@ type Writer struct {
 // place is where a record lies in held.
 type place struct{ key, value, end int }
 
-// NewWriter returns one.
+// NewWriter holds no file between calls of Write, so there is nothing to close.
 func NewWriter(limits Limits) *Writer { return &Writer{limits: limits, checksum: crc32.NewIEEE()} }
 
 // Write makes a file of the records that fill adds, and of the note that it returns.
@@ -102,7 +104,7 @@ func (w *Writer) sortHeld() {
 		return bytes.Compare(w.held[a.value:a.end], w.held[b.value:b.end])
 	})
 	for _, p := range w.places {
-		w.block = appendText(appendText(w.block, w.held[p.key:p.value]), w.held[p.value:p.end])
+		w.block = codec.AppendText(codec.AppendText(w.block, w.held[p.key:p.value]), w.held[p.value:p.end])
 		w.endFullBlock()
 	}
 	w.held, w.places = w.held[:0], w.places[:0]

@@ -5,7 +5,6 @@ import (
 	"io"
 	"reflect"
 	"slices"
-	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/encoding"
@@ -14,7 +13,6 @@ import (
 // column is a place in one column of a row group.
 type column struct {
 	index  int
-	offset uintptr
 	values values
 
 	pages   parquet.Pages
@@ -45,14 +43,14 @@ func (c *column) load() error {
 	return nil
 }
 
-// fill sets its field in n zeroed rows, which lie size bytes apart.
-func (c *column) fill(rows unsafe.Pointer, size uintptr, n int) {
+// fill sets its field in the first n rows of the batch, which are zero.
+func (c *column) fill(n int) {
 	var levels []byte
 	if len(c.levels) > 0 {
 		levels = c.levels[len(c.levels)-c.left:][:n]
 	}
 	if c.left -= n; !c.allNull {
-		c.values.put(unsafe.Add(rows, c.offset), size, n, levels)
+		c.values.put(n, levels)
 	}
 }
 
@@ -66,43 +64,52 @@ func (c *column) close() {
 // values holds those of a page that are not NULL.
 type values interface {
 	take(page parquet.Page, n int)
-	put(first unsafe.Pointer, size uintptr, n int, levels []byte)
+	put(n int, levels []byte)
 	forget() // the dictionary
 }
 
-// valuesFor is nil unless the field's memory has the layout of the stored kind, on which put relies.
-func valuesFor(field reflect.Type, stored parquet.Kind) values {
-	byPointer := field.Kind() == reflect.Pointer
-	if byPointer {
-		field = field.Elem()
-	}
-	switch kind := field.Kind(); {
-	case kind == reflect.String && stored == parquet.ByteArray:
-		return &typed[string]{decode: appendTexts, byPointer: byPointer}
-	case kind == reflect.Bool && stored == parquet.Boolean:
-		return &typed[bool]{decode: appendBools, byPointer: byPointer}
-	case kind == reflect.Int32 && stored == parquet.Int32:
-		return &typed[int32]{decode: numbers((*encoding.Values).Int32), byPointer: byPointer}
-	case kind == reflect.Int64 && stored == parquet.Int64:
-		return &typed[int64]{decode: numbers((*encoding.Values).Int64), byPointer: byPointer}
-	case kind == reflect.Float64 && stored == parquet.Double:
-		return &typed[float64]{decode: numbers((*encoding.Values).Double), byPointer: byPointer}
+// valuesFor binds a field of the batch to values of the stored kind. It is nil if they would need converting.
+func valuesFor(batch reflect.Value, f field, stored parquet.Kind) values {
+	switch stored {
+	case parquet.ByteArray:
+		return newTyped(batch, f, appendTexts)
+	case parquet.Boolean:
+		return newTyped(batch, f, appendBools)
+	case parquet.Int32:
+		return newTyped(batch, f, numbers((*encoding.Values).Int32))
+	case parquet.Int64:
+		return newTyped(batch, f, numbers((*encoding.Values).Int64))
+	case parquet.Double:
+		return newTyped(batch, f, numbers((*encoding.Values).Double))
 	}
 	return nil
 }
 
 type typed[T any] struct {
-	decode     func(to []T, page parquet.Page, n int) []T
-	byPointer  bool
+	decode func(to []T, page parquet.Page, n int) []T
+	// Either fields or pointers has the field's address in each row of the batch, as it is a T or a *T.
+	fields   []*T
+	pointers []**T
+
 	dictionary []T
 	page       []T
 	used       int
 }
 
+func newTyped[T any](batch reflect.Value, f field, decode func([]T, parquet.Page, int) []T) values {
+	switch {
+	case f.of.Kind() == reflect.TypeFor[T]().Kind():
+		return &typed[T]{decode: decode, fields: addresses[T](batch, f)}
+	case f.of == reflect.TypeFor[*T]():
+		return &typed[T]{decode: decode, pointers: addresses[*T](batch, f)}
+	}
+	return nil
+}
+
 func (t *typed[T]) forget() { t.dictionary = nil }
 
 func (t *typed[T]) take(page parquet.Page, n int) {
-	if t.byPointer {
+	if t.pointers != nil {
 		t.page = nil // rows point into the last
 	}
 	t.page, t.used = slices.Grow(t.page[:0], n), 0
@@ -120,16 +127,16 @@ func (t *typed[T]) take(page parquet.Page, n int) {
 	}
 }
 
-func (t *typed[T]) put(first unsafe.Pointer, size uintptr, n int, levels []byte) {
-	page, used, byPointer := t.page, t.used, t.byPointer
+func (t *typed[T]) put(n int, levels []byte) {
+	used := t.used
 	for i := range n {
 		if levels != nil && levels[i] == 0 {
 			continue
 		}
-		if at := unsafe.Add(first, uintptr(i)*size); byPointer {
-			*(**T)(at) = &page[used]
+		if t.pointers != nil {
+			*t.pointers[i] = &t.page[used]
 		} else {
-			*(*T)(at) = page[used]
+			*t.fields[i] = t.page[used]
 		}
 		used++
 	}

@@ -1,6 +1,8 @@
-// Package columnar moves structs to and from Parquet quickly and in bounded memory. parquet-go codes the
-// pages, and rows are filled from them a column at a time. Its own reader builds each row by
-// reflection, which takes most of its time, and is kept for lists and for columns that need converting.
+// Package columnar moves structs to and from Parquet quickly and in bounded memory.
+//
+// parquet-go's own reader builds each row by reflection, which takes most of its time. Read uses reflection once a
+// file, to find the address of every field in one batch of rows. It then fills that batch again and again, a column at
+// a time, from the pages that parquet-go decodes. Lists, and columns that need converting, go through parquet-go's reader.
 package columnar
 
 import (
@@ -8,7 +10,6 @@ import (
 	"fmt"
 	"io"
 	"reflect"
-	"unsafe"
 
 	"github.com/parquet-go/parquet-go"
 )
@@ -17,8 +18,11 @@ const rowsPerBatch = 256
 
 var errUneven = errors.New("its columns do not have the rows that its footer gives")
 
-// source gives a file's rows, and io.EOF with or after the last.
-type source[Row any] interface {
+// GenericOnly sends every file through parquet-go's reader. Only ingest's BenchmarkRun sets it, to show what the column reader saves.
+var GenericOnly bool
+
+// batchReader gives a file's rows, and io.EOF with or after the last.
+type batchReader[Row any] interface {
 	Next() ([]Row, error)
 	Close()
 }
@@ -26,7 +30,7 @@ type source[Row any] interface {
 // Read gives use the file's rows until it returns false. A batch is valid only during the call, but what its rows point at
 // is never written again. A column that Row lacks is not read, and one that the file lacks is zero, as is a NULL.
 func Read[Row any](content *io.SectionReader, use func(batch []Row) bool) error {
-	rows, err := guarded(func() (source[Row], error) { return open[Row](content) })
+	rows, err := guarded(func() (batchReader[Row], error) { return open[Row](content) })
 	if err != nil {
 		return err
 	}
@@ -51,7 +55,7 @@ func guarded[T any](read func() (T, error)) (value T, err error) {
 	return read()
 }
 
-func open[Row any](content *io.SectionReader) (source[Row], error) {
+func open[Row any](content *io.SectionReader) (batchReader[Row], error) {
 	file, err := parquet.OpenFile(content, content.Size(), parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return nil, err
@@ -63,16 +67,17 @@ func open[Row any](content *io.SectionReader) (source[Row], error) {
 	if left != 0 {
 		return nil, errUneven
 	}
-	columns, flat := bind(reflect.TypeFor[Row](), parquet.SchemaOf(new(Row)), file.Schema())
-	if !flat {
+	batch := make([]Row, min(rowsPerBatch, file.NumRows()))
+	columns, flat := bind(reflect.ValueOf(batch), parquet.SchemaOf(new(Row)), file.Schema())
+	if !flat || GenericOnly {
 		return byRow[Row]{parquet.NewGenericReader[Row](file)}, nil
 	}
-	return &byColumn[Row]{groups: file.RowGroups(), columns: columns, batch: make([]Row, min(rowsPerBatch, file.NumRows()))}, nil
+	return &byColumn[Row]{groups: file.RowGroups(), columns: columns, batch: batch}, nil
 }
 
 // bind pairs the fields with the file's columns, if each is a plain value that is stored as its own type or not at all.
-func bind(row reflect.Type, wanted, stored *parquet.Schema) (columns []*column, flat bool) {
-	fields := fieldsOf(row, 0)
+func bind(batch reflect.Value, wanted, stored *parquet.Schema) (columns []*column, flat bool) {
+	fields := fieldsOf(batch.Type().Elem(), nil)
 	if len(fields) != len(wanted.Columns()) {
 		return nil, false
 	}
@@ -81,13 +86,13 @@ func bind(row reflect.Type, wanted, stored *parquet.Schema) (columns []*column, 
 		if !isLeaf || !want.Node.Leaf() {
 			return nil, false
 		}
-		values := valuesFor(f.of, want.Node.Type().Kind())
+		values := valuesFor(batch, f, want.Node.Type().Kind())
 		have, found := stored.Lookup(f.name)
 		if values == nil || found && (have.MaxRepetitionLevel > 0 || !parquet.EqualTypes(want.Node.Type(), have.Node.Type())) {
 			return nil, false
 		}
 		if found {
-			columns = append(columns, &column{index: have.ColumnIndex, offset: f.offset, values: values})
+			columns = append(columns, &column{index: have.ColumnIndex, values: values})
 		}
 	}
 	return columns, true
@@ -130,7 +135,7 @@ func (r *byColumn[Row]) Next() ([]Row, error) {
 	batch := r.batch[:n]
 	clear(batch)
 	for _, c := range r.columns {
-		c.fill(unsafe.Pointer(&batch[0]), unsafe.Sizeof(batch[0]), n)
+		c.fill(n)
 	}
 	r.left -= int64(n)
 	return batch, nil

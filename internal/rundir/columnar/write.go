@@ -28,7 +28,7 @@ var boundedTexts = []string{"trial_id", "model", "condition", "arm", "case_id"}
 
 // Writer writes a file in bounded memory. The same rows give the same bytes.
 type Writer[Row any] struct {
-	out    *gate
+	out    *muter
 	writer *parquet.GenericWriter[Row]
 	textOf func(*Row) int
 
@@ -36,18 +36,18 @@ type Writer[Row any] struct {
 	batchText, groupText, groupRows int
 }
 
-// gate passes bytes on until it is shut.
-type gate struct {
-	to         io.Writer
-	used, shut bool
+// muter passes bytes on until it is muted.
+type muter struct {
+	to          io.Writer
+	used, muted bool
 }
 
-func (g *gate) Write(content []byte) (int, error) {
-	if g.shut {
+func (m *muter) Write(content []byte) (int, error) {
+	if m.muted {
 		return len(content), nil
 	}
-	g.used = true
-	return g.to.Write(content)
+	m.used = true
+	return m.to.Write(content)
 }
 
 // NewWriter starts a file that says which version of which program made it. The caller must call Close.
@@ -62,7 +62,7 @@ func NewWriter[Row any](to io.Writer, program, version string, more ...parquet.W
 			options = append(options, parquet.SkipPageBounds(path...))
 		}
 	}
-	out := &gate{to: to}
+	out := &muter{to: to}
 	return &Writer[Row]{out: out, writer: parquet.NewGenericWriter[Row](out, options...), textOf: textSizer[Row]()}
 }
 
@@ -95,7 +95,7 @@ func (w *Writer[Row]) Close() error {
 	if err := w.writer.Flush(); err != nil {
 		return err
 	}
-	w.out.shut = true
+	w.out.muted = true
 	if err := w.writer.Close(); err != nil {
 		return err
 	}

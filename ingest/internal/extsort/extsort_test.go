@@ -4,11 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -85,41 +83,4 @@ func TestOpenRefusesEveryCutAndFlip(t *testing.T) {
 			}
 		}
 	}
-}
-
-type sample struct {
-	Text  string
-	Small int32
-	Share *float64
-	Parts []struct {
-		Flag  *bool
-		Names []string
-		Large int64
-	}
-}
-
-func FuzzDecode(f *testing.F) {
-	codec := NewCodec[sample]()
-	want := sample{Text: "é\x00", Small: math.MinInt32, Share: new(math.Inf(-1))}
-	want.Parts = slices.Grow(want.Parts, 2)[:2]
-	want.Parts[1].Flag, want.Parts[1].Names, want.Parts[1].Large = new(false), []string{"", "b"}, math.MaxInt64
-	encoded := string(codec.Append(nil, &want))
-	if got := new(sample); codec.Decode(encoded, got) != nil || !reflect.DeepEqual(*got, want) {
-		f.Fatalf("got %+v, want %+v", got, want)
-	}
-	for i := range len(encoded) {
-		if codec.Decode(encoded[:i], new(sample)) == nil {
-			f.Fatalf("the first %d bytes were decoded", i)
-		}
-	}
-	f.Add(encoded)
-	f.Fuzz(func(t *testing.T, data string) {
-		var first, second sample
-		if codec.Decode(data, &first) != nil {
-			return
-		}
-		if again := codec.Append(nil, &first); codec.Decode(string(again), &second) != nil || !bytes.Equal(again, codec.Append(nil, &second)) {
-			t.Fatalf("%+v came back as %+v", first, second)
-		}
-	})
 }
