@@ -1,5 +1,17 @@
-// Package ingest is the third stage: it turns events into tables, with every
-// call classified and every trial scored. It needs no model, so it can be run again at will.
+// Package ingest is the third stage: it turns events into tables, with every call classified and every trial scored.
+// It needs no model, so it can be run again at will. Import first adds other programs' logs to the events.
+//
+// Ingest is incremental. An event file never changes, and the score of an attempt depends on no other attempt. So each
+// event file is scored once, into a file of records that are sorted by trial (scored.go). That file is named by a hash
+// of the events and of all else that a score depends on, so a name that exists needs no work. The tables are then
+// written anew by merging those files (rebuild.go). Where a trial has several attempts, one counts (records.go):
+//
+//	events/a: trial 1, trial 2 (server down)    scored earlier
+//	events/b: trial 2 (retried), trial 3        new, so scored now
+//	tables:   trial 1 from a, trials 2 and 3 from b
+//
+// Whatever depends on more than one attempt, such as grades and coverage, is added during the merge. So the tables are
+// those of a first ingest, byte for byte.
 package ingest
 
 import (

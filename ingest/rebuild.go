@@ -9,9 +9,11 @@ import (
 	"slices"
 
 	"toolcanary/ingest/internal/extsort"
+	"toolcanary/ingest/internal/importer"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/suite/scrub"
 	"toolcanary/internal/util/display"
 )
 
@@ -86,4 +88,16 @@ func removeDerived(dir *rundir.Dir) error {
 		}
 	}
 	return dir.Clear(rundir.SMVDir, ".smv")
+}
+
+// writeRejects derives the rejects table.
+func writeRejects(dir *rundir.Dir) error {
+	if !dir.Exists(importer.RejectsFile) {
+		return table.Rejects.Write(dir, nil)
+	}
+	rows, err := rundir.ReadRows[table.Reject](dir, importer.RejectsFile)
+	for i := range rows {
+		rows[i].Reason = scrub.Masked(rows[i].Reason) // an earlier version found fewer credentials
+	}
+	return cmp.Or(err, table.Rejects.Write(dir, rows))
 }

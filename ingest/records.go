@@ -30,8 +30,10 @@ type record struct {
 	Replayed          bool
 	// FailedAfterProbe is of this attempt; winners carries it over to the one that counts.
 	FailedAfterProbe bool
-	// Changed says what of its fingerprint no longer holds, and Failure why it cannot be scored. Either matters only if it counts.
-	Changed, Failure string
+	// Changed says what has changed in the plan since the attempt ran. It is an error only if the attempt is the one that counts.
+	Changed string
+	// Failure says why the attempt cannot be scored, and is an error on the same terms.
+	Failure string
 }
 
 // scorer turns attempts into records. It is not safe for concurrent use.
@@ -68,8 +70,8 @@ func (s scorer) score(attempt event.Attempt, r *record) {
 	}
 }
 
-// outline is the attempt with only its end event.
-func (r *record) outline() event.Attempt {
+// endOnly is the attempt with only its end event.
+func (r *record) endOnly() event.Attempt {
 	return event.Attempt{Header: r.Header, Events: []event.Body{{Type: event.End, Ended: r.Ended, TimeMicros: r.EndMicros}}}
 }
 
@@ -99,9 +101,9 @@ type trial struct {
 func readTrials(dir *rundir.Dir, setup *plan.Setup, sorted extsort.Sorted) iter.Seq2[*trial, error] {
 	return func(yield func(*trial, error) bool) {
 		progress := setup.NewProgress()
-		for t, err := range winners(sorted) {
+		for t, err := range countingAttempts(sorted) {
 			if err == nil {
-				if t.planned = t.Header.Origin == event.Planned && progress.Planned(t.Header.Key); !t.planned && !t.outline().Finished() {
+				if t.planned = t.Header.Origin == event.Planned && progress.Planned(t.Header.Key); !t.planned && !t.endOnly().Finished() {
 					continue
 				}
 				err = t.problem(dir)
@@ -113,8 +115,8 @@ func readTrials(dir *rundir.Dir, setup *plan.Setup, sorted extsort.Sorted) iter.
 	}
 }
 
-// winners yields, of each key's records, the one that supersedes the others.
-func winners(sorted extsort.Sorted) iter.Seq2[*trial, error] {
+// countingAttempts yields, of each key's records, the one that supersedes the others.
+func countingAttempts(sorted extsort.Sorted) iter.Seq2[*trial, error] {
 	return func(yield func(*trial, error) bool) {
 		var best *trial
 		for stored, err := range sorted.Records() {
@@ -129,7 +131,7 @@ func winners(sorted extsort.Sorted) iter.Seq2[*trial, error] {
 			case best != nil && best.Header.Key == next.Header.Key:
 				either := best.FailedAfterProbe || next.FailedAfterProbe
 				best.FailedAfterProbe, next.FailedAfterProbe = either, either
-				if !next.outline().Supersedes(best.outline()) {
+				if !next.endOnly().Supersedes(best.endOnly()) {
 					continue
 				}
 			case best != nil && !yield(best, nil):

@@ -37,22 +37,22 @@ var spillLimits = extsort.Usual
 // scoredFiles is the folder that holds the sorted records of each event file. A file's name is a hash
 // of its events and of the basis, so what is found under a name is right, or else fails its checksum.
 type scoredFiles struct {
-	dir     *rundir.Dir
-	folder  string
-	setup   *plan.Setup // only what scoring may read
-	basis   string      // a hash of this program and of setup, less its models
-	claimed sync.Map    // by name: two event files may have the same content
+	dir        *rundir.Dir
+	folder     string
+	setup      *plan.Setup // only what scoring may read
+	inputsHash string      // a hash of all that a score depends on, apart from the events and the models
+	claimed    sync.Map    // by name: two event files may have the same content
 }
 
 // scoredFile is the records of one event file.
 type scoredFile struct {
 	extsort.File
-	note
+	summary
 	fresh bool
 }
 
-// note is what a file says of itself.
-type note struct {
+// summary is what a file says of itself.
+type summary struct {
 	Attempts int
 	// Models has a hash of each model that its attempts name, so that a new model leaves the others' records standing.
 	Models map[string]string
@@ -65,7 +65,7 @@ func newScoredFiles(dir *rundir.Dir, setup *plan.Setup) *scoredFiles {
 	p.Judging, p.Gating, p.Verification = config.Judging{}, config.Gating{}, config.Verification{}
 	s := &scoredFiles{dir: dir, folder: dir.LocalPath(rundir.ScoredDir), setup: plan.New(p, setup.Pool, setup.Cases)}
 	p.Models, p.FormerModels = nil, nil
-	s.basis = digest.Of(version.Build(), tree.Compact(p), tree.Compact(setup.Pool), tree.Compact(setup.Cases))
+	s.inputsHash = digest.Of(version.Build(), tree.Compact(p), tree.Compact(setup.Pool), tree.Compact(setup.Cases))
 	return s
 }
 
@@ -99,12 +99,12 @@ func (s *scoredFiles) update(ctx context.Context) ([]scoredFile, error) {
 	if err := workers.Wait(); err != nil {
 		return nil, err
 	}
-	return files, s.sweep()
+	return files, s.removeUnused()
 }
 
 func (s *scoredFiles) recordsOf(ctx context.Context, events string, scorer scorer, writer *extsort.Writer) (file scoredFile, err error) {
 	hash := sha256.New()
-	hash.Write([]byte(s.basis))
+	hash.Write([]byte(s.inputsHash))
 	err = s.dir.Read(events, func(content *io.SectionReader) error {
 		_, err := io.Copy(hash, content)
 		return cmp.Or(err, ctx.Err())
@@ -134,14 +134,14 @@ func (s *scoredFiles) recordsOf(ctx context.Context, events string, scorer score
 			key, value = appendKey(key[:0], attempt.Key), codec.Append(value[:0], &r)
 			writer.Add(key, value)
 		}
-		return json.Marshal(file.note)
+		return json.Marshal(file.summary)
 	})
 	return file, err
 }
 
 func (s *scoredFiles) open(path string) (file scoredFile, usable bool) {
 	var err error
-	if file.File, err = extsort.Open(path); err != nil || json.Unmarshal(file.Note, &file.note) != nil {
+	if file.File, err = extsort.Open(path); err != nil || json.Unmarshal(file.Note, &file.summary) != nil {
 		return file, false
 	}
 	for model, hash := range file.Models {
@@ -157,8 +157,8 @@ func (s *scoredFiles) scratch() string { return filepath.Join(s.folder, ".mergin
 
 var scoredName = regexp.MustCompile(`^[0-9a-f]{32}$`)
 
-// sweep leaves what ingest did not write, since a run may have had a folder of this name before.
-func (s *scoredFiles) sweep() error {
+// removeUnused deletes the files whose events are gone. It leaves any that ingest did not write.
+func (s *scoredFiles) removeUnused() error {
 	entries, err := os.ReadDir(s.folder)
 	for _, entry := range entries {
 		if _, wanted := s.claimed.Load(entry.Name()); !wanted && scoredName.MatchString(entry.Name()) {

@@ -34,7 +34,7 @@ func (s stops) add(t *trial) {
 	row := t.Trial // a watch keeps its key
 	row.Condition, row.Arm, row.CaseID = unique.Make(row.Condition).Value(), unique.Make(row.Arm).Value(), s.work.Setup.Case(row.CaseID).ID
 	s.watches[row.Model].Add(row, t.Interaction.Fate)
-	s.work.Progress.Record(t.outline().Outcome())
+	s.work.Progress.Record(t.endOnly().Outcome())
 }
 
 // rows also takes the trials that a stop spared out of coverage, since the run is whole without them.

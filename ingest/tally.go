@@ -39,8 +39,8 @@ func entryOf[T any](cells map[table.Cell]*T, key event.Key) *T {
 	return entry
 }
 
-// keep sets a text that outlives its record.
-func keep[Text ~string](kept *Text, text Text) {
+// setCloned sets a text that outlives its record, whose block it must not keep in memory.
+func setCloned[Text ~string](kept *Text, text Text) {
 	if *kept != text {
 		*kept = Text(strings.Clone(string(text)))
 	}
@@ -69,8 +69,8 @@ func (y *tally) add(t *trial) {
 	y.stops.add(t)
 
 	model := y.model(t.Trial.Model)
-	keep(&model.Baseline, t.Baseline)
-	keep(&model.ToolsAs, cmp.Or(t.ToolsAs, model.ToolsAs)) // an imported trial does not say
+	setCloned(&model.Baseline, t.Baseline)
+	setCloned(&model.ToolsAs, cmp.Or(t.ToolsAs, model.ToolsAs)) // an imported trial does not say
 	model.ServedModels, model.Servers, model.Recorded = insertAll(model.ServedModels, t.Served), insertAll(model.Servers, t.Servers), model.Recorded || t.Replayed
 	if t.Address != "" {
 		model.Addresses = insertAll(model.Addresses, []string{t.Address})
@@ -80,7 +80,7 @@ func (y *tally) add(t *trial) {
 	}
 
 	cell := entryOf(y.cells, t.Trial.Key)
-	if keep(&cell.Origin, t.Trial.Origin); t.planned {
+	if setCloned(&cell.Origin, t.Trial.Origin); t.planned {
 		cell.NNotRun--
 	}
 	switch t.Trial.Status {

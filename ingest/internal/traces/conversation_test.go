@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/rundir/event"
 )
 
@@ -68,12 +69,12 @@ func (c made) outline() string {
 }
 
 // outline shows each event with its turn. A call with no result ends in "?", and one that failed in "!".
-func outline(t Trace) string {
+func outline(t trace.Trace) string {
 	var lines []string
 	for _, e := range t.Events {
 		line := fmt.Sprint(e.Turn, " ", e.Role, " ", e.Text)
 		if e.Type == event.Call {
-			if line = fmt.Sprintf("%d %s%s=%s", e.Turn, e.Tool, e.Arguments, e.Result); e.ResultSource != Logged {
+			if line = fmt.Sprintf("%d %s%s=%s", e.Turn, e.Tool, e.Arguments, e.Result); e.ResultSource != event.FromLog {
 				line += "?"
 			}
 			if e.IsError != nil && *e.IsError {

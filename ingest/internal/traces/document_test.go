@@ -9,6 +9,8 @@ import (
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
+
+	"toolcanary/ingest/internal/traces/format"
 )
 
 // padding is a member that makes any record a large one.
@@ -29,7 +31,7 @@ func TestALargeDocumentReadsAsASmallOne(t *testing.T) {
 		return strings.TrimSuffix(log, "}") + `,"reductions":[{"samples":[{"id":9}]}]}`
 	}
 	for name, write := range map[string]func(string) string{"otlp": otlpDocument, "inspect": inspectDocument} {
-		small, large := readText(t, write("")+"\n"+chat("a")), readText(t, write(padding)+"\n"+chat("a"))
+		small, large := readText(t, write("")+"\n"+chatLine("a")), readText(t, write(padding)+"\n"+chatLine("a"))
 		if diff := cmp.Diff(small.traces, large.traces); diff != "" || len(large.traces) != 4 || large.rejects != nil || large.skipped != nil {
 			t.Errorf("%s: %d traces, rejects %v, skipped %v\n%s", name, len(large.traces), large.rejects, large.skipped, diff)
 		}
@@ -37,26 +39,26 @@ func TestALargeDocumentReadsAsASmallOne(t *testing.T) {
 }
 
 func TestADocumentMayBeLargerThanARecord(t *testing.T) {
-	const n = maxRecord/largeDocument + 1
+	const n = recordLimit/largeDocument + 1
 	pieces := []io.Reader{strings.NewReader("{" + evalSpec + `,"samples":[`)}
 	for i := range n {
 		pieces = append(pieces, strings.NewReader("{"), strings.NewReader(padding), strings.NewReader(plainSample(i, "")[1:]+","))
 	}
 	y := readWith(t, Options{Paths: []string{"-"}, Stdin: io.MultiReader(append(pieces, strings.NewReader(`{"id":`))...)})
-	if len(y.traces) != n || len(y.rejects) != 1 || y.rejects[0].Reason != errCutOff.Error() {
+	if len(y.traces) != n || len(y.rejects) != 1 || y.rejects[0].Reason != "the file ends in the middle of this record" {
 		t.Errorf("%d traces, and rejects %v", len(y.traces), y.rejects)
 	}
 }
 
 // partsOf frames source with nearly every document taken as large.
 func partsOf(source io.Reader) (texts []string, faults int) {
-	f := newFramer(source, formats)
-	f.large = 8
-	for found := range f.frames {
-		if found.err != nil {
+	layout := layoutOf(formats, func(format.Document) {})
+	layout.Large = 8
+	for found := range layout.Frames(source) {
+		if found.Err != nil {
 			faults++
-		} else if !found.isEnd {
-			texts = append(texts, strings.Join(strings.Fields(found.text), ""))
+		} else if !found.EndsDocument {
+			texts = append(texts, strings.Join(strings.Fields(found.Text), ""))
 		}
 	}
 	return texts, faults

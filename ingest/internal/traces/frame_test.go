@@ -4,16 +4,18 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"strings"
 	"testing"
 	"testing/iotest"
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 )
 
-// chat is a whole conversation on one line.
-func chat(prompt string) string {
+// chatLine is a whole conversation on one line.
+func chatLine(prompt string) string {
 	return `{"messages":[{"role":"user","content":"` + prompt + `"},{"role":"assistant","content":"}]\"\\"}]}`
 }
 
@@ -38,19 +40,20 @@ func (y yield) places() string {
 }
 
 func TestFraming(t *testing.T) {
-	a, b, c := chat("a"), chat("b"), chat("c")
+	a, b, c := chatLine("a"), chatLine("b"), chatLine("c")
 	bare := func(record string) string { return record[len(`{"messages":`) : len(record)-1] }
 	pretty := indented("["+a+","+b+","+c+"]", "  ")
 	utf16 := func(order unicode.Endianness, mark unicode.BOMPolicy) string {
-		text, _ := unicode.UTF16(order, mark).NewEncoder().String(a + "\r\n" + chat("é😀"))
+		text, _ := unicode.UTF16(order, mark).NewEncoder().String(a + "\r\n" + chatLine("é😀"))
 		return text
 	}
 	for name, test := range map[string]struct{ text, want string }{
 		"lines":                  {a + "\n" + b + "\n" + c, "a1 b2 c3"},
 		"CRLF and blank lines":   {"\r\n" + a + "\r\n \r\n" + b + "\r\n", "a2 b4"},
-		"joined BOMs":            {byteOrderMark + a + "\n" + byteOrderMark + b + "\n", "a1 b2"},
+		"joined BOMs":            {"\ufeff" + a + "\n" + "\ufeff" + b + "\n", "a1 b2"},
 		"UTF-16":                 {utf16(unicode.LittleEndian, unicode.UseBOM), "a1 é😀2"},
-		"UTF-16 with no mark":    {utf16(unicode.BigEndian, unicode.IgnoreBOM), "a1 é😀2"},
+		"UTF-16, big end first":  {utf16(unicode.BigEndian, unicode.UseBOM), "a1 é😀2"},
+		"UTF-16 with no mark":    {utf16(unicode.BigEndian, unicode.IgnoreBOM), "!1"},
 		"title":                  {"[export] of \"today\n\n" + a + "\n", "a3"},
 		"head cut off":           {a[9:] + "\n" + b, "b2 !1"},
 		"text between":           {a + "\nrestarted\n" + b, "a1 b3 !2"},
@@ -70,7 +73,7 @@ func TestFraming(t *testing.T) {
 		"NaN":                    {strings.Replace(a, "{", `{"loss":NaN,"x":[-Infinity],`, 1), "a1"},
 		"NaN and no indent":      {`{"loss":NaN,` + indented(a, "")[1:], "a1"},
 		"not JSON":               {a + "\n{a:1}\n{\"x\":[1 2,NaN]}\n" + b, "a1 b4 !2 !3"},
-		"Latin-1":                {a + "\n" + chat("\xe9") + "\n" + b, "a1 b3 !2"},
+		"Latin-1":                {a + "\n" + chatLine("\xe9") + "\n" + b, "a1 b3 !2"},
 		"other record":           {`{"level":"info"}` + "\n" + a, "a2 !1"},
 		"scalar element":         {"[" + a + ",null," + b + "]", "a1 b1 !1"},
 		"array not closed":       {"[" + a + "," + b, "a1 b1 !1"},
@@ -90,7 +93,7 @@ func TestFraming(t *testing.T) {
 }
 
 func TestALineCutAnywhereCostsOnlyItself(t *testing.T) {
-	a, b, c := chat("a"), chat("b"), chat("c")
+	a, b, c := chatLine("a"), chatLine("b"), chatLine("c")
 	for n := 1; n < len(b); n++ {
 		for text, want := range map[string]string{
 			a + "\n" + b[:n]:                   "a1 !2",
@@ -111,7 +114,7 @@ func TestOrderIsThatOfTheFile(t *testing.T) {
 	var want []string
 	for i := range 5000 {
 		prompt := strings.Repeat("x", i%7*100)
-		text.WriteString(chat(prompt) + "\n")
+		text.WriteString(chatLine(prompt) + "\n")
 		want = append(want, fmt.Sprint(prompt, i+1))
 	}
 	if readText(t, text.String()).places() != strings.Join(want, " ") {
@@ -120,22 +123,23 @@ func TestOrderIsThatOfTheFile(t *testing.T) {
 }
 
 func FuzzFraming(f *testing.F) {
-	for _, seed := range []string{chat("a") + "\n" + chat("b"), indented("["+chat("a")+"]", " "), "title\n[[{}],{\"a\":\"\n{}]\n", "\xff\xfe{\x00"} {
+	for _, seed := range []string{chatLine("a") + "\n" + chatLine("b"), indented("["+chatLine("a")+"]", " "), "title\n[[{}],{\"a\":\"\n{}]\n", "\xff\xfe{\x00"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		frames := func(f *framer) (all []string) {
+		decoded, _, _ := transform.String(unicode.BOMOverride(transform.Nop), text)
+		frames := func(stream io.Reader) (all []string) {
 			last := int64(0)
-			for found := range f.frames {
-				if found.line < last || found.line > int64(strings.Count(text, "\n"))+1 || !strings.Contains(text, found.text) {
+			for found := range layoutOf(nil, nil).Frames(stream) {
+				if found.Line < last || found.Line > int64(strings.Count(decoded, "\n"))+1 || !strings.Contains(decoded, found.Text) {
 					t.Fatalf("frame %+v after line %d", found, last)
 				}
-				last, all = found.line, append(all, fmt.Sprint(found.line, found.text, found.err != nil))
+				last, all = found.Line, append(all, fmt.Sprint(found.Line, found.Text, found.Err != nil))
 			}
 			return all
 		}
-		whole := frames(newFramer(strings.NewReader(text), nil))
-		if diff := cmp.Diff(whole, frames(newFramer(iotest.OneByteReader(strings.NewReader(text)), nil))); diff != "" {
+		whole := frames(strings.NewReader(text))
+		if diff := cmp.Diff(whole, frames(iotest.OneByteReader(strings.NewReader(text)))); diff != "" {
 			t.Fatalf("the frames depend on how the bytes arrive: %s", diff)
 		}
 		readText(t, text)

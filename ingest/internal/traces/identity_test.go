@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
+	"toolcanary/ingest/internal/traces/trace"
 )
 
 const (
@@ -18,8 +20,8 @@ func answering(text string) string {
 }
 
 func TestAnIDStaysAsAConversationGrows(t *testing.T) {
-	var last Trace
-	for i, text := range []string{"[" + asked + "]", "[" + asked + result + "]", "\n\n" + answering("one") + chat("b")} {
+	var last trace.Trace
+	for i, text := range []string{"[" + asked + "]", "[" + asked + result + "]", "\n\n" + answering("one") + chatLine("b")} {
 		trace := readText(t, text).traces[0]
 		if i > 0 && (trace.ID != last.ID || !strings.HasPrefix(trace.Course, last.Course)) {
 			t.Errorf("stage %d is %s %s, after %s %s", i, trace.ID, trace.Course, last.ID, last.Course)

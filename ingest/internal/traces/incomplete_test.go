@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"toolcanary/ingest/internal/traces/stitch"
+	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/rundir/event"
 )
 
@@ -19,10 +21,10 @@ func replying(reply string) string {
 }
 
 func TestWhatATraceLacksIsMarked(t *testing.T) {
-	hi, done, f := told("user", "hi"), told(roleAssistant, "done"), call{"0", "f", "{}"}
+	hi, done, f := told("user", "hi"), told(trace.RoleAssistant, "done"), trace.Call{ID: "0", Tool: "f", Arguments: "{}"}
 	whole := request(1, 0, hi, done)
 	full := whole.with(func(s *testSpan) {
-		for i := 0; len(s.attributes) < sdkLimit; i++ {
+		for i := 0; len(s.attributes) < 128; i++ {
 			s.attributes[fmt.Sprint("llm.input_messages.", i, ".message.name")] = "x"
 		}
 	})
@@ -127,7 +129,7 @@ func TestAHalfUnderstoodFileIsRefusedWhole(t *testing.T) {
 		"calls in additional_kwargs":             {replying(`"additional_kwargs":{"function_call":{"name":"f"}}`), "has a call", 0},
 		"invalid_tool_calls":                     {replying(`"invalid_tool_calls":[{"name":"f","args":"{"}]`), "has a call", 0},
 		"a printed call":                         {replying(`"content":"[` + printed + `]"`), "as Python prints it", 0},
-		"a printed call in a span":               {request(1, 0, told("user", "q"), told(roleAssistant, printed)).listed(), "as Python prints it", 0},
+		"a printed call in a span":               {request(1, 0, told("user", "q"), told(trace.RoleAssistant, printed)).listed(), "as Python prints it", 0},
 		"text under another name":                {replying(`"content":[{"type":"text","value":"a"}]`), "of the type text", 0},
 		"a log with one odd record":              {plain + withCall + nameless, "a call with no name", 2},
 		"a log with a broken line":               {plain + `{"messages":[{"role"` + "\n", "", 1},
@@ -141,10 +143,10 @@ func TestAHalfUnderstoodFileIsRefusedWhole(t *testing.T) {
 // FuzzJoin holds that pieces of any kind join into a sound trace, which has at least the calls of each.
 func FuzzJoin(f *testing.F) {
 	f.Add("[" + asked + "]\n" + answering("one"))
-	f.Add(spanLines(request(1, 0, told("user", "hi"), calling(call{"0", "f", "{}"})), execution(2, 2, call{"0", "f", "{}"}, "r").in(1)))
+	f.Add(spanLines(request(1, 0, told("user", "hi"), calling(trace.Call{ID: "0", Tool: "f", Arguments: "{}"})), execution(2, 2, trace.Call{ID: "0", Tool: "f", Arguments: "{}"}, "r").in(1)))
 	f.Add(replying(`"content":"[FunctionCall(name='f', arguments='{}'), FunctionCall(name='g', arguments='')]"`))
 	f.Fuzz(func(t *testing.T, text string) {
-		count := func(trace Trace) (n int) {
+		count := func(trace trace.Trace) (n int) {
 			for _, e := range trace.Events {
 				if e.Type == event.Call {
 					n++
@@ -156,8 +158,8 @@ func FuzzJoin(f *testing.F) {
 		if len(pieces) == 0 {
 			return
 		}
-		joined := Join(pieces...)
-		checkTurns(t, yield{traces: []Trace{joined}})
+		joined := stitch.Join(pieces...)
+		checkSound(t, joined)
 		for _, piece := range pieces {
 			if count(piece) > count(joined) {
 				t.Fatalf("%s lost calls of %s", outline(joined), outline(piece))

@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"toolcanary/ingest/internal/traces/format"
+	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/util/fault"
 )
 
@@ -27,8 +29,8 @@ func inFolder(t *testing.T, files map[string]string) {
 
 func TestPaths(t *testing.T) {
 	inFolder(t, map[string]string{
-		"logs/b.jsonl": chat("b"), "logs/b.jsonl.1": chat("c"), "logs/b.jsonl.10.gz": gzipped(chat("d")), "logs/a/A.JSON": chat("a"),
-		"logs/a/x.jsonl": chat("x"), "logs/.git/h.jsonl": chat("h"), "logs/notes.md": chat("n"), "logs/empty.json": "", "odd[1].json": chat("o"),
+		"logs/b.jsonl": chatLine("b"), "logs/b.jsonl.1": chatLine("c"), "logs/b.jsonl.10.gz": gzipped(chatLine("d")), "logs/a/A.JSON": chatLine("a"),
+		"logs/a/x.jsonl": chatLine("x"), "logs/.git/h.jsonl": chatLine("h"), "logs/notes.md": chatLine("n"), "logs/empty.json": "", "odd[1].json": chatLine("o"),
 	})
 	for _, test := range []struct {
 		paths   []string
@@ -51,7 +53,7 @@ func TestPaths(t *testing.T) {
 		"valid pattern":   {Paths: []string{"logs/[a"}},
 		"openai-chat":     {Paths: []string{"logs"}, Format: "openai-chats"},
 	} {
-		if err := Read(t.Context(), options, Sink{}); fault.ExitStatus(err) != fault.StatusBadInput || !strings.Contains(err.Error(), want) {
+		if err := Read(t.Context(), options, format.Sink{}); fault.ExitStatus(err) != fault.StatusBadInput || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", options.Paths, err, want)
 		}
 	}
@@ -67,7 +69,7 @@ func TestAnUnknownFileGetsOneMessageWithTheFormats(t *testing.T) {
 }
 
 func TestANamedFormatSaysWhatARecordLacks(t *testing.T) {
-	y := readWith(t, Options{Paths: []string{"-"}, Stdin: strings.NewReader(chat("a")), Format: "tau-bench"})
+	y := readWith(t, Options{Paths: []string{"-"}, Stdin: strings.NewReader(chatLine("a")), Format: "tau-bench"})
 	if len(y.rejects) != 1 || !strings.Contains(y.rejects[0].Reason, "traj") {
 		t.Errorf("got %v", y.rejects)
 	}
@@ -75,8 +77,8 @@ func TestANamedFormatSaysWhatARecordLacks(t *testing.T) {
 
 func TestReadingStops(t *testing.T) {
 	full := errors.New("full")
-	options := Options{Paths: []string{"-"}, Stdin: strings.NewReader(strings.Repeat(chat("a"), 20_000))}
-	if err := Read(t.Context(), options, Sink{Trace: func(Trace) error { return full }}); !errors.Is(err, full) {
+	options := Options{Paths: []string{"-"}, Stdin: strings.NewReader(strings.Repeat(chatLine("a"), 20_000))}
+	if err := Read(t.Context(), options, format.Sink{Trace: func(trace.Trace) error { return full }}); !errors.Is(err, full) {
 		t.Errorf("with a failing sink: %v", err)
 	}
 	silent, writer := io.Pipe()
@@ -86,7 +88,7 @@ func TestReadingStops(t *testing.T) {
 		_, _ = io.WriteString(writer, "{\"a\":")
 		cancel()
 	}()
-	if err := Read(ctx, Options{Paths: []string{"-"}, Stdin: silent}, Sink{}); !errors.Is(err, context.Canceled) {
+	if err := Read(ctx, Options{Paths: []string{"-"}, Stdin: silent}, format.Sink{}); !errors.Is(err, context.Canceled) {
 		t.Errorf("with a silent input: %v", err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/klauspost/compress/zstd"
 
+	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/util/tree"
 )
@@ -60,7 +61,7 @@ func evalArchive(t testing.TB, members ...evalMember) string {
 	var file bytes.Buffer
 	archive := zip.NewWriter(&file)
 	encoder, _ := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1))
-	for _, m := range append([]evalMember{{name: inspectStart, content: "{" + evalSpec + "}"}}, members...) {
+	for _, m := range append([]evalMember{{name: "_journal/start.json", content: "{" + evalSpec + "}"}}, members...) {
 		packed := encoder.EncodeAll([]byte(m.content), nil)
 		if m.declared == 0 {
 			m.declared = uint64(len(m.content))
@@ -82,12 +83,12 @@ func TestInspectReadsEventsInBothForms(t *testing.T) {
 	const name = "samples/7_epoch_2.json"
 	plain := readText(t, inspectJSON(pooledSample))
 	zipped := readText(t, evalArchive(t, evalMember{name: name, content: plainSample(7, "")}, evalMember{name: name, content: pooledSample}))
-	for at, y := range map[Place]yield{{"stdin", 2}: plain, {"stdin:" + name, 1}: zipped} {
+	for at, y := range map[trace.Place]yield{{File: "stdin", Line: 2}: plain, {File: "stdin:" + name, Line: 1}: zipped} {
 		if !slices.Equal(y.outlines(), []string{pooledOutline}) || y.rejects != nil {
 			t.Fatalf("%v: got %q, rejects %v", at, y.outlines(), y.rejects)
 		}
 		got := y.traces[0]
-		want := Trace{ID: plain.traces[0].ID, Format: "inspect", At: at, Model: "m", Suite: "shop", Task: "7", Repeat: new(int64(2)),
+		want := trace.Trace{ID: plain.traces[0].ID, Format: "inspect", At: at, Model: "m", Suite: "shop", Task: "7", Repeat: new(int64(2)),
 			Reward: new(1.0), Success: new(true), Tools: []string{"f"}, Events: got.Events}
 		if diff := cmp.Diff(want, got); diff != "" || *got.Events[1].PromptTokens != 7 {
 			t.Errorf("%v: %s", at, diff)
@@ -95,15 +96,6 @@ func TestInspectReadsEventsInBothForms(t *testing.T) {
 	}
 	if other := readText(t, strings.Replace(inspectJSON(pooledSample), "shop", "bank", 1)); slices.Equal(other.ids(), plain.ids()) {
 		t.Error("the samples of two tasks have one id")
-	}
-}
-
-func TestInspectMessagesAlone(t *testing.T) {
-	y := readText(t, inspectJSON(`{"id":"a","epoch":1,"messages":[{"role":"user","content":"example"},{"role":"assistant","source":"input","content":"so"},
-		{"role":"user","content":"hi"},{"role":"assistant","content":[{"type":"tool_use","id":"w","name":"search","arguments":"{}","result":"hits"}],
-		"tool_calls":[{"id":"0","function":"f","arguments":{}}]},{"role":"tool","tool_call_id":"0","content":"x"},{"role":"assistant","content":"done"}]}`))
-	if want := "0 user example|0 assistant so|0 user hi|1 assistant |1 search{}=hits|1 f{}=x|2 assistant done"; !slices.Equal(y.outlines(), []string{want}) {
-		t.Errorf("got %q, rejects %v", y.outlines(), y.rejects)
 	}
 }
 
@@ -117,7 +109,7 @@ func TestInspectsEarlierVersions(t *testing.T) {
 }
 
 func TestInspectScores(t *testing.T) {
-	show := func(t Trace) string {
+	show := func(t trace.Trace) string {
 		return strings.Trim(strings.ReplaceAll(tree.Compact([]any{t.Reward, t.Success}), "null", "?"), "[]")
 	}
 	for value, want := range map[string]string{
@@ -142,7 +134,7 @@ func TestInspectScores(t *testing.T) {
 }
 
 func TestInspectEndings(t *testing.T) {
-	for rest, want := range map[string]Trace{
+	for rest, want := range map[string]trace.Trace{
 		``:                            {Ended: event.EndedAnswer},
 		`,"limit":{"type":"message"}`: {Ended: event.EndedMaxTurns},
 		`,"limit":{"type":"time"}`:    {Error: "the sample reached its time limit"},
@@ -206,5 +198,5 @@ func TestBadInspectLogsCostLittle(t *testing.T) {
 func FuzzInspect(f *testing.F) {
 	f.Add(inspectJSON(pooledSample, scored(1, `{"a":NaN}`)))
 	f.Add(evalArchive(f, evalMember{name: "samples/7_epoch_2.json", content: pooledSample}))
-	f.Fuzz(func(t *testing.T, text string) { checkTurns(t, readText(t, text)) })
+	f.Fuzz(func(t *testing.T, text string) { checkSound(t, readText(t, text).traces...) })
 }

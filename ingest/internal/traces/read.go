@@ -1,3 +1,9 @@
+// Package traces reads the logs of other programs into traces.
+//
+// Package framing cuts each file into JSON records. The first entry of the table in formats.go that claims a record
+// decodes it, on any core, into a format.Step. The steps then run in the order of the files. Each gives out a
+// trace.Trace, or holds its record until the rest of its conversation has been read. The families of formats are the
+// packages chat, spans and inspect.
 package traces
 
 import (
@@ -9,6 +15,10 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"toolcanary/ingest/internal/traces/format"
+	"toolcanary/ingest/internal/traces/framing"
+	"toolcanary/ingest/internal/traces/jsonval"
+	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/util/fault"
 )
 
@@ -23,12 +33,12 @@ type Options struct {
 	// With it, a conversation that only opens as that one did gets an ID of its own. It is called as the Sink is.
 	Course func(id string) string
 	// Awaited reports whether an earlier reading has the request that a lone response answers. It may be nil.
-	Awaited func(response *Trace) bool
+	Awaited func(response *trace.Trace) bool
 }
 
 // Read gives sink the traces in the files. A path that names nothing is an error before anything is read.
 // Whatever is wrong within a file is a Reject.
-func Read(ctx context.Context, options Options, sink Sink) error {
+func Read(ctx context.Context, options Options, sink format.Sink) error {
 	r := reading{formats: formats, stdin: options.Stdin, room: semaphore.NewWeighted(bytesInFlight)}
 	if options.Format != "" {
 		i := slices.Index(Formats(), options.Format)
@@ -37,21 +47,22 @@ func Read(ctx context.Context, options Options, sink Sink) error {
 		}
 		r.formats, r.forced = formats[i:i+1], true
 	}
-	inputs, err := list(options.Paths)
+	inputs, err := framing.List(options.Paths)
 	if err != nil {
 		return err
 	}
-	out := &output{sink: sink, forced: r.forced, awaited: options.Awaited, damaged: map[string]bool{}, identities: identities{earlier: options.Course}}
-	defer out.close()
-	for _, skipped := range inputs.skipped {
-		if err := out.skip(skipped.At.File, skipped.Reason); err != nil {
+	out := &format.Output{Sink: sink, Awaited: options.Awaited, Damaged: map[string]bool{}, Identities: trace.Identities{Earlier: options.Course}}
+	defer out.Close()
+	r.check = fileCheck{out: out, forced: r.forced}
+	for _, skipped := range inputs.Skipped {
+		if err := out.Skip(skipped.Path, skipped.Reason); err != nil {
 			return err
 		}
 	}
-	if err := r.run(ctx, inputs.files, out); err != nil {
+	if err := r.run(ctx, inputs.Files, out); err != nil {
 		return err
 	}
-	return out.finish(ctx)
+	return out.FinishAll(ctx)
 }
 
 const (
@@ -62,9 +73,10 @@ const (
 
 // reading is one goroutine that frames, several that decode, and the caller's, which runs the steps in order.
 type reading struct {
-	formats []format
+	formats []format.Format
 	forced  bool
 	stdin   io.Reader
+	check   fileCheck // only steps may touch it
 
 	room            *semaphore.Weighted
 	filling         *batch
@@ -81,9 +93,10 @@ type batch struct {
 // entry is a record of a stream, or else a step that stands between records.
 type entry struct {
 	stream   *stream
-	frame    frame
+	frame    framing.Frame
+	document *format.Document // of which the frame may be a part
 	outcomes []outcome
-	step     step
+	step     format.Step
 }
 
 // stream is a file, or a member of an archive.
@@ -92,7 +105,7 @@ type stream struct {
 	givenUp atomic.Bool
 }
 
-func (r *reading) run(ctx context.Context, files []string, out *output) error {
+func (r *reading) run(ctx context.Context, files []string, out *format.Output) error {
 	// Nothing waits for the goroutines, since one may be held by standard input. They touch only r.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
@@ -117,24 +130,24 @@ func (r *reading) run(ctx context.Context, files []string, out *output) error {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		if err := b.run(out); err != nil {
+		if err := b.run(&r.check); err != nil {
 			return err
 		}
 		r.room.Release(min(b.size, bytesInFlight))
 	}
 }
 
-func (b *batch) run(out *output) error {
+func (b *batch) run(check *fileCheck) error {
 	for _, e := range b.entries {
 		if e.step != nil {
-			if err := e.step(out); err != nil {
+			if err := e.step(check.out); err != nil {
 				return err
 			}
 		}
 		for _, found := range e.outcomes {
-			if out.file.givenUp {
+			if check.file.givenUp {
 				e.stream.givenUp.Store(true)
-			} else if err := out.offer(found); err != nil {
+			} else if err := check.offer(found); err != nil {
 				return err
 			}
 		}
@@ -148,7 +161,7 @@ func (r *reading) add(ctx context.Context, e entry) bool {
 		r.filling = &batch{decoded: make(chan struct{})}
 	}
 	b := r.filling
-	b.entries, b.size = append(b.entries, e), b.size+int64(len(e.frame.text))
+	b.entries, b.size = append(b.entries, e), b.size+int64(len(e.frame.Text))
 	return b.size < batchBytes && len(b.entries) < batchRecords || r.flush(ctx)
 }
 
@@ -178,7 +191,7 @@ func (r *reading) decodeBatches(ctx context.Context) {
 		case b := <-r.toDecode:
 			for i := range b.entries {
 				if e := &b.entries[i]; e.stream != nil && !e.stream.givenUp.Load() {
-					e.outcomes = r.decode(e.stream.name, e.frame)
+					e.outcomes = r.decode(trace.Place{File: e.stream.name, Line: e.frame.Line}, e.frame, e.document)
 				}
 			}
 			close(b.decoded)
@@ -186,20 +199,19 @@ func (r *reading) decodeBatches(ctx context.Context) {
 	}
 }
 
-func (r *reading) decode(file string, f frame) []outcome {
-	at := Place{File: file, Line: f.line}
-	if f.document != nil {
-		return f.document.decode(at, f)
+func (r *reading) decode(at trace.Place, f framing.Frame, within *format.Document) []outcome {
+	if f.InDocument {
+		return decodePart(at, f, within)
 	}
-	if f.err != nil {
-		return []outcome{{at: at, err: f.err}}
+	if f.Err != nil {
+		return []outcome{{at: at, err: f.Err}}
 	}
-	v, err := parse(f.text)
+	v, err := jsonval.Parse(f.Text)
 	if err != nil {
 		var outcomes []outcome
-		if f.guessed {
-			for _, part := range split(f) {
-				outcomes = append(outcomes, r.decode(file, part)...)
+		if f.Guessed {
+			for _, part := range layoutOf(nil, nil).Split(f) {
+				outcomes = append(outcomes, r.decode(trace.Place{File: at.File, Line: part.Line}, part, nil)...)
 			}
 		}
 		if outcomes == nil {
@@ -210,12 +222,34 @@ func (r *reading) decode(file string, f frame) []outcome {
 	if err := lookalike(v); err != nil && !r.forced {
 		return []outcome{{at: at, err: err, claimed: true}}
 	}
-	for _, format := range r.formats {
-		if r.forced || format.claims(v) {
-			found := []outcome{{at: at, claimed: true, size: len(f.text)}}
-			found[0].step, found[0].err = format.decode(record{value: v, place: at, notes: &found[0].notes})
+	for _, candidate := range r.formats {
+		if r.forced || candidate.Claims(v) {
+			found := []outcome{{at: at, claimed: true, size: len(f.Text)}}
+			found[0].step, found[0].err = candidate.Decode(format.Record{Value: v, Place: at, Notes: &found[0].Notes})
 			return found
 		}
 	}
-	return []outcome{{at: at, err: errUnclaimed, holdsMessage: holdsMessage(v, 3)}}
+	return []outcome{{at: at, err: errUnclaimed, holdsMessage: trace.HoldsMessage(v, 3)}}
 }
+
+func decodePart(at trace.Place, f framing.Frame, d *format.Document) []outcome {
+	found := outcome{at: at, err: f.Err, claimed: true, size: len(f.Text)}
+	if f.EndsDocument {
+		outcomes := []outcome{{at: at, step: func(out *format.Output) error { return d.End(at.File, out) }, claimed: true}}
+		if f.Err != nil {
+			outcomes = append(outcomes, found)
+		}
+		return outcomes
+	}
+	var v jsonval.Value
+	if found.err == nil {
+		v, found.err = jsonval.Parse(f.Text)
+	}
+	if found.err == nil {
+		found.step = d.Part(format.Record{Value: v, Place: at})
+	}
+	return []outcome{found}
+}
+
+// Stdin is the File of standard input.
+const Stdin = "stdin"

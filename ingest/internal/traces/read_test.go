@@ -5,21 +5,24 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"toolcanary/ingest/internal/traces/format"
+	"toolcanary/ingest/internal/traces/trace"
 )
 
 // yield is all that one reading gave.
 type yield struct {
-	traces  []Trace
-	rejects []Reject
+	traces  []trace.Trace
+	rejects []format.Reject
 	skipped []string
 }
 
 func readWith(t testing.TB, options Options) yield {
 	t.Helper()
 	var y yield
-	err := Read(t.Context(), options, Sink{
-		Trace:  func(trace Trace) error { y.traces = append(y.traces, trace); return nil },
-		Reject: func(r Reject) error { y.rejects = append(y.rejects, r); return nil },
+	err := Read(t.Context(), options, format.Sink{
+		Trace:  func(trace trace.Trace) error { y.traces = append(y.traces, trace); return nil },
+		Reject: func(r format.Reject) error { y.rejects = append(y.rejects, r); return nil },
 		Skip:   func(file, _ string) error { y.skipped = append(y.skipped, file); return nil },
 	})
 	if err != nil {

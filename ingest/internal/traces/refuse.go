@@ -5,9 +5,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"toolcanary/ingest/internal/traces/chat"
+	"toolcanary/ingest/internal/traces/jsonval"
+	"toolcanary/ingest/internal/traces/trace"
 )
 
-// A file is judged by its first records, before any of them is imported.
+// A file is checked by its first records, before any of them is imported.
 const (
 	sampleRecords = 200
 	sampleBytes   = 8 << 20
@@ -17,13 +21,15 @@ const (
 // or their order on the way. Most formats need no entry, since halfUnderstood finds them.
 var lookalikes = []struct {
 	what string
-	is   func(value) bool
+	is   func(jsonval.Value) bool
 }{
-	{"an AgentDojo run", func(v value) bool { return v.get("suite_name").exists() && v.get("user_task_id").exists() }},
-	{"a tau2 simulation", func(v value) bool { return v.get("termination_reason").exists() && v.get("reward_info").isObject() }},
-	{"a Claude Code transcript", func(v value) bool { return v.get("isSidechain").exists() && v.get("sessionId").exists() }},
-	{"a Langfuse export", func(v value) bool {
-		return v.get("type").str() == "GENERATION" || v.get("observations").at(0).get("traceId").exists()
+	{"an AgentDojo run", func(v jsonval.Value) bool { return v.Get("suite_name").Exists() && v.Get("user_task_id").Exists() }},
+	{"a tau2 simulation", func(v jsonval.Value) bool {
+		return v.Get("termination_reason").Exists() && v.Get("reward_info").IsObject()
+	}},
+	{"a Claude Code transcript", func(v jsonval.Value) bool { return v.Get("isSidechain").Exists() && v.Get("sessionId").Exists() }},
+	{"a Langfuse export", func(v jsonval.Value) bool {
+		return v.Get("type").Str() == "GENERATION" || v.Get("observations").At(0).Get("traceId").Exists()
 	}},
 }
 
@@ -34,7 +40,7 @@ func (e lookalikeError) Error() string {
 	return "this is " + string(e) + ", which is none of the formats that can be read: " + strings.Join(Formats(), ", ")
 }
 
-func lookalike(v value) error {
+func lookalike(v jsonval.Value) error {
 	for _, l := range lookalikes {
 		if l.is(v) {
 			return lookalikeError(l.what)
@@ -43,30 +49,14 @@ func lookalike(v value) error {
 	return nil
 }
 
-// holdsMessage reports whether something within depth levels of v has a role and content.
-func holdsMessage(v value, depth int) bool {
-	if v.get("role").isString() && v.first("content", "parts").exists() {
-		return true
-	}
-	if depth == 0 {
-		return false
-	}
-	for _, member := range v.members() {
-		if holdsMessage(member, depth-1) {
-			return true
-		}
-	}
-	return v.isArray() && holdsMessage(v.at(0), depth-1)
-}
-
 // losesCall reports whether the record was rejected for the form of a call.
 func (o outcome) losesCall() bool {
-	return errors.Is(o.err, errForeignCall) || errors.Is(o.err, errNoName) || errors.Is(o.err, errPrintedCall)
+	return errors.Is(o.err, chat.ErrForeignCall) || errors.Is(o.err, chat.ErrNoName) || errors.Is(o.err, trace.ErrPrintedCall)
 }
 
 // misread reports whether the record is whole and holds messages, but in a form that no format has.
 func (o outcome) misread() bool {
-	return o.losesCall() || o.holdsMessage || errors.Is(o.err, errNoRole) || errors.Is(o.err, errUnknownRole) || errors.Is(o.err, errForeignText)
+	return o.losesCall() || o.holdsMessage || errors.Is(o.err, chat.ErrNoRole) || errors.Is(o.err, chat.ErrUnknownRole) || errors.Is(o.err, chat.ErrForeignText)
 }
 
 // halfUnderstood returns the record that shows a file to be of a format that is not read, with the reason to refuse
@@ -79,7 +69,7 @@ func halfUnderstood(sample []outcome) (first outcome, reason error) {
 			return o, fmt.Errorf("%w. Nothing of the file was imported", o.err)
 		}
 		if o.err == nil {
-			read, anyCall = read+1, anyCall || o.hasCalls
+			read, anyCall = read+1, anyCall || o.HasCalls
 		} else if o.misread() {
 			misread++
 		}

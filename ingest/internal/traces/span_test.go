@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/util/tree"
 )
@@ -39,7 +40,7 @@ func TestPublicSpanFiles(t *testing.T) {
 		for _, e := range got.Events {
 			switch e.Type {
 			case event.Call:
-				calls = append(calls, outline(Trace{Events: []event.Body{e}}))
+				calls = append(calls, outline(trace.Trace{Events: []event.Body{e}}))
 			case event.Reply:
 				replies++
 			}
@@ -94,25 +95,29 @@ func spanLines(spans ...testSpan) string {
 	return text.String()
 }
 
-func told(role, text string) message   { return message{role: role, text: text} }
-func calling(calls ...call) message    { return message{role: roleAssistant, calls: calls} }
-func answered(id, text string) message { return message{role: roleTool, callID: id, text: text} }
+func told(role, text string) trace.Message { return trace.Message{Role: role, Text: text} }
+func calling(calls ...trace.Call) trace.Message {
+	return trace.Message{Role: trace.RoleAssistant, Calls: calls}
+}
+func answered(id, text string) trace.Message {
+	return trace.Message{Role: trace.RoleTool, CallID: id, Text: text}
+}
 
 // conventions write a request and its reply as attributes.
-var conventions = []func(input, output []message) object{
-	func(input, output []message) object {
+var conventions = []func(input, output []trace.Message) object{
+	func(input, output []trace.Message) object {
 		a := object{"gen_ai.operation.name": "chat"}
-		for key, messages := range map[string][]message{"gen_ai.input.messages": input, "gen_ai.output.messages": output} {
+		for key, messages := range map[string][]trace.Message{"gen_ai.input.messages": input, "gen_ai.output.messages": output} {
 			var list []object
 			for _, m := range messages {
-				parts := []object{{"type": "text", "content": m.text}}
-				if m.role == roleTool {
-					parts = []object{{"type": "tool_call_response", "id": m.callID, "response": m.text}}
+				parts := []object{{"type": "text", "content": m.Text}}
+				if m.Role == trace.RoleTool {
+					parts = []object{{"type": "tool_call_response", "id": m.CallID, "response": m.Text}}
 				}
-				for _, c := range m.calls {
-					parts = append(parts, object{"type": "tool_call", "id": c.id, "name": c.tool, "arguments": json.RawMessage(c.arguments)})
+				for _, c := range m.Calls {
+					parts = append(parts, object{"type": "tool_call", "id": c.ID, "name": c.Tool, "arguments": json.RawMessage(c.Arguments)})
 				}
-				list = append(list, object{"role": m.role, "parts": parts})
+				list = append(list, object{"role": m.Role, "parts": parts})
 			}
 			if list != nil {
 				a[key] = tree.Compact(list)
@@ -120,20 +125,20 @@ var conventions = []func(input, output []message) object{
 		}
 		return a
 	},
-	flattened(object{openInferenceKind: "LLM"}, "llm.input_messages.%d.message.", "llm.output_messages.%d.message.", "tool_call.", "function."),
+	flattened(object{"openinference.span.kind": "LLM"}, "llm.input_messages.%d.message.", "llm.output_messages.%d.message.", "tool_call.", "function."),
 	flattened(object{"llm.request.type": "chat"}, "gen_ai.prompt.%d.", "gen_ai.completion.%d.", "", ""),
 }
 
-func flattened(marks object, inputKey, outputKey, callKey, functionKey string) func(input, output []message) object {
-	return func(input, output []message) object {
+func flattened(marks object, inputKey, outputKey, callKey, functionKey string) func(input, output []trace.Message) object {
+	return func(input, output []trace.Message) object {
 		a := maps.Clone(marks)
-		for key, messages := range map[string][]message{inputKey: input, outputKey: output} {
+		for key, messages := range map[string][]trace.Message{inputKey: input, outputKey: output} {
 			for i, m := range messages {
 				prefix := fmt.Sprintf(key, i)
-				a[prefix+"role"], a[prefix+"content"], a[prefix+"tool_call_id"] = m.role, m.text, m.callID
-				for k, c := range m.calls {
+				a[prefix+"role"], a[prefix+"content"], a[prefix+"tool_call_id"] = m.Role, m.Text, m.CallID
+				for k, c := range m.Calls {
 					inner := fmt.Sprint(prefix, "tool_calls.", k, ".", callKey)
-					a[inner+"id"], a[inner+functionKey+"name"], a[inner+functionKey+"arguments"] = c.id, c.tool, c.arguments
+					a[inner+"id"], a[inner+functionKey+"name"], a[inner+functionKey+"arguments"] = c.ID, c.Tool, c.Arguments
 				}
 			}
 		}
@@ -142,17 +147,17 @@ func flattened(marks object, inputKey, outputKey, callKey, functionKey string) f
 }
 
 // request is a span whose last message is the reply, unless that is no assistant's.
-func request(id uint64, start int64, messages ...message) testSpan {
+func request(id uint64, start int64, messages ...trace.Message) testSpan {
 	split := len(messages)
-	if split > 0 && messages[split-1].role == roleAssistant {
+	if split > 0 && messages[split-1].Role == trace.RoleAssistant {
 		split--
 	}
 	return testSpan{id: id, parent: 99, start: start, end: start + 1, name: "chat", attributes: conventions[0](messages[:split], messages[split:])}
 }
 
-func execution(id uint64, start int64, c call, result string) testSpan {
-	return testSpan{id: id, parent: 99, start: start, end: start + 1, name: "execute_tool " + c.tool, attributes: object{
-		"gen_ai.operation.name": "execute_tool", "gen_ai.tool.call.id": c.id, "gen_ai.tool.call.arguments": c.arguments, "gen_ai.tool.call.result": result}}
+func execution(id uint64, start int64, c trace.Call, result string) testSpan {
+	return testSpan{id: id, parent: 99, start: start, end: start + 1, name: "execute_tool " + c.Tool, attributes: object{
+		"gen_ai.operation.name": "execute_tool", "gen_ai.tool.call.id": c.ID, "gen_ai.tool.call.arguments": c.Arguments, "gen_ai.tool.call.result": result}}
 }
 
 func (s testSpan) with(change func(*testSpan)) testSpan {
@@ -171,31 +176,31 @@ func (s testSpan) set(key string, v any) testSpan {
 func instrument(r *rand.Rand, c made, serial uint64) (spans []testSpan) {
 	convention, traceTools, hideIDs := conventions[r.IntN(len(conventions))], r.IntN(2) == 0, r.IntN(2) == 0
 	wrap, traceEach := r.IntN(3), r.IntN(3) == 0
-	history, trace, now := []message{told("user", c.prompt)}, serial<<8, r.Int64N(20)
+	history, got, now := []trace.Message{told("user", c.prompt)}, serial<<8, r.Int64N(20)
 	for _, turn := range c.turns {
 		if traceEach {
-			trace++
+			got++
 		}
-		reply := told(roleAssistant, turn.text)
+		reply := told(trace.RoleAssistant, turn.text)
 		for _, c := range turn.calls {
-			reply.calls = append(reply.calls, call{c.id, c.tool, c.arguments})
+			reply.Calls = append(reply.Calls, trace.Call{ID: c.id, Tool: c.tool, Arguments: c.arguments})
 		}
-		s := testSpan{trace: trace, id: r.Uint64(), start: now + 1, end: now + 2, name: "chat", attributes: convention(history, []message{reply})}
+		s := testSpan{trace: got, id: r.Uint64(), start: now + 1, end: now + 2, name: "chat", attributes: convention(history, []trace.Message{reply})}
 		if wrap > 0 {
-			outer := testSpan{trace: trace, id: r.Uint64(), start: now, end: now + 3, name: "ChatModel", attributes: conventions[1](history, []message{reply})}
+			outer := testSpan{trace: got, id: r.Uint64(), start: now, end: now + 3, name: "ChatModel", attributes: conventions[1](history, []trace.Message{reply})}
 			if spans = append(spans, outer); wrap == 1 {
 				s.parent = outer.id
 			}
 		}
 		spans, history, now = append(spans, s), append(history, reply), now+4
 		for _, i := range turn.order {
-			made := reply.calls[i]
-			history = append(history, answered(made.id, turn.calls[i].result))
+			made := reply.Calls[i]
+			history = append(history, answered(made.ID, turn.calls[i].result))
 			if hideIDs {
-				made.id = ""
+				made.ID = ""
 			}
 			if traceTools {
-				spans, now = append(spans, execution(r.Uint64(), now, made, turn.calls[i].result).in(trace)), now+2
+				spans, now = append(spans, execution(r.Uint64(), now, made, turn.calls[i].result).in(got)), now+2
 			}
 		}
 		if turn.next != "" {
@@ -231,9 +236,9 @@ func TestSpansGiveTheirConversationsInAnyOrderAndAnyFiles(t *testing.T) {
 			}
 		}
 		scattered := readPaths(t, folder)
-		for _, traces := range [][]Trace{plain.traces, scattered.traces} {
+		for _, traces := range [][]trace.Trace{plain.traces, scattered.traces} {
 			for i := range traces {
-				traces[i].At, traces[i].Format = Place{}, ""
+				traces[i].At, traces[i].Format = trace.Place{}, ""
 			}
 		}
 		if diff := cmp.Diff(plain.traces, scattered.traces); diff != "" || scattered.rejects != nil {
@@ -243,8 +248,8 @@ func TestSpansGiveTheirConversationsInAnyOrderAndAnyFiles(t *testing.T) {
 }
 
 func TestSpanSnags(t *testing.T) {
-	hi, done := told("user", "hi"), told(roleAssistant, "done")
-	a, b, helper := call{"0", "f", `{"n":1}`}, call{"0", "f", `{"n":2}`}, call{"0", "helper", "{}"}
+	hi, done := told("user", "hi"), told(trace.RoleAssistant, "done")
+	a, b, helper := trace.Call{ID: "0", Tool: "f", Arguments: `{"n":1}`}, trace.Call{ID: "0", Tool: "f", Arguments: `{"n":2}`}, trace.Call{ID: "0", Tool: "helper", Arguments: "{}"}
 	failed := func(s *testSpan) { s.failure = "boom"; delete(s.attributes, "gen_ai.tool.call.result") }
 	events := func(events ...object) testSpan {
 		return request(1, 0).with(func(s *testSpan) { s.events = events })
@@ -254,7 +259,7 @@ func TestSpanSnags(t *testing.T) {
 		want  string
 	}{
 		"one id for two calls that run in the other order": {
-			[]testSpan{request(1, 0, hi, calling(a, b)), execution(2, 2, call{"0", "f", `{ "n": 2 }`}, "two"), execution(3, 4, a, "one")},
+			[]testSpan{request(1, 0, hi, calling(a, b)), execution(2, 2, trace.Call{ID: "0", Tool: "f", Arguments: `{ "n": 2 }`}, "two"), execution(3, 4, a, "one")},
 			`0 user hi|1 assistant |1 f{"n":1}=one|1 f{"n":2}=two`},
 		"the same call in two turns": {
 			[]testSpan{request(1, 0, hi, calling(a)), request(2, 2, hi, calling(a), answered("0", "x"), calling(a)),
@@ -265,12 +270,12 @@ func TestSpanSnags(t *testing.T) {
 		"a retried tool": {
 			[]testSpan{request(1, 0, hi, calling(a)), execution(2, 2, a, "").with(failed), execution(3, 4, a, "one")}, `0 user hi|1 assistant |1 f{"n":1}=one`},
 		"a tool's span within its like": {
-			[]testSpan{request(1, 0, hi, calling(a, b)), execution(2, 2, call{tool: "f"}, "one"), execution(3, 2, call{tool: "f"}, "one").under(2)},
+			[]testSpan{request(1, 0, hi, calling(a, b)), execution(2, 2, trace.Call{Tool: "f"}, "one"), execution(3, 2, trace.Call{Tool: "f"}, "one").under(2)},
 			`0 user hi|1 assistant |1 f{"n":1}=one|1 f{"n":2}=?`},
 		"a framework's own call id": {
-			[]testSpan{request(1, 0, hi, calling(a)), execution(2, 2, call{"run-7", "f", a.arguments}, "one")}, `0 user hi|1 assistant |1 f{"n":1}=one`},
+			[]testSpan{request(1, 0, hi, calling(a)), execution(2, 2, trace.Call{ID: "run-7", Tool: "f", Arguments: a.Arguments}, "one")}, `0 user hi|1 assistant |1 f{"n":1}=one`},
 		"a handoff": {
-			[]testSpan{request(1, 0, hi, calling(helper)), {id: 2, start: 2, name: "handoff to b", attributes: object{openInferenceKind: "TOOL"}}},
+			[]testSpan{request(1, 0, hi, calling(helper)), {id: 2, start: 2, name: "handoff to b", attributes: object{"openinference.span.kind": "TOOL"}}},
 			`0 user hi|1 assistant |1 helper{}=?`},
 		"tools alone": {
 			[]testSpan{execution(1, 0, a, "x"), execution(2, 0, b, "y").with(func(s *testSpan) { s.end++ }), execution(3, 2, a, "z")}, `1 assistant |1 f{"n":1}=x|1 f{"n":2}=y|2 assistant |2 f{"n":1}=z`},
@@ -293,7 +298,9 @@ func TestSpanSnags(t *testing.T) {
 			[]testSpan{request(99, 0, hi, done).set("gen_ai.operation.name", "invoke_agent").under(0), execution(1, 1, a, "x")},
 			`0 user hi|1 assistant |1 f{"n":1}=x|2 assistant done`},
 		"a reply for each of two choices": {
-			[]testSpan{request(1, 0).with(func(s *testSpan) { s.attributes = conventions[0]([]message{hi}, []message{calling(a), calling(b)}) }).set("gen_ai.request.choice.count", 2)},
+			[]testSpan{request(1, 0).with(func(s *testSpan) {
+				s.attributes = conventions[0]([]trace.Message{hi}, []trace.Message{calling(a), calling(b)})
+			}).set("gen_ai.request.choice.count", 2)},
 			`0 user hi|1 assistant |1 f{"n":1}=?`},
 		"two turns of one conversation in two traces": {
 			[]testSpan{request(1, 0, hi, done), request(1, 2, hi, done, hi, done).in(1)}, `0 user hi|1 assistant done|1 user hi|2 assistant done`},
@@ -310,7 +317,7 @@ func TestSpanSnags(t *testing.T) {
 			[]testSpan{events(object{"name": "gen_ai.user.message", "attributes": object{"content": `[{"text": "hi"}]`}}, object{"name": "gen_ai.choice", "attributes": object{
 				"message": `[{"text":"so"},{"toolUse":{"toolUseId":"0","name":"f","input":{}}}]`}})}, `0 user hi|1 assistant so|1 f{}=?`},
 		"one event with both sides": {
-			[]testSpan{events(object{"name": "gen_ai.client.inference.operation.details", "attributes": conventions[0]([]message{hi}, []message{done})})}, `0 user hi|1 assistant done`},
+			[]testSpan{events(object{"name": "gen_ai.client.inference.operation.details", "attributes": conventions[0]([]trace.Message{hi}, []trace.Message{done})})}, `0 user hi|1 assistant done`},
 		"a call after a part of an unknown kind": {
 			[]testSpan{request(1, 0, hi).set("gen_ai.output.messages", `[{"role":"assistant","content":[{"type":"redacted_thinking"},{"type":"tool_use","name":"f","input":{}}]}]`)},
 			`0 user hi|1 assistant |1 f{}=?`},
@@ -321,20 +328,8 @@ func TestSpanSnags(t *testing.T) {
 	}
 }
 
-const structuredOTLP = `{"resource_spans":[{"scope_spans":[{"spans":[{"trace_id":"AB","span_id":"01","start_time_unix_nano":1700000000000000000,
- "end_time_unix_nano":"1700000000250000000","attributes":[
- {"key":"gen_ai.request.model","value":{"string_value":"m"}}, {"key":"gen_ai.usage.input_tokens","value":{"int_value":"12"}},
- {"key":"test.case.name","value":{"string_value":"c1"}}, {"key":"gen_ai.tool.definitions","value":{"string_value":"[{\"name\":\"f\"}]"}},
- {"key":"gen_ai.output.messages","value":{"array_value":{"values":[{"kvlist_value":{"values":[{"key":"parts","value":{"arrayValue":{"values":[
-  {"kvlistValue":{"values":[{"key":"type","value":{"stringValue":"tool_call"}},{"key":"name","value":{"stringValue":"f"}},
-   {"key":"arguments","value":{"kvlistValue":{"values":[{"key":"n","value":{"intValue":"9007199254740993"}},{"key":"b","value":{"boolValue":false}},
-    {"key":"x","value":{}},{"value":{"arrayValue":{}}}]}}}]}}]}}}]}}]}}}]}]}]}]}`
-
 func TestOTLPValues(t *testing.T) {
-	y := readText(t, structuredOTLP)
-	if got := y.outlines(); !slices.Equal(got, []string{`1 assistant |1 f{"":[],"b":false,"n":9007199254740993,"x":null}=?`}) {
-		t.Fatalf("got %q, rejects %v", got, y.rejects)
-	}
+	y := readText(t, examplesOf(t, "otlp")[0].records)
 	got, reply := y.traces[0], y.traces[0].Events[0]
 	if diff := cmp.Diff([]any{"m", "c1", []string{"f"}, event.Ending(""), new(int64(12)), (*int64)(nil), new(250.0), int64(1700000000250000)},
 		[]any{got.Model, got.Task, got.Tools, got.Ended, reply.PromptTokens, reply.CompletionTokens, reply.LatencyMillis, reply.TimeMicros}); diff != "" {
@@ -343,7 +338,7 @@ func TestOTLPValues(t *testing.T) {
 }
 
 func TestATraceKeepsItsIDAsItGrows(t *testing.T) {
-	hi, done := told("user", "hi"), told(roleAssistant, "done")
+	hi, done := told("user", "hi"), told(trace.RoleAssistant, "done")
 	spans := []testSpan{request(1, 1, hi, done).in(5), {trace: 5, id: 99, name: "root", attributes: object{"session.id": "s"}}, request(1, 3, hi, done, hi, done)}
 	first := readText(t, spanLines(spans[0])).ids()
 	if grown := readText(t, spanLines(spans...)).ids(); len(first) != 1 || !slices.Equal(first, grown) {
@@ -352,7 +347,7 @@ func TestATraceKeepsItsIDAsItGrows(t *testing.T) {
 }
 
 func TestSpansThatMakeNoTrial(t *testing.T) {
-	good := request(1, 0, told("user", "hi"), told(roleAssistant, "done"))
+	good := request(1, 0, told("user", "hi"), told(trace.RoleAssistant, "done"))
 	web := testSpan{trace: 1, id: 1, name: "GET /", attributes: object{"http.route": "/"}}
 	if y := readText(t, spanLines(web, good)); len(y.traces) != 1 || y.rejects != nil || len(y.skipped) != 1 {
 		t.Errorf("a web request beside a trial: %+v", y)
@@ -370,24 +365,11 @@ func TestSpansThatMakeNoTrial(t *testing.T) {
 	}
 }
 
-// checkTurns fails unless each call follows the reply of its turn.
-func checkTurns(t *testing.T, y yield) {
-	t.Helper()
-	for _, trace := range y.traces {
-		for i, e := range trace.Events {
-			if e.Type == event.Call && (i == 0 || trace.Events[i-1].Type == event.Message || trace.Events[i-1].Turn != e.Turn) {
-				t.Fatalf("a call has no reply: %s", outline(trace))
-			}
-		}
-	}
-}
-
 func FuzzSpans(f *testing.F) {
-	f.Add(structuredOTLP)
 	for seed := range uint64(8) {
 		r := rand.New(rand.NewPCG(seed, 0))
 		spans := instrument(r, makeConversation(r, 0), 0)
 		f.Add(spanLines(spans[:min(len(spans), 3)]...) + spans[0].otlp())
 	}
-	f.Fuzz(func(t *testing.T, text string) { checkTurns(t, readText(t, text)) })
+	f.Fuzz(func(t *testing.T, text string) { checkSound(t, readText(t, text).traces...) })
 }

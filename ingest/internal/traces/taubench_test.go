@@ -46,7 +46,7 @@ func TestTauBenchAgreesWithASeparateWalk(t *testing.T) {
 		}
 		trace := y.traces[i]
 		for _, e := range trace.Events {
-			if e.Type == event.Call && e.ResultSource == Logged {
+			if e.Type == event.Call && e.ResultSource == event.FromLog {
 				got = append(got, [3]string{e.Tool, e.Arguments, e.Result})
 			}
 		}

@@ -1,0 +1,240 @@
+package spans
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"toolcanary/ingest/internal/traces/format"
+	"toolcanary/ingest/internal/traces/jsonval"
+	"toolcanary/ingest/internal/traces/tempstore"
+	"toolcanary/ingest/internal/traces/timeline"
+	"toolcanary/ingest/internal/traces/trace"
+	"toolcanary/internal/rundir/event"
+)
+
+// spanOutline is what stays in memory of a span that a trial needs. The span itself waits in the temporary store.
+type spanOutline struct {
+	timeline.Interval
+	spanLink
+	kind   spanKind
+	format string
+	at     trace.Place
+	tempstore.Extent
+	// content tells apart two versions of one span.
+	content trace.Hash
+	// name is that of the tool, or else of the span.
+	name, callID trace.Hash
+	models       [2]trace.Hash // as requested, and as served
+	// continues is the loose hash of a request up to its last reply, and ends that of the request with its own reply. Each may be 0.
+	continues, ends trace.Hash
+	// copies record the same run again. isCopy is set on them.
+	copies []*spanOutline
+	isCopy bool
+}
+
+// spanLink is all that is kept of any other span.
+type spanLink struct{ id, parent trace.Hash }
+
+// spanTrace is the spans that share a trace id.
+type spanTrace struct {
+	id, file string
+	// conversation is the least id of a conversation or session that its spans give.
+	conversation string
+	spans        []*spanOutline
+	links        []spanLink
+	missing      event.Missing
+	// closed is set once the span around the whole trace has come, and foreign by a request whose messages are in an unknown convention.
+	closed, foreign bool
+}
+
+// spanStore gathers spans, since those of one trace come in any order and in any file.
+type spanStore struct {
+	tempstore.Store
+	traces map[string]*spanTrace
+	// files has each file that was read as spans, and whether it held any.
+	files map[string]bool
+}
+
+// arrivingSpan is one span on its way to the store.
+type arrivingSpan struct {
+	spanOutline
+	trace, conversation string
+	text                string // "" if only its link is needed
+	missing             event.Missing
+	foreign             bool
+	err                 error
+}
+
+// gatherSpans outlines the spans of one record.
+func gatherSpans(formatName string, at trace.Place, spans []jsonval.Value) format.Step {
+	found := make([]arrivingSpan, len(spans))
+	for i, v := range spans {
+		found[i] = outlineSpan(v)
+		found[i].format, found[i].at = formatName, at
+	}
+	return func(out *format.Output) error {
+		store := format.Gathering[spanStore](out)
+		if store.traces == nil {
+			store.traces, store.files = map[string]*spanTrace{}, map[string]bool{}
+		}
+		store.files[at.File] = store.files[at.File] || len(found) > 0
+		for i := range found {
+			if err := found[i].err; err != nil {
+				if err := out.Reject(at, fmt.Errorf("span %d of the record %w", i+1, err)); err != nil {
+					return err
+				}
+			}
+			if err := store.add(&found[i]); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+}
+
+func outlineSpan(v jsonval.Value) arrivingSpan {
+	s, err := readSpan(v)
+	if err != nil {
+		return arrivingSpan{err: err}
+	}
+	found := arrivingSpan{trace: s.trace, conversation: s.attributes.text("gen_ai.conversation.id", "session.id"), missing: s.missing()}
+	found.Interval, found.kind, found.id, found.name = s.Interval, s.kind(), hashOf(s.id), hashOf(s.name)
+	found.parent = hashOf(s.parent)
+	switch found.kind {
+	case toolSpan:
+		t := s.toolRun()
+		found.name, found.callID = hashOf(t.Tool), hashOf(t.ID)
+	case modelSpan:
+		var r *timeline.Request
+		r, found.err = s.request()
+		found.models, found.continues = [2]trace.Hash{hashOf(r.Model), hashOf(r.ServedModel)}, timeline.LooseHash(r.Input[:timeline.LastReply(r.Input)+1])
+		if r.Output != nil {
+			found.ends = timeline.LooseHash(r.Input, r.Output)
+		}
+		if found.err != nil || slices.ContainsFunc(r.Output, func(u *timeline.HashedMessage) bool { return u.Unread }) {
+			found.missing |= event.Unread
+		}
+		found.foreign = r.Input == nil && r.Output == nil && s.hasForeignMessages()
+	case otherSpan:
+		if (s.parent != "" || s.failure == "") && !s.attributes.first(taskAttribute).Exists() {
+			return found
+		}
+	}
+	found.text = strings.TrimSpace(v.Raw())
+	found.content = hashOf(found.text)
+	return found
+}
+
+// hashOf is 0 for no text.
+func hashOf(text string) trace.Hash {
+	if text == "" {
+		return 0
+	}
+	return trace.Hash(0).With(text)
+}
+
+func (s *spanStore) add(found *arrivingSpan) error {
+	if found.trace == "" {
+		return nil
+	}
+	t := s.traces[found.trace]
+	if t == nil {
+		t = &spanTrace{id: strings.Clone(found.trace), file: found.at.File}
+		s.traces[t.id] = t
+	}
+	if found.conversation != "" && (t.conversation == "" || found.conversation < t.conversation) {
+		t.conversation = strings.Clone(found.conversation)
+	}
+	t.missing, t.foreign = t.missing|found.missing, t.foreign || found.foreign
+	t.closed = t.closed || found.parent == 0 && found.kind < modelSpan
+	if found.text == "" {
+		t.links = append(t.links, found.spanLink)
+		return nil
+	}
+	o := found.spanOutline
+	t.spans = append(t.spans, &o)
+	var err error
+	o.Extent, err = s.Put(found.text)
+	return err
+}
+
+func (s *spanStore) load(o *spanOutline) (*span, error) {
+	v, err := s.JSON(o.Extent)
+	if err != nil {
+		return nil, err
+	}
+	return readSpan(v)
+}
+
+// Finish joins the spans into trials, and gives those out in the order of their times.
+func (s *spanStore) Finish(ctx context.Context, out *format.Output) error {
+	var traces []*spanTrace
+	unrelated := map[string]int{}
+	for _, t := range s.traces {
+		if slices.ContainsFunc(t.spans, func(o *spanOutline) bool { return o.kind != otherSpan }) {
+			t.arrange()
+			traces = append(traces, t)
+		} else {
+			unrelated[t.file]++
+		}
+	}
+	for _, file := range slices.Sorted(maps.Keys(s.files)) {
+		reason := "it has logs or metrics, and no spans"
+		if n := unrelated[file]; n > 0 {
+			reason = fmt.Sprintf("traces with no span of a model, a tool or an agent are not trials, and it has %d", n)
+		} else if s.files[file] {
+			continue
+		}
+		if err := out.Skip(file, reason); err != nil {
+			return err
+		}
+	}
+	slices.SortFunc(traces, func(a, b *spanTrace) int {
+		return cmp.Or(cmp.Compare(a.begins(), b.begins()), cmp.Compare(a.id, b.id))
+	})
+	traces, err := withoutForeign(traces, out)
+	if err != nil {
+		return err
+	}
+	markParallelCopies(traces)
+	for _, trial := range joinTraces(traces) {
+		if err := cmp.Or(ctx.Err(), s.emit(trial, out)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var errConvention = errors.New("the spans keep their messages in a convention that cannot be read, such as the Vercel AI SDK's; " +
+	"the GenAI and OpenInference conventions can")
+
+// withoutForeign rejects the traces whose calls only an unknown convention records, and the whole file if a third of its traces are such.
+func withoutForeign(traces []*spanTrace, out *format.Output) (kept []*spanTrace, err error) {
+	all, foreign := map[string]int{}, map[string]int{}
+	for _, t := range traces {
+		all[t.file]++
+		if t.foreign = t.foreign && !slices.ContainsFunc(t.spans, func(o *spanOutline) bool { return o.kind == toolSpan }); t.foreign {
+			foreign[t.file]++
+		}
+	}
+	refused := map[string]bool{}
+	for _, t := range traces {
+		switch whole := 3*foreign[t.file] >= all[t.file]; {
+		case !whole && !t.foreign:
+			kept = append(kept, t)
+		case !whole:
+			err = out.Reject(t.spans[0].at, errConvention)
+		case t.foreign && !refused[t.file]:
+			refused[t.file], err = true, out.Reject(t.spans[0].at, fmt.Errorf("%w. Nothing of the file was imported", errConvention))
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return kept, nil
+}
