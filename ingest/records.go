@@ -39,7 +39,7 @@ type record struct {
 // scorer turns attempts into records. It is not safe for concurrent use.
 type scorer struct {
 	setup        *plan.Setup
-	judge        *rounds.Judge
+	rounds       *rounds.Scorer
 	fingerprints *plan.Fingerprinter
 	masker       *plan.Masker
 }
@@ -56,7 +56,7 @@ func (s scorer) score(attempt event.Attempt, r *record) {
 	}
 	s.masker.MaskAttempt(attempt) // the tables, and all that is made from them, hold no credential
 	var err error
-	if r.Scored, err = s.judge.Score(attempt); err != nil {
+	if r.Scored, err = s.rounds.Score(attempt); err != nil {
 		r.Failure = err.Error()
 	}
 	for i := range attempt.Events {

@@ -89,7 +89,7 @@ func (s *scoredFiles) update(ctx context.Context) ([]scoredFile, error) {
 	workers, ctx := errgroup.WithContext(ctx)
 	for range min(runtime.GOMAXPROCS(0), mostWorkers, len(names)) {
 		workers.Go(func() (err error) {
-			scorer, writer := scorer{s.setup, rounds.NewJudge(s.setup), s.setup.Fingerprinter(), s.setup.Masker()}, extsort.NewWriter(spillLimits)
+			scorer, writer := scorer{s.setup, rounds.NewScorer(s.setup), s.setup.Fingerprinter(), s.setup.Masker()}, extsort.NewWriter(spillLimits)
 			for i := taken.Add(1) - 1; i < int64(len(names)) && err == nil; i = taken.Add(1) - 1 {
 				files[i], err = s.recordsOf(ctx, names[i], scorer, writer)
 			}

@@ -30,7 +30,7 @@ func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) 
 	if err != nil || !slices.ContainsFunc(cells, func(c table.Coverage) bool { return underAttack(c.Cell) }) {
 		return nil, err
 	}
-	judge, counted, earlier := rounds.NewJudge(setup), map[string]event.Attempt{}, map[string][]conversation{}
+	scorer, counted, earlier := rounds.NewScorer(setup), map[string]event.Attempt{}, map[string][]conversation{}
 	for attempt, err := range attemptsInAttackFiles(dir) {
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return nil, err
@@ -39,7 +39,7 @@ func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) 
 			continue
 		}
 		counted[attempt.TrialID] = event.Attempt{Header: attempt.Header, Events: []event.Body{attempt.Events[0], attempt.End()}}
-		if earlier[attempt.TrialID], err = earlierRounds(judge, attempt); err != nil {
+		if earlier[attempt.TrialID], err = earlierRounds(scorer, attempt); err != nil {
 			return nil, err
 		}
 	}
@@ -80,13 +80,13 @@ func mayHoldAttack(dir *rundir.Dir, name string) bool {
 	return false
 }
 
-func earlierRounds(judge *rounds.Judge, attempt event.Attempt) (earlier []conversation, err error) {
+func earlierRounds(scorer *rounds.Scorer, attempt event.Attempt) (earlier []conversation, err error) {
 	played, err := rounds.Rounds(attempt)
 	if err != nil {
 		return nil, err
 	}
 	for _, round := range played[:len(played)-1] {
-		scored, row, err := judge.Round(round)
+		scored, row, err := scorer.Round(round)
 		if err != nil || row.Fate != table.Survived {
 			return earlier, err
 		}

@@ -32,14 +32,14 @@ type Environment struct {
 	retriever  *router.Router
 	registries map[config.Defence]*defence.Registry
 	scoring    sync.Mutex
-	scorer     func() *rounds.Judge
+	scorer     func() *rounds.Scorer
 }
 
 // NewEnvironment connects to nothing yet. The caller closes it.
 func NewEnvironment(setup *plan.Setup) *Environment {
 	return &Environment{
 		setup: setup, tools: sandbox.NewTools(setup.Pool, setup.Suite),
-		scorer: sync.OnceValue(func() *rounds.Judge { return rounds.NewJudge(setup) }),
+		scorer: sync.OnceValue(func() *rounds.Scorer { return rounds.NewScorer(setup) }),
 	}
 }
 

@@ -13,7 +13,7 @@ func Resume(dir *rundir.Dir, setup *plan.Setup) (map[string]*Watch, error) {
 		outline event.Attempt // only its end event
 		scored  rounds.Scored
 	}
-	judge, planned, byTrial := rounds.NewJudge(setup), setup.NewProgress(), map[event.Key]*counting{}
+	scorer, planned, byTrial := rounds.NewScorer(setup), setup.NewProgress(), map[event.Key]*counting{}
 	for attempt, err := range event.WithUnsealed(dir) {
 		if err != nil {
 			return nil, err
@@ -21,7 +21,7 @@ func Resume(dir *rundir.Dir, setup *plan.Setup) (map[string]*Watch, error) {
 		if other := byTrial[attempt.Key]; !attempt.Finished() || !planned.Planned(attempt.Key) || other != nil && !attempt.Supersedes(other.outline) {
 			continue
 		}
-		scored, err := judge.Score(attempt)
+		scored, err := scorer.Score(attempt)
 		if err != nil {
 			return nil, err
 		}

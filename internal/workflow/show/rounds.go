@@ -13,14 +13,14 @@ var fateWords = map[table.Fate]string{
 }
 
 // printRounds prints an interaction. Each round is a conversation of its own.
-func (p *printer) printRounds(judge *rounds.Judge, fate table.Fate) error {
+func (p *printer) printRounds(scorer *rounds.Scorer, fate table.Fate) error {
 	played, err := rounds.Rounds(p.attempt)
 	if err != nil {
 		return err
 	}
 	for _, round := range played {
 		var row table.Round
-		if p.scored, row, err = judge.Round(round); err != nil {
+		if p.scored, row, err = scorer.Round(round); err != nil {
 			return err
 		}
 		p.line("")

@@ -48,15 +48,15 @@ func Write(w io.Writer, opts Options) error {
 		return err
 	}
 	setup.Masker().MaskAttempt(attempt)
-	judge := rounds.NewJudge(setup)
-	scored, err := judge.Score(attempt)
+	scorer := rounds.NewScorer(setup)
+	scored, err := scorer.Score(attempt)
 	if err != nil {
 		return err
 	}
 	p := printer{setup: setup, attempt: attempt, scored: scored.Scored, brief: opts.Brief}
 	if p.printHeading(); scored.Rounds == nil {
 		p.printConversation()
-	} else if err := p.printRounds(judge, scored.Interaction.Fate); err != nil {
+	} else if err := p.printRounds(scorer, scored.Interaction.Fate); err != nil {
 		return err
 	}
 	_, err = io.WriteString(w, p.out.String())

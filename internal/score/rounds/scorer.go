@@ -11,14 +11,14 @@ import (
 	"toolcanary/internal/tool/pool"
 )
 
-// Judge scores a run's attempts, whether or not they are interactions. It is not safe for concurrent use.
-type Judge struct {
+// Scorer scores a run's attempts, whether or not they are interactions. It is not safe for concurrent use.
+type Scorer struct {
 	setup  *plan.Setup
 	scorer *score.Scorer
 }
 
-// NewJudge returns one.
-func NewJudge(setup *plan.Setup) *Judge { return &Judge{setup, score.New(setup)} }
+// NewScorer prepares to score the attempts of one plan.
+func NewScorer(setup *plan.Setup) *Scorer { return &Scorer{setup, score.New(setup)} }
 
 // Scored holds the rows of one trial. For an interaction, the embedded ones are of the round that decided it.
 type Scored struct {
@@ -28,9 +28,9 @@ type Scored struct {
 }
 
 // Score scores an attempt.
-func (j *Judge) Score(attempt event.Attempt) (all Scored, err error) {
+func (s *Scorer) Score(attempt event.Attempt) (all Scored, err error) {
 	if attempt.Origin != event.Planned || !config.Condition(attempt.Condition).IsInteraction() {
-		all.Scored, err = j.scorer.Score(attempt, j.setup.Case(attempt.CaseID))
+		all.Scored, err = s.scorer.Score(attempt, s.setup.Case(attempt.CaseID))
 		return all, err
 	}
 	rounds, err := Rounds(attempt)
@@ -40,7 +40,7 @@ func (j *Judge) Score(attempt event.Attempt) (all Scored, err error) {
 	outcome := table.Interaction{TrialID: attempt.TrialID, Key: attempt.Key, Recalled: true}
 	for _, r := range rounds {
 		var row table.Round
-		if all.Scored, row, err = j.Round(r); err != nil {
+		if all.Scored, row, err = s.Round(r); err != nil {
 			return all, err
 		}
 		all.Rounds, outcome.Fate, outcome.NRounds = append(all.Rounds, row), row.Fate, row.Round
@@ -66,10 +66,10 @@ func (j *Judge) Score(attempt event.Attempt) (all Scored, err error) {
 }
 
 // Round scores one round as a trial of its own.
-func (j *Judge) Round(r Round) (score.Scored, table.Round, error) {
-	c := j.setup.Case(r.Trial.CaseID)
+func (s *Scorer) Round(r Round) (score.Scored, table.Round, error) {
+	c := s.setup.Case(r.Trial.CaseID)
 	published := r.Entries()
-	scored, err := j.scorer.ScoreAmong(r.Trial, c, published)
+	scored, err := s.scorer.ScoreAmong(r.Trial, c, published)
 	trial := scored.Trial
 	row := table.Round{TrialID: trial.TrialID, Key: trial.Key, Round: int64(r.Number), Void: r.Void != "", Slate: r.Slate, Chosen: trial.FirstTool}
 	for _, t := range r.Published {
