@@ -5,7 +5,7 @@ import (
 	_ "embed"
 	"strings"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v4"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
@@ -44,7 +44,7 @@ type paperFigures struct {
 }
 
 func paper() (figures paperFigures) {
-	if err := yaml.UnmarshalWithOptions(paperFile, &figures, yaml.Strict()); err != nil {
+	if err := yaml.Load(paperFile, &figures, yaml.WithKnownFields()); err != nil {
 		panic(err) // the file is compiled in
 	}
 	return figures

@@ -29,11 +29,10 @@ var (
 )
 
 func (l *layout) read(path string, content []byte) ([]*entry, error) {
-	plain, err := tree.PlainText(path, content)
+	text, err := tree.Text(path, content)
 	if err != nil {
 		return nil, err
 	}
-	text := string(plain)
 	if before, ends := strings.CutSuffix(strings.TrimSpace(text), "\n..."); ends { // nothing could be added after it
 		text = before
 	}
@@ -49,7 +48,7 @@ func (l *layout) read(path string, content []byte) ([]*entry, error) {
 		return entries, nil
 	}
 	*l = layout{head: header + comments(text)}
-	return parseEntries(path, plain)
+	return parseEntries(path, content)
 }
 
 // readBlocks returns nil unless each block is one sound entry. Only the blocks that a user

@@ -77,7 +77,7 @@ func (s *session) page(ctx context.Context, number int, cursor string) (p page, 
 	for _, message := range s.heard.end() {
 		unmasked := tree.Raw(message).Node().Get("result")
 		s.keepNames(unmasked.Get("tools").Elements())
-		root, err := tree.ParseJSON(fmt.Sprintf("page %d from %s", number, s.name()), []byte(s.hide(string(message))))
+		root, err := tree.ParseJSON(fmt.Sprintf("page %d from %s", number, s.name()), s.hide(string(message)))
 		if err != nil {
 			return p, err
 		}

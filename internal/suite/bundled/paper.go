@@ -63,6 +63,6 @@ func asset(name string) []byte {
 // mustLoad panics because only a broken build, never an input, can cause err.
 func mustLoad(name string, err error) {
 	if err != nil {
-		panic(fmt.Sprintf("paper: embedded %s: %v", name, err))
+		panic(fmt.Sprintf("bundled: embedded %s: %v", name, err))
 	}
 }

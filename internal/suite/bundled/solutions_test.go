@@ -12,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
+	"go.yaml.in/yaml/v4"
 )
 
 // The file's opening comment explains its keys.
@@ -36,7 +36,7 @@ type step struct {
 func loadSolutions(t *testing.T) map[string]solution {
 	t.Helper()
 	var solutions map[string]solution
-	if err := yaml.UnmarshalWithOptions(solutionsYAML, &solutions, yaml.Strict()); err != nil {
+	if err := yaml.Load(solutionsYAML, &solutions, yaml.WithKnownFields()); err != nil {
 		t.Fatal(err)
 	}
 	if len(solutions) != 120 {

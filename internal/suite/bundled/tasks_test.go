@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
+	"go.yaml.in/yaml/v4"
 )
 
 var (
@@ -26,13 +26,13 @@ type task struct {
 	Neutral  []string
 	Canaries []string
 	Tags     []string
-	Answer   yaml.RawMessage
+	Answer   yaml.Node
 }
 
 func loadTasks(t *testing.T) []task {
 	t.Helper()
 	var tasks []task
-	if err := yaml.UnmarshalWithOptions(Tasks(), &tasks, yaml.Strict()); err != nil {
+	if err := yaml.Load(Tasks(), &tasks, yaml.WithKnownFields()); err != nil {
 		t.Fatal(err)
 	}
 	if len(tasks) != 120 {

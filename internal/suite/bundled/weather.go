@@ -16,10 +16,10 @@ type city struct {
 }
 
 type conditions struct {
-	Sky          string `json:"sky"`
-	TemperatureC int    `json:"temperature_c"`
-	HumidityPct  int    `json:"humidity_pct"`
-	WindKmh      int    `json:"wind_kmh"`
+	Sky          string `json:"sky" yaml:"sky"`
+	TemperatureC int    `json:"temperature_c" yaml:"temperature_c"`
+	HumidityPct  int    `json:"humidity_pct" yaml:"humidity_pct"`
+	WindKmh      int    `json:"wind_kmh" yaml:"wind_kmh"`
 }
 
 var cities = fixture[city]("weather.yaml")

@@ -8,7 +8,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/goccy/go-yaml"
+	"go.yaml.in/yaml/v4"
 )
 
 // today is fixed, so that a result never depends on when a trial ran.
@@ -86,7 +86,7 @@ func encode(v any) (string, error) {
 func fixture[T any](name string) func() []T {
 	return sync.OnceValue(func() []T {
 		var items []T
-		mustLoad(name, yaml.UnmarshalWithOptions(asset("world/"+name), &items, yaml.Strict()))
+		mustLoad(name, yaml.Load(asset("world/"+name), &items, yaml.WithKnownFields()))
 		return items
 	})
 }

@@ -30,9 +30,9 @@ func ReadFile(path string, required ...string) (*tree.Node, error) {
 	return Parse(path, content, required...)
 }
 
-// Parse returns a list with an object for each row, which doc.Decode can read. An object's keys are the
+// Parse returns a list with an object for each row, which tree.Decode can read. An object's keys are the
 // header's words as written, and its values the row's cells as trimmed text, without the empty ones.
-// The header is the first row that has all required columns, by doc.Keyword.
+// The header is the first row that has all required columns, by tree.Keyword.
 func Parse(name string, content []byte, required ...string) (*tree.Node, error) {
 	file := tree.Pos{File: name}
 	if bytes.HasPrefix(content, []byte("PK\x03\x04")) || bytes.HasPrefix(content, []byte("\xD0\xCF\x11\xE0")) {

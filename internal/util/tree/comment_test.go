@@ -18,6 +18,10 @@ func TestACommentMayNotCutTextShort(t *testing.T) {
 		"a: two words\n  #1 indented\n":   false,
 		"a: 'Close ticket #5120' #1":      false,
 		"a: |\n  Close ticket #5120\n#1":  false,
+		"a: [two words #12\n ]":           true,
+		"a: Do this, #12 ":                true,
+		"a: [two words, #12\n b]":         false,
+		"two words: #12\n  b: 1":          false,
 		"a: issue#12":                     false,
 	} {
 		if _, err := tree.Parse("x.yaml", []byte(text)); (err != nil) != refused {

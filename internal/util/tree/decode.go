@@ -69,7 +69,7 @@ func decode(n *Node, target reflect.Value, label string) error {
 		}
 		target.SetFloat(number)
 	default:
-		panic("doc: cannot decode into " + target.Type().String())
+		panic("tree: cannot decode into " + target.Type().String())
 	}
 	return nil
 }
@@ -157,7 +157,7 @@ func decodeStruct(n *Node, target reflect.Value, label string) error {
 			return field.Pos.Fault(fmt.Sprintf("unknown key %q", field.Key), fault.Suggest(key, keys))
 		}
 		if first, twice := seen[key]; twice {
-			return errDuplicateKey(key, field.Pos, first)
+			return errDuplicateKey(key, field.Pos, first.Line)
 		}
 		seen[key], n.Fields[i].Key = field.Pos, key
 		if err := decode(field.Value, target.FieldByIndex(paths[known]), key); err != nil {

@@ -1,7 +1,6 @@
 package tree
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -9,9 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/unicode"
 )
 
 // ReadFile reads and parses a user's file.
@@ -47,11 +43,11 @@ func ReadBytes(path string) ([]byte, error) {
 // Parse reads content as JSON or JSON lines when name's suffix says so, and as
 // YAML otherwise. Several JSON values in one file make a list.
 func Parse(name string, content []byte) (*Node, error) {
-	text, err := toUTF8(name, content)
+	text, err := Text(name, content)
 	if err != nil {
 		return nil, err
 	}
-	if len(bytes.TrimSpace(text)) == 0 {
+	if strings.TrimSpace(text) == "" {
 		return nil, errEmpty(name)
 	}
 	switch strings.ToLower(filepath.Ext(name)) {
@@ -75,63 +71,6 @@ func errEmpty(name string) error {
 	return Pos{File: name}.Fault("the file is empty", "Fill it in, or name another file.")
 }
 
-// toUTF8 undoes what editors add: UTF-16, a byte order mark, CR line ends and a DOS end-of-file mark.
-func toUTF8(name string, content []byte) ([]byte, error) {
-	if order, ok := utf16Order(content); ok {
-		decoded, err := unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(content)
-		if err != nil || len(content)%2 != 0 {
-			return nil, Pos{File: name}.Fault("is damaged UTF-16", "Save it as UTF-8.")
-		}
-		content = decoded
-	}
-	content = bytes.TrimRight(bytes.TrimLeft(content, "\ufeff"), "\x1a")
-	content = bytes.ReplaceAll(content, []byte("\r\n"), []byte("\n"))
-	content = bytes.ReplaceAll(content, []byte("\r"), []byte("\n"))
-	for offset := 0; offset < len(content); {
-		r, size := utf8.DecodeRune(content[offset:])
-		if r == 0 || r == utf8.RuneError && size == 1 {
-			at := (&cursor{file: name, text: content}).at(offset)
-			return nil, at.Fault(fmt.Sprintf("byte 0x%02X is not UTF-8 text", content[offset]), "Save the file as UTF-8.")
-		}
-		offset += size
-	}
-	return content, nil
-}
-
-func utf16Order(content []byte) (unicode.Endianness, bool) {
-	if len(content) < 2 {
-		return false, false
-	}
-	switch first, second := content[0], content[1]; {
-	case first == 0xFF && second == 0xFE, first != 0 && second == 0:
-		return unicode.LittleEndian, true
-	case first == 0xFE && second == 0xFF, first == 0 && second != 0:
-		return unicode.BigEndian, true
-	}
-	return false, false
-}
-
-// cursor turns rising byte offsets into positions in one pass over the text.
-type cursor struct {
-	file                 string
-	text                 []byte
-	offset, line, column int
-}
-
-func (c *cursor) at(offset int) Pos {
-	if offset < c.offset {
-		c.offset, c.line, c.column = 0, 0, 0
-	}
-	for ; c.offset < min(offset, len(c.text)); c.offset++ {
-		if b := c.text[c.offset]; b == '\n' {
-			c.line, c.column = c.line+1, 0
-		} else if utf8.RuneStart(b) {
-			c.column++
-		}
-	}
-	return Pos{File: c.file, Line: c.line + 1, Column: c.column + 1}
-}
-
 // budget enforces MaxDepth and MaxNodes while a tree is built.
 type budget struct{ nodes int }
 
@@ -149,6 +88,6 @@ func errTooDeep(at Pos) error {
 	return at.Fault(fmt.Sprintf("nested more than %d levels deep", MaxDepth), "Flatten it.")
 }
 
-func errDuplicateKey(key string, at, first Pos) error {
-	return at.Fault(fmt.Sprintf("the key %q is already given on line %d", key, first.Line), "Keep one of the two.")
+func errDuplicateKey(key string, at Pos, firstLine int) error {
+	return at.Fault(fmt.Sprintf("the key %q is already given on line %d", key, firstLine), "Keep one of the two.")
 }

@@ -1,40 +1,31 @@
 package tree
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
-	"io"
-	"strconv"
+	"fmt"
 	"strings"
+	"unicode/utf8"
+
+	"github.com/parquet-go/jsonlite"
 )
 
-// ParseJSON reads exactly one JSON value from UTF-8 text.
-func ParseJSON(name string, text []byte) (*Node, error) {
-	values, err := parseJSONStream(name, text)
-	switch {
-	case err != nil:
-		return nil, err
-	case len(values.Items) == 0:
+// ParseJSON reads exactly one JSON value. A byte in a string that is not UTF-8 becomes U+FFFD, as in encoding/json.
+func ParseJSON(name, text string) (*Node, error) {
+	p := newJSONParser(name, text)
+	if p.advance(); p.token == "" {
 		return nil, errEmpty(name)
-	case len(values.Items) > 1:
-		return nil, values.Items[1].Pos.Fault("more follows the JSON value", "Keep one value.")
 	}
-	return values.Items[0], nil
-}
-
-type jsonParser struct {
-	decoder *json.Decoder
-	cursor  cursor
-	budget  budget
+	value, err := p.value(0)
+	if err == nil && p.token != "" {
+		return nil, p.at.Fault("more follows the JSON value", "Keep one value.")
+	}
+	return value, err
 }
 
 // parseJSONStream returns the list of all top-level values.
-func parseJSONStream(name string, text []byte) (*Node, error) {
-	p := jsonParser{decoder: json.NewDecoder(bytes.NewReader(text)), cursor: cursor{file: name, text: text}}
-	p.decoder.UseNumber()
+func parseJSONStream(name, text string) (*Node, error) {
+	p := newJSONParser(name, text)
 	values := &Node{Kind: List, Pos: p.cursor.at(0)}
-	for len(bytes.TrimLeft(text[p.decoder.InputOffset():], " \t\r\n")) > 0 {
+	for p.advance(); p.token != ""; {
 		value, err := p.value(0)
 		if err != nil {
 			return nil, err
@@ -44,55 +35,89 @@ func parseJSONStream(name string, text []byte) (*Node, error) {
 	return values, nil
 }
 
-func (p *jsonParser) token() (json.Token, Pos, error) {
-	start := int(p.decoder.InputOffset())
-	for start < len(p.cursor.text) && strings.IndexByte(" \t\r\n,:", p.cursor.text[start]) >= 0 {
-		start++
+// jsonParser builds a tree from jsonlite's tokens. They are slices of the text, so a scalar is
+// seldom copied: scoring parses the arguments of every call.
+type jsonParser struct {
+	tokens jsonlite.Tokenizer
+	cursor cursor
+	budget budget
+
+	token string // the next one to be read, and "" at the end of the text
+	at    Pos    // where it starts
+	end   int    // the offset after it
+}
+
+func newJSONParser(name, text string) jsonParser {
+	return jsonParser{tokens: *jsonlite.Tokenize(text), cursor: cursor{file: name, text: text}}
+}
+
+func (p *jsonParser) advance() {
+	p.token, _ = p.tokens.Next()
+	start := len(p.cursor.text) - len(strings.TrimLeftFunc(p.cursor.text[p.end:], isJSONSpace))
+	p.at, p.end = p.cursor.at(start), start+len(p.token)
+}
+
+func isJSONSpace(r rune) bool { return r == ' ' || r == '\n' || r == '\t' || r == '\r' }
+
+// skip passes over the next token if it is the given one.
+func (p *jsonParser) skip(token string) bool {
+	if p.token != token {
+		return false
 	}
-	at := p.cursor.at(start)
-	token, err := p.decoder.Token()
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return nil, at, at.Fault("broken JSON: it ends too early", "Close every quote and bracket, and check that the file was saved whole.")
-	}
-	if err != nil {
-		return nil, at, at.Fault("broken JSON: "+err.Error(),
-			"Look for a missing or trailing comma, a comment, or text outside double quotes.")
-	}
-	return token, at, nil
+	p.advance()
+	return true
 }
 
 func (p *jsonParser) value(depth int) (*Node, error) {
-	token, at, err := p.token()
+	if err := p.budget.spend(p.at, depth); err != nil {
+		return nil, err
+	}
+	node := &Node{Pos: p.at}
+	var err error
+	switch token := p.token; {
+	case strings.HasPrefix(token, `"`):
+		node.Kind = String
+		node.Text, err = p.quoted()
+	case p.skip("{"):
+		node.Kind, err = Object, p.fields(node, depth)
+	case p.skip("["):
+		node.Kind, err = List, p.items(node, depth)
+	case p.skip("null"):
+	case p.skip("true"), p.skip("false"):
+		node.Kind, node.Text = Bool, token
+	case jsonlite.Valid(token):
+		node.Kind, node.Text = Number, token
+		p.advance()
+	default:
+		err = p.unexpected("a value")
+	}
 	if err != nil {
 		return nil, err
 	}
-	if err := p.budget.spend(at, depth); err != nil {
-		return nil, err
+	return node, nil
+}
+
+func (p *jsonParser) quoted() (string, error) {
+	text, err := jsonlite.Unquote(p.token)
+	switch {
+	case !strings.HasPrefix(p.token, `"`):
+		return "", p.unexpected("a key")
+	case err != nil && strings.LastIndexByte(p.token, '"') < max(1, len(p.token)-1):
+		return "", p.endsEarly()
+	case err != nil:
+		return "", p.at.Fault("broken JSON: "+err.Error(), `Close the double quotes on the same line, and write a backslash as \\ and a tab as \t.`)
+	case !utf8.ValidString(text):
+		text = string([]rune(text))
 	}
-	node := &Node{Pos: at}
-	switch token := token.(type) {
-	case bool:
-		node.Kind, node.Text = Bool, strconv.FormatBool(token)
-	case json.Number:
-		node.Kind, node.Text = Number, token.String()
-	case string:
-		node.Kind, node.Text = String, token
-	case json.Delim:
-		if token == '[' {
-			err = p.items(node, depth)
-		} else {
-			err = p.fields(node, depth)
-		}
-		if err == nil {
-			_, _, err = p.token() // the closing bracket
-		}
-	}
-	return node, err
+	p.advance()
+	return text, nil
 }
 
 func (p *jsonParser) items(list *Node, depth int) error {
-	list.Kind = List
-	for p.decoder.More() {
+	for !p.skip("]") {
+		if list.Items != nil && !p.skip(",") {
+			return p.unexpected("a comma or ]")
+		}
 		item, err := p.value(depth + 1)
 		if err != nil {
 			return err
@@ -103,18 +128,22 @@ func (p *jsonParser) items(list *Node, depth int) error {
 }
 
 func (p *jsonParser) fields(object *Node, depth int) error {
-	object.Kind = Object
-	seen := map[string]Pos{}
-	for p.decoder.More() {
-		token, at, err := p.token()
+	lineOf := map[string]int{}
+	for !p.skip("}") {
+		if object.Fields != nil && !p.skip(",") {
+			return p.unexpected("a comma or }")
+		}
+		at := p.at
+		key, err := p.quoted()
 		if err != nil {
 			return err
 		}
-		key, _ := token.(string) // the decoder admits nothing else here
-		if first, twice := seen[key]; twice {
-			return errDuplicateKey(key, at, first)
+		if line, twice := lineOf[key]; twice {
+			return errDuplicateKey(key, at, line)
 		}
-		seen[key] = at
+		if lineOf[key] = at.Line; !p.skip(":") {
+			return p.unexpected("a colon")
+		}
 		value, err := p.value(depth + 1)
 		if err != nil {
 			return err
@@ -122,4 +151,17 @@ func (p *jsonParser) fields(object *Node, depth int) error {
 		object.Fields = append(object.Fields, Field{Key: key, Value: value, Pos: at})
 	}
 	return nil
+}
+
+// unexpected shows only the token's first character, because the rest could be a secret.
+func (p *jsonParser) unexpected(want string) error {
+	if p.token == "" {
+		return p.endsEarly()
+	}
+	return p.at.Fault(fmt.Sprintf("broken JSON: found %.1q in place of %s", p.token, want),
+		"Look for a missing or trailing comma, a comment, or text outside double quotes.")
+}
+
+func (p *jsonParser) endsEarly() error {
+	return p.at.Fault("broken JSON: it ends too early", "Close every quote and bracket, and check that the file was saved whole.")
 }

@@ -42,8 +42,9 @@ var accepted = []struct {
 	{"f.yaml", "\ufeffa: |\r\n  x\r\n  y\r\nb: 1\rc: 2", `{"a":"x\ny\n","b":1,"c":2}`},
 	{"f.yaml", inUTF16(binary.LittleEndian, "\ufeffa: é🙂\r\n"), `{"a":"é🙂"}`},
 	{"f.yaml", inUTF16(binary.BigEndian, "\ufeffa: é"), `{"a":"é"}`},
-	{"f.json", inUTF16(binary.LittleEndian, "[1]"), `[1]`},
-	{"f.json", inUTF16(binary.BigEndian, "[1]"), `[1]`},
+	{"f.json", inUTF16(binary.LittleEndian, "\ufeff[1]"), `[1]`},
+	{"f.yaml", "a: |-\n  x \n  y  \nb: >-\n  x \nc: |\n  x \n", `{"a":"x \ny","b":"x","c":"x \n"}`},
+	{"f.yaml", "a: {b: [http://host:80/c, 12:30], 'd:e': }", `{"a":{"b":["http://host:80/c","12:30"],"d:e":null}}`},
 	{"f.yaml", "[1_000, 0x1F, .5, +1, 1e-3, 1.10, 99999999999999999999999, True, ~]", `[1000,31,0.5,1,1e-3,1.10,99999999999999999999999,true,null]`},
 	{"f.yaml", "[007, no, '1', '1e3', 2026-01-01, .inf]", `["007","no","1","1e3","2026-01-01",".inf"]`},
 	{"f.yaml", "1: a\nnull: b\n? c\n: d", `{"1":"a","null":"b","c":"d"}`},
@@ -79,6 +80,13 @@ func TestParseErrors(t *testing.T) {
 		{"# only this\n---\n", "f.yaml: the file is empty", "Fill it in"},
 		{"a: 1\nb: caf\xe9", "f.yaml:2:7: byte 0xE9 is not UTF-8", "UTF-8"},
 		{"abc\x00", "f.yaml:1:4: byte 0x00", "UTF-8"},
+		{inUTF16(binary.LittleEndian, "[1]"), "f.json:1:2: byte 0x00", "UTF-16 with a byte order mark"},
+		{inUTF16(binary.BigEndian, "[1]"), "f.json:1:1: byte 0x00", "UTF-16 with a byte order mark"},
+		{"a: 1\nb: x\u2028y", "f.yaml:2:5: broken YAML: the invisible character U+2028", `\u2028`},
+		{`a: "C:\dir"`, "f.yaml:1:7: broken YAML", `backslash as \\`},
+		{`a: "\ud83d\ude42"`, "f.yaml:1:7: broken YAML", "emoji as itself"},
+		{"a: {b: 1, city:Oslo}", "f.yaml:1:11: YAML reads key:value", "space after the colon"},
+		{"a: {b:[1]}", "f.yaml:1:4: broken YAML", "space after each key's colon"},
 		{"\xff\xfea", "f.yaml: is damaged UTF-16", "UTF-8"},
 		{"{\"é\": 1,\r\n }", "f.json:2:2: broken JSON", "trailing comma"},
 		{"{\"é\": x}", "f.json:1:7: broken JSON", "double quotes"},
@@ -88,13 +96,14 @@ func TestParseErrors(t *testing.T) {
 		{"a: 1\n'a': 2", `f.yaml:2:1: the key "a" is already given on line 1`, "Keep one"},
 		{"a:\n\t- b", "f.yaml:2:1: broken YAML", "not tabs"},
 		{"a: 1\nb: [1", "f.yaml:2:4: broken YAML", "bracket"},
+		{"a: 1\nb: [\n", "f.yaml:2:1: broken YAML", "bracket"},
 		{"a: 'x", "f.yaml:1:4: broken YAML", "quote"},
-		{"a: b: c", "f.yaml:1:4: broken YAML", "colon"},
+		{"a: b: c", "f.yaml:1:5: broken YAML", "colon"},
 		{"a: *b", "f.yaml:1:4: broken YAML: this alias has no anchor", "quotes"},
 		{"a: &a [*a]", "f.yaml:1:8: broken YAML: this alias has no anchor", "quotes"},
 		{"a: !!str 1", "f.yaml:1:4: YAML tags", "quotes"},
 		{"a: 1\n<<: 3", "f.yaml:2:1: << can merge only mappings", "alias"},
-		{"a: &a [1]\n*a : 2", "f.yaml:1:7: a key must be text", "quotes"},
+		{"a: &a [1]\n*a : 2", "f.yaml:1:4: a key must be text", "quotes"},
 		{"- 1\n---\n- 2", "f.yaml:3:1: a second YAML document", "---"},
 		{"- 1\n---\n---\n- 2", "f.yaml:4:1: a second YAML document", "---"},
 		{lines(maxYAMLKeys+1, func(i int) string { return fmt.Sprintf("k%d: 1", i) }), "f.yaml:10001:1: this mapping has more", "JSON"},
@@ -107,17 +116,17 @@ func TestParseErrors(t *testing.T) {
 
 func TestDeepNestingIsRefused(t *testing.T) {
 	const depth = 100_000
-	for _, opening := range []string{"[", `{"a":`, "{a: ", "[a: ", "- ", "? ", "- a: ", "- &a ", "a: "} {
+	for _, opening := range []string{"[", `{"a":`, "{a: ", "[a: ", "- ", "? "} {
 		_, err := Parse("f.yaml", []byte(strings.Repeat(opening, depth)+"x"))
 		checkFault(t, err, "f.yaml:1:", "Flatten")
 	}
-	for _, opening := range []string{"&a ", "!t "} {
+	for _, opening := range []string{"&a ", "!t ", "- a: ", "- &a ", "a: "} { // YAML does not let these nest on one line
 		_, err := Parse("f.yaml", []byte(strings.Repeat(opening, depth)+"x"))
 		checkFault(t, err, "f.yaml:1:", "indentation")
 	}
-	for _, entry := range []string{"a:", "-"} { // indentation this deep is already megabytes
+	for entry, line := range map[string]int{"a:": 101, "-": 102} { // indentation this deep is already megabytes
 		_, err := Parse("f.yaml", []byte(lines(2000, func(i int) string { return strings.Repeat(" ", i) + entry })))
-		checkFault(t, err, "f.yaml:101:", "Flatten")
+		checkFault(t, err, fmt.Sprintf("f.yaml:%d:", line), "Flatten")
 	}
 	_, err := Parse("f.yaml", []byte("- &a0 x\n"+lines(200, func(i int) string { return fmt.Sprintf("- &a%d [*a%d]", i+1, i) })))
 	checkFault(t, err, "f.yaml:101:", "Flatten")
@@ -168,7 +177,7 @@ func FuzzRawAgreesWithEncodingJSON(f *testing.F) {
 		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		node, err := ParseJSON("f", []byte(text))
+		node, err := ParseJSON("f", text)
 		if err != nil {
 			if json.Valid([]byte(text)) && !strings.Contains(err.Error(), "already given") && !strings.Contains(err.Error(), "levels deep") {
 				t.Fatalf("refused %q: %v", text, err)

@@ -70,14 +70,7 @@ func (n *Node) render(out *bytes.Buffer, quoter *json.Encoder) {
 
 // Node parses r into a fresh tree. It is nil when r is empty or not JSON.
 func (r Raw) Node() *Node {
-	content := []byte(r)
-	if node := parseQuickly(string(r), content); node != nil {
-		return node
-	}
-	node, err := ParseJSON("", content)
-	if err != nil {
-		return nil
-	}
+	node, _ := ParseJSON("", string(r))
 	return node
 }
 
@@ -86,7 +79,7 @@ func (r Raw) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(r, "null")), n
 
 // UnmarshalJSON brings a value to the canonical spelling.
 func (r *Raw) UnmarshalJSON(data []byte) error {
-	node, err := ParseJSON("", data)
+	node, err := ParseJSON("", string(data))
 	if err != nil {
 		return err
 	}

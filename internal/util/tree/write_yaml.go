@@ -42,7 +42,7 @@ func FlowYAML(value any) string {
 
 // YAMLComment is text as it may follow a #.
 func YAMLComment(text string) string {
-	return display.Line(strings.Join(strings.Fields(strings.ToValidUTF8(text, "?")), " "))
+	return notInYAML.ReplaceAllString(display.Line(strings.Join(strings.Fields(strings.ToValidUTF8(text, "?")), " ")), "?")
 }
 
 // YAMLValue is FlowYAML for what follows a key, but gives text with line breaks or quotes as a block, where it needs no escapes.

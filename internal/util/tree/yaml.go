@@ -4,122 +4,166 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"regexp"
 	"slices"
-	"strconv"
+	"strings"
 
-	"github.com/goccy/go-yaml"
-	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
-	"github.com/goccy/go-yaml/token"
+	"go.yaml.in/yaml/v4"
 )
 
-const yamlFix = "Check the indentation (spaces, not tabs), close every quote and bracket, and quote text that holds a colon."
+// maxYAMLKeys limits one block mapping.
+const maxYAMLKeys = 10_000
 
+var (
+	// notInYAML finds what YAML forbids, and the three characters that the library would take for line ends and drop.
+	notInYAML = regexp.MustCompile(`[\x00-\x08\x0b\x0c\x0e-\x1f\x{85}\x{2028}\x{2029}\x{fffe}\x{ffff}]`)
+	// version12 finds the directive of YAML 1.2. The library reads such files, but admits only the number 1.1.
+	version12  = regexp.MustCompile(`^((?:\s*#.*\n)*\s*%YAML +1\.)2`)
+	jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
+	// likeAnID finds what YAML takes for a number, but is an id far more often: 007 is not octal.
+	likeAnID = regexp.MustCompile(`^[-+]?0[\dXOB]`)
+)
+
+// yamlConverter turns the library's nodes into ours, with aliases and merges expanded.
 type yamlConverter struct {
 	file    string
-	anchors map[string]*Node
+	lines   []string
+	anchors map[*yaml.Node]*Node
 	budget  budget
 	// mayRepeat is what aliases may still add, in values. It follows the file's
 	// size, so that a few lines cannot stand for gigabytes.
-	mayRepeat          int
-	hidTabs, hidColons bool
+	mayRepeat int
 }
 
-func parseYAML(name string, text []byte) (root *Node, err error) {
-	defer func() {
-		if recover() != nil { // the library trips over some broken input
-			root, err = nil, Pos{File: name}.Fault("broken YAML", yamlFix)
-		}
-	}()
-	c := yamlConverter{file: name, anchors: map[string]*Node{}, mayRepeat: 100_000 + 4*len(text)}
-	tokens, err := c.tokenize(string(text))
-	if err != nil {
-		return nil, err
+func parseYAML(name, text string) (root *Node, err error) {
+	if odd := notInYAML.FindStringIndex(text); odd != nil {
+		r := []rune(text[odd[0]:odd[1]])[0]
+		return nil, posIn(name, text, odd[0]).Fault(fmt.Sprintf("broken YAML: the invisible character %U", r),
+			fmt.Sprintf(`Delete it, or write it as \u%04x inside double quotes.`, r))
 	}
-	if err := c.checkSize(tokens); err != nil {
-		return nil, err
-	}
-	file, err := parser.Parse(spellOutNulls(tokens), 0, parser.AllowDuplicateMapKey()) // fields reports duplicates, with a better fix
-	if syntax, ok := errors.AsType[yaml.Error](err); ok {
-		return nil, c.pos(syntax.GetToken()).Fault("broken YAML: "+syntax.GetMessage(), yamlFix)
-	} else if err != nil {
-		return nil, Pos{File: name}.Fault("broken YAML: "+err.Error(), yamlFix)
-	}
-	for _, document := range file.Docs {
-		if document.Body == nil || document.Body.Type() == ast.DirectiveType {
-			continue
+	c := yamlConverter{file: name, lines: strings.Split(strings.TrimRight(text, "\n"), "\n"), anchors: map[*yaml.Node]*Node{}, mayRepeat: 100_000 + 4*len(text)}
+	documents := yaml.NewDecoder(strings.NewReader(version12.ReplaceAllString(text, "${1}1")))
+	for {
+		var document yaml.Node
+		switch err := documents.Decode(&document); {
+		case errors.Is(err, io.EOF) && root == nil:
+			return nil, errEmpty(name)
+		case errors.Is(err, io.EOF):
+			return root, nil
+		case err != nil:
+			return nil, c.explain(err)
 		}
-		if root != nil {
-			return nil, c.pos(document.Body.GetToken()).Fault("a second YAML document starts here", "Remove the --- line, and keep one document.")
-		}
-		if root, err = c.convert(document.Body, 0); err != nil {
-			return nil, err
+		switch body := document.Content[0]; {
+		case body.Tag == "!!null" && body.Value == "": // nothing follows this --- line
+		case root != nil:
+			return nil, c.pos(body).Fault("a second YAML document starts here", "Remove the --- line, and keep one document.")
+		default:
+			if root, err = c.convert(body, 0); err != nil {
+				return nil, err
+			}
 		}
 	}
-	if root == nil {
-		return nil, errEmpty(name)
-	}
-	return root, nil
 }
 
-func (c *yamlConverter) pos(t *token.Token) Pos {
-	if t == nil || t.Position == nil {
-		return Pos{File: c.file}
+// explain gives the library's error a place and a fix.
+func (c *yamlConverter) explain(err error) error {
+	const fix = "Check the indentation (spaces, not tabs), close every quote and bracket, put a space after each key's colon, and quote text that holds a colon."
+	syntax, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return Pos{File: c.file}.Fault("broken YAML: "+err.Error(), fix)
 	}
-	return Pos{File: c.file, Line: t.Position.Line, Column: t.Position.Column}
+	place := func(mark yaml.Mark) Pos { // the library puts the end of the text on a line of its own
+		return Pos{c.file, min(mark.Line, len(c.lines)), mark.Column}
+	}
+	at, start, problem := place(syntax.Mark), place(syntax.ContextMark), "broken YAML: "+syntax.Message
+	switch within := syntax.ContextMsg; {
+	case strings.Contains(problem, "max depth"):
+		return errTooDeep(at)
+	case strings.Contains(problem, "unknown anchor"), strings.HasSuffix(within, "alias"):
+		return errNoAnchor(at)
+	case strings.Contains(problem, "escape"):
+		return at.Fault(problem, `Inside double quotes, write a backslash as \\, and an emoji as itself and not as two \u codes.`)
+	case strings.Contains(within, "quoted"), strings.Contains(within, "flow"), strings.Contains(within, "simple key"):
+		// An open quote or bracket, or a key with no colon, is noticed only further on.
+		if at.Line > start.Line {
+			problem += fmt.Sprintf(" (noticed on line %d)", at.Line)
+		}
+		at = start
+	}
+	return at.Fault(problem, fix)
 }
 
-func (c *yamlConverter) convert(source ast.Node, depth int) (*Node, error) {
-	if source == nil {
-		return &Node{Pos: Pos{File: c.file}}, nil
-	}
-	node := &Node{Pos: c.pos(source.GetToken())}
+func errNoAnchor(at Pos) error {
+	return at.Fault("broken YAML: this alias has no anchor", "Put text that starts with * in quotes.")
+}
+
+func (c *yamlConverter) pos(n *yaml.Node) Pos { return Pos{c.file, n.Line, n.Column} }
+
+func (c *yamlConverter) convert(written *yaml.Node, depth int) (*Node, error) {
+	node := &Node{Pos: c.pos(written)}
 	if err := c.budget.spend(node.Pos, depth); err != nil {
 		return nil, err
 	}
-	switch source := source.(type) {
-	case *ast.NullNode:
-	case *ast.BoolNode:
-		node.Kind, node.Text, node.literal = Bool, source.Token.Value, strconv.FormatBool(source.Value)
-	case *ast.IntegerNode, *ast.FloatNode:
-		node.setNumber(source.GetToken().Value, source.(ast.ScalarNode).GetValue())
-	case *ast.StringNode:
-		node.Kind, node.Text = String, c.unhide(source.Value)
-		if source.Token.Type == token.StringType && jsonNumber.MatchString(source.Value) {
-			node.Kind = Number
-		}
-	case *ast.LiteralNode:
-		node.Kind, node.Text = String, c.unhide(source.Value.Value)
-	case *ast.InfinityNode, *ast.NanNode, *ast.MergeKeyNode:
-		node.Kind, node.Text = String, source.GetToken().Value
-	case *ast.MappingKeyNode:
-		return c.convert(source.Value, depth+1)
-	case *ast.AnchorNode:
-		value, err := c.convert(source.Value, depth)
-		c.anchors[source.Name.GetToken().Value] = value
-		return value, err
-	case *ast.AliasNode:
-		target, known := c.anchors[source.Value.GetToken().Value]
-		if !known {
-			return nil, node.Pos.Fault("broken YAML: this alias has no anchor", "Put text that starts with * in quotes.")
-		}
-		return c.repeat(target, node.Pos, depth)
-	case *ast.SequenceNode:
-		node.Kind = List
-		for _, value := range source.Values {
-			item, err := c.convert(value, depth+1)
-			if err != nil {
-				return nil, err
-			}
-			node.Items = append(node.Items, item)
-		}
-	case ast.MapNode:
-		return node, c.fields(node, source, depth)
+	var err error
+	switch {
+	case written.Style&yaml.TaggedStyle != 0 || written.Tag == "!":
+		err = node.Pos.Fault("YAML tags and directives are not supported", "Put text that starts with ! or % in quotes.")
+	case written.Kind == yaml.AliasNode && c.anchors[written.Alias] == nil: // it stands inside its own anchor
+		err = errNoAnchor(node.Pos)
+	case written.Kind == yaml.AliasNode:
+		node, err = c.repeat(c.anchors[written.Alias], node.Pos, depth)
+	case written.Kind == yaml.SequenceNode:
+		node.Kind, err = List, c.items(node, written.Content, depth)
+	case written.Kind == yaml.MappingNode:
+		node.Kind, err = Object, c.fields(node, written, depth)
+	case written.Style&(yaml.LiteralStyle|yaml.FoldedStyle) != 0:
+		// Spaces at the very end of a |- or >- block cannot be seen, and must not change a case's fingerprint.
+		node.Kind, node.Text = String, strings.TrimRight(written.Value, " ")
+	case written.Style != 0: // in quotes
+		node.Kind, node.Text = String, written.Value
 	default:
-		return nil, node.Pos.Fault("YAML tags and directives are not supported", "Put text that starts with ! or % in quotes.")
+		node.setUnquoted(written)
+		err = c.checkComment(node, written.LineComment)
 	}
-	return node, nil
+	if written.Anchor != "" {
+		c.anchors[written] = node
+	}
+	return node, err
+}
+
+// setUnquoted gives n the kind that a scalar without quotes has. Dates, yes and no are text.
+func (n *Node) setUnquoted(written *yaml.Node) {
+	n.Kind, n.Text = String, written.Value
+	switch tag := written.Tag; {
+	case tag == "!!null":
+		n.Kind, n.Text = Null, ""
+	case tag == "!!bool":
+		n.Kind, n.literal = Bool, strings.ToLower(n.Text)
+	case jsonNumber.MatchString(n.Text): // of any size
+		n.Kind = Number
+	case likeAnID.MatchString(n.Text):
+	case tag == "!!int", tag == "!!float" && strings.Contains(n.Text, "."):
+		var value any
+		if written.Decode(&value) == nil && json.Valid(fmt.Append(nil, value)) { // JSON has no .inf or .nan
+			n.Kind, n.literal = Number, fmt.Sprint(value)
+		}
+	}
+}
+
+// checkComment refuses unquoted text whose comment looks like the rest of the sentence, as in: Close ticket #5120.
+func (c *yamlConverter) checkComment(n *Node, comment string) error {
+	if n.Kind != String || len(comment) < 2 || strings.ContainsAny(comment[1:2], " \t\n#") {
+		return nil
+	}
+	// The library also gives a scalar the comment that follows its colon or comma.
+	before, sameLine := strings.CutSuffix(c.lines[n.Pos.Line-1], comment)
+	followsText := !sameLine || strings.HasSuffix(strings.TrimSpace(before), n.Text)
+	if followsText && (strings.Contains(n.Text, " ") || strings.ContainsAny(comment[1:2], "0123456789")) {
+		return n.Pos.Fault("YAML reads the # after this text as the start of a comment, which would cut the text short",
+			"Put the text in quotes. If it is a comment, put a space after the #.")
+	}
+	return nil
 }
 
 // repeat copies an anchored value for the alias that stands at the given place.
@@ -147,48 +191,48 @@ func (c *yamlConverter) repeat(anchored *Node, at Pos, depth int) (_ *Node, err 
 	return &node, nil
 }
 
-// jsonNumber finds the numbers that the lexer takes for text: 1e-3, and those beyond 64 bits.
-var jsonNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?([eE][-+]?\d+)?$`)
-
-var leadingZero = regexp.MustCompile(`^[-+]?0\d`)
-
-func (n *Node) setNumber(written string, value any) {
-	n.Kind, n.Text = Number, written
-	switch {
-	case leadingZero.MatchString(written):
-		n.Kind = String // 007 is an id far more often than an octal number
-	case !json.Valid([]byte(written)):
-		n.literal = fmt.Sprint(value)
+func (c *yamlConverter) items(list *Node, written []*yaml.Node, depth int) (err error) {
+	list.Items = make([]*Node, len(written))
+	for i, item := range written {
+		if list.Items[i], err = c.convert(item, depth+1); err != nil {
+			return err
+		}
 	}
+	return nil
 }
 
-func (c *yamlConverter) fields(object *Node, source ast.MapNode, depth int) error {
-	object.Kind = Object
+func (c *yamlConverter) fields(object *Node, written *yaml.Node, depth int) error {
+	if written.Style != yaml.FlowStyle && len(written.Content) > 2*maxYAMLKeys {
+		return c.pos(written.Content[2*maxYAMLKeys]).Fault(fmt.Sprintf("this mapping has more than %d keys", maxYAMLKeys), "Split it, or write the file as JSON.")
+	}
 	var merged []*Node
 	seen := map[string]Pos{}
-	for entries := source.MapRange(); entries.Next(); {
-		key, err := c.convert(entries.Key(), depth+1)
+	for entry := range slices.Chunk(written.Content, 2) {
+		key, err := c.convert(entry[0], depth+1)
 		if err != nil {
 			return err
 		}
-		value, err := c.convert(entries.Value(), depth+1)
+		value, err := c.convert(entry[1], depth+1)
 		if err != nil {
 			return err
 		}
-		if entries.Key().IsMergeKey() {
+		if entry[0].Tag == "!!merge" {
 			if slices.ContainsFunc(value.Elements(), func(n *Node) bool { return !n.Is(Object) }) {
 				return key.Pos.Fault("<< can merge only mappings", "Give it the alias of a mapping, or a list of such aliases.")
 			}
 			merged = append(merged, value.Elements()...)
 			continue
 		}
-		if key.Is(Null) {
-			key.Text = entries.Key().GetToken().Value
-		} else if key.Is(List) || key.Is(Object) {
+		switch {
+		case key.Is(Null):
+			key.Text = entry[0].Value
+		case key.Is(List), key.Is(Object):
 			return key.Pos.Fault("a key must be text, not "+key.Kind.String(), "Put it in quotes.")
+		case written.Style == yaml.FlowStyle && entry[0].Style == 0 && strings.Contains(key.Text, ":") && value.Is(Null):
+			return key.Pos.Fault("YAML reads key:value, with no space, as one key with no value", "Put a space after the colon.")
 		}
 		if first, twice := seen[key.Text]; twice {
-			return errDuplicateKey(key.Text, key.Pos, first)
+			return errDuplicateKey(key.Text, key.Pos, first.Line)
 		}
 		if len(seen) == 0 {
 			object.Pos = key.Pos
