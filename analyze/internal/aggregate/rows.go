@@ -22,7 +22,9 @@ func Each[Row any](db *DB, sql string, use func(Row)) {
 		casts[i] = `"` + c.name + `"::` + c.sqlType
 	}
 	db.run(sql, func() error {
-		return db.engine.Stream("SELECT "+strings.Join(casts, ", ")+" FROM (\n"+sql+"\n)", func(batch arrow.RecordBatch) error {
+		// DuckDB plans a query over Parquet twice, to prepare it and to run it, and on a small run that is most
+		// of the time. Passed as a value, it is planned once.
+		return db.engine.Stream("FROM query(?)", func(batch arrow.RecordBatch) error {
 			rows := make([]Row, batch.NumRows())
 			all := reflect.ValueOf(rows)
 			for j, c := range columns {
@@ -34,7 +36,7 @@ func Each[Row any](db *DB, sql string, use func(Row)) {
 				use(row)
 			}
 			return nil
-		})
+		}, "SELECT "+strings.Join(casts, ", ")+" FROM (\n"+sql+"\n)")
 	})
 }
 

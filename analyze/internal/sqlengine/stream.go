@@ -25,11 +25,14 @@ import (
 	"github.com/duckdb/duckdb-go/v2/mapping"
 )
 
-// Stream runs a query and calls use for each batch as DuckDB produces it, and at least once.
+// Stream runs a query and calls use for each batch as DuckDB produces it, and at least once. values fill its placeholders.
 //
 //nolint:gocritic // it reads the pointer checks that cgo generates
-func (db *DB) Stream(query string, use func(arrow.RecordBatch) error) error {
+func (db *DB) Stream(query string, use func(arrow.RecordBatch) error, values ...string) error {
 	return db.prepare(query, func(prepared mapping.PreparedStatement) error {
+		for i, value := range values {
+			mapping.BindVarchar(prepared, mapping.IdxT(i+1), value) // if it fails, so does the query
+		}
 		var result mapping.Result // wraps a duckdb_result and nothing else
 		defer mapping.DestroyResult(&result)
 		if C.duckdb_execute_prepared_streaming(prepared.Ptr, unsafe.Pointer(&result)) != 0 {
