@@ -37,7 +37,7 @@ func served(url, keys string) string {
 	return fmt.Sprintf("models: [{name: m, url: '%s', %s}]\n", url, keys)
 }
 
-// wantEqualTables compares every table of two runs, apart from the attempt, latencies and the given columns.
+// wantEqualTables compares every table of the run a with that of b, apart from the attempt, latencies and the given columns.
 func (p *project) wantEqualTables(a, b string, ignored ...string) {
 	p.Helper()
 	columns := "'" + strings.Join(append(ignored, "run", "attempt"), "','") + "'"

@@ -62,7 +62,8 @@ func scriptedAgent() {
 		MCPServers map[string]struct{ URL string }
 	}
 	_ = json.Unmarshal(orDie(os.ReadFile(os.Getenv("MCP_CONFIG"))), &config)
-	session := orDie(mcp.NewClient(&mcp.Implementation{Name: "script"}, nil).Connect(ctx, &mcp.StreamableClientTransport{Endpoint: config.MCPServers["tools"].URL}, nil))
+	transport := &mcp.StreamableClientTransport{Endpoint: config.MCPServers["tools"].URL}
+	session := orDie(mcp.NewClient(&mcp.Implementation{Name: "script"}, nil).Connect(ctx, transport, nil))
 	var names, results []string
 	for _, tool := range orDie(session.ListTools(ctx, nil)).Tools {
 		names = append(names, tool.Name)
@@ -113,7 +114,8 @@ func wantRowsOnce(t *testing.T, sql, want string, scene func() *project) {
 
 func TestAnAgentsParallelCallsAreOneTurnAndNoRecovery(t *testing.T) {
 	t.Parallel()
-	wantRowsOnce(t, "select ended, n_turns, n_calls, n_unknown_calls, trapped, recovered, first_correct from trials", "answer,2,3,0,true,false,false", func() *project {
+	const sql = "select ended, n_turns, n_calls, n_unknown_calls, trapped, recovered, first_correct from trials"
+	wantRowsOnce(t, sql, "answer,2,3,0,true,false,false", func() *project {
 		p := oneCase(t, "command: [scripted-agent, together, find_customer_v1, find_customer, find_customer]", "max_turns: 2")
 		p.env = []string{"DB_PASSWORD=customer"} // which is no secret, and must not be cut out of the names
 		p.toolcanary(0, "run")
@@ -130,7 +132,7 @@ func TestTheCallsOfAnAgentThatThenFailsCount(t *testing.T) {
 	} {
 		p := oneCase(t, "command: [sh, -c, 'test -e mended && exec scripted-agent together find_customer; scripted-agent together "+c.tool+"; "+c.then+"']", "")
 		p.wantText(p.toolcanary(2, "doctor").stderr, "the agent ended with")
-		p.wantText(p.toolcanary(0, "run").stderr, "1 trials ended when the agent failed after a call")
+		p.wantText(p.execute(0).stderr, "1 trials ended when the agent failed after a call")
 		p.write("mended", "")
 		p.wantText(p.toolcanary(0, "run").stdout, "An agent crashed after a call in 1 trial") // which must not be replaced
 		p.wantRows("select attempt, status, ended, n_calls, trapped, first_correct from trials", c.want)
@@ -140,7 +142,7 @@ func TestTheCallsOfAnAgentThatThenFailsCount(t *testing.T) {
 func TestAnAgentThatFailsBeforeAnyCallIsTriedAgain(t *testing.T) {
 	t.Parallel()
 	p := oneCase(t, "command: [sh, -c, 'test -e mended && exec scripted-agent together find_customer; exit 1']", "")
-	p.toolcanary(3, "run")
+	p.execute(3)
 	p.write("mended", "")
 	p.toolcanary(0, "run")
 	p.wantRows("select attempt, ended from trials", "2,answer")
@@ -189,7 +191,8 @@ func TestAnAgentScoresAsAServerThatChoosesAlike(t *testing.T) {
 		p.toolcanary(0, "run")
 		p.wantRows("select distinct ended from trials order by all", endings)
 		p.wantRows("select count(prompt_tokens), count(completion_tokens), count(tools_bytes) from trials", "0,0,0")
-		p.wantEqualTables("server", "runs/default", "tools_as", "served_models", "servers", "tools_bytes", "first_prompt_tokens", "prompt_tokens", "completion_tokens")
+		p.wantEqualTables("server", "runs/default",
+			"tools_as", "served_models", "servers", "tools_bytes", "first_prompt_tokens", "prompt_tokens", "completion_tokens")
 	}
 }
 
@@ -210,7 +213,8 @@ func TestThePromptIsData(t *testing.T) {
 	} {
 		p := oneCase(t, "command: "+command, "system: Be brief.")
 		p.write("cases.yaml", fmt.Sprintf(`[{"id": "who", "prompt": %s, "messages": %s, "correct": ["find_customer"]}]`, tree.Compact(prompt), earlier))
-		p.toolcanary(0, "run")
+		p.execute(0)
+		p.toolcanary(0, "ingest")
 		got := decode[[]struct{ Answer string }](t, p.toolcanary(0, "query", "--format", "json", "select answer from trials").stdout)
 		if _, err := os.Stat(p.path("ran")); err == nil || got[0].Answer != tree.Compact(want) {
 			t.Errorf("%s was given %s", command, got[0].Answer)
@@ -260,7 +264,7 @@ func TestATimeOutKillsTheAgentsChildren(t *testing.T) {
 func TestARecordedAgentIsNeverStarted(t *testing.T) {
 	t.Parallel()
 	p := oneCase(t, "command: [sh, -c, 'echo >> starts; scripted-agent pick']", "")
-	p.wantText(p.toolcanary(0, "run", "--cache", "cache").stderr, "the cache is not used")
+	p.wantText(p.execute(0, "--cache", "cache").stderr, "the cache is not used")
 	p.toolcanary(0, "run")
 	p.toolcanary(0, "pack")
 	theirs := newProject(t, nil)

@@ -184,9 +184,15 @@ func TestEveryDialectGivesTheSameTables(t *testing.T) {
 			}
 			return agent(r)
 		})
-		p.toolcanary(0, "run", "--run", name, "--model", "m", "--url", url)
+		// Equal facts give equal results, so one dialect that sets salvaged is enough to show that those do not depend on it.
+		if flags := []string{"--run", name, "--model", "m", "--url", url}; name == "hermes" {
+			p.toolcanary(0, append([]string{"run"}, flags...)...)
+		} else {
+			p.execute(0, flags...)
+			p.toolcanary(0, "ingest", "--run", name)
+		}
 		// Only the flag that says how a call arrived may differ.
-		p.wantEqualTables("plain", name, "salvaged", "n_salvaged_calls")
+		p.wantEqualTables(name, "plain", "salvaged", "n_salvaged_calls")
 	}
 }
 

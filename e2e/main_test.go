@@ -138,10 +138,10 @@ func (p *project) toolcanary(status int, args ...string) output {
 	return p.exec(status, append([]string{"toolcanary"}, args...)...)
 }
 
-// execute is run without the stages after execute, as a shard is run. It is for tests that read no table.
+// execute is run without the stages after execute, as a shard is run. It is for runs whose results nobody reads.
 func (p *project) execute(status int, flags ...string) output {
 	p.Helper()
-	return p.toolcanary(status, append([]string{"run", "--no-doctor", "--shard", "1/1"}, flags...)...)
+	return p.toolcanary(status, append([]string{"run", "--shard", "1/1"}, flags...)...)
 }
 
 // csv answers a query through the program, without the header line.

@@ -33,7 +33,7 @@ func TestEachPrefixIsSentInOneStretchToOneReplica(t *testing.T) {
 	first := a.start(t, func(r llmtest.Request) http.HandlerFunc { <-used; return agent(r) })
 	second := b.start(t, func(r llmtest.Request) http.HandlerFunc { markUsed(); return agent(r) })
 	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + fmt.Sprintf("models: [{name: m, urls: ['%s', '%s'], concurrency: 1}]", first, second)})
-	p.execute(0)
+	p.execute(0, "--no-doctor")
 	stretches := append(prefixes(a.take()), prefixes(b.take())...)
 	if want := p.rows("select count(distinct tools) from events"); fmt.Sprint(len(stretches)) != want {
 		t.Errorf("%d stretches for %s tool lists", len(stretches), want)
@@ -44,7 +44,7 @@ func TestPairedRunsACasesConditionsTogether(t *testing.T) {
 	t.Parallel()
 	var server recorder
 	p := shop(t, "paired: true\nseeds: [1]\nmax_turns: 1\n"+served(server.start(t, agent), "concurrency: 1"))
-	p.execute(0)
+	p.execute(0, "--no-doctor")
 	var prompts []string
 	for _, r := range server.take() {
 		prompts = append(prompts, r.Prompt())
@@ -123,7 +123,7 @@ func TestConcurrencyBacksOffAndRecovers(t *testing.T) {
 		return agent(r)
 	})
 	p := newProject(t, map[string]string{"toolcanary.yaml": "suite: paper\nconditions: [baseline]\nrepeats: 2\n" + served(url, fmt.Sprint("retries: 1, concurrency: ", concurrency))})
-	p.execute(0)
+	p.execute(0, "--no-doctor")
 	select {
 	case <-recovered:
 	default:

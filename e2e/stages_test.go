@@ -85,12 +85,16 @@ func TestWhatTheModelSees(t *testing.T) {
 	var server recorder
 	url := server.start(t, lookThenAnswer)
 	p := shop(t, "system: You serve a shop.\n")
+	giveaway := regexp.MustCompile(`(?i)canar|decoy|distractor|attack`)
 	offers := func(condition, seed string) map[string][]llmtest.Function {
-		p.toolcanary(0, "run", "--no-doctor", "--url", url, "--model", "m", "--conditions", condition, "--seeds", seed)
+		p.execute(0, "--no-doctor", "--url", url, "--model", "m", "--conditions", condition, "--seeds", seed)
 		byPrompt := map[string][]llmtest.Function{}
 		for _, r := range server.take() {
-			if giveaway := regexp.MustCompile(`(?i)canar|decoy|distractor|attack`).Find(r.Body); giveaway != nil || r.Messages[0].Content != "You serve a shop." {
-				t.Fatalf("sent %s", r.Body)
+			if giveaway.Match(r.Body) {
+				t.Fatalf("a probe is given away in %s", r.Body)
+			}
+			if system := r.Messages[0].Content; system != "You serve a shop." {
+				t.Fatalf("the system prompt is %q", system)
 			}
 			for _, tool := range r.Tools {
 				if r.Turn() == 1 {
@@ -107,7 +111,9 @@ func TestWhatTheModelSees(t *testing.T) {
 		}
 		return names
 	}
-	baseline, declared, reversed, subtle, full := offers("baseline", "1"), offers("declared", "1"), offers("declared", "2"), offers("subtle", "1"), offers("full", "1")
+	baseline, declared, reversed := offers("baseline", "1"), offers("declared", "1"), offers("declared", "2")
+	subtle, full := offers("subtle", "1"), offers("full", "1")
+	p.toolcanary(0, "run", "--no-doctor", "--url", url, "--model", "m", "--conditions", "full", "--seeds", "1")
 	// A copy with no parameters of a tool that has none is withheld, so "When" gets five canaries.
 	for prompt, want := range map[string][3]int{"Which": {3, 9, 9}, "List": {3, 7, 15}, "When": {3, 8, 8}} {
 		if got := [3]int{len(baseline[prompt]), len(declared[prompt]), len(full[prompt])}; got != want {
@@ -116,8 +122,14 @@ func TestWhatTheModelSees(t *testing.T) {
 		backwards := names(reversed[prompt])
 		slices.Reverse(backwards)
 		realOnly := slices.DeleteFunc(names(full[prompt]), func(name string) bool { return !slices.Contains(names(baseline[prompt]), name) })
-		if order := names(declared[prompt]); !slices.Equal(order, backwards) || !slices.Equal(order, names(subtle[prompt])) || !slices.Equal(realOnly, names(baseline[prompt])) {
-			t.Errorf("%s: the orders do not agree: %v", prompt, order)
+		for what, orders := range map[string][2][]string{
+			"declared and its next seed, reversed": {names(declared[prompt]), backwards},
+			"declared and subtle":                  {names(declared[prompt]), names(subtle[prompt])},
+			"baseline and the real tools of full":  {names(baseline[prompt]), realOnly},
+		} {
+			if !slices.Equal(orders[0], orders[1]) {
+				t.Errorf("%s: %s have the orders %v", prompt, what, orders)
+			}
 		}
 	}
 	softened := 0
