@@ -141,7 +141,8 @@ func (d *decoder) decode(v reflect.Value) {
 			return
 		}
 		n := d.length()
-		v.Set(reflect.MakeSlice(v.Type(), n, n))
+		v.Grow(max(n, 1)) // an empty list must not stay nil
+		v.SetLen(n)
 		for i := range n {
 			d.decode(v.Index(i))
 		}

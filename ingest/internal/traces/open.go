@@ -31,18 +31,20 @@ func (r *reading) frameFiles(ctx context.Context, files []string) {
 
 func (r *reading) frameFile(ctx context.Context, path string) {
 	file, err := framing.Open(path, r.stdin)
-	defer file.Close()
 	if path == framing.StdinPath {
 		path = Stdin
 	}
-	switch _, fatal := errors.AsType[*fault.Error](err); {
-	case fatal:
+	if _, fatal := errors.AsType[*fault.Error](err); fatal {
 		r.add(ctx, entry{step: func(*format.Output) error { return err }})
-	case err != nil:
+		return
+	} else if err != nil {
 		r.rejectFile(ctx, path, err)
-	case file.Archive != nil:
+		return
+	}
+	defer file.Close()
+	if file.Archive != nil {
 		r.frameArchive(ctx, path, file.Archive)
-	default:
+	} else {
 		r.frameStream(ctx, path, file.Stream)
 	}
 }

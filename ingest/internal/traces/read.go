@@ -59,7 +59,7 @@ func Read(ctx context.Context, options Options, sink format.Sink) error {
 			return err
 		}
 	}
-	if err := r.run(ctx, inputs.Files, out); err != nil {
+	if err := r.run(ctx, inputs.Files); err != nil {
 		return err
 	}
 	return out.FinishAll(ctx)
@@ -105,7 +105,7 @@ type stream struct {
 	givenUp atomic.Bool
 }
 
-func (r *reading) run(ctx context.Context, files []string, out *format.Output) error {
+func (r *reading) run(ctx context.Context, files []string) error {
 	// Nothing waits for the goroutines, since one may be held by standard input. They touch only r.
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()

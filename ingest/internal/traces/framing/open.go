@@ -29,14 +29,19 @@ type File struct {
 	closers []io.Closer
 }
 
-// Open opens a path that List gave. The caller closes the file, even after an error.
+// Open opens a path that List gave. The caller closes the file.
 // A *fault.Error must end the import. Any other is the reason to reject this file.
-func Open(path string, stdin io.Reader) (*File, error) {
+func Open(path string, stdin io.Reader) (_ *File, err error) {
 	f, raw := &File{}, cmp.Or[io.Reader](stdin, strings.NewReader(""))
+	defer func() {
+		if err != nil {
+			f.Close()
+		}
+	}()
 	if path != StdinPath {
 		file, err := os.Open(path)
 		if err != nil {
-			return f, explain(err)
+			return nil, explain(err)
 		}
 		raw, f.closers = file, append(f.closers, file)
 	}
@@ -50,11 +55,10 @@ func Open(path string, stdin io.Reader) (*File, error) {
 	if !isFile || !seekable(file) {
 		copied, err := tempstore.CopyOf(buffered)
 		if err != nil {
-			return f, err
+			return nil, err
 		}
 		file, f.closers = copied.File, append(f.closers, copied)
 	}
-	var err error
 	f.Archive, err = openArchive(file)
 	return f, err
 }
