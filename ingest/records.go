@@ -28,7 +28,7 @@ type record struct {
 	Address           string
 	Served, Servers   []string
 	Replayed          bool
-	// FailedAfterProbe is of this attempt; winners carries it over to the one that counts.
+	// FailedAfterProbe is of this attempt, until countingAttempts carries it over to the one that counts.
 	FailedAfterProbe bool
 	// Changed says what has changed in the plan since the attempt ran. It is an error only if the attempt is the one that counts.
 	Changed string

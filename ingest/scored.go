@@ -35,7 +35,7 @@ const mostWorkers = 8
 var spillLimits = extsort.Usual
 
 // scoredFiles is the folder that holds the sorted records of each event file. A file's name is a hash
-// of its events and of the basis, so what is found under a name is right, or else fails its checksum.
+// of its events and of inputsHash, so what is found under a name is right, or else fails its checksum.
 type scoredFiles struct {
 	dir        *rundir.Dir
 	folder     string
@@ -59,7 +59,7 @@ type summary struct {
 }
 
 func newScoredFiles(dir *rundir.Dir, setup *plan.Setup) *scoredFiles {
-	// Scoring is not shown what the basis leaves out, so it cannot come to depend on it.
+	// Scoring is not shown what inputsHash leaves out, so it cannot come to depend on it.
 	p := setup.Plan
 	p.Seeds, p.Repeats, p.Conditions, p.CaseIDs, p.Cache, p.Limits = nil, 0, nil, nil, "", config.Limits{}
 	p.Judging, p.Gating, p.Verification = config.Judging{}, config.Gating{}, config.Verification{}

@@ -116,7 +116,7 @@ func (x hashedExchange) firstID(ids *trace.Identities) trace.Hash {
 	return ids.NextOrContinued(x.opening, sofar, len(sofar), false)
 }
 
-// isContinuedBy reports whether a whole conversation is the end, or the transcript, of one whose requests came before it.
+// isContinuedBy reports whether a whole conversation ends, or repeats in full, one whose requests came before it.
 func (l *requestLog) isContinuedBy(x *exchange) bool {
 	if l.nodes == nil {
 		return false

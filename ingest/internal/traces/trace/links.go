@@ -51,7 +51,7 @@ func (l *Links) Overlaps(later *Links) bool {
 	case l.Opening != 0 && later.Opening != 0: // snapshots, or else a record for each turn, two of which may well open with "yes"
 		return l.LeadsTo(later) || later.LeadsTo(l)
 	}
-	return l.Opening != later.Opening // a transcript of the requests
+	return l.Opening != later.Opening // one is the whole conversation, and the other its requests
 }
 
 // With gives the links of the two pieces together. A point at which they meet is used up.
