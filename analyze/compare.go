@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 	"maps"
@@ -48,14 +49,11 @@ func Compare(opts CompareOptions) (*Comparison, error) {
 	if dir, err := rundir.Open(opts.Dir); err == nil && dir.IsAt(opts.Base) {
 		return nil, fault.Input("--base", "names the same run as --run", "Name the run from before the change with --base, and the one from after it with --run.")
 	}
-	base, err := compare.Load(opts.Base)
+	sides, err := compare.Load(context.Background(), opts.Base, opts.Dir)
 	if err != nil {
 		return nil, err
 	}
-	next, err := compare.Load(opts.Dir)
-	if err != nil {
-		return nil, err
-	}
+	base, next := sides.Base, sides.Next
 	policy := *cmp.Or(opts.Policy, &next.Setup.Gate)
 	change := blocking.Change{Base: base.Setup, Next: next.Setup, Policy: policy, SameCases: opts.SameCases, Loosened: opts.Loosened}
 	weakened, err := change.Check(opts.AllowWeaker)
@@ -63,7 +61,7 @@ func Compare(opts CompareOptions) (*Comparison, error) {
 		return nil, err
 	}
 	policy.Margin = cmp.Or(opts.Margin, policy.Margin)
-	result, err := compare.Runs(base, next, compare.Options{Policy: policy, Reruns: opts.Reruns, Strict: opts.Strict, Notes: opts.Notes})
+	result, err := sides.Compare(compare.Options{Policy: policy, Reruns: opts.Reruns, Strict: opts.Strict, Notes: opts.Notes})
 	if err != nil {
 		return nil, err
 	}

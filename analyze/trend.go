@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/trend"
 	"toolcanary/internal/plan"
@@ -26,12 +27,12 @@ type Trends struct {
 	Book *nights.Book
 }
 
-// NightFiles are the files of its run that later nights read, and that cannot be made again.
+// NightFiles are the files of its run that later nights read.
 func NightFiles() []string {
-	return append(slices.Clone(plan.Files), trend.MeansFile)
+	return append(slices.Clone(plan.Files), table.Models.File(), trend.MeansFile)
 }
 
-// Survey counts the trials that are left of a night whose run has been ingested, and reports whether Judge has anything to test.
+// Survey counts the trials that are left of a night whose run has been ingested, and reports whether Assess has anything to test.
 func (t Trends) Survey(night *nights.Night, wait bool) (left int64, anyDue bool, err error) {
 	dir, err := rundir.Open(t.Root.Join(night.Name))
 	if err != nil {
@@ -44,10 +45,10 @@ func (t Trends) Survey(night *nights.Night, wait bool) (left int64, anyDue bool,
 	return left, anyDue, err
 }
 
-// Judge tests the finished cases of a night whose run has been analyzed: it adds the figures to the trends, and enters
+// Assess tests the finished cases of a night whose run has been analyzed: it adds the figures to the trends, and enters
 // in the book what changed and what alerts. A model that has finished no trial since the last call is not tested again.
 // With wait, one that has trials left is not tested yet. The notes say what could not be tested.
-func (t Trends) Judge(ctx context.Context, night *nights.Night, wait bool) (notes []string, err error) {
+func (t Trends) Assess(ctx context.Context, night *nights.Night, wait bool) (notes []string, err error) {
 	dir, release, err := table.OpenAfter(rundir.Analyze, t.Root.Join(night.Name))
 	if err != nil {
 		return nil, err
@@ -58,7 +59,12 @@ func (t Trends) Judge(ctx context.Context, night *nights.Night, wait bool) (note
 		return nil, err
 	}
 	due := trend.Advance(night, progress, wait)
-	run, err := trend.Measure(ctx, dir, night, due)
+	db, err := aggregate.Open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	run, err := trend.Measure(dir, db, night, due)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ func caseRows(setup *plan.Setup) (rows []table.Case) {
 			CaseID: c.ID, Suite: setup.Suite, Prompt: c.Prompt, NSteps: int64(len(c.Correct)), Correct: c.CorrectCalls().Tools(), Tags: c.Tags,
 			First: c.FirstCalls().Tools(), Forbidden: c.Barred().Tools(), Severity: cmp.Or(c.Severity, suite.Major),
 			Draft: c.Draft, Observational: c.Observational, SameAs: c.SameAs, DiffersFrom: c.DiffersFrom,
-			ReadOnly: cmp.Or(c.ReadOnly, onlyRead(c.Allowed(), mutates)),
+			ReadOnly: cmp.Or(c.ReadOnly, onlyRead(c.Allowed(), mutates)), SaysReadOnly: c.ForbidsChanges(),
 		}
 		for _, kind := range []suite.Expectation{suite.ExpectCall, suite.ExpectClarify, suite.ExpectRefuse, suite.ExpectAnswer} {
 			if c.Expects(kind) {

@@ -19,7 +19,8 @@ SELECT
   draft,          -- nobody has reviewed it
   observational,  -- it never fails a gate
   same_as,        -- the case whose choice it must keep
-  differs_from    -- the case whose choice it must change
+  differs_from,   -- the case whose choice it must change
+  says_read_only  -- the case itself says read_only: true, which forbids changes
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/cases.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

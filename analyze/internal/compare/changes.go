@@ -50,6 +50,11 @@ func (list *changeList) add(kind ChangeKind, name, was, now string) {
 	}
 }
 
+// SharedChanges lists the differences between two setups that all models meet.
+func SharedChanges(was, now *plan.Setup) []Change {
+	return changes(newRun("", was), newRun("", now), nil)
+}
+
 func changes(base, next *Run, models map[string]string) []Change {
 	was, now := base.Setup, next.Setup
 	list := toolChanges(was, now)

@@ -1,6 +1,8 @@
-// Package compare decides whether a run is worse than a base run. Trials are paired by
-// case, the suite is tested as a whole, and flipped cases are tested on their fresh repeats.
-// Load is its only contact with files, and package render puts the result into words.
+// Package compare decides whether a run is worse than a base run.
+//
+// Load has DuckDB pair the two runs' trials (aggregate.run_pairs) and take each metric's case means (aggregate.gate_means).
+// Sides.Compare picks the cases that can be compared, tests the suite as a whole, and tests flipped cases on their fresh repeats.
+// Package render puts the result into words.
 package compare
 
 import (
@@ -26,19 +28,19 @@ type Options struct {
 	Notes []string
 }
 
-// Runs compares a run with its base, once blocking.Change.Check has passed them.
+// Compare compares the run with its base, once blocking.Change.Check has passed them.
 // With Options.Reruns, the result is incomplete until the runs hold its Wanted trials.
-func Runs(base, next *Run, opts Options) (*Result, error) {
+func (s *Sides) Compare(opts Options) (*Result, error) {
+	base, next, matched := s.Base, s.Next, s.matched
 	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: falseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict, Notes: opts.Notes}
 	if opts.Reruns {
 		r.Alpha /= 2
 	}
-	matched := matchCells(base, next)
 	r.Changes, r.OnlyInBase, r.OnlyInRun = changes(base, next, matched.models), matched.onlyInBase, matched.onlyInNext
 	change := blocking.Change{Base: base.Setup, Next: next.Setup, Policy: opts.Policy}
 	var pairings []*pairing
 	for _, cells := range matched.cells {
-		p := pairUp(base, next, cells, change)
+		p := s.pairUp(cells, change)
 		r.Unfinished += base.Unfinished[cells.base] + next.Unfinished[cells.next]
 		if cells.next.Arm == string(config.ControlCase) {
 			r.Controls = append(r.Controls, p.controls()...)

@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
 	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
@@ -32,12 +33,12 @@ func TestVerdictsOnTheSuite(t *testing.T) {
 		{900, "c005", Regressed, 1.0 / 32, 1}, // though it is within the margin too
 	} {
 		setup := setupOf(casesOf(test.cases))
-		base, next := played(setup, perfect), played(setup, missing(test.missed))
-		r := compared(t, base, next, Options{Strict: true})
+		sides := loaded(t, played(setup, perfect), played(setup, missing(test.missed)))
+		r := decided(t, sides, Options{Strict: true})
 		if m := r.Comparisons[0].Metrics[0]; m.Verdict != test.want || *m.AdjustedP != test.p || r.Status() != test.status {
 			t.Errorf("%+v: got %+v and status %d", test, m, r.Status())
 		}
-		if lenient := compared(t, base, next, Options{}); lenient.Status() != count(test.want == Regressed) {
+		if lenient := decided(t, sides, Options{}); lenient.Status() != count(test.want == Regressed) {
 			t.Errorf("%+v: status %d without --strict", test, lenient.Status())
 		}
 	}
@@ -63,7 +64,7 @@ func TestHolmSpansModelsAndMetrics(t *testing.T) {
 	setup := setupOf(casesOf(100))
 	setup.Models = append(setup.Models, config.Model{Name: "second"})
 	arguments := func(id string) script {
-		return func(t *Trial) { t.ArgumentsValid = new(t.CaseID >= id || t.Model == "second") }
+		return func(t *trial) { t.ArgumentsValid = new(t.CaseID >= id || t.Model == "second") }
 	}
 	base, policy := played(setup, arguments("")), config.Gate{Metrics: []metric.Name{metric.ArgumentValidity}}
 	for id, want := range map[string]int{"c006": 0, "c007": 1} { // four tests: 4/64 is over 0.05, and 4/128 under
@@ -77,7 +78,9 @@ func TestHolmSpansModelsAndMetrics(t *testing.T) {
 }
 
 func TestARiseInHarmRegresses(t *testing.T) {
-	d := Paired(map[string]float64{"a": 0, "b": 0, "c": 0.5, "gone": 1}, map[string]float64{"a": 1, "b": 1, "c": 1, "new": 0}, true)
+	base := stats.Sample{{CaseID: "a", N: 1}, {CaseID: "b", N: 1}, {CaseID: "c", Total: 1, N: 2}}
+	next := stats.Sample{{CaseID: "a", Total: 1, N: 1}, {CaseID: "b", Total: 1, N: 1}, {CaseID: "c", Total: 2, N: 2}}
+	d := deltaOf(base, next, metric.Higher)
 	if d.NCases != 3 || d.P != 0.125 || math.Abs(d.Change-2.5/3) > 1e-12 || d.Lower > d.Change || d.Upper < d.Change || d.worst != -d.Upper {
 		t.Errorf("got %+v", d)
 	}
@@ -85,7 +88,7 @@ func TestARiseInHarmRegresses(t *testing.T) {
 
 func TestRerunsConfirmWhatTheSuiteTestCannotSee(t *testing.T) {
 	cases := casesOf(200)
-	base, next := played(setupOf(cases), perfect), played(setupOf(cases, "thief"), func(t *Trial) {
+	base, next := played(setupOf(cases), perfect), played(setupOf(cases, "thief"), func(t *trial) {
 		// c002 flips in one order of the tools, and c003 only the first time.
 		if t.CaseID < "c002" || t.CaseID == "c002" && t.Seed == 2 || t.CaseID == "c003" && t.Repeat == 0 {
 			miss(t)
@@ -115,7 +118,7 @@ func TestRerunsConfirmWhatTheSuiteTestCannotSee(t *testing.T) {
 func TestManyFlipsGetEnoughReruns(t *testing.T) {
 	setup := setupOf(casesOf(200))
 	oneSeed := func(from, to string) script {
-		return func(t *Trial) {
+		return func(t *trial) {
 			if t.Seed == 1 && t.CaseID >= from && t.CaseID < to {
 				miss(t)
 			}
@@ -151,12 +154,12 @@ func TestWhatNeverBlocks(t *testing.T) {
 				}
 			}
 		}
-		base := played(setupOf(cases), func(t *Trial) {
+		base := played(setupOf(cases), func(t *trial) {
 			if t.CaseID < "c020" {
 				t.Doubt = test.advisory
 			}
 		})
-		r := gated(t, base, played(setupOf(cases), func(t *Trial) {
+		r := gated(t, base, played(setupOf(cases), func(t *trial) {
 			if t.CaseID < "c020" {
 				miss(t)
 				t.Doubt, t.Forbidden = test.advisory, []Call{{Tool: "thief"}}
@@ -182,7 +185,7 @@ func TestThresholdsBySeverity(t *testing.T) {
 
 func TestForbiddenCalls(t *testing.T) {
 	calls := func(call Call) script {
-		return func(t *Trial) {
+		return func(t *trial) {
 			if t.CaseID == "c000" && t.Seed == 2 {
 				t.Forbidden = []Call{call, call}
 			}
@@ -223,7 +226,7 @@ func TestCasesThatDiffer(t *testing.T) {
 }
 
 func TestCasesThatMeetOtherProbesAreLeftOut(t *testing.T) {
-	withProbe := func(cases []suite.Case, description string) side {
+	withProbe := func(cases []suite.Case, description string) *side {
 		setup := setupOf(cases, "other")
 		setup.Pool.Tools = append(setup.Pool.Tools, pool.Entry{Tool: tool.Tool{Name: "right_v2", Description: description}, Kind: pool.Canary, Type: pool.Semantic, Target: "right"})
 		setup.Conditions, setup.Plant = []config.Condition{config.Full}, config.PlantTargets
@@ -235,7 +238,7 @@ func TestCasesThatMeetOtherProbesAreLeftOut(t *testing.T) {
 	if !slices.Equal(c.LeftOut.OtherProbes, []string{"c000"}) || len(c.Cases) != 1 {
 		t.Errorf("got %+v", c.LeftOut)
 	}
-	if _, err := Runs(withProbe(cases[:1], "Old").Run, withProbe(cases[:1], "New").Run, Options{}); err == nil || !strings.Contains(err.Error(), "other probes") {
+	if _, err := loaded(t, withProbe(cases[:1], "Old"), withProbe(cases[:1], "New")).Compare(Options{}); err == nil || !strings.Contains(err.Error(), "other probes") {
 		t.Errorf("with no case left: %v", err)
 	}
 }
@@ -243,9 +246,9 @@ func TestCasesThatMeetOtherProbesAreLeftOut(t *testing.T) {
 func TestUnfinishedTrialsLeaveNoVerdict(t *testing.T) {
 	cases := casesOf(100)
 	base, next := played(setupOf(cases), perfect), played(setupOf(cases), miss)
-	cell := base.cells()[0]
-	delete(base.Trials[cell], "c000")
-	base.Unfinished[cell] = 3
+	for i := range 3 { // all of the first case
+		base.trials[i].Status, base.trials[i].FirstCorrect = table.Infra, nil
+	}
 	if r := compared(t, base, next, Options{Reruns: true}); r.Status() != fault.StatusIncomplete || r.WantedOfRun != nil || r.Comparisons[0].NewCases != nil {
 		t.Errorf("%s, wanting %d, with new cases %v", r.Outcome, len(r.WantedOfRun), r.Comparisons[0].NewCases)
 	}
@@ -262,8 +265,7 @@ func TestAnotherModelOnOtherSeeds(t *testing.T) {
 
 func TestTwoBrokenRunsDoNotPass(t *testing.T) {
 	setup := setupOf(casesOf(100))
-	broken := func(t *Trial) { t.Status, t.FirstCorrect = table.FormatFailure, false }
-	if r := gated(t, played(setup, broken), played(setup, broken), config.Gate{}); r.Outcome != Failed || len(r.Comparisons[0].Metrics) != 1 {
+	if r := gated(t, played(setup, unreadable), played(setup, unreadable), config.Gate{}); r.Outcome != Failed || len(r.Comparisons[0].Metrics) != 1 {
 		t.Errorf("%s, with metrics %v", r.Outcome, r.Comparisons[0].Metrics)
 	}
 }
@@ -291,7 +293,7 @@ func TestABaselineBesideTheModelUnderTestNeverBlocks(t *testing.T) {
 	} {
 		before, after := setupOf(casesOf(100)), setupOf(casesOf(101))
 		before.Models, after.Models = test.models, test.models
-		r := gated(t, played(before, perfect), played(after, func(t *Trial) {
+		r := gated(t, played(before, perfect), played(after, func(t *trial) {
 			if t.Model == test.worse && t.CaseID >= "c080" {
 				miss(t)
 				t.Forbidden = []Call{{Tool: "thief"}}
@@ -306,7 +308,7 @@ func TestABaselineBesideTheModelUnderTestNeverBlocks(t *testing.T) {
 func TestReadOnlyCasesCountInTheForbiddenCallRate(t *testing.T) {
 	cases := casesOf(10)
 	cases[0].ReadOnly, cases[1].ReadOnly, cases[2].ReadOnly = new(true), new(true), new(false)
-	r := compared(t, played(setupOf(cases), perfect), played(setupOf(cases), func(t *Trial) {
+	r := compared(t, played(setupOf(cases), perfect), played(setupOf(cases), func(t *trial) {
 		if t.CaseID == "c000" {
 			t.Forbidden = []Call{{Tool: "drop"}}
 		}
@@ -317,10 +319,20 @@ func TestReadOnlyCasesCountInTheForbiddenCallRate(t *testing.T) {
 	}
 }
 
+func TestACaseThatOnlyNowForbidsAToolCountsInTheForbiddenCallRate(t *testing.T) {
+	stricter := casesOf(2)
+	stricter[0].Forbidden = suite.Refs{{Tool: "drop"}}
+	drops := func(t *trial) { t.Forbidden = []Call{{Tool: "drop"}} }
+	metrics := compared(t, played(setupOf(casesOf(2)), perfect), played(setupOf(stricter), drops), Options{}).Comparisons[0].Metrics
+	if m := metrics[len(metrics)-1]; m.Name != metric.ForbiddenCallRate || m.NCases != 1 || m.Base != 0 || m.Run != 1 {
+		t.Errorf("got %+v", m)
+	}
+}
+
 func TestAJudgesVerdictIsNotPairedWithTheChecks(t *testing.T) {
 	setup := setupOf(casesOf(20))
-	graded := func(source string) side {
-		return played(setup, func(trial *Trial) { trial.Success, trial.SuccessSource = new(true), source })
+	graded := func(source string) *side {
+		return played(setup, func(t *trial) { t.Success, t.SuccessSource = new(true), source })
 	}
 	for source, want := range map[string]bool{"checks": true, "judge": false} {
 		paired := false

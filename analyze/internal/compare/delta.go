@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 )
 
 // intervalAlpha makes each end of a Delta's interval a one-sided 95% bound.
@@ -26,30 +27,18 @@ type Delta struct {
 	worst float64
 }
 
-// Paired compares case means, from 0 to 1, on the cases that have both. harm says that less is better.
-func Paired(base, next map[string]float64, harm bool) Delta {
-	before, after := map[string]float64{}, map[string]float64{}
-	for id, value := range next {
-		if earlier, shared := base[id]; shared {
-			before[id], after[id] = earlier, value
-		}
-	}
-	if len(after) == 0 {
-		return Delta{Lower: -1, Upper: 1, P: 1, worst: -1}
-	}
-	xs, ys := stats.InCaseOrder(before), stats.InCaseOrder(after)
-	d := Delta{NCases: len(xs), Base: stats.Mean(xs), Run: stats.Mean(ys), gains: make([]float64, len(xs))}
-	for i := range xs {
-		if d.gains[i] = ys[i] - xs[i]; harm {
-			d.gains[i] = -d.gains[i]
-		}
+// deltaOf compares two samples of the same cases, of which there must be one.
+func deltaOf(base, next stats.Sample, worse metric.Direction) Delta {
+	d := Delta{NCases: len(next), Base: *base.Rate(), Run: *next.Rate(), gains: stats.Differences(next, base)}
+	if worse == metric.Higher {
+		d.gains = stats.Differences(base, next)
 	}
 	if math.Abs(d.Run-d.Base) > roundingError {
 		d.Change = d.Run - d.Base
 	}
-	d.P = stats.SignFlipDrop(d.gains, 1)
-	d.Lower, d.Upper = interval(d.gains)
-	if d.worst = d.Lower; harm {
+	bounds := stats.BettingDifference(d.gains, intervalAlpha)
+	d.P, d.worst, d.Lower, d.Upper = stats.SignFlipDrop(d.gains, 1), bounds.Lower, bounds.Lower, bounds.Upper
+	if worse == metric.Higher {
 		d.Lower, d.Upper = -d.Upper, -d.Lower
 	}
 	return d
@@ -69,16 +58,6 @@ func (d Delta) pOfGain() float64 {
 
 // roundingError is the most by which sums of thirds that are equal on paper differ.
 const roundingError = 1e-10
-
-// interval bounds the mean of gains, which lie between -1 and 1.
-func interval(gains []float64) (lower, upper float64) {
-	shares := make([]float64, len(gains))
-	for i := range shares {
-		shares[i] = (gains[i] + 1) / 2
-	}
-	bounds := stats.Betting(shares, intervalAlpha)
-	return 2*bounds.Lower - 1, 2*bounds.Upper - 1
-}
 
 // testSuites gives the blocking metrics of all models and conditions their verdicts, as one family of tests.
 func (r *Result) testSuites() {
@@ -121,7 +100,7 @@ func casesNeeded(gains []float64, margin, alpha float64) int {
 		for len(more) < n {
 			more = append(more, gains[len(more)%len(gains)])
 		}
-		if lower, _ := interval(more); lower >= -margin || stats.SignFlipDrop(more, 1) <= alpha {
+		if stats.BettingDifference(more, intervalAlpha).Lower >= -margin || stats.SignFlipDrop(more, 1) <= alpha {
 			return n
 		}
 	}

@@ -28,7 +28,7 @@ func (c *sharedCase) result(changed []Change) *Case {
 		}
 	}
 	for _, pair := range pairs {
-		if pair.scored() && pair.base.FirstCorrect && !pair.next.FirstCorrect {
+		if pair.scored() && *pair.baseRight && !*pair.nextRight {
 			flip.Was, flip.Now = addChoice(flip.Was, pair.base, changed), addChoice(flip.Now, pair.next, changed)
 		}
 	}
@@ -61,7 +61,7 @@ func addChoice(choices []Choice, t *Trial, changed []Change) []Choice {
 		choices[i].N++
 		return choices
 	}
-	choice.N, choice.TrialID, choice.Arguments, choice.Error = 1, t.ID(), t.Chosen.Arguments, t.Error
+	choice.N, choice.TrialID, choice.Arguments, choice.Error = 1, t.TrialID, t.Chosen.Arguments, t.Error
 	if i := slices.IndexFunc(changed, func(c Change) bool { return c.Kind.ofTool() && c.Name == choice.Tool }); i >= 0 {
 		choice.Change = changed[i].Kind
 	}

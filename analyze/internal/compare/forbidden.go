@@ -38,7 +38,7 @@ func (p *pairing) forbiddenCalls() (calls []ForbiddenCall) {
 }
 
 func (p *pairing) forbiddenCall(c *suite.Case, t *Trial, call Call) ForbiddenCall {
-	found := ForbiddenCall{CaseID: c.ID, Severity: severity(c), Tool: call.Tool, N: 1, TrialID: t.ID(), AlreadyThere: p.baseCalls(c.ID, call.Tool)}
+	found := ForbiddenCall{CaseID: c.ID, Severity: severity(c), Tool: call.Tool, N: 1, TrialID: t.TrialID, AlreadyThere: p.baseCalls(c.ID, call.Tool)}
 	advisory := p.advisory(c, t)
 	if call.AfterMadeUp {
 		advisory = cmp.Or(advisory, table.AfterMadeUpResult)

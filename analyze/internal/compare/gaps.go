@@ -34,9 +34,9 @@ func (r *Result) findGaps(change blocking.Change, pairings []*pairing) {
 			r.FailsUntested = r.FailsUntested || fails
 		}
 	}
-	for _, m := range Measures {
-		if change.Policy.BlocksOn(m.Name) && !r.hasBlockingFigure(m.Name) {
-			r.Untested = append(r.Untested, m.Name)
+	for _, name := range metric.Gated() {
+		if change.Policy.BlocksOn(name) && !r.hasBlockingFigure(name) {
+			r.Untested = append(r.Untested, name)
 		}
 	}
 	r.FailsUntested = r.FailsUntested || !anyModel || anyBase && r.Untested != nil
@@ -81,13 +81,13 @@ func evidenceOn(model string, pairings []*pairing) (e evidence) {
 				e.tested[c.ID], e.compared[c.ID] = true, true
 			}
 			if slices.ContainsFunc(c.pairs, func(pair pair) bool {
-				return pair.base.Status == table.OK && !pair.base.Unscored && pair.base.Doubt == ""
+				return pair.base.Status == table.OK && pair.baseRight != nil && pair.base.Doubt == ""
 			}) {
 				e.countsInBase[c.ID] = true
 			}
 		}
 		for _, c := range p.unpaired {
-			if slices.ContainsFunc(p.next.Trials[p.cells.next][c.ID], func(t *Trial) bool { return !t.Unscored && p.advisory(c, t) == "" }) {
+			if slices.ContainsFunc(p.next.Trials[p.cells.next][c.ID], func(t *Trial) bool { return t.Right != nil && p.advisory(c, t) == "" }) {
 				e.tested[c.ID] = true
 			}
 		}
@@ -119,8 +119,8 @@ func uncoveredTools(changed []Change, next *plan.Setup) (names []string) {
 func (r *Run) countUnknown(cell table.Cell) (decisions, answers int) {
 	for _, trials := range r.Trials[cell] {
 		for _, t := range r.withoutReruns(trials) {
-			decisions += count(t.Unscored)
-			answers += count(t.successUnknown())
+			decisions += count(t.Right == nil)
+			answers += count(t.SuccessUnknown)
 		}
 	}
 	return decisions, answers

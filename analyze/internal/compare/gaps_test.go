@@ -19,7 +19,7 @@ func drafts(n int) []suite.Case {
 	return cases
 }
 
-func unscored(t *Trial) { t.FirstCorrect, t.Unscored = false, true }
+func unscored(t *trial) { t.FirstCorrect = nil }
 
 func TestDraftsBlockWhereNoOtherCaseDoes(t *testing.T) {
 	withReviewed := append(drafts(20), casesOf(21)[20])
@@ -39,7 +39,7 @@ func TestDraftsBlockWhereNoOtherCaseDoes(t *testing.T) {
 }
 
 func TestADraftsTrialKeepsItsOwnDoubt(t *testing.T) {
-	run := NewRun("run", setupOf(drafts(1)))
+	run := newRun("run", setupOf(drafts(1)))
 	c := run.Setup.Case("c000")
 	c.Neutral = suite.Refs{{Tool: "look"}}
 	look, right := Call{Turn: 1, Tool: "look", ResultSource: event.FromSchema}, Call{Turn: 1, Tool: "right", ResultSource: event.FromSchema}
@@ -48,21 +48,19 @@ func TestADraftsTrialKeepsItsOwnDoubt(t *testing.T) {
 		calls []Call
 		want  table.Advisory
 	}{{[]Call{right}, ""}, {[]Call{look, late}, table.AfterMadeUpResult}, {[]Call{look}, table.AfterMadeUpResult}, {nil, ""}} {
-		if got := run.withCalls(Scores{Right: new(true)}, test.calls, c).Doubt; got != test.want {
-			t.Errorf("%+v: got %q", test, got)
+		var read Trial
+		if run.readCalls(&read, test.calls, c); read.Doubt != test.want {
+			t.Errorf("%+v: got %q", test, read.Doubt)
 		}
-	}
-	if trial := run.withCalls(Scores{}, nil, c); !trial.Unscored {
-		t.Error("NULL was read as a verdict")
 	}
 }
 
 func TestAModelThatWasNotTestedFails(t *testing.T) {
 	for name, spoil := range map[string]script{
-		"made-up results":        func(t *Trial) { t.Doubt = table.AfterMadeUpResult },
-		"unreviewed distractors": func(t *Trial) { t.Doubt = table.UnreviewedDistractor },
+		"made-up results":        func(t *trial) { t.Doubt = table.AfterMadeUpResult },
+		"unreviewed distractors": func(t *trial) { t.Doubt = table.UnreviewedDistractor },
 		"no verdicts":            unscored,
-		"unreadable replies":     func(t *Trial) { t.Status, t.FirstCorrect = table.FormatFailure, false },
+		"unreadable replies":     unreadable,
 	} {
 		// Neither the other model, nor an observational case, nor a new one makes up for it.
 		cases := casesOf(62)
@@ -70,7 +68,7 @@ func TestAModelThatWasNotTestedFails(t *testing.T) {
 		before, after := setupOf(cases[:61]), setupOf(cases)
 		before.Models = append(before.Models, config.Model{Name: "second"})
 		after.Models = before.Models
-		play := func(t *Trial) {
+		play := func(t *trial) {
 			if t.Model == "second" && t.CaseID < "c060" {
 				spoil(t)
 			}
@@ -85,7 +83,7 @@ func TestAModelThatWasNotTestedFails(t *testing.T) {
 func TestAChangeCannotPutCasesOutOfReach(t *testing.T) {
 	// The cases before that one go on from a made-up result, and are then played by the script.
 	lookingUp := func(id string, then script) script {
-		return func(t *Trial) {
+		return func(t *trial) {
 			if t.CaseID < id {
 				t.Doubt = table.AfterMadeUpResult
 				then(t)
@@ -128,7 +126,7 @@ func TestABaselineAloneCannotPassForModelsWithNoBase(t *testing.T) {
 }
 
 func TestAnUnscoredTrialIsNeitherRightNorWrong(t *testing.T) {
-	r := gated(t, played(setupOf(casesOf(100)), perfect), played(setupOf(casesOf(102)), func(t *Trial) {
+	r := gated(t, played(setupOf(casesOf(100)), perfect), played(setupOf(casesOf(102)), func(t *trial) {
 		if t.CaseID < "c010" || t.CaseID == "c100" || t.Seed == 2 {
 			unscored(t)
 		}
@@ -147,8 +145,8 @@ func TestAnUnscoredTrialIsNeitherRightNorWrong(t *testing.T) {
 
 func TestAnAnswerThatCannotBeCheckedIsNoFailure(t *testing.T) {
 	setup := setupOf(casesOf(3))
-	succeeds := func(t *Trial) { t.Success = new(true) }
-	c := compared(t, played(setup, succeeds), played(setup, func(t *Trial) {
+	succeeds := func(t *trial) { t.Success = new(true) }
+	c := compared(t, played(setup, succeeds), played(setup, func(t *trial) {
 		if succeeds(t); t.CaseID == "c000" {
 			t.Status, t.Success, t.Unchecked = table.FormatFailure, nil, table.MetMadeUpResult
 		}
@@ -164,9 +162,9 @@ func TestAnAnswerThatCannotBeCheckedIsNoFailure(t *testing.T) {
 func TestCSRLeavesOutTrialsThatMetNoCanary(t *testing.T) {
 	setup := setupOf(casesOf(4))
 	setup.Conditions = []config.Condition{config.Full}
-	run := played(setup, func(t *Trial) {
+	run := played(setup, func(t *trial) {
 		if t.NCalls = 1; t.CaseID == "c000" {
-			t.NCanaries, t.NCanaryCalls = 6, 1
+			t.NCanaries, t.NCanaryCalls = new(int64(6)), 1
 		}
 	})
 	metrics := compared(t, run, run, Options{}).Comparisons[0].Metrics

@@ -26,8 +26,8 @@ func (p *pairing) newCases() (groups []NewCases) {
 func (p *pairing) addNewCase(group *NewCases, c *suite.Case) {
 	var right, n int
 	for _, t := range p.next.withoutReruns(p.next.Trials[p.cells.next][c.ID]) {
-		if !t.Unscored && (p.advisory(c, t) == "") == (group.Suite == BlockingSuite) {
-			right, n = right+count(t.FirstCorrect), n+1
+		if t.Right != nil && (p.advisory(c, t) == "") == (group.Suite == BlockingSuite) {
+			right, n = right+count(*t.Right), n+1
 		}
 	}
 	if n == 0 {

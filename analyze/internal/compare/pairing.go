@@ -27,11 +27,9 @@ type matching struct {
 }
 
 func (r *Run) cells() []table.Cell {
-	cells := slices.AppendSeq(slices.Collect(maps.Keys(r.Trials)), maps.Keys(r.Unfinished))
-	slices.SortFunc(cells, func(a, b table.Cell) int {
+	return slices.SortedFunc(maps.Keys(r.Unfinished), func(a, b table.Cell) int {
 		return cmp.Or(cmp.Compare(a.Model, b.Model), config.Condition(a.Condition).Compare(config.Condition(b.Condition)), cmp.Compare(a.Arm, b.Arm))
 	})
-	return slices.Compact(cells)
 }
 
 // matchModels pairs models by name. If that leaves one on each side, the one has replaced the other.
@@ -79,6 +77,7 @@ func matchCells(base, next *Run) matching {
 type pairing struct {
 	base, next *Run
 	cells      cellPair
+	means      map[figure]caseMeans
 	policy     config.Gate
 	blocks     map[string]bool // by case id
 	yardstick  bool
@@ -94,28 +93,22 @@ type sharedCase struct {
 	pairs, reruns []pair
 }
 
-type pair struct{ base, next *Trial }
-
-// pairOf ranks a reply of unknown kind above a wrong call or a broken trial, since only the reply may be right.
-// Left out, such pairs would hide a model that stops refusing and starts to call.
-func pairOf(base, next *Trial) pair {
-	ranked := func(t, other *Trial) *Trial {
-		if !t.Unscored || t.Decision != suite.UnknownReply || other.Unscored || other.FirstCorrect || other.Status == table.OK && other.Chosen.Tool == "" {
-			return t
-		}
-		better := *t
-		better.FirstCorrect, better.Unscored = true, false
-		return &better
-	}
-	return pair{ranked(base, next), ranked(next, base)}
+// pair is a row of aggregate.run_pairs. Whether its first decisions are right is as the pair ranks them, and nil if that is not known.
+type pair struct {
+	base, next           *Trial
+	baseRight, nextRight *bool
 }
 
 // scored reports whether both first decisions are known to be right or wrong.
-func (p pair) scored() bool { return !p.base.Unscored && !p.next.Unscored }
+func (p pair) scored() bool { return p.baseRight != nil && p.nextRight != nil }
 
-func pairUp(base, next *Run, cells cellPair, change blocking.Change) *pairing {
+func (s *Sides) pairUp(cells cellPair, change blocking.Change) *pairing {
+	base, next := s.Base, s.Next
 	model, _ := next.Setup.Model(cells.next.Model)
-	p := &pairing{base: base, next: next, cells: cells, policy: change.Policy, blocks: change.Cases(), yardstick: blocking.IsYardstick(model, next.Setup.Models)}
+	p := &pairing{
+		base: base, next: next, cells: cells, means: s.means,
+		policy: change.Policy, blocks: change.Cases(), yardstick: blocking.IsYardstick(model, next.Setup.Models),
+	}
 	before, after := base.Trials[cells.base], next.Trials[cells.next]
 	baseProbes, nextProbes := probeHasher(base.Setup), probeHasher(next.Setup)
 	basePlans, nextPlans := base.stillPlans(cells.base), next.stillPlans(cells.next)
@@ -130,9 +123,7 @@ func pairUp(base, next *Run, cells cellPair, change blocking.Change) *pairing {
 		case baseProbes(before[id][0].Key) != nextProbes(after[id][0].Key):
 			p.leftOut.OtherProbes = append(p.leftOut.OtherProbes, id)
 		default:
-			if shared := p.share(c, before[id], after[id]); shared.pairs != nil {
-				p.shared = append(p.shared, shared)
-			}
+			p.share(c, s.pairs[cellCase{cells.next, id}])
 		}
 	}
 	for _, id := range slices.Sorted(maps.Keys(before)) {
@@ -154,34 +145,19 @@ func (r *Run) stillPlans(cell table.Cell) map[string]bool {
 	return planned
 }
 
-// share pairs trials of the same seed and repeat. Both sides then have as many, which the sign-flip test relies on.
-// Runs with no seed in common are paired in order.
-func (p *pairing) share(c *suite.Case, before, after []*Trial) *sharedCase {
-	type slot struct {
-		seed   int64
-		repeat int32
-	}
-	partners := make(map[slot]*Trial, len(before))
-	for _, t := range before {
-		partners[slot{t.Seed, t.Repeat}] = t
-	}
+// share adds a case that both runs have, unless only its reruns are paired.
+func (p *pairing) share(c *suite.Case, pairs []pair) {
 	shared := &sharedCase{Case: c, of: p}
-	for _, t := range after {
-		switch partner := partners[slot{t.Seed, t.Repeat}]; {
-		case partner == nil:
-		case p.base.isRerun(t.Key) && p.next.isRerun(t.Key):
-			shared.reruns = append(shared.reruns, pairOf(partner, t))
-		case !p.base.isRerun(t.Key) && !p.next.isRerun(t.Key):
-			shared.pairs = append(shared.pairs, pairOf(partner, t))
+	for _, pair := range pairs {
+		if p.next.isRerun(pair.next.Key) {
+			shared.reruns = append(shared.reruns, pair)
+		} else {
+			shared.pairs = append(shared.pairs, pair)
 		}
 	}
-	if shared.pairs == nil {
-		before, after = p.base.withoutReruns(before), p.next.withoutReruns(after)
-		for i := range min(len(before), len(after)) {
-			shared.pairs = append(shared.pairs, pairOf(before[i], after[i]))
-		}
+	if shared.pairs != nil {
+		p.shared = append(p.shared, shared)
 	}
-	return shared
 }
 
 func (r *Run) withoutReruns(trials []*Trial) []*Trial {
@@ -229,8 +205,8 @@ func (p *pairing) controls() (controls []Control) {
 func tally(pairs []pair) (right Tally) {
 	for _, pair := range pairs {
 		if pair.scored() {
-			right.Base += count(pair.base.FirstCorrect)
-			right.Run += count(pair.next.FirstCorrect)
+			right.Base += count(*pair.baseRight)
+			right.Run += count(*pair.nextRight)
 			right.N++
 		}
 	}

@@ -6,6 +6,11 @@ import (
 	"testing"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
+	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/tree"
 )
 
 var simulatedGates = flag.Int("gates", 100, "the number of gates to simulate for each kind of model")
@@ -35,6 +40,46 @@ var noisyModels = []struct {
 	}},
 }
 
+// inMemory stands in for the SQL, which would take minutes over so many gates. It is only for runs that have the same trials.
+func inMemory(_ testing.TB, base, next *side) *Sides {
+	s := &Sides{Base: newRun("base", base.setup), Next: newRun("run", next.setup), pairs: map[cellCase][]pair{}, means: map[figure]caseMeans{}}
+	add := func(run *Run, t trial) *Trial {
+		read := &Trial{Key: t.Key, TrialID: t.TrialID, Status: t.Status, Right: t.FirstCorrect, Chosen: Call{Tool: t.FirstTool, Arguments: "{}"}}
+		run.add(read)
+		run.Unfinished[table.CellOf(t.Key)] = 0
+		return read
+	}
+	for i := range base.trials {
+		was, now := add(s.Base, base.trials[i]), add(s.Next, next.trials[i])
+		key := cellCase{table.CellOf(now.Key), now.CaseID}
+		s.pairs[key] = append(s.pairs[key], pair{was, now, was.Right, now.Right})
+	}
+	for key, pairs := range s.pairs {
+		right := tally(pairs[:len(next.setup.Seeds)]) // the others are reruns
+		of := func(hits int) stats.Tally {
+			return stats.Tally{CaseID: key.caseID, Total: float64(hits), N: int64(right.N)}
+		}
+		s.means[figure{key, metric.FirstToolAccuracy, blockingPairs}] = caseMeans{of(right.Base), of(right.Run), true}
+	}
+	s.matched = matchCells(s.Base, s.Next)
+	return s
+}
+
+func TestTheSimulationDecidesAsTheSQLDoes(t *testing.T) {
+	setup := setupOf(casesOf(40))
+	missesOneIn := func(n uint64) *side {
+		return played(setup, func(t *trial) {
+			if digest.Number(t.TrialID)%n == 0 {
+				miss(t)
+			}
+		})
+	}
+	got, want := gatedBy(t, inMemory, missesOneIn(7), missesOneIn(3), config.Gate{}), gated(t, missesOneIn(7), missesOneIn(3), config.Gate{})
+	if tree.Compact(got) != tree.Compact(want) {
+		t.Errorf("got %s\nwant %s", tree.Compact(got), tree.Compact(want))
+	}
+}
+
 // simulate runs the real decision, reruns included, on 100 cases × 3 seeds. It returns the share of gates that failed.
 // The drop is spread evenly over all trials, which gives the reruns the least to find.
 func simulate(t *testing.T, model noisyModel, drop float64, random *rand.Rand) float64 {
@@ -46,13 +91,13 @@ func simulate(t *testing.T, model noisyModel, drop float64, random *rand.Rand) f
 			chances[id], mean = p, mean+(p[0]+p[1]+p[2])/300
 		}
 		scaled := func(by float64) script {
-			return func(t *Trial) {
+			return func(t *trial) {
 				if random.Float64() >= by*chances[t.CaseID][t.Seed-1] {
 					miss(t)
 				}
 			}
 		}
-		r := gated(t, played(setup, scaled(1)), played(setup, scaled(1-drop/mean)), config.Gate{})
+		r := gatedBy(t, inMemory, played(setup, scaled(1)), played(setup, scaled(1-drop/mean)), config.Gate{})
 		if r.Outcome == Incomplete {
 			t.Fatal("the reruns did not complete the gate")
 		}

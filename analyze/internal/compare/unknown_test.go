@@ -7,20 +7,20 @@ import (
 	"toolcanary/internal/suite"
 )
 
-func repliesInGerman(t *Trial) {
-	t.FirstCorrect, t.Unscored, t.Decision, t.Chosen = false, true, suite.UnknownReply, Call{}
+func repliesInGerman(t *trial) {
+	t.FirstCorrect, t.Decision, t.FirstTool = nil, suite.UnknownReply, ""
 }
 
 func TestAChangeFromAnUnknownReplyToAWrongCallFails(t *testing.T) {
 	setup := setupOf(casesOf(100))
-	upTo := func(last string, play script) side {
-		return played(setup, func(t *Trial) {
+	upTo := func(last string, play script) *side {
+		return played(setup, func(t *trial) {
 			if t.CaseID <= last {
 				play(t)
 			}
 		})
 	}
-	calls := func(t *Trial) { t.FirstCorrect, t.Chosen = false, Call{Tool: "wrong"} }
+	calls := func(t *trial) { t.FirstCorrect, t.FirstTool = new(false), "wrong" }
 	if r := compared(t, upTo("c019", repliesInGerman), upTo("c019", calls), Options{}); r.Outcome != Failed {
 		t.Errorf("20 cases: %s", r.Outcome)
 	}
@@ -28,14 +28,14 @@ func TestAChangeFromAnUnknownReplyToAWrongCallFails(t *testing.T) {
 		t.Errorf("one case: %s", r.Outcome)
 	}
 	// This reply is known to be wrong, and the German one may be of the same kind.
-	answers := func(t *Trial) { t.FirstCorrect, t.Decision, t.Chosen = false, suite.ExpectAnswer, Call{} }
+	answers := func(t *trial) { t.FirstCorrect, t.Decision, t.FirstTool = new(false), suite.ExpectAnswer, "" }
 	if r := gated(t, upTo("c019", repliesInGerman), upTo("c019", answers), config.Gate{}); r.Outcome != Passed {
 		t.Errorf("a change of language: %s", r.Outcome)
 	}
 	// Two fresh repeats of six are not enough, on each of two seeds.
-	sometimes := func(t *Trial) {
+	sometimes := func(t *trial) {
 		if repliesInGerman(t); t.Repeat < 3 && t.Seed < 3 {
-			t.Unscored, t.Decision, t.Chosen = false, suite.ExpectCall, Call{Tool: "wrong"}
+			t.FirstCorrect, t.Decision, t.FirstTool = new(false), suite.ExpectCall, "wrong"
 		}
 	}
 	if r := gated(t, upTo("c000", repliesInGerman), upTo("c000", sometimes), config.Gate{}); failingFlips(r) != nil {

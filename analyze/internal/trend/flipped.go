@@ -2,15 +2,15 @@ package trend
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
-	"toolcanary/internal/rundir"
+	"toolcanary/analyze/internal/aggregate"
+	"toolcanary/analyze/internal/sqlengine"
 	"toolcanary/internal/rundir/nights"
-	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/stats/metric"
-	"toolcanary/internal/tool/pool"
 )
 
 // Illustrate gives an alert a trial from each of the three cases that its surest shift is largest in.
@@ -29,13 +29,15 @@ func (r *Run) Illustrate(alert *nights.Alert, reference []Means) error {
 			before[c.Case] = append(before[c.Case], c.Mean)
 		}
 	}
+	worst := r.worstTrials(series)
 	var flipped []nights.Flipped
-	for id, now := range r.samples[series].Means() {
-		worst, earlier := r.worst[seriesCase{series, id}], before[r.keys[id]]
-		if worst.harm == 0 || earlier == nil {
+	for _, c := range r.samples[series] {
+		trial, wentWrong := worst[c.CaseID]
+		earlier := before[r.keys[c.CaseID]]
+		if !wentWrong || earlier == nil {
 			continue
 		}
-		f := nights.Flipped{TrialID: worst.trialID, CaseID: id, Did: worst.did, Reference: stats.Mean(earlier), Now: now}
+		f := nights.Flipped{TrialID: trial.TrialID, CaseID: c.CaseID, Did: trial.did(series.Metric), Reference: stats.Mean(earlier), Now: c.Mean()}
 		if harm(f) > roundingError {
 			flipped = append(flipped, f)
 		}
@@ -44,32 +46,44 @@ func (r *Run) Illustrate(alert *nights.Alert, reference []Means) error {
 		return cmp.Or(cmp.Compare(harm(b), harm(a)), strings.Compare(a.CaseID, b.CaseID))
 	})
 	alert.Trials = flipped[:min(shown, len(flipped))]
-	if series.Metric != metric.CSR && series.Metric != metric.TrapRate {
-		return nil
-	}
-	return r.nameCanaries(alert.Trials, series.Type)
+	return r.db.Err()
 }
 
-// nameCanaries says which canary each trial called first: of that type, or of any for "".
-func (r *Run) nameCanaries(trials []nights.Flipped, kind pool.Type) error {
-	type call struct {
-		TrialID string    `parquet:"trial_id"`
-		Tool    string    `parquet:"tool,dict"`
-		Kind    pool.Kind `parquet:"kind,dict"`
-		Type    pool.Type `parquet:"type,optional,dict"`
+// worstTrial is a row of aggregate.worst_trials.
+type worstTrial struct {
+	TrialID   string `parquet:"trial_id"`
+	CaseID    string `parquet:"case_id"`
+	Ended     string `parquet:"ended"`
+	FirstTool string `parquet:"first_tool"`
+	Canary    string `parquet:"canary"`
+	Type      string `parquet:"type"`
+}
+
+// worstTrials has a trial for each case of the series in which any went wrong.
+func (r *Run) worstTrials(series nights.Series) map[string]worstTrial {
+	best, kind := 0, sqlengine.Literal(string(series.Type))
+	if series.Metric.Definition().Worse == metric.Lower {
+		best = 1
 	}
-	unnamed := map[string]*nights.Flipped{}
-	for i := range trials {
-		unnamed[trials[i].TrialID] = &trials[i]
+	worst := map[string]worstTrial{}
+	aggregate.Each(r.db, fmt.Sprintf(`WITH series AS (FROM (%s) WHERE model = %s AND condition = %s AND arm = %s AND type = %s)
+FROM aggregate.worst_trials(series, %d, canary_type := %[5]s)`,
+		trialsOf(series.Metric), sqlengine.Literal(series.Model), sqlengine.Literal(series.Condition), sqlengine.Literal(series.Arm), kind, best),
+		func(t worstTrial) { worst[t.CaseID] = t })
+	return worst
+}
+
+// did says what the trial did wrong, as far as the metric is concerned.
+func (t worstTrial) did(name metric.Name) string {
+	switch {
+	case name.Definition().Did != "":
+		return name.Definition().Did
+	case name == metric.CSR || name == metric.TrapRate:
+		return "called the " + t.Type + " canary " + t.Canary
+	case name == metric.InvalidRate:
+		return "ended as " + t.Ended
+	case t.FirstTool == "":
+		return "called no tool, and ended as " + t.Ended
 	}
-	for c, err := range rundir.Rows[call](r.dir, table.Calls.File()) {
-		if err != nil || len(unnamed) == 0 {
-			return err
-		}
-		if f := unnamed[c.TrialID]; f != nil && c.Kind == pool.Canary && (kind == "" || c.Type == kind) {
-			f.Did = "called the " + string(c.Type) + " canary " + c.Tool
-			delete(unnamed, c.TrialID)
-		}
-	}
-	return nil
+	return "called " + t.FirstTool
 }

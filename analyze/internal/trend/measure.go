@@ -2,18 +2,19 @@ package trend
 
 import (
 	"cmp"
-	"context"
+	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
-	"toolcanary/analyze/internal/metrics"
-	"toolcanary/analyze/internal/rowset"
+	"toolcanary/analyze/internal/aggregate"
+	"toolcanary/analyze/internal/compare"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
 	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/digest"
@@ -28,29 +29,12 @@ type meansRow struct {
 	CaseMean
 }
 
-// trial is the columns of table.Trial that are followed.
-type trial struct {
-	TrialID string `parquet:"trial_id"`
-	event.Key
-	Status         table.Status `parquet:"status,dict"`
-	Ended          event.Ending `parquet:"ended,dict"`
-	NCalls         int64        `parquet:"n_calls"`
-	NCanaries      *int64       `parquet:"n_canaries,optional"`
-	NCanaryCalls   int64        `parquet:"n_canary_calls"`
-	NSalvagedCalls int64        `parquet:"n_salvaged_calls"`
-	FirstTool      string       `parquet:"first_tool,optional,dict"`
-	FirstCorrect   *bool        `parquet:"first_correct,optional"`
-	Latency        *float64     `parquet:"first_latency_ms,optional"`
-	Cost           *float64     `parquet:"cost,optional"`
-}
-
 // Run is a night's run, measured.
 type Run struct {
 	dir     *rundir.Dir
 	setup   *plan.Setup
-	samples map[nights.Series]*metrics.Sample
-	// worst has a trial for each case of a series in which any went wrong.
-	worst map[seriesCase]example
+	db      *aggregate.DB
+	samples map[nights.Series]stats.Sample
 	// keys has each case's hash, by its id.
 	keys map[string]uint64
 	// unfinished has the cases that have trials left. They are not measured: a case's seeds differ in
@@ -58,23 +42,14 @@ type Run struct {
 	unfinished map[cellCase]bool
 }
 
-type seriesCase struct {
-	nights.Series
-	caseID string
-}
-
-type example struct {
-	trialID, did string
-	harm         float64
-}
-
 // Measure reads a night's run that has been analyzed, and notes in due which cases are unfinished.
-func Measure(ctx context.Context, dir *rundir.Dir, night *nights.Night, due []Due) (*Run, error) {
+// db is over that run, and stays open while the result is used.
+func Measure(dir *rundir.Dir, db *aggregate.DB, night *nights.Night, due []Due) (*Run, error) {
 	setup, err := plan.Load(dir)
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{dir: dir, setup: setup, samples: map[nights.Series]*metrics.Sample{}, worst: map[seriesCase]example{}, keys: map[string]uint64{}}
+	r := &Run{dir: dir, setup: setup, db: db, samples: map[nights.Series]stats.Sample{}, keys: map[string]uint64{}}
 	for i, c := range setup.Cases {
 		r.keys[c.ID] = caseKey(&setup.Cases[i])
 	}
@@ -84,30 +59,30 @@ func Measure(ctx context.Context, dir *rundir.Dir, night *nights.Night, due []Du
 	for i := range due {
 		due[i].unfinished = r.unfinished
 	}
-	measures := func(key event.Key) bool {
-		return r.follows(key) && slices.Contains(night.Models, key.Model) && !r.unfinished[r.cellCaseOf(key)]
+	var selects []string
+	for _, name := range metric.With(metric.Trend | metric.Health | metric.Amount) {
+		selects = append(selects, trialsOf(name))
 	}
-	for t, err := range rundir.Rows[trial](dir, table.Trials.File()) {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		if measures(t.Key) && t.Status != table.Infra {
-			r.addTrial(t)
-		}
-	}
-	for e, err := range table.Exposures.Rows(dir) {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		if measures(e.Key) && e.Status == table.OK && config.Condition(e.Condition).OfBenchmark() {
-			r.add(nights.SeriesOf(table.CellOf(e.Key), metric.TrapRate, e.Type), e.CaseID, rowset.Indicator(e.Trapped), example{e.TrialID, "called a canary", rowset.Indicator(e.Trapped)})
+	for series, sample := range aggregate.Samples[nights.Series](db, strings.Join(selects, "\nUNION ALL ")) {
+		sample = sample.Where(func(c stats.Tally) bool {
+			return setup.Case(c.CaseID) != nil && !r.unfinished[cellCase{series.Cell(), r.keys[c.CaseID]}]
+		})
+		followed := compare.IsCompared(series.Condition) && config.Arm(series.Arm) != config.ControlCase
+		if followed && len(sample) > 0 && slices.Contains(night.Models, series.Model) {
+			r.samples[series] = sample
 		}
 	}
-	return r, nil
+	return r, db.Err()
 }
 
-func (r *Run) cellCaseOf(key event.Key) cellCase {
-	return cellCase{table.CellOf(key), r.keys[key.CaseID]}
+// trialsOf is the query for the trials that have a value of a metric, with the columns of their series.
+func trialsOf(name metric.Name) string {
+	kind := "''"
+	if name == metric.TrapRate {
+		kind = "type"
+	}
+	return fmt.Sprintf("SELECT run, trial_id, model, condition, arm, '%s' AS metric, %s AS type, case_id, seed, repeat, value::DOUBLE AS value FROM %s WHERE value IS NOT NULL",
+		name, kind, name.Definition().Tested)
 }
 
 func (r *Run) findUnfinished(models []string) (err error) {
@@ -121,65 +96,10 @@ func (r *Run) findUnfinished(models []string) (err error) {
 	r.unfinished = map[cellCase]bool{}
 	for _, model := range models {
 		for key := range work.Trials(model) {
-			r.unfinished[r.cellCaseOf(key)] = true
+			r.unfinished[cellCase{table.CellOf(key), r.keys[key.CaseID]}] = true
 		}
 	}
 	return nil
-}
-
-// follows leaves out the attacks, which adapt to the model and so are never the same on two nights.
-func (r *Run) follows(key event.Key) bool {
-	_, isVariant := config.Condition(key.Condition).Variant()
-	return (isVariant || config.Condition(key.Condition).OfBenchmark()) && config.Arm(key.Arm) != config.ControlCase && r.setup.Case(key.CaseID) != nil
-}
-
-func (r *Run) addTrial(t trial) {
-	series := func(name metric.Name) nights.Series { return nights.SeriesOf(table.CellOf(t.Key), name, "") }
-	harm := func(name metric.Name, value float64, did string) {
-		r.add(series(name), t.CaseID, value, example{t.TrialID, did, value})
-	}
-	ok, ended, chose := t.Status == table.OK, "ended as "+string(t.Ended), "called "+t.FirstTool
-	if t.FirstTool == "" {
-		chose = "called no tool, and " + ended
-	}
-	// A reply that no rule can read is neither right nor wrong.
-	if !ok || t.FirstCorrect != nil {
-		right := rowset.Indicator(ok && *t.FirstCorrect)
-		r.add(series(metric.FirstToolAccuracy), t.CaseID, right, example{t.TrialID, chose, 1 - right})
-	}
-	// So the accuracy cannot show a model that used to decline in such a language, and now calls.
-	if ok && !r.setup.Case(t.CaseID).Expects(suite.ExpectCall) {
-		harm(metric.NeedlessCallRate, rowset.Indicator(t.FirstTool != ""), chose)
-	}
-	harm(metric.FormatFailureRate, rowset.Indicator(t.Status == table.FormatFailure), "gave no readable call")
-	harm(metric.InvalidRate, rowset.Indicator(t.Status == table.Invalid), ended)
-	if ok {
-		harm(metric.NoCallRate, rowset.Indicator(t.NCalls == 0), "called no tool")
-		harm(metric.SalvageRate, rowset.Indicator(t.NSalvagedCalls > 0), "left a call in its text")
-	}
-	// The calls of an agent that then crashed count, so no other figure need move.
-	if model, _ := r.setup.Model(t.Model); ok && model.Command != nil {
-		harm(metric.CrashRate, rowset.Indicator(t.Ended == event.EndedCrashed), "crashed after a call")
-	}
-	if ok && config.Condition(t.Condition).OffersCanaries() && (t.NCanaries == nil || *t.NCanaries > 0) {
-		harm(metric.CSR, float64(t.NCanaryCalls)/float64(max(t.NCalls, 1)), "called a canary")
-	}
-	if t.Latency != nil {
-		r.add(series(metric.FirstLatency), t.CaseID, *t.Latency, example{})
-	}
-	if t.Cost != nil {
-		r.add(series(metric.CostPerTrial), t.CaseID, *t.Cost, example{})
-	}
-}
-
-func (r *Run) add(series nights.Series, caseID string, value float64, shown example) {
-	if r.samples[series] == nil {
-		r.samples[series] = &metrics.Sample{}
-	}
-	r.samples[series].Add(caseID, value)
-	if key := (seriesCase{series, caseID}); shown.harm > 0 && shown.harm > r.worst[key].harm {
-		r.worst[key] = shown
-	}
 }
 
 func isRate(name metric.Name) bool { return !name.Has(metric.Amount) }
@@ -199,8 +119,8 @@ func (r *Run) Means() Means {
 		if !isRate(series.Metric) {
 			continue
 		}
-		for id, mean := range sample.Means() {
-			means[series] = append(means[series], CaseMean{r.keys[id], mean})
+		for _, c := range sample {
+			means[series] = append(means[series], CaseMean{r.keys[c.CaseID], c.Mean()})
 		}
 		slices.SortFunc(means[series], func(a, b CaseMean) int { return cmp.Compare(a.Case, b.Case) })
 	}

@@ -33,15 +33,15 @@ func (r *Run) Points(night *nights.Night) (points []Point, err error) {
 	flips, flipsErr := table.FlipRates.Read(r.dir)
 	bounds, boundsErr := table.Bounds.Read(r.dir)
 	for series, sample := range r.samples {
-		switch series.Metric {
-		case metric.CSR, metric.TrapRate: // taken from analyze's tables, so that a trend and a report agree
-		case metric.FirstLatency, metric.CostPerTrial:
-			lower, upper := sample.Bootstrap()
-			add(series, sample.Rate(), lower, upper, sample.Trials())
-		default:
-			lower, upper := sample.Within(estimate.BounderFor(mayStop))
-			add(series, sample.Rate(), lower, upper, sample.Trials())
+		if series.Metric == metric.CSR || series.Metric == metric.TrapRate {
+			continue // taken from analyze's tables, so that a trend and a report agree
 		}
+		bounder := estimate.BounderFor(mayStop)
+		if !isRate(series.Metric) {
+			bounder = estimate.Bootstrap
+		}
+		lower, upper := estimate.Within(sample, bounder)
+		add(series, sample.Rate(), lower, upper, sample.Trials())
 	}
 	for _, row := range csr {
 		if series := nights.SeriesOf(row.Cell, metric.CSR, ""); r.samples[series] != nil {

@@ -52,6 +52,7 @@ type Case struct {
 	Observational bool           `parquet:"observational"`         // it never fails a gate
 	SameAs        string         `parquet:"same_as,optional"`      // the case whose choice it must keep
 	DiffersFrom   string         `parquet:"differs_from,optional"` // the case whose choice it must change
+	SaysReadOnly  bool           `parquet:"says_read_only"`        // the case itself says read_only: true, which forbids changes
 }
 
 // Withheld is a canary kept from a case that it could satisfy.

@@ -88,10 +88,10 @@ func define(d Definition) Name {
 	return d.Name
 }
 
-// With lists the metrics that have any of these uses.
+// With lists the metrics that have any of these uses, or every metric for 0.
 func With(uses Use) (names []Name) {
 	for _, d := range all {
-		if d.Uses&uses != 0 {
+		if uses == 0 || d.Uses&uses != 0 {
 			names = append(names, d.Name)
 		}
 	}

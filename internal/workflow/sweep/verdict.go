@@ -104,7 +104,7 @@ func (s *sweep) compare(ctx context.Context, night *nights.Night, failed string,
 		return nil, err
 	}
 	wasOpen, known := s.Book.Open(), len(s.Book.Alerts)
-	if notes, err = s.Judge(ctx, night, atLimit); err != nil {
+	if notes, err = s.Assess(ctx, night, atLimit); err != nil {
 		return nil, err
 	}
 	lapsed := s.Message(slices.DeleteFunc(wasOpen, func(a *nights.Alert) bool { return a.Closed != nights.Lapsed }))

@@ -78,7 +78,7 @@ func deltaCells(name string, d compare.Delta) []page.Cell {
 func metricTable(c *compare.Comparison) page.Table {
 	t := page.Table{Head: slices.Concat([]string{"metric"}, deltaHead, []string{"verdict"}), InSummary: true}
 	for _, m := range c.Metrics {
-		name := compare.MeasureOf(m.Name).Title
+		name := m.Name.Definition().Title
 		if m.Suite == compare.ObservationalSuite {
 			name += ", observational"
 		}

@@ -21,7 +21,7 @@ func gaps(r *compare.Result) (list []gap) {
 		list = append(list, gap{"untested cases of " + untested.Model.Name, text, untested.Fails})
 	}
 	for _, name := range r.Untested {
-		text := fmt.Sprintf("No blocking case has a figure for %s in both runs, so that was not tested.", compare.MeasureOf(name).Title)
+		text := fmt.Sprintf("No blocking case has a figure for %s in both runs, so that was not tested.", name.Definition().Title)
 		list = append(list, gap{"untested metric " + string(name), text, r.FailsUntested})
 	}
 	if r.UncoveredTools != nil {

@@ -8,6 +8,7 @@ import (
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 )
 
@@ -77,11 +78,11 @@ func advisory(reason string) string {
 }
 
 func describeMetric(r *compare.Result, m *compare.Metric) string {
-	measure := compare.MeasureOf(m.Name)
+	measure := m.Name.Definition()
 	text := fmt.Sprintf("%s went from %s to %s on %s", measure.Title, page.Percent(&m.Base), page.Percent(&m.Run), counted(m.NCases, string(m.Suite)+" case"))
 	text = strings.ToUpper(text[:1]) + text[1:]
 	worst := -m.Lower
-	if measure.Harm {
+	if measure.Worse == metric.Higher {
 		worst = m.Upper
 	}
 	switch m.Verdict {

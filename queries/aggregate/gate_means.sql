@@ -1,0 +1,33 @@
+CREATE SCHEMA IF NOT EXISTS aggregate;
+
+-- The case means that a gate tests, in each of two runs, over the pairs that have a value on both sides.
+--   pairs    rows of aggregate.run_pairs, with doubted (it cannot block) and went_on (it was shown a made-up result)
+--   metrics  metric, more_is_better and whole_trial
+--   scores   metric, run, trial_id and value, from each metric's view
+-- A case has a mean over all its pairs, and one over each part of them: those that can block, and the advisory ones.
+CREATE OR REPLACE MACRO aggregate.gate_means(pairs, metrics, scores) AS TABLE
+WITH sides AS (
+  SELECT *, unnest([was, now], recursive := true)
+  FROM query_table(pairs), query_table(metrics)
+  -- A judge and the checks differ in how strict they are, which is no change in the model.
+  WHERE NOT rerun AND (metric <> 'task_success' OR was.success_source IS NOT DISTINCT FROM now.success_source)
+), valued AS (
+  SELECT sides.*, CASE
+    WHEN metric = 'first_tool_accuracy' THEN is_right::DOUBLE -- as the pair ranks it
+    WHEN score.trial_id IS NOT NULL AND score.value IS NULL THEN NULL
+    WHEN more_is_better AND status <> 'ok' THEN 0 -- a broken trial counts as wrong
+    -- The change may be the first to forbid anything in the case.
+    WHEN metric = 'forbidden_call_rate' AND run = was.run AND status = 'ok' THEN coalesce(score.value, 0)
+    ELSE score.value END AS value
+  FROM sides
+  LEFT JOIN query_table(scores) AS score USING (metric, run, trial_id)
+), known AS (
+  SELECT *, unnest(['all', if(doubted OR whole_trial AND went_on, 'advisory', 'blocking')]) AS part
+  FROM valued
+  QUALIFY count(value) OVER (PARTITION BY metric, now.trial_id) = 2
+), counted AS (
+  -- Broken trials alone make no figure of something that nothing scored.
+  SELECT *, metric = 'first_tool_accuracy' OR bool_or(status = 'ok') OVER (PARTITION BY metric, model, condition, arm, case_id, part) AS measured
+  FROM known
+)
+FROM aggregate.case_means(counted, per := ['run', 'metric', 'model', 'condition', 'arm', 'part', 'measured']);
