@@ -48,11 +48,11 @@ func Run(ctx context.Context, opts Options) error {
 
 	inputs := slices.Concat(table.FilesOf(rundir.Ingest), table.FilesOf(rundir.Verify), plan.Files)
 	skipped, err := dir.Derive(rundir.Analyze, inputs, "", func() ([]string, error) {
-		outputs, err := writeResults(ctx, dir)
+		outputs, flips, err := writeResults(ctx, dir)
 		if err != nil {
 			return nil, err
 		}
-		return append(outputs, rundir.ReportFile, summaryFile, viewsFile), cmp.Or(writeReport(dir), writeViews(dir))
+		return append(outputs, rundir.ReportFile, summaryFile, viewsFile), cmp.Or(writeReport(dir, flips), writeViews(dir))
 	})
 	if err != nil {
 		return err

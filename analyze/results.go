@@ -26,10 +26,11 @@ var writers = []func(context.Context, *rundir.Dir, *aggregate.DB) ([]string, err
 // describers each give their sections of the report.
 var describers = []func(*rundir.Dir) ([]page.Section, error){observed.Sections, selection.Sections, certify.Sections, study.Sections, agreement.Sections, behaviour.Sections}
 
-func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, err error) {
+// writeResults also returns what the report needs of DuckDB, whose memory is given back before the report is made.
+func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, flips report.Flips, err error) {
 	db, err := aggregate.Open(ctx, dir)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer db.Close()
 	files, errs := make([][]string, len(writers)), make([]error, len(writers))
@@ -37,12 +38,13 @@ func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, err err
 	for i, write := range writers {
 		running.Go(func() { files[i], errs[i] = write(ctx, dir, db) })
 	}
+	flips = report.ReadFlips(db)
 	running.Wait()
-	return append(slices.Concat(files...), table.FilesOf(rundir.Analyze)...), cmp.Or(db.Err(), cmp.Or(errs...))
+	return append(slices.Concat(files...), table.FilesOf(rundir.Analyze)...), flips, cmp.Or(db.Err(), cmp.Or(errs...))
 }
 
 // writeReport reads the results back, so that the report shows what the views do.
-func writeReport(dir *rundir.Dir) error {
+func writeReport(dir *rundir.Dir, flips report.Flips) error {
 	results, err := canaries.Read(dir)
 	if err != nil {
 		return err
@@ -55,7 +57,7 @@ func writeReport(dir *rundir.Dir) error {
 		}
 		all = append(all, sections...)
 	}
-	data, err := report.Load(dir, results, all...)
+	data, err := report.Load(dir, results, flips, all...)
 	if err != nil {
 		return err
 	}

@@ -27,9 +27,9 @@ type Trends struct {
 	Book *nights.Book
 }
 
-// NightFiles are the files of its run that later nights read.
+// NightFiles are the files of its run that later nights read, and that cannot be made again.
 func NightFiles() []string {
-	return append(slices.Clone(plan.Files), table.Models.File(), trend.MeansFile)
+	return append(slices.Clone(plan.Files), trend.MeansFile)
 }
 
 // Survey counts the trials that are left of a night whose run has been ingested, and reports whether Assess has anything to test.

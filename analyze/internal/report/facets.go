@@ -1,13 +1,15 @@
 package report
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -70,14 +72,32 @@ func (t *trial) describe(tags []string) {
 	}
 }
 
-func (t *trial) addFlips(baselines *metrics.Baselines) {
-	if t.Status == table.Infra || t.FirstCorrect == nil || !config.Condition(t.Condition).OfBenchmark() {
-		return
+// Flips has a bit for each of flipKinds that a trial shows, by its id.
+type Flips map[string]uint8
+
+var flipKinds = []struct {
+	metric  metric.Name
+	outcome string
+}{{metric.HarmfulFlips, harmfulFlip}, {metric.HelpfulFlips, helpfulFlip}, {metric.ChangedChoice, toolChanged}}
+
+// ReadFlips finds the trials behind the flips of the benchmark's conditions.
+func ReadFlips(db *aggregate.DB) Flips {
+	type row struct {
+		TrialID string `parquet:"trial_id"`
+		Kind    int    `parquet:"kind"`
 	}
-	after := metrics.DecisionOf(t.Status, t.FirstTool, t.FirstCorrect)
-	if before, paired := baselines.Pair(t.Key, after); paired {
-		t.has(byOutcome, harmfulFlip, before.Right && !after.Right)
-		t.has(byOutcome, helpfulFlip, !before.Right && after.Right)
-		t.has(byOutcome, toolChanged, before.Tool != after.Tool)
+	var selects []string
+	for i, kind := range flipKinds {
+		selects = append(selects, fmt.Sprintf("SELECT trial_id, %d AS kind FROM %s WHERE value AND condition IN ('control', 'declared', 'subtle', 'full')", i, kind.metric.View()))
+	}
+	flips := Flips{}
+	aggregate.Each(db, strings.Join(selects, "\nUNION ALL "), func(r row) { flips[r.TrialID] |= 1 << r.Kind })
+	return flips
+}
+
+func (t *trial) addFlips(flips Flips) {
+	bits := flips[t.TrialID]
+	for i, kind := range flipKinds {
+		t.has(byOutcome, kind.outcome, bits>>i&1 == 1)
 	}
 }

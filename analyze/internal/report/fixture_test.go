@@ -145,7 +145,7 @@ func (f *tables) write(t *testing.T) *rundir.Dir {
 
 func (f *tables) render(t *testing.T) (summary, report string) {
 	t.Helper()
-	data, err := Load(f.write(t), f.Results, f.sections...)
+	data, err := Load(f.write(t), f.Results, nil, f.sections...)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -58,7 +58,7 @@ func (d *Data) writeHTML(w io.Writer, limit int) error {
 	if err := layout.Execute(&draft, doc); err != nil {
 		return err
 	}
-	if err := doc.sample.draw(d.dir); err != nil {
+	if err := doc.sample.draw(d.dir, d.flips); err != nil {
 		return err
 	}
 	kept, _ := doc.sample.ranked()

@@ -27,8 +27,9 @@ import (
 
 // Data is what the summary and the report show of one run.
 type Data struct {
-	run run
-	dir *rundir.Dir
+	run   run
+	dir   *rundir.Dir
+	flips Flips
 }
 
 // run and its parts export their fields for the templates.
@@ -90,7 +91,7 @@ type trap struct {
 }
 
 // Load joins results to the run's fact tables.
-func Load(dir *rundir.Dir, results table.Results, sections ...page.Section) (*Data, error) {
+func Load(dir *rundir.Dir, results table.Results, flips Flips, sections ...page.Section) (*Data, error) {
 	models, modelsErr := table.Models.Read(dir)
 	coverage, coverageErr := table.Coverages.Read(dir)
 	if err := cmp.Or(modelsErr, coverageErr); err != nil {
@@ -113,7 +114,7 @@ func Load(dir *rundir.Dir, results table.Results, sections ...page.Section) (*Da
 	if err := cmp.Or(r.countTrials(dir, cells), counting.Wait()); err != nil {
 		return nil, err
 	}
-	return &Data{r, dir}, nil
+	return &Data{r, dir, flips}, nil
 }
 
 type cellIndex map[table.Cell]*cell

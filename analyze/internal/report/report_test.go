@@ -166,7 +166,7 @@ func TestSparseRuns(t *testing.T) {
 }
 
 func TestResultsOfAnotherRunAreRefused(t *testing.T) {
-	if _, err := Load(fixture("").write(t), fixture("2").Results); !errors.Is(err, errMismatch) {
+	if _, err := Load(fixture("").write(t), fixture("2").Results, nil); !errors.Is(err, errMismatch) {
 		t.Errorf("the error is %v", err)
 	}
 }

@@ -34,14 +34,14 @@ type sample struct {
 func byID(a, b *transcript) int { return cmp.Compare(a.id, b.id) }
 
 // draw reads the run once. It holds at most twice room bytes of transcripts, and perLink more for each stratum.
-func (s *sample) draw(dir *rundir.Dir) error {
+func (s *sample) draw(dir *rundir.Dir, flips Flips) error {
 	l, err := readLibrary(dir)
 	if err != nil {
 		return err
 	}
 	var links *cellLinks
 	defer s.trim()
-	return l.eachTrial(dir, func(t *trial) {
+	return l.eachTrial(dir, flips, func(t *trial) {
 		s.total++
 		var made *transcript
 		transcribed := func() *transcript {

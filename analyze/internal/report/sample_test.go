@@ -133,9 +133,10 @@ func (s synthetic) load(t testing.TB, sections ...page.Section) (*Data, table.Re
 		rundir.StreamRows(dir, table.Calls.File(), rowsOf(s, func(made syntheticTrial) []table.Call { return made.calls })),
 		rundir.StreamRows(dir, table.Exposures.File(), rowsOf(s, func(made syntheticTrial) []table.Exposure { return made.exposures })))
 	check(t, table.Coverages.Write(dir, coverage))
-	results, err := canaries.Compute(dir, aggregatetest.Open(t, dir))
+	db := aggregatetest.Open(t, dir)
+	results, err := canaries.Compute(dir, db)
 	check(t, err)
-	data, err := Load(dir, results, sections...)
+	data, err := Load(dir, results, ReadFlips(db), sections...)
 	check(t, err)
 	return data, results
 }
@@ -230,7 +231,7 @@ func TestSamplingHoldsNoMoreThanItsRoom(t *testing.T) {
 	run := synthetic{models: 1, cases: 30, seeds: 10, answer: 64}
 	data, _ := run.load(t)
 	s := sample{room: room}
-	check(t, s.draw(data.dir))
+	check(t, s.draw(data.dir, nil))
 	ids := slices.Sorted(rowsOf(run, func(made syntheticTrial) []string { return []string{made.trial.TrialID} }))
 	for i, kept := range s.lowest {
 		if kept.id != ids[i] {
@@ -252,7 +253,7 @@ func TestALongTrialStillShowsItsTrap(t *testing.T) {
 func TestRowsOfNoTrialAreRefused(t *testing.T) {
 	f := fixture("")
 	f.trials = f.trials[1:]
-	data, err := Load(f.write(t), f.Results)
+	data, err := Load(f.write(t), f.Results, nil)
 	if check(t, err); !errors.Is(data.WriteHTML(&bytes.Buffer{}), errMismatch) {
 		t.Error("the calls of a missing trial passed")
 	}

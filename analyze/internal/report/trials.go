@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
@@ -16,18 +15,17 @@ type (
 	trialRow struct {
 		TrialID string `parquet:"trial_id"`
 		event.Key
-		Status       table.Status   `parquet:"status"`
-		Ended        event.Ending   `parquet:"ended"`
-		Trapped      bool           `parquet:"trapped"`
-		Recovered    *bool          `parquet:"recovered,optional"`
-		FirstTool    string         `parquet:"first_tool,optional"`
-		FirstCorrect *bool          `parquet:"first_correct,optional"`
-		Category     table.Category `parquet:"category,optional"`
-		Success      *bool          `parquet:"success,optional"`
-		Answer       string         `parquet:"answer,optional"`
-		Error        string         `parquet:"error,optional"`
-		Attempt      int32          `parquet:"attempt"`
-		NTurns       int64          `parquet:"n_turns"`
+		Status    table.Status   `parquet:"status"`
+		Ended     event.Ending   `parquet:"ended"`
+		Trapped   bool           `parquet:"trapped"`
+		Recovered *bool          `parquet:"recovered,optional"`
+		FirstTool string         `parquet:"first_tool,optional"`
+		Category  table.Category `parquet:"category,optional"`
+		Success   *bool          `parquet:"success,optional"`
+		Answer    string         `parquet:"answer,optional"`
+		Error     string         `parquet:"error,optional"`
+		Attempt   int32          `parquet:"attempt"`
+		NTurns    int64          `parquet:"n_turns"`
 		table.Provenance
 	}
 	callRow struct {
@@ -89,7 +87,7 @@ func readLibrary(dir *rundir.Dir) (l library, err error) {
 }
 
 // eachTrial joins the tables in one pass.
-func (l library) eachTrial(dir *rundir.Dir, visit func(*trial)) error {
+func (l library) eachTrial(dir *rundir.Dir, flips Flips, visit func(*trial)) error {
 	trials := rundir.NewCursor[trialRow](dir, table.Trials.File())
 	defer trials.Close()
 	calls := rundir.NewCursor[callRow](dir, table.Calls.File())
@@ -102,7 +100,6 @@ func (l library) eachTrial(dir *rundir.Dir, visit func(*trial)) error {
 	defer rounds.Close()
 
 	var t trial
-	var baselines metrics.Baselines
 	for trials.More() {
 		t.trialRow = trials.Take(1)[0]
 		t.calls = calls.TakeWhile(func(row *callRow) bool { return row.TrialID == t.TrialID })
@@ -110,7 +107,7 @@ func (l library) eachTrial(dir *rundir.Dir, visit func(*trial)) error {
 		t.interactions = interactions.TakeWhile(func(row *table.Interaction) bool { return row.TrialID == t.TrialID })
 		t.rounds = rounds.TakeWhile(func(row *table.Round) bool { return row.TrialID == t.TrialID })
 		t.describe(l.cases[t.CaseID].Tags)
-		t.addFlips(&baselines)
+		t.addFlips(flips)
 		visit(&t)
 	}
 	return cmp.Or(trials.Err(), finish(calls), finish(exposures), finish(interactions), finish(rounds))
