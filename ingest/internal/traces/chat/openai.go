@@ -7,6 +7,7 @@ import (
 
 	"toolcanary/ingest/internal/traces/jsonval"
 	"toolcanary/ingest/internal/traces/trace"
+	"toolcanary/internal/rundir/event"
 )
 
 const chatName = "openai-chat"
@@ -119,10 +120,7 @@ func chatHeader(r *response, v jsonval.Value) {
 	if usage := v.Get("usage"); usage.Exists() {
 		r.PromptTokens, r.CompletionTokens = usage.Get("prompt_tokens").Integer(), usage.Get("completion_tokens").Integer()
 		r.CachedTokens = usage.Get("prompt_tokens_details").Get("cached_tokens").Integer()
-		// Gemini and xAI count thinking only in the total.
-		if total := usage.Get("total_tokens").Integer(); total != nil && r.PromptTokens != nil && *r.PromptTokens > 0 && r.CompletionTokens != nil {
-			*r.CompletionTokens = max(*r.CompletionTokens, *total-*r.PromptTokens)
-		}
+		r.CompletionTokens = event.OutputTokens(r.PromptTokens, r.CompletionTokens, usage.Get("total_tokens").Integer())
 	}
 }
 
