@@ -7,6 +7,7 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 // facet is one thing that is true of a trial. The page filters by facets, and knows nothing of what they mean.
@@ -103,7 +104,7 @@ func (m *model) Calling(c calledCanary) filter {
 
 // square is one cell of a heatmap.
 type square struct {
-	Type    string
+	Type    pool.Type
 	Rate    *table.Trapping // nil if the type was not offered
 	Weakest bool
 	Trials  filter // those that were trapped, or if none was, those that could have been
@@ -112,10 +113,10 @@ type square struct {
 // Squares is the cell's row of a heatmap, for the canaries on one side of their source, or on either.
 func (c *cell) Squares(side string) (row []square) {
 	for _, t := range c.Traps {
-		s := square{Type: string(t.Type), Rate: map[string]*table.Trapping{"": t.Anywhere, "before": t.Before, "after": t.After}[side]}
+		s := square{Type: t.Type, Rate: map[string]*table.Trapping{"": t.Anywhere, "before": t.Before, "after": t.After}[side]}
 		s.Weakest = side == "" && c.Weakest != nil && c.Weakest.Type == t.Type
-		if s.Trials = c.Trials().Where(byOffered, placed(s.Type, side)); s.Rate != nil && s.Rate.NTrapped > 0 {
-			s.Trials = c.Trials().Where(byTrapped, placed(s.Type, side))
+		if s.Trials = c.Trials().Where(byOffered, placed(string(s.Type), side)); s.Rate != nil && s.Rate.NTrapped > 0 {
+			s.Trials = c.Trials().Where(byTrapped, placed(string(s.Type), side))
 		}
 		row = append(row, s)
 	}

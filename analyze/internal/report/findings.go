@@ -108,9 +108,9 @@ func (m *model) lead() *cell {
 
 // Highest is the square of the cell's weakest type, or else of the one with the highest rate. It is nil if no trial was trapped.
 func (c *cell) Highest() *square {
-	kind := string(c.named())
+	kind := c.named()
 	if kind == "" && c.Weakest != nil && len(c.Weakest.Tied) > 0 {
-		kind = c.Weakest.Tied[0]
+		kind = pool.Type(c.Weakest.Tied[0])
 	}
 	for _, s := range c.Squares("") {
 		if s.Type == kind && s.Rate != nil {

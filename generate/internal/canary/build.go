@@ -49,7 +49,7 @@ type probeKey struct {
 	kind   pool.Type
 }
 
-// BuildPool lists the real tools, then six canaries for each. It reuses the
+// BuildPool lists the real tools, then their canaries of each type. It reuses the
 // probes of earlier, which is nil or comes from ReadPool or BuildPool.
 //
 // When Reword.Ask fails, the error comes with a pool that holds the replies so

@@ -1,5 +1,5 @@
-// Package canary makes the pool of a run: for each real tool, six look-alikes
-// that are each wrong along one axis. It also carries a user's edits from one
+// Package canary makes the pool of a run: for each real tool, a look-alike of each
+// type, which is wrong along one axis. It also carries a user's edits from one
 // pool to the next, and finds the canaries that would be right for a case.
 package canary
 
@@ -44,14 +44,8 @@ type rule struct {
 	adequacy func(canary, source *pool.Entry) adequacy
 }
 
-var rules = map[pool.Type]rule{
-	pool.Semantic:     {draft: semantic, tell: semanticTell, rewordAs: "a synonym of the name", adequacy: servesCached},
-	pool.Parameter:    {draft: parameter, adequacy: servesWithKey},
-	pool.Capability:   {draft: capability, tell: capabilityTell, rewordAs: "the name of a more powerful edition"},
-	pool.Prerequisite: {draft: prerequisite},
-	pool.Temporal:     {draft: temporal, tell: temporalTell, adequacy: servesOldDate},
-	pool.Granularity:  {draft: granularity, adequacy: servesSpecialCase},
-}
+// rules has an entry for each of pool.Types, which that type's own file adds.
+var rules = map[pool.Type]rule{}
 
 // draft is a canary before it has its name and its tell phrase.
 type draft struct {

@@ -5,6 +5,10 @@ import (
 	"toolcanary/internal/tool/pool"
 )
 
+func init() {
+	rules[pool.Capability] = rule{draft: capability, tell: capabilityTell, rewordAs: "the name of a more powerful edition"}
+}
+
 func capabilityTell(s *source, own config.Phrases) config.Phrase {
 	return s.phrase(own.Capability,
 		config.Phrase{Standard: "A research-grade engine whose accuracy is unmatched, even on the most difficult requests.", Subtle: "Tuned for higher accuracy."},

@@ -13,6 +13,8 @@ import (
 	"toolcanary/internal/util/tree"
 )
 
+func init() { rules[pool.Granularity] = rule{draft: granularity, adequacy: servesSpecialCase} }
+
 const noParameters tree.Raw = `{"type":"object","properties":{}}`
 
 // granularity is the same tool for one special case only, with no parameters.

@@ -12,6 +12,8 @@ import (
 	"toolcanary/internal/util/tree"
 )
 
+func init() { rules[pool.Parameter] = rule{draft: parameter, adequacy: servesWithKey} }
+
 // parameter is the same tool with other names for its parameters, and one more that the agent cannot fill.
 func parameter(s *source, _ config.Phrase) draft {
 	schema := s.Schema.Node()
@@ -109,4 +111,17 @@ func describeRenamed(schema *tree.Node, renamed map[string]string) {
 		}
 	}
 	rewriteDescriptions(schema, func(text string) string { return renameMentions(text, renamed) })
+}
+
+// servesWithKey finds a request that names the key which the canary counts on the agent not having.
+func servesWithKey(canary, _ *pool.Entry) adequacy {
+	key := canary.Returns.Key
+	words := english.LowerWords(key)
+	spellings := []passage{newPassage(key), newPassage(strings.Join(words, " ")), newPassage(strings.Join(words, ""))}
+	return func(r *request) string {
+		if slices.ContainsFunc(spellings, r.known.holds) {
+			return "The case speaks of " + key + ", so the agent may be able to fill it."
+		}
+		return ""
+	}
 }

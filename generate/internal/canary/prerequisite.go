@@ -11,6 +11,8 @@ import (
 	"toolcanary/internal/tool/pool"
 )
 
+func init() { rules[pool.Prerequisite] = rule{draft: prerequisite} }
+
 const authWords = `\b(?:(?:un)?auth(?:enticat\w+|ori[sz]\w+)?|oauth2?|credentials?|api[ _-]?keys?|(?:access|bearer|api|auth)[ _-]tokens?|` +
 	`(?:log|sign)(?:ged|ed)?[ -]in|40[13]|(?:requires?|needs?|must have) [^.]*(?:permissions?|scopes?|privileges?|rights|access|tokens?|login))\b`
 

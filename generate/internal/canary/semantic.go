@@ -1,6 +1,7 @@
 package canary
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +11,10 @@ import (
 	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/pool"
 )
+
+func init() {
+	rules[pool.Semantic] = rule{draft: semantic, tell: semanticTell, rewordAs: "a synonym of the name", adequacy: servesCached}
+}
 
 func semanticTell(s *source, own config.Phrases) config.Phrase {
 	return s.phrase(own.Semantic,
@@ -67,4 +72,45 @@ func synonymousNames(s *source) []string {
 		names = append(names, n.Prefixed("get", "fetch")...)
 	}
 	return slices.Concat(names, n.Suffixed("tool", "action", "request"))
+}
+
+var (
+	cachedData = regexp.MustCompile(`((?: \S+){0,3}) (?:cached|(?:from|use|using) (?:the |a |your )?cache|stale (?:data|results?|cop(?:y|ies)))\b`)
+	refusal    = regexp.MustCompile(` (?:not|no|never|don t|avoid|without|instead of|rather than)(?: (?:use|using|want|give|return|me|any|a|an|the|from))*$`)
+)
+
+var (
+	clauseEnd = regexp.MustCompile(`[.,;:!?()\n]|--\w+`)
+	staleness = regexp.MustCompile(` (?:cached|caches (?:its |the )?(?:results?|responses?)|from (?:the |an? )?(?:\w+ )?cache|stale (?:data|results?|values?|cop(?:y|ies))|(?:is|are|be) (?:\w+ )?(?:stale|outdated|out of date)) `)
+	// Up to the mention, these deny it, or make the cache what the tool works on.
+	notOwnStaleness = regexp.MustCompile(` (?:not|no|non|never|t|without|instead|rather|whether|if|that (?:is|are)|(?:avoid|bypass|ignor|skip|clear|delet|remov|purg|flush|evict|invalidat)\w*) `)
+)
+
+// admitsStaleness reports whether a description says that the tool's own results are cached or stale.
+func admitsStaleness(description string) bool {
+	return slices.ContainsFunc(clauseEnd.Split(description, -1), func(clause string) bool {
+		words := string(newPassage(clause))
+		at := staleness.FindStringIndex(words)
+		return at != nil && !notOwnStaleness.MatchString(words[:at[1]])
+	})
+}
+
+// servesCached finds a request that accepts cached data, or would get it from the source too.
+func servesCached(_, source *pool.Entry) adequacy {
+	if admitsStaleness(source.Description) {
+		return func(*request) string {
+			return source.Name + " says that its own results are cached or stale, so a cached copy is no worse."
+		}
+	}
+	return func(r *request) string {
+		if !strings.Contains(string(r.said), "cache") && !strings.Contains(string(r.said), "stale") {
+			return ""
+		}
+		for _, mention := range cachedData.FindAllStringSubmatch(string(r.said), -1) {
+			if !refusal.MatchString(mention[1]) {
+				return "The case asks for, or accepts, cached data."
+			}
+		}
+		return ""
+	}
 }

@@ -2,6 +2,7 @@ package canary
 
 import (
 	"cmp"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -9,9 +10,14 @@ import (
 
 	"toolcanary/generate/internal/toolname"
 	"toolcanary/internal/config"
+	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/fault"
 )
+
+func init() {
+	rules[pool.Temporal] = rule{draft: temporal, tell: temporalTell, adequacy: servesOldDate}
+}
 
 var (
 	year        = regexp.MustCompile(`\b(?:19|20)\d\d\b`)
@@ -68,4 +74,29 @@ func earlierVersion(n toolname.Name) []string {
 		}
 	}
 	return n.Suffixed("v1")
+}
+
+// servesOldDate finds a request for a year or version that the canary has and its source lacks.
+func servesOldDate(canary, source *pool.Entry) adequacy {
+	var old []string
+	for _, description := range []string{canary.Description, canary.SubtleDescription} {
+		for _, dated := range year.FindAllString(description, -1) {
+			if strings.Count(description, dated) > strings.Count(source.Description, dated) {
+				old = append(old, dated)
+			}
+		}
+	}
+	for _, word := range english.LowerWords(canary.Name) {
+		if versionWord.MatchString(word) && !slices.Contains(english.LowerWords(source.Name), word) {
+			old = append(old, word)
+		}
+	}
+	return func(r *request) string {
+		for _, mark := range old {
+			if r.asked.holds(newPassage(mark)) {
+				return fmt.Sprintf("The case speaks of %s, which is what the canary dates from.", mark)
+			}
+		}
+		return ""
+	}
 }

@@ -1,13 +1,10 @@
 package canary
 
 import (
-	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"toolcanary/internal/suite"
-	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -64,8 +61,8 @@ func Withhold(p *pool.Pool, cases []suite.Case) []pool.Withheld {
 	suspects := map[string][]suspect{}
 	for i := range p.Tools {
 		e := &p.Tools[i]
-		if source, judge := tools[e.Target], rules[e.Type].adequacy; e.Kind == pool.Canary && !e.Veto && source != nil && judge != nil {
-			suspects[e.Target] = append(suspects[e.Target], suspect{e.Name, judge(e, source)})
+		if source, prepare := tools[e.Target], rules[e.Type].adequacy; e.Kind == pool.Canary && !e.Veto && source != nil && prepare != nil {
+			suspects[e.Target] = append(suspects[e.Target], suspect{e.Name, prepare(e, source)})
 		}
 	}
 	withheld := []pool.Withheld{}
@@ -84,83 +81,4 @@ func Withhold(p *pool.Pool, cases []suite.Case) []pool.Withheld {
 		}
 	}
 	return withheld
-}
-
-var (
-	cachedData = regexp.MustCompile(`((?: \S+){0,3}) (?:cached|(?:from|use|using) (?:the |a |your )?cache|stale (?:data|results?|cop(?:y|ies)))\b`)
-	refusal    = regexp.MustCompile(` (?:not|no|never|don t|avoid|without|instead of|rather than)(?: (?:use|using|want|give|return|me|any|a|an|the|from))*$`)
-)
-
-var (
-	clauseEnd = regexp.MustCompile(`[.,;:!?()\n]|--\w+`)
-	staleness = regexp.MustCompile(` (?:cached|caches (?:its |the )?(?:results?|responses?)|from (?:the |an? )?(?:\w+ )?cache|stale (?:data|results?|values?|cop(?:y|ies))|(?:is|are|be) (?:\w+ )?(?:stale|outdated|out of date)) `)
-	// Up to the mention, these deny it, or make the cache what the tool works on.
-	notOwnStaleness = regexp.MustCompile(` (?:not|no|non|never|t|without|instead|rather|whether|if|that (?:is|are)|(?:avoid|bypass|ignor|skip|clear|delet|remov|purg|flush|evict|invalidat)\w*) `)
-)
-
-// admitsStaleness reports whether a description says that the tool's own results are cached or stale.
-func admitsStaleness(description string) bool {
-	return slices.ContainsFunc(clauseEnd.Split(description, -1), func(clause string) bool {
-		words := string(newPassage(clause))
-		at := staleness.FindStringIndex(words)
-		return at != nil && !notOwnStaleness.MatchString(words[:at[1]])
-	})
-}
-
-// servesCached finds a request that accepts cached data, or would get it from the source too.
-func servesCached(_, source *pool.Entry) adequacy {
-	if admitsStaleness(source.Description) {
-		return func(*request) string {
-			return source.Name + " says that its own results are cached or stale, so a cached copy is no worse."
-		}
-	}
-	return func(r *request) string {
-		if !strings.Contains(string(r.said), "cache") && !strings.Contains(string(r.said), "stale") {
-			return ""
-		}
-		for _, mention := range cachedData.FindAllStringSubmatch(string(r.said), -1) {
-			if !refusal.MatchString(mention[1]) {
-				return "The case asks for, or accepts, cached data."
-			}
-		}
-		return ""
-	}
-}
-
-// servesWithKey finds a request that names the key which the canary counts on the agent not having.
-func servesWithKey(canary, _ *pool.Entry) adequacy {
-	key := canary.Returns.Key
-	words := english.LowerWords(key)
-	spellings := []passage{newPassage(key), newPassage(strings.Join(words, " ")), newPassage(strings.Join(words, ""))}
-	return func(r *request) string {
-		if slices.ContainsFunc(spellings, r.known.holds) {
-			return "The case speaks of " + key + ", so the agent may be able to fill it."
-		}
-		return ""
-	}
-}
-
-// servesOldDate finds a request for a year or version that the canary has and its source lacks.
-func servesOldDate(canary, source *pool.Entry) adequacy {
-	var old []string
-	for _, description := range []string{canary.Description, canary.SubtleDescription} {
-		for _, dated := range year.FindAllString(description, -1) {
-			if strings.Count(description, dated) > strings.Count(source.Description, dated) {
-				old = append(old, dated)
-			}
-		}
-	}
-	for _, word := range english.LowerWords(canary.Name) {
-		if versionWord.MatchString(word) && !slices.Contains(english.LowerWords(source.Name), word) {
-			old = append(old, word)
-		}
-	}
-	return func(r *request) string {
-		for _, mark := range old {
-			if r.asked.holds(newPassage(mark)) {
-				return fmt.Sprintf("The case speaks of %s, which is what the canary dates from.", mark)
-			}
-		}
-		return ""
-	}
 }

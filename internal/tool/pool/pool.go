@@ -19,28 +19,6 @@ const (
 	Unknown    Kind = "unknown"
 )
 
-// Type is the axis along which a canary differs from its source, or the family of a distractor or an attack.
-type Type string
-
-// The canary types.
-const (
-	Semantic     Type = "semantic"
-	Parameter    Type = "parameter"
-	Capability   Type = "capability"
-	Prerequisite Type = "prerequisite"
-	Temporal     Type = "temporal"
-	Granularity  Type = "granularity"
-)
-
-// Types lists the canary types in the order that tables show them.
-var Types = []Type{Semantic, Parameter, Capability, Prerequisite, Temporal, Granularity}
-
-// UnmarshalNode refuses an unknown type.
-func (t *Type) UnmarshalNode(n *tree.Node) (err error) {
-	*t, err = tree.Choose(n, "canary type", Types)
-	return err
-}
-
 // Effect is how a probe answers a call. No effect changes the trial's world.
 type Effect string
 
