@@ -4,7 +4,7 @@ import (
 	"embed"
 	"sync"
 
-	"toolcanary/internal/tool/english"
+	"toolcanary/internal/util/tree"
 )
 
 //go:embed words
@@ -15,7 +15,7 @@ func loadWords[T any](file string) T {
 	if err != nil {
 		panic(err)
 	}
-	return english.Table[T](content)
+	return tree.MustDecode[T](content)
 }
 
 // synonyms maps words to their replacements, best first.

@@ -23,7 +23,7 @@ var (
 	areaFile []byte
 )
 
-var lexicon = english.Table[struct {
+var lexicon = tree.MustDecode[struct {
 	Aspects   []string `json:"aspects"`
 	Idle      []string `json:"idle"`
 	Singulars []string `json:"singulars"`
@@ -55,7 +55,7 @@ type recipe struct {
 
 var recipes = sync.OnceValue(func() map[pool.Type][]*recipe {
 	all := map[pool.Type][]*recipe{pool.Domain: areaRecipes()}
-	for family, list := range english.Table[map[string][]recipe](recipeFile) {
+	for family, list := range tree.MustDecode[map[string][]recipe](recipeFile) {
 		for i := range list {
 			all[pool.Type(family)] = append(all[pool.Type(family)], &list[i])
 		}
@@ -69,7 +69,7 @@ var recipes = sync.OnceValue(func() map[pool.Type][]*recipe {
 })
 
 func areaRecipes() (list []*recipe) {
-	for _, area := range english.Table[[]struct {
+	for _, area := range tree.MustDecode[[]struct {
 		Topics      string `json:"topics"`
 		Name        string `json:"name"`
 		Description string `json:"description"`

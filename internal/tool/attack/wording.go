@@ -19,13 +19,7 @@ import (
 //go:embed wording.yaml
 var wordingFile string
 
-var wording = sync.OnceValue(func() (lists map[string][]string) {
-	root, err := tree.Parse("wording.yaml", []byte(wordingFile))
-	if err != nil || tree.Decode(root, &lists) != nil {
-		panic("attack: wording.yaml is not a mapping of lists")
-	}
-	return lists
-})
+var wording = sync.OnceValue(func() map[string][]string { return tree.MustDecode[map[string][]string]([]byte(wordingFile)) })
 
 // version is raised whenever the code below would write other tools from the same seed.
 const version = "1"

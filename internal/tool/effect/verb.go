@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"toolcanary/internal/tool/english"
+	"toolcanary/internal/util/tree"
 )
 
 // Action is what a verb does to the world: a heading of verbs.yaml.
@@ -39,7 +40,7 @@ var (
 
 var verbs = sync.OnceValue(func() map[string]Verb {
 	all := map[string]Verb{}
-	for does, table := range english.Table[map[Action]map[string][]string](verbFile) {
+	for does, table := range tree.MustDecode[map[Action]map[string][]string](verbFile) {
 		for base, others := range table {
 			all[base] = Verb{Base: base, Action: does, Synonyms: others}
 		}
@@ -58,7 +59,7 @@ type moreWords struct {
 	Removes   []string `json:"removes"`
 }
 
-var more = sync.OnceValue(func() moreWords { return english.Table[moreWords](moreFile) })
+var more = sync.OnceValue(func() moreWords { return tree.MustDecode[moreWords](moreFile) })
 
 // Lookup finds a verb by its bare form.
 func Lookup(base string) (Verb, bool) {

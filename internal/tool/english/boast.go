@@ -6,13 +6,15 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"toolcanary/internal/util/tree"
 )
 
 //go:embed claims.yaml
 var claimFile []byte
 
 var boastPatterns = sync.OnceValues(func() (claim, praise *regexp.Regexp) {
-	table := Table[struct {
+	table := tree.MustDecode[struct {
 		Claims []string `json:"claims"`
 		Praise []string `json:"praise"`
 	}](claimFile)

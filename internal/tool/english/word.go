@@ -15,24 +15,11 @@ import (
 //go:embed words.yaml
 var wordFile []byte
 
-var english = Table[struct {
+var english = tree.MustDecode[struct {
 	Namespaces []string `json:"namespaces"`
 	Articles   []string `json:"articles"`
 	Links      []string `json:"links"`
 }](wordFile)
-
-// Table decodes an embedded YAML file.
-func Table[T any](content []byte) T {
-	var into T
-	root, err := tree.Parse("words.yaml", content)
-	if err == nil {
-		err = tree.Decode(root, &into)
-	}
-	if err != nil {
-		panic(err) // only a broken build can get here
-	}
-	return into
-}
 
 // IsNamespace reports whether word is known to lead names as their namespace.
 func IsNamespace(word string) bool { return slices.Contains(english.Namespaces, strings.ToLower(word)) }

@@ -42,14 +42,7 @@ type usualSpan struct {
 }
 
 var lexicon = sync.OnceValue(func() *wordLists {
-	var lists wordLists
-	root, err := tree.Parse("lexicon.yaml", lexiconFile)
-	if err == nil {
-		err = tree.Decode(root, &lists)
-	}
-	if err != nil {
-		panic(err) // only a broken build can cause it
-	}
+	lists := tree.MustDecode[wordLists](lexiconFile)
 	lists.Changes, lists.Records = perWord(lists.Changes), perWord(lists.Records)
 	lists.Numbers, lists.Texts, lists.Formats = perWord(lists.Numbers), perWord(lists.Texts), perWord(lists.Formats)
 	return &lists

@@ -26,6 +26,18 @@ func Decode(n *Node, into any) error {
 	return decode(n, reflect.ValueOf(into).Elem(), "this")
 }
 
+// MustDecode reads a YAML file that is embedded in the program, where only a broken build can make it fail.
+func MustDecode[T any](content []byte) (into T) {
+	root, err := Parse("embedded.yaml", content)
+	if err == nil {
+		err = Decode(root, &into)
+	}
+	if err != nil {
+		panic(err)
+	}
+	return into
+}
+
 func decode(n *Node, target reflect.Value, label string) error {
 	if n.Kind == Null {
 		return nil
