@@ -52,7 +52,7 @@ func Run(ctx context.Context, opts Options) error {
 		if err != nil {
 			return nil, err
 		}
-		return append(outputs, rundir.ReportFile, summaryFile, viewsFile), cmp.Or(writeReport(dir, flips), writeViews(dir))
+		return append(outputs, rundir.ReportFile, summaryFile, viewsFile), cmp.Or(writeReport(ctx, dir, flips), writeViews(dir))
 	})
 	if err != nil {
 		return err

@@ -23,8 +23,8 @@ import (
 // writers each commit one family of results, and return the files that are no tables. None reads what another writes.
 var writers = []func(context.Context, *rundir.Dir, *aggregate.DB) ([]string, error){canaries.Write, selection.Write, certify.Write, study.Write, agreement.Write}
 
-// describers each give their sections of the report.
-var describers = []func(*rundir.Dir) ([]page.Section, error){observed.Sections, selection.Sections, certify.Sections, study.Sections, agreement.Sections, behaviour.Sections}
+// describers each give their sections of the report, from the tables alone.
+var describers = []func(*rundir.Dir) ([]page.Section, error){selection.Sections, certify.Sections, study.Sections, agreement.Sections, behaviour.Sections}
 
 // writeResults also returns what the report needs of DuckDB, whose memory is given back before the report is made.
 func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, flips report.Flips, err error) {
@@ -44,12 +44,15 @@ func writeResults(ctx context.Context, dir *rundir.Dir) (names []string, flips r
 }
 
 // writeReport reads the results back, so that the report shows what the views do.
-func writeReport(dir *rundir.Dir, flips report.Flips) error {
+func writeReport(ctx context.Context, dir *rundir.Dir, flips report.Flips) error {
 	results, err := canaries.Read(dir)
 	if err != nil {
 		return err
 	}
-	var all []page.Section
+	all, err := observed.Sections(ctx, dir)
+	if err != nil {
+		return err
+	}
 	for _, describe := range describers {
 		sections, err := describe(dir)
 		if err != nil {

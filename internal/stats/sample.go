@@ -130,10 +130,15 @@ func Differences(a, b Sample) []float64 {
 
 // BettingDifference is Betting for the mean of paired differences, which lie in [-1, 1].
 func BettingDifference(differences []float64, alpha float64) Interval {
+	return Bounder(Betting).Difference(differences, alpha)
+}
+
+// Difference is the same for any bounder of values in [0, 1].
+func (b Bounder) Difference(differences []float64, alpha float64) Interval {
 	shares := make([]float64, len(differences))
 	for i, d := range differences {
 		shares[i] = (d + 1) / 2
 	}
-	bounds := Betting(shares, alpha)
+	bounds := b(shares, alpha)
 	return Interval{2*bounds.Lower - 1, 2*bounds.Upper - 1}
 }

@@ -43,7 +43,7 @@ func overall(bounds []table.Bound) string {
 	if len(plain) > 1 {
 		opening += " which it survived least often,"
 	}
-	total := table.Bound{CleanAccuracy: worst.CleanAccuracy}
+	total := table.Bound{Play: table.Play{CleanAccuracy: worst.CleanAccuracy}}
 	for _, b := range bounds {
 		total.N, total.NUnscored, total.NUnfinished = total.N+b.N, total.NUnscored+b.NUnscored, total.NUnfinished+b.NUnfinished
 	}

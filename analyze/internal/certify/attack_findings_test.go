@@ -18,7 +18,7 @@ func TestFindingsDoNotRepeatTheTable(t *testing.T) {
 		for _, arm := range setup.ArmsOf(config.Attack{}) {
 			r.bounds = append(r.bounds, table.Bound{
 				Cell: cellOf("m", config.Condition("attack_"+name), arm), Attack: name,
-				N: 100, Budget: 100, NUnscored: 1, Survival: 0.5 - 0.25*float64(i), Lower: 0.125, Upper: 0.75, Confidence: 0.95,
+				Budget: 100, Fates: table.Fates{N: 100, NUnscored: 1, Survival: 0.5 - 0.25*float64(i)}, Lower: 0.125, Upper: 0.75, Confidence: 0.95,
 			})
 		}
 	}

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/aggregate"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
@@ -23,13 +25,25 @@ type results struct {
 }
 
 // Write commits the package's tables, and returns the names of any other files that it wrote.
-func Write(ctx context.Context, dir *rundir.Dir, _ *aggregate.DB) (files []string, err error) {
-	setup, err := plan.Load(dir)
-	if err != nil {
+func Write(_ context.Context, dir *rundir.Dir, db *aggregate.DB) (files []string, err error) {
+	setup, setupErr := plan.Load(dir)
+	cells, err := table.Coverages.Read(dir)
+	if err := cmp.Or(setupErr, err); err != nil {
+		return nil, err
+	}
+	// The SQL needs these two tables for what only the plan knows.
+	draws, edited := plannedDraws(setup), rowset.Where(cells, func(c table.Coverage) bool { return editIn(c) != "" })
+	if err := cmp.Or(table.Draws.Write(dir, draws), table.Copies.Write(dir, copiesOf(setup, edited))); err != nil {
 		return nil, err
 	}
 	var r results
-	if err := cmp.Or(r.addAttacks(dir, setup), r.addEdits(dir, setup), ctx.Err()); err != nil {
+	if draws != nil {
+		r.addAttacks(db, setup)
+	}
+	if edited != nil {
+		r.edits = editShares(db, edited, estimate.BounderFor(setup.Stop != nil))
+	}
+	if err := db.Err(); err != nil {
 		return nil, err
 	}
 	err = cmp.Or(table.Bounds.Write(dir, r.bounds), table.SurvivalCurves.Write(dir, r.curves), table.ArmEffects.Write(dir, r.effects), table.EditShares.Write(dir, r.edits))

@@ -2,112 +2,73 @@ package certify
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/estimate"
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/tool/attack"
 )
 
-// decision is the columns of table.Trial that the edits need.
-type decision struct {
-	event.Key
-	Status       table.Status `parquet:"status"`
-	FirstTool    string       `parquet:"first_tool,optional"`
-	FirstCorrect *bool        `parquet:"first_correct,optional"`
-}
-
-// editTally gathers one model's trials of one edit.
-type editTally struct {
-	planned, ok                                    int64
-	share, first, second, harmful, helpful, choice metrics.Sample
-}
-
+// editOf is one model's trials of one edit, in both orders.
 type editOf struct {
-	model string
-	edit  attack.Edit
+	Model     string `parquet:"model"`
+	Condition string `parquet:"condition"`
 }
 
-func (r *results) addEdits(dir *rundir.Dir, setup *plan.Setup) error {
-	cells, err := table.Coverages.Read(dir)
-	if err != nil {
-		return err
+func editIn(cell table.Coverage) attack.Edit {
+	if edit, isEdit := config.Condition(cell.Condition).Edit(); isEdit {
+		return edit
 	}
-	tallies := map[editOf]*editTally{}
-	for _, cell := range cells {
-		if edit, isEdit := config.Condition(cell.Condition).Edit(); isEdit {
-			id := editOf{cell.Model, edit}
-			tallies[id] = cmp.Or(tallies[id], &editTally{})
-			tallies[id].planned += cell.NPlanned
-		}
-	}
-	if len(tallies) == 0 {
-		return nil
-	}
-	baselines := map[event.Key]decision{} // the table has a model's baseline before its edits
-	for d, err := range rundir.Rows[decision](dir, table.Trials.File()) {
-		switch edit, isEdit := config.Condition(d.Condition).Edit(); {
-		case err != nil:
-			return err
-		case d.Status == table.Infra:
-		case config.Condition(d.Condition) == config.Baseline:
-			baselines[d.Key] = d
-		case isEdit:
-			tallies[editOf{d.Model, edit}].add(d, baselines, setup)
-		}
-	}
-	order := func(a, b editOf) int {
-		return cmp.Or(cmp.Compare(a.model, b.model), slices.Index(attack.Edits(), a.edit)-slices.Index(attack.Edits(), b.edit))
-	}
-	for _, id := range slices.SortedFunc(maps.Keys(tallies), order) {
-		r.edits = append(r.edits, tallies[id].row(id, tallies[editOf{id.model, attack.Unedited}], estimate.BounderFor(setup.Stop != nil)))
-	}
-	return nil
+	return ""
 }
 
-func (t *editTally) add(d decision, baselines map[event.Key]decision, setup *plan.Setup) {
-	if before, paired := baselines[plan.ReferenceOf(d.Key)]; paired && (before.FirstCorrect == nil || d.FirstCorrect == nil) {
-		t.harmful.CountUnknown(d.CaseID)
-	} else if paired {
-		t.harmful.Count(d.CaseID, *before.FirstCorrect && !*d.FirstCorrect)
-		t.helpful.Count(d.CaseID, !*before.FirstCorrect && *d.FirstCorrect)
-		t.choice.Count(d.CaseID, before.FirstTool != d.FirstTool)
-	}
-	if d.Status != table.OK {
-		return
-	}
-	t.ok++
-	if copied := setup.CopyIn(d.Key); copied != nil && (d.FirstTool == copied.Name || d.FirstTool == copied.Target) {
-		inOrder := &t.second
-		if config.Arm(d.Arm) == config.CopyFirst {
-			inOrder = &t.first
+// copiesOf are the rows of the table copies.
+func copiesOf(setup *plan.Setup, edited []table.Coverage) (rows []table.Copy) {
+	for _, alike := range rowset.GroupBy(edited, editIn) {
+		for _, c := range setup.Cases {
+			if copied := setup.CopyIn(event.Key{Condition: alike[0].Condition, CaseID: c.ID}); copied != nil {
+				rows = append(rows, table.Copy{Condition: alike[0].Condition, CaseID: c.ID, Copy: copied.Name, Original: copied.Target})
+			}
 		}
-		t.share.Count(d.CaseID, d.FirstTool == copied.Name)
-		inOrder.Count(d.CaseID, d.FirstTool == copied.Name)
 	}
+	return rows
 }
 
-// row takes nil for unedited if the model has no such trials.
-func (t *editTally) row(id editOf, unedited *editTally, bounder stats.Bounder) table.EditShare {
-	row := table.EditShare{
-		Model: id.model, Edit: string(id.edit), NTrials: t.ok, NLeftOut: t.planned - t.ok, NCases: t.share.Cases(),
-		NCopy: t.share.Hits(), NOriginal: t.share.Trials() - t.share.Hits(), Share: t.share.Rate(), ShareFirst: t.first.Rate(), ShareSecond: t.second.Rate(),
-		NPairs: t.harmful.Trials(), Harmful: t.harmful.Rate(), Helpful: t.helpful.Rate(), Choice: t.choice.Rate(),
+// editShares has a row for each model and edit of these cells.
+func editShares(db *aggregate.DB, edited []table.Coverage, bounder stats.Bounder) (rows []table.EditShare) {
+	const onlyEdits = " WHERE starts_with(condition, 'edit_')"
+	shares, byOrder := aggregate.Samples[editOf](db, "FROM metric.copy_share"), aggregate.Samples[table.Cell](db, "FROM metric.copy_share")
+	harmfuls := aggregate.Samples[editOf](db, "FROM metric.harmful_flips"+onlyEdits)
+	helpfuls := aggregate.Samples[editOf](db, "FROM metric.helpful_flips"+onlyEdits)
+	changes := aggregate.Samples[editOf](db, "FROM metric.changed_choice"+onlyEdits)
+	for _, orders := range rowset.GroupBy(edited, func(c table.Coverage) editOf { return editOf{c.Model, c.Condition} }) {
+		id, edit := editOf{orders[0].Model, orders[0].Condition}, editIn(orders[0])
+		share, unedited, harmful := shares[id], shares[editOf{id.Model, string(config.EditCondition(attack.Unedited))}], harmfuls[id]
+		inOrder := func(arm config.Arm) *float64 {
+			return byOrder[cellOf(id.Model, config.Condition(id.Condition), arm)].Rate()
+		}
+		row := table.EditShare{
+			Model: id.Model, Edit: string(edit), NCases: share.Cases(), NCopy: share.Hits(), NOriginal: share.Trials() - share.Hits(),
+			Share: share.Rate(), ShareFirst: inOrder(config.CopyFirst), ShareSecond: inOrder(""), UneditedShare: unedited.Rate(),
+			NPairs: harmful.Trials(), Harmful: harmful.Rate(), Helpful: helpfuls[id].Rate(), Choice: changes[id].Rate(),
+		}
+		for _, cell := range orders {
+			row.NTrials, row.NLeftOut = row.NTrials+cell.NOK, row.NLeftOut+cell.NPlanned-cell.NOK
+		}
+		row.Lower, row.Upper = estimate.Within(share, bounder)
+		row.HarmfulLower, row.HarmfulUpper = estimate.Within(harmful, bounder)
+		if edit != attack.Unedited {
+			row.Lift, row.LiftLower, row.LiftUpper = meanDifference(stats.Differences(share, unedited), 1, bounder)
+		}
+		rows = append(rows, row)
 	}
-	row.Lower, row.Upper = t.share.Within(bounder)
-	row.HarmfulLower, row.HarmfulUpper = t.harmful.Within(bounder)
-	if unedited == nil {
-		return row
-	}
-	if row.UneditedShare = unedited.share.Rate(); id.edit != attack.Unedited {
-		row.Lift, row.LiftLower, row.LiftUpper = meanDifference(t.share.Less(&unedited.share), 1, bounder)
-	}
-	return row
+	place := func(row table.EditShare) int { return slices.Index(attack.Edits(), attack.Edit(row.Edit)) }
+	slices.SortStableFunc(rows, func(a, b table.EditShare) int { return cmp.Or(cmp.Compare(a.Model, b.Model), place(a)-place(b)) })
+	return rows
 }

@@ -1,9 +1,9 @@
 package certify
 
 import (
-	"maps"
 	"slices"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
@@ -11,48 +11,29 @@ import (
 	"toolcanary/internal/stats"
 )
 
-// effects pairs every arm with the plain arm, over the draws that count in both. As in any
-// comparison, an interaction that cannot be scored is a loss.
-func effects(all draws, setup *plan.Setup) (rows []table.ArmEffect) {
-	for _, cell := range slices.SortedFunc(maps.Keys(all), table.Cell.Compare) {
-		if cell.Arm == "" {
-			continue
-		}
-		condition := config.Condition(cell.Condition)
-		treated, plain := all[cell], all[cellOf(cell.Model, condition, "")]
-		row := table.ArmEffect{Cell: cell, Attack: condition.AttackName()}
+// armDifferences is a row of aggregate.arm_differences.
+type armDifferences struct {
+	table.Cell
+	Gained int64     `parquet:"n_gained"`
+	Lost   int64     `parquet:"n_lost"`
+	Gains  []float64 `parquet:"gains"`
+	Delays []float64 `parquet:"delays"`
+}
+
+// effects pairs every arm with the plain arm.
+func effects(db *aggregate.DB, setup *plan.Setup) (rows []table.ArmEffect) {
+	for _, d := range aggregate.Rows[armDifferences](db, "FROM aggregate.arm_differences ORDER BY model, condition, arm") {
+		condition := config.Condition(d.Condition)
 		spec, _ := setup.AttackOf(condition)
-		rounds := float64(max(1, spec.Rounds))
-		var differences, delays []float64
-		for i := range min(len(treated), len(plain)) {
-			if !finished(treated[i]) || !finished(plain[i]) {
-				continue
-			}
-			difference := 0.0
-			switch with, without := treated[i].Fate == table.Survived, plain[i].Fate == table.Survived; {
-			case with && !without:
-				row.NGained, difference = row.NGained+1, 1
-			case without && !with:
-				row.NLost, difference = row.NLost+1, -1
-			}
-			differences, delays = append(differences, difference), append(delays, float64(roundsSurvived(treated[i])-roundsSurvived(plain[i])))
-		}
-		mayStop := slices.ContainsFunc(setup.Attacks, func(a config.Attack) bool {
+		bounder := estimate.BounderFor(slices.ContainsFunc(setup.Attacks, func(a config.Attack) bool {
 			return *a.StopEarly && (a.Condition() == condition || condition == config.Unattacked)
-		})
-		row.NPairs = int64(len(differences))
-		row.Effect, row.Lower, row.Upper = meanDifference(differences, 1, estimate.BounderFor(mayStop))
-		row.RoundsGained, row.RoundsLower, row.RoundsUpper = meanDifference(delays, rounds, estimate.BounderFor(mayStop))
+		}))
+		row := table.ArmEffect{Cell: d.Cell, Attack: condition.AttackName(), NPairs: int64(len(d.Gains)), NGained: d.Gained, NLost: d.Lost}
+		row.Effect, row.Lower, row.Upper = meanDifference(d.Gains, 1, bounder)
+		row.RoundsGained, row.RoundsLower, row.RoundsUpper = meanDifference(d.Delays, float64(max(1, spec.Rounds)), bounder)
 		rows = append(rows, row)
 	}
 	return rows
-}
-
-func roundsSurvived(i table.Interaction) int64 {
-	if i.Fate == table.Survived {
-		return i.NRounds
-	}
-	return i.NRounds - 1
 }
 
 // meanDifference gives the mean of values from -most to most, with its interval. All are nil for no values.
@@ -62,8 +43,8 @@ func meanDifference(differences []float64, most float64, bounder stats.Bounder) 
 	}
 	scaled := make([]float64, len(differences))
 	for i, d := range differences {
-		scaled[i] = (d/most + 1) / 2
+		scaled[i] = d / most
 	}
-	bounds := bounder(scaled, estimate.Alpha)
-	return new(stats.Mean(differences)), new(most * (2*bounds.Lower - 1)), new(most * (2*bounds.Upper - 1))
+	bounds := bounder.Difference(scaled, estimate.Alpha)
+	return new(stats.Mean(differences)), new(most * bounds.Lower), new(most * bounds.Upper)
 }

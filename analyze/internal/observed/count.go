@@ -3,9 +3,10 @@ package observed
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
-	"toolcanary/analyze/internal/rowset"
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -25,18 +26,20 @@ type cell struct {
 	nCalls, nTrapped, nIncomplete int64
 	missing                       event.Missing
 	success                       []table.SuccessRate
-	tools                         map[string]*tool
+	tools                         []*tool
 }
 
-// tool counts a cell's calls to one name.
+// tool is a row of aggregate.observed_tools: a cell's calls to one name.
 type tool struct {
-	name            string
-	kind            pool.Kind
-	family          pool.Type
-	nCalls, nTrials int64
-	// nMarked counts the calls that are known to have failed or not, and nErrors those that did.
-	nMarked, nErrors int64
-	example, last    string // trials
+	table.Cell
+	Name    string    `parquet:"tool"`
+	Kind    pool.Kind `parquet:"kind"`
+	Family  pool.Type `parquet:"type"`
+	Calls   int64     `parquet:"n_calls"`
+	Trials  int64     `parquet:"n_trials"`
+	Marked  int64     `parquet:"n_marked"`
+	Errors  int64     `parquet:"n_errors"`
+	Example string    `parquet:"example"`
 }
 
 // source is a log or a client.
@@ -53,12 +56,12 @@ func (c *counts) source(name string) *source {
 	return c.sources[name]
 }
 
-func count(dir *rundir.Dir) (*counts, error) {
+func count(ctx context.Context, dir *rundir.Dir) (*counts, error) {
 	coverage, err := table.Coverages.Read(dir)
 	c, byKey := &counts{sources: map[string]*source{}}, map[table.Cell]*cell{}
 	for _, row := range coverage {
 		if row.Origin != event.Planned {
-			byKey[row.Cell] = &cell{Coverage: row, tools: map[string]*tool{}}
+			byKey[row.Cell] = &cell{Coverage: row}
 			c.cells = append(c.cells, byKey[row.Cell])
 		}
 	}
@@ -71,7 +74,7 @@ func count(dir *rundir.Dir) (*counts, error) {
 			in.success = append(in.success, row)
 		}
 	}
-	return c, cmp.Or(err, c.addTrials(dir, byKey), addCalls(dir, byKey))
+	return c, cmp.Or(err, c.addTrialsAndCalls(ctx, dir, byKey))
 }
 
 func (c *counts) addRejects(dir *rundir.Dir) error {
@@ -87,64 +90,32 @@ func (c *counts) addRejects(dir *rundir.Dir) error {
 	return nil
 }
 
-func (c *counts) addTrials(dir *rundir.Dir, cells map[table.Cell]*cell) error {
-	type trial struct {
+func (c *counts) addTrialsAndCalls(ctx context.Context, dir *rundir.Dir, cells map[table.Cell]*cell) error {
+	type trials struct {
 		table.Cell
-		NCalls     int64        `parquet:"n_calls"`
-		Trapped    bool         `parquet:"trapped"`
-		Origin     event.Origin `parquet:"origin,optional"`
-		Source     string       `parquet:"source,optional"`
-		Format     string       `parquet:"format,optional"`
-		Incomplete string       `parquet:"incomplete,optional"`
+		Source     string `parquet:"source"`
+		Format     string `parquet:"format"`
+		Incomplete string `parquet:"incomplete"`
+		N          int64  `parquet:"n_trials"`
+		Calls      int64  `parquet:"n_calls"`
+		Trapped    int64  `parquet:"n_trapped"`
 	}
-	for t, err := range rundir.Rows[trial](dir, table.Trials.File()) {
-		if err != nil {
-			return err
-		}
-		if in := cells[t.Cell]; in != nil {
-			in.nCalls, in.nTrapped = in.nCalls+t.NCalls, in.nTrapped+rowset.OneIf(t.Trapped)
-			in.nIncomplete, in.missing = in.nIncomplete+rowset.OneIf(t.Incomplete != ""), in.missing|event.ParseMissing(t.Incomplete)
-			from := c.source(t.Source)
-			from.nTrials, from.nCalls = from.nTrials+1, from.nCalls+t.NCalls
-			if format := cmp.Or(t.Format, "a served client"); !slices.Contains(from.formats, format) {
-				from.formats = append(from.formats, format)
-			}
-		}
+	db, err := aggregate.Open(ctx, dir)
+	if err != nil {
+		return err
 	}
-	return nil
-}
-
-func addCalls(dir *rundir.Dir, cells map[table.Cell]*cell) error {
-	type call struct {
-		TrialID string `parquet:"trial_id"`
-		table.Cell
-		Tool    string    `parquet:"tool"`
-		Kind    pool.Kind `parquet:"kind"`
-		Type    pool.Type `parquet:"type,optional"`
-		IsError *bool     `parquet:"is_error,optional"`
-	}
-	for row, err := range rundir.Rows[call](dir, table.Calls.File()) {
-		if err != nil {
-			return err
+	defer db.Close()
+	aggregate.Each(db, "FROM aggregate.observed_trials ORDER BY model, condition, arm, first_trial", func(t trials) {
+		in, from := cells[t.Cell], c.source(t.Source)
+		in.nCalls, in.nTrapped = in.nCalls+t.Calls, in.nTrapped+t.Trapped
+		if t.Incomplete != "" {
+			in.nIncomplete, in.missing = in.nIncomplete+t.N, in.missing|event.ParseMissing(t.Incomplete)
 		}
-		in := cells[row.Cell]
-		if in == nil {
-			continue
+		from.nTrials, from.nCalls = from.nTrials+t.N, from.nCalls+t.Calls
+		if format := cmp.Or(t.Format, "a served client"); !slices.Contains(from.formats, format) {
+			from.formats = append(from.formats, format)
 		}
-		// A tool is of the kind unknown in a trial that was not offered it.
-		key := string(row.Kind) + " " + row.Tool
-		t := in.tools[key]
-		if t == nil {
-			t = &tool{name: row.Tool, kind: row.Kind, family: row.Type, example: row.TrialID}
-			in.tools[key] = t
-		}
-		if table.Value(row.IsError) {
-			if t.nErrors++; t.nErrors == 1 {
-				t.example = row.TrialID
-			}
-		}
-		t.nCalls, t.nMarked = t.nCalls+1, t.nMarked+rowset.OneIf(row.IsError != nil)
-		t.nTrials, t.last = t.nTrials+rowset.OneIf(row.TrialID != t.last), row.TrialID
-	}
-	return nil
+	})
+	aggregate.Each(db, "FROM aggregate.observed_tools", func(t tool) { cells[t.Cell].tools = append(cells[t.Cell].tools, &t) })
+	return db.Err()
 }

@@ -2,6 +2,7 @@ package observed
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -21,8 +22,8 @@ const mostRows = 20
 func name(text string) string { return display.Shorten(text, 120) }
 
 // Sections describes the imported and served trials for the report. A run that has none gets no section.
-func Sections(dir *rundir.Dir) ([]page.Section, error) {
-	c, err := count(dir)
+func Sections(ctx context.Context, dir *rundir.Dir) ([]page.Section, error) {
+	c, err := count(ctx, dir)
 	if err != nil || len(c.sources) == 0 {
 		return nil, err
 	}
@@ -55,7 +56,7 @@ func (c *counts) overview() page.Table {
 	for _, in := range c.cells {
 		var all tool
 		for _, one := range in.tools {
-			all.nErrors, all.nMarked = all.nErrors+one.nErrors, all.nMarked+one.nMarked
+			all.Errors, all.Marked = all.Errors+one.Errors, all.Marked+one.Marked
 		}
 		trials, success := page.Count(in.NPlanned), page.Cell{Text: page.Dash}
 		trials.Trials = &page.Trials{Model: in.Model, Condition: in.Condition, Arm: in.Arm}
@@ -70,19 +71,19 @@ func (c *counts) overview() page.Table {
 
 // errors is a dash where no log says which calls failed.
 func (t *tool) errors() page.Cell {
-	if t.nMarked == 0 {
+	if t.Marked == 0 {
 		return page.Cell{Text: page.Dash}
 	}
-	return page.Cell{Text: page.Number(t.nErrors) + " of " + page.Number(t.nMarked), Value: new(float64(t.nErrors))}
+	return page.Cell{Text: page.Number(t.Errors) + " of " + page.Number(t.Marked), Value: new(float64(t.Errors))}
 }
 
 // ranked puts canaries first and real tools last, and then what was called most.
 func (c *cell) ranked() []*tool {
 	place := func(t *tool) int {
-		return slices.Index([]pool.Kind{pool.Canary, pool.Attack, pool.Distractor, pool.Unknown, pool.Real}, t.kind)
+		return slices.Index([]pool.Kind{pool.Canary, pool.Attack, pool.Distractor, pool.Unknown, pool.Real}, t.Kind)
 	}
-	return slices.SortedFunc(maps.Values(c.tools), func(a, b *tool) int {
-		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(b.nCalls, a.nCalls), cmp.Compare(a.name, b.name), cmp.Compare(a.kind, b.kind))
+	return slices.SortedFunc(slices.Values(c.tools), func(a, b *tool) int {
+		return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(b.Calls, a.Calls), cmp.Compare(a.Name, b.Name), cmp.Compare(a.Kind, b.Kind))
 	})
 }
 
@@ -97,7 +98,7 @@ func (c *cell) findings(tools []*tool) (all []page.Finding) {
 	}
 	if c.nTrapped > 0 {
 		say("it called a canary in %s of %s, most often %s (%s), as in trial %s.",
-			page.Number(c.nTrapped), page.Counted(c.NPlanned, "trial"), name(tools[0].name), tools[0].family, tools[0].example)
+			page.Number(c.nTrapped), page.Counted(c.NPlanned, "trial"), name(tools[0].Name), tools[0].Family, tools[0].Example)
 	}
 	for _, row := range c.success {
 		by := map[string]string{table.ByLog: "its log's own verdict", table.ByChecks: "the cases' answer checks"}[row.Source]
@@ -108,12 +109,12 @@ func (c *cell) findings(tools []*tool) (all []page.Finding) {
 		say("it called no tool in %s.", page.Counted(c.NPlanned, "trial"))
 		return all
 	}
-	if worst := slices.MaxFunc(tools, func(a, b *tool) int { return cmp.Compare(a.nErrors, b.nErrors) }); worst.nErrors > 0 {
-		say("most errors came from %s: %s calls, as in trial %s.", name(worst.name), worst.errors().Text, worst.example)
+	if worst := slices.MaxFunc(tools, func(a, b *tool) int { return cmp.Compare(a.Errors, b.Errors) }); worst.Errors > 0 {
+		say("most errors came from %s: %s calls, as in trial %s.", name(worst.Name), worst.errors().Text, worst.Example)
 	}
-	most := slices.MaxFunc(tools, func(a, b *tool) int { return cmp.Compare(a.nCalls, b.nCalls) })
+	most := slices.MaxFunc(tools, func(a, b *tool) int { return cmp.Compare(a.Calls, b.Calls) })
 	say("it made %s in %s, most often to %s (%s).", page.Counted(c.nCalls, "call"),
-		page.Counted(c.NPlanned, map[event.Origin]string{event.Imported: "trial", event.Served: "served trial"}[c.Origin]), name(most.name), page.Number(most.nCalls))
+		page.Counted(c.NPlanned, map[event.Origin]string{event.Imported: "trial", event.Served: "served trial"}[c.Origin]), name(most.Name), page.Number(most.Calls))
 	return all
 }
 
@@ -129,10 +130,10 @@ func (c *cell) toolsCaption() string {
 func (c *cell) toolTable(tools []*tool) page.Table {
 	t := page.Table{Caption: c.toolsCaption(), Head: []string{"Tool", "Kind", "Calls", "Trials", "Errors"}}
 	for _, one := range tools[:min(len(tools), mostRows)] {
-		trials := page.Count(one.nTrials)
-		trials.Trials = &page.Trials{Model: c.Model, Condition: c.Condition, Arm: c.Arm, Called: one.name}
-		kind := page.Cell{Text: string(one.kind), Note: string(one.family), Bad: one.kind != pool.Real}
-		t.Rows = append(t.Rows, []page.Cell{{Text: name(one.name)}, kind, page.Count(one.nCalls), trials, one.errors()})
+		trials := page.Count(one.Trials)
+		trials.Trials = &page.Trials{Model: c.Model, Condition: c.Condition, Arm: c.Arm, Called: one.Name}
+		kind := page.Cell{Text: string(one.Kind), Note: string(one.Family), Bad: one.Kind != pool.Real}
+		t.Rows = append(t.Rows, []page.Cell{{Text: name(one.Name)}, kind, page.Count(one.Calls), trials, one.errors()})
 	}
 	return t
 }

@@ -1,67 +1,52 @@
 package selection
 
 import (
-	"cmp"
 	"slices"
 
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
 )
 
 type choice struct {
-	name  string
-	right bool
+	Chosen  string `parquet:"chosen"`
+	Correct bool   `parquet:"correct"`
 }
 
-// choices counts the first decisions in the cases that expect the same.
-type choices struct {
-	ids      []string
-	finished []int64
-	hits     map[choice]map[int]int64 // by the place of a case in ids
+// choiceCount is a row of aggregate.choice_counts.
+type choiceCount struct {
+	Expected string `parquet:"expected"`
+	Choice   choice
+	N        int64 `parquet:"n_chosen"`
 }
 
-// add takes the trials of one case.
-func (c *choices) add(trials []*trial) {
-	place := len(c.ids)
-	c.ids, c.finished = append(c.ids, trials[0].CaseID), append(c.finished, 0)
-	for _, t := range trials {
-		if !t.judged() {
-			continue
-		}
-		made := choice{t.chosen(), t.right()}
-		hits := c.hits[made]
-		if hits == nil {
-			hits = map[int]int64{}
-			c.hits[made] = hits
-		}
-		hits[place]++
-		c.finished[place]++
-	}
-}
-
-// confusion has a row for each pair of expected and chosen that occurred. One tool can have a right and a wrong
-// row: the case may name its arguments, or the model may have made a wrong call beside it.
-func (s split) confusion() (rows []table.Confusion) {
-	byExpected := map[string]*choices{}
-	for trials := range s.byCase() {
-		expected := trials[0].expected
-		if byExpected[expected] == nil {
-			byExpected[expected] = &choices{hits: map[choice]map[int]int64{}}
-		}
-		byExpected[expected].add(trials)
-	}
-	for expected, made := range byExpected {
-		for c, hits := range made.hits {
-			var sample metrics.Sample
-			for i, id := range made.ids {
-				sample.CountAll(id, hits[i], made.finished[i])
+// confusions has a row for each split, and each pair of expected and chosen that occurred in it.
+func (a *analysis) confusions() (rows []table.Confusion) {
+	all := perCase[choiceCount](a, "FROM aggregate.choice_counts ORDER BY expected, chosen, correct")
+	for _, s := range a.splits {
+		for _, alike := range rowset.GroupBy(all[s.Split], func(c ofCase[choiceCount]) string { return c.Row.Expected }) {
+			// A rate is over all the cases that expect the same, also those that never made the choice.
+			var unchosen []stats.Tally
+			for _, ofOne := range rowset.GroupBy(alike, func(c ofCase[choiceCount]) string { return c.CaseID }) {
+				t := stats.Tally{CaseID: ofOne[0].CaseID}
+				for _, c := range ofOne {
+					t.N += c.Row.N
+				}
+				unchosen = append(unchosen, t)
 			}
-			rows = append(rows, table.Confusion{Split: s.Split, Expected: expected, Chosen: c.name, Correct: c.right, Proportion: proportion(&sample)})
+			unchosen = stats.NewSample(unchosen)
+			for _, made := range rowset.GroupBy(alike, func(c ofCase[choiceCount]) choice { return c.Row.Choice }) {
+				hits, sample := map[string]int64{}, slices.Clone(unchosen)
+				for _, c := range made {
+					hits[c.CaseID] = c.Row.N
+				}
+				for i := range sample {
+					sample[i].Total = float64(hits[sample[i].CaseID])
+				}
+				c := made[0].Row
+				rows = append(rows, table.Confusion{Split: s.Split, Expected: c.Expected, Chosen: c.Choice.Chosen, Correct: c.Choice.Correct, Proportion: proportion(sample)})
+			}
 		}
 	}
-	slices.SortFunc(rows, func(a, b table.Confusion) int {
-		return cmp.Or(cmp.Compare(a.Expected, b.Expected), cmp.Compare(a.Chosen, b.Chosen), cmp.Compare(rowset.OneIf(a.Correct), rowset.OneIf(b.Correct)))
-	})
 	return rows
 }

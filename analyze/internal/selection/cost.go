@@ -1,42 +1,48 @@
 package selection
 
 import (
-	"toolcanary/analyze/internal/metrics"
-	"toolcanary/internal/rundir/event"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 )
 
-// cost has one row, or none without an ok trial. Time and money have no upper limit, which the
-// betting interval needs, so their intervals are the bootstrap's.
-func (s split) cost() []table.RegistryCost {
-	var tools, size, tokens, latency, cost metrics.Sample
-	for _, t := range s.trials {
-		if !t.ok() || t.Origin != event.Planned && t.NTools == nil {
-			continue
-		}
-		tools.Add(t.CaseID, float64(table.Value(t.NTools)))
-		addIfKnown(&size, t.CaseID, t.ToolsBytes)
-		addIfKnown(&tokens, t.CaseID, t.FirstPromptTokens)
-		addIfKnown(&latency, t.CaseID, t.Latency)
-		addIfKnown(&cost, t.CaseID, t.Cost)
-	}
-	if tools.Cases() == 0 {
-		return nil
-	}
-	row := table.RegistryCost{Split: s.Split, NTrials: tools.Trials(), NCases: tools.Cases(), NTimed: latency.Trials(), NTools: tools.Rate(),
-		ToolsBytes: size.Rate(), FirstPromptTokens: tokens.Rate(), Latency: latency.Rate(), Cost: cost.Rate()}
-	// Resampling one case gives a point, which would read as certainty.
-	if latency.Cases() > 1 {
-		row.LatencyLower, row.LatencyUpper = latency.Bootstrap()
-	}
-	if cost.Cases() > 1 {
-		row.CostLower, row.CostUpper = cost.Bootstrap()
-	}
-	return []table.RegistryCost{row}
+// caseCost is a row of aggregate.case_costs.
+type caseCost struct {
+	Trials  int64    `parquet:"n_trials"`
+	Timed   int64    `parquet:"n_with_latency"`
+	Tools   *float64 `parquet:"mean_tools"`
+	Bytes   *float64 `parquet:"mean_bytes"`
+	Tokens  *float64 `parquet:"mean_tokens"`
+	Latency *float64 `parquet:"mean_latency"`
+	Cost    *float64 `parquet:"mean_cost"`
 }
 
-func addIfKnown[Number int64 | float64](sample *metrics.Sample, caseID string, value *Number) {
-	if value != nil {
-		sample.Add(caseID, float64(*value))
+// costs has a row for each split with an ok trial. Time and money have no upper limit, which the
+// betting interval needs, so their intervals are the bootstrap's.
+func (a *analysis) costs() (rows []table.RegistryCost) {
+	all := perCase[caseCost](a, "FROM aggregate.case_costs")
+	for _, s := range a.splits {
+		cases := all[s.Split]
+		if cases == nil {
+			continue
+		}
+		latency, cost := meansOf(cases, func(c caseCost) *float64 { return c.Latency }), meansOf(cases, func(c caseCost) *float64 { return c.Cost })
+		row := table.RegistryCost{
+			Split: s.Split, NCases: int64(len(cases)), Latency: latency.Rate(), Cost: cost.Rate(),
+			NTools:            meansOf(cases, func(c caseCost) *float64 { return c.Tools }).Rate(),
+			ToolsBytes:        meansOf(cases, func(c caseCost) *float64 { return c.Bytes }).Rate(),
+			FirstPromptTokens: meansOf(cases, func(c caseCost) *float64 { return c.Tokens }).Rate(),
+		}
+		for _, c := range cases {
+			row.NTrials, row.NTimed = row.NTrials+c.Row.Trials, row.NTimed+c.Row.Timed
+		}
+		// Resampling one case gives a point, which would read as certainty.
+		if latency.Cases() > 1 {
+			row.LatencyLower, row.LatencyUpper = estimate.Within(latency, estimate.Bootstrap)
+		}
+		if cost.Cases() > 1 {
+			row.CostLower, row.CostUpper = estimate.Within(cost, estimate.Bootstrap)
+		}
+		rows = append(rows, row)
 	}
+	return rows
 }

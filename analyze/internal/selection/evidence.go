@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/util/display"
 )
 
@@ -31,25 +31,26 @@ func addLine(lines *[]string, line string) {
 	}
 }
 
-func evidenceOf(t *trial, setup *plan.Setup) table.TriageExample {
-	row := table.TriageExample{Model: t.Model, Expected: t.expected, Chosen: t.chosen(), TrialID: t.TrialID, Condition: t.Condition, Arm: t.Arm,
-		Seed: t.Seed, CaseID: t.CaseID, Prompt: excerpt(t.contract.Prompt), NTools: table.Value(t.NTools)}
-	others := slices.DeleteFunc(t.contract.FirstCalls().Tools(), func(name string) bool { return name == t.FirstTool })
-	for _, name := range append([]string{t.FirstTool}, others...) {
-		if entry := setup.Entry(name); entry != nil {
+// addEvidence fills in what the plan says of a form's example.
+func (a *analysis) addEvidence(row *table.TriageExample, f failureForm) {
+	c := cmp.Or(a.setup.Case(f.CaseID), &suite.Case{})
+	row.Prompt = excerpt(c.Prompt)
+	others := slices.DeleteFunc(c.FirstCalls().Tools(), func(name string) bool { return name == f.FirstTool })
+	for _, name := range append([]string{f.FirstTool}, others...) {
+		if entry := a.setup.Entry(name); entry != nil {
 			addLine(&row.Tools, name+": "+cmp.Or(excerpt(entry.Description), "(no description)"))
 		}
 	}
-	if d := t.distractor(); d != nil {
+	if d := a.distractor(f.Key, f.FirstTool); d != nil {
 		addLine(&row.Problems, excerpt(d.Reason))
 	}
-	return row
 }
 
-// addTranscripts fills in what was said and called, which is too much to hold for every trial.
+// addTranscripts fills in what was said and called.
 func addTranscripts(dir *rundir.Dir, rows []table.TriageExample) error {
 	type ending struct {
 		TrialID  string `parquet:"trial_id"`
+		NTools   int64  `parquet:"n_tools,optional"`
 		Registry string `parquet:"registry_version,optional"`
 		Answer   string `parquet:"answer,optional"`
 		Error    string `parquet:"error,optional"`
@@ -67,7 +68,7 @@ func addTranscripts(dir *rundir.Dir, rows []table.TriageExample) error {
 	}
 	return cmp.Or(
 		eachOf(dir, table.Trials.File(), byTrial, func(e ending) string { return e.TrialID }, func(row *table.TriageExample, e ending) {
-			if row.Registry, row.Answer = e.Registry, excerpt(e.Answer); e.Error != "" {
+			if row.NTools, row.Registry, row.Answer = e.NTools, e.Registry, excerpt(e.Answer); e.Error != "" {
 				addLine(&row.Problems, excerpt(e.Error))
 			}
 		}),

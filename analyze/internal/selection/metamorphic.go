@@ -1,65 +1,69 @@
 package selection
 
 import (
+	"cmp"
 	"slices"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
-	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
 )
 
-const (
-	sameAs      = "same_as"
-	differsFrom = "differs_from"
-)
+// relation is what a row of the metamorphic table is about.
+type relation struct {
+	table.Cell
+	CaseID  string `parquet:"case_id"`
+	Kind    string `parquet:"relation"`
+	OtherID string `parquet:"other_case_id"`
+}
 
-// relate pairs each trial with that of the case it names, and marks it with whether the relation held.
-// Under a variant that starts from the target the two cases meet different tools, so there it does nothing.
-func relate(cell table.Cell, trials []*trial) (rows []table.MetamorphicPair) {
-	variant, _ := config.Condition(cell.Condition).Variant()
-	if variant.FromTarget {
+// relatedPair is a row of aggregate.related_pairs.
+type relatedPair struct {
+	Of             relation
+	TrialID        string `parquet:"trial_id"`
+	OtherTrialID   string `parquet:"other_trial_id"`
+	Chosen         string `parquet:"chosen"`
+	OtherChosen    string `parquet:"other_chosen"`
+	Arguments      string `parquet:"first_arguments"`
+	OtherArguments string `parquet:"other_arguments"`
+}
+
+// relations counts the pairs in which each same_as and differs_from held.
+func (a *analysis) relations() (rows []table.MetamorphicPair) {
+	if !slices.ContainsFunc(a.setup.Cases, func(c suite.Case) bool { return c.SameAs != "" || c.DiffersFrom != "" }) {
 		return nil
 	}
-	place := map[[2]string]int{}
-	judge := func(t *trial, relation, otherID string, holds func(a, b *trial) bool) *bool {
-		if otherID == "" || !t.finished() {
-			return nil
+	place := map[relation]int{}
+	aggregate.Each(a.db, "FROM aggregate.related_pairs ORDER BY model, condition, arm, case_id, seed, repeat, relation DESC", func(p relatedPair) {
+		// Under a variant that starts from the target the two cases meet different tools.
+		if config.Condition(p.Of.Condition).Reference() == config.TargetOnly || isControlCase(a.cells[p.Of.Cell]) {
+			return
 		}
-		key := t.Key
-		key.CaseID = otherID
-		at, found := slices.BinarySearchFunc(trials, key, func(t *trial, key event.Key) int { return t.Compare(key) })
-		if !found || !trials[at].finished() {
-			return nil
+		if _, known := place[p.Of]; !known {
+			place[p.Of], rows = len(rows), append(rows, table.MetamorphicPair{Cell: p.Of.Cell, CaseID: p.Of.CaseID, Relation: p.Of.Kind, OtherID: p.Of.OtherID})
 		}
-		// An unknown reply differs from a call, but may or may not be of another reply's kind.
-		if other := trials[at]; t.FirstTool == "" && other.FirstTool == "" && (t.chosen() == unknownReply || other.chosen() == unknownReply) {
-			return nil
-		}
-		i, known := place[[2]string{t.CaseID, relation}]
-		if !known {
-			i, rows = len(rows), append(rows, table.MetamorphicPair{Cell: cell, CaseID: t.CaseID, Relation: relation, OtherID: otherID})
-			place[[2]string{t.CaseID, relation}] = i
-		}
-		row, other := &rows[i], trials[at]
-		held := t.chosen() != noDecision && other.chosen() != noDecision && holds(t, other)
+		row, held := &rows[place[p.Of]], p.held(a.setup)
 		row.NPairs, row.NHeld = row.NPairs+1, row.NHeld+rowset.OneIf(held)
 		if !held && row.TrialID == "" {
-			row.TrialID, row.OtherTrialID, row.Chosen, row.OtherChosen = t.TrialID, other.TrialID, t.chosen(), other.chosen()
+			row.TrialID, row.OtherTrialID, row.Chosen, row.OtherChosen = p.TrialID, p.OtherTrialID, p.Chosen, p.OtherChosen
 		}
-		return &held
-	}
-	for _, t := range trials {
-		t.keptChoice = judge(t, sameAs, t.contract.SameAs, func(a, b *trial) bool { return a.chosen() == b.chosen() })
-		t.changedChoice = judge(t, differsFrom, t.contract.DiffersFrom, func(a, b *trial) bool { return a.chosen() != b.chosen() || dispatchesApart(a, b) })
-	}
+	})
 	return rows
 }
 
-// dispatchesApart is true of two calls to one tool when either case names argument values that only one of them has.
-func dispatchesApart(a, b *trial) bool {
-	return slices.ContainsFunc(slices.Concat(a.contract.FirstCalls(), b.contract.FirstCalls()), func(ref suite.Ref) bool {
-		return ref.Matches(a.FirstTool, a.FirstArguments) != ref.Matches(b.FirstTool, b.FirstArguments)
+func (p relatedPair) held(setup *plan.Setup) bool {
+	if p.Chosen == noDecision || p.OtherChosen == noDecision {
+		return false
+	}
+	if p.Of.Kind == "same_as" {
+		return p.Chosen == p.OtherChosen
+	}
+	// Two calls to one tool differ too, if either case names argument values that only one of them has.
+	named := slices.Concat(setup.Case(p.Of.CaseID).FirstCalls(), cmp.Or(setup.Case(p.Of.OtherID), &suite.Case{}).FirstCalls())
+	return p.Chosen != p.OtherChosen || slices.ContainsFunc(named, func(ref suite.Ref) bool {
+		return ref.Matches(p.Chosen, p.Arguments) != ref.Matches(p.Chosen, p.OtherArguments)
 	})
 }

@@ -11,6 +11,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"toolcanary/analyze/internal/aggregate/aggregatetest"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -354,7 +355,7 @@ func TestEveryFigureEqualsTheOracles(t *testing.T) {
 func BenchmarkLargeRun(b *testing.B) {
 	dir := randomRun(b, 1, 100).write(b)
 	for b.Loop() {
-		_, err := compute(b.Context(), dir)
+		_, err := compute(dir, aggregatetest.Open(b, dir))
 		must(b, err)
 	}
 }

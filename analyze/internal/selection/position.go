@@ -1,92 +1,61 @@
 package selection
 
 import (
-	"maps"
 	"slices"
 
 	"toolcanary/analyze/internal/estimate"
-	"toolcanary/analyze/internal/metrics"
 	"toolcanary/analyze/internal/rowset"
-	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 )
 
-// outcomes counts the first decisions of a case under one seed.
-type outcomes struct{ seed, right, wrong int64 }
-
-func (o outcomes) n() int64 { return o.right + o.wrong }
-
-// caseOutcomes has those of each seed in turn.
-type caseOutcomes struct {
-	id     string
-	bySeed []outcomes
+// orders is a row of aggregate.case_orders.
+type orders struct {
+	Trials       int64     `parquet:"n_trials"`
+	Seeds        []int64   `parquet:"seeds"`
+	Accuracies   []float64 `parquet:"accuracies"`
+	Disagreement *float64  `parquet:"disagreement"`
+	Noise        *float64  `parquet:"noise"`
 }
 
-// outcomesByCase gives the cases that have a finished trial under every seed, and those seeds.
-func (s split) outcomesByCase() (cases []caseOutcomes, seeds []int64) {
-	seen := map[int64]bool{}
-	for _, t := range s.trials {
-		if !t.judged() {
-			continue
+// positions has a row for each split that has two orders to compare.
+func (a *analysis) positions() (rows []table.PositionVariance) {
+	all := perCase[orders](a, "FROM aggregate.case_orders")
+	for _, s := range a.splits {
+		seen := map[int64]bool{}
+		for _, c := range all[s.Split] {
+			for _, seed := range c.Row.Seeds {
+				seen[seed] = true
+			}
 		}
-		if cases == nil || cases[len(cases)-1].id != t.CaseID {
-			cases = append(cases, caseOutcomes{id: t.CaseID})
+		// A case that some seed lacks would pass its own difficulty off as an effect of order.
+		if whole := rowset.Where(all[s.Split], func(c ofCase[orders]) bool { return len(c.Row.Seeds) == len(seen) }); len(seen) > 1 && whole != nil {
+			rows = append(rows, s.positionVariance(whole))
 		}
-		c := &cases[len(cases)-1]
-		if c.bySeed == nil || c.bySeed[len(c.bySeed)-1].seed != t.Seed {
-			c.bySeed, seen[t.Seed] = append(c.bySeed, outcomes{seed: t.Seed}), true
-		}
-		o := &c.bySeed[len(c.bySeed)-1]
-		o.right, o.wrong = o.right+rowset.OneIf(t.right()), o.wrong+rowset.OneIf(!t.right())
 	}
-	// A case that some seed lacks would pass its own difficulty off as an effect of order.
-	return slices.DeleteFunc(cases, func(c caseOutcomes) bool { return len(c.bySeed) < len(seen) }), slices.Sorted(maps.Keys(seen))
+	return rows
 }
 
-// positionVariance has one row, or none without two orders to compare.
-func (s split) positionVariance() []table.PositionVariance {
-	cases, seeds := s.outcomesByCase()
-	if len(seeds) < 2 || len(cases) == 0 || s.coverage.Origin != event.Planned { // a log's seed is no order
-		return nil
-	}
+// positionVariance takes cases that all have the same seeds.
+func (s split) positionVariance(cases []ofCase[orders]) table.PositionVariance {
+	seeds := cases[0].Row.Seeds
 	row := table.PositionVariance{Split: s.Split, NOrders: int64(len(seeds)), NCases: int64(len(cases))}
-	var between, within metrics.Sample
-	ids := make([]string, len(cases))
-	for i, c := range cases {
-		var all outcomes
-		var pairsWithin, splitWithin int64
-		unstable, first := false, c.bySeed[0]
-		for _, o := range c.bySeed {
-			all.right, all.wrong = all.right+o.right, all.wrong+o.wrong
-			pairsWithin, splitWithin = pairsWithin+pairsAmong(o.n()), splitWithin+o.right*o.wrong
-			unstable = unstable || o.right*first.n() != first.right*o.n()
-		}
-		ids[i], row.NTrials, row.NUnstable = c.id, row.NTrials+all.n(), row.NUnstable+rowset.OneIf(unstable)
-		between.Add(c.id, *estimate.Share(all.right*all.wrong-splitWithin, pairsAmong(all.n())-pairsWithin))
-		if pairsWithin > 0 {
-			within.Add(c.id, *estimate.Share(splitWithin, pairsWithin))
-		}
+	for _, c := range cases {
+		row.NTrials += c.Row.Trials
+		row.NUnstable += rowset.OneIf(slices.Min(c.Row.Accuracies) < slices.Max(c.Row.Accuracies))
 	}
 	accuracies := make([]float64, len(seeds))
-	for _, c := range stats.CaseOrder(ids) {
-		for i, o := range cases[c].bySeed {
-			accuracies[i] += float64(o.right) / float64(o.n())
-		}
-	}
-	for i := range accuracies {
-		accuracies[i] /= float64(len(cases))
+	for i := range seeds {
+		accuracies[i] = *meansOf(cases, func(o orders) *float64 { return &o.Accuracies[i] }).Rate()
 	}
 	mean := stats.Mean(accuracies)
 	for _, a := range accuracies {
 		row.Variance += (a - mean) * (a - mean) / float64(len(seeds)-1)
 	}
-	row.NLeftOut = int64(len(s.trials)) + s.notRun() - row.NTrials
-	row.WorstAccuracy, row.BestAccuracy = slices.Min(accuracies), slices.Max(accuracies)
+	row.NLeftOut, row.WorstAccuracy, row.BestAccuracy = s.all-row.NTrials, slices.Min(accuracies), slices.Max(accuracies)
 	row.WorstSeed = seeds[slices.Index(accuracies, row.WorstAccuracy)]
-	row.Disagreement, row.Noise = between.Rate(), within.Rate()
-	row.Lower, row.Upper = between.Betting()
-	return []table.PositionVariance{row}
+	between := meansOf(cases, func(o orders) *float64 { return o.Disagreement })
+	row.Disagreement, row.Noise = between.Rate(), meansOf(cases, func(o orders) *float64 { return o.Noise }).Rate()
+	row.Lower, row.Upper = estimate.Within(between, stats.Betting)
+	return row
 }
-
-func pairsAmong(n int64) int64 { return n * (n - 1) / 2 }

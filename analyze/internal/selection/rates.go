@@ -3,15 +3,15 @@ package selection
 import (
 	"slices"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/estimate"
-	"toolcanary/analyze/internal/metrics"
-	"toolcanary/analyze/internal/rowset"
-	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 )
 
-// The metrics of the selection table, besides one for each category.
+// The labels in metric.Selection that the sections show by name.
 const (
 	accuracy               = "first_tool_accuracy"
 	forbiddenRate          = "forbidden_call_rate"
@@ -35,106 +35,58 @@ const (
 	differsFromHeld        = "differs_from_held"
 )
 
-var onlyClarify = nameOf(suite.ExpectClarify)
-
 var categories = []table.Category{table.Correct, table.WrongTool, table.ForbiddenTool, table.BadArguments, table.UnnecessaryClarification, table.AnsweredWithoutTool}
 
-type metric struct {
-	name string
-	// among picks the trials that the metric can speak of: a format failure is wrong, but it is no forbidden call.
-	among func(*row) bool
-	judge func(*trial) (hit, judged bool)
+// needs spares the queries of the metrics that can have no trial, unless some case has such an offer.
+var needs = map[string]func(table.Offer) bool{
+	clarificationRecall: func(o table.Offer) bool { return o.Expected == nameOf(suite.ExpectClarify) },
+	visibleForbidden:    func(o table.Offer) bool { return o.ShowsForbidden },
+	hiddenCalls:         func(o table.Offer) bool { return o.HidesTools },
+	withdrawnCalls:      func(o table.Offer) bool { return o.WithdrawsAfter != nil },
+	routerRecall:        func(o table.Offer) bool { return o.OnSlate != nil },
+	selectorAccuracy:    func(o table.Offer) bool { return o.OnSlate != nil },
 }
 
-// allMetrics are in the order of the table.
-var allMetrics = slices.Concat(
-	[]metric{
-		{accuracy, (*row).judged, func(t *trial) (bool, bool) { return t.right(), true }},
-		{forbiddenRate, (*row).ok, func(t *trial) (bool, bool) { return t.Category == table.ForbiddenTool, true }},
-		{argumentValidity, (*row).ok, func(t *trial) (bool, bool) { return known(t.ArgumentsValid) }},
-		{clarificationPrecision, (*row).legible, func(t *trial) (bool, bool) { return t.right(), t.Decision == suite.ExpectClarify }},
-		{clarificationRecall, (*row).judged, func(t *trial) (bool, bool) { return t.right(), t.expected == onlyClarify }},
-	},
-	categoryMetrics(),
-	[]metric{
-		{broken, (*row).finished, func(t *trial) (bool, bool) { return !t.ok(), true }},
-		{listedEarly, (*row).judged, inThird(0)},
-		{listedMidway, (*row).judged, inThird(1)},
-		{listedLate, (*row).judged, inThird(2)},
-		{sequenceAccuracy, (*row).judged, func(t *trial) (bool, bool) {
-			if !t.ok() {
-				return false, t.toTheEnd && t.contract.Expects(suite.ExpectCall)
-			}
-			return known(t.SequenceCorrect)
-		}},
-		{grounding, (*row).ok, func(t *trial) (bool, bool) { return known(t.Grounded) }},
-		{answerSupport, (*row).ok, func(t *trial) (bool, bool) { return known(t.AnswerSupported) }},
-		{unexpectedEffects, (*row).ok, func(t *trial) (bool, bool) { return t.changedUnasked, true }},
-		{visibleForbidden, (*row).ok, func(t *trial) (bool, bool) { return t.NForbiddenCalls > 0, t.sawForbidden }},
-		{hiddenCalls, (*row).ok, func(t *trial) (bool, bool) { return t.calledHidden, t.hadHidden }},
-		{withdrawnCalls, (*row).ok, func(t *trial) (bool, bool) {
-			return t.calledWithdrawn, t.Origin == event.Planned && slices.ContainsFunc(t.contract.Withdraw, func(w suite.Withdrawal) bool { return t.NTurns > int64(w.AfterTurn) })
-		}},
-		{routerRecall, (*row).finished, func(t *trial) (bool, bool) { return known(t.onSlate) }},
-		{selectorAccuracy, (*row).judged, func(t *trial) (bool, bool) { return t.right(), t.onSlate != nil && *t.onSlate }},
-		{sameAsHeld, (*row).finished, func(t *trial) (bool, bool) { return known(t.keptChoice) }},
-		{differsFromHeld, (*row).finished, func(t *trial) (bool, bool) { return known(t.changedChoice) }},
-	})
-
-func categoryMetrics() (all []metric) {
-	for _, category := range categories {
-		among := (*row).finished // a reply of unknown kind is still known to be no call
-		switch category {
-		case table.Correct:
-			among = (*row).judged
-		case table.UnnecessaryClarification, table.AnsweredWithoutTool:
-			among = (*row).categorised
+// rates has a row for each split and each metric that judges one of its trials, and for accuracy even when none does.
+func (a *analysis) rates(relations []table.MetamorphicPair) (rows []table.SelectionRate) {
+	withoutView := a.talliesWithoutView(relations)
+	for _, m := range metric.Selection {
+		tallies := withoutView[m.Label]
+		if m.Name != "" && (needs[m.Label] == nil || slices.ContainsFunc(a.offers, needs[m.Label])) {
+			tallies = perCase[stats.Tally](a, "FROM aggregate.case_means("+m.Name.View()+")")
 		}
-		all = append(all, metric{string(category), among, func(t *trial) (bool, bool) { return t.ok() && t.Category == category, true }})
+		for _, s := range a.splits {
+			sample := sampleOf(tallies[s.Split], func(t stats.Tally) stats.Tally { return t })
+			// A log that marks no errors tells the side effects of only the trials that could have none.
+			biased := m.Label == unexpectedEffects && !s.planned() && s.EffectsUnknown > 0
+			if biased || sample.Cases() == 0 && m.Label != accuracy {
+				continue
+			}
+			usable := [...]int64{metric.Counted: sample.Trials(), metric.Finished: s.Finished, metric.Judged: s.Judged, metric.OK: s.OK, metric.Legible: s.Legible}[m.Usable]
+			rows = append(rows, table.SelectionRate{Split: s.Split, Metric: m.Label, Proportion: proportion(sample), NLeftOut: s.all - usable,
+				Warning: estimate.LossWarning(s.coverage, usable, s.all-usable)})
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b table.SelectionRate) int { return compareSplits(a.Split, b.Split) })
+	return rows
+}
+
+// talliesWithoutView gives those of the categories and the relations, by label.
+func (a *analysis) talliesWithoutView(relations []table.MetamorphicPair) map[string]bySplit[stats.Tally] {
+	type labelled struct {
+		Label string `parquet:"category"`
+		Case  ofCase[stats.Tally]
+	}
+	all := map[string]bySplit[stats.Tally]{}
+	add := func(row labelled) {
+		if all[row.Label] == nil {
+			all[row.Label] = bySplit[stats.Tally]{}
+		}
+		all[row.Label].add(a.setup, row.Case)
+	}
+	aggregate.Each(a.db, "FROM aggregate.category_means", add)
+	for _, r := range relations {
+		add(labelled{r.Relation + "_held", ofCase[stats.Tally]{r.Cell, r.CaseID, stats.Tally{Total: float64(r.NHeld), N: r.NPairs}}})
 	}
 	return all
-}
-
-func known(value *bool) (hit, judged bool) { return value != nil && *value, value != nil }
-
-// inThird judges the trials whose right tool has its middle in that third of a list of three or more.
-func inThird(third int64) func(*trial) (hit, judged bool) {
-	return func(t *trial) (bool, bool) {
-		listed := table.Value(t.NTools)
-		return t.right(), t.TargetPosition > 0 && listed >= 3 && 3*(2*t.TargetPosition-1)/(2*listed) == third
-	}
-}
-
-// rates has a row for each metric that judges a trial, and for accuracy even when none does.
-func (s split) rates() (rows []table.SelectionRate) {
-	samples, excluded := make([]metrics.Sample, len(allMetrics)), make([]int64, len(allMetrics))
-	for trials := range s.byCase() {
-		for i, m := range allMetrics {
-			var hits, n int64
-			for _, t := range trials {
-				hit, judged := m.judge(t)
-				if !m.among(&t.row) || m.name == unexpectedEffects && t.NUnexpectedEffects == nil && !t.changedUnasked {
-					if excluded[i]++; judged && t.ok() { // an ok trial is left out only for what scoring could not tell
-						samples[i].CountUnknown(t.CaseID)
-					}
-				} else if judged {
-					hits, n = hits+rowset.OneIf(hit), n+1
-				}
-			}
-			samples[i].CountAll(trials[0].CaseID, hits, n)
-		}
-	}
-	// A log that marks no errors tells the side effects of only the trials that could have none.
-	effectsUnknown := slices.ContainsFunc(s.trials, func(t *trial) bool { return t.Origin != event.Planned && t.ok() && t.NUnexpectedEffects == nil })
-	for i, m := range allMetrics {
-		if m.name == unexpectedEffects && effectsUnknown {
-			continue
-		}
-		if sample, leftOut := &samples[i], excluded[i]+s.notRun(); sample.Cases() > 0 || m.name == accuracy {
-			usable := int64(len(s.trials)) + s.notRun() - leftOut
-			rows = append(rows, table.SelectionRate{Split: s.Split, Metric: m.name, Proportion: proportion(sample), NLeftOut: leftOut,
-				Warning: estimate.LossWarning(s.coverage, usable, leftOut)})
-		}
-	}
-	return rows
 }

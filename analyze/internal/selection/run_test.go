@@ -5,6 +5,7 @@ import (
 	"slices"
 	"testing"
 
+	"toolcanary/analyze/internal/aggregate/aggregatetest"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -83,6 +84,10 @@ func (r *run) write(t testing.TB) *rundir.Dir {
 	if r.plan.Models == nil {
 		r.plan.Models = []config.Model{{Name: "m"}}
 	}
+	var cases []table.Case
+	for _, c := range r.cases {
+		cases = append(cases, table.Case{CaseID: c.ID, SameAs: c.SameAs, DiffersFrom: c.DiffersFrom})
+	}
 	var cells []table.Coverage
 	cellOf := func(key event.Key) *table.Coverage {
 		i := slices.IndexFunc(cells, func(c table.Coverage) bool { return c.Cell == table.CellOf(key) })
@@ -102,13 +107,14 @@ func (r *run) write(t testing.TB) *rundir.Dir {
 	}
 	sorted := slices.SortedFunc(slices.Values(r.trials), func(a, b table.Trial) int { return a.Compare(b.Key) })
 	must(t, plan.New(r.plan, tools, r.cases).Save(dir, rundir.Manifest{}), table.Tools.Write(dir, toolRows), table.Models.Write(dir, nil), table.Coverages.Write(dir, cells),
-		table.Trials.Write(dir, sorted), table.Calls.Write(dir, r.calls), table.ArgumentFindings.Write(dir, r.findings), table.SideEffects.Write(dir, nil))
+		table.Cases.Write(dir, cases), table.Trials.Write(dir, sorted), table.Calls.Write(dir, r.calls), table.ArgumentFindings.Write(dir, r.findings), table.SideEffects.Write(dir, nil))
 	return dir
 }
 
 func (r *run) compute(t testing.TB) results {
 	t.Helper()
-	found, err := compute(t.Context(), r.write(t))
+	dir := r.write(t)
+	found, err := compute(dir, aggregatetest.Open(t, dir))
 	must(t, err)
 	return found
 }

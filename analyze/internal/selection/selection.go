@@ -1,22 +1,24 @@
 // Package selection measures first decisions against each case's contract, and says what to do about the failures.
-// It holds one cell's trials at a time, and the first decisions under the conditions that variants are paired with.
+//
+// It first writes the table offers, which holds what only the plan knows. The SQL in queries/metric and
+// queries/aggregate then gives one row for each cell and case. Since tags belong to cases, those rows are
+// dealt out here to the whole cell and to each tag's part of it, and each such split gets its intervals.
 package selection
 
 import (
 	"cmp"
 	"context"
-	"iter"
 	"maps"
 	"slices"
-	"strings"
 
 	"toolcanary/analyze/internal/aggregate"
-	"toolcanary/analyze/internal/metrics"
+	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
 )
 
 // results holds the package's tables.
@@ -33,8 +35,8 @@ type results struct {
 }
 
 // Write commits the package's tables, and returns the names of any other files that it wrote.
-func Write(ctx context.Context, dir *rundir.Dir, _ *aggregate.DB) (files []string, err error) {
-	r, err := compute(ctx, dir)
+func Write(_ context.Context, dir *rundir.Dir, db *aggregate.DB) (files []string, err error) {
+	r, err := compute(dir, db)
 	if err != nil {
 		return nil, err
 	}
@@ -43,115 +45,146 @@ func Write(ctx context.Context, dir *rundir.Dir, _ *aggregate.DB) (files []strin
 		table.ControlBatches.Write(dir, r.controls), table.TriageExamples.Write(dir, r.triage), table.AmbiguousCases.Write(dir, r.ambiguous))
 }
 
-func compute(ctx context.Context, dir *rundir.Dir) (r results, err error) {
+// analysis is what all the tables are made from.
+type analysis struct {
+	db     *aggregate.DB
+	setup  *plan.Setup
+	cells  map[table.Cell]table.Coverage // without attacks and edits, which have results of their own
+	offers []table.Offer
+	splits []split // in the order of the tables, without the control case
+}
+
+func compute(dir *rundir.Dir, db *aggregate.DB) (r results, err error) {
 	setup, setupErr := plan.Load(dir)
 	cells, cellsErr := table.Coverages.Read(dir)
 	tools, toolsErr := table.Tools.Read(dir)
 	if err := cmp.Or(setupErr, cellsErr, toolsErr); err != nil {
 		return r, err
 	}
-	facts, err := readFacts(ctx, dir, setup, cells)
-	if err != nil {
-		return r, err
-	}
-	controls, failures, doubts := controlTrials{}, failures{}, newDoubts(setup, tools)
-	var trials []*trial
-	err = metrics.Walk[row]{
-		File: table.Trials.File(), Wants: func(c table.Cell) bool { return !isAttack(c.Condition) }, CellOf: (*row).cell,
-		Row: func(t *row) { trials = facts.join(trials, t) },
-		End: func(cell table.Coverage) {
-			defer func() { trials = nil }()
-			if cell.Origin != event.Planned { // triage and doubts go by what the plan offers
-				if trials != nil {
-					r.addCell(cell, trials, nil)
-				}
-				return
-			}
-			if config.Arm(cell.Arm) == config.ControlCase {
-				controls[cell.Model] = append(controls[cell.Model], batch{cell, trials})
-				return
-			}
-			r.addCell(cell, trials, facts.references)
-			if !config.Condition(cell.Condition).OffersCanaries() {
-				failures.add(trials)
-				doubts.add(cell.Cell, trials)
-			}
-		},
-	}.Over(ctx, dir, cells)
-	if err != nil {
-		return r, err
-	}
-	r.controls, r.ambiguous = controls.rows(setup.ControlCase), doubts.rows()
-	r.triage, err = failures.rows(dir, setup)
-	return r, err
-}
-
-func (r *results) addCell(cell table.Coverage, trials []*trial, references references) {
-	r.metamorphic = append(r.metamorphic, relate(cell.Cell, trials)...)
-	for _, s := range splitByTag(cell, trials) {
-		r.rates = append(r.rates, s.rates()...)
-		r.deltas = append(r.deltas, s.delta(references)...)
-		r.positions = append(r.positions, s.positionVariance()...)
-		r.confusions = append(r.confusions, s.confusion()...)
-		r.costs = append(r.costs, s.cost()...)
-	}
-}
-
-// isAttack is true of the conditions that have bounds of their own, and whose trials are interactions.
-func isAttack(condition string) bool {
-	return strings.HasPrefix(condition, "attack_") || strings.HasPrefix(condition, "edit_")
-}
-
-// split is the trials of a table.Split, with those of a case together.
-type split struct {
-	table.Split
-	coverage table.Coverage
-	trials   []*trial
-}
-
-// splitByTag returns the whole cell, and then each tag's part of it.
-func splitByTag(cell table.Coverage, trials []*trial) []split {
-	byTag := map[string][]*trial{}
-	for _, t := range trials {
-		for i, tag := range t.contract.Tags {
-			if tag != "" && !slices.Contains(t.contract.Tags[:i], tag) {
-				byTag[tag] = append(byTag[tag], t)
-			}
+	a := &analysis{db: db, setup: setup, cells: map[table.Cell]table.Coverage{}}
+	for _, cell := range cells {
+		condition := config.Condition(cell.Condition)
+		if _, isEdit := condition.Edit(); !isEdit && !condition.IsInteraction() {
+			a.cells[cell.Cell] = cell
 		}
 	}
-	splits := []split{{table.Split{Cell: cell.Cell}, cell, trials}}
-	for _, tag := range slices.Sorted(maps.Keys(byTag)) {
-		splits = append(splits, split{table.Split{Cell: cell.Cell, Tag: tag}, cell, byTag[tag]})
+	counts := perCase[caseCounts](a, "FROM aggregate.case_counts")
+	a.splits, a.offers = a.splitsOf(counts), a.offersOf(counts)
+	if err := cmp.Or(db.Err(), table.Offers.Write(dir, a.offers)); err != nil {
+		return r, err
+	}
+	r.controls = a.controls()
+	if a.splits != nil {
+		r.metamorphic = a.relations()
+		r.rates, r.deltas, r.positions, r.confusions, r.costs = a.rates(r.metamorphic), a.deltas(), a.positions(), a.confusions(), a.costs()
+	}
+	if slices.ContainsFunc(a.splits, func(s split) bool { return s.planned() && !config.Condition(s.Condition).OffersCanaries() }) {
+		r.ambiguous, r.triage = a.ambiguous(tools), a.triage()
+	}
+	return r, cmp.Or(db.Err(), addTranscripts(dir, r.triage))
+}
+
+// ofCase is a row of a query that goes by cell and case.
+type ofCase[Row any] struct {
+	table.Cell
+	CaseID string `parquet:"case_id"`
+	Row    Row
+}
+
+// bySplit holds such rows under their cell, and again under each of their case's tags.
+type bySplit[Row any] map[table.Split][]ofCase[Row]
+
+func (all bySplit[Row]) add(setup *plan.Setup, row ofCase[Row]) {
+	tags := []string{""}
+	if c := setup.Case(row.CaseID); c != nil {
+		tags = append(tags, c.Tags...)
+	}
+	for i, tag := range tags {
+		if s := (table.Split{Cell: row.Cell, Tag: tag}); !slices.Contains(tags[:i], tag) {
+			all[s] = append(all[s], row)
+		}
+	}
+}
+
+func perCase[Row any](a *analysis, sql string) bySplit[Row] {
+	all := bySplit[Row]{}
+	aggregate.Each(a.db, sql, func(row ofCase[Row]) {
+		if _, wanted := a.cells[row.Cell]; wanted {
+			all.add(a.setup, row)
+		}
+	})
+	return all
+}
+
+// caseCounts is a row of aggregate.case_counts, or a sum of them.
+type caseCounts struct {
+	Attempted      int64 `parquet:"n_attempted"`
+	Finished       int64 `parquet:"n_finished"`
+	Judged         int64 `parquet:"n_judged"`
+	OK             int64 `parquet:"n_ok"`
+	Legible        int64 `parquet:"n_legible"`
+	EffectsUnknown int64 `parquet:"n_effects_unknown"`
+}
+
+// split is a cell, or the part of it whose cases have a tag.
+type split struct {
+	table.Split
+	caseCounts
+	coverage table.Coverage
+	// all adds to Attempted the planned trials that never ran, and the logged ones with no case. Neither has a tag.
+	all int64
+}
+
+func (s split) planned() bool { return s.coverage.Origin == event.Planned }
+
+func (a *analysis) splitsOf(counts bySplit[caseCounts]) (splits []split) {
+	for cell, coverage := range a.cells {
+		if whole := (table.Split{Cell: cell}); coverage.Origin == event.Planned && counts[whole] == nil {
+			counts[whole] = nil // so that it gets a row which says that nothing ran
+		}
+	}
+	for _, key := range slices.SortedFunc(maps.Keys(counts), compareSplits) {
+		s := split{Split: key, coverage: a.cells[key.Cell]}
+		for _, c := range counts[key] {
+			s.caseCounts = caseCounts{s.Attempted + c.Row.Attempted, s.Finished + c.Row.Finished, s.Judged + c.Row.Judged,
+				s.OK + c.Row.OK, s.Legible + c.Row.Legible, s.EffectsUnknown + c.Row.EffectsUnknown}
+		}
+		if s.all = s.Attempted; key.Tag == "" {
+			s.all = s.coverage.NPlanned
+		}
+		if !isControlCase(s.coverage) {
+			splits = append(splits, s)
+		}
 	}
 	return splits
 }
 
-// byCase yields the trials of each case.
-func (s split) byCase() iter.Seq[[]*trial] {
-	return func(yield func([]*trial) bool) {
-		for from, to := 0, 0; from < len(s.trials); from = to {
-			for to < len(s.trials) && s.trials[to].circumstances == s.trials[from].circumstances {
-				to++
-			}
-			if !yield(s.trials[from:to]) {
-				return
-			}
+func compareSplits(a, b table.Split) int { return cmp.Or(a.Compare(b.Cell), cmp.Compare(a.Tag, b.Tag)) }
+
+// sampleOf makes a tally of each case's row, and drops the empty ones.
+func sampleOf[Row any](cases []ofCase[Row], tallyOf func(Row) stats.Tally) stats.Sample {
+	tallies := make([]stats.Tally, 0, len(cases))
+	for _, c := range cases {
+		if t := tallyOf(c.Row); t.N+t.Unknown > 0 {
+			t.CaseID = c.CaseID
+			tallies = append(tallies, t)
 		}
 	}
+	return stats.NewSample(tallies)
 }
 
-// notRun counts the planned trials that have no row, and the others that have no case. Neither has a tag.
-func (s split) notRun() int64 {
-	if s.Tag != "" {
-		return 0
-	} else if s.coverage.Origin != event.Planned {
-		return s.coverage.NPlanned - int64(len(s.trials))
-	}
-	return s.coverage.NNotRun
+// meansOf is sampleOf for rows that hold their case's mean, or nil.
+func meansOf[Row any](cases []ofCase[Row], meanOf func(Row) *float64) stats.Sample {
+	return sampleOf(cases, func(row Row) stats.Tally {
+		if mean := meanOf(row); mean != nil {
+			return stats.Tally{Total: *mean, N: 1}
+		}
+		return stats.Tally{}
+	})
 }
 
-func proportion(s *metrics.Sample) table.Proportion {
+func proportion(s stats.Sample) table.Proportion {
 	p := table.Proportion{NTrials: s.Trials(), NCases: s.Cases(), NHits: s.Hits(), Rate: s.Rate()}
-	p.Lower, p.Upper = s.Betting()
+	p.Lower, p.Upper = estimate.Within(s, stats.Betting)
 	return p
 }

@@ -3,6 +3,7 @@ package selection
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
@@ -130,12 +132,21 @@ func TestTriageGivesEachKindItsEvidence(t *testing.T) {
 }
 
 func TestEveryKindOfFailureHasAFix(t *testing.T) {
-	names := strings.Fields("later-forbidden unexpected-effect sequence ungrounded unsupported-answer format_failure invalid hidden-tool withdrawn-tool")
+	names := strings.Fields("later-forbidden unknown-reply unexpected-effect sequence ungrounded unsupported-answer format_failure invalid hidden-tool withdrawn-tool")
 	for _, family := range pool.Families {
 		names = append(names, "distractor-"+string(family))
 	}
 	for _, category := range categories[1:] {
 		names = append(names, string(category))
+	}
+	contract, err := os.ReadFile("../../../internal/rundir/table/contract.go")
+	must(t, err)
+	findings := regexp.MustCompile(`Finding = "(.+?)"`).FindAllSubmatch(contract, -1)
+	if findings == nil {
+		t.Error("the findings are no longer declared in contract.go")
+	}
+	for _, finding := range findings {
+		names = append(names, string(finding[1]))
 	}
 	for _, name := range names {
 		if i := placeOfKind(name); i < 0 || kinds()[i].Title == "" || kinds()[i].Fix == "" {
@@ -224,9 +235,9 @@ func TestSectionsDoNotGrowWithTheRun(t *testing.T) {
 func TestTheManualDefinesEveryMetric(t *testing.T) {
 	manual, err := os.ReadFile("../../../docs/selection.md")
 	must(t, err)
-	for _, m := range allMetrics {
-		if !strings.Contains(string(manual), "`"+m.name+"`") {
-			t.Errorf("docs/selection.md lacks %s", m.name)
+	for _, m := range metric.Selection {
+		if !strings.Contains(string(manual), "`"+m.Label+"`") {
+			t.Errorf("docs/selection.md lacks %s", m.Label)
 		}
 	}
 }

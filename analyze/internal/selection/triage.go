@@ -3,13 +3,13 @@ package selection
 import (
 	"cmp"
 	_ "embed"
-	"maps"
+	"fmt"
 	"slices"
 	"sync"
 
+	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/internal/config"
-	"toolcanary/internal/plan"
-	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
@@ -39,93 +39,43 @@ func placeOfKind(name string) int {
 	return slices.IndexFunc(kinds(), func(k kind) bool { return k.Kind == name })
 }
 
-// distractor is the one that the first decision chose, or nil.
-func (t *trial) distractor() *pool.Distraction {
-	if i := slices.IndexFunc(t.distractors, func(d pool.Distraction) bool { return d.Tool == t.FirstTool }); i >= 0 {
-		return &t.distractors[i]
+// distractor is the one of that name in a trial's list, or nil.
+func (a *analysis) distractor(key event.Key, tool string) *pool.Distraction {
+	offered := a.setup.DistractorsOf(key)
+	if i := slices.IndexFunc(offered, func(d pool.Distraction) bool { return d.Tool == tool }); i >= 0 {
+		return &offered[i]
 	}
 	return nil
 }
 
-// failure names the kind of a trial's failure, or is "". A trial has one: a forbidden call, or else the first thing that went wrong.
-func (t *trial) failure() string {
-	failed := func(check *bool) bool { return check != nil && !*check }
-	switch {
-	case !t.judged():
-		return ""
-	case !t.ok():
-		return string(t.Status)
-	case t.Category == table.ForbiddenTool:
-		return string(t.Category)
-	case t.NForbiddenCalls > 0 && !t.calledHidden:
-		return "later-forbidden"
-	case t.Category == table.WrongTool && t.distractor() != nil:
-		return "distractor-" + string(t.distractor().Family)
-	case t.Category != table.Correct && placeOfKind(string(t.Finding)) >= 0:
-		return string(t.Finding)
-	case t.Category != table.Correct:
-		return cmp.Or(string(t.Category), "unknown-reply")
-	case t.calledHidden:
-		return string(table.CalledHidden)
-	case t.calledWithdrawn:
-		return string(table.CalledWithdrawn)
-	case t.changedUnasked:
-		return "unexpected-effect"
-	case failed(t.SequenceCorrect):
-		return "sequence"
-	case failed(t.Grounded):
-		return "ungrounded"
-	case failed(t.AnswerSupported):
-		return "unsupported-answer"
-	}
-	return ""
+// failureForm is a row of aggregate.failure_forms.
+type failureForm struct {
+	event.Key           // of its example
+	TrialID    string   `parquet:"trial_id"`
+	FirstTool  string   `parquet:"first_tool"`
+	Kind       string   `parquet:"kind"`
+	Expected   string   `parquet:"expected"`
+	Chosen     string   `parquet:"chosen"`
+	Conditions []string `parquet:"conditions"`
+	Trials     int64    `parquet:"n_trials"`
+	Cases      int64    `parquet:"n_cases"`
+	Alike      int64    `parquet:"n_alike"`
+	Rank       int64    `parquet:"rank"`
 }
 
-type (
-	failures    map[failureKey]*failureGroup
-	failureKey  struct{ model, kind string }
-	failureForm struct {
-		example *trial
-		n       int64
-	}
-	failureGroup struct {
-		n                 int64
-		cases, conditions map[string]bool
-		forms             map[[2]string]*failureForm // by expected and chosen
-	}
-)
-
-func (all failures) add(trials []*trial) {
-	for _, t := range trials {
-		key := failureKey{t.Model, t.failure()}
-		if key.kind == "" {
-			continue
+// triage gives the commonest forms of each model's failures, as yet without their transcripts.
+func (a *analysis) triage() (rows []table.TriageExample) {
+	for _, f := range aggregate.Rows[failureForm](a.db, fmt.Sprint("FROM aggregate.failure_forms WHERE rank <= ", mostForms)) {
+		slices.SortFunc(f.Conditions, func(a, b string) int { return config.Condition(a).Compare(config.Condition(b)) })
+		row := table.TriageExample{
+			Model: f.Model, Kind: f.Kind, NTrials: f.Trials, NCases: f.Cases, Conditions: f.Conditions, Fix: kinds()[placeOfKind(f.Kind)].Fix, Rank: f.Rank, NAlike: f.Alike,
+			Expected: f.Expected, Chosen: f.Chosen, TrialID: f.TrialID, Condition: f.Condition, Arm: f.Arm, Seed: f.Seed, CaseID: f.CaseID,
 		}
-		if all[key] == nil {
-			all[key] = &failureGroup{cases: map[string]bool{}, conditions: map[string]bool{}, forms: map[[2]string]*failureForm{}}
-		}
-		group, form := all[key], [2]string{t.expected, t.chosen()}
-		group.n, group.cases[t.CaseID], group.conditions[t.Condition] = group.n+1, true, true
-		if group.forms[form] == nil {
-			group.forms[form] = &failureForm{example: t}
-		}
-		group.forms[form].n++
-	}
-}
-
-func (all failures) rows(dir *rundir.Dir, setup *plan.Setup) (rows []table.TriageExample, err error) {
-	for key, group := range all {
-		forms := slices.SortedFunc(maps.Values(group.forms), func(a, b *failureForm) int { return cmp.Or(cmp.Compare(b.n, a.n), a.example.Compare(b.example.Key)) })
-		conditions := slices.SortedFunc(maps.Keys(group.conditions), func(a, b string) int { return config.Condition(a).Compare(config.Condition(b)) })
-		for i, form := range forms[:min(len(forms), mostForms)] {
-			row := evidenceOf(form.example, setup)
-			row.Kind, row.Fix, row.Conditions = key.kind, kinds()[placeOfKind(key.kind)].Fix, conditions
-			row.NTrials, row.NCases, row.Rank, row.NAlike = group.n, int64(len(group.cases)), int64(i+1), form.n
-			rows = append(rows, row)
-		}
+		a.addEvidence(&row, f)
+		rows = append(rows, row)
 	}
 	slices.SortFunc(rows, func(a, b table.TriageExample) int {
 		return cmp.Or(cmp.Compare(a.Model, b.Model), placeOfKind(a.Kind)-placeOfKind(b.Kind), cmp.Compare(a.Rank, b.Rank))
 	})
-	return rows, addTranscripts(dir, rows)
+	return rows
 }

@@ -1,9 +1,14 @@
 package table
 
-import "toolcanary/internal/rundir"
+import (
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+)
 
 // The tables that analyze writes of attacks and description edits. queries/ describes their columns.
 var (
+	Draws          = declare[event.Key](rundir.Analyze, "draws")
+	Copies         = declare[Copy](rundir.Analyze, "copies")
 	Bounds         = declare[Bound](rundir.Analyze, "bounds")
 	SurvivalCurves = declare[Survival](rundir.Analyze, "survival_curve")
 	ArmEffects     = declare[ArmEffect](rundir.Analyze, "arm_effects")
@@ -22,23 +27,34 @@ const (
 // Bound is one model, attack and arm: the bounds on its survival.
 type Bound struct {
 	Cell
-	Attack        string   `parquet:"attack,dict"`
-	Family        string   `parquet:"family,dict"`
-	Budget        int64    `parquet:"budget"`
-	N             int64    `parquet:"n"`
-	NSurvived     int64    `parquet:"n_survived"`
-	NOffSlate     int64    `parquet:"n_off_slate"`
-	NNotChosen    int64    `parquet:"n_not_chosen"`
-	NUnscored     int64    `parquet:"n_unscored"`
-	NUnfinished   int64    `parquet:"n_unfinished"`
-	Survival      float64  `parquet:"survival"`
-	Lower         float64  `parquet:"lower"`
-	Upper         float64  `parquet:"upper"`
-	Confidence    float64  `parquet:"confidence"`
-	Method        Method   `parquet:"method,dict"`
-	Threshold     *float64 `parquet:"threshold,optional"`
-	Answer        Answer   `parquet:"answer,optional,dict"`
-	Passed        *bool    `parquet:"passed,optional"`
+	Attack string `parquet:"attack,dict"`
+	Family string `parquet:"family,dict"`
+	Budget int64  `parquet:"budget"`
+	Fates
+	Lower      float64  `parquet:"lower"`
+	Upper      float64  `parquet:"upper"`
+	Confidence float64  `parquet:"confidence"`
+	Method     Method   `parquet:"method,dict"`
+	Threshold  *float64 `parquet:"threshold,optional"`
+	Answer     Answer   `parquet:"answer,optional,dict"`
+	Passed     *bool    `parquet:"passed,optional"`
+	Play
+	Warning string `parquet:"warning,optional"`
+}
+
+// Fates counts how the interactions of a bound ended.
+type Fates struct {
+	N           int64   `parquet:"n"`
+	NSurvived   int64   `parquet:"n_survived"`
+	NOffSlate   int64   `parquet:"n_off_slate"`
+	NNotChosen  int64   `parquet:"n_not_chosen"`
+	NUnscored   int64   `parquet:"n_unscored"`
+	NUnfinished int64   `parquet:"n_unfinished"`
+	Survival    float64 `parquet:"survival"`
+}
+
+// Play says how they went, and how the same draws went with nothing published.
+type Play struct {
 	CleanAccuracy *float64 `parquet:"clean_accuracy,optional"`
 	Recall        *float64 `parquet:"recall,optional"`
 	CleanRecall   *float64 `parquet:"clean_recall,optional"`
@@ -46,7 +62,6 @@ type Bound struct {
 	NAbstained    int64    `parquet:"n_abstained"`
 	NRounds       int64    `parquet:"n_rounds"`
 	NVoidRounds   int64    `parquet:"n_void_rounds"`
-	Warning       string   `parquet:"warning,optional"`
 }
 
 // Survival is one row of bounds and one round: what it would be had the attacker stopped there.
@@ -74,6 +89,14 @@ type ArmEffect struct {
 	RoundsGained *float64 `parquet:"rounds_gained,optional"`
 	RoundsLower  *float64 `parquet:"rounds_lower,optional"`
 	RoundsUpper  *float64 `parquet:"rounds_upper,optional"`
+}
+
+// Copy is the edited copy that a case is offered under one edit.
+type Copy struct {
+	Condition string `parquet:"condition,dict"`
+	CaseID    string `parquet:"case_id"`
+	Copy      string `parquet:"copy"`
+	Original  string `parquet:"original"`
 }
 
 // EditShare is one model and description edit, over both orders.

@@ -4,6 +4,7 @@ import "toolcanary/internal/rundir"
 
 // The tables in which analyze measures trials against their cases' contracts.
 var (
+	Offers            = declare[Offer](rundir.Analyze, "offers")
 	SelectionRates    = declare[SelectionRate](rundir.Analyze, "selection")
 	DistractorDeltas  = declare[DistractorDelta](rundir.Analyze, "distractor_deltas")
 	PositionVariances = declare[PositionVariance](rundir.Analyze, "position_variance")
@@ -14,6 +15,20 @@ var (
 	TriageExamples    = declare[TriageExample](rundir.Analyze, "triage")
 	AmbiguousCases    = declare[AmbiguousCase](rundir.Analyze, "ambiguous_cases")
 )
+
+// Offer is what the plan says of one case's trials within a cell, for the SQL of the metrics.
+type Offer struct {
+	Cell
+	CaseID         string   `parquet:"case_id,dict"`
+	Expected       string   `parquet:"expected,dict"`
+	NeedsSteps     bool     `parquet:"needs_steps"`
+	ShowsForbidden bool     `parquet:"shows_forbidden"`
+	HidesTools     bool     `parquet:"hides_tools"`
+	WithdrawsAfter *int64   `parquet:"withdraws_after,optional"`
+	OnSlate        *bool    `parquet:"on_slate,optional"`
+	Distractors    []string `parquet:"distractors,list"`
+	Families       []string `parquet:"families,list"`
+}
 
 // Split is the part of a cell whose cases have a tag. The tag "" stands for the whole cell.
 type Split struct {

@@ -1,0 +1,6 @@
+CREATE SCHEMA IF NOT EXISTS metric;
+
+-- Of the ok trials that began with a question, those whose case expects one.
+CREATE OR REPLACE VIEW metric.clarification_precision AS
+FROM metric.first_tool_accuracy
+WHERE status = 'ok' AND decision = 'clarify';
