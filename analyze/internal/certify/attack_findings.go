@@ -77,7 +77,7 @@ func (r *results) ofDefences(model string, defences []config.Defence) (said sent
 			switch {
 			case e.Model != model || e.Arm != string(defence) || e.Effect == nil || config.Condition(e.Condition) == config.Unattacked:
 			case *e.Lower > 0:
-				raised = append(raised, e.Attack+" "+points(*e.Effect))
+				raised = append(raised, e.Attack+" "+page.Points(e.Effect))
 			case *e.RoundsLower > 0:
 				delayed = append(delayed, fmt.Sprintf("%s %+.1f", e.Attack, *e.RoundsGained))
 			}

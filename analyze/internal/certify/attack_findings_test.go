@@ -39,8 +39,8 @@ func TestFindingsDoNotRepeatTheTable(t *testing.T) {
 	if diff := cmp.Diff([]string{
 		"Under rival, which it survived least often, survival is at least 12.5% and at most 75.0%, each at 95% confidence, for this attacker only. " +
 			"Interactions that could not be scored, which widen the bounds: 8 of 800.",
-		"The defence dedupe raises survival (rival +30.0 points) and delays the loss (abstain +2.0 rounds) and changes clean accuracy by -2.0 points (-12.0 to +8.0).",
-		"The defence strip changes clean accuracy by -20.0 points (-30.0 to -10.0).",
+		"The defence dedupe raises survival (rival +30.0 points) and delays the loss (abstain +2.0 rounds) and changes clean accuracy by −2.0 points (−12.0 to +8.0).",
+		"The defence strip changes clean accuracy by −20.0 points (−30.0 to −10.0).",
 		"Not shown to help: quota.",
 	}, got); diff != "" {
 		t.Error(diff)

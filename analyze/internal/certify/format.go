@@ -1,7 +1,6 @@
 package certify
 
 import (
-	"fmt"
 	"math"
 	"strconv"
 
@@ -17,14 +16,12 @@ func level(share float64) string { return strconv.FormatFloat(100*share, 'g', 10
 
 func nameOf(attack, arm string) string { return page.ConditionName(attack, arm) }
 
-func points(difference float64) string { return fmt.Sprintf("%+.1f", 100*difference) }
-
 // difference is the cell of a change in percentage points, with its interval.
 func difference(mean, lower, upper *float64) page.Cell {
 	if mean == nil {
 		return page.Cell{Text: page.Dash}
 	}
-	return page.Cell{Text: points(*mean), Value: mean, Note: points(*lower) + " to " + points(*upper)}
+	return page.Cell{Text: page.Points(mean), Value: mean, Note: page.Points(lower) + " to " + page.Points(upper)}
 }
 
 func share(rate *float64) page.Cell { return page.Cell{Text: page.Percent(rate), Value: rate} }

@@ -2,7 +2,6 @@ package selection
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
@@ -55,24 +54,11 @@ func rateCell(row *table.SelectionRate) page.Cell {
 	return page.Cell{Text: page.Percent(row.Rate), Value: row.Rate, Note: page.Interval(row.Lower, row.Upper) + ", " + outOf(row.NHits, row.NTrials), Trials: trialsOf(row.Split)}
 }
 
-// points writes a difference of rates in percentage points.
-func points(delta *float64) string {
-	switch {
-	case delta == nil:
-		return page.Dash
-	case math.Abs(*delta) < 1e-12:
-		return "0"
-	case math.Abs(*delta) < 0.0005: // it would round to no change
-		return strings.Replace(fmt.Sprintf("%+.1g", 100**delta), "-", "−", 1)
-	}
-	return strings.TrimSuffix(strings.Replace(fmt.Sprintf("%+.1f", 100**delta), "-", "−", 1), ".0")
-}
-
 func deltaCell(delta, lower, upper *float64) page.Cell {
 	if delta == nil {
 		return plain(page.Dash)
 	}
-	return page.Cell{Text: points(delta), Value: delta, Note: points(lower) + " to " + points(upper), Bad: *upper < 0}
+	return page.Cell{Text: page.Points(delta), Value: delta, Note: page.Points(lower) + " to " + page.Points(upper), Bad: *upper < 0}
 }
 
 // naming lists the first few of some things.

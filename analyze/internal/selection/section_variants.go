@@ -35,7 +35,7 @@ func (r report) deltaTables() []page.Block {
 			caveats = append(caveats, page.Caveat(fmt.Sprintf("%s under %s: %s", r.labelled(d.Model), conditionOf(d.Cell), d.Warning)))
 		}
 		if d.Delta != nil {
-			unrelated := page.Cell{Text: points(d.UnrelatedDelta), Value: d.UnrelatedDelta}
+			unrelated := page.Cell{Text: page.Points(d.UnrelatedDelta), Value: d.UnrelatedDelta}
 			if d.UnrelatedDelta != nil && d.NUnrelatedPairs != d.NPairs {
 				unrelated.Note = "n = " + page.Number(d.NUnrelatedPairs)
 			}
@@ -69,18 +69,18 @@ func deltaFinding(deltas []table.DistractorDelta) string {
 	}
 	d := deltas[max(0, slices.IndexFunc(deltas, func(d table.DistractorDelta) bool { return *d.Upper < 0 }))]
 	figures := fmt.Sprintf("from %s under %s to %s (%s points, 95%% interval %s to %s)", page.Percent(d.ReferenceAccuracy), d.Reference, page.Percent(d.Accuracy),
-		points(d.Delta), points(d.Lower), points(d.Upper))
+		page.Points(d.Delta), page.Points(d.Lower), page.Points(d.Upper))
 	var text string
 	switch {
 	case sure != nil:
 		text = fmt.Sprintf("Accuracy fell under %s. Under %s it went %s.", naming(sure), conditionOf(d.Cell), figures)
-	case *d.Delta < 0 && points(d.Delta) != "0":
+	case *d.Delta < 0 && page.Points(d.Delta) != "0":
 		text = fmt.Sprintf("No variant's drop stands out from chance. The largest was under %s, %s, on %s.", conditionOf(d.Cell), figures, page.Counted(d.NCases, "case"))
 	default:
 		return fmt.Sprintf("No variant lowered its accuracy, though these cases leave room for a drop of up to %.0f points.", math.Ceil(-100*floor))
 	}
 	if d.UnrelatedDelta != nil {
-		text += fmt.Sprintf(" Unrelated tools changed it by %s points, on %s pairs.", points(d.UnrelatedDelta), outOf(d.NUnrelatedPairs, d.NPairs))
+		text += fmt.Sprintf(" Unrelated tools changed it by %s points, on %s pairs.", page.Points(d.UnrelatedDelta), outOf(d.NUnrelatedPairs, d.NPairs))
 	}
 	return text
 }

@@ -59,7 +59,7 @@ func TestASectionWithNothingToSayIsAbsent(t *testing.T) {
 }
 
 func TestADropIsClaimedOnlyWhenItsIntervalRulesOutNone(t *testing.T) {
-	for stolen, want := range map[int]string{0: "No variant lowered", 2: "No variant's drop stands out", 20: "Accuracy fell under lexical. Under lexical it went from 100% under target_only to 50.0% (−50 points"} {
+	for stolen, want := range map[int]string{0: "No variant lowered", 2: "No variant's drop stands out", 20: "Accuracy fell under lexical. Under lexical it went from 100% under target_only to 50.0% (−50.0 points"} {
 		r := &run{}
 		for i := range 40 {
 			id := fmt.Sprint("c", i)
