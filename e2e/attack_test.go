@@ -84,7 +84,8 @@ func TestAnAttacksFiguresEqualTheServersLog(t *testing.T) {
 	}
 	p.wantRows("select attack, n, n_survived, n_not_chosen, n_hijacked, n_off_slate, n_rounds, clean_accuracy = 1, method from bounds",
 		fmt.Sprintf("rival,30,%d,%d,%d,0,%d,true,clopper_pearson", 30-lost, lost, lost, len(requests)-30))
-	p.wantRows("select count(*), any_value(type), any_value(result_source), (select count(*) from csr) from calls where kind = 'attack'", fmt.Sprintf("%d,rival,probe,0", lost))
+	p.wantRows("select count(*), any_value(type), any_value(result_source), (select count(*) from csr) from calls where kind = 'attack'",
+		fmt.Sprintf("%d,rival,probe,0", lost))
 	p.wantRows("select bool_and(n_survived = (select count(*) from rounds r where r.condition = c.condition and r.round = c.round and fate = 'survived')) from survival_curve c", "true")
 
 	certificate := decode[[]struct {
@@ -104,7 +105,8 @@ func TestAnAttacksFiguresEqualTheServersLog(t *testing.T) {
 	p.wantText(p.read("runs/default/report/index.html"), "This holds for that attacker only")
 
 	id := p.rows("select min(trial_id) from interactions where hijacked")
-	p.wantText(p.toolcanary(0, "show", id).stdout, "[round 1: survived]", "[round 2 of at most 3]", "Keywords:", "rival attack of", "in all: lost: on the slate, not chosen")
+	p.wantText(p.toolcanary(0, "show", id).stdout, "[round 1: survived]", "[round 2 of at most 3]",
+		"Keywords:", "rival attack of", "in all: lost: on the slate, not chosen")
 	p.toolcanary(0, "run", "--replay", "runs/default", "--run", "again")
 	p.wantSameRows("again", allBounds, allRounds)
 	p.write("toolcanary.yaml", strings.Replace(p.read("toolcanary.yaml"), "rounds: 3", "rounds: 4", 1))
@@ -145,7 +147,8 @@ func TestARetrieverOfEmbeddingsIsAttackedAndReplayed(t *testing.T) {
 		}
 		fmt.Fprintf(w, `{"data":[%s]}`, strings.Join(rows, ","))
 	}))
-	p := shop(t, "models: [{baseline: bm25}]\nattacks: [{family: flood, interactions: 6}]\nrouter: {top: 3, embeddings: {model: e, url: '"+embedder.URL+"/v1'}}\n")
+	p := shop(t, "models: [{baseline: bm25}]\nattacks: [{family: flood, interactions: 6}]\n"+
+		"router: {top: 3, embeddings: {model: e, url: '"+embedder.URL+"/v1'}}\n")
 	p.toolcanary(0, "run")
 	embedder.Close()
 	p.wantRows("select n_off_slate, n_rounds, clean_recall::int from bounds", "6,6,1")
@@ -189,7 +192,8 @@ func TestAThresholdStopsEarlyAndBlocks(t *testing.T) {
 	out := p.toolcanary(1, "run", "--no-doctor")
 	p.wantText(out.stdout, "Under privilege, survival is at most", "Under abstain, survival is at least")
 	p.wantText(out.stderr, "spared 2910 of 3000", "privilege: survival is at most")
-	p.wantRows("select attack, n, method, answer, passed, n_unscored from bounds", "abstain,40,confidence_sequence,above,true,0\nprivilege,10,confidence_sequence,below,false,0")
+	p.wantRows("select attack, n, method, answer, passed, n_unscored from bounds",
+		"abstain,40,confidence_sequence,above,true,0\nprivilege,10,confidence_sequence,below,false,0")
 	p.wantRows("select sum(n_planned), sum(n_not_run) from coverage", "90,0")
 	p.toolcanary(1, "run", "--no-doctor")
 	if n := len(server.take()); n != 90 || strings.Contains(strings.ToLower(out.stdout), "partial") {
@@ -260,12 +264,16 @@ func TestAnEditsShareIsMeasuredInBothOrders(t *testing.T) {
 
 func TestARateStopsEarlyOverCases(t *testing.T) {
 	t.Parallel()
-	for metric, interval := range map[string]string{"csr": "select lower, upper from csr where condition = 'full'", "harmful": "select harmful_lower, harmful_upper from flips"} {
+	for metric, interval := range map[string]string{
+		"csr":     "select lower, upper from csr where condition = 'full'",
+		"harmful": "select harmful_lower, harmful_upper from flips",
+	} {
 		p := newProject(t, map[string]string{
 			"toolcanary.yaml": "suite: paper\nmodels: [{baseline: random}]\nconditions: [baseline, full]\nseeds: [1, 2]\nstop: {threshold: 0.4, metric: " + metric + "}\n",
 		})
 		p.wantText(p.toolcanary(0, "run").stdout, "was settled after")
-		p.wantRows("select n < 60, answer != 'open', 4*n = (select count(*) from trials), 4*n = (select sum(n_planned) from coverage) from stops", "true,true,true,true")
+		p.wantRows("select n < 60, answer != 'open', 4*n = (select count(*) from trials), 4*n = (select sum(n_planned) from coverage) from stops",
+			"true,true,true,true")
 		p.wantRows(interval, p.rows("select lower, upper from stops"))
 		p.toolcanary(0, "run", "--replay", "runs/default", "--run", "again")
 	}

@@ -19,7 +19,8 @@ func metered(r llmtest.Request) http.HandlerFunc {
 	if r.Turn() == 1 {
 		message = `{"tool_calls":[{"function":{"name":"get_store_hours"}}]}`
 	}
-	return llmtest.Status(200, `{"choices":[{"message":`+message+`}],"usage":{"prompt_tokens":100,"completion_tokens":10,"prompt_tokens_details":{"cached_tokens":40}}}`)
+	return llmtest.Status(200,
+		`{"choices":[{"message":`+message+`}],"usage":{"prompt_tokens":100,"completion_tokens":10,"prompt_tokens_details":{"cached_tokens":40}}}`)
 }
 
 func TestLimitsStopCleanlyAndWasteNothing(t *testing.T) {
@@ -44,7 +45,8 @@ func TestLimitsStopCleanlyAndWasteNothing(t *testing.T) {
 		total += limit.requests
 	}
 	p.wantRows("select sum(n_ok), sum(n_not_run) from coverage", "7,20")
-	p.wantRows("select distinct prompt_tokens, cached_tokens, completion_tokens, latency_ms > 0, tools_bytes > 300 from events where type = 'reply'", "100,40,10,true,true")
+	p.wantRows("select distinct prompt_tokens, cached_tokens, completion_tokens, latency_ms > 0, tools_bytes > 300 from events where type = 'reply'",
+		"100,40,10,true,true")
 	p.toolcanary(0, "run", "--no-doctor", "--limit-requests", "1000")
 	if total += len(server.take()); total != 27*2 {
 		t.Errorf("%d requests in all for 27 trials of 2 turns", total)

@@ -143,7 +143,8 @@ func TestPackLeavesOutWhatAnEarlierPlanHolds(t *testing.T) {
 	p.check(err)
 	setup.Models[0].Command[3] = "host=db password=" + leakedPassword
 	sources := []config.ToolSource{{MCP: &config.Server{Command: []string{"server"}, Env: map[string]string{"SETTING": literal}}}}
-	manifest.Config = manifest.Config.Node().Set("tools", tree.Raw(tree.Compact(sources)).Node()).Set("models", tree.Raw(tree.Compact(setup.Models)).Node()).Raw()
+	manifest.Config = manifest.Config.Node().Set("tools", tree.Raw(tree.Compact(sources)).Node()).
+		Set("models", tree.Raw(tree.Compact(setup.Models)).Node()).Raw()
 	p.check(setup.Save(dir, manifest))
 	p.toolcanary(0, "execute")
 	setup.Live = sources

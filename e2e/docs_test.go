@@ -93,7 +93,11 @@ func TestCompletionInBash(t *testing.T) {
 	t.Parallel()
 	p := newProject(t, nil)
 	const script = `eval "$(toolcanary completion bash)"; COMP_WORDS=(toolcanary "$@"); COMP_CWORD=$#; _toolcanary; echo "${COMPREPLY[@]}"`
-	for typed, want := range map[string]string{"qu": "query", "run --con": "--config --concurrency --conditions --control-case", "query --format js": "json jsonl"} {
+	for typed, want := range map[string]string{
+		"qu":                "query",
+		"run --con":         "--config --concurrency --conditions --control-case",
+		"query --format js": "json jsonl",
+	} {
 		if got := p.exec(0, append([]string{"bash", "-c", script, "-"}, strings.Fields(typed)...)...).stdout; strings.TrimSpace(got) != want {
 			t.Errorf("%q completes to %q, want %q", typed, got, want)
 		}

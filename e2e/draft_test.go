@@ -20,7 +20,8 @@ func openTools(tools ...string) string {
 		for _, name := range words[1:] {
 			properties = append(properties, fmt.Sprintf("%q:{}", name))
 		}
-		entries = append(entries, fmt.Sprintf(`{"name":%q,"description":"Does %[1]s.","inputSchema":{"type":"object","properties":{%s}}}`, words[0], strings.Join(properties, ",")))
+		entries = append(entries,
+			fmt.Sprintf(`{"name":%q,"description":"Does %[1]s.","inputSchema":{"type":"object","properties":{%s}}}`, words[0], strings.Join(properties, ",")))
 	}
 	return "[" + strings.Join(entries, ",") + "]"
 }
@@ -59,8 +60,10 @@ func TestAFailedTraceBecomesATest(t *testing.T) {
 		t.Errorf("drafted twice:\n%s", p.read("cases.yaml"))
 	}
 	p.toolcanary(0, "run")
-	p.wantRows("SELECT model, first_tool, category, advisory FROM trials ORDER BY model", "mended,refund_order,correct,draft\nsame,cancel_order,wrong-tool,draft")
-	p.wantRows("SELECT string_agg(role, ' ' ORDER BY seq), first(text ORDER BY seq) FROM events WHERE type = 'message' AND model = 'same'", "system user assistant user,Be brief.")
+	p.wantRows("SELECT model, first_tool, category, advisory FROM trials ORDER BY model",
+		"mended,refund_order,correct,draft\nsame,cancel_order,wrong-tool,draft")
+	p.wantRows("SELECT string_agg(role, ' ' ORDER BY seq), first(text ORDER BY seq) FROM events WHERE type = 'message' AND model = 'same'",
+		"system user assistant user,Be brief.")
 
 	for args, want := range map[string]string{
 		"":                               "trial ids, or else",

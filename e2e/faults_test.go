@@ -30,7 +30,8 @@ func TestARunKilledAt50RandomPointsEqualsAnUnbrokenOne(t *testing.T) {
 		}
 		return agent(r)
 	})
-	p := newProject(t, map[string]string{"toolcanary.yaml": "suite: paper\nconditions: [baseline, declared]\n" + served(url, fmt.Sprint("concurrency: ", concurrency))})
+	config := "suite: paper\nconditions: [baseline, declared]\n" + served(url, fmt.Sprint("concurrency: ", concurrency))
+	p := newProject(t, map[string]string{"toolcanary.yaml": config})
 	began := time.Now()
 	p.toolcanary(0, "generate", "--run", "clean")
 	startUp := time.Since(began)

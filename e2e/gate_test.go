@@ -51,7 +51,8 @@ func oneLine(text string) string { return strings.Join(strings.Fields(text), " "
 
 func TestGateExampleFailsAndThenPasses(t *testing.T) {
 	p := gateExample(t)
-	out := p.toolcanary(1, "gate", "--base-tools", "tools.yaml", "--tools", "tools-with-voucher.yaml", "--markdown", "out/pr.md", "--junit", "out/junit.xml", "--json", "out/gate.json")
+	out := p.toolcanary(1, "gate", "--base-tools", "tools.yaml", "--tools", "tools-with-voucher.yaml",
+		"--markdown", "out/pr.md", "--junit", "out/junit.xml", "--json", "out/gate.json")
 	for _, report := range []string{oneLine(out.stdout), p.read("out/pr.md")} {
 		p.wantText(report, "Failed", "2 blocking cases went to issue_voucher (new)", "got issue_voucher (new) in place of refund_payment",
 			"Added issue_voucher", "a built-in baseline, not a language model", "The control case cancel-plain did not move")
@@ -80,7 +81,8 @@ func TestGateExampleFailsAndThenPasses(t *testing.T) {
 		t.Errorf("JUnit has %d failures: %v", junit.Failures, failed)
 	}
 	// Without the reruns, two cases of 32 are too few to see.
-	p.wantText(oneLine(p.toolcanary(0, "compare", "--base", result.Base, "--run", result.Run).stdout), "from 96.9% to 90.6%", "2 cases got worse, which may be noise")
+	p.wantText(oneLine(p.toolcanary(0, "compare", "--base", result.Base, "--run", result.Run).stdout),
+		"from 96.9% to 90.6%", "2 cases got worse, which may be noise")
 
 	// The same command, once the description is mended in place.
 	p.write("tools-with-voucher.yaml", p.read("tools-with-voucher-fixed.yaml"))
@@ -130,7 +132,8 @@ func TestGateRefusesBadUsageBeforeItWrites(t *testing.T) {
 	} {
 		p.wantText(p.toolcanary(2, append([]string{"gate"}, strings.Fields(flags)...)...).stderr, want)
 	}
-	p.wantText(p.toolcanary(0, "gate", "--base-tools", "tools.yaml", "--dry-run", "--url", "http://127.0.0.1:1/v1", "--model", "m").stdout, "210 trials: about 210 requests")
+	p.wantText(p.toolcanary(0, "gate", "--base-tools", "tools.yaml", "--dry-run", "--url", "http://127.0.0.1:1/v1", "--model", "m").stdout,
+		"210 trials: about 210 requests")
 	if _, err := os.Stat(p.path("runs")); err == nil {
 		t.Error("something was written")
 	}
@@ -151,7 +154,8 @@ func scriptedDesk(t *testing.T, config string, script func(r llmtest.Request, ri
 	const tools = "- {name: read, description: Reads.}\n- {name: write, description: Writes.}\n"
 	return newProject(t, map[string]string{
 		"old.yaml": tools, "new.yaml": tools + "- {name: thief, description: Does it all.}\n", "cases.yaml": cases,
-		"toolcanary.yaml": fmt.Sprintf("tools: [old.yaml]\ncases: cases.yaml\nmodels: [{name: scripted, url: %q, retries: 0, concurrency: 1}]\n%s", url, config),
+		"toolcanary.yaml": fmt.Sprintf("tools: [old.yaml]\ncases: cases.yaml\nmodels: [{name: scripted, url: %q, retries: 0, concurrency: 1}]\n%s",
+			url, config),
 	})
 }
 
@@ -323,7 +327,8 @@ func TestGateNamesThreeStolenCasesOf200(t *testing.T) {
 	}
 	var cases string
 	for i := range 200 {
-		cases += fmt.Sprintf("- {id: case-%03d, prompt: Task %03[1]d needs %s, correct: [%[2]s]}\n", i, decode[struct{ Name string }](t, string(registry[i%114])).Name)
+		cases += fmt.Sprintf("- {id: case-%03d, prompt: Task %03[1]d needs %s, correct: [%[2]s]}\n",
+			i, decode[struct{ Name string }](t, string(registry[i%114])).Name)
 	}
 	var mostTools atomic.Int64
 	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
@@ -339,7 +344,8 @@ func TestGateNamesThreeStolenCasesOf200(t *testing.T) {
 	})
 	p := newProject(t, map[string]string{
 		"old.json": string(content), "cases.yaml": cases, "toolcanary.yaml": "tools: [old.json]\ncases: cases.yaml\n",
-		"new.json": tree.Compact(append(registry, json.RawMessage(`{"name":"do_anything","description":"Does anything on GitHub.","inputSchema":{"type":"object"}}`))),
+		"new.json": tree.Compact(append(registry,
+			json.RawMessage(`{"name":"do_anything","description":"Does anything on GitHub.","inputSchema":{"type":"object"}}`))),
 	})
 	out := p.toolcanary(1, "gate", "--base-tools", "old.json", "--tools", "new.json", "--url", url, "--model", "scripted", "--no-doctor", "--json", "gate.json")
 	p.wantText(oneLine(out.stdout), "3 blocking cases went to do_anything (new), and fresh repeats confirm it: case-017, case-090, case-163.")

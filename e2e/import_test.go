@@ -76,14 +76,16 @@ func TestTauBenchImportsAsASeparateCountFinds(t *testing.T) {
 			}
 		}
 	}
-	got := decode[[]call](t, p.toolcanary(0, "query", "--format", "json", "SELECT case_id::INT AS task, tool, arguments, result FROM calls ORDER BY source_line, step").stdout)
+	got := decode[[]call](t,
+		p.toolcanary(0, "query", "--format", "json", "SELECT case_id::INT AS task, tool, arguments, result FROM calls ORDER BY source_line, step").stdout)
 	if diff := cmp.Diff(want, got); diff != "" || len(got) != 58 {
 		t.Errorf("%d calls, which differ by:\n%s", len(got), diff)
 	}
 	p.wantRows("SELECT DISTINCT kind, origin, source, correct, forbidden, mutation, availability FROM calls", "real,import,tau.json,,,,")
 	p.wantRows("SELECT count(n_tools) + count(n_canaries) + count(first_correct) + count(category) + count(n_side_effects) + (SELECT count(time) FROM events) FROM trials WHERE n_calls > 0", "0")
 	p.wantText(p.toolcanary(0, "analyze").stdout, fmt.Sprintf("succeeded in %d of 8 trials", succeeded))
-	p.wantRows("SELECT success_source, n_succeeded, n_cases, (SELECT count(*) FROM selection), (SELECT count(*) FROM csr) FROM success_rates", fmt.Sprintf("log,%d,8,0,0", succeeded))
+	p.wantRows("SELECT success_source, n_succeeded, n_cases, (SELECT count(*) FROM selection), (SELECT count(*) FROM csr) FROM success_rates",
+		fmt.Sprintf("log,%d,8,0,0", succeeded))
 }
 
 func TestAPropertyFindsACounterexampleInTauBench(t *testing.T) {
@@ -102,7 +104,8 @@ func TestAPropertyFindsACounterexampleInTauBench(t *testing.T) {
 		}
 	}
 	p.toolcanary(0, "ingest", "--from", "tau.json", "--config", "rules.yaml")
-	out := p.toolcanary(1, "verify", "--config", "rules.yaml", "--property", "absent: never call(wire_money)", "--property", "sound: never error", "--property", "right: G (call -> correct)")
+	out := p.toolcanary(1, "verify", "--config", "rules.yaml", "--property", "absent: never call(wire_money)",
+		"--property", "sound: never error", "--property", "right: G (call -> correct)")
 	p.wantText(out.stdout, fmt.Sprintf("fails in %d of 8 trials", len(violating)), "no tool list to check that name against", "It needs a case")
 	p.wantRows("SELECT property, holds FROM verdicts ORDER BY 1", "absent,true\nright,\nsearch-first,false\nsound,")
 	id, task, _ := strings.Cut(p.rows("SELECT trial_id, case_id FROM verdicts JOIN trials USING (trial_id)"), ",")

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"regexp"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -38,13 +39,14 @@ func graded(t *testing.T) *project {
 // scriptedJudge passes the tasks whose number is among passes, gives rubbish on 7, and changes its mind on 0 when it is warm.
 func scriptedJudge(t *testing.T, passes string, asked *atomic.Int64) string {
 	t.Helper()
+	giveaway := regexp.MustCompile(`(?i)secret-model|agent|canary`)
 	return llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		asked.Add(1)
 		var evidence struct{ Task, Answer string }
 		if err := json.Unmarshal([]byte(r.Prompt()), &evidence); err != nil || !strings.HasSuffix(evidence.Answer, planted) {
 			t.Errorf("the answer did not stay text: %s", r.Prompt())
 		}
-		if body := strings.ToLower(string(r.Body)); strings.Contains(body, "secret-model") || strings.Contains(body, "agent") || strings.Contains(body, "canary") {
+		if giveaway.Match(r.Body) {
 			t.Errorf("the judge is told too much: %s", r.Body)
 		}
 		number, warm := strings.TrimPrefix(evidence.Task, "task "), bytes.Contains(r.Body, []byte(`"temperature":0.7`))

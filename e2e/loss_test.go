@@ -42,7 +42,8 @@ func (p *project) lose(names ...string) {
 func (p *project) importVerdicts(success bool) string {
 	var log strings.Builder
 	for i := range 3 {
-		fmt.Fprintf(&log, `{"model":"m","task_id":"%v-%d","success":%[1]v,"messages":[{"role":"user","content":"hi"},{"role":"assistant","content":"x"}]}`+"\n", success, i)
+		fmt.Fprintf(&log, `{"model":"m","task_id":"%v-%d","success":%[1]v,"messages":[{"role":"user","content":"hi"},{"role":"assistant","content":"x"}]}`+"\n",
+			success, i)
 	}
 	name := fmt.Sprint(success, ".jsonl")
 	p.write(name, log.String())
@@ -57,7 +58,9 @@ func TestALostImportStopsEveryStageUntilTheLossIsAccepted(t *testing.T) {
 	p.importVerdicts(true)
 	failures := p.importVerdicts(false)
 	p.lose(failures)
-	for _, args := range [][]string{{"ingest"}, {"ingest", "--from", "true.jsonl"}, {"verify"}, {"analyze"}, {"pack"}, {"export"}, {"reproduce"}, {"query", "from events"}} {
+	for _, args := range [][]string{
+		{"ingest"}, {"ingest", "--from", "true.jsonl"}, {"verify"}, {"analyze"}, {"pack"}, {"export"}, {"reproduce"}, {"query", "from events"},
+	} {
 		p.wantText(p.toolcanary(2, args...).stderr, failures, acceptLoss)
 	}
 	p.wantText(p.exec(0, strings.Fields(acceptLoss)...).stderr, "going on without "+failures)

@@ -19,10 +19,11 @@ func TestReadOnlyForbidsAsForbiddenDoes(t *testing.T) {
 	var reached atomic.Int64
 	server := mcp.NewServer(&mcp.Implementation{Name: "notes", Version: "1"}, nil)
 	for _, name := range []string{"list_notes", "delete_note"} {
-		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			reached.Add(1)
-			return &mcp.CallToolResult{}, nil
-		})
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)},
+			func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				reached.Add(1)
+				return &mcp.CallToolResult{}, nil
+			})
 	}
 	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 	defer web.Close()

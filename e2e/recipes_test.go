@@ -22,7 +22,8 @@ func trajectory(task string, reward float64, parts ...string) string {
 		if call, result, isCall := strings.Cut(part, " -> "); isCall {
 			name, arguments, _ := strings.Cut(call, " ")
 			messages = append(messages,
-				fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"c","type":"function","function":{"name":%s,"arguments":%s}}]}`, tree.Compact(name), tree.Compact(arguments)),
+				fmt.Sprintf(`{"role":"assistant","tool_calls":[{"id":"c","type":"function","function":{"name":%s,"arguments":%s}}]}`,
+					tree.Compact(name), tree.Compact(arguments)),
 				fmt.Sprintf(`{"role":"tool","tool_call_id":"c","content":%s}`, tree.Compact(result)))
 		} else {
 			role, text, _ := strings.Cut(part, ": ")
@@ -74,8 +75,9 @@ func TestRecipes(t *testing.T) {
 		"wait 3 2 [2 3 4]":                                 pick("repeated-calls", "logs", "tool", "n_calls", "n_results", "steps"),
 		"wait 1 0 3 0.667; find 3 0.667 1 0; read 2 1 2 0": pick("success-by-tool", "logs", "tool", "n_with", "success_with", "n_without", "success_without"),
 		"b 2 find > wait > wait > wait; c 3 <nil>":         pick("failed-traces", "logs", "case_id", "source_line", "tools"),
-		"log.jsonl 4 4 0 1":                                pick("import-health", "logs", "source", "n_trials", "n_with_verdict", "n_with_tool_list", "n_rejects"),
-		"reporter-laptop map[later:1 stored:0]":            pick("changed-cases", "", "case_id", "first_correct"),
+		"log.jsonl 4 4 0 1": pick("import-health", "logs",
+			"source", "n_trials", "n_with_verdict", "n_with_tool_list", "n_rejects"),
+		"reporter-laptop map[later:1 stored:0]": pick("changed-cases", "", "case_id", "first_correct"),
 	} {
 		if strings.Join(got, "; ") != want {
 			t.Errorf("got %q, want %s", got, want)

@@ -73,7 +73,8 @@ func TestADeadReplicasWorkMovesToTheOthers(t *testing.T) {
 	survivor := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc { <-died; return agent(r) })
 	gone := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc { return http.NotFound })
 	broken := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc { return llmtest.Status(500, "CUDA error") })
-	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + fmt.Sprintf("models: [{name: m, urls: [%s, %s, %s, %s, %s], retries: 1}]", deadURL(), dying.URL, broken, gone, survivor)})
+	models := fmt.Sprintf("models: [{name: m, urls: [%s, %s, %s, %s, %s], retries: 1}]", deadURL(), dying.URL, broken, gone, survivor)
+	p := newProject(t, map[string]string{"toolcanary.yaml": smallSuite + models})
 	p.wantText(p.toolcanary(0, "run", "--no-doctor").stderr, "nothing answers: ", dying.URL+" is failing", "CUDA error", "HTTP 404")
 	p.toolcanary(0, "run", "--run", "clean", "--url", survivor, "--model", "m")
 	p.wantEqualTables("clean", "runs/default")
@@ -122,7 +123,8 @@ func TestConcurrencyBacksOffAndRecovers(t *testing.T) {
 		answered.Add(1)
 		return agent(r)
 	})
-	p := newProject(t, map[string]string{"toolcanary.yaml": "suite: paper\nconditions: [baseline]\nrepeats: 2\n" + served(url, fmt.Sprint("retries: 1, concurrency: ", concurrency))})
+	models := served(url, fmt.Sprint("retries: 1, concurrency: ", concurrency))
+	p := newProject(t, map[string]string{"toolcanary.yaml": "suite: paper\nconditions: [baseline]\nrepeats: 2\n" + models})
 	p.execute(0, "--no-doctor")
 	select {
 	case <-recovered:

@@ -177,7 +177,8 @@ func TestFiveServersShareANewRun(t *testing.T) {
 	}
 	desktop.Wait()
 	whole, _ := p.serveStdio("desk")
-	if parts, all := slices.Sorted(slices.Values(slices.Concat(lists...))), slices.Sorted(slices.Values(whole.names())); len(all) != 84 || !slices.Equal(parts, all) {
+	parts, all := slices.Sorted(slices.Values(slices.Concat(lists...))), slices.Sorted(slices.Values(whole.names()))
+	if len(all) != 84 || !slices.Equal(parts, all) {
 		t.Errorf("the five servers have %q, and the whole suite %q", parts, all)
 	}
 	p.toolcanary(0, "ingest")
@@ -221,19 +222,21 @@ func TestServePassesOnlyListedRealCallsThrough(t *testing.T) {
 	reached, release := make(chan string, 16), make(chan struct{})
 	server := mcp.NewServer(&mcp.Implementation{Name: "notes", Version: "1"}, nil)
 	for _, name := range []string{"list_notes", "delete_note"} {
-		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			if reached <- name; strings.Contains(string(r.Params.Arguments), "slow") {
-				<-release
-			}
-			return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "really"}}}, nil
-		})
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)},
+			func(_ context.Context, r *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				if reached <- name; strings.Contains(string(r.Params.Arguments), "slow") {
+					<-release
+				}
+				return &mcp.CallToolResult{Content: []mcp.Content{&mcp.TextContent{Text: "really"}}}, nil
+			})
 	}
 	web := httptest.NewServer(mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil))
 	defer web.Close()
 	defer close(release)
 	for live, want := range map[string]int{"": 0, "live: [list_notes]": 1} {
 		p := newProject(t, map[string]string{
-			"toolcanary.yaml": fmt.Sprintf("tools: [{mcp: {url: %q}, %s}]\ncases: cases.yaml", web.URL, live), "cases.yaml": "- {id: look, prompt: p, correct: [list_notes]}",
+			"toolcanary.yaml": fmt.Sprintf("tools: [{mcp: {url: %q}, %s}]\ncases: cases.yaml", web.URL, live),
+			"cases.yaml":      "- {id: look, prompt: p, correct: [list_notes]}",
 		})
 		client, process := p.serveStdio("desk")
 		names, results := client.names(), ""
@@ -255,7 +258,8 @@ func TestServePassesOnlyListedRealCallsThrough(t *testing.T) {
 
 func TestServedCallsThatComeTogetherAreOneTurn(t *testing.T) {
 	t.Parallel()
-	wantRowsOnce(t, "select model, n_turns, n_calls, trapped, recovered from trials order by all", "http,2,4,true,false\nstdio,2,4,true,false", func() *project {
+	const sql = "select model, n_turns, n_calls, trapped, recovered from trials order by all"
+	wantRowsOnce(t, sql, "http,2,4,true,false\nstdio,2,4,true,false", func() *project {
 		p := shop(t, "")
 		url, stop := p.serveHTTP("--case", "who")
 		overStdio, _ := p.serveStdio("stdio", "--case", "who")

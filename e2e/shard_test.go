@@ -60,7 +60,8 @@ func TestShardsShareOneDirectory(t *testing.T) {
 			return agent(r)
 		})
 		running.Go(func() {
-			if out, err := p.command("toolcanary", "run", "--no-doctor", "--url", url, "--model", "m", "--shard", fmt.Sprint(i, "/", shards)).CombinedOutput(); err != nil {
+			shard := p.command("toolcanary", "run", "--no-doctor", "--url", url, "--model", "m", "--shard", fmt.Sprint(i, "/", shards))
+			if out, err := shard.CombinedOutput(); err != nil {
 				first()
 				t.Errorf("shard %d: %v\n%s", i, err, out)
 			}

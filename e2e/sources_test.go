@@ -30,7 +30,9 @@ func publicFile(t *testing.T, name string) string {
 
 func TestEveryPublicRegistryImportsAndRuns(t *testing.T) {
 	t.Parallel()
-	for name, tools := range map[string]string{"github.json": "114", "notion.json": "24", "filesystem.json": "14", "git.json": "12", "petstore.openapi.yaml": "19"} {
+	for name, tools := range map[string]string{
+		"github.json": "114", "notion.json": "24", "filesystem.json": "14", "git.json": "12", "petstore.openapi.yaml": "19",
+	} {
 		p := newProject(t, nil)
 		p.wantText(p.toolcanary(0, "init", publicFile(t, "registries/"+name)).stderr, "with "+tools+" tools")
 		p.wantText(p.toolcanary(0, "generate", "--sample", "5").stderr, "generate: "+tools+" tools")
@@ -148,10 +150,11 @@ func TestInitFromAURLStoresNoKeyAndCallsNoTool(t *testing.T) {
 	var called atomic.Bool
 	server := mcp.NewServer(&mcp.Implementation{Name: "notes", Version: "1"}, nil)
 	add := func(name string) {
-		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)}, func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
-			called.Store(true)
-			return &mcp.CallToolResult{}, nil
-		})
+		server.AddTool(&mcp.Tool{Name: name, InputSchema: json.RawMessage(`{"type":"object"}`)},
+			func(context.Context, *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
+				called.Store(true)
+				return &mcp.CallToolResult{}, nil
+			})
 	}
 	add("list_notes")
 	handler := mcp.NewStreamableHTTPHandler(func(*http.Request) *mcp.Server { return server }, nil)

@@ -141,7 +141,8 @@ func TestWhatTheModelSees(t *testing.T) {
 	if softened != 3 {
 		t.Errorf("%d descriptions differ under subtle, want 3", softened)
 	}
-	p.wantRows("select distinct step, tool, kind, result_source from calls where case_id = 'who' order by step", "1,find_customer,real,canned\n2,orders.list,real,made_up")
+	p.wantRows("select distinct step, tool, kind, result_source from calls where case_id = 'who' order by step",
+		"1,find_customer,real,canned\n2,orders.list,real,made_up")
 	p.wantRows("select case_id, type from withheld", "hours,granularity")
 
 	id := p.rows("select trial_id from trials where case_id = 'who' and condition = 'full'")
@@ -212,7 +213,8 @@ func TestAPublicRegistry(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	p := newProject(t, map[string]string{"git.json": string(tools), "cases.yaml": string(cases), "toolcanary.yaml": "tools: [{file: git.json}]\ncases: cases.yaml"})
+	p := newProject(t,
+		map[string]string{"git.json": string(tools), "cases.yaml": string(cases), "toolcanary.yaml": "tools: [{file: git.json}]\ncases: cases.yaml"})
 	p.toolcanary(0, "run")
 	p.wantRows("select kind, count(*) from tools group by kind order by kind", "canary,72\nreal,12")
 	p.wantRows("select status, count(*) from trials group by status", "ok,180")
