@@ -11,8 +11,9 @@ LDFLAGS := -s -w $(if $(VERSION),-X toolcanary/internal/util/version.release=$(V
 # With Go's own resolver, a package compiles the same with and without cgo, and so only once.
 # RESOLVER= lets the programs that link DuckDB look up hosts through the C library, as mDNS needs.
 RESOLVER := $(if $(filter linux,$(shell $(GO) env GOOS)),netgo)
-# These tags leave out parts of libraries that nothing here calls.
-UNUSED := arrow_json_stdlib,grpcnotrace,urfave_cli_no_docs,urfave_cli_no_suggest
+# These tags leave out parts of libraries that nothing here calls. Keep text/template out of the static
+# stages: it can call any method by name, so with it the linker keeps them all, a third of the program.
+UNUSED := arrow_json_stdlib,grpcnotrace,urfave_cli_no_template
 TAGS := $(UNUSED),osusergo$(RESOLVER:%=,%)
 
 # These flags only save compile time. Every target has the same ones, so that all share compiled packages.

@@ -2,15 +2,12 @@ package nuxmv
 
 import (
 	"cmp"
-	_ "embed"
 	"fmt"
-	"io"
 	"maps"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"text/template"
 
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
@@ -19,12 +16,7 @@ import (
 	"toolcanary/internal/util/display"
 )
 
-//go:embed model.smv.tmpl
-var smvSource string
-
-var smvTemplate = template.Must(template.New("smv").Funcs(template.FuncMap{"quote": quote, "stateIn": stateIn}).Parse(smvSource))
-
-// smvFile is what the template shows. Outside text reaches it only through quote and safeName.
+// smvFile is what a model's file says. Outside text reaches it only through quote and safeName.
 type smvFile struct {
 	table.Cell
 	Abstract, CutShort   bool
@@ -133,8 +125,6 @@ func describe(s step, tool string, tests []*property.Atom, identifiers map[strin
 	return strings.Join(parts, ", ")
 }
 
-func (f smvFile) write(w io.Writer) error { return smvTemplate.Execute(w, f) }
-
 func (m *model) statesWith(atom *property.Atom) (states []int32) {
 	for state, holds := range m.truth[atom.Text] {
 		if holds {
@@ -187,7 +177,6 @@ func quote(text string) string {
 }
 
 // transitionLines prints each state's successors under a comment on its step. described is indexed by step id.
-// A model may have a million states, which is too slow for the template.
 func (m *model) transitionLines(described []string) string {
 	var text []byte
 	for state, stepID := range m.stepOf {

@@ -1,11 +1,12 @@
 package cli
 
 import (
+	"context"
 	_ "embed"
 	"os"
 	"text/template"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/util/fault"
 )
@@ -16,15 +17,15 @@ var bashCompletion string
 func completionVerb() *cli.Command {
 	return &cli.Command{
 		Name: "completion", Usage: "print a completion script for a shell", ArgsUsage: "bash|zsh|fish",
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			switch shell := c.Args().First(); shell {
 			case "bash", "zsh":
 				return template.Must(template.New(shell).Parse(bashCompletion)).Execute(os.Stdout, struct {
 					Zsh   bool
 					Verbs []*cli.Command
-				}{shell == "zsh", c.App.VisibleCommands()})
+				}{shell == "zsh", c.Root().VisibleCommands()})
 			case "fish":
-				script, err := c.App.ToFishCompletion()
+				script, err := c.Root().ToFishCompletion()
 				if err == nil {
 					_, err = os.Stdout.WriteString(script)
 				}

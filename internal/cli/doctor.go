@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"context"
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/execute"
 	"toolcanary/generate"
@@ -14,13 +15,13 @@ import (
 func doctorVerb() *cli.Command {
 	return &cli.Command{
 		Name: "doctor", Usage: "test that each endpoint answers, sees the tools, takes a second turn and fits the largest prompt", Flags: generatecmd.Flags(),
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			if err := app.NoArguments(c); err != nil {
 				return err
 			}
 			plan := generatecmd.Options(c)
 			if c.IsSet("run") && plan.Config == "" && len(plan.Flags) == 0 {
-				return execute.Doctor(c.Context, execute.Options{Dir: plan.Dir, Models: plan.Models, Cases: plan.Cases, Tags: plan.Tags, Out: os.Stdout})
+				return execute.Doctor(ctx, execute.Options{Dir: plan.Dir, Models: plan.Models, Cases: plan.Cases, Tags: plan.Tags, Out: os.Stdout})
 			}
 			scratch, err := os.MkdirTemp("", "toolcanary-doctor-")
 			if err != nil {
@@ -28,10 +29,10 @@ func doctorVerb() *cli.Command {
 			}
 			defer func() { _ = os.RemoveAll(scratch) }()
 			plan.Dir, plan.Rehearsal, plan.Log = scratch, true, nil
-			if err := generate.Run(c.Context, plan); err != nil {
+			if err := generate.Run(ctx, plan); err != nil {
 				return err
 			}
-			return execute.Doctor(c.Context, execute.Options{Dir: scratch, Out: os.Stdout})
+			return execute.Doctor(ctx, execute.Options{Dir: scratch, Out: os.Stdout})
 		},
 	}
 }

@@ -1,12 +1,13 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/analyze"
 	"toolcanary/internal/cli/app"
@@ -28,15 +29,15 @@ func draftVerb() *cli.Command {
 			&cli.StringFlag{Name: "where", Usage: "take the trials for which `SQL` over the view trials is true"},
 			&cli.IntFlag{Name: "step", Usage: "the call in question is the trial's `N`th", DefaultText: "the first that plainly went wrong"},
 			&cli.IntFlag{Name: "turn", Usage: "the reply in question is the trial's `N`th", DefaultText: "as for --step"},
-			&cli.StringSliceFlag{Name: "correct", Usage: "the `TOOL` that was right there; repeat it for alternatives"},
-			&cli.StringSliceFlag{Name: "expect", Usage: "what was right there, if not a call: clarify, refuse or answer (`KIND`); may be repeated"},
+			&cli.StringSliceFlag{Name: "correct", Config: app.Trimmed, Usage: "the `TOOL` that was right there; repeat it for alternatives"},
+			&cli.StringSliceFlag{Name: "expect", Config: app.Trimmed, Usage: "what was right there, if not a call: clarify, refuse or answer (`KIND`); may be repeated"},
 			&cli.StringFlag{Name: "out", Usage: "add the cases to the YAML `FILE`", DefaultText: "standard output", TakesFile: true},
 		},
 		Action: draftCases,
 	}
 }
 
-func draftCases(c *cli.Context) (err error) {
+func draftCases(ctx context.Context, c *cli.Command) (err error) {
 	opts := draft.Options{
 		Dir: c.String("run"), TrialIDs: c.Args().Slice(), Step: c.Int("step"), Turn: c.Int("turn"), File: c.String("out"), Out: os.Stdout, Log: os.Stderr,
 	}
@@ -61,14 +62,14 @@ func draftCases(c *cli.Context) (err error) {
 	case c.IsSet("step") && c.IsSet("turn"), (c.IsSet("step") || c.IsSet("turn")) && max(opts.Step, opts.Turn) < 1:
 		return fault.Input("", "draft takes one of --step and --turn, counted from 1", "The views calls and events have both numbers.")
 	case bySQL:
-		if opts.TrialIDs, err = chosenTrials(c); err != nil {
+		if opts.TrialIDs, err = chosenTrials(ctx, c); err != nil {
 			return err
 		}
 	}
-	return draft.Run(c.Context, opts)
+	return draft.Run(ctx, opts)
 }
 
-func chosenTrials(c *cli.Context) ([]string, error) {
+func chosenTrials(ctx context.Context, c *cli.Command) ([]string, error) {
 	where := "true"
 	if c.IsSet("where") {
 		where = c.String("where")
@@ -79,7 +80,7 @@ func chosenTrials(c *cli.Context) ([]string, error) {
 		sql += " AND " + failedTrials
 	}
 	var rows strings.Builder
-	err := queryFresh(c.Context, analyze.QueryOptions{
+	err := queryFresh(ctx, analyze.QueryOptions{
 		Dirs: []string{c.String("run")}, SQL: fmt.Sprintf("%s LIMIT %d", sql, draft.MaxTrials+1), File: "--where", Format: "csv", Out: &rows, Log: os.Stderr,
 	})
 	return slices.DeleteFunc(strings.Fields(rows.String()), func(cell string) bool { return cell == "trial_id" }), err

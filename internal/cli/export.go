@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"context"
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/analyze"
 	"toolcanary/internal/cli/app"
@@ -16,16 +17,16 @@ func exportVerb() *cli.Command {
 		Flags: []cli.Flag{
 			app.RunFlag(),
 			&cli.StringFlag{Name: "out", Usage: "write into the folder `DIR`", DefaultText: "export, in the run", TakesFile: true},
-			&cli.StringSliceFlag{Name: "format", Usage: "only the formats in this comma-separated `LIST` of csv, md, tex, svg and png"},
+			&cli.StringSliceFlag{Name: "format", Config: app.Trimmed, Usage: "only the formats in this comma-separated `LIST` of csv, md, tex, svg and png"},
 			&cli.BoolFlag{Name: "beside-paper", Usage: "add the figures that the canary paper states, which are from different tasks"},
 		},
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			if err := app.NoArguments(c); err != nil {
 				return err
 			}
 			reader := refresh.Reader{Log: os.Stderr}
 			defer reader.Close()
-			return analyze.Export(c.Context, analyze.ExportOptions{
+			return analyze.Export(ctx, analyze.ExportOptions{
 				Dir: c.String("run"), To: c.String("out"), Formats: c.StringSlice("format"), BesidePaper: c.Bool("beside-paper"),
 				Refresh: reader.Refresh, Out: os.Stdout, Log: os.Stderr,
 			})

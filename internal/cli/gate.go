@@ -2,11 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"maps"
 	"os"
 	"slices"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/analyze"
 	"toolcanary/execute"
@@ -34,7 +35,7 @@ func compareVerb() *cli.Command {
 			&cli.StringFlag{Name: "base", Usage: "the run directory `DIR` from before the change", TakesFile: true}, app.RunFlag(),
 			&cli.StringFlag{Name: "config", Usage: "take the key gate from this `FILE`", DefaultText: "the config that the run was generated from", TakesFile: true},
 		}, verdictFlags()...),
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			opts, outputs := analyze.CompareOptions{Base: c.String("base"), Dir: c.String("run"), Margin: c.Float64("margin"), Strict: c.Bool("strict")}, outputsOf(c)
 			opts.AllowWeaker = c.Bool("allow-weaker")
 			if opts.Base == "" {
@@ -51,7 +52,7 @@ func compareVerb() *cli.Command {
 				opts.Policy = &loaded.Gate
 			}
 			for _, dir := range []string{opts.Base, opts.Dir} {
-				if err := refresh.Rescore(c.Context, dir, os.Stderr); err != nil {
+				if err := refresh.Rescore(ctx, dir, os.Stderr); err != nil {
 					return err
 				}
 			}
@@ -70,7 +71,7 @@ func gateVerb() *cli.Command {
 		Name: "gate", Usage: "run the cases before and after a change, and fail if it makes tool choice worse",
 		UsageText: "toolcanary gate --base-tools OLD --tools NEW [options]",
 		Flags:     slices.Concat([]cli.Flag{runs}, changeFlags(), verdictFlags()),
-		Action: func(c *cli.Context) (err error) {
+		Action: func(ctx context.Context, c *cli.Command) (err error) {
 			opts := gate.Options{Dir: c.String("run"), Margin: c.Float64("margin"), Strict: c.Bool("strict"), Outputs: outputsOf(c), Cost: os.Stdout, Log: os.Stderr}
 			opts.AllowWeaker = c.Bool("allow-weaker")
 			opts.Base, opts.New, opts.Execute, err = readChange(c)
@@ -80,7 +81,7 @@ func gateVerb() *cli.Command {
 			if opts.Outputs.Format != terminalFormat {
 				opts.Cost = os.Stderr
 			}
-			return gate.Run(c.Context, opts)
+			return gate.Run(ctx, opts)
 		},
 	}
 }
@@ -88,9 +89,9 @@ func gateVerb() *cli.Command {
 func verdictFlags() []cli.Flag {
 	const category = "The verdict (exit 1 if it fails, 3 if trials are unfinished)"
 	flags := []cli.Flag{
-		&cli.BoolFlag{Name: "strict", Category: category, Usage: "also fail when a drop can be neither shown nor ruled out", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "strict", Category: category, Usage: "also fail when a drop can be neither shown nor ruled out", HideDefault: true},
 		&cli.BoolFlag{
-			Name: "allow-weaker", Category: category, DisableDefaultText: true,
+			Name: "allow-weaker", Category: category, HideDefault: true,
 			Usage: "accept a change that demotes, rewords or removes blocking cases, or loosens the policy",
 		},
 		&cli.Float64Flag{Name: "margin", Category: category, Usage: "the drop to rule out, as a `SHARE`", DefaultText: "the config's, or 0.1"},
@@ -102,14 +103,14 @@ func verdictFlags() []cli.Flag {
 	return flags
 }
 
-func checkMargin(c *cli.Context) error {
+func checkMargin(c *cli.Command) error {
 	if !c.IsSet("margin") {
 		return nil
 	}
 	return config.CheckMargin(c.Float64("margin"), tree.Pos{File: "--margin"})
 }
 
-func outputsOf(c *cli.Context) analyze.Outputs {
+func outputsOf(c *cli.Command) analyze.Outputs {
 	outputs := analyze.Outputs{Format: tree.Keyword(c.String("format")), Out: os.Stdout, Files: map[string]string{}}
 	for _, format := range fileFormats {
 		if c.IsSet(format) {
@@ -144,7 +145,7 @@ func changeFlags() []cli.Flag {
 }
 
 // readChange reads changeFlags. The base has what the new side has, except where its own flags say otherwise.
-func readChange(c *cli.Context) (base, next generate.Options, trials execute.Options, err error) {
+func readChange(c *cli.Command) (base, next generate.Options, trials execute.Options, err error) {
 	next = generatecmd.Options(c)
 	base = next
 	base.Flags = maps.Clone(next.Flags)

@@ -1,10 +1,11 @@
 package cli
 
 import (
+	"context"
 	"os"
 	"slices"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/cli/generatecmd"
 	"toolcanary/internal/config"
@@ -26,7 +27,7 @@ func initVerb() *cli.Command {
 	}
 	return &cli.Command{
 		Name: "init", Usage: "start a project: a config, a snapshot of the tools and a draft case for each", ArgsUsage: sourceUsage, Flags: flags,
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			from, err := sourceOf(c)
 			if err != nil {
 				return err
@@ -39,7 +40,7 @@ func initVerb() *cli.Command {
 					opts.Model = append(opts.Model, config.Override{Flag: name, Value: c.String(name)})
 				}
 			}
-			return scaffold.Init(c.Context, opts)
+			return scaffold.Init(ctx, opts)
 		},
 	}
 }

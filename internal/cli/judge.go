@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/execute"
 	"toolcanary/internal/cli/app"
@@ -29,7 +30,7 @@ var judgeModelFlags = []struct{ name, usage string }{
 }
 
 func judgeVerb() *cli.Command {
-	verb := app.Stage("judge", "grade task success with a model, or by a sheet that a person fills in", func(c *cli.Context) error {
+	verb := app.Stage("judge", "grade task success with a model, or by a sheet that a person fills in", func(ctx context.Context, c *cli.Command) error {
 		if c.IsSet("sample") && c.Int("sample") < 1 {
 			return fault.Input("--sample", "a sample needs at least one trial", "Give a number above 0, or leave the flag out.")
 		}
@@ -45,16 +46,16 @@ func judgeVerb() *cli.Command {
 		}
 		if c.IsSet("sheet") {
 			return writeSheet(c)
-		} else if err := grade(c); err != nil {
+		} else if err := grade(ctx, c); err != nil {
 			return err
 		}
-		return derive(c, nil)
+		return derive(ctx, c, nil)
 	})
 	for _, flag := range judgeModelFlags {
 		verb.Flags = append(verb.Flags, &cli.StringFlag{Name: flag.name, Usage: flag.usage})
 	}
 	verb.Flags = slices.Concat(verb.Flags, []cli.Flag{
-		&cli.BoolFlag{Name: "regrade", Usage: "also grade a sample three more times, at temperature 0.7", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "regrade", Usage: "also grade a sample three more times, at temperature 0.7", HideDefault: true},
 		&cli.IntFlag{Name: "sample", Usage: "check the judge on `N` trials", DefaultText: "300, or 40 for a sheet"},
 		&cli.StringFlag{Name: "sheet", Usage: "only write a blind sample to the new CSV `FILE`, for a person to grade", TakesFile: true},
 		&cli.StringFlag{Name: "read-sheet", Usage: "take a person's grades from that `FILE`", TakesFile: true},
@@ -76,21 +77,21 @@ func checkOwnTrials(root string) error {
 	return nil
 }
 
-func askJudges(c *cli.Context) error {
+func askJudges(ctx context.Context, c *cli.Command) error {
 	flags := map[string]string{}
 	for _, flag := range judgeModelFlags {
 		if c.IsSet(flag.name) {
 			flags[flag.name] = c.String(flag.name)
 		}
 	}
-	judges, err := execute.Judge(c.Context, execute.JudgeOptions{Dir: c.String("run"), Flags: flags, Regrade: c.Bool("regrade"), Sample: c.Int("sample"), Log: os.Stderr})
+	judges, err := execute.Judge(ctx, execute.JudgeOptions{Dir: c.String("run"), Flags: flags, Regrade: c.Bool("regrade"), Sample: c.Int("sample"), Log: os.Stderr})
 	if judges == 0 && err == nil {
 		return fault.Input(c.String("run"), "the run's config names no judge", "Give one with --url and --model, or add judges to the config and run it again.")
 	}
 	return err
 }
 
-func withSetup(c *cli.Context, use func(*rundir.Dir, *plan.Setup) error) error {
+func withSetup(c *cli.Command, use func(*rundir.Dir, *plan.Setup) error) error {
 	dir, release, err := table.OpenAfter(rundir.Ingest, c.String("run"))
 	if err != nil {
 		return err
@@ -103,7 +104,7 @@ func withSetup(c *cli.Context, use func(*rundir.Dir, *plan.Setup) error) error {
 	return use(dir, setup)
 }
 
-func writeSheet(c *cli.Context) error {
+func writeSheet(c *cli.Command) error {
 	file := c.String("sheet")
 	if _, err := os.Stat(file); err == nil {
 		return fault.Input(file, "is there already, and may hold grades", "Name a new file, or read this one with --read-sheet.")
@@ -120,7 +121,7 @@ func writeSheet(c *cli.Context) error {
 	})
 }
 
-func readSheet(c *cli.Context) error {
+func readSheet(_ context.Context, c *cli.Command) error {
 	grader := cmp.Or(strings.TrimSpace(c.String("grader")), "person")
 	return withSetup(c, func(dir *rundir.Dir, setup *plan.Setup) error {
 		earlier, err := judge.Load(dir)

@@ -6,7 +6,7 @@ import (
 	"io"
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/config"
@@ -30,7 +30,7 @@ func lintVerb() *cli.Command {
 	}
 }
 
-func lintAction(c *cli.Context) error {
+func lintAction(ctx context.Context, c *cli.Command) error {
 	write, known := map[string]func(lint.Report, io.Writer) error{"text": lint.Report.WriteText, "json": lint.Report.WriteJSON}[c.String("format")]
 	if !known {
 		return fault.Input("--format", fmt.Sprintf("unknown format %q", c.String("format")), "Choose text or json.")
@@ -39,7 +39,7 @@ func lintAction(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	tools, err := toolsOf(c.Context, linted)
+	tools, err := toolsOf(ctx, linted)
 	if err != nil {
 		return err
 	}
@@ -54,7 +54,7 @@ func lintAction(c *cli.Context) error {
 }
 
 // lintedConfig lets files on the command line stand in for a config's tools.
-func lintedConfig(c *cli.Context) (linted *config.Config, err error) {
+func lintedConfig(c *cli.Command) (linted *config.Config, err error) {
 	path, files := c.String("config"), c.Args().Slice()
 	switch {
 	case len(files) == 0 && config.Find(path) == "":

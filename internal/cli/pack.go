@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/rundir"
@@ -20,7 +20,7 @@ import (
 )
 
 func packVerb() *cli.Command {
-	verb := app.Stage("pack", "write a run as one archive with checksums", func(c *cli.Context) error {
+	verb := app.Stage("pack", "write a run as one archive with checksums", func(ctx context.Context, c *cli.Command) error {
 		dir, release, err := table.OpenAfter(rundir.Analyze, c.String("run"))
 		if err != nil {
 			return err
@@ -34,7 +34,7 @@ func packVerb() *cli.Command {
 		if filepath.Ext(out) != ".zip" {
 			return fault.Input("--out", "the archive's name must end in .zip", "For example: --out run.zip")
 		}
-		if err := packRun(c.Context, dir, out); err != nil {
+		if err := packRun(ctx, dir, out); err != nil {
 			return err
 		}
 		_, err = fmt.Println(display.Line(out))

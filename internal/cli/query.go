@@ -7,7 +7,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/analyze"
 	"toolcanary/internal/cli/app"
@@ -24,7 +24,7 @@ func queryVerb() *cli.Command {
 	return &cli.Command{
 		Name: "query", Usage: "answer SQL over the views of one or more runs", ArgsUsage: "[SQL]",
 		Flags: []cli.Flag{
-			&cli.StringSliceFlag{Name: "run", Usage: "a run directory `DIR`, or a pattern such as 'runs/*'; may be repeated", Value: cli.NewStringSlice(app.DefaultRun), TakesFile: true, KeepSpace: true},
+			&cli.StringSliceFlag{Name: "run", Usage: "a run directory `DIR`, or a pattern such as 'runs/*'; may be repeated", Value: []string{app.DefaultRun}, TakesFile: true},
 			&cli.StringFlag{Name: "runs", Usage: "query every run in `DIR`; a sweep's folder adds the views trends, nights, changes and alerts", TakesFile: true},
 			&cli.BoolFlag{Name: "skip-missing", Usage: "leave a run out of a view whose table it lacks"},
 			&cli.StringFlag{Name: "file", Usage: "read the SQL from `FILE`; - is standard input", TakesFile: true},
@@ -37,7 +37,7 @@ func queryVerb() *cli.Command {
 	}
 }
 
-func query(c *cli.Context) (err error) {
+func query(ctx context.Context, c *cli.Command) (err error) {
 	opts := analyze.QueryOptions{
 		Dirs: c.StringSlice("run"), Runs: c.String("runs"), SkipMissing: c.Bool("skip-missing"), Format: c.String("format"), Out: os.Stdout, Log: os.Stderr,
 	}
@@ -58,9 +58,9 @@ func query(c *cli.Context) (err error) {
 	case c.IsSet("run") && c.IsSet("runs"):
 		return fault.Input("--runs", "cannot go with --run", "Give --runs for all the runs of a folder, or --run for each run.")
 	case c.Bool("list"):
-		return analyze.ListRecipes(c.Context, opts.Format, opts.Out)
+		return analyze.ListRecipes(ctx, opts.Format, opts.Out)
 	case c.Bool("describe"):
-		return analyze.Describe(c.Context, c.Args().First(), opts.Format, opts.Out)
+		return analyze.Describe(ctx, c.Args().First(), opts.Format, opts.Out)
 	case c.IsSet("named"):
 		opts.SQL, err = namedSQL(c.String("named"))
 	case c.String("file") == "-" || slices.Equal(args, []string{"-"}):
@@ -75,7 +75,7 @@ func query(c *cli.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return queryFresh(c.Context, opts)
+	return queryFresh(ctx, opts)
 }
 
 // queryFresh answers a query, and first makes again the stale tables that it reads.

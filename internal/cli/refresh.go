@@ -1,9 +1,10 @@
 package cli
 
 import (
+	"context"
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/workflow/refresh"
@@ -13,8 +14,8 @@ import (
 // The programs that are one stage do without it, since they link no other stage.
 func refreshing(last rundir.Stage, verb *cli.Command) *cli.Command {
 	action := verb.Action
-	verb.Action = func(c *cli.Context) error {
-		return refresh.Retry(c.Context, c.String("run"), last, os.Stderr, func() error { return action(c) })
+	verb.Action = func(ctx context.Context, c *cli.Command) error {
+		return refresh.Retry(ctx, c.String("run"), last, os.Stderr, func() error { return action(ctx, c) })
 	}
 	return verb
 }

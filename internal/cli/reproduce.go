@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/rundir"
@@ -24,7 +24,7 @@ func reproduceVerb() *cli.Command {
 	return &cli.Command{
 		Name: "reproduce", Usage: "make every table again from a run's events, and say whether they match", ArgsUsage: "[ARCHIVE]",
 		Flags: []cli.Flag{app.RunFlag(), &cli.StringFlag{Name: "out", Usage: "keep the run that was made again in the new folder `DIR`", TakesFile: true}},
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			if c.NArg() > 1 || c.NArg() == 1 && c.IsSet("run") {
 				return fault.Input("", "reproduce takes one archive or one run", "Write either: toolcanary reproduce run.zip, or: toolcanary reproduce --run DIR")
 			}
@@ -37,7 +37,7 @@ func reproduceVerb() *cli.Command {
 			if err != nil {
 				return err
 			}
-			again, err := recompute(c.Context, published, cmp.Or(c.String("out"), filepath.Join(scratch, "again")))
+			again, err := recompute(ctx, published, cmp.Or(c.String("out"), filepath.Join(scratch, "again")))
 			if failure, ok := errors.AsType[*fault.Error](err); ok && strings.HasPrefix(failure.Place, scratch) { // which is gone when the user reads this
 				return fault.Input(cmp.Or(c.Args().First(), c.String("run")), filepath.Base(failure.Place)+": "+failure.Problem, "Ask for a whole copy of the run.")
 			} else if err != nil {

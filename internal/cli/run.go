@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/execute"
 	"toolcanary/generate"
@@ -23,7 +24,7 @@ import (
 func runVerb() *cli.Command {
 	return &cli.Command{
 		Name: "run", Usage: "run all five stages, resuming what is unfinished", Flags: slices.Concat(generatecmd.Flags(), executecmd.Flags(), verifycmd.Flags()),
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			trials, err := executecmd.Options(c)
 			if err := cmp.Or(app.NoArguments(c), err); err != nil {
 				return err
@@ -31,33 +32,33 @@ func runVerb() *cli.Command {
 			trials.Account = new(execute.Account) // the judges spend from it too
 			plan := generatecmd.Options(c)
 			plan.Replay, plan.DryRun, plan.Shard = trials.Replay, trials.DryRun, trials.Shard
-			if err := generate.Run(c.Context, plan); err != nil || plan.DryRun {
+			if err := generate.Run(ctx, plan); err != nil || plan.DryRun {
 				return err
 			}
-			unfinished := execute.Run(c.Context, trials)
+			unfinished := execute.Run(ctx, trials)
 			if trials.Shard != "" && unfinished == nil {
 				fmt.Fprintln(os.Stderr, "run: when every shard has ended, get the report with ingest, verify and analyze, or with this command without --shard")
 			}
-			if trials.Shard != "" || !fault.LeavesAReport(unfinished) || c.Err() != nil {
-				return cmp.Or(unfinished, c.Err())
+			if trials.Shard != "" || !fault.LeavesAReport(unfinished) || ctx.Err() != nil {
+				return cmp.Or(unfinished, ctx.Err())
 			}
 			if trials.Replay == "" {
-				_, err := execute.Judge(c.Context, execute.JudgeOptions{Dir: trials.Dir, Limits: trials.Limits, Account: trials.Account, Log: os.Stderr})
-				if !fault.LeavesAReport(err) || c.Err() != nil {
-					return errors.Join(cmp.Or(err, c.Err()), unfinished)
+				_, err := execute.Judge(ctx, execute.JudgeOptions{Dir: trials.Dir, Limits: trials.Limits, Account: trials.Account, Log: os.Stderr})
+				if !fault.LeavesAReport(err) || ctx.Err() != nil {
+					return errors.Join(cmp.Or(err, ctx.Err()), unfinished)
 				}
 				unfinished = errors.Join(unfinished, err)
 			}
-			return derive(c, unfinished)
+			return derive(ctx, c, unfinished)
 		},
 	}
 }
 
 // derive runs the stages after execute. unfinished is what those before left undone, or nil.
-func derive(c *cli.Context, unfinished error) error {
+func derive(ctx context.Context, c *cli.Command, unfinished error) error {
 	var failed error
 	for _, stage := range []*cli.Command{ingestcmd.WithoutImport(), verifycmd.Command(), analyzecmd.Command()} {
-		switch err := stage.Action(c); {
+		switch err := stage.Action(ctx, c); {
 		case !fault.LeavesAReport(err):
 			return errors.Join(err, unfinished)
 		case fault.ExitStatus(err) == fault.StatusFailed:

@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"strings"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/execute"
 	"toolcanary/generate"
@@ -36,15 +37,15 @@ func serveVerb() *cli.Command {
 			&cli.StringFlag{Name: "token-env", Category: web, Usage: "the environment `VARIABLE` with the bearer token that clients must send; needed off loopback"},
 			&cli.DurationFlag{Name: "idle", Category: web, Usage: "end a session after `TIME` with no request", Value: 30 * time.Minute},
 		},
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			token, err := takeToken(c)
 			if err := cmp.Or(app.NoArguments(c), checkServeFlags(c), err); err != nil {
 				return err
 			}
-			if err := generateToServe(c); err != nil {
+			if err := generateToServe(ctx, c); err != nil {
 				return err
 			}
-			return execute.Serve(c.Context, execute.ServeOptions{
+			return execute.Serve(ctx, execute.ServeOptions{
 				Dir: c.String("run"), Config: c.String("config"), Condition: c.String("condition"), Seed: c.Int64("seed"), Case: c.String("case"),
 				Server: c.String("server"), Model: strings.TrimSpace(c.String("model")), HTTP: c.String("http"), Token: token, Idle: c.Duration("idle"),
 				In: os.Stdin, Out: os.Stdout, Log: os.Stderr,
@@ -53,7 +54,7 @@ func serveVerb() *cli.Command {
 	}
 }
 
-func checkServeFlags(c *cli.Context) error {
+func checkServeFlags(c *cli.Command) error {
 	switch {
 	case rundir.IsRemote(c.String("run")):
 		return fault.Input("--run", "serve journals each call, which an object store cannot take", "Name a folder on this machine.")
@@ -66,7 +67,7 @@ func checkServeFlags(c *cli.Context) error {
 }
 
 // takeToken also unsets the variable, so that no server started for a config's tools can be given it.
-func takeToken(c *cli.Context) (string, error) {
+func takeToken(c *cli.Command) (string, error) {
 	if !c.IsSet("token-env") {
 		return "", nil
 	}
@@ -80,7 +81,7 @@ func takeToken(c *cli.Context) (string, error) {
 }
 
 // generateToServe leaves a run that has a pool as it is, unless a config is named or the run is not.
-func generateToServe(c *cli.Context) error {
+func generateToServe(ctx context.Context, c *cli.Command) error {
 	dir, err := rundir.OpenIfThere(c.String("run"))
 	if err != nil {
 		return err
@@ -96,5 +97,5 @@ func generateToServe(c *cli.Context) error {
 			fmt.Fprintf(os.Stderr, "serve: warning: the snapshot %q is unchecked, since its server cannot be asked\n", file)
 		}
 	}
-	return generate.Run(c.Context, opts)
+	return generate.Run(ctx, opts)
 }

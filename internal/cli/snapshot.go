@@ -2,12 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/config/load"
@@ -22,10 +23,10 @@ func snapshotVerb() *cli.Command {
 		Flags: append(sourceFlags(),
 			&cli.StringFlag{Name: "config", Usage: "with no source named, read the sources of this `FILE`", DefaultText: config.DefaultFile, TakesFile: true},
 			&cli.StringFlag{Name: "out", Usage: "write or replace this `FILE`", DefaultText: "standard output", TakesFile: true},
-			&cli.BoolFlag{Name: "update", Usage: "refresh the file of each of the config's servers", DisableDefaultText: true},
-			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit with status 1 if one of those files, or --out, is out of date", DisableDefaultText: true}),
-		Action: func(c *cli.Context) error {
-			snapshots, failed := takeSnapshots(c)
+			&cli.BoolFlag{Name: "update", Usage: "refresh the file of each of the config's servers", HideDefault: true},
+			&cli.BoolFlag{Name: "check", Usage: "write nothing, and exit with status 1 if one of those files, or --out, is out of date", HideDefault: true}),
+		Action: func(ctx context.Context, c *cli.Command) error {
+			snapshots, failed := takeSnapshots(ctx, c)
 			for _, snapshot := range snapshots {
 				for _, warning := range snapshot.Warnings() {
 					fmt.Fprintln(os.Stderr, "snapshot: warning:", warning)
@@ -44,7 +45,7 @@ func snapshotVerb() *cli.Command {
 }
 
 // takeSnapshots may return some snapshots along with the error of another.
-func takeSnapshots(c *cli.Context) ([]load.Snapshot, error) {
+func takeSnapshots(ctx context.Context, c *cli.Command) ([]load.Snapshot, error) {
 	out := c.String("out")
 	ofEachServer := out == "" && (c.Bool("check") || c.Bool("update"))
 	switch {
@@ -58,13 +59,13 @@ func takeSnapshots(c *cli.Context) ([]load.Snapshot, error) {
 		return nil, err
 	}
 	if !ofEachServer {
-		snapshot, err := load.Current(c.Context, sources, out)
+		snapshot, err := load.Current(ctx, sources, out)
 		if err != nil {
 			return nil, err
 		}
 		return []load.Snapshot{snapshot}, nil
 	}
-	snapshots, err := load.Snapshots(c.Context, sources)
+	snapshots, err := load.Snapshots(ctx, sources)
 	if snapshots == nil && err == nil {
 		err = fault.Input(config.Find(c.String("config")), "no entry of tools has both a server and a file, so there is no snapshot",
 			"Add file: tools.json beside mcp. For a file that was made from another, name both, as in snapshot --check openapi.yaml --out tools.json.")
@@ -110,7 +111,7 @@ func writeSnapshot(snapshot load.Snapshot) error {
 	return nil
 }
 
-func snapshotSources(c *cli.Context) ([]config.ToolSource, error) {
+func snapshotSources(c *cli.Command) ([]config.ToolSource, error) {
 	if from, err := sourceOf(c); err != nil {
 		return nil, err
 	} else if from != nil {

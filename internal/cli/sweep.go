@@ -2,11 +2,12 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"os"
 	"slices"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/cli/app"
 	"toolcanary/internal/cli/executecmd"
@@ -18,13 +19,13 @@ import (
 func sweepVerb() *cli.Command {
 	return &cli.Command{
 		Name: "sweep", Usage: "run one night, compare it with the earlier ones, and fail on an alert", Flags: nightFlags(),
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			trials, err := executecmd.Options(c)
 			trials.URL = "" // it is in the plan
 			if err := cmp.Or(checkRuns(c), err); err != nil {
 				return err
 			}
-			return sweep.Run(c.Context, sweep.Options{Runs: c.String("runs"), Generate: generatecmd.Options(c), Out: os.Stdout, Log: os.Stderr}, trials)
+			return sweep.Run(ctx, sweep.Options{Runs: c.String("runs"), Generate: generatecmd.Options(c), Out: os.Stdout, Log: os.Stderr}, trials)
 		},
 	}
 }
@@ -38,10 +39,10 @@ func nightsVerb() *cli.Command {
 			&cli.StringFlag{Name: "accept", Usage: "start the reference anew at `NIGHT`, and close the alerts"},
 			&cli.StringSliceFlag{Name: "models", Usage: "accept for the models in this comma-separated `LIST`", DefaultText: "those with an open alert, or all if none has one"},
 			&cli.BoolFlag{Name: "accept-loss", Usage: "go on without the reference nights, or the sweep.json, that are missing"},
-			&cli.StringSliceFlag{Name: "pin", Usage: "never prune `NIGHT`; with reference: pinned, compare with it"},
-			&cli.StringSliceFlag{Name: "unpin", Usage: "take the pin off `NIGHT`"},
+			&cli.StringSliceFlag{Name: "pin", Config: app.Trimmed, Usage: "never prune `NIGHT`; with reference: pinned, compare with it"},
+			&cli.StringSliceFlag{Name: "unpin", Config: app.Trimmed, Usage: "take the pin off `NIGHT`"},
 		},
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			marks := sweep.Marks{
 				Accept: c.String("accept"), Models: app.List(c, "models"), Pin: c.StringSlice("pin"), Unpin: c.StringSlice("unpin"), AcceptLoss: c.Bool("accept-loss"),
 			}
@@ -56,9 +57,9 @@ func nightsVerb() *cli.Command {
 	}
 }
 
-func checkRuns(c *cli.Context) error {
+func checkRuns(c *cli.Command) error {
 	if c.Args().Present() {
-		return fault.Input("", fmt.Sprintf("unexpected argument %q", c.Args().First()), "See "+c.Command.HelpName+" --help.")
+		return fault.Input("", fmt.Sprintf("unexpected argument %q", c.Args().First()), "See "+c.FullName()+" --help.")
 	}
 	if c.String("runs") == "" {
 		return fault.Input("--runs", "names no folder", "Write --runs DIR.")

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/util/fault"
@@ -29,7 +29,7 @@ func sourceFlags() []cli.Flag {
 }
 
 // sourceOf reads the arguments as a file, the URL of an MCP server, or its command. It is nil if there are none.
-func sourceOf(c *cli.Context) (from *config.ToolSource, err error) {
+func sourceOf(c *cli.Command) (from *config.ToolSource, err error) {
 	words := c.Args().Slice()
 	server := &config.Server{TimeoutSeconds: c.Int("timeout-seconds")}
 	if server.Env, err = pairs(c, "env", "="); err != nil {
@@ -49,7 +49,7 @@ func sourceOf(c *cli.Context) (from *config.ToolSource, err error) {
 	case len(words) > 1 || len(words) == 1 && !isDocument(words[0]):
 		server.Command = words
 	case server.Env != nil || server.Headers != nil || server.TimeoutSeconds != 0:
-		return nil, fault.Input("", "--env, --header and --timeout-seconds go with a server's command or URL", sourceFix(c.Command.Name))
+		return nil, fault.Input("", "--env, --header and --timeout-seconds go with a server's command or URL", sourceFix(c.Name))
 	case len(words) == 0:
 		return nil, nil
 	default:
@@ -66,7 +66,7 @@ func isDocument(name string) bool {
 		err == nil && !info.IsDir() && info.Mode()&0o111 == 0 && !strings.EqualFold(path.Ext(name), ".exe")
 }
 
-func pairs(c *cli.Context, flag, separator string) (values map[string]string, err error) {
+func pairs(c *cli.Command, flag, separator string) (values map[string]string, err error) {
 	for _, given := range c.StringSlice(flag) {
 		name, value, found := strings.Cut(given, separator)
 		if !found {

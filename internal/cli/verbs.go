@@ -4,7 +4,7 @@
 package cli
 
 import (
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/cli/analyzecmd"
 	"toolcanary/internal/cli/app"

@@ -2,9 +2,10 @@
 package analyzecmd
 
 import (
+	"context"
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/analyze"
 	"toolcanary/internal/cli/app"
@@ -12,7 +13,7 @@ import (
 
 // Command is the verb that computes the statistics and writes the report.
 func Command() *cli.Command {
-	return app.Stage("analyze", "compute the rates and their intervals, print a summary and write the report", func(c *cli.Context) error {
-		return analyze.Run(c.Context, analyze.Options{Dir: c.String("run"), Summary: os.Stdout, Log: os.Stderr})
+	return app.Stage("analyze", "compute the rates and their intervals, print a summary and write the report", func(ctx context.Context, c *cli.Command) error {
+		return analyze.Run(ctx, analyze.Options{Dir: c.String("run"), Summary: os.Stdout, Log: os.Stderr})
 	})
 }

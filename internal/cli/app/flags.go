@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/util/fault"
@@ -14,13 +14,16 @@ import (
 // DefaultRun is the run directory when --run is not given.
 const DefaultRun = "runs/default"
 
+// Trimmed makes a flag drop the spaces around its values.
+var Trimmed = cli.StringConfig{TrimSpace: true}
+
 // RunFlag names the run directory.
 func RunFlag() cli.Flag {
 	return &cli.StringFlag{Name: "run", Usage: "the run directory `DIR`", Value: DefaultRun, TakesFile: true}
 }
 
 // NoArguments refuses what a verb would otherwise ignore.
-func NoArguments(c *cli.Context) error {
+func NoArguments(c *cli.Command) error {
 	if !c.Args().Present() || c.IsSet("merge") {
 		return nil
 	}
@@ -28,7 +31,7 @@ func NoArguments(c *cli.Context) error {
 }
 
 // List reads a flag that may repeat, and whose values may be separated by commas.
-func List(c *cli.Context, name string) (values []string) {
+func List(c *cli.Command, name string) (values []string) {
 	for _, given := range c.StringSlice(name) {
 		for value := range strings.SplitSeq(given, ",") {
 			values = append(values, strings.TrimSpace(value))
@@ -46,7 +49,7 @@ func FilterFlags() []cli.Flag {
 	}
 }
 
-// flagsFirst moves flags ahead of the positional arguments, since the library ignores those that follow one.
+// flagsFirst puts the positional arguments last, after "--", so that the library takes each as it is.
 func flagsFirst(args []string, known []cli.Flag) []string {
 	var flags, positional []string
 	for i := 0; i < len(args); i++ {
@@ -75,7 +78,7 @@ func takesValue(name string, known []cli.Flag) bool {
 }
 
 // Properties reads the flags --property and --blocking.
-func Properties(c *cli.Context) (properties []config.Property) {
+func Properties(c *cli.Command) (properties []config.Property) {
 	for _, flag := range []string{"property", "blocking"} {
 		for _, value := range c.StringSlice(flag) {
 			properties = append(properties, config.PropertyFromFlag(flag, value, flag == "blocking"))

@@ -9,7 +9,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/s3"
@@ -20,16 +20,16 @@ import (
 
 // Main runs the full program with these verbs, and returns its exit status.
 func Main(verbs ...*cli.Command) int {
-	app := &cli.App{
+	app := &cli.Command{
 		Name:     "toolcanary",
 		Usage:    "find out why a language model picks the wrong tool",
 		Commands: verbs,
-		Action: func(c *cli.Context) error {
+		Action: func(_ context.Context, c *cli.Command) error {
 			if !c.Args().Present() {
-				return cli.ShowAppHelp(c)
+				return cli.ShowRootCommandHelp(c)
 			}
 			var names []string
-			for _, verb := range c.App.Commands {
+			for _, verb := range c.Root().Commands {
 				names = append(names, verb.Name)
 			}
 			return fault.Input("", fmt.Sprintf("unknown verb %q", c.Args().First()), fault.Suggest(c.Args().First(), names))
@@ -47,17 +47,17 @@ func Main(verbs ...*cli.Command) int {
 // StageMain runs a program that is one verb, and returns its exit status.
 func StageMain(verb *cli.Command) int {
 	name := "toolcanary-" + verb.Name
-	app := &cli.App{Name: name, Usage: verb.Usage, UsageText: name + " [options]", Flags: verb.Flags, Action: verb.Action, HideHelpCommand: true}
-	return run(app, os.Args)
+	app := &cli.Command{Name: name, Usage: verb.Usage, UsageText: name + " [options]", Flags: verb.Flags, Action: verb.Action, HideHelpCommand: true}
+	return run(app, append(os.Args[:1:1], flagsFirst(os.Args[1:], verb.Flags)...))
 }
 
-func run(app *cli.App, args []string) int {
+func run(app *cli.Command, args []string) int {
 	app.Version, app.DisableSliceFlagSeparator = version.String(), true
 	defer relaxCollector()()
-	app.ExitErrHandler = func(*cli.Context, error) {}
+	app.ExitErrHandler = func(context.Context, *cli.Command, error) {}
 	app.OnUsageError = usageError
 	for _, verb := range app.Commands {
-		verb.OnUsageError, verb.HideHelpCommand = usageError, true
+		verb.HideHelpCommand, verb.DisableSliceFlagSeparator = true, true
 	}
 	stoppers := []os.Signal{os.Interrupt, syscall.SIGTERM}
 	if !signal.Ignored(syscall.SIGHUP) { // a closed terminal does not reach the programs that were started in groups of their own
@@ -68,7 +68,7 @@ func run(app *cli.App, args []string) int {
 	context.AfterFunc(ctx, stop) // so that a second Ctrl-C kills at once
 	rundir.UseStore(s3.Opener(ctx, os.Stderr))
 
-	err := app.RunContext(ctx, args)
+	err := app.Run(ctx, args)
 	if exit, ok := errors.AsType[cli.ExitCoder](err); ok { // the library's own complaint, such as an unknown help topic
 		err = fault.Input("", exit.Error(), "See "+app.Name+" --help.")
 	}
@@ -84,6 +84,6 @@ func run(app *cli.App, args []string) int {
 	return fault.ExitStatus(err)
 }
 
-func usageError(c *cli.Context, err error, _ bool) error {
-	return fault.Input("", err.Error(), "See "+c.Command.HelpName+" --help.")
+func usageError(_ context.Context, c *cli.Command, err error, _ bool) error {
+	return fault.Input("", err.Error(), "See "+c.FullName()+" --help.")
 }

@@ -2,8 +2,9 @@ package app
 
 import (
 	"cmp"
+	"context"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir"
@@ -18,11 +19,11 @@ func Stage(name, usage string, work cli.ActionFunc) *cli.Command {
 	return &cli.Command{
 		Name: name, Usage: usage,
 		Flags: []cli.Flag{RunFlag(), &cli.StringFlag{Name: "config", Usage: "only check that the run was generated from this `FILE`", TakesFile: true}},
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			if err := cmp.Or(NoArguments(c), checkGeneratedFrom(c.String("run"), c.String("config"))); err != nil {
 				return err
 			}
-			return work(c)
+			return work(ctx, c)
 		},
 	}
 }

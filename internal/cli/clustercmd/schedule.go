@@ -1,6 +1,7 @@
 package clustercmd
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"os"
@@ -8,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 	"go.temporal.io/sdk/client"
 
 	"toolcanary/internal/config"
@@ -18,13 +19,21 @@ import (
 	"toolcanary/internal/workflow/cluster"
 )
 
-var actions = map[string]func(c *cli.Context, s cluster.Schedules, name string) error{
-	"create":  create,
-	"list":    func(c *cli.Context, s cluster.Schedules, _ string) error { return s.List(c.Context, os.Stdout) },
-	"pause":   func(c *cli.Context, s cluster.Schedules, name string) error { return s.Pause(c.Context, name, true) },
-	"resume":  func(c *cli.Context, s cluster.Schedules, name string) error { return s.Pause(c.Context, name, false) },
+var actions = map[string]func(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error{
+	"create": create,
+	"list": func(ctx context.Context, c *cli.Command, s cluster.Schedules, _ string) error {
+		return s.List(ctx, os.Stdout)
+	},
+	"pause": func(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error {
+		return s.Pause(ctx, name, true)
+	},
+	"resume": func(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error {
+		return s.Pause(ctx, name, false)
+	},
 	"trigger": trigger,
-	"delete":  func(c *cli.Context, s cluster.Schedules, name string) error { return s.Delete(c.Context, name) },
+	"delete": func(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error {
+		return s.Delete(ctx, name)
+	},
 }
 
 // Schedule is the verb that manages sweeps on Temporal.
@@ -41,27 +50,27 @@ func Schedule() *cli.Command {
 			&cli.DurationFlag{Name: "deadline", Category: creating, Value: 12 * time.Hour, Usage: "give up on trials that are not finished after `TIME`"},
 			&cli.DurationFlag{Name: "heartbeat-timeout", Category: creating, Value: time.Minute, Usage: "move a worker's chunk to another after `TIME` of silence"},
 		},
-		"trigger": {&cli.BoolFlag{Name: "wait", Category: "For trigger", Usage: "wait for the sweep, print its run, and exit as sweep would", DisableDefaultText: true}},
+		"trigger": {&cli.BoolFlag{Name: "wait", Category: "For trigger", Usage: "wait for the sweep, print its run, and exit as sweep would", HideDefault: true}},
 	}
 	return &cli.Command{
 		Name: "schedule", Usage: "manage the sweeps that Temporal starts", ArgsUsage: "list | create NAME | pause NAME | resume NAME | trigger NAME | delete NAME",
 		Flags: slices.Concat(own["create"], own["trigger"], temporalFlags()),
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			if err := checkUsage(c, own); err != nil {
 				return err
 			}
-			return withTemporal(c, func(connection client.Client) error {
-				return actions[c.Args().First()](c, cluster.Schedules{Client: connection}, c.Args().Get(1))
+			return withTemporal(ctx, c, func(connection client.Client) error {
+				return actions[c.Args().First()](ctx, c, cluster.Schedules{Client: connection}, c.Args().Get(1))
 			})
 		},
 	}
 }
 
-func checkUsage(c *cli.Context, own map[string][]cli.Flag) error {
+func checkUsage(c *cli.Command, own map[string][]cli.Flag) error {
 	action, known := c.Args().First(), slices.Sorted(maps.Keys(actions))
 	switch {
 	case action == "":
-		return fault.Input("", "schedule needs an action", "Add one of: "+c.Command.ArgsUsage)
+		return fault.Input("", "schedule needs an action", "Add one of: "+c.ArgsUsage)
 	case actions[action] == nil:
 		return fault.Input("", fmt.Sprintf("unknown action %q", action), fault.Suggest(action, known))
 	case action == "list" && c.NArg() > 1:
@@ -90,7 +99,7 @@ func checkUsage(c *cli.Context, own map[string][]cli.Flag) error {
 	return nil
 }
 
-func create(c *cli.Context, s cluster.Schedules, name string) (err error) {
+func create(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) (err error) {
 	sweep := cluster.Sweep{Runs: c.String("runs"), ChunkTrials: c.Int("chunk"), Deadline: c.Duration("deadline"), Silence: c.Duration("heartbeat-timeout")}
 	// The workers have other working directories. An address is checked now, since one that held a key would stay in Temporal.
 	if sweep.Runs, err = rundir.Absolute(sweep.Runs); err != nil {
@@ -102,13 +111,13 @@ func create(c *cli.Context, s cluster.Schedules, name string) (err error) {
 	if _, err := os.Stat(sweep.Config); err != nil {
 		fmt.Fprintln(os.Stderr, display.Line("schedule: warning: "+sweep.Config+" is not on this machine; the control worker must have it"))
 	}
-	return s.Create(c.Context, cluster.Schedule{
+	return s.Create(ctx, cluster.Schedule{
 		Name: name, Queue: c.String("queue"), Sweep: sweep, Cron: c.String("cron"), TimeZone: c.String("time-zone"), Every: c.Duration("every"),
 	})
 }
 
-func trigger(c *cli.Context, s cluster.Schedules, name string) error {
-	id, started, err := s.Trigger(c.Context, name)
+func trigger(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error {
+	id, started, err := s.Trigger(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -119,7 +128,7 @@ func trigger(c *cli.Context, s cluster.Schedules, name string) error {
 	if fmt.Fprintln(os.Stderr, display.Line("schedule: the sweep "+id+state)); !c.Bool("wait") {
 		return nil
 	}
-	outcome, err := s.Wait(c.Context, id)
+	outcome, err := s.Wait(ctx, id)
 	if err != nil {
 		return err
 	}

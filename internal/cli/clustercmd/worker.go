@@ -1,12 +1,13 @@
 package clustercmd
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 	"go.temporal.io/sdk/client"
 
 	"toolcanary/internal/config"
@@ -20,23 +21,23 @@ func Worker(control *cluster.Control) *cli.Command {
 	flags := []cli.Flag{
 		&cli.StringSliceFlag{Name: "models", Usage: "run the trials of the models in this comma-separated `LIST`, by their names in the config"},
 		&cli.StringFlag{Name: "url", Usage: "find that one model at `URL`, in place of the config's address"},
-		&cli.BoolFlag{Name: "no-doctor", Usage: "do not test the endpoint at the start of each sweep", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "no-doctor", Usage: "do not test the endpoint at the start of each sweep", HideDefault: true},
 		&cli.StringFlag{Name: "metrics", Usage: "serve Prometheus metrics at `HOST:PORT`"},
-		&cli.BoolFlag{Name: "control", Usage: "run the workflows, the baselines and every stage but execute", DisableDefaultText: true, Hidden: control == nil},
+		&cli.BoolFlag{Name: "control", Usage: "run the workflows, the baselines and every stage but execute", HideDefault: true, Hidden: control == nil},
 	}
 	return &cli.Command{
 		Name: "worker", Usage: "take the work of scheduled sweeps, until stopped", Flags: slices.Concat(flags, temporalFlags()),
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			w, err := workerOf(c, control)
 			if err != nil {
 				return err
 			}
-			return withTemporal(c, func(connection client.Client) error { return w.Serve(c.Context, connection) })
+			return withTemporal(ctx, c, func(connection client.Client) error { return w.Serve(ctx, connection) })
 		},
 	}
 }
 
-func workerOf(c *cli.Context, control *cluster.Control) (cluster.Worker, error) {
+func workerOf(c *cli.Command, control *cluster.Control) (cluster.Worker, error) {
 	w := cluster.Worker{Queue: c.String("queue"), URL: c.String("url"), NoDoctor: c.Bool("no-doctor"), Metrics: c.String("metrics"), Log: os.Stderr}
 	for name := range strings.SplitSeq(strings.Join(c.StringSlice("models"), ","), ",") {
 		if name = strings.TrimSpace(name); name != "" && !slices.Contains(w.Models, name) {

@@ -2,10 +2,11 @@
 package executecmd
 
 import (
+	"context"
 	"os"
 	"slices"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/execute"
 	"toolcanary/internal/cli/app"
@@ -14,14 +15,14 @@ import (
 
 // Command is the verb that runs the trials.
 func Command() *cli.Command {
-	verb := app.Stage("execute", "run the unfinished trials into the event log", func(c *cli.Context) error {
+	verb := app.Stage("execute", "run the unfinished trials into the event log", func(ctx context.Context, c *cli.Command) error {
 		opts, err := Options(c)
 		if err != nil {
 			return err
 		}
 		opts.Models, opts.Conditions, opts.Cases, opts.Tags = app.List(c, "models"), app.List(c, "conditions"), app.List(c, "cases"), app.List(c, "tags")
 		opts.Config = c.String("config")
-		return execute.Run(c.Context, opts)
+		return execute.Run(ctx, opts)
 	})
 	conditions := &cli.StringSliceFlag{Name: "conditions", Category: "Filters", Usage: "only the conditions in this `LIST`"}
 	url := &cli.StringFlag{Name: "url", Usage: "find the served model at `URL`, in place of the plan's address"}
@@ -33,11 +34,11 @@ func Command() *cli.Command {
 func Flags() []cli.Flag {
 	const limits, none = "Limits (exit 3 when one is reached)", "the config's, or none"
 	return []cli.Flag{
-		&cli.BoolFlag{Name: "dry-run", Usage: "print the trials, requests, tokens and cost that are left, and run nothing", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "dry-run", Usage: "print the trials, requests, tokens and cost that are left, and run nothing", HideDefault: true},
 		&cli.StringFlag{Name: "shard", Usage: "run only part i of n of the plan (`i/n`, from 1/n)"},
 		&cli.StringFlag{Name: "cache", Usage: "reuse replies from, and add them to, the folder `DIR`", TakesFile: true},
 		&cli.StringFlag{Name: "replay", Usage: "take the replies from the recorded run in `DIR`, with no server", TakesFile: true},
-		&cli.BoolFlag{Name: "no-doctor", Usage: "do not test the endpoints first", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "no-doctor", Usage: "do not test the endpoints first", HideDefault: true},
 		&cli.Int64Flag{Name: "limit-requests", Category: limits, Usage: "stop after `N` requests", DefaultText: none},
 		&cli.Int64Flag{Name: "limit-tokens", Category: limits, Usage: "stop after `N` prompt and reply tokens", DefaultText: none},
 		&cli.Float64Flag{Name: "limit-cost", Category: limits, Usage: "stop after spending `AMOUNT`, by the config's prices", DefaultText: none},
@@ -46,7 +47,7 @@ func Flags() []cli.Flag {
 }
 
 // Options reads Flags.
-func Options(c *cli.Context) (execute.Options, error) {
+func Options(c *cli.Command) (execute.Options, error) {
 	limits := execute.Limits{Requests: c.Int64("limit-requests"), Tokens: c.Int64("limit-tokens"), Cost: c.Float64("limit-cost"), Time: c.Duration("limit-time")}
 	for name, positive := range map[string]bool{
 		"limit-requests": limits.Requests > 0, "limit-tokens": limits.Tokens > 0, "limit-cost": limits.Cost > 0, "limit-time": limits.Time > 0,

@@ -2,9 +2,10 @@
 package generatecmd
 
 import (
+	"context"
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/generate"
 	"toolcanary/internal/cli/app"
@@ -34,11 +35,11 @@ var Overrides = []struct{ Name, Usage string }{
 func Command() *cli.Command {
 	return &cli.Command{
 		Name: "generate", Usage: "make the canaries and the plan of trials", Flags: Flags(),
-		Action: func(c *cli.Context) error {
+		Action: func(ctx context.Context, c *cli.Command) error {
 			if err := app.NoArguments(c); err != nil {
 				return err
 			}
-			return generate.Run(c.Context, Options(c))
+			return generate.Run(ctx, Options(c))
 		},
 	}
 }
@@ -55,7 +56,7 @@ func Flags() []cli.Flag {
 }
 
 // Options reads Flags.
-func Options(c *cli.Context) generate.Options {
+func Options(c *cli.Command) generate.Options {
 	overrides := map[string]string{}
 	for _, flag := range Overrides {
 		if c.IsSet(flag.Name) {

@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/generate"
 	"toolcanary/ingest"
@@ -20,28 +20,28 @@ func withImport(verb *cli.Command) *cli.Command {
 		&cli.StringFlag{Name: "model", Category: category, Usage: "file the traces under the model `NAME`", DefaultText: "the one that the log names"},
 		&cli.StringFlag{Name: "condition", Category: category, Usage: "file them under the condition `NAME`", DefaultText: "imported"},
 		&cli.StringFlag{Name: "format", Category: category, Usage: "read every record as `FORMAT`: " + strings.Join(ingest.Formats(), ", "), DefaultText: "detected"},
-		&cli.BoolFlag{Name: "scrub", Category: category, Usage: "replace personal data before anything is written; credentials are always masked", DisableDefaultText: true},
+		&cli.BoolFlag{Name: "scrub", Category: category, Usage: "replace personal data before anything is written; credentials are always masked", HideDefault: true},
 	}
 	verb.Flags = append(append(verb.Flags, labels...), &cli.StringSliceFlag{
-		Name: "from", Category: category, TakesFile: true, KeepSpace: true,
+		Name: "from", Category: category, TakesFile: true,
 		Usage: "first import the traces in `PATH`...: a file, a folder, a pattern, or - for stdin. --config then gives their tools, cases and properties",
 	})
 	plain := verb.Action
-	verb.Action = func(c *cli.Context) error {
+	verb.Action = func(ctx context.Context, c *cli.Command) error {
 		if c.IsSet("from") {
-			return importLogs(c)
+			return importLogs(ctx, c)
 		}
 		for _, flag := range labels {
 			if name := flag.Names()[0]; c.IsSet(name) {
 				return fault.Input("--"+name, "it applies only to the logs that --from names", "Add --from PATH, or leave it out.")
 			}
 		}
-		return plain(c)
+		return plain(ctx, c)
 	}
 	return verb
 }
 
-func importLogs(c *cli.Context) error {
+func importLogs(ctx context.Context, c *cli.Command) error {
 	if c.IsSet("merge") {
 		return fault.Input("--from", "it cannot be combined with --merge", "Merge the shards first, and import the logs with a second command.")
 	}
@@ -57,5 +57,5 @@ func importLogs(c *cli.Context) error {
 		opts.Prepare = func(ctx context.Context) error { return generate.ForLogs(ctx, opts.Dir, file, os.Stderr) }
 	}
 	app.TightenCollector()
-	return ingest.Import(c.Context, opts)
+	return ingest.Import(ctx, opts)
 }

@@ -2,9 +2,10 @@
 package ingestcmd
 
 import (
+	"context"
 	"os"
 
-	"github.com/urfave/cli/v2"
+	"github.com/urfave/cli/v3"
 
 	"toolcanary/ingest"
 	"toolcanary/internal/cli/app"
@@ -15,15 +16,15 @@ func Command() *cli.Command { return withImport(WithoutImport()) }
 
 // WithoutImport is Command without the flags of an import, whose names mean other things to run and judge.
 func WithoutImport() *cli.Command {
-	verb := app.Stage("ingest", "classify every call and score every trial, also of other programs' logs", func(c *cli.Context) error {
+	verb := app.Stage("ingest", "classify every call and score every trial, also of other programs' logs", func(ctx context.Context, c *cli.Command) error {
 		// The shell makes arguments of all but the first folder of --merge shards/*.
-		return ingest.Run(c.Context, ingest.Options{
+		return ingest.Run(ctx, ingest.Options{
 			Dir: c.String("run"), Merge: append(c.StringSlice("merge"), c.Args().Slice()...), AcceptLoss: c.Bool("accept-loss"), Log: os.Stderr,
 		})
 	})
 	verb.Flags = append(verb.Flags,
-		&cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true, KeepSpace: true},
-		&cli.BoolFlag{Name: "accept-loss", Usage: "go on without the files of events or grades that the run has lost", DisableDefaultText: true},
+		&cli.StringSliceFlag{Name: "merge", Usage: "first copy in the events of the shards that ran in `DIR`...", TakesFile: true},
+		&cli.BoolFlag{Name: "accept-loss", Usage: "go on without the files of events or grades that the run has lost", HideDefault: true},
 	)
 	return verb
 }
