@@ -12,14 +12,16 @@ LDFLAGS := -s -w $(if $(VERSION),-X toolcanary/internal/util/version.release=$(V
 # RESOLVER= lets the programs that link DuckDB look up hosts through the C library, as mDNS needs.
 RESOLVER := $(if $(filter linux,$(shell $(GO) env GOOS)),netgo)
 # These tags leave out parts of libraries that nothing here calls. Keep text/template out of the static
-# stages: it can call any method by name, so with it the linker keeps them all, a third of the program.
+# stages: it can call any method by name, so with it the linker keeps them all, a quarter of the program.
 UNUSED := arrow_json_stdlib,grpcnotrace,urfave_cli_no_template
 TAGS := $(UNUSED),osusergo$(RESOLVER:%=,%)
 
-# These flags only save compile time. Every target has the same ones, so that all share compiled packages.
+# These flags save compile time or space. Every target has the same ones, so that all share compiled packages.
 # The programs are stripped, so need no DWARF. Temporal's client is large and mostly waits, so needs no inlining.
 TEMPORAL_CLIENT := go.temporal.io google.golang.org github.com/gogo github.com/prometheus
 COMPILER := -gcflags=all=-dwarf=false $(foreach path,$(TEMPORAL_CLIENT),'-gcflags=$(path)/...=-dwarf=false -l')
+# Each copy of a generic function is named after every field of its row type. A hash is megabytes shorter.
+COMPILER += '-gcflags=toolcanary/...=-dwarf=false -d=maxshapelen=72'
 # The compiler and the linker collect garbage only once they hold a gigabyte.
 COMPILER += '-toolexec=env GOGC=off GOMEMLIMIT=1GiB'
 export GOFLAGS := -tags=$(TAGS) $(COMPILER) $(shell $(GO) env GOFLAGS)

@@ -34,7 +34,7 @@ DEFINE
 `
 )
 
-// write does without text/template, which would make toolcanary-verify half as large again (see the Makefile).
+// write does without text/template, which would make toolcanary-verify a third larger (see the Makefile).
 func (f smvFile) write(to io.Writer) error {
 	w := bufio.NewWriter(to)
 	kind, meaning := "exact", exactMeaning

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"os"
+	"regexp"
 	"text/template"
 
 	"github.com/urfave/cli/v3"
@@ -13,6 +14,9 @@ import (
 
 //go:embed completion.bash.tmpl
 var bashCompletion string
+
+// askingTheProgram is a line of the library's fish script that uses a flag that toolcanary does not have.
+var askingTheProgram = regexp.MustCompile(`.*--generate-shell-completion.*\n`)
 
 func completionVerb() *cli.Command {
 	return &cli.Command{
@@ -27,7 +31,7 @@ func completionVerb() *cli.Command {
 			case "fish":
 				script, err := c.Root().ToFishCompletion()
 				if err == nil {
-					_, err = os.Stdout.WriteString(script)
+					_, err = os.Stdout.WriteString(askingTheProgram.ReplaceAllString(script, ""))
 				}
 				return err
 			}

@@ -65,12 +65,21 @@ func StreamRows[Row any](d *Dir, name string, rows iter.Seq[Row]) error {
 // CommitRows is StreamRows for a source that may fail, which leaves the old file in place. add copies its row.
 func CommitRows[Row any](d *Dir, name string, source func(add func(*Row) error) error) error {
 	return d.Commit(name, func(w io.Writer) error {
-		writer := columnar.NewWriter[Row](w, "toolcanary", fmt.Sprint(Format), parquet.KeyValueMetadata(rulesKey, strconv.Itoa(version.Rules)))
+		writer := newWriter[Row](w)
 		if err := source(writer.Add); err != nil {
 			return err
 		}
 		return writer.Close()
 	})
+}
+
+// WriteEmpty commits a Parquet file with no rows. It takes a schema and no type, which would link a writer for every table into every program.
+func WriteEmpty(d *Dir, name string, schema *parquet.Schema) error {
+	return d.Commit(name, func(w io.Writer) error { return newWriter[struct{}](w, schema).Close() })
+}
+
+func newWriter[Row any](w io.Writer, options ...parquet.WriterOption) *columnar.Writer[Row] {
+	return columnar.NewWriter[Row](w, "toolcanary", fmt.Sprint(Format), append(options, parquet.KeyValueMetadata(rulesKey, strconv.Itoa(version.Rules)))...)
 }
 
 // Rows streams a Parquet file. Row may have fewer columns than the file, and only those are read.

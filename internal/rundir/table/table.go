@@ -18,23 +18,21 @@ type Table[Row any] struct{ Name string }
 // Listing names a table, and the stage that writes it.
 type Listing struct {
 	Table[struct{}]
-	Stage rundir.Stage
-	// WriteEmpty commits the table with its columns and no rows.
-	WriteEmpty func(*rundir.Dir) error
-	schema     func() *parquet.Schema
+	Stage  rundir.Stage
+	schema func() *parquet.Schema
 }
 
 // All lists every table. Each has a view of its name in queries/.
 var All []Listing
 
 func declare[Row any](stage rundir.Stage, name string) Table[Row] {
-	t := Table[Row]{name}
-	All = append(All, Listing{
-		Table: Table[struct{}]{name}, Stage: stage,
-		WriteEmpty: func(dir *rundir.Dir) error { return t.Write(dir, nil) },
-		schema:     func() *parquet.Schema { return parquet.SchemaOf(new(Row)) },
-	})
-	return t
+	All = append(All, Listing{Table: Table[struct{}]{name}, Stage: stage, schema: func() *parquet.Schema { return parquet.SchemaOf(new(Row)) }})
+	return Table[Row]{name}
+}
+
+// WriteEmpty commits the table with its columns and no rows.
+func (l Listing) WriteEmpty(dir *rundir.Dir) error {
+	return rundir.WriteEmpty(dir, l.File(), l.schema())
 }
 
 // FilesOf lists the tables that a stage writes.
