@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"toolcanary/analyze/internal/aggregate"
@@ -132,9 +133,25 @@ FROM `+s.pairsMacro()+` ORDER BY now.seed, now.repeat`, func(row pairRow) {
 	})
 }
 
+// readMeans takes all the metrics in one query, unless the runs are large: DuckDB holds a query's case means in memory.
 func (s *Sides) readMeans(db *aggregate.DB) {
+	const manyPairs = 20_000
+	names, pairs := metric.Gated(), 0
+	for _, ofCase := range s.pairs {
+		pairs += len(ofCase)
+	}
+	perQuery := len(names)
+	if pairs > manyPairs {
+		perQuery = 1
+	}
+	for some := range slices.Chunk(names, perQuery) {
+		s.readMeansOf(db, some)
+	}
+}
+
+func (s *Sides) readMeansOf(db *aggregate.DB, names []metric.Name) {
 	var metrics, scores []string
-	for _, name := range metric.Gated() {
+	for _, name := range names {
 		d := name.Definition()
 		metrics = append(metrics, fmt.Sprintf("('%s', %t, %t)", name, d.Worse == metric.Lower, d.WholeTrial))
 		scores = append(scores, fmt.Sprintf("SELECT '%s' AS metric, run, trial_id, value::DOUBLE AS value FROM %s", name, d.Tested))

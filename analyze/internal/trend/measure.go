@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/compare"
@@ -59,17 +58,16 @@ func Measure(dir *rundir.Dir, db *aggregate.DB, night *nights.Night, due []Due) 
 	for i := range due {
 		due[i].unfinished = r.unfinished
 	}
-	var selects []string
-	for _, name := range metric.With(metric.Trend | metric.Health | metric.Amount) {
-		selects = append(selects, trialsOf(name))
+	measured := func(series nights.Series, caseID string) bool {
+		return compare.IsCompared(series.Condition) && config.Arm(series.Arm) != config.ControlCase && slices.Contains(night.Models, series.Model) &&
+			setup.Case(caseID) != nil && !r.unfinished[cellCase{series.Cell(), r.keys[caseID]}]
 	}
-	for series, sample := range aggregate.Samples[nights.Series](db, strings.Join(selects, "\nUNION ALL ")) {
-		sample = sample.Where(func(c stats.Tally) bool {
-			return setup.Case(c.CaseID) != nil && !r.unfinished[cellCase{series.Cell(), r.keys[c.CaseID]}]
-		})
-		followed := compare.IsCompared(series.Condition) && config.Arm(series.Arm) != config.ControlCase
-		if followed && len(sample) > 0 && slices.Contains(night.Models, series.Model) {
-			r.samples[series] = sample
+	// One metric at a time, since DuckDB holds all of a query's case means in memory.
+	for _, name := range metric.With(metric.Trend | metric.Health | metric.Amount) {
+		for series, sample := range aggregate.Samples[nights.Series](db, trialsOf(name)) {
+			if sample = sample.Where(func(c stats.Tally) bool { return measured(series, c.CaseID) }); len(sample) > 0 {
+				r.samples[series] = sample
+			}
 		}
 	}
 	return r, db.Err()

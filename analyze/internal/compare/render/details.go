@@ -3,6 +3,7 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -69,9 +70,13 @@ func whatChanged(r *compare.Result) page.Section {
 var deltaHead = []string{"cases", "base", "run", "points (90% interval)"}
 
 func deltaCells(name string, d compare.Delta) []page.Cell {
+	// The bounds are rounded outwards to whole points, so that the table fits a terminal.
+	whole := func(round func(float64) float64, bound float64) string {
+		return strings.TrimSuffix(page.Points(new(round(100*bound)/100)), ".0")
+	}
 	return []page.Cell{
 		{Text: name}, page.Count(int64(d.NCases)), {Text: page.Percent(&d.Base)}, {Text: page.Percent(&d.Run)},
-		{Text: page.Points(&d.Change), Note: page.Points(&d.Lower) + " to " + page.Points(&d.Upper)},
+		{Text: page.Points(&d.Change), Note: whole(math.Floor, d.Lower) + " to " + whole(math.Ceil, d.Upper)},
 	}
 }
 
