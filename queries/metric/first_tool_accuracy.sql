@@ -5,5 +5,5 @@ CREATE OR REPLACE VIEW metric.first_tool_accuracy AS
 SELECT *, is_right AS value
 FROM aggregate.decisions
 -- A logged trial counts only if it has a case to be judged by, and its log shows that the model replied.
-WHERE origin IS NULL OR case_id IN (SELECT case_id FROM cases WHERE cases.run = decisions.run) AND
+WHERE origin IS NULL OR (run, case_id) IN (SELECT run, case_id FROM cases) AND
   CASE status WHEN 'ok' THEN first_correct IS NOT NULL OR decision = 'unknown' ELSE ended <> 'infra' END;

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/aggregate"
+	"toolcanary/analyze/internal/sqlengine"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -47,65 +49,49 @@ func (a *analysis) addEvidence(row *table.TriageExample, f failureForm) {
 }
 
 // addTranscripts fills in what was said and called.
-func addTranscripts(dir *rundir.Dir, rows []table.TriageExample) error {
-	type ending struct {
-		TrialID  string `parquet:"trial_id"`
-		NTools   int64  `parquet:"n_tools,optional"`
-		Registry string `parquet:"registry_version,optional"`
-		Answer   string `parquet:"answer,optional"`
-		Error    string `parquet:"error,optional"`
-	}
-	type call struct {
+func (a *analysis) addTranscripts(dir *rundir.Dir, rows []table.TriageExample) error {
+	type step struct {
 		TrialID   string       `parquet:"trial_id"`
-		Tool      string       `parquet:"tool"`
+		NTools    int64        `parquet:"n_tools"`
+		Registry  string       `parquet:"registry_version"`
+		Answer    string       `parquet:"answer"`
+		Error     string       `parquet:"error"`
+		Tool      *string      `parquet:"tool"` // nil in the row of the trial itself
 		Arguments string       `parquet:"arguments"`
 		Result    string       `parquet:"result"`
 		Source    event.Source `parquet:"result_source"`
 	}
-	byTrial := map[string]*table.TriageExample{}
-	for i := range rows {
-		byTrial[rows[i].TrialID] = &rows[i]
-	}
-	return cmp.Or(
-		eachOf(dir, table.Trials.File(), byTrial, func(e ending) string { return e.TrialID }, func(row *table.TriageExample, e ending) {
-			if row.NTools, row.Registry, row.Answer = e.NTools, e.Registry, excerpt(e.Answer); e.Error != "" {
-				addLine(&row.Problems, excerpt(e.Error))
-			}
-		}),
-		eachOf(dir, table.Calls.File(), byTrial, func(c call) string { return c.TrialID }, func(row *table.TriageExample, c call) {
-			line := excerpt(c.Tool) + " " + excerpt(c.Arguments)
-			switch {
-			case c.Source == event.FromSchema:
-				line += " → (made up) " + excerpt(c.Result)
-			case c.Result != "":
-				line += " → " + excerpt(c.Result)
-			}
-			addLine(&row.Calls, line)
-		}),
-		eachOf(dir, table.ArgumentFindings.File(), byTrial, func(f table.ArgumentFinding) string { return f.TrialID }, func(row *table.TriageExample, f table.ArgumentFinding) {
-			line := fmt.Sprintf("call %d, %s: %s", f.Step, excerpt(cmp.Or(f.Parameter, "arguments")), f.Finding)
-			if f.Expected != "" {
-				line += "; expected " + excerpt(f.Expected)
-			}
-			if f.Got != "" {
-				line += "; got " + excerpt(f.Got)
-			}
-			addLine(&row.Problems, line)
-		}))
-}
-
-// eachOf calls use for the rows of a table that belong to an example.
-func eachOf[Row any](dir *rundir.Dir, file string, examples map[string]*table.TriageExample, trialOf func(Row) string, use func(*table.TriageExample, Row)) error {
-	if len(examples) == 0 {
+	if len(rows) == 0 {
 		return nil
 	}
-	for row, err := range rundir.Rows[Row](dir, file) {
+	examples, ids := map[string]*table.TriageExample{}, make([]string, len(rows))
+	for i := range rows {
+		examples[rows[i].TrialID], ids[i] = &rows[i], sqlengine.Literal(rows[i].TrialID)
+	}
+	theirs := " WHERE trial_id IN (" + strings.Join(ids, ", ") + ")"
+	aggregate.Each(a.db, "FROM trials"+theirs+" UNION ALL BY NAME FROM calls"+theirs+" ORDER BY step", func(s step) {
+		row, call := examples[s.TrialID], excerpt(table.Value(s.Tool))+" "+excerpt(s.Arguments)
+		switch {
+		case s.Tool == nil:
+			if row.NTools, row.Registry, row.Answer = s.NTools, s.Registry, excerpt(s.Answer); s.Error != "" {
+				addLine(&row.Problems, excerpt(s.Error))
+			}
+		case s.Source == event.FromSchema:
+			addLine(&row.Calls, call+" → (made up) "+excerpt(s.Result))
+		case s.Result != "":
+			addLine(&row.Calls, call+" → "+excerpt(s.Result))
+		default:
+			addLine(&row.Calls, call)
+		}
+	})
+	for f, err := range table.ArgumentFindings.Rows(dir) {
 		if err != nil {
 			return err
 		}
-		if example := examples[trialOf(row)]; example != nil {
-			use(example, row)
+		if row := examples[f.TrialID]; row != nil {
+			addLine(&row.Problems, fmt.Sprintf("call %d, %s: %s", f.Step, excerpt(cmp.Or(f.Parameter, "arguments")), f.Finding)+
+				display.When(f.Expected != "", "; expected %s", excerpt(f.Expected))+display.When(f.Got != "", "; got %s", excerpt(f.Got)))
 		}
 	}
-	return nil
+	return a.db.Err()
 }

@@ -81,7 +81,7 @@ func compute(dir *rundir.Dir, db *aggregate.DB) (r results, err error) {
 	if slices.ContainsFunc(a.splits, func(s split) bool { return s.planned() && !config.Condition(s.Condition).OffersCanaries() }) {
 		r.ambiguous, r.triage = a.ambiguous(tools), a.triage()
 	}
-	return r, cmp.Or(db.Err(), addTranscripts(dir, r.triage))
+	return r, cmp.Or(a.addTranscripts(dir, r.triage), db.Err())
 }
 
 // ofCase is a row of a query that goes by cell and case.
