@@ -104,6 +104,7 @@ type importer struct {
 func newImporter(opts Options) *importer {
 	return &importer{
 		Options: opts, stored: newCatalog(), rejects: newRejectLog(), files: map[string]*openFile{}, joins: joins{trials: map[string]*joining{}},
+		counts: importCounts{cells: map[cellName]int64{}, formats: map[string]bool{}},
 	}
 }
 
@@ -119,11 +120,13 @@ func (im *importer) run(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	err = traces.Read(ctx, traces.Options{Paths: im.From, Format: im.Format, Stdin: im.Stdin, Course: im.courseOf, Awaited: im.hasRequestOf}, format.Sink{
-		Trace:  func(t trace.Trace) error { return im.receive(ctx, t) },
-		Reject: func(r format.Reject) error { im.rejects.add(r, 0); return nil },
-		Skip:   func(file, reason string) error { im.counts.skip(file, reason); return nil },
-		Done:   im.rejects.fileRead,
+	err = traces.Read(ctx, traces.Options{Paths: im.From, Format: im.Format, Stdin: im.Stdin}, format.Sink{
+		Trace:   func(t trace.Trace) error { return im.receive(ctx, t) },
+		Reject:  func(at trace.Place, reason error) { im.rejects.add(at, reason.Error(), 0) },
+		Skip:    im.counts.skip,
+		Done:    func(file string) { im.rejects.file(file) },
+		Course:  im.courseOf,
+		Awaited: im.hasRequestOf,
 	})
 	if err == nil && im.dir != nil {
 		err = im.finish(ctx)

@@ -11,7 +11,6 @@ import (
 	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
-	"toolcanary/internal/suite"
 )
 
 // mostCandidates bounds the search among the trials of one conversation id, which a log may give to all its records.
@@ -121,13 +120,6 @@ type joins struct {
 
 // unmaskedSuffix, after a trial_id, names among the pieces what this import has written for that trial, before it was masked.
 const unmaskedSuffix = " unmasked"
-
-func (j *joins) keepUnmasked(key event.Key, events []event.Body, task *suite.Case) error {
-	if events == nil {
-		return nil
-	}
-	return j.pieces.Put(key.ID()+unmaskedSuffix, &trace.Trace{Events: withEarlierMessages(events, task)})
-}
 
 type joining struct {
 	*storedTrace

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"toolcanary/ingest/internal/traces/format"
 	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
@@ -94,11 +93,7 @@ func (im *importer) importTrace(t *trace.Trace, file *openFile) error {
 		im.counts.grown++
 		im.remember(was, t, now, at)
 		_, unmasked := im.scrub(t, im.cases.find(t))
-		if err := im.joins.keepUnmasked(im.stored.keyOf(was), unmasked, task); err != nil {
-			return err
-		}
-		t.Events = withEarlierMessages(t.Events, task)
-		return im.write(was, t, task, fingerprintOf(id, im.Scrub))
+		return im.writeRead(was, t, id, task, unmasked)
 	case was.marks.contains(now):
 		im.counts.known++
 		if task == nil && im.cases.find(t) != nil {
@@ -108,7 +103,7 @@ func (im *importer) importTrace(t *trace.Trace, file *openFile) error {
 		return im.holdPiece(was, t, at)
 	default:
 		im.counts.contradicting++
-		im.rejects.add(format.Reject{At: t.At, Reason: contradiction(*t, was.marks, im.stored.keyOf(was).ID())}, id)
+		im.rejects.add(t.At, contradiction(*t, was.marks, im.stored.keyOf(was).ID()), id)
 	}
 	return nil
 }
@@ -123,11 +118,19 @@ func (im *importer) addTrial(t *trace.Trace, id uint64, cell cellName, at *logPl
 	added.isNew = true
 	im.counts.add(t, cell, task != nil)
 	im.remember(added, t, now, at)
-	if err := im.joins.keepUnmasked(im.stored.keyOf(added), unmasked, task); err != nil {
-		return err
+	return im.writeRead(added, t, id, task, unmasked)
+}
+
+// writeRead writes a trace that was read and scrubbed. It keeps any unmasked events for the pieces that may join it.
+func (im *importer) writeRead(stored *storedTrace, t *trace.Trace, id uint64, task *suite.Case, unmasked []event.Body) error {
+	if unmasked != nil {
+		name := im.stored.keyOf(stored).ID() + unmaskedSuffix
+		if err := im.joins.pieces.Put(name, &trace.Trace{Events: withEarlierMessages(unmasked, task)}); err != nil {
+			return err
+		}
 	}
 	t.Events = withEarlierMessages(t.Events, task)
-	return im.write(added, t, task, fingerprintOf(id, im.Scrub))
+	return im.write(stored, t, task, fingerprintOf(id, im.Scrub))
 }
 
 // remember notes in the catalog what the trace is known by.

@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/ingest/internal/traces/format"
 	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
@@ -54,6 +53,7 @@ func (l *rejectLog) load(dir *rundir.Dir) (err error) {
 	return err
 }
 
+// file notes that this import has read the file.
 func (l *rejectLog) file(name string) *logFile {
 	if name = sourceName(name); l.files[name] == nil {
 		absolute, _ := filepath.Abs(name)
@@ -61,8 +61,6 @@ func (l *rejectLog) file(name string) *logFile {
 	}
 	return l.files[name]
 }
-
-func (l *rejectLog) fileRead(name string) { l.file(name) }
 
 func (l *rejectLog) sawTrace(id uint64, at trace.Place, grown bool) {
 	file := l.file(at.File)
@@ -73,14 +71,14 @@ func (l *rejectLog) sawTrace(id uint64, at trace.Place, grown bool) {
 }
 
 // add takes the trace that the record contradicts, or 0 for one that could not be read.
-func (l *rejectLog) add(r format.Reject, contradicted uint64) {
-	file := l.file(r.At.File)
-	file.lastLine = max(file.lastLine, r.At.Line)
-	if _, known := l.scrubbed[r.Reason]; !known {
-		l.scrubbed[r.Reason] = scrub.Masked(strings.ToValidUTF8(r.Reason, "\uFFFD"))
+func (l *rejectLog) add(at trace.Place, reason string, contradicted uint64) {
+	file := l.file(at.File)
+	file.lastLine = max(file.lastLine, at.Line)
+	if _, known := l.scrubbed[reason]; !known {
+		l.scrubbed[reason] = scrub.Masked(strings.ToValidUTF8(reason, "\uFFFD"))
 	}
 	l.found = append(l.found, table.StoredReject{
-		Reject: table.Reject{Source: sourceName(r.At.File), Line: r.At.Line, Reason: l.scrubbed[r.Reason]}, Path: file.path, Anchor: contradicted, Contradicts: contradicted != 0,
+		Reject: table.Reject{Source: sourceName(at.File), Line: at.Line, Reason: l.scrubbed[reason]}, Path: file.path, Anchor: contradicted, Contradicts: contradicted != 0,
 	})
 }
 

@@ -41,9 +41,6 @@ func (c *importCounts) countIncomplete(stored *catalog) {
 func (c *importCounts) traces() int64 { return c.added + c.grown + c.known + c.contradicting }
 
 func (c *importCounts) add(t *trace.Trace, cell cellName, hasCase bool) {
-	if c.cells == nil {
-		c.cells, c.formats = map[cellName]int64{}, map[string]bool{}
-	}
 	c.cells[cell]++
 	if c.added, c.formats[t.Format] = c.added+1, true; hasCase {
 		c.withCase++

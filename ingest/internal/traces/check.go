@@ -21,7 +21,7 @@ type outcome struct {
 	err  error
 	// claimed is set if some format knew the record, even if it could not read it.
 	claimed bool
-	// HoldsMessage is set on a record that has one although no format claims it.
+	// holdsMessage is set on a record that has one although no format claims it.
 	holdsMessage bool
 	size         int // in bytes
 	format.Notes
@@ -66,7 +66,8 @@ func (c *fileCheck) checkSample() error {
 	file.sample, file.checked = nil, true
 	if first, reason := halfUnderstood(sample); reason != nil {
 		file.isLog, file.givenUp = true, true
-		return c.out.Reject(first.at, reason)
+		c.out.Reject(first.at, reason)
+		return nil
 	}
 	for _, found := range sample {
 		if err := c.record(found); err != nil {
@@ -87,9 +88,7 @@ func (c *fileCheck) record(found outcome) error {
 		if title <= maxTitle {
 			file.held = file.held[title:]
 		}
-		if err := c.rejectAll(file.held...); err != nil {
-			return err
-		}
+		c.rejectAll(file.held...)
 	}
 	if found.err == nil {
 		file.badRun = 0
@@ -104,22 +103,20 @@ func (c *fileCheck) record(found outcome) error {
 		bad = append(bad, outcome{at: found.at, err: format.ErrGivenUp})
 	}
 	if file.isLog {
-		return c.rejectAll(bad...)
+		c.rejectAll(bad...)
+	} else {
+		file.held = append(file.held, bad...)
 	}
-	file.held = append(file.held, bad...)
 	return nil
 }
 
-func (c *fileCheck) rejectAll(bad ...outcome) error {
+func (c *fileCheck) rejectAll(bad ...outcome) {
 	for _, b := range bad {
 		if errors.Is(b.err, errUnclaimed) {
 			b.err = noFormat("record")
 		}
-		if err := c.out.Reject(b.at, b.err); err != nil {
-			return err
-		}
+		c.out.Reject(b.at, b.err)
 	}
-	return nil
 }
 
 func (c *fileCheck) endFile(name string) error {
@@ -129,21 +126,18 @@ func (c *fileCheck) endFile(name string) error {
 	file := c.file
 	c.file = fileState{}
 	c.out.Identities.EndFile()
-	if c.out.Sink.Done != nil {
-		c.out.Sink.Done(name)
-	}
-	switch {
-	case file.isLog:
-		return nil
-	case len(file.held) == 0:
-		return c.out.Skip(name, "it has no records")
-	}
+	c.out.Done(name)
 	unrelated := func(b outcome) bool { return errors.Is(b.err, errUnclaimed) || errors.Is(b.err, framing.ErrStray) }
-	if last := file.held[len(file.held)-1]; errors.Is(last.err, framing.ErrExpands) {
-		return c.rejectAll(last)
+	switch last := len(file.held) - 1; {
+	case file.isLog:
+	case last < 0:
+		c.out.Skip(name, "it has no records")
+	case errors.Is(file.held[last].err, framing.ErrExpands):
+		c.rejectAll(file.held[last])
+	case slices.ContainsFunc(file.held, unrelated):
+		c.out.Reject(file.held[0].at, noFormat("file"))
+	default:
+		c.rejectAll(file.held...)
 	}
-	if !slices.ContainsFunc(file.held, unrelated) {
-		return c.rejectAll(file.held...)
-	}
-	return c.out.Reject(file.held[0].at, noFormat("file"))
+	return nil
 }

@@ -53,13 +53,14 @@ func TestIDs(t *testing.T) {
 	}
 
 	// Read apart, two files that open alike get the ids that they get together, however often.
-	courses := map[string]string{}
-	var ids []string
+	var apart yield
+	sink := apart.sink()
 	for _, path := range []string{"one", "two", "two", "copy"} {
-		trace := readWith(t, Options{Paths: []string{path}, Course: func(id string) string { return courses[id] }}).traces[0]
-		courses[trace.ID], ids = trace.Course, append(ids, trace.ID)
+		if err := Read(t.Context(), Options{Paths: []string{path}}, sink); err != nil {
+			t.Fatal(err)
+		}
 	}
-	if both := readPaths(t, "one", "two").ids(); !slices.Equal(ids, []string{both[0], both[1], both[1], both[0]}) {
+	if ids, both := apart.ids(), readPaths(t, "one", "two").ids(); !slices.Equal(ids, []string{both[0], both[1], both[1], both[0]}) {
 		t.Errorf("apart %v, together %v", ids, both)
 	}
 }

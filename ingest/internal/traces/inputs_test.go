@@ -11,7 +11,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"toolcanary/ingest/internal/traces/format"
 	"toolcanary/ingest/internal/traces/trace"
 	"toolcanary/internal/util/fault"
 )
@@ -53,7 +52,7 @@ func TestPaths(t *testing.T) {
 		"valid pattern":   {Paths: []string{"logs/[a"}},
 		"openai-chat":     {Paths: []string{"logs"}, Format: "openai-chats"},
 	} {
-		if err := Read(t.Context(), options, format.Sink{}); fault.ExitStatus(err) != fault.StatusBadInput || !strings.Contains(err.Error(), want) {
+		if err := Read(t.Context(), options, new(yield).sink()); fault.ExitStatus(err) != fault.StatusBadInput || !strings.Contains(err.Error(), want) {
 			t.Errorf("%v: got %v, want %q", options.Paths, err, want)
 		}
 	}
@@ -78,7 +77,9 @@ func TestANamedFormatSaysWhatARecordLacks(t *testing.T) {
 func TestReadingStops(t *testing.T) {
 	full := errors.New("full")
 	options := Options{Paths: []string{"-"}, Stdin: strings.NewReader(strings.Repeat(chatLine("a"), 20_000))}
-	if err := Read(t.Context(), options, format.Sink{Trace: func(trace.Trace) error { return full }}); !errors.Is(err, full) {
+	failing := new(yield).sink()
+	failing.Trace = func(trace.Trace) error { return full }
+	if err := Read(t.Context(), options, failing); !errors.Is(err, full) {
 		t.Errorf("with a failing sink: %v", err)
 	}
 	silent, writer := io.Pipe()
@@ -88,7 +89,7 @@ func TestReadingStops(t *testing.T) {
 		_, _ = io.WriteString(writer, "{\"a\":")
 		cancel()
 	}()
-	if err := Read(ctx, Options{Paths: []string{"-"}, Stdin: silent}, format.Sink{}); !errors.Is(err, context.Canceled) {
+	if err := Read(ctx, Options{Paths: []string{"-"}, Stdin: silent}, new(yield).sink()); !errors.Is(err, context.Canceled) {
 		t.Errorf("with a silent input: %v", err)
 	}
 }

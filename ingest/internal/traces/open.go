@@ -79,7 +79,10 @@ func (r *reading) frameMembers(ctx context.Context, name string, archive *zip.Re
 			return
 		case member.FileInfo().IsDir():
 		case !framing.HoldsLog(member):
-			r.add(ctx, entry{step: func(out *format.Output) error { return out.Skip(inner, "its name is not that of a log") }})
+			r.add(ctx, entry{step: func(out *format.Output) error {
+				out.Skip(inner, "its name is not that of a log")
+				return nil
+			}})
 		default:
 			logs++
 			content := framing.OpenMember(member)
@@ -122,7 +125,10 @@ func (r *reading) frameStream(ctx context.Context, name string, content io.Reade
 }
 
 func (r *reading) rejectFile(ctx context.Context, name string, reason error) {
-	r.add(ctx, entry{step: func(out *format.Output) error { return out.Reject(trace.Place{File: name, Line: 1}, reason) }})
+	r.add(ctx, entry{step: func(out *format.Output) error {
+		out.Reject(trace.Place{File: name, Line: 1}, reason)
+		return nil
+	}})
 }
 
 // cancellable ends a stream with its context, even within a record that is being skipped.

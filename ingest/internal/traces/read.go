@@ -29,11 +29,6 @@ type Options struct {
 	// Format is one of Formats, or "" to tell each record's format by its shape.
 	Format string
 	Stdin  io.Reader
-	// Course returns the Course of the trace that this or an earlier reading gave this ID, or "". It may be nil.
-	// With it, a conversation that only opens as that one did gets an ID of its own. It is called as the Sink is.
-	Course func(id string) string
-	// Awaited reports whether an earlier reading has the request that a lone response answers. It may be nil.
-	Awaited func(response *trace.Trace) bool
 }
 
 // Read gives sink the traces in the files. A path that names nothing is an error before anything is read.
@@ -47,19 +42,14 @@ func Read(ctx context.Context, options Options, sink format.Sink) error {
 		}
 		r.formats, r.forced = formats[i:i+1], true
 	}
-	inputs, err := framing.List(options.Paths)
+	files, err := framing.List(options.Paths, sink.Skip)
 	if err != nil {
 		return err
 	}
-	out := &format.Output{Sink: sink, Awaited: options.Awaited, Damaged: map[string]bool{}, Identities: trace.Identities{Earlier: options.Course}}
+	out := &format.Output{Sink: sink, Damaged: map[string]bool{}, Identities: trace.Identities{Earlier: sink.Course}}
 	defer out.Close()
 	r.check = fileCheck{out: out, forced: r.forced}
-	for _, skipped := range inputs.Skipped {
-		if err := out.Skip(skipped.Path, skipped.Reason); err != nil {
-			return err
-		}
-	}
-	if err := r.run(ctx, inputs.Files); err != nil {
+	if err := r.run(ctx, files); err != nil {
 		return err
 	}
 	return out.FinishAll(ctx)

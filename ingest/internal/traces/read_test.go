@@ -13,19 +13,38 @@ import (
 // yield is all that one reading gave.
 type yield struct {
 	traces  []trace.Trace
-	rejects []format.Reject
+	rejects []reject
 	skipped []string
+}
+
+type reject struct {
+	At     trace.Place
+	Reason string
+}
+
+// sink adds to y. Like the importer, it remembers the longest course of each trace that y has.
+func (y *yield) sink() format.Sink {
+	courses := map[string]string{}
+	return format.Sink{
+		Trace: func(t trace.Trace) error {
+			y.traces = append(y.traces, t)
+			if len(t.Course) > len(courses[t.ID]) {
+				courses[t.ID] = t.Course
+			}
+			return nil
+		},
+		Reject:  func(at trace.Place, reason error) { y.rejects = append(y.rejects, reject{at, reason.Error()}) },
+		Skip:    func(file, _ string) { y.skipped = append(y.skipped, file) },
+		Done:    func(string) {},
+		Course:  func(id string) string { return courses[id] },
+		Awaited: func(*trace.Trace) bool { return false },
+	}
 }
 
 func readWith(t testing.TB, options Options) yield {
 	t.Helper()
 	var y yield
-	err := Read(t.Context(), options, format.Sink{
-		Trace:  func(trace trace.Trace) error { y.traces = append(y.traces, trace); return nil },
-		Reject: func(r format.Reject) error { y.rejects = append(y.rejects, r); return nil },
-		Skip:   func(file, _ string) error { y.skipped = append(y.skipped, file); return nil },
-	})
-	if err != nil {
+	if err := Read(t.Context(), options, y.sink()); err != nil {
 		t.Fatal(err)
 	}
 	return y

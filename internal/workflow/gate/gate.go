@@ -93,7 +93,8 @@ func (g *gate) runInFolder(ctx context.Context) (again bool, err error) {
 		if err != nil {
 			return false, err
 		}
-		if err := place.finish(comparison); err != nil {
+		verdict := func(w io.Writer) error { return comparison.Write(analyze.Outputs{Format: "json", Out: w}) }
+		if err := place.Commit(verdictFile, verdict); err != nil {
 			return false, err
 		}
 		if len(before) > 0 && slices.Equal(before, after) {

@@ -30,12 +30,10 @@ func claimsAnthropic(e envelope) bool {
 }
 
 func hasBlocks(m jsonval.Value) bool {
-	for _, block := range m.Get("content").Elements() {
-		if kind := block.Get("type").Str(); isToolUse(kind) || isToolResult(kind) || kind == "thinking" || kind == "redacted_thinking" {
-			return true
-		}
-	}
-	return false
+	return m.Get("content").Any(func(block jsonval.Value) bool {
+		kind := block.Get("type").Str()
+		return isToolUse(kind) || isToolResult(kind) || kind == "thinking" || kind == "redacted_thinking"
+	})
 }
 
 // isToolUse and isToolResult cover the client's tools, the server's and those of MCP.
@@ -86,7 +84,7 @@ func anthropicMessage(t *collector, v jsonval.Value) error {
 func anthropicResult(block jsonval.Value) trace.Message {
 	content := block.Get("content")
 	// A result is no error unless it says so. A server's tool says so by the type of its content.
-	isError := block.Get("is_error").Raw() == "true" || strings.HasSuffix(content.Get("type").Str(), "_error") && content.Get("error_code").Exists()
+	isError := block.Get("is_error").IsTrue() || strings.HasSuffix(content.Get("type").Str(), "_error") && content.Get("error_code").Exists()
 	return trace.Message{Role: trace.RoleTool, CallID: block.Get("tool_use_id").Text(), Text: contentText(content), IsError: &isError}
 }
 

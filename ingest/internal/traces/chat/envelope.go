@@ -120,12 +120,7 @@ func (e envelope) hidesRequest() bool {
 
 // label is the first of the named fields that the record, its metadata or its request's metadata has.
 func (e envelope) label(names ...string) jsonval.Value {
-	for _, holder := range []jsonval.Value{e.record, e.record.Get("metadata"), e.request.Get("metadata")} {
-		if found := holder.First(names...); found.Exists() {
-			return found
-		}
-	}
-	return jsonval.Value{}
+	return jsonval.FirstOf(e.record.First(names...), e.record.Get("metadata").First(names...), e.request.Get("metadata").First(names...))
 }
 
 // conversation is the log's own id of the conversation, or "".

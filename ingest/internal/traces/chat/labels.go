@@ -120,12 +120,9 @@ func (l *labels) merge(later *labels) {
 	l.Conversation, l.Definitions = cmp.Or(l.Conversation, later.Conversation), cmp.Or(later.Definitions, l.Definitions)
 }
 
-func (l *labels) definitions() (all []jsonval.Value) {
+func (l *labels) definitions() []jsonval.Value {
 	list, _ := jsonval.Parse(l.Definitions)
-	for _, d := range list.Elements() {
-		all = append(all, d)
-	}
-	return all
+	return list.Slice()
 }
 
 // trace may fail with the reason of a Reject. identified says that a record has an id or a time of its own.

@@ -35,13 +35,8 @@ func chatMessage(t *collector, v jsonval.Value) error {
 		t.add(trace.Message{Role: role, Text: contentText(content), CallID: v.Get("tool_call_id").Text(), Tool: v.Get("name").Str(), IsError: v.Get("is_error").Boolean()})
 		return nil
 	}
-	if !content.Exists() && v.Get("parts").Exists() || v.First("toolCalls", "toolInvocations").Len() > 0 {
+	if !content.Exists() && v.Get("parts").Exists() || v.First("toolCalls", "toolInvocations").Len() > 0 || content.Any(trace.LooksLikeCall) {
 		return ErrForeignCall
-	}
-	for _, part := range content.Elements() {
-		if trace.LooksLikeCall(part) {
-			return ErrForeignCall
-		}
 	}
 	if role != trace.RoleAssistant {
 		t.add(trace.Message{Role: role, Text: contentText(content)})
@@ -130,7 +125,7 @@ func chatChunks(chunks jsonval.Value) (response, error) {
 		r         response
 		t         collector
 		reasoning strings.Builder
-		calls     streamedCalls
+		calls     = streamedCalls{byIndex: map[string]*streamedCall{}}
 	)
 	for _, chunk := range chunks.Elements() {
 		chatHeader(&r, chunk)
@@ -185,9 +180,7 @@ type streamedCalls struct {
 func (s *streamedCalls) add(index, id, tool, arguments string) {
 	c := s.byIndex[index]
 	if c == nil || c.endsAt(id, tool, arguments) {
-		if c = new(streamedCall); s.byIndex == nil {
-			s.byIndex = map[string]*streamedCall{}
-		}
+		c = new(streamedCall)
 		s.inOrder, s.byIndex[index] = append(s.inOrder, c), c
 	}
 	c.id, c.tool = cmp.Or(c.id, id), cmp.Or(c.tool, tool)

@@ -27,17 +27,16 @@ func (l *requestLog) Finish(ctx context.Context, out *format.Output) error {
 		t, err := l.replay(nodeID(id))
 		switch {
 		case errors.Is(err, trace.ErrPrintedCall):
-			err = out.Reject(t.At, err)
+			out.Reject(t.At, err)
 		case err != nil:
 			return err
-		case unpaired && l.nodes[id].lacksRequest && l.nodes[id].next == 0 && (out.Awaited == nil || !out.Awaited(&t)):
-			err = out.Reject(t.At, errUnpaired)
+		case unpaired && l.nodes[id].lacksRequest && l.nodes[id].next == 0 && !out.Awaited(&t):
+			out.Reject(t.At, errUnpaired)
 		default:
 			t.ID = out.Identities.Unique(l.nodes[id].id, t.Course)
-			err = out.Emit(t)
-		}
-		if err != nil {
-			return err
+			if err := out.Emit(t); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

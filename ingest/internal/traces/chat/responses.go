@@ -27,12 +27,7 @@ func claimsResponses(e envelope) bool {
 		asksModel := e.request.First("tools", "instructions", "previous_response_id").Exists() || e.failure.Exists()
 		return IsMessage(input.At(0)) || input.IsString() && e.request.Get("model").Exists() && asksModel
 	}
-	for _, item := range e.messages().Elements() {
-		if isItem(item) && !item.Get("role").Exists() {
-			return true
-		}
-	}
-	return false
+	return e.messages().Any(func(item jsonval.Value) bool { return isItem(item) && !item.Get("role").Exists() })
 }
 
 // isItem reports whether v is an item of an input or an output, by its type.

@@ -12,11 +12,9 @@ import (
 
 // Output takes what the steps find to the sink.
 type Output struct {
-	Sink       Sink
+	Sink
 	gatherers  []gatherer
 	Identities trace.Identities
-	// Awaited reports whether an earlier import has the request that a lone response answers. It may be nil.
-	Awaited func(*trace.Trace) bool
 	// Damaged has the conversations of which a record was rejected.
 	Damaged map[string]bool
 }
@@ -49,20 +47,7 @@ func (o *Output) Emit(t trace.Trace) error {
 	if t.Links.Thread = trace.ThreadOf(&t); o.Damaged[t.Conversation] {
 		t.Missing |= event.Unread
 	}
-	return o.Sink.Trace(t)
-}
-
-// Reject reports a record that cannot be read.
-func (o *Output) Reject(at trace.Place, reason error) error {
-	return o.Sink.Reject(Reject{At: at, Reason: reason.Error()})
-}
-
-// Skip reports a file that is plainly no log.
-func (o *Output) Skip(file, reason string) error {
-	if o.Sink.Skip == nil {
-		return nil
-	}
-	return o.Sink.Skip(file, reason)
+	return o.Trace(t)
 }
 
 // FinishAll gives out what the gatherers hold, once every file is read.
@@ -87,21 +72,22 @@ func (o *Output) Close() {
 // MaxBadRun is how many records in a row may be rejected before the rest of their file is given up.
 const MaxBadRun = 10_000
 
-// ErrGivenUp is the reason of the Reject that then stands for the rest.
+// ErrGivenUp is the reason that is then given for the rest.
 var ErrGivenUp = fmt.Errorf("%d records in a row could not be read, so the rest of the file was not tried", MaxBadRun)
 
-// Reject is a record that could not be read.
-type Reject struct {
-	At     trace.Place
-	Reason string
-}
-
-// Sink receives what is read, from one goroutine, in an order that depends only on the files. An error stops the reading.
+// Sink receives what is read, from one goroutine, in an order that depends only on the files. It needs all its fields.
 type Sink struct {
-	Trace  func(trace.Trace) error
-	Reject func(Reject) error
-	// Skip is told of each file that was left out, or part of it, as plainly no log, which is no fault. It may be nil.
-	Skip func(file, reason string) error
-	// Done is told of each file whose records have all been read. It may be nil.
+	// Trace stops the reading if it fails. Formats call it through Emit.
+	Trace func(trace.Trace) error
+	// Reject is told of each record that cannot be read.
+	Reject func(at trace.Place, reason error)
+	// Skip is told of each file that was left out, or part of it, as plainly no log, which is no fault.
+	Skip func(file, reason string)
+	// Done is told of each file whose records have all been read.
 	Done func(file string)
+	// Course returns the Course of the trace that this or an earlier reading gave this ID, or "".
+	// With it, a conversation that only opens as that one did gets an ID of its own.
+	Course func(id string) string
+	// Awaited reports whether an earlier reading has the request that a lone response answers.
+	Awaited func(response *trace.Trace) bool
 }

@@ -23,32 +23,30 @@ const StdinPath = "-"
 // logExtensions are those of the files that are read from a folder.
 var logExtensions = []string{".json", ".jsonl", ".ndjson", ".log", ".eval", ".gz", ".zst", ".zstd", ".zip"}
 
-// Listing is the files that the user's paths stand for, each once.
-type Listing struct {
-	Files   []string
-	Skipped []Skipped
+// listing is the files that the user's paths stand for, each once.
+type listing struct {
+	files   []string
+	skipped func(path, reason string)
 	seen    map[string]bool
 }
 
-// Skipped is a file that was left out, and why.
-type Skipped struct{ Path, Reason string }
-
-// List finds the logs among files, folders and patterns. A path that names nothing is an error.
-func List(paths []string) (Listing, error) {
-	l := Listing{seen: map[string]bool{}}
+// List finds the logs among files, folders and patterns, and tells skipped of each file that it leaves out.
+// A path that names nothing is an error.
+func List(paths []string, skipped func(path, reason string)) ([]string, error) {
+	l := listing{skipped: skipped, seen: map[string]bool{}}
 	for _, path := range paths {
 		if err := l.addPath(path); err != nil {
-			return l, err
+			return nil, err
 		}
 	}
-	if len(l.Files) == 0 {
-		return l, fault.Input(strings.Join(paths, ", "), "there is no log to read",
+	if len(l.files) == 0 {
+		return nil, fault.Input(strings.Join(paths, ", "), "there is no log to read",
 			"A folder is searched for files that end in "+strings.Join(logExtensions, ", ")+". Name any other file itself.")
 	}
-	return l, nil
+	return l.files, nil
 }
 
-func (l *Listing) addPath(path string) error {
+func (l *listing) addPath(path string) error {
 	if path == StdinPath {
 		l.addFile(path)
 		return nil
@@ -66,7 +64,7 @@ func (l *Listing) addPath(path string) error {
 	return unreadable(path, err)
 }
 
-func (l *Listing) addGlob(pattern string) error {
+func (l *listing) addGlob(pattern string) error {
 	matches, err := doublestar.FilepathGlob(pattern, doublestar.WithNoFollow(), doublestar.WithFailOnIOErrors())
 	if errors.Is(err, doublestar.ErrBadPattern) {
 		return fault.Input(pattern, "this is neither a file nor a valid pattern", "A pattern may hold *, **, ?, [abc] and {a,b}.")
@@ -93,7 +91,7 @@ func (l *Listing) addGlob(pattern string) error {
 	return nil
 }
 
-func (l *Listing) addFolder(folder string) error {
+func (l *listing) addFolder(folder string) error {
 	entries, err := os.ReadDir(folder)
 	if err != nil {
 		return unreadable(folder, err)
@@ -121,20 +119,20 @@ func (l *Listing) addFolder(folder string) error {
 	return nil
 }
 
-func (l *Listing) addFile(path string) {
+func (l *listing) addFile(path string) {
 	if l.isNew(path) {
-		l.Files = append(l.Files, path)
+		l.files = append(l.files, path)
 	}
 }
 
-func (l *Listing) skip(path, reason string) {
+func (l *listing) skip(path, reason string) {
 	// A later path may still name the file, so the two are remembered apart.
 	if l.isNew(path + "\x00") {
-		l.Skipped = append(l.Skipped, Skipped{path, reason})
+		l.skipped(path, reason)
 	}
 }
 
-func (l *Listing) isNew(path string) bool {
+func (l *listing) isNew(path string) bool {
 	if absolute, err := filepath.Abs(path); err == nil && path != StdinPath {
 		path = absolute
 	}

@@ -55,7 +55,7 @@ func decode(r format.Record) (format.Step, error) {
 	log.checkScale(samples)
 	return func(out *format.Output) error {
 		if samples.Len() == 0 {
-			return out.Skip(r.Place.File, noSamples)
+			out.Skip(r.Place.File, noSamples)
 		}
 		at, text, offset := r.Place, r.Raw(), 0
 		for i, sample := range samples.Elements() {
@@ -74,15 +74,14 @@ func decode(r format.Record) (format.Step, error) {
 func (log *logHeader) emit(i int, sample jsonval.Value, at trace.Place, out *format.Output) error {
 	t, err := log.trace(sample, at)
 	if err != nil {
-		return out.Reject(at, fmt.Errorf("sample %d: %w", i+1, err))
+		out.Reject(at, fmt.Errorf("sample %d: %w", i+1, err))
+		return nil
 	}
 	return out.Emit(t)
 }
 
 func unzip(ctx context.Context, file string, archive *zip.Reader, out *format.Output) error {
-	if out.Sink.Done != nil {
-		defer out.Sink.Done(file)
-	}
+	defer out.Done(file)
 	// Inspect adds a member again to replace it.
 	latest := map[string]*zip.File{}
 	for _, member := range archive.File {
@@ -97,12 +96,13 @@ func unzip(ctx context.Context, file string, archive *zip.Reader, out *format.Ou
 		header, err := framing.ParseMember(latest[name])
 		if err == nil && isLog(header) {
 			log = readHeader(header.Get("eval"))
-		} else if err := out.Reject(at(name), cmp.Or(err, errNoEval)); err != nil {
-			return err
+		} else {
+			out.Reject(at(name), cmp.Or(err, errNoEval))
 		}
 	}
 	if log == nil {
-		return out.Reject(trace.Place{File: file, Line: 1}, errNoEval)
+		out.Reject(trace.Place{File: file, Line: 1}, errNoEval)
+		return nil
 	}
 	var samples []*zip.File
 	for _, member := range archive.File {
@@ -116,17 +116,19 @@ func unzip(ctx context.Context, file string, archive *zip.Reader, out *format.Ou
 		}
 	}
 	if samples == nil {
-		return cmp.Or(ctx.Err(), out.Skip(file, noSamples))
+		out.Skip(file, noSamples)
+		return ctx.Err()
 	}
 	badRun := 0
 	for _, member := range samples {
-		t, err := log.member(member, at(member.Name))
-		if err == nil {
+		var err error
+		if t, unread := log.member(member, at(member.Name)); unread == nil {
 			badRun, err = 0, out.Emit(t)
 		} else if badRun++; badRun > format.MaxBadRun {
-			return out.Reject(at(member.Name), format.ErrGivenUp)
+			out.Reject(at(member.Name), format.ErrGivenUp)
+			return nil
 		} else {
-			err = out.Reject(at(member.Name), err)
+			out.Reject(at(member.Name), unread)
 		}
 		if err := cmp.Or(err, ctx.Err()); err != nil {
 			return err

@@ -30,7 +30,8 @@ func openLarge(head jsonval.Value) format.Document {
 		End: func(file string, out *format.Output) error {
 			held := format.Gathering[heldSamples](out)
 			if held.log != log {
-				return out.Skip(file, noSamples)
+				out.Skip(file, noSamples)
+				return nil
 			}
 			return held.release(out)
 		},

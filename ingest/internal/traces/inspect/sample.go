@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 
@@ -57,12 +58,10 @@ func (log *logHeader) trace(sample jsonval.Value, at trace.Place) (trace.Trace, 
 		}
 	}
 
-	s := sampleReader{Timeline: timeline.New(), attachments: map[string]jsonval.Value{}, quoted: map[string]string{},
+	s := sampleReader{Timeline: timeline.New(), quoted: map[string]string{},
 		read: map[string][]*timeline.HashedMessage{}, scoring: map[string]bool{}}
 	// Each second name is that of an earlier version.
-	for key, content := range jsonval.FirstOf(sample.Get("attachments"), sample.Get("transcript").Get("content")).Members() {
-		s.attachments[key] = content
-	}
+	s.attachments = maps.Collect(jsonval.FirstOf(sample.Get("attachments"), sample.Get("transcript").Get("content")).Members())
 	s.addEvents(jsonval.FirstOf(sample.Get("events"), sample.Get("transcript").Get("events")),
 		jsonval.FirstOf(sample.Get("events_data").Get("messages"), sample.Get("message_pool")))
 	if messages := sample.Get("messages"); !s.NoRequests {
@@ -144,7 +143,7 @@ func (s *sampleReader) request(e, pool jsonval.Value) *timeline.Request {
 			r.Definitions = append(r.Definitions, tool)
 		}
 	}
-	if pending := e.Get("pending").Boolean(); pending != nil && *pending && !choice.Exists() {
+	if e.Get("pending").IsTrue() && !choice.Exists() {
 		r.Failure = cmp.Or(r.Failure, "the request did not finish")
 	}
 	if r.Failure == "" && choice.Get("message").Exists() {
@@ -185,11 +184,10 @@ func (s *sampleReader) pooled(refs, pool jsonval.Value) []*timeline.HashedMessag
 
 func (s *sampleReader) toolRun(e jsonval.Value) *timeline.ToolRun {
 	t := &timeline.ToolRun{Interval: timeline.Interval{Start: jsonval.UnixNanos(e.Get("timestamp")), End: jsonval.UnixNanos(e.Get("completed"))}, Call: s.call(e)}
-	if pending := e.Get("pending").Boolean(); pending != nil && *pending {
+	if e.Get("pending").IsTrue() {
 		return t
 	}
-	failed := e.Get("failed").Boolean()
-	t.IsError, t.Failure = new(e.Get("error").Exists() || failed != nil && *failed), s.text(e.Get("error").Get("message"))
+	t.IsError, t.Failure = new(e.Get("error").Exists() || e.Get("failed").IsTrue()), s.text(e.Get("error").Get("message"))
 	if text := s.content(e.Get("result")); text != "" || !*t.IsError && e.Get("result").Exists() {
 		t.Result = &text
 	}
@@ -227,7 +225,7 @@ func (s *sampleReader) decode(v jsonval.Value) []trace.Message {
 		switch part.Get("type").Str() {
 		case "reasoning":
 			field := "reasoning"
-			if encrypted := part.Get("redacted").Boolean(); encrypted != nil && *encrypted {
+			if part.Get("redacted").IsTrue() { // it is encrypted
 				field = "summary"
 			}
 			thoughts = append(thoughts, s.text(part.Get(field)))

@@ -27,6 +27,9 @@ func (v Value) IsArray() bool { return v.is(jsonlite.Array) }
 // IsString reports whether v is a string.
 func (v Value) IsString() bool { return v.is(jsonlite.String) }
 
+// IsTrue reports whether v is the literal true.
+func (v Value) IsTrue() bool { return v.is(jsonlite.True) }
+
 // Get returns an object's member.
 func (v Value) Get(key string) Value {
 	if !v.IsObject() {
@@ -78,6 +81,24 @@ func (v Value) Elements() iter.Seq2[int, Value] {
 			}
 		}
 	}
+}
+
+// Slice returns an array's elements.
+func (v Value) Slice() (elements []Value) {
+	for _, element := range v.Elements() {
+		elements = append(elements, element)
+	}
+	return elements
+}
+
+// Any reports whether an array has an element that matches.
+func (v Value) Any(matches func(Value) bool) bool {
+	for _, element := range v.Elements() {
+		if matches(element) {
+			return true
+		}
+	}
+	return false
 }
 
 // Members yields those of an object, as written.

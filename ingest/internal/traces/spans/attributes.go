@@ -15,9 +15,7 @@ type attributes map[string]jsonval.Value
 // readAttributes takes an object, or OTLP's array of keys and AnyValues.
 func readAttributes(v jsonval.Value) attributes {
 	a := make(attributes, v.Len())
-	for key, member := range v.Members() {
-		a[key] = member
-	}
+	maps.Insert(a, v.Members())
 	for _, pair := range v.Elements() {
 		typed := pair.Get("value")
 		plain := typed.First("stringValue", "string_value")

@@ -44,10 +44,10 @@ func appendGenAI(messages []trace.Message, role string, field func(...string) js
 	var texts, thoughts []string
 	var results []trace.Message
 	content := field("parts", "content")
-	if opened := jsonval.Unquoted(content); m.Role != trace.RoleTool && hasParts(opened) || opened.At(0).Get("toolResult").Exists() {
+	if opened := jsonval.Unquoted(content); m.Role != trace.RoleTool && opened.Any(isPart) || opened.At(0).Get("toolResult").Exists() {
 		content = opened
 	}
-	if !hasParts(content) && (m.Role == trace.RoleTool || !content.IsArray()) {
+	if !content.Any(isPart) && (m.Role == trace.RoleTool || !content.IsArray()) {
 		texts, content = []string{content.Text()}, jsonval.Value{}
 	}
 	for _, part := range content.Elements() {
@@ -89,15 +89,6 @@ func appendGenAI(messages []trace.Message, role string, field func(...string) js
 		messages = append(messages, m)
 	}
 	return messages
-}
-
-func hasParts(list jsonval.Value) bool {
-	for _, v := range list.Elements() {
-		if isPart(v) {
-			return true
-		}
-	}
-	return false
 }
 
 // isPart tells a part of a message from a tool's own JSON.

@@ -27,9 +27,7 @@ var OTLP = format.Format{
 		var spans []jsonval.Value
 		for _, resource := range resourceSpans(r.Value).Elements() {
 			for _, scope := range resource.First(otlpLists[1]...).Elements() {
-				for _, span := range scope.Get("spans").Elements() {
-					spans = append(spans, span)
-				}
+				spans = append(spans, scope.Get("spans").Slice()...)
 			}
 		}
 		return gatherSpans(otlpName, r.Place, spans), nil
@@ -52,10 +50,7 @@ var List = format.Format{
 	Decode: func(r format.Record) (format.Step, error) {
 		spans := []jsonval.Value{r.Value}
 		if list := r.Get("spans"); list.IsArray() {
-			spans = nil
-			for _, span := range list.Elements() {
-				spans = append(spans, span)
-			}
+			spans = list.Slice()
 		}
 		return gatherSpans(spansName, r.Place, spans), nil
 	},

@@ -85,9 +85,7 @@ func gatherSpans(formatName string, at trace.Place, spans []jsonval.Value) forma
 		store.files[at.File] = store.files[at.File] || len(found) > 0
 		for i := range found {
 			if err := found[i].err; err != nil {
-				if err := out.Reject(at, fmt.Errorf("span %d of the record %w", i+1, err)); err != nil {
-					return err
-				}
+				out.Reject(at, fmt.Errorf("span %d of the record %w", i+1, err))
 			}
 			if err := store.add(&found[i]); err != nil {
 				return err
@@ -184,23 +182,16 @@ func (s *spanStore) Finish(ctx context.Context, out *format.Output) error {
 		}
 	}
 	for _, file := range slices.Sorted(maps.Keys(s.files)) {
-		reason := "it has logs or metrics, and no spans"
 		if n := unrelated[file]; n > 0 {
-			reason = fmt.Sprintf("traces with no span of a model, a tool or an agent are not trials, and it has %d", n)
-		} else if s.files[file] {
-			continue
-		}
-		if err := out.Skip(file, reason); err != nil {
-			return err
+			out.Skip(file, fmt.Sprintf("traces with no span of a model, a tool or an agent are not trials, and it has %d", n))
+		} else if !s.files[file] {
+			out.Skip(file, "it has logs or metrics, and no spans")
 		}
 	}
 	slices.SortFunc(traces, func(a, b *spanTrace) int {
 		return cmp.Or(cmp.Compare(a.begins(), b.begins()), cmp.Compare(a.id, b.id))
 	})
-	traces, err := withoutForeign(traces, out)
-	if err != nil {
-		return err
-	}
+	traces = withoutForeign(traces, out)
 	markParallelCopies(traces)
 	for _, trial := range joinTraces(traces) {
 		if err := cmp.Or(ctx.Err(), s.emit(trial, out)); err != nil {
@@ -214,7 +205,7 @@ var errConvention = errors.New("the spans keep their messages in a convention th
 	"the GenAI and OpenInference conventions can")
 
 // withoutForeign rejects the traces whose calls only an unknown convention records, and the whole file if a third of its traces are such.
-func withoutForeign(traces []*spanTrace, out *format.Output) (kept []*spanTrace, err error) {
+func withoutForeign(traces []*spanTrace, out *format.Output) (kept []*spanTrace) {
 	all, foreign := map[string]int{}, map[string]int{}
 	for _, t := range traces {
 		all[t.file]++
@@ -228,13 +219,11 @@ func withoutForeign(traces []*spanTrace, out *format.Output) (kept []*spanTrace,
 		case !whole && !t.foreign:
 			kept = append(kept, t)
 		case !whole:
-			err = out.Reject(t.spans[0].at, errConvention)
+			out.Reject(t.spans[0].at, errConvention)
 		case t.foreign && !refused[t.file]:
-			refused[t.file], err = true, out.Reject(t.spans[0].at, fmt.Errorf("%w. Nothing of the file was imported", errConvention))
-		}
-		if err != nil {
-			return nil, err
+			refused[t.file] = true
+			out.Reject(t.spans[0].at, fmt.Errorf("%w. Nothing of the file was imported", errConvention))
 		}
 	}
-	return kept, nil
+	return kept
 }

@@ -38,7 +38,8 @@ func (s *spanStore) emit(trial *spanTrial, out *format.Output) error {
 		size += o.Size
 	}
 	if size > timeline.MaxTrial {
-		return out.Reject(t.At, timeline.ErrTrialSize)
+		out.Reject(t.At, timeline.ErrTrialSize)
+		return nil
 	}
 	var runs spanRuns
 	for _, o := range trial.spans {
@@ -48,7 +49,8 @@ func (s *spanStore) emit(trial *spanTrial, out *format.Output) error {
 	}
 	// With no request, nothing suggests that a tool's span without a parent had more around it.
 	if err := runs.fill(&t, trial.closed || runs.requests == nil && first.parent == 0); err != nil {
-		return out.Reject(t.At, err)
+		out.Reject(t.At, err)
+		return nil
 	}
 	t.Links = trace.Links{Parts: trial.parts, Ends: trial.ends, Began: first.Start / 1000}
 	if runs.requests != nil {
@@ -118,13 +120,13 @@ func (runs *spanRuns) fill(t *trace.Trace, isOver bool) error {
 	}
 	t.Model = cmp.Or(t.Model, agent.Model)
 	if !recorded && agent.Output != nil {
-		answer := trace.Message{Role: trace.RoleAssistant, Text: agent.Output[0].Text}
+		answer := agent.Output[0].Text
 		if len(w.ToolRuns) == 0 {
 			w.AddRequest(&timeline.Request{Interval: agent.Interval, Output: agent.Output, Tools: agent.Tools})
 		} else if last := &w.Events[len(w.Events)-1]; last.Type == event.Reply {
-			last.Text = answer.Text
-		} else if answer.Text != "" {
-			w.AddReply(answer.Text).TimeMicros = agent.End / 1000
+			last.Text = answer
+		} else if answer != "" {
+			w.AddReply(answer).TimeMicros = agent.End / 1000
 		}
 		recorded = true
 	}

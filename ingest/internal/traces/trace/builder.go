@@ -47,7 +47,7 @@ func (b *Builder) AddCall(id, tool, arguments string) *event.Body {
 }
 
 // addResult gives a call its result. Any of id, tool and IsError may be unknown. With no such call, it is kept as a message.
-func (b *Builder) addResult(id, tool, text string, isError *bool) *event.Body {
+func (b *Builder) addResult(id, tool, text string, isError *bool) {
 	i := b.byID(id, tool)
 	if i < 0 {
 		i = b.byOrder(id, tool)
@@ -55,11 +55,10 @@ func (b *Builder) addResult(id, tool, text string, isError *bool) *event.Body {
 	if i < 0 {
 		added := b.AddMessage(RoleTool, text)
 		added.CallID, added.Tool = id, tool
-		return added
+		return
 	}
 	call := &b.Events[i]
 	call.Result, call.IsError, call.ResultSource = text, isError, event.FromLog
-	return call
 }
 
 // LookAhead bounds every search among items that look alike, so that no log takes quadratic time.

@@ -57,8 +57,7 @@ type Identities struct {
 	occurrences map[Hash]uint32
 	// snapshots has, by where they end, this file's conversations that a later record may hold more of. Each is its number.
 	snapshots Queues[uint32]
-	// courses are those of this reading by id, unless earlier keeps them.
-	courses map[Hash]string
+	// Earlier returns the course of the conversation that has an id already, or "".
 	Earlier func(id string) string
 }
 
@@ -95,22 +94,10 @@ func (ids *Identities) EndFile() { ids.occurrences, ids.snapshots = nil, Queues[
 
 // Unique returns id, unless another file's conversation has it and went another way. It then derives one from where they part.
 func (ids *Identities) Unique(id Hash, course string) string {
-	if ids.courses == nil {
-		ids.courses = map[Hash]string{}
-	}
 	for {
 		name := id.String()
-		other := ids.courses[id]
-		if ids.Earlier != nil {
-			other = ids.Earlier(name)
-		}
-		if strings.HasPrefix(course, other) {
-			if ids.Earlier == nil {
-				ids.courses[id] = course
-			}
-			return name
-		}
-		if strings.HasPrefix(other, course) {
+		other := ids.Earlier(name)
+		if strings.HasPrefix(course, other) || strings.HasPrefix(other, course) {
 			return name
 		}
 		shared := 0

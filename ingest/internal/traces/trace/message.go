@@ -1,6 +1,9 @@
 package trace
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // The roles that are more than a label.
 const (
@@ -40,11 +43,5 @@ const RandomIDLength = 16
 
 // JoinTexts puts each text that is not empty on a line of its own.
 func JoinTexts(texts []string) string {
-	var kept []string
-	for _, text := range texts {
-		if text != "" {
-			kept = append(kept, text)
-		}
-	}
-	return strings.Join(kept, "\n")
+	return strings.Join(slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return text == "" }), "\n")
 }
