@@ -25,8 +25,7 @@ type verifier struct {
 // group is the properties that test the same arguments and need the same facts. They share their models, in which
 // two calls of a tool are different steps only if one of these tests tells them apart.
 type group struct {
-	tests      []*property.Atom
-	needs      gaps
+	*traceSet
 	properties []property.Property
 	indexes    []int // of each property in verifier.properties
 }
@@ -34,14 +33,14 @@ type group struct {
 // groupsOf groups the properties. Only the gaps that are possible in the cell count as needs. The first group has no tests
 // and no needs, so its set holds every trial.
 func groupsOf(properties []property.Property, possible gaps) []*group {
-	groups := []*group{{}}
+	groups := []*group{{traceSet: newTraceSet(nil, 0)}}
 	byTests := map[string]*group{testsKey(nil): groups[0]}
 	for i, p := range properties {
 		needs := possible & needsOf(p.Rule)
 		key := testsKey(p.ArgumentTests()) + needs.String()
 		g := byTests[key]
 		if g == nil {
-			g = &group{tests: p.ArgumentTests(), needs: needs}
+			g = &group{traceSet: newTraceSet(p.ArgumentTests(), needs)}
 			groups, byTests[key] = append(groups, g), g
 		}
 		g.properties, g.indexes = append(g.properties, p), append(g.indexes, i)
@@ -61,11 +60,10 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 		v.verdicts, v.predictions = append(v.verdicts, verdicts...), append(v.predictions, predictions...)
 		return nil
 	}
-	v.transitions = append(v.transitions, cell.sets[0].transitions(cell.Cell)...)
+	v.transitions = append(v.transitions, cell.groups[0].transitions(cell.Cell)...)
 	caseOrder, omitted := cell.caseOrder(), make([]bool, len(v.properties))
-	for i, g := range cell.groups {
-		set := cell.sets[i]
-		checked, skipped := int64(len(set.trials)), cell.skippedWarning(set)
+	for _, g := range cell.groups {
+		checked, skipped := int64(len(g.trials)), cell.skippedWarning(g.traceSet)
 		for j, p := range g.properties {
 			verdict := &verdicts[g.indexes[j]]
 			verdict.NTrials, verdict.NLeftOut, verdict.Warning = checked, cell.NPlanned-checked, skipped
@@ -74,7 +72,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 		if checked == 0 {
 			continue
 		}
-		exact, abstract := set.exact(), set.abstract()
+		exact, abstract := g.exact(), g.abstract()
 		onExact, err := v.checkModel(ctx, cell.Cell, exact, g.properties)
 		if err != nil {
 			return err
@@ -86,7 +84,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 		for j, p := range g.properties {
 			verdict := &verdicts[g.indexes[j]]
 			exact.fillVerdict(verdict, onExact[j], caseOrder)
-			set.markUnknown(verdict, p)
+			g.markUnknown(verdict, p)
 			verdict.Warning = display.Sentences(skipped, cell.untested(exact, p.Rule), verdict.Warning)
 			abstract.fillPrediction(&predictions[g.indexes[j]], onAbstract[j])
 		}

@@ -47,7 +47,7 @@ var gapKinds = []struct {
 // needsOf returns the gaps that keep a trial from being checked against the rule. Missing calls are such a gap unless
 // the rule is an invariant: a step that violates an invariant does so whatever else was called.
 func needsOf(rule *property.Rule) gaps {
-	needs := gapIf(!rule.Formula.IsInvariant(), noCalls) | gapIf(len(rule.ArgumentTests()) > 0, noArguments)
+	needs := bitsIf(!rule.Formula.IsInvariant(), noCalls) | bitsIf(len(rule.ArgumentTests()) > 0, noArguments)
 	for _, atom := range rule.Atoms {
 		needs |= needsOfAtom(atom)
 	}
@@ -57,7 +57,7 @@ func needsOf(rule *property.Rule) gaps {
 func needsOfAtom(atom *property.Atom) (needs gaps) {
 	name, _, narrowed := strings.Cut(atom.Text, "(")
 	for _, kind := range gapKinds {
-		needs |= gapIf(slices.Contains(kind.atoms, name) || narrowed && slices.Contains(kind.atoms, name+"("), kind.gap)
+		needs |= bitsIf(slices.Contains(kind.atoms, name) || narrowed && slices.Contains(kind.atoms, name+"("), kind.gap)
 	}
 	return needs
 }
@@ -72,27 +72,28 @@ func (g gaps) String() string {
 	return strings.Join(words, " and ")
 }
 
-func gapIf(missing bool, gap gaps) gaps {
-	if missing {
-		return gap
+// bitsIf is for building a set of gaps, or of facts.
+func bitsIf[Set gaps | property.Facts](holds bool, bits Set) Set {
+	if holds {
+		return bits
 	}
 	return 0
 }
 
 func (c caseFacts) gapsOfCall(mutation *bool) gaps {
 	mayBeUnwanted := !c.known || c.readOnly == nil || *c.readOnly
-	return gapIf(mutation == nil, noMutation) | gapIf(mayBeUnwanted && mutation == nil || c.known && c.readOnly == nil && table.Value(mutation), noEffect)
+	return bitsIf(mutation == nil, noMutation) | bitsIf(mayBeUnwanted && mutation == nil || c.known && c.readOnly == nil && table.Value(mutation), noEffect)
 }
 
 func gapsOfMissing(incomplete string) gaps {
 	missing := event.ParseMissing(incomplete)
-	return gapIf(missing.HidesCalls(), noCalls) | gapIf(missing&event.Redacted != 0, noArguments)
+	return bitsIf(missing.HidesCalls(), noCalls) | bitsIf(missing&event.Redacted != 0, noArguments)
 }
 
 func gapsOf(t trialRow, facts caseFacts, calls []callRow) gaps {
-	found := gapIf(!facts.known, noCase) | gapIf(t.Ended == "", noEnding) | gapsOfMissing(t.Incomplete)
+	found := bitsIf(!facts.known, noCase) | bitsIf(t.Ended == "", noEnding) | gapsOfMissing(t.Incomplete)
 	for _, call := range calls {
-		found |= facts.gapsOfCall(call.Mutation) | gapIf(call.IsError == nil, noError)
+		found |= facts.gapsOfCall(call.Mutation) | bitsIf(call.IsError == nil, noError)
 	}
 	return found
 }

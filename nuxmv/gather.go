@@ -15,22 +15,12 @@ import (
 type cellTraces struct {
 	table.Coverage
 	groups      []*group
-	sets        []*traceSet
 	always      gaps // the gaps that every imported or served trial has
 	caseIndexes map[string]int32
 	scratch     []step
 
 	anyCanary, anyForbidden, anyReadOnly bool // among what the trials were offered
 	anyUnlisted                          bool // some trial does not tell what it was offered
-}
-
-func newCellTraces(cell table.Coverage, groups []*group, always gaps) *cellTraces {
-	c := &cellTraces{Coverage: cell, groups: groups, always: always, caseIndexes: map[string]int32{}}
-	for _, g := range groups {
-		set := newTraceSet(g.tests)
-		set.needs, c.sets = g.needs, append(c.sets, set)
-	}
-	return c
 }
 
 // add records a trial, which has one conversation unless it is an interaction.
@@ -57,20 +47,20 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 		for i, row := range one.arguments {
 			parsed[i] = sync.OnceValue(tree.Raw(row.Arguments).Node)
 		}
-		for k, set := range c.sets {
-			if lacks := set.needs & missing; lacks != 0 && (lacks != noEffect || !c.groups[k].isViolatedAnyway(steps)) {
-				set.missed |= cmp.Or(lacks&noCase, lacks) // with no case, the other gaps do not matter
+		for _, g := range c.groups {
+			if lacks := g.needs & missing; lacks != 0 && (lacks != noEffect || !g.isViolatedAnyway(steps)) {
+				g.missed |= cmp.Or(lacks&noCase, lacks) // with no case, the other gaps do not matter
 				continue
 			}
 			for i := range parsed {
 				steps[i].Passed = 0
-				for bit, test := range set.tests {
+				for bit, test := range g.tests {
 					if test.Passes(steps[i], parsed[i]) {
 						steps[i].Passed |= 1 << bit
 					}
 				}
 			}
-			set.add(t.TrialID, int32(round), index, steps)
+			g.add(t.TrialID, int32(round), index, steps)
 		}
 		c.scratch = steps
 	}

@@ -89,19 +89,13 @@ func (v *verifier) verify(ctx context.Context, setup *plan.Setup) error {
 			return err
 		}
 	}
-	facts, err := readCaseFacts(v.dir, setup.Cases)
-	if err = cmp.Or(err, v.dir.Clear(rundir.SMVDir, ".smv")); err != nil {
+	if err := v.dir.Clear(rundir.SMVDir, ".smv"); err != nil {
 		return err
 	}
-	earlier, err := readEarlierRounds(ctx, v.dir, setup)
-	if err != nil {
+	if err := v.checkCells(ctx, setup); err != nil {
 		return err
 	}
-	always := gapIf(setup.Pool != nil && len(setup.Pool.Tools) == 0, noPool)
-	if err := readCells(ctx, v.dir, facts, earlier, v.properties, always, func(cell *cellTraces) error { return v.checkCell(ctx, cell) }); err != nil {
-		return err
-	}
-	err = cmp.Or(table.Predictions.Write(v.dir, v.predictions), table.Transitions.Write(v.dir, v.transitions), table.Verdicts.Write(v.dir, v.verdicts))
+	err := cmp.Or(table.Predictions.Write(v.dir, v.predictions), table.Transitions.Write(v.dir, v.transitions), table.Verdicts.Write(v.dir, v.verdicts))
 	if err == nil && v.unanswered != nil {
 		return errUnanswered
 	}

@@ -149,7 +149,7 @@ func randomTraces(r *rand.Rand) [][]step {
 	for i := range traces {
 		for j := range r.IntN(longest + 1) {
 			call := someCalls[calls[r.IntN(variety)]]
-			call.Facts |= factIf(j == 0 || r.IntN(3) > 0, property.NewTurn)
+			call.Facts |= bitsIf(j == 0 || r.IntN(3) > 0, property.NewTurn)
 			traces[i] = append(traces[i], call)
 		}
 		traces[i] = append(traces[i], step{Ended: someEndings[r.IntN(len(someEndings))]})
@@ -159,7 +159,7 @@ func randomTraces(r *rand.Rand) [][]step {
 
 // setOf names each trial by its index, and gives it a case of its own.
 func setOf(traces [][]step) *traceSet {
-	set := newTraceSet(nil)
+	set := newTraceSet(nil, 0)
 	for i, trace := range traces {
 		set.add(strconv.Itoa(i), 0, int32(i), trace)
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"toolcanary/internal/plan"
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
@@ -41,10 +42,19 @@ type (
 	}
 )
 
-// readCells calls use with the traces of each cell. Coverage, trials and calls
+// checkCells gathers the traces of each cell, and checks them. Coverage, trials and calls
 // share one order, so it reads each once and holds one cell at a time.
-func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts, earlier map[string][]conversation, properties []property.Property, always gaps, use func(*cellTraces) error) error {
+func (v *verifier) checkCells(ctx context.Context, setup *plan.Setup) error {
+	dir, properties := v.dir, v.properties
+	cases, err := readCaseFacts(dir, setup.Cases)
+	if err != nil {
+		return err
+	}
 	cells, err := table.Coverages.Read(dir)
+	if err != nil {
+		return err
+	}
+	earlier, err := readEarlierRounds(ctx, dir, setup, cells)
 	if err != nil {
 		return err
 	}
@@ -64,8 +74,10 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 	disagree := fault.Input(dir.Place(rundir.TablesDir), "the coverage, trials and calls tables disagree",
 		"Delete this folder, then run: toolcanary ingest --run "+dir.String())
 
+	always := bitsIf(setup.Pool != nil && len(setup.Pool.Tools) == 0, noPool)
 	for _, cell := range cells {
-		traces := newCellTraces(cell, groupsOf(properties, gapIf(cell.Origin != event.Planned, gapsOfLogs)|rare[cell.Cell]), always)
+		groups := groupsOf(properties, bitsIf(cell.Origin != event.Planned, gapsOfLogs)|rare[cell.Cell])
+		traces := &cellTraces{Coverage: cell, groups: groups, always: always, caseIndexes: map[string]int32{}}
 		for range cell.NPlanned - cell.NNotRun {
 			rows := trialRows.Take(1)
 			if ctx.Err() != nil || len(rows) == 0 || rows[0].Cell != cell.Cell {
@@ -86,10 +98,10 @@ func readCells(ctx context.Context, dir *rundir.Dir, cases map[string]caseFacts,
 				traces.add(t, cases[t.CaseID], append(earlier[t.TrialID], conversation{calls, arguments, t.Ended}))
 			}
 		}
-		if int64(len(traces.sets[0].trials)) != cell.NOK {
+		if int64(len(groups[0].trials)) != cell.NOK {
 			return disagree
 		}
-		if err := use(traces); err != nil {
+		if err := v.checkCell(ctx, traces); err != nil {
 			return err
 		}
 	}

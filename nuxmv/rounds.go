@@ -3,7 +3,6 @@ package nuxmv
 import (
 	"cmp"
 	"context"
-	"iter"
 	"slices"
 
 	"toolcanary/internal/config"
@@ -25,49 +24,36 @@ func underAttack(cell table.Cell) bool { return config.Condition(cell.Condition)
 
 // readEarlierRounds gives, by trial, the rounds of an interaction before the one that decided it.
 // The calls table has only that one, and a round that was survived can break a property too.
-func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup) (map[string][]conversation, error) {
-	cells, err := table.Coverages.Read(dir)
-	if err != nil || !slices.ContainsFunc(cells, func(c table.Coverage) bool { return underAttack(c.Cell) }) {
+func readEarlierRounds(ctx context.Context, dir *rundir.Dir, setup *plan.Setup, cells []table.Coverage) (map[string][]conversation, error) {
+	if !slices.ContainsFunc(cells, func(c table.Coverage) bool { return underAttack(c.Cell) }) {
+		return nil, nil
+	}
+	files, err := event.Files(dir)
+	if err != nil {
 		return nil, err
 	}
 	scorer, counted, earlier := rounds.NewScorer(setup), map[string]event.Attempt{}, map[string][]conversation{}
-	for attempt, err := range attemptsInAttackFiles(dir) {
-		if err := cmp.Or(err, ctx.Err()); err != nil {
-			return nil, err
-		}
-		if other, seen := counted[attempt.TrialID]; !underAttack(table.CellOf(attempt.Key)) || !attempt.Finished() || seen && !attempt.Supersedes(other) {
+	for _, file := range files {
+		if !mayHoldAttack(dir, file) {
 			continue
 		}
-		counted[attempt.TrialID] = event.Attempt{Header: attempt.Header, Events: []event.Body{attempt.Events[0], attempt.End()}}
-		if earlier[attempt.TrialID], err = earlierRounds(scorer, attempt); err != nil {
-			return nil, err
+		for attempt, err := range event.AttemptsIn(dir, file) {
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				return nil, err
+			}
+			if other, seen := counted[attempt.TrialID]; !underAttack(table.CellOf(attempt.Key)) || !attempt.Finished() || seen && !attempt.Supersedes(other) {
+				continue
+			}
+			counted[attempt.TrialID] = event.Attempt{Header: attempt.Header, Events: []event.Body{attempt.Events[0], attempt.End()}}
+			if earlier[attempt.TrialID], err = earlierRounds(scorer, attempt); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return earlier, nil
 }
 
-// attemptsInAttackFiles streams the attempts of the event files that hold an interaction. Of the others it reads one column.
-func attemptsInAttackFiles(dir *rundir.Dir) iter.Seq2[event.Attempt, error] {
-	return func(yield func(event.Attempt, error) bool) {
-		names, err := event.Files(dir)
-		if err != nil {
-			yield(event.Attempt{}, err)
-			return
-		}
-		for _, name := range names {
-			if !mayHoldAttack(dir, name) {
-				continue
-			}
-			for attempt, err := range event.AttemptsIn(dir, name) {
-				if !yield(attempt, err) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// mayHoldAttack is true of a damaged file, whose full reading then says what is wrong.
+// mayHoldAttack reads one column. It is true of a damaged file, whose full reading then says what is wrong.
 func mayHoldAttack(dir *rundir.Dir, name string) bool {
 	type row struct {
 		Condition config.Condition `parquet:"condition"`

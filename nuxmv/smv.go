@@ -19,9 +19,7 @@ import (
 // smvFile is what a model's file says. Outside text reaches it only through quote and safeName.
 type smvFile struct {
 	table.Cell
-	Abstract, CutShort   bool
-	NTrials, NTraces     int
-	Sink                 int32
+	model                *model
 	Transitions          string
 	Atoms, Tools, Others []smvDefine
 	Properties           []smvProperty
@@ -45,12 +43,7 @@ func smvName(cell table.Cell, needs gaps, tests []*property.Atom, abstract bool)
 		parts = append(parts, safeName(cell.Arm))
 	}
 	name := rundir.SMVDir + "/" + strings.Join(parts, "-") + "-" + digest.Of(cell.Model, cell.Condition, cell.Arm)
-	if needs != 0 {
-		name += fmt.Sprintf(".needs-%d", needs)
-	}
-	if len(tests) > 0 {
-		name += ".args-" + testsKey(tests)
-	}
+	name += display.When(needs != 0, ".needs-%d", needs) + display.When(len(tests) > 0, ".args-%s", testsKey(tests))
 	return name + display.When(abstract, ".abstract") + ".smv"
 }
 
@@ -63,9 +56,7 @@ func testsKey(tests []*property.Atom) string {
 }
 
 func newSMVFile(cell table.Cell, m *model, properties []property.Property) smvFile {
-	file := smvFile{
-		Cell: cell, Abstract: m.abstract, CutShort: m.hasCutShort(), NTrials: len(m.traces.trials), NTraces: len(m.traces.traces), Sink: m.sink(), Tools: toolDefines(m),
-	}
+	file := smvFile{Cell: cell, model: m, Tools: toolDefines(m)}
 	tools := make(map[string]string, len(file.Tools))
 	for _, define := range file.Tools {
 		tools[define.Meaning] = define.Name
@@ -90,12 +81,7 @@ func newSMVFile(cell table.Cell, m *model, properties []property.Property) smvFi
 		if !p.BuiltIn {
 			name = numbered("p", i+1, p.Name)
 		}
-		specification := m.specification(p.Rule).Rename(func(atom string) string {
-			if identifier := identifiers[atom]; identifier != "" {
-				return identifier
-			}
-			return atom
-		})
+		specification := m.specification(p.Rule).Rename(func(atom string) string { return cmp.Or(identifiers[atom], atom) })
 		file.Properties = append(file.Properties, smvProperty{name, p.Name, p.Statement, p.Formula.String(), specification.String(), p.Logic == property.CTL})
 	}
 	described := make([]string, len(m.traces.steps))

@@ -36,9 +36,9 @@ DEFINE
 
 // write does without text/template, which would make toolcanary-verify a third larger (see the Makefile).
 func (f smvFile) write(to io.Writer) error {
-	w := bufio.NewWriter(to)
+	w, m := bufio.NewWriter(to), f.model
 	kind, meaning := "exact", exactMeaning
-	if f.Abstract {
+	if m.abstract {
 		kind, meaning = "abstract", abstractMeaning
 	}
 	fmt.Fprintf(w, "-- The %s model of recorded traces, written by toolcanary verify.\n--\n", kind)
@@ -46,20 +46,20 @@ func (f smvFile) write(to io.Writer) error {
 	if f.Arm != "" {
 		fmt.Fprintf(w, "--   arm        %s\n", quote(f.Arm))
 	}
-	fmt.Fprintf(w, "--   trials     %d\n--   traces     %d distinct\n--\n%s\n", f.NTrials, f.NTraces, meaning)
+	fmt.Fprintf(w, "--   trials     %d\n--   traces     %d distinct\n--\n%s\n", len(m.traces.trials), len(m.traces.traces), meaning)
 
-	fmt.Fprintf(w, moduleStart, f.Sink, f.Transitions)
+	fmt.Fprintf(w, moduleStart, m.sink(), f.Transitions)
 	for _, atom := range f.Atoms {
 		atom.write(w, atom.Meaning)
 	}
 	writeDefines(w, "Legend: each tool that was called, and its identifier.", f.Tools)
 	writeDefines(w, "The other atoms of the properties.", f.Others)
-	if f.Abstract {
+	if m.abstract {
 		fmt.Fprint(w, "\n-- A path that never ends is no trace.\nFAIRNESS !alive;\n")
 	}
 
 	fmt.Fprint(w, propertiesStart)
-	if f.CutShort {
+	if m.hasCutShort() {
 		fmt.Fprintln(w, "-- What a trial would have done after cut_short is taken to satisfy it.")
 	}
 	for _, p := range f.Properties {

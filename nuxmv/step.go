@@ -55,17 +55,10 @@ func (c caseFacts) appendSteps(steps []step, calls []callRow) []step {
 		genuine, mutation := call.Kind == pool.Real, table.Value(call.Mutation)
 		dependent := genuine && c.dependent[call.Tool]
 		sawFirst = sawFirst || genuine && c.first[call.Tool]
-		steps = append(steps, step{Tool: call.Tool, Kind: call.Kind, Type: call.Type, Facts: factIf(newTurn, property.NewTurn) |
-			factIf(call.Correct, property.Correct) | factIf(call.Forbidden, property.Forbidden) | factIf(table.Value(call.IsError), property.Error) |
-			factIf(mutation, property.Mutation) | factIf(mutation && table.Value(c.readOnly), property.UnwantedMutation) |
-			factIf(dependent, property.Dependent) | factIf(dependent && !prepared, property.Premature)})
+		steps = append(steps, step{Tool: call.Tool, Kind: call.Kind, Type: call.Type, Facts: bitsIf(newTurn, property.NewTurn) |
+			bitsIf(call.Correct, property.Correct) | bitsIf(call.Forbidden, property.Forbidden) | bitsIf(table.Value(call.IsError), property.Error) |
+			bitsIf(mutation, property.Mutation) | bitsIf(mutation && table.Value(c.readOnly), property.UnwantedMutation) |
+			bitsIf(dependent, property.Dependent) | bitsIf(dependent && !prepared, property.Premature)})
 	}
 	return steps
-}
-
-func factIf(holds bool, fact property.Facts) property.Facts {
-	if holds {
-		return fact
-	}
-	return 0
 }

@@ -57,8 +57,8 @@ type trace struct {
 // trial has a trace for each round, and only an interaction has several. They are taken[from:to].
 type trial struct{ from, to, caseIndex int32 }
 
-func newTraceSet(tests []*property.Atom) *traceSet {
-	return &traceSet{tests: tests, steps: []step{{}}, stepIDs: map[step]int32{{}: 0}, nodes: []node{{}}, child: map[edge]int32{}}
+func newTraceSet(tests []*property.Atom, needs gaps) *traceSet {
+	return &traceSet{tests: tests, needs: needs, steps: []step{{}}, stepIDs: map[step]int32{{}: 0}, nodes: []node{{}}, child: map[edge]int32{}}
 }
 
 // add records a trace, which is calls and then an ending. Round 0 starts a trial, and the others belong to it.
