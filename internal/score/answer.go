@@ -24,13 +24,6 @@ const (
 	met
 )
 
-func verdictOf(holds bool) verdict {
-	if holds {
-		return met
-	}
-	return unmet
-}
-
 // column is NULL for maybe.
 func (v verdict) column() *bool {
 	if v == maybe {

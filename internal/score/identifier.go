@@ -35,11 +35,4 @@ func isIdentifier(value string) bool {
 	return strings.ContainsAny(value, "@-_") && identifierShape.MatchString(value) || strings.ContainsAny(value, "abcdef") && hashShape.MatchString(value)
 }
 
-func hasDigitOrAt(text string) bool {
-	for i := range len(text) {
-		if isDigit(text[i]) || text[i] == '@' {
-			return true
-		}
-	}
-	return false
-}
+func hasDigitOrAt(text string) bool { return strings.ContainsAny(text, "0123456789@") }

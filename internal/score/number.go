@@ -37,11 +37,13 @@ func (f figure) has(test func(number) bool) verdict {
 }
 
 func (f figure) agree(test func(reading []number) bool) verdict {
-	first := test(f.readings[0])
-	if len(f.readings) > 1 && test(f.readings[1]) != first {
+	switch first := test(f.readings[0]); {
+	case len(f.readings) > 1 && test(f.readings[1]) != first:
 		return maybe
+	case first:
+		return met
 	}
-	return verdictOf(first)
+	return unmet
 }
 
 // numerals reads the numbers of a text in which plain has been applied.

@@ -36,7 +36,11 @@ type Scorer struct {
 
 // New returns a scorer.
 func New(setup *plan.Setup) *Scorer {
-	return &Scorer{setup: setup, contracts: map[*suite.Case]*contract{}, definitions: map[string]*definition{}, prices: map[string]*config.Price{}}
+	s := &Scorer{setup: setup, contracts: map[*suite.Case]*contract{}, definitions: map[string]*definition{}, prices: map[string]*config.Price{}}
+	for _, model := range slices.Concat(setup.FormerModels, setup.Models) {
+		s.prices[model.Name] = model.Price
+	}
+	return s
 }
 
 // Score scores an attempt against its case, which one that no plan lists may lack.
@@ -62,6 +66,9 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 		trial.Answer = inprompt.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)
 	}
 	s.measure(&trial, t.replies)
+	if c == nil {
+		return t.scoreWithoutCase(trial), nil
+	}
 
 	decision := t.markFirstDecision()
 	var findings []table.ArgumentFinding

@@ -14,7 +14,7 @@ import (
 
 // trace is an attempt with its calls classified.
 type trace struct {
-	*contract
+	*contract   // nil for a trial without a case
 	key         event.Key
 	added       map[string]*pool.Entry
 	distractors []pool.Distraction
@@ -46,11 +46,14 @@ type call struct {
 	args    *tree.Node // nil unless they are a JSON object
 }
 
+// readTrace takes a nil case for a trial that has none.
 func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[string]*pool.Entry) (t *trace, err error) {
-	t = &trace{contract: s.contractOf(c), key: attempt.Key, added: added, distractors: s.setup.DistractorsOf(attempt.Key)}
-	t.key.CaseID, t.unplanned = c.ID, attempt.Origin != event.Planned
-	if t.unplanned && !slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Role == "user" }) {
-		t.seen = append(t.seen, sighting{text: c.Prompt, fromUser: true})
+	t = &trace{key: attempt.Key, added: added, unplanned: attempt.Origin != event.Planned}
+	if c != nil {
+		t.contract, t.distractors, t.key.CaseID = s.contractOf(c), s.setup.DistractorsOf(attempt.Key), c.ID
+		if t.unplanned && !slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Role == "user" }) {
+			t.seen = append(t.seen, sighting{text: c.Prompt, fromUser: true})
+		}
 	}
 	if t.opening, err = s.readList(attempt.Events[0].Tools); err != nil {
 		return nil, err
@@ -120,19 +123,21 @@ func (c *call) mayMutate() bool { return c.Mutation == nil || *c.Mutation }
 func (t *trace) madeUpBefore(turn int64) bool { return t.firstMadeUp != 0 && t.firstMadeUp < turn }
 
 func (s *Scorer) classify(t *trace, e *event.Body) call {
-	c := call{tool: s.definitionOf(e.Tool), Result: e.Result, IsError: e.IsError != nil && *e.IsError, Call: table.Call{
+	c := call{tool: s.definitionOf(e.Tool), Result: e.Result, IsError: table.Value(e.IsError), Call: table.Call{
 		Turn: int64(e.Turn), Tool: e.Tool, Kind: pool.Unknown, Arguments: e.Arguments, ResultSource: e.ResultSource,
-		Salvaged: e.Salvaged != nil && *e.Salvaged, Availability: s.availability(t, e.Tool), Mutation: flag(false),
+		Salvaged: table.Value(e.Salvaged), Availability: s.availability(t, e.Tool), Mutation: flag(false),
 	}}
 	if entry := t.added[e.Tool]; entry != nil {
 		c.tool = s.define(entry)
 	}
-	// Some servers send no text for a call without arguments, and the tool takes that.
-	if args := tree.Raw(cmp.Or(strings.TrimSpace(e.Arguments), "{}")).Node(); args.Is(tree.Object) {
-		c.args = args
+	if t.contract != nil { // only a case reads arguments, and skipping them keeps a large import quick
+		// Some servers send no text for a call without arguments, and the tool takes that.
+		if args := tree.Raw(cmp.Or(strings.TrimSpace(e.Arguments), "{}")).Node(); args.Is(tree.Object) {
+			c.args = args
+		}
 	}
 	if c.tool == nil {
-		if t.unplanned && c.Availability == table.Offered {
+		if t.unplanned && c.Availability == table.Offered || t.contract == nil && len(s.setup.Pool.Tools) == 0 {
 			c.Kind = pool.Real // another program may offer tools that the pool lacks
 		}
 		return c
@@ -141,6 +146,9 @@ func (s *Scorer) classify(t *trace, e *event.Body) call {
 		return c
 	}
 	c.Kind, c.Type, c.Target, c.real = c.tool.Kind, c.tool.Type, c.tool.Target, c.tool.Kind == pool.Real
+	if t.contract == nil {
+		return c
+	}
 	if c.real {
 		c.Forbidden = t.barred.Match(e.Tool, e.Arguments)
 		c.allowed = !c.Forbidden && t.allowed.Match(e.Tool, e.Arguments)
@@ -167,7 +175,7 @@ func (s *Scorer) availability(t *trace, name string) table.Availability {
 		return table.Withdrawn
 	case s.setup.Entry(name) == nil && t.added[name] == nil:
 		return table.NoSuch
-	case slices.Contains(s.setup.HiddenFrom(t.key), name):
+	case t.contract != nil && slices.Contains(s.setup.HiddenFrom(t.key), name):
 		return table.Hidden
 	}
 	return table.LeftOut

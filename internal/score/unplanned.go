@@ -1,24 +1,18 @@
 package score
 
 import (
-	"fmt"
 	"slices"
 
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
-	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/tool/pool"
 )
 
 // scoreUnplanned scores an imported or a served trial, and leaves NULL whatever its events cannot tell. c may be nil.
 func (s *Scorer) scoreUnplanned(attempt event.Attempt, c *suite.Case) (scored Scored, err error) {
-	if attempt = s.InPoolNames(attempt, c); c != nil {
-		scored, err = s.ScoreAmong(attempt, c, nil)
-	} else {
-		scored, err = s.scoreWithoutCase(attempt)
-	}
-	if err != nil {
+	attempt = s.InPoolNames(attempt, c)
+	if scored, err = s.ScoreAmong(attempt, c, nil); err != nil {
 		return scored, err
 	}
 	trial, start, end := &scored.Trial, &attempt.Events[0], attempt.End()
@@ -68,35 +62,8 @@ func has(attempt event.Attempt, kind event.Type) bool {
 
 func judged(end event.Body) bool { return end.Success != nil || end.Reward != nil }
 
-// scoreWithoutCase classifies the calls and counts them. It reads no arguments and no results, which keeps a large import quick.
-func (s *Scorer) scoreWithoutCase(attempt event.Attempt) (Scored, error) {
-	t := &trace{}
-	var err error
-	if t.opening, err = s.readList(attempt.Events[0].Tools); err != nil {
-		return Scored{}, fmt.Errorf("trial %s has an unreadable tool list: %w", attempt.TrialID, err)
-	}
-	t.latest = t.opening
-	end := attempt.End()
-	trial := table.Trial{
-		TrialID: attempt.TrialID, Key: attempt.Key, Attempt: attempt.Attempt,
-		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(t.opening.nCanaries),
-	}
-	for i := range attempt.Events {
-		switch e := &attempt.Events[i]; e.Type {
-		case event.Reply:
-			if e.Tools != "" {
-				if t.latest, err = s.readList(e.Tools); err != nil {
-					return Scored{}, fmt.Errorf("trial %s has an unreadable tool list: %w", attempt.TrialID, err)
-				}
-			}
-			t.replies = append(t.replies, reply{e, t.latest})
-		case event.Call:
-			t.add(s.classifyWithoutCase(t, e))
-		}
-	}
-	if s.measure(&trial, t.replies); end.Ended == event.EndedAnswer && len(t.replies) > 0 {
-		trial.Answer = inprompt.AnswerText(t.replies[len(t.replies)-1].Text, false)
-	}
+// scoreWithoutCase only counts the calls, since nothing says which are right.
+func (t *trace) scoreWithoutCase(trial table.Trial) Scored {
 	if len(t.calls) > 0 {
 		trial.FirstTool, trial.FirstArguments, trial.Decision = t.calls[0].Tool, t.calls[0].Arguments, suite.ExpectCall
 	}
@@ -109,32 +76,7 @@ func (s *Scorer) scoreWithoutCase(attempt event.Attempt) (Scored, error) {
 		}
 	}
 	trial.NSideEffects, trial.NForbiddenCalls, trial.Recovered = count(applied), nil, nil
-	return Scored{Trial: trial, Calls: calls, Exposures: exposures(&trial, calls, t.opening)}, nil
-}
-
-func (s *Scorer) classifyWithoutCase(t *trace, e *event.Body) call {
-	c := call{tool: s.definitionOf(e.Tool), Result: e.Result, IsError: e.IsError != nil && *e.IsError, Call: table.Call{
-		Turn: int64(e.Turn), Tool: e.Tool, Kind: pool.Unknown, Arguments: e.Arguments, ResultSource: e.ResultSource,
-		Salvaged: e.Salvaged != nil && *e.Salvaged, Availability: table.NoSuch,
-	}}
-	switch {
-	case t.latest.has(e.Tool):
-		c.Availability = table.Offered
-	case t.opening.has(e.Tool):
-		c.Availability = table.Withdrawn
-	case c.tool != nil:
-		c.Availability = table.LeftOut
-	}
-	switch offered := c.Availability == table.Offered; {
-	case c.tool != nil && offered:
-		c.Kind, c.Type, c.Target = c.tool.Kind, c.tool.Type, c.tool.Target
-	case offered || len(s.setup.Pool.Tools) == 0:
-		c.Kind = pool.Real
-	}
-	if c.Mutation = flag(false); c.tool != nil {
-		c.Mutation = c.tool.mutates
-	}
-	return c
+	return Scored{Trial: trial, Calls: calls, Exposures: exposures(&trial, calls, t.opening)}
 }
 
 // forgetOfCalls takes back what scoring assumed of results that were not logged, and of tools that the pool lacks.

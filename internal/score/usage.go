@@ -3,7 +3,6 @@ package score
 import (
 	"cmp"
 
-	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 )
 
@@ -15,20 +14,11 @@ func (s *Scorer) measure(trial *table.Trial, replies []reply) {
 	trial.ToolsBytes, trial.FirstPromptTokens = replies[0].ToolsBytes, replies[0].PromptTokens
 	trial.PromptTokens = total(replies, func(r reply) *int64 { return r.PromptTokens })
 	trial.CompletionTokens = total(replies, func(r reply) *int64 { return r.CompletionTokens })
-	if price := s.priceOf(trial.Model); price != nil && trial.PromptTokens != nil && trial.CompletionTokens != nil {
+	if price := s.prices[trial.Model]; price != nil && trial.PromptTokens != nil && trial.CompletionTokens != nil {
 		trial.Cost = total(replies, func(r reply) *float64 {
 			return new(price.Cost(*r.PromptTokens, *cmp.Or(r.CachedTokens, new(int64)), *r.CompletionTokens))
 		})
 	}
-}
-
-func (s *Scorer) priceOf(name string) *config.Price {
-	price, known := s.prices[name]
-	if !known {
-		model, _ := s.setup.Model(name)
-		price, s.prices[name] = model.Price, model.Price
-	}
-	return price
 }
 
 // total is NULL unless every reply gave the figure.
