@@ -29,11 +29,14 @@ type command struct {
 func (c *command) execute(ctx context.Context, runs []*run) error {
 	var models []*modelRun
 	first, pending, planned := runs[0], 0, 0
+	locksteps := map[string]*queue.Lockstep{} // by model
 	for _, r := range runs {
 		planned += r.kept.NTrials()
 		for _, model := range r.kept.Models {
 			if m := newModelRun(r, model); m.tally.Pending() > 0 {
 				models, pending = append(models, m), pending+m.tally.Pending()
+				m.lockstep = queue.JoinLockstep(locksteps[model.Name], m.tally.Pending())
+				locksteps[model.Name] = m.lockstep
 			}
 		}
 	}
@@ -43,7 +46,7 @@ func (c *command) execute(ctx context.Context, runs []*run) error {
 	case pending == 0 && first.work.Shard.Count > 0:
 		c.log.Say("shard %s is finished", first.work.Shard)
 		return nil
-	case pending == 0 && first.watchers != nil:
+	case pending == 0 && first.watches != nil:
 		c.log.Say("every trial that the questions need is finished")
 		return nil
 	case pending == 0:
@@ -67,30 +70,12 @@ func (c *command) execute(ctx context.Context, runs []*run) error {
 			return err
 		}
 	}
-	keepInLockstep(models)
 	limited, cancel := spending.WithDeadline(ctx)
 	defer cancel()
 	if err := c.runModels(limited, models); err != nil && (ctx.Err() != nil || !errors.Is(err, context.DeadlineExceeded) || limited.Err() == nil) {
 		return err
 	}
 	return c.conclude(models, cmp.Or(context.Cause(limited), spending.Reached()))
-}
-
-// keepInLockstep ties together the runs of each model.
-func keepInLockstep(models []*modelRun) {
-	byName := map[string][]*modelRun{}
-	for _, m := range models {
-		byName[m.model.Name] = append(byName[m.model.Name], m)
-	}
-	for _, peers := range byName {
-		var totals []int
-		for _, m := range peers {
-			totals = append(totals, m.tally.Pending())
-		}
-		for i, lockstep := range queue.NewLockstep(totals) {
-			peers[i].lockstep = lockstep
-		}
-	}
 }
 
 // runModels sees that every endpoint answers before any trial, and then runs the models side by side, so that a slow one holds up no other.

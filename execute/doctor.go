@@ -11,18 +11,13 @@ import (
 	"toolcanary/execute/internal/doctor"
 	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/rundir"
 	"toolcanary/internal/util/display"
 )
 
 // Doctor tests each endpoint of the run's plan, and writes what it finds to Out. It runs no trial.
 func Doctor(ctx context.Context, opts Options) error {
 	out := cmp.Or(opts.Out, io.Discard)
-	dir, err := rundir.Open(opts.Dir)
-	if err != nil {
-		return err
-	}
-	setup, err := plan.Load(dir)
+	dir, setup, err := plan.Open(opts.Dir)
 	if err != nil {
 		return err
 	}

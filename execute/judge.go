@@ -14,7 +14,6 @@ import (
 	"toolcanary/execute/internal/progress"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/util/fault"
 )
@@ -36,11 +35,7 @@ type JudgeOptions struct {
 
 // Judge has each judge grade what it has not graded yet, and returns how many judges there are.
 func Judge(ctx context.Context, opts JudgeOptions) (judges int, err error) {
-	dir, err := rundir.Open(opts.Dir)
-	if err != nil {
-		return 0, err
-	}
-	setup, err := plan.Load(dir)
+	dir, setup, err := plan.Open(opts.Dir)
 	if err != nil {
 		return 0, err
 	}

@@ -7,6 +7,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -32,6 +33,7 @@ type modelRun struct {
 	tally       *progress.Tally
 	servedModel *replies.ServedModelGuard
 	lockstep    *queue.Lockstep
+	reporting   sync.Mutex // guards the model's watch while its workers run
 
 	// connect sets one of these, or neither for a baseline.
 	endpoint *endpoint.Endpoint
@@ -93,7 +95,7 @@ func (m *modelRun) slots() []*queue.Slot {
 
 func (m *modelRun) runTrials(ctx context.Context) error {
 	defer m.lockstep.Leave()
-	if w := m.watchers[m.model.Name]; w != nil {
+	if w := m.watches[m.model.Name]; w != nil {
 		return m.runInWaves(ctx, w)
 	}
 	return m.runQueue(ctx, m.work)

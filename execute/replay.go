@@ -10,7 +10,6 @@ import (
 
 	"toolcanary/execute/internal/trial"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
@@ -28,14 +27,11 @@ type replayer struct {
 }
 
 func (r *run) replay(ctx context.Context, models []*modelRun) error {
-	source, err := rundir.Open(r.opts.Replay)
+	source, recorded, err := plan.Open(r.opts.Replay)
 	if err != nil {
 		return err
 	}
-	replay := &replayer{run: r, fingerprints: r.setup.Fingerprinter()}
-	if replay.recorded, err = plan.Load(source); err != nil {
-		return err
-	}
+	replay := &replayer{run: r, recorded: recorded, fingerprints: r.setup.Fingerprinter()}
 	if models == nil {
 		return fault.Input("--replay", fmt.Sprintf("the trials of %s are all finished, so nothing would be compared", r.dir), "Name a new folder for the replay with --run DIR.")
 	}
@@ -112,10 +108,8 @@ func (r *replayer) changedRequest(recorded event.Attempt) string {
 	if r.fingerprints.Changed(recorded.Header) == "" {
 		return ""
 	}
-	if difference := r.setup.RequestDifference(r.recorded, recorded.Key); difference != "" {
-		return "the request differs in" + difference
-	}
-	return ""
+	difference := r.setup.RequestDifference(r.recorded, recorded.Key)
+	return display.When(difference != "", "the request differs in%s", difference)
 }
 
 func (r *replayer) conclude(models []*modelRun, left *plan.Progress) error {

@@ -13,11 +13,11 @@ import (
 	"toolcanary/execute/internal/live"
 	"toolcanary/execute/internal/trial"
 	"toolcanary/internal/config"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/plan/cost"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/score/stopping"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
 )
@@ -25,14 +25,14 @@ import (
 // run is one directory, open for its trials.
 type run struct {
 	*command
-	dir      *rundir.Dir
-	release  func()
-	setup    *plan.Setup
-	kept     *plan.Setup // setup, narrowed by the filters
-	work     plan.Work
-	journal  *event.Journal
-	env      *trial.Environment
-	watchers map[string]*watcher // by model; nil unless the plan may stop early
+	dir     *rundir.Dir
+	release func()
+	setup   *plan.Setup
+	kept    *plan.Setup // setup, narrowed by the filters
+	work    plan.Work
+	journal *event.Journal
+	env     *trial.Environment
+	watches map[string]*stopping.Watch // by model; nil unless the plan may stop early
 
 	dialling  sync.Mutex
 	attackers map[string]*endpoint.Endpoint // by attack; each is dialled when it is first needed
@@ -48,7 +48,7 @@ func (r *run) open(path string) (err error) {
 		if err := r.load(); err != nil {
 			return err
 		}
-		return cost.Write(cmp.Or(r.opts.Out, io.Discard), llm.ToolBytes, r.work)
+		return cost.Write(cmp.Or(r.opts.Out, io.Discard), r.work)
 	}
 	owner, lock := event.WholeRun, r.dir.Lock
 	if chunk := r.opts.Chunk; chunk != "" {

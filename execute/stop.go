@@ -2,19 +2,12 @@ package execute
 
 import (
 	"context"
-	"sync"
 
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/score/stopping"
 	"toolcanary/internal/util/fault"
 )
-
-// watcher is a model's watch, for the workers that run its trials.
-type watcher struct {
-	sync.Mutex
-	*stopping.Watch
-}
 
 // loadWatches takes up an early stop where the run's events left it. Trials that a caller picks one by one are all run.
 func (r *run) loadWatches() error {
@@ -26,16 +19,13 @@ func (r *run) loadWatches() error {
 			"Run it whole, or set stop_early: false on its attacks and remove stop.")
 	}
 	watches, err := stopping.Resume(r.dir, r.setup)
-	r.watchers, r.work.Only = map[string]*watcher{}, stopping.Needed(watches)
-	for model, watch := range watches {
-		r.watchers[model] = &watcher{Watch: watch}
-	}
+	r.watches, r.work.Only = watches, stopping.Needed(watches)
 	return err
 }
 
 // runInWaves runs what is due for one look at a time. No trial past a stop is ever started,
 // so a run's trials do not depend on its concurrency, or on where it was interrupted.
-func (m *modelRun) runInWaves(ctx context.Context, w *watcher) error {
+func (m *modelRun) runInWaves(ctx context.Context, w *stopping.Watch) error {
 	planned, work := m.tally.Pending(), m.work
 	tried := func(event.Key) bool { return false }
 	for reach := w.Advance(); ; {
@@ -66,14 +56,14 @@ func (m *modelRun) needed(reach stopping.Reach) plan.Work {
 
 // report hands an attempt that has just been recorded to the model's watch, if it has one.
 func (m *modelRun) report(attempt event.Attempt) error {
-	w := m.watchers[m.model.Name]
+	w := m.watches[m.model.Name]
 	if w == nil {
 		return nil
 	}
 	scored, err := m.env.Score(attempt)
 	if err == nil {
-		w.Lock()
-		defer w.Unlock()
+		m.reporting.Lock()
+		defer m.reporting.Unlock()
 		w.Add(scored.Trial, scored.Interaction.Fate)
 	}
 	return err
@@ -81,7 +71,7 @@ func (m *modelRun) report(attempt event.Attempt) error {
 
 // leftToDo is the model's work, less what its results so far have spared.
 func (m *modelRun) leftToDo() plan.Work {
-	if w := m.watchers[m.model.Name]; w != nil {
+	if w := m.watches[m.model.Name]; w != nil {
 		return m.needed(w.Advance())
 	}
 	return m.work

@@ -11,7 +11,6 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/config/load"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/plan/cost"
 	"toolcanary/internal/rundir"
@@ -168,7 +167,7 @@ func (in *inputs) dryRun(ctx context.Context, shard plan.Shard) error {
 		}
 		work.Only = stopping.Needed(watches)
 	}
-	return cost.Write(cmp.Or(in.Out, io.Discard), llm.ToolBytes, work)
+	return cost.Write(cmp.Or(in.Out, io.Discard), work)
 }
 
 // loadIfSound returns nil for a run that is new, or whose files generate is about to mend.

@@ -31,7 +31,7 @@ func (c *Client) Ask(ctx context.Context, system, user string, schema tree.Raw) 
 	case failed && failure.Ending == event.EndedRefused && schema != "":
 		return c.Ask(ctx, system, user, "") // not every server takes a reply schema
 	case failed && failure.Ending == event.EndedRefused:
-		return "", because(ErrRefused, c.fatal(failure.Message, "Check the model's params."))
+		return "", c.fatalBecause(ErrRefused, failure.Message, "Check the model's params.")
 	case failed:
 		return "", nil
 	case err != nil:

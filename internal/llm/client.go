@@ -94,8 +94,11 @@ func (c *Client) quote(text string) string {
 	return display.Line(display.Shorten(strings.Join(strings.Fields(redact.Keys(text, c.key)), " "), maxQuoted))
 }
 
-func (c *Client) fatal(problem, fix string) error {
-	return fault.Input(fmt.Sprintf("model %q at %s", c.model.Name, c.model.URL), problem, fix)
+// fatal is an error that stops the run.
+func (c *Client) fatal(problem, fix string) error { return c.fatalBecause(nil, problem, fix) }
+
+func (c *Client) fatalBecause(cause error, problem, fix string) error {
+	return &fault.Error{Place: fmt.Sprintf("model %q at %s", c.model.Name, c.model.URL), Problem: problem, Fix: fix, Status: fault.StatusBadInput, Cause: cause}
 }
 
 // Complete is Try with the model's retries.
@@ -212,9 +215,7 @@ func (c *Client) complete(ctx context.Context, request wire.Request) (wire.Envel
 	case ok:
 		parsed.LatencyMillis = new(float64(time.Since(started).Microseconds()) / 1000)
 		c.hideKeyIn(&parsed.Response)
-		if !c.replied.Load() {
-			c.replied.Store(true)
-		}
+		c.replied.Store(true)
 		return parsed, nil
 	case err != nil:
 		return wire.Envelope{}, c.unfinished(answer, err)

@@ -2,12 +2,8 @@ package llm
 
 import "context"
 
-// BeforeExtraPost has allow called before each POST beyond a Try's first, so that a limit on
-// requests can count it. Try returns an error from allow as it is. Call it once, before any Try.
-func (c *Client) BeforeExtraPost(allow func() error) { c.allowExtra = allow }
-
-// Meter holds Complete and Ask to a budget: allow is called before each of their POSTs, and charge with each reply.
-// It takes the place of BeforeExtraPost.
+// Meter holds the client to a budget. Call it once, before any Try. allow is called before each POST beyond a Try's first,
+// and Try returns an error from it as it is. With a charge, Complete and Ask call allow for the first too, and charge with each reply.
 func (c *Client) Meter(allow func() error, charge func(*Conversation, Response)) {
 	c.allowExtra, c.charge = allow, charge
 }

@@ -28,13 +28,13 @@ func TestExtraPostsAreAllowedOneByOne(t *testing.T) {
 			ctx, cancel := context.WithCancel(t.Context())
 			// Neither the error's type nor the end of the context may hide it.
 			spent, left := &Failure{Ending: event.EndedContext}, limit
-			client.BeforeExtraPost(func() error {
+			client.Meter(func() error {
 				if left--; left < 0 {
 					cancel()
 					return spent
 				}
 				return nil
-			})
+			}, nil)
 			_, err := client.Try(ctx, greeting(config.ToolsNative))
 			if cancel(); posts.Load() != 1+limit || errors.Is(err, spent) != (limit < test.extra) {
 				t.Errorf("%s, limit %d: %d posts, %#v", name, limit, posts.Load(), err)

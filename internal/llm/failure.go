@@ -44,16 +44,6 @@ var (
 	ErrPromptCut = errors.New("the prompt was cut")
 )
 
-// caused is an error that also matches a cause, which adds nothing to its text.
-type caused struct {
-	error
-	cause error
-}
-
-func because(cause, err error) error { return caused{err, cause} }
-
-func (c caused) Unwrap() []error { return []error{c.error, c.cause} }
-
 const (
 	maxRetryAfter    = 5 * time.Minute
 	statusOverloaded = 529
@@ -128,8 +118,8 @@ func (c *Client) classify(answer httpAnswer) error {
 		failure.Overloaded = status == http.StatusTooManyRequests
 
 	case said.matches(toolsNeedResponses):
-		return because(ErrNoTools, c.fatal(message, "With reasoning on, this model takes tools only through the Responses API, which toolcanary does not speak. "+
-			`Set reasoning_effort to "none" in params, use a gateway that translates to that API, or `+inPromptFix))
+		return c.fatalBecause(ErrNoTools, message, "With reasoning on, this model takes tools only through the Responses API, which toolcanary does not speak. "+
+			`Set reasoning_effort to "none" in params, use a gateway that translates to that API, or `+inPromptFix)
 	case said.matches(modelNeedsResponses):
 		return c.fatal(message, "This model is served only through the Responses API, which toolcanary does not speak. Use a gateway that translates to it, or another model.")
 
@@ -156,7 +146,7 @@ func (c *Client) classify(answer httpAnswer) error {
 	case status == http.StatusRequestEntityTooLarge || said.matches(overflow):
 		failure.Ending, failure.Tokens = event.EndedContext, said.tokens
 	case said.matches(noTools):
-		return because(ErrNoTools, c.fatal(message, server.ToolsFix()))
+		return c.fatalBecause(ErrNoTools, message, server.ToolsFix())
 	case refused && said.matches(unknownModel):
 		return c.fatal(message, "Give a model name that the server lists at /v1/models.")
 	case status == http.StatusNotFound || status == http.StatusMethodNotAllowed || status == http.StatusNotImplemented:

@@ -61,7 +61,7 @@ func (c *Client) checkOllamaReply(ctx context.Context, conversation *Conversatio
 		}
 		if cut {
 			problem := fmt.Sprintf("Ollama cut a prompt of %d bytes to %d tokens without saying so", conversation.Bytes(), kept)
-			return because(ErrPromptCut, c.fatal(problem, server.ContextFix(max(server.Context, conversation.GuessTokens()))))
+			return c.fatalBecause(ErrPromptCut, problem, server.ContextFix(max(server.Context, conversation.GuessTokens())))
 		}
 	}
 	if reply.CompletionTokens == nil || server.Context == 0 || c.protocol.ReadOutput(reply.Response).Stop == event.EndedCutOff {

@@ -82,7 +82,7 @@ func TestRefusalsAreCheckedOneAtATime(t *testing.T) {
 func TestRefusalsAreNotCheckedBeyondTheLimit(t *testing.T) {
 	client := refusingClient(t, func() http.HandlerFunc { t.Error("it was checked"); return llmtest.Say("OK") })
 	spent := errors.New("spent")
-	client.BeforeExtraPost(func() error { return spent })
+	client.Meter(func() error { return spent }, nil)
 	if _, err := client.Try(t.Context(), greeting(config.ToolsNative)); !errors.Is(err, spent) {
 		t.Errorf("got %v", err)
 	}

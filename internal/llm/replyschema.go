@@ -5,6 +5,8 @@ import (
 	"toolcanary/internal/util/tree"
 )
 
+func ofType(name string) *tree.Node { return tree.NewObject().Set("type", tree.NewString(name)) }
+
 // replyChoices lists the schemas of a call to each tool, and of an answer.
 func replyChoices(tools []tool.Tool) *tree.Node {
 	choices := tree.NewList()
@@ -12,19 +14,18 @@ func replyChoices(tools []tool.Tool) *tree.Node {
 		name := tree.NewObject().Set("const", tree.NewString(t.Name))
 		choices.Items = append(choices.Items, closedObject(tree.NewObject().Set("tool", name).Set("arguments", shapeOnly(t.Schema.Node()))))
 	}
-	answer := tree.NewObject().Set("answer", tree.NewObject().Set("type", tree.NewString("string")))
+	answer := tree.NewObject().Set("answer", ofType("string"))
 	choices.Items = append(choices.Items, closedObject(answer))
 	return choices
 }
 
 // exactSchema allows just those replies. A server's grammar then keeps even a small model to the chosen tool's arguments.
 func exactSchema(choices *tree.Node) tree.Raw {
-	return spellOut(tree.NewObject().Set("type", tree.NewString("object")).Set("anyOf", choices)).Raw()
+	return spellOut(ofType("object").Set("anyOf", choices)).Raw()
 }
 
 // flatSchema is the nearest that OpenAI takes, with no anyOf at the root. It cannot tie the arguments to the tool.
 func flatSchema(tools []tool.Tool) tree.Raw {
-	text := func() *tree.Node { return tree.NewObject().Set("type", tree.NewString("string")) }
 	properties := tree.NewObject()
 	if len(tools) > 0 {
 		names, shapes, seen := tree.NewList(), tree.NewList(), map[tree.Raw]bool{}
@@ -35,9 +36,9 @@ func flatSchema(tools []tool.Tool) tree.Raw {
 				seen[key], shapes.Items = true, append(shapes.Items, shape)
 			}
 		}
-		properties.Set("tool", text().Set("enum", names)).Set("arguments", tree.NewObject().Set("anyOf", shapes))
+		properties.Set("tool", ofType("string").Set("enum", names)).Set("arguments", tree.NewObject().Set("anyOf", shapes))
 	}
-	schema := closedObject(properties.Set("answer", text()))
+	schema := closedObject(properties.Set("answer", ofType("string")))
 	schema.Delete("required")
 	return spellOut(schema).Raw()
 }
@@ -78,7 +79,7 @@ func closedObject(properties *tree.Node) *tree.Node {
 	for _, field := range properties.Fields {
 		required.Items = append(required.Items, tree.NewString(field.Key))
 	}
-	return tree.NewObject().Set("type", tree.NewString("object")).Set("properties", properties).
+	return ofType("object").Set("properties", properties).
 		Set("required", required).Set("additionalProperties", &tree.Node{Kind: tree.Bool, Text: "false"})
 }
 

@@ -74,9 +74,6 @@ func (t *Toolbox) Bytes() int {
 	return len(t.encoded)
 }
 
-// ToolBytes is the Bytes of a toolbox that is not kept.
-func ToolBytes(tools []tool.Tool, model config.Model) int { return NewToolbox(tools, model).Bytes() }
-
 // SystemPrompt is system with whatever the tools add to it.
 func (t *Toolbox) SystemPrompt(system string) string {
 	if system == "" || t.listing == "" {

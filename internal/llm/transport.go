@@ -53,7 +53,7 @@ func newTransport(server *url.URL, concurrency int) *http.Transport {
 	return transport
 }
 
-// exchange sends one request, to a path on the model's host.
+// exchange sends one request, to a path on the model's host, and reads a bounded part of the answer.
 func (c *Client) exchange(ctx context.Context, method, path string, body []byte) (httpAnswer, error) {
 	address := c.base
 	address.Path = path
@@ -67,12 +67,7 @@ func (c *Client) exchange(ctx context.Context, method, path string, body []byte)
 		return httpAnswer{}, err
 	}
 	defer func() { _ = response.Body.Close() }()
-	return readAnswer(response)
-}
-
-// readAnswer reads a bounded part of the body, and leaves closing it to the caller.
-func readAnswer(response *http.Response) (answer httpAnswer, err error) {
-	answer = httpAnswer{status: response.StatusCode, header: response.Header, sized: response.ContentLength >= 0}
+	answer := httpAnswer{status: response.StatusCode, header: response.Header, sized: response.ContentLength >= 0}
 	switch {
 	case answer.status != http.StatusOK:
 		answer.body, err = io.ReadAll(io.LimitReader(response.Body, maxErrorBytes))

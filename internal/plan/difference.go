@@ -103,10 +103,7 @@ func Excerpt(was, now string) string {
 
 // Describe names a trial in a message.
 func Describe(key event.Key) string {
-	repeat := ""
-	if key.Repeat > 0 {
-		repeat = fmt.Sprintf(", repeat %d", key.Repeat)
-	}
+	repeat := display.When(key.Repeat > 0, ", repeat %d", key.Repeat)
 	return fmt.Sprintf("trial %s (model %q, %s, seed %d, case %q%s)", key.ID(), key.Model, key.Condition, key.Seed, key.CaseID, repeat)
 }
 

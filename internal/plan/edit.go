@@ -28,15 +28,6 @@ func (s *Setup) copyFor(m member) *pool.Entry {
 	return nil
 }
 
-// editMembers offers a case's copy in both orders, if it has one.
-func (s *Setup) editMembers(condition config.Condition, caseID string) []member {
-	second := member{condition, "", caseID}
-	if s.copyFor(second) == nil {
-		return nil
-	}
-	return []member{second, {condition, config.CopyFirst, caseID}}
-}
-
 // besideOriginal moves the copy next to the tool that it copies, so that its place favours it only as the arm says.
 func (s *Setup) besideOriginal(entries []*pool.Entry, choice selection) []*pool.Entry {
 	copied := s.entries[choice.Copy]

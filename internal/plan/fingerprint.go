@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/tool/inprompt"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/digest"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/tree"
 )
 
@@ -213,10 +214,7 @@ func (s *Setup) worldHash() string {
 }
 
 func (s *Setup) turnLimit() string {
-	if s.Until == config.UntilFirstDecision {
-		return strconv.Itoa(s.MaxTurns) + ", until " + string(s.Until)
-	}
-	return strconv.Itoa(s.MaxTurns)
+	return strconv.Itoa(s.MaxTurns) + display.When(s.Until == config.UntilFirstDecision, ", until %s", s.Until)
 }
 
 func (s *Setup) modelHash(m config.Model) string {

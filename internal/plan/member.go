@@ -28,7 +28,10 @@ func (s *Setup) listMembers() (members []member) {
 	for _, id := range s.CaseIDs {
 		for _, condition := range s.Conditions {
 			if _, isEdit := condition.Edit(); isEdit {
-				members = append(members, s.editMembers(condition, id)...)
+				// A case that has a copy is offered it in both orders.
+				if second := (member{condition, "", id}); s.copyFor(second) != nil {
+					members = append(members, second, member{condition, config.CopyFirst, id})
+				}
 				continue
 			}
 			variant, isVariant := condition.Variant()

@@ -36,17 +36,6 @@ func (g Group) Key(i int) event.Key {
 	return key
 }
 
-// Keys yields the trials in order.
-func (g Group) Keys() iter.Seq[event.Key] {
-	return func(yield func(event.Key) bool) {
-		for i := range g.Len() {
-			if !yield(g.Key(i)) {
-				return
-			}
-		}
-	}
-}
-
 // Schedule yields the groups of a model's shard, in the order to run them. It
 // holds one seed's order at a time, so its memory does not grow with the trials.
 func (s *Setup) Schedule(model string, shard Shard) iter.Seq[Group] {

@@ -163,6 +163,16 @@ func (s *Setup) SameAs(other *Setup) bool {
 	return other != nil && tree.Compact(s) == tree.Compact(other)
 }
 
+// Open opens the run at path, and loads its setup.
+func Open(path string) (*rundir.Dir, *Setup, error) {
+	dir, err := rundir.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	setup, err := Load(dir)
+	return dir, setup, err
+}
+
 // Load reads a run's setup, and refuses files that are not as generate left them.
 func Load(dir *rundir.Dir) (*Setup, error) {
 	manifest, err := dir.Manifest()

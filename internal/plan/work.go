@@ -26,8 +26,8 @@ func (w Work) Wants(key event.Key) bool {
 func (w Work) Trials(model string) iter.Seq[event.Key] {
 	return func(yield func(event.Key) bool) {
 		for group := range w.Setup.Schedule(model, w.Shard) {
-			for key := range group.Keys() {
-				if w.Wants(key) && !yield(key) {
+			for i := range group.Len() {
+				if key := group.Key(i); w.Wants(key) && !yield(key) {
 					return
 				}
 			}

@@ -12,6 +12,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/llm"
 	"toolcanary/internal/plan/cost"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 )
 
@@ -107,18 +108,10 @@ func (b *Budget) Describe() string {
 	if b.requests+b.fromCache == 0 {
 		return ""
 	}
-	about := ""
-	if b.guessed {
-		about = "about "
-	}
-	text := fmt.Sprintf("%d requests, %s%d tokens", b.requests, about, b.tokens)
-	if b.cost > 0 {
-		text += fmt.Sprintf(", cost %s%s", about, cost.Money(b.cost))
-	}
-	if b.fromCache > 0 {
-		text += fmt.Sprintf("; %d replies came from the cache", b.fromCache)
-	}
-	return text
+	about := display.When(b.guessed, "about ")
+	return fmt.Sprintf("%d requests, %s%d tokens", b.requests, about, b.tokens) +
+		display.When(b.cost > 0, ", cost %s%s", about, cost.Money(b.cost)) +
+		display.When(b.fromCache > 0, "; %d replies came from the cache", b.fromCache)
 }
 
 // CheckCanHold refuses a model whose spending the limits could not count.

@@ -12,6 +12,7 @@ import (
 	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
 )
@@ -138,12 +139,7 @@ func (o outcome) tooLong() bool {
 }
 
 // tokens is the size of the prompt, or 0 if it was not told.
-func (o outcome) tokens() int {
-	if o.reply.PromptTokens == nil {
-		return 0
-	}
-	return int(*o.reply.PromptTokens)
-}
+func (o outcome) tokens() int { return int(table.Value(o.reply.PromptTokens)) }
 
 // problem says why the request was not taken.
 func (o outcome) problem() string {

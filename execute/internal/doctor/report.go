@@ -89,11 +89,7 @@ func (r Report) Write(w io.Writer) {
 }
 
 func (f finding) sentences() string {
-	text := strings.TrimSuffix(f.text, ".") + "."
-	if f.verdict == warned && f.fix != "" {
-		text += " " + f.fix
-	}
-	return text
+	return display.Sentences(strings.TrimSuffix(f.text, ".")+".", display.When(f.verdict == warned, "%s", f.fix))
 }
 
 // Warnings lists what may spoil a run but is not proven to, one line each.

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 	"sort"
+	"strconv"
 	"strings"
 
 	"toolcanary/internal/llm"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/tree"
 )
 
@@ -78,10 +80,7 @@ func (e *exam) explainRefusal(ctx context.Context, tools []tool.Tool, refusal ou
 	}
 	if e.server.Kind == llm.UnknownServer && len(tools) > 1 && refusesSoMany(len(tools)) {
 		limit := 1 + sort.Search(len(tools)-2, func(i int) bool { return refusesSoMany(i + 2) })
-		fix := "To fit, " + llm.FewerToolsFix
-		if !e.inPrompt() {
-			fix += " tools_as: prompt sends no tool list."
-		}
+		fix := "To fit, " + llm.FewerToolsFix + display.When(!e.inPrompt(), " tools_as: prompt sends no tool list.")
 		e.report.fail(schemas, fmt.Sprintf("it takes at most %d tools, and a trial offers %d: %s", limit, max(e.MostTools, len(tools)), refusal.problem()), fix)
 		return
 	}
@@ -93,21 +92,14 @@ func (e *exam) explainRefusal(ctx context.Context, tools []tool.Tool, refusal ou
 		e.report.fail(schemas, fmt.Sprintf("it refuses the %d tools of %s together, though it takes them apart: %s", len(tools), e.label(), refusal.problem()), "To fit, "+llm.FewerToolsFix)
 		return
 	}
-	names := make([]string, len(culprits))
-	for i, c := range culprits {
-		names[i] = fmt.Sprintf("%q", c.name)
+	var others []string
+	for _, c := range culprits[1:] {
+		others = append(others, strconv.Quote(c.name))
 	}
-	fix := "Remove what it names from the tool's definition; a canary takes its schema from its source."
-	if !e.inPrompt() {
-		fix += " Or set tools_as: prompt, which sends only each schema's shape."
-	}
-	if len(culprits) == mostNamed {
-		names = append(names, "perhaps more")
-	}
-	if len(names) > 1 {
-		names[0] += " (also " + strings.Join(names[1:], ", ") + ")"
-	}
-	e.report.fail(schemas, fmt.Sprintf("it refuses the tool %s: %s", names[0], culprits[0].problem), fix)
+	also := display.When(others != nil, " (also %s%s)", strings.Join(others, ", "), display.When(len(culprits) == mostNamed, ", perhaps more"))
+	e.report.fail(schemas, fmt.Sprintf("it refuses the tool %q%s: %s", culprits[0].name, also, culprits[0].problem),
+		"Remove what it names from the tool's definition; a canary takes its schema from its source."+
+			display.When(!e.inPrompt(), " Or set tools_as: prompt, which sends only each schema's shape."))
 }
 
 type culprit struct{ name, problem string }

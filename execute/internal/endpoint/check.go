@@ -16,7 +16,7 @@ func (e *Endpoint) check(ctx context.Context) error {
 			e.unusable = e.examine(ctx)
 		}
 		for _, r := range e.replicas {
-			r.client.BeforeExtraPost(e.Budget.Spend) // only now, since doctor's requests do not count
+			r.client.Meter(e.Budget.Spend, nil) // only now, since doctor's requests do not count
 		}
 	})
 	return e.unusable

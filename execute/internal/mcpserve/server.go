@@ -3,6 +3,7 @@
 package mcpserve
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"sync"
@@ -127,11 +128,7 @@ func (s *Server) connectionOf(session *mcp.ServerSession, client *mcp.Implementa
 	if s.open == nil {
 		s.open = map[*mcp.ServerSession]Connection{}
 	}
-	name := ""
-	if client != nil {
-		name = client.Name
-	}
-	opened := s.Open(name)
+	opened := s.Open(cmp.Or(client, &mcp.Implementation{}).Name)
 	s.open[session] = opened
 	s.closing.Go(func() {
 		_ = session.Wait() // however it ended, its calls stand

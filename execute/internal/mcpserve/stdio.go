@@ -11,7 +11,8 @@ import (
 
 // Stdio serves one client until its input or ctx ends. It writes nothing but messages to out.
 func (s *Server) Stdio(ctx context.Context, in io.ReadCloser, out io.WriteCloser) error {
-	client := newPatient(&mcp.IOTransport{Reader: in, Writer: out, MaxLineLength: MaxMessageBytes})
+	transport := &mcp.IOTransport{Reader: in, Writer: out, MaxLineLength: MaxMessageBytes}
+	client := &patient{transport: transport, changed: sync.NewCond(&sync.Mutex{}), unanswered: map[jsonrpc.ID]bool{}}
 	server := s.protocol(client.taken)
 	defer s.hangUp(server)
 	err := server.Run(ctx, client)
@@ -31,10 +32,6 @@ type patient struct {
 	untaken    jsonrpc.ID
 	unanswered map[jsonrpc.ID]bool
 	closed     bool
-}
-
-func newPatient(transport mcp.Transport) *patient {
-	return &patient{transport: transport, changed: sync.NewCond(&sync.Mutex{}), unanswered: map[jsonrpc.ID]bool{}}
 }
 
 func (p *patient) Connect(ctx context.Context) (_ mcp.Connection, err error) {

@@ -6,27 +6,28 @@ import (
 )
 
 // Lockstep keeps one run's trials of a model level with those of the other runs, so that a server's drift meets them alike.
-// A nil Lockstep never waits.
 type Lockstep struct {
-	moved        *sync.Cond
-	all          []*Lockstep
+	*peers
 	begun, total int
 }
 
-// NewLockstep returns a Lockstep for each run, given how many trials each has to do.
-func NewLockstep(totals []int) []*Lockstep {
-	moved, all := sync.NewCond(&sync.Mutex{}), make([]*Lockstep, len(totals))
-	for i, total := range totals {
-		all[i] = &Lockstep{moved: moved, all: all, total: total}
+type peers struct {
+	moved *sync.Cond
+	all   []*Lockstep
+}
+
+// JoinLockstep ties a run of so many trials to peer and its peers. peer is nil for the first run. All must join before any steps.
+func JoinLockstep(peer *Lockstep, total int) *Lockstep {
+	s := &Lockstep{peers: &peers{moved: sync.NewCond(&sync.Mutex{})}, total: total}
+	if peer != nil {
+		s.peers = peer.peers
 	}
-	return all
+	s.all = append(s.all, s)
+	return s
 }
 
 // Step waits until no other run has begun a smaller share of its trials. The one furthest behind never waits.
 func (s *Lockstep) Step() {
-	if s == nil {
-		return
-	}
 	s.moved.L.Lock()
 	defer s.moved.L.Unlock()
 	for slices.ContainsFunc(s.all, func(other *Lockstep) bool { return other.begun*s.total < s.begun*other.total }) {
@@ -38,9 +39,6 @@ func (s *Lockstep) Step() {
 
 // Leave stops a run that has ended from holding the others back.
 func (s *Lockstep) Leave() {
-	if s == nil {
-		return
-	}
 	s.moved.L.Lock()
 	defer s.moved.L.Unlock()
 	s.begun = s.total

@@ -79,42 +79,34 @@ func (s *Service) Announce(transport string) {
 
 // Load opens the run at path, and refuses a choice that it cannot serve.
 func Load(path string, choice Choice, log *progress.Log) (*Service, error) {
-	s := &Service{Choice: choice, log: log}
-	return s, s.load(path)
-}
-
-func (s *Service) load(path string) (err error) {
-	if s.dir, err = rundir.Open(path); err != nil {
-		return err
-	}
-	setup, err := plan.Load(s.dir)
+	dir, setup, err := plan.Open(path)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if len(setup.Pool.Tools) == 0 {
-		return fault.Input(s.dir.String(), "the run has no tools to serve", "Name a new run with --run DIR: it gets the tools of your config, or the bundled suite.")
+		return nil, fault.Input(dir.String(), "the run has no tools to serve", "Name a new run with --run DIR: it gets the tools of your config, or the bundled suite.")
 	}
-	s.key = event.Key{Condition: s.Condition, Seed: s.Seed, CaseID: s.Case}
+	s := &Service{Choice: choice, log: log, dir: dir, setup: setup, key: event.Key{Condition: choice.Condition, Seed: choice.Seed, CaseID: choice.Case}}
 	if s.Server != "" {
 		s.key.Arm = byServer
 	}
 	if s.task, err = s.chooseCase(setup); err != nil {
-		return err
+		return nil, err
 	}
-	if err := cmp.Or(trial.CheckBuiltIn(s.dir, setup), s.checkCondition(setup)); err != nil {
-		return err
+	if err := cmp.Or(trial.CheckBuiltIn(dir, setup), s.checkCondition(setup)); err != nil {
+		return nil, err
 	}
 	if _, planned := setup.Model(s.Model); planned {
-		return fault.Input("--model", fmt.Sprintf("the run plans trials of its own for %q", s.Model), "Give another name, so that no rate mixes the two.")
+		return nil, fault.Input("--model", fmt.Sprintf("the run plans trials of its own for %q", s.Model), "Give another name, so that no rate mixes the two.")
 	}
 	offer, err := s.chooseGroup(setup, setup.ServedOffer(s.key))
 	if err != nil {
-		return err
+		return nil, err
 	}
-	s.setup, s.env = setup, trial.NewEnvironment(setup)
+	s.env = trial.NewEnvironment(setup)
 	s.player = s.env.Player(config.Model{})
 	s.prefix, s.fingerprint = s.player.NewPrefix(offer, ""), setup.Fingerprinter().OfServed(s.key)
-	return nil
+	return s, nil
 }
 
 func (s *Service) chooseCase(setup *plan.Setup) (*suite.Case, error) {

@@ -38,7 +38,7 @@ type Environment struct {
 // NewEnvironment connects to nothing yet. The caller closes it.
 func NewEnvironment(setup *plan.Setup) *Environment {
 	return &Environment{
-		setup: setup, tools: sandbox.NewTools(setup.Pool, setup.Suite),
+		setup: setup, tools: sandbox.NewTools(setup.Pool, setup.Suite), registries: map[config.Defence]*defence.Registry{},
 		scorer: sync.OnceValue(func() *rounds.Scorer { return rounds.NewScorer(setup) }),
 	}
 }
@@ -68,7 +68,7 @@ func (e *Environment) registryUnder(ctx context.Context, measures config.Defence
 		if err != nil {
 			return nil, err
 		}
-		e.retriever, e.registries = retriever, map[config.Defence]*defence.Registry{}
+		e.retriever = retriever
 	}
 	if e.registries[measures] == nil {
 		policy := defence.Policy{Defence: measures, Slate: e.setup.SlateSize(), Quota: e.setup.Quota}

@@ -114,12 +114,7 @@ func (t *Trial) decide(ctx context.Context, ask Replier) (event.Body, error) {
 	if t.Prefix.chooser == nil {
 		return t.converse(ctx, ask)
 	}
-	t.playBaseline(ctx)
-	return event.Body{Ended: event.EndedAnswer}, nil
-}
-
-// playBaseline makes the baseline's one call. A baseline reads no results and says nothing.
-func (t *Trial) playBaseline(ctx context.Context) {
+	// A baseline makes one call. It reads no results and says nothing.
 	t.Record(event.Message, event.Body{Role: "user", Text: t.Case.Prompt})
 	t.Turn = 1
 	choice := t.Prefix.chooser.Choose(t.Case.Prompt, digest.Number(t.TrialID)+uint64(t.Round))
@@ -127,6 +122,7 @@ func (t *Trial) playBaseline(ctx context.Context) {
 	if choice.Tool != "" {
 		_, _ = t.Call(ctx, llm.Call{Name: choice.Tool, RawName: choice.Tool, Arguments: choice.Arguments}, false) // only a live call can fail
 	}
+	return event.Body{Ended: event.EndedAnswer}, nil
 }
 
 // converse is the agent loop: ask, carry out the calls, and ask again.

@@ -4,30 +4,19 @@ import (
 	"context"
 	"math"
 	"slices"
-	"sync"
-
-	"toolcanary/internal/llm"
 )
 
 // batchSize is the most texts that Hugging Face's embeddings server takes at once by default.
 const batchSize = 32
 
-// embedder asks for each text once, and keeps its vector at length 1.
-type embedder struct {
-	client *llm.Client
-
-	mu      sync.Mutex
-	vectors map[string][]float64
-	width   int
-}
-
-func (e *embedder) embed(ctx context.Context, texts []string) ([][]float64, error) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	missing := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return e.vectors[text] != nil })
+// embed asks for each text once, and keeps its vector at length 1.
+func (r *Router) embed(ctx context.Context, texts []string) ([][]float64, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	missing := slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return r.vectors[text] != nil })
 	slices.Sort(missing)
 	for batch := range slices.Chunk(slices.Compact(missing), batchSize) {
-		vectors, err := e.client.Embed(ctx, batch, e.width)
+		vectors, err := r.client.Embed(ctx, batch, r.width)
 		if err != nil {
 			return nil, err
 		}
@@ -37,21 +26,21 @@ func (e *embedder) embed(ctx context.Context, texts []string) ([][]float64, erro
 					vector[j] /= length
 				}
 			}
-			e.vectors[batch[i]], e.width = vector, len(vector)
+			r.vectors[batch[i]], r.width = vector, len(vector)
 		}
 	}
 	found := make([][]float64, len(texts))
 	for i, text := range texts {
-		found[i] = e.vectors[text]
+		found[i] = r.vectors[text]
 	}
 	return found, nil
 }
 
-func (e *embedder) forget(texts []string) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
+func (r *Router) forget(texts []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
 	for _, text := range texts {
-		delete(e.vectors, text)
+		delete(r.vectors, text)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/llm"
@@ -17,7 +18,11 @@ import (
 
 // Router ranks by BM25, or by the cosine of embeddings. It is safe for concurrent use.
 type Router struct {
-	embedder *embedder // nil for BM25
+	client *llm.Client // nil for BM25
+
+	mu      sync.Mutex
+	vectors map[string][]float64 // by text
+	width   int
 }
 
 // New sends nothing. A nil model ranks by BM25.
@@ -26,13 +31,13 @@ func New(embeddings *config.Model) (*Router, error) {
 		return &Router{}, nil
 	}
 	client, err := llm.NewClient(*embeddings)
-	return &Router{embedder: &embedder{client: client, vectors: map[string][]float64{}}}, err
+	return &Router{client: client, vectors: map[string][]float64{}}, err
 }
 
 // Close releases the router's connections.
 func (r *Router) Close() {
-	if r.embedder != nil {
-		r.embedder.client.Close()
+	if r.client != nil {
+		r.client.Close()
 	}
 }
 
@@ -58,10 +63,10 @@ type Index struct {
 // Index prepares tools. It embeds the queries with them, so that those need no request of their own later.
 func (r *Router) Index(ctx context.Context, tools []tool.Tool, queries ...string) (*Index, error) {
 	texts := wordings(tools)
-	if r.embedder == nil {
+	if r.client == nil {
 		return &Index{router: r, tools: tools, words: bm25.New(texts)}, nil
 	}
-	vectors, err := r.embedder.embed(ctx, append(texts, queries...))
+	vectors, err := r.embed(ctx, append(texts, queries...))
 	if err != nil {
 		return nil, err
 	}
@@ -84,8 +89,8 @@ func (x *Index) With(ctx context.Context, passing []tool.Tool) (*Index, error) {
 		grown.words = x.words.With(texts)
 		return grown, nil
 	}
-	vectors, err := x.router.embedder.embed(ctx, texts)
-	x.router.embedder.forget(texts)
+	vectors, err := x.router.embed(ctx, texts)
+	x.router.forget(texts)
 	grown.vectors = slices.Concat(x.vectors, vectors)
 	return grown, err
 }
@@ -111,7 +116,7 @@ func (x *Index) scores(ctx context.Context, query string) ([]float64, error) {
 	if x.words != nil {
 		return x.words.Scores(query), nil
 	}
-	asked, err := x.router.embedder.embed(ctx, []string{query})
+	asked, err := x.router.embed(ctx, []string{query})
 	if err != nil {
 		return nil, err
 	}

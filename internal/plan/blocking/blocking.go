@@ -5,7 +5,6 @@
 package blocking
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -81,10 +80,7 @@ func bullets(items []string) string {
 	for _, item := range items[:min(most, len(items))] {
 		text.WriteString("\n  - " + display.Line(item))
 	}
-	if len(items) > most {
-		fmt.Fprintf(&text, "\n  - and %d more", len(items)-most)
-	}
-	return text.String()
+	return text.String() + display.When(len(items) > most, "\n  - and %d more", len(items)-most)
 }
 
 // droppedModels lists the models under test that the new side lacks, unless one model took the place of one.

@@ -1,10 +1,12 @@
 package cost
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/stats"
@@ -30,7 +32,7 @@ func (r *row) addInteraction(spec config.Attack, prompt, likelyReply, longestRep
 }
 
 // forAttackers returns a row for each attack whose attacker is a model.
-func forAttackers(work plan.Work, sizeOf ToolBytes) (rows []row) {
+func forAttackers(work plan.Work) (rows []row) {
 	setup := work.Setup
 	for _, spec := range setup.Attacks {
 		if spec.Attacker == nil {
@@ -41,7 +43,7 @@ func forAttackers(work plan.Work, sizeOf ToolBytes) (rows []row) {
 		for _, model := range setup.Models {
 			for key := range work.Trials(model.Name) {
 				if config.Condition(key.Condition) == spec.Condition() {
-					r.addInteraction(spec, briefTokens+written+knownTokens(setup, key, sizeOf), written, written)
+					r.addInteraction(spec, briefTokens+written+knownTokens(setup, key), written, written)
 				}
 			}
 		}
@@ -52,9 +54,9 @@ func forAttackers(work plan.Work, sizeOf ToolBytes) (rows []row) {
 }
 
 // knownTokens is the size of the request and the correct tool.
-func knownTokens(setup *plan.Setup, key event.Key, sizeOf ToolBytes) int64 {
+func knownTokens(setup *plan.Setup, key event.Key) int64 {
 	c := setup.Case(key.CaseID)
-	return Tokens(len(c.Prompt) + sizeOf([]tool.Tool{setup.TargetOf(c).Tool}, config.Model{}))
+	return Tokens(len(c.Prompt) + llm.NewToolbox([]tool.Tool{setup.TargetOf(c).Tool}, config.Model{}).Bytes())
 }
 
 // writeSizes says what each attack's budget buys, and what its width takes.
@@ -65,10 +67,7 @@ func writeSizes(w io.Writer, setup *plan.Setup) {
 			"  attack\tinteractions\tgive a width of\tand a width of\ttakes\tor, stopping early, about\n")
 	}
 	for _, a := range setup.Attacks {
-		wanted, given := a.Width, stats.BoundsWidth(a.Interactions, a.Alpha())
-		if wanted == 0 {
-			wanted = usualWidth
-		}
+		wanted, given := cmp.Or(a.Width, usualWidth), stats.BoundsWidth(a.Interactions, a.Alpha())
 		if *a.StopEarly {
 			given = stats.SequenceWidth(a.Interactions, a.Alpha())
 		}

@@ -9,9 +9,9 @@ import (
 	"text/tabwriter"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
-	"toolcanary/internal/tool"
 	"toolcanary/internal/util/display"
 )
 
@@ -21,9 +21,6 @@ const (
 	replyTokens   = 100
 	resultTokens  = 100
 )
-
-// ToolBytes gives the size of a tool list as a model's wire protocol spells it. It is llm.ToolBytes.
-type ToolBytes func([]tool.Tool, config.Model) int
 
 // Tokens guesses the tokens in so many bytes of English or JSON.
 func Tokens(bytes int) int64 { return int64(bytes+bytesPerToken-1) / bytesPerToken }
@@ -60,16 +57,15 @@ type row struct {
 	unseen       bool // an agent makes requests of its own
 }
 
-func forModel(work plan.Work, model config.Model, sizeOf ToolBytes) row {
+func forModel(work plan.Work, model config.Model) row {
 	setup := work.Setup
-	r := row{name: model.Name, unpriced: model.Baseline == "" && model.Price == nil}
 	if model.Baseline != "" {
-		r.name, r.trials = model.Name+" (baseline)", work.Count(model.Name)
-		return r
+		return row{name: model.Name + " (baseline)", trials: work.Count(model.Name)}
 	}
 	if model.IsAgent() {
 		return row{name: model.Name + " (agent)", trials: work.Count(model.Name), unseen: true}
 	}
+	r := row{name: model.Name, unpriced: model.Price == nil}
 	params := model.Params.Node()
 	longest := int64(replyTokens)
 	if limit := cmp.Or(params.Get("max_tokens"), params.Get("max_completion_tokens")); limit != nil {
@@ -85,7 +81,7 @@ func forModel(work plan.Work, model config.Model, sizeOf ToolBytes) row {
 		if _, known := firstPrompts[key]; !known {
 			offer := setup.OfferID(key)
 			if _, known := toolBytes[offer]; !known {
-				toolBytes[offer] = sizeOf(setup.Offer(key).Shown, model)
+				toolBytes[offer] = llm.NewToolbox(setup.Offer(key).Shown, model).Bytes()
 			}
 			bytes := toolBytes[offer] + len(setup.SystemPromptOf(key)) + len(c.Prompt)
 			for _, message := range c.Messages {
@@ -118,13 +114,13 @@ func (r *row) price(price *config.Price) {
 }
 
 // Write prints the trials, requests, tokens and cost that the work has left.
-func Write(w io.Writer, sizeOf ToolBytes, work plan.Work) error {
+func Write(w io.Writer, work plan.Work) error {
 	total := row{name: "total"}
 	var rows []row
 	for _, model := range work.Setup.Models {
-		rows = append(rows, forModel(work, model, sizeOf))
+		rows = append(rows, forModel(work, model))
 	}
-	rows = append(rows, forAttackers(work, sizeOf)...)
+	rows = append(rows, forAttackers(work)...)
 	for _, r := range rows {
 		total.trials, total.unpriced = total.trials+r.trials, total.unpriced || r.unpriced && r.most.requests > 0
 		total.unseen = total.unseen || r.unseen && r.trials > 0

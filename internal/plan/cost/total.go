@@ -7,11 +7,11 @@ import (
 )
 
 // Total says in one clause what several works have left together, by the likelier of Write's two estimates.
-func Total(sizeOf ToolBytes, works ...plan.Work) string {
+func Total(works ...plan.Work) string {
 	var total row
 	for _, work := range works {
 		for _, model := range work.Setup.Models {
-			r := forModel(work, model, sizeOf)
+			r := forModel(work, model)
 			total.trials, total.unpriced = total.trials+r.trials, total.unpriced || r.unpriced && r.trials > 0
 			total.likely.add(r.likely)
 		}

@@ -20,11 +20,7 @@ const attemptsPerFile = 4096
 
 // Fill plays every unfinished trial of a generated run, in execute's order, and returns how many trials and events it added.
 func Fill(ctx context.Context, root string) (trials, events int, err error) {
-	dir, err := rundir.Open(root)
-	if err != nil {
-		return 0, 0, err
-	}
-	setup, err := plan.Load(dir)
+	dir, setup, err := plan.Open(root)
 	if err != nil {
 		return 0, 0, err
 	}

@@ -37,11 +37,8 @@ func parseArguments(text string) (*tree.Node, error) {
 
 func sortKeys(n *tree.Node) {
 	slices.SortFunc(n.Fields, func(a, b tree.Field) int { return strings.Compare(a.Key, b.Key) })
-	for _, field := range n.Fields {
-		sortKeys(field.Value)
-	}
-	for _, item := range n.Items {
-		sortKeys(item)
+	for _, child := range children(n) {
+		sortKeys(child)
 	}
 }
 

@@ -83,10 +83,10 @@ func (t *Trial) CallInert(called tool.Tool, arguments string) Result {
 
 func (t *Trial) callReal(called tool.Tool, arguments string) Result {
 	args, err := parseArguments(arguments)
-	if err != nil {
-		return refusal("Invalid arguments: %v.", err)
+	if err == nil {
+		err = checkRequired(t.tools.required[called.Name], args)
 	}
-	if err := checkRequired(t.tools.required[called.Name], args); err != nil {
+	if err != nil {
 		return refusal("Invalid arguments: %v.", err)
 	}
 	compact := string(args.Raw())

@@ -14,7 +14,6 @@ import (
 	"toolcanary/execute"
 	"toolcanary/generate"
 	"toolcanary/ingest"
-	"toolcanary/internal/llm"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/plan/cost"
 	"toolcanary/internal/rundir"
@@ -176,6 +175,6 @@ func (g *gate) printCost(label string, only func(event.Key) bool) error {
 		}
 		works = append(works, plan.Work{Setup: setup, Progress: progress, Only: only})
 	}
-	_, err := fmt.Fprintf(g.Cost, "%s: %s.\n", label, cost.Total(llm.ToolBytes, works...))
+	_, err := fmt.Fprintf(g.Cost, "%s: %s.\n", label, cost.Total(works...))
 	return err
 }
