@@ -49,6 +49,7 @@ type call struct {
 // readTrace takes a nil case for a trial that has none.
 func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[string]*pool.Entry) (t *trace, err error) {
 	t = &trace{key: attempt.Key, added: added, unplanned: attempt.Origin != event.Planned}
+	t.makeRoom(attempt)
 	if c != nil {
 		t.contract, t.distractors, t.key.CaseID = s.contractOf(c), s.setup.DistractorsOf(attempt.Key), c.ID
 		if t.unplanned && !slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Role == "user" }) {
@@ -59,7 +60,6 @@ func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[strin
 		return nil, err
 	}
 	t.latest = t.opening
-	t.makeRoom(attempt)
 	for i := range attempt.Events {
 		switch e := &attempt.Events[i]; e.Type {
 		case event.Message:

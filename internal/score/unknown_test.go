@@ -1,8 +1,10 @@
 package score_test
 
 import (
+	"slices"
 	"testing"
 
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
 )
 
@@ -63,5 +65,21 @@ func TestChecksThatMeetMadeUpResultsHaveNoResult(t *testing.T) {
 	} {
 		trial := test.score(t).Trial
 		expect(t, test.play, words(trial.Checked, trial.Success, trial.Unchecked), test.want)
+	}
+}
+
+// An MCP client never shows the server its prompt, and some logs leave it out.
+func TestATraceWithoutItsPromptIsGroundedByThatOfItsCase(t *testing.T) {
+	for _, origin := range []event.Origin{event.Served, event.Imported} {
+		for email, want := range map[string]string{"lee@example.test": "correct true true", "kim@example.test": "bad-arguments false false"} {
+			p := play{contract: "correct: search, args: {search: {email: {from: prompt}}}", turns: turns(`search {"email":"`+email+`"} => gold`, answers)}
+			scorer, attempt, c := p.prepare(t)
+			attempt.Origin, attempt.Events = origin, slices.DeleteFunc(attempt.Events, func(e event.Body) bool { return e.Type == event.Message })
+			scored, err := scorer.Score(attempt, c)
+			if err != nil {
+				t.Fatal(err)
+			}
+			expect(t, p, words(scored.Trial.Category, scored.Trial.ArgumentsValid, scored.Trial.Grounded), want)
+		}
 	}
 }
