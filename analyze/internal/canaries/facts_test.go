@@ -48,7 +48,7 @@ func (f *facts) write(t testing.TB) *rundir.Dir {
 	}
 	slices.SortStableFunc(f.trials, func(a, b table.Trial) int { return a.Compare(b.Key) })
 	slices.SortStableFunc(f.exposures, func(a, b table.Exposure) int { return a.Compare(b.Key) })
-	if err := cmp.Or(table.Coverages.Write(dir, f.coverage()), table.Trials.Write(dir, f.trials), table.Exposures.Write(dir, f.exposures)); err != nil {
+	if err := cmp.Or(table.Coverages.Write(dir, f.coverage()), table.Trials.Write(dir, f.trials), table.Exposures.Write(dir, f.exposures), table.Stops.Write(dir, nil)); err != nil {
 		t.Fatal(err)
 	}
 	return dir
