@@ -43,7 +43,7 @@ func (p play) prepare(t testing.TB) (*score.Scorer, event.Attempt, *suite.Case) 
 		t.Fatal(err)
 	}
 	tools := slices.Concat(shop, p.more)
-	cases, err := suite.FromList(node, tools)
+	cases, err := suite.Read(node, tools, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -30,7 +30,7 @@ func scored(t *testing.T, contract, turns string, ended event.Ending) score.Scor
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, err := suite.FromList(node, tools)
+	cases, err := suite.Read(node, tools, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -187,7 +187,7 @@ func BenchmarkRead(b *testing.B) {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
 			for b.Loop() {
 				root, _ := tree.Parse("c.jsonl", []byte(lines.String()))
-				if _, err := FromList(root, registry); err != nil {
+				if _, err := Read(root, registry, Options{}); err != nil {
 					b.Fatal(err)
 				}
 			}

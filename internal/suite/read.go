@@ -38,11 +38,6 @@ func ReadFile(path string, tools []tool.Tool, opts Options) ([]Case, error) {
 	return Read(root, tools, opts)
 }
 
-// FromList is Read with no options.
-func FromList(root *tree.Node, tools []tool.Tool) ([]Case, error) {
-	return Read(root, tools, Options{})
-}
-
 // Read reads a list of cases, bare or under "cases", and checks it against the real tools.
 func Read(root *tree.Node, tools []tool.Tool, opts Options) ([]Case, error) {
 	if len(root.Fields) == 1 && tree.Keyword(root.Fields[0].Key) == "cases" {

@@ -25,7 +25,7 @@ func read(file, text string) ([]Case, error) {
 	if err != nil {
 		return nil, err
 	}
-	return FromList(root, tools)
+	return Read(root, tools, Options{})
 }
 
 const fullCase = `

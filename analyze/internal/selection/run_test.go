@@ -48,7 +48,7 @@ func readCases(t testing.TB, yaml string) []suite.Case {
 	t.Helper()
 	root, err := tree.Parse("cases.yaml", []byte(yaml))
 	must(t, err)
-	cases, err := suite.FromList(root, registry)
+	cases, err := suite.Read(root, registry, suite.Options{})
 	must(t, err)
 	return cases
 }

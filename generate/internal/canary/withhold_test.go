@@ -13,7 +13,7 @@ import (
 )
 
 func casesIn(text string, tools []tool.Tool) []suite.Case {
-	return must(suite.FromList(must(tree.Parse("cases.yaml", []byte(text))), tools))
+	return must(suite.Read(must(tree.Parse("cases.yaml", []byte(text))), tools, suite.Options{}))
 }
 
 func TestNoBundledTaskHasACanaryWithheld(t *testing.T) {

@@ -37,7 +37,7 @@ func side(t *testing.T, keys, cases string, names ...string) *plan.Setup {
 		tools = append(tools, tool.Tool{Name: name, Schema: `{"type":"object","properties":{"n":{"type":"integer"}}}`})
 		registry.Tools = append(registry.Tools, pool.Entry{Tool: tools[len(tools)-1], Kind: pool.Real})
 	}
-	read, err := suite.FromList(list, tools)
+	read, err := suite.Read(list, tools, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

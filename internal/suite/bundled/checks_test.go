@@ -23,7 +23,7 @@ func checker(t *testing.T) (cases []suite.Case, succeeds func(id string, calls [
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, err = suite.FromList(taskList, tools)
+	cases, err = suite.Read(taskList, tools, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -22,7 +22,7 @@ func TestSuiteLoadsLikeAUsersFiles(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, err := suite.FromList(taskList, tools)
+	cases, err := suite.Read(taskList, tools, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -74,7 +74,7 @@ func drafted(t *testing.T, setup *plan.Setup, opts Options, attempt event.Attemp
 	must(t, new(caseFile).add([]draft{made}, &out))
 	root, err := tree.Parse("cases.yaml", []byte(out.String()))
 	must(t, err)
-	cases, err := suite.FromList(root, tools)
+	cases, err := suite.Read(root, tools, suite.Options{})
 	if err != nil || len(cases) != 1 || !cases[0].Draft {
 		t.Fatalf("%v in:\n%s", err, &out)
 	}
