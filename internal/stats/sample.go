@@ -84,18 +84,20 @@ type Bounder func(xs []float64, alpha float64) Interval
 
 // Bounds is the interval for the rate of a metric that goes from 0 to 1. Unknown trials are
 // often only the right ones, or only the wrong ones, so the interval allows for both.
-func (s Sample) Bounds(bounder Bounder, alpha float64) Interval { return s.bounds(bounder, alpha, 0) }
-
-// DifferenceBounds is Bounds for a sample of paired differences, which go from -1 to 1.
-func (s Sample) DifferenceBounds(alpha float64) Interval {
-	return s.bounds(BettingDifference, alpha, -1)
-}
-
-func (s Sample) bounds(bounder Bounder, alpha, lowest float64) Interval {
+func (s Sample) Bounds(bounder Bounder, alpha float64) Interval {
 	if s.Pooled().Unknown == 0 {
 		return bounder(s.Means(), alpha)
 	}
-	return Interval{bounder(s.meansAssuming(lowest), alpha).Lower, bounder(s.meansAssuming(1), alpha).Upper}
+	return Interval{bounder(s.meansAssuming(0), alpha).Lower, bounder(s.meansAssuming(1), alpha).Upper}
+}
+
+// MeanDifference is Rate and Bounds for a sample of paired differences, which go from -1 to 1. It needs a known one.
+func (s Sample) MeanDifference(alpha float64) (float64, Interval) {
+	shares := slices.Clone(s)
+	for i, t := range s {
+		shares[i].Total = (t.Total + float64(t.N)) / 2
+	}
+	return 2**shares.Rate() - 1, shares.Bounds(Betting, alpha).ofDifferences()
 }
 
 // meansAssuming gives every unknown trial this value.
@@ -139,6 +141,8 @@ func (b Bounder) Difference(differences []float64, alpha float64) Interval {
 	for i, d := range differences {
 		shares[i] = (d + 1) / 2
 	}
-	bounds := b(shares, alpha)
-	return Interval{2*bounds.Lower - 1, 2*bounds.Upper - 1}
+	return b(shares, alpha).ofDifferences()
 }
+
+// ofDifferences maps an interval from [0, 1], where the bounders work, back onto [-1, 1].
+func (i Interval) ofDifferences() Interval { return Interval{2*i.Lower - 1, 2*i.Upper - 1} }

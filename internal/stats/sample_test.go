@@ -33,7 +33,7 @@ func TestDifferencesTakeOnlyTheCasesThatBothSidesKnow(t *testing.T) {
 
 func TestAnUnknownDifferenceMayBeAnythingFromMinusOneToOne(t *testing.T) {
 	s := slices.Repeat(Sample{{Total: 0, N: 1, Unknown: 1}}, 400)
-	if got := s.DifferenceBounds(0.05); got.Lower > -0.5 || got.Lower < -0.6 || got.Upper < 0.5 || got.Upper > 0.6 {
+	if mean, got := s.MeanDifference(0.05); mean != 0 || got.Lower > -0.5 || got.Lower < -0.6 || got.Upper < 0.5 || got.Upper > 0.6 {
 		t.Errorf("got %v, want a little wider than -0.5 to 0.5", got)
 	}
 }

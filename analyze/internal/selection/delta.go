@@ -68,6 +68,6 @@ func meanChange(differences stats.Sample) (mean, lower, upper *float64) {
 	if differences.Cases() == 0 {
 		return nil, nil, nil
 	}
-	bounds := differences.DifferenceBounds(estimate.Alpha)
-	return differences.Rate(), &bounds.Lower, &bounds.Upper
+	change, bounds := differences.MeanDifference(estimate.Alpha)
+	return &change, &bounds.Lower, &bounds.Upper
 }

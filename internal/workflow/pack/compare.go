@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 	"path"
 	"slices"
 	"strings"
@@ -90,6 +91,15 @@ func ReportDiffers(published, again *rundir.Dir) (bool, error) {
 	return !bytes.Equal(was, now), cmp.Or(wasErr, nowErr)
 }
 
+// equalButForRounding lets fractions differ in their last digits, as they do when a version adds them in another order.
+func equalButForRounding(a, b parquet.Value) bool {
+	const tolerance = 1e-12
+	if parquet.Equal(a, b) {
+		return true
+	}
+	return a.Kind() == parquet.Double && b.Kind() == parquet.Double && math.Abs(a.Double()-b.Double()) <= tolerance*max(1, math.Abs(a.Double()))
+}
+
 // compareValues returns the columns that differ and may, and the first difference in any other. mayDiffer is asked
 // with "" whether the rows may be other ones. Only the columns of was count, since a later version may add some.
 func compareValues(was, now []byte, mayDiffer func(column string) bool) (changed []string, difference string) {
@@ -125,7 +135,7 @@ func compareValues(was, now []byte, mayDiffer func(column string) bool) (changed
 				return nil, "this version has no column " + column[0]
 			}
 			switch x, y := valuesOf(a[0], i), valuesOf(b[0], leaf.ColumnIndex); {
-			case slices.EqualFunc(x, y, parquet.Equal):
+			case slices.EqualFunc(x, y, equalButForRounding):
 			case mayDiffer(column[0]):
 				changed = append(changed, column[0])
 			default:
