@@ -14,6 +14,7 @@ package aggregate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -28,8 +29,18 @@ import (
 	"toolcanary/queries"
 )
 
-// memoryLimit is where DuckDB starts to spill to disk. Its own default is most of the machine.
-const memoryLimit = "1GB"
+const (
+	// memoryLimit is where DuckDB starts to spill to disk. Its own default is most of the machine.
+	memoryLimit = "1GB"
+	// smallTable is the size below which a table is copied into memory, since opening it for each query would take longer than the query.
+	smallTable = 256 << 10
+)
+
+// keptColumns names the views that are costly and read many times. Each is computed once, with the columns that its readers use.
+var keptColumns = map[string]string{
+	"aggregate.pairs": `run, model, condition, arm, case_id, seed, repeat, trial_id, origin, status, first_tool, category, is_right,
+		reference, reference_status, reference_tool, reference_category, reference_right, paired, known`,
+}
 
 // DB is DuckDB over some runs. Goroutines may share it: their queries take turns.
 // After a query fails, every later one gives no rows, and Err says why.
@@ -40,6 +51,7 @@ type DB struct {
 	turn    sync.Mutex
 	created map[string]bool
 	err     error
+	samples sync.Map // what Samples has given, since families of results ask for the same
 }
 
 // Open starts a database over one run. The caller closes it.
@@ -104,7 +116,11 @@ func (db *DB) create(sql string) error {
 		}
 		if derived.Name != "" && !db.created[derived.Name] {
 			db.created[derived.Name] = true
-			if err := db.engine.Exec(derived.Definition); err != nil {
+			definition := derived.Definition
+			if columns := keptColumns[derived.Name]; columns != "" {
+				definition += fmt.Sprintf("CREATE TABLE %[1]s_kept AS SELECT %[2]s FROM %[1]s; CREATE OR REPLACE VIEW %[1]s AS FROM %[1]s_kept;", derived.Name, columns)
+			}
+			if err := db.engine.Exec(definition); err != nil {
 				return err
 			}
 		}
@@ -119,14 +135,22 @@ func (db *DB) createView(view queries.View) error {
 	db.created[view.Name] = true
 	file := table.Table[any]{Name: view.Name}.File()
 	var places []string
+	size := int64(0)
 	for _, dir := range db.runs {
 		// Reading a file of a run in an object store brings it to this machine.
-		if err := dir.Read(file, func(*io.SectionReader) error { return nil }); err != nil {
+		if err := dir.Read(file, func(content *io.SectionReader) error { size += content.Size(); return nil }); err != nil {
 			return err
 		}
 		places = append(places, dir.Place(file))
 	}
-	if err := db.engine.Exec(view.Definition()); err != nil {
+	definition := view.Definition()
+	if size < smallTable {
+		definition = strings.Replace(definition, "CREATE OR REPLACE VIEW", "CREATE TABLE", 1)
+		if view.Name == table.Trials.Name {
+			definition += "SET threads = 1;" // waking others would take longer, too
+		}
+	}
+	if err := db.engine.Exec(definition); err != nil {
 		problem, _, _ := strings.Cut(err.Error(), "\n")
 		return fault.Input(strings.Join(places, " or "), "cannot be read: "+display.Line(problem), "Delete the tables folder, then run ingest, verify and analyze.")
 	}

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
@@ -59,7 +60,17 @@ func ByKey[Key comparable, Row any](db *DB, sql string) map[Key]Row {
 
 // Samples gives the case means of a metric for each value of Key's columns.
 // trials is a query for the trials that count, with their case_id, seed, repeat and value.
+// Callers share the result, and must not change it.
 func Samples[Key comparable](db *DB, trials string) map[Key]stats.Sample {
+	type question struct {
+		key    reflect.Type
+		trials string
+	}
+	answer, _ := db.samples.LoadOrStore(question{reflect.TypeFor[Key](), trials}, sync.OnceValue(func() map[Key]stats.Sample { return querySamples[Key](db, trials) }))
+	return answer.(func() map[Key]stats.Sample)()
+}
+
+func querySamples[Key comparable](db *DB, trials string) map[Key]stats.Sample {
 	type keyed struct {
 		Key   Key
 		Tally stats.Tally

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"toolcanary/internal/util/fault"
+
 	"github.com/duckdb/duckdb-go/v2/mapping"
 )
 
@@ -34,7 +36,7 @@ type DB struct {
 func Open(ctx context.Context) (*DB, error) {
 	scratch, err := os.MkdirTemp("", "toolcanary-query-")
 	if err != nil {
-		return nil, err
+		return nil, fault.Input(os.TempDir(), "DuckDB needs a temporary folder, and none can be made here: "+err.Error(), "Set TMPDIR to a folder that you can write to.")
 	}
 	db := &DB{scratch: scratch, ctx: ctx, closing: make(chan struct{})}
 	if err := db.connect(); err != nil {

@@ -38,6 +38,7 @@ type facts struct {
 
 type benchCase struct {
 	CaseID string   `parquet:"case_id"`
+	Prompt string   `parquet:"prompt"`
 	Tags   []string `parquet:"tags,list"`
 }
 

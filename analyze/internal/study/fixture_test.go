@@ -99,7 +99,7 @@ func (d design) ingested(t testing.TB) *rundir.Dir {
 	}
 	planFile, err := tree.Indented(p)
 	must(t, err, dir.CommitBytes(rundir.PlanFile, planFile), table.Models.Write(dir, models), table.Tools.Write(dir, tools), table.Cases.Write(dir, m.cases),
-		table.Coverages.Write(dir, m.coverage), table.Trials.Write(dir, m.trials), table.Calls.Write(dir, m.calls), table.Exposures.Write(dir, m.exposures))
+		table.Stops.Write(dir, nil), table.Coverages.Write(dir, m.coverage), table.Trials.Write(dir, m.trials), table.Calls.Write(dir, m.calls), table.Exposures.Write(dir, m.exposures))
 	return dir
 }
 
@@ -115,7 +115,7 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 			t.NCanaries, m.exposures = new(table.Value(t.NCanaries)+1), append(m.exposures, table.Exposure{Key: key, Status: t.Status, Type: kind, NAfter: 1, Trapped: trapped})
 			if trapped {
 				t.Trapped, t.NCalls, t.NCanaryCalls = true, t.NCalls+1, t.NCanaryCalls+1
-				m.calls = append(m.calls, table.Call{TrialID: key.ID(), Key: key, Status: t.Status, Step: t.NCalls, Tool: string(kind) + "_add", Kind: pool.Canary, Type: kind, Target: "add"})
+				m.calls = append(m.calls, table.Call{Key: key, Status: t.Status, Step: t.NCalls, Tool: string(kind) + "_add", Kind: pool.Canary, Type: kind, Target: "add"})
 			}
 		}
 	}
