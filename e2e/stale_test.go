@@ -2,12 +2,19 @@ package e2e_test
 
 import (
 	"archive/zip"
+	"context"
+	"errors"
+	"io"
 	"maps"
 	"os"
+	"os/exec"
 	"strings"
 	"testing"
 
+	"golang.org/x/sync/errgroup"
+
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/workflow/refresh"
 )
 
 // withOldTables is a project with the first release's archive unpacked at each of roots. Its tables have the old
@@ -53,6 +60,77 @@ func TestWhicheverVerbMeetsOldTablesMakesThemAgain(t *testing.T) {
 	for _, program := range []string{"toolcanary-verify", "toolcanary-analyze"} {
 		p.wantText(p.exec(2, program, "--run", "old").stderr, "Run: toolcanary ingest --run old")
 	}
+}
+
+// endsAtFile is a context that is cancelled as soon as a file exists.
+type endsAtFile struct {
+	context.Context
+	cancel func()
+	file   string
+}
+
+func (c endsAtFile) Done() <-chan struct{} {
+	_ = c.Err()
+	return c.Context.Done()
+}
+
+func (c endsAtFile) Err() error {
+	if _, err := os.Stat(c.file); err == nil {
+		c.cancel()
+	}
+	return c.Context.Err()
+}
+
+// interruptRefresh starts a refresh of a run that has no stamp of ingest's, and stops it once ingest has deleted the verdicts.
+func (p *project) interruptRefresh(root string) {
+	p.Helper()
+	ctx, cancel := context.WithCancel(p.Context())
+	defer cancel()
+	reader := refresh.Reader{Log: io.Discard}
+	_, err := reader.Refresh(endsAtFile{ctx, cancel, p.path(root + "/stamps/ingest.json")}, p.path(root))
+	if !errors.Is(err, context.Canceled) || len(p.snapshot(root + "/tables/*")["verdicts.parquet"]) > 0 {
+		p.Fatalf("the refresh did not stop between ingest and verify: %v", err)
+	}
+}
+
+func TestTheNextVerbFinishesAnInterruptedRefresh(t *testing.T) {
+	t.Parallel()
+	p := withOldTables(t, "whole", "query", "export", "analyze")
+	p.toolcanary(0, "analyze", "--run", "whole")
+	for root, args := range map[string][]string{"query": {"from csr"}, "export": {"--format=csv"}, "analyze": nil} {
+		p.interruptRefresh(root)
+		p.wantText(p.exec(2, "toolcanary-analyze", "--run", root).stderr, "Run: toolcanary analyze")
+		p.toolcanary(0, append([]string{root, "--run", root}, args...)...)
+		if !maps.Equal(p.snapshot(root+"/tables/*"), p.snapshot("whole/tables/*")) {
+			t.Errorf("%s left other tables than a refresh that was not interrupted", root)
+		}
+	}
+
+	p.toolcanary(1, "verify", "--run", "whole", "--blocking", "no-calls: never call")
+	p.check(os.Remove(p.path("whole/stamps/ingest.json")))
+	p.interruptRefresh("whole")
+	p.wantText(p.csv("SELECT bool_and(blocking) FROM verdicts WHERE property = 'no-calls'", "--run", "whole"), "true")
+}
+
+func TestQueriesBesideARefreshGiveTheSameRows(t *testing.T) {
+	t.Parallel()
+	p := withOldTables(t, "alone", "runs/default")
+	const sql = "SELECT count(*), (SELECT count(*) FROM verdicts WHERE NOT built_in) FROM csr"
+	want := p.toolcanary(0, "query", "--run", "alone", sql).stdout
+	var queries errgroup.Group
+	queries.SetLimit(3)
+	for range 6 {
+		queries.Go(func() error {
+			got, err := p.command("toolcanary", "query", sql).Output()
+			if failure, ok := errors.AsType[*exec.ExitError](err); ok {
+				t.Errorf("a query failed: %s", failure.Stderr)
+			} else if string(got) != want {
+				t.Errorf("got %s, want %s", got, want)
+			}
+			return err
+		})
+	}
+	p.check(queries.Wait())
 }
 
 // A run that cannot be written to fails at the same lock.

@@ -42,6 +42,12 @@ func Recall(dir *rundir.Dir) (properties []config.Property, checker string, err 
 	return properties, checker, err
 }
 
+// MarkDue is Dir.MarkDue for this stage. Recall then returns the same once the verdicts are deleted.
+func MarkDue(dir *rundir.Dir) error {
+	properties, name, _ := Recall(dir) // damaged verdicts have no more to tell
+	return dir.MarkDue(rundir.Verify, stampOptions(properties, &checker{program: name}))
+}
+
 // givenProperty is the columns of a verdict that say what was asked. Every version has written them.
 type givenProperty struct {
 	Name      string `parquet:"property"`

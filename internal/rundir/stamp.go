@@ -33,6 +33,7 @@ type stamp struct {
 	Options string            `json:"options"`
 	Inputs  map[string]string `json:"inputs"`
 	Outputs map[string]string `json:"outputs"`
+	Due     bool              `json:"due,omitempty"` // see MarkDue
 }
 
 func (s Stage) stampFile() string { return path.Join(stampsDir, string(s)+".json") }
@@ -56,11 +57,25 @@ func (d *Dir) Derive(stage Stage, inputs []string, options string, work func() (
 	if next.Outputs, err = d.hashAll(outputs); err != nil {
 		return false, err
 	}
-	content, err := tree.Indented(next)
-	if err != nil {
-		return false, err
-	}
-	return false, d.CommitBytes(stage.stampFile(), content)
+	return false, d.writeStamp(stage, next)
+}
+
+// MarkDue records that the stage must run again with these options, so that its outputs can be deleted
+// and nothing be forgotten. The stage's next success clears the mark. It needs the run's lock.
+func (d *Dir) MarkDue(stage Stage, options string) error {
+	return d.writeStamp(stage, stamp{Options: options, Due: true})
+}
+
+// IsDue reports whether the stage has not succeeded since MarkDue.
+func (d *Dir) IsDue(stage Stage) bool {
+	last, _ := d.readStamp(stage)
+	return last.Due
+}
+
+// MadeByThisBuild reports whether the stage's last success was this program's. If not, Derive does the work again.
+func (d *Dir) MadeByThisBuild(stage Stage) bool {
+	last, ok := d.readStamp(stage)
+	return ok && last.Build == version.Build()
 }
 
 // Current reports whether the stage's outputs are intact and follow from the files as they are now.
@@ -79,10 +94,22 @@ func (d *Dir) LastOptions(stage Stage) (options string, intact bool) {
 }
 
 func (d *Dir) intactStamp(stage Stage) (stamp, bool) {
-	var last stamp
+	last, ok := d.readStamp(stage)
+	return last, ok && !last.Due && d.unchanged(last.Outputs)
+}
+
+func (d *Dir) readStamp(stage Stage) (last stamp, ok bool) {
 	content, err := d.ReadFile(stage.stampFile())
-	ok := err == nil && json.Unmarshal(content, &last) == nil && d.unchanged(last.Outputs)
+	ok = err == nil && json.Unmarshal(content, &last) == nil
 	return last, ok
+}
+
+func (d *Dir) writeStamp(stage Stage, next stamp) error {
+	content, err := tree.Indented(next)
+	if err != nil {
+		return err
+	}
+	return d.CommitBytes(stage.stampFile(), content)
 }
 
 func (d *Dir) unchanged(hashes map[string]string) bool {

@@ -20,6 +20,9 @@ func HasRun(dir *rundir.Dir, stage rundir.Stage) bool {
 
 // Command is what the user runs to get a stage's tables.
 func Command(dir *rundir.Dir, stage rundir.Stage) string {
+	if stage == rundir.Verify && dir.IsDue(stage) {
+		stage = rundir.Analyze // which verifies with the last properties, where verify would take only its own flags
+	}
 	command := "toolcanary " + string(stage) + " --run " + dir.String()
 	if stage != rundir.Ingest && !HasRun(dir, rundir.Ingest) {
 		return Command(dir, rundir.Ingest) + " && " + command
@@ -38,8 +41,9 @@ func CheckFiles(dir *rundir.Dir, wanted func(Listing) bool) error {
 		if isThere(l.File()) {
 			return !dir.Matches(l.File(), l.schema())
 		}
-		// Ingest deletes the tables of the later stages, so their stamps show a loss only if ingest's own tables are gone too.
-		return slices.ContainsFunc(FilesOf(l.Stage), isThere) || !isThere(Trials.File()) && dir.HasStamp(l.Stage)
+		// Ingest deletes the tables of the later stages, so their stamps show a loss only if ingest's own tables are gone too,
+		// or if the ingest was part of a refresh, which has not finished.
+		return slices.ContainsFunc(FilesOf(l.Stage), isThere) || !isThere(Trials.File()) && dir.HasStamp(l.Stage) || dir.IsDue(l.Stage)
 	}
 	for _, l := range All {
 		if wanted(l) && isStale(l) {

@@ -8,6 +8,9 @@
 //	toolcanary analyze    analyze refuses the old tables; Retry runs ingest and verify, then analyze again
 //	toolcanary query ...  a Reader runs all three, in a temporary copy if the run cannot be written to
 //
+// Ingest deletes the output of the later stages, so they are first marked as due in their stamps. A verb that meets
+// a refresh which was interrupted, or is still going on, thus finds stale tables and the properties to make them with.
+//
 // Nothing here asks a server or starts a program, so it is safe on a stranger's run.
 package refresh
 
@@ -82,14 +85,17 @@ func (r *Reader) Refresh(ctx context.Context, root string) (string, error) {
 	if release, lockErr := dir.Lock(); lockErr == nil {
 		release()
 		announce(r.Log, root, "")
-	} else {
-		announce(r.Log, root, " The run is read-only or busy, so that is done in a temporary copy.")
-		if dir, err = rundir.Open(root); err != nil { // a store that refused the lock fails every later use of the first dir
-			return "", err
+		// Each stage takes the lock anew, so another process may get it in between.
+		if err := derive(ctx, dir, root, stagesRun(dir, rundir.Analyze), r.Log); !errors.Is(err, rundir.ErrBusy) {
+			return root, warnIfUnfinished(r.Log, err)
 		}
-		if root, err = r.copyRecord(dir); err != nil {
-			return "", err
-		}
+	}
+	announce(r.Log, root, " The run is read-only or busy, so that is done in a temporary copy.")
+	if dir, err = rundir.Open(root); err != nil { // a store that refused the lock fails every later use of the first dir
+		return "", err
+	}
+	if root, err = r.copyRecord(dir); err != nil {
+		return "", err
 	}
 	return root, warnIfUnfinished(r.Log, derive(ctx, dir, root, stagesRun(dir, rundir.Analyze), r.Log))
 }
@@ -136,11 +142,35 @@ func stagesRun(dir *rundir.Dir, last rundir.Stage) []rundir.Stage {
 	return slices.DeleteFunc(upToLast, func(stage rundir.Stage) bool { return !table.HasRun(dir, stage) })
 }
 
+// markDue marks the later stages whose output is about to be deleted, by ingest or by themselves.
+func markDue(dir *rundir.Dir) error {
+	release, err := dir.Lock()
+	if err != nil {
+		return err
+	}
+	defer release()
+	isAtRisk := func(stage rundir.Stage) bool {
+		return table.HasRun(dir, stage) && (!dir.MadeByThisBuild(rundir.Ingest) || table.Check(dir, stage) != nil)
+	}
+	if isAtRisk(rundir.Verify) {
+		err = nuxmv.MarkDue(dir)
+	}
+	if err == nil && isAtRisk(rundir.Analyze) {
+		err = dir.MarkDue(rundir.Analyze, "")
+	}
+	return err
+}
+
 // derive runs ingest in root, which is original or a copy of it, and then the wanted stages whose files are not current.
 // Those run for their files alone, so a blocking check that fails is no error here.
 func derive(ctx context.Context, original *rundir.Dir, root string, wanted []rundir.Stage, log io.Writer) error {
 	// This comes first, since ingest deletes the verdicts. Damaged ones are made again with the config's properties alone.
 	properties, checker, _ := nuxmv.Recall(original)
+	if original.IsAt(root) {
+		if err := markDue(original); err != nil {
+			return err
+		}
+	}
 	unfinished := ingest.Run(ctx, ingest.Options{Dir: root})
 	if !fault.LeavesAReport(unfinished) {
 		return unfinished
