@@ -59,6 +59,7 @@ func (s scorer) score(attempt event.Attempt, r *record) {
 	if r.Scored, err = s.rounds.Score(attempt); err != nil {
 		r.Failure = err.Error()
 	}
+	r.labelRows("", event.Key{})
 	for i := range attempt.Events {
 		e := &attempt.Events[i]
 		if r.Replayed = r.Replayed || e.ReplySource == event.FromReplay; e.ServedModel != "" && !slices.Contains(r.Served, e.ServedModel) {
@@ -67,6 +68,16 @@ func (s scorer) score(attempt event.Attempt, r *record) {
 		if e.Server != "" && !slices.Contains(r.Servers, e.Server) {
 			r.Servers = append(r.Servers, e.Server)
 		}
+	}
+}
+
+// labelRows names the trial in its calls and exposures. They are stored without, since the names would be most of their bytes.
+func (r *record) labelRows(id string, key event.Key) {
+	for i := range r.Calls {
+		r.Calls[i].TrialID, r.Calls[i].Key = id, key
+	}
+	for i := range r.Exposures {
+		r.Exposures[i].TrialID, r.Exposures[i].Key = id, key
 	}
 }
 
@@ -123,6 +134,7 @@ func countingAttempts(sorted extsort.Sorted) iter.Seq2[*trial, error] {
 			next := &trial{size: len(stored.Value)}
 			if err == nil {
 				err = codec.Decode(stored.Value, &next.record)
+				next.labelRows(next.Trial.TrialID, next.Trial.Key)
 			}
 			switch {
 			case err != nil:

@@ -16,13 +16,14 @@ type sample struct {
 		Flag  *bool
 		Names []string
 		Large int64
+		Inner *struct{ Note *string }
 	}
 }
 
 func FuzzDecode(f *testing.F) {
 	want := sample{Text: "é\x00", Small: math.MinInt32, Share: new(math.Inf(-1))}
 	want.Parts = slices.Grow(want.Parts, 2)[:2]
-	want.Parts[0].Names = []string{}
+	want.Parts[0].Names, want.Parts[0].Inner = []string{}, &struct{ Note *string }{new("n")}
 	want.Parts[1].Flag, want.Parts[1].Names, want.Parts[1].Large = new(false), []string{"", "b"}, math.MaxInt64
 	encoded := string(Append(nil, &want))
 	if got := new(sample); Decode(encoded, got) != nil || !reflect.DeepEqual(*got, want) {
