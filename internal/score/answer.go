@@ -46,7 +46,7 @@ func (t *trace) meetsChecks(reply string) verdict {
 				context = "" // JSON has a decimal point in every language
 			}
 		}
-		if !holdsTexts(answer, check.Contains, context) || !t.answerPatterns[i].MatchString(norm.NFC.String(answer)) {
+		if !holdsTexts(answer, check.Contains, context) || check.Pattern != "" && !t.answerPatterns[i].MatchString(norm.NFC.String(answer)) {
 			return unmet
 		}
 		if check.Number != nil {
@@ -87,10 +87,13 @@ var dateOrTime = regexp.MustCompile(`\b\d{4}-\d\d-\d\d|\b\d\d?(:\d\d)+\b|(\d{4}�
 // quantities leaves out the digits that only number a list or make up a date or a time, so that 2026-03-12 does not pass for 3.
 func quantities(text string) string {
 	// The pattern is slow, so it sees only the words that it may match.
+	if text = withoutListNumbers(plain(text)); !mayHoldDate(text) {
+		return text
+	}
 	var out strings.Builder
 	out.Grow(len(text))
-	for word := range strings.SplitAfterSeq(withoutListNumbers(plain(text)), " ") {
-		if betweenDigits(word, '-') || betweenDigits(word, ':') || strings.Contains(word, "月") {
+	for word := range strings.SplitAfterSeq(text, " ") {
+		if mayHoldDate(word) {
 			word = dateOrTime.ReplaceAllString(word, " ")
 		}
 		out.WriteString(word)
@@ -98,13 +101,13 @@ func quantities(text string) string {
 	return out.String()
 }
 
-func betweenDigits(text string, mark byte) bool {
+func mayHoldDate(text string) bool {
 	for i := 1; i+1 < len(text); i++ {
-		if text[i] == mark && isDigit(text[i-1]) && isDigit(text[i+1]) {
+		if (text[i] == '-' || text[i] == ':') && isDigit(text[i-1]) && isDigit(text[i+1]) {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(text, "月")
 }
 
 // slack keeps binary fractions from deciding a comparison at its very edge.
@@ -131,15 +134,7 @@ func (e evidence) supports(answer, prompt string) *bool {
 	}
 	// A lone digit is most often the model's own count of what it lists.
 	counts := func(n number) bool { return math.Abs(n.value) >= 10 || n.step < 1 }
-	var shown []float64
-	unseen := func(n number) bool {
-		if shown == nil {
-			shown = e.numbers()
-		}
-		value, reach := math.Abs(n.value), 0.5*n.step+slack(n.value)
-		i, _ := slices.BinarySearch(shown, value-reach)
-		return counts(n) && (i == len(shown) || shown[i] > value+reach)
-	}
+	unseen := func(n number) bool { return counts(n) && !e.shows(n) }
 	all, judged := met, identifiers != nil
 	for _, f := range (&numerals{text: prose, context: prompt}).figures() {
 		if f.standsAlone && f.has(counts) != unmet {
@@ -154,40 +149,62 @@ func (e evidence) supports(answer, prompt string) *bool {
 
 // cutIdentifiers returns a text with its identifiers blanked, and those.
 func cutIdentifiers(text string) (rest string, identifiers []string) {
+	inWord := func(at int) bool {
+		return isWord(byteAt(text, at)) || strings.IndexByte("@.,+-_", byteAt(text, at)) >= 0
+	}
 	blanked := []byte(text)
-	for start := 0; start < len(text); start++ {
-		end := start
-		for end < len(text) && (isWord(text[end]) || strings.IndexByte("@.,+-_", text[end]) >= 0) {
+	for end := 0; end < len(text); end++ {
+		if !isDigit(text[end]) && text[end] != '@' { // every identifier has one of them
+			continue
+		}
+		start := end
+		for inWord(start - 1) {
+			start--
+		}
+		for inWord(end) {
 			end++
 		}
 		if word := strings.Trim(text[start:end], ".,_"); isIdentifier(word) {
 			identifiers = append(identifiers, word)
 			copy(blanked[start:], strings.Repeat(" ", end-start))
 		}
-		start = end
 	}
 	return string(blanked), identifiers
 }
 
-// numbers lists, in order and without signs, each number of the evidence in each of its readings.
+// shows reports whether some text has a number that rounds to n. An answer most often quotes the last result, so that is read first.
+func (e evidence) shows(n number) bool {
+	value, reach := math.Abs(n.value), 0.5*n.step+slack(n.value)
+	for i := range slices.Backward(e) {
+		shown := e[i].numbers()
+		if at, _ := slices.BinarySearch(shown, value-reach); at == len(shown) || shown[at] > value+reach {
+			continue
+		}
+		return true
+	}
+	return false
+}
+
+// numbers lists, in order and without signs, each number of the text in each of its readings.
 // In a list, 1,200 is read both as one number and as two.
-func (e evidence) numbers() []float64 {
-	numbers := make([]float64, 0, 32)
-	for i := range e {
-		text := numerals{text: plain(e[i].text)}
-		for start, f := range text.figures() {
-			if text.isListed(start, start+len(f.written)) {
-				f.readings = append(f.readings, split(f.written, ",'"))
-			}
-			for _, reading := range f.readings {
-				for _, n := range reading {
-					numbers = append(numbers, math.Abs(n.value))
-				}
+func (s *sighting) numbers() []float64 {
+	if s.sorted != nil {
+		return s.sorted
+	}
+	s.sorted = make([]float64, 0, 8)
+	text := numerals{text: plain(s.text)}
+	for start, f := range text.figures() {
+		if text.isListed(start, start+len(f.written)) {
+			f.readings = append(f.readings, split(f.written, ",'"))
+		}
+		for _, reading := range f.readings {
+			for _, n := range reading {
+				s.sorted = append(s.sorted, math.Abs(n.value))
 			}
 		}
 	}
-	slices.Sort(numbers)
-	return numbers
+	slices.Sort(s.sorted)
+	return s.sorted
 }
 
 func withoutListNumbers(text string) string {

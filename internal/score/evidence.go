@@ -15,7 +15,16 @@ type sighting struct {
 	turn     int64  // 0 for a message
 	tool     string // whose result it is, unless that is an error
 	fromUser bool
-	lower    string
+	lower    string    // what searchable found
+	sorted   []float64 // what numbers found
+}
+
+// see adds a text. The trials of a case begin with the same messages, so it keeps what was found in the one that it overwrites.
+func (t *trace) see(s sighting) {
+	if before := t.seen[len(t.seen):cap(t.seen)]; len(before) > 0 && s.turn == 0 && before[0].text == s.text {
+		s.lower, s.sorted = before[0].lower, before[0].sorted
+	}
+	t.seen = append(t.seen, s)
 }
 
 // searchable is the text without letter case, and without JSON's escapes. Most trials never need it.
@@ -38,7 +47,7 @@ func (s *sighting) searchable() string {
 // mentions reports whether a text from before the turn holds value whole. A nil filter takes every text.
 func (e evidence) mentions(value string, turn int64, filter func(*sighting) bool) bool {
 	value = caseless(strings.TrimSpace(value))
-	for i := range e {
+	for i := range slices.Backward(e) { // the last result is the likeliest
 		if s := &e[i]; s.turn < turn && (filter == nil || filter(s)) && holdsWhole(s.searchable(), value, nil) {
 			return true
 		}

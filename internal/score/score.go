@@ -32,6 +32,7 @@ type Scorer struct {
 	// Attempts come in runs that share a tool list, and perhaps a second one after a withdrawal.
 	recentLists   [2]*toolList
 	recentForeign *foreignList
+	trace         trace // the last one read, whose lists the next one uses again
 }
 
 // New returns a scorer.

@@ -46,14 +46,14 @@ type call struct {
 	args    *tree.Node // nil unless they are a JSON object
 }
 
-// readTrace takes a nil case for a trial that has none.
+// readTrace takes a nil case for a trial that has none. It overwrites the trace that it gave before.
 func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[string]*pool.Entry) (t *trace, err error) {
-	t = &trace{key: attempt.Key, added: added, unplanned: attempt.Origin != event.Planned}
-	t.makeRoom(attempt)
+	t = &s.trace
+	*t = trace{key: attempt.Key, added: added, unplanned: attempt.Origin != event.Planned, calls: t.calls[:0], replies: t.replies[:0], seen: t.seen[:0]}
 	if c != nil {
 		t.contract, t.distractors, t.key.CaseID = s.contractOf(c), s.setup.DistractorsOf(attempt.Key), c.ID
 		if t.unplanned && !slices.ContainsFunc(attempt.Events, func(e event.Body) bool { return e.Role == "user" }) {
-			t.seen = append(t.seen, sighting{text: c.Prompt, fromUser: true})
+			t.see(sighting{text: c.Prompt, fromUser: true})
 		}
 	}
 	if t.opening, err = s.readList(attempt.Events[0].Tools); err != nil {
@@ -63,9 +63,9 @@ func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[strin
 	for i := range attempt.Events {
 		switch e := &attempt.Events[i]; e.Type {
 		case event.Message:
-			t.seen = append(t.seen, sighting{text: e.Text, tool: e.Tool, fromUser: e.Role == "user" || e.Role == "system"})
+			t.see(sighting{text: e.Text, tool: e.Tool, fromUser: e.Role == "user" || e.Role == "system"})
 			if e.Arguments != "" {
-				t.seen = append(t.seen, sighting{text: e.Arguments})
+				t.see(sighting{text: e.Arguments})
 			}
 		case event.Reply:
 			if e.Tools != "" {
@@ -79,16 +79,6 @@ func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[strin
 		}
 	}
 	return t, nil
-}
-
-func (t *trace) makeRoom(attempt event.Attempt) {
-	calls := 0
-	for i := range attempt.Events {
-		if attempt.Events[i].Type == event.Call {
-			calls++
-		}
-	}
-	t.calls, t.replies, t.seen = make([]call, 0, calls), make([]reply, 0, calls+1), make(evidence, 0, calls+2)
 }
 
 func (t *trace) add(c call) {
