@@ -21,17 +21,17 @@ import (
 
 var actions = map[string]func(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error{
 	"create": create,
-	"list": func(ctx context.Context, c *cli.Command, s cluster.Schedules, _ string) error {
+	"list": func(ctx context.Context, _ *cli.Command, s cluster.Schedules, _ string) error {
 		return s.List(ctx, os.Stdout)
 	},
-	"pause": func(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error {
+	"pause": func(ctx context.Context, _ *cli.Command, s cluster.Schedules, name string) error {
 		return s.Pause(ctx, name, true)
 	},
-	"resume": func(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error {
+	"resume": func(ctx context.Context, _ *cli.Command, s cluster.Schedules, name string) error {
 		return s.Pause(ctx, name, false)
 	},
 	"trigger": trigger,
-	"delete": func(ctx context.Context, c *cli.Command, s cluster.Schedules, name string) error {
+	"delete": func(ctx context.Context, _ *cli.Command, s cluster.Schedules, name string) error {
 		return s.Delete(ctx, name)
 	},
 }
