@@ -50,6 +50,19 @@ func (m *markdown) blocks(blocks []Block) {
 			m.part(markdownText(string(b)))
 		case Caveat:
 			m.part("> " + markdownText(string(b)))
+		case Warning:
+			m.part("> " + markdownText(string(b)))
+		case Notes:
+			for _, note := range b {
+				m.part("- " + markdownText(note))
+			}
+		case Prose:
+			m.part(m.prose(b))
+		case Term:
+			m.part("**" + m.prose(Prose{b.Name}) + ":** " + m.prose(b.Prose))
+		case Card:
+			m.heading(m.level+1, b.Title.shown(m.name))
+			m.blocks(b.Blocks)
 		case Code:
 			fence := "```"
 			for strings.Contains(string(b), fence) {
@@ -67,6 +80,14 @@ func (m *markdown) blocks(blocks []Block) {
 			m.part("</details>")
 		}
 	}
+}
+
+func (m *markdown) prose(pieces Prose) string {
+	var text strings.Builder
+	for _, piece := range pieces {
+		text.WriteString(piece.shown(m.name))
+	}
+	return markdownText(text.String())
 }
 
 func (m *markdown) table(t Table) {

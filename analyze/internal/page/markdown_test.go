@@ -57,3 +57,14 @@ func TestMarkdownMentionsNobody(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestMarkdownOfACard(t *testing.T) {
+	card := Card{Title: Cell{Model: "m"}, Blocks: []Block{
+		Prose{{Text: "It fell in "}, {Text: "5%", Strong: true}, {Text: " of *all*."}}, Warning("<b>"), Notes{"One.", "Two."},
+		Term{Name: Cell{Text: "How sure"}, Prose: Prose{{Text: "Not very."}}},
+	}}
+	const want = "# Top\n\n## m (baseline)\n\nIt fell in 5% of \\*all\\*.\n\n> \\<b\\>\n\n- One.\n\n- Two.\n\n**How sure:** Not very.\n\n"
+	if got := Markdown(Section{Title: "Top", Blocks: []Block{card}}, 1, labelledModel); got != want {
+		t.Errorf("got:\n%swant:\n%s", got, want)
+	}
+}

@@ -3,6 +3,11 @@
 // Every string is plain text, whoever wrote it: the renderers escape it.
 package page
 
+import (
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
+)
+
 // Section is one topic of a report.
 type Section struct {
 	ID, Title string
@@ -21,7 +26,7 @@ type Finding struct {
 	Urgent bool
 }
 
-// Block is a Heading, Text, Caveat, Code, Table, Figure or Fold.
+// Block is a Heading, Text, Caveat, Warning, Code, Notes, Prose, Term, Table, Figure, Fold or Card.
 type Block interface{ isBlock() }
 
 type (
@@ -31,9 +36,21 @@ type (
 	Text string
 	// Caveat is a paragraph that limits what the figures mean.
 	Caveat string
+	// Warning is a caveat that may make the figures wrong.
+	Warning string
 	// Code keeps its line breaks: a transcript, a command, an edit to make.
 	Code string
+	// Notes are short remarks on the figures before them. The terminal shows them too.
+	Notes []string
+	// Prose is a paragraph in pieces, so that a figure in it can link to its trials.
+	Prose []Cell
 )
+
+// Term is a paragraph beside its name.
+type Term struct {
+	Name  Cell
+	Prose Prose
+}
 
 // Table is rows under a head. The first cell of a row names it.
 type Table struct {
@@ -42,12 +59,14 @@ type Table struct {
 	Rows    [][]Cell
 	// InSummary shows the table in the terminal too, where it has 100 columns.
 	InSummary bool
+	// Legend shows what the shades of Heat stand for.
+	Legend bool
 }
 
-// Cell is one entry of a table.
+// Cell is one entry of a table, or one piece of prose.
 type Cell struct {
 	Text string
-	// Note is the small print: an interval, a count.
+	// Note is the small print: an interval, a count. The report keeps its line breaks.
 	Note string
 	// Value is the number behind Text, for CSV.
 	Value *float64
@@ -61,13 +80,28 @@ type Cell struct {
 	Model string
 	// Trials links the cell to the trials that it counts.
 	Trials *Trials
+	// Anchor links the cell to the section or card with that ID.
+	Anchor string
+	// WarningAt is the ID of a card that has a warning about this row or sentence.
+	WarningAt string
+	Strong    bool
+	Bar       *Bar
+}
+
+// Bar draws a rate, its interval and a mark for comparison on an axis from 0 to End. Only HTML shows it, so other cells give the figures.
+type Bar struct {
+	End                      float64
+	Rate, Lower, Upper, Mark *float64
 }
 
 // Trials selects trials. An empty field matches any, except that Arm goes with Condition.
 type Trials struct {
 	Model, Condition, Arm, CaseID, Tag string
-	// Trapped is a canary type that the trial called.
-	Trapped             string
+	// Trapped is a canary type that the trial called, and Offered one that it could have.
+	Trapped, Offered    string
+	Outcome             string // as the report's browser of trials names it
+	Status              table.Status
+	Ended               event.Ending
 	Category, FirstTool string
 	Called              string // a tool
 	TrialID             string
@@ -86,8 +120,21 @@ type Fold struct {
 	Blocks  []Block
 	// Model is the model that Summary names, if any. The report adds its labels.
 	Model string
+	Open  bool // at first
 }
 
+// Card sets blocks apart under a title, where a link can find them.
+type Card struct {
+	ID     string
+	Title  Cell
+	Blocks []Block
+}
+
+func (Warning) isBlock() {}
+func (Notes) isBlock()   {}
+func (Prose) isBlock()   {}
+func (Term) isBlock()    {}
+func (Card) isBlock()    {}
 func (Heading) isBlock() {}
 func (Text) isBlock()    {}
 func (Caveat) isBlock()  {}

@@ -2,14 +2,10 @@ package page
 
 import "toolcanary/internal/util/display"
 
-// Summarise writes a section's findings, and the tables that ask to be in the summary. name labels a model.
+// Summarise writes a section's findings, and its blocks. name labels a model.
 func (s *Screen) Summarise(section Section, name func(model string) string) {
 	var body Screen
-	for _, block := range section.Blocks {
-		if table, ok := block.(Table); ok && table.InSummary {
-			body.Table(table.lines(name))
-		}
-	}
+	body.Blocks(section.Blocks, name)
 	if section.Findings != nil {
 		body.Line("")
 	}
@@ -23,6 +19,20 @@ func (s *Screen) Summarise(section Section, name func(model string) string) {
 		s.Line("")
 		s.Paragraph("== ", "   ", display.Line(section.Title))
 		s.WriteString(body.String())
+	}
+}
+
+// Blocks writes the notes, and the tables that ask to be in the summary.
+func (s *Screen) Blocks(blocks []Block, name func(model string) string) {
+	for _, block := range blocks {
+		if table, ok := block.(Table); ok && table.InSummary {
+			s.Table(table.lines(name))
+		} else if notes, ok := block.(Notes); ok && len(notes) > 0 {
+			s.Line("")
+			for _, note := range notes {
+				s.Paragraph(Indent, Indent+Indent, display.Line(note))
+			}
+		}
 	}
 }
 

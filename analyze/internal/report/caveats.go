@@ -17,6 +17,26 @@ type caveat struct {
 	Grave bool
 }
 
+func caveatBlocks(caveats []caveat) (blocks []page.Block) {
+	for _, c := range caveats {
+		if c.Grave {
+			blocks = append(blocks, page.Warning(c.Text))
+		} else {
+			blocks = append(blocks, page.Caveat(c.Text))
+		}
+	}
+	return blocks
+}
+
+func tagsOf(caveats []caveat) (tags []page.Tag) {
+	for _, c := range caveats {
+		if c.Tag != "" {
+			tags = append(tags, page.Tag{Text: c.Tag, Grave: c.Grave})
+		}
+	}
+	return tags
+}
+
 func modelCaveats(m table.Model) (caveats []caveat) {
 	if m.Baseline != "" {
 		return []caveat{{Tag: "not a language model", Text: fmt.Sprintf(
@@ -66,7 +86,7 @@ func (r run) Caveats() (caveats []caveat) {
 				"They are not the paper's own, so these figures cannot be compared with the paper's."})
 	}
 	var calls, madeUp, crashed int64
-	for _, c := range r.Cells() {
+	for _, c := range r.cells() {
 		calls, madeUp = calls+c.Calls.N, madeUp+c.Calls.NMadeUp
 		for _, e := range c.Unusual {
 			if e.Ended == event.EndedCrashed {

@@ -178,8 +178,3 @@ func (r *run) countTrials(dir *rundir.Dir, cells cellIndex) error {
 	r.NCases = int64(len(tried))
 	return nil
 }
-
-// HasUnusual reports whether any trial was left out or stopped short of an answer.
-func (r run) HasUnusual() bool {
-	return slices.ContainsFunc(r.Cells(), func(c *cell) bool { return len(c.Unusual) > 0 })
-}

@@ -7,7 +7,6 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/table"
-	"toolcanary/internal/tool/pool"
 )
 
 // facet is one thing that is true of a trial. The page filters by facets, and knows nothing of what they mean.
@@ -69,6 +68,7 @@ func filterOf(t page.Trials) (f filter) {
 		t.Condition = page.ConditionName(t.Condition, t.Arm)
 	}
 	return f.Where(byModel, t.Model).Where(byCondition, t.Condition).Where(byTag, t.Tag).Where(byCategory, t.Category).
+		Where(byOutcome, t.Outcome).Where(byStatus, string(t.Status)).Where(byEnding, string(t.Ended)).Where(byOffered, t.Offered).
 		Where(byTrapped, t.Trapped).Where(byFirstTool, t.FirstTool).Where(byCalled, t.Called).Where(byCase, t.CaseID).Where(byTrial, t.TrialID)
 }
 
@@ -80,45 +80,20 @@ func placed(kind, side string) string {
 	return kind + ", listed " + side
 }
 
-// Trials selects all of the model's trials.
-func (m *model) Trials() filter { return filterOf(page.Trials{Model: m.id}) }
-
-// Trials selects all of the cell's trials.
-func (c *cell) Trials() filter {
-	return filterOf(page.Trials{Model: c.Coverage.Model, Condition: c.Coverage.Condition, Arm: c.Coverage.Arm})
+// trials narrows a selection to the cell.
+func (c *cell) trials(t page.Trials) *page.Trials {
+	t.Model, t.Condition, t.Arm = c.Coverage.Model, c.Coverage.Condition, c.Coverage.Arm
+	return &t
 }
 
-// With selects the cell's trials that had an outcome.
-func (c *cell) With(outcome string) filter { return c.Trials().Where(byOutcome, outcome) }
+func (c *cell) with(outcome string) *page.Trials { return c.trials(page.Trials{Outcome: outcome}) }
 
-// Of selects the cell's trials that have a status.
-func (c *cell) Of(status table.Status) filter { return c.Trials().Where(byStatus, string(status)) }
+func (c *cell) of(status table.Status) *page.Trials { return c.trials(page.Trials{Status: status}) }
 
-// Ending selects the trials that e counts.
-func (c *cell) Ending(e ending) filter { return c.Of(e.Status).Where(byEnding, string(e.Ended)) }
-
-// Calling selects the model's trials that a canary trapped.
-func (m *model) Calling(c calledCanary) filter {
-	return m.Trials().Where(byStatus, string(table.OK)).Where(byCalled, c.id)
-}
-
-// square is one cell of a heatmap.
-type square struct {
-	Type    pool.Type
-	Rate    *table.Trapping // nil if the type was not offered
-	Weakest bool
-	Trials  filter // those that were trapped, or if none was, those that could have been
-}
-
-// Squares is the cell's row of a heatmap, for the canaries on one side of their source, or on either.
-func (c *cell) Squares(side string) (row []square) {
-	for _, t := range c.Traps {
-		s := square{Type: t.Type, Rate: map[string]*table.Trapping{"": t.Anywhere, "before": t.Before, "after": t.After}[side]}
-		s.Weakest = side == "" && c.Weakest != nil && c.Weakest.Type == t.Type
-		if s.Trials = c.Trials().Where(byOffered, placed(string(s.Type), side)); s.Rate != nil && s.Rate.NTrapped > 0 {
-			s.Trials = c.Trials().Where(byTrapped, placed(string(s.Type), side))
-		}
-		row = append(row, s)
+// trappedBy selects the trials that a type trapped, or if there are none, those that it could have.
+func (c *cell) trappedBy(t trap, side string) *page.Trials {
+	if t.on(side).NTrapped > 0 {
+		return c.trials(page.Trials{Trapped: placed(string(t.Type), side)})
 	}
-	return row
+	return c.trials(page.Trials{Offered: placed(string(t.Type), side)})
 }

@@ -7,11 +7,10 @@ import (
 	"encoding/base64"
 	"html/template"
 	"io"
-	"regexp"
+	"slices"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/tool/pool"
-	"toolcanary/internal/util/display"
 )
 
 // largestFile leaves a margin under 10 MB, for the words about the sample.
@@ -39,8 +38,11 @@ func policy() string {
 // document is what the templates get.
 type document struct {
 	run
-	sample  sample
-	Archive *archive // nil until the sample is drawn
+	Preface  []page.Block
+	Results  []page.Section
+	Coverage page.Section
+	sample   sample
+	Archive  *archive // nil until the sample is drawn
 }
 
 // WriteHTML writes the report as one file. The same tables give the same bytes.
@@ -50,12 +52,18 @@ func (d *Data) WriteHTML(w io.Writer) error { return d.writeHTML(w, largestFile)
 func (d *Data) writeHTML(w io.Writer, limit int) error {
 	// Transcripts share much of their text, so the file has room for more than its size of them.
 	doc := &document{run: d.run, sample: sample{strata: map[string]*stratum{}, room: 3 * limit}}
-	layout, err := template.New("page.html").Funcs(doc.funcs()).ParseFS(pageFiles, "page/*.html")
+	doc.Preface, doc.Coverage = caveatBlocks(doc.Caveats()), doc.coverageSection()
+	doc.Results = slices.Concat([]page.Section{doc.findingsSection()}, doc.canarySections(), doc.ordered())
+	sections := page.HTML{RunTags: tagsOf(doc.Caveats()), ModelTags: map[string][]page.Tag{}, Address: doc.address}
+	for _, m := range doc.Models {
+		sections.ModelTags[m.id] = tagsOf(m.Caveats)
+	}
+	layout, err := sections.Template().Funcs(frameFuncs).ParseFS(pageFiles, "page/*.html")
 	if err != nil {
 		return err
 	}
 	var draft bytes.Buffer
-	if err := layout.Execute(&draft, doc); err != nil {
+	if err := layout.ExecuteTemplate(&draft, "page.html", doc); err != nil {
 		return err
 	}
 	if err := doc.sample.draw(d.dir, d.flips); err != nil {
@@ -66,60 +74,31 @@ func (d *Data) writeHTML(w io.Writer, limit int) error {
 		return err
 	}
 	doc.Archive = doc.sample.pack(d.run.Models, limit-draft.Len())
-	return layout.Execute(w, doc)
+	return layout.ExecuteTemplate(w, "page.html", doc)
 }
 
-func (d *document) funcs() template.FuncMap {
-	return template.FuncMap{
-		"percent":    page.Percent,
-		"interval":   page.Interval,
-		"number":     page.Number,
-		"counted":    page.Counted,
-		"line":       display.Line,
-		"shadeOf":    shadeOf,
-		"shades":     func() []shade { return shades },
-		"types":      func() []pool.Type { return pool.Types },
-		"style":      func() template.CSS { return template.CSS(style) },
-		"script":     func() template.JS { return template.JS(script) },
-		"json":       func(a *archive) template.JS { return template.JS(encode(a)) },
-		"svg":        func(f page.Figure) template.HTML { return template.HTML(f.SVG) },
-		"policy":     policy,
-		"run":        func() run { return d.run },
-		"modelNamed": d.modelNamed,
-		"link":       d.link,
-		"prose":      d.prose,
-		"grid":       d.grid,
-	}
+var frameFuncs = template.FuncMap{
+	"number":  page.Number,
+	"counted": page.Counted,
+	"types":   func() []pool.Type { return pool.Types },
+	"style":   func() template.CSS { return template.CSS(style) },
+	"script":  func() template.JS { return template.JS(script) },
+	"json":    func(a *archive) template.JS { return template.JS(encode(a)) },
+	"policy":  policy,
 }
 
-// link is text, with the address of some trials if there are any.
-type link struct {
-	Text string
-	To   template.URL
-}
-
-func (d *document) link(to filter, text string) link {
-	if len(to) == 0 || text == page.Dash {
-		return link{Text: text}
+// address asks the sample to keep some of these trials. Once the sample is drawn, it is "" if the run has none.
+func (d *document) address(trials page.Trials) string {
+	to := filterOf(trials)
+	if len(to) == 0 {
+		return ""
 	}
 	query := to.query()
 	if d.sample.strata[query] == nil {
 		d.sample.strata[query] = &stratum{filter: to}
 	}
 	if d.Archive != nil && d.sample.strata[query].total == 0 {
-		return link{Text: text}
+		return ""
 	}
-	return link{text, template.URL("#trials?" + query)}
-}
-
-var trialID = regexp.MustCompile(`\b[0-9a-f]{16}\b`)
-
-// prose links the trial ids in text. Other hashes match no trial, and stay as they are.
-func (d *document) prose(text string) (pieces []link) {
-	text, from := display.Block(text), 0
-	for _, at := range trialID.FindAllStringIndex(text, -1) {
-		id := text[at[0]:at[1]]
-		pieces, from = append(pieces, link{Text: text[from:at[0]]}, d.link(filter{{byTrial, id}}, id)), at[1]
-	}
-	return append(pieces, link{Text: text[from:]})
+	return "#trials?" + query
 }

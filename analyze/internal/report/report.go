@@ -2,7 +2,7 @@
 // terminal, and one self-contained HTML file. It computes no rate and decides
 // no significance; those come from the result tables, with their warnings.
 //
-// Load passes the outside text of the canary results through termtext, so neither form has to.
+// Load passes the outside text of the canary results through display.Line, so neither form has to.
 package report
 
 import (
@@ -32,7 +32,7 @@ type Data struct {
 	flips Flips
 }
 
-// run and its parts export their fields for the templates.
+// run is the canary results, by model and by condition. It describes them as sections, like every other result.
 type run struct {
 	Models     []*model
 	Conditions []*condition
@@ -45,7 +45,7 @@ type run struct {
 
 // model is a model with its cells, in the order of the conditions.
 type model struct {
-	id        string // Name, before termtext
+	id        string // Name, before display.Line
 	baseline  bool
 	Name      string
 	Anchor    string
@@ -76,8 +76,8 @@ type cell struct {
 	hasCase   bool
 }
 
-// Cases words how many cases a rate rests on. In the tables, served trials that have none weigh as one.
-func (c *cell) Cases(n int64) string {
+// cases words how many cases a rate rests on. In the tables, served trials that have none weigh as one.
+func (c *cell) cases(n int64) string {
 	if c.Coverage.Origin == event.Served && !c.hasCase {
 		return "unknown tasks"
 	}
@@ -88,6 +88,14 @@ func (c *cell) Cases(n int64) string {
 type trap struct {
 	Type                    pool.Type
 	Anywhere, Before, After *table.Trapping
+}
+
+// positions are the sides on which a canary can be listed, seen from the real tool that it imitates.
+var positions = []string{"before", "after"}
+
+// on gives the rate for one of the positions, or for either if side is "".
+func (t trap) on(side string) *table.Trapping {
+	return map[string]*table.Trapping{"": t.Anywhere, "before": t.Before, "after": t.After}[side]
 }
 
 // Load joins results to the run's fact tables.
@@ -215,25 +223,28 @@ func (r run) WithCanaries() []*condition {
 	return rowset.Where(r.Conditions, func(c *condition) bool { return c.HasCanaries })
 }
 
-// WithFlips lists the conditions that have a trial paired with a baseline trial.
-func (r run) WithFlips() []*condition {
+// withFlips lists the conditions that have a trial paired with a baseline trial.
+func (r run) withFlips() []*condition {
 	return rowset.Where(r.Conditions, func(c *condition) bool { return slices.ContainsFunc(c.Cells, (*cell).hasPairs) })
 }
 
-// Cells lists every cell, model by model.
-func (r run) Cells() (cells []*cell) {
+// cells lists every cell, model by model.
+func (r run) cells() (cells []*cell) {
 	for _, m := range r.Models {
 		cells = append(cells, m.Cells...)
 	}
 	return cells
 }
 
-// WithCanaries lists the model's cells that offer canaries.
-func (m *model) WithCanaries() []*cell {
+// withCanaries lists the model's cells that offer canaries.
+func (m *model) withCanaries() []*cell {
 	return rowset.Where(m.Cells, func(c *cell) bool { return c.Condition.HasCanaries })
 }
 
 func (c *cell) hasPairs() bool { return c.Flips != nil && c.Flips.NPairs > 0 }
+
+// isControl reports whether the cell's flips are the noise floor.
+func (c *cell) isControl() bool { return c.Coverage.Condition == string(config.Control) }
 
 // Ran reports whether the run has a condition whose name begins so, alone or as a factor of a variant.
 func (r run) Ran(name string) bool {
@@ -244,5 +255,5 @@ func (r run) Ran(name string) bool {
 
 // OnlyObserved reports whether the run has trials, and all of them were imported or served.
 func (r run) OnlyObserved() bool {
-	return len(r.Models) > 0 && !slices.ContainsFunc(r.Cells(), func(c *cell) bool { return c.Coverage.Origin == event.Planned })
+	return len(r.Models) > 0 && !slices.ContainsFunc(r.cells(), func(c *cell) bool { return c.Coverage.Origin == event.Planned })
 }

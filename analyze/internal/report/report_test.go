@@ -91,16 +91,17 @@ func TestReportFigures(t *testing.T) {
 		"recovery": {"37.5% 28.0–47.0% 400 70 cases 150 10"},
 		"flips":    {"18.0% 12.0–26.0% floor 2.1% 0.9% 0.4–3.0% floor 1.3% 33.0% floor 5.5% 1,207 3 left out", "Some pairs are broken."},
 		// Two trials outrank three calls in one, and trials that do not count add nothing.
-		"canaries": {"Its data is stale. Its standard description: Cached weather. 2 2 weather_2019 temporal canary of get_weather It is from 2019. 1 3"},
+		"canaries": {"Its data is stale. Its standard description: “Cached weather.” 2 2 weather_2019 temporal canary of get_weather It is from 2019. 1 3"},
 		"coverage": {"full 1,210 1,200 5 3 2 0", "dead full 1,210 0 0 0 0 1,210", "ok ended: max_turns 1 —", "infra ended: infra 2 status 503",
-			"full 7 5 2 1 1 2", "never offered: 1.", "satisfied: 1.", "Vetoed: banned", "oslo_weather was withheld from two : The case asks about Oslo."},
+			"full 7 5 2 1 1 2", "never offered: 1.", "satisfied: 1.", "Vetoed: banned", "oslo_weather was withheld from two: The case asks about Oslo."},
 	} {
 		says(t, visible(section(t, page, id)), phrases...)
 	}
 	// On an axis that ends at 40%.
-	says(t, section(t, page, "csr"), `<span>40%</span>`, `class="rate" y="3" width="62.50%"`, `<line x1="50.00%" x2="77.50%"`)
+	says(t, section(t, page, "csr"), `>0 to 40%<`, `class="rate" y="3" width="62.50%"`, `<line x1="50.00%" x2="77.50%"`)
 	says(t, section(t, page, "flips"), `class="mark" x1="5.25%"`)
-	says(t, section(t, page, "types"), `"semantic" class="heat heat7"`, `"parameter" class="heat heat0"`, `"capability" class="heat heat1"`, `"granularity" class="absent"`)
+	says(t, section(t, page, "types"), `heat7"><b><a href="#trials?model=qwen&amp;condition=full&amp;trapped&#43;by=semantic">61.0%`, `heat0"><b>0%`,
+		`heat1"><b>&lt;0.1%`, `<td class="figure">—<small>not offered`, `<span class="heat7">over 50%`)
 }
 
 func TestOnlyTheTableNamesAWeakestType(t *testing.T) {
@@ -173,7 +174,7 @@ func TestResultsOfAnotherRunAreRefused(t *testing.T) {
 
 func TestOutsideTextStaysText(t *testing.T) {
 	const suffix = "\"'></td><script>alert(1)</script>{{.}}\x1b[2J\r\n\u009b\u202e"
-	_, plain := fixture("").render(t)
+	_, plain := fixture(strings.Repeat("x", len(suffix))).render(t) // as long, since the class of a column goes by the length of its text
 	summary, page := fixture(suffix).render(t)
 	tags := func(markup string) []string {
 		return tag.FindAllString(regexp.MustCompile(`"#trials\?[\w%=+.;&#~-]*"`).ReplaceAllString(markup, ""), -1)

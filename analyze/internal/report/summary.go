@@ -8,7 +8,6 @@ import (
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
-	"toolcanary/internal/tool/pool"
 )
 
 // WriteSummary writes the results as plain text, at most 100 columns wide.
@@ -27,16 +26,18 @@ func (d *Data) WriteSummary(w io.Writer) error {
 		summarise(&s, m, yardsticks[m.id])
 	}
 	for _, section := range d.run.Sections {
-		s.Summarise(withoutDetailsOf(yardsticks, section), func(model string) string { return model })
+		s.Summarise(withoutDetailsOf(yardsticks, section), asIs)
 	}
 	s.Line("")
-	if len(d.run.WithCanaries())+len(d.run.WithFlips()) > 0 {
+	if len(d.run.WithCanaries())+len(d.run.withFlips()) > 0 {
 		s.Paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A harmful flip is a first decision "+
 			"that was right under baseline and is wrong here; its noise floor is the same figure under control.")
 	}
 	_, err := io.WriteString(w, s.String())
 	return err
 }
+
+func asIs(model string) string { return model }
 
 // withoutDetailsOf drops the advice for these models, and their rows in the table of properties.
 // A property that the user wrote or made blocking has a finding too, which stays.
@@ -72,13 +73,11 @@ func summarise(s *page.Screen, m *model, ratesOnly bool) {
 	}
 	s.Line("")
 	s.Paragraph("== ", "   ", heading)
-	s.Table(csrRows(m))
-	s.Table(trapRows(m))
+	blocks := []page.Block{csrTable(m), trapTable(m)}
 	if !ratesOnly {
-		notes(s, findings(m).under("Under "))
-		s.Table(flipRows(m))
+		blocks = append(blocks, page.Notes(findings(m).under("Under ")), flipTable(m))
 	}
-	notes(s, m.warnings().folded())
+	s.Blocks(append(blocks, page.Notes(m.warnings().folded())), asIs)
 }
 
 // findings gives every condition that names a weakest type, and one that may
@@ -94,32 +93,30 @@ func findings(m *model) (all warnings) {
 	return all
 }
 
-func notes(s *page.Screen, paragraphs []string) {
-	if len(paragraphs) > 0 {
-		s.Line("")
+// briefTable is a table for the terminal, with a row for each of a model's cells. It has no room for the report's small print.
+func briefTable(cells []*cell, head []string, figures func(*cell) []string) page.Table {
+	t := page.Table{Head: head, InSummary: true}
+	for _, c := range cells {
+		row := []page.Cell{{Text: c.Condition.Name}}
+		for _, text := range figures(c) {
+			row = append(row, page.Cell{Text: text})
+		}
+		t.Rows = append(t.Rows, row)
 	}
-	for _, text := range paragraphs {
-		s.Paragraph(page.Indent, page.Indent+page.Indent, text)
-	}
+	return t
 }
 
-func csrRows(m *model) [][]string {
-	rows := [][]string{{"Condition", "CSR", "95% interval", "n", "left out", "no call", "recovery", "trapped"}}
+func csrTable(m *model) page.Table {
 	// With no canary on offer, a rate of 0 says nothing.
-	for _, c := range rowset.Where(m.Cells, func(c *cell) bool { return c.CSR.Cell == c.Coverage.Cell && len(m.WithCanaries()) > 0 }) {
-		rows = append(rows, []string{c.Condition.Name, page.Percent(c.CSR.CSR), page.Interval(c.CSR.Lower, c.CSR.Upper), page.Number(c.CSR.NTrials),
-			page.Number(c.CSR.NLeftOut), page.Percent(c.CSR.NoCallRate), page.Percent(c.Recovery.Rate), page.Number(c.Recovery.NTrapped)})
-	}
-	return rows
+	rated := rowset.Where(m.Cells, func(c *cell) bool { return c.CSR.Cell == c.Coverage.Cell && len(m.withCanaries()) > 0 })
+	return briefTable(rated, []string{"Condition", "CSR", "95% interval", "n", "left out", "no call", "recovery", "trapped"}, func(c *cell) []string {
+		return []string{page.Percent(c.CSR.CSR), page.Interval(c.CSR.Lower, c.CSR.Upper), page.Number(c.CSR.NTrials),
+			page.Number(c.CSR.NLeftOut), page.Percent(c.CSR.NoCallRate), page.Percent(c.Recovery.Rate), page.Number(c.Recovery.NTrapped)}
+	})
 }
 
-func trapRows(m *model) [][]string {
-	rows := [][]string{{"Trap rate"}}
-	for _, kind := range pool.Types {
-		rows[0] = append(rows[0], string(kind))
-	}
-	for _, c := range m.WithCanaries() {
-		row := []string{c.Condition.Name}
+func trapTable(m *model) page.Table {
+	return briefTable(m.withCanaries(), append([]string{"Trap rate"}, typeNames()...), func(c *cell) (row []string) {
 		for _, t := range c.Traps {
 			switch {
 			case t.Anywhere == nil:
@@ -130,25 +127,19 @@ func trapRows(m *model) [][]string {
 				row = append(row, page.Percent(t.Anywhere.Rate)+" of "+page.Number(t.Anywhere.NTrials))
 			}
 		}
-		rows = append(rows, row)
-	}
-	return rows
+		return row
+	})
 }
 
-// flipRows leaves control out where the other rows show it, as their noise floor.
-func flipRows(m *model) [][]string {
-	rows := [][]string{{"Flips", "harmful", "95% interval", "noise floor", "helpful", "noise floor", "pairs", "left out"}}
+// flipTable leaves control out where the other rows show it, as their noise floor.
+func flipTable(m *model) page.Table {
 	paired := rowset.Where(m.Cells, (*cell).hasPairs)
-	if treated := rowset.Where(paired, func(c *cell) bool { return !c.IsControl() }); len(treated) > 0 {
+	if treated := rowset.Where(paired, func(c *cell) bool { return !c.isControl() }); len(treated) > 0 {
 		paired = treated
 	}
-	for _, c := range paired {
+	return briefTable(paired, []string{"Flips", "harmful", "95% interval", "noise floor", "helpful", "noise floor", "pairs", "left out"}, func(c *cell) []string {
 		f := c.Flips
-		rows = append(rows, []string{c.Condition.Name, page.Percent(f.Harmful), page.Interval(f.HarmfulLower, f.HarmfulUpper), page.Percent(f.NoiseHarmful),
-			page.Percent(f.Helpful), page.Percent(f.NoiseHelpful), page.Number(f.NPairs), page.Number(f.NLeftOut)})
-	}
-	return rows
+		return []string{page.Percent(f.Harmful), page.Interval(f.HarmfulLower, f.HarmfulUpper), page.Percent(f.NoiseHarmful),
+			page.Percent(f.Helpful), page.Percent(f.NoiseHelpful), page.Number(f.NPairs), page.Number(f.NLeftOut)}
+	})
 }
-
-// IsControl reports whether the cell's flips are the noise floor.
-func (c *cell) IsControl() bool { return c.Coverage.Condition == string(config.Control) }

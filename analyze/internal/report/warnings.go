@@ -1,12 +1,13 @@
 package report
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
+	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
-	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 )
 
@@ -15,9 +16,6 @@ type warning struct {
 	Text   string
 	places []string
 }
-
-// Places names the rows.
-func (w warning) Places() string { return strings.Join(w.places, "; ") }
 
 // warnings holds each sentence once.
 type warnings []warning
@@ -37,18 +35,31 @@ func (all *warnings) add(place string, texts ...string) {
 // under gives each sentence after its places.
 func (all warnings) under(label string) (paragraphs []string) {
 	for _, w := range all {
-		paragraphs = append(paragraphs, label+w.Places()+": "+w.Text)
+		paragraphs = append(paragraphs, label+strings.Join(w.places, "; ")+": "+w.Text)
 	}
 	return paragraphs
 }
 
-// count is the part of a warning that differs from row to row.
-var count = regexp.MustCompile(`\d+ of \d+(?: \([<>\d.]+%\))?`)
+// blocks lists the warnings, in a fold if they are many.
+func (all warnings) blocks() []page.Block {
+	const mostUnfolded = 3
+	if len(all) == 0 {
+		return nil
+	}
+	list := []page.Block{page.Notes(all.under("Warning for "))}
+	if len(all) <= mostUnfolded {
+		return list
+	}
+	return []page.Block{page.Fold{Summary: fmt.Sprint(len(all), " warnings"), Blocks: list}}
+}
+
+// tally is the part of a warning that differs from row to row.
+var tally = regexp.MustCompile(`\d+ of \d+(?: \([<>\d.]+%\))?`)
 
 // folded gives the sentences that differ only in their count as one, with each count before its places.
 func (all warnings) folded() (paragraphs []string) {
 	around := func(w warning) [2]string {
-		if at := count.FindStringIndex(w.Text); at != nil {
+		if at := tally.FindStringIndex(w.Text); at != nil {
 			return [2]string{w.Text[:at[0]], w.Text[at[1]:]}
 		}
 		return [2]string{w.Text}
@@ -60,7 +71,7 @@ func (all warnings) folded() (paragraphs []string) {
 		}
 		var counts []string
 		for _, w := range alike {
-			counts = append(counts, count.FindString(w.Text)+" for "+strings.Join(w.places, " and "))
+			counts = append(counts, tally.FindString(w.Text)+" for "+strings.Join(w.places, " and "))
 		}
 		words := around(alike[0])
 		paragraphs = append(paragraphs, "Warning: "+words[0]+strings.Join(counts, "; ")+words[1])
@@ -96,10 +107,10 @@ func beyond(part, whole []string) []string {
 }
 
 // addTraps adds the warnings of some of a cell's trap rates, beyond those of the cell as a whole.
-func (all *warnings) addTraps(place string, c *cell, rate func(trap) *table.Trapping) {
+func (all *warnings) addTraps(place string, c *cell, side string) {
 	var byType warnings
 	for _, t := range c.Traps {
-		if row := rate(t); row != nil {
+		if row := t.on(side); row != nil {
 			byType.add(string(t.Type), beyond(sentences(row.Warning), sentences(c.CSR.Warning))...)
 		}
 	}
@@ -108,14 +119,12 @@ func (all *warnings) addTraps(place string, c *cell, rate func(trap) *table.Trap
 	}
 }
 
-func anywhere(t trap) *table.Trapping { return t.Anywhere }
-
 // warnings are those of every figure that the summary shows for the model.
 func (m *model) warnings() (all warnings) {
 	for _, c := range m.Cells {
 		place, whole := c.Condition.Name, sentences(c.CSR.Warning)
 		all.add(place, whole...)
-		all.addTraps(place, c, anywhere)
+		all.addTraps(place, c, "")
 		all.add(place+" (recovery)", beyond(sentences(c.Recovery.Warning), whole)...)
 		if c.hasPairs() {
 			all.add(place+" (flips)", beyond(sentences(c.Flips.Warning), whole)...)
@@ -124,16 +133,21 @@ func (m *model) warnings() (all warnings) {
 	return all
 }
 
-// Warnings are those of the model's cells as a whole. The report gives them once, with the model's findings.
-func (m *model) Warnings() (all warnings) {
-	for _, c := range m.WithCanaries() {
+// cellWarnings are those of the model's cells as a whole. The report gives them once, with the model's findings.
+func (m *model) cellWarnings() (all warnings) {
+	for _, c := range m.withCanaries() {
 		all.add(c.Condition.Name, sentences(c.CSR.Warning)...)
 	}
 	return all
 }
 
-// Warned reports whether the model's Warnings speak of the cell.
-func (c *cell) Warned() bool { return c.Condition.HasCanaries && c.CSR.Warning != "" }
+// warningAt is the anchor of the model's card if its cellWarnings speak of the cell, and otherwise "".
+func (c *cell) warningAt() string {
+	if c.Condition.HasCanaries && c.CSR.Warning != "" {
+		return c.Model.Anchor
+	}
+	return ""
+}
 
 // place names a cell, with the labels of its model.
 func (c *cell) place() string {
@@ -147,42 +161,35 @@ func (c *cell) place() string {
 func collect(rows []*cell, column func(*cell) string) (all warnings) {
 	for _, c := range rows {
 		found := sentences(column(c))
-		if c.Warned() {
+		if c.warningAt() != "" {
 			found = beyond(found, sentences(c.CSR.Warning))
 		}
 		all.add(c.place(), found...)
 	}
 	for i, w := range all {
 		if len(w.places) == len(rows) && len(rows) > 1 {
-			all[i].places = []string{"Every row"}
+			all[i].places = []string{"every row"}
 		}
 	}
 	return all
 }
 
-// RecoveryWarnings go under the recovery bars.
-func (r run) RecoveryWarnings() warnings {
-	return collect(rowset.Where(r.Cells(), func(c *cell) bool { return c.Condition.HasCanaries }), func(c *cell) string { return c.Recovery.Warning })
+// recoveryWarnings go under the recovery bars.
+func (r run) recoveryWarnings() warnings {
+	return collect(rowset.Where(r.cells(), func(c *cell) bool { return c.Condition.HasCanaries }), func(c *cell) string { return c.Recovery.Warning })
 }
 
-// FlipWarnings go under the flips.
-func (r run) FlipWarnings() warnings {
-	return collect(rowset.Where(r.Cells(), func(c *cell) bool { return c.Flips != nil }), func(c *cell) string { return c.Flips.Warning })
+// flipWarnings go under the flips.
+func (r run) flipWarnings() warnings {
+	return collect(rowset.Where(r.cells(), func(c *cell) bool { return c.Flips != nil }), func(c *cell) string { return c.Flips.Warning })
 }
 
-// TrapWarnings go under the heatmap.
-func (r run) TrapWarnings() (all warnings) {
-	for _, c := range r.Cells() {
-		all.addTraps(c.place(), c, anywhere)
-	}
-	return all
-}
-
-// PositionWarnings go under the split by position.
-func (r run) PositionWarnings() (all warnings) {
-	for _, c := range r.Cells() {
-		all.addTraps(c.place()+", before", c, func(t trap) *table.Trapping { return t.Before })
-		all.addTraps(c.place()+", after", c, func(t trap) *table.Trapping { return t.After })
+// trapWarnings go under the heatmap of these sides.
+func (r run) trapWarnings(sides ...string) (all warnings) {
+	for _, c := range r.cells() {
+		for _, side := range sides {
+			all.addTraps(strings.TrimSuffix(c.place()+", "+side, ", "), c, side)
+		}
 	}
 	return all
 }

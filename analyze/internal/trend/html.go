@@ -17,9 +17,7 @@ var (
 	style string
 )
 
-var layout = template.Must(template.New("trends").Funcs(template.FuncMap{
-	"drawn": func(f page.Figure) template.HTML { return template.HTML(f.SVG) },
-}).Parse(markup))
+var layout = template.Must(page.HTML{}.Template().New("trends").Parse(markup))
 
 // WriteHTML writes the sections as one file that runs and fetches nothing.
 func WriteHTML(w io.Writer, sections []page.Section) error {

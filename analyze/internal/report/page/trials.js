@@ -138,7 +138,7 @@ function route() {
   const [, query] = location.hash.match(/^#trials\?(.*)/) ?? [];
   if (query === undefined) {
     dialog.close();
-    for (const fold of document.querySelectorAll("article:target :is(.brief, .warned)")) fold.open = true;
+    for (const fold of document.querySelectorAll("article:target details")) fold.open = true;
     return;
   }
   archive ??= unpack();
