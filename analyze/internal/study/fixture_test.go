@@ -99,7 +99,7 @@ func (d design) ingested(t testing.TB) *rundir.Dir {
 	}
 	planFile, err := tree.Indented(p)
 	must(t, err, dir.CommitBytes(rundir.PlanFile, planFile), table.Models.Write(dir, models), table.Tools.Write(dir, tools), table.Cases.Write(dir, m.cases),
-		table.Stops.Write(dir, nil), table.Coverages.Write(dir, m.coverage), table.Trials.Write(dir, m.trials), table.Calls.Write(dir, m.calls), table.Exposures.Write(dir, m.exposures))
+		table.Stops.Write(dir, nil), table.Grades.Write(dir, nil), table.Coverages.Write(dir, m.coverage), table.Trials.Write(dir, m.trials), table.Calls.Write(dir, m.calls), table.Exposures.Write(dir, m.exposures))
 	return dir
 }
 
