@@ -17,11 +17,12 @@ UNUSED := arrow_json_stdlib,grpcnotrace,urfave_cli_no_template
 TAGS := $(UNUSED),osusergo$(RESOLVER:%=,%)
 
 # These flags save compile time or space. Every target has the same ones, so that all share compiled packages.
-# The programs are stripped, so need no DWARF. Temporal's client is large and mostly waits, so needs no inlining.
+# The programs are stripped, so need no DWARF. Each copy of a generic function is named after every field of its
+# row type, and a hash is megabytes shorter. All packages must agree on that length, or they do not link.
+EVERYWHERE := -dwarf=false -d=maxshapelen=72
+# Temporal's client is large and mostly waits, so needs no inlining.
 TEMPORAL_CLIENT := go.temporal.io google.golang.org github.com/gogo github.com/prometheus
-COMPILER := -gcflags=all=-dwarf=false $(foreach path,$(TEMPORAL_CLIENT),'-gcflags=$(path)/...=-dwarf=false -l')
-# Each copy of a generic function is named after every field of its row type. A hash is megabytes shorter.
-COMPILER += '-gcflags=toolcanary/...=-dwarf=false -d=maxshapelen=72'
+COMPILER := '-gcflags=all=$(EVERYWHERE)' $(foreach path,$(TEMPORAL_CLIENT),'-gcflags=$(path)/...=$(EVERYWHERE) -l')
 # The compiler and the linker collect garbage only once they hold a gigabyte.
 COMPILER += '-toolexec=env GOGC=off GOMEMLIMIT=1GiB'
 export GOFLAGS := -tags=$(TAGS) $(COMPILER) $(shell $(GO) env GOFLAGS)

@@ -18,6 +18,7 @@ func TestInteropPythonExample(t *testing.T) {
 	p.wantText(out, strings.Split(p.csv(`SELECT concat_ws(' ', model, condition, if(arm = '', '-', arm) || ':', count(*), 'trials') FROM trials WHERE status = 'ok' GROUP BY model, condition, arm`), "\n")...)
 	p.wantText(out, "scripted declared -: 10 trials, ", "canary get_ticket_api: "+p.csv("SELECT count(*) FROM calls WHERE tool = 'get_ticket_api'")+" calls")
 
-	p.write("runs/default/tables/calls.parquet", "cut off")
+	// With a damaged manifest the first half of the script still works, and its query fails.
+	p.write("runs/default/manifest.json", "cut off")
 	p.wantText(p.exec(1, "python3", script, "runs/default").stderr, "query exited with status 2")
 }
