@@ -80,7 +80,7 @@ func writeViews(dir *rundir.Dir) error {
 			script = append(script, view.Definition()...)
 		}
 	}
-	for _, derived := range queries.AllInOrder() {
+	for _, derived := range queries.AllDerived() {
 		script = append(script, "\n"+derived.Definition...)
 	}
 	return dir.CommitBytes(viewsFile, script)

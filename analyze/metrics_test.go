@@ -25,7 +25,7 @@ func TestEveryMetricHasItsLineAndItsFile(t *testing.T) {
 	for _, name := range metric.With(0) {
 		inTable = append(inTable, name.View())
 	}
-	for _, derived := range queries.AllDerived {
+	for _, derived := range queries.AllDerived() {
 		if strings.HasPrefix(derived.Name, "metric.") {
 			inFolder = append(inFolder, derived.Name)
 		}

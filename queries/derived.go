@@ -12,18 +12,6 @@ import (
 // has the counts, case means, pairings and groupings that analyze makes its results from.
 type Derived struct{ Name, Definition string }
 
-// AllDerived lists them by name.
-var AllDerived = func() (all []Derived) {
-	for _, folder := range []string{"aggregate", "metric"} {
-		names, _ := fs.Glob(files, folder+"/*.sql") // embedded, so they are there
-		for _, name := range names {
-			content, _ := files.ReadFile(name)
-			all = append(all, Derived{Name: strings.Replace(strings.TrimSuffix(name, ".sql"), "/", ".", 1), Definition: string(content)})
-		}
-	}
-	return all
-}()
-
 var (
 	comment     = regexp.MustCompile(`--.*`)
 	derivedName = regexp.MustCompile(`\b(aggregate|metric)"?\s*\.\s*"?(\w+)`)
@@ -37,10 +25,10 @@ func Needs(sql string) (needed []Derived) {
 	visit = func(sql string) {
 		for _, match := range derivedName.FindAllStringSubmatch(strings.ToLower(sql), -1) {
 			name := match[1] + "." + match[2]
-			if i := slices.IndexFunc(AllDerived, func(d Derived) bool { return d.Name == name }); i >= 0 && !seen[name] {
+			if content, err := files.ReadFile(match[1] + "/" + match[2] + ".sql"); err == nil && !seen[name] {
 				seen[name] = true
-				visit(comment.ReplaceAllString(AllDerived[i].Definition, ""))
-				needed = append(needed, AllDerived[i])
+				visit(comment.ReplaceAllString(string(content), ""))
+				needed = append(needed, Derived{name, string(content)})
 			}
 		}
 	}
@@ -48,13 +36,10 @@ func Needs(sql string) (needed []Derived) {
 	return needed
 }
 
-// AllInOrder lists them all, each after those that it needs.
-func AllInOrder() []Derived {
-	var names []string
-	for _, d := range AllDerived {
-		names = append(names, d.Name)
-	}
-	return Needs(strings.Join(names, " "))
+// AllDerived lists them all, each after those that it needs.
+func AllDerived() []Derived {
+	paths, _ := fs.Glob(files, "*/*.sql") // embedded, so they are there
+	return Needs(strings.ReplaceAll(strings.Join(paths, " "), "/", "."))
 }
 
 // ReadBy lists the views of tables that the project's own SQL reads, which names each after FROM or JOIN.

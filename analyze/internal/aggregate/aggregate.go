@@ -108,21 +108,33 @@ func (db *DB) run(sql string, query func() error) {
 }
 
 func (db *DB) create(sql string) error {
-	for _, derived := range append(queries.Needs(sql), queries.Derived{Definition: sql}) {
-		for _, view := range queries.ReadBy(derived.Definition) {
-			if err := db.createView(view); err != nil {
-				return err
-			}
+	for _, derived := range queries.Needs(sql) {
+		if err := db.createDerived(derived); err != nil {
+			return err
 		}
-		if derived.Name != "" && !db.created[derived.Name] {
-			db.created[derived.Name] = true
-			definition := derived.Definition
-			if columns := keptColumns[derived.Name]; columns != "" {
-				definition += fmt.Sprintf("CREATE TABLE %[1]s_kept AS SELECT %[2]s FROM %[1]s; CREATE OR REPLACE VIEW %[1]s AS FROM %[1]s_kept;", derived.Name, columns)
-			}
-			if err := db.engine.Exec(definition); err != nil {
-				return err
-			}
+	}
+	return db.createViewsReadBy(sql)
+}
+
+func (db *DB) createDerived(derived queries.Derived) error {
+	if db.created[derived.Name] {
+		return nil
+	}
+	db.created[derived.Name] = true
+	if err := db.createViewsReadBy(derived.Definition); err != nil {
+		return err
+	}
+	definition := derived.Definition
+	if columns := keptColumns[derived.Name]; columns != "" {
+		definition += fmt.Sprintf("CREATE TABLE %[1]s_kept AS SELECT %[2]s FROM %[1]s; CREATE OR REPLACE VIEW %[1]s AS FROM %[1]s_kept;", derived.Name, columns)
+	}
+	return db.engine.Exec(definition)
+}
+
+func (db *DB) createViewsReadBy(sql string) error {
+	for _, view := range queries.ReadBy(sql) {
+		if err := db.createView(view); err != nil {
+			return err
 		}
 	}
 	return nil
