@@ -21,25 +21,6 @@ type facts struct {
 	notRun    []event.Key
 }
 
-func (f *facts) coverage() (cells []table.Coverage) {
-	add := func(key event.Key) *table.Coverage {
-		i := slices.IndexFunc(cells, func(c table.Coverage) bool { return c.Cell == table.CellOf(key) })
-		if i < 0 {
-			i, cells = len(cells), append(cells, table.Coverage{Cell: table.CellOf(key)})
-		}
-		cells[i].NPlanned++
-		return &cells[i]
-	}
-	for _, key := range f.notRun {
-		add(key).NNotRun++
-	}
-	for _, t := range f.trials {
-		c := add(t.Key)
-		*map[table.Status]*int64{table.OK: &c.NOK, table.FormatFailure: &c.NFormatFailure, table.Invalid: &c.NInvalid, table.Infra: &c.NInfra}[t.Status]++
-	}
-	return cells
-}
-
 func (f *facts) write(t testing.TB) *rundir.Dir {
 	t.Helper()
 	dir, err := rundir.Create(t.TempDir())
@@ -48,7 +29,7 @@ func (f *facts) write(t testing.TB) *rundir.Dir {
 	}
 	slices.SortStableFunc(f.trials, func(a, b table.Trial) int { return a.Compare(b.Key) })
 	slices.SortStableFunc(f.exposures, func(a, b table.Exposure) int { return a.Compare(b.Key) })
-	if err := cmp.Or(table.Coverages.Write(dir, f.coverage()), table.Trials.Write(dir, f.trials), table.Exposures.Write(dir, f.exposures), table.Stops.Write(dir, nil)); err != nil {
+	if err := cmp.Or(table.Coverages.Write(dir, aggregatetest.Coverage(f.trials, f.notRun)), table.Trials.Write(dir, f.trials), table.Exposures.Write(dir, f.exposures), table.Stops.Write(dir, nil)); err != nil {
 		t.Fatal(err)
 	}
 	return dir

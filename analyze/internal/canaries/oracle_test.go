@@ -12,6 +12,7 @@ import (
 
 	diff "github.com/google/go-cmp/cmp"
 
+	"toolcanary/analyze/internal/aggregate/aggregatetest"
 	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
@@ -202,7 +203,7 @@ func oracleWeakest(rates []table.TrapRate, seen map[pool.Type]observations) tabl
 }
 
 func (f *facts) oracle() (want table.Results) {
-	cells := f.coverage()
+	cells := aggregatetest.Coverage(f.trials, f.notRun)
 	slices.SortFunc(cells, func(a, b table.Coverage) int {
 		return cmp.Compare(a.Model+" "+a.Condition+" "+a.Arm, b.Model+" "+b.Condition+" "+b.Arm)
 	})

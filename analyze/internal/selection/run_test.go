@@ -88,22 +88,9 @@ func (r *run) write(t testing.TB) *rundir.Dir {
 	for _, c := range r.cases {
 		cases = append(cases, table.Case{CaseID: c.ID, SameAs: c.SameAs, DiffersFrom: c.DiffersFrom})
 	}
-	var cells []table.Coverage
-	cellOf := func(key event.Key) *table.Coverage {
-		i := slices.IndexFunc(cells, func(c table.Coverage) bool { return c.Cell == table.CellOf(key) })
-		if i < 0 {
-			i, cells = len(cells), append(cells, table.Coverage{Cell: table.CellOf(key)})
-		}
-		cells[i].NPlanned++
-		return &cells[i]
-	}
-	for _, key := range r.notRun {
-		cellOf(key).NNotRun++
-	}
+	cells := aggregatetest.Coverage(r.trials, r.notRun)
 	for i, trial := range r.trials {
 		r.trials[i].TrialID = trial.ID()
-		c := cellOf(trial.Key)
-		*map[table.Status]*int64{table.OK: &c.NOK, table.FormatFailure: &c.NFormatFailure, table.Invalid: &c.NInvalid, table.Infra: &c.NInfra}[trial.Status]++
 	}
 	sorted := slices.SortedFunc(slices.Values(r.trials), func(a, b table.Trial) int { return a.Compare(b.Key) })
 	must(t, plan.New(r.plan, tools, r.cases).Save(dir, rundir.Manifest{}), table.Tools.Write(dir, toolRows), table.Models.Write(dir, nil), table.Coverages.Write(dir, cells),
