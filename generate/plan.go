@@ -65,7 +65,7 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	c := in.config
 	p := plan.Plan{
 		Suite: c.Suite, Models: c.Models, Conditions: c.Conditions, Seeds: c.Seeds, Repeats: c.Repeats,
-		Plant: c.Plant, Order: c.Order, Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
+		Plant: c.Plant, Order: in.order(earlier), Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
 		Carried: c.Carried,
 	}
 	if slices.Contains(c.Arms, config.Verify) {

@@ -8,6 +8,7 @@
 suite: paper
 conditions: [baseline, declared, full, subtle]
 seeds: [1, 2, 3]
+order: per-seed
 beside_paper: true
 
 models:

@@ -7,6 +7,7 @@
 suite: paper
 conditions: [baseline, control, declared, subtle, full]
 seeds: [1, 2, 3]
+order: per-seed
 beside_paper: true
 
 models:

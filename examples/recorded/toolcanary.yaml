@@ -19,3 +19,4 @@ models:
   - {name: random, baseline: random}
 conditions: [baseline, control, declared, subtle, full]
 seeds: [1, 2, 3]
+order: per-seed

@@ -54,13 +54,17 @@ type Order string
 
 // The orders.
 const (
-	OrderPerSeed Order = "per_seed" // one order a seed, so that trials share a cached prefix
-	OrderPerCase Order = "per_case"
+	OrderPerGroup Order = "per_group" // a few orders a seed: enough to measure their luck, and trials still share cached prefixes
+	OrderPerSeed  Order = "per_seed"  // one order a seed, as in the canary paper
+	OrderPerCase  Order = "per_case"
+
+	// DefaultOrder is that of a new run whose config names none.
+	DefaultOrder = OrderPerGroup
 )
 
 // UnmarshalNode refuses an unknown order.
 func (o *Order) UnmarshalNode(n *tree.Node) (err error) {
-	*o, err = tree.Choose(n, "order", []Order{OrderPerSeed, OrderPerCase})
+	*o, err = tree.Choose(n, "order", []Order{OrderPerGroup, OrderPerSeed, OrderPerCase})
 	return err
 }
 

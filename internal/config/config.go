@@ -33,9 +33,10 @@ type Config struct {
 	// Sample runs only a fixed sample of this many cases. 0 runs all.
 	Sample int `json:"sample,omitempty"`
 	// Paired runs the conditions of a case one after another, in place of prefix order.
-	Paired   bool    `json:"paired,omitempty"`
-	Plant    Plant   `json:"plant"`
-	Order    Order   `json:"order"`
+	Paired bool  `json:"paired,omitempty"`
+	Plant  Plant `json:"plant"`
+	// Order is "" unless the user names one, since a stored run then keeps its own.
+	Order    Order   `json:"order,omitempty"`
 	MaxTurns int     `json:"max_turns"`
 	System   *string `json:"system"`
 	// Pool is the file that keeps the probes, and a user's edits to them, across runs.

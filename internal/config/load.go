@@ -86,7 +86,6 @@ func (c *Config) fillDefaults() {
 		c.Plant = cmp.Or(c.Plant, PlantAll)
 	}
 	c.Plant = cmp.Or(c.Plant, PlantTargets)
-	c.Order = cmp.Or(c.Order, OrderPerSeed)
 	c.Repeats = cmp.Or(c.Repeats, 1)
 	c.MaxTurns = cmp.Or(c.MaxTurns, defaultMaxTurns)
 	c.System = cmp.Or(c.System, new(DefaultSystem()))

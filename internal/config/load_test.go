@@ -30,7 +30,7 @@ func TestNoConfigMeansTheBundledSuiteOnTheBaselines(t *testing.T) {
 	t.Chdir(t.TempDir())
 	c, err := Load("", nil)
 	want := `{"suite":"paper","models":[{"name":"bm25","baseline":"bm25"},{"name":"random","baseline":"random"}],` +
-		`"conditions":["baseline","declared","full"],"seeds":[1,2,3],"repeats":1,"plant":"all","order":"per_seed","max_turns":8,"system":` + tree.Compact(DefaultSystem())
+		`"conditions":["baseline","declared","full"],"seeds":[1,2,3],"repeats":1,"plant":"all","max_turns":8,"system":` + tree.Compact(DefaultSystem())
 	if got := tree.Compact(c); err != nil || !strings.HasPrefix(got, want) {
 		t.Errorf("got %s, %v", got, err)
 	}
@@ -60,7 +60,7 @@ var accepted = []struct {
 	{served + "retries: 0", nil, `"retries":0`},
 	{served + "params: {top_p: 1e-1, max_tokens: 9, prompt_cache_key: a}", nil, `"params":{"top_p":1e-1,"max_tokens":9,"prompt_cache_key":"a"}`},
 	{paper + "models:\n- &a {name: a, url: 'http://localhost:1', model: m}\n- {<<: *a, name: b}", nil, `{"name":"b","url":"http://localhost:1","model":"m"`},
-	{paper + "MAX-TURNS: 2", []string{"max-turns=5", "seeds=4, 5", "conditions=subtle"}, `"conditions":["subtle"],"seeds":[4,5],"repeats":1,"plant":"all","order":"per_seed","max_turns":5`},
+	{paper + "MAX-TURNS: 2", []string{"max-turns=5", "seeds=4, 5", "conditions=subtle"}, `"conditions":["subtle"],"seeds":[4,5],"repeats":1,"plant":"all","max_turns":5`},
 	{served, []string{"url=http://localhost:2", "model=x", "params={seed: 1}"}, `"models":[{"name":"x","url":"http://localhost:2","model":"x","tools_as":"native","params":{"seed":1},`},
 }
 
@@ -99,7 +99,7 @@ func TestFileErrors(t *testing.T) {
 		{paper + "conditions: [full, Full]", `2:20: duplicate condition "full"\n.*control`},
 		{paper + "conditions: [ful]", `2:14: unknown condition "ful"\n  Did you mean "full"`},
 		{paper + "plant: [all]", `2:8: the plant must be one of targets, all, not a list\n`},
-		{paper + "order: any", `2:8: unknown order "any"\n.*per_seed, per_case`},
+		{paper + "order: any", `2:8: unknown order "any"\n.*per_group, per_seed, per_case`},
 		{paper + "max_turns: 0", `2:12: max_turns is 0\n.*1 to 1000`},
 		{paper + "cache: false", `2:8: cache takes a path`},
 		{paper + "limits: {time: 30}", `2:16: "30" is not a length of time`},

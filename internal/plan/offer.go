@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
@@ -42,7 +41,7 @@ func (s *Setup) ServedOffer(key event.Key) Offer {
 
 func (s *Setup) offerOf(choice selection, key event.Key) Offer {
 	entries := slices.Concat(s.listed(choice), s.probes(choice))
-	place := placer(key.Seed, choice.OrderCase)
+	place := choice.Order.placer(key.Seed)
 	slices.SortFunc(entries, func(a, b *pool.Entry) int { return cmp.Compare(place(a.Name), place(b.Name)) })
 	if choice.Copy != "" {
 		entries = s.besideOriginal(entries, choice)
@@ -89,23 +88,4 @@ func (o Offer) Version() string {
 		parts = append(parts, t.Name, t.Description, string(t.Schema))
 	}
 	return digest.Of(parts...)
-}
-
-// placer places each tool by a hash of the seed and its name, so that adding
-// a tool leaves the others in order. An even seed reverses the seed before it,
-// so that every canary stands on both sides of its source.
-func placer(seed int64, orderCase string) func(name string) uint64 {
-	var flip uint64
-	if seed%2 == 0 {
-		seed, flip = seed-1, ^flip
-	}
-	places := map[string]uint64{}
-	return func(name string) uint64 {
-		place, known := places[name]
-		if !known {
-			place = digest.Number(strconv.FormatInt(seed, 10), orderCase, name) ^ flip
-			places[name] = place
-		}
-		return place
-	}
 }

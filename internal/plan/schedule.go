@@ -84,30 +84,33 @@ func (s *Setup) groupMembers() [][]member {
 }
 
 // inOrder sorts the groups as a walk of their prompts' prefix tree, so that
-// each starts with as much as it can of the one before. Among those that offer
-// every real tool, the places of their probes decide that order.
+// each starts with as much as it can of the one before. Among those of one order
+// group that offer every real tool, the places of their probes decide that order.
 func (s *Setup) inOrder(seed int64) [][]member {
 	if s.Paired || s.Order == config.OrderPerCase {
 		return s.groups()
 	}
 	type sortable struct {
-		members []member
-		system  string
-		partial int
-		probes  []uint64
+		members        []member
+		system         string
+		order, partial int
+		probes         []uint64
 	}
 	var all []sortable
-	place := placer(seed, "")
+	var placers [1 + OrderGroups]func(name string) uint64
+	for group := range placers {
+		placers[group] = ordering{Group: group}.placer(seed)
+	}
 	for _, members := range s.groups() {
-		group := sortable{members: members, system: s.SystemPromptOf(members[0].key(seed))}
 		choice := s.choose(members[0])
+		group := sortable{members: members, system: s.SystemPromptOf(members[0].key(seed)), order: choice.Order.Group}
 		deciding := s.probes(choice)
 		if choice.Partial {
 			group.partial, deciding = 1, append(deciding, s.listed(choice)...)
 		}
 		for _, probe := range deciding {
 			// The lowest bit tells a softened probe from the same probe in its standard words.
-			at := place(probe.Name) &^ 1
+			at := placers[group.order](probe.Name) &^ 1
 			if choice.Subtle && probe.SubtleDescription != "" {
 				at |= 1
 			}
@@ -118,7 +121,7 @@ func (s *Setup) inOrder(seed int64) [][]member {
 		all = append(all, group)
 	}
 	slices.SortStableFunc(all, func(a, b sortable) int {
-		return cmp.Or(cmp.Compare(a.system, b.system), cmp.Compare(a.partial, b.partial), slices.Compare(a.probes, b.probes))
+		return cmp.Or(cmp.Compare(a.system, b.system), cmp.Compare(a.order, b.order), cmp.Compare(a.partial, b.partial), slices.Compare(a.probes, b.probes))
 	})
 	groups := make([][]member, len(all))
 	for i, group := range all {

@@ -16,12 +16,12 @@ type selection struct {
 	Partial bool
 	Listed  []string
 	// The canaries are those of Types, made from Sources or from every listed tool.
-	Types     []pool.Type
-	PlantAll  bool
-	Sources   []string
-	Withheld  []string
-	Subtle    bool
-	OrderCase string
+	Types    []pool.Type
+	PlantAll bool
+	Sources  []string
+	Withheld []string
+	Subtle   bool
+	Order    ordering
 	// Copy names an edited copy, which stands beside its original.
 	Copy      string
 	CopyFirst bool
@@ -29,12 +29,7 @@ type selection struct {
 
 func (s *Setup) choose(m member) selection {
 	c, variant := s.cases[m.caseID], m.variant()
-	choice := selection{Subtle: m.condition == config.Subtle, Partial: true}
-	if variant.Shuffled {
-		choice.OrderCase = string(config.Shuffled) + " " + c.ID
-	} else if s.Order == config.OrderPerCase {
-		choice.OrderCase = c.ID
-	}
+	choice := selection{Subtle: m.condition == config.Subtle, Partial: true, Order: s.orderingOf(m)}
 	switch hidden := s.hiddenIn(c, variant); {
 	case m.condition.IsInteraction():
 		choice.Listed = s.filled(s.aroundTarget(c, variant), c, s.SlateSize())

@@ -32,6 +32,7 @@ type Setup struct {
 	drawPlaces  func() map[draw]int
 	copies      map[copyID]*pool.Entry
 	groups      func() [][]member
+	orderGroups func() map[string]int
 	nameNumbers func() map[string]uint64
 	mutations   func() map[string]*bool
 	poolNames   map[string]string             // by wire name
@@ -64,6 +65,7 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		}
 	}
 	s.draws, s.copies = sync.OnceValue(s.listDraws), map[copyID]*pool.Entry{}
+	s.orderGroups = sync.OnceValue(s.dealCases)
 	s.drawPlaces = sync.OnceValue(func() map[draw]int { return positions(s.draws()) })
 	for i := range p.Copies {
 		entry := &p.Copies[i]

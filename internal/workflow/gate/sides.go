@@ -60,6 +60,7 @@ func (g *gate) chooseSides() error {
 	defaults := map[string]string{
 		"conditions": string(config.Baseline), "until": string(config.UntilFirstDecision), "control-case": "auto",
 		"seeds": strings.Trim(tree.Compact(after.Seeds), "[]"), "repeats": strconv.Itoa(after.Repeats),
+		"order": string(cmp.Or(after.Order, config.DefaultOrder)),
 	}
 	if before.Router != nil && after.Router != nil {
 		defaults["conditions"] = string(config.Routed)
