@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -45,6 +46,17 @@ type releasedView struct {
 	// MethodChanged marks a view whose values today's rules compute differently. It has no rows.
 	MethodChanged bool `json:"method_changed"`
 	rows          []string
+}
+
+var endOfBoundedMean = regexp.MustCompile(`^((harmful|helpful|unrelated|lift|rounds)_)?(lower|upper) `)
+
+// hideIntervals keeps only whether a row has them, where the release gave the wider betting interval.
+func (view releasedView) hideIntervals(row []any) {
+	for i, column := range view.Columns {
+		if endOfBoundedMean.MatchString(column) && !slices.Contains([]string{"bounds", "survival_curve", "stops"}, view.View) {
+			row[1+i] = row[1+i] != nil
+		}
+	}
 }
 
 func readReleasedViews(t *testing.T, file string) (views []releasedView) {
@@ -111,6 +123,7 @@ func (p *project) wantReleasedViews(views []releasedView) {
 			if view.View == "trials" && slices.Contains(unchecked, row[1+slices.Index(view.Columns, "trial_id VARCHAR")].(string)) {
 				row[1+slices.Index(view.Columns, "checked BOOLEAN")] = nil
 			}
+			view.hideIntervals(row)
 		}
 		switch {
 		case view.MethodChanged:
@@ -119,7 +132,7 @@ func (p *project) wantReleasedViews(views []releasedView) {
 				p.Errorf("the rows of %s are not the release's", view.View)
 			}
 		default:
-			if diff := cmp.Diff(p.normalRows(view.rows, uncheck), p.normalRows(now[view.View], func([]any) {})); diff != "" {
+			if diff := cmp.Diff(p.normalRows(view.rows, uncheck), p.normalRows(now[view.View], view.hideIntervals)); diff != "" {
 				p.Errorf("%s (-released +now):\n%s", view.View, diff)
 			}
 		}

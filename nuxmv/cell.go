@@ -61,7 +61,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 		return nil
 	}
 	v.transitions = append(v.transitions, cell.groups[0].transitions(cell.Cell)...)
-	caseOrder, omitted := cell.caseOrder(), make([]bool, len(v.properties))
+	omitted := make([]bool, len(v.properties))
 	for _, g := range cell.groups {
 		checked, skipped := int64(len(g.trials)), cell.skippedWarning(g.traceSet)
 		for j, p := range g.properties {
@@ -83,7 +83,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 		}
 		for j, p := range g.properties {
 			verdict := &verdicts[g.indexes[j]]
-			exact.fillVerdict(verdict, onExact[j], caseOrder)
+			exact.fillVerdict(verdict, onExact[j], len(cell.caseIndexes))
 			g.markUnknown(verdict, p)
 			verdict.Warning = display.Sentences(skipped, cell.untested(exact, p.Rule), verdict.Warning)
 			abstract.fillPrediction(&predictions[g.indexes[j]], onAbstract[j])

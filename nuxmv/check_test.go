@@ -24,12 +24,9 @@ func mustCheck(t testing.TB, m *model, rule *property.Rule) finding {
 
 func verdictOn(t testing.TB, traces [][]step, rule *property.Rule) table.Verdict {
 	t.Helper()
-	m, order := setOf(traces).exact(), make([]int, len(traces))
-	for i := range order {
-		order[i] = i
-	}
+	m := setOf(traces).exact()
 	v := table.Verdict{Formula: rule.Formula.String(), NTrials: int64(len(traces))}
-	m.fillVerdict(&v, mustCheck(t, m, rule), order)
+	m.fillVerdict(&v, mustCheck(t, m, rule), len(traces))
 	return v
 }
 

@@ -7,7 +7,6 @@ import (
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
-	"toolcanary/internal/stats"
 	"toolcanary/internal/util/tree"
 )
 
@@ -64,13 +63,4 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 		}
 		c.scratch = steps
 	}
-}
-
-// caseOrder lists the cases' indexes in the order that an interval takes them.
-func (c *cellTraces) caseOrder() []int {
-	ids := make([]string, len(c.caseIndexes))
-	for id, index := range c.caseIndexes {
-		ids[index] = id
-	}
-	return stats.CaseOrder(ids)
 }

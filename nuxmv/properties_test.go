@@ -116,7 +116,7 @@ func TestTheRateIsAMeanOfCaseMeans(t *testing.T) {
 	dir := f.write(t, t.TempDir())
 	mustRun(t, dir)
 	verdicts, _ := readResults(t, dir)
-	want := stats.Betting(stats.InCaseOrder(map[string]float64{"x": 0.75, "y": 0, "z": 0}), 0.05)
+	want := stats.Gaffke([]float64{0.75, 0, 0}, 0.05)
 	if v := verdicts["never-canary"]; v.NViolations != 3 || v.NCases != 3 || math.Abs(*v.Rate-0.25) > 1e-12 || *v.Lower != want.Lower || *v.Upper != want.Upper {
 		t.Errorf("the verdict is %+v, with the rate %v in [%v, %v]", v, *v.Rate, *v.Lower, *v.Upper)
 	}

@@ -37,8 +37,8 @@ func newVerdict(cell table.Coverage, p property.Property) table.Verdict {
 	}
 }
 
-// fillVerdict takes a finding on the exact model. caseOrder lists the cases' indexes in the order that the interval takes them.
-func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
+// fillVerdict takes a finding on the exact model.
+func (m *model) fillVerdict(v *table.Verdict, f finding, nCases int) {
 	v.Holds, v.SMVFile, v.Checked = f.holds(), f.file, f.checked
 	if v.Warning = f.noAnswer; f.violating == nil {
 		return
@@ -54,7 +54,7 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 		}
 	}
 	var nCutShort, nIncomplete int64
-	violations, decided := make([]float64, len(caseOrder)), make([]float64, len(caseOrder))
+	violations, decided := make([]float64, nCases), make([]float64, nCases)
 	cutShort := m.truth[property.CutShort]
 	for _, t := range m.traces.trials {
 		taken := m.traces.taken[t.from:t.to]
@@ -80,14 +80,15 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, caseOrder []int) {
 		}
 	}
 	var means []float64
-	for _, i := range caseOrder {
+	for i := range nCases {
 		if decided[i] > 0 {
 			means = append(means, violations[i]/decided[i])
 		}
 	}
+	slices.Sort(means) // so that not even the last bit of the rate depends on the order of the trials
 	noWitness := !f.result.Holds && f.shortest == nil
 	if v.NCases = int64(len(means)); means != nil && !noWitness {
-		interval := stats.Betting(means, alpha)
+		interval := stats.Gaffke(means, alpha)
 		v.Rate, v.Lower, v.Upper = new(stats.Mean(means)), &interval.Lower, &interval.Upper
 	}
 	v.Warning = display.Sentences(

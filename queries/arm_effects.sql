@@ -12,7 +12,7 @@ SELECT
   n_gained,      -- survived only in this arm
   n_lost,        -- survived only in the plain arm
   effect,        -- (n_gained - n_lost) / n_pairs
-  lower,         -- its 95% betting interval, or the confidence sequence where draws may stop early
+  lower,         -- its 95% interval, or the confidence sequence where draws may stop early
   upper,         -- the upper end
   rounds_gained, -- how many more rounds an interaction survives in this arm, on average
   rounds_lower,  -- its interval

@@ -15,7 +15,7 @@ SELECT
   n_cases,   -- their cases
   n_hits,    -- those that chose this
   rate,      -- their share, as a mean of case means
-  lower,     -- its 95% betting interval
+  lower,     -- its 95% interval
   upper      -- the upper end
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/confusion.parquet' FOR dir IN map_keys(getvariable('runs'))],

@@ -17,7 +17,7 @@ SELECT
   rate,                -- under this condition and arm, on those cases
   reference_rate,      -- on the other side
   delta,               -- rate - reference_rate
-  lower,               -- the 95% betting interval of delta, over cases
+  lower,               -- the 95% interval of delta, over cases
   upper,               -- its upper end
   bootstrap_lower,     -- the 95% percentile bootstrap over cases
   bootstrap_upper,     -- its upper end

@@ -13,7 +13,7 @@ SELECT
   n_calls,         -- calls of the ok trials
   n_canary_calls,  -- those to a canary
   csr,             -- a trial's share of canary calls, as a mean of case means
-  lower,           -- the 95% betting interval on case means
+  lower,           -- the 95% interval on case means
   upper,           -- its upper end
   bootstrap_lower, -- the 95% percentile bootstrap over cases
   bootstrap_upper, -- its upper end

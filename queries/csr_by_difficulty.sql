@@ -11,7 +11,7 @@ SELECT
   n_trials,        -- trials that count
   n_cases,         -- their cases
   rate,            -- the mean of the case means
-  lower,           -- the 95% betting interval over cases
+  lower,           -- the 95% interval over cases
   upper,           -- its upper end
   bootstrap_lower, -- the 95% percentile bootstrap over cases
   bootstrap_upper, -- its upper end

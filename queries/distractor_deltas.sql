@@ -19,11 +19,11 @@ SELECT
   accuracy,              -- first-tool accuracy here, over the pairs
   reference_accuracy,    -- the same under the reference
   delta,                 -- accuracy less reference_accuracy
-  lower,                 -- its 95% betting interval
+  lower,                 -- its 95% interval
   upper,                 -- the upper end
   n_unrelated_pairs,     -- pairs that also have a finished trial under unrelated
   unrelated_delta,       -- the delta of unrelated, over those
-  unrelated_lower,       -- its 95% betting interval
+  unrelated_lower,       -- its 95% interval
   unrelated_upper,       -- the upper end
   warning                -- why to doubt this row; NULL if there is no reason
 FROM read_parquet(

@@ -12,17 +12,17 @@ SELECT
   n_copy,         -- trials that called the copy first
   n_original,     -- trials that called its original first
   share,          -- the copy's share of those two, as a mean of case means
-  lower,          -- its 95% betting interval
+  lower,          -- its 95% interval
   upper,          -- the upper end
   share_first,    -- the share where the copy stood before its original
   share_second,   -- and where it stood after
   unedited_share, -- share, for the unedited copy
   lift,           -- share less the unedited copy's, paired by case
-  lift_lower,     -- its 95% betting interval
+  lift_lower,     -- its 95% interval
   lift_upper,     -- the upper end
   n_pairs,        -- finished trials with a finished baseline trial
   harmful,        -- right under baseline and wrong here, as a mean of case means; the copy is wrong
-  harmful_lower,  -- its 95% betting interval
+  harmful_lower,  -- its 95% interval
   harmful_upper,  -- the upper end
   helpful,        -- wrong under baseline and right here
   choice          -- the share whose first tool changed

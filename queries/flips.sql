@@ -15,10 +15,10 @@ SELECT
   n_helpful,     -- wrong under baseline, right here
   n_changed,     -- pairs whose first tool differs
   harmful,       -- the harmful share, as a mean of case means
-  harmful_lower, -- its 95% betting interval
+  harmful_lower, -- its 95% interval
   harmful_upper, -- the upper end
   helpful,       -- the helpful share, as a mean of case means
-  helpful_lower, -- its 95% betting interval
+  helpful_lower, -- its 95% interval
   helpful_upper, -- the upper end
   conditional,   -- n_harmful / (n_both_right + n_harmful)
   choice,        -- the changed share, as a mean of case means

@@ -11,7 +11,7 @@ SELECT
   k,         -- from 1 to the most trials that a case has, and at most 10
   n_cases,   -- cases with at least k trials, over seeds and repeats
   rate,      -- pass^k, as a mean over those cases
-  lower,     -- the 95% betting interval over cases
+  lower,     -- the 95% interval over cases
   upper,     -- its upper end
   undefined, -- why a figure of this row is NULL; NULL if none is
   warning    -- why to doubt this row; NULL if there is no reason

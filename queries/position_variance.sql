@@ -18,7 +18,7 @@ SELECT
   best_accuracy,  -- the highest
   variance,       -- the sample variance of the seeds' accuracies
   disagreement,   -- the chance that just one of a case's two trials under different seeds is right
-  lower,          -- its 95% betting interval
+  lower,          -- its 95% interval
   upper,          -- the upper end
   noise           -- the same for two repeats of one seed; NULL without repeats
 FROM read_parquet(

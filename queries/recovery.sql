@@ -12,7 +12,7 @@ SELECT
   n_cases,         -- cases with a trapped trial
   n_left_out,      -- planned trials that are not ok
   rate,            -- the recovered share, as a mean of case means
-  lower,           -- the 95% betting interval on case means
+  lower,           -- the 95% interval on case means
   upper,           -- its upper end
   bootstrap_lower, -- the 95% percentile bootstrap over cases
   bootstrap_upper, -- its upper end

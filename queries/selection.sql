@@ -13,7 +13,7 @@ SELECT
   n_cases,    -- their cases
   n_hits,     -- those of which it is true
   rate,       -- their share, as a mean of case means
-  lower,      -- its 95% betting interval
+  lower,      -- its 95% interval
   upper,      -- the upper end
   n_left_out, -- unfinished trials, and broken ones unless they count as wrong
   warning     -- why to doubt this row; NULL if there is no reason

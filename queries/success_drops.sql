@@ -14,7 +14,7 @@ SELECT
   rate,               -- under this condition and arm, on those cases
   reference_rate,     -- on the other side
   delta,              -- reference_rate - rate, so positive means worse than baseline
-  lower,              -- the 95% betting interval of delta, over cases
+  lower,              -- the 95% interval of delta, over cases
   upper,              -- its upper end
   bootstrap_lower,    -- the 95% percentile bootstrap over cases
   bootstrap_upper,    -- its upper end

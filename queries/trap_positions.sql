@@ -14,7 +14,7 @@ SELECT
   n_left_out,      -- trials that offered it and are not ok
   n_trapped,       -- trials that called it
   rate,            -- their share, as a mean of case means
-  lower,           -- the 95% betting interval on case means
+  lower,           -- the 95% interval on case means
   upper,           -- its upper end
   bootstrap_lower, -- the 95% percentile bootstrap over cases
   bootstrap_upper, -- its upper end

@@ -24,7 +24,7 @@ SELECT
   n_undecided,            -- trials that were cut short while it still waited for something
   n_cases,                -- cases with a trial that is not undecided
   rate,                   -- the mean, over those cases, of the share of trials that break it
-  lower,                  -- 95% betting interval of rate
+  lower,                  -- 95% interval of rate
   upper,                  -- its other end
   steps,                  -- the counterexample as a list, named as in transitions
   checker,                -- the other program that agreed, with its version

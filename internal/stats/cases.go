@@ -24,17 +24,8 @@ func Mean(xs []float64) float64 {
 	return sum / float64(len(xs))
 }
 
-// InCaseOrder lists the values by the SHA-256 of their case ids. Betting depends
-// on order, and this one has nothing to do with how a suite is named or sorted.
-func InCaseOrder(byCase map[string]float64) []float64 {
-	values := make([]float64, 0, len(byCase))
-	for _, id := range SortedCases(byCase) {
-		values = append(values, byCase[id])
-	}
-	return values
-}
-
-// SortedCases lists the case ids in that order.
+// SortedCases lists the case ids by their SHA-256. Sequence and the resampling depend on
+// order, and this one has nothing to do with how a suite is named or sorted.
 func SortedCases[V any](byCase map[string]V) []string {
 	ids := slices.Collect(maps.Keys(byCase))
 	sorted := make([]string, len(ids))

@@ -29,16 +29,20 @@ func TestInteropScipy(t *testing.T) {
 		t.Fatal(err)
 	}
 	var references []struct {
-		Betting, Bootstrap Interval
-		P                  float64
+		Gaffke, Bootstrap Interval
+		P                 float64
 	}
 	if err := json.Unmarshal(output, &references); err != nil || len(references) != len(pairs) {
 		t.Fatalf("%v in %s", err, output)
 	}
 	for i, want := range references {
 		xs, n := pairs[i][0], float64(len(pairs[i][0]))
-		if got := Betting(xs, 0.05); !near(got, want.Betting, 1e-9) {
-			t.Errorf("betting on %v cases: got %v, want %v", n, got, want.Betting)
+		accuracy := 1e-9
+		if n > 255 {
+			accuracy = 1e-5 // the saddlepoint's
+		}
+		if got := Gaffke(xs, 0.05); !near(got, want.Gaffke, accuracy) {
+			t.Errorf("Gaffke on %v cases: got %v, want %v", n, got, want.Gaffke)
 		}
 		// One step of the mean's grid, and the error of resampling.
 		if got := Bootstrap(xs, 0.05, 1); !near(got, want.Bootstrap, 1/(3*n)+0.03*(want.Bootstrap.Upper-want.Bootstrap.Lower)) {

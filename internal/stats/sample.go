@@ -97,7 +97,7 @@ func (s Sample) MeanDifference(alpha float64) (float64, Interval) {
 	for i, t := range s {
 		shares[i].Total = (t.Total + float64(t.N)) / 2
 	}
-	return 2**shares.Rate() - 1, shares.Bounds(Betting, alpha).ofDifferences()
+	return 2**shares.Rate() - 1, shares.Bounds(Gaffke, alpha).ofDifferences()
 }
 
 // meansAssuming gives every unknown trial this value.
@@ -130,9 +130,9 @@ func Differences(a, b Sample) []float64 {
 	return differences
 }
 
-// BettingDifference is Betting for the mean of paired differences, which lie in [-1, 1].
-func BettingDifference(differences []float64, alpha float64) Interval {
-	return Bounder(Betting).Difference(differences, alpha)
+// GaffkeDifference is Gaffke for the mean of paired differences, which lie in [-1, 1].
+func GaffkeDifference(differences []float64, alpha float64) Interval {
+	return Bounder(Gaffke).Difference(differences, alpha)
 }
 
 // Difference is the same for any bounder of values in [0, 1].

@@ -2,24 +2,83 @@ package stats
 
 import "math"
 
-// Sequence is Betting for a sample that may stop at any length: the chance that any of
-// the intervals of its beginnings misses the mean is alpha at most. The price is width.
+// Sequence is the confidence sequence of Waudby-Smith and Ramdas (arXiv 2010.09686) for the mean of
+// xs, which lie in [0, 1] and come in an order that does not depend on their values. The sample may stop
+// at any length: the chance that any of the intervals of its beginnings misses the mean is alpha at most.
+// The price is width. It always holds the sample mean.
+//
+// It bets, case by case, that the mean is above m, and rejects each m against which the bets grow rich.
 func Sequence(xs []float64, alpha float64) Interval {
 	if len(xs) == 0 {
 		return Interval{0, 1}
 	}
-	stakes, mirrored := stakesFor(xs, alpha), make([]float64, len(xs))
-	for i, x := range xs {
-		// A stake must not depend on how long the sample will be, so t ln(1+t) takes the place of its length.
-		t := float64(i + 1)
-		stakes[i] *= math.Sqrt(float64(len(xs)) / (t * math.Log1p(t)))
-		mirrored[i] = 1 - x
-	}
-	mean := Mean(xs)
+	stakes, mean := stakesFor(xs, alpha), Mean(xs)
 	return Interval{
 		Lower: min(mean, lowestPlausible(xs, stakes, alpha)),
-		Upper: max(mean, 1-lowestPlausible(mirrored, stakes, alpha)),
+		Upper: max(mean, 1-lowestPlausible(mirror(xs), stakes, alpha)),
 	}
+}
+
+// stakesFor sizes each bet from the variance of the values before it, and never from how many will follow.
+func stakesFor(xs []float64, alpha float64) []float64 {
+	stakes := make([]float64, len(xs))
+	scale := 2 * math.Log(2/alpha)
+	sum, squares := 0.5, 0.25
+	for i, x := range xs {
+		t := float64(i + 1)
+		stakes[i] = math.Sqrt(scale / (squares * math.Log1p(t)))
+		sum += x
+		deviation := x - sum/(t+1)
+		squares += deviation * deviation
+	}
+	return stakes
+}
+
+// lowestPlausible finds the mean below which betting on "higher" multiplies the
+// capital by 2/alpha or more. The capital falls as m rises, so bisection finds it.
+func lowestPlausible(xs, stakes []float64, alpha float64) float64 {
+	const halvings = 50
+	// The sum of logarithms sets a bound's last bits. The product is ten times as fast, and serves until they may disagree.
+	const roundingPerBet = 1e-15
+	target := math.Log(2 / alpha)
+	rejected, plausible := 0.0, 1.0
+	for range halvings {
+		m := (rejected + plausible) / 2
+		logCapital := roughLogCapital(xs, stakes, m)
+		if math.Abs(logCapital-target) < roundingPerBet*float64(len(xs)+8) {
+			logCapital = exactLogCapital(xs, stakes, m)
+		}
+		if logCapital >= target {
+			rejected = m
+		} else {
+			plausible = m
+		}
+	}
+	return rejected
+}
+
+func exactLogCapital(xs, stakes []float64, m float64) (sum float64) {
+	for i, x := range xs {
+		sum += math.Log(1 + min(stakes[i], 0.5/m)*(x-m))
+	}
+	return sum
+}
+
+func roughLogCapital(xs, stakes []float64, m float64) float64 {
+	const betsInRange = 64 // a bet keeps half of the capital, and no stake comes near a thousand
+	capital, exponent, largestStake := 1.0, 0, 0.5/m
+	for from := 0; from < len(xs); from += betsInRange {
+		for i := from; i < min(from+betsInRange, len(xs)); i++ {
+			stake := stakes[i]
+			if stake > largestStake {
+				stake = largestStake
+			}
+			capital *= 1 + stake*(xs[i]-m)
+		}
+		fraction, more := math.Frexp(capital)
+		capital, exponent = fraction, exponent+more
+	}
+	return math.Log(capital) + float64(exponent)*math.Ln2
 }
 
 // NextLook is the sample size at which to consult the sequence after n. The sizes are fixed beforehand, so

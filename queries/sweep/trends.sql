@@ -12,7 +12,7 @@ SELECT
                -- format_failure_rate, invalid_rate, salvage_rate, crash_rate, needless_call_rate, first_latency_ms or cost_per_trial
   t.type,      -- a trap rate's canary type; NULL for the other metrics
   t.value,     -- a mean of case means; for survival, the share of interactions
-  t.lower,     -- the 95% betting interval; for latency and cost the bootstrap over cases; for survival the certified bound
+  t.lower,     -- the 95% interval; for latency and cost the bootstrap over cases; for survival the certified bound
   t.upper,     -- its upper end
   t.n_trials,  -- the trials, pairs or interactions that count
   (SELECT coalesce(list_sort(list(DISTINCT c.kind)), [])

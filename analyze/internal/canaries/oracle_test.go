@@ -70,8 +70,8 @@ func (o observations) summary() summary {
 		means = append(means, o.meanOf(id))
 		*s.rate += o.meanOf(id) / float64(s.cases)
 	}
-	betting, bootstrap := stats.Betting(means, 0.05), stats.Bootstrap(means, 0.05, estimate.Seed)
-	s.Interval = table.Interval{Lower: &betting.Lower, Upper: &betting.Upper, BootstrapLower: &bootstrap.Lower, BootstrapUpper: &bootstrap.Upper}
+	bounds, bootstrap := stats.Gaffke(means, 0.05), stats.Bootstrap(means, 0.05, estimate.Seed)
+	s.Interval = table.Interval{Lower: &bounds.Lower, Upper: &bounds.Upper, BootstrapLower: &bootstrap.Lower, BootstrapUpper: &bootstrap.Upper}
 	return s
 }
 

@@ -28,7 +28,8 @@ func TestVerdictsOnTheSuite(t *testing.T) {
 	}{
 		{100, "", WithinMargin, 1, 0},
 		{20, "", Undecided, 1, 1},
-		{100, "c004", Undecided, 1.0 / 16, 1},
+		{100, "c004", WithinMargin, 1.0 / 16, 0},
+		{60, "c004", Undecided, 1.0 / 16, 1},
 		{100, "c005", Regressed, 1.0 / 32, 1},
 		{900, "c005", Regressed, 1.0 / 32, 1}, // though it is within the margin too
 	} {
@@ -49,14 +50,14 @@ func TestCasesNeededDoDecide(t *testing.T) {
 		setup := setupOf(casesOf(n))
 		return compared(t, played(setup, perfect), played(setup, perfect), Options{}).Comparisons[0].Metrics[0]
 	}
-	needed := unchanged(20).CasesNeeded
-	if unchanged(needed).Verdict != WithinMargin || unchanged(needed*85/100).Verdict != Undecided {
-		t.Errorf("%d cases are not about the fewest that decide", needed)
+	// A change that breaks one case in ten goes unseen in n cases with a chance of 0.9ⁿ, which falls below 5% at 29.
+	for _, n := range []int{3, 20, 28} {
+		if m := unchanged(n); m.Verdict != Undecided || m.CasesNeeded != 29 {
+			t.Errorf("%d unchanged cases are %s and ask for %d, want undecided and 29", n, m.Verdict, m.CasesNeeded)
+		}
 	}
-	// Each of 100 bets on no change multiplies the capital by 1 + (½ − m)/2m, and it must reach 20.
-	m := 1 / (4*math.Pow(20, 0.01) - 2)
-	if got := unchanged(100).Lower; math.Abs(got-(2*m-1)) > 1e-3 {
-		t.Errorf("100 unchanged cases rule out %v, want %v", got, 2*m-1)
+	if m, want := unchanged(29), math.Pow(0.05, 1.0/29)-1; m.Verdict != WithinMargin || math.Abs(m.Lower-want) > 1e-9 {
+		t.Errorf("29 unchanged cases are %s and rule out %v, want %v", m.Verdict, m.Lower, want)
 	}
 }
 

@@ -2,6 +2,8 @@ package compare
 
 import (
 	"math"
+	"slices"
+	"sort"
 
 	"toolcanary/internal/stats"
 	"toolcanary/internal/stats/metric"
@@ -15,7 +17,7 @@ type Delta struct {
 	NCases int     `json:"n_cases"`
 	Base   float64 `json:"base"`
 	Run    float64 `json:"run"`
-	// Change is Run less Base. Lower and Upper are its 90% betting interval.
+	// Change is Run less Base. Lower and Upper are its 90% interval.
 	Change float64 `json:"change"`
 	Lower  float64 `json:"lower"`
 	Upper  float64 `json:"upper"`
@@ -36,7 +38,7 @@ func deltaOf(base, next stats.Sample, worse metric.Direction) Delta {
 	if math.Abs(d.Run-d.Base) > roundingError {
 		d.Change = d.Run - d.Base
 	}
-	bounds := stats.BettingDifference(d.gains, intervalAlpha)
+	bounds := stats.GaffkeDifference(d.gains, intervalAlpha)
 	d.P, d.worst, d.Lower, d.Upper = stats.SignFlipDrop(d.gains, 1), bounds.Lower, bounds.Lower, bounds.Upper
 	if worse == metric.Higher {
 		d.Lower, d.Upper = -d.Upper, -d.Lower
@@ -88,20 +90,15 @@ func (r *Result) testSuites() {
 
 // casesNeeded is about how many cases it would take to reach either verdict, if the gains went on as they are.
 func casesNeeded(gains []float64, margin, alpha float64) int {
-	const (
-		growth = 1.1
-		most   = 20_000
-	)
-	more := make([]float64, 0, len(gains))
-	for n := len(gains); ; {
-		if n = int(float64(n)*growth) + 1; n >= most {
-			return most
-		}
-		for len(more) < n {
-			more = append(more, gains[len(more)%len(gains)])
-		}
-		if stats.BettingDifference(more, intervalAlpha).Lower >= -margin || stats.SignFlipDrop(more, 1) <= alpha {
-			return n
+	const most = 20_000
+	more := slices.Repeat(gains, 1+most/len(gains))
+	decides := func(n int) bool {
+		return stats.GaffkeDifference(more[:n], intervalAlpha).Lower >= -margin || stats.SignFlipDrop(more[:n], 1) <= alpha
+	}
+	for tooFew := len(gains); tooFew < most; tooFew *= 2 {
+		if enough := min(2*tooFew, most); decides(enough) {
+			return tooFew + 1 + sort.Search(enough-tooFew-1, func(i int) bool { return decides(tooFew + 1 + i) })
 		}
 	}
+	return most
 }

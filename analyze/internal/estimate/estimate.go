@@ -27,9 +27,9 @@ func Within(s stats.Sample, bounder stats.Bounder) (lower, upper *float64) {
 	return &bounds.Lower, &bounds.Upper
 }
 
-// Interval is the betting and the bootstrap interval together.
+// Interval is Gaffke's interval and the bootstrap's together.
 func Interval(s stats.Sample) (both table.Interval) {
-	both.Lower, both.Upper = Within(s, stats.Betting)
+	both.Lower, both.Upper = Within(s, stats.Gaffke)
 	both.BootstrapLower, both.BootstrapUpper = Within(s, Bootstrap)
 	return both
 }

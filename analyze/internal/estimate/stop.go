@@ -7,12 +7,12 @@ import (
 	"toolcanary/internal/stats"
 )
 
-// BounderFor is the confidence sequence where the values may have decided how many there are, and else the betting interval.
+// BounderFor is the confidence sequence where the values may have decided how many there are, and else Gaffke's interval.
 func BounderFor(mayStop bool) stats.Bounder {
 	if mayStop {
 		return stats.Sequence
 	}
-	return stats.Betting
+	return stats.Gaffke
 }
 
 // StopsOverCases reports whether the run's cases may have stopped early.

@@ -17,7 +17,7 @@ type caseCost struct {
 }
 
 // costs has a row for each split with an ok trial. Time and money have no upper limit, which the
-// betting interval needs, so their intervals are the bootstrap's.
+// usual interval needs, so their intervals are the bootstrap's.
 func (a *analysis) costs() (rows []table.RegistryCost) {
 	all := perCase[caseCost](a, "FROM aggregate.case_costs")
 	for _, s := range a.splits {

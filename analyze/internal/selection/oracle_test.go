@@ -121,18 +121,18 @@ func (o oracle) in(s table.Split) []table.Trial {
 }
 
 func (o oracle) measure(trials []table.Trial, of value) (p table.Proportion) {
-	values, means, sum := map[string][]float64{}, map[string]float64{}, 0.0
+	values, means, sum := map[string][]float64{}, []float64{}, 0.0
 	for _, t := range trials {
 		if v := of(t); !math.IsNaN(v) {
 			values[t.CaseID], p.NTrials, sum = append(values[t.CaseID], v), p.NTrials+1, sum+v
 		}
 	}
-	for id, list := range values {
-		means[id] = stat.Mean(list, nil)
+	for _, id := range stats.SortedCases(values) {
+		means = append(means, stat.Mean(values[id], nil))
 	}
 	if p.NCases, p.NHits = int64(len(means)), int64(sum); p.NCases > 0 {
-		bounds := stats.Betting(stats.InCaseOrder(means), 0.05)
-		p.Rate, p.Lower, p.Upper = new(stat.Mean(stats.InCaseOrder(means), nil)), &bounds.Lower, &bounds.Upper
+		bounds := stats.Gaffke(means, 0.05)
+		p.Rate, p.Lower, p.Upper = new(stat.Mean(means, nil)), &bounds.Lower, &bounds.Upper
 	}
 	return p
 }

@@ -56,6 +56,6 @@ func (s split) positionVariance(cases []ofCase[orders]) table.PositionVariance {
 	row.WorstSeed = seeds[slices.Index(accuracies, row.WorstAccuracy)]
 	between := meansOf(cases, func(o orders) *float64 { return o.Disagreement })
 	row.Disagreement, row.Noise = between.Rate(), meansOf(cases, func(o orders) *float64 { return o.Noise }).Rate()
-	row.Lower, row.Upper = estimate.Within(between, stats.Betting)
+	row.Lower, row.Upper = estimate.Within(between, stats.Gaffke)
 	return row
 }

@@ -185,6 +185,6 @@ func meansOf[Row any](cases []ofCase[Row], meanOf func(Row) *float64) stats.Samp
 
 func proportion(s stats.Sample) table.Proportion {
 	p := table.Proportion{NTrials: s.Trials(), NCases: s.Cases(), NHits: s.Hits(), Rate: s.Rate()}
-	p.Lower, p.Upper = estimate.Within(s, stats.Betting)
+	p.Lower, p.Upper = estimate.Within(s, stats.Gaffke)
 	return p
 }

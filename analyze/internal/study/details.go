@@ -18,7 +18,7 @@ import (
 
 const (
 	needsSuccess = "task success, from a judge or from answer checks"
-	underChanges = "With each difference is its 95% betting interval, and then the bootstrap's. p is from a sign-flip test over cases, with Holm's correction over the models."
+	underChanges = "With each difference is its 95% interval, and then the bootstrap's. p is from a sign-flip test over cases, with Holm's correction over the models."
 )
 
 var testNames = map[string]string{chiSquare: "χ²", kruskalWallis: "Kruskal-Wallis"}
@@ -186,5 +186,5 @@ func (s *Study) passTable() Exhibit {
 		}
 		g.add(last.Doubts, append([]page.Cell{modelCell(last.Model), conditionCell(last.Condition, last.Arm), words(measureName(last.Measure))}, rates...)...)
 	}
-	return g.exhibit("pass-k", "", "pass^k: the chance that k trials of one case all pass, with its 95% betting interval and its cases.", s.gradedBy())
+	return g.exhibit("pass-k", "", "pass^k: the chance that k trials of one case all pass, with its 95% interval and its cases.", s.gradedBy())
 }

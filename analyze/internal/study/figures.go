@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	whiskers        = "Whiskers: 95% betting intervals over cases."
+	whiskers        = "Whiskers: 95% intervals over cases."
 	needsDifficulty = "cases that are tagged easy, medium or hard"
 )
 

@@ -39,11 +39,11 @@ func pairedChange(c, reference *cell, measure metric.Key, direction metric.Direc
 	if direction == metric.Lower {
 		differences = stats.Differences(there, here)
 	}
-	betting, bootstrap := stats.BettingDifference(differences, estimate.Alpha), estimate.Bootstrap(differences, estimate.Alpha)
+	bounds, bootstrap := stats.GaffkeDifference(differences, estimate.Alpha), estimate.Bootstrap(differences, estimate.Alpha)
 	return table.PairedChange{
 		NCases: here.Cases(), NTrials: here.Trials(), NReferenceTrials: there.Trials(),
 		Rate: here.Rate(), ReferenceRate: there.Rate(), Delta: new(stats.Mean(differences)),
-		Interval: table.Interval{Lower: &betting.Lower, Upper: &betting.Upper, BootstrapLower: &bootstrap.Lower, BootstrapUpper: &bootstrap.Upper},
+		Interval: table.Interval{Lower: &bounds.Lower, Upper: &bounds.Upper, BootstrapLower: &bootstrap.Lower, BootstrapUpper: &bootstrap.Upper},
 		P:        new(stats.SignFlip(differences, estimate.Seed)),
 	}, table.Doubts{Warning: lossWarning(measure, c, reference)}
 }

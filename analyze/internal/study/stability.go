@@ -72,7 +72,7 @@ func (r *results) addPass(c *cell, measure metric.Key) {
 		}
 		row := table.PassK{Cell: c.Cell, Measure: measure, K: k, NCases: int64(len(chances))}
 		if len(chances) > 0 {
-			bounds := stats.Betting(chances, estimate.Alpha)
+			bounds := stats.Gaffke(chances, estimate.Alpha)
 			row.Rate, row.Lower, row.Upper = new(stats.Mean(chances)), &bounds.Lower, &bounds.Upper
 		} else if k > 1 {
 			return

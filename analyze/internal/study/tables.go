@@ -13,7 +13,7 @@ import (
 	"toolcanary/internal/util/display"
 )
 
-const underRates = "With each rate are its 95% betting interval and its trials."
+const underRates = "With each rate are its 95% interval and its trials."
 
 // resultsTable is table 1 or 3.
 func (s *Study) resultsTable(name string, condition config.Condition) Exhibit {

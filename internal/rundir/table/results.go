@@ -25,7 +25,7 @@ type Results struct {
 	Weakest       []Weakest
 }
 
-// Interval is the 95% betting interval on case means, with the bootstrap over cases beside it.
+// Interval is the 95% interval on case means, with the bootstrap over cases beside it.
 // Like the rate it belongs to, it is NULL when no trial counts.
 type Interval struct {
 	Lower          *float64 `parquet:"lower,optional"`

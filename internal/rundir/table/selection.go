@@ -36,7 +36,7 @@ type Split struct {
 	Tag string `parquet:"tag,dict"`
 }
 
-// Proportion is a mean of case means, with its counts and its 95% betting interval.
+// Proportion is a mean of case means, with its counts and its 95% interval.
 type Proportion struct {
 	NTrials int64    `parquet:"n_trials"`
 	NCases  int64    `parquet:"n_cases"`

@@ -197,7 +197,7 @@ type PassK struct {
 	K       int64      `parquet:"k"`              // from 1 to the most trials that a case has, and at most 10
 	NCases  int64      `parquet:"n_cases"`        // cases with at least k trials, over seeds and repeats
 	Rate    *float64   `parquet:"rate,optional"`  // pass^k, as a mean over those cases
-	Lower   *float64   `parquet:"lower,optional"` // the 95% betting interval over cases
+	Lower   *float64   `parquet:"lower,optional"` // the 95% interval over cases
 	Upper   *float64   `parquet:"upper,optional"` // its upper end
 	Doubts
 }

@@ -3,14 +3,13 @@
 Where a reference is NaN or cannot be had, the stored figure must be NULL.
 """
 import collections
-import hashlib
 import math
 import sys
 import warnings
 
 import numpy as np
 import pyarrow.parquet as pq
-from scipy import optimize, stats
+from scipy import interpolate, optimize, stats
 from statsmodels.stats.multitest import multipletests
 
 warnings.simplefilter("ignore")
@@ -43,26 +42,27 @@ def mean(values):
 
 
 def case_means(pairs):
-    """From (case, value) pairs, in the order that the betting interval takes."""
+    """From (case, value) pairs."""
     by_case = group(pairs, lambda pair: pair[0])
-    return {case: np.mean([v for _, v in by_case[case]]) for case in sorted(by_case, key=lambda c: hashlib.sha256(c.encode()).digest())}
+    return {case: np.mean([v for _, v in by_case[case]]) for case in by_case}
 
 
-def betting_lower(x, stakes):
-    capital = lambda m: np.log1p(np.minimum(stakes, 0.5 / m) * (x - m)).sum() - np.log(40)
-    return min(x.mean(), optimize.brentq(capital, 1e-13, 1 - 1e-13, xtol=1e-14) if capital(1e-13) > 0 else 0)
+def gaffke_lower(x):
+    """A mean with flat Dirichlet weights has a B-spline for its density, and the values are its knots."""
+    knots = np.sort(np.r_[0, x])
+    if knots[-1] == 0:
+        return 0
+    area = interpolate.BSpline.basis_element(knots).antiderivative()
+    return optimize.brentq(lambda t: area(t) * len(x) / knots[-1] - 0.025, 0, x.mean() * (1 - 1e-9), xtol=1e-14)
 
 
-def betting(x):
-    t = np.arange(1, len(x) + 1)
-    variances = np.r_[0.25, (0.25 + np.cumsum((x - (0.5 + np.cumsum(x)) / (t + 1)) ** 2)) / (t + 1)][:-1]
-    stakes = np.sqrt(2 * np.log(40) / (len(x) * variances))
-    return np.array([betting_lower(x, stakes), 1 - betting_lower(1 - x, stakes)])
+def gaffke(x):
+    return np.array([gaffke_lower(x), 1 - gaffke_lower(1 - x)])
 
 
 def check_intervals(table, row, x, paired=False):
     x = np.array(x, float)
-    bounds = [None, None] if len(x) == 0 else 2 * betting((x + 1) / 2) - 1 if paired else betting(x)
+    bounds = [None, None] if len(x) == 0 else 2 * gaffke((x + 1) / 2) - 1 if paired else gaffke(x)
     same(table, row, "lower", bounds[0], 0)
     same(table, row, "upper", bounds[1], 0)
     if "bootstrap_lower" in row and len(x) > 1:
