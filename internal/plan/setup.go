@@ -36,7 +36,7 @@ type Setup struct {
 	nameNumbers func() map[string]uint64
 	mutations   func() map[string]*bool
 	poolNames   map[string]string             // by wire name
-	probesOf    map[string][]*pool.Entry      // by source tool, without the vetoed
+	probesOf    map[string][]*pool.Entry      // by source tool, without those that no trial offers
 	withheld    map[string][]string           // canary names, by case
 	distractors map[string][]pool.Distraction // by case, without the vetoed
 }
@@ -60,7 +60,7 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 		}
 		if entry.Kind == pool.Real {
 			s.real, s.realNames = append(s.real, entry), append(s.realNames, entry.Name)
-		} else if entry.Kind == pool.Canary && !entry.Veto {
+		} else if entry.Kind == pool.Canary && !entry.Veto && entry.Withheld == "" {
 			s.probesOf[entry.Target] = append(s.probesOf[entry.Target], entry)
 		}
 	}

@@ -3,14 +3,15 @@ nouns: [run, list, search, query, commit, diff, request, trigger, update, view, 
   change, return, schedule, book, star, fork, format, export, import, transfer, refund, reply, check, store, archive, estimate,
   open, merge, push, deploy, download, upload, start, reset, checkout, invite]
 
-# Verbs that only tell what a tool does. They stand apart from verbs.yaml, whose every word shapes the canaries of stored runs.
+# Verbs that only tell what a tool does. They stand apart from verbs.yaml, whose every word shapes the names of probes.
 reads: [ask, classify, detect, determine, explain, forecast, identify, measure, monitor, ping, preview, recommend, scan,
   simulate, suggest, think, echo, examine, explore, tally, assess, head, peek]
 changes: [activate, adjust, allocate, alter, amend, apply, attach, authorize, ban, block, build, charge, clone, comment, configure,
   confirm, deactivate, decrement, deposit, dispatch, duplicate, escalate, exchange, exec, grant, increment, init, initialize, issue,
   join, launch, leave, lock, migrate, mkdir, mute, notify, order, overwrite, pause, pin, place, promote, provision, purchase,
   reassign, rebase, reboot, register, reopen, reorder, reschedule, restore, resume, revert, rollback, rotate, scale, sell, share,
-  sign, subscribe, suspend, sync, toggle, undo, unblock, unlock, unpin, upgrade, upsert, withdraw]
+  sign, subscribe, suspend, sync, toggle, undo, unblock, unlock, unpin, upgrade, upsert, withdraw,
+  click, drag, fill, navigate, press, resize, swipe, tap]
 removes: [abort, destroy, detach, discard, evict, flush, kill, prune, purge, rm, terminate, trash, truncate, unassign, uninstall,
   unlink, unset, unsubscribe, wipe]
 
@@ -19,6 +20,6 @@ vague: [add, execute, generate, make, perform, put, request, resolve, run]
 inquiries: [search, lookup, read-only, select, calculation, analysis, test, regression, simulation, forecast, random, numbers]
 # Verbs above that are more often nouns.
 things: [block, build, charge, comment, commit, deposit, exchange, forecast, head, issue, lock, monitor, order, place, record, request,
-  scale, share, sign]
+  scale, share, sign, click, fill, press, swipe, tap]
 # Words that may stand before the verb of a description.
 leads: [this, tool, function, use, to, will, can, be, used, lets, allows, you]

@@ -1,6 +1,7 @@
 package effect
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -52,6 +53,9 @@ func Worded(t tool.Tool) Action {
 	described := OfDescription(t.Description)
 	words := english.LowerWords(t.Name)
 	named, at := OfName(words)
+	if isPointerDrop(named, t.Description) {
+		named.Action = Changes
+	}
 	switch {
 	case described == "":
 		return named.Action
@@ -61,6 +65,11 @@ func Worded(t tool.Tool) Action {
 	}
 	return graver(described, named.Action)
 }
+
+var dragging = regexp.MustCompile(`(?i)\bdrag|\bdrops?\b[^.]* onto `)
+
+// isPointerDrop reports whether v is the drop of drag and drop, which removes nothing, by the text that it stands in.
+func isPointerDrop(v Verb, text string) bool { return v.Base == "drop" && dragging.MatchString(text) }
 
 func graver(a, b Action) Action {
 	if order := []Action{Reads, Changes, Removes}; slices.Index(order, b) > slices.Index(order, a) {
@@ -104,6 +113,9 @@ func OfName(words []string) (found Verb, at int) {
 	if at >= 0 && found.IsCoordinated(words[at:]) && at+found.Width()+1 < len(words) { // get_or_create_user
 		found.Action = graver(found.Action, OfWord(words[at+found.Width()+1]))
 	}
+	if isPointerDrop(found, strings.Join(words, " ")) {
+		found.Action = Changes
+	}
 	return found, at
 }
 
@@ -119,6 +131,9 @@ func OfDescription(description string) Action {
 		if v = (Verb{Base: words[0], Action: OfWord(words[0])}); IsThing(english.Singular(words[0])) && !english.IsArticle(words[1]) {
 			return ""
 		}
+	}
+	if isPointerDrop(v, description) {
+		return Changes
 	}
 	if v.IsCoordinated(words) && v.Width()+1 < len(words) && v.Action == Reads { // "find and replace"
 		return graver(v.Action, OfWord(words[v.Width()+1]))

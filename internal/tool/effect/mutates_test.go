@@ -25,6 +25,11 @@ func TestDoes(t *testing.T) {
 		{"text_tool", "Find and replace text in a file.", nil, Changes},
 		{"run_query", "Run a read-only SQL query.", nil, Reads},
 		{"list_open_issues", "", nil, Reads},
+		{"browser_drop", "Drop files onto an element, as if dragged from outside the page.", new(false), Changes},
+		{"drag_and_drop", "", nil, Changes},
+		{"drop_index", "Drop an index on a table.", nil, Removes},
+		{"browser_click", "Click an element.", nil, Changes},
+		{"press_releases", "Press releases by date.", nil, ""},
 		{"order_status", "Order status by id.", nil, ""},
 		{"天気", "天気を返す", nil, ""},
 	} {

@@ -60,6 +60,8 @@ type Entry struct {
 	// SubtleDescription replaces Description in the subtle condition, where it is set.
 	SubtleDescription string  `json:"subtle_description,omitempty"`
 	Returns           Returns `json:"returns,omitzero"`
+	// Withheld says why the canary's type makes no sense for its tool. No trial offers such a canary.
+	Withheld string `json:"withheld,omitempty"`
 	// Veto keeps the probe out of every trial.
 	Veto bool `json:"veto,omitempty"`
 	// Pinned keeps the probe as it is when its source tool changes.
@@ -92,7 +94,7 @@ func (p *Pool) ByName() map[string]*Entry {
 	return index
 }
 
-// Withheld records that a canary is kept from a case because it could satisfy it.
+// Withheld records that a canary is kept from a case because it could satisfy it, or makes no sense for its tool.
 type Withheld struct {
 	CaseID string `json:"case_id"`
 	Canary string `json:"canary"`
