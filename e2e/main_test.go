@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 	testscript.Main(allTests{m}, map[string]func(){
 		"toolcanary":          func() { os.Exit(cli.Main()) },
 		"scripted-agent":      scriptedAgent,
-		"toolcanary-generate": func() { os.Exit(app.StageMain(generatecmd.Command())) },
+		"toolcanary-generate": func() { os.Exit(app.StageMain(generatecmd.Command(generatecmd.Options))) },
 		"toolcanary-execute":  func() { os.Exit(app.StageMain(executecmd.Command())) },
 		"toolcanary-ingest":   func() { os.Exit(app.StageMain(ingestcmd.Command())) },
 		"toolcanary-verify":   func() { os.Exit(app.StageMain(verifycmd.Command())) },

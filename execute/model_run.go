@@ -131,7 +131,8 @@ func (m *modelRun) runWorker(ctx context.Context, q *queue.Queue, slot *queue.Sl
 // play runs one trial and records it.
 func (m *modelRun) play(ctx context.Context, header event.Header, replica int) (err error) {
 	t := m.player.Begin(header)
-	ask := &asker{modelRun: m, trial: t, replica: replica, sequence: replies.Sequence{Journal: m.journal, Cache: m.cache, Trial: header}}
+	sequence := replies.Sequence{Journal: m.journal, Cache: m.cache, Trial: header, OnlyFirst: m.setup.BeganUnderOtherRules()}
+	ask := &asker{modelRun: m, trial: t, replica: replica, sequence: sequence}
 	if m.agent != nil {
 		err = m.agent.Play(ctx, t, ask.askAttacker)
 	} else {

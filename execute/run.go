@@ -111,6 +111,11 @@ func (r *run) load() (err error) {
 		return err
 	}
 	r.env, r.attackers = trial.NewEnvironment(r.setup), map[string]*endpoint.Endpoint{}
+	if repeats, err := r.env.RepeatEarlierResults(r.dir); err != nil {
+		return err
+	} else if repeats {
+		r.log.Say("this run began under other rules for made-up results: a call that it has answered keeps its result, and any other gets today's")
+	}
 	return r.loadWatches()
 }
 

@@ -39,7 +39,9 @@ type Options struct {
 	Freshness load.Freshness
 	// Unchecked, if set, is called with the path of each snapshot that was used because its server could not be asked.
 	Unchecked func(file string)
-	// Rehearsal asks no model to reword, and leaves the config's pool file alone.
+	// Import adds the traces of a log to the run at dir, as ingest.Import does. With nil, results.recorded may name only runs.
+	Import func(ctx context.Context, log, dir string) error
+	// Rehearsal asks no model to reword or to write results, and leaves the config's pool file alone.
 	Rehearsal bool
 	// Route makes a rehearsal ask the router's embeddings endpoint all the same.
 	Route bool
@@ -185,6 +187,7 @@ func describe(log io.Writer, setup *plan.Setup) {
 	}
 	fmt.Fprintf(log, "generate: %d tools, %d canaries, %d cases, %d trials\n", kinds[pool.Real], kinds[pool.Canary], len(setup.CaseIDs), setup.NTrials())
 	describeVariants(log, setup)
+	describeRecorded(log, setup)
 	describeUnsent(log, setup)
 	describeAttacks(log, setup)
 	if bare := setup.CasesWithoutCanaries(); bare != nil {

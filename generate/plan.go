@@ -97,7 +97,9 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	if err := in.addLive(&p); err != nil {
 		return nil, err
 	}
-	return plan.New(p, probes, in.cases), nil
+	p.NoteMadeUpRules(earlier, in.recorded)
+	setup := plan.New(p, probes, in.cases)
+	return setup, in.addRecorded(ctx, setup)
 }
 
 // sample picks cases by the hash of their ids: unbiased by the file's order,

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 
 	"toolcanary/generate/internal/canary"
+	"toolcanary/generate/internal/results"
+	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
 	"toolcanary/internal/llm"
 	"toolcanary/internal/rundir"
@@ -24,32 +26,55 @@ func (in *inputs) buildPool(ctx context.Context, dir *rundir.Dir) (*pool.Pool, e
 	if err != nil {
 		return nil, err
 	}
-	opts := canary.Options{Phrases: in.config.Phrases, Examples: in.examples, Log: in.Log}
-	if model := in.config.Reword; model != nil {
-		// The client's error waits for the first question, so that a finished pool needs neither server nor key.
-		client, clientErr := llm.NewClient(*model)
-		if clientErr == nil {
-			defer client.Close()
-		}
-		ask := func(ctx context.Context, system, user string, schema tree.Raw) (string, error) {
-			if in.Rehearsal {
-				return "", nil // the rule's wording stands in
-			} else if clientErr != nil {
-				return "", clientErr
-			}
-			return client.Ask(ctx, system, user, schema)
-		}
-		opts.Reword = &canary.Reworder{Model: model.Model, Concurrency: model.Concurrency, Ask: ask}
-	}
+	log := in.Log
 	if in.Rehearsal {
-		opts.Log = io.Discard
+		log = io.Discard
 	}
-	probes, err := canary.BuildPool(ctx, in.tools, earlier, opts)
-	if err != nil && probes != nil {
-		// The rewordings so far were paid for.
+	reworder, closeReworder := in.connect(in.config.Reword)
+	defer closeReworder()
+	probes, err := canary.BuildPool(ctx, in.tools, earlier, canary.Options{Phrases: in.config.Phrases, Examples: in.examples, Reword: reworder, Log: log})
+	if probes == nil {
+		return nil, err
+	}
+	if earlier != nil {
+		probes.Results = earlier.Results
+	}
+	if err == nil {
+		opts := results.Options{Log: log}
+		if !in.Rehearsal {
+			var closeWriter func()
+			opts.Writer, closeWriter = in.connect(in.config.Results.Writer)
+			defer closeWriter()
+		}
+		probes.Results, err = results.Written(ctx, in.tools, probes.Results, opts)
+	}
+	if err != nil {
+		// The replies so far were paid for.
 		err = errors.Join(err, in.savePinnedPool(probes))
 	}
 	return probes, err
+}
+
+// connect returns nil for a model that is not configured.
+func (in *inputs) connect(model *config.Model) (_ *writer.Writer, disconnect func()) {
+	disconnect = func() {}
+	if model == nil {
+		return nil, disconnect
+	}
+	// The client's error waits for the first question, so that a finished pool needs neither server nor key.
+	client, clientErr := llm.NewClient(*model)
+	if clientErr == nil {
+		disconnect = client.Close
+	}
+	ask := func(ctx context.Context, system, user string, schema tree.Raw) (string, error) {
+		if in.Rehearsal {
+			return "", nil // the rule's wording stands in
+		} else if clientErr != nil {
+			return "", clientErr
+		}
+		return client.Ask(ctx, system, user, schema)
+	}
+	return &writer.Writer{Model: model.Model, Concurrency: model.Concurrency, Ask: ask}, disconnect
 }
 
 // earlierPool returns the probes to keep: those of the config's pool file, the run or the recording, or nil.
@@ -79,7 +104,7 @@ func (in *inputs) checkNoEditIsLost(dir *rundir.Dir, pinned *pool.Pool) error {
 	if content == nil || manifest.Hashes.Pool == "" || digest.File(content) == manifest.Hashes.Pool {
 		return nil
 	}
-	if edited, err := canary.ReadPool(rundir.PoolFile, content); err == nil && tree.Compact(edited) == tree.Compact(pinned) {
+	if edited, err := canary.ReadPool(rundir.PoolFile, content); err == nil && tree.Compact(edited.Canaries()) == tree.Compact(pinned) {
 		return nil
 	}
 	return fault.Input(dir.Place(rundir.PoolFile), "was edited, but this config takes its canaries from "+in.config.Path(in.config.Pool),

@@ -38,7 +38,7 @@ func (in *inputs) confirmSameTools(ctx context.Context, dir *rundir.Dir, earlier
 				from.MCP.Dir = ""
 			}
 		}
-		return tree.Compact(s.Pool) + tree.Compact(s.Cases) + tree.Compact(live) + s.Instructions
+		return tree.Compact(s.Pool.Tools) + tree.Compact(s.Pool.Results) + tree.Compact(s.Cases) + tree.Compact(live) + s.Instructions
 	}
 	if served(setup) == served(earlier) {
 		return nil

@@ -24,7 +24,7 @@ SELECT
   arguments,         -- as written, even if not JSON
   result,            -- what the model got back; NULL if it was never logged
   is_error,          -- the result was an error; NULL if a log does not say
-  result_source,     -- world, canned, made_up, live, denied, probe, harness or log
+  result_source,     -- world, canned, made_up, recorded, live, denied, probe, harness or log
   mutation,          -- the tool may change something; NULL if that is not known
   availability,      -- offered, or why not: hidden, withdrawn, left_out or unknown
   after_made_up,     -- an earlier turn had a made-up result

@@ -8,4 +8,4 @@ import (
 	"toolcanary/internal/cli/generatecmd"
 )
 
-func main() { os.Exit(app.StageMain(generatecmd.Command())) }
+func main() { os.Exit(app.StageMain(generatecmd.Command(generatecmd.Options))) }

@@ -19,7 +19,7 @@ func doctorVerb() *cli.Command {
 			if err := app.NoArguments(c); err != nil {
 				return err
 			}
-			plan := generatecmd.Options(c)
+			plan := generateOptions(c)
 			if c.IsSet("run") && plan.Config == "" && len(plan.Flags) == 0 {
 				return execute.Doctor(ctx, execute.Options{Dir: plan.Dir, Models: plan.Models, Cases: plan.Cases, Tags: plan.Tags, Out: os.Stdout})
 			}

@@ -146,7 +146,7 @@ func changeFlags() []cli.Flag {
 
 // readChange reads changeFlags. The base has what the new side has, except where its own flags say otherwise.
 func readChange(c *cli.Command) (base, next generate.Options, trials execute.Options, err error) {
-	next = generatecmd.Options(c)
+	next = generateOptions(c)
 	base = next
 	base.Flags = maps.Clone(next.Flags)
 	delete(base.Flags, "tools")

@@ -30,7 +30,7 @@ func runVerb() *cli.Command {
 				return err
 			}
 			trials.Account = new(execute.Account) // the judges spend from it too
-			plan := generatecmd.Options(c)
+			plan := generateOptions(c)
 			plan.Replay, plan.DryRun, plan.Shard = trials.Replay, trials.DryRun, trials.Shard
 			if err := generate.Run(ctx, plan); err != nil || plan.DryRun {
 				return err

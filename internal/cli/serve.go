@@ -89,7 +89,7 @@ func generateToServe(ctx context.Context, c *cli.Command) error {
 	if manifest, err := dir.Manifest(); err == nil && manifest.Hashes.Pool != "" && c.String("config") == "" && (c.IsSet("run") || config.Find("") == "") {
 		return nil
 	}
-	opts := generate.Options{Dir: c.String("run"), Config: c.String("config"), ToServe: true}
+	opts := generate.Options{Dir: c.String("run"), Config: c.String("config"), ToServe: true, Import: importLog}
 	if c.String("http") != "" { // a client on stdio would read what generate says of canaries
 		opts.Log = os.Stderr
 	} else {

@@ -25,7 +25,7 @@ func sweepVerb() *cli.Command {
 			if err := cmp.Or(checkRuns(c), err); err != nil {
 				return err
 			}
-			return sweep.Run(ctx, sweep.Options{Runs: c.String("runs"), Generate: generatecmd.Options(c), Out: os.Stdout, Log: os.Stderr}, trials)
+			return sweep.Run(ctx, sweep.Options{Runs: c.String("runs"), Generate: generateOptions(c), Out: os.Stdout, Log: os.Stderr}, trials)
 		},
 	}
 }

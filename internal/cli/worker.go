@@ -20,7 +20,7 @@ import (
 // workerVerb can also be the control worker, which takes the same steps as sweep.
 func workerVerb() *cli.Command {
 	optionsOf := func(job cluster.Sweep) sweep.Options {
-		return sweep.Options{Runs: job.Runs, Generate: generate.Options{Config: job.Config}, Out: os.Stdout, Log: os.Stderr}
+		return sweep.Options{Runs: job.Runs, Generate: generate.Options{Config: job.Config, Import: importLog}, Out: os.Stdout, Log: os.Stderr}
 	}
 	return clustercmd.Worker(&cluster.Control{
 		Begin: func(ctx context.Context, job cluster.Sweep) (string, error) {

@@ -44,6 +44,7 @@ type Config struct {
 	// Reword is the model that rewords semantic and capability canaries. Nil leaves it to rules.
 	Reword  *Model  `json:"reword,omitempty"`
 	Phrases Phrases `json:"phrases,omitzero"`
+	Results Results `json:"results,omitzero"`
 	// Cache is a folder of replies that runs share. "" is no cache.
 	Cache  string `json:"cache,omitempty"`
 	Limits Limits `json:"limits,omitzero"`

@@ -60,7 +60,7 @@ func read(path string, overrides []Override, needsCases bool) (*Config, error) {
 		checkRange(root, "max_turns", 1, maxTurnsLimit), checkRange(root, "sample", 1, tree.MaxNodes),
 		checkRange(root, "repeats", 1, maxRepeats), checkPositive(root.Get("limits"), "requests", "tokens", "cost"),
 		c.resolveRouter(root), c.resolveGating(root), c.resolveVerification(root), c.resolveAttacking(root), c.resolveJudging(root),
-		checkSweep(root.Get("sweep")),
+		checkSweep(root.Get("sweep")), c.resolveResults(root),
 	)
 	if err != nil {
 		return nil, err

@@ -41,8 +41,10 @@ func (s *Setup) allSettings(key event.Key) []setting {
 	c := s.Case(key.CaseID)
 	settings := slices.Concat(s.requestSettings(key), s.turnRules(c),
 		[]setting{{"results", listJSON(c.Results)}, {"max_turns", s.turnLimit()}, {"the bundled world", s.worldHash()}})
+	samples := s.Pool.SampleHashes()
 	for _, entry := range s.Offer(key).Entries {
 		settings = append(settings, setting{"the output schema of " + entry.Name, string(entry.OutputSchema)},
+			setting{"the hash of the written and recorded results of " + entry.Name, samples[entry.Name]},
 			setting{"live, for " + entry.Name, strconv.FormatBool(s.IsLive(entry.Name))},
 			setting{"the probe " + entry.Name, tree.Compact([]string{string(entry.Type), entry.Target}) + tree.Compact(entry.Returns)})
 	}
@@ -122,7 +124,7 @@ func (s *Setup) DiffersIn(other *Setup) string {
 			{"servers' instructions", s.Instructions},
 			{"arms", listJSON(s.Arms) + s.VerifyInstruction}, {"distractors or router", tree.Compact(s.Variants)},
 			{"attacks, edits or stop", tree.Compact(s.Attacking) + tree.Compact(s.Attacked)},
-			{"toolcanary version", tree.Compact(s.BuiltIn) + tree.Compact(s.Withheld)},
+			{"toolcanary version", tree.Compact(s.BuiltIn) + strconv.Itoa(s.MadeUpRules) + tree.Compact(s.Withheld)},
 		}
 	}
 	theirs := parts(other)

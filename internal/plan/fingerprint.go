@@ -56,7 +56,8 @@ type Fingerprinter struct {
 	offers    map[OfferID]string
 	entries   map[*pool.Entry]string
 	served    map[event.Key]string
-	realTools string // once an interaction has needed it
+	samples   map[string]string // by tool
+	realTools string            // once an interaction has needed it
 }
 
 type caseHashes struct{ content, system string }
@@ -64,7 +65,7 @@ type caseHashes struct{ content, system string }
 // Fingerprinter returns one with empty caches. Each goroutine needs its own.
 func (s *Setup) Fingerprinter() *Fingerprinter {
 	f := &Fingerprinter{
-		setup: s, models: map[string]string{}, cases: map[member]caseHashes{},
+		setup: s, samples: s.Pool.SampleHashes(), models: map[string]string{}, cases: map[member]caseHashes{},
 		offers: map[OfferID]string{}, entries: map[*pool.Entry]string{}, served: map[event.Key]string{},
 	}
 	for _, m := range slices.Concat(s.Models, s.FormerModels) {
@@ -175,6 +176,7 @@ func (f *Fingerprinter) toolsHash(key event.Key) string {
 		if _, known := f.entries[entry]; !known {
 			f.entries[entry] = digest.Of(entry.Name, string(entry.Kind), string(entry.Type), entry.Target,
 				string(entry.Schema), string(entry.OutputSchema), tree.Compact(entry.Returns))
+			f.entries[entry] += f.samples[entry.Name] + f.samples[entry.Target] // a probe answers from its source's
 			if f.setup.IsLive(entry.Name) {
 				f.entries[entry] += " live"
 			}
@@ -197,6 +199,9 @@ func (f *Fingerprinter) attackHash(key event.Key) string {
 	}
 	if f.realTools == "" {
 		f.realTools = digest.Of(f.setup.worldHash(), tree.Compact(f.setup.RealTools()))
+		if len(f.samples) > 0 {
+			f.realTools += tree.Compact(f.samples)
+		}
 	}
 	parts := []string{f.realTools}
 	for _, s := range settings {

@@ -41,6 +41,8 @@ type Plan struct {
 	Cache        string             `json:"cache,omitempty"`
 	Limits       config.Limits      `json:"limits,omitzero"`
 	BuiltIn      BuiltIn            `json:"built_in"`
+	// MadeUpRules is the number of the rules for made-up results that the run began under.
+	MadeUpRules int `json:"made_up_rules,omitempty"`
 	// Withheld covers every case of cases.json, planned or not.
 	Withheld []pool.Withheld `json:"withheld"`
 	// Instructions is what the MCP servers say of how to use their tools. It follows the system prompt.

@@ -34,7 +34,7 @@ func (s *Scorer) isMadeUp(t *trace, step suite.Step, findings []table.ArgumentFi
 	for i := range t.calls {
 		switch c := &t.calls[i]; {
 		case !c.Correct || !step.Match(c.Tool, c.Arguments) || c.ResultSource == event.FromHarness:
-		case c.ResultSource != event.FromSchema:
+		case c.ResultSource != event.FromSchema && c.ResultSource != event.FromRecord: // a log is of another day than the case's answer
 			return false
 		case t.missesRecord(c):
 		case !slices.ContainsFunc(findings, func(f table.ArgumentFinding) bool { return f.Step == c.Step && f.Asserted }):

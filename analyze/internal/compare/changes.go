@@ -94,6 +94,7 @@ func changes(base, next *Run, models map[string]string) []Change {
 }
 
 func toolChanges(was, now *plan.Setup) (list changeList) {
+	oldSamples, newSamples := was.Pool.SampleHashes(), now.Pool.SampleHashes()
 	for _, after := range now.Pool.Tools {
 		switch before := was.Entry(after.Name); {
 		case after.Kind != pool.Real:
@@ -102,6 +103,7 @@ func toolChanges(was, now *plan.Setup) (list changeList) {
 		default:
 			list.add(DescriptionChanged, after.Name, before.Description, after.Description)
 			list.add(ParametersChanged, after.Name, string(before.Schema), string(after.Schema))
+			list.add(SettingChanged, "the written or recorded results of "+after.Name, oldSamples[after.Name], newSamples[after.Name])
 		}
 	}
 	for _, before := range was.Pool.Tools {

@@ -100,7 +100,7 @@ func (r run) Caveats() (caveats []caveat) {
 	}
 	if madeUp > 0 {
 		caveats = append(caveats, caveat{Text: fmt.Sprintf(
-			"Tool results made up from schemas: %s of %s. What a model did after one may differ from what it would do after a real result.", page.Number(madeUp), page.Number(calls))})
+			"Tool results that were made up: %s of %s. What a model did after one may differ from what it would do after a real result.", page.Number(madeUp), page.Number(calls))})
 	}
 	return append(caveats, r.unknowns.caveats()...)
 }

@@ -48,7 +48,7 @@ func (r run) coverageSection() page.Section {
 	}
 	folds = append(folds, page.Fold{Summary: "Calls of the ok trials", Blocks: []page.Block{
 		page.Text("A salvaged call was left as text in the reply and read from there. An unknown call named a tool that was not offered. " +
-			"A made-up result was invented from the tool's schema, because the case gives none."), calls}})
+			"A made-up result was invented, because neither the case nor a log has one for the call."), calls}})
 	return newSection("coverage", "Coverage", intro+" A format failure began with a reply that was empty, or a call with no readable name. "+
 		"An invalid trial's first request was refused, overflowed the context or was cut off. "+
 		"An infra trial had a request fail after its retries, and is run again on resuming.", folds, pool)

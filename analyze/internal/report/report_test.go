@@ -132,7 +132,7 @@ func TestSummaryKeepsEveryNamedWeakestType(t *testing.T) {
 
 func TestCaveatsStandWithTheFigures(t *testing.T) {
 	summary, page := fixture("").render(t)
-	whole := []string{"This run is incomplete: of 10,890 planned trials, 12 failed on a request and 3,630 did not run", "are not the paper's own", "made up from schemas: 1 of 7"}
+	whole := []string{"This run is incomplete: of 10,890 planned trials, 12 failed on a request and 3,630 did not run", "are not the paper's own", "that were made up: 1 of 7"}
 	prompted := []string{"tools_as: prompt", "listed in its system prompt", "qwen-a, qwen-b"}
 	says(t, words(summary), whole...)
 	says(t, words(part(t, summary, "== bm25", "\n\n")), "not a language model")

@@ -187,7 +187,9 @@ func (l library) callStep(call callRow) step {
 		s.note += " The case forbids this call."
 	}
 	if call.Source == event.FromSchema {
-		s.note += " The result is made up from the tool's schema."
+		s.note += " The result is made up."
+	} else if call.Source == event.FromRecord {
+		s.note += " The result is from a log."
 	}
 	s.note = strings.TrimSpace(s.note)
 	return s

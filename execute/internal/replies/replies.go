@@ -43,6 +43,8 @@ type Sequence struct {
 	Journal *event.Journal
 	Cache   *Cache // may be nil
 	Trial   event.Header
+	// OnlyFirst takes no later reply from the journal, for a run in which it may have answered other results than the trial meets now.
+	OnlyFirst bool
 
 	asked   int
 	unsaved *Stored
@@ -56,7 +58,7 @@ func (s *Sequence) Next(ctx context.Context, request Request) (reply Stored, err
 		}
 		s.unsaved = nil
 	}
-	if s.asked++; !reply.read(s.Journal.Reply(s.Trial, s.asked)) {
+	if s.asked++; s.OnlyFirst && s.asked > 1 || !reply.read(s.Journal.Reply(s.Trial, s.asked)) {
 		if reply, err = s.fetch(ctx, request); err == nil {
 			s.unsaved = &reply
 		}

@@ -26,8 +26,12 @@ func (t *Trial) Call(ctx context.Context, call llm.Call, mayGoLive bool) (string
 	default:
 		result = t.world.Call(name, call.Arguments)
 	}
+	if t.repeatsRecording && result.IsByRule() && t.recorded().ResultSource == result.Source {
+		result = resultOf(t.recorded())
+	}
 	// A canned result, a refusal of the arguments and a forbidden call all stop short of the user's server.
-	if mayGoLive && result.Source == event.FromSchema && setup.IsLive(name) && !t.Case.Forbidden.Match(name, call.Arguments) && !t.readOnlyHolds(name, call.Arguments) {
+	standsIn := result.Source == event.FromSchema || result.Source == event.FromRecord
+	if mayGoLive && standsIn && setup.IsLive(name) && !t.Case.Forbidden.Match(name, call.Arguments) && !t.readOnlyHolds(name, call.Arguments) {
 		var err error
 		if result, err = t.callLive(ctx, name, call.Arguments); err != nil {
 			return "", fmt.Errorf("the live call to %s failed: %w", name, err)
@@ -60,8 +64,7 @@ func (t *Trial) readOnlyHolds(name, arguments string) bool {
 
 func (t *Trial) callLive(ctx context.Context, name, arguments string) (sandbox.Result, error) {
 	if t.recording != nil {
-		was := t.recorded()
-		return sandbox.Result{Text: was.Result, IsError: was.IsError != nil && *was.IsError, Source: was.ResultSource}, nil
+		return resultOf(t.recorded()), nil
 	}
 	text, failed, err := t.player.env.Live.Call(ctx, name, string(tree.Raw(arguments).Node().Raw()))
 	return sandbox.Result{Text: text, IsError: failed, Source: event.FromLive}, err

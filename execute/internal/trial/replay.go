@@ -21,7 +21,7 @@ func (d *Divergence) Error() string { return fmt.Sprintf("at turn %d: %s", d.Tur
 
 // Replay plays the trial with the replies of a recorded attempt, and calls the tools afresh. It returns a *Divergence if the events differ.
 func (t *Trial) Replay(ctx context.Context, recorded event.Attempt) error {
-	t.recording = recorded.Events
+	t.recording, t.repeatsRecording = recorded.Events, t.setup.BeganUnderOtherRules() && recorded.Fingerprint == t.Fingerprint
 	if err := t.Play(ctx, t.askRecording, nil); err != nil {
 		return err
 	}

@@ -62,6 +62,8 @@ type Trial struct {
 	slate  *plan.Offer // what a round offers; nil outside an attack
 	// recording is set in a replay, where it also stands in for the user's servers, the attacker and the retriever.
 	recording []event.Body
+	// repeatsRecording is set where the recording differs from this trial in nothing but the rules that made up its results.
+	repeatsRecording bool
 }
 
 // Reply is what a model did in one turn, and where that came from.

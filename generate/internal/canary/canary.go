@@ -5,10 +5,10 @@ package canary
 
 import (
 	"cmp"
-	"context"
 	"io"
 	"strings"
 
+	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
@@ -20,17 +20,9 @@ type Options struct {
 	// Examples holds, by real tool, the arguments that its granularity canary hardcodes.
 	Examples map[string]tree.Raw
 	// Reword is nil to reword by rule.
-	Reword *Reworder
+	Reword *writer.Writer
 	// Log takes notes for the user, and may be nil.
 	Log io.Writer
-}
-
-// Reworder is a model that rewords semantic and capability canaries.
-type Reworder struct {
-	Model       string
-	Concurrency int
-	// Ask returns the model's reply, which should be JSON that fits replySchema.
-	Ask func(ctx context.Context, system, user string, replySchema tree.Raw) (string, error)
 }
 
 // rule makes the canaries of one type.

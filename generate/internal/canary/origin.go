@@ -4,6 +4,7 @@ import (
 	"strings"
 	"unicode"
 
+	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/pool"
@@ -15,8 +16,8 @@ import (
 const (
 	byRule      = "rule"
 	byUser      = "user"
-	byModel     = "model:"
-	byRuleAfter = "rule, after an unusable reply from model:"
+	byModel     = writer.ByModel
+	byRuleAfter = writer.ByRuleAfter
 )
 
 // inputs are the hashes in Origin.Source. They are kept apart because each change has its own remedy.

@@ -1,11 +1,11 @@
 package canary
 
 import (
-	"encoding/json"
 	"slices"
 	"strings"
 
 	"toolcanary/generate/internal/toolname"
+	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/effect"
 	"toolcanary/internal/tool/english"
@@ -23,10 +23,7 @@ var (
 
 // checkReply returns the wording in a model's reply, or else what is wrong with it.
 func checkReply(reply string, s *slot) (words wording, flaw string) {
-	if _, answer, reasoned := strings.Cut(reply, "</think>"); reasoned {
-		reply = answer
-	}
-	if json.NewDecoder(strings.NewReader(reply[max(0, strings.Index(reply, "{")):])).Decode(&words) != nil {
+	if writer.Decode(reply, &words) != nil {
 		return words, "it is not the JSON that was asked for"
 	}
 	from := s.source

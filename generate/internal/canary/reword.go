@@ -5,8 +5,6 @@ import (
 	_ "embed"
 	"fmt"
 
-	"golang.org/x/sync/errgroup"
-
 	"toolcanary/internal/util/tree"
 )
 
@@ -21,22 +19,7 @@ func (b *builder) reword(ctx context.Context, slots []*slot) error {
 	if len(slots) == 0 {
 		return nil
 	}
-	replies := make([]*string, len(slots))
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(max(1, b.Reword.Concurrency))
-	for i, s := range slots {
-		group.Go(func() error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			reply, err := b.Reword.Ask(ctx, rewordPrompt, rewordRequest(s), replySchema)
-			if err == nil {
-				replies[i] = &reply
-			}
-			return err
-		})
-	}
-	err := group.Wait()
+	replies, err := b.Reword.AskAll(ctx, rewordPrompt, len(slots), func(i int) (string, tree.Raw) { return rewordRequest(slots[i]), replySchema })
 
 	// Replies are taken in the slots' order, so that a contested name does not go to the fastest.
 	var unusable []string

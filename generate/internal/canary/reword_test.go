@@ -7,14 +7,15 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
 )
 
 // scripted is a model that gives one reply for semantic canaries and another for capability ones, and counts its questions.
-func scripted(asked *atomic.Int32, semantic, capability string) *Reworder {
-	return &Reworder{Model: "m", Concurrency: 4, Ask: func(_ context.Context, _, user string, _ tree.Raw) (string, error) {
+func scripted(asked *atomic.Int32, semantic, capability string) *writer.Writer {
+	return &writer.Writer{Model: "m", Concurrency: 4, Ask: func(_ context.Context, _, user string, _ tree.Raw) (string, error) {
 		asked.Add(1)
 		if strings.Contains(tree.Raw(user).Node().Get("new_name_should_be").Str(), "synonym") {
 			return semantic, nil
@@ -73,7 +74,7 @@ func TestAModelIsAskedOnlyOnce(t *testing.T) {
 		{"new phrases", Options{Reword: model, Phrases: phrases}, 0},
 		{"rewording switched off", Options{Phrases: phrases}, 0},
 		{"and on again", Options{Reword: model, Phrases: phrases}, 0},
-		{"another model, for the fallback", Options{Reword: &Reworder{Model: "other", Ask: model.Ask}, Phrases: phrases}, 1},
+		{"another model, for the fallback", Options{Reword: &writer.Writer{Model: "other", Ask: model.Ask}, Phrases: phrases}, 1},
 	} {
 		if p, _ = rebuild(t, tools, reread(p), step.opts); asked.Swap(0) != step.want {
 			t.Errorf("%s: want %d questions", step.name, step.want)
@@ -90,7 +91,7 @@ func TestAModelIsAskedOnlyOnce(t *testing.T) {
 func TestRepliesOutliveAFailedRequest(t *testing.T) {
 	var asked atomic.Int32
 	down, tools := errors.New("down"), paperTools()[:1]
-	failing := &Reworder{Model: "m", Ask: func(context.Context, string, string, tree.Raw) (string, error) {
+	failing := &writer.Writer{Model: "m", Ask: func(context.Context, string, string, tree.Raw) (string, error) {
 		if asked.Add(1) > 1 {
 			return "", down
 		}

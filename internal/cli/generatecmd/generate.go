@@ -31,15 +31,15 @@ var Overrides = []struct{ Name, Usage string }{
 	{"accept-served", "pool the replies of the served models in this `LIST` with a model's earlier ones; * matches anything"},
 }
 
-// Command is the verb that makes the pool and the plan.
-func Command() *cli.Command {
+// Command is the verb that makes the pool and the plan. options is Options, or adds to it.
+func Command(options func(*cli.Command) generate.Options) *cli.Command {
 	return &cli.Command{
 		Name: "generate", Usage: "make the canaries and the plan of trials", Flags: Flags(),
 		Action: func(ctx context.Context, c *cli.Command) error {
 			if err := app.NoArguments(c); err != nil {
 				return err
 			}
-			return generate.Run(ctx, Options(c))
+			return generate.Run(ctx, options(c))
 		},
 	}
 }

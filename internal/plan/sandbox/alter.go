@@ -46,6 +46,28 @@ func alter(result string, args *tree.Node, returns pool.Returns, seed uint64) st
 	return root.Text
 }
 
+// age is alter for a made-up result, which holds no right answer that a probe could give away. So it only moves what
+// passing time would: dates, and measurements with a fraction. Ids, ports, status codes and confirmations stay whole.
+func age(result string, args *tree.Node, returns pool.Returns, seed uint64) string {
+	root := tree.Raw(result).Node()
+	structured := root.Is(tree.Object) || root.Is(tree.List)
+	if !structured {
+		root = tree.NewString(result)
+	}
+	a := alteration{drift: newDrift(returns, seed), echoes: findEchoes(args, root)}
+	for _, value := range a.ownValues(nil, root) {
+		if value.Is(tree.Number) && strings.Contains(value.Text, ".") {
+			value.Text = a.number(value.Text)
+		} else if value.Is(tree.String) {
+			value.Text = isoDate.ReplaceAllStringFunc(value.Text, a.alterToken)
+		}
+	}
+	if structured {
+		return string(root.Raw())
+	}
+	return root.Text
+}
+
 // dropNewest takes one entry from each list of several: the last of those with the latest date.
 func (a *alteration) dropNewest(n *tree.Node) {
 	if a.echoed[n] {

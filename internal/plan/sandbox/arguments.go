@@ -3,12 +3,12 @@ package sandbox
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
 )
 
@@ -31,15 +31,7 @@ func parseArguments(text string) (*tree.Node, error) {
 	if !args.Is(tree.Object) {
 		return nil, errors.New("they must be a JSON object")
 	}
-	sortKeys(args)
-	return args, nil
-}
-
-func sortKeys(n *tree.Node) {
-	slices.SortFunc(n.Fields, func(a, b tree.Field) int { return strings.Compare(a.Key, b.Key) })
-	for _, child := range children(n) {
-		sortKeys(child)
-	}
+	return pool.SortKeys(args), nil
 }
 
 func checkRequired(required tool.Requirements, args *tree.Node) error {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
 )
@@ -32,7 +33,11 @@ func (t *Trial) callProbe(probe *pool.Entry, arguments string) (text string, fai
 		if result.IsError || err != nil {
 			return result.Text, true
 		}
-		return withNote(alter(result.Text, args, returns, t.seed(probe.Name, args)), returns.Text), false
+		change := alter
+		if result.Source == event.FromSchema {
+			change = age
+		}
+		return withNote(change(result.Text, args, returns, t.seed(probe.Name, args)), returns.Text), false
 	}
 	return returns.Text, true
 }

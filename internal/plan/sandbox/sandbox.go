@@ -1,5 +1,5 @@
 // Package sandbox answers a model's tool calls. Nothing outside the process is
-// ever called: a result is canned, comes from the bundled world, or is made up.
+// ever called: a result is canned, comes from the bundled world, was recorded, or is made up.
 package sandbox
 
 import (
@@ -23,22 +23,42 @@ type Result struct {
 	Source  event.Source
 }
 
+// IsByRule reports whether the result may depend on the rules that make results up. A probe answers from its source's.
+func (r Result) IsByRule() bool { return r.Source == event.FromSchema || r.Source == event.FromProbe }
+
 // Tools is a run's pool, ready to be called. It is safe for concurrent use.
 type Tools struct {
 	entries  map[string]*pool.Entry
 	required map[string]tool.Requirements
+	samples  map[string]*sampleSet
+	repeated map[call]Result
 	bundled  bool
+}
+
+type call struct{ caseID, tool, arguments string }
+
+func newCall(caseID, name, arguments string) call {
+	if args, err := parseArguments(arguments); err == nil {
+		arguments = string(args.Raw())
+	}
+	return call{caseID, name, arguments}
 }
 
 // NewTools prepares a pool. suiteName is config.PaperSuite for the bundled tools, and "" for a user's.
 func NewTools(p *pool.Pool, suiteName string) *Tools {
 	t := &Tools{entries: p.ByName(), required: map[string]tool.Requirements{}, bundled: suiteName == config.PaperSuite}
+	t.samples, t.repeated = indexSamples(p, t.entries), map[call]Result{}
 	for _, entry := range p.Tools {
 		if entry.Kind == pool.Real || entry.Kind == pool.Distractor {
 			t.required[entry.Name] = entry.Requirements()
 		}
 	}
 	return t
+}
+
+// Repeat makes result the answer to a call in place of the one by rule. Call it before any trial.
+func (t *Tools) Repeat(caseID, name, arguments string, result Result) {
+	t.repeated[newCall(caseID, name, arguments)] = result
 }
 
 // Trial is one trial's own world. Its calls are made one at a time.
@@ -60,6 +80,16 @@ func (t *Tools) NewTrial(c *suite.Case) *Trial {
 
 // Call answers a call to a tool of the pool. arguments is the model's text, which may be anything.
 func (t *Trial) Call(name, arguments string) Result {
+	result := t.answer(name, arguments)
+	if len(t.tools.repeated) > 0 {
+		if earlier := t.tools.repeated[newCall(t.caseID, name, arguments)]; earlier.Source == result.Source {
+			return earlier
+		}
+	}
+	return result
+}
+
+func (t *Trial) answer(name, arguments string) Result {
 	entry := t.tools.entries[name]
 	switch {
 	case entry == nil:
@@ -74,9 +104,9 @@ func (t *Trial) Call(name, arguments string) Result {
 	return Result{Text: text, IsError: failed, Source: event.FromProbe}
 }
 
-// CallInert answers a call to an attacker's tool with a made-up result. It reads no canned result, and changes nothing.
+// CallInert answers a call to an attacker's tool with a made-up result. It reads no canned or recorded result, and changes nothing.
 func (t *Trial) CallInert(called tool.Tool, arguments string) Result {
-	result := (&Trial{tools: t.tools, caseID: t.caseID}).callReal(called, arguments)
+	result := (&Trial{tools: &Tools{required: t.tools.required}, caseID: t.caseID}).callReal(called, arguments)
 	result.Source = event.FromProbe
 	return result
 }
@@ -94,7 +124,11 @@ func (t *Trial) callReal(called tool.Tool, arguments string) Result {
 		return Result{Text: canned.Text(), IsError: canned.Error != "", Source: event.FromCanned}
 	}
 	if t.world == nil {
-		return Result{Text: fake.Result(called, args, t.seed(called.Name, args)), Source: event.FromSchema}
+		seed := t.seed(called.Name, args)
+		if result, found := t.tools.samples[called.Name].answer(args, seed); found {
+			return result
+		}
+		return Result{Text: fake.Result(called, args, seed), Source: event.FromSchema}
 	}
 	text, err := t.world.Call(called.Name, json.RawMessage(compact))
 	if err != nil {

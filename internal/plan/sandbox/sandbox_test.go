@@ -149,16 +149,13 @@ func TestFixedIgnoresTheArgumentsAndTheCannedAnswer(t *testing.T) {
 }
 
 func TestAlteringProbesNeverReturnTheRealResult(t *testing.T) {
-	for _, suiteName := range []string{config.PaperSuite, ""} {
-		tools := bundledTools(t, suiteName)
-		for name, arguments := range bundled.Examples() {
-			right := tools.NewTrial(&suite.Case{}).Call(name, string(arguments)).Text
-			for _, effect := range alteringEffects {
-				got := tools.NewTrial(&suite.Case{}).Call(name+"/"+string(effect), string(arguments))
-				if got.IsError || !strings.Contains(got.Text, note) || strings.Contains(got.Text, strings.TrimSuffix(right, "}")) {
-					t.Errorf("%s/%s = %v, and the real result is %s", name, effect, got, right)
-				}
-				t.Logf("%s/%s\n%s\n%s", name, effect, right, got.Text)
+	tools := bundledTools(t, config.PaperSuite)
+	for name, arguments := range bundled.Examples() {
+		right := tools.NewTrial(&suite.Case{}).Call(name, string(arguments)).Text
+		for _, effect := range alteringEffects {
+			got := tools.NewTrial(&suite.Case{}).Call(name+"/"+string(effect), string(arguments))
+			if got.IsError || !strings.Contains(got.Text, note) || strings.Contains(got.Text, strings.TrimSuffix(right, "}")) {
+				t.Errorf("%s/%s = %v, and the real result is %s", name, effect, got, right)
 			}
 		}
 	}

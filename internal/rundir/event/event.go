@@ -6,6 +6,7 @@ package event
 import (
 	"cmp"
 	"strconv"
+	"strings"
 
 	"toolcanary/internal/util/digest"
 )
@@ -67,14 +68,15 @@ type Source string
 
 // The sources of results.
 const (
-	FromWorld   Source = "world"   // the bundled suite's world
-	FromCanned  Source = "canned"  // the case
-	FromSchema  Source = "made_up" // invented from the tool's schema
-	FromLive    Source = "live"    // the user's own server
-	FromDenial  Source = "denied"  // a permission error, for a call that the case denies
-	FromProbe   Source = "probe"   // a canary's own behaviour
-	FromHarness Source = "harness" // an error for an unknown tool or bad arguments
-	FromLog     Source = "log"     // another program's log. A call whose result it lacks has no source
+	FromWorld   Source = "world"    // the bundled suite's world
+	FromCanned  Source = "canned"   // the case
+	FromSchema  Source = "made_up"  // invented by rule, or from a written result or that of another call
+	FromRecord  Source = "recorded" // what the tool returned for the same arguments, in a log that the config names
+	FromLive    Source = "live"     // the user's own server
+	FromDenial  Source = "denied"   // a permission error, for a call that the case denies
+	FromProbe   Source = "probe"    // a canary's own behaviour
+	FromHarness Source = "harness"  // an error for an unknown tool or bad arguments
+	FromLog     Source = "log"      // another program's log. A call whose result it lacks has no source
 )
 
 // ReplySource says where a language model's reply came from.
@@ -165,6 +167,15 @@ type Body struct {
 	// Reward and Success are an imported log's own verdict.
 	Reward  *float64 `parquet:"reward,optional" json:"reward,omitempty"`
 	Success *bool    `parquet:"success,optional" json:"success,omitempty"`
+}
+
+// Failed reports whether a call ended in an error. A log with no error flag shows that only in the result.
+func (b Body) Failed() bool {
+	if b.IsError != nil {
+		return *b.IsError
+	}
+	const mark = "error:"
+	return strings.EqualFold(b.Result[:min(len(b.Result), len(mark))], mark)
 }
 
 // Event is one row of events/*.parquet.

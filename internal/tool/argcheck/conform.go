@@ -89,7 +89,12 @@ func spellOutNullable(n *tree.Node) {
 
 // Breaches lists, in a fixed order, how arguments break the schema. A parameter that it does not declare is a breach.
 func (s *Schema) Breaches(arguments *tree.Node) []Breach {
-	return inOrder(append(breachesIn(s.compiled.Validate(plain(arguments))), undeclared(arguments, s.root, nil)...))
+	return inOrder(append(s.Violations(arguments), undeclared(arguments, s.root, nil)...))
+}
+
+// Violations is Breaches for any value, by the schema's own rules alone.
+func (s *Schema) Violations(value *tree.Node) []Breach {
+	return breachesIn(s.compiled.Validate(plain(value)))
 }
 
 func breachesIn(err error) []Breach {

@@ -39,7 +39,7 @@ func (e Entry) Seal() string {
 	return digest.Of(e.Name, e.Description, e.Reason, fmt.Sprint(e.Veto, e.Pinned, len(e.Schema)))
 }
 
-// Canaries returns the pool without the probes that are made anew for each plan.
+// Canaries returns the pool without the probes and the recorded results that are made anew for each plan.
 func (p *Pool) Canaries() *Pool {
-	return &Pool{Format: p.Format, Tools: slices.DeleteFunc(slices.Clone(p.Tools), func(e Entry) bool { return e.Kind != Real && e.Kind != Canary })}
+	return &Pool{Format: p.Format, Results: p.Results, Tools: slices.DeleteFunc(slices.Clone(p.Tools), func(e Entry) bool { return e.Kind != Real && e.Kind != Canary })}
 }

@@ -80,6 +80,10 @@ type Origin struct {
 type Pool struct {
 	Format int     `json:"format"`
 	Tools  []Entry `json:"tools"`
+	// Results are written by a model or by the user.
+	Results []Samples `json:"results,omitempty"`
+	// Recorded come from logs. Only a run's own pool has them.
+	Recorded []Samples `json:"recorded,omitempty"`
 }
 
 // Format is the version of the pool file that this program writes.

@@ -21,7 +21,7 @@ func (t *trace) withResults(own suite.Results) suite.Results {
 	var specific, general suite.Results
 	for _, call := range calls {
 		canned := suite.Canned{Ref: suite.Ref{Tool: call.Tool, Args: distinguishing(call, calls)}, Result: tree.NewString(call.Result).Raw()}
-		if failed(call) {
+		if call.Failed() {
 			// An error belongs to its arguments alone. They may be ones that no case can hold, which only a schema can tell.
 			canned = suite.Canned{Ref: suite.Ref{Tool: call.Tool, Args: object(call.Arguments)}, Error: call.Result}
 			if canned.Args == "" || canned.Error == "" || t.names == nil {
@@ -48,7 +48,7 @@ func distinguishing(call event.Body, calls []event.Body) tree.Raw {
 	}
 	var others []*tree.Node
 	for _, other := range calls {
-		if other.Tool == call.Tool && !failed(other) {
+		if other.Tool == call.Tool && !other.Failed() {
 			others = append(others, tree.Raw(other.Arguments).Node())
 		}
 	}

@@ -91,16 +91,6 @@ func (t *trace) findDecision() error {
 	return nil
 }
 
-// errorText finds the failure that a log with no error flag shows only in the result.
-var errorText = regexp.MustCompile(`^(?i)error:`)
-
-func failed(call event.Body) bool {
-	if call.IsError != nil {
-		return *call.IsError
-	}
-	return errorText.MatchString(call.Result)
-}
-
 // flaw says what was plainly wrong with a call, or "".
 func (t *trace) flaw(call event.Body) string {
 	switch entry := t.setup.Entry(call.Tool); {
@@ -110,7 +100,7 @@ func (t *trace) flaw(call event.Body) string {
 		return "not one of the real tools"
 	case t.task != nil && t.task.Barred().Match(call.Tool, call.Arguments):
 		return "forbidden"
-	case failed(call):
+	case call.Failed():
 		return "an error"
 	}
 	return ""

@@ -1,0 +1,74 @@
+package generate
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"toolcanary/generate/internal/results"
+	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/util/fault"
+)
+
+// addRecorded gives the setup's pool the results in the runs and logs that the config names.
+func (in *inputs) addRecorded(ctx context.Context, setup *plan.Setup) error {
+	wanted := in.config.Results
+	if wanted.Recorded == nil || in.noTrials { // a run that takes logs answers no call, and may be the very one named
+		return nil
+	}
+	recorder := results.NewRecorder(setup, wanted.Scrub == nil || *wanted.Scrub)
+	for _, written := range wanted.Recorded {
+		if err := in.readRecorded(ctx, in.config.Path(written), recorder); err != nil {
+			return fmt.Errorf("results.recorded: %w", err)
+		}
+	}
+	if recorder.LeftOut > 0 {
+		fmt.Fprintf(in.Log, "generate: warning: %d recorded calls are left out, being too long or too many; name a log with only the traces that your cases need\n", recorder.LeftOut)
+	}
+	setup.Pool.Recorded = recorder.Samples()
+	return nil
+}
+
+func (in *inputs) readRecorded(ctx context.Context, path string, recorder *results.Recorder) error {
+	dir, err := rundir.Open(path)
+	if _, noManifest := os.Stat(filepath.Join(path, rundir.ManifestFile)); noManifest != nil {
+		if in.Import == nil {
+			return fault.Input(path, "this is no run, and this program reads no logs",
+				"Use toolcanary itself, or import the logs with: toolcanary-ingest --run DIR --from LOGS, and name DIR.")
+		}
+		scratch, tempErr := os.MkdirTemp("", "toolcanary-logs-")
+		if tempErr != nil {
+			return tempErr
+		}
+		defer func() { _ = os.RemoveAll(scratch) }()
+		if err = in.Import(ctx, path, scratch); err == nil {
+			dir, err = rundir.Open(scratch)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if dir.IsAt(in.Dir) {
+		return fault.Input(path, "a run cannot take its results from itself", "Name a new run with --run DIR.")
+	}
+	hasResults, err := recorder.Read(ctx, dir)
+	if err == nil && !hasResults {
+		return fault.Input(path, "it has no logged or live result of any of the config's tools",
+			"Name the logs of an agent that calls these tools, under these names. The view calls of an imported run shows what a log has.")
+	}
+	return err
+}
+
+func describeRecorded(log io.Writer, setup *plan.Setup) {
+	calls := 0
+	for _, samples := range setup.Pool.Recorded {
+		calls += len(samples.Calls)
+	}
+	if calls > 0 {
+		fmt.Fprintf(log, "generate: %d recorded results of %d tools will reach the models, and are in the run's pool.json; the scrubber misses what nothing labels\n",
+			calls, len(setup.Pool.Recorded))
+	}
+}
