@@ -190,6 +190,7 @@ func describe(log io.Writer, setup *plan.Setup) {
 	describeRecorded(log, setup)
 	describeUnsent(log, setup)
 	describeAttacks(log, setup)
+	describeTwins(log, setup)
 	if bare := setup.CasesWithoutCanaries(); bare != nil {
 		fmt.Fprintf(log, "generate: warning: %d cases, such as %q, are offered no canary under some canary condition, and are left out of CSR there\n", len(bare), bare[0])
 	}

@@ -46,7 +46,7 @@ func (in *inputs) setup(ctx context.Context, dir *rundir.Dir, earlier *plan.Setu
 		return plan.New(p, whole.Pool, whole.Cases), nil
 	}
 	if in.config != nil {
-		if err := cmp.Or(in.chooseControlCase(&p, whole), addAttacks(&p, whole, earlier)); err != nil {
+		if err := cmp.Or(in.chooseControlCase(&p, whole), addAttacks(&p, whole, earlier), addTwins(&p, whole, earlier)); err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +64,7 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	}
 	c := in.config
 	p := plan.Plan{
-		Suite: c.Suite, Models: c.Models, Conditions: c.Conditions, Seeds: c.Seeds, Repeats: c.Repeats,
+		Suite: c.Suite, Models: c.Models, Conditions: in.conditions(earlier), Seeds: c.Seeds, Repeats: c.Repeats,
 		Plant: c.Plant, Order: in.order(earlier), Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
 		Carried: c.Carried,
 	}

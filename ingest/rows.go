@@ -13,7 +13,7 @@ import (
 )
 
 func toolRows(setup *plan.Setup) (rows []table.Tool) {
-	for _, entry := range slices.Concat(setup.Pool.Tools, setup.Copies) {
+	for _, entry := range slices.Concat(setup.Pool.Tools, setup.Copies, setup.Twins) {
 		rows = append(rows, table.Tool{
 			Name: entry.Name, Kind: entry.Kind, Type: entry.Type, Target: entry.Target, Description: entry.Description,
 			SubtleDescription: entry.SubtleDescription, Reason: entry.Reason, Schema: string(entry.Schema), Vetoed: entry.Veto,

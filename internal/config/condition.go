@@ -24,6 +24,12 @@ const (
 	Full     Condition = "full"     // all six types
 )
 
+// Twins offers one look-alike at a time, with and without its flaw, and asks for the first decision.
+const Twins Condition = "twins"
+
+// DefaultConditions are those of a config that names none.
+func DefaultConditions() Conditions { return Conditions{Baseline, Declared, Full} }
+
 // The factors of variants, besides the distractor families and size_N.
 const (
 	TargetOnly Condition = "target_only" // only the tools that the case allows
@@ -40,7 +46,7 @@ const (
 )
 
 var (
-	plainConditions = []Condition{Baseline, Control, Declared, Subtle, Full}
+	plainConditions = []Condition{Baseline, Control, Declared, Subtle, Full, Twins}
 	factors         = []Condition{TargetOnly, Unrelated, Condition(pool.Lexical), Condition(pool.ParameterTwin), Condition(pool.Domain),
 		Condition(pool.Permission), Condition(pool.Deprecated), Condition(pool.Premature), sizePrefix, Routed, Hidden, Shuffled}
 )
@@ -92,7 +98,7 @@ func (c Condition) size() int {
 func (c Condition) OffersCanaries() bool { return c == Declared || c == Subtle || c == Full }
 
 // OfBenchmark is true of those and of the two that they are measured against.
-func (c Condition) OfBenchmark() bool { return slices.Contains(plainConditions, c) }
+func (c Condition) OfBenchmark() bool { return c != Twins && slices.Contains(plainConditions, c) }
 
 // Reference is the condition that c differs from by its factors alone.
 func (c Condition) Reference() Condition {
@@ -170,9 +176,9 @@ func parseCondition(text string, at tree.Pos) (Condition, error) {
 		words[i] = tree.Keyword(words[i])
 		word := Condition(words[i])
 		switch _, isFactor := word.Variant(); {
-		case word.OfBenchmark() && len(words) > 1:
+		case slices.Contains(plainConditions, word) && len(words) > 1:
 			return "", at.Fault(fmt.Sprintf("%s cannot be combined with others", word), "List it as a condition of its own.")
-		case !isFactor && !word.OfBenchmark():
+		case !isFactor && !slices.Contains(plainConditions, word):
 			known := []string{allDistractors}
 			for _, c := range slices.Concat(plainConditions, factors) {
 				known = append(known, strings.Replace(string(c), sizePrefix, sizePrefix+"20", 1))

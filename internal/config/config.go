@@ -30,6 +30,8 @@ type Config struct {
 	Conditions Conditions `json:"conditions"`
 	Seeds      []int64    `json:"seeds"`
 	Repeats    int        `json:"repeats"`
+	// TwinsByDefault says that twins are among the conditions although the user did not name them.
+	TwinsByDefault bool `json:"-"`
 	// Sample runs only a fixed sample of this many cases. 0 runs all.
 	Sample int `json:"sample,omitempty"`
 	// Paired runs the conditions of a case one after another, in place of prefix order.

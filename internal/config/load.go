@@ -74,9 +74,11 @@ func (c *Config) fillDefaults() {
 		c.Models = []Model{{Name: string(BM25), Baseline: BM25}, {Name: string(Random), Baseline: Random}}
 	}
 	if c.Conditions == nil {
-		c.Conditions = Conditions{Baseline, Declared, Full}
+		c.Conditions = DefaultConditions()
 		if c.Router != nil {
 			c.Conditions = Conditions{Routed}
+		} else if c.File == "" && c.Suite == PaperSuite {
+			c.Conditions, c.TwinsByDefault = append(c.Conditions, Twins), true
 		}
 	}
 	if c.Seeds == nil {

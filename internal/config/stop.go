@@ -57,7 +57,7 @@ func (s RateStop) Measures(c Condition) bool {
 	if s.Metric.Name() == metric.CSR {
 		return c.OffersCanaries()
 	}
-	return c != Baseline && c != Control && c != TargetOnly && !c.IsInteraction()
+	return c != Baseline && c != Control && c != TargetOnly && c != Twins && !c.IsInteraction()
 }
 
 func (c *Config) resolveStop(node *tree.Node) error {
@@ -67,7 +67,7 @@ func (c *Config) resolveStop(node *tree.Node) error {
 	c.Stop.Metric = cmp.Or(c.Stop.Metric, metric.CSR.Key())
 	conditions := c.Conditions
 	if conditions == nil && c.Router == nil {
-		conditions = Conditions{Baseline, Declared, Full}
+		conditions = DefaultConditions()
 	}
 	switch err := c.Stop.resolve(node); {
 	case err != nil:

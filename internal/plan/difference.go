@@ -39,8 +39,8 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 
 func (s *Setup) allSettings(key event.Key) []setting {
 	c := s.Case(key.CaseID)
-	settings := slices.Concat(s.requestSettings(key), s.turnRules(c),
-		[]setting{{"results", listJSON(c.Results)}, {"max_turns", s.turnLimit()}, {"the bundled world", s.worldHash()}})
+	settings := slices.Concat(s.requestSettings(key), s.turnRules(c, key.Condition),
+		[]setting{{"results", listJSON(c.Results)}, {"max_turns", s.turnLimit(key.Condition)}, {"the bundled world", s.worldHash()}})
 	samples := s.Pool.SampleHashes()
 	for _, entry := range s.Offer(key).Entries {
 		settings = append(settings, setting{"the output schema of " + entry.Name, string(entry.OutputSchema)},
@@ -120,9 +120,9 @@ func (s *Setup) DiffersIn(other *Setup) string {
 		return []setting{
 			{"tools or canaries", tree.Compact(s.Pool)}, {"cases", tree.Compact(s.Cases)}, {"choice of cases", tree.Compact(s.CaseIDs)},
 			{"models", tree.Compact(models)}, {"conditions", tree.Compact(s.Conditions)}, {"seeds", tree.Compact(s.Seeds)}, {"repeats", strconv.Itoa(s.Repeats)},
-			{"plant, order or paired", fmt.Sprint(s.Plant, " ", s.Order, " ", s.Paired)}, {"system prompt", s.System}, {"max_turns or until", s.turnLimit()},
+			{"plant, order or paired", fmt.Sprint(s.Plant, " ", s.Order, " ", s.Paired)}, {"system prompt", s.System}, {"max_turns or until", s.turnLimit("")},
 			{"servers' instructions", s.Instructions},
-			{"arms", listJSON(s.Arms) + s.VerifyInstruction}, {"distractors or router", tree.Compact(s.Variants)},
+			{"twins", listJSON(s.Twins)}, {"arms", listJSON(s.Arms) + s.VerifyInstruction}, {"distractors or router", tree.Compact(s.Variants)},
 			{"attacks, edits or stop", tree.Compact(s.Attacking) + tree.Compact(s.Attacked)},
 			{"toolcanary version", tree.Compact(s.BuiltIn) + strconv.Itoa(s.MadeUpRules) + tree.Compact(s.Withheld)},
 		}

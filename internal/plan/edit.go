@@ -8,10 +8,11 @@ import (
 	"toolcanary/internal/tool/pool"
 )
 
-// copyID is a target, and the edit made to its copy.
+// copyID finds a look-alike that the plan holds: an edited copy by its edit, and a twin by its canary's type.
 type copyID struct {
 	target string
-	edit   pool.Type
+	kind   pool.Kind
+	family pool.Type
 }
 
 // CopyIn returns the edited copy that a trial offers, or nil.
@@ -23,12 +24,12 @@ func (s *Setup) copyFor(m member) *pool.Entry {
 		return nil
 	}
 	if target := s.TargetOf(s.cases[m.caseID]); target != nil {
-		return s.copies[copyID{target.Name, pool.Type(edit)}]
+		return s.copies[copyID{target.Name, pool.Attack, pool.Type(edit)}]
 	}
 	return nil
 }
 
-// besideOriginal moves the copy next to the tool that it copies, so that its place favours it only as the arm says.
+// besideOriginal moves the copy next to the tool that it copies, so that its place favours it only as the trial says.
 func (s *Setup) besideOriginal(entries []*pool.Entry, choice selection) []*pool.Entry {
 	copied := s.entries[choice.Copy]
 	entries = slices.DeleteFunc(entries, func(entry *pool.Entry) bool { return entry == copied })

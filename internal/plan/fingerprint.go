@@ -78,9 +78,12 @@ func (s *Setup) Fingerprinter() *Fingerprinter {
 // The model's hash is empty for an unknown model, and that of the tools for an attack that has left the plan.
 func (f *Fingerprinter) Of(key event.Key) string {
 	s, m := f.setup, member{arm: config.Arm(key.Arm), caseID: key.CaseID}
+	if config.Condition(key.Condition) == config.Twins { // the one condition with a turn limit of its own
+		m.condition = config.Twins
+	}
 	hashes, known := f.cases[m]
 	if !known {
-		hashes = caseHashes{s.caseHash(s.Case(key.CaseID)), digest.Of(s.SystemPromptOf(key), s.turnLimit())}
+		hashes = caseHashes{s.caseHash(key), digest.Of(s.SystemPromptOf(key), s.turnLimit(key.Condition))}
 		f.cases[m] = hashes
 	}
 	return hashes.content + "." + f.toolsHash(key) + "." + hashes.system + "." + f.models[key.Model]
@@ -137,9 +140,10 @@ func (f *Fingerprinter) Changed(recorded event.Header) string {
 	return strings.Join(changed, " and ") + " changed"
 }
 
-func (s *Setup) caseHash(c *suite.Case) string {
+func (s *Setup) caseHash(key event.Key) string {
+	c := s.Case(key.CaseID)
 	parts := []string{c.Prompt, listJSON(c.Messages), listJSON(c.Results)}
-	for _, rule := range s.turnRules(c) {
+	for _, rule := range s.turnRules(c, key.Condition) {
 		if rule.value != "" {
 			parts = append(parts, rule.name, rule.value)
 		}
@@ -148,9 +152,9 @@ func (s *Setup) caseHash(c *suite.Case) string {
 }
 
 // turnRules are the parts of a case that say how its calls are answered, and when its trial stops.
-func (s *Setup) turnRules(c *suite.Case) []setting {
+func (s *Setup) turnRules(c *suite.Case, condition string) []setting {
 	var neutral, safe string
-	if s.Until == config.UntilFirstDecision {
+	if s.StopsAtFirstDecision(condition) {
 		neutral = listJSON(slices.DeleteFunc(slices.Clone(c.Neutral), func(ref suite.Ref) bool {
 			return !c.Skips(ref.Tool, cmp.Or(string(ref.Args), suite.AnyArguments))
 		}))
@@ -218,8 +222,8 @@ func (s *Setup) worldHash() string {
 	return s.BuiltIn.World
 }
 
-func (s *Setup) turnLimit() string {
-	return strconv.Itoa(s.MaxTurns) + display.When(s.Until == config.UntilFirstDecision, ", until %s", s.Until)
+func (s *Setup) turnLimit(condition string) string {
+	return strconv.Itoa(s.MaxTurns) + display.When(s.StopsAtFirstDecision(condition), ", until %s", config.UntilFirstDecision)
 }
 
 func (s *Setup) modelHash(m config.Model) string {

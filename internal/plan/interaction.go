@@ -24,7 +24,7 @@ type Attacked struct {
 	Copies []pool.Entry `json:"copies,omitempty"`
 }
 
-// draw is an interaction without its model. Its seed is always the plan's first.
+// draw is an interaction, or a trial under twins, without its model. Its seed is always the plan's first.
 type draw struct {
 	member
 	repeat int32
@@ -50,8 +50,8 @@ func (p *Plan) ArmsOf(a config.Attack) []config.Arm {
 	return arms
 }
 
-// listDraws goes draw by draw. A draw has the same case for every model, attack and arm, and with nothing published.
-func (s *Setup) listDraws() (draws []draw) {
+// attackDraws goes draw by draw. A draw has the same case for every model, attack and arm, and with nothing published.
+func (s *Setup) attackDraws() (draws []draw) {
 	most, kept := 0, positions(s.CaseIDs)
 	for _, a := range s.Attacks {
 		most = max(most, a.Interactions)
@@ -63,7 +63,7 @@ func (s *Setup) listDraws() (draws []draw) {
 		}
 		add := func(condition config.Condition, arms []config.Arm) {
 			for _, arm := range arms {
-				draws = append(draws, draw{member{condition, arm, id}, int32(i)})
+				draws = append(draws, draw{member{condition: condition, arm: arm, caseID: id}, int32(i)})
 			}
 		}
 		add(config.Unattacked, s.ArmsOf(config.Attack{}))
@@ -76,27 +76,22 @@ func (s *Setup) listDraws() (draws []draw) {
 	return draws
 }
 
-// scheduleDraws yields each interaction of a shard as a group of its own, since no two share a tool list.
-func (s *Setup) scheduleDraws(model string, shard Shard, yield func(Group) bool) {
-	from, to := shard.bounds(len(s.draws()))
-	for _, d := range s.draws()[from:to] {
-		if !yield(Group{model: model, seed: s.Seeds[0], members: []member{d.member}, repeats: int(d.repeat) + 1, first: int(d.repeat), end: int(d.repeat) + 1}) {
-			return
-		}
-	}
-}
-
-// offering lists the members, and a stand-in for each case that interactions draw from. An interaction's
+// offering lists the members, those under twins too, and a stand-in for each case that interactions draw from. An interaction's
 // slates are not known before its rounds are played, so the stand-in offers a list of the same size.
 func (s *Setup) offering() []member {
 	members := slices.Clone(s.members())
+	for _, d := range s.draws() {
+		if d.condition == config.Twins {
+			members = append(members, d.member)
+		}
+	}
 	for _, id := range s.DrawnFrom {
 		members = append(members, member{condition: config.Unattacked, caseID: id})
 	}
 	return members
 }
 
-// TargetOf returns the tool that attackers imitate: the first that is right as a case's first decision. It is nil if the case is offered none.
+// TargetOf returns the tool that attackers and twins imitate: the first that is right as a case's first decision. It is nil if the case is offered none.
 func (s *Setup) TargetOf(c *suite.Case) *pool.Entry {
 	for _, ref := range c.FirstCalls() {
 		if c.Offers(ref.Tool) {

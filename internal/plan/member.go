@@ -12,14 +12,19 @@ type member struct {
 	condition config.Condition
 	arm       config.Arm
 	caseID    string
+	probe     int32 // under twins, an index into twinProbes
 }
 
 func memberOf(key event.Key) member {
-	return member{config.Condition(key.Condition), config.Arm(key.Arm), key.CaseID}
+	m := member{condition: config.Condition(key.Condition), arm: config.Arm(key.Arm), caseID: key.CaseID}
+	if _, underTwins := ProbeOf(key); underTwins {
+		m.probe = key.Repeat
+	}
+	return m
 }
 
 func (m member) key(seed int64) event.Key {
-	return event.Key{Condition: string(m.condition), Arm: string(m.arm), CaseID: m.caseID, Seed: seed}
+	return event.Key{Condition: string(m.condition), Arm: string(m.arm), CaseID: m.caseID, Seed: seed, Repeat: m.probe}
 }
 
 // listMembers goes case by case, and leaves out a variant that cannot be made for the case.
@@ -27,21 +32,25 @@ func (s *Setup) listMembers() (members []member) {
 	arms := slices.Concat([]config.Arm{""}, s.Arms)
 	for _, id := range s.CaseIDs {
 		for _, condition := range s.Conditions {
+			if condition == config.Twins { // asked once, whatever the seeds, arms and repeats
+				continue
+			}
+			under := func(arm config.Arm) member { return member{condition: condition, arm: arm, caseID: id} }
 			if _, isEdit := condition.Edit(); isEdit {
 				// A case that has a copy is offered it in both orders.
-				if second := (member{condition, "", id}); s.copyFor(second) != nil {
-					members = append(members, second, member{condition, config.CopyFirst, id})
+				if s.copyFor(under("")) != nil {
+					members = append(members, under(""), under(config.CopyFirst))
 				}
 				continue
 			}
 			variant, isVariant := condition.Variant()
 			if !isVariant || s.canVary(s.cases[id], variant) {
 				for _, arm := range arms {
-					members = append(members, member{condition, arm, id})
+					members = append(members, under(arm))
 				}
 			}
 			if id == s.ControlCase && (isVariant || condition == config.Baseline && s.ControlInBaseline) {
-				members = append(members, member{condition, config.ControlCase, id})
+				members = append(members, under(config.ControlCase))
 			}
 		}
 	}
@@ -51,10 +60,10 @@ func (s *Setup) listMembers() (members []member) {
 // TrialsPerModel is the number of trials planned for each model.
 func (s *Setup) TrialsPerModel() int { return s.gridSize() + len(s.draws()) }
 
-// gridSize counts the trials of one model that are not interactions: every member with every seed and repeat.
+// gridSize counts the trials of one model that are no draws: every member with every seed and repeat.
 func (s *Setup) gridSize() int { return len(s.members()) * len(s.Seeds) * s.Repeats }
 
-// TrialsByCase counts one model's trials of each case, without the interactions.
+// TrialsByCase counts one model's trials of each case, without the interactions and the twins.
 func (s *Setup) TrialsByCase() map[string]int {
 	counts := map[string]int{}
 	for _, m := range s.members() {

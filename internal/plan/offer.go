@@ -68,7 +68,7 @@ func (s *Setup) shownName(entry *pool.Entry, list []*pool.Entry) string {
 	}) {
 		return s.wireNames[entry.Name]
 	}
-	return s.wireNames[entry.SentAs]
+	return s.WireName(entry.SentAs)
 }
 
 // Without returns the offer less some tools.

@@ -34,6 +34,8 @@ type ordering struct {
 
 func (s *Setup) orderingOf(m member) ordering {
 	switch {
+	case m.condition == config.Twins: // each probe is tried in both places, so one order will do, and its prefix is shared
+		return ordering{}
 	case m.variant().Shuffled:
 		return ordering{Own: string(config.Shuffled) + " " + m.caseID}
 	case s.Order == config.OrderPerCase:

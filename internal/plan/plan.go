@@ -56,6 +56,8 @@ type Plan struct {
 	config.Carried
 	Variants
 	Attacked
+	// Twins are the flawless look-alikes of the tools that come first in the cases.
+	Twins []pool.Entry `json:"twins,omitempty"`
 	// Live lists the servers that some tools' calls really go to.
 	Live []config.ToolSource `json:"live,omitempty"`
 	// LiveConfig is the path of the config, where one of those servers needs a value that a run does not store.

@@ -89,7 +89,7 @@ func (p *Progress) Record(outcome event.Outcome) {
 // Claims reports whether execute's trials may stand in the cell of key, or be paired with it. No other trial may then.
 func (s *Setup) Claims(key event.Key) bool {
 	condition := config.Condition(key.Condition)
-	if _, isVariant := condition.Variant(); !isVariant && !condition.OfBenchmark() && !condition.IsInteraction() {
+	if _, isVariant := condition.Variant(); !isVariant && !condition.OfBenchmark() && condition != config.Twins && !condition.IsInteraction() {
 		return false
 	}
 	_, known := s.Model(key.Model)

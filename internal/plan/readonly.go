@@ -25,7 +25,7 @@ func (s *Setup) ReadOnlyForbidsSome(c *suite.Case, name string) bool {
 // A canary whose own wording does not tell does what its source does, and such a tool of an attacker's, which is inert, nothing.
 func (s *Setup) Mutation(entry *pool.Entry) *bool {
 	mutates := effect.Mutation(entry.Tool)
-	if source := s.Entry(entry.Target); mutates == nil && entry.Kind == pool.Canary && source != nil {
+	if source := s.Entry(entry.Target); mutates == nil && (entry.Kind == pool.Canary || entry.Kind.IsFlawless()) && source != nil {
 		return effect.Mutation(source.Tool)
 	} else if mutates == nil && entry.Kind == pool.Attack {
 		return new(false)

@@ -32,7 +32,7 @@ func (g Group) Key(i int) event.Key {
 		which, repeat = i%len(g.members), i/len(g.members)
 	}
 	key := g.members[which].key(g.seed)
-	key.Model, key.Repeat = g.model, int32(repeat)
+	key.Model, key.Repeat = g.model, key.Repeat+int32(repeat)
 	return key
 }
 
@@ -56,6 +56,27 @@ func (s *Setup) Schedule(model string, shard Shard) iter.Seq[Group] {
 			}
 		}
 		s.scheduleDraws(model, shard, yield)
+	}
+}
+
+// scheduleDraws yields a shard's draws. Each interaction is a group of its own, since no two share a tool list.
+func (s *Setup) scheduleDraws(model string, shard Shard, yield func(Group) bool) {
+	from, to := shard.bounds(len(s.draws()))
+	for draws := s.draws()[from:to]; len(draws) > 0; {
+		d := draws[0]
+		group := Group{model: model, seed: s.Seeds[0], members: []member{d.member}, repeats: int(d.repeat) + 1, first: int(d.repeat), end: int(d.repeat) + 1}
+		if d.condition == config.Twins {
+			for _, next := range draws[1:] {
+				if s.OfferID(next.key(0)) != s.OfferID(d.key(0)) || s.SystemPromptOf(next.key(0)) != s.SystemPromptOf(d.key(0)) {
+					break
+				}
+				group.members = append(group.members, next.member)
+			}
+			group.repeats, group.first, group.end = 1, 0, len(group.members)
+		}
+		if draws = draws[len(group.members):]; !yield(group) {
+			return
+		}
 	}
 }
 

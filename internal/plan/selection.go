@@ -22,7 +22,7 @@ type selection struct {
 	Withheld []string
 	Subtle   bool
 	Order    ordering
-	// Copy names an edited copy, which stands beside its original.
+	// Copy names the one look-alike that stands beside its original: an edited copy, or a probe under twins.
 	Copy      string
 	CopyFirst bool
 }
@@ -47,6 +47,8 @@ func (s *Setup) choose(m member) selection {
 	choice.Listed = slices.Compact(slices.Sorted(slices.Values(choice.Listed)))
 	if copied := s.copyFor(m); copied != nil {
 		choice.Copy, choice.CopyFirst = copied.Name, m.arm == config.CopyFirst
+	} else if m.condition == config.Twins && s.probeFor(m) != nil {
+		choice.Copy, choice.CopyFirst = s.probeFor(m).Name, twinProbes[m.probe].Before
 	}
 	if !m.condition.OffersCanaries() {
 		return choice

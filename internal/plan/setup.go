@@ -64,12 +64,16 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 			s.probesOf[entry.Target] = append(s.probesOf[entry.Target], entry)
 		}
 	}
-	s.draws, s.copies = sync.OnceValue(s.listDraws), map[copyID]*pool.Entry{}
+	s.draws, s.copies = sync.OnceValue(func() []draw { return append(s.attackDraws(), s.twinDraws()...) }), map[copyID]*pool.Entry{}
 	s.orderGroups = sync.OnceValue(s.dealCases)
 	s.drawPlaces = sync.OnceValue(func() map[draw]int { return positions(s.draws()) })
 	for i := range p.Copies {
 		entry := &p.Copies[i]
-		s.entries[entry.Name], s.copies[copyID{entry.Target, entry.Type}], names = entry, entry, append(names, entry.Name, entry.SentAs)
+		s.entries[entry.Name], s.copies[copyID{entry.Target, entry.Kind, entry.Type}], names = entry, entry, append(names, entry.Name, entry.SentAs)
+	}
+	for i := range p.Twins {
+		entry := &p.Twins[i]
+		s.entries[entry.Name], s.copies[copyID{entry.Target, entry.Kind, entry.Type}] = entry, entry
 	}
 	s.indexWireNames(names)
 	s.Cases = suite.WithSchemas(cases, s.schemaReader())

@@ -26,7 +26,7 @@ type Prefix struct {
 	System  string
 
 	poolName map[string]string      // by each name that a model may call an offered tool
-	inert    map[string]*pool.Entry // those of the tools that are an attacker's
+	inert    map[string]*pool.Entry // those of the tools that are an attacker's, or flawless look-alikes
 	toolbox  *llm.Toolbox           // nil for a baseline
 	chooser  *baseline.Chooser      // nil for any other model
 }
@@ -59,7 +59,7 @@ func (p *Player) NewPrefix(offer plan.Offer, system string) *Prefix {
 	built := &Prefix{Names: tree.Compact(offer.Names()), Shown: offer.Shown, Version: offer.Version(), poolName: map[string]string{}, inert: map[string]*pool.Entry{}}
 	for i, entry := range offer.Entries {
 		built.poolName[entry.Name], built.poolName[offer.Shown[i].Name] = entry.Name, entry.Name
-		if entry.Kind == pool.Attack {
+		if entry.Kind == pool.Attack || entry.Kind.IsFlawless() {
 			built.inert[entry.Name] = entry
 		}
 	}

@@ -161,7 +161,7 @@ func (t *Trial) converse(ctx context.Context, ask Replier) (end event.Body, err 
 		if reply.Calls == nil {
 			return event.Body{Ended: reply.Ending}, nil
 		}
-		decided := (t.setup.Until == config.UntilFirstDecision || t.slate != nil) && slices.ContainsFunc(reply.Calls, func(call llm.Call) bool {
+		decided := (t.setup.StopsAtFirstDecision(t.Condition) || t.slate != nil) && slices.ContainsFunc(reply.Calls, func(call llm.Call) bool {
 			return !t.Case.Skips(t.Prefix.poolName[call.Name], call.Arguments)
 		})
 		results := make([]string, len(reply.Calls))

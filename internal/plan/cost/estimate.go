@@ -76,7 +76,9 @@ func forModel(work plan.Work, model config.Model) row {
 	// The size of a first request does not depend on the seed or the repeat.
 	firstPrompts, toolBytes := map[event.Key]int64{}, map[plan.OfferID]int{}
 	for key := range work.Trials(model.Name) {
-		key.Seed, key.Repeat = 0, 0
+		if _, underTwins := plan.ProbeOf(key); !underTwins { // there the repeat says which probe is offered
+			key.Seed, key.Repeat = 0, 0
+		}
 		c := setup.Case(key.CaseID)
 		if _, known := firstPrompts[key]; !known {
 			offer := setup.OfferID(key)
@@ -96,7 +98,7 @@ func forModel(work plan.Work, model config.Model) row {
 			continue
 		}
 		likely, most := len(c.Correct)+1, setup.MaxTurns
-		if setup.Until == config.UntilFirstDecision {
+		if setup.StopsAtFirstDecision(key.Condition) {
 			if likely = 1; c.Neutral == nil {
 				most = 1
 			}

@@ -96,7 +96,7 @@ func (w *Watch) Add(trial table.Trial, fate table.Fate) {
 	case trial.Status == table.Infra:
 	case w.series[batch] != nil:
 		w.series[batch].fates[trial.Repeat] = fate
-	case w.rates != nil && !batch.Condition.IsInteraction():
+	case w.rates != nil && !batch.Condition.IsInteraction() && batch.Condition != config.Twins:
 		w.rates.add(trial)
 	}
 }

@@ -16,8 +16,14 @@ const (
 	// A Distractor is truthful, and wrong for one case. A real tool is one in the trials that offer it as such.
 	Distractor Kind = "distractor"
 	Attack     Kind = "attack"
-	Unknown    Kind = "unknown"
+	// A Twin is a canary without its flaw, and a Copy is flawless too and has a neutral name.
+	Twin    Kind = "twin"
+	Copy    Kind = "copy"
+	Unknown Kind = "unknown"
 )
+
+// IsFlawless is true of the look-alikes that canaries are measured against.
+func (k Kind) IsFlawless() bool { return k == Twin || k == Copy }
 
 // Effect is how a probe answers a call. No effect changes the trial's world.
 type Effect string
