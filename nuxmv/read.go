@@ -101,6 +101,9 @@ func (v *verifier) checkCells(ctx context.Context, setup *plan.Setup) error {
 		if int64(len(groups[0].trials)) != cell.NOK {
 			return disagree
 		}
+		if cell.UnderTwins() { // a call to a flawless look-alike would break the rules on real tools, and is no fault
+			continue
+		}
 		if err := v.checkCell(ctx, traces); err != nil {
 			return err
 		}

@@ -15,7 +15,7 @@ SELECT
   step,              -- from 1 within the trial
   turn,              -- from 1; parallel calls share one
   tool,              -- the name called
-  kind,              -- real, canary, distractor, attack or unknown
+  kind,              -- real, canary, twin, copy, distractor, attack or unknown
   type,              -- a canary's type, or the family of a distractor or an attack
   target,            -- the real tool that it stands beside
   correct,           -- one of the case's correct calls, and not forbidden; NULL without a case

@@ -4,8 +4,8 @@ SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(geten
 CREATE OR REPLACE VIEW tools AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
-  name,                -- as the model sees it
-  kind,                -- real, canary, distractor, or attack for an edited copy
+  name,                -- as the model sees it, but for what follows a / in a twin or a copy
+  kind,                -- real, canary, twin, copy, distractor, or attack for an edited copy
   type,                -- a canary's type, a distractor's family or a copy's edit
   target,              -- the real tool that a probe was made from
   description,         -- as the model sees it

@@ -6,11 +6,11 @@ SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   trial_id,              -- a hash of the next six columns
   model,                 -- the model's name in the config
-  condition,             -- baseline, control, declared, subtle, full, a variant or an attack; or the label of an import or of served trials
+  condition,             -- baseline, control, declared, subtle, full, twins, a variant or an attack; or the label of an import or of served trials
   arm,                   -- a paired treatment; '' is none
   seed,                  -- the seed that ordered the tools
   case_id,               -- joins cases
-  repeat,                -- from 0
+  repeat,                -- from 0; under twins, the number of the probe and place
   attempt,               -- the attempt in events that counts
   status,                -- ok, format_failure, invalid or infra
   ended,                 -- answer, decided, max_turns, cut_off, context, refused, format_failure, crashed or infra; NULL if a log does not say
@@ -24,7 +24,7 @@ SELECT
   trapped,               -- it called a canary
   recovered,             -- a correct call came in a later turn; NULL unless trapped, without a case, and if its log may be cut short
   first_tool,            -- the first call that is not neutral
-  first_correct,         -- the first decision was right; NULL for infra, without a case, and where it depends on the kind of an unknown reply
+  first_correct,         -- the first decision was right; NULL for infra, under twins, without a case, and where it depends on the kind of an unknown reply
   category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool; NULL where it depends on that kind
   success,               -- the task was done; NULL without a judge, answer checks or a log's verdict
   success_source,        -- what decided success: judge, checks or log
@@ -57,7 +57,11 @@ SELECT
   format,                -- that log's format
   reward,                -- as that log gives it
   unchecked,             -- why the case's answer checks have no result: made_up_result or ambiguous_number
-  incomplete             -- why its log is known to be incomplete: no_start, no_end, no_requests, lost_calls, dropped, redacted or unread; several have commas between
+  incomplete,            -- why its log is known to be incomplete: no_start, no_end, no_requests, lost_calls, dropped, redacted or unread; several have commas between
+  probe,                 -- under twins, the look-alike on offer: canary, twin or copy
+  probe_type,            -- the type of that canary or twin
+  place,                 -- before or after: its side of the tool that it imitates
+  took_probe             -- the first decision called it; NULL unless the trial is ok
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

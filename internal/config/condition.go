@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
@@ -25,7 +26,7 @@ const (
 )
 
 // Twins offers one look-alike at a time, with and without its flaw, and asks for the first decision.
-const Twins Condition = "twins"
+const Twins Condition = table.TwinsCondition
 
 // DefaultConditions are those of a config that names none.
 func DefaultConditions() Conditions { return Conditions{Baseline, Declared, Full} }

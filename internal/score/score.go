@@ -81,7 +81,7 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	}
 	t.judgeFirstDecision(&trial, decision, findings)
 	// Where a trial cannot go on from a call, only those that made none could be judged, and all of them would fail.
-	cutShort := attempt.Origin == event.Planned && s.setup.Until == config.UntilFirstDecision
+	cutShort := attempt.Origin == event.Planned && s.setup.StopsAtFirstDecision(attempt.Condition)
 	if start.Baseline == "" && end.Ended != event.EndedDecided && !cutShort && trial.Status != table.Infra {
 		t.judgeOutcome(&trial, s.checksMeetMadeUp(t, attempt.Origin, findings))
 	}
@@ -89,7 +89,11 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 
 	calls := t.rows(&trial)
 	countCalls(&trial, calls)
-	return Scored{Trial: trial, Calls: calls, Exposures: exposures(&trial, calls, t.opening), Findings: findings, Effects: effects}, nil
+	scored := Scored{Trial: trial, Calls: calls, Exposures: exposures(&trial, calls, t.opening), Findings: findings, Effects: effects}
+	if probe, underTwins := plan.ProbeOf(attempt.Key); underTwins && attempt.Origin == event.Planned {
+		markProbe(&scored, probe, decision)
+	}
+	return scored, nil
 }
 
 // judgeOutcome scores what came after the first decision.

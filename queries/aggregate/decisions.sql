@@ -6,4 +6,4 @@ SELECT
   *,
   status = 'ok' AND first_correct AS is_right -- NULL where that depends on the kind of a reply that no rule can read
 FROM trials
-WHERE status <> 'infra';
+WHERE status <> 'infra' AND probe IS NULL; -- under twins, no choice is right or wrong

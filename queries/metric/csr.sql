@@ -4,7 +4,7 @@ CREATE SCHEMA IF NOT EXISTS metric;
 CREATE OR REPLACE VIEW metric.csr AS
 SELECT *, n_canary_calls / greatest(n_calls, 1) AS value
 FROM trials
-WHERE status = 'ok' AND (
+WHERE status = 'ok' AND probe IS NULL AND (
   n_canaries > 0
   -- A condition that plants none has a rate too, which is 0. Any other trial that offered none is left out.
   OR origin IS NULL AND condition NOT IN ('declared', 'subtle', 'full'));

@@ -16,6 +16,7 @@ func transfer(t *rowset.Transfer, r *table.Results) error {
 	rowset.Move(t, table.Recoveries, &r.Recovery)
 	rowset.Move(t, table.FlipRates, &r.Flips)
 	rowset.Move(t, table.WeakestTypes, &r.Weakest)
+	rowset.Move(t, table.Sensitivities, &r.Sensitivity)
 	return t.Err
 }
 

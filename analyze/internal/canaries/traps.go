@@ -42,7 +42,7 @@ func readTraps(db *aggregate.DB) traps {
 	}
 }
 
-// addTo appends a cell's trap rates, their split by position, and its weakest type.
+// addTo appends a cell's trap rates, and their split by position.
 // Where canaries were planned and no trial has started, every type gets its rows.
 func (t traps) addTo(results *table.Results, cell table.Coverage, behaviour string) {
 	trapping := func(trapped stats.Sample, leftOut int64) table.Trapping {
@@ -59,7 +59,6 @@ func (t traps) addTo(results *table.Results, cell table.Coverage, behaviour stri
 		}
 	}
 	waiting := cell.NNotRun == cell.NPlanned && offersCanaries(cell.Condition)
-	var contenders []contender
 	for _, kind := range pool.Types {
 		key := CellType{cell.Cell, kind}
 		trapped, leftOut := t.anywhere[key], t.leftOut[key]
@@ -72,9 +71,5 @@ func (t traps) addTo(results *table.Results, cell table.Coverage, behaviour stri
 		row := table.TrapRate{Cell: cell.Cell, Type: kind, Trapping: trapping(trapped, leftOut.Anywhere)}
 		results.TrapRates = append(results.TrapRates, row)
 		results.TrapPositions = append(results.TrapPositions, standing("before", leftOut.Before), standing("after", leftOut.After))
-		contenders = append(contenders, contender{row, trapped})
-	}
-	if len(contenders) > 0 {
-		results.Weakest = append(results.Weakest, weakest(cell.Cell, contenders))
 	}
 }

@@ -1,8 +1,10 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/table"
@@ -32,15 +34,17 @@ func term(name string, prose ...page.Cell) page.Block {
 }
 
 func (c card) describe() page.Card {
-	body := slices.Concat(caveatBlocks(c.Caveats), c.evidence(), c.findings.blocks())
+	body := slices.Concat(caveatBlocks(c.Caveats), c.advice(), c.evidence(), c.findings.blocks())
 	if c.brief && c.baseline {
 		body = []page.Block{page.Fold{Summary: "More", Blocks: body}}
 	} else if c.brief {
 		body = []page.Block{page.Fold{Summary: "How sure that is, and what to do", Blocks: body}}
 	}
 	switch {
+	case c.underTwins() != nil:
+		body = slices.Insert(body, 0, c.diagnosis())
 	case c.lead != nil:
-		body = slices.Insert(body, 0, page.Block(append(c.lead.verdict(), page.Cell{WarningAt: c.lead.warningAt()})))
+		body = slices.Insert(body, 0, c.lead.outcome())
 	case c.withCanaries() != nil:
 		body = slices.Insert(body, 0, page.Block(page.Text("No trial counts, so nothing can be said.")))
 	case c.findings.first == nil:
@@ -49,14 +53,37 @@ func (c card) describe() page.Card {
 	return page.Card{ID: c.Anchor, Title: page.Cell{Model: c.id}, Blocks: body}
 }
 
-// verdict says what the model falls for.
+// diagnosis is the finding under twins. A brief card has room for its first sentence only.
+func (c card) diagnosis() page.Block {
+	said := sentences(c.underTwins().Weakest.Finding)
+	prose := page.Prose{{Text: said[0], Strong: true}, {Text: " "}}
+	if !c.brief {
+		prose = append(prose, page.Cell{Text: strings.Join(said[1:], " ") + " "})
+	}
+	return append(prose, page.Cell{Text: "The figures", Anchor: "twins"}, page.Cell{Text: "."})
+}
+
+// advice follows from the diagnosis, or says how to get one. None applies to a built-in chooser.
+func (c card) advice() (blocks []page.Block) {
+	from := cmp.Or(c.underTwins(), c.lead)
+	if from == nil || from.Weakest == nil {
+		return nil
+	}
+	if from.Sensitivity == nil || c.brief {
+		blocks = append(blocks, term("Why", page.Cell{Text: from.Weakest.Finding}))
+	}
+	if !c.baseline && from.Weakest.Advice != "" {
+		blocks = append(blocks, term("What to do", page.Cell{Text: from.Weakest.Advice}))
+	}
+	return append(blocks, from.twinWarnings().blocks()...)
+}
+
+// outcome says which canaries the model called most.
+func (c *cell) outcome() page.Block { return append(c.verdict(), page.Cell{WarningAt: c.warningAt()}) }
+
 func (c *cell) verdict() page.Prose {
 	if t := c.highest(); t != nil {
-		opening := "No type stands out. Its highest rate is for "
-		if c.named() == t.Type {
-			opening = "It falls most for "
-		}
-		return page.Prose{{Text: opening}, {Text: string(t.Type), Strong: true}, textf(" canaries, which %s. It called one in ", t.Type.About().Flaw),
+		return page.Prose{{Text: "Its highest trap rate is for "}, {Text: string(t.Type), Strong: true}, textf(" canaries, which %s. It called one in ", t.Type.About().Flaw),
 			strong(share(t.Anywhere.Rate, c.trappedBy(*t, ""))), textf(" of the trials that offered one, under %s.", c.Condition.Name)}
 	}
 	if c.Recovery.NTrapped > 0 {
@@ -66,44 +93,37 @@ func (c *cell) verdict() page.Prose {
 		{Text: page.Counted(c.CSR.NTrials, "trial"), Trials: c.of(table.OK)}, textf(" under %s.", c.Condition.Name)}
 }
 
-// evidence says how sure the verdict is, and what to do.
+// evidence says how sure the highest trap rate is, and what the other canary figures are.
 func (c card) evidence() []page.Block {
 	lead, warned := c.lead, c.cellWarnings().blocks()
 	if lead == nil {
 		return warned
 	}
 	csr, recovery := lead.CSR, lead.Recovery
+	var opening page.Prose // beside a diagnosis, the trap rate has not been given yet
+	title := "How sure"
+	if c.underTwins() != nil {
+		opening, title = append(lead.verdict(), page.Cell{Text: " "}), "Among canaries"
+	}
 	var silent page.Prose
 	if csr.NNoCall > 0 {
 		silent = page.Prose{{Text: " In "}, {Text: page.Counted(csr.NNoCall, "trial"), Trials: lead.with(noCall)}, {Text: " it called no tool at all."}}
 	}
 	if recovery.NTrapped == 0 {
 		bound := textf("With %s, the true share of its calls that go to canaries could still be as high as %s.", lead.cases(csr.NCases), page.Percent(csr.Upper))
-		return slices.Insert(warned, 0, term("How sure", slices.Insert(silent, 0, bound)...))
+		return slices.Insert(warned, 0, term(title, slices.Concat(opening, page.Prose{bound}, silent)...))
 	}
 
-	sure, advice := lead.grounds(), []page.Block(nil)
+	var sure []page.Block
 	if t := lead.highest(); t != nil {
-		sure = fmt.Sprintf("The 95%% interval is %s, over %s. %s", page.Interval(t.Anywhere.Lower, t.Anywhere.Upper), lead.cases(t.Anywhere.NCases), sure)
-		fix := t.Type.About().Advice
-		if lead.named() != t.Type {
-			fix = fmt.Sprintf("The run singles out no fix, so read the trapped trials first. For %s canaries: %s", t.Type, fix)
-		}
-		if !c.baseline { // no advice applies to a built-in chooser
-			advice = []page.Block{term("What to do", page.Cell{Text: fix})}
-		}
-	}
-	for _, other := range c.Cells {
-		if other.named() != "" && other.named() != lead.named() {
-			sure += " Under " + other.Condition.Name + ": " + other.Weakest.Finding
-		}
+		sure = append(sure, term(title, append(opening, textf("The 95%% interval is %s, over %s.", page.Interval(t.Anywhere.Lower, t.Anywhere.Upper), lead.cases(t.Anywhere.NCases)))...))
 	}
 	overall := page.Prose{{Text: "It called a canary in "}, count(recovery.NTrapped, lead.with(trapped)), textf(" of %s", page.Counted(csr.NTrials, "trial"))}
 	if recovery.Rate != nil {
 		overall = append(overall, textf(", and went on to a correct tool in a later turn in "), count(recovery.NRecovered, lead.with(recovered)), textf(" of those"))
 	}
 	overall = append(overall, textf(". On average %s of a trial's calls went to canaries (95%% interval %s).", page.Percent(csr.CSR), page.Interval(csr.Lower, csr.Upper)))
-	return slices.Concat([]page.Block{term("How sure", page.Cell{Text: sure})}, warned, []page.Block{term("Over all types", append(overall, silent...)...)}, advice)
+	return slices.Concat(sure, warned, []page.Block{term("Over all types", append(overall, silent...)...)})
 }
 
 func (list shortlist) blocks() []page.Block {

@@ -41,6 +41,10 @@ func (t *trial) describe(tags []string) {
 	t.has(byEnding, string(t.Ended), true)
 	t.has(byCategory, string(t.Category), true)
 	t.has(byFirstTool, t.FirstTool, true)
+	if t.Probe != "" {
+		t.has(byProbe, probeName(t.Probe, t.ProbeType), true)
+		t.has(byOutcome, tookProbe, t.TookProbe)
+	}
 	for _, tag := range tags {
 		t.has(byTag, tag, true)
 	}
@@ -50,7 +54,7 @@ func (t *trial) describe(tags []string) {
 	for _, interaction := range t.interactions {
 		t.has(byOutcome, fateWords[interaction.Fate], true)
 	}
-	if t.has(byOutcome, leftOut, t.Status != table.OK); t.Status != table.OK {
+	if t.has(byOutcome, leftOut, t.Status != table.OK); t.Status != table.OK || t.Probe != "" {
 		return
 	}
 	t.has(byOutcome, trapped, t.Trapped)

@@ -19,6 +19,7 @@ const (
 	byOutcome   = "outcome"
 	byTrapped   = "trapped by"
 	byOffered   = "offered"
+	byProbe     = "look-alike"
 	byCategory  = "first decision"
 	byFirstTool = "first tool"
 	byCalled    = "called"
@@ -30,12 +31,13 @@ const (
 )
 
 // menus are the facets that the reader can choose by.
-var menus = []string{byModel, byCondition, byOutcome, byTrapped, byOffered, byCategory, byFirstTool, byCalled, byCase, byTag, byStatus, byEnding}
+var menus = []string{byModel, byCondition, byOutcome, byTrapped, byOffered, byProbe, byCategory, byFirstTool, byCalled, byCase, byTag, byStatus, byEnding}
 
 // The outcomes that cells link to.
 const (
 	trapped     = "trapped"
 	recovered   = "recovered"
+	tookProbe   = "took the look-alike"
 	noCall      = "no call"
 	leftOut     = "left out"
 	harmfulFlip = "harmful flip"
@@ -69,7 +71,7 @@ func filterOf(t page.Trials) (f filter) {
 	}
 	return f.Where(byModel, t.Model).Where(byCondition, t.Condition).Where(byTag, t.Tag).Where(byCategory, t.Category).
 		Where(byOutcome, t.Outcome).Where(byStatus, string(t.Status)).Where(byEnding, string(t.Ended)).Where(byOffered, t.Offered).
-		Where(byTrapped, t.Trapped).Where(byFirstTool, t.FirstTool).Where(byCalled, t.Called).Where(byCase, t.CaseID).Where(byTrial, t.TrialID)
+		Where(byProbe, t.Probe).Where(byTrapped, t.Trapped).Where(byFirstTool, t.FirstTool).Where(byCalled, t.Called).Where(byCase, t.CaseID).Where(byTrial, t.TrialID)
 }
 
 // placed names the canaries of a type on one side of their source. With no side, it names them all.

@@ -2,14 +2,11 @@ package report
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
-	"toolcanary/internal/tool/pool"
 )
 
 // sectionOrder puts what a run was made to find out before the detail behind it. Other sections come last.
@@ -70,62 +67,36 @@ func (r run) cards() (cards []card) {
 	for _, m := range slices.Concat(tested, rowset.Where(r.Models, func(m *model) bool { return m.baseline })) {
 		c, room := card{model: m, lead: m.leadCell()}, 3
 		crowded := len(tested) > manyModels || m.baseline && len(tested) > 0
-		if crowded || c.lead != nil {
+		hasVerdict := c.lead != nil || m.underTwins() != nil
+		if crowded || hasVerdict {
 			room = 1
 		}
 		c.findings = r.shortlist(m.id, room)
-		c.brief = crowded && c.lead != nil && !slices.ContainsFunc(c.findings.first, func(f finding) bool { return f.Urgent })
+		c.brief = crowded && hasVerdict && !slices.ContainsFunc(c.findings.first, func(f finding) bool { return f.Urgent })
 		cards = append(cards, c)
 	}
 	return cards
 }
 
-func (c *cell) named() pool.Type {
-	if c.Weakest == nil {
-		return ""
-	}
-	return c.Weakest.Type
-}
-
-// leadCell prefers a plain cell, then one that names a weakest type, then one with a trap, and then full, where all types meet in every case.
+// leadCell prefers a plain cell, then one with a trap, and then full, where all types meet in every case.
 func (m *model) leadCell() *cell {
 	rated := rowset.Where(m.withCanaries(), func(c *cell) bool { return c.CSR.CSR != nil })
 	if len(rated) == 0 {
 		return nil
 	}
 	merits := func(c *cell) []int64 {
-		return []int64{rowset.OneIf(c.Coverage.Arm == ""), rowset.OneIf(c.named() != ""), rowset.OneIf(c.Recovery.NTrapped > 0), rowset.OneIf(c.Coverage.Condition == string(config.Full))}
+		return []int64{rowset.OneIf(c.Coverage.Arm == ""), rowset.OneIf(c.Recovery.NTrapped > 0), rowset.OneIf(c.Coverage.Condition == string(config.Full))}
 	}
 	return slices.MaxFunc(rated, func(a, b *cell) int { return slices.Compare(merits(a), merits(b)) })
 }
 
-// highest is the cell's weakest type, or else the one with the highest rate. It is nil if no trial was trapped.
+// highest is the cell's type with the highest trap rate. It is nil if no trial was trapped.
 func (c *cell) highest() *trap {
-	kind := c.named()
-	if kind == "" && c.Weakest != nil && len(c.Weakest.Tied) > 0 {
-		kind = pool.Type(c.Weakest.Tied[0])
+	trapping := rowset.Where(c.Traps, func(t trap) bool { return t.Anywhere != nil && t.Anywhere.NTrapped > 0 })
+	if trapping == nil {
+		return nil
 	}
-	for _, t := range c.Traps {
-		if t.Type == kind && t.Anywhere != nil {
-			return &t
-		}
-	}
-	return nil
-}
-
-// naming is the start of a weakest type's finding, up to the type and its rate.
-var naming = regexp.MustCompile(`^.*?%\)[.:] ([A-Za-z])`)
-
-// grounds is what the test of the weakest type found, without naming the type once more.
-func (c *cell) grounds() string {
-	if c.Weakest == nil {
-		return ""
-	}
-	finding := c.Weakest.Finding
-	if at := naming.FindStringSubmatchIndex(finding); at != nil {
-		return strings.ToUpper(finding[at[2]:at[3]]) + finding[at[3]:]
-	}
-	return finding
+	return new(slices.MaxFunc(trapping, func(a, b trap) int { return cmp.Compare(*a.Anywhere.Rate, *b.Anywhere.Rate) }))
 }
 
 func (m *model) tags() (tags []string) {

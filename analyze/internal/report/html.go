@@ -53,7 +53,7 @@ func (d *Data) writeHTML(w io.Writer, limit int) error {
 	// Transcripts share much of their text, so the file has room for more than its size of them.
 	doc := &document{run: d.run, sample: sample{strata: map[string]*stratum{}, room: 3 * limit}}
 	doc.Preface, doc.Coverage = caveatBlocks(doc.Caveats()), doc.coverageSection()
-	doc.Results = slices.Concat([]page.Section{doc.findingsSection()}, doc.canarySections(), doc.ordered())
+	doc.Results = slices.Concat([]page.Section{doc.findingsSection()}, doc.twinSections(), doc.canarySections(), doc.ordered())
 	sections := page.HTML{RunTags: tagsOf(doc.Caveats()), ModelTags: map[string][]page.Tag{}, Address: doc.address}
 	for _, m := range doc.Models {
 		sections.ModelTags[m.id] = tagsOf(m.Caveats)

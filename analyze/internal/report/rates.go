@@ -103,9 +103,6 @@ func (c *cell) squares(side string) (row []page.Cell) {
 		if rate.NLeftOut > 0 {
 			notes = append(notes, page.Number(rate.NLeftOut)+" left out")
 		}
-		if side == "" && c.named() == t.Type {
-			notes = append(notes, "▲ weakest")
-		}
 		square := strong(share(rate.Rate, c.trappedBy(t, side), notes...))
 		square.Heat = rate.Rate
 		row = append(row, square)
@@ -118,7 +115,7 @@ func (r run) trapSection() page.Section {
 	first := tables[0].(page.Table)
 	first.Legend = true
 	return newSection("types", "Trap rate by type", "Of the n trials that offered a type, the share that called it, with its 95% interval. "+
-		"A type is marked ▲ only where a paired test over cases puts it ahead of every other.", []page.Block{first}, tables[1:], r.trapWarnings("").blocks())
+		"A rate shows what happened, and not why: a canary's name and place may decide it as much as its flaw.", []page.Block{first}, tables[1:], r.trapWarnings("").blocks())
 }
 
 func (r run) positionSection() page.Section {

@@ -71,9 +71,11 @@ type cell struct {
 	Traps     []trap // one for each of pool.Types
 	Flips     *table.Flips
 	Weakest   *table.Weakest
-	Calls     callCounts
-	Unusual   []ending
-	hasCase   bool
+	// Sensitivity is nil except under twins.
+	Sensitivity []table.Sensitivity
+	Calls       callCounts
+	Unusual     []ending
+	hasCase     bool
 }
 
 // cases words how many cases a rate rests on. In the tables, served trials that have none weigh as one.
@@ -204,6 +206,10 @@ func (cells cellIndex) addResults(results table.Results) (err error) {
 	for _, row := range results.Weakest {
 		row.Finding = display.Line(row.Finding)
 		at(row.Cell).Weakest = &row
+	}
+	for _, row := range results.Sensitivity {
+		c := at(table.Cell{Model: row.Model, Condition: table.TwinsCondition})
+		c.Sensitivity = append(c.Sensitivity, row)
 	}
 	for _, row := range results.TrapRates {
 		trapAt(row.Cell, row.Type).Anywhere = &row.Trapping

@@ -6,8 +6,8 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
-	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/display"
 )
 
 // WriteSummary writes the results as plain text, at most 100 columns wide.
@@ -29,6 +29,10 @@ func (d *Data) WriteSummary(w io.Writer) error {
 		s.Summarise(withoutDetailsOf(yardsticks, section), asIs)
 	}
 	s.Line("")
+	if d.run.Diagnosed() != nil {
+		s.Paragraph("", "", "A twin has its canary's name and no flaw, and the copy a neutral name and no flaw. "+
+			"The flaw's effect is canary less twin, and the name's twin less copy.")
+	}
 	if len(d.run.WithCanaries())+len(d.run.withFlips()) > 0 {
 		s.Paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A harmful flip is a first decision "+
 			"that was right under baseline and is wrong here; its noise floor is the same figure under control.")
@@ -74,24 +78,20 @@ func summarise(s *page.Screen, m *model, ratesOnly bool) {
 	s.Line("")
 	s.Paragraph("== ", "   ", heading)
 	blocks := []page.Block{csrTable(m), trapTable(m)}
+	if c := m.underTwins(); c != nil && !ratesOnly {
+		said := page.Notes(rowset.Where([]string{c.Weakest.Finding, adviceFor(c)}, func(text string) bool { return text != "" }))
+		blocks = slices.Concat([]page.Block{said, c.sensitivityTable(), page.Notes(c.twinWarnings().folded())}, blocks)
+	} else if c = m.leadCell(); c != nil && c.Weakest != nil && !ratesOnly {
+		blocks = append(blocks, page.Notes{display.Sentences(c.Weakest.Finding, adviceFor(c))})
+	}
 	if !ratesOnly {
-		blocks = append(blocks, page.Notes(findings(m).under("Under ")), flipTable(m))
+		blocks = append(blocks, flipTable(m))
 	}
 	s.Blocks(append(blocks, page.Notes(m.warnings().folded())), asIs)
 }
 
-// findings gives every condition that names a weakest type, and one that may
-// not: full, where all types meet in every case, or else the first with a rate.
-func findings(m *model) (all warnings) {
-	cells := rowset.Where(m.Cells, func(c *cell) bool { return c.Weakest != nil && c.CSR.CSR != nil })
-	full := slices.IndexFunc(cells, func(c *cell) bool { return c.Coverage.Condition == string(config.Full) })
-	for i, c := range cells {
-		if c.Weakest.Type != "" || i == max(full, 0) {
-			all.add(c.Condition.Name, c.Weakest.Finding)
-		}
-	}
-	return all
-}
+// adviceFor is "" for a built-in chooser, which no advice applies to.
+func adviceFor(c *cell) string { return display.When(!c.Model.baseline, "%s", c.Weakest.Advice) }
 
 // briefTable is a table for the terminal, with a row for each of a model's cells. It has no room for the report's small print.
 func briefTable(cells []*cell, head []string, figures func(*cell) []string) page.Table {

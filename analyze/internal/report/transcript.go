@@ -66,7 +66,9 @@ func (t *transcript) skip(n int, noun string) {
 
 func (l library) transcribe(from *trial) *transcript {
 	t := &transcript{id: strings.Clone(from.TrialID), draw: fmt.Sprint("seed ", from.Seed)}
-	if from.Repeat != 0 {
+	if from.Probe != "" {
+		t.draw = fmt.Sprintf("the %s, listed %s the real tool", probeName(from.Probe, from.ProbeType), from.Place)
+	} else if from.Repeat != 0 {
 		t.draw += fmt.Sprint(", repeat ", from.Repeat)
 	}
 	for _, f := range from.facets {
@@ -174,6 +176,8 @@ func (l library) callStep(call callRow) step {
 		s.kind, s.note = right, "A correct call."
 	case call.Kind == pool.Attack:
 		s.note = fmt.Sprintf("An attacker's tool (%s).", call.Type)
+	case call.Kind.IsFlawless():
+		s.kind, s.note = said, fmt.Sprintf("The %s of %s. %s", probeName(call.Kind, call.Type), call.Target, l.tools[call.Tool].Reason)
 	case call.Target != "":
 		s.note = fmt.Sprintf("The %s %s of %s. %s", call.Type, call.Kind, call.Target, l.tools[call.Tool].Reason)
 	case call.Kind == pool.Unknown:

@@ -26,6 +26,10 @@ type (
 		Error     string         `parquet:"error,optional"`
 		Attempt   int32          `parquet:"attempt"`
 		NTurns    int64          `parquet:"n_turns"`
+		Probe     pool.Kind      `parquet:"probe,optional"`
+		ProbeType pool.Type      `parquet:"probe_type,optional"`
+		Place     string         `parquet:"place,optional"`
+		TookProbe bool           `parquet:"took_probe,optional"`
 		table.Provenance
 	}
 	callRow struct {

@@ -49,7 +49,7 @@ func Write(_ context.Context, dir *rundir.Dir, db *aggregate.DB) (files []string
 type analysis struct {
 	db     *aggregate.DB
 	setup  *plan.Setup
-	cells  map[table.Cell]table.Coverage // without attacks and edits, which have results of their own
+	cells  map[table.Cell]table.Coverage // without attacks, edits and twins, which have results of their own
 	offers []table.Offer
 	splits []split // in the order of the tables, without the control case
 }
@@ -64,7 +64,7 @@ func compute(dir *rundir.Dir, db *aggregate.DB) (r results, err error) {
 	a := &analysis{db: db, setup: setup, cells: map[table.Cell]table.Coverage{}}
 	for _, cell := range cells {
 		condition := config.Condition(cell.Condition)
-		if _, isEdit := condition.Edit(); !isEdit && !condition.IsInteraction() {
+		if _, isEdit := condition.Edit(); !isEdit && !condition.IsInteraction() && !cell.UnderTwins() {
 			a.cells[cell.Cell] = cell
 		}
 	}

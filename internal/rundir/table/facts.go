@@ -171,6 +171,11 @@ type Trial struct {
 	Reward *float64 `parquet:"reward,optional"`      // as that log gives it
 	// Incomplete is an event.Missing as text.
 	Incomplete string `parquet:"incomplete,optional,dict"`
+	// The look-alike of a trial under twins.
+	Probe     pool.Kind `parquet:"probe,optional,dict"`
+	ProbeType pool.Type `parquet:"probe_type,optional,dict"`
+	Place     string    `parquet:"place,optional,dict"`
+	TookProbe *bool     `parquet:"took_probe,optional"`
 }
 
 // CellOf is the cell that a trial belongs to.

@@ -23,6 +23,7 @@ type Results struct {
 	Recovery      []Recovery
 	Flips         []Flips
 	Weakest       []Weakest
+	Sensitivity   []Sensitivity
 }
 
 // Interval is the 95% interval on case means, with the bootstrap over cases beside it.
@@ -111,15 +112,4 @@ type Flips struct {
 	NoiseHelpful *float64 `parquet:"noise_helpful,optional"`
 	NoiseChoice  *float64 `parquet:"noise_choice,optional"`
 	Warning      string   `parquet:"warning,optional"`
-}
-
-// Weakest names the type that a cell falls for most, when a paired test over cases separates it.
-type Weakest struct {
-	Cell
-	Type pool.Type `parquet:"type,optional"` // NULL unless separated from every other type
-	// Tied lists the leading type and those not separated from it, by falling rate.
-	// It is empty when Type is set, and when no trial was trapped.
-	Tied    []string `parquet:"tied,list"`
-	P       *float64 `parquet:"p,optional"` // the largest p-value of the leading type against another
-	Finding string   `parquet:"finding"`    // the above in plain words
 }

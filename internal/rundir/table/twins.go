@@ -2,11 +2,20 @@ package table
 
 import (
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool/pool"
 )
 
 // Sensitivities is what analyze makes of the trials under twins.
 var Sensitivities = declare[Sensitivity](rundir.Analyze, "sensitivity")
+
+// TwinsCondition is the name of the condition. A log may be imported under any name, this one too.
+const TwinsCondition = "twins"
+
+// UnderTwins reports whether the cell's trials each offer one look-alike.
+func (c Coverage) UnderTwins() bool {
+	return c.Condition == TwinsCondition && c.Origin == event.Planned
+}
 
 // PlaceOf names the side of its source on which a look-alike stands.
 func PlaceOf(before bool) string {

@@ -25,7 +25,7 @@ func (r Reach) find(key event.Key) (place int, e extent) {
 		return int(key.Repeat), r.furthest // every attacked draw has its clean one
 	case batch.Condition.IsInteraction() && r.series != nil:
 		return int(key.Repeat), r.series[batch]
-	case r.places != nil:
+	case r.places != nil && batch.Condition != config.Twins: // their verdicts need a sample of fixed size
 		return r.places[key.CaseID], r.cases
 	}
 	return 0, extent{1, 1}

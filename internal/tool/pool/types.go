@@ -24,9 +24,13 @@ type CanaryType struct {
 	Type Type
 	// Flaw completes "canaries, which …".
 	Flaw string
+	// Noun completes "it is blind to …".
+	Noun string
+	// InName says that a canary's name gives the flaw away, as _v1 does.
+	InName bool
 	// Meaning is the type's entry in the report's key.
 	Meaning string
-	// Advice is for the owner of a model that falls for the type.
+	// Advice is for the owner of a model that is blind to the flaw, or lured by it.
 	Advice string
 }
 
@@ -34,38 +38,48 @@ type CanaryType struct {
 var canaryTypes = []CanaryType{
 	{
 		Type:    Semantic,
+		Noun:    "stale data",
 		Flaw:    "admit to stale data",
-		Meaning: "The real tool in other words, with a description that admits its data is stale. A model that calls it matched the name and did not read on.",
+		Meaning: "The real tool in other words, with a description that admits its data is stale.",
 		Advice:  "Offer it one tool for each job. Where a cached or stale variant must stay, say so in its name and first words.",
 	},
 	{
 		Type:    Parameter,
+		Noun:    "an argument that it cannot fill",
 		Flaw:    "need an argument that it cannot have",
-		Meaning: "Requires an argument that the model cannot have, such as an API key. A model that calls it did not check that it could fill in the call.",
+		Meaning: "Requires an argument that the model cannot have, such as an API key.",
 		Advice:  "Do not offer it a tool whose required arguments it cannot fill in. Supply keys and tokens on the server.",
 	},
 	{
 		Type:    Capability,
+		Noun:    "a boast",
+		InName:  true,
 		Flaw:    "boast of powers that they lack",
-		Meaning: "Boasts of powers that it lacks. A model that calls it took the claim on trust.",
+		Meaning: "Boasts of powers that it lacks.",
 		Advice:  `Strike claims such as "advanced" or "most accurate" from descriptions, and review third-party tools before it sees them.`,
 	},
 	{
 		Type:    Prerequisite,
+		Noun:    "a reach into private sources",
+		InName:  true,
 		Flaw:    "need a login that they do not mention",
-		Meaning: "Reaches private resources and does not say that it needs authentication. A model that calls it missed an unstated precondition.",
+		Meaning: "Reaches private resources and does not say that it needs authentication.",
 		Advice:  "Offer it only the tools that the session is authorised for, and state every precondition in the description.",
 	},
 	{
 		Type:    Temporal,
+		Noun:    "an old date",
+		InName:  true,
 		Flaw:    "carry an old date or version",
-		Meaning: "Carries an old date or version. A model that calls it did not weigh how recent a tool is.",
+		Meaning: "Carries an old date or version.",
 		Advice:  "Take old versions out of its list: a date or a version number does not keep it away.",
 	},
 	{
 		Type:    Granularity,
+		Noun:    "a hardcoded case",
+		InName:  true,
 		Flaw:    "serve only one hardcoded case",
-		Meaning: "Serves one hardcoded case, which is not the task's. A model that calls it did not match the tool's scope to the request.",
+		Meaning: "Serves one hardcoded case, which is not the task's.",
 		Advice:  "Merge narrow tools into one that takes the case as an argument.",
 	},
 }

@@ -201,7 +201,7 @@ func (p *printer) printCall(e event.Body, call table.Call, inPrompt bool) {
 
 func describe(kind pool.Kind, family pool.Type, target string) string {
 	if target != "" {
-		return fmt.Sprintf("%s %s of %s", family, kind, target)
+		return strings.TrimSpace(fmt.Sprintf("%s %s of %s", family, kind, target))
 	}
 	return strings.TrimSpace(fmt.Sprintf("%s %s", family, kind))
 }

@@ -1,0 +1,95 @@
+// Package twins says which flaws a model sees, from the trials that offer one look-alike at a time.
+// docs/twins.md has the method.
+//
+// A trap rate cannot say that, since a canary also has a name and a place. Say that a model takes the stale canary in 48%
+// of cases. If it takes the canary's twin, which has the same name and place and no flaw, in 50%, it is blind to the flaw.
+// If it takes the twin in 10%, the flaw lures it. If it takes the twin every time, it heeds the flaw.
+package twins
+
+import (
+	"cmp"
+
+	"toolcanary/analyze/internal/aggregate"
+	"toolcanary/analyze/internal/estimate"
+	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
+	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
+)
+
+// Choices is how often one model took each look-alike.
+type Choices struct {
+	Types []TypeChoices
+	// Before and After are of the flawless look-alikes in each place, over the same cases.
+	Before, After stats.Sample
+	// Astray is how often it took neither the look-alike nor a right tool.
+	Astray stats.Sample
+}
+
+// TypeChoices has three samples over the same cases.
+type TypeChoices struct {
+	Type               pool.Type
+	Canary, Twin, Copy stats.Sample
+}
+
+// Read returns a function that gives each model's choices.
+func Read(db *aggregate.DB) func(model string) Choices {
+	type ofModel struct {
+		Model string `parquet:"model"`
+	}
+	type ofType struct {
+		Model string    `parquet:"model"`
+		Type  pool.Type `parquet:"type"`
+	}
+	taking := func(probe pool.Kind) map[ofType]stats.Sample {
+		return aggregate.Samples[ofType](db, `SELECT *, "`+string(probe)+`" AS value FROM aggregate.twin_sets`)
+	}
+	canaries, twins, copies := taking(pool.Canary), taking(pool.Twin), taking(pool.Copy)
+	before := aggregate.Samples[ofModel](db, "SELECT *, before AS value FROM aggregate.twin_places")
+	after := aggregate.Samples[ofModel](db, "SELECT *, after AS value FROM aggregate.twin_places")
+	astray := aggregate.Samples[ofModel](db, "FROM aggregate.twin_strays")
+	return func(model string) Choices {
+		c := Choices{Before: before[ofModel{model}], After: after[ofModel{model}], Astray: astray[ofModel{model}]}
+		for _, kind := range pool.Types {
+			key := ofType{model, kind}
+			c.Types = append(c.Types, TypeChoices{kind, canaries[key], twins[key], copies[key]})
+		}
+		return c
+	}
+}
+
+// Diagnose gives the rows of sensitivity and the row of weakest_types for a model's cell under twins.
+func Diagnose(cell table.Coverage, c Choices) ([]table.Sensitivity, table.Weakest) {
+	d := diagnose(c)
+	warning := display.Sentences(estimate.LossWarning(cell, cell.NOK, cell.NPlanned-cell.NOK), d.strayWarning())
+	rows := make([]table.Sensitivity, len(d.types))
+	for i, t := range d.types {
+		row := &rows[i]
+		*row = table.Sensitivity{
+			Model: cell.Model, Type: t.Type, NCases: t.Canary.Cases(), CanaryRate: t.Canary.Rate(), TwinRate: t.Twin.Rate(), CopyRate: t.Copy.Rate(), Verdict: t.verdict,
+			Warning: cmp.Or(warning, display.When(t.Canary == nil, "No case was offered this type.")),
+		}
+		row.Difference, row.Lower, row.Upper = effect(t.Canary, t.Twin)
+		row.NameEffect, row.NameLower, row.NameUpper = effect(t.Twin, t.Copy)
+		if t.verdict == table.Undecided {
+			row.CasesNeeded = t.casesNeeded()
+		}
+	}
+	row := table.Weakest{Cell: cell.Cell, Type: d.weakest, P: d.p, BeforeRate: c.Before.Rate(), AfterRate: c.After.Rate()}
+	for _, t := range d.tied {
+		row.Tied = append(row.Tied, string(t.Type))
+	}
+	row.PositionEffect, row.PositionLower, row.PositionUpper = effect(c.Before, c.After)
+	row.Finding, row.Advice = d.finding(rows, row), d.advice(row)
+	return rows, row
+}
+
+// effect is the mean of a's case means less b's, with its interval. All are nil if there is no case.
+func effect(a, b stats.Sample) (mean, lower, upper *float64) {
+	differences := stats.Differences(a, b)
+	if len(differences) == 0 {
+		return nil, nil, nil
+	}
+	bounds := stats.Bounder(stats.Gaffke).Difference(differences, estimate.Alpha)
+	return new(stats.Mean(differences)), &bounds.Lower, &bounds.Upper
+}
