@@ -76,17 +76,27 @@ func listed[T any](items []T, word func(T) string) string {
 	return english.Listed(words)
 }
 
+// undecided takes the types together that are open for the same reason.
 func undecided(rows []table.Sensitivity) string {
-	open := rowset.Where(rows, func(r table.Sensitivity) bool { return r.Verdict == table.Undecided && r.NCases > 0 })
-	return display.When(open != nil, "Undecided: %s.", listed(open, func(r table.Sensitivity) string {
-		outlook := "more cases are unlikely to decide"
-		if r.CasesNeeded != nil {
-			outlook = "about " + page.Counted(*r.CasesNeeded, "case") + " would decide"
-		} else if *r.TwinRate < seldom {
-			outlook = "it seldom takes a tool of that name, even without the flaw"
+	var needed int64
+	for _, r := range rows {
+		needed = max(needed, table.Value(r.CasesNeeded))
+	}
+	outlook := func(r table.Sensitivity) string {
+		switch {
+		case r.CasesNeeded != nil:
+			return "about " + page.Counted(needed, "case") + " would decide"
+		case *r.TwinRate < seldom:
+			return "it seldom takes a tool of that name, even without the flaw"
 		}
-		return r.Type.About().Noun + " (" + outlook + ")"
-	}))
+		return "more cases are unlikely to decide"
+	}
+	var said []string
+	open := rowset.Where(rows, func(r table.Sensitivity) bool { return r.Verdict == table.Undecided && r.NCases > 0 })
+	for _, alike := range rowset.GroupBy(open, outlook) {
+		said = append(said, "Undecided: "+listed(alike, func(r table.Sensitivity) string { return r.Type.About().Noun })+" ("+outlook(alike[0])+").")
+	}
+	return display.Sentences(said...)
 }
 
 // positionMatters reports whether the effect of position is shown not to be 0.
