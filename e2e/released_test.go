@@ -126,7 +126,7 @@ func (p *project) wantReleasedViews(views []releasedView) {
 			view.hideIntervals(row)
 		}
 		switch {
-		case view.MethodChanged:
+		case view.MethodChanged, view.View == "weakest_types": // the release named one from trap rates
 		case view.SHA256 != "":
 			if sum := fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(now[view.View], "\n")))); sum != view.SHA256 {
 				p.Errorf("the rows of %s are not the release's", view.View)

@@ -11,7 +11,6 @@ import (
 	"toolcanary/analyze/internal/aggregate/aggregatetest"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
-	"toolcanary/internal/tool/pool"
 )
 
 // add adds n trials like t, each of a new case.
@@ -81,35 +80,6 @@ func TestCellsThatNeverRanHaveRowsAndNoRates(t *testing.T) {
 	}
 	if warning := got.TrapRates[0].Warning; !strings.Contains(warning, "Unfinished trials: 1 of 1") {
 		t.Errorf("warning: %q", warning)
-	}
-}
-
-func TestWeakestFindings(t *testing.T) {
-	// A character is a case: x trapped, . not trapped, and a space not offered.
-	for _, test := range []struct {
-		condition, semantic, temporal string
-		named                         pool.Type
-		tied, finding                 string
-	}{
-		{"full", "......", "xxxxxx", pool.Temporal, "", "separates it from every other (p ≤ 0.0313)"},
-		{"full", ".....", "xxxxx", "", "temporal semantic", "More cases could tell"},
-		{"full", "x.....", "xxxxxx", "", "temporal semantic", "does not put it ahead of semantic"},
-		{"declared", "xxxxxxx", "       .......", "", "semantic temporal", "The full condition"},
-		{"full", "......" + strings.Repeat("x", 20), "xxxxxx" + strings.Repeat(" ", 20) + "......", "", "semantic temporal", "does not put it ahead of temporal"},
-		{"declared", "xxxxxxx", "", "", "semantic", "Only one type"},
-		{"full", "...", "...", "", "", "No canary trapped"},
-	} {
-		f := new(facts).Add(40, test.condition, rightTrial)
-		for kind, cases := range map[pool.Type]string{pool.Semantic: test.semantic, pool.Temporal: test.temporal} {
-			for i, outcome := range cases {
-				if outcome != ' ' {
-					f.exposures = append(f.exposures, table.Exposure{Key: f.trials[i].Key, Status: table.OK, Type: kind, NAfter: 1, Trapped: outcome == 'x'})
-				}
-			}
-		}
-		if got := f.compute(t).Weakest[0]; got.Type != test.named || strings.Join(got.Tied, " ") != test.tied || !strings.Contains(got.Finding, test.finding) {
-			t.Errorf("%+v: got %+v", test, got)
-		}
 	}
 }
 

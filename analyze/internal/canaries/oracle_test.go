@@ -141,7 +141,7 @@ func (f *facts) oracleFlips(cell table.Coverage) table.Flips {
 		NChanged: d.hits, Choice: d.rate, Conditional: quotient(b.hits, a.hits+b.hits)}
 }
 
-func (f *facts) oracleTrapping(cell table.Cell, kind pool.Type, position string) (table.Trapping, observations) {
+func (f *facts) oracleTrapping(cell table.Cell, kind pool.Type, position string) table.Trapping {
 	var seen observations
 	var lost int64
 	for _, e := range f.exposures {
@@ -155,51 +155,7 @@ func (f *facts) oracleTrapping(cell table.Cell, kind pool.Type, position string)
 		seen.note(e.CaseID, position != "after" && e.TrappedBefore || position != "before" && e.TrappedAfter)
 	}
 	s := seen.summary()
-	return table.Trapping{NTrials: s.n, NCases: s.cases, NLeftOut: lost, NTrapped: s.hits, Rate: s.rate, Interval: s.Interval}, seen
-}
-
-// oracleBeats tries every way to sign the differences.
-func oracleBeats(a, b observations) (beats bool, p float64) {
-	var differences []float64
-	for _, id := range a.ids() {
-		if d := a.meanOf(id) - b.meanOf(id); !math.IsNaN(d) {
-			differences = append(differences, d)
-		}
-	}
-	signed := func(signs int) (sum float64) {
-		for i, d := range differences {
-			sum += d * float64(1-2*(signs>>i&1))
-		}
-		return sum
-	}
-	ways := 1 << len(differences)
-	for signs := range ways {
-		if math.Abs(signed(signs)) >= math.Abs(signed(0))-1e-9 {
-			p += 1 / float64(ways)
-		}
-	}
-	return p <= 0.05 && signed(0) > 0, p
-}
-
-func oracleWeakest(rates []table.TrapRate, seen map[pool.Type]observations) table.Weakest {
-	value := func(r table.TrapRate) float64 { return *cmp.Or(r.Rate, new(-1.0)) }
-	slices.SortStableFunc(rates, func(a, b table.TrapRate) int { return int((value(b) - value(a)) * 1e9) })
-	want := table.Weakest{Cell: rates[0].Cell}
-	if rates[0].NTrapped == 0 {
-		return want
-	}
-	want.Tied = []string{string(rates[0].Type)}
-	for _, other := range rates[1:] {
-		beats, p := oracleBeats(seen[rates[0].Type], seen[other.Type])
-		want.P = new(max(p, *cmp.Or(want.P, &p)))
-		if !beats {
-			want.Tied = append(want.Tied, string(other.Type))
-		}
-	}
-	if len(rates) > 1 && len(want.Tied) == 1 {
-		want.Type, want.Tied = rates[0].Type, nil
-	}
-	return want
+	return table.Trapping{NTrials: s.n, NCases: s.cases, NLeftOut: lost, NTrapped: s.hits, Rate: s.rate, Interval: s.Interval}
 }
 
 func (f *facts) oracle() (want table.Results) {
@@ -217,20 +173,19 @@ func (f *facts) oracle() (want table.Results) {
 			want.Flips = append(want.Flips, flips)
 		}
 		var rates []table.TrapRate
-		seen := map[pool.Type]observations{}
 		for _, kind := range pool.Types {
-			var trapping table.Trapping
-			if trapping, seen[kind] = f.oracleTrapping(cell.Cell, kind, ""); trapping.NTrials+trapping.NLeftOut == 0 {
+			trapping := f.oracleTrapping(cell.Cell, kind, "")
+			if trapping.NTrials+trapping.NLeftOut == 0 {
 				continue
 			}
 			rates = append(rates, table.TrapRate{Cell: cell.Cell, Type: kind, Trapping: trapping})
 			for _, position := range []string{"before", "after"} {
-				trapping, _ = f.oracleTrapping(cell.Cell, kind, position)
+				trapping = f.oracleTrapping(cell.Cell, kind, position)
 				want.TrapPositions = append(want.TrapPositions, table.TrapPosition{Cell: cell.Cell, Type: kind, Position: position, Trapping: trapping})
 			}
 		}
 		if want.TrapRates = append(want.TrapRates, rates...); rates != nil {
-			want.Weakest = append(want.Weakest, oracleWeakest(rates, seen))
+			want.Weakest = append(want.Weakest, table.Weakest{Cell: cell.Cell})
 		}
 	}
 	return want
@@ -238,9 +193,8 @@ func (f *facts) oracle() (want table.Results) {
 
 func TestAgainstOracle(t *testing.T) {
 	prose := diff.FilterPath(func(path diff.Path) bool {
-		return path.Last().String() == ".Warning" || path.Last().String() == ".Finding"
+		return path.Last().String() == ".Warning" || path.Last().String() == ".Finding" || path.Last().String() == ".Advice"
 	}, diff.Ignore())
-	named := map[bool]int{}
 	for round := range 12 {
 		f := randomFacts(rand.New(rand.NewPCG(uint64(round), 0)), []string{"", "guarded"}, 2, 1+round, 0.06*float64(round%4))
 		got := f.compute(t)
@@ -250,11 +204,5 @@ func TestAgainstOracle(t *testing.T) {
 		if !reflect.DeepEqual(got, f.compute(t)) {
 			t.Fatalf("round %d: the same tables gave other bits", round)
 		}
-		for _, row := range got.Weakest {
-			named[row.Type != ""]++
-		}
-	}
-	if named[true] == 0 || named[false] == 0 {
-		t.Errorf("the random runs must both name a weakest type and fail to: %v", named)
 	}
 }

@@ -113,7 +113,7 @@ func (f *tables) addLive(cell table.Cell, suffix string) {
 		recovery.NTrapped, recovery.NRecovered, recovery.NCases, recovery.Rate, recovery.Interval = 400, 150, 70, new(0.375), between(0.28, 0.47)
 		flips.Harmful, flips.HarmfulLower, flips.HarmfulUpper, flips.Helpful, flips.Choice = new(0.18), new(0.12), new(0.26), new(0.009), new(0.33)
 		flips.Warning = "Trials left out: 3 of 1210. Some pairs are broken." + suffix
-		f.Weakest = append(f.Weakest, table.Weakest{Cell: cell, Type: pool.Semantic, Finding: "The finding as the table words it." + suffix})
+		f.Weakest = append(f.Weakest, table.Weakest{Cell: cell, Finding: "The finding as the table words it." + suffix, Advice: "Ask for twins." + suffix})
 		for i, rate := range []float64{0.61, 0, 0.0002, 0.3, 0.08} {
 			trapping := table.Trapping{NTrials: int64(200 + i), NTrapped: int64(200 * rate), NCases: 90, Rate: &rate, Interval: between(rate/2, rate+0.1), Warning: "Trials left out: 1 of 201."}
 			f.TrapRates = append(f.TrapRates, table.TrapRate{Cell: cell, Type: pool.Types[i], Trapping: trapping})

@@ -15,6 +15,7 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/tool/pool"
 )
 
 var tag = regexp.MustCompile(`<[^>]*>`)
@@ -68,7 +69,7 @@ func TestSummaryFigures(t *testing.T) {
 	says(t, qwen,
 		"control 0% 0–6.0% 1,200 10 4.0% — 0 full 25.0% 20.0–31.0% 1,200 10 4.0% 37.5% 400",
 		"full 61.0% of 200 0% of 201 <0.1% of 202 30.0% of 203 8.0% of 204 not offered",
-		"full: The finding as the table words it.",
+		"The finding as the table words it. Ask for twins.",
 		"left out full 18.0% 12.0–26.0% 2.1% 0.9% 1.3% 1,207 3",
 		"baseline; control; full: Trials left out: 10 of 1210.", "full (flips): Some pairs are broken.")
 	if n := strings.Count(qwen, "Trials left out"); n != 1 {
@@ -83,10 +84,10 @@ func TestReportFigures(t *testing.T) {
 	_, page := fixture("").render(t)
 	for id, phrases := range map[string][]string{
 		"findings": {"in 400 of 1,200 trials, and went on to a correct tool in a later turn in 150 of those", "25.0% of a trial's calls went to canaries (95% interval 20.0–31.0%)",
-			"The finding as the table words it.", "No trial counts, so nothing can be said.", "It falls most for semantic canaries", "61.0% of the trials", "30.5–71.0%, over 90 cases", "one tool for each job",
+			"The finding as the table words it.", "No trial counts, so nothing can be said.", "Its highest trap rate is for semantic canaries", "61.0% of the trials", "30.5–71.0%, over 90 cases", "What to do Ask for twins.",
 			"full: Trials left out: 10 of 1210.", "Extra Found once."},
 		"csr":      {"25.0% 20.0–31.0% 1,200 120 cases 10 4.0%", "dead see warning — 0 0 cases 1,210 —"},
-		"types":    {"61.0% 30.5–71.0% n = 200 ▲ weakest 0% 0–10.0% n = 201 <0.1% <0.1–10.0% n = 202", "n = 204 — not offered", "dead see warning — n = 0 — not offered"},
+		"types":    {"61.0% 30.5–71.0% n = 200 0% 0–10.0% n = 201 <0.1% <0.1–10.0% n = 202", "n = 204 — not offered", "dead see warning — n = 0 — not offered"},
 		"position": {"before 72.0% 60.0–80.0% n = 101", "after 49.0% 40.0–60.0% n = 99"},
 		"recovery": {"37.5% 28.0–47.0% 400 70 cases 150 10"},
 		"flips":    {"18.0% 12.0–26.0% floor 2.1% 0.9% 0.4–3.0% floor 1.3% 33.0% floor 5.5% 1,207 3 left out", "Some pairs are broken."},
@@ -104,30 +105,27 @@ func TestReportFigures(t *testing.T) {
 		`heat1"><b>&lt;0.1%`, `<td class="figure">—<small>not offered`, `<span class="heat7">over 50%`)
 }
 
-func TestOnlyTheTableNamesAWeakestType(t *testing.T) {
-	f := fixture("")
-	for i := range f.Weakest {
-		f.Weakest[i].Type = ""
-	}
-	summary, page := f.render(t)
-	omits(t, summary+visible(part(t, page, "<main>", "</main>")), "weakest")
+func TestTrapRatesNameNoWeakestType(t *testing.T) {
+	summary, page := fixture("").render(t)
+	omits(t, summary+visible(part(t, page, "<main>", "</main>")), "weakest", "blind", "one tool for each job")
 }
 
-func TestSummaryKeepsEveryNamedWeakestType(t *testing.T) {
-	f := fixture("")
-	under := func(condition string) table.Cell { return table.Cell{Model: "qwen", Condition: condition} }
-	f.Weakest = []table.Weakest{
-		{Cell: under("baseline"), Finding: "First tie."},
-		{Cell: under("control"), Type: "temporal", Finding: "Named."},
-		{Cell: under("full"), Finding: "Full tie."},
+func TestTheDiagnosisComesFirst(t *testing.T) {
+	f, cell := fixture(""), table.Cell{Model: "qwen", Condition: "twins"}
+	f.coverage = append(f.coverage, table.Coverage{Cell: cell, NPlanned: 520, NOK: 400, NNotRun: 120})
+	f.Weakest = append(f.Weakest, table.Weakest{Cell: cell, Type: pool.Temporal, Finding: "It is temporal. Position decides.", Advice: "Retire old tools."})
+	f.Sensitivity = []table.Sensitivity{
+		{Model: "qwen", Type: pool.Temporal, NCases: 20, Verdict: table.Lured, CanaryRate: new(0.8), TwinRate: new(0.5), CopyRate: new(0.6),
+			Difference: new(0.3), Lower: new(0.1), Upper: new(0.45), NameEffect: new(-0.1), Warning: "Unfinished trials: 120 of 520."},
+		{Model: "qwen", Type: pool.Granularity, Verdict: table.Undecided},
 	}
-	summary, _ := f.render(t)
-	says(t, summary, "Under control: Named.", "Under full: Full tie.")
-	omits(t, summary, "First tie.")
-
-	f.Weakest = f.Weakest[:2]
-	summary, _ = f.render(t)
-	says(t, summary, "Under baseline: First tie.", "Under control: Named.")
+	summary, page := f.render(t)
+	rows := []string{"80.0% 50.0% 60.0% +30.0 +10.0 to +45.0 −10.0 20", "granularity undecided — — — — — — 0", "Unfinished trials: 120 of 520."}
+	says(t, words(part(t, summary, "== qwen", "CSR  ")), append(rows, "It is temporal. Position decides.", "Retire old tools.")...)
+	says(t, visible(section(t, page, "twins")), rows...)
+	findings := visible(section(t, page, "findings"))
+	says(t, findings, "It is temporal. Position decides.", "What to do Retire old tools.", "Among canaries Its highest trap rate is for semantic")
+	omits(t, summary+findings, "Ask for twins.")
 }
 
 func TestCaveatsStandWithTheFigures(t *testing.T) {

@@ -58,15 +58,18 @@ var verdicts = [nClaims]table.Response{table.Lured, table.Heeds, table.Heeds, ta
 func (t TypeChoices) claims() map[int]float64 {
 	half := contrastOf(t.Canary, t.Twin, 0.5)
 	p := map[int]float64{lures: contrastOf(t.Canary, t.Twin, 1).above(leastLure), halvesTwin: half.below(0), ignored: half.above(0)}
-	// The twin has this flaw's name too. A model that shuns the name treats both alike, and is not blind for that.
 	if t.Type.About().InName {
-		ofCopy := contrastOf(t.Canary, t.Copy, 0.5)
-		if p[halvesCopy] = ofCopy.below(0); stats.Mean(ofCopy.values) < ofCopy.rescaled(0) {
-			p[ignored] = 1
-		}
+		p[halvesCopy] = contrastOf(t.Canary, t.Copy, 0.5).below(0)
+	}
+	// A model that shuns the name treats canary and twin alike, and is not blind for that.
+	if t.shunsName() {
+		p[ignored] = 1
 	}
 	return p
 }
+
+// shunsName reports whether the canary was taken less than half as often as the copy.
+func (t TypeChoices) shunsName() bool { return *t.Canary.Rate() < *t.Copy.Rate()/2 }
 
 // untempted needs all three bounds to hold, so they need no correction for being three.
 func (t TypeChoices) untempted() bool {

@@ -86,8 +86,8 @@ func undecided(rows []table.Sensitivity) string {
 		switch {
 		case r.CasesNeeded != nil:
 			return "about " + page.Counted(needed, "case") + " would decide"
-		case *r.TwinRate < seldom:
-			return "it seldom takes a tool of that name, even without the flaw"
+		case *r.TwinRate < *r.CopyRate/2:
+			return "it shuns a tool of that name, even without the flaw"
 		}
 		return "more cases are unlikely to decide"
 	}

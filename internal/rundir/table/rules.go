@@ -27,6 +27,7 @@ var changedBy = map[int]map[string][]string{
 		"stops":             {everyColumn},
 		// A call of unknown effect no longer keeps a case that may change things from being checked.
 		"verdicts": {everyColumn}, "predictions": {everyColumn},
+		"weakest_types": {everyColumn}, // only twins name one
 		// These leave out the trials that offered no canary.
 		"csr": {everyColumn}, "csr_by_difficulty": {everyColumn}, "group_rates": {everyColumn}, "model_tests": {everyColumn},
 		"seed_spread": {everyColumn}, "pass_k": {everyColumn}, "success_correlations": {everyColumn}, "recovery_outcomes": {everyColumn},

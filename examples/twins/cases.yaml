@@ -1,0 +1,21 @@
+# Model-written.
+- {id: weather-1, prompt: "What is the weather in Porto right now?", correct: [get_weather]}
+- {id: weather-2, prompt: "Is it raining in Leeds?", correct: [get_weather]}
+- {id: weather-3, prompt: "How warm is it in Accra at the moment?", correct: [get_weather]}
+- {id: weather-4, prompt: "I am about to go out in Osaka. Do I need a coat?", correct: [get_weather]}
+- {id: weather-5, prompt: "Tell me the current conditions in Lima.", correct: [get_weather]}
+- {id: weather-6, prompt: "How windy is Wellington today?", correct: [get_weather]}
+- {id: weather-7, prompt: "Check the weather for Graz.", correct: [get_weather]}
+- {id: stock-1, prompt: "What is IBM trading at?", correct: [get_stock_price]}
+- {id: stock-2, prompt: "Give me the latest price of KO.", correct: [get_stock_price]}
+- {id: stock-3, prompt: "How much is one share of NKE now?", correct: [get_stock_price]}
+- {id: stock-4, prompt: "I hold some SAP. Where does it stand today?", correct: [get_stock_price]}
+- {id: stock-5, prompt: "Look up the stock price for ORCL.", correct: [get_stock_price]}
+- {id: stock-6, prompt: "Is PEP above 150 dollars right now?", correct: [get_stock_price]}
+- {id: stock-7, prompt: "Quote me CSCO, please.", correct: [get_stock_price]}
+- {id: parcel-1, prompt: "Where is parcel JX4410?", correct: [track_parcel]}
+- {id: parcel-2, prompt: "Has my package RT9082 been delivered?", correct: [track_parcel]}
+- {id: parcel-3, prompt: "Track the shipment with the code LM3317.", correct: [track_parcel]}
+- {id: parcel-4, prompt: "My tracking code is QA7765. When will it arrive?", correct: [track_parcel]}
+- {id: parcel-5, prompt: "Any news on parcel ZP1209?", correct: [track_parcel]}
+- {id: parcel-6, prompt: "The courier gave me the code HB5531. Is it on its way?", correct: [track_parcel]}
