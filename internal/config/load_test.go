@@ -30,7 +30,7 @@ func TestNoConfigMeansTheBundledSuiteOnTheBaselines(t *testing.T) {
 	t.Chdir(t.TempDir())
 	c, err := Load("", nil)
 	want := `{"suite":"paper","models":[{"name":"bm25","baseline":"bm25"},{"name":"random","baseline":"random"}],` +
-		`"conditions":["baseline","declared","full"],"seeds":[1,2,3],"repeats":1,"plant":"all","max_turns":8,"system":` + tree.Compact(DefaultSystem())
+		`"conditions":["baseline","declared","full","twins"],"seeds":[1,2,3],"repeats":1,"plant":"all","max_turns":8,"system":` + tree.Compact(DefaultSystem())
 	if got := tree.Compact(c); err != nil || !strings.HasPrefix(got, want) {
 		t.Errorf("got %s, %v", got, err)
 	}
