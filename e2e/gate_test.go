@@ -87,9 +87,10 @@ func TestGateExampleFailsAndThenPasses(t *testing.T) {
 	// The same command, once the description is mended in place.
 	p.write("tools-with-voucher.yaml", p.read("tools-with-voucher-fixed.yaml"))
 	fixed := []string{"gate", "--base-tools", "tools.yaml", "--tools", "tools-with-voucher.yaml"}
-	p.wantText(p.toolcanary(0, fixed...).stdout, "Passed, but undecided", "No case covers the new tool issue_voucher")
+	p.wantText(oneLine(p.toolcanary(0, append(fixed, "--strict")...).stdout), "within the margin of 10 points", "No case covers the new tool issue_voucher")
+	fixed = append(fixed, "--margin", "0.05")
+	p.wantText(oneLine(p.toolcanary(0, fixed...).stdout), "Passed, but undecided", "About 59 cases")
 	p.wantText(p.toolcanary(1, append(fixed, "--strict")...).stdout, "Cost: 210 trials", "Failed under --strict")
-	p.wantText(p.toolcanary(0, append(fixed, "--strict", "--margin", "0.2")...).stdout, "within the margin of 20 points")
 }
 
 func TestGateKeepsTheRegistryAndTheReviewFileUnderOtherConditions(t *testing.T) {

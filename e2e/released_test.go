@@ -208,7 +208,7 @@ func TestAReleasedArchiveReproducesWhereOnlyItsStatisticsChanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := newProject(t, nil)
-	p.wantText(p.toolcanary(0, "reproduce", archive).stdout, "their method has changed", "csr: n_trials", "type_tests: warning", "verdicts: warning")
+	p.wantText(p.toolcanary(0, "reproduce", archive).stdout, "their method has changed", "csr: n_trials", "type_tests: warning", "verdicts: upper, warning", "selection: lower, upper")
 }
 
 // A trace's id and marks are stored, so a reader that changed either would double the trials of a log that is imported again.

@@ -38,17 +38,10 @@ func stakesFor(xs []float64, alpha float64) []float64 {
 // capital by 2/alpha or more. The capital falls as m rises, so bisection finds it.
 func lowestPlausible(xs, stakes []float64, alpha float64) float64 {
 	const halvings = 50
-	// The sum of logarithms sets a bound's last bits. The product is ten times as fast, and serves until they may disagree.
-	const roundingPerBet = 1e-15
 	target := math.Log(2 / alpha)
 	rejected, plausible := 0.0, 1.0
 	for range halvings {
-		m := (rejected + plausible) / 2
-		logCapital := roughLogCapital(xs, stakes, m)
-		if math.Abs(logCapital-target) < roundingPerBet*float64(len(xs)+8) {
-			logCapital = exactLogCapital(xs, stakes, m)
-		}
-		if logCapital >= target {
+		if m := (rejected + plausible) / 2; logCapital(xs, stakes, m) >= target {
 			rejected = m
 		} else {
 			plausible = m
@@ -57,14 +50,8 @@ func lowestPlausible(xs, stakes []float64, alpha float64) float64 {
 	return rejected
 }
 
-func exactLogCapital(xs, stakes []float64, m float64) (sum float64) {
-	for i, x := range xs {
-		sum += math.Log(1 + min(stakes[i], 0.5/m)*(x-m))
-	}
-	return sum
-}
-
-func roughLogCapital(xs, stakes []float64, m float64) float64 {
+// logCapital multiplies, and keeps the exponent apart, since a sum of logarithms takes ten times as long.
+func logCapital(xs, stakes []float64, m float64) float64 {
 	const betsInRange = 64 // a bet keeps half of the capital, and no stake comes near a thousand
 	capital, exponent, largestStake := 1.0, 0, 0.5/m
 	for from := 0; from < len(xs); from += betsInRange {

@@ -10,20 +10,34 @@ import (
 	"testing"
 )
 
-// Stored bounds are compared between versions, so the shortcut may not move even their last bit.
-func TestTheRoughCapitalChangesNoBound(t *testing.T) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for range 300 {
-		rate, alpha := []float64{0, 1, 0.01, random.Float64()}[random.IntN(4)], []float64{0.001, 0.05}[random.IntN(2)]
-		xs := thirds(random, 1+random.IntN(1<<random.IntN(13)), rate)
-		stakes, want := stakesFor(xs, alpha), 0.0
-		for step := 0.5; step >= 0x1p-50; step /= 2 {
-			if exactLogCapital(xs, stakes, want+step) >= math.Log(2/alpha) {
-				want += step
-			}
+// sequenceOnGrid follows the definition in docs/methods.md term by term.
+func sequenceOnGrid(xs []float64, alpha float64, steps int) Interval {
+	found := Interval{Mean(xs), Mean(xs)}
+	for step := range steps + 1 {
+		m := float64(step) / float64(steps)
+		up, down, variance, sum, squares := 1.0, 1.0, 0.25, 0.0, 0.0
+		for i, x := range xs {
+			t := float64(i + 1)
+			stake := math.Sqrt(2 * math.Log(2/alpha) / (t * math.Log(1+t) * variance))
+			up *= 1 + min(stake, 0.5/m)*(x-m)
+			down *= 1 - min(stake, 0.5/(1-m))*(x-m)
+			sum += x
+			squares += math.Pow(x-(0.5+sum)/(t+1), 2)
+			variance = (0.25 + squares) / (t + 1)
 		}
-		if got := lowestPlausible(xs, stakes, alpha); got != want {
-			t.Errorf("%d cases at a rate of %v: got %v, want %v", len(xs), rate, got, want)
+		if max(up, down) < 2/alpha {
+			found = Interval{min(found.Lower, m), max(found.Upper, m)}
+		}
+	}
+	return found
+}
+
+func TestSequenceMatchesItsDefinition(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 30 {
+		xs, alpha := thirds(random, 1+random.IntN(150), random.Float64()), []float64{0.01, 0.05, 0.1}[random.IntN(3)]
+		if got, want := Sequence(xs, alpha), sequenceOnGrid(xs, alpha, 1000); !near(got, want, 1e-3) {
+			t.Errorf("%v at %v: got %v, want %v", xs, alpha, got, want)
 		}
 	}
 }

@@ -80,10 +80,10 @@ func TestTheSimulationDecidesAsTheSQLDoes(t *testing.T) {
 	}
 }
 
-// simulate runs the real decision, reruns included, on 100 cases × 3 seeds. It returns the share of gates that failed.
+// simulate runs the real decision, reruns included, on 100 cases × 3 seeds. It returns the shares of gates that failed, and that passed outright.
 // The drop is spread evenly over all trials, which gives the reruns the least to find.
-func simulate(t *testing.T, model noisyModel, drop float64, random *rand.Rand) float64 {
-	setup, failed := setupOf(casesOf(100)), 0
+func simulate(t *testing.T, model noisyModel, drop float64, random *rand.Rand) (failed, passed float64) {
+	setup, outcomes := setupOf(casesOf(100)), map[Outcome]float64{}
 	for range *simulatedGates {
 		chances, mean := map[string][3]float64{}, 0.0
 		for _, id := range setup.CaseIDs {
@@ -101,18 +101,19 @@ func simulate(t *testing.T, model noisyModel, drop float64, random *rand.Rand) f
 		if r.Outcome == Incomplete {
 			t.Fatal("the reruns did not complete the gate")
 		}
-		failed += count(r.Outcome == Failed)
+		outcomes[r.Outcome]++
 	}
-	return float64(failed) / float64(*simulatedGates)
+	return outcomes[Failed] / float64(*simulatedGates), outcomes[Passed] / float64(*simulatedGates)
 }
 
 func TestSimulatedGates(t *testing.T) {
 	for i, model := range noisyModels {
 		random := rand.New(rand.NewPCG(uint64(i), 7))
-		alarms, caught := simulate(t, model.draw, 0, random), simulate(t, model.draw, 0.15, random)
-		t.Logf("%s: %.1f%% false alarms, %.1f%% of 15-point drops caught", model.name, 100*alarms, 100*caught)
-		if alarms > 0.05 || caught < 0.9 {
-			t.Errorf("%s: want at most 5%% and at least 90%%", model.name)
+		alarms, cleared := simulate(t, model.draw, 0, random)
+		caught, missed := simulate(t, model.draw, 0.15, random)
+		t.Logf("%s: with no change %.1f%% fail and %.1f%% pass outright; after a 15-point drop, %.1f%% and %.1f%%", model.name, 100*alarms, 100*cleared, 100*caught, 100*missed)
+		if alarms > 0.05 || cleared < 0.5 || caught < 0.9 || missed > 0.01 {
+			t.Errorf("%s: want at most 5%% and at least 50%%; then at least 90%% and at most 1%%", model.name)
 		}
 	}
 }

@@ -32,11 +32,11 @@ var changedBy = map[int]map[string][]string{
 		"csr": {everyColumn}, "csr_by_difficulty": {everyColumn}, "group_rates": {everyColumn}, "model_tests": {everyColumn},
 		"seed_spread": {everyColumn}, "pass_k": {everyColumn}, "success_correlations": {everyColumn}, "recovery_outcomes": {everyColumn},
 		"contrasts": {everyColumn}, "arm_effects": {everyColumn}, "type_tests": {"warning"},
-		// Gaffke's interval took the place of the betting interval, and some warnings rest on it.
+		// Gaffke's interval took the place of the betting interval.
 		"trap_rates": {"lower", "upper"}, "trap_positions": {"lower", "upper"}, "recovery": {"lower", "upper"},
 		"selection": {"lower", "upper"}, "confusion": {"lower", "upper"}, "position_variance": {"lower", "upper"},
 		"success_rates": {"lower", "upper"}, "success_drops": {"lower", "upper"},
-		"flips":             {"harmful_lower", "harmful_upper", "helpful_lower", "helpful_upper", "warning"},
+		"flips":             {"harmful_lower", "harmful_upper", "helpful_lower", "helpful_upper"},
 		"distractor_deltas": {"lower", "upper", "unrelated_lower", "unrelated_upper"},
 		"edits":             {"lower", "upper", "lift_lower", "lift_upper", "harmful_lower", "harmful_upper"},
 	},
