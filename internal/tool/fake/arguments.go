@@ -22,16 +22,12 @@ func Arguments(t tool.Tool, prompt string, seed uint64) tree.Raw {
 	return m.object("", flatten(t.FirstForm()), 0).Raw()
 }
 
-// known returns a value that need not be made up, or nil: for a result an argument
-// of the same name, and for an argument something from the prompt or the schema.
-func (m *maker) known(name string, schema *tree.Node, depth int) *tree.Node {
-	var candidates []*tree.Node
-	if m.args == nil {
-		candidates = append(m.hints.candidates(name, schema), suggestions(name, schema)...)
-	} else if given := m.args.Get(name); given != nil && depth <= 2 && schema.Get("format") == nil {
-		candidates = []*tree.Node{given}
+// known returns a value that need not be made up, or nil: for an argument, something from the prompt or the schema.
+func (m *maker) known(name string, schema *tree.Node) *tree.Node {
+	if m.call != nil {
+		return m.repeated(name, schema)
 	}
-	for _, candidate := range candidates {
+	for _, candidate := range append(m.hints.candidates(name, schema), suggestions(name, schema)...) {
 		if fits(name, candidate, schema) {
 			m.hints.used = append(m.hints.used, candidate.Text)
 			return candidate

@@ -25,14 +25,20 @@ func Today() time.Time { return time.Date(2026, time.March, 10, 0, 0, 0, 0, time
 type maker struct {
 	random *rand.Rand
 	room   int // bytes left
-	// subject is what the tool deals in, such as "branch". It decides what a bare "name" holds.
+	// subject is what the tool deals in, such as "branch". It decides what an argument that is a bare "name" holds.
 	subject string
-	// args are echoed by a result. It is nil while arguments are made.
-	args  *tree.Node
+	// call is what a result answers. It is nil while arguments are made.
+	call  *call
+	scope scope
+	// lists counts the result's outermost lists of records so far, and names has the names given to records.
+	lists int
+	names []string
 	hints hints
 	// dealt counts the draws from each list of words, so that none repeats until all are used.
 	dealt map[*string]int
 	day   time.Time // the last date made up
+	// keepsDay puts every date on that day, which the call asks about.
+	keepsDay bool
 }
 
 func newMaker(subject string, seed uint64) *maker {

@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 
 	"toolcanary/internal/suite/bundled"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/tree"
 )
 
@@ -98,21 +100,43 @@ func TestValuesFollowTheirSchema(t *testing.T) {
 	}
 }
 
-func TestResultFollowsThePurpose(t *testing.T) {
-	for _, test := range []struct{ name, description, args, wantPattern string }{
-		{"list_orders", "", `{"status":"held"}`, `"items":\[(\{"id":[^}]*"amount":\d+\.\d\d,[^}]*"status":"held"[^}]*\},?){3,4}\]`},
-		{"getIssue", "", `{"issue_number":7,"token":"s3cret"}`, `^\{"issue_number":7,"title":"[A-Z]`},
-		{"delete_user", "", `{"id":"u7"}`, `^\{"success":true,"result":"removed","id":"u7"\}$`},
-		{"git_branch", "List Git branches", `{}`, `"items":\[\{"name":"\w+/`},
-		{"git_commit", "Records changes", `{}`, `"committed","sha":"[0-9a-f]{40}"`},
-		{"issue_tool", "", `{"method":"create"}`, `"created","number":\d+`},
-		{"git_diff", "", `{}`, `^diff --git`},
-		{"frobnicate", "", `{}`, `^\{"id":"\w+","name":"[A-Z]`},
-	} {
-		got := Result(tool.Tool{Name: test.name, Description: test.description}, tree.Raw(test.args).Node(), 1)
-		if !regexp.MustCompile(test.wantPattern).MatchString(got) {
-			t.Errorf("%s: got %s, want %s", test.name, got, test.wantPattern)
+// testdata/results.yaml has calls, each with what its result must and must not show.
+func TestResultsFitTheirCall(t *testing.T) {
+	root, err := tree.ReadFile("testdata/results.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var tests []struct {
+		Name        string   `json:"name"`
+		Description string   `json:"description"`
+		Args        tree.Raw `json:"args"`
+		Output      tree.Raw `json:"output"`
+		Has         string   `json:"has"`
+		Lacks       string   `json:"lacks"`
+	}
+	if err := tree.Decode(root, &tests); err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range tests {
+		for seed := range uint64(10) {
+			got := Result(tool.Tool{Name: test.Name, Description: test.Description, OutputSchema: test.Output}, cmp.Or(test.Args, "{}").Node(), seed)
+			if !regexp.MustCompile(test.Has).MatchString(got) || test.Lacks != "" && regexp.MustCompile(test.Lacks).MatchString(got) {
+				t.Errorf("%s(%s) = %s, want %s and not %s", test.Name, test.Args, got, test.Has, test.Lacks)
+				break
+			}
 		}
+	}
+}
+
+// Stored runs hold these arguments, in baselines' calls and in the descriptions that an attack edited. The hash is the release's.
+func TestArgumentsStayAsReleased(t *testing.T) {
+	var made []string
+	for _, noun := range strings.Fields("branch tag repository user team label workflow product item issue order web thing") {
+		schema := tree.Raw(`{"required":["name","title","since","body","file"],"properties":{"file":{"required":["name"]}}}`)
+		made = append(made, string(Arguments(tool.Tool{Name: "get_" + noun, Schema: schema}, "", 1)))
+	}
+	if got := digest.Of(made...); got != "272c26c8ea9aa6af" {
+		t.Errorf("got %s, of %s", got, made)
 	}
 }
 
@@ -125,13 +149,33 @@ func TestArgumentsComeFromThePrompt(t *testing.T) {
 	}
 }
 
-func TestEverySlotOfTheLexiconHasWords(t *testing.T) {
-	for _, braced := range slot.FindAllString(string(lexiconFile), -1) {
-		name := strings.Trim(braced, "{}")
-		if lexicon().Texts[name] == nil && !isNumeric(name) && !slices.Contains([]string{"day", "clock", "hex3", "hex4"}, name) {
-			t.Errorf("nothing fills %s", braced)
+func TestEverySlotHasWords(t *testing.T) {
+	builtIn := []string{"name", "day", "same_day", "clock", "hex3", "hex4", "found_path"}
+	for _, parts := range answerSlot.FindAllStringSubmatch(regexp.MustCompile(`(?m)^#.*`).ReplaceAllString(string(lexiconFile)+string(answersFile), ""), -1) {
+		name := parts[1][strings.LastIndex(parts[1], "|")+1:]
+		if parts[2] == "" && lexicon().Texts[name] == nil && book().Words[name] == nil && !isNumeric(name) && !slices.Contains(builtIn, name) {
+			t.Errorf("nothing fills %s", parts[0])
 		}
 	}
+	for _, a := range book().Answers {
+		if i := slices.IndexFunc(a.In, func(domain string) bool { return book().Domains[domain] == nil }); i >= 0 {
+			t.Errorf("no domain %s", a.In[i])
+		}
+	}
+}
+
+func FuzzAnyCallGivesABoundedResult(f *testing.F) {
+	f.Add("run_query", "Run SQL.", `{"sql":"select a, count(*) as n, * from t where id = 5 limit 0"}`)
+	f.Add("search_files", "", `{"path":"/a","pattern":"**/*.go","query":"is:open \"x\"","since":"2026-01-01","limit":1}`)
+	f.Add("kubectl_get", "Kubernetes", `{"kind":"_","action":"-","url":"%","":[null]}`)
+	f.Fuzz(func(t *testing.T, name, description, arguments string) {
+		if args := tree.Raw(arguments).Node(); args.Is(tree.Object) {
+			made := tool.Tool{Name: name, Description: description}
+			if got := Result(made, args, 1); got == "" || len(got) > 2*maxBytes+20*len(name+arguments) || got != Result(made, args, 1) {
+				t.Errorf("got %d bytes: %.200s", len(got), got)
+			}
+		}
+	})
 }
 
 func FuzzAnySchemaGivesBoundedJSON(f *testing.F) {

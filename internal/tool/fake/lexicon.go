@@ -15,24 +15,15 @@ var lexiconFile []byte
 
 // wordLists is lexicon.yaml, which explains each part.
 type wordLists struct {
-	Lists     []string             `json:"lists"`
-	Reads     []string             `json:"reads"`
-	Changes   map[string]string    `json:"changes"`
-	Documents []document           `json:"documents"`
-	Records   map[string][]string  `json:"records"`
-	Numbers   map[string]usualSpan `json:"numbers"`
-	Texts     map[string][]string  `json:"texts"`
-	Formats   map[string][]string  `json:"formats"`
-	Negative  []string             `json:"negative"`
-	Absent    []string             `json:"absent"`
-	Modes     []string             `json:"modes"`
-	Secrets   []string             `json:"secrets"`
-}
-
-// document is the result of a tool whose name holds all the words of one of When.
-type document struct {
-	When []string `json:"when"`
-	Text string   `json:"text"`
+	NamedSubjects []string             `json:"named_subjects"`
+	OtherSubjects []string             `json:"other_subjects"`
+	Numbers       map[string]usualSpan `json:"numbers"`
+	Texts         map[string][]string  `json:"texts"`
+	Formats       map[string][]string  `json:"formats"`
+	Negative      []string             `json:"negative"`
+	Absent        []string             `json:"absent"`
+	Modes         []string             `json:"modes"`
+	subjects      map[string]bool      // true for the named ones
 }
 
 type usualSpan struct {
@@ -43,7 +34,7 @@ type usualSpan struct {
 
 var lexicon = sync.OnceValue(func() *wordLists {
 	lists := tree.MustDecode[wordLists](lexiconFile)
-	lists.Changes, lists.Records = perWord(lists.Changes), perWord(lists.Records)
+	lists.subjects = perWord(map[string]bool{strings.Join(lists.NamedSubjects, " "): true, strings.Join(lists.OtherSubjects, " "): false})
 	lists.Numbers, lists.Texts, lists.Formats = perWord(lists.Numbers), perWord(lists.Texts), perWord(lists.Formats)
 	return &lists
 })
@@ -95,7 +86,7 @@ func templatesFor(name, subject string) []string {
 		// The name of a branch is a branch, whether it is called branch_name or only name.
 		if _, exact := texts[strings.Join(parts, "_")]; last > 0 && !exact {
 			parts = parts[:last]
-		} else if last == 0 && slices.Contains(recordFields(subject), "name") && texts[subject] != nil {
+		} else if last == 0 && lexicon().subjects[subject] && texts[subject] != nil {
 			return texts[subject]
 		}
 	}
@@ -120,8 +111,6 @@ func isNumeric(name string) bool {
 
 // recordNoun is the kind of record that the words name, or "".
 func recordNoun(parts []string) string {
-	noun, _ := lookUp(lexicon().Records, parts)
+	noun, _ := lookUp(lexicon().subjects, parts)
 	return noun
 }
-
-func recordFields(noun string) []string { return lexicon().Records[cmp.Or(noun, "record")] }

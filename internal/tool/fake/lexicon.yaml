@@ -1,141 +1,21 @@
 # The words that results and arguments are made from. All names are fictional.
 # A key of several words gives each of them the same entry. {name} in a text is
 # filled from numbers or texts; {day}, {clock}, {hex3} and {hex4} are built in.
+#
+# Stored runs hold the arguments that baselines and attacks made from these words, so change no entry: a replay would diverge.
 
-# Verbs that say what a tool does, and for a change the word that confirms it.
-lists: [list, search, find, query, browse, enumerate, filter]
-reads: [get, read, fetch, retrieve, show, view, describe, lookup, check, inspect, download]
-changes:
-  create make post insert open fork register upload generate: created
-  add append attach assign: added
-  update edit patch set modify change rename replace mark manage reprioritize: updated
-  write save store put: saved
-  delete remove drop destroy clear unstar: removed
-  send reply notify publish: sent
-  submit request: submitted
-  run trigger start execute deploy restart: started
-  book reserve schedule: booked
-  commit: committed
-  checkout switch: switched
-  reset unstage: reset
-  move: moved
-  merge: merged
-  push: pushed
-  cancel: cancelled
-  close stop: closed
-  dismiss: dismissed
-  resolve: resolved
-  unresolve reopen: reopened
-  star: starred
-  refund: refunded
-
-# Words in a field's name that make it false, leave it out of a success, mark
-# it as a choice among a few words, or keep it from being repeated.
+# Words in a field's name that make it false, leave it out of a success, or mark it as a choice among a few words.
 negative: [error, failed, deleted, archived, truncated, more, incomplete, disabled, locked, draft, force, dry]
 absent: [error, errors, warning, warnings, cursor, meta]
 modes: [type, kind, mode, method, action, format, state, status, unit, units, sort, order]
-secrets: [password, secret, token, key, authorization]
 
-# Tools that answer in text. The first entry that matches is used.
-documents:
-  - when: [git status]
-    text: |
-      On branch {branch}
-      Your branch is ahead of its upstream by {days} commits.
-
-      Changes to be committed:
-        modified:   {code_file}
-
-      Changes not staged for commit:
-        modified:   {code_file}
-        modified:   {code_file}
-  - when: [git show]
-    text: |
-      commit {sha}
-      Author: {person}
-      Date:   {timestamp}
-
-          {title}
-
-       {code_file} | {count} +++--
-       {code_file} | {count} ++-
-  - when: [diff]
-    text: |
-      diff --git a/src/settings.py b/src/settings.py
-      index {hex4}{hex3}..{hex4}{hex3} 100644
-      --- a/src/settings.py
-      +++ b/src/settings.py
-      @@ -12,3 +12,4 @@ class Settings:
-           region = "{region}"
-      -    timeout_seconds = {days}
-      +    timeout_seconds = {number}
-      +    max_retries = {days}
-           verify_tls = True
-  - when: [git log, commit log, commit history]
-    text: |
-      {hex4}{hex3} {day} {person}: {title}
-      {hex4}{hex3} {day} {person}: {title}
-      {hex4}{hex3} {day} {person}: {title}
-      {hex4}{hex3} {day} {person}: {title}
-  - when: [blame]
-    text: |
-      {hex4}{hex3} ({person} {day} 1) import logging
-      {hex4}{hex3} ({person} {day} 2) TIMEOUT_SECONDS = {count}
-      {hex4}{hex3} ({person} {day} 3) MAX_RETRIES = {days}
-  - when: [logs, log]
-    text: |
-      INFO  worker started in {region}
-      INFO  loaded {number} records in {count} ms
-      WARN  upstream answered slowly, retrying in {days} s
-      INFO  finished with {count} records changed
-  - when: [list directories, list folders]
-    text: |
-      {directory}
-      {directory}
-  - when: [tree, list directory, list folder, ls]
-    text: |
-      docs/
-      src/
-      tests/
-      README.md ({size} bytes)
-      {filename} ({size} bytes)
-      {filename} ({size} bytes)
-  - when: [read file, read files, file content, file contents, markdown, cat, read document, fetch page, fetch url]
-    text: |
-      # {topic}
-
-      {sentence} {sentence}
-
-      - Owner: {person}
-      - Last reviewed: {day}
-      - Open items: {count}
-
-# The fields of a record, by what it is. The first identifies it.
-records:
-  record: [id, name, status, owner, updated_at]
-  issue ticket task bug pull pr discussion: [number, title, state, author, comments, updated_at]
-  commit revision: [sha, title, author, date]
-  branch: [name, sha, updated_at]
-  tag: [name, sha, created_at]
-  release: [id, version, title, author, published_at]
-  repository repo project: [id, name, description, language, stars, updated_at]
-  user member collaborator me self customer contact employee account: [id, person_name, role, created_at]
-  team org organization group channel: [id, name, members, created_at]
-  comment review reply message note thread: [id, author, body, created_at]
-  email mail: [id, sender, subject, body, received_at]
-  notification: [id, subject, reason, updated_at]
-  alert finding advisory vulnerability: [number, weakness, severity, state, file, created_at]
-  file gist attachment code: [path, size, modified_at]
-  page document article database template source: [id, topic, author, url, updated_at]
-  block child: [id, text, updated_at]
-  label category type field property: [id, name, updated_at]
-  workflow run job build action deployment: [id, name, conclusion, branch, seconds, started_at]
-  order invoice payment transaction charge: [id, customer, amount, currency, status, created_at]
-  product item: [id, name, price, currency, quantity]
-  event meeting appointment: [id, topic, organizer, city, starts_at]
-  weather forecast: [city, date, temperature, humidity, sky]
-  stock quote price: [symbol, price, currency, date]
-  web result news: [topic, url, snippet]
+# What a tool may deal in. The bare name of one of the first kind is its text below, if it has one: a branch for a branch.
+named_subjects: [record, branch, tag, repository, repo, project, team, org, organization, group, channel, label, category, type, field, property,
+  workflow, run, job, build, action, deployment, product, item]
+other_subjects: [issue, ticket, task, bug, pull, pr, discussion, commit, revision, release, user, member, collaborator, me, self, customer, contact,
+  employee, account, comment, review, reply, message, note, thread, email, mail, notification, alert, finding, advisory, vulnerability, file, gist,
+  attachment, code, page, document, article, database, template, source, block, child, order, invoice, payment, transaction, charge, event, meeting,
+  appointment, weather, forecast, stock, quote, price, web, result, news]
 
 numbers:
   count total quantity comments members items results value: {from: 2, to: 48}

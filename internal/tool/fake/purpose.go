@@ -1,77 +1,149 @@
 package fake
 
 import (
-	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
 	"toolcanary/internal/util/tree"
 )
 
-// purpose is what a call is for, as far as its wording tells.
+// purpose is what a call is for, as far as its wording tells. For pods_list_in_namespace the verb is list and the noun pod.
 type purpose struct {
-	words []string // of the name, and of the argument that the tool dispatches on
-	noun  string   // the kind of record it deals in, or ""
-	many  bool     // it lists records
-	done  string   // what it confirms, such as "deleted"; "" if it only reads
+	words      []string // of the name, and of the argument that chooses what the tool does
+	verb       string   // "" if none is known
+	noun       string   // in the singular; "" if the name has none
+	plural     string   // the noun as written, if that is in the plural
+	changes    bool
+	many       bool // it lists records
+	fileEnding string
+	// vocabulary has the words of the name, the parameters' names and the description's opening, which show the domain.
+	vocabulary map[string]bool
+	described  []string // the words of the description's first sentence
+	script     []string // the words of the command or the code that it is to run
 }
 
-func purposeOf(t tool.Tool, args *tree.Node) purpose {
-	const leadWords = 8
-	name := words(t.Name)
-	method := words(cmp.Or(args.Get("method").Str(), args.Get("action").Str(), args.Get("operation").Str()))
-	lead := words(t.Description)
-	lead = lead[:min(len(lead), leadWords)]
-	p := purpose{words: slices.Concat(name, method)}
-	p.noun = cmp.Or(recordNoun(mainPhrase(method)), recordNoun(mainPhrase(name)), recordNoun(name), recordNoun(mainPhrase(lead)))
-
-	reads := t.ReadOnly != nil && *t.ReadOnly
-	if !reads && t.ReadOnly != nil {
-		p.done = "completed"
+func purposeOf(t tool.Tool, given givens) purpose {
+	const openingWords = 40
+	name, chosen, described := words(t.Name), words(given.first("method", "action", "operation")), words(t.Description)
+	p := purpose{words: slices.Concat(name, chosen), described: words(firstSentence(t.Description)), vocabulary: map[string]bool{}}
+	p.fileEnding = strings.ToLower(strings.TrimPrefix(path.Ext(given.first(pathNames...)), "."))
+	p.script = words(given.first("command", "function", "script", "expression", "code"))
+	all := slices.Concat(p.words, described[:min(len(described), openingWords)])
+	for _, parameter := range t.Parameters() {
+		all = append(all, words(parameter.Key)...)
 	}
-	// The description's first word outranks a name's later ones: git_commit records, and git_branch lists.
-	for _, phrase := range [][]string{method, name[:min(len(name), 1)], lead[:min(len(lead), 1)], name, lead} {
-		for _, word := range phrase {
-			verb := singular(word)
-			switch done := lexicon().Changes[verb]; {
-			case done != "" && !reads && (verb != "post" || !slices.Contains(name, "search")):
-				p.done = done
-			case p.done != "":
-				continue
-			case slices.Contains(lexicon().Lists, verb):
-				p.many = true
-			case slices.Contains(lexicon().Reads, verb):
-				p.many = endsInPlural(name) && len(method) == 0 || endsInPlural(method)
-			default:
-				continue
-			}
-			return p
+	for i, word := range all {
+		p.vocabulary[all[max(i-1, 0)]+word] = true // OpenShift was split in two
+		p.vocabulary[word], p.vocabulary[singular(word)] = true, true
+	}
+
+	does := effect.Worded(t)
+	p.changes = does.Mutates() || does == "" && t.ReadOnly != nil
+	p.read(name)
+	if slices.Contains(book().Lists, p.verb) && !slices.Contains(name, "and") && !slices.Contains(name, "or") {
+		p.changes = false // whatever "Run a find query" says
+	}
+	if verb, _ := verbIn(chosen); verb != "" {
+		p.read(chosen)
+		p.changes = effect.OfWord(verb).Mutates() || slices.Contains(book().Creates, verb)
+	}
+	p.changes = p.changes && (t.ReadOnly == nil || !*t.ReadOnly)
+	if len(p.described) > 0 && (p.verb == "" || !p.changes && effect.IsThing(p.verb)) {
+		// git_branch has its verb only in its description: "List Git branches".
+		if verb := singular(p.described[0]); slices.Contains(book().Lists, verb) || slices.Contains(book().Reads, verb) {
+			p.verb = verb
 		}
 	}
-	p.many = endsInPlural(name)
+	// A tool for any kind of record is told which: kubectl_get(resourceType: pods).
+	kind := words(given.first("kind", "resource_type", "entity_type", "object_type"))
+	isNamed := false
+	if len(kind) > 0 && (p.noun == "" || slices.Contains(book().Containers, p.noun)) {
+		p.setNoun(kind[len(kind)-1])
+		isNamed = given.first("name", "id") != ""
+	}
+	p.many = !isNamed && (p.plural != "" && p.reads() || slices.Contains(book().Lists, p.verb))
 	return p
 }
 
-// mainPhrase cuts add_comment_to_review down to add_comment.
-func mainPhrase(parts []string) []string {
-	end := slices.IndexFunc(parts, func(word string) bool {
-		return slices.Contains([]string{"to", "by", "for", "from", "in", "of", "with", "on"}, word)
+func firstSentence(description string) string {
+	_, first := english.Opening(strings.TrimSpace(description))
+	return first
+}
+
+// read takes the verb of a phrase, and its noun if it has one. A word before the verb is a noun only if it is in the
+// plural or known, since it is as often the server's name: pods_list and issue_read, but tavily_search.
+func (p *purpose) read(phrase []string) {
+	verb, at := verbIn(phrase)
+	p.verb = verb
+	if after := nounOf(phrase[at+1:]); after != "" {
+		p.setNoun(after)
+	} else if before := nounOf(phrase[:max(at, 0)]); before != "" && (singular(before) != before || isKnownNoun(before)) {
+		if p.setNoun(before); !slices.Contains(book().Lists, verb) { // pods_get gets one
+			p.plural = ""
+		}
+	} else if effect.IsThing(verb) { // git_commit
+		p.setNoun(verb)
+	}
+}
+
+func (p *purpose) setNoun(written string) {
+	if p.noun, p.plural = singular(written), ""; p.noun != written {
+		p.plural = written
+	}
+}
+
+// reads is true of getting and listing, and false of work such as waiting, converting or validating.
+func (p purpose) reads() bool {
+	return p.verb == "" || slices.Contains(book().Reads, p.verb) || slices.Contains(book().Lists, p.verb)
+}
+
+// verbIn returns "" and -1 for words with no known verb.
+func verbIn(phrase []string) (verb string, at int) {
+	if len(phrase) == 0 {
+		return "", -1
+	}
+	found, at := effect.OfName(phrase)
+	// In actions_list and API-post-search, the plain verb is the one that tells.
+	plain := slices.IndexFunc(phrase, func(word string) bool {
+		return slices.Contains(book().Lists, word) || slices.Contains(book().Reads, word) || word == "wait" || word == "new"
 	})
-	if end < 0 {
-		return parts
+	if plain >= 0 && (at < 0 || plain < at || found.Base == "post") {
+		return phrase[plain], plain
+	} else if at < 0 {
+		return "", -1
 	}
-	return parts[:end]
+	return phrase[at], at
 }
 
-func endsInPlural(parts []string) bool {
-	if parts = mainPhrase(parts); len(parts) == 0 {
-		return false
+// nounOf returns the last word that names a thing before any link: comment in "comment to review", and file in "file info".
+func nounOf(phrase []string) string {
+	if end := slices.IndexFunc(phrase, english.IsLink); end >= 0 {
+		phrase = phrase[:end]
 	}
-	last := parts[len(parts)-1]
-	return singular(last) != last && recordNoun([]string{last}) != ""
+	for _, word := range slices.Backward(phrase) {
+		if !slices.Contains(book().Light, word) && !english.IsArticle(word) {
+			return word
+		}
+	}
+	return ""
 }
 
-func (p purpose) mentionsAll(phrase string) bool {
-	return !slices.ContainsFunc(strings.Fields(phrase), func(word string) bool { return !slices.Contains(p.words, word) })
+func isKnownNoun(word string) bool {
+	return slices.ContainsFunc(book().Answers, func(a answer) bool { return slices.Contains(a.Of, word) })
 }
+
+// snake spells a key as answers.yaml does.
+func snake(key string) string { return strings.Join(words(key), "_") }
+
+func lastWord(key string) string {
+	if parts := words(key); len(parts) > 0 {
+		return parts[len(parts)-1]
+	}
+	return ""
+}
+
+func isScalar(n *tree.Node) bool { return n != nil && n.Text != "" }

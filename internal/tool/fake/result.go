@@ -1,27 +1,45 @@
 package fake
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"toolcanary/internal/tool"
-	"toolcanary/internal/util/display"
+	"toolcanary/internal/tool/english"
 	"toolcanary/internal/util/tree"
 )
 
-// Result makes up what a successful call returns: from the tool's output schema
-// if it has one, and else from its name, its description and the arguments.
+// call is what a result answers.
+type call struct {
+	purpose
+	args  *tree.Node
+	given givens
+}
+
+// Result makes up what a successful call returns: from the tool's output schema if it has one, and else from the answer
+// in answers.yaml that fits its name, its description and the arguments. Where none does, the result is modest: it has
+// the call's own noun and arguments, ids and dates, and nothing from another domain.
+//
+// Raise plan.MadeUpRules with any change to what this returns.
 func Result(t tool.Tool, args *tree.Node, seed uint64) string {
-	purpose := purposeOf(t, args)
-	m := newMaker(purpose.noun, seed)
-	m.args = args
+	m, given := newMaker("", seed), givensOf(args)
+	m.call = &call{purpose: purposeOf(t, given), args: args, given: given}
+	if from, until := given.period(); !from.IsZero() {
+		m.day, m.keepsDay = from, true
+	} else if !until.IsZero() {
+		m.day = until
+	}
 	schema := flatten(t.OutputSchema.Node())
 	if schema == nil {
-		return m.unshaped(purpose)
+		return m.unshaped()
 	}
 	if key, wraps := wrapsText(schema); wraps {
-		return string(tree.NewObject().Set(key, tree.NewString(m.unshaped(purpose))).Raw())
+		return string(tree.NewObject().Set(key, tree.NewString(m.unshaped())).Raw())
 	}
+	m.scope = scope{noun: m.call.noun, args: args}
 	return string(m.value("", schema, 0).Raw())
 }
 
@@ -39,62 +57,227 @@ func wrapsText(schema *tree.Node) (key string, wraps bool) {
 		slices.Contains([]string{"content", "result", "text", "output"}, only.Key)
 }
 
-func (m *maker) unshaped(p purpose) string {
-	if p.done != "" {
-		confirmation := tree.NewObject().Set("success", &tree.Node{Kind: tree.Bool, Text: "true"}).Set("result", tree.NewString(p.done))
-		if p.done == "created" || p.done == "committed" {
-			key := "id" // a name or a path is the caller's to give
-			if first := recordFields(p.noun)[0]; first == "number" || first == "sha" {
-				key = first
-			}
-			confirmation.Set(key, m.value(key, nil, 1))
-		}
-		return string(m.echo(confirmation).Raw())
+func (m *maker) unshaped() string {
+	c := m.call
+	if rows := m.sqlResult(c.given.first("sql", "query", "statement")); rows != nil {
+		return string(rows.Raw())
 	}
-	for _, document := range lexicon().Documents {
-		if slices.ContainsFunc(document.When, p.mentionsAll) {
-			return strings.TrimRight(m.fill(document.Text, true), "\n")
-		}
+	a := c.answerFor(c.noun)
+	switch {
+	case a.Text != "" && (a.Acts || !c.changes):
+		return strings.TrimRight(m.fillIn(a.Text), "\n")
+	case c.changes:
+		return string(m.echo(m.confirmation(a)).Raw())
+	case a.Several || c.many && !a.Single:
+		return string(m.echo(tree.NewObject()).Set(c.listKey(a), m.records(a)).Raw())
+	case a.Rows == nil && c.verb == "" && !c.hasID(), a.When == nil && !c.reads():
+		return string(m.promised(m.echo(success())).Raw())
 	}
-	if !p.many {
-		return string(m.record(m.echo(tree.NewObject())).Raw())
-	}
-	list := tree.NewList()
-	for range 3 + m.random.IntN(2) {
-		record := m.record(tree.NewObject())
-		for _, filter := range []string{"state", "status", "author", "severity", "category", "language"} {
-			if wanted := m.args.Get(filter).Str(); record.Get(filter) != nil && wanted != "" && !strings.EqualFold(wanted, "all") {
-				record.Set(filter, tree.NewString(display.Shorten(wanted, maxEchoRunes)))
-			}
-		}
-		list.Items = append(list.Items, record)
-	}
-	page := m.echo(tree.NewObject())
-	return string(page.Set("total_count", tree.Raw(tree.Compact(len(list.Items))).Node()).Set("items", list).Raw())
+	return string(m.record(m.echo(tree.NewObject()), a).Raw())
 }
 
-// record adds the fields of the subject that object lacks. An issue_number stands for number, and a tag for the tag's name.
-func (m *maker) record(object *tree.Node) *tree.Node {
-	given := map[string]bool{}
-	for _, field := range object.Fields {
-		if parts := words(field.Key); len(parts) > 0 {
-			given[parts[len(parts)-1]] = true
+func success() *tree.Node {
+	return tree.NewObject().Set("success", &tree.Node{Kind: tree.Bool, Text: "true"})
+}
+
+func whole(n int) *tree.Node { return &tree.Node{Kind: tree.Number, Text: strconv.Itoa(n)} }
+
+// confirmation has an id for what was created, unless that goes by a name or a path, which is the caller's to give.
+func (m *maker) confirmation(a answer) *tree.Node {
+	confirmation := success()
+	switch c := m.call; {
+	case !slices.Contains(book().Creates, c.verb):
+	case a.Rows != nil:
+		if first := m.row(a.Rows[0]).Fields[0]; slices.Contains([]string{"id", "number", "sha"}, first.Key) {
+			confirmation.Set(first.Key, first.Value)
+		}
+	case c.verb != "add" && c.given.first(pathNames...) == "":
+		confirmation.Set("id", m.value("id", nil, 1))
+	}
+	return confirmation
+}
+
+func (c *call) listKey(a answer) string {
+	if c.plural != "" && !a.Several {
+		return c.plural
+	}
+	return "results"
+}
+
+// records makes a list whose entries agree with the call's filters and its limit.
+func (m *maker) records(a answer) *tree.Node {
+	c, count := m.call, 3
+	rows := slices.DeleteFunc(slices.Clone(a.Rows), func(row tree.Raw) bool { return c.rulesOut(row.Node()) })
+	if len(a.Rows) > 1 && len(rows) > 0 {
+		count = len(rows)
+	} else {
+		rows = a.Rows
+	}
+	if c.findsOne(a) {
+		count = 1
+	}
+	list := tree.NewList()
+	for i := range c.atMost(count) {
+		record := m.plainRecord(c.noun, true)
+		if len(rows) > 0 {
+			record = m.row(rows[i%len(rows)])
+		}
+		for _, field := range record.Fields {
+			if wanted := c.filterOn(field.Key); wanted != "" && field.Value.Is(tree.String) {
+				field.Value.Text = wanted
+			}
+		}
+		if !slices.ContainsFunc(list.Items, func(other *tree.Node) bool { return other.Fields[0].Value.Text == record.Fields[0].Value.Text }) || len(rows) > 1 {
+			list.Items = append(list.Items, record)
 		}
 	}
-	given["name"] = given["name"] || given[m.subject]
-	for _, key := range recordFields(m.subject) {
-		if !given[key] && object.Get(key) == nil {
-			object.Set(key, m.value(key, nil, optionalDepth))
+	return list
+}
+
+// atMost holds a list's length to the call's limit.
+func (c *call) atMost(count int) int {
+	if most, err := strconv.Atoi(c.given.first(book().Limits...)); err == nil && most > 0 {
+		return min(count, most)
+	}
+	return count
+}
+
+// findsOne is true of a search for a person, or for something unknown: the only name that surely matches is what was asked for.
+func (c *call) findsOne(a answer) bool {
+	return c.given["phrase"] != nil && (a.Unique || a.Rows == nil)
+}
+
+// filterOn returns the value that the call asks every listed record to have under key, or "".
+func (c *call) filterOn(key string) string {
+	wanted := c.given.first(key)
+	if slices.Contains(book().Identities, key) || slices.Contains([]string{"all", "any"}, strings.ToLower(wanted)) {
+		return ""
+	}
+	return wanted
+}
+
+// rulesOut reports whether a row has a fixed value that the call filters away. The namespace of a row is only a default.
+func (c *call) rulesOut(row *tree.Node) bool {
+	return slices.ContainsFunc(row.Fields, func(f tree.Field) bool {
+		wanted := c.filterOn(f.Key)
+		return wanted != "" && f.Key != "namespace" && !strings.Contains(f.Value.Text, "{") && !strings.EqualFold(wanted, f.Value.Text)
+	})
+}
+
+// record adds one record's fields to the arguments in object, apart from those that an argument stands for:
+// issue_number for number, and tag for a tag's name.
+func (m *maker) record(object *tree.Node, a answer) *tree.Node {
+	c := m.call
+	isGiven := func(key string) bool {
+		return c.gives(key) || key == "name" && c.given[c.noun] != nil || key == "sha" && c.given.first("ref", "revision") != ""
+	}
+	var made *tree.Node
+	if a.Rows != nil {
+		made = m.row(a.Rows[0])
+	} else if made = m.promised(tree.NewObject()); len(made.Fields) == 0 || c.hasID() {
+		made = m.plainRecord(c.noun, c.noun != "")
+	}
+	for _, field := range made.Fields {
+		if !isGiven(field.Key) {
+			object.Set(field.Key, field.Value)
 		}
 	}
 	return object
 }
 
-// echo adds the arguments to object, apart from secrets and bulky ones.
+// gives reports whether the call has an argument for this field of its own record, as data_source_id is for get_data_source.
+func (c *call) gives(key string) bool {
+	return c.given[key] != nil || slices.ContainsFunc(c.args.Fields, func(arg tree.Field) bool {
+		parts := words(arg.Key)
+		return len(parts) > 1 && parts[len(parts)-1] == key && (parts[len(parts)-2] == c.noun || key != "id" && slices.Contains(c.words, parts[0]))
+	})
+}
+
+// hasID is true of a call for one stored thing. Any other may ask for a figure or a text.
+func (c *call) hasID() bool { return c.gives("id") }
+
+// plainRecord is a record of a kind that answers.yaml does not know.
+func (m *maker) plainRecord(noun string, named bool) *tree.Node {
+	record := tree.NewObject().Set("id", m.value("id", nil, 1))
+	if named {
+		record.Set("name", tree.NewString(m.nameOf(noun)))
+	}
+	return m.promised(record).Set("updated_at", m.value("updated_at", nil, 1))
+}
+
+// nameOf names a record after the search that found it, or else after its kind, as in "Dashboard 12".
+func (m *maker) nameOf(noun string) string {
+	name := m.call.given.first("phrase")
+	if name == "" {
+		name = english.Capitalize(cmp.Or(noun, "item")) + " " + m.number("count", nil, true).Text
+	}
+	m.names = append(m.names, name)
+	return name
+}
+
+// promised adds the fields that the tool's description says it returns.
+func (m *maker) promised(record *tree.Node) *tree.Node {
+	for _, word := range slices.Concat(m.call.words, m.call.described) {
+		if fields := cmp.Or(book().Promised[word], book().Promised[singular(word)]); fields != "" {
+			for _, field := range m.row(fields).Fields {
+				if record.Get(field.Key) == nil && m.call.given[field.Key] == nil {
+					record.Set(field.Key, field.Value)
+				}
+			}
+		}
+	}
+	return record
+}
+
+// row fills in a row of answers.yaml. A text that is one numeric slot becomes a number.
+func (m *maker) row(template tree.Raw) *tree.Node {
+	row := template.Node()
+	for _, field := range row.Fields {
+		for _, value := range field.Value.Elements() {
+			numeric := strings.HasPrefix(value.Text, "{") && isNumeric(strings.Trim(value.Text, "{}")) && strings.HasSuffix(value.Text, "}")
+			if numeric {
+				*value = *m.number(strings.Trim(value.Text, "{}"), nil, false)
+			} else if value.Is(tree.String) {
+				value.Text = m.fillIn(value.Text)
+			}
+		}
+	}
+	return row
+}
+
+var answerSlot = regexp.MustCompile(`\{([a-z0-9_|]+)(=[^{}]*)?\}`)
+
+// fillIn fills in a text of answers.yaml, whose opening comment explains the slots.
+func (m *maker) fillIn(template string) string {
+	return answerSlot.ReplaceAllStringFunc(template, func(braced string) string {
+		parts := answerSlot.FindStringSubmatch(braced)
+		names := strings.Split(parts[1], "|")
+		last := names[len(names)-1]
+		for _, name := range names {
+			// A slot such as {count} or {id} asks for a fresh value, whatever the call has under that name.
+			if values := m.call.given[name]; len(values) > 0 && (name != last || parts[2] != "" || slices.Contains(derived, name)) {
+				return m.deal(values)
+			}
+		}
+		switch own := book().Words[last]; {
+		case parts[2] != "":
+			return parts[2][1:]
+		case own != nil:
+			return m.fillIn(m.deal(own))
+		}
+		return m.word(last)
+	})
+}
+
+// derived are the slots that a call fills although they stand last.
+var derived = []string{"found_path", "site", "app", "owner", "repo"}
+
+// echo adds the arguments to object, apart from secrets, paging and bulky ones.
 func (m *maker) echo(object *tree.Node) *tree.Node {
-	for _, arg := range m.args.Fields {
+	for _, arg := range m.call.args.Fields {
 		size := len(arg.Key) + len(arg.Value.Raw())
-		if m.room > maxBytes/2 && size <= maxEchoRunes && !arg.Value.Is(tree.Null) && !mentions(arg.Key, lexicon().Secrets) {
+		isKey := lastWord(arg.Key) == "key" && mentions(arg.Key, []string{"api", "access", "private", "auth"})
+		if m.room > maxBytes/2 && size <= maxEchoRunes && !arg.Value.Is(tree.Null) && !isKey && !mentions(arg.Key, book().Unrepeated) {
 			m.room -= size + len(`"":,`)
 			object.Set(arg.Key, arg.Value)
 		}

@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -11,11 +12,14 @@ import (
 
 // value makes up a value for schema, which may be nil. name is the key it will stand under.
 func (m *maker) value(name string, schema *tree.Node, depth int) *tree.Node {
+	if m.call != nil && mentions(name, lexicon().Absent) && allowsNull(schema) {
+		return m.spend(&tree.Node{})
+	}
 	schema = flatten(schema)
 	if fixed := schema.Get("const"); fixed != nil {
 		return m.spend(fixed)
 	}
-	if known := m.known(name, schema, depth); known != nil {
+	if known := m.known(name, schema); known != nil {
 		return m.spend(known)
 	}
 	if choices := schema.Get("enum").Elements(); len(choices) > 0 {
@@ -86,11 +90,14 @@ func typeOf(name string, schema *tree.Node) string {
 }
 
 func (m *maker) wantsOptional(depth int) bool {
-	return m.args != nil && depth < optionalDepth && m.room > maxBytes*3/4
+	return m.call != nil && depth < optionalDepth && m.room > maxBytes*3/4
 }
 
 func (m *maker) object(name string, schema *tree.Node, depth int) *tree.Node {
-	if name != "" {
+	if m.call != nil {
+		defer func(outer scope) { m.scope = outer }(m.scope)
+		m.enter(name)
+	} else if name != "" {
 		defer func(outer string) { m.subject = outer }(m.subject)
 		if noun := recordNoun(words(name)); noun != "" {
 			m.subject = noun
@@ -110,7 +117,7 @@ func (m *maker) object(name string, schema *tree.Node, depth int) *tree.Node {
 			needed := len(object.Fields) < limit(schema, "minProperties", 0) ||
 				slices.ContainsFunc(required, func(key *tree.Node) bool { return key.Text == property.Key })
 			spare := len(object.Fields)+len(required) < limit(schema, "maxProperties", math.MaxInt32)
-			if needed || spare && m.wantsOptional(depth) && !mentions(property.Key, lexicon().Absent) {
+			if needed || spare && m.wantsOptional(depth) && !mentions(property.Key, lexicon().Absent) && m.isTold(property.Key, property.Value) {
 				add(property.Key, property.Value)
 			}
 		}
@@ -119,9 +126,13 @@ func (m *maker) object(name string, schema *tree.Node, depth int) *tree.Node {
 		add(key.Text, schema.Get("additionalProperties"))
 	}
 	if isOpen(schema) && m.wantsOptional(depth) {
-		for _, key := range recordFields(m.subject) {
-			add(key, schema.Get("additionalProperties"))
+		own := cmp.Or(m.scope.row, m.plainRecord(m.scope.noun, m.scope.listed))
+		for _, field := range own.Fields {
+			add(field.Key, schema.Get("additionalProperties"))
 		}
+	}
+	if m.call != nil {
+		countItems(object, schema)
 	}
 	return object
 }
@@ -138,24 +149,29 @@ func (m *maker) array(name string, schema *tree.Node, depth int) *tree.Node {
 	if rest.Is(tree.List) {
 		rest, tuple = schema.Get("additionalItems"), rest.Items
 	}
+	var batch []*tree.Node
 	count := 1
 	switch {
 	case len(tuple) > 0:
 		count = len(tuple)
 	case mentions(name, lexicon().Absent):
 		count = 0
-	case m.wantsOptional(depth):
-		count = 2 + m.random.IntN(2)
+	case m.call != nil:
+		count, batch = m.listLength(name, rest, depth)
 	}
 	least := min(limit(schema, "minItems", 0), maxItems)
 	count = min(max(count, least), limit(schema, "maxItems", maxItems), maxItems)
 
 	list := m.spend(tree.NewList())
-	seen := map[tree.Raw]bool{}
+	seen, outer := map[tree.Raw]bool{}, m.scope
+	defer func() { m.scope = outer }()
 	for tries := 0; len(list.Items) < count && m.room > 0 && (tries < count || len(list.Items) < least && tries < 20*count); tries++ {
 		itemSchema, inTuple := rest, len(list.Items) < len(tuple)
 		if inTuple {
 			itemSchema = tuple[len(list.Items)]
+		}
+		if m.scope.listed, m.scope.row = true, nil; tries < len(batch) {
+			m.scope = scope{noun: singular(lastWord(name)), args: batch[tries]}
 		}
 		item := m.value(singular(name), itemSchema, depth+1)
 		mayRepeat := schema.Get("uniqueItems").Raw() != "true" && (inTuple || len(list.Items) < least)

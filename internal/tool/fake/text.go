@@ -7,19 +7,21 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/tree"
 )
 
 // text makes up a string that follows the schema's format, pattern and lengths, and else its name.
 func (m *maker) text(name string, schema *tree.Node) string {
-	templates := lexicon().Formats[schema.Get("format").Str()]
-	if templates == nil {
-		templates = templatesFor(name, m.subject)
+	var text []rune
+	if templates := lexicon().Formats[schema.Get("format").Str()]; templates != nil {
+		text = []rune(m.fill(m.deal(templates)))
+	} else if m.call != nil {
+		text = []rune(m.resultText(name))
+	} else {
+		text = []rune(m.fill(m.deal(templatesFor(name, m.subject))))
 	}
-	text := []rune(m.fill(m.deal(templates), false))
 	for len(text) < min(limit(schema, "minLength", 0), maxTextRunes) {
-		text = append(text, []rune(" "+m.fill("{sentence}", false))...)
+		text = append(text, []rune(" "+m.fill("{sentence}"))...)
 	}
 	made := string(text[:min(len(text), limit(schema, "maxLength", maxTextRunes))])
 	if pattern := schema.Get("pattern").Str(); pattern != "" && !textFits(made, schema) {
@@ -51,23 +53,14 @@ func textFits(text string, schema *tree.Node) bool {
 	return err == nil && matches
 }
 
-var slot = regexp.MustCompile(`\{[a-z0-9_|]+\}`)
+var slot = regexp.MustCompile(`\{[a-z0-9_]+\}`)
 
-// fill replaces each {name} in a template from the word lists. With echo, an
-// argument of that name comes first, and {a|b} takes either argument.
-func (m *maker) fill(template string, echo bool) string {
+// fill replaces each {name} in a template from the lexicon.
+func (m *maker) fill(template string) string {
 	if !strings.Contains(template, "{") {
 		return template
 	}
-	return slot.ReplaceAllStringFunc(template, func(braced string) string {
-		names := strings.Split(strings.Trim(braced, "{}"), "|")
-		for _, name := range names {
-			if given := m.args.Get(name); echo && given != nil && given.Text != "" {
-				return display.Shorten(given.Text, maxEchoRunes)
-			}
-		}
-		return m.word(names[0])
-	})
+	return slot.ReplaceAllStringFunc(template, func(braced string) string { return m.word(strings.Trim(braced, "{}")) })
 }
 
 func (m *maker) word(name string) string {
@@ -75,7 +68,11 @@ func (m *maker) word(name string) string {
 	case "hex4", "hex3":
 		return fmt.Sprintf("%04x", m.random.IntN(1<<16))[:name[3]-'0']
 	case "day": // each is earlier than the last, as in a list with the newest entry first
-		m.day = m.day.AddDate(0, 0, -1-m.random.IntN(6))
+		if !m.keepsDay {
+			m.day = m.day.AddDate(0, 0, -1-m.random.IntN(6))
+		}
+		fallthrough
+	case "same_day":
 		return m.day.Format(time.DateOnly)
 	case "clock":
 		return fmt.Sprintf("%02d:%02d:%02d", 8+m.random.IntN(11), m.random.IntN(60), m.random.IntN(60))
@@ -83,5 +80,5 @@ func (m *maker) word(name string) string {
 	if isNumeric(name) {
 		return m.number(name, nil, false).Text
 	}
-	return m.text(name, nil)
+	return m.fill(m.deal(templatesFor(name, m.subject)))
 }

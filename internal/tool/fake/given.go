@@ -1,0 +1,97 @@
+package fake
+
+import (
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/util/display"
+	"toolcanary/internal/util/tree"
+)
+
+// givens are the texts that a call gives its result, by name in snake case. One with several has them dealt in turn.
+type givens map[string][]string
+
+var (
+	pathNames  = []string{"path", "file_path", "filepath", "filename", "file", "url"}
+	queryNames = []string{"query", "q", "search", "search_query", "search_term", "search_phrase", "search_text", "keyword", "keywords", "term"}
+	// qualifier is a condition within a selector or a search, as in status.phase=Running or state:open.
+	qualifier = regexp.MustCompile(`(\w+)(?:==?|:)("[^"]*"|[^\s,]+)`)
+	isoDay    = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
+)
+
+func givensOf(args *tree.Node) givens {
+	g := givens{}
+	for _, arg := range args.Fields {
+		if values := arg.Value.Elements(); len(values) > 0 && isScalar(values[0]) {
+			g[snake(arg.Key)] = []string{display.Shorten(values[0].Text, maxEchoRunes)}
+		}
+	}
+	for _, name := range append([]string{"label_selector", "field_selector"}, queryNames...) {
+		for _, condition := range qualifier.FindAllStringSubmatch(g.first(name), -1) {
+			if key := snake(condition[1]); g[key] == nil && !slices.Contains([]string{"type", "path"}, key) || name == "field_selector" {
+				g[key] = []string{strings.Trim(condition[2], `"`)}
+			}
+		}
+	}
+	if phrase := strings.Join(strings.Fields(strings.ReplaceAll(qualifier.ReplaceAllString(g.first(queryNames...), ""), `"`, "")), " "); phrase != "" {
+		g["phrase"] = []string{phrase}
+		g["about"] = []string{english.Capitalize(phrase), "Notes on " + phrase, "Questions about " + phrase}
+		if slug := strings.Join(words(phrase), "-"); slug != "" {
+			g["slug"] = []string{slug, slug + "-2", slug + "-archive"}
+		}
+	}
+	if address, err := url.Parse(g.first("url")); err == nil && address.Host != "" {
+		g["site"] = []string{address.Host}
+	}
+	if base := path.Base(g.first(pathNames...)); strings.Trim(base, "./") != "" {
+		g["base"] = []string{strings.TrimSuffix(base, path.Ext(base))}
+	}
+	g["found_path"] = g.foundPaths()
+	return g
+}
+
+// first returns the first of the names that is given, or "".
+func (g givens) first(names ...string) string {
+	for _, name := range names {
+		if values := g[name]; len(values) > 0 {
+			return values[0]
+		}
+	}
+	return ""
+}
+
+// foundPaths are files that a call could find: in its folder, and matching its pattern.
+func (g givens) foundPaths() (paths []string) {
+	pattern := g.first("pattern", "glob", "slug")
+	if pattern == "" {
+		pattern = "*.txt"
+	} else if !strings.ContainsAny(pattern, "*.") {
+		pattern += "-*.txt"
+	}
+	for _, stem := range []string{"index", "main", "notes"} {
+		paths = append(paths, path.Join(g.first("path", "directory", "folder"), strings.ReplaceAll(strings.ReplaceAll(pattern, "**/", ""), "*", stem)))
+	}
+	return slices.Compact(paths)
+}
+
+// period returns the day that a call asks about or from, and the one that it asks up to. Either is zero where it names none.
+func (g givens) period() (from, until time.Time) {
+	for name, values := range g {
+		day, err := time.Parse(time.DateOnly, isoDay.FindString(values[0]))
+		switch {
+		case err != nil:
+		case mentions(name, []string{"end", "until", "before", "to", "max"}):
+			if until.IsZero() || day.Before(until) {
+				until = day
+			}
+		case day.After(from):
+			from = day
+		}
+	}
+	return from, until
+}

@@ -1,0 +1,166 @@
+package fake
+
+import (
+	"slices"
+	"strings"
+
+	"toolcanary/internal/tool/argcheck"
+	"toolcanary/internal/util/tree"
+)
+
+// scope is the record that a result with an output schema is filling in.
+type scope struct {
+	noun string
+	// args are what the record repeats: the call's, or one element of its batch. They are nil for a record about something else.
+	args   *tree.Node
+	listed bool       // it is one of a list, so the arguments only filter it
+	row    *tree.Node // from answers.yaml, or nil
+}
+
+// enter moves into the object that stands under name.
+func (m *maker) enter(name string) {
+	if noun := singular(lastWord(name)); noun != "" && noun != m.scope.noun && !slices.Contains(book().Containers, noun) {
+		if m.scope.noun = noun; !m.scope.listed {
+			m.scope.args = nil
+		}
+	}
+	if m.scope.row = nil; m.scope.noun != "" {
+		if rows := m.call.answerFor(m.scope.noun).Rows; rows != nil {
+			m.scope.row = m.row(rows[m.random.IntN(len(rows))])
+		}
+	}
+}
+
+// inScope returns the values that the scope's arguments have for a field. With anyList, one that is a list will do under any name.
+func (m *maker) inScope(name string, anyList bool) (candidates []*tree.Node) {
+	key := snake(name)
+	if m.scope.listed && slices.Contains(book().Identities, key) {
+		return candidates
+	}
+	for _, arg := range m.scope.args.Entries() {
+		if own := snake(arg.Key); own == key || own == m.scope.noun+"_"+key {
+			candidates = append(candidates, arg.Value)
+		} else if anyList && arg.Value.Is(tree.List) { // contents go in, and addedObservations come out
+			candidates = append(candidates, arg.Value)
+		}
+	}
+	return candidates
+}
+
+// repeated returns a value for a field of a result that need not be made up, or nil.
+func (m *maker) repeated(name string, schema *tree.Node) *tree.Node {
+	for _, value := range append(m.inScope(name, typeOf(name, schema) == "array" && m.scope.args != m.call.args), m.scope.row.Get(snake(name))) {
+		switch {
+		case value == nil || schema.Get("format") != nil:
+		case value.Is(tree.List) || value.Is(tree.Object):
+			if schema != nil && len(value.Raw()) < m.room/2 && allows(schema, value) {
+				return value
+			}
+		case fits(name, value, schema):
+			return value
+		}
+	}
+	offered := suggestions(name, schema)
+	if i := slices.IndexFunc(offered, func(value *tree.Node) bool { return fits(name, value, schema) }); i >= 0 && !m.scope.listed {
+		return offered[i]
+	}
+	return nil
+}
+
+func allows(schema, value *tree.Node) bool {
+	compiled, err := argcheck.Compile(schema.Raw())
+	return err == nil && len(compiled.Violations(value)) == 0 && !strings.Contains(string(schema.Raw()), `"format"`)
+}
+
+// allowsNull is true of the usual ways to write an optional value.
+func allowsNull(schema *tree.Node) bool {
+	isNull := func(n *tree.Node) bool { return n.Text == "null" || n.Get("type").Str() == "null" }
+	return schema.Get("enum") == nil && slices.ContainsFunc(slices.Concat(schema.Get("type").Elements(), schema.Get("anyOf").Elements()), isNull)
+}
+
+// resultTemplates are the texts that a field may hold, or nil where its name tells nothing.
+func resultTemplates(name string) []string {
+	for _, key := range []string{snake(name), singular(lastWord(name))} {
+		if own := book().Values[key]; own != nil {
+			return own
+		}
+	}
+	return nil
+}
+
+// resultText is for a field that nothing else fills.
+func (m *maker) resultText(name string) string {
+	switch word := singular(lastWord(name)); {
+	case mentions(name, lexicon().Absent):
+		return ""
+	case word == "message" || word == "status" && !m.scope.listed && m.call.changes:
+		return "OK"
+	case resultTemplates(name) != nil:
+		return m.fill(m.deal(resultTemplates(name)))
+	case word == "name" || word == "title":
+		return m.nameOf(m.scope.noun)
+	case (word == "from" || word == "to") && len(m.names) > 0:
+		return m.deal(m.names)
+	case word == "" || slices.Contains(book().Containers, word):
+		return m.nameOf(m.scope.noun)
+	default:
+		return word + "-" + m.number("count", nil, true).Text
+	}
+}
+
+// isTold reports whether there is anything to put in an optional field but a guess.
+func (m *maker) isTold(name string, schema *tree.Node) bool {
+	schema = flatten(schema)
+	return typeOf(name, schema) != "string" || schema.Get("enum") != nil || schema.Get("format") != nil || resultTemplates(name) != nil ||
+		slices.Contains([]string{"name", "title", "message"}, lastWord(name)) || m.repeated(name, schema) != nil
+}
+
+// listLength says how many entries a list of a result has, and gives the arguments of each if it answers a batch.
+// Only the first list of records is what the call asked for. After a batch or a search, any other is empty.
+func (m *maker) listLength(name string, item *tree.Node, depth int) (count int, batch []*tree.Node) {
+	c := m.call
+	if depth <= 1 && typeOf("", flatten(item)) == "object" {
+		batch = c.batch()
+		findsOne := c.findsOne(c.answerFor(c.noun))
+		switch m.lists++; {
+		case m.lists > 1 && (batch != nil || findsOne):
+			return 0, nil
+		case batch != nil:
+			return len(batch), batch
+		case findsOne:
+			return 1, nil
+		}
+	}
+	if !m.wantsOptional(depth) || singular(name) == name && !c.many {
+		return 1, nil
+	}
+	return c.atMost(2 + m.random.IntN(2)), nil
+}
+
+// batch returns the elements of the call's only list, as arguments.
+func (c *call) batch() (elements []*tree.Node) {
+	lists := slices.DeleteFunc(slices.Clone(c.args.Fields), func(arg tree.Field) bool { return len(arg.Value.Items) == 0 })
+	if len(lists) != 1 || len(c.args.Fields) != 1 {
+		return nil
+	}
+	for _, element := range lists[0].Value.Items {
+		if !element.Is(tree.Object) {
+			element = tree.NewObject().Set(singular(snake(lists[0].Key)), element)
+		}
+		elements = append(elements, element)
+	}
+	return elements
+}
+
+// countItems makes an object's count agree with its only list.
+func countItems(object, schema *tree.Node) {
+	lists := slices.DeleteFunc(slices.Clone(object.Fields), func(f tree.Field) bool { return len(f.Value.Items) == 0 })
+	for _, field := range object.Fields {
+		if len(lists) == 1 && slices.Contains([]string{"count", "total", "total_count", "total_results"}, snake(field.Key)) {
+			if count := whole(len(lists[0].Value.Items)); schema.Get("properties").Get(field.Key).Get("type").Str() == "integer" &&
+				fits(field.Key, count, flatten(schema.Get("properties").Get(field.Key))) {
+				object.Set(field.Key, count)
+			}
+		}
+	}
+}
