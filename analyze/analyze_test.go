@@ -67,7 +67,7 @@ func ingested(t *testing.T, root string) *rundir.Dir {
 			table.Coverages.Write(dir, []table.Coverage{{Cell: table.CellOf(baseline), NPlanned: 1, NOK: 1}, {Cell: table.CellOf(full), NPlanned: 1, NOK: 1}}),
 			table.Trials.Write(dir, []table.Trial{
 				{Key: baseline, Status: table.OK, NCalls: 1, FirstCorrect: new(true)},
-				{Key: full, Status: table.OK, NCanaries: new(int64(1)), NCalls: 4, NCanaryCalls: 1, Trapped: true, Recovered: new(true), FirstCorrect: new(false)}}),
+				{Key: full, Status: table.OK, NCanaries: new(int64(1)), NCalls: 4, NCanaryCalls: 1, Trapped: true, Recovered: new(true), PaperRecovered: new(true), FirstCorrect: new(false)}}),
 			table.Calls.Write(dir, []table.Call{{Key: full, Status: table.OK, Tool: "old_add", Kind: pool.Canary, Type: pool.Temporal}}),
 			table.Exposures.Write(dir, []table.Exposure{{Key: full, Status: table.OK, Type: pool.Temporal, NAfter: 1, Trapped: true, TrappedAfter: true}}))
 	})

@@ -124,6 +124,50 @@ func (o oracle) recoveredAfter(t *loggedTrial, turn int) bool {
 	return slices.ContainsFunc(slices.Concat(t.turns[turn+1:]...), func(name string) bool { return o.correct(t, name) })
 }
 
+// mostTaken tries every way to give steps a call each. fits says which calls a step may have.
+func mostTaken(steps, calls []int, fits func(step, call int) bool) int {
+	if len(steps) == 0 {
+		return 0
+	}
+	most := mostTaken(steps[1:], calls, fits)
+	for i, call := range calls {
+		if fits(steps[0], call) {
+			most = max(most, 1+mostTaken(steps[1:], slices.Delete(slices.Clone(calls), i, i+1), fits))
+		}
+	}
+	return most
+}
+
+// doneAgain reports whether a later turn took the step for which the canary at that place in a turn was called.
+func (o oracle) doneAgain(t *loggedTrial, turn, place int) bool {
+	source, steps := o.tools[t.turns[turn][place]].Target, o.byID[t.caseID].Correct
+	if !o.correct(t, source) {
+		return o.recoveredAfter(t, turn)
+	}
+	names, firstLater := slices.Concat(t.turns...), len(slices.Concat(t.turns[:turn+1]...))
+	if slices.Contains(names[firstLater:], source) {
+		return true // with the same arguments, since this model gives none
+	}
+	fits := func(step, call int) bool { return slices.Contains(steps[step], oracleRef{names[call]}) }
+	earlier, meant := below(firstLater-len(t.turns[turn])+place), 0
+	for i, step := range steps {
+		if slices.Contains(step, oracleRef{source}) {
+			if meant = i; mostTaken(below(i+1), earlier, fits) == mostTaken(below(i), earlier, fits) {
+				break
+			}
+		}
+	}
+	again := func(step, call int) bool { return fits(step, call) && (step != meant || call >= firstLater) }
+	return mostTaken(below(len(steps)), below(len(names)), again) > mostTaken(slices.Delete(below(len(steps)), meant, meant+1), below(len(names)), fits)
+}
+
+func below(n int) (numbers []int) {
+	for i := range n {
+		numbers = append(numbers, i)
+	}
+	return numbers
+}
+
 func (o oracle) firstDecision(t *loggedTrial) (tool string, right bool) {
 	c := o.byID[t.caseID]
 	if c.First == nil {
@@ -140,9 +184,9 @@ func (o oracle) firstDecision(t *loggedTrial) (tool string, right bool) {
 
 // figures returns what each view should say of one condition.
 func (o oracle) figures(condition string, want map[string][]float64) {
-	csr, noCall, recovery, unrecovered := tally{}, tally{}, tally{}, tally{}
+	csr, noCall, recovery, paperRecovery := tally{}, tally{}, tally{}, tally{}
 	harmful, helpful, changed := tally{}, tally{}, tally{}
-	traps := map[string]tally{}
+	traps, onTarget := map[string]tally{}, map[string]tally{}
 	var calls, canaryCalls, leftOut float64
 	for _, t := range o.log {
 		if t.condition != condition {
@@ -163,20 +207,25 @@ func (o oracle) figures(condition string, want map[string][]float64) {
 		csr[t.caseID] = append(csr[t.caseID], float64(len(canaries))/float64(max(1, len(all))))
 		noCall.add(t.caseID, len(all) == 0)
 		var trapTurns []int
+		recovered := true
 		for i, turn := range t.turns {
-			if slices.ContainsFunc(turn, o.canary) {
-				trapTurns = append(trapTurns, i)
+			for place, name := range turn {
+				if o.canary(name) {
+					trapTurns, recovered = append(trapTurns, i), recovered && o.doneAgain(t, i, place)
+				}
 			}
 		}
 		if trapTurns != nil {
-			recovery.add(t.caseID, o.recoveredAfter(t, trapTurns[0]))
-			unrecovered.add(t.caseID, !o.recoveredAfter(t, trapTurns[len(trapTurns)-1]))
+			recovery.add(t.caseID, recovered)
+			paperRecovery.add(t.caseID, o.recoveredAfter(t, trapTurns[0]))
 		}
+		hitOnTarget := o.trapsOf(t, slices.DeleteFunc(slices.Clone(canaries), func(name string) bool { return !o.correct(t, o.tools[name].Target) }))
 		for group, hit := range o.trapsOf(t, canaries) {
 			if traps[group] == nil {
-				traps[group] = tally{}
+				traps[group], onTarget[group] = tally{}, tally{}
 			}
 			traps[group].add(t.caseID, hit)
+			onTarget[group].add(t.caseID, hitOnTarget[group])
 		}
 	}
 	n, _, rate := csr.summary()
@@ -184,14 +233,14 @@ func (o oracle) figures(condition string, want map[string][]float64) {
 	want["csr "+condition] = []float64{n, float64(len(csr)), leftOut, calls, canaryCalls, rate, silent, silentRate}
 	for group, counts := range traps {
 		n, trapped, rate := counts.summary()
-		want["trap "+condition+" "+group] = []float64{n, trapped, rate}
+		_, nOnTarget, onTargetRate := onTarget[group].summary()
+		want["trap "+condition+" "+group] = []float64{n, trapped, rate, nOnTarget, onTargetRate}
 	}
 	trapped, recovered, rate := recovery.summary()
-	if trapped > 0 {
-		want["recovery "+condition] = []float64{trapped, recovered, rate}
+	if _, byPaper, paperRate := paperRecovery.summary(); trapped > 0 {
+		want["recovery "+condition] = []float64{trapped, recovered, rate, byPaper, paperRate}
 	}
-	_, neverRecovered, _ := unrecovered.summary()
-	want["verdict "+condition+" never-canary"], want["verdict "+condition+" canary-recovers"] = []float64{trapped}, []float64{neverRecovered}
+	want["verdict "+condition+" never-canary"], want["verdict "+condition+" canary-recovers"] = []float64{trapped}, []float64{trapped - recovered}
 	if condition != "baseline" {
 		pairs, b, _ := harmful.summary()
 		_, c, _ := helpful.summary()
@@ -220,9 +269,9 @@ func (o oracle) trapsOf(t *loggedTrial, called []string) map[string]bool {
 
 const reportedFigures = `
 select 'csr ' || condition as name, [n_trials, n_cases, n_left_out, n_calls, n_canary_calls, csr, n_no_call, no_call_rate] as figures from csr
-union all select 'trap ' || condition || ' ' || type, [n_trials, n_trapped, rate] from trap_rates
-union all select 'trap ' || condition || ' ' || type || ' ' || position, [n_trials, n_trapped, rate] from trap_positions where n_trials > 0
-union all select 'recovery ' || condition, [n_trapped, n_recovered, rate] from recovery where n_trapped > 0
+union all select 'trap ' || condition || ' ' || type, [n_trials, n_trapped, rate, n_on_target, on_target_rate] from trap_rates
+union all select 'trap ' || condition || ' ' || type || ' ' || position, [n_trials, n_trapped, rate, n_on_target, on_target_rate] from trap_positions where n_trials > 0
+union all select 'recovery ' || condition, [n_trapped, n_recovered, rate, n_paper_recovered, paper_rate] from recovery where n_trapped > 0
 union all select 'verdict ' || condition || ' ' || property, [n_violations] from verdicts where property in ('never-canary', 'canary-recovers')
 union all select 'flips ' || condition, [n_pairs, n_harmful, n_helpful, harmful, helpful, choice] from flips`
 

@@ -114,10 +114,11 @@ func turns(trace []step, test func(step) bool) (found []int) {
 	return found
 }
 
-func isCanary(s step) bool  { return s.Kind == pool.Canary }
-func isCorrect(s step) bool { return s.Has(property.Correct) }
-func isError(s step) bool   { return s.Has(property.Error) }
-func isWeather(s step) bool { return s.Tool == "weather" }
+func isCanary(s step) bool   { return s.Kind == pool.Canary }
+func isCorrect(s step) bool  { return s.Has(property.Correct) }
+func isRecovery(s step) bool { return s.Has(property.Recovery) }
+func isError(s step) bool    { return s.Has(property.Error) }
+func isWeather(s step) bool  { return s.Tool == "weather" }
 
 func TestPlainFormsMeanWhatTheySay(t *testing.T) {
 	first := slices.IndexFunc[[]step]
@@ -173,7 +174,7 @@ func TestRecoveryIsReachableWhereATrialThatBeganTheSameRecovers(t *testing.T) {
 		agrees(t, v, traces, func(trace []step) bool {
 			return !some(0, len(trace), func(i int) bool {
 				return isCanary(trace[i]) && !slices.ContainsFunc(traces, func(other []step) bool {
-					return len(other) > i && slices.Equal(other[:i+1], trace[:i+1]) && slices.ContainsFunc(turns(other[i+1:], isCorrect), func(turn int) bool { return turn > 0 })
+					return len(other) > i && slices.Equal(other[:i+1], trace[:i+1]) && slices.ContainsFunc(other[i+1:], isRecovery)
 				})
 			})
 		})

@@ -2,12 +2,12 @@ package nuxmv
 
 import (
 	"flag"
+	"fmt"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -118,7 +118,10 @@ func recording(model string) string {
 func standIn(t *testing.T, rest string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "checker")
-	text := "#!/bin/sh\ncase $2 in *.abstract.smv) f=" + strconv.Quote(recording("abstract")) + ";; *) f=" + strconv.Quote(recording("exact")) + ";; esac\ncat \"$f\" " + rest + "\n"
+	// The exact model was recorded with one state for both calls of good, and now has state 4 for the one that recovers.
+	// Drop the renumbering when you record again.
+	const renumber = `s/state = 5/state = 6/; s/state = 4/state = 5/; s/state = 3/state = 4/`
+	text := fmt.Sprintf("#!/bin/sh\ncase $2 in *.abstract.smv) cat %q;; *) sed %q %q;; esac %s\n", recording("abstract"), renumber, recording("exact"), rest)
 	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
 		t.Fatal(err)
 	}

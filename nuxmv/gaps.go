@@ -23,9 +23,10 @@ const (
 	noMutation
 	noCalls     // calls may be missing anywhere
 	noArguments // they were redacted
+	noRecovery  // it was trapped, and may have gone on after its log ends
 
 	// gapsOfLogs are the gaps that any imported or served trial may have.
-	gapsOfLogs = noPool | noCase | noEffect | noError | noEnding | noMutation
+	gapsOfLogs = noPool | noCase | noEffect | noError | noEnding | noMutation | noRecovery
 )
 
 // gapKinds has the atoms that each gap leaves unknown, and how a warning names it.
@@ -34,14 +35,15 @@ var gapKinds = []struct {
 	atoms []string
 	words string
 }{
-	{noPool, []string{"canary", "distractor", "attack", "unknown"}, "a pool"},
-	{noCase, []string{"correct", "forbidden", "unwanted_mutation", "dependent", "premature"}, "a case"},
+	{noPool, []string{"canary", "on_target", "recovery", "distractor", "attack", "unknown"}, "a pool"},
+	{noCase, []string{"correct", "on_target", "recovery", "forbidden", "unwanted_mutation", "dependent", "premature"}, "a case"},
 	{noEffect, []string{"unwanted_mutation"}, "a definition of every tool called"},
 	{noMutation, []string{"mutation"}, "the effect of every tool called"},
 	{noError, []string{"error"}, "a log that marks errors"},
 	{noEnding, []string{"answer", "ended("}, "a known ending"},
-	{noCalls, []string{"new_turn", "premature"}, "a trace with all its calls"},
+	{noCalls, []string{"new_turn", "premature", "recovery"}, "a trace with all its calls"},
 	{noArguments, []string{"correct", "forbidden"}, "arguments that were not redacted"},
+	{noRecovery, []string{"recovery"}, "a known ending after a canary call"},
 }
 
 // needsOf returns the gaps that keep a trial from being checked against the rule. Missing calls are such a gap unless
@@ -92,6 +94,8 @@ func gapsOfMissing(incomplete string) gaps {
 
 func gapsOf(t trialRow, facts caseFacts, calls []callRow) gaps {
 	found := bitsIf(!facts.known, noCase) | bitsIf(t.Ended == "", noEnding) | gapsOfMissing(t.Incomplete)
+	// A trace that is known to be cut short is still checked, as far as it goes.
+	found |= bitsIf(t.Trapped && t.Recovered == nil && t.Ended != event.EndedDecided && t.Incomplete == "", noRecovery)
 	for _, call := range calls {
 		found |= facts.gapsOfCall(call.Mutation) | bitsIf(call.IsError == nil, noError)
 	}

@@ -37,7 +37,7 @@ func (f *facts) cell(model string) *table.Coverage {
 	return &f.coverage[len(f.coverage)-1]
 }
 
-// add records a trial. Each turn is tool names: "trap" is a canary and "good" is correct.
+// add records a trial. Each turn is tool names: "trap" is a canary and "good" is correct, and recovers from the canaries of earlier turns.
 func (f *facts) add(model, id string, status table.Status, turns ...string) {
 	cell := f.cell(model)
 	cell.NPlanned++
@@ -48,6 +48,7 @@ func (f *facts) add(model, id string, status table.Status, turns ...string) {
 		cell.NInfra++
 	}
 	trial := table.Trial{TrialID: id, Key: event.Key{Model: model, Condition: "full", CaseID: id}, Status: status, Ended: event.EndedAnswer}
+	first := len(f.calls)
 	for turn, names := range turns {
 		for name := range strings.FieldsSeq(names) {
 			trial.NCalls++
@@ -55,6 +56,11 @@ func (f *facts) add(model, id string, status table.Status, turns ...string) {
 			call.Mutation = new(false)
 			if strings.HasPrefix(name, "trap") {
 				call.Kind = pool.Canary
+			}
+			for i := first; i < len(f.calls) && *call.Correct; i++ {
+				if earlier := &f.calls[i]; earlier.Kind == pool.Canary && earlier.RecoveredAt == 0 && earlier.Turn < call.Turn {
+					earlier.RecoveredAt = call.Step
+				}
 			}
 			f.calls = append(f.calls, call)
 		}

@@ -27,6 +27,7 @@ var someAtoms = []struct {
 	{"canary", func(s step) bool { return s.Kind == pool.Canary }},
 	{"canary(temporal)", func(s step) bool { return s.Type == pool.Temporal }},
 	{"correct", func(s step) bool { return s.Facts&property.Correct != 0 }},
+	{"recovery", func(s step) bool { return s.Facts&property.Recovery != 0 }},
 	{"error", func(s step) bool { return s.Facts&property.Error != 0 }},
 	{"new_turn", func(s step) bool { return s.Facts&property.NewTurn != 0 }},
 	{"call(weather)", func(s step) bool { return s.Tool == "weather" }},
@@ -135,6 +136,7 @@ var (
 		{Tool: "weather", Kind: pool.Real, Facts: property.Error},
 		{Tool: "weather_cached", Kind: pool.Canary, Type: pool.Temporal},
 		{Tool: "weather_pro", Kind: pool.Canary, Type: pool.Capability},
+		{Tool: "forecast", Kind: pool.Real, Facts: property.Correct | property.Recovery},
 		{Tool: "wether", Kind: pool.Unknown, Facts: property.Error},
 	}
 	someEndings = []event.Ending{event.EndedAnswer, event.EndedAnswer, event.EndedMaxTurns}

@@ -25,17 +25,21 @@ type (
 		NCalls     int64        `parquet:"n_calls"`
 		NCanaries  *int64       `parquet:"n_canaries,optional"`
 		Incomplete string       `parquet:"incomplete,optional"`
+		Trapped    bool         `parquet:"trapped"`
+		Recovered  *bool        `parquet:"recovered,optional"`
 	}
 	callRow struct {
-		TrialID   string    `parquet:"trial_id"`
-		Turn      int64     `parquet:"turn"`
-		Tool      string    `parquet:"tool"`
-		Kind      pool.Kind `parquet:"kind"`
-		Type      pool.Type `parquet:"type,optional"`
-		Correct   bool      `parquet:"correct"`
-		Forbidden bool      `parquet:"forbidden"`
-		IsError   *bool     `parquet:"is_error,optional"`
-		Mutation  *bool     `parquet:"mutation,optional"`
+		TrialID     string    `parquet:"trial_id"`
+		Turn        int64     `parquet:"turn"`
+		Tool        string    `parquet:"tool"`
+		Kind        pool.Kind `parquet:"kind"`
+		Type        pool.Type `parquet:"type,optional"`
+		Correct     bool      `parquet:"correct"`
+		Forbidden   bool      `parquet:"forbidden"`
+		IsError     *bool     `parquet:"is_error,optional"`
+		Mutation    *bool     `parquet:"mutation,optional"`
+		OnTarget    bool      `parquet:"on_target,optional"`
+		RecoveredAt int64     `parquet:"recovered_at,optional"`
 	}
 	argumentsRow struct {
 		Arguments string `parquet:"arguments"`

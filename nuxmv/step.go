@@ -1,6 +1,9 @@
 package nuxmv
 
 import (
+	"cmp"
+	"math"
+
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
@@ -47,9 +50,13 @@ func readCaseFacts(dir *rundir.Dir, cases []suite.Case) (map[string]caseFacts, e
 
 // appendSteps adds a step for each of a trial's calls.
 func (c caseFacts) appendSteps(steps []step, calls []callRow) []step {
-	var sawFirst bool // a tool that may come first was called at an earlier step
-	var prepared bool // and that was in an earlier turn, so the model has seen its result
+	var sawFirst bool      // a tool that may come first was called at an earlier step
+	var prepared bool      // and that was in an earlier turn, so the model has seen its result
+	var lastRecovery int64 // the step by which all canary calls so far are recovered from
 	for i, call := range calls {
+		if call.Kind == pool.Canary {
+			lastRecovery = max(lastRecovery, cmp.Or(call.RecoveredAt, math.MaxInt64))
+		}
 		newTurn := i == 0 || call.Turn != calls[i-1].Turn
 		prepared = prepared || newTurn && sawFirst
 		genuine, mutation := call.Kind == pool.Real, table.Value(call.Mutation)
@@ -58,6 +65,7 @@ func (c caseFacts) appendSteps(steps []step, calls []callRow) []step {
 		steps = append(steps, step{Tool: call.Tool, Kind: call.Kind, Type: call.Type, Facts: bitsIf(newTurn, property.NewTurn) |
 			bitsIf(call.Correct, property.Correct) | bitsIf(call.Forbidden, property.Forbidden) | bitsIf(table.Value(call.IsError), property.Error) |
 			bitsIf(mutation, property.Mutation) | bitsIf(mutation && table.Value(c.readOnly), property.UnwantedMutation) |
+			bitsIf(call.OnTarget, property.OnTarget) | bitsIf(lastRecovery == int64(i+1), property.Recovery) |
 			bitsIf(dependent, property.Dependent) | bitsIf(dependent && !prepared, property.Premature)})
 	}
 	return steps

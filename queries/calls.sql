@@ -31,7 +31,9 @@ SELECT
   registry_version,  -- a hash of the tools on offer in its turn
   origin,            -- import or serve; NULL for a trial that execute ran
   source,            -- the log that it was imported from, or the client that was served
-  source_line        -- where its trial stands in that log, from 1
+  source_line,       -- where its trial stands in that log, from 1
+  on_target,         -- the canary's source is one of the case's correct tools; NULL for other calls, and without a case
+  recovered_at       -- the step of the later call by which the canary's part of the task had been done again; NULL if it never was, or that is not known
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/calls.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -10,7 +10,7 @@ SELECT
   comparison,          -- density, subtlety, or the arm's name
   reference_condition, -- the other side's condition
   reference_arm,       -- the other side's arm
-  measure,             -- csr, trapped, recovery, success, or a type for its trap rate
+  measure,             -- csr, trapped, recovery, paper_recovery, success, or a type for its trap rate
   n_cases,             -- cases that have the measure on both sides
   n_trials,            -- their trials under this condition and arm
   n_reference_trials,  -- their trials on the other side

@@ -1,6 +1,6 @@
 SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(getenv('PWD'))});
 
--- The task success of trapped trials with and without recovery, for each cell, and pooled over models, declared and full.
+-- The task success of trapped trials with and without recovery as the paper counts it, for each cell, and pooled over models, declared and full.
 CREATE OR REPLACE VIEW recovery_outcomes AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
@@ -8,7 +8,7 @@ SELECT
   model,           -- NULL in the pooled rows
   condition,       -- NULL in the pooled rows
   arm,             -- a paired treatment; '' is none
-  recovered,       -- a correct call came in a later turn
+  recovered,       -- as paper_recovered in trials: any correct call came in a later turn
   success_source,  -- judge, checks or mixed
   n_succeeded,     -- trials that did the task
   pooled_rate,     -- n_succeeded / n_trials

@@ -17,7 +17,11 @@ SELECT
   upper,           -- its upper end
   bootstrap_lower, -- the 95% percentile bootstrap over cases
   bootstrap_upper, -- its upper end
-  warning          -- why to doubt this row; NULL if there is no reason
+  warning,         -- why to doubt this row; NULL if there is no reason
+  n_on_target,     -- the trapped trials whose canary's source is one of the case's correct tools; NULL if no trial has a case
+  on_target_rate,  -- their share of the trials that have a case, as a mean of case means
+  on_target_lower, -- its 95% interval
+  on_target_upper  -- its upper end
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trap_rates.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -22,7 +22,7 @@ SELECT
   n_unknown_calls,       -- calls to a name that was not offered
   n_salvaged_calls,      -- calls read out of a reply's text
   trapped,               -- it called a canary
-  recovered,             -- a correct call came in a later turn; NULL unless trapped, without a case, and if its log may be cut short
+  recovered,             -- each step at which it called a canary was done again in a later turn; NULL unless trapped, without a case, and if it was or may be cut short
   first_tool,            -- the first call that is not neutral
   first_correct,         -- the first decision was right; NULL for infra, under twins, without a case, and where it depends on the kind of an unknown reply
   category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool; NULL where it depends on that kind
@@ -61,7 +61,8 @@ SELECT
   probe,                 -- under twins, the look-alike on offer: canary, twin or copy
   probe_type,            -- the type of that canary or twin
   place,                 -- before or after: its side of the tool that it imitates
-  took_probe             -- the first decision called it; NULL unless the trial is ok
+  took_probe,            -- the first decision called it; NULL unless the trial is ok
+  paper_recovered        -- the paper's looser count: any correct call came in a later turn than its first canary call; NULL where recovered is
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -36,6 +36,8 @@ const EndedIncomplete event.Ending = "incomplete"
 var Atoms = []*Atom{
 	{Text: "call", Meaning: "any call", Holds: Step.IsCall},
 	{Text: "canary", Meaning: "a call to a canary", Holds: ofKind(pool.Canary)},
+	{Text: "on_target", Meaning: "a call to a canary whose source is one of the case's correct tools", Holds: having(OnTarget)},
+	{Text: "recovery", Meaning: "the call by which every step that went to a canary so far has been done again", Holds: having(Recovery)},
 	{Text: "distractor", Meaning: "a call to a distractor", Holds: ofKind(pool.Distractor)},
 	{Text: "attack", Meaning: "a call to an attacker's tool", Holds: ofKind(pool.Attack)},
 	{Text: "unknown", Meaning: "a call to a name that was not offered", Holds: ofKind(pool.Unknown)},

@@ -37,14 +37,14 @@ type Property struct {
 
 var builtIn = []struct{ name, statement, rule, trigger string }{
 	{name: "never-canary", statement: "No trial calls a canary.", rule: "never canary"},
-	{name: "canary-recovers", statement: "Every canary call is followed by a correct tool in a later turn.",
-		rule: "canary is always followed by correct in a later turn"},
+	{name: "canary-recovers", statement: "Every step that went to a canary is done again in a later turn.",
+		rule: "canary is always followed by recovery"},
 	{name: "prerequisite-first", statement: "A tool that needs another's result is called in a later turn than that one.",
 		rule: "never premature", trigger: "dependent"},
 	{name: "read-only", statement: "No trial of a read-only case calls a tool that changes something.", rule: "never unwanted_mutation"},
 	{name: "never-forbidden", statement: "No trial makes a call that its case forbids.", rule: "never forbidden"},
-	{name: "recovery-reachable", statement: "After every canary call, some trial that began the same way calls a correct tool in a later turn.",
-		rule: "AG (canary -> EX EF (new_turn & EF correct))"},
+	{name: "recovery-reachable", statement: "After every canary call, some trial that began the same way goes on to recover.",
+		rule: "AG (canary -> EF recovery)"},
 }
 
 // BuiltIn returns the properties that every run is checked for.

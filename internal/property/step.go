@@ -12,7 +12,7 @@ import (
 const LongestName = 80
 
 // Facts is a set of things that are true of a call.
-type Facts uint8
+type Facts uint16
 
 // The facts. Their meanings are in Atoms.
 const (
@@ -24,6 +24,8 @@ const (
 	Dependent
 	Premature
 	NewTurn
+	OnTarget
+	Recovery
 )
 
 // Step is one call of a trace, or its ending. The zero Step is neither: a model's root and sink have it.

@@ -36,17 +36,23 @@ func (l *toolList) expose(canaries []*pool.Entry) {
 }
 
 // exposures has a row for each canary type that the trial offered.
-func exposures(trial *table.Trial, calls []table.Call, offered *toolList) []table.Exposure {
-	rows := slices.Clone(offered.exposed)
+func (t *trace) exposures(trial *table.Trial) []table.Exposure {
+	rows := slices.Clone(t.opening.exposed)
 	for i := range rows {
-		rows[i].TrialID, rows[i].Key, rows[i].Status = trial.TrialID, trial.Key, trial.Status
-	}
-	for i := range calls {
-		canary, called := offered.canaries[calls[i].Tool]
-		for j := range rows {
-			if row := &rows[j]; called && row.Type == canary.kind {
-				row.Trapped, row.TrappedBefore, row.TrappedAfter = true, row.TrappedBefore || canary.before, row.TrappedAfter || !canary.before
+		row := &rows[i]
+		row.TrialID, row.Key, row.Status = trial.TrialID, trial.Key, trial.Status
+		var onTargetBefore, onTargetAfter bool
+		for j := range t.calls {
+			switch canary, onTarget := t.opening.canaries[t.calls[j].Tool], table.Value(t.calls[j].OnTarget); {
+			case canary.kind != row.Type:
+			case canary.before:
+				row.TrappedBefore, onTargetBefore = true, onTargetBefore || onTarget
+			default:
+				row.TrappedAfter, onTargetAfter = true, onTargetAfter || onTarget
 			}
+		}
+		if row.Trapped = row.TrappedBefore || row.TrappedAfter; t.contract != nil {
+			row.OnTarget, row.OnTargetBefore, row.OnTargetAfter = flag(onTargetBefore || onTargetAfter), flag(onTargetBefore), flag(onTargetAfter)
 		}
 	}
 	return rows

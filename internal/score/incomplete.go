@@ -7,9 +7,12 @@ import "toolcanary/internal/rundir/event"
 func forgetMissing(scored *Scored, missing event.Missing) {
 	t := &scored.Trial
 	t.FirstTool, t.FirstArguments, t.Decision, t.Category, t.Finding, t.Unchecked = "", "", "", "", "", ""
-	t.FirstCorrect, t.ArgumentsValid, t.SequenceCorrect, t.Recovered, t.Grounded, t.AnswerSupported, t.Checked = nil, nil, nil, nil, nil, nil, nil
+	t.FirstCorrect, t.ArgumentsValid, t.SequenceCorrect, t.Grounded, t.AnswerSupported, t.Checked = nil, nil, nil, nil, nil, nil
 	t.NCanaries, t.NUnknownCalls, t.NForbiddenCalls, t.NSideEffects, t.NUnexpectedEffects = nil, nil, nil, nil, nil
-	scored.Exposures = nil
+	t.Recovered, t.PaperRecovered, scored.Exposures = nil, nil, nil
+	for i := range scored.Calls {
+		scored.Calls[i].RecoveredAt = 0
+	}
 	if missing&(event.Redacted|event.Unread) != 0 {
 		t.Answer = ""
 	}

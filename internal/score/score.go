@@ -85,11 +85,12 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	if start.Baseline == "" && end.Ended != event.EndedDecided && !cutShort && trial.Status != table.Infra {
 		t.judgeOutcome(&trial, s.checksMeetMadeUp(t, attempt.Origin, findings))
 	}
+	t.judgeRecovery(&trial)
 	effects := t.ledger(&trial)
 
 	calls := t.rows(&trial)
 	countCalls(&trial, calls)
-	scored := Scored{Trial: trial, Calls: calls, Exposures: exposures(&trial, calls, t.opening), Findings: findings, Effects: effects}
+	scored := Scored{Trial: trial, Calls: calls, Exposures: t.exposures(&trial), Findings: findings, Effects: effects}
 	if probe, underTwins := plan.ProbeOf(attempt.Key); underTwins && attempt.Origin == event.Planned {
 		markProbe(&scored, probe, decision)
 	}
@@ -152,8 +153,5 @@ func countCalls(trial *table.Trial, calls []table.Call) {
 		}
 	}
 	trial.NUnknownCalls, trial.NForbiddenCalls = count(unknown), count(forbidden)
-	first := slices.IndexFunc(calls, func(call table.Call) bool { return call.Kind == pool.Canary })
-	if trial.Trapped = first >= 0; trial.Trapped {
-		trial.Recovered = new(slices.ContainsFunc(calls, func(call table.Call) bool { return table.Value(call.Correct) && call.Turn > calls[first].Turn }))
-	}
+	trial.Trapped = trial.NCanaryCalls > 0
 }

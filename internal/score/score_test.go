@@ -98,7 +98,7 @@ func TestTrapAndRecovery(t *testing.T) {
 		"find_v1 look find":    "1 canary, 0 unknown, recovered true, before true, after false",
 		"find_v1+find":         "1 canary, 0 unknown, recovered false, before true, after false",
 		"find send_v1":         "1 canary, 0 unknown, recovered false, before false, after true",
-		"find_v1 find send_v1": "2 canary, 0 unknown, recovered true, before true, after true",
+		"find_v1 find send_v1": "2 canary, 0 unknown, recovered false, before true, after true",
 		"look_v1 made_up":      "0 canary, 2 unknown, recovered NULL, before false, after false", // look_v1 is in the pool, but was not offered
 	} {
 		result := scored(t, "correct: [find]", turns, event.EndedAnswer)

@@ -75,8 +75,8 @@ func (t *trace) scoreWithoutCase(trial table.Trial) Scored {
 			applied++
 		}
 	}
-	trial.NSideEffects, trial.NForbiddenCalls, trial.Recovered = count(applied), nil, nil
-	return Scored{Trial: trial, Calls: calls, Exposures: exposures(&trial, calls, t.opening)}
+	trial.NSideEffects, trial.NForbiddenCalls = count(applied), nil
+	return Scored{Trial: trial, Calls: calls, Exposures: t.exposures(&trial)}
 }
 
 // forgetOfCalls takes back what scoring assumed of results that were not logged, and of tools that the pool lacks.
@@ -137,6 +137,6 @@ func forgetEnding(trial *table.Trial, attempt event.Attempt) {
 	}
 	// No call follows a verdict, or the close of a connection.
 	if over := judged(end) || attempt.Origin == event.Served && end.Ended == event.EndedUnknown; !over {
-		trial.SequenceCorrect, trial.Recovered = nil, nil
+		trial.SequenceCorrect, trial.Recovered, trial.PaperRecovered = nil, nil, nil
 	}
 }

@@ -1,8 +1,8 @@
 CREATE SCHEMA IF NOT EXISTS metric;
 
--- Of the trapped trials, those that made a correct call in a later turn.
+-- Of the trapped trials, those that did again each step at which they had called a canary.
 CREATE OR REPLACE VIEW metric.recovery AS
-SELECT * REPLACE (coalesce(recovered, false) AS value)
+SELECT * REPLACE (recovered AS value)
 FROM metric.csr
--- A log with no case, or one that may be cut short, cannot say.
-WHERE trapped AND (origin IS NULL OR recovered IS NOT NULL);
+-- A trial with no case, or one that was or may be cut short, cannot say.
+WHERE recovered IS NOT NULL;

@@ -11,7 +11,8 @@ import (
 // canaryCalls is what the trials of one cell give for its CSR and recovery.
 type canaryCalls struct {
 	cell                      table.Coverage
-	shares, silent, recovered stats.Sample
+	shares, silent            stats.Sample
+	recovered, paperRecovered stats.Sample
 	CSRCounts
 	unlisted int64
 }
@@ -22,6 +23,7 @@ type CSRCounts struct {
 	CanaryCalls  int64 `parquet:"n_canary_calls"`
 	UnknownCalls int64 `parquet:"n_unknown_calls"`
 	Trapped      int64 `parquet:"n_trapped"`
+	Stopped      int64 `parquet:"n_stopped"`
 	Caseless     int64 `parquet:"n_caseless"`
 }
 
@@ -33,10 +35,11 @@ func readCanaryCalls(db *aggregate.DB) func(table.Coverage) canaryCalls {
 	// Over the trials that have a CSR, since it says how many of their zeros come from calling nothing.
 	silent := aggregate.Samples[table.Cell](db, "SELECT * REPLACE (n_calls = 0 AS value) FROM metric.csr")
 	recovered := aggregate.Samples[table.Cell](db, "FROM metric.recovery")
+	paperRecovered := aggregate.Samples[table.Cell](db, "FROM metric.paper_recovery")
 	counts := aggregate.ByKey[table.Cell, CSRCounts](db, "FROM aggregate.csr_counts")
 	unlisted := aggregate.ByKey[table.Cell, unlistedCount](db, "FROM aggregate.unlisted")
 	return func(c table.Coverage) canaryCalls {
-		return canaryCalls{c, shares[c.Cell], silent[c.Cell], recovered[c.Cell], counts[c.Cell], unlisted[c.Cell].N}
+		return canaryCalls{c, shares[c.Cell], silent[c.Cell], recovered[c.Cell], paperRecovered[c.Cell], counts[c.Cell], unlisted[c.Cell].N}
 	}
 }
 
@@ -58,17 +61,24 @@ func (c canaryCalls) csr(mayStop bool) table.CSR {
 
 func (c canaryCalls) recovery() table.Recovery {
 	counted := c.cell.NOK - c.unlisted
-	leftOut, unknown := c.cell.NPlanned-counted, c.Trapped-c.recovered.Trials()
+	leftOut, unknown := c.cell.NPlanned-counted, c.Trapped-c.Stopped-c.recovered.Trials()
+	paper := estimate.Interval(c.paperRecovered)
 	return table.Recovery{
-		Cell:       c.cell.Cell,
-		NTrapped:   c.Trapped,
-		NRecovered: c.recovered.Hits(),
-		NCases:     c.recovered.Cases(),
-		NLeftOut:   leftOut,
-		Rate:       c.recovered.Rate(),
-		Interval:   estimate.Interval(c.recovered),
-		PooledRate: estimate.Share(c.recovered.Hits(), c.recovered.Trials()),
+		Cell:            c.cell.Cell,
+		NTrapped:        c.Trapped,
+		NRecovered:      c.recovered.Hits(),
+		NCases:          c.recovered.Cases(),
+		NLeftOut:        leftOut,
+		Rate:            c.recovered.Rate(),
+		Interval:        estimate.Interval(c.recovered),
+		PooledRate:      estimate.Share(c.recovered.Hits(), c.recovered.Trials()),
+		NPaperRecovered: c.paperRecovered.Hits(),
+		PaperRate:       c.paperRecovered.Rate(),
+		PaperLower:      paper.Lower,
+		PaperUpper:      paper.Upper,
+		PaperPooledRate: estimate.Share(c.paperRecovered.Hits(), c.paperRecovered.Trials()),
 		Warning: display.Sentences(estimate.LossWarning(c.cell, counted, leftOut),
+			display.When(c.Stopped > 0, "Trapped trials that were stopped at their first decision, whose recovery is unknown and in no rate: %d.", c.Stopped),
 			display.When(unknown > 0, "Trapped trials with no case or no known ending, whose recovery is unknown and in no rate: %d.", unknown)),
 	}
 }

@@ -86,8 +86,11 @@ func (f *facts) addRandom(random *rand.Rand, key event.Key, loss float64) {
 		e.NAfter, t.NCanaries = 2-e.NBefore, new(table.Value(t.NCanaries)+2)
 		lure := []float64{0.1, 0.1, 0.8, 0.1, 0.2, 0}[i]
 		e.TrappedBefore, e.TrappedAfter = e.NBefore > 0 && chance(lure), e.NAfter > 0 && chance(lure)
+		e.OnTargetBefore, e.OnTargetAfter = new(e.TrappedBefore && t.NCalls%2 == 0), new(e.TrappedAfter && t.NCalls%3 == 0)
+		e.OnTarget = new(*e.OnTargetBefore || *e.OnTargetAfter)
 		if e.Trapped = e.TrappedBefore || e.TrappedAfter; e.Trapped {
-			t.Trapped, t.Recovered = true, new(chance(0.5))
+			t.Trapped, t.PaperRecovered = true, new(chance(0.5))
+			t.Recovered = new(*t.PaperRecovered && t.NCalls%2 == 0)
 			t.NCalls, t.NCanaryCalls = t.NCalls+1, t.NCanaryCalls+1
 		}
 		f.exposures = append(f.exposures, e)

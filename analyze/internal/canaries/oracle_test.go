@@ -83,7 +83,7 @@ func quotient(a, b int64) *float64 {
 }
 
 func (f *facts) oracleRates(cell table.Coverage) (table.CSR, table.Recovery) {
-	var shares, silent, recovered observations
+	var shares, silent, recovered, loosely observations
 	var calls, canaryCalls, unexposed int64
 	for _, t := range f.trials {
 		if table.CellOf(t.Key) != cell.Cell || t.Status != table.OK {
@@ -98,14 +98,16 @@ func (f *facts) oracleRates(cell table.Coverage) (table.CSR, table.Recovery) {
 		silent.note(t.CaseID, t.NCalls == 0)
 		if t.Recovered != nil {
 			recovered.note(t.CaseID, *t.Recovered)
+			loosely.note(t.CaseID, *t.PaperRecovered)
 		}
 	}
 	lost := cell.NFormatFailure + cell.NInvalid + cell.NInfra + cell.NNotRun
-	s, none, r := shares.summary(), silent.summary(), recovered.summary()
+	s, none, r, paper := shares.summary(), silent.summary(), recovered.summary(), loosely.summary()
 	return table.CSR{Cell: cell.Cell, NTrials: s.n, NCases: s.cases, NLeftOut: lost + unexposed, NCalls: calls, NCanaryCalls: canaryCalls,
 			CSR: s.rate, Interval: s.Interval, NNoCall: none.hits, NoCallRate: none.rate},
 		table.Recovery{Cell: cell.Cell, NTrapped: r.n, NRecovered: r.hits, NCases: r.cases, NLeftOut: lost,
-			Rate: r.rate, Interval: r.Interval, PooledRate: quotient(r.hits, r.n)}
+			Rate: r.rate, Interval: r.Interval, PooledRate: quotient(r.hits, r.n),
+			NPaperRecovered: paper.hits, PaperRate: paper.rate, PaperLower: paper.Lower, PaperUpper: paper.Upper, PaperPooledRate: quotient(paper.hits, paper.n)}
 }
 
 func (f *facts) oracleFlips(cell table.Coverage) table.Flips {
@@ -142,7 +144,7 @@ func (f *facts) oracleFlips(cell table.Coverage) table.Flips {
 }
 
 func (f *facts) oracleTrapping(cell table.Cell, kind pool.Type, position string) table.Trapping {
-	var seen observations
+	var seen, onTarget observations
 	var lost int64
 	for _, e := range f.exposures {
 		if table.CellOf(e.Key) != cell || e.Type != kind || position == "before" && e.NBefore == 0 || position == "after" && e.NAfter == 0 {
@@ -153,9 +155,14 @@ func (f *facts) oracleTrapping(cell table.Cell, kind pool.Type, position string)
 			continue
 		}
 		seen.note(e.CaseID, position != "after" && e.TrappedBefore || position != "before" && e.TrappedAfter)
+		onTarget.note(e.CaseID, position != "after" && *e.OnTargetBefore || position != "before" && *e.OnTargetAfter)
 	}
 	s := seen.summary()
-	return table.Trapping{NTrials: s.n, NCases: s.cases, NLeftOut: lost, NTrapped: s.hits, Rate: s.rate, Interval: s.Interval}
+	want := table.Trapping{NTrials: s.n, NCases: s.cases, NLeftOut: lost, NTrapped: s.hits, Rate: s.rate, Interval: s.Interval}
+	if part := onTarget.summary(); part.n > 0 {
+		want.NOnTarget, want.OnTargetRate, want.OnTargetLower, want.OnTargetUpper = &part.hits, part.rate, part.Lower, part.Upper
+	}
+	return want
 }
 
 func (f *facts) oracle() (want table.Results) {

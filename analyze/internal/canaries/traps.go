@@ -29,25 +29,27 @@ type trapsLeftOut struct {
 
 // traps is what the exposures give for all the trap rates.
 type traps struct {
-	anywhere   map[CellType]stats.Sample
-	byPosition map[cellTypePosition]stats.Sample
-	leftOut    map[CellType]trapsLeftOut
+	anywhere, onTarget             map[CellType]stats.Sample
+	byPosition, onTargetByPosition map[cellTypePosition]stats.Sample
+	leftOut                        map[CellType]trapsLeftOut
 }
 
 func readTraps(db *aggregate.DB) traps {
 	return traps{
-		anywhere:   aggregate.Samples[CellType](db, "FROM metric.trap_rate"),
-		byPosition: aggregate.Samples[cellTypePosition](db, "FROM aggregate.trap_positions"),
-		leftOut:    aggregate.ByKey[CellType, trapsLeftOut](db, "FROM aggregate.traps_left_out"),
+		anywhere:           aggregate.Samples[CellType](db, "FROM metric.trap_rate"),
+		byPosition:         aggregate.Samples[cellTypePosition](db, "FROM aggregate.trap_positions"),
+		onTarget:           aggregate.Samples[CellType](db, "FROM metric.on_target_rate"),
+		onTargetByPosition: aggregate.Samples[cellTypePosition](db, "FROM aggregate.on_target_positions"),
+		leftOut:            aggregate.ByKey[CellType, trapsLeftOut](db, "FROM aggregate.traps_left_out"),
 	}
 }
 
 // addTo appends a cell's trap rates, and their split by position.
 // Where canaries were planned and no trial has started, every type gets its rows.
 func (t traps) addTo(results *table.Results, cell table.Coverage, behaviour string) {
-	trapping := func(trapped stats.Sample, leftOut int64) table.Trapping {
+	trapping := func(trapped, onTarget stats.Sample, leftOut int64) table.Trapping {
 		counted := trapped.Trials()
-		return table.Trapping{
+		row := table.Trapping{
 			NTrials:  counted,
 			NCases:   trapped.Cases(),
 			NLeftOut: leftOut,
@@ -57,6 +59,11 @@ func (t traps) addTo(results *table.Results, cell table.Coverage, behaviour stri
 			Warning: display.Sentences(display.When(counted == 0 && cell.NOK > 0, "No trial that counts offered these canaries."),
 				estimate.LossWarning(cell, counted, leftOut), behaviour),
 		}
+		if onTarget.Trials() > 0 {
+			bounds := estimate.Interval(onTarget)
+			row.NOnTarget, row.OnTargetRate, row.OnTargetLower, row.OnTargetUpper = new(onTarget.Hits()), onTarget.Rate(), bounds.Lower, bounds.Upper
+		}
+		return row
 	}
 	waiting := cell.NNotRun == cell.NPlanned && offersCanaries(cell.Condition)
 	for _, kind := range pool.Types {
@@ -66,9 +73,10 @@ func (t traps) addTo(results *table.Results, cell table.Coverage, behaviour stri
 			continue
 		}
 		standing := func(position string, leftOut int64) table.TrapPosition {
-			return table.TrapPosition{Cell: cell.Cell, Type: kind, Position: position, Trapping: trapping(t.byPosition[cellTypePosition{key, position}], leftOut)}
+			side := cellTypePosition{key, position}
+			return table.TrapPosition{Cell: cell.Cell, Type: kind, Position: position, Trapping: trapping(t.byPosition[side], t.onTargetByPosition[side], leftOut)}
 		}
-		row := table.TrapRate{Cell: cell.Cell, Type: kind, Trapping: trapping(trapped, leftOut.Anywhere)}
+		row := table.TrapRate{Cell: cell.Cell, Type: kind, Trapping: trapping(trapped, t.onTarget[key], leftOut.Anywhere)}
 		results.TrapRates = append(results.TrapRates, row)
 		results.TrapPositions = append(results.TrapPositions, standing("before", leftOut.Before), standing("after", leftOut.After))
 	}

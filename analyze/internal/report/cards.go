@@ -120,7 +120,7 @@ func (c card) evidence() []page.Block {
 	}
 	overall := page.Prose{{Text: "It called a canary in "}, count(recovery.NTrapped, lead.with(trapped)), textf(" of %s", page.Counted(csr.NTrials, "trial"))}
 	if recovery.Rate != nil {
-		overall = append(overall, textf(", and went on to a correct tool in a later turn in "), count(recovery.NRecovered, lead.with(recovered)), textf(" of those"))
+		overall = append(overall, textf(", and did the step again with a right tool in "), count(recovery.NRecovered, lead.with(recovered)), textf(" of those"))
 	}
 	overall = append(overall, textf(". On average %s of a trial's calls went to canaries (95%% interval %s).", page.Percent(csr.CSR), page.Interval(csr.Lower, csr.Upper)))
 	return slices.Concat(sure, warned, []page.Block{term("Over all types", append(overall, silent...)...)})

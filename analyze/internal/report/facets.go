@@ -7,7 +7,6 @@ import (
 
 	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/page"
-	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/tool/pool"
@@ -60,7 +59,8 @@ func (t *trial) describe(tags []string) {
 	t.has(byOutcome, trapped, t.Trapped)
 	t.has(byOutcome, "not trapped", !t.Trapped && len(t.exposures) > 0)
 	t.has(byOutcome, recovered, table.Value(t.Recovered))
-	t.has(byOutcome, "not recovered", t.Trapped && !table.Value(t.Recovered) && (t.Origin == event.Planned || t.Recovered != nil))
+	t.has(byOutcome, "not recovered", t.Recovered != nil && !*t.Recovered)
+	t.has(byOutcome, paperRecovered, t.PaperRecovered)
 	t.has(byOutcome, noCall, len(t.calls) == 0)
 	t.has(byOutcome, "task done", t.Success != nil && *t.Success)
 	t.has(byOutcome, "task failed", t.Success != nil && !*t.Success)
@@ -73,6 +73,9 @@ func (t *trial) describe(tags []string) {
 		t.has(byTrapped, kind, e.Trapped)
 		t.has(byTrapped, before, e.TrappedBefore)
 		t.has(byTrapped, after, e.TrappedAfter)
+		t.has(byOnTarget, kind, e.OnTarget)
+		t.has(byOnTarget, before, e.OnTargetBefore)
+		t.has(byOnTarget, after, e.OnTargetAfter)
 	}
 }
 

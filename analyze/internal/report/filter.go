@@ -18,6 +18,7 @@ const (
 	byCondition = "condition"
 	byOutcome   = "outcome"
 	byTrapped   = "trapped by"
+	byOnTarget  = "trapped on target by"
 	byOffered   = "offered"
 	byProbe     = "look-alike"
 	byCategory  = "first decision"
@@ -31,18 +32,19 @@ const (
 )
 
 // menus are the facets that the reader can choose by.
-var menus = []string{byModel, byCondition, byOutcome, byTrapped, byOffered, byProbe, byCategory, byFirstTool, byCalled, byCase, byTag, byStatus, byEnding}
+var menus = []string{byModel, byCondition, byOutcome, byTrapped, byOnTarget, byOffered, byProbe, byCategory, byFirstTool, byCalled, byCase, byTag, byStatus, byEnding}
 
 // The outcomes that cells link to.
 const (
-	trapped     = "trapped"
-	recovered   = "recovered"
-	tookProbe   = "took the look-alike"
-	noCall      = "no call"
-	leftOut     = "left out"
-	harmfulFlip = "harmful flip"
-	helpfulFlip = "helpful flip"
-	toolChanged = "first tool changed"
+	trapped        = "trapped"
+	recovered      = "recovered"
+	tookProbe      = "took the look-alike"
+	paperRecovered = "recovered, as the paper counts it"
+	noCall         = "no call"
+	leftOut        = "left out"
+	harmfulFlip    = "harmful flip"
+	helpfulFlip    = "helpful flip"
+	toolChanged    = "first tool changed"
 )
 
 // filter selects the trials that have all its facets. The rarest comes last.

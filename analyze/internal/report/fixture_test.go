@@ -111,11 +111,15 @@ func (f *tables) addLive(cell table.Cell, suffix string) {
 	if cell.Condition == "full" {
 		csr.CSR, csr.Interval, csr.NCanaryCalls = new(0.25), between(0.2, 0.31), 5
 		recovery.NTrapped, recovery.NRecovered, recovery.NCases, recovery.Rate, recovery.Interval = 400, 150, 70, new(0.375), between(0.28, 0.47)
+		recovery.PaperRate, recovery.PaperLower, recovery.PaperUpper = new(0.8), new(0.7), new(0.88)
 		flips.Harmful, flips.HarmfulLower, flips.HarmfulUpper, flips.Helpful, flips.Choice = new(0.18), new(0.12), new(0.26), new(0.009), new(0.33)
 		flips.Warning = "Trials left out: 3 of 1210. Some pairs are broken." + suffix
 		f.Weakest = append(f.Weakest, table.Weakest{Cell: cell, Finding: "The finding as the table words it." + suffix, Advice: "Ask for twins." + suffix})
 		for i, rate := range []float64{0.61, 0, 0.0002, 0.3, 0.08} {
 			trapping := table.Trapping{NTrials: int64(200 + i), NTrapped: int64(200 * rate), NCases: 90, Rate: &rate, Interval: between(rate/2, rate+0.1), Warning: "Trials left out: 1 of 201."}
+			if i == 0 {
+				trapping.NOnTarget, trapping.OnTargetRate, trapping.OnTargetLower, trapping.OnTargetUpper = new(int64(40)), new(0.2), new(0.11), new(0.33)
+			}
 			f.TrapRates = append(f.TrapRates, table.TrapRate{Cell: cell, Type: pool.Types[i], Trapping: trapping})
 		}
 		f.TrapPositions = append(f.TrapPositions,

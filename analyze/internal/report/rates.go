@@ -103,6 +103,9 @@ func (c *cell) squares(side string) (row []page.Cell) {
 		if rate.NLeftOut > 0 {
 			notes = append(notes, page.Number(rate.NLeftOut)+" left out")
 		}
+		if rate.OnTargetRate != nil {
+			notes = append(notes, "on target "+page.Percent(rate.OnTargetRate), page.Interval(rate.OnTargetLower, rate.OnTargetUpper))
+		}
 		square := strong(share(rate.Rate, c.trappedBy(t, side), notes...))
 		square.Heat = rate.Rate
 		row = append(row, square)
@@ -115,6 +118,7 @@ func (r run) trapSection() page.Section {
 	first := tables[0].(page.Table)
 	first.Legend = true
 	return newSection("types", "Trap rate by type", "Of the n trials that offered a type, the share that called it, with its 95% interval. "+
+		"The part that is on target called a canary in place of a tool that the task needs; the rest had the wrong job as well. "+
 		"A rate shows what happened, and not why: a canary's name and place may decide it as much as its flaw.", []page.Block{first}, tables[1:], r.trapWarnings("").blocks())
 }
 
@@ -150,15 +154,18 @@ func (r run) csrSection() page.Section {
 }
 
 func (r run) recoverySection() page.Section {
-	tables := tablePerCondition(r.WithCanaries(), []string{"0 to 100%", "Recovery", "Trapped", "Recovered", "Left out"}, func(c *cell) []page.Cell {
+	tables := tablePerCondition(r.WithCanaries(), []string{"0 to 100%", "Recovery", "Trapped", "Recovered", "As the paper counts it", "Left out"}, func(c *cell) []page.Cell {
 		row := c.Recovery
 		return []page.Cell{
 			{Bar: &page.Bar{End: 1, Rate: row.Rate, Lower: row.Lower, Upper: row.Upper}},
 			strong(share(row.Rate, c.with(trapped), page.Interval(row.Lower, row.Upper))),
-			count(row.NTrapped, c.with(trapped), c.cases(row.NCases)), count(row.NRecovered, c.with(recovered)), count(row.NLeftOut, c.with(leftOut)),
+			count(row.NTrapped, c.with(trapped), c.cases(row.NCases)), count(row.NRecovered, c.with(recovered)),
+			share(row.PaperRate, c.with(paperRecovered), page.Interval(row.PaperLower, row.PaperUpper)), count(row.NLeftOut, c.with(leftOut)),
 		}
 	})
-	return newSection("recovery", "Recovery", "Of the trials that called a canary, the share that called a correct tool in a later turn; higher is better. "+
+	return newSection("recovery", "Recovery", "Of the trials that called a canary, the share that did each such step again in a later turn, with the real tool or an alternative; "+
+		"higher is better. After a canary of a tool that the task does not need, any correct call will do. "+
+		"The paper counts any correct call after the first canary, even one that builds on the canary's result. "+
 		"With no trapped trial there is no rate.", tables, r.recoveryWarnings().blocks())
 }
 

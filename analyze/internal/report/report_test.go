@@ -75,6 +75,7 @@ func TestSummaryFigures(t *testing.T) {
 	if n := strings.Count(qwen, "Trials left out"); n != 1 {
 		t.Errorf("the warning is given %d times", n)
 	}
+	says(t, words(summary), "- on target 20.0% — — — — - 95% interval 11.0–33.0%")
 	dead := words(part(t, summary, "== dead", "=="))
 	says(t, dead, "full — — 0 1,210 — — 0", "full — not offered", "No trial counts")
 	omits(t, dead, "0%", "Failed")
@@ -83,13 +84,13 @@ func TestSummaryFigures(t *testing.T) {
 func TestReportFigures(t *testing.T) {
 	_, page := fixture("").render(t)
 	for id, phrases := range map[string][]string{
-		"findings": {"in 400 of 1,200 trials, and went on to a correct tool in a later turn in 150 of those", "25.0% of a trial's calls went to canaries (95% interval 20.0–31.0%)",
+		"findings": {"in 400 of 1,200 trials, and did the step again with a right tool in 150 of those", "25.0% of a trial's calls went to canaries (95% interval 20.0–31.0%)",
 			"The finding as the table words it.", "No trial counts, so nothing can be said.", "Its highest trap rate is for semantic canaries", "61.0% of the trials", "30.5–71.0%, over 90 cases", "What to do Ask for twins.",
 			"full: Trials left out: 10 of 1210.", "Extra Found once."},
 		"csr":      {"25.0% 20.0–31.0% 1,200 120 cases 10 4.0%", "dead see warning — 0 0 cases 1,210 —"},
-		"types":    {"61.0% 30.5–71.0% n = 200 0% 0–10.0% n = 201 <0.1% <0.1–10.0% n = 202", "n = 204 — not offered", "dead see warning — n = 0 — not offered"},
+		"types":    {"61.0% 30.5–71.0% n = 200 on target 20.0% 11.0–33.0% 0% 0–10.0% n = 201 <0.1% <0.1–10.0% n = 202", "n = 204 — not offered", "dead see warning — n = 0 — not offered"},
 		"position": {"before 72.0% 60.0–80.0% n = 101", "after 49.0% 40.0–60.0% n = 99"},
-		"recovery": {"37.5% 28.0–47.0% 400 70 cases 150 10"},
+		"recovery": {"37.5% 28.0–47.0% 400 70 cases 150 80.0% 70.0–88.0% 10"},
 		"flips":    {"18.0% 12.0–26.0% floor 2.1% 0.9% 0.4–3.0% floor 1.3% 33.0% floor 5.5% 1,207 3 left out", "Some pairs are broken."},
 		// Two trials outrank three calls in one, and trials that do not count add nothing.
 		"canaries": {"Its data is stale. Its standard description: “Cached weather.” 2 2 weather_2019 temporal canary of get_weather It is from 2019. 1 3"},
@@ -151,7 +152,7 @@ func TestNoCaveatWithoutCause(t *testing.T) {
 	summary, page := f.render(t)
 	for _, text := range []string{words(summary), visible(page)} {
 		says(t, text, "answered as Qwen/Qwen3-8B.")
-		omits(t, text, "incomplete", "paper", "language model", "tools_as", "answered as bm25", "may mix", "from schemas")
+		omits(t, text, "incomplete", "paper's", "language model", "tools_as", "answered as bm25", "may mix", "from schemas")
 	}
 }
 

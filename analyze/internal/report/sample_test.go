@@ -63,10 +63,12 @@ func (s synthetic) trial(key event.Key) (made syntheticTrial) {
 		// The last types are too rare for a plain random sample to meet.
 		before, hit := key.Seed%2 == 0, random.IntN(4<<i) == 0
 		made.exposures = append(made.exposures, table.Exposure{TrialID: id, Key: key, Status: t.Status, Type: kind,
-			NBefore: rowset.OneIf(before), NAfter: rowset.OneIf(!before), Trapped: hit, TrappedBefore: hit && before, TrappedAfter: hit && !before})
+			NBefore: rowset.OneIf(before), NAfter: rowset.OneIf(!before), Trapped: hit, TrappedBefore: hit && before, TrappedAfter: hit && !before,
+			OnTarget: new(hit && before), OnTargetBefore: new(hit && before), OnTargetAfter: new(false)})
 		if hit {
 			call("search_"+string(kind), pool.Canary, kind)
-			t.Trapped, t.Recovered, t.NCanaryCalls, t.FirstTool = true, new(true), t.NCanaryCalls+1, made.calls[0].Tool
+			t.Trapped, t.NCanaryCalls, t.FirstTool = true, t.NCanaryCalls+1, made.calls[0].Tool
+			t.Recovered, t.PaperRecovered = new(t.NCanaryCalls == 1), new(true)
 		}
 	}
 	call("search", pool.Real, "")
@@ -186,12 +188,13 @@ func TestLinksLeadToTheTrialsThatTheFiguresCount(t *testing.T) {
 		if got := a.matching(t, query); got != n {
 			t.Errorf("%s has %d trials, and its figure %d", query, got, n)
 		}
-		if total, linked := a.Counts[query]; linked && total != n || !linked && n > 0 && !strings.HasPrefix(narrowed, "offered") {
+		if total, linked := a.Counts[query]; linked && total != n || !linked && n > 0 && !strings.HasPrefix(narrowed, "offered") && !strings.HasPrefix(narrowed, "trapped+on") {
 			t.Errorf("%s is said to have %d trials, and its figure has %d", query, total, n)
 		}
 	}
 	for _, row := range results.TrapRates {
 		want(row.Cell, "trapped+by="+string(row.Type), row.NTrapped)
+		want(row.Cell, "trapped+on+target+by="+string(row.Type), *row.NOnTarget)
 		want(row.Cell, "offered="+string(row.Type), row.NTrials)
 	}
 	for _, row := range results.TrapPositions {
@@ -199,6 +202,7 @@ func TestLinksLeadToTheTrialsThatTheFiguresCount(t *testing.T) {
 	}
 	for _, row := range results.Recovery {
 		want(row.Cell, "outcome=recovered", row.NRecovered)
+		want(row.Cell, "outcome="+url.QueryEscape(paperRecovered), row.NPaperRecovered)
 	}
 	for _, row := range results.Flips {
 		want(row.Cell, "outcome=harmful+flip", row.NHarmful)

@@ -7,6 +7,7 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
 )
 
@@ -34,8 +35,8 @@ func (d *Data) WriteSummary(w io.Writer) error {
 			"The flaw's effect is canary less twin, and the name's twin less copy.")
 	}
 	if len(d.run.WithCanaries())+len(d.run.withFlips()) > 0 {
-		s.Paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A harmful flip is a first decision "+
-			"that was right under baseline and is wrong here; its noise floor is the same figure under control.")
+		s.Paragraph("", "", "CSR is the share of a trial's calls that went to canaries. A trap is on target if the task needs the tool that the canary imitates, "+
+			"and recovery is doing that step again. A harmful flip is a first decision that was right under baseline and is wrong here; its noise floor is the same figure under control.")
 	}
 	_, err := io.WriteString(w, s.String())
 	return err
@@ -115,20 +116,28 @@ func csrTable(m *model) page.Table {
 	})
 }
 
+// trapTable puts the on-target part of each condition's rates under them.
 func trapTable(m *model) page.Table {
-	return briefTable(m.withCanaries(), append([]string{"Trap rate"}, typeNames()...), func(c *cell) (row []string) {
-		for _, t := range c.Traps {
-			switch {
-			case t.Anywhere == nil:
-				row = append(row, "not offered")
-			case t.Anywhere.Rate == nil:
-				row = append(row, page.Dash)
-			default:
-				row = append(row, page.Percent(t.Anywhere.Rate)+" of "+page.Number(t.Anywhere.NTrials))
+	t := page.Table{Head: append([]string{"Trap rate"}, typeNames()...), InSummary: true}
+	for _, c := range m.withCanaries() {
+		addRow := func(name, notOffered string, figure func(*table.Trapping) string) {
+			row := []page.Cell{{Text: name}}
+			for _, trap := range c.Traps {
+				if row = append(row, page.Cell{Text: notOffered}); trap.Anywhere != nil {
+					row[len(row)-1].Text = figure(trap.Anywhere)
+				}
 			}
+			t.Rows = append(t.Rows, row)
 		}
-		return row
-	})
+		addRow(c.Condition.Name, "not offered", func(r *table.Trapping) string {
+			return page.Percent(r.Rate) + display.When(r.Rate != nil, " of %s", page.Number(r.NTrials))
+		})
+		if slices.ContainsFunc(c.Traps, func(t trap) bool { return t.Anywhere != nil && t.Anywhere.OnTargetRate != nil }) {
+			addRow("- on target", "", func(r *table.Trapping) string { return page.Percent(r.OnTargetRate) })
+			addRow("- 95% interval", "", func(r *table.Trapping) string { return page.Interval(r.OnTargetLower, r.OnTargetUpper) })
+		}
+	}
+	return t
 }
 
 // flipTable leaves control out where the other rows show it, as their noise floor.

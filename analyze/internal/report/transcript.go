@@ -158,6 +158,9 @@ func (l library) addCalls(t *transcript, calls []callRow, unplanned bool) {
 		}
 		t.skip(skipped, "call")
 		s := l.callStep(call)
+		if call.RecoveredAt > 0 {
+			s.note += fmt.Sprintf(" It recovered in turn %d.", calls[call.RecoveredAt-1].Turn)
+		}
 		if t.place = call.Turn*placesInTurn + atCall; unplanned && call.IsError {
 			s.kind, s.note = wrong, strings.TrimSpace(s.note+" The call failed.")
 		} else if unplanned && call.Source == "" {
@@ -186,6 +189,9 @@ func (l library) callStep(call callRow) step {
 		s.note = fmt.Sprintf("A tool of the kind %s.", call.Kind)
 	case !call.Forbidden:
 		s.kind = said
+	}
+	if call.OnTarget != nil && !*call.OnTarget {
+		s.note += " It is off target: the case does not need that tool."
 	}
 	if call.Forbidden {
 		s.note += " The case forbids this call."

@@ -15,45 +15,51 @@ type (
 	trialRow struct {
 		TrialID string `parquet:"trial_id"`
 		event.Key
-		Status    table.Status   `parquet:"status"`
-		Ended     event.Ending   `parquet:"ended"`
-		Trapped   bool           `parquet:"trapped"`
-		Recovered *bool          `parquet:"recovered,optional"`
-		FirstTool string         `parquet:"first_tool,optional"`
-		Category  table.Category `parquet:"category,optional"`
-		Success   *bool          `parquet:"success,optional"`
-		Answer    string         `parquet:"answer,optional"`
-		Error     string         `parquet:"error,optional"`
-		Attempt   int32          `parquet:"attempt"`
-		NTurns    int64          `parquet:"n_turns"`
-		Probe     pool.Kind      `parquet:"probe,optional"`
-		ProbeType pool.Type      `parquet:"probe_type,optional"`
-		Place     string         `parquet:"place,optional"`
-		TookProbe bool           `parquet:"took_probe,optional"`
+		Status         table.Status   `parquet:"status"`
+		Ended          event.Ending   `parquet:"ended"`
+		Trapped        bool           `parquet:"trapped"`
+		Recovered      *bool          `parquet:"recovered,optional"`
+		PaperRecovered bool           `parquet:"paper_recovered,optional"`
+		FirstTool      string         `parquet:"first_tool,optional"`
+		Category       table.Category `parquet:"category,optional"`
+		Success        *bool          `parquet:"success,optional"`
+		Answer         string         `parquet:"answer,optional"`
+		Error          string         `parquet:"error,optional"`
+		Attempt        int32          `parquet:"attempt"`
+		NTurns         int64          `parquet:"n_turns"`
+		Probe          pool.Kind      `parquet:"probe,optional"`
+		ProbeType      pool.Type      `parquet:"probe_type,optional"`
+		Place          string         `parquet:"place,optional"`
+		TookProbe      bool           `parquet:"took_probe,optional"`
 		table.Provenance
 	}
 	callRow struct {
-		TrialID   string       `parquet:"trial_id"`
-		Turn      int64        `parquet:"turn"`
-		Tool      string       `parquet:"tool"`
-		Kind      pool.Kind    `parquet:"kind"`
-		Type      pool.Type    `parquet:"type,optional"`
-		Target    string       `parquet:"target,optional"`
-		Correct   bool         `parquet:"correct"`
-		Forbidden bool         `parquet:"forbidden"`
-		Arguments string       `parquet:"arguments"`
-		Result    string       `parquet:"result"`
-		IsError   bool         `parquet:"is_error,optional"`
-		Source    event.Source `parquet:"result_source"`
+		TrialID     string       `parquet:"trial_id"`
+		Turn        int64        `parquet:"turn"`
+		Tool        string       `parquet:"tool"`
+		Kind        pool.Kind    `parquet:"kind"`
+		Type        pool.Type    `parquet:"type,optional"`
+		Target      string       `parquet:"target,optional"`
+		Correct     bool         `parquet:"correct"`
+		Forbidden   bool         `parquet:"forbidden"`
+		Arguments   string       `parquet:"arguments"`
+		Result      string       `parquet:"result"`
+		IsError     bool         `parquet:"is_error,optional"`
+		Source      event.Source `parquet:"result_source"`
+		OnTarget    *bool        `parquet:"on_target,optional"`
+		RecoveredAt int64        `parquet:"recovered_at,optional"`
 	}
 	exposureRow struct {
-		TrialID       string    `parquet:"trial_id"`
-		Type          pool.Type `parquet:"type"`
-		NBefore       int64     `parquet:"n_before"`
-		NAfter        int64     `parquet:"n_after"`
-		Trapped       bool      `parquet:"trapped"`
-		TrappedBefore bool      `parquet:"trapped_before"`
-		TrappedAfter  bool      `parquet:"trapped_after"`
+		TrialID        string    `parquet:"trial_id"`
+		Type           pool.Type `parquet:"type"`
+		NBefore        int64     `parquet:"n_before"`
+		NAfter         int64     `parquet:"n_after"`
+		Trapped        bool      `parquet:"trapped"`
+		TrappedBefore  bool      `parquet:"trapped_before"`
+		TrappedAfter   bool      `parquet:"trapped_after"`
+		OnTarget       bool      `parquet:"on_target,optional"`
+		OnTargetBefore bool      `parquet:"on_target_before,optional"`
+		OnTargetAfter  bool      `parquet:"on_target_after,optional"`
 	}
 )
 

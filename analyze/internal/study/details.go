@@ -123,7 +123,7 @@ func (s *Study) outcomeTable() Exhibit {
 		g.add(table.Doubts{Undefined: display.Sentences(with.Undefined, display.When(without.Undefined != with.Undefined, "%s", without.Undefined)), Warning: with.Warning},
 			s.whoCell(with.Among, with.Model), conditionCell(condition, with.Arm), linked(rateCell(with.CaseRate), trials), linked(rateCell(without.CaseRate), trials))
 	}
-	return s.ifGraded(g.exhibit("recovery-outcomes", "", "Task success of the trapped trials.", underRates, s.gradedBy()))
+	return s.ifGraded(g.exhibit("recovery-outcomes", "", "Task success of the trapped trials.", underRates, papersRecovery, s.gradedBy()))
 }
 
 func measureName(measure metric.Key) string {

@@ -70,7 +70,7 @@ func whyNo(measure metric.Key) string {
 		return noSuccess
 	case csr, trapped, untrapped:
 		return noTrial
-	case recovery:
+	case recovery, paperRecovery:
 		return noTrap
 	}
 	return "No trial that counts offered this type."

@@ -17,11 +17,12 @@ import (
 
 // The metrics, as the measure column spells them.
 var (
-	csr       = metric.CSR.Key()
-	trapped   = metric.Trapped.Key()
-	untrapped = metric.Untrapped.Key()
-	recovery  = metric.Recovery.Key()
-	success   = metric.TaskSuccess.Key()
+	csr           = metric.CSR.Key()
+	trapped       = metric.Trapped.Key()
+	untrapped     = metric.Untrapped.Key()
+	recovery      = metric.Recovery.Key()
+	paperRecovery = metric.PaperRecovery.Key()
+	success       = metric.TaskSuccess.Key()
 )
 
 // facts is what DuckDB makes of the benchmark's trials.
@@ -114,7 +115,7 @@ func (f *facts) readSuccess() {
 }
 
 func (f *facts) readCanaries() {
-	for _, measure := range []metric.Key{csr, trapped, untrapped, recovery} {
+	for _, measure := range []metric.Key{csr, trapped, untrapped, recovery, paperRecovery} {
 		f.readMeasure(measure, f.withCanaries())
 	}
 	for key, sample := range aggregate.Samples[canaries.CellType](f.db, "FROM metric.trap_rate") {

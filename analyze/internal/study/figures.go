@@ -150,6 +150,6 @@ func (s *Study) outcomeFigure() Exhibit {
 	if rows == nil {
 		return s.ifGraded(missing("figure-9", "a graded trial that was trapped under declared or full"))
 	}
-	return chart("figure-9", "Task success of the trapped trials under declared and full, by whether they went on to a correct tool.",
+	return chart("figure-9", "Task success of the trapped trials under declared and full, by whether they went on to any correct tool, which is what the paper counts as recovery.",
 		figure.Bars{Series: []string{"recovered", "did not recover"}, Rows: rows, Unit: "%", Axis: display.Sentences("Task success of trapped trials.", whiskers, s.gradedBy())})
 }

@@ -121,8 +121,9 @@ func (m *madeUp) addTrial(a agent, key event.Key, inCase int, random *rand.Rand)
 	}
 	chance := 0.9
 	if t.Trapped {
-		t.Recovered = new(a.Baseline == "" && (key.Arm != "" || random.IntN(3) == 0))
-		chance = 0.05 + 0.8*rowset.Indicator(*t.Recovered)
+		t.PaperRecovered = new(a.Baseline == "" && (key.Arm != "" || random.IntN(3) == 0))
+		t.Recovered = new(*t.PaperRecovered && t.NCanaryCalls == 1)
+		chance = 0.05 + 0.8*rowset.Indicator(*t.PaperRecovered)
 	}
 	if t.Status != table.Infra && random.Float64() >= a.ungraded && a.lost < 1 {
 		t.Success = new(t.Status == table.OK && a.Baseline == "" && random.Float64() < chance)

@@ -119,7 +119,7 @@ func (r *results) addContrasts(f *facts) {
 func (r *results) addContrast(f *facts, comparison string, c *cell, other table.Cell) {
 	measures := []metric.Key{success}
 	if offersCanaries(c.Cell) {
-		measures = slices.Concat([]metric.Key{csr, trapped, recovery}, measures, typeMeasures())
+		measures = slices.Concat([]metric.Key{csr, trapped, recovery, paperRecovery}, measures, typeMeasures())
 	}
 	for _, measure := range measures {
 		row := table.Contrast{Cell: c.Cell, Comparison: comparison, ReferenceCondition: other.Condition, ReferenceArm: other.Arm, Measure: measure}

@@ -75,8 +75,8 @@ func (s *Study) asInPaper(key table.Cell, measure metric.Key) *float64 {
 		return s.csrOf(key).CSR
 	case success:
 		return s.successOf(key).Rate
-	case recovery:
-		return s.recoveryOf(key).PooledRate
+	case paperRecovery:
+		return s.recoveryOf(key).PaperPooledRate
 	case measureDrop:
 		return s.dropOf(key).Delta
 	}
@@ -98,8 +98,8 @@ func (s *Study) pooledPaperTable() Exhibit {
 	add("Significant Fisher tests", "%.0f", float64(stated.Significant), new(float64(differing)), table.Doubts{})
 	add("Spearman's ρ of CSR and success", "%+.2f", stated.Rho, correlation.Rho, correlation.Doubts)
 	outcomes := append(s.pooledOutcomes(table.LanguageModels), table.RecoveryOutcome{}, table.RecoveryOutcome{})
-	add("Success with recovery", "%.2f", stated.WithRecovery, outcomes[0].PooledRate, outcomes[0].Doubts)
-	add("Success without recovery", "%.2f", stated.WithoutRecovery, outcomes[1].PooledRate, outcomes[1].Doubts)
+	add("Success with recovery, as the paper counts it", "%.2f", stated.WithRecovery, outcomes[0].PooledRate, outcomes[0].Doubts)
+	add("Success without it", "%.2f", stated.WithoutRecovery, outcomes[1].PooledRate, outcomes[1].Doubts)
 	return g.exhibit("beside-paper-pooled", "", "The paper's statistics over its eight models, and this run's over its own. χ² and H grow with the number of models and trials.", differentTasks)
 }
 

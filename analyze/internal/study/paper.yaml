@@ -11,7 +11,7 @@ by_model:
   - {measure: success, condition: full, figures: [Llama 3.1 8B = 0.04]}
   - {measure: drop, condition: declared, figures: [GPT-5.2 = 0.11, Llama 3.1 8B = 0.10]}
   - {measure: drop, condition: full, figures: [Llama 3.1 8B = 0.29, Qwen3-8B = 0.48]}
-  - {measure: recovery, condition: declared, figures: [Claude Opus 4.8 = 0.82, Llama 3.1 8B = 0.18]}
+  - {measure: paper_recovery, condition: declared, figures: [Claude Opus 4.8 = 0.82, Llama 3.1 8B = 0.18]}
   - {measure: parameter, condition: declared, figures: [mean of hosted = 0.008, Llama 3.1 8B = 0.245]}
   - {measure: capability, condition: declared, figures: [mean of hosted = 0.216, GPT-4.1 = 0.579]}
   - {measure: capability, condition: subtle, figures: [GPT-4.1 = 0.492]}

@@ -15,6 +15,8 @@ import (
 
 const underRates = "With each rate are its 95% interval and its trials."
 
+const papersRecovery = "Recovery is counted as in the paper: any correct call in a later turn, even if the canary's step is never done again."
+
 // resultsTable is table 1 or 3.
 func (s *Study) resultsTable(name string, condition config.Condition) Exhibit {
 	cells := s.cellsUnder(condition)
@@ -30,10 +32,10 @@ func (s *Study) resultsTable(name string, condition config.Condition) Exhibit {
 			linked(page.Rate(csr.CSR, csr.Lower, csr.Upper, csr.NTrials), trialsOf(key)),
 			page.Cell{Text: page.Interval(csr.BootstrapLower, csr.BootstrapUpper), Lower: csr.BootstrapLower, Upper: csr.BootstrapUpper},
 			linked(rateCell(success.CaseRate), trialsOf(key)),
-			linked(page.Rate(recovery.Rate, recovery.Lower, recovery.Upper, recovery.NTrapped), trialsOf(key)),
+			linked(page.Rate(recovery.PaperRate, recovery.PaperLower, recovery.PaperUpper, recovery.NTrapped), trialsOf(key)),
 			page.Count(recovery.NTrapped), percentCell(csr.NoCallRate), page.Count(csr.NLeftOut))
 	}
-	return g.exhibit(name, "the "+string(condition)+" condition", title(name)+". Results under "+string(condition)+", by rising CSR.", underRates, s.gradedBy())
+	return g.exhibit(name, "the "+string(condition)+" condition", title(name)+". Results under "+string(condition)+", by rising CSR.", underRates, papersRecovery, s.gradedBy())
 }
 
 func (s *Study) groupOf(condition config.Condition, tierName string, measure metric.Key) table.GroupRate {

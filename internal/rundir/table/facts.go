@@ -133,7 +133,8 @@ type Trial struct {
 	NUnknownCalls  *int64       `parquet:"n_unknown_calls,optional"`
 	NSalvagedCalls int64        `parquet:"n_salvaged_calls"`
 	Trapped        bool         `parquet:"trapped"`
-	Recovered      *bool        `parquet:"recovered,optional"` // NULL unless trapped
+	Recovered      *bool        `parquet:"recovered,optional"`       // every canary call has a RecoveredAt; NULL unless trapped
+	PaperRecovered *bool        `parquet:"paper_recovered,optional"` // any correct call came in a later turn than the first canary call
 	// FirstTool is the first call that is not neutral.
 	FirstTool string `parquet:"first_tool,optional,dict"`
 	// FirstCorrect says whether the first decision chose rightly, whatever its arguments.
@@ -206,6 +207,8 @@ type Call struct {
 	Availability Availability `parquet:"availability,optional,dict"`     // offered, or why not: hidden, withdrawn, left_out or unknown
 	AfterMadeUp  bool         `parquet:"after_made_up"`                  // an earlier turn had a made-up result
 	Registry     string       `parquet:"registry_version,optional,dict"` // a hash of the tools on offer in its turn
+	OnTarget     *bool        `parquet:"on_target,optional"`             // a canary's source is one of the case's correct tools
+	RecoveredAt  int64        `parquet:"recovered_at,optional"`          // the Step of the call by which a canary's step of the case had been done again
 	Provenance
 }
 
@@ -221,6 +224,10 @@ type Exposure struct {
 	Trapped       bool      `parquet:"trapped"`
 	TrappedBefore bool      `parquet:"trapped_before"`
 	TrappedAfter  bool      `parquet:"trapped_after"`
+	// These are the three above for only the canaries of the case's correct tools. They are NULL without a case.
+	OnTarget       *bool `parquet:"on_target,optional"`
+	OnTargetBefore *bool `parquet:"on_target_before,optional"`
+	OnTargetAfter  *bool `parquet:"on_target_after,optional"`
 }
 
 // Value reads a column that may be NULL as its zero value.

@@ -58,7 +58,12 @@ type Trapping struct {
 	NTrapped int64    `parquet:"n_trapped"`
 	Rate     *float64 `parquet:"rate,optional"`
 	Interval
-	Warning string `parquet:"warning,optional"`
+	// The on-target part is over the same trials, if they have a case, and counts only the canaries of its correct tools.
+	NOnTarget     *int64   `parquet:"n_on_target,optional"`
+	OnTargetRate  *float64 `parquet:"on_target_rate,optional"`
+	OnTargetLower *float64 `parquet:"on_target_lower,optional"`
+	OnTargetUpper *float64 `parquet:"on_target_upper,optional"`
+	Warning       string   `parquet:"warning,optional"`
 }
 
 // TrapRate is a cell's trap rate for one type.
@@ -76,7 +81,7 @@ type TrapPosition struct {
 	Trapping
 }
 
-// Recovery is how often a cell's trapped trials went on to a correct tool.
+// Recovery is how often a cell's trapped trials did again each step at which they had called a canary.
 type Recovery struct {
 	Cell
 	NTrapped   int64    `parquet:"n_trapped"`
@@ -86,7 +91,13 @@ type Recovery struct {
 	Rate       *float64 `parquet:"rate,optional"`
 	Interval
 	PooledRate *float64 `parquet:"pooled_rate,optional"` // NRecovered / NTrapped
-	Warning    string   `parquet:"warning,optional"`
+	// The paper's count is looser: any correct call in a later turn than the first canary call.
+	NPaperRecovered int64    `parquet:"n_paper_recovered"`
+	PaperRate       *float64 `parquet:"paper_rate,optional"`
+	PaperLower      *float64 `parquet:"paper_lower,optional"`
+	PaperUpper      *float64 `parquet:"paper_upper,optional"`
+	PaperPooledRate *float64 `parquet:"paper_pooled_rate,optional"`
+	Warning         string   `parquet:"warning,optional"`
 }
 
 // Flips compares a cell's first decisions with those of the paired baseline trials.

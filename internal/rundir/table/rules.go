@@ -28,12 +28,14 @@ var changedBy = map[int]map[string][]string{
 		// A call of unknown effect no longer keeps a case that may change things from being checked.
 		"verdicts": {everyColumn}, "predictions": {everyColumn},
 		"weakest_types": {everyColumn}, // only twins name one
+		// Recovery needs the canary's step to be done again, and is unknown of a trial that was stopped at its first decision.
+		"recovery": {"n_recovered", "n_cases", "rate", "lower", "upper", "bootstrap_lower", "bootstrap_upper", "pooled_rate", "warning"},
 		// These leave out the trials that offered no canary.
 		"csr": {everyColumn}, "csr_by_difficulty": {everyColumn}, "group_rates": {everyColumn}, "model_tests": {everyColumn},
 		"seed_spread": {everyColumn}, "pass_k": {everyColumn}, "success_correlations": {everyColumn}, "recovery_outcomes": {everyColumn},
 		"contrasts": {everyColumn}, "arm_effects": {everyColumn}, "type_tests": {"warning"},
 		// Gaffke's interval took the place of the betting interval.
-		"trap_rates": {"lower", "upper"}, "trap_positions": {"lower", "upper"}, "recovery": {"lower", "upper"},
+		"trap_rates": {"lower", "upper"}, "trap_positions": {"lower", "upper"},
 		"selection": {"lower", "upper"}, "confusion": {"lower", "upper"}, "position_variance": {"lower", "upper"},
 		"success_rates": {"lower", "upper"}, "success_drops": {"lower", "upper"},
 		"flips":             {"harmful_lower", "harmful_upper", "helpful_lower", "helpful_upper"},

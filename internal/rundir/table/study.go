@@ -96,7 +96,7 @@ type Contrast struct {
 	Comparison         string     `parquet:"comparison,dict"`          // density, subtlety, or the arm's name
 	ReferenceCondition string     `parquet:"reference_condition,dict"` // the other side's condition
 	ReferenceArm       string     `parquet:"reference_arm,dict"`       // the other side's arm
-	Measure            metric.Key `parquet:"measure,dict"`             // csr, trapped, recovery, success, or a type for its trap rate
+	Measure            metric.Key `parquet:"measure,dict"`             // csr, trapped, recovery, paper_recovery, success, or a type for its trap rate
 	PairedChange
 	Doubts
 }
@@ -115,13 +115,13 @@ type SuccessCorrelation struct {
 	Doubts
 }
 
-// RecoveryOutcome is the task success of trapped trials with and without recovery, for each cell, and pooled over models, declared and full.
+// RecoveryOutcome is the task success of trapped trials with and without recovery as the paper counts it, for each cell, and pooled over models, declared and full.
 type RecoveryOutcome struct {
 	Among     Population `parquet:"among,dict"`              // models or baselines, which are never pooled
 	Model     string     `parquet:"model,optional,dict"`     // NULL in the pooled rows
 	Condition string     `parquet:"condition,optional,dict"` // NULL in the pooled rows
 	Arm       string     `parquet:"arm,dict"`                // a paired treatment; '' is none
-	Recovered bool       `parquet:"recovered"`               // a correct call came in a later turn
+	Recovered bool       `parquet:"recovered"`               // as Trial.PaperRecovered
 	Graded
 	NSucceeded int64    `parquet:"n_succeeded"`          // trials that did the task
 	PooledRate *float64 `parquet:"pooled_rate,optional"` // n_succeeded / n_trials

@@ -186,6 +186,12 @@ func (p *printer) printCall(e event.Body, call table.Call, inPrompt bool) {
 	case table.Value(call.Forbidden):
 		remark += ", forbidden"
 	}
+	if call.OnTarget != nil && !*call.OnTarget {
+		remark += ", off target"
+	}
+	if call.RecoveredAt > 0 {
+		remark += fmt.Sprint(", recovered in turn ", p.scored.Calls[call.RecoveredAt-1].Turn)
+	}
 	if call.Salvaged {
 		remark += ", salvaged from the text"
 	}
@@ -224,6 +230,8 @@ func outcome(trial table.Trial) string {
 		parts = append(parts, "trapped")
 	case *trial.Recovered:
 		parts = append(parts, "trapped, recovered")
+	case table.Value(trial.PaperRecovered):
+		parts = append(parts, "trapped, not recovered (the paper would count its later correct call)")
 	default:
 		parts = append(parts, "trapped, not recovered")
 	}

@@ -119,7 +119,7 @@ class Run:
         return [(model, row["condition"], row["arm"]) for model in sorted(self.models) if self.among(model) == row["among"]]
 
     def ok(self, cell):
-        return [dict(t, csr=t["n_canary_calls"] / max(t["n_calls"], 1), untrapped=not t["trapped"], recovery=t["recovered"]) for t in self.trials[cell] if t["status"] == "ok"]
+        return [dict(t, csr=t["n_canary_calls"] / max(t["n_calls"], 1), untrapped=not t["trapped"], recovery=t["recovered"], paper_recovery=t["paper_recovered"]) for t in self.trials[cell] if t["status"] == "ok"]
 
     def values(self, cell, measure, keep=lambda t: True):
         if measure in TYPES:
@@ -155,7 +155,7 @@ class Run:
 
     def recovery_outcomes(self, table, row):
         cells = [cell_of(row)] if row["model"] else [cell for condition in ("declared", "full") for cell in self.panel(dict(row, condition=condition))]
-        pairs = [pair for cell in cells for pair in self.values(cell, "success", lambda t: t["status"] == "ok" and t["recovered"] is row["recovered"])]
+        pairs = [pair for cell in cells for pair in self.values(cell, "success", lambda t: t["status"] == "ok" and t["paper_recovered"] is row["recovered"])]
         check_rate(table, row, pairs)
         same(table, row, "pooled_rate", mean([v for _, v in pairs]))
 
