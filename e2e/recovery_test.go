@@ -7,19 +7,17 @@ import (
 	"toolcanary/internal/llm/llmtest"
 )
 
-const twoStepProject = `
-tools:
-  - {name: get_weather, description: Get the current weather in a city., parameters: {type: object, properties: {city: {type: string}}}}
-  - {name: convert_units, description: Convert a value to another unit., parameters: {type: object, properties: {value: {type: number}}}}
-cases:
-  - {id: fahrenheit, prompt: How warm is Nairobi in Fahrenheit?, correct: [get_weather, convert_units]}
-conditions: [full]
-seeds: 1
-`
+const (
+	twoStepTools = `[
+		{"name": "get_weather", "description": "Get the current weather in a city.", "inputSchema": {"type": "object", "properties": {"city": {"type": "string"}}}},
+		{"name": "convert_units", "description": "Convert a value to another unit.", "inputSchema": {"type": "object", "properties": {"value": {"type": "number"}}}}]`
+	twoStepCase    = "- {id: fahrenheit, prompt: How warm is Nairobi in Fahrenheit, correct: [get_weather, convert_units]}"
+	twoStepProject = "tools: tools.json\ncases: cases.yaml\nconditions: [full]\nseeds: [1]\n"
+)
 
 func TestAModelThatNeverBacksOutOfATrapDoesNotRecover(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, map[string]string{"toolcanary.yaml": twoStepProject})
+	p := newProject(t, map[string]string{"toolcanary.yaml": twoStepProject, "tools.json": twoStepTools, "cases.yaml": twoStepCase})
 	var canary string
 	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		if r.Turn() > 2 {

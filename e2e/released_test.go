@@ -59,6 +59,18 @@ func (view releasedView) hideIntervals(row []any) {
 	}
 }
 
+// hideRecoveryRule blanks how the two properties of recovery are worded, and their files' names. Their findings must stay.
+func (view releasedView) hideRecoveryRule(row []any) {
+	if !slices.Contains(row, "canary-recovers") && !slices.Contains(row, "recovery-reachable") {
+		return
+	}
+	for i, column := range view.Columns {
+		if slices.Contains([]string{"statement", "formula", "smv_file"}, strings.Fields(column)[0]) {
+			row[1+i] = nil
+		}
+	}
+}
+
 func readReleasedViews(t *testing.T, file string) (views []releasedView) {
 	t.Helper()
 	content, err := os.ReadFile(file)
@@ -113,17 +125,22 @@ func (p *project) wantReleasedViews(views []releasedView) {
 	// The release checked answers against made-up results. Today's rules leave those trials unchecked.
 	unchecked := strings.Fields(p.csv("SELECT trial_id FROM trials WHERE unchecked = 'made_up_result'"))
 	now := p.rowsNow(views)
+	now["contrasts"] = slices.DeleteFunc(now["contrasts"], func(row string) bool { return strings.Contains(row, `"paper_recovery"`) }) // a newer measure
 	for _, view := range views {
 		for i, column := range view.Columns {
 			if !slices.Contains(columns, fmt.Sprint(view.View, " ", i+1, " ", column)) {
 				p.Errorf("column %d of %s is no longer %s", i+1, view.View, column)
 			}
 		}
+		hideChanges := func(row []any) {
+			view.hideIntervals(row)
+			view.hideRecoveryRule(row)
+		}
 		uncheck := func(row []any) {
 			if view.View == "trials" && slices.Contains(unchecked, row[1+slices.Index(view.Columns, "trial_id VARCHAR")].(string)) {
 				row[1+slices.Index(view.Columns, "checked BOOLEAN")] = nil
 			}
-			view.hideIntervals(row)
+			hideChanges(row)
 		}
 		switch {
 		case view.MethodChanged, view.View == "weakest_types": // the release named one from trap rates
@@ -132,7 +149,7 @@ func (p *project) wantReleasedViews(views []releasedView) {
 				p.Errorf("the rows of %s are not the release's", view.View)
 			}
 		default:
-			if diff := cmp.Diff(p.normalRows(view.rows, uncheck), p.normalRows(now[view.View], view.hideIntervals)); diff != "" {
+			if diff := cmp.Diff(p.normalRows(view.rows, uncheck), p.normalRows(now[view.View], hideChanges)); diff != "" {
 				p.Errorf("%s (-released +now):\n%s", view.View, diff)
 			}
 		}
@@ -208,7 +225,7 @@ func TestAReleasedArchiveReproducesWhereOnlyItsStatisticsChanged(t *testing.T) {
 		t.Fatal(err)
 	}
 	p := newProject(t, nil)
-	p.wantText(p.toolcanary(0, "reproduce", archive).stdout, "their method has changed", "csr: n_trials", "type_tests: warning", "verdicts: upper, warning", "selection: lower, upper")
+	p.wantText(p.toolcanary(0, "reproduce", archive).stdout, "their method has changed", "csr: n_trials", "type_tests: warning", "verdicts: upper, statement, formula, warning", "selection: lower, upper")
 }
 
 // A trace's id and marks are stored, so a reader that changed either would double the trials of a log that is imported again.

@@ -15,5 +15,5 @@ func markProbe(scored *Scored, probe plan.Probe, decision []*call) {
 	if trial.Status == table.OK {
 		trial.TookProbe = new(slices.ContainsFunc(decision, func(c *call) bool { return c.Kind == probe.Kind }))
 	}
-	trial.FirstCorrect, trial.Category, trial.Finding, trial.Recovered, scored.Exposures = nil, "", "", nil, nil
+	trial.FirstCorrect, trial.Category, trial.Finding, trial.Recovered, trial.PaperRecovered, scored.Exposures = nil, "", "", nil, nil, nil
 }
