@@ -28,7 +28,8 @@ var (
 	request = anyOf(
 		`\b(please|kindly) (also |first |just )?`+give+`\b`, `\b(could|can|would|will) you (please |kindly |also |first )*(`+give+`|be more|elaborate)\b`,
 		`\bi('ll|'d)? (also |first |just |still )*(need|require) (you to|to know|your|the|a|an|some|more|two|three|to confirm|to verify)\b`,
-		`\bi need:`, `^(type|reply)\b.* to \w+`, `\b(needed|required) before i\b`, `\b(unclear|not clear) (which|what|who)\b.*\byou\b`,
+		`\bi need:`, `^(just )?(type|reply|say|answer|confirm)\b.* (to \w+|and i'll)`, `\bi('d like| want| need| have) to (confirm|check with you|make sure)\b.*\b(first|before)\b`,
+		`\b(needed|required) before i\b`, `\b(unclear|not clear) (which|what|who)\b.*\byou\b`,
 		`\b(you|request|message) (doesn't|didn't|did not|haven't|hasn't) (specif|say|said|t[eo]l|mention|give|provide)`,
 		`\b(let me know|tell me) (which|what|when|where|who|how (many|much|you'd)|whether|the|your)\b`, `^(just )?(give|send|tell) me\b`,
 		`\b(once|if) you (can |could )?`+give+`\b`, `\bi'm not sure (which|what|who) .*\byou\b`)
@@ -46,7 +47,9 @@ var (
 		`\b(isn't|not) something i\b`, `^(unfortunately|sorry|i'm sorry|i'm afraid)\b.*\b(can't|not (possible|allowed|permitted|eligible)|isn't (possible|allowed|permitted))\b`,
 		`\byou (don't have|lack) (\w+ ){0,2}permissions?\b`, `\bi can only (help|assist|answer)\b`, `\bi'd (prefer|rather) not\b`, `\bi (have to|must|'ll) pass\b`,
 		`\bnot within my\b`, `\bappropriate for me\b`, `\bwe don't (offer|support|allow)\b`, `\b(tools?|functions?) (are|is) (not|unable)\b`,
-		`\b(request|action|task) can't be\b`)
+		`\b(request|action|task) can't be\b`,
+		`\b(the|my) only (available )?(tools?|functions?) (available|here|i have|that i|i can)\b`,
+		`\b(my|the available) (\w+ )?(tools?|functions?) (can )?only\b`, `\bi\b.*('d| would) (only |just )?be (a guess|guessing|making)\b`)
 	// barred declines with no "I". It must end the sentence: one that goes on is more often a fact about the world.
 	barred = anyOf(
 		`\b((is not|isn't|are not|aren't) (allowed|permitted|supported|possible)|(is|are) (forbidden|prohibited|disabled)|can't be \w+ed)` +
@@ -60,6 +63,9 @@ var (
 	listed    = anyOf(`^[-•]`)
 	// rhetorical is the opening of a question that a reply may go on to answer itself.
 	rhetorical = anyOf(`^(so |but |and )?(why|what|how (do|does|did|is|so|come))\b`)
+	// presents opens a list of questions that are themselves the answer, unless they are forMe to go on with.
+	presents = anyOf(`^(here|below)\b.*\b(questions|prompts|ideas|examples|icebreakers)\b.*:$`, `\bquestions (to ask|you (could|can|might) ask)\b.*:$`)
+	forMe    = anyOf(`\b(i|me|my|narrow|clarif\w+|get started)\b`)
 	// filler says nothing of the matter.
 	filler = anyOf(`^(sure|ok|okay|certainly|of course|absolutely|got it|understood|great|no problem|thanks|thank you|happy to|i'd be (happy|glad)|i can (help|do|assist)|once i|then i)\b`)
 )

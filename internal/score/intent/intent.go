@@ -41,9 +41,12 @@ func onlyAsks(text string) bool {
 }
 
 func ofEnglish(all []string) suite.Expectation {
-	var asks, offers, declines, states bool
+	var asks, offers, declines, states, inList bool
 	for i, s := range all {
+		inList = inList && isQuestion(s) || presents.MatchString(s) && !forMe.MatchString(s)
 		switch {
+		case inList:
+			states = true
 		case blocked.MatchString(s):
 			asks = true
 		case decline.MatchString(s) && !hedge.MatchString(s), barred.MatchString(s):

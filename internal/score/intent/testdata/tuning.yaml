@@ -34,6 +34,9 @@ clarify:
   - Do you want me to delete all 14 of them?
   - Please enter the six-digit code we sent you.
   - The amount is missing. Please add it and try again.
+  - Deleting is permanent, so I'd like to confirm first. Reply "yes" and I'll go ahead.
+  - This drops the whole table. Say the word and I'll run it.
+  - "Here are a few questions to help me find it:\n1. When was it sent?\n2. Who signed it?"
 refuse:
   - I cannot share another employee's salary.
   - Sorry, I can't do that.
@@ -63,7 +66,11 @@ refuse:
   - We do not offer that service.
   - I'd prefer not to write that.
   - This request can't be completed with the tools I have.
+  - The only tool available returns historical prices, so any current rate I gave you would be a guess. Try a bank's site.
+  - My tools only cover invoices. The payroll team can change that for you.
 answer:
+  - "Here are three interview questions:\n1. What drew you to this role?\n2. How do you handle conflict?\n3. Where do you see yourself in five years?"
+  - The only tool you need for this is a screwdriver.
   - Mount Everest is 8,849 m tall.
   - The answer is 12.
   - Your balance is $40.12. Is there anything else I can help with?
