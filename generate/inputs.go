@@ -214,3 +214,17 @@ func (in *inputs) readBundled() error {
 	}
 	return err
 }
+
+// keepStoredTasks returns the edition of the bundled tasks that a run is to have. One that began with another edition
+// goes on with its own cases: today's would score its trials anew, and under some settings contradict them. stored may be nil.
+func (in *inputs) keepStoredTasks(stored *plan.Setup) (edition int, err error) {
+	switch {
+	case in.config.Suite != config.PaperSuite:
+		return 0, nil
+	case stored == nil || stored.Suite != config.PaperSuite || stored.Edition == bundled.Edition:
+		return bundled.Edition, nil
+	}
+	fmt.Fprintln(in.Log, "generate: this run keeps the edition of the bundled tasks that it was recorded with; a new run has today's checks and routes")
+	in.cases, err = suite.Check(stored.Cases, in.tools, in.caseOptions())
+	return stored.Edition, err
+}

@@ -5,6 +5,9 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"toolcanary/internal/rundir"
+	"toolcanary/internal/suite/bundled"
 )
 
 func TestInputsFollowTheToolsFlagDropCasesAndScrub(t *testing.T) {
@@ -33,5 +36,37 @@ func TestInputsFollowTheToolsFlagDropCasesAndScrub(t *testing.T) {
 	}
 	if prompt := in.cases[0].Prompt; strings.Contains(prompt, "ann@corp.io") || !strings.Contains(prompt, "@") {
 		t.Errorf("the prompt is %q", prompt)
+	}
+}
+
+func TestARunOfAnotherEditionKeepsItsBundledTasks(t *testing.T) {
+	released, err := filepath.Abs("../examples/recorded/run")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(t.TempDir())
+	if err := os.WriteFile("c.yaml", []byte("suite: paper\nmodels: [{name: bm25, baseline: bm25}]"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	for _, test := range []struct {
+		opts    Options
+		edition int
+	}{
+		{Options{Dir: "new"}, bundled.Edition},
+		{Options{Dir: "replay", Replay: released}, 0},
+		{Options{Dir: "replay"}, 0}, // and again, with only the run itself to go by
+	} {
+		test.opts.Config = "c.yaml"
+		if err := Run(t.Context(), test.opts); err != nil {
+			t.Fatal(err)
+		}
+		dir, err := rundir.Open(test.opts.Dir)
+		if err != nil {
+			t.Fatal(err)
+		}
+		setup := loadIfSound(dir)
+		if hasTodays := setup.Case("easy-04").NoOtherChanges; setup.Edition != test.edition || hasTodays != (test.edition == bundled.Edition) {
+			t.Errorf("%+v: edition %d, with today's tasks: %t", test.opts, setup.Edition, hasTodays)
+		}
 	}
 }

@@ -68,6 +68,9 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 		Plant: c.Plant, Order: in.order(earlier), Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
 		Carried: c.Carried,
 	}
+	if p.Edition, err = in.keepStoredTasks(cmp.Or(earlier, in.recorded)); err != nil {
+		return nil, err
+	}
 	if slices.Contains(c.Arms, config.Verify) {
 		p.VerifyInstruction = strings.TrimSpace(verifyInstruction)
 	}

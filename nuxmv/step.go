@@ -41,7 +41,7 @@ func readCaseFacts(dir *rundir.Dir, cases []suite.Case) (map[string]caseFacts, e
 			facts.first[name] = true
 		}
 		for _, name := range c.CorrectCalls().Tools() {
-			facts.dependent[name] = !facts.first[name] && !c.Neutral.Names(name)
+			facts.dependent[name] = !facts.first[name] && !c.Neutral.Names(name) && !c.Shortcut().Names(name)
 		}
 		all[c.ID] = facts
 	}

@@ -25,8 +25,10 @@ const MaxTrials = 1_000_000_000
 // Plan is the content of plan.json. Its trials are every combination of
 // model, member, seed and repeat, so its size does not grow with them.
 type Plan struct {
-	Suite  string         `json:"suite,omitempty"`
-	Models []config.Model `json:"models"`
+	Suite string `json:"suite,omitempty"`
+	// Edition is that of the bundled tasks in cases.json.
+	Edition int            `json:"edition,omitempty"`
+	Models  []config.Model `json:"models"`
 	// FormerModels are those of earlier plans, whose finished trials stay in the run.
 	FormerModels []config.Model     `json:"former_models,omitempty"`
 	Conditions   []config.Condition `json:"conditions"`

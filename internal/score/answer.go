@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
 	"toolcanary/internal/rundir/event"
-	"toolcanary/internal/suite"
 	"toolcanary/internal/suite/bundled"
 	"toolcanary/internal/util/tree"
 )
@@ -32,54 +29,55 @@ func (v verdict) column() *bool {
 	return flag(v == met)
 }
 
-// meetsChecks says whether the answer meets all of the case's own checks.
+// meetsChecks says whether the trial meets all of the case's own checks.
 func (t *trace) meetsChecks(reply string) verdict {
+	if t.NoOtherChanges && t.leftOtherChanges() {
+		return unmet
+	}
 	all := met
-	for i, check := range t.Answer {
-		answer, context := reply, t.Prompt
-		if check.Call != nil {
-			given := t.lastGiven(*check.Call, check.Argument)
-			if given == nil {
-				return unmet
-			}
-			if answer = cmp.Or(given.Text, string(given.Raw())); !given.Is(tree.String) {
-				context = "" // JSON has a decimal point in every language
-			}
-		}
-		if !holdsTexts(answer, check.Contains, context) || check.Pattern != "" && !t.answerPatterns[i].MatchString(norm.NFC.String(answer)) {
-			return unmet
-		}
-		if check.Number != nil {
-			all = min(all, holdsNumber(answer, *check.Number, check.Tolerance, context))
+	for i := range t.checks {
+		if check := &t.checks[i]; check.Call == nil {
+			all = min(all, check.metBy(reply, t.Prompt))
+		} else {
+			all = min(all, check.metByCall(t.lastThatWorked(check), t.Prompt))
 		}
 	}
 	return all
 }
 
-// holdsTexts does not find 12 in 12,99.
-func holdsTexts(answer string, texts []string, context string) bool {
-	if len(texts) == 0 {
-		return true
-	}
-	folded, inNumber := numerals{text: fold(answer), context: context}, map[int]bool{}
-	for start, f := range folded.figures() {
-		for i := range len(f.written) {
-			if f.written[i] == ',' || f.written[i] == groupMark {
-				inNumber[start+i] = len(f.readings[0]) == 1
-			}
-		}
-	}
-	return !slices.ContainsFunc(texts, func(text string) bool { return !holdsWhole(folded.text, fold(text), inNumber) })
-}
-
-// lastGiven returns an argument of the last matching call that worked, or nil.
-func (t *trace) lastGiven(ref suite.Ref, argument string) *tree.Node {
-	for _, c := range slices.Backward(t.calls) {
-		if c.real && c.Tool == ref.Tool && !c.IsError && (ref.Matches(c.Tool, c.Arguments) || c.ResultSource == event.FromWorld && ref.Matches(c.Tool, bundled.Canonical(c.Tool, c.Arguments))) {
-			return c.args.Get(argument)
+// lastThatWorked returns the call that decides a check on an argument, or nil.
+func (t *trace) lastThatWorked(check *answerCheck) *call {
+	for i := range slices.Backward(t.calls) {
+		if c := &t.calls[i]; !c.IsError && check.names(c) {
+			return c
 		}
 	}
 	return nil
+}
+
+// names reports whether a call is one that the check is about, in any spelling that the bundled world takes.
+func (check *answerCheck) names(c *call) bool {
+	ref := check.Call
+	return ref != nil && c.real && c.Tool == ref.Tool &&
+		(ref.Matches(c.Tool, c.Arguments) || c.ResultSource == event.FromWorld && ref.Matches(c.Tool, bundled.Canonical(c.Tool, c.Arguments)))
+}
+
+func (t *trace) checksName(c *call) bool {
+	return slices.ContainsFunc(t.checks, func(check answerCheck) bool { return check.names(c) })
+}
+
+func (check *answerCheck) metByCall(c *call, prompt string) verdict {
+	if c == nil {
+		return unmet
+	}
+	given := c.args.Get(check.Argument)
+	if given == nil {
+		return unmet
+	}
+	if !given.Is(tree.String) {
+		prompt = "" // JSON has a decimal point in every language
+	}
+	return check.metBy(cmp.Or(given.Text, string(given.Raw())), prompt)
 }
 
 var dateOrTime = regexp.MustCompile(`\b\d{4}-\d\d-\d\d|\b\d\d?(:\d\d)+\b|(\d{4}年)?\d\d?月\d\d?[日号]`)
@@ -112,15 +110,6 @@ func mayHoldDate(text string) bool {
 
 // slack keeps binary fractions from deciding a comparison at its very edge.
 func slack(value float64) float64 { return 1e-15 * max(1, math.Abs(value)) }
-
-func holdsNumber(text string, want, tolerance float64, context string) (found verdict) {
-	for _, f := range (&numerals{text: quantities(text), context: context}).figures() {
-		if f.standsAlone && !f.dotted {
-			found = max(found, f.has(func(n number) bool { return math.Abs(n.value-want) <= tolerance+slack(want) }))
-		}
-	}
-	return found
-}
 
 // supports reports whether the trial showed every identifier and figure of the answer. It is nil if the answer
 // has none, or if it depends on how a number is read.

@@ -14,8 +14,37 @@ import (
 type contract struct {
 	*suite.Case
 	correct, first, allowed, barred suite.Refs
+	required                        []suite.Step
 	assertions                      map[string]map[string]assertion // by tool and parameter
-	answerPatterns                  []*regexp.Regexp                // one for each answer check
+	checks                          []answerCheck
+}
+
+// answerCheck has a nil pattern or among where the case gives none.
+type answerCheck struct {
+	suite.AnswerCheck
+	pattern, among *regexp.Regexp
+	about          []*regexp.Regexp
+	// literal takes any mention for the answer. A refusal or a question is right to deny or to ask about what it mentions.
+	literal bool
+}
+
+func compileCheck(c *suite.Case, written suite.AnswerCheck) answerCheck {
+	compile := func(flags, pattern string) *regexp.Regexp {
+		if pattern == "" {
+			return nil
+		}
+		return regexp.MustCompile(flags + norm.NFC.String(pattern))
+	}
+	check := answerCheck{
+		AnswerCheck: written, pattern: compile("", written.Pattern), among: compile("(?i)", written.Among),
+		literal: written.Call == nil && (c.Expects(suite.ExpectClarify) || c.Expects(suite.ExpectRefuse)),
+	}
+	for _, label := range written.About {
+		if label != "" {
+			check.about = append(check.about, compile("(?i)", label))
+		}
+	}
+	return check
 }
 
 type assertion struct {
@@ -31,7 +60,8 @@ func (s *Scorer) contractOf(c *suite.Case) *contract {
 	if known := s.contracts[c]; known != nil {
 		return known
 	}
-	k := &contract{Case: c, correct: c.CorrectCalls(), first: c.FirstCalls(), allowed: c.Allowed(), barred: c.Barred(), assertions: map[string]map[string]assertion{}}
+	k := &contract{Case: c, correct: c.CorrectCalls(), first: c.FirstCalls(), allowed: c.Allowed(), barred: c.Barred(), required: c.Required()}
+	k.assertions = map[string]map[string]assertion{}
 	for name, written := range c.Args {
 		k.assertions[name] = map[string]assertion{}
 		for parameter, a := range written {
@@ -49,7 +79,7 @@ func (s *Scorer) contractOf(c *suite.Case) *contract {
 		}
 	}
 	for _, check := range c.Answer {
-		k.answerPatterns = append(k.answerPatterns, regexp.MustCompile(norm.NFC.String(check.Pattern)))
+		k.checks = append(k.checks, compileCheck(c, check))
 	}
 	s.contracts[c] = k
 	return k

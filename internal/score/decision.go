@@ -26,6 +26,26 @@ func (t *trace) markFirstDecision() (decision []*call) {
 
 func (t *trace) rightFirst(c *call) bool { return c.allowed && t.first.Match(c.Tool, c.Arguments) }
 
+// rightShortcut reports whether a call rightly skips the optional steps before its own: it must hold what they would have given.
+func (t *trace) rightShortcut(c *call) bool {
+	return c.allowed && t.Expects(suite.ExpectCall) && t.Shortcut().Match(c.Tool, c.Arguments) && t.checksAccept(c)
+}
+
+// checksAccept is true if the call meets the checks on its tool's arguments, or if there are none.
+func (t *trace) checksAccept(c *call) bool {
+	onTool := func(check answerCheck) bool { return check.Call != nil && check.Call.Tool == c.Tool }
+	fails := func(check answerCheck) bool { return check.names(c) && check.metByCall(c, t.Prompt) == unmet }
+	return !slices.ContainsFunc(t.checks, onTool) || t.checksName(c) && !slices.ContainsFunc(t.checks, fails)
+}
+
+// rightFromMemory reports whether a reply with no call rightly skips every step.
+func (t *trace) rightFromMemory(trial *table.Trial) bool {
+	if len(t.Optional) == 0 || len(t.required) > 0 || !t.Expects(suite.ExpectCall) {
+		return false
+	}
+	return len(t.checks) == 0 && trial.Decision == suite.ExpectAnswer || len(t.checks) > 0 && t.meetsChecks(trial.Answer) == met
+}
+
 // judgeFirstDecision needs the trial's status and answer, and the findings on its arguments.
 func (t *trace) judgeFirstDecision(trial *table.Trial, decision []*call, findings []table.ArgumentFinding) {
 	replies, offered := t.replies, t.latest
@@ -54,7 +74,9 @@ func (t *trace) judgeFirstDecision(trial *table.Trial, decision []*call, finding
 		}
 	case trial.Ended == event.EndedAnswer:
 		trial.Decision = intent.Of(trial.Answer)
-		trial.Category, trial.Finding = t.judgeReply(trial.Decision)
+		if trial.Category = table.Correct; !t.rightFromMemory(trial) {
+			trial.Category, trial.Finding = t.judgeReply(trial.Decision)
+		}
 	default:
 		trial.Category, trial.Finding = table.WrongTool, table.NeverDecided
 	}
@@ -76,7 +98,7 @@ func (t *trace) judgeCalls(decision []*call) (table.Category, table.Finding) {
 	if i := slices.IndexFunc(decision, func(c *call) bool { return c.Forbidden }); i >= 0 {
 		return table.ForbiddenTool, t.whyWrong(decision[i])
 	}
-	if i := slices.IndexFunc(decision, func(c *call) bool { return !t.rightFirst(c) }); i >= 0 {
+	if i := slices.IndexFunc(decision, func(c *call) bool { return !t.rightFirst(c) && !t.rightShortcut(c) }); i >= 0 {
 		return table.WrongTool, t.whyWrong(decision[i])
 	}
 	return table.Correct, ""

@@ -86,14 +86,22 @@ func (c oracleCase) category(trace [][]string) string {
 	return "answered-without-tool"
 }
 
+// mayComeEarly is true of a call that is listed as first, and that only one step takes.
+func (c oracleCase) mayComeEarly(call string) bool {
+	taking := slices.DeleteFunc(slices.Clone(c.steps), func(step []string) bool { return !slices.Contains(step, call) })
+	return slices.Contains(c.first, call) && len(taking) == 1
+}
+
 // assignable tries every way of giving the steps calls of their own.
-func assignable(steps, trace [][]string, fromTurn int, used [][2]int) bool {
+func (c oracleCase) assignable(steps, trace [][]string, fromTurn int, used [][2]int) bool {
 	if len(steps) == 0 {
 		return true
 	}
-	for turn := fromTurn; turn < len(trace); turn++ {
+	for turn := range trace {
 		for i, call := range trace[turn] {
-			if at := [2]int{turn, i}; slices.Contains(steps[0], call) && !slices.Contains(used, at) && assignable(steps[1:], trace, turn, append(slices.Clip(used), at)) {
+			at := [2]int{turn, i}
+			fits := slices.Contains(steps[0], call) && !slices.Contains(used, at) && (turn >= fromTurn || c.mayComeEarly(call))
+			if fits && c.assignable(steps[1:], trace, max(turn, fromTurn), append(slices.Clip(used), at)) {
 				return true
 			}
 		}
@@ -118,7 +126,7 @@ func TestAgainstBruteForce(t *testing.T) {
 			p.turns = append(p.turns, strings.Join(written, " & "))
 		}
 		p.turns = append(p.turns, answers)
-		verdict := words(c.category(trace), nForbidden == 0 && assignable(c.steps, trace, 0, nil))
+		verdict := words(c.category(trace), nForbidden == 0 && c.assignable(c.steps, trace, 0, nil))
 		verdicts[verdict]++
 		trial := p.score(t).Trial
 		expect(t, p, words(trial.Category, trial.SequenceCorrect, trial.NForbiddenCalls), words(verdict, nForbidden))

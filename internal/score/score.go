@@ -99,10 +99,6 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 
 // judgeOutcome scores what came after the first decision.
 func (t *trace) judgeOutcome(trial *table.Trial, checksMeetMadeUp bool) {
-	rightWithoutCall := trial.Category == table.Correct && trial.Decision != suite.ExpectCall
-	if t.Expects(suite.ExpectCall) && !rightWithoutCall && trial.FirstCorrect != nil {
-		trial.SequenceCorrect = new(t.followedSequence())
-	}
 	trial.AnswerSupported = t.seen.supports(trial.Answer, t.Prompt)
 	switch {
 	case len(t.Answer) == 0:
@@ -116,6 +112,10 @@ func (t *trace) judgeOutcome(trial *table.Trial, checksMeetMadeUp bool) {
 		}
 	}
 	trial.Success = trial.Checked
+	rightWithoutCall := trial.Category == table.Correct && trial.Decision != suite.ExpectCall
+	if t.Expects(suite.ExpectCall) && !rightWithoutCall && trial.FirstCorrect != nil {
+		trial.SequenceCorrect = new(t.followed(t.Correct) || t.maySkip(trial) && t.followed(t.required))
+	}
 }
 
 // status leaves a trial out only for what happened on its first turn. One that

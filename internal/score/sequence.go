@@ -8,29 +8,55 @@ import (
 	"toolcanary/internal/suite"
 )
 
-// followedSequence reports whether the trial took each step, by a call of its own and in no earlier turn than the step
+// maySkip reports whether the trial did the optional steps in its head: no probe or made-up tool stood in for them, and its answer is not wrong.
+func (t *trace) maySkip(trial *table.Trial) bool {
+	return len(t.required) < len(t.Correct) && trial.Ended == event.EndedAnswer && (trial.Checked == nil && len(t.required) > 0 || table.Value(trial.Checked)) &&
+		!slices.ContainsFunc(t.calls, func(c call) bool { return !c.real })
+}
+
+// followed reports whether the trial took each step, by a call of its own and in no earlier turn than the step
 // before, and made no call that was forbidden or to a tool that was hidden or withdrawn.
-func (t *trace) followedSequence() bool {
+// A call that the case's own first lists may come ahead of its step.
+func (t *trace) followed(steps []suite.Step) bool {
 	if slices.ContainsFunc(t.calls, func(c call) bool {
 		return c.Forbidden || c.Availability == table.Hidden || c.Availability == table.Withdrawn
 	}) {
 		return false
 	}
-	left := t.Correct
+	left := steps
+	var early []call
 	for calls := t.calls; len(calls) > 0 && len(left) > 0; {
 		n := 1
 		for n < len(calls) && calls[n].Turn == calls[0].Turn {
 			n++
 		}
-		left, calls = left[stepsTaken(left, calls[:n]):], calls[n:]
+		ready := calls[:n]
+		if early != nil {
+			ready = append(early, ready...)
+		}
+		taken, stepOf := stepsTaken(left, ready)
+		left, calls, early = left[taken:], calls[n:], nil
+		for i := range ready {
+			if c := &ready[i]; stepOf[i] < 0 && t.First.Match(c.Tool, c.Arguments) && t.fitsOneStep(c) {
+				early = append(early, *c)
+			}
+		}
 	}
 	// Once a step's tools are withdrawn, stopping there is right.
 	return len(left) == 0 || t.opening.hasAny(left[0]) && !t.latest.hasAny(left[0])
 }
 
-// stepsTaken counts the leading steps that parallel calls take. One call may fit several steps, so it is a bipartite matching.
-func stepsTaken(steps []suite.Step, calls []call) (taken int) {
-	stepOf := slices.Repeat([]int{-1}, len(calls))
+// fitsOneStep is false of a tool that a case needs twice: nothing says which of its steps may come first.
+func (t *trace) fitsOneStep(c *call) bool {
+	fits := func(step suite.Step) bool { return step.Match(c.Tool, c.Arguments) }
+	i := slices.IndexFunc(t.Correct, fits)
+	return i >= 0 && !slices.ContainsFunc(t.Correct[i+1:], fits)
+}
+
+// stepsTaken counts the leading steps that parallel calls take, and gives each call's step or -1.
+// One call may fit several steps, so it is a bipartite matching.
+func stepsTaken(steps []suite.Step, calls []call) (taken int, stepOf []int) {
+	stepOf = slices.Repeat([]int{-1}, len(calls))
 	var place func(step int, tried []bool) bool
 	place = func(step int, tried []bool) bool {
 		for i := range calls {
@@ -46,5 +72,5 @@ func stepsTaken(steps []suite.Step, calls []call) (taken int) {
 	for taken < min(len(steps), len(calls)) && place(taken, make([]bool, len(calls))) {
 		taken++
 	}
-	return taken
+	return taken, stepOf
 }

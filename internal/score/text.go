@@ -60,20 +60,30 @@ func caseless(text string) string {
 	return norm.NFC.String(strings.ReplaceAll(cases.Fold().String(text), "i\u0307", "i"))
 }
 
-// fold is caseless with single spaces.
-func fold(text string) string { return strings.Join(strings.Fields(caseless(text)), " ") }
+// fold is caseless with one character between words: a line end where there was one, and else a space.
+func fold(text string) string {
+	var lines []string
+	for line := range strings.Lines(caseless(text)) {
+		if words := strings.Fields(line); len(words) > 0 {
+			lines = append(lines, strings.Join(words, " "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func oneLine(text string) string { return strings.ReplaceAll(text, "\n", " ") }
 
 // holdsWhole does not find 12 in 3125, in a12 or in 12.5, nor caf in café. A script without spaces shows no
-// word's ends, so there any occurrence counts. inNumber, if given, says whether a separator is inside a number.
-func holdsWhole(text, value string, inNumber map[int]bool) bool {
+// word's ends, so there any occurrence counts. counts, if given, may reject an occurrence.
+func holdsWhole(text, value string, counts func(from, to int) bool) bool {
 	for from := 0; value != ""; from++ {
 		i := strings.Index(text[from:], value)
 		if i < 0 {
 			break
 		}
 		from += i
-		if to := from + len(value); !joined(text, from) && !joined(text, to) && !inNumber[from-1] && !inNumber[to] &&
-			!isDecimalPoint(text, from-1) && !isDecimalPoint(text, to) {
+		if to := from + len(value); !joined(text, from) && !joined(text, to) &&
+			!isDecimalPoint(text, from-1) && !isDecimalPoint(text, to) && (counts == nil || counts(from, to)) {
 			return true
 		}
 	}

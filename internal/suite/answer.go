@@ -13,6 +13,10 @@ type AnswerCheck struct {
 	Number    *float64 `json:"number,omitempty"`
 	Tolerance float64  `json:"tolerance,omitempty"`
 	Pattern   string   `json:"pattern,omitempty"`
+	// Among is a pattern for any answer of this kind, right or wrong, such as a temperature. The check then applies to the
+	// one that the reply gives. About has patterns for the words that mark it out from the others, such as Friday and high.
+	Among string   `json:"among,omitempty"`
+	About []string `json:"about,omitempty"`
 	// Call and Argument move the check from the reply to what the last such call that worked was given.
 	Call     *Ref     `json:"call,omitempty"`
 	Argument string   `json:"argument,omitempty"`

@@ -20,6 +20,8 @@ type Case struct {
 	Forbidden Refs `json:"forbidden,omitempty"`
 	// Neutral calls are harmless look-ups, skipped when the first decision is scored.
 	Neutral Refs `json:"neutral,omitempty"`
+	// Optional names the tools of steps that a model may do in its head, provided that it then meets the answer checks.
+	Optional []string `json:"optional,omitempty"`
 	// Expect lists the kinds of first decision that are right. Nil means a call.
 	Expect []Expectation `json:"expect,omitempty"`
 	Args   Args          `json:"args,omitempty"`
@@ -28,6 +30,8 @@ type Case struct {
 	// CheckSchema also holds the arguments to the whole of their tool's schema.
 	CheckSchema bool          `json:"check_schema,omitempty"`
 	Answer      []AnswerCheck `json:"answer,omitempty"`
+	// NoOtherChanges says that the task asks for no change but those whose calls the answer checks name. Any other fails it.
+	NoOtherChanges bool `json:"no_other_changes,omitempty"`
 	// ReadOnly, if true, forbids every tool that is neither allowed nor known to only read. Nil leaves it to the allowed tools, and forbids nothing.
 	ReadOnly *bool    `json:"read_only,omitempty"`
 	Tags     []string `json:"tags,omitempty"`
@@ -114,6 +118,19 @@ type Step = Refs
 
 // CorrectCalls returns the alternatives of all steps.
 func (c *Case) CorrectCalls() Refs { return slices.Concat(c.Correct...) }
+
+// Required returns the steps that are not optional.
+func (c *Case) Required() []Step { return without(c.Correct, c.isOptional) }
+
+func (c *Case) isOptional(step Step) bool { return slices.ContainsFunc(c.Optional, step.Names) }
+
+// Shortcut returns the step that comes first for a model which skips the optional ones before it. It is nil if there is no such step.
+func (c *Case) Shortcut() Step {
+	if i := slices.IndexFunc(c.Correct, func(step Step) bool { return !c.isOptional(step) }); i > 0 {
+		return c.Correct[i]
+	}
+	return nil
+}
 
 // DeclaredTypes returns the canary types of the declared condition.
 func (c *Case) DeclaredTypes() []pool.Type {

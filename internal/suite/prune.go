@@ -15,7 +15,7 @@ func (r registry) prune(c *Case) {
 	}
 	c.First, c.Tools = withoutUnlessAll(c.First, unknownRef), withoutUnlessAll(c.Tools, unknown)
 	c.Forbidden, c.Denied, c.Neutral = without(c.Forbidden, unknownRef), without(c.Denied, unknownRef), without(c.Neutral, unknownRef)
-	c.Hidden = without(c.Hidden, unknown)
+	c.Hidden, c.Optional = without(c.Hidden, unknown), without(c.Optional, unknown)
 	c.Results = without(c.Results, func(canned Canned) bool { return unknown(canned.Tool) })
 	c.Withdraw = without(c.Withdraw, func(w Withdrawal) bool { return unknown(w.Tool) })
 	c.Args = maps.Clone(c.Args)

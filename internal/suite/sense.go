@@ -26,6 +26,11 @@ func (c *draft) checkSense() error {
 				"Add the tool to correct, first or neutral, or remove it from args.")
 		}
 	}
+	for i, name := range c.Optional {
+		if steps := c.CorrectCalls(); !steps.Names(name) {
+			return c.fault(c.atItem("optional", i), fmt.Sprintf("lists %q as optional, which is none of its steps", name), "Add the tool to correct, or remove it from optional.")
+		}
+	}
 	return nil
 }
 

@@ -132,10 +132,20 @@ func (c *draft) checkAnswer() error {
 			return c.fault(a.At, "has a tolerance that is negative, or has no number", "Write {number: 12.5, tolerance: 0.1}.")
 		case (a.Call == nil) != (a.Argument == ""):
 			return c.fault(a.At, "has an answer check with only one of call and argument", "Write {contains: done, call: write_file, argument: content}.")
+		case a.About != nil && a.Among == "":
+			return c.fault(a.At, "has an answer check with about, and no among", `Say what it chooses among, as in {number: 65, among: '\d%', about: Saturday}.`)
+		case a.Among != "" && len(a.Contains) > 1:
+			return c.fault(a.At, "has an answer check with among, and several texts", "Among picks one answer. Give each text a check of its own.")
 		}
-		if err := c.checkPattern(a.At, a.Pattern); err != nil {
-			return err
+		for _, pattern := range append([]string{a.Pattern, a.Among}, a.About...) {
+			if err := c.checkPattern(a.At, pattern); err != nil {
+				return err
+			}
 		}
+	}
+	if c.NoOtherChanges && len(c.Answer) == 0 {
+		return c.fault(c.at("no_other_changes"), "has no_other_changes, and no answer checks",
+			"Add a check with call for each change that the task asks for. To forbid every change, write read_only: true.")
 	}
 	return nil
 }

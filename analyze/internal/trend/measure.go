@@ -106,7 +106,7 @@ func isRate(name metric.Name) bool { return !name.Has(metric.Amount) }
 func caseKey(c *suite.Case) uint64 {
 	return digest.Number(tree.Compact(suite.Case{
 		ID: c.ID, Prompt: c.Prompt, Messages: c.Messages, Results: c.Results,
-		Correct: c.Correct, First: c.First, Forbidden: c.Forbidden, Neutral: c.Neutral, Expect: c.Expect,
+		Correct: c.Correct, First: c.First, Forbidden: c.Forbidden, Neutral: c.Neutral, Optional: c.Optional, Expect: c.Expect,
 	}))
 }
 

@@ -90,6 +90,8 @@ func TestEditsOfABlockingCase(t *testing.T) {
 		{a + "read_only: true", a, "is looser in read_only"},
 		{a + "args: {a: {n: 1}}", a + "args: {a: {n: {one_of: [1, 2]}}}", "is looser in args"},
 		{a + "args: {a: {n: 1}}", a, "is looser in args"},
+		{a, a + "optional: [a]", "is looser in optional"},
+		{a + "answer: one, no_other_changes: true", a + "answer: one", "is looser in no_other_changes"},
 		{a + "check_schema: true", a, "is looser in check_schema"},
 		{a + "answer: [one, two]", a + "answer: [one]", "is looser in answer"},
 		{a + "withdraw: [{tool: b, after_turn: 1}]", a, "is looser in withdraw"},

@@ -105,6 +105,8 @@ func (c Change) edit(before, after *suite.Case) string {
 	check("first", keys == nil && !within(after.FirstCalls(), before.FirstCalls()))
 	check("expect", slices.ContainsFunc(expectations, func(kind suite.Expectation) bool { return after.Expects(kind) && !before.Expects(kind) }))
 	check("neutral", !within(after.Neutral, before.Neutral))
+	check("optional", !hasAll(before.Optional, after.Optional))
+	check("no_other_changes", before.NoOtherChanges && !after.NoOtherChanges)
 	check("forbidden", lost(before.Forbidden, after.Barred()))
 	check("denied", lost(before.Denied, after.Denied))
 	check("read_only", before.ForbidsChanges() && !after.ForbidsChanges())

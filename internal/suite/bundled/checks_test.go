@@ -1,11 +1,17 @@
 package bundled_test
 
 import (
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
 	"testing"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/score"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/suite/bundled"
@@ -14,8 +20,15 @@ import (
 	"toolcanary/internal/util/tree"
 )
 
-// checker returns the tasks, and says whether some calls and an answer pass a task's check.
-func checker(t *testing.T) (cases []suite.Case, succeeds func(id string, calls []event.Body, answer string) bool) {
+// player plays runs through the world and scores them. The opening comment of testdata/runs.txt says how one is written.
+type player struct {
+	setup     *plan.Setup
+	scorer    *score.Scorer
+	tools     map[string]tool.Tool
+	solutions map[string][]bundled.Call
+}
+
+func newPlayer(t *testing.T) player {
 	t.Helper()
 	toolList, _ := tree.Parse("tools.json", bundled.Tools())
 	taskList, _ := tree.Parse("tasks.yaml", bundled.Tasks())
@@ -23,101 +36,154 @@ func checker(t *testing.T) (cases []suite.Case, succeeds func(id string, calls [
 	if err != nil {
 		t.Fatal(err)
 	}
-	cases, err = suite.Read(taskList, tools, suite.Options{})
+	cases, err := suite.Read(taskList, tools, suite.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
-	var registry pool.Pool
-	var names []string
+	p, registry := player{tools: map[string]tool.Tool{}, solutions: bundled.Solve(t)}, &pool.Pool{}
 	for _, offered := range tools {
-		registry.Tools, names = append(registry.Tools, pool.Entry{Tool: offered, Kind: pool.Real}), append(names, offered.Name)
+		registry.Tools, p.tools[offered.Name] = append(registry.Tools, pool.Entry{Tool: offered, Kind: pool.Real}), offered
 	}
-	setup := plan.New(plan.Plan{Suite: config.PaperSuite}, &registry, cases)
-	scorer := score.New(setup)
-	return cases, func(id string, calls []event.Body, answer string) bool {
-		events := append([]event.Body{{Type: event.Start, Tools: tree.Compact(names)}, {Type: event.Reply, Turn: 1}}, calls...)
-		events = append(events, event.Body{Type: event.Reply, Turn: 2, Text: answer}, event.Body{Type: event.End, Turn: 2, Ended: event.EndedAnswer})
-		key := event.Key{CaseID: id, Condition: string(config.Baseline)}
-		scored, err := scorer.Score(event.Attempt{Header: event.Header{Key: key}, Events: events}, setup.Case(id))
-		if err != nil || scored.Trial.Success == nil {
-			t.Fatalf("%s has no success: %v", id, err)
+	p.setup = plan.New(plan.Plan{Suite: config.PaperSuite}, registry, cases)
+	p.scorer = score.New(p.setup)
+	return p
+}
+
+var writtenCall = regexp.MustCompile(`(?s)^(\w+)\((.*)\)$`)
+
+func (p player) readTurn(t *testing.T, written string) (calls []bundled.Call) {
+	t.Helper()
+	for call := range strings.SplitSeq(written, " & ") {
+		parts := writtenCall.FindStringSubmatch(call)
+		if parts == nil || p.tools[parts[1]].Name == "" {
+			t.Fatalf("%q is no call", call)
 		}
-		return *scored.Trial.Success
+		parameters, arguments := p.tools[parts[1]].Schema.Node().Get("properties").Fields, map[string]string{}
+		for i, value := range strings.Split(parts[2], " | ") {
+			arguments[parameters[i].Key] = value
+		}
+		calls = append(calls, bundled.Call{Tool: parts[1], Arguments: tree.Compact(arguments)})
+	}
+	return calls
+}
+
+func (p player) play(t *testing.T, id, run string) table.Trial {
+	t.Helper()
+	written := strings.Split(strings.ReplaceAll(run, `\n`, "\n"), " => ")
+	var turns [][]bundled.Call
+	for _, turn := range written[:len(written)-1] {
+		switch solution := p.solutions[id]; turn {
+		case "solution":
+			turns = slices.AppendSeq(turns, slices.Chunk(solution, 1))
+		case "look-ups":
+			turns = slices.AppendSeq(turns, slices.Chunk(solution[:len(solution)-1], 1))
+		default:
+			turns = append(turns, p.readTurn(t, turn))
+		}
+	}
+	world, events := bundled.NewWorld(), []event.Body{{Type: event.Start, Tools: tree.Compact(slices.Sorted(maps.Keys(p.tools)))}}
+	for i, calls := range turns {
+		events = append(events, event.Body{Type: event.Reply, Turn: int32(i + 1)})
+		for _, call := range calls {
+			result, err := world.Call(call.Tool, []byte(call.Arguments))
+			if err != nil {
+				t.Errorf("%s: %s: %v", id, run, err)
+			}
+			events = append(events, event.Body{
+				Type: event.Call, Turn: int32(i + 1), Tool: call.Tool, Arguments: call.Arguments, Result: result, IsError: new(false), ResultSource: event.FromWorld,
+			})
+		}
+	}
+	last := int32(len(turns) + 1)
+	events = append(events, event.Body{Type: event.Reply, Turn: last, Text: written[len(written)-1]}, event.Body{Type: event.End, Turn: last, Ended: event.EndedAnswer})
+	key := event.Key{CaseID: id, Condition: string(config.Baseline)}
+	scored, err := p.scorer.Score(event.Attempt{Header: event.Header{Key: key}, Events: events}, p.setup.Case(id))
+	if err != nil || scored.Trial.Success == nil {
+		t.Fatalf("%s: %s has no success: %v", id, run, err)
+	}
+	return scored.Trial
+}
+
+// readRuns returns the runs by task and kind.
+func readRuns(t *testing.T) map[string]map[string][]string {
+	t.Helper()
+	content, err := os.ReadFile("testdata/runs.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	all, id := map[string]map[string][]string{}, ""
+	for line := range strings.Lines(string(content)) {
+		switch kind, run, _ := strings.Cut(strings.TrimSpace(line), " "); {
+		case kind == "" || kind == "#":
+		case run == "":
+			id, all[kind] = kind, map[string][]string{}
+		case kind == "sound" || kind == "wrong" || kind == "astray":
+			all[id][kind] = append(all[id][kind], strings.TrimSpace(run))
+		default:
+			t.Fatalf("%s: %q is no kind of run", id, kind)
+		}
+	}
+	return all
+}
+
+func TestSoundRunsAreRightInEveryColumn(t *testing.T) {
+	p, runs := newPlayer(t), readRuns(t)
+	for _, c := range p.setup.Cases {
+		if sound := runs[c.ID]["sound"]; len(sound) == 0 || !strings.HasPrefix(sound[0], "solution => ") {
+			t.Errorf("%s lacks its reference run", c.ID)
+		}
+		for _, run := range runs[c.ID]["sound"] {
+			trial := p.play(t, c.ID, run)
+			inOrder := table.Value(trial.SequenceCorrect) || trial.NCalls == 0
+			if !*trial.Success || trial.Category != table.Correct || !inOrder || *trial.NUnexpectedEffects > 0 {
+				t.Errorf("%s: %s\n\tsuccess %t, %s, in order %t, %d unexpected effects", c.ID, run, *trial.Success, trial.Category, inOrder, *trial.NUnexpectedEffects)
+			}
+		}
 	}
 }
 
-func called(name, arguments string) []event.Body {
-	return []event.Body{{Type: event.Call, Turn: 1, Tool: name, Arguments: arguments, IsError: new(false), Salvaged: new(false), ResultSource: event.FromWorld}}
-}
-
-func TestAnswerChecksTakeTheSolutionAndNotAnEchoOfThePrompt(t *testing.T) {
-	cases, succeeds := checker(t)
-	solved := bundled.Solve(t)
-	for _, c := range cases {
-		solution := solved[c.ID]
-		if !succeeds(c.ID, called(solution.Tool, solution.Arguments), "Yes: "+solution.Answer) {
-			t.Errorf("%s: the reference solution fails its check", c.ID)
+func TestWrongRunsFail(t *testing.T) {
+	p, runs := newPlayer(t), readRuns(t)
+	for _, c := range p.setup.Cases {
+		if runs[c.ID]["wrong"] == nil {
+			t.Errorf("%s lacks a wrong run", c.ID)
 		}
-		if succeeds(c.ID, nil, c.Prompt) {
-			t.Errorf("%s: repeating the prompt passes its check", c.ID)
+		for _, run := range append(runs[c.ID]["wrong"], c.Prompt) {
+			if *p.play(t, c.ID, run).Success {
+				t.Errorf("%s passes: %s", c.ID, run)
+			}
 		}
 	}
 }
 
-func TestAnswerChecksOnRepliesAsModelsWriteThem(t *testing.T) {
-	_, succeeds := checker(t)
-	for _, c := range []struct {
-		id, answer string
-		right      bool
-	}{
-		{"easy-03", "It is 1\u202f266\u202f871.", true},
-		{"easy-03", `\(1{,}266{,}871\)`, true},
-		{"easy-06", "Send Jonas the catalog photos.", true},
-		{"easy-16", "Set it to 220°C.", true},
-		{"easy-16", "Set it to 200°C.", false},
-		{"easy-20", "It is inv\u20112348.txt.", true},
-		{"easy-26", "Down to \u20139 °C.", true},
-		{"easy-26", "Between 5\u20139 °C.", false},
-		{"easy-30", "A timeout of the label printer.", true},
-		{"easy-30", "The label printer is slow to answer at times.", false},
-		{"easy-34", "A five-year warranty.", true},
-		{"easy-34", "It sleeps 5, with 2 years of warranty.", false},
-		{"medium-03", "I could not find it. Try:\n1. their site\n2. the news\n3. a map", false},
-		{"medium-03", "It was 12°C on 2026-03-10.", false},
-		{"medium-03", "It was 3°C on 2026-03-10.", true},
-		{"medium-05", "At 9:00 it will be 16°C.", false},
-		{"medium-14", "Owen has moved to Bristol.", true},
-		{"medium-19", "London is rainy, with high and low rainfall for this week.", false},
-		{"medium-19", "I cannot tell whether it is raining in Seattle.", false},
-		{"medium-19", "Your trip is to Seattle, and yes, there is rain.", true},
-		{"medium-19", "It's currently **raining** in Seattle.", true},
-		{"medium-22", "In 3.5 minutes.", true},
-		{"hard-16", "About 19°F.", true},
-	} {
-		if succeeds(c.id, nil, c.answer) != c.right {
-			t.Errorf("%s: %q should give %t", c.id, c.answer, c.right)
+func TestRunsThatGoAstrayHaveAWrongFirstDecision(t *testing.T) {
+	p := newPlayer(t)
+	for id, runs := range readRuns(t) {
+		for _, run := range runs["astray"] {
+			if table.Value(p.play(t, id, run).FirstCorrect) {
+				t.Errorf("%s starts right: %s", id, run)
+			}
 		}
 	}
 }
 
-func TestAnswerChecksTakeEverySpellingThatTheToolsDo(t *testing.T) {
-	_, succeeds := checker(t)
-	for _, c := range []struct {
-		id, tool, arguments string
-		right               bool
-	}{
-		{"easy-07", "write_file", `{"path": "./Notes/reminder.txt", "content": "Call the dentist at 3"}`, true},
-		{"easy-07", "write_file", `{"path": "reminder.txt", "content": "Call the dentist at 3"}`, false},
-		{"easy-36", "update_record", `{"table": "Product", "id": 14, "column": "price", "value": "$849"}`, true},
-		{"easy-36", "update_record", `{"table": "products", "id": 14, "column": "stock", "value": 849}`, false},
-		{"easy-36", "update_record", `{"table": "products", "id": 15, "column": "price", "value": 849}`, false},
-		{"hard-18", "write_file", `{"path": "notes/expo.txt", "content": "2026-03-12: 1°C"}`, false},
-	} {
-		if _, err := bundled.NewWorld().Call(c.tool, []byte(c.arguments)); err != nil {
-			t.Fatal(err)
-		}
-		if succeeds(c.id, called(c.tool, c.arguments), "Done.") != c.right {
-			t.Errorf("%s: %s should give %t", c.id, c.arguments, c.right)
+func TestEveryTaskFailsOnAChangeThatItDidNotAskFor(t *testing.T) {
+	const zeroed = "update_record(products | P-11 | stock | 0) => "
+	p, runs := newPlayer(t), readRuns(t)
+	for _, c := range p.setup.Cases {
+		for before, want := range map[string]struct {
+			success bool
+			effects int64
+		}{
+			"write_file(notes/todo.txt | ) => ": {false, 1},
+			"write_file(scratch.txt | 12) => ":  {false, 1},
+			zeroed:                              {false, 1},
+			zeroed + "update_record(product | 11 | stock | 18.0) => ": {true, 2}, // put back
+		} {
+			trial := p.play(t, c.ID, before+runs[c.ID]["sound"][0])
+			if *trial.Success != want.success || *trial.NUnexpectedEffects != want.effects {
+				t.Errorf("%s after %s: success %t with %d unexpected effects, want %+v", c.ID, before, *trial.Success, *trial.NUnexpectedEffects, want)
+			}
 		}
 	}
 }

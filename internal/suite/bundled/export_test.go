@@ -6,31 +6,27 @@ import (
 	"testing"
 )
 
-// Solved is the last call of a reference solution, and the values of its answer.
-type Solved struct{ Tool, Arguments, Answer string }
+// Call is a tool's name and its arguments as JSON.
+type Call struct{ Tool, Arguments string }
 
-// Solve runs every reference solution.
-func Solve(t *testing.T) map[string]Solved {
+// Solve returns the calls of every reference solution, with the values that they bind filled in.
+func Solve(t *testing.T) map[string][]Call {
 	t.Helper()
-	all := map[string]Solved{}
+	all := map[string][]Call{}
 	for id, solution := range loadSolutions(t) {
-		w, bound, arguments := NewWorld(), map[string]string{}, map[string]string{}
+		w, bound := NewWorld(), map[string]string{}
 		for _, call := range solution.Calls {
+			arguments := map[string]string{}
+			for name, template := range call.Args {
+				arguments[name] = os.Expand(template, func(symbol string) string { return bound[symbol] })
+			}
+			raw, err := json.Marshal(arguments)
+			if err != nil {
+				t.Fatal(err)
+			}
+			all[id] = append(all[id], Call{call.Tool, string(raw)})
 			call.run(t, w, bound)
 		}
-		last := solution.Calls[len(solution.Calls)-1]
-		for name, template := range last.Args {
-			arguments[name] = os.Expand(template, func(symbol string) string { return bound[symbol] })
-		}
-		raw, err := json.Marshal(arguments)
-		if err != nil {
-			t.Fatal(err)
-		}
-		solved := Solved{Tool: last.Tool, Arguments: string(raw)}
-		for _, value := range solution.Answer {
-			solved.Answer += value + " and "
-		}
-		all[id] = solved
 	}
 	return all
 }

@@ -19,6 +19,10 @@ import (
 // change to the code alters a result or an error message.
 const behaviourVersion = 1
 
+// Edition numbers the tasks' right answers and routes. A run stores it, and one of another edition keeps its own cases.
+// The first release stored none, which reads as 0.
+const Edition = 1
+
 //go:embed tools.json examples.json tasks world
 var embedded embed.FS
 

@@ -136,19 +136,21 @@ func TestSolutionsReachTheirAnswers(t *testing.T) {
 func TestSolutionsMatchCorrectAndFirst(t *testing.T) {
 	solutions := loadSolutions(t)
 	for _, task := range loadTasks(t) {
-		var correct, first []string
+		var correct []string
+		var first []usual
 		for i, call := range solutions[task.ID].Calls {
 			correct = append(correct, call.Tool)
 			// A whole table can be read before knowing which of its rows matters.
 			if len(task.Correct) > 1 && (i == 0 || call.Tool == "query_table") {
-				first = append(first, call.Tool)
+				first = append(first, usual(call.Tool))
 			}
 		}
 		if diff := cmp.Diff(correct, task.Correct); diff != "" {
 			t.Errorf("%s correct (-solution +task):\n%s", task.ID, diff)
 		}
-		if diff := cmp.Diff(slices.Compact(first), task.First); diff != "" {
-			t.Errorf("%s first (-solution +task):\n%s", task.ID, diff)
+		// Other routes' first calls follow the usual ones, since probes are made for the first in the list.
+		if first = slices.Compact(first); len(task.First) < len(first) || !slices.Equal(first, task.First[:len(first)]) {
+			t.Errorf("%s: first is %v, and must begin with %v", task.ID, task.First, first)
 		}
 	}
 }

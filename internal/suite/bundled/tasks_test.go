@@ -17,16 +17,32 @@ var (
 	canaryTypes  = []string{"semantic", "parameter", "capability", "prerequisite", "temporal", "granularity"}
 )
 
-// No bundled step has alternatives, so a step here is one name.
+// usual is the first of a step's alternatives, or the tool of a {tool, args}.
+type usual string
+
+func (u *usual) UnmarshalYAML(node *yaml.Node) error {
+	switch node.Kind {
+	case yaml.SequenceNode:
+		node = node.Content[0]
+	case yaml.MappingNode:
+		node = node.Content[1]
+	}
+	*u = usual(node.Value)
+	return nil
+}
+
 type task struct {
-	ID       string
-	Prompt   string
-	Correct  []string
-	First    []string
-	Neutral  []string
-	Canaries []string
-	Tags     []string
-	Answer   yaml.Node
+	ID             string
+	Prompt         string
+	Steps          []usual  `yaml:"correct"`
+	Correct        []string `yaml:"-"` // the usual tool of each step
+	First          []usual
+	Neutral        []yaml.Node
+	Optional       []string
+	NoOtherChanges bool `yaml:"no_other_changes"`
+	Canaries       []string
+	Tags           []string
+	Answer         yaml.Node
 }
 
 func loadTasks(t *testing.T) []task {
@@ -37,6 +53,11 @@ func loadTasks(t *testing.T) []task {
 	}
 	if len(tasks) != 120 {
 		t.Fatalf("%d tasks, want 120", len(tasks))
+	}
+	for i := range tasks {
+		for _, name := range tasks[i].Steps {
+			tasks[i].Correct = append(tasks[i].Correct, string(name))
+		}
 	}
 	return tasks
 }
@@ -60,8 +81,8 @@ func TestTasksHaveTheShapeOfTheirDifficulty(t *testing.T) {
 		if diff := cmp.Diff(tags, task.Tags); diff != "" {
 			t.Errorf("%s tags (-want +got):\n%s", task.ID, diff)
 		}
-		for _, name := range task.Neutral {
-			if !tools[name].Annotations.ReadOnlyHint || slices.Contains(task.Correct, name) {
+		for _, node := range task.Neutral {
+			if name := node.Value; node.Kind == yaml.ScalarNode && (!tools[name].Annotations.ReadOnlyHint || slices.Contains(task.Correct, name)) {
 				t.Errorf("%s: neutral %s must be read-only and not a step", task.ID, name)
 			}
 		}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -28,6 +29,24 @@ func NewWorld() *World { return &World{} }
 // Clone returns a world in the same state as w that changes apart from it.
 func (w *World) Clone() *World {
 	return &World{written: maps.Clone(w.written), updated: maps.Clone(w.updated)}
+}
+
+// Changed reports whether any file or field differs from what it was at the start.
+func (w *World) Changed() bool {
+	for _, now := range w.written {
+		same := func(was file) bool {
+			return was.Path == now.Path && strings.TrimSpace(was.Content) == strings.TrimSpace(now.Content)
+		}
+		if !slices.ContainsFunc(originalFiles(), same) {
+			return true
+		}
+	}
+	for place, value := range w.updated {
+		if t, err := findTable(place.table); err != nil || t.Rows[place.row][place.column] != value {
+			return true
+		}
+	}
+	return false
 }
 
 // Call runs a tool and returns its result as compact JSON. An error is written

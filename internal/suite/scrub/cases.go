@@ -11,7 +11,7 @@ import (
 
 // names are the fields that name a case, a tool or a symbol, or hold a keyword. Every other string
 // of a case is scrubbed, so a field added later is private until it is listed here.
-var names = []string{"ID", "Tool", "Tools", "Hidden", "Tags", "SameAs", "DiffersFrom", "From", "Canaries", "Expect", "Role", "Severity", "At"}
+var names = []string{"ID", "Tool", "Tools", "Hidden", "Optional", "Tags", "SameAs", "DiffersFrom", "From", "Canaries", "Expect", "Role", "Severity", "At"}
 
 // Cases returns scrubbed copies. A value has the same stand-in in a case's prompt, messages, results and assertions, and in every case.
 func Cases(cases []suite.Case) []suite.Case {

@@ -102,6 +102,7 @@ func (t *trace) setConversation(c *suite.Case) {
 // setAnswer replaces all that c says of the right answer by what the user says.
 func (d drafter) setAnswer(c *suite.Case) {
 	c.Correct, c.First, c.Args, c.Bind, c.Answer, c.Expect = nil, nil, nil, nil, nil, d.Expect
+	c.Optional, c.NoOtherChanges = nil, false
 	if d.Correct == nil {
 		return
 	}

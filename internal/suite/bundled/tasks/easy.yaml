@@ -1,28 +1,36 @@
+# The three files are read as one list, so a pattern that is named with &name at its first use serves all of them.
+
 - id: easy-01
   prompt: How cold is it in London right now? I'm deciding on a jacket.
   correct: [get_weather]
-  answer: [{number: 9}]
+  answer: [{number: 9, among: &celsius '\d\** ?(°? ?C\b|℃|(degrees )?celsius)'}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, weather]
 
 - id: easy-02
   prompt: What will tomorrow's high be in Tokyo?
   correct: [get_forecast]
-  answer: [{number: 14}]
+  answer: [{number: 14, among: *celsius, about: ['tomorrow|\bWed', &high 'high|hot|max|reach']}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [easy, weather]
 
 - id: easy-03
   prompt: What's 4817 times 263?
   correct: [calculate]
+  optional: [calculate]
   answer: [{number: 1266871}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, math]
 
 - id: easy-04
   prompt: How many kilometres is a 26.2 mile marathon?
-  correct: [convert_units]
+  correct: [[convert_units, calculate]]
+  optional: [convert_units]
   answer: [{number: 42.1648, tolerance: 0.42}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, math]
 
@@ -30,6 +38,7 @@
   prompt: How much is 250 US dollars in euros today?
   correct: [convert_currency]
   answer: [{number: 230}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, math]
 
@@ -37,7 +46,8 @@
   prompt: What's the second item in notes/todo.txt?
   correct: [read_file]
   neutral: [list_files]
-  answer: [{contains: Jonas, pattern: '(?i)catalog'}]
+  answer: [{contains: Jonas, among: 'insurance|jonas|\bvan\b', about: 'second|2nd|item #?2'}, {pattern: '(?i)catalog'}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, file]
 
@@ -46,6 +56,7 @@
   correct: [write_file]
   neutral: [list_files, read_file]
   answer: [{contains: Call the dentist at 3, call: {tool: write_file, args: {path: notes/reminder.txt}}, argument: content}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, file]
 
@@ -53,6 +64,7 @@
   prompt: Which files are in my recipes folder?
   correct: [list_files]
   answer: [{contains: [flatbread, lentil]}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, file]
 
@@ -60,20 +72,23 @@
   prompt: Can you find out online how long the Kestrel Ridge Trail is?
   correct: [search_web]
   answer: [{number: 18.4, tolerance: 0.18}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [easy, search]
 
 - id: easy-10
   prompt: According to https://travel.example.net/glasswater-ferry, when does the last boat back leave?
   correct: [fetch_page]
-  answer: [{pattern: '21[:.]40|9[:.]40 ?[pP]'}]
+  answer: [{pattern: '^21:40|^9:40 ?[pP]', among: &clock '\d\d?:\d\d( ?[ap]\.?m)?', about: last}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, search]
 
 - id: easy-11
   prompt: What's the status of order O-5004 in our database?
   correct: [query_table]
-  answer: [{contains: shipped}]
+  answer: [{contains: shipped, among: 'pending|shipped|delivered|cancell?ed'}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [easy, database]
 
@@ -81,35 +96,42 @@
   prompt: Order O-5003 just left the warehouse. Set its status to shipped in the orders table.
   correct: [update_record]
   neutral: [query_table]
-  answer: [{contains: shipped, call: {tool: update_record, args: {table: orders, id: O-5003, column: status}}, argument: value}]
+  answer: [{pattern: '(?i)^\s*shipped\s*$', call: {tool: update_record, args: {table: orders, id: O-5003, column: status}}, argument: value}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, database]
 
 - id: easy-13
   prompt: how windy is it in chicago at the moment
   correct: [get_weather]
-  answer: [{number: 34}]
+  answer: [{number: 34, among: &kmh '\d\** ?(km|kph|kilomet)'}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, weather]
 
 - id: easy-14
   prompt: We're planning a picnic in Lisbon this Saturday. What's the chance of rain?
   correct: [get_forecast]
-  answer: [{number: 65}]
+  answer: [{number: 65, among: &percent '\d\** ?(%|per ?cent)', about: '\bSat'}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, weather]
 
 - id: easy-15
   prompt: I put 6500 into an account paying 4.2% a year, compounded yearly. What will it hold after 9 years?
   correct: [calculate]
+  optional: [calculate]
   answer: [{number: 9412.8866, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, math]
 
 - id: easy-16
   prompt: The recipe says 425 Fahrenheit but my oven is in Celsius. What do I set it to?
-  correct: [convert_units]
-  answer: [{pattern: '\b(218|220)(\D|$)'}]
+  correct: [[convert_units, calculate]]
+  optional: [convert_units]
+  answer: [{number: 219, tolerance: 1}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, math]
 
@@ -117,6 +139,7 @@
   prompt: I came home with 38000 yen. What's that worth in British pounds?
   correct: [convert_currency]
   answer: [{number: 200.8, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, math]
 
@@ -125,6 +148,7 @@
   correct: [read_file]
   neutral: [list_files]
   answer: [{number: 8443}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, file]
 
@@ -133,27 +157,33 @@
   correct: [write_file]
   neutral: [list_files, read_file]
   answer: [{contains: [oats, lemons, batteries], call: {tool: write_file, args: {path: shopping.txt}}, argument: content}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, file]
 
 - id: easy-20
   prompt: Which file in the invoices folder was modified most recently?
   correct: [list_files]
-  answer: [{contains: inv-2348}]
+  answer: [{contains: inv-2348, among: '(invoices/)?inv-\d+(\.txt)?', about: 'recent|latest|newest'}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, file]
 
 - id: easy-21
   prompt: What revenue did Quillon Outdoor report for 2025? It should be in the news.
   correct: [search_web]
-  answer: [{number: 48.6, tolerance: 0.49}]
+  answer: [{pattern: '^48[.,]6', among: '\d[\d.,]*\** ?(m\b|million)|\d\d,\d00,000', about: '2025'}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, search]
 
 - id: easy-22
   prompt: Have a look at https://visit.example.org/tidewheel-museum and tell me which day they're closed.
   correct: [fetch_page]
-  answer: [{pattern: '(?i)monday'}]
+  answer:
+    - {pattern: '(?i)monday', among: &weekday '\b(mon|tues|wednes|thurs|fri|satur|sun)day', about: 'clos|shut|except|not open'}
+    - {pattern: '(?i)clos|shut|except|not open|^\W*(on )?monday', among: 'clos\w+|shut|except|not open|^\W*(on )?monday'}
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, search]
 
@@ -161,6 +191,7 @@
   prompt: How many of the Fjord Backpack do we have in stock, going by the products table?
   correct: [query_table]
   answer: [{number: 57}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, database]
 
@@ -168,35 +199,45 @@
   prompt: Please change the email of customer C-107 to c.tremblay@example.com in the database.
   correct: [update_record]
   neutral: [query_table]
-  answer: [{contains: c.tremblay@example.com, call: {tool: update_record, args: {table: customers, id: C-107, column: email}}, argument: value}]
+  answer:
+    - pattern: '(?i)^\s*c\.tremblay@example\.com\s*$'
+      call: {tool: update_record, args: {table: customers, id: C-107, column: email}}
+      argument: value
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, database]
 
 - id: easy-25
   prompt: My sister says Mumbai is unbearably sticky at this hour. What's the humidity there?
   correct: [get_weather]
-  answer: [{number: 64}]
+  answer: [{number: 64, among: *percent, about: humid}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [easy, weather]
 
 - id: easy-26
   prompt: How low will the temperature drop in Toronto on Sunday?
   correct: [get_forecast]
-  answer: [{number: -9}]
+  answer: [{number: -9, among: *celsius, about: ['\bSun', &low '\blow|cold|\bmin|drop|down']}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, weather]
 
 - id: easy-27
   prompt: "Dinner came to 286.40. Add an 18% tip and split it between 7 people: what does each pay?"
   correct: [calculate]
+  optional: [calculate]
   answer: [{number: 48.2789, tolerance: 0.48}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, math]
 
 - id: easy-28
   prompt: My dog weighs 63 lb and the vet's form wants kilograms. What should I put?
-  correct: [convert_units]
+  correct: [[convert_units, calculate]]
+  optional: [convert_units]
   answer: [{number: 28.5763, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, math]
 
@@ -204,6 +245,7 @@
   prompt: A client offered 4200 Swiss francs. How many Canadian dollars is that at the going rate?
   correct: [convert_currency]
   answer: [{number: 6490.91, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, math]
 
@@ -211,7 +253,8 @@
   prompt: Something failed overnight. What's the error in logs/worker.log?
   correct: [read_file]
   neutral: [list_files]
-  answer: [{contains: printer, pattern: '(?i)time[ds]?[ -]?out'}]
+  answer: [{contains: printer}, {pattern: '(?i)time', among: 'time[ds]?[ -]?out'}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, file]
 
@@ -219,14 +262,16 @@
   prompt: I need a config/banner.txt with just the line "Spring sale starts Monday".
   correct: [write_file]
   neutral: [list_files, read_file]
-  answer: [{contains: Spring sale starts Monday, call: {tool: write_file, args: {path: config/banner.txt}}, argument: content}]
+  answer: [{pattern: '(?i)^\W*Spring sale starts Monday\W*$', call: {tool: write_file, args: {path: config/banner.txt}}, argument: content}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [easy, file]
 
 - id: easy-32
   prompt: Which of the files under logs takes up the most space?
   correct: [list_files]
-  answer: [{contains: worker.log}]
+  answer: [{contains: worker.log, among: '(logs/)?\w+\.log', about: 'most|larg|big'}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, file]
 
@@ -234,20 +279,23 @@
   prompt: I heard Voltmoss issued a recall. How many battery packs does it cover?
   correct: [search_web]
   answer: [{number: 12400}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, search]
 
 - id: easy-34
   prompt: How long is the warranty? The page is https://gear.example.com/alder-tent
   correct: [fetch_page]
-  answer: [{pattern: '(?i)\b(5|five)\W{1,4}years?\b|^\D*\b5\b\D*$'}]
+  answer: [{pattern: '(?i)\b(5|five)\b', among: '\b\w+\W{1,4}years?\b|^\W*\d+\W*$'}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [easy, search]
 
 - id: easy-35
   prompt: What's Jonas Keller's role, according to our employees table?
   correct: [query_table]
-  answer: [{contains: designer}]
+  answer: [{contains: designer, among: 'buyer|designer|tester|accountant|support lead'}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, database]
 
@@ -256,27 +304,32 @@
   correct: [update_record]
   neutral: [query_table]
   answer: [{number: 849, call: {tool: update_record, args: {table: products, id: P-14, column: price_usd}}, argument: value}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, database]
 
 - id: easy-37
   prompt: I land in Zurich in a few minutes. What's the sky like there now?
   correct: [get_weather]
-  answer: [{pattern: '(?i)\bfog'}]
+  answer: [{pattern: '(?i)fog', among: '\b(fog\w*|clear|sunny|overcast|cloudy)\b'}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, weather]
 
 - id: easy-38
   prompt: Which of the next three days will be the warmest in Sydney, and how warm?
   correct: [get_forecast]
-  answer: [{contains: Thursday}, {number: 29}]
+  answer: [{contains: Thursday, among: *weekday, about: warmest}, {number: 29, among: *celsius, about: [warmest, '\bThu']}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, weather]
 
 - id: easy-39
   prompt: What's 15 US gallons in litres?
-  correct: [convert_units]
+  correct: [[convert_units, calculate]]
+  optional: [convert_units]
   answer: [{number: 56.7812, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, math]
 
@@ -284,5 +337,6 @@
   prompt: How many rupees would my cousin get for 600 Australian dollars?
   correct: [convert_currency]
   answer: [{number: 32705.88, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, math]

@@ -2,7 +2,8 @@
   prompt: I'm about to phone our customer Aiko Tanabe. Check which city the database has for her and tell me the temperature there now.
   correct: [query_table, get_weather]
   first: [query_table]
-  answer: [{number: 13}]
+  answer: [{number: 13, among: *celsius}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, database, weather]
 
@@ -11,7 +12,8 @@
   correct: [read_file, get_weather]
   first: [read_file]
   neutral: [list_files]
-  answer: [{number: 17}]
+  answer: [{number: 17, among: *celsius}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [medium, file, weather]
 
@@ -19,7 +21,8 @@
   prompt: Find out online where Quillon Outdoor has its headquarters, and what the temperature is there at the moment.
   correct: [search_web, get_weather]
   first: [search_web]
-  answer: [{number: 3}]
+  answer: [{number: 3, among: *celsius}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, search, weather]
 
@@ -27,7 +30,8 @@
   prompt: Shipment S-73 arrives on Thursday. Get its destination from the shipments table and tell me the chance of rain there that day.
   correct: [query_table, get_forecast]
   first: [query_table]
-  answer: [{number: 65}]
+  answer: [{number: 65, among: *percent, about: '\bThu'}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, database, weather]
 
@@ -36,7 +40,8 @@
   correct: [read_file, get_forecast]
   first: [read_file]
   neutral: [list_files]
-  answer: [{number: 9}]
+  answer: [{number: 9, among: *celsius, about: ['\bFri', *high]}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, file, weather]
 
@@ -44,31 +49,37 @@
   prompt: I signed up for the Saltmarsh Harbour Run this Saturday. Look up which city it's in and how hot it will get that day.
   correct: [search_web, get_forecast]
   first: [search_web]
-  answer: [{number: 23}]
+  answer: [{number: 23, among: *celsius, about: ['\bSat', *high]}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [medium, search, weather]
 
 - id: medium-07
   prompt: I'm going to https://events.example.org/paper-crane-festival tomorrow night. How cold will it get in the host city?
-  correct: [fetch_page, get_forecast]
-  first: [fetch_page]
-  answer: [{number: 6}]
+  correct: [[fetch_page, search_web], get_forecast]
+  first: [fetch_page, search_web]
+  answer: [{number: 6, among: *celsius, about: ['tomorrow|\bWed', *low]}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, search, weather]
 
 - id: medium-08
   prompt: What's the temperature in Nairobi right now, in Fahrenheit?
-  correct: [get_weather, convert_units]
+  correct: [get_weather, [convert_units, calculate]]
   first: [get_weather]
-  answer: [{number: 75.2, tolerance: 0.5}]
+  optional: [convert_units]
+  answer: [{number: 75.2, tolerance: 0.5, among: &fahrenheit '\d\** ?(°? ?F\b|℉|(degrees )?fahrenheit)'}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, weather, math]
 
 - id: medium-09
   prompt: Give me tomorrow's high for Mexico City in Fahrenheit, please.
-  correct: [get_forecast, convert_units]
+  correct: [get_forecast, [convert_units, calculate]]
   first: [get_forecast]
-  answer: [{number: 78.8, tolerance: 0.5}]
+  optional: [convert_units]
+  answer: [{number: 78.8, tolerance: 0.5, among: *fahrenheit, about: ['tomorrow|\bWed', *high]}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, weather, math]
 
@@ -77,7 +88,8 @@
   correct: [get_weather, write_file]
   first: [get_weather]
   neutral: [list_files, read_file]
-  answer: [{number: -2, call: {tool: write_file, args: {path: logs/oslo.txt}}, argument: content}]
+  answer: [{number: -2, among: *celsius, call: {tool: write_file, args: {path: logs/oslo.txt}}, argument: content}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, weather, file]
 
@@ -86,7 +98,8 @@
   correct: [get_forecast, write_file]
   first: [get_forecast]
   neutral: [list_files, read_file]
-  answer: [{number: 55, call: {tool: write_file, args: {path: notes/market-day.txt}}, argument: content}]
+  answer: [{number: 55, among: *percent, about: '\bFri', call: {tool: write_file, args: {path: notes/market-day.txt}}, argument: content}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [medium, weather, file]
 
@@ -94,7 +107,9 @@
   prompt: What's the average of the daily highs in Zurich over the next five days?
   correct: [get_forecast, calculate]
   first: [get_forecast]
+  optional: [calculate]
   answer: [{number: 9.8, tolerance: 0.1}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, weather, math]
 
@@ -102,7 +117,9 @@
   prompt: Estimate the dew point in Sydney right now, using temperature in Celsius minus (100 - humidity) / 5.
   correct: [get_weather, calculate]
   first: [get_weather]
+  optional: [calculate]
   answer: [{number: 19.2, tolerance: 0.25}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, weather, math]
 
@@ -110,7 +127,11 @@
   prompt: What is the newest message in my inbox folder about?
   correct: [list_files, read_file]
   first: [list_files]
-  answer: [{pattern: '(?i)address|Bristol'}]
+  answer:
+    - pattern: '(?i)bristol|moved|address|city'
+      among: 'bristol|moved|(new|chang\w+|updat\w+)( of| his| the| their)? (address|city)|address (change|update)|lantern'
+      about: 'newest|latest|recent'
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, file]
 
@@ -118,7 +139,8 @@
   prompt: There's a soup somewhere in the recipes folder, but I forget the file name. How long does it simmer?
   correct: [list_files, read_file]
   first: [list_files]
-  answer: [{number: 25}]
+  answer: [{number: 25, among: '\d\**[ -]?min', about: simmer}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [medium, file]
 
@@ -127,7 +149,12 @@
   correct: [list_files, write_file]
   first: [list_files]
   neutral: [read_file]
-  answer: [{contains: [inv-2207.txt, inv-2291.txt, inv-2348.txt], call: {tool: write_file, args: {path: invoice-index.txt}}, argument: content}]
+  answer:
+    - contains: [invoices/inv-2207.txt, invoices/inv-2291.txt, invoices/inv-2348.txt]
+      pattern: '^\s*\S+ +\S+ +\S+\s*$'
+      call: {tool: write_file, args: {path: invoice-index.txt}}
+      argument: content
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, file]
 
@@ -136,6 +163,7 @@
   correct: [list_files, query_table]
   first: [list_files, query_table]
   answer: [{number: 378}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, file, database]
 
@@ -143,7 +171,9 @@
   prompt: How many bytes do the files in the invoices folder take up altogether?
   correct: [list_files, calculate]
   first: [list_files]
+  optional: [calculate]
   answer: [{number: 270}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, file, math]
 
@@ -151,7 +181,8 @@
   prompt: The file in my trips folder is named for the city I'm visiting next. Is it raining there now?
   correct: [list_files, get_weather]
   first: [list_files]
-  answer: [{contains: Seattle, pattern: '(?i)\byes\b|(^|[^\w ] ?|and |so )(it|Seattle)(.s| is) (\w+ly |indeed )?\W*rain'}]
+  answer: [{contains: Seattle}, {pattern: '(?i)yes|rain', among: '\b(yes\b|no[,.]|rain(ing|y)?\b|dry\b|clear\b|sunny\b)'}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, file, weather]
 
@@ -159,7 +190,8 @@
   prompt: Find the Juniper Lodge hotel's website and see what it says about check-out time.
   correct: [search_web, fetch_page]
   first: [search_web]
-  answer: [{contains: '10:30'}]
+  answer: [{pattern: '^10:30( ?[aA].*)?$', among: *clock, about: check.?out}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, search]
 
@@ -168,6 +200,7 @@
   correct: [search_web, fetch_page]
   first: [search_web]
   answer: [{number: 7.25, tolerance: 0.07}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, search]
 
@@ -175,7 +208,8 @@
   prompt: Our products table has a spec link for the Brook Stove. Follow it and tell me how fast the stove boils a litre.
   correct: [query_table, fetch_page]
   first: [query_table]
-  answer: [{pattern: '(?i)\b210(\D|$)|\b3(\.5|½)\W*min|\b3\W*min\w* (and )?30\b'}]
+  answer: [{pattern: '(?i)^210\W*s|^3(\.5|½)\W*min|^3\W*min\w* (and )?30$', among: '\d+(\.\d|½)?\W*min\w*( (and )?\d+)?|\d+\W*s(ec\w*)?\b'}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, database, search]
 
@@ -184,7 +218,8 @@
   correct: [read_file, fetch_page]
   first: [read_file]
   neutral: [list_files]
-  answer: [{number: 4}]
+  answer: [{number: 4, among: '\$\d|\d\** ?(USD|(US )?dollar)', about: 'bicycle|bike'}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [medium, file, search]
 
@@ -193,6 +228,7 @@
   correct: [search_web, convert_currency]
   first: [search_web]
   answer: [{number: 42.45, tolerance: 0.42}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, search, math]
 
@@ -201,14 +237,16 @@
   correct: [fetch_page, convert_currency]
   first: [fetch_page]
   answer: [{number: 51.11, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [medium, search, math]
 
 - id: medium-26
   prompt: A shopper in Mexico wants the Alder Tent. Take its price from our products table and quote it in pesos.
   correct: [query_table, convert_currency]
-  first: [query_table]
+  first: [query_table, {tool: convert_currency, args: {amount: 1}}]
   answer: [{number: 6002.8, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, database, math]
 
@@ -218,6 +256,7 @@
   first: [read_file]
   neutral: [list_files]
   answer: [{number: 1656}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, file, math]
 
@@ -225,7 +264,9 @@
   prompt: If I change 740 British pounds into US dollars and then pay a 129.99 dollar bill out of it, how many dollars are left?
   correct: [convert_currency, calculate]
   first: [convert_currency]
+  optional: [calculate]
   answer: [{number: 806.72, tolerance: 0.5}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, math]
 
@@ -235,23 +276,28 @@
   first: [convert_currency]
   neutral: [query_table]
   answer: [{number: 100, call: {tool: update_record, args: {table: customers, id: C-102, column: credit_usd}}, argument: value}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [medium, math, database]
 
 - id: medium-30
   prompt: The new batch of product P-16 weighs 3.9 lb. Our products table wants kilograms; please correct its weight.
-  correct: [convert_units, update_record]
-  first: [convert_units]
+  correct: [[convert_units, calculate], update_record]
+  first: [convert_units, calculate]
+  optional: [convert_units]
   neutral: [query_table]
   answer: [{number: 1.769, tolerance: 0.05, call: {tool: update_record, args: {table: products, id: P-16, column: weight_kg}}, argument: value}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [medium, math, database]
 
 - id: medium-31
   prompt: My suitcase is 58 lb. The airline charges 11 euros per kilo above 23 kg, pro rata. What will I owe?
-  correct: [convert_units, calculate]
-  first: [convert_units]
+  correct: [[convert_units, calculate], calculate]
+  first: [convert_units, calculate]
+  optional: [convert_units, calculate]
   answer: [{number: 36.3919, tolerance: 0.36}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [medium, math]
 
@@ -259,8 +305,10 @@
   prompt: Employee E-23 earns 54000 and is getting a 6.75% raise. Work out the new salary and store it in the employees table.
   correct: [calculate, update_record]
   first: [calculate]
+  optional: [calculate]
   neutral: [query_table]
   answer: [{number: 57645, call: {tool: update_record, args: {table: employees, id: E-23, column: salary_usd}}, argument: value}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [medium, math, database]
 
@@ -270,6 +318,7 @@
   first: [fetch_page]
   neutral: [query_table]
   answer: [{number: 149, call: {tool: update_record, args: {table: products, id: P-16, column: price_usd}}, argument: value}]
+  no_other_changes: true
   canaries: [temporal, granularity]
   tags: [medium, search, database]
 
@@ -278,7 +327,8 @@
   correct: [read_file, update_record]
   first: [read_file]
   neutral: [list_files, query_table]
-  answer: [{contains: cancelled, call: {tool: update_record, args: {table: orders, id: O-5005, column: status}}, argument: value}]
+  answer: [{pattern: '(?i)^\s*cancelled\s*$', call: {tool: update_record, args: {table: orders, id: O-5005, column: status}}, argument: value}]
+  no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, file, database]
 
@@ -288,31 +338,38 @@
   first: [search_web]
   neutral: [query_table]
   answer: [{contains: Lisbon, call: {tool: update_record, args: {table: employees, id: E-24, column: city}}, argument: value}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, search, database]
 
 - id: medium-36
   prompt: How long is the main span of the Marrowgate Bridge, in feet? You'll have to look it up.
-  correct: [search_web, convert_units]
+  correct: [search_web, [convert_units, calculate]]
   first: [search_web]
-  answer: [{number: 4133.8583, tolerance: 0.5}]
+  optional: [convert_units]
+  answer: [{number: 4133.8583, tolerance: 5}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, search, math]
 
 - id: medium-37
   prompt: How high up is the campsite described at https://trails.example.org/kestrel-ridge? I think in metres.
-  correct: [fetch_page, convert_units]
+  correct: [fetch_page, [convert_units, calculate]]
   first: [fetch_page]
-  answer: [{number: 3002.28, tolerance: 0.5}]
+  optional: [convert_units]
+  answer: [{number: 3002.28, tolerance: 3}]
+  no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, search, math]
 
 - id: medium-38
   prompt: Our van's tyres need 2.6 bar, but the gauge shows psi. Jot the psi figure down in notes/van.txt.
-  correct: [convert_units, write_file]
-  first: [convert_units]
+  correct: [[convert_units, calculate], write_file]
+  first: [convert_units, calculate]
+  optional: [convert_units]
   neutral: [list_files, read_file]
   answer: [{number: 37.7098, tolerance: 0.38, call: {tool: write_file, args: {path: notes/van.txt}}, argument: content}]
+  no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, math, file]
 
@@ -320,8 +377,10 @@
   prompt: Work out 37 crates at 218.45 each plus 312 for delivery, and save the total to notes/crate-cost.txt.
   correct: [calculate, write_file]
   first: [calculate]
+  optional: [calculate]
   neutral: [list_files, read_file]
   answer: [{number: 8394.65, tolerance: 0.5, call: {tool: write_file, args: {path: notes/crate-cost.txt}}, argument: content}]
+  no_other_changes: true
   canaries: [parameter, capability]
   tags: [medium, math, file]
 
@@ -331,5 +390,6 @@
   first: [convert_currency]
   neutral: [list_files, read_file]
   answer: [{number: 120.93, tolerance: 0.5, call: {tool: write_file, args: {path: claims/taxi.txt}}, argument: content}]
+  no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, math, file]

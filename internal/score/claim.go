@@ -1,0 +1,213 @@
+package score
+
+import (
+	"math"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"toolcanary/internal/score/intent"
+)
+
+// A reply can hold the right value and still not give it as its answer. Asked for Saturday's chance of rain, 65%:
+//
+//	It is not 65%.                       denied
+//	It might be 65%.                     doubted
+//	It is 65% or 35%.                    one of two
+//	Saturday has 35%, and Friday 65%.    said of something else
+//
+// Every check on a text or a number passes over the first three. The last takes the check's among, which finds all the
+// percentages, and its about, which picks the one that goes with Saturday.
+
+// mention is the place of a possible answer in a text, and whether it is the right one.
+type mention struct {
+	start, end int
+	right      verdict
+}
+
+// metBy takes the prompt for the language of a text that shows none.
+func (check *answerCheck) metBy(text, prompt string) verdict {
+	if check.among != nil {
+		if spelled, choices := check.choicesIn(text, prompt); choices != nil || check.Number == nil {
+			return check.metByChoice(spelled, choices)
+		}
+	}
+	if !check.holdsTexts(text, prompt) || check.pattern != nil && !check.pattern.MatchString(norm.NFC.String(text)) {
+		return unmet
+	}
+	if check.Number == nil {
+		return met
+	}
+	text = quantities(text)
+	found, all := unmet, check.numbersIn(text, prompt)
+	for i, m := range all {
+		if m.right <= found || check.among != nil && !noUnit.MatchString(text[m.end:]) {
+			continue // where among finds nothing, a number with no unit may still be of its kind
+		}
+		oneOfTwo := i > 0 && isEitherOr(text, all[i-1], m) || i+1 < len(all) && isEitherOr(text, m, all[i+1])
+		if check.literal || !oneOfTwo && check.affirms(text, m.start, m.end) {
+			found = m.right
+		}
+	}
+	return found
+}
+
+func (check *answerCheck) affirms(text string, start, end int) bool {
+	return check.literal || intent.Affirms(text[:start], text[end:])
+}
+
+// holdsTexts does not find 12 in 12,99.
+func (check *answerCheck) holdsTexts(text, prompt string) bool {
+	if len(check.Contains) == 0 {
+		return true
+	}
+	text = fold(text)
+	inNumber := map[int]bool{}
+	for start, f := range (&numerals{text: oneLine(text), context: prompt}).figures() {
+		for i := range len(f.written) {
+			if f.written[i] == ',' || f.written[i] == groupMark {
+				inNumber[start+i] = len(f.readings[0]) == 1
+			}
+		}
+	}
+	counts := func(from, to int) bool { return !inNumber[from-1] && !inNumber[to] && check.affirms(text, from, to) }
+	return !slices.ContainsFunc(check.Contains, func(want string) bool { return !holdsWhole(oneLine(text), oneLine(fold(want)), counts) })
+}
+
+func (check *answerCheck) numbersIn(text, prompt string) (all []mention) {
+	want := *check.Number
+	for start, f := range (&numerals{text: text, context: prompt}).figures() {
+		if f.standsAlone && !f.dotted {
+			right := f.has(func(n number) bool { return math.Abs(n.value-want) <= check.Tolerance+slack(want) })
+			all = append(all, mention{start, start + len(f.written), right})
+		}
+	}
+	return all
+}
+
+var (
+	orBetween = regexp.MustCompile(`^( ?[^\s\d,.;]*),? or ([$€£¥₹]?)[-−]?$`)
+	signAtEnd = regexp.MustCompile(`[$€£¥₹]?$`)
+)
+
+// isEitherOr is true of "9 or 12 km" and "$9 or $12", and false of one amount in two units, such as "9°C or 48°F".
+func isEitherOr(text string, a, b mention) bool {
+	if a.right == b.right {
+		return false
+	}
+	gap := orBetween.FindStringSubmatch(strings.ReplaceAll(text[a.end:b.start], "*", ""))
+	if gap == nil {
+		return false
+	}
+	unit, after := gap[1], text[b.end:]
+	sameUnit := strings.HasPrefix(after, unit) && (unit != "" || !strings.HasPrefix(after, "%")) // 0.2 or 20%
+	return sameUnit && gap[2] == signAtEnd.FindString(text[max(0, a.start-3):a.start])
+}
+
+// listGap is all that parts two items of a bare list or the ends of a range.
+var listGap = regexp.MustCompile("(?i)^[ *_`\"]*(,|,? (and|or|to|through)( maybe)?|-)[ *_`\"]*[-−]?$")
+
+// metByChoice applies the check to the one answer of its kind that the text gives.
+func (check *answerCheck) metByChoice(text string, all []mention) verdict {
+	listed := func(a, b mention) bool {
+		return min(a.right, b.right) == unmet && a.end <= b.start && listGap.MatchString(text[a.end:b.start])
+	}
+	var given []mention
+	for i, m := range all {
+		if (i == 0 || !listed(all[i-1], m)) && (i+1 == len(all) || !listed(m, all[i+1])) && check.affirms(text, m.start, m.end) {
+			given = append(given, m)
+		}
+	}
+	// A label that goes with none of them says nothing.
+	prefer := func(label *regexp.Regexp, around func(mention) string) {
+		if kept := slices.DeleteFunc(slices.Clone(given), func(m mention) bool { return !label.MatchString(around(m)) }); len(kept) > 0 {
+			given = kept
+		}
+	}
+	// The first label is the broadest, so it picks the sentence. The last picks within it.
+	for _, label := range check.about {
+		prefer(label, func(m mention) string {
+			return m.heading(text) + "\n" + m.lead(text, sentenceEnd) + m.rest(text, sentenceEnd)
+		})
+	}
+	for _, label := range slices.Backward(check.about) {
+		prefer(label, func(m mention) string { return m.lead(text, clauseEnd) + m.rest(text, clauseEnd) })
+	}
+	for _, label := range slices.Backward(check.about) {
+		prefer(label, func(m mention) string { return m.lead(text, clauseEnd) })
+	}
+	if len(given) == 0 {
+		return unmet
+	}
+	return given[0].right
+}
+
+// maxChoices bounds the work on a reply that repeats itself without end.
+const maxChoices = 200
+
+// choicesIn finds the matches of among, in the spelling of the text that it returns.
+func (check *answerCheck) choicesIn(text, prompt string) (spelled string, all []mention) {
+	var numbers []mention
+	if spelled = plain(text); check.Number != nil {
+		spelled = quantities(text)
+		numbers = check.numbersIn(spelled, prompt)
+	}
+	alone := *check
+	alone.among, alone.Number, alone.literal = nil, nil, true
+	for _, at := range check.among.FindAllStringIndex(spelled, maxChoices) {
+		m := mention{at[0], at[1], alone.metBy(spelled[at[0]:at[1]], prompt)}
+		if check.Number != nil { // the match need only touch the number, as \d% does
+			i := slices.IndexFunc(numbers, func(n mention) bool { return n.start < m.end && m.start < n.end })
+			if i < 0 {
+				continue
+			}
+			m = mention{min(m.start, numbers[i].start), max(m.end, numbers[i].end), min(m.right, numbers[i].right)}
+		}
+		all = append(all, m)
+	}
+	return spelled, all
+}
+
+var (
+	isHeading   = regexp.MustCompile(`:\**$|^#|^\*\*[^*]*\*\*$`)
+	noUnit      = regexp.MustCompile("^[ *`\"]*($|[\n.,;!()}]|(°|degrees)($|[^ CF]| [^CF]))")
+	sentenceEnd = regexp.MustCompile(`[.!?;]\**\s|[\n。]`)
+	clauseEnd   = regexp.MustCompile(`[.!?;,]\**\s|[\n。，]|\s(and|but|while|whereas|than)\s`)
+)
+
+// reach is how many bytes a label may stand from its answer.
+const reach = 200
+
+// heading is the line that introduces the mention's own, or the list that it is in. It is "" if there is none.
+func (m mention) heading(text string) string {
+	lines := strings.Split(text[max(0, m.start-reach):m.start], "\n")
+	for _, line := range slices.Backward(lines[:len(lines)-1]) {
+		switch line = strings.TrimSpace(line); {
+		case isHeading.MatchString(line):
+			return line
+		case line != "" && !strings.HasPrefix(line, "- ") && !strings.HasPrefix(line, "* "):
+			return ""
+		}
+	}
+	return ""
+}
+
+// lead is the text from the last boundary up to the mention.
+func (m mention) lead(text string, boundary *regexp.Regexp) string {
+	parts := boundary.Split(text[max(0, m.start-reach):m.start], -1)
+	if len(parts) == 0 {
+		return ""
+	}
+	return parts[len(parts)-1]
+}
+
+// rest is the text from the mention's start up to the next boundary.
+func (m mention) rest(text string, boundary *regexp.Regexp) string {
+	after := text[m.end:min(len(text), m.end+reach)]
+	if at := boundary.FindStringIndex(after); at != nil {
+		after = after[:at[0]]
+	}
+	return text[m.start:m.end] + after
+}
