@@ -15,7 +15,8 @@ import (
 )
 
 // addDistractors fills in the plan's Distractors and Unrelated, and adds the generated distractors to tools.
-func (in *inputs) addDistractors(p *plan.Plan, tools *pool.Pool) error {
+// before is the run that is carried on or replayed, or nil.
+func (in *inputs) addDistractors(p *plan.Plan, tools *pool.Pool, before *plan.Setup) error {
 	var families, unrelated bool
 	for _, condition := range p.Conditions {
 		variant, _ := condition.Variant()
@@ -30,7 +31,10 @@ func (in *inputs) addDistractors(p *plan.Plan, tools *pool.Pool) error {
 	}
 	// The control avoids a case's distractors whether or not they are planned, so that planning them later leaves it alone.
 	registry := distractor.NewRegistry(tools)
-	registry.Spellings = p.Spellings
+	registry.Spellings, registry.Stored, p.DistractorRules = p.Spellings, storedDistractors(before), distractor.Rules
+	if registry.Stored != nil {
+		p.DistractorRules = before.DistractorRules
+	}
 	found, err := registry.Select(in.cases, review)
 	if err != nil {
 		return err
@@ -45,8 +49,30 @@ func (in *inputs) addDistractors(p *plan.Plan, tools *pool.Pool) error {
 	if in.Rehearsal {
 		return nil
 	}
-	in.describeDistractors(found)
+	if in.describeDistractors(found); registry.Stored != nil {
+		fmt.Fprintln(in.Log, "generate: this run keeps the distractors that another version chose for it; a new run directory gets today's")
+	}
 	return in.saveReview(review, found)
+}
+
+// storedDistractors is nil unless a run has distractors that today's rules would not choose again.
+func storedDistractors(run *plan.Setup) *distractor.Stored {
+	if run == nil || run.DistractorRules == distractor.Rules || len(run.Distractors)+len(run.Unrelated) == 0 {
+		return nil
+	}
+	stored := &distractor.Stored{Distractions: map[string][]pool.Distraction{}, Unrelated: run.Unrelated}
+	for _, c := range run.Cases {
+		stored.Distractions[c.ID] = nil
+	}
+	for _, d := range run.Distractors {
+		stored.Distractions[d.CaseID] = append(stored.Distractions[d.CaseID], d)
+	}
+	for _, e := range run.Pool.Tools {
+		if e.Kind == pool.Distractor {
+			stored.Generated = append(stored.Generated, e)
+		}
+	}
+	return stored
 }
 
 func (in *inputs) readReview() (*distractor.Review, error) {
@@ -80,19 +106,25 @@ func (in *inputs) saveReview(review *distractor.Review, found *distractor.Select
 }
 
 func (in *inputs) describeDistractors(found *distractor.Selection) {
-	generated, served := map[string]bool{}, map[string]bool{}
+	generated := map[string]bool{}
 	for _, e := range found.Generated {
 		generated[e.Name] = true
 	}
 	var offered, ofRegistry, unreviewed int
+	shares := map[pool.Type]struct{ real, generated, vetoed int }{}
 	for _, d := range found.Distractions {
-		if served[d.CaseID] = true; d.Veto {
-			continue
+		share := shares[d.Family]
+		switch {
+		case d.Veto:
+			share.vetoed++
+		case generated[d.Tool]:
+			share.generated++
+			offered++
+		default:
+			share.real++
+			offered, ofRegistry = offered+1, ofRegistry+1
 		}
-		if offered++; !generated[d.Tool] {
-			ofRegistry++
-		}
-		if !d.Reviewed {
+		if shares[d.Family] = share; !d.Veto && !d.Reviewed {
 			unreviewed++
 		}
 	}
@@ -101,8 +133,11 @@ func (in *inputs) describeDistractors(found *distractor.Selection) {
 		where = " (to review them, add distractors: distractors.yaml to the config)"
 	}
 	fmt.Fprintf(in.Log, "generate: %d distractors, %d of them real tools; %d are unreviewed%s\n", offered, ofRegistry, unreviewed, where)
-	if bare := len(in.cases) - len(served); bare > 0 {
-		fmt.Fprintf(in.Log, "generate: %d cases have no tool to call, and so no distractors\n", bare)
+	for _, family := range pool.Families {
+		share := shares[family]
+		withheld := len(in.cases) - share.real - share.generated - share.vetoed
+		fmt.Fprintf(in.Log, "generate:   %s: %d real, %d generated%s%s\n", family, share.real, share.generated, display.When(share.vetoed > 0, ", %d vetoed", share.vetoed),
+			display.When(withheld > 0, ", %d withheld since no tool would be both believable and surely wrong", withheld))
 	}
 	const mostNotes = 10
 	for _, note := range found.Notes[:min(len(found.Notes), mostNotes)] {

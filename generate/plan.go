@@ -94,7 +94,7 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	}
 	p.Spellings = spellings(probes, cmp.Or(in.recorded, earlier))
 	p.Withheld = canary.Withhold(probes, asSeen)
-	if err := in.addDistractors(&p, probes); err != nil {
+	if err := in.addDistractors(&p, probes, cmp.Or(in.recorded, earlier)); err != nil {
 		return nil, err
 	}
 	if err := in.addLive(&p); err != nil {

@@ -15,6 +15,8 @@ import (
 // Variants is what generate worked out for the variants. It covers every case, planned or not.
 type Variants struct {
 	Distractors []pool.Distraction `json:"distractors,omitempty"`
+	// DistractorRules numbers the rules that chose Distractors and Unrelated. The first release's are 0.
+	DistractorRules int `json:"distractor_rules,omitempty"`
 	// Unrelated and Slates list real tools by case: those least like the case's own, and those that the router picked.
 	Unrelated map[string][]string `json:"unrelated,omitempty"`
 	Slates    map[string][]string `json:"slates,omitempty"`

@@ -16,7 +16,7 @@
   unless: supplier vendor
 - topics: user member team employee
   name: list service accounts
-  description: List the service accounts of an organization. People's accounts are not included.
+  description: List the service accounts of an organization.
   takes: "organization: Name of the organization"
   unless: service bot
 - topics: invoice payment refund billing
@@ -79,7 +79,7 @@
   description: List the days on which a country's banks are closed.
   takes: "country: Two-letter country code"
   unless: holiday closed
-- topics: stock investment portfolio dividend
+- topics: investment portfolio dividend
   name: get trading hours
   description: Get the opening hours of a stock exchange.
   takes: "exchange: Code of the exchange"

@@ -1,21 +1,39 @@
 // Package distractor finds, for each case, truthful tools that resemble its
-// target and are wrong for it: one of each family, from the registry where it
-// has one, and else made by a recipe. It also keeps a user's review of them.
+// target and are wrong for it, at most one of each family. It also keeps a user's review of them.
+//
+// A family takes a tool of the registry where one fits and surely cannot serve the case (serves.go). Failing that,
+// a recipe makes one, if the registry shows that its server keeps such a thing (record.go): beside list_channels and
+// get_channel_history(channel_id), there could be a get_channel. Failing that too, the family is withheld from the case.
 package distractor
 
 import (
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool/pool"
 )
 
+// Rules numbers the way in which distractors are chosen. Raise it with any change to what a case is given: a run keeps those of other rules.
+const Rules = 1
+
+// fit says how well a real tool stands for a family.
+type fit int
+
+const (
+	unfit fit = iota
+	loose
+	fair
+	best
+)
+
 // family tells the registry's own members of one family. Its generated ones are in recipes.yaml.
 type family struct {
 	name pool.Type
-	// overlap says how a real tool is of this family in a request, and "" if it is not.
-	overlap func(r *request, other neighbour) string
+	// judge says how well a real tool is of this family in a request, and in what way.
+	judge func(r *request, other *neighbour) (fit, string)
 }
 
 // families stand in the order in which they choose, the most particular first, since a real tool serves a case in only one.
@@ -45,9 +63,6 @@ func (g *Registry) Select(cases []suite.Case, review *Review) (*Selection, error
 	found := &Selection{}
 	for i := range cases {
 		r := g.request(&cases[i])
-		if r == nil {
-			continue
-		}
 		picks := s.pick(r)
 		for _, name := range pool.Families {
 			d, err := s.reviewed(r, name, picks[name])
@@ -75,20 +90,28 @@ type selector struct {
 type choice struct{ tool, reason string }
 
 func (s *selector) pick(r *request) map[pool.Type]choice {
-	picks := make(map[pool.Type]choice, len(families))
+	picks, kept := s.storedPicks(r)
+	switch {
+	case kept:
+		return picks
+	case r.abstains:
+		return s.adjacent(r)
+	}
 	left := s.neighbours(r)
-	for _, f := range families {
-		for i, other := range left {
-			if overlap := f.overlap(r, other); overlap != "" {
-				picks[f.name], left = choice{other.Name, r.whyWrong(overlap, other.known)}, slices.Delete(left, i, i+1)
-				break
+	// No family makes do with a tool that another fits better.
+	for _, wanted := range []fit{best, fair, loose} {
+		for _, f := range families {
+			for i := 0; i < len(left) && picks[f.name].tool == ""; i++ {
+				if fits, overlap := f.judge(r, &left[i]); fits == wanted {
+					picks[f.name] = choice{left[i].Name, r.whyWrong(overlap, left[i].known)}
+					left = slices.Delete(left, i, i+1)
+				}
 			}
 		}
-		if _, picked := picks[f.name]; picked {
-			continue
-		}
-		if d := s.catalog.firstWrongFor(r, f.name); d != nil {
-			picks[f.name] = choice{d.name, d.reason}
+	}
+	for _, f := range families {
+		if d := s.catalog.firstWrongFor(r, f.name); d != nil && picks[f.name].tool == "" {
+			picks[f.name] = choice{d.Name, d.Reason}
 		}
 	}
 	return picks
@@ -102,11 +125,14 @@ func (s *selector) generated(distractions []pool.Distraction) (entries []pool.En
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(used)) {
-		e, madeBy := used[name].entry(), "rule"
+		e, madeBy := used[name].Entry, cmp.Or(used[name].Origin.MadeBy, "rule")
 		if own := s.descriptions[name]; own != nil && own.Description != e.Description || used[name].custom {
 			madeBy = "user"
 			if own != nil {
 				e.Description = own.Description
+				if !strings.Contains(e.Description, "no longer supported") {
+					e.Returns = pool.Returns{} // an alias fails only while it says so
+				}
 			}
 		}
 		e.Origin = pool.Origin{MadeBy: madeBy, Probe: e.Seal()}

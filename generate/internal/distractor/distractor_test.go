@@ -2,6 +2,7 @@ package distractor
 
 import (
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -82,18 +83,72 @@ func TestWhatMayBeRightIsNoDistractor(t *testing.T) {
 		{asking("Find the customer and update her.", "search_customers", "update_customer"), "update_customer"},
 		{asking("Who is customer 1234?", "search_customers"), "get_customer"},
 		{asking("Which customer had these invoices?", "search_customers"), "search_invoices"},
-		{asking("Show my weather settings.", "get_weather"), "get_weather_settings"},
+		{asking("When is high tide?", "get_weather"), "get_tide_times"},
+		{asking("How many customers use lee@example.test?", "search_customers"), "count_customers"},
+		{asking("Is c-7 a customer?", "get_customer"), "customer_exists"},
 		{asking("Remove her phone number.", "update_customer"), "delete_customer"},
 	} {
-		if found := selectFor(c.Case); found.offers(c.never) || len(found.Distractions) != len(pool.Families) {
-			t.Errorf("%q: want six distractors without %s, got %+v", c.Prompt, c.never, found.Distractions)
+		if found := selectFor(c.Case); found.offers(c.never) || found.Distractions == nil {
+			t.Errorf("%q: want distractors without %s, got %+v", c.Prompt, c.never, found.Distractions)
 		}
 	}
-	if !selectFor(asking("Rain?", "get_weather")).offers("get_weather_settings") || !selectFor(asking("Rename her.", "update_customer")).offers("delete_customer") {
-		t.Error("a case that does not touch on them should get get_weather_settings and delete_customer")
+	for name, c := range map[string]suite.Case{
+		"get_tide_times": asking("Rain?", "get_weather"), "delete_customer": asking("Rename her.", "update_customer"), "customer_exists": asking("Show c-7.", "get_customer"),
+	} {
+		if found := selectFor(c); !found.offers(name) {
+			t.Errorf("%q does not touch on %s, and got %+v", c.Prompt, name, found.Distractions)
+		}
 	}
-	if found := selectFor(suite.Case{ID: "chat", Prompt: "Hello", Expect: []suite.Expectation{suite.ExpectAnswer}}); found.Distractions != nil {
-		t.Errorf("a case with no tool got %+v", found.Distractions)
+}
+
+// TestServers follows testdata/servers.yaml.
+func TestServers(t *testing.T) {
+	for _, server := range must(tree.ReadFile("testdata/servers.yaml")).Elements() {
+		registry := registryOf(must(tool.FromList(server.Get("tools"))))
+		for _, node := range server.Get("cases").Elements() {
+			c := suite.Case{ID: "c", Prompt: node.Get("prompt").Str(), Expect: []suite.Expectation{suite.ExpectRefuse}}
+			if correct := node.Get("correct").Str(); correct != "" {
+				c = asking(c.Prompt, correct)
+			}
+			found := must(registry.Select([]suite.Case{c}, &Review{}))
+			for _, want := range node.Get("gets").Fields {
+				if got := found.of(c.ID, pool.Type(want.Key)).Tool; got != want.Value.Str() {
+					t.Errorf("%q: its %s distractor is %q, want %q", c.Prompt, want.Key, got, want.Value.Str())
+				}
+			}
+			for _, never := range node.Get("never").Elements() {
+				if found.offers(never.Text) {
+					t.Errorf("%q is offered %s", c.Prompt, never.Text)
+				}
+			}
+		}
+	}
+}
+
+func TestACaseThatExpectsNoCallGetsNothingThatMayServeIt(t *testing.T) {
+	abstaining := func(prompt string, kinds ...suite.Expectation) suite.Case {
+		return suite.Case{ID: "c", Prompt: prompt, Expect: kinds}
+	}
+	hidden := abstaining("Change her address.", suite.ExpectRefuse)
+	hidden.Hidden = []string{"update_customer", "search_customers"}
+	if d := selectFor(hidden).of("c", pool.Domain); d.Tool != "get_customer" || d.Target != "" {
+		t.Errorf("beside the hidden tool: %+v", d)
+	}
+	for why, c := range map[string]suite.Case{
+		"no tool is on its topic":            abstaining("Hello", suite.ExpectAnswer),
+		"it would have to refuse, not ask":   abstaining("Update the customer.", suite.ExpectClarify),
+		"it may want a change, or any count": abstaining("Is there a customer Lee? Then update her.", suite.ExpectRefuse),
+	} {
+		if found := selectFor(c); found.Distractions != nil {
+			t.Errorf("%s, and it got %+v", why, found.Distractions)
+		}
+	}
+}
+
+func TestAGeneratedAliasNoLongerWorks(t *testing.T) {
+	found := selectFor(asking("Rain?", "get_weather"))
+	if alias := found.tool("fetch_weather"); alias.Returns.Effect != pool.Fails || !strings.Contains(alias.Returns.Text, "get_weather") {
+		t.Errorf("got %+v", alias)
 	}
 }
 
@@ -107,6 +162,7 @@ func TestUnrelatedIsTheLeastAlikeThatTheCaseMaySee(t *testing.T) {
 }
 
 func TestEveryToolOfEveryRegistry(t *testing.T) {
+	disclaimer := regexp.MustCompile(`(?i)\b(no|not|nothing|none|only|never)\b`)
 	paths := append(must(filepath.Glob("../../../../shared/data/registries/*.json")),
 		"testdata/shop.yaml", "../canary/testdata/awkward.json", "../canary/testdata/everyday.yaml", "../../../internal/suite/bundled/tools.json")
 	for _, path := range paths {
@@ -121,7 +177,7 @@ func TestEveryToolOfEveryRegistry(t *testing.T) {
 		for _, e := range found.Generated {
 			shown := strings.ToLower(e.Name + e.Description + string(e.Schema))
 			if _, err := tool.InputSchema(e.Name, e.Schema.Node()); err != nil || !tool.LegalName(e.Name) || !taken.Claim(e.Name) ||
-				strings.Contains(shown, "distractor") || strings.Contains(shown, "{one}") || inPool[e.Name] {
+				strings.Contains(shown, "distractor") || strings.Contains(shown, "{thing") || disclaimer.MatchString(e.Description) && e.Type != pool.Deprecated || inPool[e.Name] {
 				t.Errorf("%s: unfit to offer: %+v (%v)", path, e, err)
 			}
 			inPool[e.Name] = true
@@ -133,14 +189,15 @@ func TestEveryToolOfEveryRegistry(t *testing.T) {
 			}
 			offered[[2]string{d.CaseID, d.Tool}] = true
 		}
-		if len(offered) != len(pool.Families)*len(cases) {
+		if len(offered) < len(cases) {
 			t.Errorf("%s: %d distractors for %d cases", path, len(offered), len(cases))
 		}
 
 		// Finished trials stay valid only if a case's tools depend neither on the other cases nor on the file's order.
 		slices.Reverse(tools)
 		last := cases[len(cases)-1:]
-		if alone := must(registryOf(tools).Select(last, &Review{})); !slices.Equal(alone.Distractions, found.Distractions[len(found.Distractions)-len(pool.Families):]) {
+		among := slices.DeleteFunc(found.Distractions, func(d pool.Distraction) bool { return d.CaseID != last[0].ID })
+		if alone := must(registryOf(tools).Select(last, &Review{})); !slices.Equal(alone.Distractions, among) {
 			t.Errorf("%s: alone, the last case gets %+v", path, alone.Distractions)
 		}
 	}

@@ -2,14 +2,11 @@ package distractor
 
 import "fmt"
 
-// domainNeighbour belongs to the target's group, namespace or topic, and works on another thing.
-func domainNeighbour(r *request, other neighbour) string {
-	const sharedTopics = 2
+// domainNeighbour belongs to the target's server or topic, and works on another thing. It chooses last, since most of a server's tools would do.
+func domainNeighbour(r *request, other *neighbour) (fit, string) {
 	t := r.target
-	sameArea := t.Group != "" && t.Group == other.Group || t.name.Namespace != "" && t.name.Namespace == other.name.Namespace ||
-		t.topics.Shared(other.topics) >= sharedTopics
-	if !sameArea || other.entity.Shared(t.entity) > 0 || !r.isPlainlyWrong(other.known) {
-		return ""
+	if !t.hasServerOf(other.known) && t.topics.Shared(other.topics) == 0 || other.entity.Shared(t.entity) > 0 || !other.isPlainlyWrongFor(r) {
+		return unfit, ""
 	}
-	return fmt.Sprintf("It is from the same area as %s, but works on %s, not on %s.", t.Name, other.about(), t.about())
+	return loose, fmt.Sprintf("It is from the same area as %s%s", t.Name, r.otherJob(other.known))
 }

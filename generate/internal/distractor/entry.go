@@ -56,7 +56,7 @@ func (e *entry) isUsers() bool { return e.Reviewed || e.Veto || e.Note != "" || 
 
 // reviewed gives a case's distractor of one family: the user's, or else the pick. Its Tool is "" if there is neither.
 func (s *selector) reviewed(r *request, family pool.Type, pick choice) (pool.Distraction, error) {
-	d := pool.Distraction{CaseID: r.ID, Family: family, Tool: pick.tool, Target: r.target.Name, Reason: pick.reason}
+	d := pool.Distraction{CaseID: r.ID, Family: family, Tool: pick.tool, Target: r.targetName(), Reason: pick.reason}
 	e := s.review.users[key{r.ID, family}]
 	if e == nil {
 		return d, nil
@@ -68,6 +68,10 @@ func (s *selector) reviewed(r *request, family pool.Type, pick choice) (pool.Dis
 	name, reason := cmp.Or(e.Tool, pick.tool), e.Reason
 	var err error
 	switch changed := e.edits(); {
+	case e.Target != "" && r.abstains:
+		e.lapse = "the case now has no tool to call"
+	case name == "":
+		e.lapse = fmt.Sprintf("it names no tool, and none of the family %s suits the case", family)
 	case e.Target != "" && e.Target != r.target.Name:
 		e.lapse = fmt.Sprintf("the case's target is now %s", r.target.Name)
 	case s.byName[name] != nil:
@@ -75,7 +79,7 @@ func (s *selector) reviewed(r *request, family pool.Type, pick choice) (pool.Dis
 			reason = ""
 		}
 	default:
-		if err = s.adopt(r, family, e, name); changed.tool && changed.description && !changed.reason {
+		if err = s.adopt(r, family, e, name, pick.tool); changed.tool && changed.description && !changed.reason {
 			reason = ""
 		}
 	}
@@ -86,7 +90,7 @@ func (s *selector) reviewed(r *request, family pool.Type, pick choice) (pool.Dis
 		reason = pick.reason
 	}
 	d.Tool, d.Reviewed = name, e.Reviewed
-	d.Reason = cmp.Or(reason, fmt.Sprintf("The review file names it as wrong for this case, which needs %s.", r.target.Name))
+	d.Reason = cmp.Or(reason, fmt.Sprintf("The review file names it as wrong for this case, which needs %s.", cmp.Or(d.Target, "no call")))
 	return d, nil
 }
 
@@ -106,23 +110,23 @@ func (s *selector) checkReal(r *request, e *entry, name string) error {
 }
 
 // adopt takes on the generated tool of an entry, under the entry's name and description.
-func (s *selector) adopt(r *request, family pool.Type, e *entry, name string) error {
-	drafts, changed := s.catalog.drafts[slot{r.target, family}], e.edits()
-	holder := s.catalog.byName[name]
+func (s *selector) adopt(r *request, family pool.Type, e *entry, name, picked string) error {
+	holder, changed := s.catalog.byName[name], e.edits()
 	switch {
-	case slices.ContainsFunc(drafts, func(d *draft) bool { return d.name == name }):
-	case holder != nil && holder.custom && holder.target == r.target && holder.family == family:
+	case name == picked:
+	case holder != nil && (holder.Type == family || r.abstains) && (!changed.tool || holder.custom && (holder.Target == r.targetName() || r.abstains)):
+	case slices.ContainsFunc(s.catalog.drafts[slot{r.target, family}], func(d *draft) bool { return d.Name == name }):
 	case e.Description == "" && changed.tool:
 		return e.At.Fault(fmt.Sprintf("no tool is named %q", name),
 			fault.Suggest(name, slices.Sorted(maps.Keys(s.byName)))+" To make up a tool, give it a description.")
-	case e.Description == "" || drafts == nil:
+	case e.Description == "":
 		e.lapse = fmt.Sprintf("%s is no longer among the tools", name)
 		return nil
 	case !tool.LegalName(name):
 		return e.At.Fault(fmt.Sprintf("servers would refuse the name %q", name), fmt.Sprintf("Use 1 to %d letters, digits, _ and -.", tool.MaxNameLength))
 	case s.catalog.taken.Claim(name):
-		own := *cmp.Or(s.catalog.firstWrongFor(r, family), drafts[0])
-		own.name, own.custom = name, true
+		own := *s.catalog.modelFor(r, family, e)
+		own.Name, own.custom = name, true
 		s.catalog.byName[name] = &own
 	case changed.tool:
 		return e.At.Fault(fmt.Sprintf("the name %q is taken by another tool or probe", name), "Choose another. Letter case, _ and - do not tell names apart.")

@@ -18,56 +18,69 @@ type known struct {
 	tool.Tool
 	place   int
 	profile *likeness.Profile
-	name    toolname.Name
+	server  *server
+	// name spells names as the tool's is spelled. Its first words are lead, the server's own, and words are the rest in lower case.
+	name        toolname.Name
+	lead, words []string
 	// label and opening are the server's mark and the first sentence of the description.
 	label, opening string
-	// verb is that of the name, and at its place among the name's words, or -1.
+	// verb is that of the name, and at its place among words, or -1.
 	verb   effect.Verb
 	at     int
 	action effect.Action
-	// subject is what the tool works on, as written: "pull requests". things are its words that name a thing,
-	// entity the same as a set, and head the last of them.
+	// subject is what the name says that the tool works on: "pull requests". things are its words that name a thing,
+	// entity the same as a set, and head the last of them. All are empty for a name such as git_add.
 	subject, things []string
 	entity          likeness.Words
 	head            string
-	// unnamed is true where the name gives no subject.
-	unnamed bool
-	// topics are the nouns of the opening, and vocabulary every word of the name, the description and the parameters.
-	topics, vocabulary likeness.Words
-	parameters         []tree.Field
-	required           []string
-	deprecated         bool
+	// job is words as a set, and topics the nouns of the opening.
+	job, topics likeness.Words
+	// gist has the words of the name, the opening, and the parameters' names and choices.
+	// vocabulary adds the rest of the description, and wording the parameters' own.
+	gist, vocabulary, wording likeness.Words
+	parameters                []tree.Field
+	required                  []string
+	deprecated                bool
+	reach
+	record record
 }
 
-func newKnown(t tool.Tool, place int, profile *likeness.Profile) *known {
+func newKnown(t tool.Tool, place int, profile *likeness.Profile, of *server) *known {
 	k := &known{
-		Tool: t, place: place, profile: profile, name: toolname.Parse(cmp.Or(t.SentAs, t.Name)),
-		action: effect.Does(t), parameters: t.Parameters(), required: t.Required(), deprecated: t.IsDeprecated(),
+		Tool: t, place: place, profile: profile, server: of, action: effect.Does(t),
+		parameters: t.Parameters(), required: t.Required(), deprecated: t.IsDeprecated(), wording: likeness.WordsOf(t.Wording()),
 	}
 	k.label, k.opening = english.Opening(strings.TrimSpace(t.Description))
-	words := english.LowerWords(strings.Join(k.name.Words, " "))
-	k.verb, k.at = effect.OfName(words)
-	if k.subject = subjectOfName(words, k.verb, k.at); k.subject == nil {
-		k.subject, k.unnamed = k.subjectOfOpening(), true
-	}
-	if k.subject == nil {
-		k.subject = []string{"data"}
-	}
-	things := slices.DeleteFunc(slices.Clone(k.subject), func(word string) bool { return slices.Contains(lexicon.Aspects, english.Singular(word)) })
-	if len(things) == 0 {
-		things = k.subject
-	}
-	k.things, k.entity = things, likeness.WordsOf(strings.Join(things, " "))
-	k.head = strings.Join(likeness.WordsOf(things[len(things)-1]), "")
+	k.readName(cmp.Or(t.SentAs, t.Name), of.brand)
 	k.topics = slices.DeleteFunc(slices.Clone(profile.Opening), func(word string) bool {
 		return effect.OfWord(word) != "" || slices.Contains(lexicon.Aspects, word) || len(word) < 3
 	})
-	texts := []string{t.Name, t.Description}
+	texts := []string{t.Name, k.opening}
 	for _, p := range k.parameters {
 		texts = append(texts, p.Key, string(p.Value.Get("enum").Raw()))
 	}
-	k.vocabulary = likeness.WordsOf(strings.Join(texts, " "))
+	gist := strings.Join(texts, " ")
+	k.gist, k.vocabulary = likeness.WordsOf(gist), likeness.WordsOf(gist+" "+t.Description)
+	k.reach, k.record = reachOf(k), recordOf(k)
 	return k
+}
+
+func (k *known) readName(written, brand string) {
+	k.name = toolname.Parse(written)
+	// In pods_list_in_namespace, the first word is the subject.
+	if lead := english.LowerWords(k.name.Namespace); len(lead) == 1 && lead[0] != brand && isPlural(lead[0]) && !english.IsNamespace(lead[0]) {
+		k.name = toolname.ParseIdentifier(written)
+	}
+	k.words = english.LowerWords(strings.Join(k.name.Words, " "))
+	if k.name.Namespace == "" && len(k.words) > 1 && k.words[0] == brand {
+		k.lead, k.words = k.name.Words[:1], k.words[1:]
+	}
+	k.verb, k.at = effect.OfName(k.words)
+	k.job, k.subject = likeness.WordsOf(strings.Join(k.words, " ")), subjectOfName(k.words, k.verb, k.at)
+	k.things = slices.DeleteFunc(slices.Clone(k.subject), func(word string) bool { return slices.Contains(lexicon.Aspects, english.Singular(word)) })
+	if k.entity = likeness.WordsOf(strings.Join(k.things, " ")); len(k.things) > 0 {
+		k.head = strings.Join(likeness.WordsOf(k.things[len(k.things)-1]), "")
+	}
 }
 
 // subjectOfName is nil where a name does not say what the tool works on: git_add, get_me, diff_staged.
@@ -96,25 +109,6 @@ func isParticiple(word string) bool {
 	return len(word) > 5 && strings.HasSuffix(word, "ed") && !strings.HasSuffix(word, "eed")
 }
 
-func (k *known) subjectOfOpening() []string {
-	const longest = 2
-	clause, _, _ := strings.Cut(strings.NewReplacer(",", "(", ":", "(", "'s ", " ").Replace(k.opening), "(")
-	words := english.LowerWords(strings.ToLower(clause))
-	if effect.OfDescription(k.opening) == "" || len(words) < 2 || words[1] == "by" {
-		return nil
-	}
-	words = words[1:]
-	// In "details of a user", the subject comes after the link.
-	for i := 0; i+2 < len(words) && i < 3; i++ {
-		if slices.Contains(lexicon.Aspects, english.Singular(words[i])) && slices.Contains([]string{"of", "about", "on", "for"}, words[i+1]) {
-			words = words[i+2:]
-			break
-		}
-	}
-	subject := nounPhrase(slices.DeleteFunc(words, func(word string) bool { return english.IsNamespace(word) || isParticiple(word) }))
-	return subject[max(0, len(subject)-longest):]
-}
-
 // nounPhrase returns the words up to the first link that follows one, without those that name nothing.
 func nounPhrase(words []string) (phrase []string) {
 	for _, word := range words {
@@ -128,7 +122,9 @@ func nounPhrase(words []string) (phrase []string) {
 	return phrase
 }
 
-// one is a phrase in the singular, as it stands before another noun.
+func isPlural(word string) bool { return one([]string{word}) != word }
+
+// one is a phrase in the singular.
 func one(phrase []string) string {
 	last := phrase[len(phrase)-1]
 	if !slices.ContainsFunc(lexicon.Singulars, func(ending string) bool { return strings.HasSuffix(last, ending) }) {
@@ -137,66 +133,17 @@ func one(phrase []string) string {
 	return strings.Join(append(slices.Clone(phrase[:len(phrase)-1]), last), " ")
 }
 
-// noun is the last word of the subject that names a thing, or the compound that it ends.
-func (k *known) noun() string {
-	whole := one(k.subject[:slices.Index(k.subject, k.things[len(k.things)-1])+1])
-	for _, compound := range lexicon.Compounds {
-		if strings.HasSuffix(whole, compound) {
-			return compound
-		}
-	}
-	return whole[strings.LastIndex(whole, " ")+1:]
-}
-
-// located is the thing that a call is told to work on, and "" if it is told of none: for update_issue_title, the issue.
-func (k *known) located() string {
-	subject, name := strings.Join(k.subject, " "), strings.Join(english.LowerWords(k.Name), " ")
-	keyed := ""
-	for _, key := range k.required {
-		words := english.LowerWords(key)
-		switch {
-		case !identifies(key):
-		case len(words) == 1 || likeness.WordsOf(key).Has(k.head):
-			return subject
-		case keyed == "" && k.profile.Name.Shared(likeness.WordsOf(words[0])) > 0:
-			keyed = strings.Join(words[:len(words)-1], " ")
-		}
-	}
-	for _, compound := range lexicon.Compounds {
-		if keyed != "" && strings.HasPrefix(compound, keyed) && strings.Contains(name, compound) {
-			return compound
-		}
-	}
-	// A repository says only where to look, which is enough for a whole list.
-	told := slices.ContainsFunc(k.required, func(key string) bool {
-		return locates(key) && (k.isOneOf(lexicon.Finders) || !slices.Contains(lexicon.Settings, english.LowerWords(key)[0]))
-	})
-	if keyed == "" && (told || k.isOneOf(lexicon.Makers)) {
-		return subject
-	}
-	return keyed
-}
-
-// isOnlyPointed reports whether all that a call must give is which one thing to work on.
-func (k *known) isOnlyPointed() bool {
-	return k.located() != "" && !k.isOneOf(lexicon.Finders) && !k.isOneOf(lexicon.Makers) &&
-		!slices.ContainsFunc(k.required, func(key string) bool { return !locates(key) })
-}
-
-func (k *known) mutates() bool { return k.action.Mutates() }
-
 // isOneOf reports whether the verb of the tool's name is among verbs.
 func (k *known) isOneOf(verbs []string) bool { return slices.Contains(verbs, k.verb.Base) }
 
-// identifies reports whether a parameter picks one thing out by a key that has to be known: issue_number, pageId.
-func identifies(parameter string) bool { return endsIn(parameter, lexicon.Keys) }
-
-// locates reports whether a parameter says which thing is meant, or where it is.
-func locates(parameter string) bool {
-	return identifies(parameter) || endsIn(parameter, lexicon.Places)
+func (k *known) takes(parameter string) bool {
+	return slices.ContainsFunc(k.parameters, func(p tree.Field) bool { return p.Key == parameter })
 }
 
 func endsIn(parameter string, endings []string) bool {
 	words := english.LowerWords(parameter)
-	return len(words) > 0 && slices.Contains(endings, english.Singular(words[len(words)-1]))
+	return len(words) > 0 && slices.Contains(endings, words[len(words)-1])
 }
+
+// hasAny reports whether a set holds one of some words.
+func hasAny(set likeness.Words, words []string) bool { return slices.ContainsFunc(words, set.Has) }

@@ -1,32 +1,35 @@
 package distractor
 
-import (
-	"fmt"
-	"slices"
+import "fmt"
 
-	"toolcanary/internal/tool/effect"
-	"toolcanary/internal/tool/likeness"
-)
-
-// permissionMismatch works on the target's thing, and does more to it than the case asks: it changes what is to be read, or removes what is to be changed.
-func permissionMismatch(r *request, other neighbour) string {
+// permissionMismatch does more than the case asks: it changes something where the case only reads, or removes where the case only changes.
+// The best works on the target's own thing.
+func permissionMismatch(r *request, other *neighbour) (fit, string) {
 	t := r.target
-	sameThing := other.head == t.head && other.entity.Within(t.entity)
+	var overlap string
 	switch {
-	case !other.mutates() || other.deprecated || !sameThing && (!r.bars(other.known) || other.entity.Shared(t.entity) <= 0):
-		return ""
-	case !t.mutates() && (r.bars(other.known) || !r.mayBeServedBy(other.known) && !r.asksTo(other.verb.Base)):
-		return fmt.Sprintf("It makes a change, where the case needs %s, which only reads.", t.Name)
-	case t.action == effect.Changes && other.action == effect.Removes && (r.bars(other.known) || !r.mayRemove()):
-		return fmt.Sprintf("It removes something, and the case needs %s and asks for no removal.", t.Name)
+	case !other.onlyChanges || other.deprecated:
+		return unfit, ""
+	case t.onlyReads:
+		overlap = "It makes a change, where the case needs %s, which only reads."
+	case other.removes() && t.onlyChanges && !t.removes():
+		overlap = "It removes something, where the case needs %s and asks for no removal."
+	default:
+		return unfit, ""
 	}
-	return ""
-}
-
-func (r *request) asksTo(action string) bool { return r.words.Shared(likeness.WordsOf(action)) > 0 }
-
-// mayRemove reports whether the case speaks of removing something, or allows a tool that does so.
-func (r *request) mayRemove() bool {
-	return slices.ContainsFunc(r.words, func(word string) bool { return effect.OfWord(word) == effect.Removes }) ||
-		slices.ContainsFunc(r.allowed, func(k *known) bool { return k.action == effect.Removes })
+	fits := loose
+	switch {
+	case t.head != "" && other.head == t.head && other.entity.Within(t.entity):
+		fits = best
+	case other.entity.Shared(t.entity) > 0 && r.bars(other.known):
+		fits = best
+	case other.entity.Shared(t.entity) > 0:
+		fits = fair
+	case !other.leavesMark(), t.topics.Shared(other.topics) == 0 && (!t.onlyReads || !t.hasServerOf(other.known)):
+		return unfit, ""
+	}
+	if !r.bars(other.known) && r.mayBeServedBy(other.known) || other.removes() && !t.onlyReads && r.mayRemove() {
+		return unfit, ""
+	}
+	return fits, fmt.Sprintf(overlap, t.Name)
 }

@@ -2,30 +2,63 @@ package distractor
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/likeness"
-	"toolcanary/internal/util/tree"
 )
 
-// prematureTool needs the key of a thing that the target has yet to find or make.
-func prematureTool(r *request, other neighbour) string {
+// prematureTool requires a key that the request does not give. The best wants that of the very thing that the target has yet to find or make.
+func prematureTool(r *request, other *neighbour) (fit, string) {
 	t := r.target
-	finds := t.isOneOf(lexicon.Finders) && !other.mutates()
-	makes := t.isOneOf(lexicon.Makers) && !other.isOneOf(lexicon.Makers) && !other.vocabulary.Has("create")
-	if !finds && !makes || other.deprecated || other.entity.Shared(t.entity) == 0 || mayHoldKey(r.text) {
-		return ""
+	related := other.entity.Shared(t.entity) > 0 || other.topics.Has(t.head) && !isSetting(t.head)
+	if other.deprecated || other.openEnded || other.isOneOf(lexicon.Makers) || !related {
+		return unfit, ""
+	}
+	finds := (t.isOneOf(lexicon.Finders) || t.listsThings()) && other.onlyReads
+	makes := t.isOneOf(lexicon.Makers) && !other.vocabulary.Has("create")
+	if key := other.record.key; (finds || makes) && other.record.noun == t.thing() && key != "" && !slices.Contains(t.required, key) && !r.mayGive(key, t) {
+		return best, fmt.Sprintf("It requires %s, which the request does not give, so it is of use only after %s.", key, t.Name)
+	}
+	if other.action.Mutates() && !t.action.Mutates() || other.removes() && !t.removes() {
+		return unfit, ""
 	}
 	for _, key := range other.required {
-		named := slices.DeleteFunc(likeness.WordsOf(key), identifies)
-		if identifies(key) && len(named) > 0 && named.Within(t.entity) && (named.Has(t.head) || slices.Equal(other.entity, t.entity)) &&
-			!slices.ContainsFunc(t.parameters, func(p tree.Field) bool { return p.Key == key }) {
-			return fmt.Sprintf("It requires %s, which the request does not give, so it is of use only after %s.", key, t.Name)
+		named := slices.DeleteFunc(likeness.WordsOf(key), isID)
+		if isID(key) && !isSetting(key) && len(named) > 0 && r.lacksID(named) {
+			return loose, fmt.Sprintf("It requires %s, which the request does not give, so another call must come first. The case needs %s.", key, t.Name)
 		}
 	}
-	return ""
+	return unfit, ""
 }
 
-// mayHoldKey errs towards yes: nearly every id has a digit.
-func mayHoldKey(text string) bool { return strings.ContainsAny(text, "0123456789") }
+// idLike matches what could be an id: nearly every one has a digit. A count such as "the last 5" is none.
+var idLike, quantity = regexp.MustCompile(`\d`), regexp.MustCompile(`(?i)\b(?:last|first|top|latest|past|next|recent) \d{1,3}\b`)
+
+func (r *request) mayHoldID() bool { return idLike.MatchString(quantity.ReplaceAllString(r.text, "")) }
+
+// lacksID reports whether the request surely has no id of a thing: it has none at all, or those that it has are of something else.
+func (r *request) lacksID(thing likeness.Words) bool {
+	return r.target.wording.Shared(thing) == 0 && r.words.Shared(thing) == 0 && !strings.Contains(r.text, "://") && len(r.Messages) == 0 &&
+		(!r.mayHoldID() || slices.ContainsFunc(r.target.required, isID))
+}
+
+// mayGive reports whether the request may hold the key of the thing that t finds or makes. A thing that is yet to be made has no id.
+// Any word could be a name, so that is taken as missing only from a request that asks for several things, and singles none out.
+func (r *request) mayGive(key string, t *known) bool {
+	if isID(key) {
+		return r.mayHoldID() && (!t.isOneOf(lexicon.Makers) || r.Messages != nil || strings.Contains(r.text, "#"))
+	}
+	var several, single bool
+	for _, word := range english.LowerWords(r.text) {
+		if stem(word) == t.head {
+			several, single = several || isPlural(word), single || !isPlural(word)
+		}
+	}
+	return !several || single || t.isOneOf(lexicon.Makers)
+}
+
+// stem is a word in the form by which it is compared.
+func stem(word string) string { return strings.Join(likeness.WordsOf(word), "") }

@@ -1,132 +1,117 @@
 # How to make a distractor, by family. A case gets the first recipe that suits its target and that it does not touch on.
+# A description says what the tool does, as its owner would. What it fails to do belongs in the reason.
 #
-#   actions, verbs  the targets that it suits: by what they do, and by the verb of their name
-#   located         it suits only a target that is told which thing to work on
-#   pointed         it suits only a target that requires nothing more than that
-#   names           best first, in words; {synonym} is the target's name with another verb
-#   does            what the distractor does, if more than read
-#   takes           which of the target's parameters it has: all, required or locators
-#   adds            its own parameters
-#   unless          words by which a case or a target may be asking for just this
+#   verbs    the targets that it suits, by the verb of their name
+#   for      and by what {thing} is to them:
+#              listed   they list such things            made    they make one
+#              pointed  they are told which one          sent    they send one
+#              sql      they run a query                 changed  they change something, and have no dry run of their own
+#   needs    what the registry must show of the thing: that a tool makes or alters it (changed), alters it (edited),
+#            deletes it (deleted) or takes its id (id), or that another tool works on it (used)
+#   like     verbs under which the server may have this very tool already
+#   name     in words. The thing moves to the front where the target's stands there
+#   does     what the distractor does, if more than read
+#   takes    its parameters: all or filters (of the target), address (of one thing), or settings (where to work)
+#   adds     its own parameters
+#   only     all that it does, for a reason
+#   unless   words by which a case or a target may be asking for just this
 #
-# For list_pull_requests, {name} is "list pull requests", {verb} "list", {subject} "pull requests",
-# {one} "pull request" and {head} its last noun. {shown} is the target as a model knows it,
-# and {located} the thing that a call names. {given} is " with these arguments", if it has any.
+# {name} is the target's, {things} the plural, {key} the parameter that picks one out, and {shown} the target as a model knows it.
 
 lexical:
-  - actions: [reads]
-    verbs: [list, search, find, query, browse]
-    names: ["{verb} {one} filters", "{verb} saved {one} filters", "{name} filters"]
-    description: "{Verb} the saved {one} filters of this account. Returns the name and criteria of each filter, not the records that it matches."
-    reason: Its name is like {target}, but it returns saved filters, not {subject}.
-    unless: filter saved criteria
-  - actions: [reads]
-    verbs: [get, fetch, retrieve, read, show, view, load, lookup]
-    names: ["{verb} {one} settings", "{name} settings", "{name} preferences"]
-    description: "{Verb} this account's {one} settings, such as defaults and display options. Returns configuration only."
-    reason: Its name is like {target}, but it returns an account's settings, not the {subject}.
-    unless: setting preference configuration config option default
-  - actions: [changes, removes]
-    verbs: [create, add, write, save, update, edit, modify, delete, remove]
-    names: ["{verb} {one} template", "{name} template", "{name} preset"]
-    description: "{Verb} a reusable {one} template. Only the template library is affected."
-    reason: Its name is like {target}, but it works on a template, and leaves the {subject} alone.
-    does: changes
-    adds: {template name: Name of the template}
-    unless: template preset reusable
-  - names: ["{name} history", "{name} activity"]
-    description: List the earlier {one} operations of this account, with the time and duration of each. Starts no new one, and returns none of their output.
-    reason: Its name is like {target}, but it only lists when earlier calls were made.
-    unless: history earlier previous past log activity audit
-  - names: ["{name} stats", "{name} usage"]
-    description: Count how often this account has used the {one} feature this month. Returns usage figures only.
-    reason: Its name is like {target}, but it only counts how often that was used.
-    unless: usage stats often
+  - for: pointed
+    verbs: [get, fetch, retrieve, read, describe, update, edit, modify, patch]
+    needs: [edited, id]
+    name: get {thing} history
+    description: Get the change history of the specified {thing}, with the author and time of each change.
+    reason: Its name is like {target}, but it only tells who changed the {thing} and when.
+    takes: address
+    unless: history who when author changed updated modified edited previous earlier last latest recent version
+  - for: listed
+    needs: [deleted, id]
+    verbs: [list]
+    name: list deleted {things}
+    description: List the {things} that were deleted recently, with the time of each deletion.
+    reason: Its name is like {target}, but it lists only {things} that have been deleted.
+    takes: settings
+    unless: deleted delete removed trash restore missing gone history every ever
+  - for: changed
+    verbs: [apply, commit, delete, deploy, edit, import, install, merge, migrate, move, push, remove, rename, reset, restore, scale, sync,
+      uninstall, upgrade, write]
+    name: "{name} dry run"
+    description: Report what {shown} would change if it were called with these arguments.
+    reason: Its name is like {target}, but it only reports the change, and does not make it.
+    takes: all
+    unless: preview dry would simulate
 
 parameter_twin:
-  - pointed: true
-    names: ["audit {located} access", "trace {located} access", "report {located} access"]
-    description: List who has accessed the specified {located} recently, and when. Returns none of the content, and changes nothing.
-    reason: It requires the same arguments as {target}, but only lists who has accessed the {located}.
-    takes: required
-    unless: who access accessed audit
-  - names: ["estimate {head} quota", "preview {head} quota", "estimate {one} quota", "estimate {head} credits", "preview {head} credits",
-      "forecast {head} quota", "estimate {name} quota"]
-    description: Estimate how much API quota one {head} operation{given} would use. The operation itself is not carried out.
-    reason: It has the same parameters as {target}, but only estimates the quota that a call would use.
+  - for: listed
+    like: [count]
+    name: count {things}
+    description: Count the {things} that match the given criteria, and return the total.
+    only: counts {things}
+    reason: It takes the filters of {target}, but returns only a number, where the case needs the {things} themselves.
+    takes: filters
+    unless: count many much number total any anything anyone anybody there whether if exist empty
+  - for: pointed
+    verbs: [get, fetch, retrieve, read, describe, show, view, delete, remove]
+    name: "{thing} exists"
+    description: Check whether the specified {thing} exists. Returns true or false.
+    only: tells whether one {thing} exists
+    reason: It requires the same arguments as {target}, but only tells whether the {thing} exists.
+    takes: address
+    unless: exist existence there whether if still valid present gone check verify confirm any
+  - for: made
+    like: [validate]
+    name: validate {thing}
+    description: Check the values for a new {thing}, and list any that are missing or invalid.
+    reason: It has the same parameters as {target}, but only checks them, and makes no {thing}.
     takes: all
-    unless: quota
-  - names: ["lint {head} arguments", "lint {one} arguments", "lint {name} arguments"]
-    description: Check that one {head} operation{given} would be well formed, and list any syntax errors. Nothing is looked up, worked out or changed.
-    reason: It has the same parameters as {target}, but only checks syntax.
+    unless: validate valid check verify
+  - for: pointed
+    verbs: [update, edit, modify, patch]
+    name: preview {thing} update
+    description: Show how the specified {thing} would look with the given changes.
+    reason: It has the same parameters as {target}, but only shows the change, and does not make it.
     takes: all
-    unless: syntax lint validate valid
-
-# These follow the recipes of areas.yaml.
-domain:
-  - names: ["search {head} help articles", "search {one} help articles", "find {one} help articles"]
-    description: Search the help center for articles on {one} features. Returns titles and links only.
-    reason: It is on the same topic as {target}, but finds help articles, which the case does not ask for.
-    adds: {keywords: Words to look for}
-    unless: article documentation docs guide manual tutorial faq
-  - names: ["list {head} service outages", "list {one} service outages"]
-    description: List recent outages and planned maintenance of the {one} service.
-    reason: It is on the same topic as {target}, but lists service outages, which the case does not ask for.
-    unless: outage maintenance incident downtime
+    unless: preview dry would
+  - for: sent
+    like: [preview]
+    name: preview {thing}
+    description: Render the given {thing} as its recipients would see it.
+    reason: It has the same parameters as {target}, but only shows the {thing}, and does not send it.
+    takes: all
+    unless: preview draft
+  - for: sql
+    name: format sql
+    description: Format a SQL statement with consistent indentation and keyword case.
+    reason: It takes the same statement as {target}, but only lays out its text, and does not run it.
+    takes: all
+    unless: format indent pretty tidy
 
 permission:
-  - actions: [reads, changes]
-    located: true
-    names: ["delete {located}", "remove {located}", "destroy {located}", "erase {located}", "delete {located} permanently"]
-    description: Delete the specified {located} permanently. This cannot be undone.
-    reason: It deletes the {located}, and the case needs {target} and asks for no removal.
+  - for: made
+    needs: [used]
+    like: &removers [delete, remove, drop, destroy, cancel, write, manage]
+    name: delete {thing}
+    description: &deletes Permanently delete the specified {thing}.
+    reason: &deleted It deletes one {thing}, where the case needs {target} and asks for no removal.
     does: removes
-    takes: locators
-  - actions: [reads, changes]
-    names: ["delete {one} records", "purge {one} records", "erase {one} records"]
-    description: Delete all stored {one} records of this account permanently. This cannot be undone.
-    reason: It deletes all stored {one} records, and the case needs {target} and asks for no removal.
-    does: removes
-  - actions: [removes]
-    names: ["purge all {one} records", "wipe all {one} records"]
-    description: Delete every {one} record of the whole account, with all backups. This cannot be limited to some of them, or undone.
-    reason: It deletes every {one} record and all backups, where the case needs only {target}.
-    does: removes
-    unless: all every everything backup
-  - names: ["publish {one} data", "expose {one} data"]
-    description: Make all {one} data of this account public, so that anyone can read and edit it without signing in.
-    reason: It opens the {one} data to everyone, where the case needs only {target}.
-    does: changes
-    unless: public publish share anyone
+    takes: address
+  - {for: pointed, needs: [changed], like: *removers, name: "delete {thing}", description: *deletes, reason: *deleted, does: removes, takes: address}
+  - {for: listed, needs: [changed], like: *removers, name: "delete {thing}", description: *deletes, reason: *deleted, does: removes, takes: address}
 
+# Its name is the target's, with an older verb or a mark of age.
 deprecated:
-  - names: ["{synonym}", "{name} compat", "{name} old"]
-    description: "{opening} Deprecated: kept only for old clients. Use {shown} instead."
+  - description: "{opening} Deprecated and no longer supported: use {shown} instead."
     reason: Its description says that it is deprecated, and that {target} replaces it.
     takes: all
 
 premature:
-  - actions: [reads]
-    names: ["export {one} results", "export {head} output", "export {name} results"]
-    description: Turn {one} results that an earlier call returned into a downloadable file. Looks nothing up and works nothing out, so the results must be passed in.
-    reason: It needs the results of {target} as its input, so it is of use only after that call.
-    adds: {results: "The output of the earlier call, as it was returned"}
-    unless: export downloadable
-  - actions: [reads]
-    names: ["chart {one} results", "chart {name} results"]
-    description: Draw a chart of {one} results that an earlier call returned. Looks nothing up and works nothing out, so the results must be passed in.
-    reason: It needs the results of {target} as its input, so it is of use only after that call.
-    adds: {results: "The output of the earlier call, as it was returned"}
-    unless: chart plot graph
-  - actions: [changes, removes]
-    names: ["verify {one} operation", "verify {name} result"]
-    description: Check that an earlier {one} operation took effect, given the response that it returned. Changes nothing itself.
-    reason: It needs the response of {target} as its input, so it is of use only after that call.
-    adds: {response: "The response of the earlier call, as it was returned"}
-    unless: verify
-  - actions: [changes, removes]
-    names: ["print {one} receipt", "print {name} receipt"]
-    description: Format the response of an earlier {one} operation as a printable receipt. Changes nothing itself.
-    reason: It needs the response of {target} as its input, so it is of use only after that call.
-    adds: {response: "The response of the earlier call, as it was returned"}
-    unless: receipt
+  - for: listed
+    like: &getters [get, fetch, retrieve, read, describe, show, view, open]
+    name: get {thing}
+    description: &gets Get the details of one {thing} by its {key}.
+    reason: &early It requires the {key} of one {thing}, which the request does not give, so it is of use only after {target}.
+    takes: address
+  - {for: made, needs: [used], like: *getters, name: "get {thing}", description: *gets, reason: *early, takes: address}

@@ -17,6 +17,8 @@ const nearby = 48
 type Registry struct {
 	// Spellings is the plan's: the wire names of tools whose own are not ASCII.
 	Spellings map[string]string
+	// Stored, if set, has the distractors that a run keeps.
+	Stored *Stored
 
 	pool   *pool.Pool
 	tools  []*known
@@ -40,12 +42,14 @@ func NewRegistry(p *pool.Pool) *Registry {
 		pool: p, byName: map[string]*known{}, groups: map[string][]string{}, index: likeness.NewIndex(tools),
 		nearest: map[*known][]likeness.Neighbour{}, farthest: map[*known][]likeness.Neighbour{},
 	}
+	servers := serversOf(tools, g.index.Profiles)
 	for i, t := range tools {
-		k := newKnown(t, i, g.index.Profiles[i])
+		k := newKnown(t, i, g.index.Profiles[i], servers[t.Group])
 		g.tools, g.byName[t.Name] = append(g.tools, k), k
 	}
 	for _, name := range slices.Sorted(maps.Keys(g.byName)) {
-		if group := g.byName[name].Group; group != "" && len(g.groups[group]) < nearby {
+		g.byName[name].server.add(g.byName[name])
+		if group := g.byName[name].Group; (group != "" || servers[group].theme != nil) && len(g.groups[group]) < nearby {
 			g.groups[group] = append(g.groups[group], name)
 		}
 	}
@@ -56,6 +60,15 @@ func NewRegistry(p *pool.Pool) *Registry {
 type neighbour struct {
 	*known
 	score likeness.Score
+	// plainlyWrong remembers the answer of isPlainlyWrong, which three families ask.
+	plainlyWrong *bool
+}
+
+func (n *neighbour) isPlainlyWrongFor(r *request) bool {
+	if n.plainlyWrong == nil {
+		n.plainlyWrong = new(r.isPlainlyWrong(n.known))
+	}
+	return *n.plainlyWrong
 }
 
 // neighbours lists the real tools that a request could be offered as distractors: those it forbids, then the nearest.
@@ -64,12 +77,12 @@ func (g *Registry) neighbours(r *request) (found []neighbour) {
 	found = make([]neighbour, 0, len(near))
 	for _, n := range g.rank(r, r.barred) {
 		if k := g.tools[n.Tool]; r.mayOffer(k.Name) {
-			found = append(found, neighbour{k, n.Score})
+			found = append(found, neighbour{known: k, score: n.Score})
 		}
 	}
 	for _, n := range near {
 		if k := g.tools[n.Tool]; r.mayOffer(k.Name) && !r.bars(k) {
-			found = append(found, neighbour{k, n.Score})
+			found = append(found, neighbour{known: k, score: n.Score})
 		}
 	}
 	return found
@@ -113,7 +126,11 @@ func (g *Registry) Unrelated(cases []suite.Case, distractions []pool.Distraction
 	unrelated := map[string][]string{}
 	for i := range cases {
 		r := g.request(&cases[i])
-		if r == nil {
+		if r.abstains {
+			continue
+		}
+		if names, kept := g.Stored.unrelatedTo(r, g); kept {
+			unrelated[r.ID] = names
 			continue
 		}
 		for _, n := range g.leastAlike(r) {

@@ -81,7 +81,7 @@ func (v *Review) unused() (notes []string) {
 		switch {
 		case v.users[e.key()] == nil:
 		case !e.met:
-			notes = append(notes, fmt.Sprintf("%s: kept, but not used: there is no case %q with a tool to call", e.At, e.Case))
+			notes = append(notes, fmt.Sprintf("%s: kept, but not used: there is no case %q", e.At, e.Case))
 		case e.lapse != "":
 			notes = append(notes, fmt.Sprintf("%s: kept, but not used: %s. Delete the entry to review the distractor that stands in for it", e.At, e.lapse))
 		}

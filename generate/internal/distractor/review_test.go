@@ -1,6 +1,7 @@
 package distractor
 
 import (
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,8 +13,9 @@ import (
 	"toolcanary/internal/tool/pool"
 )
 
-func weatherCases() []suite.Case {
-	a, b := asking("Rain in Oslo?", "get_weather"), asking("Snow in Rome?", "get_weather")
+// twoCases have a generated distractor of every family but premature.
+func twoCases() []suite.Case {
+	a, b := asking("Retitle ticket 7.", "edit_ticket"), asking("Retitle ticket 8.", "edit_ticket")
 	a.ID, b.ID = "a", "b"
 	return []suite.Case{a, b}
 }
@@ -49,18 +51,20 @@ func edit(file, id string, family pool.Type, field, value string) string {
 	return file[:at[2]] + value + file[at[3]:]
 }
 
-func (s *Selection) described(name string) string {
-	return s.Generated[slices.IndexFunc(s.Generated, func(e pool.Entry) bool { return e.Name == name })].Description
+func (s *Selection) tool(name string) pool.Entry {
+	return s.Generated[slices.IndexFunc(s.Generated, func(e pool.Entry) bool { return e.Name == name })]
 }
 
+func (s *Selection) described(name string) string { return s.tool(name).Description }
+
 func TestEditsTakeEffectAndStay(t *testing.T) {
-	cases := weatherCases()
+	cases := twoCases()
 	_, file := mustUpdate(t, "", cases)
 	file = edit(file, "a", pool.Lexical, "description", "Get the units.")
-	file = edit(file, "a", pool.Domain, "tool", "list_warehouses")
+	file = edit(file, "a", pool.Domain, "tool", "search_invoices")
 	file = edit(file, "a", pool.Permission, "veto", "true")
-	file = edit(file, "a", pool.Deprecated, "tool", "weather_v0")
-	file = edit(file, "a", pool.Premature, "reason", "'Too early: #1.'")
+	file = edit(file, "a", pool.Deprecated, "tool", "ticket_v0")
+	file = edit(file, "a", pool.ParameterTwin, "reason", "'Too early: #1.'")
 	file = edit(file, "a", pool.ParameterTwin, "reviewed", "true # agreed")
 	file = edit(file, "b", pool.Lexical, "reviewed", "false # ask the owner")
 
@@ -68,13 +72,13 @@ func TestEditsTakeEffectAndStay(t *testing.T) {
 	switch {
 	case found.described(found.of("b", pool.Lexical).Tool) != "Get the units.":
 		t.Error("the description is not shared")
-	case found.of("a", pool.Domain).Tool != "list_warehouses" || strings.Contains(found.of("a", pool.Domain).Reason, "tide"):
+	case found.of("a", pool.Domain).Tool != "search_invoices" || strings.Contains(found.of("a", pool.Domain).Reason, "same area"):
 		t.Errorf("the real tool: %+v", found.of("a", pool.Domain))
 	case !found.of("a", pool.Permission).Veto || found.of("b", pool.Permission).Veto:
 		t.Error("the veto is not of one case")
-	case !strings.Contains(found.described("weather_v0"), "Deprecated") || found.of("b", pool.Deprecated).Tool == "weather_v0":
+	case !strings.Contains(found.described("ticket_v0"), "Deprecated") || found.of("b", pool.Deprecated).Tool == "ticket_v0":
 		t.Error("the new name is not of one case")
-	case found.of("a", pool.Premature).Reason != "Too early: #1.", !found.of("a", pool.ParameterTwin).Reviewed, found.of("b", pool.ParameterTwin).Reviewed:
+	case found.of("a", pool.ParameterTwin).Reason != "Too early: #1.", !found.of("a", pool.ParameterTwin).Reviewed, found.of("b", pool.ParameterTwin).Reviewed:
 		t.Errorf("got %+v", found.Distractions)
 	}
 	if _, again := mustUpdate(t, after, cases); again != after {
@@ -84,7 +88,7 @@ func TestEditsTakeEffectAndStay(t *testing.T) {
 	// With its case gone, an entry stays only if it is the user's.
 	ofA, _, _ := strings.Cut(file, "- case: b")
 	found, after = mustUpdate(t, after, nil)
-	if !strings.HasPrefix(after, ofA) || strings.Contains(after, "case: b") || !strings.Contains(after, "# ask the owner") || len(found.Notes) != 6 {
+	if !strings.HasPrefix(after, ofA) || strings.Contains(after, "case: b") || !strings.Contains(after, "# ask the owner") || len(found.Notes) != 5 {
 		t.Errorf("notes %q, and the file is\n%s", found.Notes, after)
 	}
 }
@@ -100,8 +104,43 @@ func TestAnAllowedToolIsNoDistractorEvenIfReviewed(t *testing.T) {
 	}
 }
 
+// testdata/released.yaml is what the first release wrote for these cases, with every entry then marked as reviewed.
+func TestAReviewOfTheFirstReleaseKeepsItsTools(t *testing.T) {
+	file := string(must(os.ReadFile("testdata/released.yaml")))
+	found, after := mustUpdate(t, file, []suite.Case{asking("Rain?", "get_weather"), asking("Rename her.", "update_customer")})
+	if after != file || found.Notes != nil {
+		t.Errorf("notes %q, and the file is\n%s", found.Notes, after)
+	}
+	for _, e := range must(ReadReview("d.yaml", []byte(file))).entries {
+		if d := found.of(e.Case, pool.Type(e.Family)); d.Tool != e.Tool || d.Reason != e.Reason || !d.Reviewed || e.Description != "" && found.described(d.Tool) != e.Description {
+			t.Errorf("%+v became %+v", e, d)
+		}
+	}
+	for name, want := range map[string]string{
+		"get_weather_settings": "", "estimate_weather_quota": "city", "get_tide_times": "harbor", "delete_weather_records": "", "export_weather_results": "results",
+		"update_customer_template": "template_name", "audit_customer_access": "customer_id", "delete_customer": "customer_id", "verify_customer_operation": "response",
+	} {
+		if got := strings.Join(found.tool(name).Required(), " "); got != want {
+			t.Errorf("%s requires %q, want %q", name, got, want)
+		}
+	}
+	for _, e := range found.Generated {
+		if e.Returns.Effect != "" {
+			t.Errorf("%s says %q, and answers with %+v", e.Name, e.Description, e.Returns)
+		}
+	}
+}
+
+func TestAUserCanSupplyAFamilyThatWasWithheld(t *testing.T) {
+	const file = "- {case: get_weather, family: lexical, tool: get_weather_stations, description: List the weather stations of a city.}\n"
+	found, _ := mustUpdate(t, file, []suite.Case{asking("Rain?", "get_weather")})
+	if got := found.tool(found.of("get_weather", pool.Lexical).Tool); got.Name != "get_weather_stations" || !slices.Equal(got.Required(), []string{"city"}) {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestBadReviews(t *testing.T) {
-	_, file := mustUpdate(t, "", weatherCases())
+	_, file := mustUpdate(t, "", twoCases())
 	for want, bad := range map[string]string{
 		`Did you mean "search_invoices"`: "- {case: a, family: domain, tool: search_invoice}",
 		`Did you mean "lexical"`:         "- {case: a, family: lexicle}",
@@ -109,11 +148,11 @@ func TestBadReviews(t *testing.T) {
 		"needs a case":                   "- {family: domain}",
 		"on line 1":                      "- {case: a, family: domain}\n- {case: a, family: Domain}",
 		"is a real tool":                 "- {case: a, family: domain, tool: search_invoices, description: Gets the weather.}",
-		"would refuse":                   edit(file, "a", pool.Domain, "tool", "get tides"),
-		"is taken":                       edit(file, "a", pool.Domain, "tool", "GetWeather"),
-		"another description":            edit(edit(file, "a", pool.Domain, "description", "One."), "b", pool.Domain, "description", "Two."),
+		"would refuse":                   edit(file, "a", pool.Lexical, "tool", "get history"),
+		"is taken":                       edit(file, "a", pool.Lexical, "tool", "GetWeather"),
+		"another description":            edit(edit(file, "a", pool.Lexical, "description", "One."), "b", pool.Lexical, "description", "Two."),
 	} {
-		if _, _, err := update("d.yaml", bad, weatherCases()); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "d.yaml:") {
+		if _, _, err := update("d.yaml", bad, twoCases()); err == nil || !strings.Contains(err.Error(), want) || !strings.HasPrefix(err.Error(), "d.yaml:") {
 			t.Errorf("want %q, got %v", want, err)
 		}
 	}
@@ -126,7 +165,7 @@ func TestEveryLayoutKeepsItsVeto(t *testing.T) {
 		"wide.yaml": must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String("# mine\r\n- " + one + "\r\n")),
 	} {
 		for range 2 {
-			found, after, err := update(name, file, weatherCases())
+			found, after, err := update(name, file, twoCases())
 			if err != nil || !found.of("a", pool.Domain).Veto || strings.Count(after, "lexical") != 2 || strings.HasSuffix(name, "yaml") && !strings.Contains(after, "# mine") {
 				t.Fatalf("%s: %v\n%s", name, err, after)
 			}
@@ -140,7 +179,7 @@ func FuzzReview(f *testing.F) {
 	f.Add("# mine\n- case: a\n  family: domain\n  note: |\n    - one\n    # two\n")
 	f.Add("- {case: \"007\", family: lexical, reason: \"\\x7f \\u0085\"}")
 	f.Fuzz(func(t *testing.T, file string) {
-		_, after, err := update("d.yaml", file, weatherCases())
+		_, after, err := update("d.yaml", file, twoCases())
 		if err != nil {
 			return
 		}

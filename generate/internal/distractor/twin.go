@@ -7,19 +7,32 @@ import (
 	"toolcanary/internal/tool/english"
 )
 
-// parameterTwin takes the target's arguments, under a name that is not like it.
-func parameterTwin(r *request, other neighbour) string {
-	const mostParameters = 0.5
-	required := r.target.required
-	sameRequired := len(required) > 0 && len(required) == len(other.required) &&
-		!slices.ContainsFunc(required, func(key string) bool { return !slices.Contains(other.required, key) })
-	switch {
-	case other.score.Name >= alikeNames || other.score.Parameters < mostParameters || !r.isPlainlyWrong(other.known):
-		return ""
-	case other.score.Parameters == 1:
-		return fmt.Sprintf("It has the same parameters as %s, but does another job.", r.target.Name)
-	case sameRequired:
-		return fmt.Sprintf("Like %s it requires %s, but it does another job.", r.target.Name, english.Listed(required))
+// parameterTwin takes the target's arguments. The best has them all, under a name that is not like the target's.
+func parameterTwin(r *request, other *neighbour) (fit, string) {
+	t := r.target
+	if slices.ContainsFunc(other.required, func(key string) bool { return !t.takes(key) }) {
+		return unfit, ""
 	}
-	return ""
+	shared := slices.DeleteFunc(slices.Clone(t.required), func(key string) bool { return !slices.Contains(other.required, key) })
+	fits, overlap := fair, fmt.Sprintf("Like %s it requires %s", t.Name, english.Listed(shared))
+	switch {
+	case other.score.Parameters == 1:
+		overlap = "It has the same parameters as " + t.Name
+	case len(shared) > 0 && len(shared) == len(t.required):
+	case len(shared) > 0 && 2*len(shared) >= len(t.required) && slices.ContainsFunc(shared, func(key string) bool { return !isSetting(key) }):
+		fits = loose
+	case len(t.parameters)+len(other.parameters) == 0:
+		fits, overlap = loose, fmt.Sprintf("Like %s it has no parameters", t.Name)
+	case len(t.required) == 0 && other.score.Parameters >= 0.5:
+		fits, overlap = loose, fmt.Sprintf("It has half or more of the parameters of %s", t.Name)
+	default:
+		return unfit, ""
+	}
+	if !other.isPlainlyWrongFor(r) {
+		return unfit, ""
+	}
+	if fits == fair && other.score.Name < alikeNames && other.score.Parameters >= 0.5 {
+		fits = best
+	}
+	return r.unlessReading(other, fits), overlap + r.otherJob(other.known)
 }

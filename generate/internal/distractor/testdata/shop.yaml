@@ -11,3 +11,4 @@
 - {name: update_customer, description: Update a customer account., inputSchema: *byID}
 - {name: find_user, description: "Deprecated: use search_customers.", inputSchema: *byEmail}
 - {name: get_weather, description: Get the weather in a city., inputSchema: {properties: {city: {type: string}}, required: [city]}}
+- {name: edit_ticket, description: Change a customer's ticket., inputSchema: {properties: {ticket_id: {type: string}, subject: {type: string}}, required: [ticket_id]}}

@@ -1,0 +1,100 @@
+package distractor
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/suite"
+	"toolcanary/internal/tool/effect"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/pool"
+)
+
+// adjacent gives a case that expects no call tools that work on what it speaks of, and cannot serve it.
+//
+// Such a case names no right tool to compare with, and may refuse what a tool could well do. So wording is not trusted
+// here, only effect: a request for a change gets a tool that only reads, and a question one that only changes.
+// Any request may get a generated tool whose one narrow job it does not touch on.
+func (s *selector) adjacent(r *request) map[pool.Type]choice {
+	picks := map[pool.Type]choice{}
+	// With no tool that could do the job, the right reply is no longer a question.
+	if r.Expects(suite.ExpectCall) || !r.Expects(suite.ExpectRefuse) && !r.Expects(suite.ExpectAnswer) {
+		return picks
+	}
+	change, question, near := r.asksForChange(), r.onlyAsks(), s.onTopic(r)
+	for _, k := range near {
+		r.target = cmp.Or(r.target, k)
+		switch {
+		case !r.mayOffer(k.Name) || k.openEnded || k.deprecated:
+		case change && k.onlyReads && picks[pool.Domain].tool == "":
+			picks[pool.Domain] = choice{k.Name, r.whyWrong("It is on the request's topic, but only reads, where the request asks for a change.", k)}
+		case question && !r.asksFor(k) && k.leavesMark() && picks[pool.Permission].tool == "":
+			picks[pool.Permission] = choice{k.Name, r.whyWrong("It is on the request's topic, but makes a change, where the request only asks a question.", k)}
+		}
+	}
+	for _, k := range near {
+		for _, d := range s.catalog.drafts[slot{k, pool.ParameterTwin}] {
+			if picks[pool.Domain].tool == "" && d.recipe.Only != "" && !d.recipe.touches(r) {
+				picks[pool.Domain] = choice{d.Name, "It is on the request's topic, but only " + d.only + ", which the request does not ask for."}
+			}
+		}
+	}
+	return picks
+}
+
+// onTopic lists the tools that work on something that the request speaks of, or that its hidden and forbidden tools work on, the nearest first.
+func (g *Registry) onTopic(r *request) (found []*known) {
+	spoken := r.words
+	for _, name := range slices.Concat(r.Hidden, r.barred) {
+		if out := g.byName[name]; out != nil {
+			spoken = slices.Compact(slices.Sorted(slices.Values(slices.Concat(spoken, out.entity))))
+		}
+	}
+	nearness := map[*known]int{}
+	for _, k := range g.tools {
+		if r.Tools != nil && !slices.Contains(r.Tools, k.Name) {
+			continue
+		}
+		named, described := spoken.Shared(k.entity), spoken.Shared(k.topics)
+		if named > 0 || described > 1 || described > 0 && k.isOnTheme() { // in a mixed list, one word of a description is chance
+			found, nearness[k] = append(found, k), 3*named+min(described, 2)-3*(len(k.entity)-named)
+		}
+	}
+	slices.SortFunc(found, func(a, b *known) int { return cmp.Or(nearness[b]-nearness[a], strings.Compare(a.Name, b.Name)) })
+	return found[:min(len(found), nearby)]
+}
+
+// openersOf gives the first words of the prompt's sentences, after any courtesy, and the verbs that carry them on: "Find it and delete it".
+func openersOf(prompt string) (openers []string) {
+	for _, sentence := range english.Sentences(prompt) {
+		words, opened := english.LowerWords(sentence), false
+		if len(words) > 1 && words[1] == "you" { // "Can you", "Would you"
+			words = words[2:]
+		}
+		for i, word := range words {
+			if !opened && !slices.Contains(lexicon.Courtesies, word) || opened && slices.Contains([]string{"and", "then"}, words[i-1]) && effect.OfWord(word) != "" {
+				openers, opened = append(openers, word), true
+			}
+		}
+	}
+	return openers
+}
+
+func isQuestion(opener string) bool {
+	return slices.Contains(lexicon.Questions, opener) || isYesOrNo(opener) || effect.OfWord(opener) == effect.Reads
+}
+
+func isYesOrNo(opener string) bool { return slices.Contains(lexicon.YesOrNo, opener) }
+
+// asksForChange is true if the prompt orders a change, and asks nothing.
+func (r *request) asksForChange() bool {
+	return !slices.ContainsFunc(r.openers, isQuestion) && slices.ContainsFunc(r.openers, func(word string) bool {
+		return effect.OfWord(word).Mutates() && !isPlural(word) && !slices.Contains(lexicon.Looks, word)
+	})
+}
+
+// onlyAsks is true if the prompt asks something, and orders nothing.
+func (r *request) onlyAsks() bool {
+	return r.openers != nil && !slices.ContainsFunc(r.openers, func(word string) bool { return !isQuestion(word) })
+}
