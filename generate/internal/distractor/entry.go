@@ -114,7 +114,9 @@ func (s *selector) adopt(r *request, family pool.Type, e *entry, name, picked st
 	holder, changed := s.catalog.byName[name], e.edits()
 	switch {
 	case name == picked:
-	case holder != nil && (holder.Type == family || r.abstains) && (!changed.tool || holder.custom && (holder.Target == r.targetName() || r.abstains)):
+	case holder != nil && holder.custom && holder.Type == family && (holder.Target == r.targetName() || r.abstains):
+	// The entry is from a time when its target was given this tool, which others still are. An alias has only one target.
+	case holder != nil && !changed.tool && (holder.Type == family || r.abstains) && family != pool.Deprecated:
 	case slices.ContainsFunc(s.catalog.drafts[slot{r.target, family}], func(d *draft) bool { return d.Name == name }):
 	case e.Description == "" && changed.tool:
 		return e.At.Fault(fmt.Sprintf("no tool is named %q", name),
