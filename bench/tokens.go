@@ -18,7 +18,7 @@ func (b *bench) modelWorkload() workload {
 	w := workload{
 		tools: registry(shortTool, "Get"), cases: lookups(b.modelCases), repeats: 1, condition: "declared", maxTurns: b.modelTurns,
 		model: modelConfig{
-			Model: "smollm2-135m", Concurrency: b.modelSlots, ToolsAs: "prompt",
+			Model: "granite-4.0-350m", Concurrency: b.modelSlots, ToolsAs: "prompt",
 			Params: json.RawMessage(fmt.Sprintf(`{"temperature":0,"max_tokens":%d}`, modelMaxTokens)),
 		},
 	}

@@ -84,9 +84,10 @@ install_llama() {
 cluster_env=$cache/cluster
 install_cluster() { conda_env "$cluster_env" temporalio-cli=1.7.0 seaweedfs=4.18; }
 
+model_name=granite-4.0-350m
 # The file name holds the converter's checksum, so that a change to the
 # converter or to the weights it pins makes a new file.
-model_file=$cache/models/smollm2-135m-$(cksum <"$scripts/make_gguf.py" | cut -d' ' -f1).gguf
+model_file=$cache/models/$model_name-$(cksum <"$scripts/make_gguf.py" | cut -d' ' -f1).gguf
 install_model() {
 	[[ -f $model_file ]] && return
 	python_env "$cache/convert" gguf==0.19.0 huggingface_hub==2.8.0 numpy==2.4.6

@@ -26,7 +26,7 @@ if [[ -n ${GGUF:-} ]]; then
 else
 	install_model
 	model=$model_file
-	name=smollm2-135m
+	name=$model_name
 	# conda-forge's build has no instructions for half floats, so an 8-bit cache
 	# generates about three times as fast after a long list of tools.
 	set -- --flash-attn on --cache-type-k q8_0 --cache-type-v q8_0 "$@"

@@ -39,4 +39,4 @@ until curl --fail --silent --noproxy '*' --max-time 5 --output /dev/null "http:/
 	sleep 0.2
 done
 
-TOOLCANARY_TEST_URL=http://127.0.0.1:$port/v1 TOOLCANARY_TEST_MODEL=smollm2-135m "$@"
+TOOLCANARY_TEST_URL=http://127.0.0.1:$port/v1 TOOLCANARY_TEST_MODEL=$model_name "$@"

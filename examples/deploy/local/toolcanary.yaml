@@ -6,8 +6,7 @@ cases: cases.yaml
 models:
   - name: small
     url: http://127.0.0.1:8080/v1 # each worker's --url takes its place
-    model: smollm2-135m
-    tools_as: prompt
+    model: granite-4.0-350m
     concurrency: 1
     params: {temperature: 0, max_tokens: 48}
   - {name: bm25, baseline: bm25}
