@@ -17,6 +17,7 @@ type runConfig struct {
 	Models     []modelConfig `json:"models"`
 	Conditions []string      `json:"conditions"`
 	Plant      string        `json:"plant"`
+	Order      string        `json:"order"`
 	Seeds      []int         `json:"seeds"`
 	Repeats    int           `json:"repeats,omitempty"`
 	MaxTurns   int           `json:"max_turns"`
@@ -45,6 +46,7 @@ func (b *bench) generate(ctx context.Context, w workload, serverURL string) (pro
 	config := runConfig{
 		Tools: []string{"tools.json"}, Cases: "cases.json", Models: []modelConfig{w.model},
 		Conditions: []string{w.condition}, Plant: "all", Seeds: []int{1}, Repeats: w.repeats, MaxTurns: w.maxTurns,
+		Order: "per-seed", // the workloads are sized for one prefix to each list of tools
 	}
 	dir, err := b.folder("toolcanary", map[string]any{"toolcanary.yaml": config, "tools.json": w.tools, "cases.json": w.cases})
 	if err != nil {
