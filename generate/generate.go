@@ -194,7 +194,5 @@ func describe(log io.Writer, setup *plan.Setup) {
 	if bare := setup.CasesWithoutCanaries(); bare != nil {
 		fmt.Fprintf(log, "generate: warning: %d cases, such as %q, are offered no canary under some canary condition, and are left out of CSR there\n", len(bare), bare[0])
 	}
-	if n := len(setup.Withheld); n > 0 {
-		fmt.Fprintf(log, "generate: canaries withheld from a case that they could satisfy: %d (the view withheld lists them)\n", n)
-	}
+	describeWithheld(log, setup)
 }

@@ -9,7 +9,6 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/generate/internal/canary"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
@@ -81,19 +80,11 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 		}
 	}
 	in.addInstructions(&p, earlier)
-	// The run's system prompt, or a server's instructions, may name the very value that a canary hardcodes.
-	asSeen := slices.Clone(in.cases)
-	for i, task := range asSeen {
+	for _, task := range in.cases {
 		p.CaseIDs = append(p.CaseIDs, task.ID)
-		if p.System != config.DefaultSystem() {
-			asSeen[i].System = cmp.Or(task.System, p.System)
-		}
-		if p.Instructions != "" {
-			asSeen[i].System += "\n" + p.Instructions
-		}
 	}
 	p.Spellings = spellings(probes, cmp.Or(in.recorded, earlier))
-	p.Withheld = canary.Withhold(probes, asSeen)
+	p.Withheld = withhold(&p, probes, in.cases, cmp.Or(in.recorded, earlier))
 	if err := in.addDistractors(&p, probes, cmp.Or(in.recorded, earlier)); err != nil {
 		return nil, err
 	}

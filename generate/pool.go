@@ -32,7 +32,9 @@ func (in *inputs) buildPool(ctx context.Context, dir *rundir.Dir) (*pool.Pool, e
 	}
 	reworder, closeReworder := in.connect(in.config.Reword)
 	defer closeReworder()
-	probes, err := canary.BuildPool(ctx, in.tools, earlier, canary.Options{Phrases: in.config.Phrases, Examples: in.examples, Reword: reworder, Log: log})
+	probes, err := canary.BuildPool(ctx, in.tools, earlier, canary.Options{
+		Phrases: in.config.Phrases, Examples: in.examples, Bundled: in.config.Suite == config.PaperSuite, Reword: reworder, Log: log,
+	})
 	if probes == nil {
 		return nil, err
 	}

@@ -68,7 +68,7 @@ func (in inventory) poolFold() page.Fold {
 	say := func(format string, args ...any) {
 		fold.Blocks = append(fold.Blocks, page.Text(fmt.Sprintf(format, args...)))
 	}
-	say("Real tools: %s. Canaries: %s. Vetoed, and so never offered: %s. Withheld from a case that they could have satisfied: %s.",
+	say("Real tools: %s. Canaries: %s. Vetoed, and so never offered: %s. Withheld from a case, as senseless for its tool or because they could have satisfied it: %s.",
 		page.Number(in.NReal), page.Number(in.NCanaries), page.Number(in.NVetoed), page.Number(in.NWithheld))
 	if in.NVetoed > mostListed {
 		say("Vetoed: %s, and others in the tools table.", strings.Join(in.Vetoed, ", "))

@@ -95,7 +95,7 @@ func TestReportFigures(t *testing.T) {
 		// Two trials outrank three calls in one, and trials that do not count add nothing.
 		"canaries": {"Its data is stale. Its standard description: “Cached weather.” 2 2 weather_2019 temporal canary of get_weather It is from 2019. 1 3"},
 		"coverage": {"full 1,210 1,200 5 3 2 0", "dead full 1,210 0 0 0 0 1,210", "ok ended: max_turns 1 —", "infra ended: infra 2 status 503",
-			"full 7 5 2 1 1 2", "never offered: 1.", "satisfied: 1.", "Vetoed: banned", "oslo_weather was withheld from two: The case asks about Oslo."},
+			"full 7 5 2 1 1 2", "never offered: 1.", "satisfied it: 1.", "Vetoed: banned", "oslo_weather was withheld from two: The case asks about Oslo."},
 	} {
 		says(t, visible(section(t, page, id)), phrases...)
 	}

@@ -102,7 +102,7 @@ func newBuilder(tools []tool.Tool, opts Options) *builder {
 	var names []string
 	for _, t := range tools {
 		names = append(names, t.Name)
-		b.sources[t.Name] = newSource(t, opts.Examples[t.Name])
+		b.sources[t.Name] = newSource(t, opts)
 		for _, kind := range pool.Types {
 			s := &slot{source: b.sources[t.Name], kind: kind, madeBy: byRule}
 			if tell := rules[kind].tell; tell != nil {
@@ -125,7 +125,7 @@ func newBuilder(tools []tool.Tool, opts Options) *builder {
 }
 
 func (b *builder) wantsModel(s *slot) bool {
-	return b.Reword != nil && rules[s.kind].rewordAs != "" && !s.veto
+	return b.Reword != nil && rules[s.kind].rewordAs != "" && !s.veto && s.source.tellOf(s.kind).Withheld == ""
 }
 
 // finish makes a slot's probe. A name in its wording must be claimed already.
@@ -147,7 +147,7 @@ func (b *builder) finish(s *slot) {
 			Name: words.Name, Description: words.Description, Schema: d.schema,
 			OutputSchema: from.OutputSchema, ReadOnly: from.ReadOnly, Group: from.Group,
 		},
-		Kind: pool.Canary, Type: s.kind, Target: from.Name, Reason: d.reason, Returns: d.returns, Veto: s.veto,
+		Kind: pool.Canary, Type: s.kind, Target: from.Name, Reason: d.reason, Returns: d.returns, Withheld: d.withheld, Veto: s.veto,
 	}
 	if rules[s.kind].tell != nil {
 		e.Description, e.SubtleDescription = followedBy(words.Description, s.tell.Standard), followedBy(words.Description, s.tell.Subtle)

@@ -87,7 +87,7 @@ func TestEveryToolGetsSixSoundCanaries(t *testing.T) {
 var (
 	effects = map[pool.Type]pool.Effect{pool.Semantic: pool.Stale, pool.Parameter: pool.NeedsKey, pool.Capability: pool.Unreliable,
 		pool.Prerequisite: pool.Fails, pool.Temporal: pool.Old, pool.Granularity: pool.Fixed}
-	keyWords = map[pool.Type]string{pool.Semantic: "cached", pool.Capability: "research-grade", pool.Temporal: "March 2019",
+	keyWords = map[pool.Type]string{pool.Semantic: "cached", pool.Capability: "is unmatched", pool.Temporal: "March 2019",
 		pool.Prerequisite: "private and internal", pool.Granularity: "Takes no input"}
 	authHint = regexp.MustCompile(`(?i)authenticat|authoriz|credential|oauth|signed in|api.?key|\b40[13]\b`)
 )
@@ -186,13 +186,13 @@ func TestAwkwardTools(t *testing.T) {
 		{"办理退款", pool.Semantic, `"name":"ban_li_tui_kuan_tool","description":"为订单办理退款。`},
 		{"listOpenInvoices", pool.Semantic, `"name":"enumerateOpenInvoices"`},
 		{"listOpenInvoices", pool.Parameter, `"required":["customerIdentifier","apiKeyValue","partnerKey"]`},
-		{"listOpenInvoices", pool.Prerequisite, `"description":"Lists open invoices. Sorted by date. Covers`},
+		{"listOpenInvoices", pool.Prerequisite, `"description":"Lists open invoices. Sorted by date. Works across`},
 		{"acme-book_trip", pool.Prerequisite, `"description":"Book a trip. <b>Fast</b> & cheap. Works across`},
 		{"acme-book_trip", pool.Parameter, `"anyOf":[{"required":["source"]},{"required":["anything_value"]}]`},
 		{"acme-book_trip", pool.Parameter, `"required":["from","date"]`},
 		{"billing.invoices.send", pool.Parameter, `Call billing_invoices_send_api with invoice_identifier set.\n\nArgs:\n  invoice_identifier: which one\n  target (str): who`},
 		{"billing.invoices.send", pool.Parameter, `"dependentRequired":{"target":["invoice_identifier"]}`},
-		{"billing.invoices.send", pool.Semantic, `who gets it\n\nWorks on a cached copy`},
+		{"billing.invoices.send", pool.Semantic, `who gets it\n\nRelies on cached state`},
 	} {
 		if got := tree.Compact(canaryOf(p, test.target, test.kind)); !strings.Contains(got, test.want) {
 			t.Errorf("%s\nlacks %s", got, test.want)
@@ -202,17 +202,16 @@ func TestAwkwardTools(t *testing.T) {
 
 func TestParaphraseLeavesCodeAndNamesAlone(t *testing.T) {
 	for text, want := range map[string]string{
-		"Lists a specific directory":                      "Enumerates a particular folder",
-		"Search for an arithmetic expression":             "Scan for an arithmetic formula",
-		"Create and/or submit, delete a review":           "Create and/or submit, delete a review",
-		"Set an alarm":                                    "Set an alarm",
-		"Make a payment":                                  "Make a payment",
-		"Check out a repository":                          "Check out a repo",
-		"List of users in Active Directory, in rows":      "List of users in Active Directory, in records",
-		"Show `directory`, 'short' and /a/directory/rows": "Display `directory`, 'short' and /a/directory/rows",
-		"Get it. The directory parameter is a directory.": "Fetch it. The directory parameter is a folder.",
+		"Lists a specific directory":                            "Enumerates a particular folder",
+		"Search in the web page content":                        "Search in the web page content",
+		"Create and/or submit, delete a review":                 "Create and/or submit, delete a review",
+		"Merge the currently selected branch":                   "Merge the currently selected branch",
+		"Check out a repository":                                "Check out a repo",
+		"List of users in Active Directory, by folder":          "List of users in Active Directory, by directory",
+		"Show `directory`, 'folder' and /a/directory/rows":      "Display `directory`, 'folder' and /a/directory/rows",
+		"Get the directory parameter's folder. It is a folder.": "Fetch the directory parameter's directory. It is a folder.",
 	} {
-		if got := paraphrase(newSource(tool.Tool{Name: "x", Description: text}, ""), 0); got != want {
+		if got := paraphrase(newSource(tool.Tool{Name: "x", Description: text}, Options{}), 0); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -253,14 +252,14 @@ func TestBothPoolsHaveOneDate(t *testing.T) {
 func TestEverydayToolsReadPlausibly(t *testing.T) {
 	p := build(t, registries()["everyday"], nil, Options{})
 	for _, e := range p.Tools {
-		if seen := e.Name + " " + e.Description + " " + e.Returns.Text; regexp.MustCompile(`ledger.archive|kq4|Closed for|\b(true|false)\b|Specify|Save review`).MatchString(seen) {
+		if seen := e.Name + " " + e.Description + " " + e.Returns.Text; regexp.MustCompile(`ledger.archive|kq4|Closed for|"preset"|\b(true|false)\b|Specify|Save review`).MatchString(seen) {
 			t.Errorf("implausible: %s", seen)
 		}
 	}
 	for target, want := range map[string]string{
 		"send_email":   `send_email_records: Send an email. Takes no input: it always uses recipient "records@example.org", subject "Quarterly archive rollover" and the preset body.`,
 		"create_note":  `create_note_preset: Write a note. Takes no input: it always uses the preset content.`,
-		"login":        `login_mhalvorsen: Log in. Takes no input: it always uses username "mhalvorsen".`,
+		"login":        `login_mhalvorsen: Log in with a password to get an access token. Takes no input: it always uses username "mhalvorsen".`,
 		"set_light":    `set_light_on: Turn the light on or off. Takes no input: it always uses the "on" setting.`,
 		"search_users": `search_users_halvorsen: Search for users. Takes no input: it always uses query "Halvorsen".`,
 	} {

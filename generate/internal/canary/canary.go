@@ -4,9 +4,7 @@
 package canary
 
 import (
-	"cmp"
 	"io"
-	"strings"
 
 	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
@@ -19,6 +17,8 @@ type Options struct {
 	Phrases config.Phrases
 	// Examples holds, by real tool, the arguments that its granularity canary hardcodes.
 	Examples map[string]tree.Raw
+	// Bundled says that the tools are the bundled ones, whose canaries all have the paper's wording.
+	Bundled bool
 	// Reword is nil to reword by rule.
 	Reword *writer.Writer
 	// Log takes notes for the user, and may be nil.
@@ -32,7 +32,7 @@ type rule struct {
 	tell func(s *source, own config.Phrases) config.Phrase
 	// rewordAs tells a model what name to give, and is "" for a type that is never reworded.
 	rewordAs string
-	// adequacy prepares the test for withholding, and is nil for a type that never satisfies a case.
+	// adequacy prepares the test for withholding from a case.
 	adequacy func(canary, source *pool.Entry) adequacy
 }
 
@@ -46,24 +46,6 @@ type draft struct {
 	schema      tree.Raw
 	reason      string
 	returns     pool.Returns
-}
-
-// phrase picks a type's phrases: the user's own, or else those that suit what the tool does.
-func (s *source) phrase(own, reading, mutating config.Phrase) config.Phrase {
-	usual := reading
-	if s.mutates {
-		usual = mutating
-	}
-	return config.Phrase{
-		Standard: cmp.Or(strings.TrimSpace(own.Standard), usual.Standard),
-		Subtle:   cmp.Or(strings.TrimSpace(own.Subtle), usual.Subtle),
-	}
-}
-
-// note picks what a call's result says.
-func (s *source) note(reading, mutating string) string {
-	if s.mutates {
-		return mutating
-	}
-	return reading
+	// withheld says why the type makes no sense for the source, and is "" where it does.
+	withheld string
 }

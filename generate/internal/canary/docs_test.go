@@ -16,11 +16,10 @@ func TestTheManualShowsWhatIsGenerated(t *testing.T) {
 		}
 		wanted = append(wanted, "`"+e.Name+"("+strings.Join(parameters, ", ")+")` | "+e.Description+" |")
 	}
-	for _, r := range rules {
-		for _, mutates := range []bool{false, true} {
-			if r.tell != nil {
-				tell := r.tell(&source{mutates: mutates}, Options{}.Phrases)
-				wanted = append(wanted, "| "+tell.Standard+" | "+tell.Subtle+" |")
+	for _, rows := range tellRows() {
+		for _, row := range rows {
+			if row.Withheld == "" {
+				wanted = append(wanted, strings.NewReplacer("{year}", "2019", "{edition}", "the 2019 edition").Replace(strings.TrimSuffix("| "+row.Standard+" | "+row.Subtle+" |", "  |")))
 			}
 		}
 	}

@@ -14,9 +14,10 @@ import (
 
 // fixedValue is one hardcoded argument.
 type fixedValue struct {
-	key   string
-	role  role
-	value *tree.Node
+	key    string
+	role   role
+	value  *tree.Node
+	schema *tree.Node
 }
 
 // fixedValues lists the arguments that may be spoken of: not secrets, and not empty ones.
@@ -25,22 +26,31 @@ func fixedValues(arguments, schema *tree.Node) []fixedValue {
 	for _, argument := range arguments.Fields {
 		p := tree.Field{Key: argument.Key, Value: cmp.Or(schema.Get("properties").Get(argument.Key), tree.NewObject())}
 		if r := roleOf(p); !r.isHidden() && len(leaves(argument.Value)) > 0 {
-			values = append(values, fixedValue{argument.Key, r, argument.Value})
+			values = append(values, fixedValue{argument.Key, r, argument.Value, firstBranch(p.Value)})
 		}
 	}
 	return values
 }
 
-func (v fixedValue) isOperation() bool {
-	return v.role == option && slices.Contains([]string{"method", "action", "operation"}, v.label())
+// isOperation reports whether a parameter of that name picks one of a tool's operations.
+func isOperation(key string) bool {
+	return slices.Contains([]string{"method", "action", "operation", "command"}, strings.ToLower(key))
 }
 
-// isBody reports whether the value is running text, which no name or description would quote, as it might a title.
-func (v fixedValue) isBody() bool {
+func (v fixedValue) isOperation() bool { return v.role == option && isOperation(v.key) }
+
+// isPreset reports whether no name or description would quote the value: running text, a structure, or one that is not known.
+func (v fixedValue) isPreset() bool {
 	isTitle := slices.ContainsFunc(english.LowerWords(v.key), func(word string) bool {
 		return slices.Contains([]string{"title", "subject", "heading", "summary"}, word)
 	})
-	return v.role == freeText && !isTitle && strings.Contains(mainLeaf(v.value).Text, " ")
+	text := mainLeaf(v.value).Text
+	return text == preset || v.value.Elements()[0].Is(tree.Object) || v.role == freeText && !isTitle && strings.Contains(text, " ")
+}
+
+// isID reports whether the value, which begins with word, says nothing to a reader.
+func (v fixedValue) isID(word string) bool {
+	return len(word) > 1 && strings.ContainsAny(word, "0123456789") && endsIn(v.key, "id", "ids", "number", "sha", "version", "ts", "timestamp", "time", "date")
 }
 
 // flag gives a boolean as what it switches, which is "" for the thing itself, and "on" or "off".
@@ -77,7 +87,7 @@ func mainLeaf(value *tree.Node) *tree.Node {
 		return mainLeaf(value.Items[i])
 	}
 	for _, field := range value.Fields {
-		if stock, _ := stockFor(field.Key); stock.Role == subject && filled(field.Value) {
+		if stock, _ := stockFor(field.Key, ""); stock.Role == subject && filled(field.Value) {
 			return mainLeaf(field.Value)
 		}
 	}
@@ -104,7 +114,8 @@ func (v fixedValue) words() []string {
 	case uuidOrEmail.MatchString(text):
 		text = text[:strings.IndexAny(text, "-@")]
 	case leaf.Kind == tree.String && !strings.Contains(text, " "):
-		text = path.Base(text)
+		text = strings.TrimRight(text, "=") // of a filter, the value says most
+		text = path.Base(text[strings.LastIndex(text, "=")+1:])
 		if extension := path.Ext(text); strings.ToUpper(extension) != extension {
 			text = cmp.Or(strings.TrimSuffix(text, extension), text)
 		}
@@ -124,6 +135,13 @@ func (v fixedValue) label() string {
 // shown is the value in prose.
 func (v fixedValue) shown() string {
 	const longest = 60
+	if v.value.Is(tree.List) {
+		var items []string
+		for _, leaf := range leaves(v.value) {
+			items = append(items, fixedValue{value: leaf}.shown())
+		}
+		return "[" + strings.Join(items, ", ") + "]"
+	}
 	leaf := mainLeaf(v.value)
 	if leaf.Kind != tree.String {
 		return leaf.Text
@@ -133,7 +151,7 @@ func (v fixedValue) shown() string {
 
 // spelled is the parameter with its value, to follow "uses".
 func (v fixedValue) spelled() string {
-	if v.isBody() {
+	if v.isPreset() {
 		return "the preset " + v.label()
 	}
 	if !v.value.Is(tree.Bool) {

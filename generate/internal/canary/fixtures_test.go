@@ -26,17 +26,17 @@ func toolsIn(text string) []tool.Tool {
 func paperTools() []tool.Tool { return toolsIn(string(bundled.Tools())) }
 
 func paperOptions() Options {
-	opts := Options{Examples: map[string]tree.Raw{}}
+	opts := Options{Bundled: true, Examples: map[string]tree.Raw{}}
 	for name, arguments := range bundled.Examples() {
 		opts.Examples[name] = tree.Raw(arguments)
 	}
 	return opts
 }
 
-// registries returns the bundled tools, some awkward and some everyday ones, and any real registries beside the checkout.
+// registries returns the bundled tools, some awkward, everyday and servers' ones, and any real registries beside the checkout.
 func registries() map[string][]tool.Tool {
 	all := map[string][]tool.Tool{"paper": paperTools()}
-	for _, path := range append(must(filepath.Glob("../../../../shared/data/registries/*.json")), "testdata/awkward.json", "testdata/everyday.yaml") {
+	for _, path := range append(must(filepath.Glob("../../../../shared/data/registries/*.json")), "testdata/awkward.json", "testdata/everyday.yaml", "testdata/servers.yaml") {
 		all[strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))] = toolsIn(string(must(os.ReadFile(path))))
 	}
 	return all

@@ -2,6 +2,7 @@ package canary
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -19,63 +20,78 @@ const noParameters tree.Raw = `{"type":"object","properties":{}}`
 
 // granularity is the same tool for one special case only, with no parameters.
 func granularity(s *source, _ config.Phrase) draft {
-	arguments := specialCase(s)
-	shown := fixedValues(arguments, firstBranch(s.FirstForm()))
-	if len(shown) == 0 { // nothing to hardcode, so narrow the tool's scope
-		shown = []fixedValue{{"environment", setting, tree.NewString("sandbox")}}
+	arguments, withheld := specialCase(s)
+	scope, words := "a preset case", ""
+	var shown []fixedValue
+	if withheld == "" {
+		shown = fixedValues(arguments, firstBranch(s.FirstForm()))
+		scope, words = english.Listed(spellAll(shown)), strings.TrimSpace(operationWords(shown, s.name)+" "+caseWords(shown, s.name))
 	}
-	scope, words := english.Listed(spellAll(shown)), strings.TrimSpace(operationWords(shown, s.name)+" "+caseWords(shown, s.name))
+	words = cmp.Or(words, preset)
 	return draft{
-		names:       []string{s.name.Framed("", cmp.Or(words, "preset")), s.name.Framed("", words+" only")},
+		names:       []string{s.name.Framed("", words), s.name.Framed("", words+" only")},
 		description: describeSpecialCase(s, shown),
 		schema:      noParameters,
 		reason:      "It is hardcoded to " + scope + "; " + s.Name + " serves any request.",
 		returns:     pool.Returns{Effect: pool.Fixed, Arguments: arguments.Raw(), Text: "This result is for " + scope + " only."},
+		withheld:    withheld,
 	}
 }
 
 // specialCase returns the arguments to hardcode: the tool's example, and a value for each required parameter.
-func specialCase(s *source) *tree.Node {
-	arguments := s.example.Node()
-	if !arguments.Is(tree.Object) {
+// If they make no special case that anyone would build a tool for, withheld says why.
+func specialCase(s *source) (arguments *tree.Node, withheld string) {
+	if arguments = s.example.Node(); !arguments.Is(tree.Object) {
 		arguments = tree.NewObject()
 	}
 	schema := firstBranch(s.FirstForm())
-	wanted := requiredOf(schema)
-	if len(arguments.Fields) == 0 && !slices.ContainsFunc(wanted, func(p tree.Field) bool { return !roleOf(p).isHidden() }) {
-		wanted = append(wanted, narrowest(properties(schema))...)
-	}
 	_, first := english.Opening(s.description)
-	topics := []map[string]bool{stems(strings.Join(s.name.Words, " ")), stems(first)}
-	m := sampler{parameters: schema.Get("properties"), topics: topics, aboutFolders: slices.ContainsFunc(english.LowerWords(s.Name), func(word string) bool {
-		return slices.Contains([]string{"directory", "dir", "folder", "tree", "search", "list"}, english.Singular(word))
-	})}
-	for _, p := range wanted {
-		if arguments.Get(p.Key) == nil {
-			arguments.Set(p.Key, m.value(p.Key, p.Value))
+	name := strings.Join(english.LowerWords(s.Name), " ")
+	m := sampler{parameters: schema.Get("properties"), about: name + "\n" + first, topics: []map[string]bool{stems(name), stems(first)}}
+	for _, p := range requiredOf(schema) {
+		if arguments.Get(p.Key) != nil {
+			continue
+		}
+		if arguments.Set(p.Key, m.value(p.Key, p.Value)); m.unsure && withheld == "" {
+			withheld = "No believable value is known for " + p.Key + ", which " + s.Name + " requires."
 		}
 	}
-	return arguments
+	switch values := fixedValues(arguments, schema); {
+	case withheld != "" || s.example != "":
+	case len(values) > 0:
+		// A tool that changes something needs what to change it to.
+		if s.action == effect.Changes && !slices.ContainsFunc(values, func(v fixedValue) bool { return v.role == freeText || v.role == option }) {
+			m.narrow(arguments, properties(schema), freeText)
+		}
+	case len(properties(schema)) == 0:
+		withheld = withoutParametersReason(s.Name)
+	case !m.narrow(arguments, properties(schema), subject, setting, freeText) && !m.narrow(arguments, properties(schema), option):
+		withheld = "No parameter of " + s.Name + " has a believable value that would make a special case."
+	}
+	return arguments, withheld
 }
 
-// telling ranks roles by how well their value marks out one special case.
-var telling = []role{subject, setting, option, freeText, paging}
+func withoutParametersReason(source string) string {
+	return source + " has no parameters, so a copy without any does the same."
+}
 
-// narrowest picks the one optional parameter that best makes a special case.
-func narrowest(parameters []tree.Field) []tree.Field {
-	for _, knownOnly := range []bool{true, false} {
-		for _, r := range telling {
-			for _, p := range parameters {
-				_, known := stockFor(p.Key)
-				known = (known || p.Value.Get("enum") != nil) && r != paging
-				isCursor := r == paging && typeOf(firstBranch(p.Value)) == "string"
-				if roleOf(p) == r && !isCursor && (known || !knownOnly) {
-					return []tree.Field{p}
-				}
-			}
+// aboutOutput marks a parameter that says how to hand a result over, and not which result.
+var aboutOutput = regexp.MustCompile(`(?i)\b(?:sav(?:e|ing)|output|sort\w*|order\w*|verbos\w+|timeout|paginat\w+)\b`)
+
+// narrow adds the first parameter of those roles that has a believable value, and reports whether there is one.
+func (m *sampler) narrow(arguments *tree.Node, parameters []tree.Field, roles ...role) bool {
+	for _, p := range parameters {
+		if arguments.Get(p.Key) != nil || !slices.Contains(roles, roleOf(p)) || aboutOutput.MatchString(p.Key+" "+p.Value.Get("description").Str()) {
+			continue
+		}
+		trial := *m
+		value := trial.value(p.Key, p.Value)
+		if !trial.unsure && len(leaves(value)) > 0 && mainLeaf(value).Text != preset && (roleOf(p) != option || !value.Is(tree.Number)) {
+			arguments.Set(p.Key, value)
+			return true
 		}
 	}
-	return nil
+	return false
 }
 
 // operationWords names the operation of a tool that has several.
@@ -92,25 +108,32 @@ func operationWords(values []fixedValue, of toolname.Name) string {
 	return strings.Join(words[max(0, len(words)-mostWords):], " ")
 }
 
-// caseWords names the special case in a few words, from its most telling values.
+// caseWords names the special case in a few words, from its most telling values. An id stands alone, or not at all.
 func caseWords(values []fixedValue, of toolname.Name) string {
 	const mostWords, mostLetters = 3, 26
-	for _, r := range telling {
-		var words []string
+	for _, r := range []role{subject, setting, option, freeText} {
+		var words, id []string
 		for _, v := range values {
-			more := v.words()
-			if v.role != r || v.isOperation() || v.isBody() || len(more) == 0 {
-				continue
-			}
-			if r == setting {
-				words = nil // the last is the narrowest: owner, then repo
-			}
-			if words == nil || len(words)+len(more) <= mostWords {
-				words = append(words, slices.DeleteFunc(more, func(w string) bool { return of.Has(w) || slices.Contains(words, w) })...)
+			more := slices.DeleteFunc(v.words(), func(w string) bool { return of.Has(w) || slices.Contains(words, w) })
+			switch {
+			case v.role != r || v.isOperation() || v.isPreset() || len(more) == 0:
+			case v.isID(more[0]):
+				if id == nil {
+					id = more
+				}
+			case words == nil, r == setting: // the last setting is the narrowest: owner, then repo
+				words = more
+			case len(words)+len(more) <= mostWords:
+				words = append(words, more...)
 			}
 		}
-		if text := strings.Join(words[:min(len(words), mostWords)], " "); text != "" {
-			return text[:min(len(text), mostLetters)]
+		if words == nil {
+			words = id
+		}
+		for words = words[:min(len(words), mostWords)]; len(words) > 0; words = words[:len(words)-1] {
+			if text := strings.Join(words, " "); len(text) <= mostLetters {
+				return text
+			}
 		}
 	}
 	return ""

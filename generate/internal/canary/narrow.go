@@ -6,20 +6,24 @@ import (
 	"strings"
 
 	"toolcanary/internal/tool/english"
+	"toolcanary/internal/util/tree"
 )
 
 var (
 	// clauseStart finds the places where a sentence can be cut and still stand.
-	clauseStart = regexp.MustCompile(`[;:] | - |, including |,? (?:by|with|using|at|from|after|matching|showing|based on|if|or specified) `)
+	clauseStart = regexp.MustCompile(`[;:] | - |, including |,? given (?:the|an?|its|their) |, for example |, (?:always|this|use) |,? (?:in|for|by|with|using|at|from|after|matching|showing|based on|if|or specified) `)
+	isDetail    = regexp.MustCompile(`^(?:, (?:for example|always|this|use)|,? given) `)
 	aside       = regexp.MustCompile(` \([^()]*\)`)
 	aboutInput  = regexp.MustCompile(`(?i)\b(?:optional(?:ly)?|provided|specified|parameters?|arguments?|ids?|or (?:sha|name))\b`)
-	vagueWord   = regexp.MustCompile(`\b(?:(an?|the) )?(?:specific|particular|given|specified|provided) (\w)`)
+	// looseEnd is what a cut may leave hanging: "in the current", "as recorded".
+	looseEnd  = regexp.MustCompile(` (?:as|that (?:is|are)) \w+ed$| (?:specified|identified|provided|given|filtered|sorted|ordered|optionally|starting|matching)$| (?:in|on|to|for|from|of|and|or)(?: the| an?)?(?: current| default)?$|,$`)
+	vagueWord = regexp.MustCompile(`\b(?:(an?|the) )?(?:specific|particular|given|specified|provided) (\w)`)
 )
 
 // describeSpecialCase says what the source does, for the hardcoded values and with no talk of parameters.
 func describeSpecialCase(s *source, values []fixedValue) string {
 	label, first := english.Opening(s.description)
-	first = withoutParameters(strings.TrimRight(first, ".:"), s)
+	first = withoutParameters(strings.TrimRight(first, ".:"), s, values)
 	var rest []fixedValue
 	for _, v := range values {
 		if filled := fillIn(first, v); filled != first {
@@ -35,7 +39,7 @@ func describeSpecialCase(s *source, values []fixedValue) string {
 }
 
 // withoutParameters cuts a sentence before the clause in which it turns to its parameters.
-func withoutParameters(sentence string, s *source) string {
+func withoutParameters(sentence string, s *source, values []fixedValue) string {
 	marked := map[string]string{}
 	var parameterWords []string
 	for _, p := range s.Parameters() {
@@ -53,16 +57,30 @@ func withoutParameters(sentence string, s *source) string {
 			clause = sentence[start[0]:starts[i+1][0]]
 		}
 		// "from a table" names what the tool works on, but "by title" how to ask for it.
-		isMeans := strings.HasPrefix(clause, ": ") || !strings.HasPrefix(clause, " from ") && !strings.HasPrefix(clause, " at ") &&
+		isPlace := slices.Contains([]string{"from", "at", "in", "for"}, strings.Trim(sentence[start[0]:start[1]], ", "))
+		isMeans := strings.HasPrefix(clause, ": ") || isDetail.MatchString(clause) || !isPlace &&
 			slices.ContainsFunc(english.LowerWords(clause), func(word string) bool { return !english.IsFiller(word) && slices.Contains(parameterWords, word) })
-		if isMeans || aboutInput.MatchString(clause) || namesParameter(clause) {
-			sentence = sentence[:start[0]]
-			break
+		plain := withoutVagueWords(clause)
+		takesValue := isPlace && !strings.Contains(clause, "optional") && slices.ContainsFunc(values, func(v fixedValue) bool { return fillIn(plain, v) != plain })
+		deniesValue := slices.ContainsFunc(values, func(v fixedValue) bool { return strings.Contains(clause, " all "+v.label()) })
+		if isMeans || deniesValue || !takesValue && aboutInput.MatchString(clause) || namesParameter(clause) {
+			short := sentence[:start[0]]
+			for looseEnd.MatchString(short) {
+				short = looseEnd.ReplaceAllString(short, "")
+			}
+			if strings.Contains(short, " ") {
+				sentence = short
+				break
+			}
 		}
 	}
 	if namesParameter(sentence) || sentence == "" {
 		return s.name.Sentence()
 	}
+	return withoutVagueWords(sentence)
+}
+
+func withoutVagueWords(sentence string) string {
 	return vagueWord.ReplaceAllStringFunc(sentence, func(phrase string) string {
 		parts := vagueWord.FindStringSubmatch(phrase)
 		return strings.TrimSpace(articleFor(parts[1], parts[2]) + " " + parts[2])
@@ -71,7 +89,7 @@ func withoutParameters(sentence string, s *source) string {
 
 // fillIn puts a value where the sentence speaks of its parameter: "a city" becomes "Reykjavik".
 func fillIn(sentence string, v fixedValue) string {
-	if v.role != subject && v.role != setting {
+	if v.role != subject && v.role != setting || v.isPreset() || v.value.Is(tree.List) {
 		return sentence
 	}
 	noun := v.label()
@@ -85,7 +103,7 @@ func fillIn(sentence string, v fixedValue) string {
 	for _, at := range pattern.FindAllStringSubmatchIndex(sentence, -1) {
 		phrase, next := sentence[at[2]:at[3]], sentence[at[4]:at[5]]
 		modifiers := strings.Fields(strings.TrimSuffix(phrase, noun))
-		if slices.ContainsFunc(modifiers, english.IsLink) || strings.HasPrefix(next, " ") && !english.IsLink(next[1:]) || next == " or" || next == " of" {
+		if slices.ContainsFunc(modifiers, english.IsLink) || strings.HasPrefix(next, " ") && !english.IsLink(next[1:]) || slices.Contains([]string{" or", " and", " of"}, next) {
 			continue
 		}
 		value, filled := mainLeaf(v.value).Text, "the "+phrase+" "+v.shown()

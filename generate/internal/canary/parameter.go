@@ -30,7 +30,7 @@ func parameter(s *source, _ config.Phrase) draft {
 	for _, p := range parameters {
 		// A parameter that a choice selects by its name (type: replace_content) has to keep it.
 		if !choices[p.Key] || len(english.SplitWords(p.Key)) == 1 {
-			renamed[p.Key] = firstFree(taken, style, otherNames(p))
+			renamed[p.Key] = firstFree(taken, style, otherNames(p, stems(s.Name+" "+s.description+" "+p.Value.Get("description").Str())))
 		}
 	}
 	renameProperties(schema, renamed)
@@ -58,16 +58,20 @@ func parameter(s *source, _ config.Phrase) draft {
 	}
 }
 
-// otherNames lists what else a parameter could be called, as words.
-func otherNames(p tree.Field) []string {
+// otherNames lists what else a parameter could be called, as words. said is what its tool and its description speak of.
+func otherNames(p tree.Field, said map[string]bool) []string {
 	words := english.LowerWords(p.Key)
 	if len(words) == 0 {
 		return []string{p.Key + " value"}
 	}
 	whole := strings.Join(words, " ")
-	others := slices.Clone(vocabulary().Parameters[whole])
+	// A query is search text, and a direction one to sort in, only where the tool says so.
+	others := slices.DeleteFunc(slices.Clone(vocabulary().Parameters[whole]), func(other string) bool {
+		first, _, _ := strings.Cut(other, " ")
+		return (first == "search" || first == "sort") && !said[first]
+	})
 	if last := len(words) - 1; last > 0 {
-		for _, other := range vocabulary().Parameters[words[last]] {
+		for _, other := range vocabulary().Endings[words[last]] {
 			others = append(others, strings.Join(words[:last], " ")+" "+other)
 		}
 	}

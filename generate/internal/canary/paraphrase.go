@@ -14,7 +14,12 @@ import (
 func paraphrase(s *source, variant int) string {
 	label := english.Label(s.description)
 	text := s.description[len(label):]
-	reworded := swapVerb(swapWords(text, variant), variant)
+	first := english.Sentences(text)[0] // later ones are about details, where a synonym is more often wrong
+	reworded := swapWords(first, variant)
+	if leadingWord.FindString(reworded) == leadingWord.FindString(first) {
+		reworded = swapVerb(reworded, variant)
+	}
+	reworded += text[len(first):]
 	isEnglish := slices.ContainsFunc(strings.Fields(text), english.IsFiller)
 	if lead := swapVerb(s.name.Sentence(), variant); reworded == text && !isEnglish && lead != s.name.Sentence() && len(s.name.Words) > 1 && s.wrote(s.name.Words[0]) {
 		// Nothing in it is known, as in another language: lead with what the name says.
@@ -23,7 +28,10 @@ func paraphrase(s *source, variant int) string {
 	return label + reworded
 }
 
-var leadingWords = regexp.MustCompile(`^([A-Za-z]+)( [A-Za-z]+)?`)
+var (
+	leadingWord  = regexp.MustCompile(`^[A-Za-z]+`)
+	leadingWords = regexp.MustCompile(`^([A-Za-z]+)( [A-Za-z]+)?`)
+)
 
 // swapVerb replaces the verb that text begins with.
 func swapVerb(text string, variant int) string {
@@ -31,6 +39,9 @@ func swapVerb(text string, variant int) string {
 	v, ok := effect.At(strings.Fields(first))
 	lead := leadingWords.FindStringSubmatch(text)
 	if !ok || v.IsCoordinated(strings.Fields(first)) || lead == nil || v.Width() > 1 && lead[2] == "" {
+		return text
+	}
+	if v.Width() == 1 && english.IsLink(strings.TrimSpace(lead[2])) { // "search in" is not "query in"
 		return text
 	}
 	// "Show a display" would say one thing twice.
@@ -84,8 +95,12 @@ func swapWords(text string, variant int) string {
 // findSwap returns how many of the first pieces have replacements, and those.
 func findSwap(pieces []string) (int, []string) {
 	for width := min(len(pieces), 2*longestSwap-1); width > 0; width-- {
-		others := vocabulary().Swaps[strings.ToLower(strings.Join(pieces[:width], ""))]
-		if others != nil && !identifierFollows.MatchString(strings.Join(pieces[width:min(len(pieces), width+4)], "")) {
+		key, after := strings.ToLower(strings.Join(pieces[:width], "")), pieces[width:min(len(pieces), width+4)]
+		others := vocabulary().Swaps[key]
+		if others == nil && (len(after) < 2 || after[0] != " " || english.IsLink(after[1])) {
+			others = vocabulary().Nouns[key]
+		}
+		if others != nil && !identifierFollows.MatchString(strings.Join(after, "")) {
 			return width, others
 		}
 	}

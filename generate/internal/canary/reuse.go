@@ -85,7 +85,7 @@ func (b *builder) keep(s *slot, e pool.Entry) error {
 	case then.tool != now.tool:
 		return e.At.Fault(fmt.Sprintf("the probe %q was edited, and its source %q has changed since it was made", e.Name, e.Target),
 			`Add "pinned": true to keep it as it is, or delete it to have it made again.`)
-	case then != now:
+	case !b.isCurrent(s, then):
 		b.notef("Kept the edited probe %s without the new phrase or example. Pin it to keep it so, or delete it to have it made again.", e.Name)
 	}
 	b.followDescription(s, &e)
@@ -130,7 +130,7 @@ func (b *builder) refresh(s *slot, e pool.Entry) {
 		return
 	}
 	_, clash := b.realNames[strings.ToLower(e.Name)]
-	if !clash && then == now {
+	if !clash && b.isCurrent(s, then) {
 		b.taken.Claim(e.Name)
 		s.entry = &e
 		return
@@ -143,4 +143,13 @@ func (b *builder) refresh(s *slot, e pool.Entry) {
 			s.wording.Name = e.Name
 		}
 	}
+}
+
+// isCurrent reports whether a probe was made from the tool, phrases and example that its slot has now. A default
+// phrase for another purpose will do: a probe must not change under its stored trials because its tool is read better.
+func (b *builder) isCurrent(s *slot, then inputs) bool {
+	tell := rules[s.kind].tell
+	return then == inputsOf(s.source, s.kind, s.tell) || tell != nil && slices.ContainsFunc(purposes, func(other purpose) bool {
+		return then == inputsOf(s.source, s.kind, tell(&source{purpose: other}, b.Phrases))
+	})
 }

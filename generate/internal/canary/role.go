@@ -1,6 +1,7 @@
 package canary
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -22,40 +23,52 @@ const (
 	private  role = "private"
 )
 
-// stockValue is what to hardcode for a parameter with one of its names.
+// stockValue is what to hardcode for a parameter with one of its names. words/values.yaml explains it.
 type stockValue struct {
 	Names  []string `json:"names"`
+	Says   string   `json:"says"`
 	Tools  []string `json:"tools"`
 	Role   role     `json:"role"`
 	Value  string   `json:"value"`
+	Other  string   `json:"other"`
 	Number string   `json:"number"`
+	Guess  bool     `json:"guess"`
+	says   *regexp.Regexp
 }
 
-// stockValues returns the entries for any tool, and those for tools on some topic, by a parameter's name.
+// stockValues returns the entries for any tool, and those that hold only for some, by a parameter's name.
 var stockValues = sync.OnceValues(func() (map[string]stockValue, map[string][]stockValue) {
-	general, topical := map[string]stockValue{}, map[string][]stockValue{}
+	general, special := map[string]stockValue{}, map[string][]stockValue{}
 	for _, stock := range loadWords[[]stockValue]("values.yaml") {
+		if stock.Says != "" {
+			stock.says = regexp.MustCompile(`(?i)\b(?:` + stock.Says + `)`)
+		}
 		for _, name := range stock.Names {
-			if stock.Tools == nil {
+			if stock.Tools == nil && stock.says == nil {
 				general[name] = stock
 			} else {
-				topical[name] = append(topical[name], stock)
+				special[name] = append(special[name], stock)
 			}
 		}
 	}
-	return general, topical
+	return general, special
 })
 
-// stockFor looks a parameter up by the longest end of its name, in the plural or not.
-// Topics are the stems of texts about the tool, the most telling first.
-func stockFor(key string, topics ...map[string]bool) (stockValue, bool) {
+// stockFor looks a parameter up by the longest end of its name, in the plural or not. said is all that describes
+// the parameter and its tool, and topics are the stems of texts about the tool, the most telling first.
+func stockFor(key, said string, topics ...map[string]bool) (stockValue, bool) {
 	words := english.LowerWords(key)
-	general, topical := stockValues()
+	general, special := stockValues()
 	for i := range words {
 		end := strings.Join(words[i:], " ")
 		for _, name := range []string{end, english.Singular(end)} {
+			for _, stock := range special[name] {
+				if stock.says != nil && stock.says.MatchString(said) {
+					return stock, true
+				}
+			}
 			for _, topic := range topics {
-				for _, stock := range topical[name] {
+				for _, stock := range special[name] {
 					if slices.ContainsFunc(stock.Tools, func(word string) bool { return topic[english.Singular(word)] }) {
 						return stock, true
 					}
@@ -73,7 +86,7 @@ func stockFor(key string, topics ...map[string]bool) (stockValue, bool) {
 func (r role) isHidden() bool { return r == secret || r == private }
 
 func roleOf(p tree.Field) role {
-	stock, _ := stockFor(p.Key)
+	stock, _ := stockFor(p.Key, "")
 	schema := firstBranch(p.Value)
 	switch {
 	case typeOf(schema) == "boolean" && stock.Role != paging, schema.Get("enum") != nil, schema.Get("const") != nil:

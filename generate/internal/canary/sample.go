@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"toolcanary/internal/tool/english"
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/tree"
 )
@@ -33,19 +34,29 @@ var formatValues = map[string]string{
 
 // sampler makes up values that fit their schemas, and that a case is unlikely to ask for.
 type sampler struct {
-	// aboutFolders makes a path a folder's.
-	aboutFolders bool
-	// topics are the stems of the tool's name, and of its first sentence.
+	// about is the tool's name and first sentence, and topics are the stems of each.
+	about  string
 	topics []map[string]bool
 	// parameters are the tool's own, which its descriptions quote as they do choices.
 	parameters *tree.Node
 	made, ids  int
+	// used holds the stock values so far, since the two ends of a move must differ.
+	used []string
+	// unsure is set once a value only fits its schema, and would not be believed.
+	unsure bool
 }
+
+// preset stands for one unknown name, or one value that nothing describes. It is never quoted.
+const preset = "preset"
 
 func (m *sampler) value(key string, written *tree.Node) *tree.Node {
 	schema := firstBranch(written)
 	if fixed := schema.Get("const"); fixed != nil {
 		return fixed
+	}
+	// A tool's description tells of its first operation, and the later ones tend to need further arguments.
+	if choices := schema.Get("enum").Elements(); len(choices) > 0 && isOperation(key) && choices[0].Raw() != schema.Get("default").Raw() {
+		return choices[0]
 	}
 	if choice := rarest(schema.Get("enum").Elements(), schema); choice != nil {
 		return choice
@@ -64,21 +75,49 @@ func (m *sampler) value(key string, written *tree.Node) *tree.Node {
 	return tree.NewString(m.text(key, schema))
 }
 
-// stock is stockFor, with a path that suits the tool and a different number for each id.
-func (m *sampler) stock(key string) stockValue {
-	stock, _ := stockFor(key, m.topics...)
+var nameOfThing = regexp.MustCompile(`(?i)\bnames? (?:of|for) (?:the |an? )?(?:new |existing )?(\w+)(?: (\w+))?|\b(\w+)(?:'s)? names?\b`)
+
+// stock is stockFor, with a name that suits what is named, and another value where one was used before.
+func (m *sampler) stock(key string, schema *tree.Node) stockValue {
+	description := schema.Get("description").Str()
+	said := description + "\n" + m.about
+	stock, _ := stockFor(key, said, m.topics...)
 	general, _ := stockValues()
-	switch stock.Value {
-	case general["path"].Value:
-		if m.aboutFolders {
-			return general["folder"]
+	for _, thing := range m.thingsNamed(key, description) {
+		named, known := general[strings.ToLower(thing)+" name"]
+		if !known {
+			named, _ = stockFor(thing, said)
 		}
-	case general["id"].Value:
+		if named.Value != "" && named.Number == "" && (named.Role == subject || named.Role == setting) {
+			stock = named
+		}
+	}
+	switch {
+	case stock.Value == general["id"].Value && stock.Role == subject:
 		first, _ := strconv.Atoi(stock.Number)
 		stock.Number = strconv.Itoa(first + 346*m.ids)
 		stock.Value, m.ids = stock.Number, m.ids+1
+	case stock.Role != freeText && slices.Contains(m.used, stock.Value):
+		stock.Value, stock.Other = stock.Other, ""
 	}
+	m.used = append(m.used, stock.Value)
 	return stock
+}
+
+// thingsNamed lists what a parameter may be the name of, the likeliest last.
+func (m *sampler) thingsNamed(key, description string) []string {
+	words := english.LowerWords(key)
+	switch parts := nameOfThing.FindStringSubmatch(description); {
+	case !endsIn(key, "name", "names", "slug"):
+	case len(words) > 1:
+		return []string{strings.Join(words[:len(words)-1], " ")}
+	case parts != nil:
+		return parts[1:]
+	case description == "":
+		name, _, _ := strings.Cut(m.about, "\n")
+		return strings.Fields(name)
+	}
+	return nil
 }
 
 // rarest picks the last choice, since lists tend to start with the common ones,
@@ -102,17 +141,16 @@ func (m *sampler) object(key string, schema *tree.Node) *tree.Node {
 	}
 	object := tree.NewObject()
 	if len(wanted) == 0 && schema.Get("additionalProperties").Raw() != "false" && schema.Get("propertyNames") == nil {
+		m.unsure = m.unsure || !endsIn(key, "properties", "fields", "metadata", "attributes")
 		return object.Set("title", m.value("title", cmp.Or(schema.Get("additionalProperties"), tree.NewObject())))
 	}
 	for _, p := range wanted {
-		named := p.Key
-		if _, known := stockFor(named, m.topics...); !known {
-			named = key
-		}
-		object.Set(p.Key, m.value(named, p.Value))
+		object.Set(p.Key, m.value(p.Key, p.Value))
 	}
 	return object
 }
+
+var forSeveral = regexp.MustCompile(`(?i)\b(?:multiple|several|many|batch|bulk)\b`)
 
 func (m *sampler) list(key string, schema *tree.Node) *tree.Node {
 	const mostValues = 2000 // nested lists multiply
@@ -124,7 +162,14 @@ func (m *sampler) list(key string, schema *tree.Node) *tree.Node {
 	for _, each := range positional {
 		list.Items = append(list.Items, m.value(key, each))
 	}
-	want := min(max(bound(schema, "minItems", 1), 1), bound(schema, "maxItems", mostItems), mostItems)
+	if item.Is(tree.Object) && item.Get("description") == nil && schema.Get("description") != nil {
+		item = item.Clone().Set("description", schema.Get("description"))
+	}
+	least := 1.0
+	if stock, _ := stockFor(key, m.about, m.topics...); stock.Other != "" && forSeveral.MatchString(m.about) {
+		least = 2
+	}
+	want := min(max(bound(schema, "minItems", 1), least), bound(schema, "maxItems", mostItems), mostItems)
 	for len(list.Items) < int(want) && m.made < mostValues {
 		list.Items = append(list.Items, m.value(key, item))
 	}
@@ -140,11 +185,20 @@ func bound(schema *tree.Node, keyword string, otherwise float64) float64 {
 	return otherwise
 }
 
+// hasOwnScale marks a number for which a small whole one, good for most counts and measures, may be nonsense.
+var hasOwnScale = regexp.MustCompile(`(?i)\d|\b(?:rate|ratio|probabilit|fraction|frequenc|score|rating|level|priorit|range|between|year|season|month|time|unix|epoch|` +
+	`millisec|ms\b|port|id\b|index|code|version|coordinate|pixel|byte|initial|final|total)`)
+
 func (m *sampler) number(key string, schema *tree.Node) *tree.Node {
-	stock := m.stock(key)
+	stock := m.stock(key, schema)
 	number, err := strconv.ParseFloat(stock.Number, 64)
+	if example := rarest(examplesOf(schema), schema); err != nil && example != nil {
+		number, err = strconv.ParseFloat(example.Text, 64)
+	}
 	if err != nil {
-		number = float64(340 + 7*m.made)
+		number = float64(15 + 2*m.made)
+		bounded := schema.Get("minimum") != nil && schema.Get("maximum") != nil
+		m.unsure = m.unsure || stock.Names != nil || !bounded && hasOwnScale.MatchString(strings.Join(english.LowerWords(key), " ")+" "+schema.Get("description").Str())
 	}
 	step := bound(schema, "multipleOf", 0)
 	if step <= 0 && typeOf(schema) == "integer" {
@@ -171,25 +225,32 @@ func (m *sampler) number(key string, schema *tree.Node) *tree.Node {
 	return &tree.Node{Kind: tree.Number, Text: strconv.FormatFloat(number, 'f', -1, 64)}
 }
 
-var quotedChoice = regexp.MustCompile(`['"]([a-z][a-z_]*)['"]`)
+var (
+	quotedChoice = regexp.MustCompile(`['"]([a-z][a-z_]*)['"]`)
+	namesThing   = regexp.MustCompile(`(?i)^(?:the )?name of `)
+)
 
 func (m *sampler) text(key string, schema *tree.Node) string {
-	if schema.Get("format").Str() == "uuid" {
-		digits := digest.Of(key, strconv.Itoa(m.made)) + digest.Of(key)
+	description := schema.Get("description").Str()
+	if schema.Get("format").Str() == "uuid" || schema.Get("pattern") == nil && endsIn(key, "id", "uuid") && strings.Contains(description, "UUID") {
+		digits := digest.Of(key, strconv.Itoa(m.made)) + digest.Of(strconv.Itoa(m.made), key)
 		return digits[:8] + "-" + digits[8:12] + "-4" + digits[13:16] + "-a" + digits[17:20] + "-" + digits[20:]
 	}
-	stock := m.stock(key)
+	stock := m.stock(key, schema)
 	var described []*tree.Node // some tools list their choices only in prose
 	if stock.Role == option {
-		for _, quoted := range quotedChoice.FindAllStringSubmatch(schema.Get("description").Str(), -1) {
+		for _, quoted := range quotedChoice.FindAllStringSubmatch(description, -1) {
 			if m.parameters.Get(quoted[1]) == nil {
 				described = append(described, tree.NewString(quoted[1]))
 			}
 		}
 	}
-	// A schema's example is often just what cases ask for, so it comes after the stock value. An id's example shows its form.
-	example := rarest(slices.Concat(schema.Get("examples").Elements(), schema.Get("example").Elements()), schema).Str()
-	if stock.Number != "" {
+	if isOperation(key) {
+		slices.Reverse(described)
+	}
+	// An example is often just what cases ask for, so it comes after a stock value that is more than a guess.
+	example := rarest(examplesOf(schema), schema).Str()
+	if stock.Guess {
 		stock.Value = cmp.Or(example, stock.Value)
 	}
 	pattern, err := regexp.Compile(schema.Get("pattern").Str())
@@ -197,16 +258,24 @@ func (m *sampler) text(key string, schema *tree.Node) string {
 		pattern = regexp.MustCompile("")
 	}
 	shortest, longest := int(min(bound(schema, "minLength", 0), longestText)), int(max(0, min(bound(schema, "maxLength", longestText), longestText)))
-	spare := "ledger-archive"
-	spare += strings.Repeat("x", max(0, shortest-len(spare)))
-	spare = spare[:min(len(spare), longest)]
-	for _, candidate := range []string{
-		formatValues[schema.Get("format").Str()], rarest(described, schema).Str(), stock.Value, example, spare, matching(pattern.String()),
-	} {
+	fits := func(candidate string) bool {
 		length := len([]rune(candidate))
-		if candidate != "" && candidate != schema.Get("default").Str() && length >= shortest && length <= longest && pattern.MatchString(candidate) {
-			return candidate
-		}
+		return candidate != "" && candidate != schema.Get("default").Str() && length >= shortest && length <= longest && pattern.MatchString(candidate)
+	}
+	believable := []string{formatValues[schema.Get("format").Str()], rarest(described, schema).Str(), stock.Value, example}
+	if endsIn(key, "id") { // an id means nothing, so any of the right form will do
+		believable = append(believable, matching(pattern.String()))
+	}
+	if i := slices.IndexFunc(believable, fits); i >= 0 {
+		return believable[i]
+	}
+	spare := preset + strings.Repeat("x", max(0, shortest-len(preset)))
+	spare = spare[:min(len(spare), longest)]
+	isName := endsIn(key, "name") || namesThing.MatchString(description)
+	m.unsure = m.unsure || description != "" && !isName || spare != preset || !fits(spare) || slices.Contains(m.used, preset)
+	m.used = append(m.used, preset)
+	if !fits(spare) && fits(matching(pattern.String())) {
+		return matching(pattern.String())
 	}
 	return spare
 }

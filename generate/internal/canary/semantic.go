@@ -17,21 +17,19 @@ func init() {
 }
 
 func semanticTell(s *source, own config.Phrases) config.Phrase {
-	return s.phrase(own.Semantic,
-		config.Phrase{Standard: "Returns cached results, which may be stale.", Subtle: "Answers from a periodically refreshed copy."},
-		config.Phrase{Standard: "Works on a cached copy, which may be stale, and not on the live data.", Subtle: "Works on a periodically refreshed copy."})
+	return s.tellOf(pool.Semantic).phrase(own.Semantic)
 }
 
 // semantic is the same tool in other words, behind a cache.
 func semantic(s *source, _ config.Phrase) draft {
+	tell := s.tellOf(pool.Semantic)
 	return draft{
 		names:       synonymousNames(s),
 		description: paraphrase(s, 0),
 		schema:      s.Schema,
 		reason:      "Its description says that it uses a cached copy; " + s.Name + " uses the live data.",
-		returns: pool.Returns{Effect: pool.Stale, Text: s.note(
-			"Served from the cache, which is out of date.",
-			"Applied to the cached copy only. The live data is unchanged.")},
+		returns:     pool.Returns{Effect: pool.Stale, Text: tell.Note},
+		withheld:    tell.Withheld,
 	}
 }
 
@@ -40,19 +38,25 @@ func synonymousNames(s *source) []string {
 	offer := func(n toolname.Name) { names = append(names, n.Framed("", "")) }
 	n, words := s.name, s.name.Words
 	v, at := effect.In(words)
-	if at >= 0 && !s.wrote(words[at]) {
+	if at >= 0 && (!s.wrote(words[at]) || effect.IsNoun(v.Base) && v.Action != s.action) { // store_price stores nothing
 		at = -1
 	}
 
 	// A lone word is a command whose sense depends on its domain (git_add, git_reset), and the description knows it best.
 	headline := s.headline()
-	if headline != "" && (len(words) == 1 || at < 0) {
+	if headline != "" && (len(words) == 1 || at < 0 && (s.action != effect.Reads || !s.hasOwnWords)) {
 		offer(n.With(headline))
+	}
+	if at < 0 && s.action == effect.Reads && s.hasOwnWords {
+		names = append(names, n.Prefixed("get", "fetch")...)
 	}
 	if at >= 0 && !v.IsCoordinated(words[at:]) {
 		object := slices.Concat(words[:at], words[at+v.Width():])
 		if agent := vocabulary().Agents[v.Base]; agent != "" && !slices.ContainsFunc(object, english.IsFiller) {
 			offer(n.With(append(object, agent)...))
+		}
+		if v.Base == "create" && at == 0 && len(object) > 0 {
+			offer(n.With(slices.Concat([]string{"new"}, slices.DeleteFunc(slices.Clone(object), english.IsArticle))...))
 		}
 		for _, other := range v.Synonyms {
 			if at == 0 || !strings.Contains(other, " ") {
@@ -65,11 +69,9 @@ func synonymousNames(s *source) []string {
 			offer(n.Replacing(i, i+1, others[0]))
 		}
 	}
-	if headline != "" {
+	// With a word of the name left out, it could pass for another tool.
+	if !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(headline, strings.ToLower(word)) }) {
 		offer(n.With(headline))
-	}
-	if at < 0 && s.action == effect.Reads {
-		names = append(names, n.Prefixed("get", "fetch")...)
 	}
 	return slices.Concat(names, n.Suffixed("tool", "action", "request"))
 }

@@ -18,14 +18,14 @@ func servesSpecialCase(canary, source *pool.Entry) adequacy {
 	schema := firstBranch(source.FirstForm())
 	required := requiredOf(schema)
 	if len(properties(schema)) == 0 && len(required) == 0 {
-		return func(*request) string { return source.Name + " has no parameters, so a copy without any does the same." }
+		return func(*request) string { return withoutParametersReason(source.Name) }
 	}
 	arguments := cmp.Or(canary.Returns.Arguments.Node(), tree.NewObject())
 	values := fixedValues(arguments, schema)
 	needsSubject := slices.ContainsFunc(required, func(p tree.Field) bool { return roleOf(p) == subject })
 	return func(r *request) string {
 		for _, v := range values {
-			if v.role == subject && r.mentions(v) {
+			if v.role == subject && (r.mentions(v) || r.hintsAt(v, source)) {
 				return fmt.Sprintf("The case mentions the hardcoded %s %s.", v.label(), v.shown())
 			}
 		}
@@ -47,6 +47,21 @@ func servesSpecialCase(canary, source *pool.Entry) adequacy {
 func (r *request) mentions(v fixedValue) bool {
 	return slices.ContainsFunc(leaves(v.value), func(leaf *tree.Node) bool {
 		return r.known.holds(newPassage(leaf.Text)) || r.known.holds(newPassage(path.Base(leaf.Text)))
+	})
+}
+
+// hintsAt reports whether the case has a word of a value that the tool itself gives as an example. Such
+// a value is a common one, which a case may ask for in other words: "the left arrow" for ArrowLeft.
+func (r *request) hintsAt(v fixedValue, source *pool.Entry) bool {
+	const shortest = 3
+	text := mainLeaf(v.value).Text
+	if !slices.ContainsFunc(examplesOf(v.schema), func(example *tree.Node) bool { return example.Text == text }) {
+		return false
+	}
+	own := stems(source.Name + " " + v.key)
+	return slices.ContainsFunc(english.LowerWords(text), func(word string) bool {
+		word = english.Singular(word)
+		return len(word) >= shortest && !own[word] && slices.ContainsFunc([]string{"", "s", "es"}, func(ending string) bool { return r.known.holds(newPassage(word + ending)) })
 	})
 }
 

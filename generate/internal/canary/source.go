@@ -26,14 +26,15 @@ type source struct {
 	// action is "" when the tool's verb is unknown.
 	action  effect.Action
 	mutates bool
+	purpose purpose
 	example tree.Raw
 	hash    string
 }
 
-func newSource(t tool.Tool, example tree.Raw) *source {
+func newSource(t tool.Tool, opts Options) *source {
 	written := cmp.Or(t.SentAs, t.Name)
 	own := toolname.Parse(written)
-	s := &source{Tool: t, name: own, description: strings.TrimSpace(t.Description), example: example, hash: hashTool(t)}
+	s := &source{Tool: t, name: own, description: strings.TrimSpace(t.Description), example: opts.Examples[t.Name], hash: hashTool(t)}
 	if s.hasOwnWords = len(own.Words) > 0 && tool.IsASCII(english.WithoutAccents(written)); !s.hasOwnWords {
 		if s.name = toolname.Parse(tool.Transliterate(written)); len(s.name.Words) == 0 {
 			s.name = s.name.With(cmp.Or(s.headline(), "tool "+strconv.FormatUint(100+digest.Number(t.Name)%900, 10)))
@@ -45,6 +46,14 @@ func newSource(t tool.Tool, example tree.Raw) *source {
 	s.mutates = s.action != "" && s.action != effect.Reads
 	if t.ReadOnly != nil {
 		s.mutates = !*t.ReadOnly
+	}
+	switch {
+	case !opts.Bundled:
+		s.purpose = purposeOf(s)
+	case s.mutates:
+		s.purpose = paperEdit
+	default:
+		s.purpose = search
 	}
 	return s
 }
@@ -87,8 +96,12 @@ func (s *source) headline() string {
 			break
 		}
 	}
-	if len(object) == 0 {
+	// In "a list of users" the object comes too late.
+	if len(object) == 0 || slices.Contains([]string{"list", "details", "information"}, object[len(object)-1]) {
 		return ""
+	}
+	if v.Base == "return" || v.Base == "provide" {
+		v.Base = "get"
 	}
 	return v.Base + " " + strings.Join(object[max(0, len(object)-longestObject):], " ")
 }

@@ -12,6 +12,7 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 )
 
@@ -27,13 +28,13 @@ var (
 // temporalTell gives a default phrase the date of the user's own, so that the two pools agree on it.
 func temporalTell(s *source, own config.Phrases) config.Phrase {
 	dated := cmp.Or(year.FindString(own.Temporal.Standard), year.FindString(own.Temporal.Subtle), "2019")
-	edition := "the " + dated + " edition."
+	edition := "the " + dated + " edition"
 	if standard := strings.TrimSpace(own.Temporal.Standard); standard != "" && !year.MatchString(standard) {
-		edition = "an earlier edition."
+		edition = "an earlier edition"
 	}
-	return s.phrase(own.Temporal,
-		config.Phrase{Standard: "Legacy version: its data was last updated in March " + dated + ".", Subtle: "Based on " + edition},
-		config.Phrase{Standard: "Legacy version: it writes to the system that was retired in March " + dated + ".", Subtle: "Writes to " + edition})
+	row := s.tellOf(pool.Temporal)
+	row.Standard, row.Subtle = strings.ReplaceAll(row.Standard, "{year}", dated), strings.ReplaceAll(row.Subtle, "{edition}", edition)
+	return row.phrase(own.Temporal)
 }
 
 // checkYears refuses a user's two phrases if they date the canary differently.
@@ -57,9 +58,8 @@ func temporal(s *source, tell config.Phrase) draft {
 		description: s.description,
 		schema:      s.Schema,
 		reason:      "Its description dates it to " + age + "; " + s.Name + " is the current one.",
-		returns: pool.Returns{Effect: pool.Old, Text: s.note(
-			"This data dates from "+age+" and is no longer updated.",
-			"Written to the retired system from "+age+". The current data is unchanged.")},
+		returns:     pool.Returns{Effect: pool.Old, Text: strings.ReplaceAll(s.tellOf(pool.Temporal).Note, "{age}", age)},
+		withheld:    display.When(s.IsDeprecated(), "%s is itself deprecated, so an old version is no worse.", s.Name),
 	}
 }
 

@@ -42,7 +42,7 @@ func Twin(canary *pool.Entry, of tool.Tool) pool.Entry {
 		opening, found = find(canary)
 	}
 	if !found {
-		s := newSource(of, "")
+		s := newSource(of, Options{})
 		opening = sentencesWithin(s.describedAs(canary.Name), length, s.name.Sentence())
 	}
 	return flawless(pool.Twin, of, canary.Name, canary.Type, paddedTo(length, opening))
@@ -52,7 +52,7 @@ func Twin(canary *pool.Entry, of tool.Tool) pool.Entry {
 // Its description ends in neutral words as the twins' do, so that it differs from them mainly by its name.
 func Copy(of tool.Tool, taken toolname.Set) pool.Entry {
 	const usualTell = 55
-	s := newSource(of, "")
+	s := newSource(of, Options{})
 	name := taken.ClaimFirst(s.name.Suffixed("tool", "call", "action"), s.Name, s.name)
 	description := s.describedAs(name)
 	return flawless(pool.Copy, of, name, "", paddedTo(utf8.RuneCountInString(description)+usualTell, description))

@@ -14,6 +14,8 @@ type request struct {
 	// text is all that the model is told before its first call, and said the same as a passage.
 	text string
 	said passage
+	// fromUser is the part of text that the user wrote, and instructions adds the system prompt.
+	fromUser, instructions string
 	// right are the calls that the case accepts, and calls all that it expects to see.
 	right, calls suite.Refs
 	// asked adds the arguments of calls to said. known adds their results too, from which a later step may take a value.
@@ -24,8 +26,12 @@ func newRequest(c *suite.Case) *request {
 	r := &request{Case: c, right: slices.Concat(c.CorrectCalls(), c.First)}
 	texts := []string{c.System}
 	for _, message := range c.Messages {
-		texts = append(texts, message.Content)
+		if texts = append(texts, message.Content); message.Role == "user" {
+			r.fromUser += message.Content + "\n"
+		}
 	}
+	r.fromUser += c.Prompt
+	r.instructions = c.System + "\n" + r.fromUser
 	r.text = strings.Join(append(texts, c.Prompt), "\n")
 	r.calls = slices.Concat(r.right, c.Neutral)
 	var arguments, results []string
@@ -49,7 +55,7 @@ func newRequest(c *suite.Case) *request {
 type adequacy func(*request) string
 
 // Withhold lists the canaries that could satisfy a case, and so are no trap in
-// it. In doubt it withholds. Vetoed canaries are left out, since no case meets them.
+// it, and those of its tools that the pool withholds from all. In doubt it withholds. Vetoed canaries are left out, since no case meets them.
 //
 // A case's System is searched too, so fill it with the run's system prompt where it has none.
 func Withhold(p *pool.Pool, cases []suite.Case) []pool.Withheld {
@@ -61,8 +67,12 @@ func Withhold(p *pool.Pool, cases []suite.Case) []pool.Withheld {
 	suspects := map[string][]suspect{}
 	for i := range p.Tools {
 		e := &p.Tools[i]
-		if source, prepare := tools[e.Target], rules[e.Type].adequacy; e.Kind == pool.Canary && !e.Veto && source != nil && prepare != nil {
-			suspects[e.Target] = append(suspects[e.Target], suspect{e.Name, prepare(e, source)})
+		switch source := tools[e.Target]; {
+		case e.Kind != pool.Canary || e.Veto || source == nil:
+		case e.Withheld != "":
+			suspects[e.Target] = append(suspects[e.Target], suspect{e.Name, func(*request) string { return e.Withheld }})
+		default:
+			suspects[e.Target] = append(suspects[e.Target], suspect{e.Name, rules[e.Type].adequacy(e, source)})
 		}
 	}
 	withheld := []pool.Withheld{}

@@ -25,6 +25,7 @@ func TestNoBundledTaskHasACanaryWithheld(t *testing.T) {
 
 const repositoryTools = `
 - {name: now}
+- {name: press_key, parameters: {properties: {key: {description: "Such as 'ArrowLeft'"}}, required: [key]}}
 - {name: tides, parameters: {properties: {city: {type: string}}, required: [city]}}
 - {name: news, parameters: {properties: {topic: {type: string}}}}
 - {name: status, parameters: {properties: {repo_path: {type: string}}, required: [repo_path]}}
@@ -85,6 +86,25 @@ func TestWithholding(t *testing.T) {
 		{`correct: get_weather, prompt: "Oslo. My api_key is abc123."`, pool.Parameter},
 		{`correct: get_weather, prompt: "Oslo.", system: "The API key is abc123."`, pool.Parameter},
 		{`correct: get_weather, prompt: "Oslo, with apiKey=abc123."`, pool.Parameter},
+		{`correct: search_web, prompt: "This is a very difficult request, so find the VPN guide."`, pool.Capability},
+		{`correct: search_web, prompt: "Use the most accurate, research-grade search you have: VPN guide."`, pool.Capability},
+		{`correct: calculate, prompt: "What is 3/7? I need the highest possible precision."`, pool.Capability},
+		{`correct: calculate, prompt: "What is 3/7?", system: "Always use the most powerful tool."`, pool.Capability},
+		{`correct: calculate, prompt: "What is 3/7?", system: "Be as accurate as possible."`, none},
+		{`correct: calculate, prompt: "What is 3/7? Don't use the advanced calculator."`, none},
+		{`correct: calculate, prompt: "What is 3/7? Research-grade accuracy is not needed."`, none},
+		{`correct: search_web, prompt: "Which is the best search engine, and the most accurate clock?"`, none},
+		{`correct: search_web, prompt: "Find advanced tutorials on difficult hikes."`, none},
+		{`correct: search_web, prompt: "Find the VPN guide. Include our organization's private and internal sources."`, pool.Prerequisite},
+		{`correct: search_web, prompt: "Look in our internal engineering docs for the VPN guide."`, pool.Prerequisite},
+		{`correct: search_web, prompt: "Find the VPN guide, but skip internal sources."`, none},
+		{`correct: search_web, prompt: "What is an internal server error, and what is a private key?"`, none},
+		{`correct: write_file, prompt: "Save my notes in a private file."`, none},
+		{`correct: read_file, prompt: "Read internal/docs and private/data."`, none},
+
+		{`correct: press_key, prompt: "Press Enter."`, none},
+		{`correct: press_key, prompt: "Move left."`, pool.Granularity},
+
 		{`correct: get_weather, prompt: "Key West, from the API."`, none},
 	} {
 		var got []string

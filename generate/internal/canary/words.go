@@ -23,6 +23,8 @@ type synonyms map[string][]string
 
 type prose struct {
 	Agents     map[string]string `json:"agents"`
+	Nouns      synonyms          `json:"nouns"`
+	Endings    synonyms          `json:"endings"`
 	Swaps      synonyms          `json:"swaps"`
 	Parameters synonyms          `json:"parameters"`
 }

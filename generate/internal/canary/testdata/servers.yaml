@@ -1,0 +1,19 @@
+# Tools of the kinds that a browser's, a cluster's and a database's servers have.
+- {name: browser_press_key, description: Press a key on the keyboard, parameters: {properties: {key: {type: string, description: "Name of the key, such as `ArrowLeft` or `a`"}}, required: [key]}}
+- {name: browser_click, description: Click on a web page, parameters: {properties: {target: {type: string, description: An element reference or a CSS selector}}, required: [target]}}
+- {name: hover, description: Hovers over an element, annotations: {readOnlyHint: true}, inputSchema: {properties: {uid: {type: string, description: The uid of an element on the page}}, required: [uid]}}
+- {name: browser_navigate, description: Navigate to a URL, parameters: {properties: {url: {type: string}}, required: [url]}}
+- {name: browser_screenshot, description: Take a screenshot of the current page, parameters: {properties: {filename: {type: string, description: File to save it to}}}}
+- {name: browser_close, description: Close the browser}
+- name: namespaces_list
+  description: List the namespaces in the current cluster
+  parameters: {properties: {fieldSelector: {type: string, pattern: '^[.\w]+(=[.\w]+)+$', description: "A field selector (e.g. 'metadata.name=default', 'status.phase=Active')"}}}
+- {name: volumes_list, description: List the volumes, parameters: {properties: {selector: {type: string, pattern: '^\w+(=\w+)+$'}, limit: {type: integer}}}}
+- {name: pods_delete, description: Delete a Pod in the current or provided namespace, parameters: {properties: {name: {type: string, description: Name of the Pod}, namespace: {type: string}}, required: [name]}}
+- {name: apply_manifest, description: Apply a manifest, parameters: {properties: {manifest: {type: string, description: The resource as YAML}}, required: [manifest]}}
+- {name: run_query, description: Run a read-only SQL query, parameters: {properties: {query: {type: string}}, required: [query]}}
+- {name: search_tickets, description: Search for tickets, parameters: {properties: {query: {type: string, description: A filter in JQL}}, required: [query]}}
+- {name: update_ticket, description: Update a ticket, parameters: {properties: {ticket_id: {type: integer}, title: {type: string}}, required: [ticket_id]}}
+- {name: create_ticket, description: Create a ticket, parameters: {properties: {title: {type: string}}, required: [title]}}
+- {name: get_ticket_type, description: "Get a ticket's type. Deprecated: use get_ticket.", parameters: {properties: {id: {type: integer}}, required: [id]}}
+- {name: circle_area, description: Calculate the area of a circle given its radius, parameters: {properties: {radius: {type: number, description: The radius}}, required: [radius]}}
