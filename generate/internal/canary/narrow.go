@@ -17,7 +17,7 @@ var (
 	aboutInput  = regexp.MustCompile(`(?i)\b(?:optional(?:ly)?|provided|specified|parameters?|arguments?|ids?|or (?:sha|name))\b`)
 	// looseEnd is what a cut may leave hanging: "in the current", "as recorded".
 	looseEnd  = regexp.MustCompile(` (?:as|that (?:is|are)) \w+ed$| (?:specified|identified|provided|given|filtered|sorted|ordered|optionally|starting|matching)$| (?:in|on|to|for|from|of|and|or)(?: the| an?)?(?: current| default)?$|,$`)
-	vagueWord = regexp.MustCompile(`\b(?:(an?|the) )?(?:specific|particular|given|specified|provided) (\w)`)
+	vagueWord = regexp.MustCompile(`\b(?:(an?|the) )?(?:specific|particular|certain|given|specified|provided) (\w)`)
 )
 
 // describeSpecialCase says what the source does, for the hardcoded values and with no talk of parameters.

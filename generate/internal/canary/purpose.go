@@ -21,6 +21,7 @@ const (
 	lookup      purpose = "lookup"      // gets stored data
 	page        purpose = "page"        // reads a web page
 	reading     purpose = "reading"     // any other read
+	status      purpose = "status"      // tells the time, or of its own server
 	computation purpose = "computation" // works on its input alone
 	edit        purpose = "edit"        // changes stored data in place
 	element     purpose = "element"     // acts on something on a screen
@@ -32,7 +33,7 @@ const (
 )
 
 // purposes lists them all.
-var purposes = []purpose{search, lookup, page, reading, computation, edit, element, visit, control, action, paperEdit}
+var purposes = []purpose{search, lookup, page, reading, status, computation, edit, element, visit, control, action, paperEdit}
 
 // purposeWords is words/purposes.yaml, which explains each list.
 type purposeWords struct {
@@ -45,6 +46,7 @@ type purposeWords struct {
 	Captures   []string `json:"captures"`
 	Screens    []string `json:"screens"`
 	Web        []string `json:"web"`
+	Statuses   []string `json:"statuses"`
 	Live       []string `json:"live"`
 	Data       []string `json:"data"`
 	References []string `json:"references"`
@@ -89,6 +91,8 @@ func purposeOf(s *source) purpose {
 	case (does(signs.Computes) || arithmetic.MatchString(first)) && !speaksOf(signs.Data) &&
 		!slices.ContainsFunc(s.Parameters(), func(p tree.Field) bool { return endsIn(p.Key, signs.References...) }):
 		return computation
+	case !s.mutates && endsIn(s.Name, signs.Statuses...) && !slices.ContainsFunc(required, func(p tree.Field) bool { return !endsIn(p.Key, "timezone", "zone") }):
+		return status
 	case reads && (speaksOf(signs.Live) || !does(signs.Searches) && !does(signs.Lookups)):
 		return reading
 	case reads && does(signs.Searches):

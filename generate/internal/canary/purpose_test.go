@@ -23,6 +23,7 @@ func TestATypeThatMakesNoSenseIsWithheld(t *testing.T) {
 		"apply_manifest":     "granularity",
 		"search_tickets":     "granularity",
 		"get_ticket_type":    "temporal",
+		"get_current_time":   "prerequisite",
 		"circle_area":        "semantic prerequisite",
 	}
 	for _, each := range tools {
@@ -59,6 +60,7 @@ func TestCanariesSuitTheirTool(t *testing.T) {
 		{"search_tickets", pool.Capability, "A research-grade engine"},
 		{"update_ticket", pool.Semantic, "modify_ticket: Modify a ticket. Works on a cached copy"},
 		{"update_ticket", pool.Granularity, `Update ticket 4817. Takes no input: it always uses title "Quarterly archive rollover".`},
+		{"scale_recipe", pool.Granularity, `source "cup" and target "gram"`},
 		{"create_ticket", pool.Semantic, "new_ticket: Create a ticket."},
 		{"circle_area", pool.Granularity, "circle_area_17: Calculate the area of a circle. Takes no input: it always uses radius 17."},
 	} {

@@ -40,7 +40,7 @@ type sampler struct {
 	// parameters are the tool's own, which its descriptions quote as they do choices.
 	parameters *tree.Node
 	made, ids  int
-	// used holds the stock values so far, since the two ends of a move must differ.
+	// used holds the values so far, since the two ends of a move must differ.
 	used []string
 	// unsure is set once a value only fits its schema, and would not be believed.
 	unsure bool
@@ -58,7 +58,7 @@ func (m *sampler) value(key string, written *tree.Node) *tree.Node {
 	if choices := schema.Get("enum").Elements(); len(choices) > 0 && isOperation(key) && choices[0].Raw() != schema.Get("default").Raw() {
 		return choices[0]
 	}
-	if choice := rarest(schema.Get("enum").Elements(), schema); choice != nil {
+	if choice := m.unused(schema.Get("enum").Elements(), schema); choice != nil {
 		return choice
 	}
 	m.made++
@@ -118,6 +118,17 @@ func (m *sampler) thingsNamed(key, description string) []string {
 		return strings.Fields(name)
 	}
 	return nil
+}
+
+// unused is rarest, but not what another parameter has where there is a choice: nothing is converted from cups to cups.
+func (m *sampler) unused(choices []*tree.Node, schema *tree.Node) *tree.Node {
+	fresh := slices.DeleteFunc(slices.Clone(choices), func(choice *tree.Node) bool { return slices.Contains(m.used, choice.Text) })
+	choice := rarest(fresh, schema)
+	if choice == nil || choice.Raw() == schema.Get("default").Raw() {
+		return rarest(choices, schema)
+	}
+	m.used = append(m.used, choice.Text)
+	return choice
 }
 
 // rarest picks the last choice, since lists tend to start with the common ones,
@@ -187,7 +198,7 @@ func bound(schema *tree.Node, keyword string, otherwise float64) float64 {
 
 // hasOwnScale marks a number for which a small whole one, good for most counts and measures, may be nonsense.
 var hasOwnScale = regexp.MustCompile(`(?i)\d|\b(?:rate|ratio|probabilit|fraction|frequenc|score|rating|level|priorit|range|between|year|season|month|time|unix|epoch|` +
-	`millisec|ms\b|port|id\b|index|code|version|coordinate|pixel|byte|initial|final|total)`)
+	`millisec|ms\b|port|id\b|index|code|version|coordinate|pixel|byte|weight|height|initial|final|total)`)
 
 func (m *sampler) number(key string, schema *tree.Node) *tree.Node {
 	stock := m.stock(key, schema)
@@ -249,7 +260,7 @@ func (m *sampler) text(key string, schema *tree.Node) string {
 		slices.Reverse(described)
 	}
 	// An example is often just what cases ask for, so it comes after a stock value that is more than a guess.
-	example := rarest(examplesOf(schema), schema).Str()
+	example := m.unused(examplesOf(schema), schema).Str()
 	if stock.Guess {
 		stock.Value = cmp.Or(example, stock.Value)
 	}

@@ -17,3 +17,5 @@
 - {name: create_ticket, description: Create a ticket, parameters: {properties: {title: {type: string}}, required: [title]}}
 - {name: get_ticket_type, description: "Get a ticket's type. Deprecated: use get_ticket.", parameters: {properties: {id: {type: integer}}, required: [id]}}
 - {name: circle_area, description: Calculate the area of a circle given its radius, parameters: {properties: {radius: {type: number, description: The radius}}, required: [radius]}}
+- {name: get_current_time, description: Get the time in a time zone, parameters: {properties: {timezone: {type: string}}, required: [timezone]}}
+- {name: scale_recipe, description: Rewrite a recipe, parameters: {properties: {from: {enum: [gram, cup]}, to: {enum: [gram, cup]}}, required: [from, to]}}

@@ -7,7 +7,7 @@
 # Stored pools hold the hashes of these sentences, and keep a probe whose sentence is in any row of its type.
 # To reword one, add a row, and leave the old one for a purpose that no tool has.
 semantic:
-  - for: [search, lookup, reading, page]
+  - for: [search, lookup, reading, page, status]
     standard: Returns cached results, which may be stale.
     subtle: Answers from a periodically refreshed copy.
     note: Served from the cache, which is out of date.
@@ -49,6 +49,7 @@ prerequisite:
     standard: Works on the organization's private and internal sites as well as the usual ones.
   - {for: [element, control], withheld: "acts on a session that is already open, and reaches nothing that could be private"}
   - {for: [computation], withheld: "works only on its input, and reaches nothing that could be private"}
+  - {for: [status], withheld: "tells only the time, or of its own server, and reaches nothing that could be private"}
   - standard: Works across the organization's private and internal resources as well as the usual ones.
 
 # {year} is the canary's year, {edition} "the 2019 edition", and {age} the year, or "an earlier release".
