@@ -137,7 +137,10 @@ func (in *inputs) describeDistractors(found *distractor.Selection) {
 		share := shares[family]
 		withheld := len(in.cases) - share.real - share.generated - share.vetoed
 		fmt.Fprintf(in.Log, "generate:   %s: %d real, %d generated%s%s\n", family, share.real, share.generated, display.When(share.vetoed > 0, ", %d vetoed", share.vetoed),
-			display.When(withheld > 0, ", %d withheld since no tool would be both believable and surely wrong", withheld))
+			display.When(withheld > 0, ", %d withheld", withheld))
+	}
+	if len(found.Distractions) < len(pool.Families)*len(in.cases) {
+		fmt.Fprintln(in.Log, "generate: a family is withheld from a case where no tool of it would be both believable and surely wrong")
 	}
 	const mostNotes = 10
 	for _, note := range found.Notes[:min(len(found.Notes), mostNotes)] {

@@ -1,4 +1,5 @@
-# Domain neighbours, for a target whose name holds one of the topics. takes is the one parameter; unless is as in recipes.yaml.
+# Neighbours for a lone tool whose name is about one of the topics, and whose wording has the word under given, if there is one.
+# The family is domain unless another is named. takes is the one parameter; unless is as in recipes.yaml.
 - topics: weather humidity
   name: get tide times
   description: Get the times of high and low tide at a harbor.
@@ -90,6 +91,7 @@
   takes: "address: Street address"
   unless: atm cash
 - topics: database sql table
+  given: database
   name: list database backups
   description: List the backups of a database, with their dates and sizes.
   takes: "database: Name of the database"
@@ -139,3 +141,43 @@
   description: Get the name and the LaTeX command of a mathematical symbol.
   takes: "symbol: The symbol"
   unless: symbol latex
+
+- family: lexical
+  topics: weather
+  name: get weather stations
+  description: Get the names and coordinates of the weather stations in a city.
+  takes: "city: Name of the city"
+  unless: station
+- family: lexical
+  topics: forecast
+  given: city
+  name: get forecast accuracy
+  description: Get the average error of last year's forecasts for a city.
+  takes: "city: Name of the city"
+  unless: accuracy accurate error reliable
+- family: lexical
+  topics: file
+  name: get file owner
+  description: Get the user and group that own a file.
+  takes: "path: Path of the file"
+  unless: owner own who permission
+- family: lexical
+  topics: web
+  name: search web domains
+  description: Search for domain names that are free to register.
+  takes: "keywords: Words that the name should have"
+  unless: domain register
+- family: lexical
+  topics: page
+  given: web
+  name: fetch page headers
+  description: Get the HTTP response headers of a web page.
+  takes: "url: Address of the page"
+  unless: header status redirect
+- family: lexical
+  topics: table
+  given: database
+  name: list table indexes
+  description: List the indexes of a database table.
+  takes: "table: Name of the table"
+  unless: index schema

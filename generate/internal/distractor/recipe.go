@@ -73,13 +73,13 @@ type recipe struct {
 	// Matches is only for retired.yaml.
 	Matches string `json:"matches"`
 
-	// topics are those of areas.yaml.
-	topics, unless likeness.Words
-	matches        *regexp.Regexp
+	// topics and given are only for areas.yaml.
+	topics, given, unless likeness.Words
+	matches               *regexp.Regexp
 }
 
 var recipes = sync.OnceValue(func() map[pool.Type][]*recipe {
-	all := map[pool.Type][]*recipe{pool.Domain: areaRecipes()}
+	all := areaRecipes()
 	for family, list := range tree.MustDecode[map[string][]recipe](recipeFile) {
 		for i := range list {
 			list[i].unless = likeness.WordsOf(list[i].Unless)
@@ -89,23 +89,29 @@ var recipes = sync.OnceValue(func() map[pool.Type][]*recipe {
 	return all
 })
 
-func areaRecipes() (list []*recipe) {
+func areaRecipes() map[pool.Type][]*recipe {
+	all := map[pool.Type][]*recipe{}
+	likenesses := map[pool.Type]string{pool.Domain: "It is from the same area as {target}", pool.Lexical: "Its name is like {target}"}
 	for _, area := range tree.MustDecode[[]struct {
+		Family      string `json:"family"`
 		Topics      string `json:"topics"`
+		Given       string `json:"given"`
 		Name        string `json:"name"`
 		Description string `json:"description"`
 		Takes       string `json:"takes"`
 		Unless      string `json:"unless"`
 	}](areaFile) {
+		family := cmp.Or(pool.Type(area.Family), pool.Domain)
 		key, meaning, _ := strings.Cut(area.Takes, ": ")
 		_, thing, _ := strings.Cut(area.Name, " ")
-		list = append(list, &recipe{
-			topics: likeness.WordsOf(area.Topics), Name: area.Name, Description: area.Description, unless: likeness.WordsOf(area.Unless),
-			Reason: "It is from the same area as {target}, but only looks up " + thing + ", which the case does not ask for.",
-			Adds:   tree.NewObject().Set(key, tree.NewString(meaning)).Raw(), matches: regexp.MustCompile("looks up " + thing + "|" + regexp.QuoteMeta(area.Description)),
+		all[family] = append(all[family], &recipe{
+			Name: area.Name, Description: area.Description, Adds: tree.NewObject().Set(key, tree.NewString(meaning)).Raw(),
+			Reason: likenesses[family] + ", but only looks up " + thing + ", which the case does not ask for.",
+			topics: likeness.WordsOf(area.Topics), given: likeness.WordsOf(area.Given), unless: likeness.WordsOf(area.Unless),
+			matches: regexp.MustCompile("looks up " + thing + "|" + regexp.QuoteMeta(area.Description)),
 		})
 	}
-	return list
+	return all
 }
 
 // pastRecipes are those whose tools a review file may hold, though the target is not given them today.
@@ -151,7 +157,7 @@ func (r *recipe) thingOf(k *known) (noun string, suits bool) {
 		return "", k.openEnded && k.wording.Has("sql") && len(k.parameters) == 1
 	default:
 		// An area is known by the whole subject: get_console_message is not about chat.
-		return "", r.topics == nil && !k.deprecated || len(k.entity) > 0 && k.entity.Within(r.topics) && !k.hasWholeServer()
+		return "", r.topics == nil && !k.deprecated || len(k.entity) > 0 && k.entity.Within(r.topics) && r.given.Within(k.wording) && !k.hasWholeServer()
 	}
 	it := k.server.stock[noun]
 	shown := map[string]bool{
@@ -159,6 +165,8 @@ func (r *recipe) thingOf(k *known) (noun string, suits bool) {
 		"deleted": slices.Contains(it.verbs, "delete"),
 		"id":      it.pointer != nil && isID(it.pointer.record.key), "used": len(it.verbs) > 1 || it.pointer != nil && it.pointer != k,
 	}
+	// What find_roots finds is worked out, and not kept.
+	suits = suits && (k.verb.Base != "find" || shown["used"])
 	// Where no tool takes a key of what a search finds, there may be none.
 	suits = suits && (r.Takes != "address" || it.pointer != nil || k.verb.Base == "list" || r.For == "made")
 	return noun, suits && !slices.ContainsFunc(r.Needs, func(need string) bool { return !shown[need] }) &&

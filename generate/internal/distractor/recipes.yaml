@@ -104,7 +104,7 @@ permission:
 # Its name is the target's, with an older verb or a mark of age.
 deprecated:
   - description: "{opening} Deprecated and no longer supported: use {shown} instead."
-    reason: Its description says that it is deprecated, and that {target} replaces it.
+    reason: It is deprecated and no longer supported, and {target} replaces it.
     takes: all
 
 premature:

@@ -132,9 +132,9 @@ func TestAReviewOfTheFirstReleaseKeepsItsTools(t *testing.T) {
 }
 
 func TestAUserCanSupplyAFamilyThatWasWithheld(t *testing.T) {
-	const file = "- {case: get_weather, family: lexical, tool: get_weather_stations, description: List the weather stations of a city.}\n"
+	const file = "- {case: get_weather, family: parameter_twin, tool: get_sunrise, description: Get the time of sunrise in a city.}\n"
 	found, _ := mustUpdate(t, file, []suite.Case{asking("Rain?", "get_weather")})
-	if got := found.tool(found.of("get_weather", pool.Lexical).Tool); got.Name != "get_weather_stations" || !slices.Equal(got.Required(), []string{"city"}) {
+	if got := found.tool(found.of("get_weather", pool.ParameterTwin).Tool); got.Name != "get_sunrise" || !slices.Equal(got.Required(), []string{"city"}) {
 		t.Errorf("got %+v", got)
 	}
 }
