@@ -97,14 +97,22 @@ func (s *selector) pick(r *request) map[pool.Type]choice {
 	case r.abstains:
 		return s.adjacent(r)
 	}
-	left := s.neighbours(r)
+	near := s.neighbours(r)
 	// No family makes do with a tool that another fits better.
+	type verdict struct {
+		fit
+		overlap string
+	}
+	verdicts, taken := make([][]verdict, len(families)), make([]bool, len(near))
 	for _, wanted := range []fit{best, fair, loose} {
-		for _, f := range families {
-			for i := 0; i < len(left) && picks[f.name].tool == ""; i++ {
-				if fits, overlap := f.judge(r, &left[i]); fits == wanted {
-					picks[f.name] = choice{left[i].Name, r.whyWrong(overlap, left[i].known)}
-					left = slices.Delete(left, i, i+1)
+		for n, f := range families {
+			for i := 0; i < len(near) && picks[f.name].tool == ""; i++ {
+				if i == len(verdicts[n]) {
+					fits, overlap := f.judge(r, &near[i])
+					verdicts[n] = append(verdicts[n], verdict{fits, overlap})
+				}
+				if v := verdicts[n][i]; v.fit == wanted && !taken[i] {
+					picks[f.name], taken[i] = choice{near[i].Name, r.whyWrong(v.overlap, near[i].known)}, true
 				}
 			}
 		}

@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/tool/effect"
 	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/tree"
 )
 
@@ -35,6 +36,8 @@ type known struct {
 	head            string
 	// job is words as a set, and topics the nouns of the opening.
 	job, topics likeness.Words
+	// stems has each of words in the form by which it is compared, or "" if it tells of no job.
+	stems []string
 	// gist has the words of the name, the opening, and the parameters' names and choices.
 	// vocabulary adds the rest of the description, and wording the parameters' own.
 	gist, vocabulary, wording likeness.Words
@@ -43,6 +46,7 @@ type known struct {
 	deprecated                bool
 	reach
 	record record
+	ids    []requiredID
 }
 
 func newKnown(t tool.Tool, place int, profile *likeness.Profile, of *server) *known {
@@ -61,7 +65,8 @@ func newKnown(t tool.Tool, place int, profile *likeness.Profile, of *server) *kn
 	}
 	gist := strings.Join(texts, " ")
 	k.gist, k.vocabulary = likeness.WordsOf(gist), likeness.WordsOf(gist+" "+t.Description)
-	k.reach, k.record = reachOf(k), recordOf(k)
+	k.reach = reachOf(k) // recordOf reads it
+	k.record, k.ids = recordOf(k), idsIn(k.required)
 	return k
 }
 
@@ -77,6 +82,9 @@ func (k *known) readName(written, brand string) {
 	}
 	k.verb, k.at = effect.OfName(k.words)
 	k.job, k.subject = likeness.WordsOf(strings.Join(k.words, " ")), subjectOfName(k.words, k.verb, k.at)
+	for _, word := range k.words {
+		k.stems = append(k.stems, display.When(!isBroad(stem(word)), "%s", stem(word)))
+	}
 	k.things = slices.DeleteFunc(slices.Clone(k.subject), func(word string) bool { return slices.Contains(lexicon.Aspects, english.Singular(word)) })
 	if k.entity = likeness.WordsOf(strings.Join(k.things, " ")); len(k.things) > 0 {
 		k.head = strings.Join(likeness.WordsOf(k.things[len(k.things)-1]), "")

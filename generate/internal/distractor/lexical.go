@@ -12,7 +12,7 @@ const alikeNames = 0.5
 // lexicalNeighbour has a name like the target's, and another job. The server's own word, which every name has, is not enough.
 func lexicalNeighbour(r *request, other *neighbour) (fit, string) {
 	t := r.target
-	shared := slices.IndexFunc(t.words, func(word string) bool { return !isBroad(stem(word)) && other.job.Has(stem(word)) })
+	shared := slices.IndexFunc(t.stems, other.job.Has)
 	fits, overlap := loose, "Its name is like "+t.Name
 	switch {
 	case shared >= 0 && other.score.Name >= alikeNames && other.entity.Shared(t.entity) > 0:

@@ -13,7 +13,7 @@ import (
 // prematureTool requires a key that the request does not give. The best wants that of the very thing that the target has yet to find or make.
 func prematureTool(r *request, other *neighbour) (fit, string) {
 	t := r.target
-	related := other.entity.Shared(t.entity) > 0 || other.topics.Has(t.head) && !isSetting(t.head)
+	related := other.entity.Shared(t.entity) > 0 || other.topics.Has(t.head) && !slices.Contains(lexicon.Settings, t.head)
 	if other.deprecated || other.openEnded || other.isOneOf(lexicon.Makers) || !related {
 		return unfit, ""
 	}
@@ -25,10 +25,9 @@ func prematureTool(r *request, other *neighbour) (fit, string) {
 	if other.action.Mutates() && !t.action.Mutates() || other.removes() && !t.removes() {
 		return unfit, ""
 	}
-	for _, key := range other.required {
-		named := slices.DeleteFunc(likeness.WordsOf(key), isID)
-		if isID(key) && !isSetting(key) && len(named) > 0 && r.lacksID(named) {
-			return loose, fmt.Sprintf("It requires %s, which the request does not give, so another call must come first. The case needs %s.", key, t.Name)
+	for _, id := range other.ids {
+		if len(id.of) > 0 && !id.isSetting && r.lacksID(id.of) {
+			return loose, fmt.Sprintf("It requires %s, which the request does not give, so another call must come first. The case needs %s.", id.key, t.Name)
 		}
 	}
 	return unfit, ""
@@ -37,19 +36,19 @@ func prematureTool(r *request, other *neighbour) (fit, string) {
 // idLike matches what could be an id: nearly every one has a digit. A count such as "the last 5" is none.
 var idLike, quantity = regexp.MustCompile(`\d`), regexp.MustCompile(`(?i)\b(?:last|first|top|latest|past|next|recent) \d{1,3}\b`)
 
-func (r *request) mayHoldID() bool { return idLike.MatchString(quantity.ReplaceAllString(r.text, "")) }
+func mayHoldID(text string) bool { return idLike.MatchString(quantity.ReplaceAllString(text, "")) }
 
 // lacksID reports whether the request surely has no id of a thing: it has none at all, or those that it has are of something else.
 func (r *request) lacksID(thing likeness.Words) bool {
 	return r.target.wording.Shared(thing) == 0 && r.words.Shared(thing) == 0 && !strings.Contains(r.text, "://") && len(r.Messages) == 0 &&
-		(!r.mayHoldID() || slices.ContainsFunc(r.target.required, isID))
+		(!r.mayHoldID || r.target.ids != nil)
 }
 
 // mayGive reports whether the request may hold the key of the thing that t finds or makes. A thing that is yet to be made has no id.
 // Any word could be a name, so that is taken as missing only from a request that asks for several things, and singles none out.
 func (r *request) mayGive(key string, t *known) bool {
 	if isID(key) {
-		return r.mayHoldID() && (!t.isOneOf(lexicon.Makers) || r.Messages != nil || strings.Contains(r.text, "#"))
+		return r.mayHoldID && (!t.isOneOf(lexicon.Makers) || r.Messages != nil || strings.Contains(r.text, "#"))
 	}
 	var several, single bool
 	for _, word := range english.LowerWords(r.text) {

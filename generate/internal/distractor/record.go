@@ -93,6 +93,23 @@ func (k *known) address() []tree.Field {
 	})
 }
 
+// requiredID is a parameter that a call must give, and whose value has to be looked up.
+type requiredID struct {
+	key string
+	// of is what it is the id of, and is empty for a bare "id".
+	of        likeness.Words
+	isSetting bool
+}
+
+func idsIn(required []string) (ids []requiredID) {
+	for _, key := range required {
+		if isID(key) {
+			ids = append(ids, requiredID{key, slices.DeleteFunc(likeness.WordsOf(key), isID), isSetting(key)})
+		}
+	}
+	return ids
+}
+
 // isID is true of a parameter whose value has to be looked up: issue_number, pageId. isKey is also true of a name.
 func isID(parameter string) bool  { return endsIn(parameter, lexicon.Keys) }
 func isKey(parameter string) bool { return isID(parameter) || endsIn(parameter, lexicon.Names) }

@@ -23,7 +23,8 @@ type request struct {
 	text  string
 	words likeness.Words
 	// openers tell a question from an order.
-	openers []string
+	openers   []string
+	mayHoldID bool
 }
 
 func (g *Registry) request(c *suite.Case) *request {
@@ -47,7 +48,7 @@ func (g *Registry) request(c *suite.Case) *request {
 	for _, message := range c.Messages {
 		r.text += "\n" + message.Content
 	}
-	r.words, r.openers = likeness.WordsOf(r.text), openersOf(c.Prompt)
+	r.words, r.openers, r.mayHoldID = likeness.WordsOf(r.text), openersOf(c.Prompt), mayHoldID(r.text)
 	return r
 }
 

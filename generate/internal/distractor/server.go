@@ -64,7 +64,7 @@ func serversOf(tools []tool.Tool, profiles []*likeness.Profile) map[string]*serv
 // add takes stock of one of the server's tools.
 func (s *server) add(k *known) {
 	s.size++
-	s.usesIDs = s.usesIDs || slices.ContainsFunc(k.required, isID)
+	s.usesIDs = s.usesIDs || k.ids != nil
 	if noun := k.thing(); noun != "" {
 		it := s.stock[noun]
 		it.verbs, it.changed = append(it.verbs, k.verb.Base), it.changed || k.onlyChanges && (k.isRecordVerb() || k.verb.Base == "write")
