@@ -22,7 +22,8 @@ func sequenceOnGrid(xs []float64, alpha float64, steps int) Interval {
 			up *= 1 + min(stake, 0.5/m)*(x-m)
 			down *= 1 - min(stake, 0.5/(1-m))*(x-m)
 			sum += x
-			squares += math.Pow(x-(0.5+sum)/(t+1), 2)
+			deviation := x - (0.5+sum)/(t+1)
+			squares += deviation * deviation
 			variance = (0.25 + squares) / (t + 1)
 		}
 		if max(up, down) < 2/alpha {
