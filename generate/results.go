@@ -10,6 +10,7 @@ import (
 	"toolcanary/generate/internal/results"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 )
 
@@ -68,7 +69,7 @@ func describeRecorded(log io.Writer, setup *plan.Setup) {
 		calls += len(samples.Calls)
 	}
 	if calls > 0 {
-		fmt.Fprintf(log, "generate: %d recorded results of %d tools will reach the models, and are in the run's pool.json; the scrubber misses what nothing labels\n",
-			calls, len(setup.Pool.Recorded))
+		fmt.Fprintf(log, "generate: the run's pool.json has %s, which the models will see; the scrubber misses what nothing labels\n",
+			display.Counted(int64(calls), "recorded result"))
 	}
 }
