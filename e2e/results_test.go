@@ -35,7 +35,7 @@ func orders(t *testing.T, results string, seen func(result string)) *project {
 		"tools: [{file: tools.json}]\ncases: cases.yaml\npool: probes.json\nmodels: [{url: '" + url + "', model: m}]\nresults: " + results + "\n"})
 }
 
-func loggedCall(tool, id, result string) string {
+func traceOfOneCall(tool, id, result string) string {
 	return fmt.Sprintf(`{"messages":[{"role":"user","content":"My password is Hunter2Hunter2. Where is %[2]s?"},`+
 		`{"role":"assistant","tool_calls":[{"id":"c","type":"function","function":{"name":%[1]q,"arguments":"{\"id\":\"%[2]s\"}"}}]},`+
 		`{"role":"tool","tool_call_id":"c","content":%[3]q},{"role":"assistant","content":"Found."}]}`+"\n", tool, id, result)
@@ -46,8 +46,8 @@ func TestResultsFromALogServeWithoutItsPrivateValues(t *testing.T) {
 	private := []string{"Hunter2Hunter2", "lee@acme.io", "Mira"}
 	var p *project
 	p = orders(t, "{recorded: agent.jsonl}", func(result string) { p.wantNone("what the model read", result, private...) })
-	log := loggedCall("mcp__shop__get_order", "A-1001", `{"id":"A-1001","state":"delivered","email":"lee@acme.io","first_name":"Mira","memo":"Hunter2Hunter2"}`) +
-		loggedCall("get_order", "B-2002", "Error: timed out")
+	log := traceOfOneCall("mcp__shop__get_order", "A-1001", `{"id":"A-1001","state":"delivered","email":"lee@acme.io","first_name":"Mira","memo":"Hunter2Hunter2"}`) +
+		traceOfOneCall("get_order", "B-2002", "Error: timed out")
 	p.write("agent.jsonl", log)
 	p.wantText(p.toolcanary(0, "run", "--no-doctor").stderr, "1 recorded result")
 	p.wantRows("select case_id, result_source, result::json->>'id', result::json->>'state' from calls where step = 1 order by all",
@@ -70,7 +70,7 @@ func TestResultsFromALogServeWithoutItsPrivateValues(t *testing.T) {
 	p.wantNone("an unscrubbed pool", p.read("plain/pool.json"), private[0])
 
 	p.write("toolcanary.yaml", config)
-	p.write("agent.jsonl", loggedCall("get_invoice", "A-1001", "paid"))
+	p.write("agent.jsonl", traceOfOneCall("get_invoice", "A-1001", "paid"))
 	p.wantText(p.toolcanary(2, "generate").stderr, "results.recorded", "no logged or live result")
 	p.write("agent.jsonl", log+"{\"messages\": 5}\n")
 	p.wantText(p.toolcanary(2, "generate").stderr, "agent.jsonl", "Mend the log")
