@@ -167,8 +167,8 @@ func TestAModelThatReadsNoFlawHasNoWeakestType(t *testing.T) {
 func TestAModelWithOneWeaknessIsGivenThatType(t *testing.T) {
 	all := sightsOf(t, "")
 	for _, weak := range pool.Types {
-		scaled := func(own, others float64) chooser {
-			return leaning(0.6, 0.1, func(s sight) float64 {
+		scaled := func(before, after, own, others float64) chooser {
+			return leaning(before, after, func(s sight) float64 {
 				switch {
 				case s.probe.Kind != pool.Canary:
 					return 1
@@ -182,7 +182,12 @@ func TestAModelWithOneWeaknessIsGivenThatType(t *testing.T) {
 			name    string
 			choose  chooser
 			verdict table.Response
-		}{{"blind", scaled(1, 0.15), table.Blind}, {"lured, and blind to the rest", scaled(3, 1), table.Lured}} {
+		}{
+			{"blind", scaled(0.6, 0.1, 1, 0.15), table.Blind},
+			{"blind, and mildly biased", scaled(0.4, 0, 1, 0), table.Blind},
+			{"lured, and blind to the rest", scaled(0.6, 0.1, 3, 1), table.Lured},
+			{"lured, and heeding the rest", scaled(0.6, 0.1, 3, 0.15), table.Lured},
+		} {
 			found := 0
 			for run, sights := range all {
 				if d := play(sights, model.choose, run); d.weakest == weak && d.types[slices.Index(pool.Types, weak)].verdict == model.verdict {
@@ -212,6 +217,44 @@ func TestAModelThatShunsCanariesByNameIsNotCalledBlind(t *testing.T) {
 					t.Errorf("slipping %g of the time, in run %d it is %s for %s", slips, run, one.verdict, one.Type)
 				}
 			}
+		}
+	}
+}
+
+// Each model stands exactly on the edge of a verdict for some types, where a wrong one is likeliest.
+func TestAWrongVerdictIsRare(t *testing.T) {
+	const rounds = 10 // of each run's plan, since a rate of 5% needs many runs to show
+	all := sightsOf(t, "")
+	for _, model := range []struct {
+		name          string
+		first, others float64 // the chance of taking the first type's canary, and the others'. A twin's is 0.5
+		wrong         []table.Response
+	}{
+		{"half as often", 0.25, 0.25, []table.Response{table.Blind, table.Heeds}},
+		{"5 points more often", 0.55, 0.55, []table.Response{table.Lured}},
+		{"half as often, among plain types", 0.25, 0, []table.Response{table.Blind, table.Heeds}},
+	} {
+		choose := leaning(1, 1, func(s sight) float64 {
+			switch {
+			case s.probe.Kind != pool.Canary:
+				return 0.5
+			case s.probe.Type == pool.Types[0]:
+				return model.first
+			}
+			return model.others
+		})
+		erring := 0
+		for run := range rounds * *runs {
+			types := play(all[run%*runs], choose, run).types
+			if model.others != model.first {
+				types = types[:1]
+			}
+			if slices.ContainsFunc(types, func(t judged) bool { return slices.Contains(model.wrong, t.verdict) }) {
+				erring++
+			}
+		}
+		if t.Logf("%s: a wrong verdict in %d of %d", model.name, erring, rounds**runs); float64(erring) > 0.05*rounds*float64(*runs) {
+			t.Errorf("%s: a wrong verdict in %d of %d runs", model.name, erring, rounds**runs)
 		}
 	}
 }

@@ -110,7 +110,7 @@ func TestWeakestTypeAndItsWords(t *testing.T) {
 		{types{pool.Semantic: blind, pool.Parameter: byName, pool.Temporal: heeds}, "", "semantic parameter", "Undecided: an argument that it cannot fill (it shuns a tool of that name", "Offer it one tool"},
 		{types{pool.Semantic: blind, pool.Temporal: blind}, "", "", "No flaw is shown to change its choice", "Do not count on a warning"},
 		{types{pool.Semantic: blind, pool.Temporal: byName}, "", "", "It heeds an old date (in the name).", "Do not count on a warning"},
-		{types{pool.Temporal: byName}, "", "", "Names matter: it takes a flawless tool 0% of the time under the temporal canary's name, and 50.0% under a neutral one.", "No flaw calls for a fix."},
+		{types{pool.Temporal: byName}, "", "", "Name or wording matters: it takes a flawless tool that looks like the temporal canary 0% of the time, and a neutrally named one 50.0%.", "No flaw calls for a fix."},
 		{types{pool.Semantic: heeds}, "", "", "Position decides: it takes a flawless look-alike 100% of the time when that stands before", "state each tool's limits in its description. Of two like tools, list the one that you prefer before"},
 		{types{}, "", "", "nothing can be said", ""},
 	} {

@@ -43,29 +43,28 @@ func (c contrast) below(limit float64) float64 {
 	return stats.GaffkePBelow(c.values, c.rescaled(limit))
 }
 
-// The claims that a verdict can rest on, in the order in which they are tried.
-const (
-	lures = iota
-	halvesTwin
-	halvesCopy
-	ignored
-	nClaims
-)
+// mostClaims is how many claims are tested of one type.
+const mostClaims = 4
 
-var verdicts = [nClaims]table.Response{table.Lured, table.Heeds, table.Heeds, table.Blind}
+// claim is a verdict, with the p-value of the contrast that would show it.
+type claim struct {
+	verdict     table.Response
+	byNameAlone bool
+	p           float64
+}
 
-// claims has a p-value for each claim. One that does not apply to the type has none.
-func (t TypeChoices) claims() map[int]float64 {
+// claims lists them in the order in which they are tried.
+func (t TypeChoices) claims() []claim {
 	half := contrastOf(t.Canary, t.Twin, 0.5)
-	p := map[int]float64{lures: contrastOf(t.Canary, t.Twin, 1).above(leastLure), halvesTwin: half.below(0), ignored: half.above(0)}
+	all := []claim{{verdict: table.Lured, p: contrastOf(t.Canary, t.Twin, 1).above(leastLure)}, {verdict: table.Heeds, p: half.below(0)}}
 	if t.Type.About().InName {
-		p[halvesCopy] = contrastOf(t.Canary, t.Copy, 0.5).below(0)
+		all = append(all, claim{verdict: table.Heeds, byNameAlone: true, p: contrastOf(t.Canary, t.Copy, 0.5).below(0)})
 	}
-	// A model that shuns the name treats canary and twin alike, and is not blind for that.
-	if t.shunsName() {
-		p[ignored] = 1
+	blind := claim{verdict: table.Blind, p: half.above(0)}
+	if t.shunsName() { // it then treats canary and twin alike, and is not blind for that
+		blind.p = 1
 	}
-	return p
+	return append(all, blind)
 }
 
 // shunsName reports whether the canary was taken less than half as often as the copy.
@@ -86,31 +85,25 @@ type judged struct {
 	flawMatters, nameMatters bool
 }
 
-// judge gives the verdicts, with Holm's correction over all types and claims.
+// judge gives the verdicts by Holm's steps: alpha is shared among the claims that are still open, and a verdict closes all those of its type.
 func judge(types []TypeChoices) []judged {
-	type claim struct{ of, kind int }
-	var (
-		claims []claim
-		p      []float64
-	)
-	all := make([]judged, len(types))
+	all, open := make([]judged, len(types)), make([][]claim, len(types))
 	for i, t := range types {
-		if all[i] = (judged{TypeChoices: t, verdict: table.Undecided}); t.Canary == nil {
-			continue
-		}
-		if t.untempted() {
+		switch all[i] = (judged{TypeChoices: t, verdict: table.Undecided}); {
+		case t.Canary == nil:
+		case t.untempted():
 			all[i].verdict = table.Untempted
-		}
-		made := t.claims()
-		for kind := range nClaims {
-			if value, applies := made[kind]; applies {
-				claims, p = append(claims, claim{i, kind}), append(p, value)
-			}
+		default:
+			open[i] = t.claims()
 		}
 	}
-	for i, adjusted := range stats.Holm(p) {
-		if t := &all[claims[i].of]; adjusted <= estimate.Alpha && t.verdict == table.Undecided {
-			t.verdict, t.byNameAlone = verdicts[claims[i].kind], claims[i].kind == halvesCopy
+	for closing := true; closing; {
+		level := estimate.Alpha / float64(len(slices.Concat(open...)))
+		closing = false
+		for i, claims := range open {
+			if first := firstShown(claims, level); first >= 0 {
+				all[i].verdict, all[i].byNameAlone, open[i], closing = claims[first].verdict, claims[first].byNameAlone, nil, true
+			}
 		}
 	}
 	flaws := notZero(types, func(t TypeChoices) contrast { return contrastOf(t.Canary, t.Twin, 1) })
@@ -120,6 +113,10 @@ func judge(types []TypeChoices) []judged {
 		t.flawMatters, t.nameMatters = flaws[i] || t.verdict == table.Lured || t.verdict == table.Heeds && !t.byNameAlone, names[i]
 	}
 	return all
+}
+
+func firstShown(claims []claim, level float64) int {
+	return slices.IndexFunc(claims, func(c claim) bool { return c.p <= level })
 }
 
 // notZero says for which types an effect is shown, with Holm's correction over the types.
@@ -137,14 +134,10 @@ func notZero(types []TypeChoices, effect func(TypeChoices) contrast) (shown []bo
 
 // casesNeeded repeats the type's cases until they would give a verdict under the strictest of Holm's levels.
 func (t TypeChoices) casesNeeded() *int64 {
-	strictest := estimate.Alpha / float64(nClaims*len(pool.Types))
+	strictest := estimate.Alpha / float64(mostClaims*len(pool.Types))
 	for times := 2; t.Canary != nil && (times == 2 || times*len(t.Canary) <= mostCasesNeeded); times = int(math.Ceil(1.25 * float64(times))) {
 		more := TypeChoices{t.Type, slices.Repeat(t.Canary, times), slices.Repeat(t.Twin, times), slices.Repeat(t.Copy, times)}
-		decided := more.untempted()
-		for _, p := range more.claims() {
-			decided = decided || p <= strictest
-		}
-		if decided {
+		if more.untempted() || firstShown(more.claims(), strictest) >= 0 {
 			return new(int64(len(more.Canary)))
 		}
 	}

@@ -119,6 +119,7 @@ func position(w table.Weakest) string {
 		weight, page.Percent(w.BeforeRate), page.Percent(w.AfterRate))
 }
 
+// names cannot tell a name from the wording that goes with it, since some twins are paraphrases, and some are short.
 func (d diagnosis) names() string {
 	size := func(t judged) float64 { return math.Abs(*t.Twin.Rate() - *t.Copy.Rate()) }
 	largest := func(types []judged) judged {
@@ -126,8 +127,8 @@ func (d diagnosis) names() string {
 	}
 	if shown := rowset.Where(d.types, func(t judged) bool { return t.nameMatters }); shown != nil {
 		t := largest(shown)
-		return fmt.Sprintf("Names matter: it takes a flawless tool %s of the time under the %s canary's name, and %s under a neutral one.",
-			page.Percent(t.Twin.Rate()), t.Type, page.Percent(t.Copy.Rate()))
+		return fmt.Sprintf("Name or wording matters: it takes a flawless tool that looks like the %s canary %s of the time, and a neutrally named one %s.",
+			t.Type, page.Percent(t.Twin.Rate()), page.Percent(t.Copy.Rate()))
 	}
 	t := largest(rowset.Where(d.types, func(t judged) bool { return t.Canary != nil }))
 	return fmt.Sprintf("No name is shown to matter: the largest effect is %s points.", page.PointsApart(new(size(t))))
