@@ -28,6 +28,7 @@ type oracleCase struct {
 	ID, Prompt     string
 	Correct        [][]oracleRef
 	First, Neutral []oracleRef
+	Optional       []string
 }
 
 type trialName struct {
@@ -147,6 +148,11 @@ func (o oracle) doneAgain(t *loggedTrial, turn, place int) bool {
 	names, firstLater := slices.Concat(t.turns...), len(slices.Concat(t.turns[:turn+1]...))
 	if slices.Contains(names[firstLater:], source) {
 		return true // with the same arguments, since this model gives none
+	}
+	if slices.ContainsFunc(steps, func(step []oracleRef) bool { return step[0].Tool == source }) {
+		steps = slices.DeleteFunc(slices.Clone(steps), func(step []oracleRef) bool {
+			return slices.Index(step, oracleRef{source}) > 0 && slices.Contains(o.byID[t.caseID].Optional, step[0].Tool)
+		})
 	}
 	fits := func(step, call int) bool { return slices.Contains(steps[step], oracleRef{names[call]}) }
 	earlier, meant := below(firstLater-len(t.turns[turn])+place), 0

@@ -41,7 +41,7 @@ func TestAModelThatNeverBacksOutOfATrapDoesNotRecover(t *testing.T) {
 	p.wantRows(verdicts, "false\nfalse")
 	p.wantText(p.toolcanary(0, "show", p.csv("select trial_id from trials")).stdout, "trapped, not recovered")
 
-	p.write("toolcanary.yaml", twoStepProject+"until: first_decision\n")
+	p = newProject(t, map[string]string{"toolcanary.yaml": twoStepProject + "until: first_decision", "tools.json": twoStepTools, "cases.yaml": twoStepCase})
 	p.toolcanary(0, run...)
 	p.wantRows("select n_trapped, rate is null, paper_rate is null, warning like '%stopped at their first decision%' from recovery", "1,true,true,true")
 	p.wantRows("select count(holds) from ("+verdicts+")", "0")

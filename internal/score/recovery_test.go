@@ -50,6 +50,8 @@ func TestRecoveryNeedsTheStepDoneAgain(t *testing.T) {
 		{"a tool twice, trapped at the second", "[find, find]", "find " + renamed + " " + second, "on 3, true, by the paper true"},
 		{"the alternative is the next step", "[[find, look], look]", "find_v1 look", "on 0, false, by the paper true"},
 		{"the alternative for both steps", "[[find, look], look]", "find_v1 look look", "on 3, true, by the paper true"},
+		{"an optional step is still to be done again", "[[find, look], look], optional: [find]", "find_v1 look", "on 0, false, by the paper true"},
+		{"one call for its own step and an optional one", "[[look, find], find], optional: [look]", renamed + " find", "on 2, true, by the paper true"},
 		{"arguments tell the step", byArgument, `find_v1={"q":2} find`, "on 0, false, by the paper true"},
 		{"the order tells the step", byArgument, renamed + " " + second, "on 0, false, by the paper true"},
 		{"the order tells the second step", byArgument, "find " + renamed + " " + second, "on 3, true, by the paper true"},

@@ -54,23 +54,15 @@ func (t *trace) fitsOneStep(c *call) bool {
 }
 
 // stepsTaken counts the leading steps that parallel calls take, and gives each call's step or -1.
-// One call may fit several steps, so it is a bipartite matching.
 func stepsTaken(steps []suite.Step, calls []call) (taken int, stepOf []int) {
-	stepOf = slices.Repeat([]int{-1}, len(calls))
-	var place func(step int, tried []bool) bool
-	place = func(step int, tried []bool) bool {
-		for i := range calls {
-			if c := &calls[i]; !tried[i] && c.Correct && c.ResultSource != event.FromHarness && steps[step].Match(c.Tool, c.Arguments) {
-				if tried[i] = true; stepOf[i] < 0 || place(stepOf[i], tried) {
-					stepOf[i] = step
-					return true
-				}
-			}
-		}
-		return false
-	}
-	for taken < min(len(steps), len(calls)) && place(taken, make([]bool, len(calls))) {
+	m := newMatching(len(calls), func(step, call int) bool {
+		return calls[call].takes(steps[step]) && calls[call].ResultSource != event.FromHarness
+	})
+	for taken < min(len(steps), len(calls)) && m.place(taken) {
 		taken++
 	}
-	return taken, stepOf
+	return taken, m.stepOf
 }
+
+// takes goes by the choice of tool, so a call with bad arguments takes its step too.
+func (c *call) takes(step suite.Step) bool { return c.Correct && step.Match(c.Tool, c.Arguments) }
