@@ -48,6 +48,18 @@ func TestQueryGivesAnyMetricOnAnyFilter(t *testing.T) {
 	must(t, err)
 }
 
+// A view that dropped the column would get intervals that are too narrow, and no error.
+func TestEveryMetricOfCasesKeepsTheOrderGroup(t *testing.T) {
+	var sql []string
+	for _, name := range metric.With(0) {
+		if name != metric.Survival { // an attack's retriever orders its tools
+			sql = append(sql, "select order_group from "+name.View())
+		}
+	}
+	_, _, err := tryQuery(t, "csv", strings.Join(sql, ";"), finished(t, t.TempDir()).String())
+	must(t, err)
+}
+
 // Execute and ingest have no DuckDB, so the stopping rule computes its metrics in Go.
 func TestEarlyStoppingAgreesWithTheSQL(t *testing.T) {
 	config, root := filepath.Join(t.TempDir(), "toolcanary.yaml"), t.TempDir()
@@ -96,7 +108,9 @@ func randomTrials(setup *plan.Setup) (trials []table.Trial) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for key := range (plan.Work{Setup: setup, Progress: setup.NewProgress()}).Trials("random") {
 		trial := table.Trial{Key: key, Status: table.OK, NCanaries: new(random.Int64N(6)), NCalls: random.Int64N(7), FirstCorrect: new(random.IntN(3) > 0)}
-		trial.NCanaryCalls = random.Int64N(trial.NCalls/2 + 1)
+		// Some groups are trapped far more than others, so that their spread shows in the bounds.
+		trial.OrderGroup = int64(setup.OrderGroupOf(key))
+		trial.NCanaryCalls = trial.OrderGroup % 2 * (trial.NCalls - random.Int64N(trial.NCalls/2+1))
 		switch random.IntN(12) {
 		case 0:
 			trial.Status, trial.FirstCorrect = table.FormatFailure, new(false)

@@ -35,6 +35,7 @@ func TestSweepOfTheFirstReleaseTakesNewNights(t *testing.T) {
 	s.serve(lured)
 	_, said = s.night(1, 1, 1)
 	s.wantText(said, "CSR under declared rose", "The reference is 1 night")
+	s.wantTrend("select count(order_group) from trials", "0") // the folder keeps its order, which its config does not name
 	s.wantTrend("select status, rules, pinned from nights order by night",
 		"finished,1,true\nfinished,1,false\nabandoned,1,false\nfinished,2,false\nfinished,2,false")
 	s.wantTrend("select value, 'rules' in changed from trends where metric = 'first_tool_accuracy' order by night", "1.0,false\n0.0,false\n0.5,true\n0.0,false")

@@ -33,8 +33,9 @@ type Options struct {
 	Properties []config.Property
 	// Replay is a recorded run whose canaries to keep. With no config, its tools, cases and plan are kept too.
 	Replay string
-	// InheritedOrder is that of a new run whose config names no order of tools. "" is the default.
-	InheritedOrder config.Order
+	// ComparedWith is a run whose trials this one's will be paired with, or "". A renamed tool keeps
+	// the place that it has there, and a new run whose config names no order of tools takes that run's.
+	ComparedWith string
 	// Freshness says whether an MCP server is asked for its tools when the config also has a snapshot of them.
 	Freshness load.Freshness
 	// Unchecked, if set, is called with the path of each snapshot that was used because its server could not be asked.

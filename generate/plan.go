@@ -64,7 +64,7 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	c := in.config
 	p := plan.Plan{
 		Suite: c.Suite, Models: c.Models, Conditions: in.conditions(earlier), Seeds: c.Seeds, Repeats: c.Repeats,
-		Plant: c.Plant, Order: in.order(earlier), Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
+		Plant: c.Plant, Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
 		Carried: c.Carried,
 	}
 	if p.Edition, err = in.keepStoredTasks(cmp.Or(earlier, in.recorded)); err != nil {
@@ -78,6 +78,9 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 		if p.Cache, err = filepath.Abs(c.Path(c.Cache)); err != nil {
 			return nil, err
 		}
+	}
+	if err := in.addOrder(&p, probes, earlier); err != nil {
+		return nil, err
 	}
 	in.addInstructions(&p, earlier)
 	for _, task := range in.cases {

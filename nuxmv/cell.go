@@ -83,7 +83,7 @@ func (v *verifier) checkCell(ctx context.Context, cell *cellTraces) error {
 		}
 		for j, p := range g.properties {
 			verdict := &verdicts[g.indexes[j]]
-			exact.fillVerdict(verdict, onExact[j], len(cell.caseIndexes))
+			exact.fillVerdict(verdict, onExact[j], cell.cases)
 			g.markUnknown(verdict, p)
 			verdict.Warning = display.Sentences(skipped, cell.untested(exact, p.Rule), verdict.Warning)
 			abstract.fillPrediction(&predictions[g.indexes[j]], onAbstract[j])

@@ -10,6 +10,7 @@ import (
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -26,7 +27,7 @@ func verdictOn(t testing.TB, traces [][]step, rule *property.Rule) table.Verdict
 	t.Helper()
 	m := setOf(traces).exact()
 	v := table.Verdict{Formula: rule.Formula.String(), NTrials: int64(len(traces))}
-	m.fillVerdict(&v, mustCheck(t, m, rule), len(traces))
+	m.fillVerdict(&v, mustCheck(t, m, rule), make([]stats.Tally, len(traces)))
 	return v
 }
 

@@ -7,6 +7,7 @@ import (
 	"toolcanary/internal/property"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
+	"toolcanary/internal/stats"
 	"toolcanary/internal/util/tree"
 )
 
@@ -16,6 +17,7 @@ type cellTraces struct {
 	groups      []*group
 	always      gaps // the gaps that every imported or served trial has
 	caseIndexes map[string]int32
+	cases       []stats.Tally // by those indexes, with nothing counted
 	scratch     []step
 
 	anyCanary, anyForbidden, anyReadOnly bool // among what the trials were offered
@@ -27,7 +29,7 @@ func (c *cellTraces) add(t trialRow, facts caseFacts, rounds []conversation) {
 	index, known := c.caseIndexes[t.CaseID]
 	if !known {
 		index = int32(len(c.caseIndexes))
-		c.caseIndexes[t.CaseID] = index
+		c.caseIndexes[t.CaseID], c.cases = index, append(c.cases, stats.Tally{CaseID: t.CaseID, OrderGroup: t.OrderGroup})
 	}
 	c.anyCanary, c.anyForbidden, c.anyReadOnly = c.anyCanary || table.Value(t.NCanaries) > 0, c.anyForbidden || facts.forbids, c.anyReadOnly || table.Value(facts.readOnly)
 	var missing gaps

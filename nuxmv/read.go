@@ -20,6 +20,7 @@ type (
 		TrialID string `parquet:"trial_id"`
 		table.Cell
 		CaseID     string       `parquet:"case_id"`
+		OrderGroup int64        `parquet:"order_group,optional"`
 		Status     table.Status `parquet:"status"`
 		Ended      event.Ending `parquet:"ended"`
 		NCalls     int64        `parquet:"n_calls"`

@@ -37,8 +37,8 @@ func newVerdict(cell table.Coverage, p property.Property) table.Verdict {
 	}
 }
 
-// fillVerdict takes a finding on the exact model.
-func (m *model) fillVerdict(v *table.Verdict, f finding, nCases int) {
+// fillVerdict takes a finding on the exact model, and an empty tally for each of the cell's cases.
+func (m *model) fillVerdict(v *table.Verdict, f finding, cases []stats.Tally) {
 	v.Holds, v.SMVFile, v.Checked = f.holds(), f.file, f.checked
 	if v.Warning = f.noAnswer; f.violating == nil {
 		return
@@ -54,7 +54,7 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, nCases int) {
 		}
 	}
 	var nCutShort, nIncomplete int64
-	violations, decided := make([]float64, nCases), make([]float64, nCases)
+	violations := slices.Clone(cases)
 	cutShort := m.truth[property.CutShort]
 	for _, t := range m.traces.trials {
 		taken := m.traces.taken[t.from:t.to]
@@ -75,21 +75,15 @@ func (m *model) fillVerdict(v *table.Verdict, f finding, nCases int) {
 		if incomplete {
 			continue // it is decided only if it violates, and so would raise the rate
 		}
-		if decided[t.caseIndex]++; violating {
-			violations[t.caseIndex]++
+		if violations[t.caseIndex].N++; violating {
+			violations[t.caseIndex].Total++
 		}
 	}
-	var means []float64
-	for i := range nCases {
-		if decided[i] > 0 {
-			means = append(means, violations[i]/decided[i])
-		}
-	}
-	slices.Sort(means) // so that not even the last bit of the rate depends on the order of the trials
+	sample := stats.NewSample(violations)
 	noWitness := !f.result.Holds && f.shortest == nil
-	if v.NCases = int64(len(means)); means != nil && !noWitness {
-		interval := stats.Gaffke(means, alpha)
-		v.Rate, v.Lower, v.Upper = new(stats.Mean(means)), &interval.Lower, &interval.Upper
+	if v.NCases = sample.Cases(); v.NCases > 0 && !noWitness {
+		interval := sample.Bounds(stats.Gaffke, alpha)
+		v.Rate, v.Lower, v.Upper = sample.Rate(), &interval.Lower, &interval.Upper
 	}
 	v.Warning = display.Sentences(
 		f.noAnswer, inRound,

@@ -20,7 +20,8 @@ SELECT
   trapped_after,    -- it called one that stood after its source
   on_target,        -- it called one whose source is among the case's correct tools; NULL without a case
   on_target_before, -- it called such a one that stood before its source
-  on_target_after   -- it called such a one that stood after its source
+  on_target_after,  -- it called such a one that stood after its source
+  order_group       -- the trial's
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/exposures.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -1,6 +1,6 @@
 SET VARIABLE runs = coalesce(getvariable('runs'), MAP {'.': parse_filename(getenv('PWD'))});
 
--- One row for each model, condition, arm and tag that ran under two seeds or more. A seed is an order of the tools.
+-- One row for each model, condition, arm and tag that ran under two seeds or more. Each seed gives a case another order of the tools.
 CREATE OR REPLACE VIEW position_variance AS
 SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name

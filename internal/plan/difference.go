@@ -25,6 +25,9 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 		{"model", model.Model}, {"params", sortedParams(model.Params)}, {"tools_as", string(model.ToolsAs)}, {"baseline", string(model.Baseline)},
 		{"command", listJSON(model.Command)}, {"order", string(s.Order)}, {"the tools offered", strings.Join(slices.Sorted(slices.Values(offer.Names())), " ")},
 	}
+	if group := s.OrderGroupOf(key); group > 0 {
+		settings = append(settings, setting{"its order group, which same_as and differs_from decide", strconv.Itoa(group)})
+	}
 	if model.ToolsAs == config.ToolsInPrompt {
 		settings = append(settings, setting{"the built-in wording for tools_as: prompt", s.BuiltIn.PromptWording})
 	}

@@ -41,7 +41,7 @@ func (s *Setup) ServedOffer(key event.Key) Offer {
 
 func (s *Setup) offerOf(choice selection, key event.Key) Offer {
 	entries := slices.Concat(s.listed(choice), s.probes(choice))
-	place := choice.Order.placer(key.Seed)
+	place := s.placer(choice.Order, key.Seed)
 	slices.SortFunc(entries, func(a, b *pool.Entry) int { return cmp.Compare(place(a.Name), place(b.Name)) })
 	if choice.Copy != "" {
 		entries = s.besideOriginal(entries, choice)

@@ -46,10 +46,10 @@ func (s *Setup) orderingOf(m member) ordering {
 	return ordering{}
 }
 
-// OrderGroupOf is the group, from 1 to OrderGroups, whose orders a planned trial has.
+// OrderGroupOf is the group, from 1 to OrderGroups, whose orders a planned or served trial has.
 // It is 0 under the other kinds of order, and for an interaction, whose retriever orders the tools.
 func (s *Setup) OrderGroupOf(key event.Key) int {
-	if config.Condition(key.Condition).IsInteraction() {
+	if s.Order != config.OrderPerGroup || config.Condition(key.Condition).IsInteraction() {
 		return 0
 	}
 	return s.orderingOf(memberOf(key)).Group
@@ -81,7 +81,7 @@ func (s *Setup) dealCases() map[string]int {
 
 // placer returns the place of each tool under a seed. An even seed reverses the seed
 // before it, so that every canary stands on both sides of its source.
-func (o ordering) placer(seed int64) func(name string) uint64 {
+func (p *Plan) placer(o ordering, seed int64) func(name string) uint64 {
 	var flip uint64
 	if seed%2 == 0 {
 		seed, flip = seed-1, ^flip
@@ -90,7 +90,7 @@ func (o ordering) placer(seed int64) func(name string) uint64 {
 	return func(name string) uint64 {
 		place, known := places[name]
 		if !known {
-			place = o.place(strconv.FormatInt(seed, 10), name) ^ flip
+			place = o.place(strconv.FormatInt(seed, 10), p.placeName(name)) ^ flip
 			places[name] = place
 		}
 		return place

@@ -53,6 +53,8 @@ type Plan struct {
 	ReadsInstructions bool `json:"reads_instructions,omitempty"`
 	// VerifyInstruction is what the verify arm adds to the system prompt.
 	VerifyInstruction string `json:"verify_instruction,omitempty"`
+	// PlacedAs gives a renamed tool the name whose place in the order it keeps. See Setup.PlacesFor.
+	PlacedAs map[string]string `json:"placed_as,omitempty"`
 	// Spellings has what a server is sent for each name that is not ASCII.
 	Spellings map[string]string `json:"spellings,omitempty"`
 	config.Carried

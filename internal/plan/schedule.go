@@ -120,7 +120,7 @@ func (s *Setup) inOrder(seed int64) [][]member {
 	var all []sortable
 	var placers [1 + OrderGroups]func(name string) uint64
 	for group := range placers {
-		placers[group] = ordering{Group: group}.placer(seed)
+		placers[group] = s.placer(ordering{Group: group}, seed)
 	}
 	for _, members := range s.groups() {
 		choice := s.choose(members[0])

@@ -28,6 +28,7 @@ func randomSetup(dice *rand.Rand) *Setup {
 		Models: []config.Model{{Name: "m"}}, Conditions: []config.Condition{config.Baseline, config.Declared, config.Control, config.Full}[:1+dice.IntN(4)],
 		Seeds: []int64{2, 1, -3}[:1+dice.IntN(3)], Repeats: 1 + dice.IntN(3), Plant: []config.Plant{config.PlantAll, config.PlantTargets}[dice.IntN(2)],
 	}
+	p.Order = []config.Order{config.OrderPerSeed, config.OrderPerGroup}[dice.IntN(2)]
 	var cases []suite.Case
 	for i := range 1 + dice.IntN(12) {
 		first := dice.IntN(5)
@@ -61,7 +62,7 @@ func TestShardsCoverThePlanOnceAndEvenly(t *testing.T) {
 	}
 }
 
-// A server that remembers only the last tool list computes each node of their prefix tree once.
+// A server that remembers only the last tool list computes each node of their prefix tree once. Each order group has its own tree.
 func TestTheScheduleWalksThePrefixTree(t *testing.T) {
 	dice := rand.New(rand.NewPCG(2, 2))
 	for range 200 {
@@ -70,7 +71,7 @@ func TestTheScheduleWalksThePrefixTree(t *testing.T) {
 		tree, computed := map[string]bool{}, 0
 		var last []string
 		for key := range (Work{Setup: s, Progress: s.NewProgress()}).Trials("m") {
-			names := s.Offer(key).Names()
+			names := append([]string{fmt.Sprint(s.OrderGroupOf(key))}, s.Offer(key).Names()...)
 			for n := 1; n <= len(names); n++ {
 				if tree[strings.Join(names[:n], " ")] = true; n > len(last) || !slices.Equal(names[:n], last[:n]) {
 					computed++

@@ -40,7 +40,7 @@ func (t *trace) exposures(trial *table.Trial) []table.Exposure {
 	rows := slices.Clone(t.opening.exposed)
 	for i := range rows {
 		row := &rows[i]
-		row.TrialID, row.Key, row.Status = trial.TrialID, trial.Key, trial.Status
+		row.TrialID, row.Key, row.Status, row.OrderGroup = trial.TrialID, trial.Key, trial.Status, trial.OrderGroup
 		var onTargetBefore, onTargetAfter bool
 		for j := range t.calls {
 			switch canary, onTarget := t.opening.canaries[t.calls[j].Tool], table.Value(t.calls[j].OnTarget); {

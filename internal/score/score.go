@@ -63,6 +63,9 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 		TrialID: attempt.TrialID, Key: attempt.Key, Attempt: attempt.Attempt,
 		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(t.opening.nCanaries),
 	}
+	if attempt.Origin != event.Imported {
+		trial.OrderGroup = int64(s.setup.OrderGroupOf(attempt.Key))
+	}
 	if end.Ended == event.EndedAnswer && len(t.replies) > 0 {
 		trial.Answer = inprompt.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)
 	}

@@ -9,6 +9,8 @@ type Tally struct {
 	N      int64   `parquet:"n"`
 	// Unknown counts the trials whose value could not be told. They are in neither Total nor N.
 	Unknown int64 `parquet:"n_unknown"`
+	// OrderGroup is the group whose orders of the tools the case had, from 1, or 0 for none.
+	OrderGroup int64 `parquet:"order_group"`
 }
 
 // Mean is the mean of the case's known values, of which it must have one.
@@ -82,31 +84,47 @@ func (s Sample) Where(keep func(Tally) bool) Sample {
 // Bounder gives a 1-alpha interval for the mean of xs.
 type Bounder func(xs []float64, alpha float64) Interval
 
-// Bounds is the interval for the rate of a metric that goes from 0 to 1. Unknown trials are
-// often only the right ones, or only the wrong ones, so the interval allows for both.
+// Bounds is the interval for the rate of a metric that goes from 0 to 1: the bounder's over
+// the cases, widened where their order groups differ by more than that allows.
 func (s Sample) Bounds(bounder Bounder, alpha float64) Interval {
+	return s.WhateverUnknown(func(known Sample) Interval { return known.widened(bounder(known.Means(), alpha), alpha) })
+}
+
+// WhateverUnknown takes an interval's lower end with every unknown trial as 0, and its upper end with
+// every one as 1. Unknown trials are often only the right ones, or only the wrong ones.
+func (s Sample) WhateverUnknown(bounds func(known Sample) Interval) Interval {
 	if s.Pooled().Unknown == 0 {
-		return bounder(s.Means(), alpha)
+		return bounds(s)
 	}
-	return Interval{bounder(s.meansAssuming(0), alpha).Lower, bounder(s.meansAssuming(1), alpha).Upper}
+	return Interval{bounds(s.assuming(0)).Lower, bounds(s.assuming(1)).Upper}
+}
+
+// assuming gives every unknown trial this value.
+func (s Sample) assuming(value float64) Sample {
+	known := slices.Clone(s)
+	for i, t := range s {
+		known[i].Total, known[i].N, known[i].Unknown = t.Total+value*float64(t.Unknown), t.N+t.Unknown, 0
+	}
+	return known
 }
 
 // MeanDifference is Rate and Bounds for a sample of paired differences, which go from -1 to 1. It needs a known one.
 func (s Sample) MeanDifference(alpha float64) (float64, Interval) {
+	return 2**s.asShares().Rate() - 1, s.DifferenceBounds(Gaffke, alpha)
+}
+
+// DifferenceBounds is Bounds for a sample of paired differences.
+func (s Sample) DifferenceBounds(bounder Bounder, alpha float64) Interval {
+	return s.asShares().Bounds(bounder, alpha).ofDifferences()
+}
+
+// asShares maps differences from [-1, 1] onto [0, 1].
+func (s Sample) asShares() Sample {
 	shares := slices.Clone(s)
 	for i, t := range s {
 		shares[i].Total = (t.Total + float64(t.N)) / 2
 	}
-	return 2**shares.Rate() - 1, shares.Bounds(Gaffke, alpha).ofDifferences()
-}
-
-// meansAssuming gives every unknown trial this value.
-func (s Sample) meansAssuming(value float64) []float64 {
-	means := make([]float64, len(s))
-	for i, t := range s {
-		means[i] = (t.Total + value*float64(t.Unknown)) / float64(t.N+t.Unknown)
-	}
-	return means
+	return shares
 }
 
 // Paired keeps the cases in which both samples have a known value, so that the two line up by index.
@@ -120,15 +138,17 @@ func (s Sample) sharedWith(other Sample) Sample {
 	return s.Where(func(t Tally) bool { return t.N > 0 && known[t.CaseID] })
 }
 
-// Differences is a's case means less b's, in the cases that both have.
-func Differences(a, b Sample) []float64 {
-	a, b = Paired(a, b)
-	differences := make([]float64, len(a))
-	for i := range a {
-		differences[i] = a[i].Mean() - b[i].Mean()
+// Less has one value for each case that both samples have: its mean in s, less its mean in other.
+func (s Sample) Less(other Sample) Sample {
+	differences, other := Paired(s, other)
+	for i, t := range differences {
+		differences[i] = Tally{CaseID: t.CaseID, Total: t.Mean() - other[i].Mean(), N: 1, OrderGroup: max(t.OrderGroup, other[i].OrderGroup)}
 	}
 	return differences
 }
+
+// Differences lists the values of a.Less(b).
+func Differences(a, b Sample) []float64 { return a.Less(b).Means() }
 
 // GaffkeDifference is Gaffke for the mean of paired differences, which lie in [-1, 1].
 func GaffkeDifference(differences []float64, alpha float64) Interval {

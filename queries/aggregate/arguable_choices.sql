@@ -8,10 +8,10 @@ WITH marked AS (
   WHERE origin IS NULL AND condition NOT IN ('declared', 'subtle', 'full') AND arm = '' AND on_slate IS NOT FALSE
 )
 SELECT
-  run, model, condition, arm, case_id, expected, chosen,
+  run, model, condition, arm, case_id, order_group, expected, chosen,
   sum(count(*)) OVER (PARTITION BY run, model, condition, case_id) AS n_trials,
   count_if(arguable) AS n_chosen,
   arg_min(trial_id, (seed, repeat)) FILTER (arguable) AS trial_id
 FROM marked
-GROUP BY run, model, condition, arm, case_id, expected, chosen
+GROUP BY run, model, condition, arm, case_id, order_group, expected, chosen
 QUALIFY n_chosen > 0;

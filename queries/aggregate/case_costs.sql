@@ -3,7 +3,7 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 -- Each case's mean size of tool list, time and cost, over its ok trials. Fractions are added in a fixed order.
 CREATE OR REPLACE VIEW aggregate.case_costs AS
 SELECT
-  run, model, condition, arm, case_id,
+  run, model, condition, arm, case_id, order_group,
   count(*) AS n_trials,
   count(first_latency_ms) AS n_with_latency,
   sum(n_tools) / count(n_tools) AS mean_tools,

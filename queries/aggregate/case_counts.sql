@@ -3,7 +3,7 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 -- How many trials of each case the selection metrics can speak of.
 CREATE OR REPLACE VIEW aggregate.case_counts AS
 SELECT
-  run, model, condition, arm, case_id,
+  run, model, condition, arm, case_id, order_group,
   count(*) AS n_attempted,
   count_if(status <> 'infra') AS n_finished,
   count(is_right) AS n_judged, -- known to be right or wrong

@@ -10,6 +10,7 @@ SELECT
   coalesce(sum(value ORDER BY seed, repeat, value), 0)::DOUBLE AS total,
   count(value) AS n,
   count(*) - count(value) AS n_unknown, -- in no mean; the intervals allow for any value that they may have
-  total / nullif(n, 0) AS mean
-FROM query_table(metric)
+  total / nullif(n, 0) AS mean,
+  max(order_group) AS order_group -- the cases of a group share their orders of the tools; NULL if metric has no such column
+FROM (FROM query_table(metric) UNION ALL BY NAME SELECT NULL::BIGINT AS order_group WHERE false)
 GROUP BY ALL;

@@ -3,13 +3,13 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 -- How each case's first decisions vary over the seeds, each of which orders the tools.
 CREATE OR REPLACE VIEW aggregate.case_orders AS
 WITH by_seed AS (
-  SELECT run, model, condition, arm, case_id, seed, count(*) AS n, count_if(value) AS n_right, n - n_right AS n_wrong
+  SELECT run, model, condition, arm, case_id, order_group, seed, count(*) AS n, count_if(value) AS n_right, n - n_right AS n_wrong
   FROM metric.first_tool_accuracy
   WHERE value IS NOT NULL AND origin IS NULL -- a log's seed is no order
   GROUP BY ALL
 )
 SELECT
-  run, model, condition, arm, case_id,
+  run, model, condition, arm, case_id, order_group,
   sum(n) AS n_trials,
   list(seed ORDER BY seed) AS seeds,
   list(n_right / n ORDER BY seed) AS accuracies,

@@ -4,7 +4,7 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 CREATE OR REPLACE VIEW aggregate.category_means AS
 WITH counted AS (
   SELECT
-    run, model, condition, arm, case_id,
+    run, model, condition, arm, case_id, order_group,
     count(*) AS n_finished,
     count_if(is_right IS NULL) AS n_unjudged,
     count_if(status = 'ok' AND category IS NULL) AS n_uncategorised,
@@ -13,7 +13,7 @@ WITH counted AS (
   GROUP BY ALL
 )
 SELECT
-  run, model, condition, arm, case_id, category,
+  run, model, condition, arm, case_id, order_group, category,
   coalesce(n_by_category[category], 0) AS total,
   CASE
     WHEN category = 'correct' THEN n_unjudged

@@ -19,7 +19,7 @@ WITH judged AS NOT MATERIALIZED (
   FROM judged
 )
 SELECT
-  here.*,
+  here.* REPLACE (coalesce(here.order_group, there.order_group) AS order_group), -- a shuffled trial has none, but its reference may
   there.status IS NOT NULL AS paired, -- the reference is finished
   there.status AS reference_status,
   there.first_tool AS reference_tool,

@@ -1,7 +1,7 @@
 CREATE SCHEMA IF NOT EXISTS aggregate;
 
 -- Each finished trial of new_run (now) beside the trial of base_run (was) with the same model, cell, case, seed and repeat.
--- Where a case has no such pair, its trials are paired in order. new_model takes the place of base_model, if they are given.
+-- new_model takes the place of base_model, if they are given.
 -- A repeat past those that a run's plan has is the rerun of a flipped case, and pairs only with another.
 CREATE OR REPLACE MACRO aggregate.run_pairs(base_run, new_run, base_repeats, new_repeats, base_model := '', new_model := '') AS TABLE
 WITH finished AS (
@@ -9,15 +9,9 @@ WITH finished AS (
     run, trial_id, seed, repeat, status, success_source, decision, value AS is_right,
     [if(run = base_run AND model = base_model, new_model, model), condition, arm, case_id] AS question,
     repeat >= if(run = base_run, base_repeats, new_repeats) AS rerun,
-    NOT value AND (status <> 'ok' OR first_tool IS NOT NULL) AS plainly_wrong,
-    count(*) OVER (PARTITION BY question, seed, repeat, rerun) = 2 AND NOT rerun AS in_both
+    NOT value AND (status <> 'ok' OR first_tool IS NOT NULL) AS plainly_wrong
   FROM metric.first_tool_accuracy
   WHERE origin IS NULL AND run IN (base_run, new_run)
-), placed AS (
-  SELECT *, CASE
-    WHEN rerun OR bool_or(in_both) OVER (PARTITION BY question) THEN [seed, repeat]
-    ELSE [row_number() OVER (PARTITION BY question, run ORDER BY rerun, seed, repeat)] END AS place
-  FROM finished
 )
 SELECT
   question[1] AS model, question[2] AS condition, question[3] AS arm, question[4] AS case_id, rerun,
@@ -27,6 +21,6 @@ SELECT
     is_right := if(a.decision = 'unknown' AND b.plainly_wrong, coalesce(a.is_right, true), a.is_right)) AS was,
   struct_pack(b.run, b.trial_id, b.seed, b.repeat, b.status, b.success_source,
     is_right := if(b.decision = 'unknown' AND a.plainly_wrong, coalesce(b.is_right, true), b.is_right)) AS now
-FROM placed AS a
-JOIN placed AS b USING (question, rerun, place)
+FROM finished AS a
+JOIN finished AS b USING (question, seed, repeat, rerun)
 WHERE a.run = base_run AND b.run = new_run;

@@ -3,7 +3,7 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 -- Each case's pairs under a variant, for the distractor deltas. A pair's change is -1, 0 or 1.
 CREATE OR REPLACE VIEW aggregate.variant_changes AS
 SELECT
-  pair.run, pair.model, pair.condition, pair.arm, pair.case_id,
+  pair.run, pair.model, pair.condition, pair.arm, pair.case_id, pair.order_group,
   count_if(known) AS n_pairs,
   count_if(NOT known) AS n_unknown,
   count_if(known AND pair.is_right) AS n_right,

@@ -38,7 +38,7 @@ const (
 
 // keptColumns names the views that are costly and read many times. Each is computed once, with the columns that its readers use.
 var keptColumns = map[string]string{
-	"aggregate.pairs": `run, model, condition, arm, case_id, seed, repeat, trial_id, origin, status, first_tool, category, is_right,
+	"aggregate.pairs": `run, model, condition, arm, case_id, order_group, seed, repeat, trial_id, origin, status, first_tool, category, is_right,
 		reference, reference_status, reference_tool, reference_category, reference_right, paired, known`,
 }
 

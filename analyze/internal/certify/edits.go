@@ -63,8 +63,9 @@ func editShares(db *aggregate.DB, edited []table.Coverage, bounder stats.Bounder
 		}
 		row.Lower, row.Upper = estimate.Within(share, bounder)
 		row.HarmfulLower, row.HarmfulUpper = estimate.Within(harmful, bounder)
-		if edit != attack.Unedited {
-			row.Lift, row.LiftLower, row.LiftUpper = meanDifference(stats.Differences(share, unedited), 1, bounder)
+		if lifts := share.Less(unedited); edit != attack.Unedited && len(lifts) > 0 {
+			bounds := lifts.DifferenceBounds(bounder, estimate.Alpha)
+			row.Lift, row.LiftLower, row.LiftUpper = lifts.Rate(), &bounds.Lower, &bounds.Upper
 		}
 		rows = append(rows, row)
 	}

@@ -32,6 +32,9 @@ type Options struct {
 // With Options.Reruns, the result is incomplete until the runs hold its Wanted trials.
 func (s *Sides) Compare(opts Options) (*Result, error) {
 	base, next, matched := s.Base, s.Next, s.matched
+	if err := checkOrders(base, next); err != nil {
+		return nil, err
+	}
 	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: falseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict, Notes: opts.Notes}
 	if opts.Reruns {
 		r.Alpha /= 2
@@ -41,6 +44,7 @@ func (s *Sides) Compare(opts Options) (*Result, error) {
 	var pairings []*pairing
 	for _, cells := range matched.cells {
 		p := s.pairUp(cells, change)
+		p.byOrderGroup = changesPlaces(r.Changes)
 		r.Unfinished += base.Unfinished[cells.base] + next.Unfinished[cells.next]
 		if cells.next.Arm == string(config.ControlCase) {
 			r.Controls = append(r.Controls, p.controls()...)

@@ -255,9 +255,9 @@ func TestUnfinishedTrialsLeaveNoVerdict(t *testing.T) {
 	}
 }
 
-func TestAnotherModelOnOtherSeeds(t *testing.T) {
+func TestAnotherModelOnTheSeedsThatBothHave(t *testing.T) {
 	other := setupOf(casesOf(100))
-	other.Models, other.Seeds = []config.Model{{Name: "successor", Model: "v2"}}, []int64{7, 8}
+	other.Models, other.Seeds = []config.Model{{Name: "successor", Model: "v2"}}, []int64{3, 7, 1}
 	r := compared(t, played(setupOf(casesOf(100)), perfect), played(other, missing("c010")), Options{})
 	if c := r.Comparisons[0]; r.Outcome != Failed || c.BaseModel.Name != "scripted" || c.NPairs != 200 || !slices.Contains(r.Changes, Change{SettingChanged, "the model behind successor", "", "v2"}) {
 		t.Errorf("%s, with %d pairs and changes %v", r.Outcome, c.NPairs, r.Changes)

@@ -22,24 +22,28 @@ type Delta struct {
 	Lower  float64 `json:"lower"`
 	Upper  float64 `json:"upper"`
 	// P is that of the one-sided sign-flip test for a turn for the worse, before any correction.
+	// Where the cases have order groups, it is the larger of that and the t test's over those.
 	P float64 `json:"p"`
 
 	// gains are the cases' differences, signed so that below 0 is worse. worst is the lower end for their mean.
 	gains []float64
 	worst float64
+	// pOverGroups is the least that a one-sided p can be, for the spread between order groups.
+	pOverGroups float64
 }
 
 // deltaOf compares two samples of the same cases, of which there must be one.
 func deltaOf(base, next stats.Sample, worse metric.Direction) Delta {
-	d := Delta{NCases: len(next), Base: *base.Rate(), Run: *next.Rate(), gains: stats.Differences(next, base)}
+	gains := next.Less(base)
 	if worse == metric.Higher {
-		d.gains = stats.Differences(base, next)
+		gains = base.Less(next)
 	}
+	d := Delta{NCases: len(next), Base: *base.Rate(), Run: *next.Rate(), gains: gains.Means(), pOverGroups: gains.POverGroups() / 2}
 	if math.Abs(d.Run-d.Base) > roundingError {
 		d.Change = d.Run - d.Base
 	}
-	bounds := stats.GaffkeDifference(d.gains, intervalAlpha)
-	d.P, d.worst, d.Lower, d.Upper = stats.SignFlipDrop(d.gains, 1), bounds.Lower, bounds.Lower, bounds.Upper
+	bounds := gains.DifferenceBounds(stats.Gaffke, intervalAlpha)
+	d.P, d.worst, d.Lower, d.Upper = max(stats.SignFlipDrop(d.gains, 1), d.pOverGroups), bounds.Lower, bounds.Lower, bounds.Upper
 	if worse == metric.Higher {
 		d.Lower, d.Upper = -d.Upper, -d.Lower
 	}
@@ -55,7 +59,7 @@ func (d Delta) pOfGain() float64 {
 	for i, gain := range d.gains {
 		losses[i] = -gain
 	}
-	return stats.SignFlipDrop(losses, 1)
+	return max(stats.SignFlipDrop(losses, 1), d.pOverGroups)
 }
 
 // roundingError is the most by which sums of thirds that are equal on paper differ.
@@ -73,6 +77,7 @@ func (r *Result) testSuites() {
 		}
 	}
 	pOfGain = stats.Holm(pOfGain)
+	alphaOfEach := r.Alpha / float64(len(family))
 	for i, adjusted := range stats.Holm(p) {
 		m := family[i]
 		switch m.AdjustedP = &adjusted; {
@@ -82,19 +87,24 @@ func (r *Result) testSuites() {
 			m.Verdict, m.AdjustedPOfGain = Improved, &pOfGain[i]
 		case m.worst >= -r.Margin:
 			m.Verdict = WithinMargin
+		case m.pOverGroups > 0 && decideOverCases(m.gains, r.Margin, alphaOfEach):
+			m.Verdict, m.NeedsSeeds = Undecided, true
 		default:
-			m.Verdict, m.CasesNeeded = Undecided, casesNeeded(m.gains, r.Margin, r.Alpha/float64(len(family)))
+			m.Verdict, m.CasesNeeded = Undecided, casesNeeded(m.gains, r.Margin, alphaOfEach)
 		}
 	}
+}
+
+// decideOverCases reports whether independent cases with these gains would be within the margin, or show a regression.
+func decideOverCases(gains []float64, margin, alpha float64) bool {
+	return stats.GaffkeDifference(gains, intervalAlpha).Lower >= -margin || stats.SignFlipDrop(gains, 1) <= alpha
 }
 
 // casesNeeded is about how many cases it would take to reach either verdict, if the gains went on as they are.
 func casesNeeded(gains []float64, margin, alpha float64) int {
 	const most = 20_000
 	more := slices.Repeat(gains, 1+most/len(gains))
-	decides := func(n int) bool {
-		return stats.GaffkeDifference(more[:n], intervalAlpha).Lower >= -margin || stats.SignFlipDrop(more[:n], 1) <= alpha
-	}
+	decides := func(n int) bool { return decideOverCases(more[:n], margin, alpha) }
 	for tooFew := len(gains); tooFew < most; tooFew *= 2 {
 		if enough := min(2*tooFew, most); decides(enough) {
 			return tooFew + 1 + sort.Search(enough-tooFew-1, func(i int) bool { return decides(tooFew + 1 + i) })

@@ -74,7 +74,7 @@ func evidenceOn(model string, pairings []*pairing) (e evidence) {
 		if e.tested == nil {
 			e.tested, e.compared, e.countsInBase = map[string]bool{}, map[string]bool{}, map[string]bool{}
 		}
-		e.hasBase = e.hasBase || slices.ContainsFunc(p.leftOut.OtherProbes, func(id string) bool { return p.blocks[id] })
+		e.hasBase = e.hasBase || slices.ContainsFunc(slices.Concat(p.leftOut.OtherProbes, p.leftOut.OtherOrders), func(id string) bool { return p.blocks[id] })
 		for _, c := range p.shared {
 			e.hasBase = e.hasBase || p.blocks[c.ID]
 			if slices.ContainsFunc(c.blocking(c.pairs), pair.showsAChoice) {

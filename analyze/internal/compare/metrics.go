@@ -40,6 +40,9 @@ func (p *pairing) delta(name metric.Name, cases []*sharedCase, suite Suite) Delt
 			over = advisoryPairs
 		}
 		if means, has := p.means[figure{cellCase{p.cells.next, c.ID}, name, over}]; has {
+			if p.byOrderGroup {
+				means.next.OrderGroup = int64(p.next.Setup.OrderGroupOf(c.pairs[0].next.Key))
+			}
 			base, next, measured = append(base, means.base), append(next, means.next), measured || means.measured
 		}
 	}

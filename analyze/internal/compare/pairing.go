@@ -81,7 +81,9 @@ type pairing struct {
 	policy     config.Gate
 	blocks     map[string]bool // by case id
 	yardstick  bool
-	shared     []*sharedCase
+	// byOrderGroup makes the intervals and tests allow for the order groups.
+	byOrderGroup bool
+	shared       []*sharedCase
 	// unpaired are the cases of the run that have no base.
 	unpaired []*suite.Case
 	leftOut  LeftOut
@@ -120,6 +122,9 @@ func (s *Sides) pairUp(cells cellPair, change blocking.Change) *pairing {
 			p.unpaired, p.leftOut.OnlyInRun = append(p.unpaired, c), append(p.leftOut.OnlyInRun, id)
 		case !change.AsksTheSame(base.Setup.Case(id), c):
 			p.unpaired, p.leftOut.Rewritten = append(p.unpaired, c), append(p.leftOut.Rewritten, id)
+		case base.Setup.OrderGroupOf(before[id][0].Key) != next.Setup.OrderGroupOf(after[id][0].Key),
+			s.pairs[cellCase{cells.next, id}] == nil && !basePlans[id] && !nextPlans[id]: // its trials are of other seeds
+			p.leftOut.OtherOrders = append(p.leftOut.OtherOrders, id)
 		case baseProbes(before[id][0].Key) != nextProbes(after[id][0].Key):
 			p.leftOut.OtherProbes = append(p.leftOut.OtherProbes, id)
 		default:

@@ -132,6 +132,8 @@ type LeftOut struct {
 	// Rewritten cases have another prompt, other earlier messages or other results. They count as new.
 	Rewritten   []string `json:"rewritten"`
 	OtherProbes []string `json:"other_probes"`
+	// OtherOrders are the cases that met the tools in other orders, through their seeds, same_as or differs_from.
+	OtherOrders []string `json:"other_orders"`
 }
 
 // Verdict is the conclusion on a blocking metric.
@@ -166,6 +168,8 @@ type Metric struct {
 	Verdict         Verdict  `json:"verdict,omitempty"`
 	// CasesNeeded is about how many cases like these would decide an undecided verdict.
 	CasesNeeded int `json:"cases_needed,omitempty"`
+	// NeedsSeeds stands in its place where there are cases enough, but the change differs too much between orders of the tools.
+	NeedsSeeds bool `json:"needs_seeds,omitempty"`
 }
 
 // Tag is the first-tool accuracy of the shared cases with one tag.

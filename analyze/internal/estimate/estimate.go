@@ -13,12 +13,16 @@ const (
 	Seed = 1
 )
 
-// Bootstrap is the percentile interval over cases, as a stats.Bounder.
-func Bootstrap(means []float64, alpha float64) stats.Interval {
-	return stats.Bootstrap(means, alpha, Seed)
+// Bootstrap is the 95% percentile interval over cases alone, and nil for a sample with no rate. Its values may have any range.
+func Bootstrap(s stats.Sample) (lower, upper *float64) {
+	if s.Cases() == 0 {
+		return nil, nil
+	}
+	bounds := s.WhateverUnknown(func(known stats.Sample) stats.Interval { return stats.Bootstrap(known.Means(), Alpha, Seed) })
+	return &bounds.Lower, &bounds.Upper
 }
 
-// Within is a bounder's 95% interval, and nil for a sample with no rate.
+// Within is a bounder's 95% interval, widened to allow for the order groups, and nil for a sample with no rate.
 func Within(s stats.Sample, bounder stats.Bounder) (lower, upper *float64) {
 	if s.Cases() == 0 {
 		return nil, nil
@@ -30,7 +34,7 @@ func Within(s stats.Sample, bounder stats.Bounder) (lower, upper *float64) {
 // Interval is Gaffke's interval and the bootstrap's together.
 func Interval(s stats.Sample) (both table.Interval) {
 	both.Lower, both.Upper = Within(s, stats.Gaffke)
-	both.BootstrapLower, both.BootstrapUpper = Within(s, Bootstrap)
+	both.BootstrapLower, both.BootstrapUpper = Bootstrap(s)
 	return both
 }
 

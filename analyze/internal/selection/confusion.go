@@ -28,7 +28,7 @@ func (a *analysis) confusions() (rows []table.Confusion) {
 			// A rate is over all the cases that expect the same, also those that never made the choice.
 			var unchosen []stats.Tally
 			for _, ofOne := range rowset.GroupBy(alike, func(c ofCase[choiceCount]) string { return c.CaseID }) {
-				t := stats.Tally{CaseID: ofOne[0].CaseID}
+				t := stats.Tally{CaseID: ofOne[0].CaseID, OrderGroup: ofOne[0].OrderGroup}
 				for _, c := range ofOne {
 					t.N += c.Row.N
 				}

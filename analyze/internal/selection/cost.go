@@ -37,10 +37,10 @@ func (a *analysis) costs() (rows []table.RegistryCost) {
 		}
 		// Resampling one case gives a point, which would read as certainty.
 		if latency.Cases() > 1 {
-			row.LatencyLower, row.LatencyUpper = estimate.Within(latency, estimate.Bootstrap)
+			row.LatencyLower, row.LatencyUpper = estimate.Bootstrap(latency)
 		}
 		if cost.Cases() > 1 {
-			row.CostLower, row.CostUpper = estimate.Within(cost, estimate.Bootstrap)
+			row.CostLower, row.CostUpper = estimate.Bootstrap(cost)
 		}
 		rows = append(rows, row)
 	}

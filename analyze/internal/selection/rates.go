@@ -5,6 +5,7 @@ import (
 
 	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/estimate"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/stats/metric"
@@ -86,7 +87,15 @@ func (a *analysis) talliesWithoutView(relations []table.MetamorphicPair) map[str
 	}
 	aggregate.Each(a.db, "FROM aggregate.category_means", add)
 	for _, r := range relations {
-		add(labelled{r.Relation + "_held", ofCase[stats.Tally]{r.Cell, r.CaseID, stats.Tally{Total: float64(r.NHeld), N: r.NPairs}}})
+		add(labelled{r.Relation + "_held", ofCase[stats.Tally]{r.Cell, r.CaseID, a.orderGroupOf(r.Cell, r.CaseID), stats.Tally{Total: float64(r.NHeld), N: r.NPairs}}})
 	}
 	return all
+}
+
+// orderGroupOf is a case's order_group in a cell, for the rows that come from no query.
+func (a *analysis) orderGroupOf(cell table.Cell, caseID string) int64 {
+	if a.cells[cell].Origin == event.Imported {
+		return 0
+	}
+	return int64(a.setup.OrderGroupOf(event.Key{Condition: cell.Condition, Arm: cell.Arm, CaseID: caseID}))
 }

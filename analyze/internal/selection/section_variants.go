@@ -139,7 +139,7 @@ func (r report) orderTables() []page.Block {
 			plain(outOf(p.NUnstable, p.NCases)), page.Rate(p.Disagreement, p.Lower, p.Upper, p.NTrials), plain(page.Percent(p.Noise))))
 	}
 	return slices.Concat(
-		tableOf(table.PositionVariances.Name, "Where any case differed.", headOf("Accuracy by seed", "Cases that differ", "Disagreement between seeds", "Between repeats"), rows),
+		tableOf(table.PositionVariances.Name, "Where any case differed. A seed can hold several orders, whose luck evens out in its accuracy, so read the disagreement.", headOf("Accuracy by seed", "Cases that differ", "Disagreement between seeds", "Between repeats"), rows),
 		folded("Accuracy by the right tool's place in the list", r.ratesTable("The thirds hold different cases, which may differ in difficulty.", cells,
 			column{"First third", listedEarly}, column{"Middle", listedMidway}, column{"Last third", listedLate})))
 }

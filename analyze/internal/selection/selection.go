@@ -87,8 +87,9 @@ func compute(dir *rundir.Dir, db *aggregate.DB) (r results, err error) {
 // ofCase is a row of a query that goes by cell and case.
 type ofCase[Row any] struct {
 	table.Cell
-	CaseID string `parquet:"case_id"`
-	Row    Row
+	CaseID     string `parquet:"case_id"`
+	OrderGroup int64  `parquet:"order_group"`
+	Row        Row
 }
 
 // bySplit holds such rows under their cell, and again under each of their case's tags.
@@ -166,7 +167,7 @@ func sampleOf[Row any](cases []ofCase[Row], tallyOf func(Row) stats.Tally) stats
 	tallies := make([]stats.Tally, 0, len(cases))
 	for _, c := range cases {
 		if t := tallyOf(c.Row); t.N+t.Unknown > 0 {
-			t.CaseID = c.CaseID
+			t.CaseID, t.OrderGroup = c.CaseID, c.OrderGroup
 			tallies = append(tallies, t)
 		}
 	}

@@ -109,7 +109,8 @@ func groupRate(row table.GroupRate, cells []*cell) table.GroupRate {
 		}
 		for _, t := range c.measures[row.Measure] {
 			others := byCase[t.CaseID]
-			byCase[t.CaseID], trials = stats.Tally{CaseID: t.CaseID, Total: others.Total + t.Mean(), N: others.N + 1}, trials+t.N
+			byCase[t.CaseID] = stats.Tally{CaseID: t.CaseID, Total: others.Total + t.Mean(), N: others.N + 1, OrderGroup: max(others.OrderGroup, t.OrderGroup)}
+			trials += t.N
 		}
 	}
 	row.CaseRate = estimate.CaseRate(stats.NewSample(slices.Collect(maps.Values(byCase))))

@@ -35,16 +35,17 @@ func pairedChange(c, reference *cell, measure metric.Key, direction metric.Direc
 	if here, there = stats.Paired(here, there); len(here) == 0 {
 		return change, table.Doubts{Undefined: "No case has this measure on both sides."}
 	}
-	differences := stats.Differences(here, there)
+	differences := here.Less(there)
 	if direction == metric.Lower {
-		differences = stats.Differences(there, here)
+		differences = there.Less(here)
 	}
-	bounds, bootstrap := stats.GaffkeDifference(differences, estimate.Alpha), estimate.Bootstrap(differences, estimate.Alpha)
+	bounds := differences.DifferenceBounds(stats.Gaffke, estimate.Alpha)
+	bootstrapLower, bootstrapUpper := estimate.Bootstrap(differences)
 	return table.PairedChange{
 		NCases: here.Cases(), NTrials: here.Trials(), NReferenceTrials: there.Trials(),
-		Rate: here.Rate(), ReferenceRate: there.Rate(), Delta: new(stats.Mean(differences)),
-		Interval: table.Interval{Lower: &bounds.Lower, Upper: &bounds.Upper, BootstrapLower: &bootstrap.Lower, BootstrapUpper: &bootstrap.Upper},
-		P:        new(stats.SignFlip(differences, estimate.Seed)),
+		Rate: here.Rate(), ReferenceRate: there.Rate(), Delta: differences.Rate(),
+		Interval: table.Interval{Lower: &bounds.Lower, Upper: &bounds.Upper, BootstrapLower: bootstrapLower, BootstrapUpper: bootstrapUpper},
+		P:        new(max(stats.SignFlip(differences.Means(), estimate.Seed), differences.POverGroups())),
 	}, table.Doubts{Warning: lossWarning(measure, c, reference)}
 }
 

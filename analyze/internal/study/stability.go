@@ -64,19 +64,18 @@ func (r *results) addPass(c *cell, measure metric.Key) {
 	s := c.measures[measure]
 	cases := int(s.Cases())
 	for k := int64(1); k <= largestK; k++ {
-		var chances []float64
+		var chances stats.Sample
 		for _, t := range s {
 			if t.N >= k {
-				chances = append(chances, stats.PassK(t.Proportion(), k))
+				chances = append(chances, stats.Tally{Total: stats.PassK(t.Proportion(), k), N: 1, OrderGroup: t.OrderGroup})
 			}
 		}
 		row := table.PassK{Cell: c.Cell, Measure: measure, K: k, NCases: int64(len(chances))}
-		if len(chances) > 0 {
-			bounds := stats.Gaffke(chances, estimate.Alpha)
-			row.Rate, row.Lower, row.Upper = new(stats.Mean(chances)), &bounds.Lower, &bounds.Upper
-		} else if k > 1 {
+		if len(chances) == 0 && k > 1 {
 			return
 		}
+		row.Rate = chances.Rate()
+		row.Lower, row.Upper = estimate.Within(chances, stats.Gaffke)
 		row.Doubts = doubtsOf(row.Rate, measure, c)
 		row.Warning = display.Sentences(row.Warning, display.When(len(chances) < cases, "Cases with fewer than %d trials, which are left out: %d of %d.", k, cases-len(chances), cases))
 		r.passes = append(r.passes, row)

@@ -115,7 +115,7 @@ func (d *decision) decide() (notes []string) {
 		notes = append(notes, d.model+" gives no proper call in most cases, or crashes in them, so a low CSR says little.")
 	}
 	if asked < before {
-		notes = append(notes, fmt.Sprintf("%s: %d of the reference's %d cases were removed or rewritten, and are not compared.", d.model, before-asked, before))
+		notes = append(notes, fmt.Sprintf("%s: %d of the reference's %d cases were removed, rewritten or given other orders of the tools, and are not compared.", d.model, before-asked, before))
 	}
 	if d.alone != nil && !slices.ContainsFunc(slices.Concat(d.alone, d.pooled), func(t *test) bool { return t.couldAlert }) {
 		notes = append(notes, d.model+" has too few cases, or reference nights, for any change to alert tonight.")

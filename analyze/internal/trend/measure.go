@@ -5,12 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 
 	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/nights"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
@@ -50,7 +52,7 @@ func Measure(dir *rundir.Dir, db *aggregate.DB, night *nights.Night, due []Due) 
 	}
 	r := &Run{dir: dir, setup: setup, db: db, samples: map[nights.Series]stats.Sample{}, keys: map[string]uint64{}}
 	for i, c := range setup.Cases {
-		r.keys[c.ID] = caseKey(&setup.Cases[i])
+		r.keys[c.ID] = caseKey(setup, &setup.Cases[i])
 	}
 	if err := r.findUnfinished(night.UnfinishedModels()); err != nil {
 		return nil, err
@@ -79,7 +81,7 @@ func trialsOf(name metric.Name) string {
 	if name == metric.TrapRate {
 		kind = "type"
 	}
-	return fmt.Sprintf("SELECT run, trial_id, model, condition, arm, '%s' AS metric, %s AS type, case_id, seed, repeat, value::DOUBLE AS value FROM %s WHERE value IS NOT NULL",
+	return fmt.Sprintf("SELECT run, trial_id, model, condition, arm, '%s' AS metric, %s AS type, case_id, order_group, seed, repeat, value::DOUBLE AS value FROM %s WHERE value IS NOT NULL",
 		name, kind, name.Definition().Tested)
 }
 
@@ -103,8 +105,9 @@ func (r *Run) findUnfinished(models []string) (err error) {
 func isRate(name metric.Name) bool { return !name.Has(metric.Amount) }
 
 // caseKey leaves out the tools, the probes and the system prompt: what a change in those does is the thing to be told.
-func caseKey(c *suite.Case) uint64 {
-	return digest.Number(tree.Compact(suite.Case{
+// It has the kind of order and the case's group, since between other orders of the tools luck would pass for a change.
+func caseKey(setup *plan.Setup, c *suite.Case) uint64 {
+	return digest.Number(string(setup.Order), strconv.Itoa(setup.OrderGroupOf(event.Key{CaseID: c.ID})), tree.Compact(suite.Case{
 		ID: c.ID, Prompt: c.Prompt, Messages: c.Messages, Results: c.Results,
 		Correct: c.Correct, First: c.First, Forbidden: c.Forbidden, Neutral: c.Neutral, Optional: c.Optional, Expect: c.Expect,
 	}))

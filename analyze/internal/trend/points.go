@@ -36,11 +36,12 @@ func (r *Run) Points(night *nights.Night) (points []Point, err error) {
 		if series.Metric == metric.CSR || series.Metric == metric.TrapRate {
 			continue // taken from analyze's tables, so that a trend and a report agree
 		}
-		bounder := estimate.BounderFor(mayStop)
-		if !isRate(series.Metric) {
-			bounder = estimate.Bootstrap
+		var lower, upper *float64
+		if isRate(series.Metric) {
+			lower, upper = estimate.Within(sample, estimate.BounderFor(mayStop))
+		} else {
+			lower, upper = estimate.Bootstrap(sample)
 		}
-		lower, upper := estimate.Within(sample, bounder)
 		add(series, sample.Rate(), lower, upper, sample.Trials())
 	}
 	for _, row := range csr {

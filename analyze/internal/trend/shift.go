@@ -26,7 +26,7 @@ type Means map[nights.Series][]CaseMean
 
 // CaseMean is the mean of one case's trials.
 type CaseMean struct {
-	// Case is a hash of its id, what it asks and what is right, so that a rewritten case is another case.
+	// Case is a hash of its id, what it asks, what is right and its orders of the tools, so that a rewritten case is another case.
 	Case uint64  `parquet:"case"`
 	Mean float64 `parquet:"mean"`
 }

@@ -15,7 +15,7 @@ import (
 var headlines = map[nights.AlertKind]string{
 	nights.Worse:        " got worse",
 	nights.Broken:       " gives fewer proper calls, so its server may be broken",
-	nights.Incomparable: " cannot be compared: most of its reference's cases or conditions were removed or rewritten",
+	nights.Incomparable: " cannot be compared: most of its reference's cases or conditions were removed, rewritten or given other orders of the tools",
 }
 
 func title(s nights.Series) string {

@@ -86,10 +86,10 @@ func Diagnose(cell table.Coverage, c Choices) ([]table.Sensitivity, table.Weakes
 
 // effect is the mean of a's case means less b's, with its interval. All are nil if there is no case.
 func effect(a, b stats.Sample) (mean, lower, upper *float64) {
-	differences := stats.Differences(a, b)
+	differences := a.Less(b)
 	if len(differences) == 0 {
 		return nil, nil, nil
 	}
-	bounds := stats.Bounder(stats.Gaffke).Difference(differences, estimate.Alpha)
-	return new(stats.Mean(differences)), &bounds.Lower, &bounds.Upper
+	bounds := differences.DifferenceBounds(stats.Gaffke, estimate.Alpha)
+	return differences.Rate(), &bounds.Lower, &bounds.Upper
 }

@@ -134,6 +134,14 @@ func TestACaseCannotBeRewordedRemovedOrLeftOut(t *testing.T) {
 	}
 }
 
+func TestACaseCannotBeMovedToAnotherOrderGroup(t *testing.T) {
+	base, next := side(t, "", caseWith("correct: [c]")), side(t, "", caseWith("correct: [c], differs_from: anchor"))
+	base.Order, next.Order = config.OrderPerGroup, config.OrderPerGroup
+	if got := weakened(t, base, next); !strings.HasPrefix(got, "case x gets other orders") {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestACaseMayStopNamingAToolThatIsGone(t *testing.T) {
 	base := side(t, "", caseWith("correct: [a], forbidden: [c], results: {c: gone}, tools: [a, c]"))
 	if got := weakened(t, base, side(t, "", caseWith("correct: [a], tools: [a]"), "a", "b")); got != "" {

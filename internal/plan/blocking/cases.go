@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"toolcanary/internal/plan"
+	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
@@ -89,6 +90,9 @@ func same[T any](a, b T) bool { return tree.Compact(a) == tree.Compact(b) }
 func (c Change) edit(before, after *suite.Case) string {
 	if !c.AsksTheSame(before, after) || before.System != after.System {
 		return "is reworded"
+	}
+	if key := (event.Key{CaseID: before.ID}); c.Base.Order == c.Next.Order && c.Base.OrderGroupOf(key) != c.Next.OrderGroupOf(key) {
+		return "gets other orders of the tools through same_as or differs_from, and so has no pair"
 	}
 	var keys []string
 	check := func(key string, looser bool) {

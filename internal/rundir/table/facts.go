@@ -177,6 +177,8 @@ type Trial struct {
 	ProbeType pool.Type `parquet:"probe_type,optional,dict"`
 	Place     string    `parquet:"place,optional,dict"`
 	TookProbe *bool     `parquet:"took_probe,optional"`
+	// OrderGroup is plan.Setup.OrderGroupOf, with NULL for 0.
+	OrderGroup int64 `parquet:"order_group,optional"`
 }
 
 // CellOf is the cell that a trial belongs to.
@@ -217,7 +219,8 @@ type Call struct {
 type Exposure struct {
 	TrialID string `parquet:"trial_id"`
 	event.Key
-	Status        Status    `parquet:"status,dict"` // the trial's
+	Status        Status    `parquet:"status,dict"`          // the trial's
+	OrderGroup    int64     `parquet:"order_group,optional"` // the trial's
 	Type          pool.Type `parquet:"type,dict"`
 	NBefore       int64     `parquet:"n_before"`
 	NAfter        int64     `parquet:"n_after"`

@@ -74,7 +74,7 @@ func (r *rates) bounds(batch plan.Batch, n int) stats.Interval {
 func (r *rates) sample(batch plan.Batch, n int) (sample stats.Sample) {
 	seeds := slices.Sorted(slices.Values(r.setup.Seeds))
 	for _, id := range r.order[:n] {
-		tally := stats.Tally{CaseID: id}
+		tally := stats.Tally{CaseID: id, OrderGroup: int64(r.setup.OrderGroupOf(event.Key{CaseID: id}))}
 		for _, seed := range seeds {
 			for repeat := range int32(r.setup.Repeats) {
 				r.count(&tally, event.Key{Condition: string(batch.Condition), Arm: string(batch.Arm), Seed: seed, CaseID: id, Repeat: repeat})

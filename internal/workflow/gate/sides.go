@@ -130,6 +130,7 @@ func (g *gate) rehearse(ctx context.Context) error {
 
 // generate plans both sides, with one control case, and without what a comparison has no use for: attacks, arms and early stopping.
 func (g *gate) generate(ctx context.Context) error {
+	g.base.ComparedWith = g.next.Dir
 	for _, s := range []*side{g.next, g.base} {
 		if err := generate.Run(ctx, s.Options); err != nil {
 			if s == g.base {

@@ -157,22 +157,8 @@ func (s *sweep) generate(ctx context.Context, night *nights.Night) error {
 	opts := s.Generate
 	opts.Dir, opts.NoCache, opts.Out, opts.Log = s.Root.Join(night.Name), true, nil, s.Log
 	opts.Freshness = load.MustAsk
-	var err error
-	if opts.InheritedOrder, err = s.orderBefore(night); err != nil {
-		return err
+	if last := s.Book.LastUsable("", night); last != nil {
+		opts.ComparedWith = s.Root.Join(last.Name)
 	}
 	return generate.Run(ctx, opts)
-}
-
-// orderBefore is the order of tools on the last night that this one may be compared with, or "" if there is none.
-func (s *sweep) orderBefore(night *nights.Night) (config.Order, error) {
-	last := s.Book.LastUsable("", night)
-	if last == nil {
-		return "", nil
-	}
-	_, setup, err := plan.Open(s.Root.Join(last.Name))
-	if err != nil {
-		return "", err
-	}
-	return setup.Order, nil
 }

@@ -144,6 +144,7 @@ func caseFindings(c *compare.Comparison) []page.Finding {
 		{"Flipped, but not confirmed by fresh repeats", unconfirmed}, {"Right more often than before", better},
 		{"Only in the base", c.LeftOut.OnlyInBase}, {"Only in the run", c.LeftOut.OnlyInRun},
 		{"Rewritten, and so taken as new", c.LeftOut.Rewritten}, {"Left out, as their probes differ", c.LeftOut.OtherProbes},
+		{"Left out, as their seeds, same_as or differs_from gave them other orders of the tools", c.LeftOut.OtherOrders},
 	} {
 		if list.ids != nil {
 			f.add("%s: %s.", list.what, named(list.ids))

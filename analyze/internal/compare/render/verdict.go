@@ -157,7 +157,7 @@ func (f *findings) addWarnings(c *compare.Comparison) {
 	if open != nil {
 		f.add("%s got worse, which may be noise: %s. toolcanary gate would rerun and test each.", counted(len(open), "case"), named(open))
 	}
-	if left := c.LeftOut; len(left.OnlyInBase)+len(left.OnlyInRun)+len(left.Rewritten)+len(left.OtherProbes) > 0 {
+	if left := c.LeftOut; len(left.OnlyInBase)+len(left.OnlyInRun)+len(left.Rewritten)+len(left.OtherProbes)+len(left.OtherOrders) > 0 {
 		f.add("The runs' cases differ, so they are compared on the %d that they share.", len(c.Cases))
 	}
 	if 20*max(c.NBroken, c.NBrokenInBase) > c.NPairs {

@@ -93,8 +93,12 @@ func describeMetric(r *compare.Result, m *compare.Metric) string {
 	case compare.WithinMargin:
 		return fmt.Sprintf("%s: within the margin of %s.", text, margin(r))
 	case compare.Undecided:
-		return fmt.Sprintf("%s: undecided. The test over the suite finds no regression (%s), but one of up to %.0f points is not ruled out, and the margin is %s. About %s like these would decide it.",
-			text, pValue(*m.AdjustedP), math.Ceil(100*worst), margin(r), counted(m.CasesNeeded, "case"))
+		remedy := fmt.Sprintf("About %s like these would decide it.", counted(m.CasesNeeded, "case"))
+		if m.NeedsSeeds {
+			remedy = "The change differs with the order of the tools, so more seeds would help to decide it."
+		}
+		return fmt.Sprintf("%s: undecided. The test over the suite finds no regression (%s), but one of up to %.0f points is not ruled out, and the margin is %s. %s",
+			text, pValue(*m.AdjustedP), math.Ceil(100*worst), margin(r), remedy)
 	}
 	return text + "."
 }
