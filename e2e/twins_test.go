@@ -67,9 +67,9 @@ func TestTwinsFindTheOneFlawThatAModelOverlooks(t *testing.T) {
 	p.toolcanary(0, append([]string{"run", "--shard", "2/3"}, flags...)...)
 	out := p.toolcanary(0, append([]string{"run"}, flags...)...)
 	p.wantText(strings.Join(strings.Fields(out.stdout), " "), "The weakest type is temporal", "It is blind to an old date.", "Position decides", "Take old versions out")
-	// Each order group has its own lists, and the shard cuts at most two of the lists in half.
-	if nRequests != planned || len(lists) > 8*3*26+2 {
-		t.Errorf("%d requests, want %d; the tool list changed %d times, and there are only %d", nRequests, planned, len(lists), 8*3*26)
+	// The shard cuts at most two of the lists in half.
+	if nRequests != planned || len(lists) > 3*26+2 {
+		t.Errorf("%d requests, want %d; the tool list changed %d times, and there are only %d", nRequests, planned, len(lists), 3*26)
 	}
 
 	p.wantRows("SELECT type, n_cases, canary_rate, twin_rate, copy_rate, difference, verdict FROM sensitivity", `semantic,45,0.0,0.5,0.5,-0.5,heeds

@@ -69,28 +69,25 @@ func (s *Setup) probeFor(m member) *pool.Entry {
 	return nil
 }
 
-// twinDraws lists the trials under twins in the order to run them. The lists of an order group are alike up to
-// their probe, so they go by its place, and a canary is followed by its twin, which begins with the same words.
+// twinDraws lists the trials under twins in the order to run them. Lists are alike up to their probe,
+// so they go by its place, and a canary is followed by its twin, which begins with the same words.
 func (s *Setup) twinDraws() (draws []draw) {
 	if !slices.Contains(s.Conditions, config.Twins) {
 		return nil
 	}
 	type sortable struct {
 		id, start string // start is the system prompt and the other tools
-		group     int
 		place     uint64
 	}
 	var cases []sortable
+	place := s.placer(ordering{}, s.Seeds[0])
 	for _, id := range s.CaseIDs {
 		c := s.cases[id]
 		if target := s.TargetOf(c); target != nil {
-			start, group := s.SystemPrompt(c)+"\x00"+strings.Join(slices.Sorted(slices.Values(c.Tools)), "\x00"), s.OrderGroupOf(event.Key{CaseID: id})
-			cases = append(cases, sortable{id, start, group, s.placer(ordering{Group: group}, s.Seeds[0])(target.Name)})
+			cases = append(cases, sortable{id, s.SystemPrompt(c) + "\x00" + strings.Join(slices.Sorted(slices.Values(c.Tools)), "\x00"), place(target.Name)})
 		}
 	}
-	byPrefix := func(a, b sortable) int {
-		return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.group, b.group), cmp.Compare(a.place, b.place))
-	}
+	byPrefix := func(a, b sortable) int { return cmp.Or(cmp.Compare(a.start, b.start), cmp.Compare(a.place, b.place)) }
 	slices.SortStableFunc(cases, byPrefix)
 	for from, to := 0, 0; from < len(cases); from = to {
 		for to < len(cases) && byPrefix(cases[from], cases[to]) == 0 {
