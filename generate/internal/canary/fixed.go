@@ -45,7 +45,8 @@ func (v fixedValue) isPreset() bool {
 		return slices.Contains([]string{"title", "subject", "heading", "summary"}, word)
 	})
 	text := mainLeaf(v.value).Text
-	return text == preset || v.value.Elements()[0].Is(tree.Object) || v.role == freeText && !isTitle && strings.Contains(text, " ")
+	isObject := func(n *tree.Node) bool { return n.Is(tree.Object) }
+	return text == preset || slices.ContainsFunc(v.value.Elements(), isObject) || v.role == freeText && !isTitle && strings.Contains(text, " ")
 }
 
 // isID reports whether the value, which begins with word, says nothing to a reader.
@@ -87,7 +88,7 @@ func mainLeaf(value *tree.Node) *tree.Node {
 		return mainLeaf(value.Items[i])
 	}
 	for _, field := range value.Fields {
-		if stock, _ := stockFor(field.Key, ""); stock.Role == subject && filled(field.Value) {
+		if stock := stockFor(field.Key, ""); stock.Role == subject && filled(field.Value) {
 			return mainLeaf(field.Value)
 		}
 	}

@@ -56,7 +56,7 @@ var stockValues = sync.OnceValues(func() (map[string]stockValue, map[string][]st
 
 // stockFor looks a parameter up by the longest end of its name, in the plural or not. said is all that describes
 // the parameter and its tool, and topics are the stems of texts about the tool, the most telling first.
-func stockFor(key, said string, topics ...map[string]bool) (stockValue, bool) {
+func stockFor(key, said string, topics ...map[string]bool) stockValue {
 	words := english.LowerWords(key)
 	general, special := stockValues()
 	for i := range words {
@@ -64,29 +64,29 @@ func stockFor(key, said string, topics ...map[string]bool) (stockValue, bool) {
 		for _, name := range []string{end, english.Singular(end)} {
 			for _, stock := range special[name] {
 				if stock.says != nil && stock.says.MatchString(said) {
-					return stock, true
+					return stock
 				}
 			}
 			for _, topic := range topics {
 				for _, stock := range special[name] {
 					if slices.ContainsFunc(stock.Tools, func(word string) bool { return topic[english.Singular(word)] }) {
-						return stock, true
+						return stock
 					}
 				}
 			}
 			if stock, ok := general[name]; ok {
-				return stock, true
+				return stock
 			}
 		}
 	}
-	return stockValue{}, false
+	return stockValue{}
 }
 
 // isHidden reports whether a value must stay out of names and descriptions.
 func (r role) isHidden() bool { return r == secret || r == private }
 
 func roleOf(p tree.Field) role {
-	stock, _ := stockFor(p.Key, "")
+	stock := stockFor(p.Key, "")
 	schema := firstBranch(p.Value)
 	switch {
 	case typeOf(schema) == "boolean" && stock.Role != paging, schema.Get("enum") != nil, schema.Get("const") != nil:

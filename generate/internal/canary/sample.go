@@ -81,12 +81,12 @@ var nameOfThing = regexp.MustCompile(`(?i)\bnames? (?:of|for) (?:the |an? )?(?:n
 func (m *sampler) stock(key string, schema *tree.Node) stockValue {
 	description := schema.Get("description").Str()
 	said := description + "\n" + m.about
-	stock, _ := stockFor(key, said, m.topics...)
+	stock := stockFor(key, said, m.topics...)
 	general, _ := stockValues()
 	for _, thing := range m.thingsNamed(key, description) {
 		named, known := general[strings.ToLower(thing)+" name"]
 		if !known {
-			named, _ = stockFor(thing, said)
+			named = stockFor(thing, said)
 		}
 		if named.Value != "" && named.Number == "" && (named.Role == subject || named.Role == setting) {
 			stock = named
@@ -177,7 +177,7 @@ func (m *sampler) list(key string, schema *tree.Node) *tree.Node {
 		item = item.Clone().Set("description", schema.Get("description"))
 	}
 	least := 1.0
-	if stock, _ := stockFor(key, m.about, m.topics...); stock.Other != "" && forSeveral.MatchString(m.about) {
+	if stock := stockFor(key, m.about, m.topics...); stock.Other != "" && forSeveral.MatchString(m.about) {
 		least = 2
 	}
 	want := min(max(bound(schema, "minItems", 1), least), bound(schema, "maxItems", mostItems), mostItems)
