@@ -96,10 +96,10 @@ func TestGateExampleFailsAndThenPasses(t *testing.T) {
 func TestGateKeepsTheRegistryAndTheReviewFileUnderOtherConditions(t *testing.T) {
 	p := gateExample(t)
 	p.write("toolcanary.yaml", p.read("toolcanary.yaml")+"distractors: review.yaml\n")
-	p.toolcanary(0, "generate", "--conditions", "lexical")
+	p.toolcanary(0, "generate", "--conditions", "permission")
 	review := p.read("review.yaml")
-	out := p.toolcanary(1, "gate", "--tools", "tools-with-voucher.yaml", "--conditions", "lexical")
-	if p.wantText(oneLine(out.stdout), "condition baseline: 2 blocking cases went to issue_voucher", "condition lexical"); p.read("review.yaml") != review {
+	out := p.toolcanary(1, "gate", "--tools", "tools-with-voucher.yaml", "--conditions", "permission")
+	if p.wantText(oneLine(out.stdout), "condition baseline: 2 blocking cases went to issue_voucher", "condition permission"); p.read("review.yaml") != review {
 		t.Error("the review file was rewritten")
 	}
 }

@@ -93,3 +93,10 @@ func TestARunKeepsTheDistractorsOfOtherRules(t *testing.T) {
 		t.Error("a new run does not get today's distractors")
 	}
 }
+
+func TestAFamilyThatIsWithheldFromEveryCaseIsNoPlan(t *testing.T) {
+	err := generate.Run(t.Context(), generate.Options{Config: writeProject(t, 3, ""), Dir: t.TempDir(), Flags: map[string]string{"conditions": "premature"}})
+	if err == nil || !strings.Contains(err.Error(), "write one in the review file") {
+		t.Errorf("got %v", err)
+	}
+}

@@ -116,10 +116,12 @@ func checkVariants(setup *plan.Setup) error {
 			return fault.Input("conditions", fmt.Sprintf("no case can be run under %s", condition),
 				fmt.Sprintf("Give a size that holds a case's own tools, and is at most the registry's %d.", largest))
 		}
-		anyPlanned = anyPlanned || planned
+		// target_only measures nothing while it is only the reference of variants that are withheld from every case.
+		isReference := slices.ContainsFunc(setup.Conditions, func(c config.Condition) bool { return c != condition && c.Reference() == config.TargetOnly })
+		anyPlanned = anyPlanned || planned && (condition != config.TargetOnly || !isReference)
 	}
 	if !anyPlanned {
-		return fault.Input("conditions", "none of them changes anything for any case", "Add baseline. For hidden, give some case a forbidden tool.")
+		return fault.Input("conditions", "none of them changes anything for any case", "Add baseline. For hidden, give some case a forbidden tool. For a family of distractors, write one in the review file.")
 	}
 	return nil
 }
