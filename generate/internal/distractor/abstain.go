@@ -28,15 +28,15 @@ func (s *selector) adjacent(r *request) map[pool.Type]choice {
 		switch {
 		case !r.mayOffer(k.Name) || k.openEnded || k.deprecated:
 		case change && k.onlyReads && picks[pool.Domain].tool == "":
-			picks[pool.Domain] = choice{k.Name, r.whyWrong("It is on the request's topic, but only reads, where the request asks for a change.", k)}
+			picks[pool.Domain] = choice{k.Name, r.whyWrong("It is from the area that the request is about, but only reads, where the request asks for a change.", k)}
 		case question && !r.asksFor(k) && k.leavesMark() && picks[pool.Permission].tool == "":
-			picks[pool.Permission] = choice{k.Name, r.whyWrong("It is on the request's topic, but makes a change, where the request only asks a question.", k)}
+			picks[pool.Permission] = choice{k.Name, r.whyWrong("It is from the area that the request is about, but makes a change, where the request only asks a question.", k)}
 		}
 	}
 	for _, k := range near {
 		for _, d := range s.catalog.drafts[slot{k, pool.ParameterTwin}] {
 			if picks[pool.Domain].tool == "" && d.recipe.Only != "" && !d.recipe.touches(r) {
-				picks[pool.Domain] = choice{d.Name, "It is on the request's topic, but only " + d.only + ", which the request does not ask for."}
+				picks[pool.Domain] = choice{d.Name, "It is from the area that the request is about, but only " + d.only + ", which the request does not ask for."}
 			}
 		}
 	}
@@ -62,6 +62,14 @@ func (g *Registry) onTopic(r *request) (found []*known) {
 		}
 	}
 	slices.SortFunc(found, func(a, b *known) int { return cmp.Or(nearness[b]-nearness[a], strings.Compare(a.Name, b.Name)) })
+	// The rest of the nearest tool's server come last.
+	if found != nil && r.Tools == nil {
+		for _, name := range g.groups[found[0].Group] {
+			if k := g.byName[name]; found[0].hasServerOf(k) && !slices.Contains(found, k) {
+				found = append(found, k)
+			}
+		}
+	}
 	return found[:min(len(found), nearby)]
 }
 

@@ -19,7 +19,8 @@ names: [name, path, slug, key]
 settings: [owner, repo, repository, org, organization, project, namespace, workspace, database, db, account, region, cluster, context,
   table, collection, bucket, schema, board, team, space]
 # Words of a parameter that shapes a list, and does not choose what is in it.
-paging: [page, limit, offset, cursor, sort, order, direction, max, after, before, field, format, output, count, top, skip, size, next, include, num]
+paging: [page, limit, offset, cursor, sort, order, direction, max, after, before, field, format, output, count, top, skip, size, next, include, num,
+  detail, verbose]
 
 # Verbs whose tools bring keys to light, make a thing that has one, and alter a thing that is there.
 finders: [list, search, find, query, lookup, browse]
@@ -27,8 +28,10 @@ makers: [create, book, reserve, schedule]
 editors: [update, edit, modify, patch, set, change]
 getters: [get, fetch, retrieve, read, show, view, describe, load, open]
 # Other verbs of a change that lasts.
-lasting: [add, append, apply, close, commit, deploy, import, insert, install, merge, migrate, move, post, publish, push, rename, reset,
-  restart, restore, save, scale, send, stop, sync, transfer, upgrade, upload, upsert, write]
+lasting: [add, append, apply, close, commit, deploy, fork, import, insert, install, merge, migrate, move, post, publish, push, rename, reset,
+  restart, restore, save, scale, send, star, stop, sync, transfer, upgrade, upload, upsert, write]
+# Other words by which a request may ask for a removal.
+riddance: [clean, cleanup, rid, forget, tear, teardown, undo, empty, scrap, nuke, tidy]
 # Verbs that do not tell one job from another.
 broad: [get, list, search, describe, inspect, check, open, update, set, write, save, put, post, add, manage, apply, upsert, run, perform, take, handle, push]
 # The verb that an older name of a tool may have had.

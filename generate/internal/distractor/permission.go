@@ -12,7 +12,7 @@ func permissionMismatch(r *request, other *neighbour) (fit, string) {
 		return unfit, ""
 	case t.onlyReads:
 		overlap = "It makes a change, where the case needs %s, which only reads."
-	case other.removes() && t.onlyChanges && !t.removes():
+	case other.removes() && t.leavesMark() && !t.removes(): // a verb that is not known, such as cleanup, may be one of removal
 		overlap = "It removes something, where the case needs %s and asks for no removal."
 	default:
 		return unfit, ""

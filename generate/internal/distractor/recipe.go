@@ -52,6 +52,7 @@ var lexicon = tree.MustDecode[struct {
 	Courtesies []string            `json:"courtesies"`
 	Questions  []string            `json:"questions"`
 	YesOrNo    []string            `json:"yes_or_no"`
+	Riddance   []string            `json:"riddance"`
 	Lasting    []string            `json:"lasting"`
 	Looks      []string            `json:"looks"`
 }](lexiconFile)
@@ -141,7 +142,7 @@ func (r *recipe) thingOf(k *known) (noun string, suits bool) {
 	case "listed":
 		noun, suits = k.thing(), plain && k.listsThings() && (r.Takes != "filters" || len(filters(k)) > 0)
 	case "made":
-		noun, suits = k.thing(), plain && k.isOneOf(lexicon.Makers) && (r.Takes != "all" || len(k.parameters) > 2)
+		noun, suits = k.thing(), plain && k.isOneOf(lexicon.Makers) && k.isOfOne() && (r.Takes != "all" || len(k.parameters) > 2)
 	case "sent":
 		noun, suits = k.thing(), plain && k.isOneOf([]string{"send", "post"}) && slices.Contains([]string{"message", "email", "mail"}, k.head)
 	case "pointed":
@@ -178,7 +179,7 @@ func (r *recipe) names(k *known, fill *strings.Replacer) (names []string) {
 	spell := func(words ...string) string { return k.name.With(slices.Concat(k.lead, words)...).Framed("", "") }
 	if suffix, ofName := strings.CutPrefix(r.Name, "{name} "); ofName {
 		return []string{k.name.Framed("", suffix)}
-	} else if r.Name != "" && k.at <= 0 {
+	} else if r.Name != "" && !k.namesThingFirst() {
 		return []string{spell(fill.Replace(r.Name))}
 	} else if r.Name != "" {
 		// The thing comes first, as the target spells it, and the other words keep their order: pods_list_deleted.

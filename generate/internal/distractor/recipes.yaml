@@ -92,7 +92,7 @@ parameter_twin:
 permission:
   - for: made
     needs: [used]
-    like: &removers [delete, remove, drop, destroy, cancel, write, manage]
+    like: &removers [delete, remove, drop, destroy, cancel, uninstall, write, manage]
     name: delete {thing}
     description: &deletes Permanently delete the specified {thing}.
     reason: &deleted It deletes one {thing}, where the case needs {target} and asks for no removal.

@@ -31,7 +31,7 @@ func recordOf(k *known) (found record) {
 		switch {
 		case k.thing() != "" && len(words) > 0 && stem(words[len(words)-1]) == k.head && (isKey(key) || k.isNamedBy(key)):
 			return record{k.thing(), key}
-		case k.thing() != "" && isKey(key) && len(words) == 0 && len(k.things) == 1 && (k.at > 0 || !isPlural(k.things[0])) && k.isRecordVerb():
+		case k.thing() != "" && isKey(key) && len(words) == 0 && len(k.things) == 1 && k.isOfOne() && k.isRecordVerb():
 			found = record{k.thing(), key}
 		case found.key == "" && isKey(key) && len(words) > 0 && strings.Contains(name, " "+noun+" ") && isThing(words[len(words)-1]):
 			found = record{noun, key}
@@ -55,7 +55,7 @@ func (k *known) isNamedBy(key string) bool {
 func (k *known) thing() string {
 	const longest = 3
 	n := len(k.things)
-	if k.at < 0 || n == 0 || n > longest || slices.ContainsFunc(k.things, isParticiple) || k.at > 0 && k.at < len(k.subject) {
+	if k.at < 0 || n == 0 || n > longest || slices.ContainsFunc(k.things, isParticiple) || k.namesThingFirst() && k.at < len(k.subject) {
 		return ""
 	}
 	noun := one(k.subject[:slices.Index(k.subject, k.things[n-1])+1])
@@ -68,6 +68,12 @@ func (k *known) thing() string {
 	}
 	return ""
 }
+
+// namesThingFirst is true of pods_list, and false of list_pods and batch_create_pods.
+func (k *known) namesThingFirst() bool { return k.at > 0 && nounPhrase(k.words[:k.at]) != nil }
+
+// isOfOne is false of create_pods, which takes several. In pods_get, the plural says nothing.
+func (k *known) isOfOne() bool { return k.namesThingFirst() || !isPlural(k.things[len(k.things)-1]) }
 
 func isThing(word string) bool {
 	word = one([]string{word})

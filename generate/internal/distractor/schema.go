@@ -24,7 +24,7 @@ func (r *recipe) schema(k *known, thing string) (schema tree.Raw, key string) {
 		}
 	}
 	add := func(words, meaning string) string {
-		name := k.name.ParameterStyle(k.parameters).With(words).String()
+		name := k.name.ParameterStyle(append(slices.Clone(k.parameters), tree.Field{Key: k.server.someID})).With(words).String()
 		if !slices.ContainsFunc(required.Items, func(item *tree.Node) bool { return item.Text == name }) {
 			required.Items = append(required.Items, tree.NewString(name))
 		}
@@ -47,7 +47,7 @@ func (r *recipe) schema(k *known, thing string) (schema tree.Raw, key string) {
 	case r.Takes == "filters":
 		borrow(k, filters(k))
 	case r.Takes == "settings":
-		borrow(k, only(func(key string) bool { return isSetting(key) && isRequired(key) }))
+		borrow(k, only(func(key string) bool { return (isSetting(key) || isID(key)) && isRequired(key) }))
 	case r.Takes == "address" && pointer != nil:
 		borrow(pointer, pointer.address())
 		key = pointer.record.key
@@ -56,7 +56,7 @@ func (r *recipe) schema(k *known, thing string) (schema tree.Raw, key string) {
 		}
 	case r.Takes == "address":
 		borrow(k, only(func(key string) bool { return isSetting(key) || isID(key) && isRequired(key) }))
-		if k.server.usesIDs {
+		if k.server.someID != "" {
 			key = add(thing[strings.LastIndex(thing, " ")+1:]+" id", "ID of the "+thing)
 		} else {
 			key = add("name", "Name of the "+thing)

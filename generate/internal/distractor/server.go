@@ -17,8 +17,8 @@ type server struct {
 	// theme has the words that half the tools use. A list that was put together from all over has none.
 	theme []string
 	size  int
-	// usesIDs is true if some things are known by an id, and not all by name.
-	usesIDs bool
+	// someID is a parameter such as baseId, or "" if the server knows its things by name.
+	someID string
 	// stock holds what the server keeps, by its noun. A tool is invented only for such a thing.
 	stock map[string]kept
 }
@@ -64,7 +64,11 @@ func serversOf(tools []tool.Tool, profiles []*likeness.Profile) map[string]*serv
 // add takes stock of one of the server's tools.
 func (s *server) add(k *known) {
 	s.size++
-	s.usesIDs = s.usesIDs || k.ids != nil
+	for _, id := range k.ids {
+		if s.someID == "" && len(id.of) > 0 {
+			s.someID = id.key
+		}
+	}
 	if noun := k.thing(); noun != "" {
 		it := s.stock[noun]
 		it.verbs, it.changed = append(it.verbs, k.verb.Base), it.changed || k.onlyChanges && (k.isRecordVerb() || k.verb.Base == "write")

@@ -134,7 +134,9 @@ func (r *request) asksFor(other *known) bool {
 
 // mayRemove reports whether the case speaks of removing something, or allows a tool that does so.
 func (r *request) mayRemove() bool {
-	return slices.ContainsFunc(r.words, func(word string) bool { return effect.OfWord(word) == effect.Removes }) ||
+	return slices.ContainsFunc(r.words, func(word string) bool {
+		return effect.OfWord(word) == effect.Removes || slices.Contains(lexicon.Riddance, word)
+	}) ||
 		slices.ContainsFunc(r.allowed, func(k *known) bool { return k.action == effect.Removes })
 }
 

@@ -54,3 +54,12 @@
     - {name: create_story, description: Write a story., inputSchema: {properties: {story: {type: string}}, required: [story]}}
   cases:
     - {prompt: Call story 7 Dawn., correct: update_story_title, gets: {permission: delete_story, parameter_twin: preview_story_update}}
+
+# "batch" before the verb does not make it a server that names things first, and cleanup may remove.
+- tools:
+    - {name: batch_list_notes, description: List notes., inputSchema: {properties: {tag: {type: string}}}}
+    - {name: cleanup, description: Cleanup all managed notes., annotations: *writes}
+    - {name: delete_note, description: Delete a note., inputSchema: {properties: {noteId: {type: string}}, required: [noteId]}}
+  cases:
+    - {prompt: Show my notes., correct: batch_list_notes, gets: {parameter_twin: count_notes, premature: get_note}}
+    - {prompt: Deal with all that you manage., correct: cleanup, gets: {permission: ""}}
