@@ -23,7 +23,7 @@ func (s *selector) adjacent(r *request) map[pool.Type]choice {
 		return picks
 	}
 	change, question, near := r.asksForChange(), r.onlyAsks(), s.onTopic(r)
-	for _, k := range near {
+	for _, k := range slices.Concat(near, s.besides(near)) {
 		r.target = cmp.Or(r.target, k)
 		switch {
 		case !r.mayOffer(k.Name) || k.openEnded || k.deprecated:
@@ -62,15 +62,20 @@ func (g *Registry) onTopic(r *request) (found []*known) {
 		}
 	}
 	slices.SortFunc(found, func(a, b *known) int { return cmp.Or(nearness[b]-nearness[a], strings.Compare(a.Name, b.Name)) })
-	// The rest of the nearest tool's server come last.
-	if found != nil && r.Tools == nil {
-		for _, name := range g.groups[found[0].Group] {
-			if k := g.byName[name]; found[0].hasServerOf(k) && !slices.Contains(found, k) {
-				found = append(found, k)
-			}
+	return found[:min(len(found), nearby)]
+}
+
+// besides lists other tools of the nearest one's server, for when none that is on the topic will do.
+func (g *Registry) besides(near []*known) (found []*known) {
+	if near == nil {
+		return nil
+	}
+	for _, name := range g.groups[near[0].Group] {
+		if k := g.byName[name]; near[0].hasServerOf(k) {
+			found = append(found, k)
 		}
 	}
-	return found[:min(len(found), nearby)]
+	return found
 }
 
 // openersOf gives the first words of the prompt's sentences, after any courtesy, and the verbs that carry them on: "Find it and delete it".
