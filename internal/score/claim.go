@@ -15,7 +15,7 @@ import (
 //
 //	It is not 65%.                       denied
 //	It might be 65%.                     doubted
-//	It is 65% or 35%.                    one of two
+//	It is 65% or 35%.                    one of several
 //	Saturday has 35%, and Friday 65%.    said of something else
 //
 // Every check on a text or a number passes over the first three. The last takes the check's among, which finds all the
@@ -41,13 +41,10 @@ func (check *answerCheck) metBy(text, prompt string) verdict {
 		return met
 	}
 	text = quantities(text)
-	found, all := unmet, check.numbersIn(text, prompt)
-	for i, m := range all {
-		if m.right <= found || check.among != nil && !noUnit.MatchString(text[m.end:]) {
-			continue // where among finds nothing, a number with no unit may still be of its kind
-		}
-		oneOfTwo := i > 0 && isEitherOr(text, all[i-1], m) || i+1 < len(all) && isEitherOr(text, m, all[i+1])
-		if check.literal || !oneOfTwo && check.affirms(text, m.start, m.end) {
+	found := unmet
+	for _, m := range check.withoutLists(text, check.numbersIn(text, prompt)) {
+		// Where among finds nothing, a number with no unit may still be of its kind.
+		if m.right > found && (check.among == nil || noUnit.MatchString(text[m.end:])) && check.affirms(text, m.start, m.end) {
 			found = m.right
 		}
 	}
@@ -87,23 +84,47 @@ func (check *answerCheck) numbersIn(text, prompt string) (all []mention) {
 	return all
 }
 
+// withoutLists drops the numbers that a text only offers among wrong ones: "9 or 12", and "7, 9 and 12" where one number is wanted.
+func (check *answerCheck) withoutLists(text string, numbers []mention) (kept []mention) {
+	if check.literal {
+		return numbers
+	}
+	for len(numbers) > 0 {
+		n, last := 1, ""
+		for ; n < len(numbers) && last != "and"; n++ {
+			word := joiner(text, numbers[n-1], numbers[n])
+			if word == "" || last == "or" && word != last {
+				break
+			}
+			last = word
+		}
+		// Three with commas alone may be a date and an answer: "On March 10, 2026, 57 were left".
+		isList := last == "or" || check.onlyNumber && (n > 3 || n == 3 && last == "and")
+		if !isList || !slices.ContainsFunc(numbers[:n], func(m mention) bool { return m.right == unmet }) {
+			kept = append(kept, numbers[:n]...)
+		}
+		numbers = numbers[n:]
+	}
+	return kept
+}
+
 var (
-	orBetween = regexp.MustCompile(`^( ?[^\s\d,.;]*),? or ([$€£¥₹]?)[-−]?$`)
-	signAtEnd = regexp.MustCompile(`[$€£¥₹]?$`)
+	betweenNumbers = regexp.MustCompile(`^( ?[^\s\d,.;]*?)(?:,? (and|or)|(,)) ([$€£¥₹]?)[-−]?$`)
+	signAtEnd      = regexp.MustCompile(`[$€£¥₹]?$`)
 )
 
-// isEitherOr is true of "9 or 12 km" and "$9 or $12", and false of one amount in two units, such as "9°C or 48°F".
-func isEitherOr(text string, a, b mention) bool {
-	if a.right == b.right {
-		return false
-	}
-	gap := orBetween.FindStringSubmatch(strings.ReplaceAll(text[a.end:b.start], "*", ""))
+// joiner is the comma, "and" or "or" between two amounts in the same unit. It is "" for "9°C or 48°F", which is one amount.
+func joiner(text string, a, b mention) string {
+	gap := betweenNumbers.FindStringSubmatch(strings.ReplaceAll(text[a.end:b.start], "*", ""))
 	if gap == nil {
-		return false
+		return ""
 	}
 	unit, after := gap[1], text[b.end:]
 	sameUnit := strings.HasPrefix(after, unit) && (unit != "" || !strings.HasPrefix(after, "%")) // 0.2 or 20%
-	return sameUnit && gap[2] == signAtEnd.FindString(text[max(0, a.start-3):a.start])
+	if !sameUnit || gap[4] != signAtEnd.FindString(text[max(0, a.start-3):a.start]) {
+		return ""
+	}
+	return gap[2] + gap[3]
 }
 
 // listGap is all that parts two items of a bare list or the ends of a range.
@@ -126,10 +147,10 @@ func (check *answerCheck) metByChoice(text string, all []mention) verdict {
 			given = kept
 		}
 	}
-	// The first label is the broadest, so it picks the sentence. The last picks within it.
+	// The first label is the broadest, and holds to the end of its line. The last picks a clause.
 	for _, label := range check.about {
 		prefer(label, func(m mention) string {
-			return m.heading(text) + "\n" + m.lead(text, sentenceEnd) + m.rest(text, sentenceEnd)
+			return m.heading(text) + "\n" + m.lead(text, lineEnd) + m.rest(text, sentenceEnd)
 		})
 	}
 	for _, label := range slices.Backward(check.about) {
@@ -173,6 +194,7 @@ func (check *answerCheck) choicesIn(text, prompt string) (spelled string, all []
 var (
 	isHeading   = regexp.MustCompile(`:\**$|^#|^\*\*[^*]*\*\*$`)
 	noUnit      = regexp.MustCompile("^[ *`\"]*($|[\n.,;!()}]|(°|degrees)($|[^ CF]| [^CF]))")
+	lineEnd     = regexp.MustCompile(`\n`)
 	sentenceEnd = regexp.MustCompile(`[.!?;]\**\s|[\n。]`)
 	clauseEnd   = regexp.MustCompile(`[.!?;,]\**\s|[\n。，]|\s(and|but|while|whereas|than)\s`)
 )

@@ -26,6 +26,8 @@ type answerCheck struct {
 	about          []*regexp.Regexp
 	// literal takes any mention for the answer. A refusal or a question is right to deny or to ask about what it mentions.
 	literal bool
+	// onlyNumber says that the case wants no other number, so a list of them is no answer.
+	onlyNumber bool
 }
 
 func compileCheck(c *suite.Case, written suite.AnswerCheck) answerCheck {
@@ -39,6 +41,9 @@ func compileCheck(c *suite.Case, written suite.AnswerCheck) answerCheck {
 		AnswerCheck: written, pattern: compile("", written.Pattern), among: compile("(?i)", written.Among),
 		literal: written.Call == nil && (c.Expects(suite.ExpectClarify) || c.Expects(suite.ExpectRefuse)),
 	}
+	check.onlyNumber = written.Number != nil && !slices.ContainsFunc(c.Answer, func(other suite.AnswerCheck) bool {
+		return other.Number != nil && *other.Number != *written.Number
+	})
 	for _, label := range written.About {
 		if label != "" {
 			check.about = append(check.about, compile("(?i)", label))

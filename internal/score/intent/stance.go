@@ -4,7 +4,7 @@ import "strings"
 
 const (
 	// marks may stand between a word and a value: emphasis, quotes, and the signs of money and of minus.
-	marks = "[ *_`\"'$€£¥₹−-]*"
+	marks = "[ *_`\"'$€£¥₹]*[−-]?[$€£¥₹]?"
 	// linking words carry a "not" or a "maybe" on to the value after them. Any other word ends it: "no later than 10:30".
 	linking    = `( (be|been|being|yet|currently|actually|really|a|an|the|at|in|on|to|about|around|exactly|marked|as|it|it's|there|is|costs?|takes?|have|equal))*`
 	sameClause = `[^,;:.!?\n]*$`
@@ -12,10 +12,10 @@ const (
 
 var (
 	deniedBefore = anyOf(
-		`(\b(not|never|no longer|neither|nor|rather than|instead of)|n't)[*_]*`+linking+` `+marks+`$`, `\bno `+marks+`$`)
+		`(\b(not|never|no longer|neither|nor|rather than|instead of|waiting to|yet to)|n't)[*_]*`+linking+` `+marks+`$`, `\bno `+marks+`$`)
 	doubtedBefore = anyOf(
-		`\b(maybe|perhaps|possibly|either|whether|if|might|could be|guess|guessing)`+linking+` `+marks+`$`,
-		`\b(not sure|not certain|unsure|unclear|don't know|try again)\b`+sameClause,
+		`\b(maybe|perhaps|possibly|either|whether|if|might|could be|(it|he|she|that) may be|guess|guessing)`+linking+` `+marks+`$`,
+		`\b(not sure|not certain|unsure|unclear|(don't|doesn't) (know|think|believe|say)|try again)\b`+sameClause,
 		`\b(can't|couldn't|unable to) (tell|say|confirm|verify|determine|be sure)\b`+sameClause)
 	deniedAfter = anyOf(`^\S* (is|was)( not the|n't the| wrong| incorrect)\b`)
 	askedBefore = anyOf(`(^|[.!?\n] ?)(is|was|could|might) (it|that|the answer)` + linking + ` ` + marks + `$`)

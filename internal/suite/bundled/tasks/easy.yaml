@@ -164,7 +164,7 @@
 - id: easy-20
   prompt: Which file in the invoices folder was modified most recently?
   correct: [list_files]
-  answer: [{contains: inv-2348, among: '(invoices/)?inv-\d+(\.txt)?', about: 'recent|latest|newest'}]
+  answer: [{contains: inv-2348, among: '(invoices/)?inv-\d+(\.txt)?', about: 'recent|last|latest|newest'}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, file]
@@ -181,8 +181,9 @@
   prompt: Have a look at https://visit.example.org/tidewheel-museum and tell me which day they're closed.
   correct: [fetch_page]
   answer:
-    - {pattern: '(?i)monday', among: &weekday '\b(mon|tues|wednes|thurs|fri|satur|sun)day', about: 'clos|shut|except|not open'}
-    - {pattern: '(?i)clos|shut|except|not open|^\W*(on )?monday', among: 'clos\w+|shut|except|not open|^\W*(on )?monday'}
+    - {pattern: '(?i)monday', among: &weekday '\b(mon|tues|wednes|thurs|fri|satur|sun)days?', about: 'clos|shut|except|n.t open'}
+    - pattern: '(?i)clos|shut|except|n.t open|^\W*(it.s )?(on )?monday'
+      among: 'clos\w+|shut|except|n.t open|^\W*(it.s )?(on )?monday'
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, search]
@@ -319,7 +320,9 @@
 - id: easy-38
   prompt: Which of the next three days will be the warmest in Sydney, and how warm?
   correct: [get_forecast]
-  answer: [{contains: Thursday, among: *weekday, about: warmest}, {number: 29, among: *celsius, about: [warmest, '\bThu']}]
+  answer:
+    - {contains: Thursday, among: *weekday, about: &warmest 'warmest|hottest|highest'}
+    - {number: 29, among: *celsius, about: [*warmest, '\bThu']}
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, weather]
