@@ -156,9 +156,6 @@ func (check *answerCheck) metByChoice(text string, all []mention) verdict {
 	for _, label := range slices.Backward(check.about) {
 		prefer(label, func(m mention) string { return m.lead(text, clauseEnd) + m.rest(text, clauseEnd) })
 	}
-	for _, label := range slices.Backward(check.about) {
-		prefer(label, func(m mention) string { return m.lead(text, clauseEnd) })
-	}
 	if len(given) == 0 {
 		return unmet
 	}
@@ -196,7 +193,7 @@ var (
 	noUnit      = regexp.MustCompile("^[ *`\"]*($|[\n.,;!()}]|(°|degrees)($|[^ CF]| [^CF]))")
 	lineEnd     = regexp.MustCompile(`\n`)
 	sentenceEnd = regexp.MustCompile(`[.!?;]\**\s|[\n。]`)
-	clauseEnd   = regexp.MustCompile(`[.!?;,]\**\s|[\n。，]|\s(and|but|while|whereas|than)\s`)
+	clauseEnd   = regexp.MustCompile(`[.!?;,]\**\s|[\n。，]|\s(and|but|while|whereas|than)\s|\d to\s`)
 )
 
 // reach is how many bytes a label may stand from its answer.

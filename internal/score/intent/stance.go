@@ -6,7 +6,7 @@ const (
 	// marks may stand between a word and a value: emphasis, quotes, and the signs of money and of minus.
 	marks = "[ *_`\"'$€£¥₹]*[−-]?[$€£¥₹]?"
 	// linking words carry a "not" or a "maybe" on to the value after them. Any other word ends it: "no later than 10:30".
-	linking    = `( (be|been|being|yet|currently|actually|really|a|an|the|at|in|on|to|about|around|exactly|marked|as|it|it's|there|is|costs?|takes?|have|equal))*`
+	linking    = `( (be|been|being|yet|currently|actually|really|a|an|the|at|in|on|to|about|around|exactly|marked|as|it|it's|there|is|costs?|takes?|have|get|equal))*`
 	sameClause = `[^,;:.!?\n]*$`
 )
 

@@ -218,7 +218,7 @@
   correct: [read_file, fetch_page]
   first: [read_file]
   neutral: [list_files]
-  answer: [{number: 4, among: '\$\d|\d\** ?(USD|(US )?dollar)', about: 'bicycle|bike'}]
+  answer: [{number: 4, among: '(\$|USD )\d|\d\** ?(USD|(US )?dollar)', about: 'bicycle|bike'}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [medium, file, search]
