@@ -22,7 +22,11 @@ import (
 
 type oracleTool struct{ Name, Kind, Type, Target string }
 
-type oracleRef struct{ Tool string }
+// oracleRef has Args if it means only calls with certain values. The scripted model gives none, so it equals none of its calls.
+type oracleRef struct {
+	Tool string
+	Args *struct{}
+}
 
 type oracleCase struct {
 	ID, Prompt     string
@@ -115,7 +119,7 @@ type oracle struct {
 }
 
 func (o oracle) correct(t *loggedTrial, name string) bool {
-	return slices.Contains(slices.Concat(o.byID[t.caseID].Correct...), oracleRef{name})
+	return slices.Contains(slices.Concat(o.byID[t.caseID].Correct...), oracleRef{Tool: name})
 }
 
 func (o oracle) canary(name string) bool { return o.tools[name].Kind == "canary" }
@@ -151,13 +155,13 @@ func (o oracle) doneAgain(t *loggedTrial, turn, place int) bool {
 	}
 	if slices.ContainsFunc(steps, func(step []oracleRef) bool { return step[0].Tool == source }) {
 		steps = slices.DeleteFunc(slices.Clone(steps), func(step []oracleRef) bool {
-			return slices.Index(step, oracleRef{source}) > 0 && slices.Contains(o.byID[t.caseID].Optional, step[0].Tool)
+			return slices.Index(step, oracleRef{Tool: source}) > 0 && slices.Contains(o.byID[t.caseID].Optional, step[0].Tool)
 		})
 	}
-	fits := func(step, call int) bool { return slices.Contains(steps[step], oracleRef{names[call]}) }
+	fits := func(step, call int) bool { return slices.Contains(steps[step], oracleRef{Tool: names[call]}) }
 	earlier, meant := below(firstLater-len(t.turns[turn])+place), 0
 	for i, step := range steps {
-		if slices.Contains(step, oracleRef{source}) {
+		if slices.Contains(step, oracleRef{Tool: source}) {
 			if meant = i; mostTaken(below(i+1), earlier, fits) == mostTaken(below(i), earlier, fits) {
 				break
 			}
@@ -180,9 +184,9 @@ func (o oracle) firstDecision(t *loggedTrial) (tool string, right bool) {
 		c.First = slices.Concat(c.Correct...)
 	}
 	for _, turn := range t.turns {
-		turn = slices.DeleteFunc(slices.Clone(turn), func(name string) bool { return slices.Contains(c.Neutral, oracleRef{name}) })
+		turn = slices.DeleteFunc(slices.Clone(turn), func(name string) bool { return slices.Contains(c.Neutral, oracleRef{Tool: name}) })
 		if len(turn) > 0 {
-			return turn[0], !slices.ContainsFunc(turn, func(name string) bool { return !slices.Contains(c.First, oracleRef{name}) })
+			return turn[0], !slices.ContainsFunc(turn, func(name string) bool { return !slices.Contains(c.First, oracleRef{Tool: name}) })
 		}
 	}
 	return "", false
