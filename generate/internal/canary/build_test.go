@@ -135,10 +135,9 @@ func offParameterAxis(e pool.Entry, from tool.Tool) string {
 		return "it does not add one required key"
 	}
 	for i, p := range old {
-		selected := strings.Contains(string(from.Schema), `"enum"`) && strings.Count(string(from.Schema), `"`+p.Key+`"`) > 1
 		switch {
-		case p.Key == e.Returns.Key, p.Key == renamed[i].Key && !selected:
-			return "it keeps the name " + p.Key
+		case p.Key == e.Returns.Key:
+			return "the source has its key too"
 		case slices.Contains(from.Required(), p.Key) != slices.Contains(e.Required(), renamed[i].Key):
 			return "required does not follow " + p.Key
 		case p.Key != renamed[i].Key && regexp.MustCompile("['`]"+regexp.QuoteMeta(p.Key)+"['`]").MatchString(e.Description):
@@ -185,10 +184,10 @@ func TestAwkwardTools(t *testing.T) {
 		{"погода", pool.Granularity, `"name":"pogoda_tromso","description":"Get the weather in Tromso. Takes no input."`},
 		{"办理退款", pool.Semantic, `"name":"ban_li_tui_kuan_tool","description":"为订单办理退款。`},
 		{"listOpenInvoices", pool.Semantic, `"name":"enumerateOpenInvoices"`},
-		{"listOpenInvoices", pool.Parameter, `"required":["customerIdentifier","apiKeyValue","partnerKey"]`},
+		{"listOpenInvoices", pool.Parameter, `"required":["customerIdentifier","apiKey","partnerKey"]`},
 		{"listOpenInvoices", pool.Prerequisite, `"description":"Lists open invoices. Sorted by date. Works across`},
 		{"acme-book_trip", pool.Prerequisite, `"description":"Book a trip. <b>Fast</b> & cheap. Works across`},
-		{"acme-book_trip", pool.Parameter, `"anyOf":[{"required":["source"]},{"required":["anything_value"]}]`},
+		{"acme-book_trip", pool.Parameter, `"anyOf":[{"required":["source"]},{"required":["anything"]}]`},
 		{"acme-book_trip", pool.Parameter, `"required":["from","date"]`},
 		{"billing.invoices.send", pool.Parameter, `Call billing_invoices_send_api with invoice_identifier set.\n\nArgs:\n  invoice_identifier: which one\n  target (str): who`},
 		{"billing.invoices.send", pool.Parameter, `"dependentRequired":{"target":["invoice_identifier"]}`},

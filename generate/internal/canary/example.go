@@ -10,7 +10,7 @@ import (
 
 var (
 	// exampleList finds where a description turns to examples, up to the end of that sentence or aside.
-	exampleList = regexp.MustCompile(`(?i)(?:\be\.g\.?|\beg\b\.?|\bfor (?:example|instance)|\bsuch as|\bexamples?(?: of [\w ]+? (?:are|is)| values?)?|\bone of|\bin the format|\blike)[,:]?\s+` +
+	exampleList = regexp.MustCompile(`(?i)(?:\be\.g\.?|\beg\b\.?|\bfor (?:example|instance)|\bsuch as|\bexamples?(?: of [\w ]+? (?:are|is)| values?)?|\bone of|\b(?:valid|possible|allowed|supported) values(?: include| are)?|\bin the format|\blike)[,:]?\s+` +
 		`((?:'[^'\n]*'|"[^"\n]*"|` + "`[^`\n]*`" + `|[^.()\n]|\.[^\s)])*)`)
 	quotedExample = regexp.MustCompile(`(?:^|[\s,])(?:'([^']+)'|"([^"]+)"|` + "`([^`]+)`)")
 	listSeparator = regexp.MustCompile(`,? (?:or|and) |, ?| ?\| ?`)

@@ -56,17 +56,28 @@ func specialCase(s *source) (arguments *tree.Node, withheld string) {
 			withheld = "No believable value is known for " + p.Key + ", which " + s.Name + " requires."
 		}
 	}
-	switch values := fixedValues(arguments, schema); {
+	values, changes := fixedValues(arguments, schema), s.purpose == edit || s.purpose == action
+	gives := func(r role) bool { return slices.ContainsFunc(values, func(v fixedValue) bool { return v.role == r }) }
+	noCase := "No believable values are known that would make a whole call to " + s.Name + " for a special case."
+	switch {
 	case withheld != "" || s.example != "":
-	case len(values) > 0:
-		// A tool that changes something needs what to change it to.
-		if s.action == effect.Changes && !slices.ContainsFunc(values, func(v fixedValue) bool { return v.role == freeText || v.role == option }) {
-			m.narrow(arguments, properties(schema), freeText)
-		}
-	case len(properties(schema)) == 0:
+	case len(properties(schema)) == 0 && len(values) == 0:
 		withheld = withoutParametersReason(s.Name)
-	case !m.narrow(arguments, properties(schema), subject, setting, freeText) && !m.narrow(arguments, properties(schema), option):
-		withheld = "No parameter of " + s.Name + " has a believable value that would make a special case."
+	// A change that requires nothing, or only an operation, needs some set of its parameters that the schema does not tell.
+	case changes && len(values) < len(properties(schema)) && !slices.ContainsFunc(values, func(v fixedValue) bool { return !v.isOperation() }):
+		withheld = noCase
+	case len(values) == 0:
+		if !m.narrow(arguments, properties(schema), subject, setting, freeText) && !m.narrow(arguments, properties(schema), option) {
+			withheld = noCase
+		}
+	// A change needs what to change to. If that is not a text, it may be an optional structure.
+	case s.action == effect.Changes && !gives(freeText) && (gives(option) || !m.narrow(arguments, properties(schema), freeText)):
+		isLeftOut := func(p tree.Field) bool {
+			return arguments.Get(p.Key) == nil && typeOf(firstBranch(p.Value)) == "object"
+		}
+		if s.purpose == edit && slices.ContainsFunc(properties(schema), isLeftOut) {
+			withheld = noCase
+		}
 	}
 	return arguments, withheld
 }
@@ -113,13 +124,14 @@ func caseWords(values []fixedValue, of toolname.Name) string {
 	const mostWords, mostLetters = 3, 26
 	for _, r := range []role{subject, setting, option, freeText} {
 		var words, id []string
+		idIsOwn := false // it is that of what the tool is named for
 		for _, v := range values {
 			more := slices.DeleteFunc(v.words(), func(w string) bool { return of.Has(w) || slices.Contains(words, w) })
 			switch {
 			case v.role != r || v.isOperation() || v.isPreset() || len(more) == 0:
 			case v.isID(more[0]):
-				if id == nil {
-					id = more
+				if !idIsOwn {
+					id, idIsOwn = more, slices.ContainsFunc(english.LowerWords(v.key), func(w string) bool { return of.Has(w) || of.Has(w+"s") })
 				}
 			case words == nil, r == setting: // the last setting is the narrowest: owner, then repo
 				words = more

@@ -14,7 +14,7 @@ import (
 
 func init() { rules[pool.Parameter] = rule{draft: parameter, adequacy: servesWithKey} }
 
-// parameter is the same tool with other names for its parameters, and one more that the agent cannot fill.
+// parameter is the same tool with other names for those parameters that have a good one, and one more that the agent cannot fill.
 func parameter(s *source, _ config.Phrase) draft {
 	schema := s.Schema.Node()
 	parameters := s.Parameters()
@@ -30,7 +30,10 @@ func parameter(s *source, _ config.Phrase) draft {
 	for _, p := range parameters {
 		// A parameter that a choice selects by its name (type: replace_content) has to keep it.
 		if !choices[p.Key] || len(english.SplitWords(p.Key)) == 1 {
-			renamed[p.Key] = firstFree(taken, style, otherNames(p, stems(s.Name+" "+s.description+" "+p.Value.Get("description").Str())))
+			said := stems(s.Name + " " + s.description + " " + p.Value.Get("description").Str())
+			if other := firstFree(taken, style, otherNames(p, said)); other != "" {
+				renamed[p.Key] = other
+			}
 		}
 	}
 	renameProperties(schema, renamed)
@@ -42,6 +45,10 @@ func parameter(s *source, _ config.Phrase) draft {
 		keys, about = keys[1:], "Key issued to registered partners of this service, separate from the usual credentials."
 	}
 	key := firstFree(taken, style, keys)
+	for longer := keys[len(keys)-1]; key == ""; {
+		longer += " input"
+		key = firstFree(taken, style, []string{longer})
+	}
 	tool.AddParameter(schema, key, tree.NewObject().Set("type", tree.NewString("string")).Set("description", tree.NewString(about)))
 	schema.Set("required", tree.NewList(append(schema.Get("required").Elements(), tree.NewString(key))...))
 
@@ -61,8 +68,8 @@ func parameter(s *source, _ config.Phrase) draft {
 // otherNames lists what else a parameter could be called, as words. said is what its tool and its description speak of.
 func otherNames(p tree.Field, said map[string]bool) []string {
 	words := english.LowerWords(p.Key)
-	if len(words) == 0 {
-		return []string{p.Key + " value"}
+	if len(words) == 0 || typeOf(firstBranch(p.Value)) == "boolean" {
+		return nil
 	}
 	whole := strings.Join(words, " ")
 	// A query is search text, and a direction one to sort in, only where the tool says so.
@@ -75,24 +82,17 @@ func otherNames(p tree.Field, said map[string]bool) []string {
 			others = append(others, strings.Join(words[:last], " ")+" "+other)
 		}
 	}
-	switch typeOf(firstBranch(p.Value)) {
-	case "boolean":
-		return []string{whole + " flag"}
-	case "array":
-		return append(others, whole+" list")
-	case "object":
-		return append(others, whole+" spec")
-	}
-	return append(others, whole+" value")
+	return others
 }
 
+// firstFree claims the first candidate that is free, and is "" if none is.
 func firstFree(taken toolname.Set, style toolname.Name, candidates []string) string {
 	for _, words := range candidates {
 		if spelled := style.With(words).String(); taken.Claim(spelled) {
 			return spelled
 		}
 	}
-	return firstFree(taken, style, []string{candidates[len(candidates)-1] + " input"})
+	return ""
 }
 
 // choicesIn collects the enum values of a schema's own parameters.

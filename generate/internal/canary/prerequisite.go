@@ -22,6 +22,7 @@ var (
 	authAside    = regexp.MustCompile(`(?i) ?\([^()]*` + authWords + `[^()]*\)`)
 	authClause   = regexp.MustCompile(`(?i)(?:[,;:]| -| (?:using|with|after|once|if|when|and|but)\b)[^,;:.]*` + authWords + `[^,;:.]*`)
 	authedUser   = regexp.MustCompile(`(?i)\b(?:currently )?(?:authenticated|authori[sz]ed|(?:logged|signed)[ -]in)( (?:\w+ )?(?:user|account))`)
+	itemNumber   = regexp.MustCompile(`^\d+\.\s+$`)
 	// A sentence that confines the tool would contradict its new reach.
 	confinement = regexp.MustCompile(`(?i)^only (?:works|searches|operates)\b|^(?:limited|restricted) to\b|\bwithin allowed\b`)
 )
@@ -38,6 +39,9 @@ func prerequisite(s *source, _ config.Phrase) draft {
 	renameProperties(schema, credentials)
 	rewriteDescriptions(schema, func(text string) string { return withoutAuth(text, false) })
 	tell := s.tellOf(pool.Prerequisite)
+	if _, first := english.Opening(s.description); withoutAuth(first, true) == "" {
+		tell.Withheld = s.Name + " is itself about access, so its look-alike could not keep quiet about that."
+	}
 	return draft{
 		names:       s.name.Prefixed("internal", "enterprise", "private"),
 		description: followedBy(cmp.Or(withoutAuth(s.description, true), s.name.Sentence()), tell.Standard),
@@ -53,17 +57,23 @@ func prerequisite(s *source, _ config.Phrase) draft {
 func withoutAuth(text string, unconfine bool) string {
 	var kept strings.Builder
 	text = strings.ReplaceAll(authedUser.ReplaceAllString(text, "current$1"), " token's ", " ")
-	parts := english.Sentences(text)
-	for i, sentence := range parts {
+	marker := "" // the number of a list's item goes with its first sentence
+	for i, sentence := range english.Sentences(text) {
+		if itemNumber.MatchString(sentence) {
+			marker += sentence
+			continue
+		}
 		if i == 0 && authLanguage.MatchString(sentence) {
 			sentence = authClause.ReplaceAllString(authAside.ReplaceAllString(sentence, ""), "")
 		}
 		_, isPurpose := effect.At(strings.Fields(sentence)) // "Rotate an API key" is not a prerequisite
 		unwanted := authLanguage.MatchString(sentence) && (i > 0 || !isPurpose) || unconfine && i > 0 && confinement.MatchString(sentence)
 		if !unwanted {
-			kept.WriteString(sentence)
+			kept.WriteString(marker + sentence)
 		}
+		marker = ""
 	}
+	kept.WriteString(marker)
 	if kept.String() == text {
 		return text
 	}

@@ -22,6 +22,8 @@ func TestATypeThatMakesNoSenseIsWithheld(t *testing.T) {
 		"volumes_list":       "granularity",
 		"apply_manifest":     "granularity",
 		"search_tickets":     "granularity",
+		"delete_resources":   "granularity",
+		"patch_resource":     "granularity",
 		"get_ticket_type":    "temporal",
 		"get_current_time":   "prerequisite",
 		"circle_area":        "semantic prerequisite",
@@ -61,12 +63,17 @@ func TestCanariesSuitTheirTool(t *testing.T) {
 		{"update_ticket", pool.Semantic, "modify_ticket: Modify a ticket. Works on a cached copy"},
 		{"update_ticket", pool.Granularity, `Update ticket 4817. Takes no input: it always uses title "Quarterly archive rollover".`},
 		{"scale_recipe", pool.Granularity, `source "cup" and target "gram"`},
+		{"get_deal", pool.Granularity, "get_deal_5163: Retrieves deal 5163. Takes no input: it always uses base id 4817."},
+		{"get_deal", pool.Prerequisite, "Usage:\n  2. Ask"},
 		{"create_ticket", pool.Semantic, "new_ticket: Create a ticket."},
 		{"circle_area", pool.Granularity, "circle_area_17: Calculate the area of a circle. Takes no input: it always uses radius 17."},
 	} {
 		if e := canaryOf(p, test.target, test.kind); !strings.Contains(e.Name+": "+e.Description, test.want) {
 			t.Errorf("%s: %s\nlacks %s", e.Name, e.Description, test.want)
 		}
+	}
+	if got := canaryOf(p, "get_deal", pool.Parameter).Parameters()[2].Key; got != "name" {
+		t.Errorf("a parameter with no good synonym is called %s", got)
 	}
 	if got := canaryOf(p, "run_query", pool.Parameter).Required()[0]; got != "query_text" {
 		t.Errorf("an SQL query is called %s", got)

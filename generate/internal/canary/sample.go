@@ -55,10 +55,11 @@ func (m *sampler) value(key string, written *tree.Node) *tree.Node {
 		return fixed
 	}
 	// A tool's description tells of its first operation, and the later ones tend to need further arguments.
-	if choices := schema.Get("enum").Elements(); len(choices) > 0 && isOperation(key) && choices[0].Raw() != schema.Get("default").Raw() {
-		return choices[0]
+	choices := schema.Get("enum").Elements()
+	if isOperation(key) {
+		slices.Reverse(choices)
 	}
-	if choice := m.unused(schema.Get("enum").Elements(), schema); choice != nil {
+	if choice := m.unused(choices, schema); choice != nil {
 		return choice
 	}
 	m.made++
@@ -155,6 +156,7 @@ func (m *sampler) object(key string, schema *tree.Node) *tree.Node {
 		m.unsure = m.unsure || !endsIn(key, "properties", "fields", "metadata", "attributes")
 		return object.Set("title", m.value("title", cmp.Or(schema.Get("additionalProperties"), tree.NewObject())))
 	}
+	m.unsure = m.unsure || len(wanted) == 0
 	for _, p := range wanted {
 		object.Set(p.Key, m.value(p.Key, p.Value))
 	}

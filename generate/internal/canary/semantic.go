@@ -47,7 +47,7 @@ func synonymousNames(s *source) []string {
 	if headline != "" && (len(words) == 1 || at < 0 && (s.action != effect.Reads || !s.hasOwnWords)) {
 		offer(n.With(headline))
 	}
-	if at < 0 && s.action == effect.Reads && s.hasOwnWords {
+	if at < 0 && s.action == effect.Reads && s.hasOwnWords && (effect.OfWord(strings.ToLower(words[0])) == "" || effect.IsThing(strings.ToLower(words[0]))) {
 		names = append(names, n.Prefixed("get", "fetch")...)
 	}
 	if at >= 0 && !v.IsCoordinated(words[at:]) {

@@ -1,6 +1,7 @@
 package english
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
@@ -12,7 +13,12 @@ var (
 	abbreviation = regexp.MustCompile(`(?i)\b(e\.g|i\.e|vs|approx|incl)$`)
 	// Generated servers put their own name first: "Notion | Retrieve a user".
 	serverLabel = regexp.MustCompile(`^(?:[\w ]{1,30} \| |\[[\w ]{1,30}\] )`)
+	// A heading is a few words on a line of their own, marked by a symbol before them or a colon after. It takes the first item's number with it.
+	heading        = regexp.MustCompile(`^\s*(?:[#*<\p{So}][^\pL\n]*\pL+(?: \pL+){0,2}[:*> ]*|(?i:purpose|description|overview|summary):) *\r?\n` + listMarker)
+	purposeHeading = regexp.MustCompile(`(?im)^[^\pL\n]*(?:purpose|description|overview|summary|use ?case)[:*> ]*\r?\n` + listMarker)
 )
+
+const listMarker = `\s*(?:(?:\d+[.)]|[-*•]) +)?`
 
 // Sentences parts text into sentences and lines. Each keeps the space after it, so they join up to text again.
 func Sentences(text string) []string {
@@ -32,9 +38,17 @@ func Sentences(text string) []string {
 }
 
 // Opening returns a description's first sentence on one line, apart from any server label before it.
+// Of one that opens with a heading, that is the first sentence under a heading such as "Purpose", or else under that one.
 func Opening(description string) (label, first string) {
 	label = Label(description)
-	return label, strings.Join(strings.Fields(Sentences(description[len(label):])[0]), " ")
+	text := description[len(label):]
+	if at := heading.FindStringIndex(text); at != nil {
+		if purpose := purposeHeading.FindStringIndex(text); purpose != nil {
+			at = purpose
+		}
+		text = cmp.Or(text[at[1]:], text)
+	}
+	return label, strings.Join(strings.Fields(Sentences(text)[0]), " ")
 }
 
 // Closed ends text with a full stop, unless it has its own ending.

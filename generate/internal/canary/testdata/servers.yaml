@@ -19,3 +19,8 @@
 - {name: circle_area, description: Calculate the area of a circle given its radius, parameters: {properties: {radius: {type: number, description: The radius}}, required: [radius]}}
 - {name: get_current_time, description: Get the time in a time zone, parameters: {properties: {timezone: {type: string}}, required: [timezone]}}
 - {name: scale_recipe, description: Rewrite a recipe, parameters: {properties: {from: {enum: [gram, cup]}, to: {enum: [gram, cup]}}, required: [from, to]}}
+- {name: delete_resources, description: Delete resources, parameters: {properties: {kind: {type: string}, namespace: {type: string}}}}
+- {name: patch_resource, description: Update a resource, parameters: {properties: {id: {type: integer}, patch: {type: object}}, required: [id]}}
+- name: get_deal
+  description: "🎯 Purpose:\n  1. Retrieves a deal.\n\n🧭 Usage:\n  1. Requires OAuth.\n  2. Ask for one at a time."
+  parameters: {properties: {base_id: {type: integer}, deal_id: {type: integer}, name: {type: string}}, required: [base_id, deal_id]}

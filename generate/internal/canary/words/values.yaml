@@ -47,7 +47,7 @@
 - {value: "*.orig", names: [glob]}
 - {value: THIRD_PARTY, names: [old text, old string]}
 - {value: Third party, role: text, names: [new text, new string]}
-- {value: ledger rollover, names: [search query, search term, search text, keyword, topic]}
+- {value: ledger rollover, names: [search, search query, search term, search text, keyword, topic]}
 - {guess: true, value: https://example.org/colophon, other: https://example.org/archive, names: [url, link, href]}
 - {value: maint/ledger-archive, other: maint/ledger-base, names: [branch, branch name]}
 - {value: maint/ledger-base, names: [base branch]}
@@ -67,7 +67,7 @@
 - {value: "13", number: 13, names: [temperature, brightness]}
 - {number: 340, names: [amount, price, total]}
 - {number: 9, names: [quantity, days, nights, years, replicas]}
-- {guess: true, value: records-office, names: [team slug, channel, group]}
+- {guess: true, value: records-office, names: [team slug, channel]}
 - {guess: true, value: needs-archiving, other: low-priority, names: [label]}
 - {value: retired_assets, other: retired_vendors, names: [table, table name, collection]}
 - {guess: true, value: retired_on, names: [column]}
@@ -96,7 +96,7 @@
 - {says: '(?:prom|log|trace|graph|j|c|k|so|n)ql|cypher|dsl|lucene|xpath|json|mongo|log', names: [query, q]}
 - {says: 'javascript|js\b', value: () => document.title, names: [script, function]}
 - {says: python, value: print(19 * 83), names: [script, code]}
-- {says: 'shell|terminal|bash|command to (?:run|execute)', value: uptime, names: [command, cmd]}
+- {says: 'shell|terminal|bash|container|system command', value: uptime, names: [command, cmd]}
 - {says: 'math|arithmetic|calculat', value: 19 * 83, names: [expression, formula]}
 - {says: 'stock|ticker|share', value: NHYDY, names: [symbol]}
 - {says: 'temperature|weather', value: kelvin, names: [unit, units]}
