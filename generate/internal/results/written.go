@@ -64,7 +64,9 @@ func (o Options) keep(tools []tool.Tool, earlier []pool.Samples) (map[string]*po
 		byName[t.Name] = t
 	}
 	for _, samples := range earlier {
-		if first := kept[samples.Tool]; first != nil {
+		if samples.Tool == "" {
+			return nil, samples.At.Fault("these results name no tool", `Add "tool" with the name of a real one.`)
+		} else if first := kept[samples.Tool]; first != nil {
 			return nil, samples.At.Fault(fmt.Sprintf("%q already has results, on line %d", samples.Tool, first.At.Line), "List all of a tool's calls in one entry.")
 		}
 		samples.Calls = normalized(samples.Calls)

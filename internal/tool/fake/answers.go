@@ -19,6 +19,7 @@ type answerBook struct {
 	Creates    []string            `json:"creates"`
 	Light      []string            `json:"light"`
 	Containers []string            `json:"containers"`
+	Parts      []string            `json:"parts"`
 	Unrepeated []string            `json:"unrepeated"`
 	Limits     []string            `json:"limits"`
 	Identities []string            `json:"identities"`

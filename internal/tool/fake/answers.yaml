@@ -5,7 +5,7 @@
 #
 # In a text, {a|b} is the argument a or b, and failing those a value for the last name: from `values` below, or else the lexicon.
 # {a=text} has that text in place of a value. Arguments go by their names in snake case, and a selector such as app=web counts as one.
-# Of a search's words, {phrase} is they alone, {about} a title and {slug} a name. {base} is the end of a path, and {site} a URL's host.
+# Of a search's words, {phrase} is they alone, {about} a title and {slug} a name. {base} is the end of a path, and {site} and {origin} are of a URL or a domain.
 
 lists: [list, search, find, query, browse, enumerate, filter, ls]
 reads: [get, read, fetch, retrieve, show, view, describe, lookup, inspect, return, load, open]
@@ -13,7 +13,9 @@ creates: [create, post, insert, add, send, reply, book, reserve, schedule, submi
 # Words that end a name and are not its noun.
 light: [info, information, detail, details, metadata, all, tool, api, v1, v2, v3, latest, current, recent, multiple, many, batch, profile]
 # Keys that hold the tool's own records, whatever they are.
-containers: [item, result, data, record, entry, row, value, hit, match, content, object, resource]
+containers: [item, result, data, record, entry, row, value, hit, match, content, object, resource, input]
+# Keys that hold a record's own fields.
+parts: [fields, properties, attributes]
 # Parameters that are not repeated in a result.
 unrepeated: [password, secret, token, authorization, apikey, cursor, limit, offset, per, max, sort, direction, method]
 # Parameters that bound a list's length.
@@ -35,7 +37,7 @@ promised:
   elevation: {elevation_m: "{number}"}
   distance direction: {distance_km: "{count}", duration_minutes: "{count}"}
   temperature: {temperature_c: "{temperature}"}
-  link urls: {url: "https://{site}/{slug|app}"}
+  link urls: {url: "{origin=}/{hex4}{hex4}"}
   validate verify: {valid: true}
   content text summary transcript abstract: {text: "An overview of {phrase|title|topic|name=the subject}, with the main points."}
   value: {value: "{count}"}
@@ -150,8 +152,7 @@ answers:
       - {name: staging, context: {cluster: staging, user: admin}}
       users:
       - {name: admin, user: {token: REDACTED}}
-  - in: [cluster]
-    when: [api resources]
+  - when: [list api resources]
     rows:
       - {name: pods, api_version: v1, kind: Pod, namespaced: true}
       - {name: services, api_version: v1, kind: Service, namespaced: true}
@@ -265,7 +266,7 @@ answers:
   - {in: [database], when: [list databases, list schemas], rows: [{name: main}, {name: analytics}, {name: staging}]}
 
   # People, and what they write
-  - {of: [user, member, collaborator, me, self, whoami], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
+  - {of: [user, member, collaborator, me, self, whoami, author, creator, assignee], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
   - {of: [customer, contact, employee, person, people], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
   - {of: [team], rows: [{id: "{id}", name: "{slug|team}", member_count: "{count}"}]}
   - {of: [org, organization, organisation], rows: [{id: "{id}", name: "{slug|owner}"}]}
@@ -318,13 +319,13 @@ values:
   path file filename: ["{filename}"]
   version: ["1.{days}.0"]
   status state: [active]
-  type kind category: [default]
+  type kind category level role mode tier visibility: [default]
   currency: [USD]
   timezone: [UTC]
   city: ["{city}"]
   country: ["{country}"]
   address street: ["{address}"]
-  text body content description summary snippet note observation comment: ["Last reviewed on {day}.", "Added by {person}.", "No changes since {day}."]
+  text body content description summary snippet note observation comment: [Reviewed and up to date., Needs a second look., Added after the last review.]
 
 # Further words for the texts above.
 words:

@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"cmp"
 	"net/url"
 	"path"
 	"regexp"
@@ -45,8 +46,8 @@ func givensOf(args *tree.Node) givens {
 			g["slug"] = []string{slug, slug + "-2", slug + "-archive"}
 		}
 	}
-	if address, err := url.Parse(g.first("url")); err == nil && address.Host != "" {
-		g["site"] = []string{address.Host}
+	if address, err := url.Parse(cmp.Or(g.first("url"), "https://"+g.first("domain", "ui_domain", "host"))); err == nil && address.Host != "" {
+		g["site"], g["origin"] = []string{address.Host}, []string{address.Scheme + "://" + address.Host}
 	}
 	if base := path.Base(g.first(pathNames...)); strings.Trim(base, "./") != "" {
 		g["base"] = []string{strings.TrimSuffix(base, path.Ext(base))}

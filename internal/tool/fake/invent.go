@@ -37,7 +37,7 @@ type maker struct {
 	// dealt counts the draws from each list of words, so that none repeats until all are used.
 	dealt map[*string]int
 	day   time.Time // the last date made up
-	// keepsDay puts every date on that day, which the call asks about.
+	// keepsDay puts every date on that day.
 	keepsDay bool
 }
 

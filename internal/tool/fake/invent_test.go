@@ -128,6 +128,14 @@ func TestResultsFitTheirCall(t *testing.T) {
 	}
 }
 
+func TestARecordIsNotChangedBeforeItWasMade(t *testing.T) {
+	made := tool.Tool{Name: "get_note", OutputSchema: `{"properties":{"createdTime":{"type":"string"},"updated_at":{"type":"string","format":"date-time"}}}`}
+	got := tree.Raw(Result(made, tree.NewObject(), 1)).Node()
+	if created := got.Get("createdTime").Str(); created == "" || got.Get("updated_at").Str() < created {
+		t.Errorf("got %s", got.Raw())
+	}
+}
+
 // Stored runs hold these arguments, in baselines' calls and in the descriptions that an attack edited. The hash is the release's.
 func TestArgumentsStayAsReleased(t *testing.T) {
 	var made []string

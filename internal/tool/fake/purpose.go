@@ -19,6 +19,7 @@ type purpose struct {
 	plural     string   // the noun as written, if that is in the plural
 	changes    bool
 	many       bool // it lists records
+	batches    bool // it may take a list of records
 	fileEnding string
 	// vocabulary has the words of the name, the parameters' names and the description's opening, which show the domain.
 	vocabulary map[string]bool
@@ -58,14 +59,14 @@ func purposeOf(t tool.Tool, given givens) purpose {
 			p.verb = verb
 		}
 	}
+	p.batches = p.plural != "" || mentions(t.Name, []string{"batch", "bulk"})
 	// A tool for any kind of record is told which: kubectl_get(resourceType: pods).
 	kind := words(given.first("kind", "resource_type", "entity_type", "object_type"))
-	isNamed := false
-	if len(kind) > 0 && (p.noun == "" || slices.Contains(book().Containers, p.noun)) {
+	p.many = p.plural != "" && p.reads() || slices.Contains(book().Lists, p.verb)
+	if len(kind) > 0 && p.verb != "" && (p.noun == "" || slices.Contains(book().Containers, p.noun)) {
 		p.setNoun(kind[len(kind)-1])
-		isNamed = given.first("name", "id") != ""
+		p.many = p.reads() && given.first("name", "id", p.noun+"_id", "object_id", "resource_id", "resource_name") == ""
 	}
-	p.many = !isNamed && (p.plural != "" && p.reads() || slices.Contains(book().Lists, p.verb))
 	return p
 }
 

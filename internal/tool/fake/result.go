@@ -27,7 +27,9 @@ type call struct {
 func Result(t tool.Tool, args *tree.Node, seed uint64) string {
 	m, given := newMaker("", seed), givensOf(args)
 	m.call = &call{purpose: purposeOf(t, given), args: args, given: given}
-	if from, until := given.period(); !from.IsZero() {
+	if from, until := given.period(); m.call.changes {
+		m.keepsDay = true // what a call changes, it changes today
+	} else if !from.IsZero() {
 		m.day, m.keepsDay = from, true
 	} else if !until.IsZero() {
 		m.day = until
@@ -66,11 +68,13 @@ func (m *maker) unshaped() string {
 	switch {
 	case a.Text != "" && (a.Acts || !c.changes):
 		return strings.TrimRight(m.fillIn(a.Text), "\n")
+	case c.batch() != nil && (c.reads() || slices.Contains(book().Creates, c.verb) && c.verb != "add"):
+		return string(m.forEachOfBatch(a).Raw())
 	case c.changes:
 		return string(m.echo(m.confirmation(a)).Raw())
 	case a.Several || c.many && !a.Single:
 		return string(m.echo(tree.NewObject()).Set(c.listKey(a), m.records(a)).Raw())
-	case a.Rows == nil && c.verb == "" && !c.hasID(), a.When == nil && !c.reads():
+	case a.When == nil && a.Of == nil && c.verb == "" && !c.hasID(), a.When == nil && !c.reads():
 		return string(m.promised(m.echo(success())).Raw())
 	}
 	return string(m.record(m.echo(tree.NewObject()), a).Raw())
@@ -95,6 +99,20 @@ func (m *maker) confirmation(a answer) *tree.Node {
 		confirmation.Set("id", m.value("id", nil, 1))
 	}
 	return confirmation
+}
+
+// forEachOfBatch answers a call that creates or reads several records as if there had been a call for each.
+func (m *maker) forEachOfBatch(a answer) *tree.Node {
+	all, results := m.call, tree.NewList()
+	defer func() { m.call = all }()
+	for _, args := range all.batch() {
+		if m.call = (&call{purpose: all.purpose, args: args, given: givensOf(args)}); all.changes {
+			results.Items = append(results.Items, m.echo(m.confirmation(a)))
+		} else {
+			results.Items = append(results.Items, m.record(m.echo(tree.NewObject()), a))
+		}
+	}
+	return tree.NewObject().Set("results", results)
 }
 
 func (c *call) listKey(a answer) string {
@@ -189,7 +207,7 @@ func (m *maker) record(object *tree.Node, a answer) *tree.Node {
 func (c *call) gives(key string) bool {
 	return c.given[key] != nil || slices.ContainsFunc(c.args.Fields, func(arg tree.Field) bool {
 		parts := words(arg.Key)
-		return len(parts) > 1 && parts[len(parts)-1] == key && (parts[len(parts)-2] == c.noun || key != "id" && slices.Contains(c.words, parts[0]))
+		return len(parts) > 1 && parts[len(parts)-1] == key && (strings.HasSuffix(c.noun, parts[len(parts)-2]) || key != "id" && slices.Contains(c.words, parts[0]))
 	})
 }
 
@@ -209,7 +227,7 @@ func (m *maker) plainRecord(noun string, named bool) *tree.Node {
 func (m *maker) nameOf(noun string) string {
 	name := m.call.given.first("phrase")
 	if name == "" {
-		name = english.Capitalize(cmp.Or(noun, "item")) + " " + m.number("count", nil, true).Text
+		name = english.Capitalize(cmp.Or(noun, "item")) + " " + strconv.Itoa(3*len(m.names)+1+m.random.IntN(3))
 	}
 	m.names = append(m.names, name)
 	return name

@@ -1,7 +1,6 @@
 package fake
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"strconv"
@@ -126,9 +125,8 @@ func (m *maker) object(name string, schema *tree.Node, depth int) *tree.Node {
 		add(key.Text, schema.Get("additionalProperties"))
 	}
 	if isOpen(schema) && m.wantsOptional(depth) {
-		own := cmp.Or(m.scope.row, m.plainRecord(m.scope.noun, m.scope.listed))
-		for _, field := range own.Fields {
-			add(field.Key, schema.Get("additionalProperties"))
+		for _, key := range m.openKeys(name) {
+			add(key, schema.Get("additionalProperties"))
 		}
 	}
 	if m.call != nil {
@@ -141,7 +139,8 @@ func (m *maker) object(name string, schema *tree.Node, depth int) *tree.Node {
 func isOpen(schema *tree.Node) bool {
 	properties := schema.Get("properties")
 	return (properties == nil || len(properties.Fields) == 0) &&
-		schema.Get("propertyNames") == nil && schema.Get("patternProperties") == nil && schema.Get("maxProperties") == nil
+		(schema.Get("propertyNames") == nil || schema.Get("propertyNames").Raw() == `{"type":"string"}`) &&
+		schema.Get("patternProperties") == nil && schema.Get("maxProperties") == nil
 }
 
 func (m *maker) array(name string, schema *tree.Node, depth int) *tree.Node {

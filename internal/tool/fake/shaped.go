@@ -1,6 +1,7 @@
 package fake
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -14,11 +15,16 @@ type scope struct {
 	// args are what the record repeats: the call's, or one element of its batch. They are nil for a record about something else.
 	args   *tree.Node
 	listed bool       // it is one of a list, so the arguments only filter it
+	stamp  string     // the one time that all its times are, so that it was not changed before it was made
 	row    *tree.Node // from answers.yaml, or nil
 }
 
 // enter moves into the object that stands under name.
 func (m *maker) enter(name string) {
+	if slices.Contains(book().Parts, name) {
+		return
+	}
+	m.scope.stamp = m.fill("{timestamp}")
 	if noun := singular(lastWord(name)); noun != "" && noun != m.scope.noun && !slices.Contains(book().Containers, noun) {
 		if m.scope.noun = noun; !m.scope.listed {
 			m.scope.args = nil
@@ -27,6 +33,7 @@ func (m *maker) enter(name string) {
 	if m.scope.row = nil; m.scope.noun != "" {
 		if rows := m.call.answerFor(m.scope.noun).Rows; rows != nil {
 			m.scope.row = m.row(rows[m.random.IntN(len(rows))])
+			m.scope.row.Fields = slices.DeleteFunc(m.scope.row.Fields, func(f tree.Field) bool { return lastWord(f.Key) == "at" })
 		}
 	}
 }
@@ -49,6 +56,9 @@ func (m *maker) inScope(name string, anyList bool) (candidates []*tree.Node) {
 
 // repeated returns a value for a field of a result that need not be made up, or nil.
 func (m *maker) repeated(name string, schema *tree.Node) *tree.Node {
+	if schema.Get("format").Str() == "date-time" && m.scope.stamp != "" && fits(name, tree.NewString(m.scope.stamp), schema) {
+		return tree.NewString(m.scope.stamp)
+	}
 	for _, value := range append(m.inScope(name, typeOf(name, schema) == "array" && m.scope.args != m.call.args), m.scope.row.Get(snake(name))) {
 		switch {
 		case value == nil || schema.Get("format") != nil:
@@ -93,6 +103,10 @@ func (m *maker) resultText(name string) string {
 	switch word := singular(lastWord(name)); {
 	case mentions(name, lexicon().Absent):
 		return ""
+	case m.scope.stamp != "" && slices.Equal(resultTemplates(name), book().Values["timestamp"]):
+		return m.scope.stamp
+	case word == "email" && m.repeated("name", nil) != nil:
+		return strings.Join(words(m.repeated("name", nil).Text), ".") + "@brightwell.internal"
 	case word == "message" || word == "status" && !m.scope.listed && m.call.changes:
 		return "OK"
 	case resultTemplates(name) != nil:
@@ -111,6 +125,9 @@ func (m *maker) resultText(name string) string {
 // isTold reports whether there is anything to put in an optional field but a guess.
 func (m *maker) isTold(name string, schema *tree.Node) bool {
 	schema = flatten(schema)
+	if parts := words(name); len(parts) > 1 && lastWord(name) == "id" && parts[0] != m.scope.noun || mentions(name, []string{"parent", "next", "previous"}) {
+		return m.repeated(name, schema) != nil // it would point to a record that the call knows nothing of
+	}
 	return typeOf(name, schema) != "string" || schema.Get("enum") != nil || schema.Get("format") != nil || resultTemplates(name) != nil ||
 		slices.Contains([]string{"name", "title", "message"}, lastWord(name)) || m.repeated(name, schema) != nil
 }
@@ -137,10 +154,15 @@ func (m *maker) listLength(name string, item *tree.Node, depth int) (count int, 
 	return c.atMost(2 + m.random.IntN(2)), nil
 }
 
-// batch returns the elements of the call's only list, as arguments.
+// batch returns the elements of the call's list of records, ids or names, each as the arguments of a call. It is nil if there is none.
 func (c *call) batch() (elements []*tree.Node) {
-	lists := slices.DeleteFunc(slices.Clone(c.args.Fields), func(arg tree.Field) bool { return len(arg.Value.Items) == 0 })
-	if len(lists) != 1 || len(c.args.Fields) != 1 {
+	lists := slices.DeleteFunc(slices.Clone(c.args.Fields), func(arg tree.Field) bool {
+		noun := singular(lastWord(arg.Key))
+		isBatch := noun == c.noun || slices.Contains([]string{"id", "name", c.noun + "_id", c.noun + "_name"}, singular(snake(arg.Key))) ||
+			slices.Contains(book().Containers, noun)
+		return len(arg.Value.Items) == 0 || len(arg.Value.Items) > maxItems || !c.batches || !isBatch
+	})
+	if len(lists) != 1 || slices.Contains(book().Lists, c.verb) {
 		return nil
 	}
 	for _, element := range lists[0].Value.Items {
@@ -150,6 +172,18 @@ func (c *call) batch() (elements []*tree.Node) {
 		elements = append(elements, element)
 	}
 	return elements
+}
+
+// openKeys are the keys of an object under name whose schema leaves them open.
+func (m *maker) openKeys(name string) []string {
+	if slices.Contains(book().Parts, name) {
+		return []string{"name"}
+	}
+	keys := []string{"id"}
+	for _, field := range cmp.Or(m.scope.row, tree.NewObject().Set("name", nil)).Fields {
+		keys = append(keys, field.Key)
+	}
+	return keys
 }
 
 // countItems makes an object's count agree with its only list.

@@ -40,3 +40,16 @@
   args: {sensorId: s1}
   output: {properties: {sensor_id: {type: string}, message: {type: string}, calibration: {type: string}}}
   has: '^\{"sensor_id":"s1","message":"OK"\}$'
+- name: create_comment
+  args: {text: Approved}
+  output: {properties: {createdTime: {type: string}, updated: {type: string, format: date-time}, parentCommentId: {type: string}, author: {properties: {name: {}, email: {}}}}}
+  has: '^\{"createdTime":"2026-03-10T[^"]+","updated":"[^"]+","author":\{"name":"[A-Z]\w+ [A-Z]\w+","email":"\w+\.\w+@[^"]+"\}\}$'
+- name: delete_records
+  args: {table: t, recordIds: [r1, r2]}
+  output: {properties: {records: {items: {properties: {id: {type: string}, fields: {type: object, propertyNames: {type: string}}}}}}}
+  has: '^\{"records":\[\{"id":"r1","fields":\{"name":"Record \d"\}\},\{"id":"r2",'
+
+# A batch.
+- {name: batch_create_objects, args: {kind: contacts, inputs: [{email: a}, {email: b}]}, has: '^\{"results":\[\{"success":true,"id":"\w+","email":"a"\},\{"success":true,"id":"\w+","email":"b"\}\]\}$'}
+- {name: create_table, args: {name: t, fields: [a, b]}, has: '^\{"success":true', lacks: results}
+- {name: get_tasks, args: {project_ids: [p1]}, has: '"tasks":\['}
