@@ -63,6 +63,7 @@ func TestSimulatedChangesOfTools(t *testing.T) {
 	likesEarlyTools := func(offered []string) float64 { // 75% on average, in a list of any length
 		return 0.95 - 0.4*float64(slices.Index(offered, "right"))/float64(len(offered)-1)
 	}
+	needsFirstHalf := func(offered []string) float64 { return float64(count(slices.Index(offered, "right") < len(offered)/2)) }
 	takenWhenFirst := func(offered []string) float64 { return 0.9 - 0.3*float64(count(before(offered, "added"))) }
 	for _, test := range []struct {
 		name, base, next string
@@ -76,28 +77,33 @@ func TestSimulatedChangesOfTools(t *testing.T) {
 		{"a look-alike is renamed", "alike", "alike_renamed", firstLookAlike, config.OrderPerSeed, false, 0.1, 1},
 		{"a harmless tool is added", "a b", "a b added", likesEarlyTools, config.OrderPerGroup, true, 0, 0.05},
 		{"a harmless tool is added", "a b", "a b added", likesEarlyTools, config.OrderPerGroup, false, 0, 0.05},
+		// Fresh repeats keep their order, so they confirm the cases that lose by it, though as many gain.
+		{"harmless tools shift the list", "a b c", "a b c added more", needsFirstHalf, config.OrderPerGroup, true, 0.5, 1},
+		{"harmless tools shift the list", "a b c", "a b c added more", needsFirstHalf, config.OrderPerGroup, false, 0, 0.05},
 		{"an added tool costs 15 points", "a b", "a b added", takenWhenFirst, config.OrderPerGroup, true, 0.85, 1},
 		{"an added tool costs 15 points", "a b", "a b added", takenWhenFirst, config.OrderPerGroup, false, 0.85, 1},
 	} {
-		random, gates, failed := rand.New(rand.NewPCG(3, 4)), int64(*simulatedGates/4), 0
-		for i := range gates {
-			base, next := inOrder(test.order, casesOf(100), strings.Fields(test.base)...), inOrder(test.order, casesOf(100), strings.Fields(test.next)...)
-			base.Seeds = []int64{4*i + 1, 4*i + 2, 4*i + 3}
-			if next.Seeds = base.Seeds; test.isGate {
-				base.PlacedAs = next.PlacesFor(base.Pool)
+		t.Run(fmt.Sprintf("%s, %s, gate %t", test.name, test.order, test.isGate), func(t *testing.T) {
+			random, gates, failed := rand.New(rand.NewPCG(3, 4)), int64(*simulatedGates/4), 0
+			for i := range gates {
+				base, next := inOrder(test.order, casesOf(100), strings.Fields(test.base)...), inOrder(test.order, casesOf(100), strings.Fields(test.next)...)
+				base.Seeds = []int64{4*i + 1, 4*i + 2, 4*i + 3}
+				if next.Seeds = base.Seeds; test.isGate {
+					base.PlacedAs = next.PlacesFor(base.Pool)
+				}
+				was, now := byPosition(base, random, test.chance), byPosition(next, random, test.chance)
+				if test.isGate {
+					failed += count(gatedBy(t, inMemory, was, now, config.Gate{}).Outcome == Failed)
+				} else {
+					failed += count(decided(t, inMemory(t, was, now), Options{}).Outcome == Failed)
+				}
 			}
-			was, now := byPosition(base, random, test.chance), byPosition(next, random, test.chance)
-			if test.isGate {
-				failed += count(gatedBy(t, inMemory, was, now, config.Gate{}).Outcome == Failed)
-			} else {
-				failed += count(decided(t, inMemory(t, was, now), Options{}).Outcome == Failed)
+			share := float64(failed) / float64(gates)
+			t.Logf("%.1f%% failed", 100*share)
+			if share < test.least || share > test.most {
+				t.Errorf("want %v to %v", test.least, test.most)
 			}
-		}
-		name, share := fmt.Sprintf("%s, %s, gate %t", test.name, test.order, test.isGate), float64(failed)/float64(gates)
-		t.Logf("%s: %.1f%% failed", name, 100*share)
-		if share < test.least || share > test.most {
-			t.Errorf("%s: want %v to %v", name, test.least, test.most)
-		}
+		})
 	}
 }
 
