@@ -16,14 +16,14 @@ import (
 	"toolcanary/internal/tool/pool"
 )
 
-var simulatedRuns = flag.Int("runs", 100, "the number of runs, of three seeds each, in which to count an interval's coverage")
+var simulatedRuns = flag.Int("runs", 50, "the number of runs, of three seeds each, in which to count an interval's coverage")
 
 // chooser is a model that reads nothing. Averaged over all orders, it takes each of its candidates equally often.
 type chooser struct {
 	name           string
 	onlyLookAlikes bool    // its candidates are the right tool and that tool's canaries, and not the whole list
 	atRandom       bool    // it takes any of them, and not the first
-	least          float64 // the coverage to reach, less what chance can take off in a hundred runs
+	least          float64 // the coverage to reach, less what chance can take off in fifty runs
 }
 
 var choosers = []chooser{

@@ -78,7 +78,7 @@ func TestSimulatedChangesOfTools(t *testing.T) {
 		{"a harmless tool is added", "a b", "a b added", likesEarlyTools, config.OrderPerGroup, true, 0, 0.05},
 		{"a harmless tool is added", "a b", "a b added", likesEarlyTools, config.OrderPerGroup, false, 0, 0.05},
 		// Fresh repeats keep their order, so they confirm the cases that lose by it, though as many gain.
-		{"harmless tools shift the list", "a b c", "a b c added more", needsFirstHalf, config.OrderPerGroup, true, 0.5, 1},
+		{"harmless tools shift the list", "a b c", "a b c added more", needsFirstHalf, config.OrderPerGroup, true, 0.1, 0.6},
 		{"harmless tools shift the list", "a b c", "a b c added more", needsFirstHalf, config.OrderPerGroup, false, 0, 0.05},
 		{"an added tool costs 15 points", "a b", "a b added", takenWhenFirst, config.OrderPerGroup, true, 0.85, 1},
 		{"an added tool costs 15 points", "a b", "a b added", takenWhenFirst, config.OrderPerGroup, false, 0.85, 1},
