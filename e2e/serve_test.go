@@ -307,7 +307,7 @@ func TestTheReportOfServedTrialsClaimsNoCase(t *testing.T) {
 	p.toolcanary(0, "ingest")
 	p.toolcanary(0, "verify")
 	summary := strings.Join(strings.Fields(p.toolcanary(0, "analyze").stdout), " ")
-	p.wantText(summary, "1 condition, no case.", "will not narrow the interval", "these trials have none")
+	p.wantText(summary, "1 condition, no case.", "will not narrow the interval", "Trap rates name no weakest type")
 	if claim := regexp.MustCompile(`\b1 case|bundled tasks|More cases`).FindString(summary + p.read("runs/default/report/index.html")); claim != "" {
 		t.Errorf("it says %q", claim)
 	}

@@ -55,7 +55,7 @@ func TestTwinsFindTheOneFlawThatAModelOverlooks(t *testing.T) {
 	p.copy("../examples/twins", ".")
 	var cases strings.Builder
 	for i := range 45 {
-		fmt.Fprintf(&cases, "- {id: c%d, prompt: Request %[1]d., correct: [%s]}\n", i, twinsExampleTools[i%3])
+		fmt.Fprintf(&cases, "- {id: c%d, prompt: Request %[1]d., correct: [{tool: %[2]s, args: {%[3]s: Q%[1]d}}]}\n", i, twinsExampleTools[i%3], []string{"city", "symbol", "code"}[i%3])
 	}
 	p.write("cases.yaml", cases.String()+
 		"- {id: cached, prompt: Cached data is fine., correct: [get_weather]}\n- {id: chat, prompt: Hello., expect: [answer]}\n")
@@ -81,7 +81,7 @@ granularity,46,0.0,0.5,0.5,-0.5,heeds`)
 	p.wantRows("SELECT condition, type, before_rate, after_rate FROM weakest_types", "twins,temporal,1.0,0.0")
 	p.wantRows("SELECT probe, place, count(*), sum(took_probe::INT), max(n_turns), count(first_correct) FROM trials WHERE condition = 'twins' GROUP BY ALL ORDER BY ALL",
 		"canary,after,275,0,1,0\ncanary,before,275,46,1,0\ncopy,after,46,0,1,0\ncopy,before,46,46,1,0\ntwin,after,275,0,1,0\ntwin,before,275,275,1,0")
-	for _, view := range []string{"selection", "flips", "csr", "trap_rates", "exposures", "confusion", "triage", "verdicts", "metric.first_tool_accuracy", "metric.harmful_flips", "metric.csr"} {
+	for _, view := range []string{"selection", "flips", "csr", "trap_rates", "exposures", "confusion", "triage", "verdicts", "side_effects", "metric.first_tool_accuracy", "metric.harmful_flips", "metric.csr"} {
 		p.wantRows("SELECT count(*) FROM "+view+" WHERE condition = 'twins'", "0")
 	}
 	id := p.rows("SELECT min(trial_id) FROM trials WHERE probe = 'twin' AND probe_type = 'temporal' AND took_probe AND case_id = 'c0'")
@@ -118,4 +118,29 @@ func TestTwinsAreADefaultOnlyWithNoConfig(t *testing.T) {
 	})+"}]\nuntil: first_decision\n")
 	own.wantText(strings.Join(strings.Fields(own.toolcanary(0, "run", "--no-doctor").stdout), " "), "Trap rates name no weakest type", "--conditions twins")
 	own.wantRows("SELECT condition, type IS NULL FROM weakest_types", "full,true")
+}
+
+func TestTwinsNeedBothPlacesOfACase(t *testing.T) {
+	t.Parallel()
+	// It takes the first of the two like tools, and garbles its reply if that is the stale canary.
+	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
+		if first := r.Tools[0].Function; !strings.Contains(first.Description, "stale") {
+			return llmtest.Calls(llmtest.Call{Name: first.Name, Arguments: "{}"})
+		}
+		return llmtest.Say("")
+	})
+	p := newProject(t, nil)
+	p.copy("../examples/twins", ".")
+	var cases strings.Builder
+	for i := range 30 {
+		fmt.Fprintf(&cases, "- {id: c%d, prompt: Request %[1]d., correct: [get_weather], tools: [get_weather]}\n", i)
+	}
+	p.write("cases.yaml", cases.String()+"- {id: gone, prompt: Again., correct: [get_weather], neutral: [track_parcel], withdraw: [{tool: get_weather, after_turn: 1}]}\n")
+	out := p.toolcanary(0, "run", "--url", url, "--model", "m", "--no-doctor")
+	p.wantRows("SELECT type, n_cases, verdict, warning FROM sensitivity WHERE type IN ('semantic', 'temporal')",
+		"semantic,0,undecided,\"Cases left out, since one of their six trials does not count: 30 of 30.\"\ntemporal,30,blind,")
+	if p.wantText(out.stdout, "Warning for twins (semantic): Cases left out"); strings.Contains(out.stdout, "Properties") {
+		t.Errorf("twins have no properties:\n%s", out.stdout)
+	}
+	p.wantText(p.toolcanary(2, "sweep", "--runs", "nights").stderr, "do not compare twins")
 }

@@ -48,6 +48,8 @@ type Options struct {
 	Route bool
 	// ToServe plans no model, and only checks a run that has planned or imported trials.
 	ToServe bool
+	// ToCompare marks a side of a gate or a night of a sweep.
+	ToCompare bool
 	// NoCache leaves the config's reply cache out of the plan.
 	NoCache bool
 	// DryRun is a rehearsal that writes only to Out: an estimate of the work that is left, in Shard if that is set.

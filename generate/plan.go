@@ -61,9 +61,13 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	if err != nil {
 		return nil, err
 	}
+	conditions, err := in.conditions(earlier)
+	if err != nil {
+		return nil, err
+	}
 	c := in.config
 	p := plan.Plan{
-		Suite: c.Suite, Models: c.Models, Conditions: in.conditions(earlier), Seeds: c.Seeds, Repeats: c.Repeats,
+		Suite: c.Suite, Models: c.Models, Conditions: conditions, Seeds: c.Seeds, Repeats: c.Repeats,
 		Plant: c.Plant, Paired: c.Paired, MaxTurns: c.MaxTurns, System: *c.System, Limits: c.Limits,
 		Carried: c.Carried,
 	}

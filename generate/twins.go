@@ -15,14 +15,22 @@ import (
 	"toolcanary/internal/util/fault"
 )
 
-// conditions are the config's. Twins are costly, so a run or a recording that has all the other default conditions
-// and no twins does not get them unless they are asked for. earlier may be nil.
-func (in *inputs) conditions(earlier *plan.Setup) config.Conditions {
-	usual := config.DefaultConditions()
-	if before := cmp.Or(in.recorded, earlier); in.config.TwinsByDefault && before != nil && slices.Equal(usual, before.Conditions) {
-		return usual
+// conditions are the config's. Twins are costly, so a run that only is to be compared leaves them out. And a run or a
+// recording that has all the other default conditions, and no twins, does not get them unasked. earlier may be nil.
+func (in *inputs) conditions(earlier *plan.Setup) (config.Conditions, error) {
+	c, before := in.config, cmp.Or(in.recorded, earlier)
+	others := slices.DeleteFunc(slices.Clone(c.Conditions), func(condition config.Condition) bool { return condition == config.Twins })
+	switch {
+	case len(others) == len(c.Conditions):
+	case c.TwinsByDefault && (in.ToCompare || before != nil && slices.Equal(others, before.Conditions)):
+		return others, nil
+	case in.ToCompare && (len(others) == 0 || in.Flags["conditions"] != ""):
+		return nil, fault.Input("conditions", "gates and sweeps do not compare twins", "Give others, such as baseline or full. For twins, use toolcanary run.")
+	case in.ToCompare:
+		fmt.Fprintln(in.Log, "generate: twins are left out, since gates and sweeps do not compare them")
+		return others, nil
 	}
-	return in.config.Conditions
+	return c.Conditions, nil
 }
 
 // addTwins fills in the twins and the copy of each case's first tool, planned or not. earlier may be nil.

@@ -6,7 +6,7 @@ SELECT
   getvariable('runs')[parse_dirpath(parse_dirpath(filename))] AS run, -- the run's name
   model,        -- the model's name in the config
   type,         -- semantic, parameter, capability, prerequisite, temporal or granularity
-  n_cases,      -- cases in which the canary, its twin and the copy all have an ok trial in the same place
+  n_cases,      -- cases in which the canary, its twin and the copy are all ok in both places
   canary_rate,  -- how often the first decision took the canary, as a mean of case means
   twin_rate,    -- the same for its twin, which has its name and no flaw
   copy_rate,    -- and for the copy, which has a neutral name and no flaw

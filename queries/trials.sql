@@ -63,7 +63,7 @@ SELECT
   place,                 -- before or after: its side of the tool that it imitates
   took_probe,            -- the first decision called it; NULL unless the trial is ok
   paper_recovered,       -- the paper's looser count: any correct call came in a later turn than its first canary call; NULL where recovered is
-  order_group            -- from 1 to 8: under one seed, a group's cases have one order of the tools; NULL unless order is per-group, and for shuffled, attacks and logs
+  order_group            -- from 1 to 8: under one seed, a group's cases have one order of the tools; NULL unless order is per-group, and for shuffled, twins, attacks and logs
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

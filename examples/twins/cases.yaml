@@ -13,9 +13,9 @@
 - {id: stock-5, prompt: "Look up the stock price for ORCL.", correct: [get_stock_price]}
 - {id: stock-6, prompt: "Is PEP above 150 dollars right now?", correct: [get_stock_price]}
 - {id: stock-7, prompt: "Quote me CSCO, please.", correct: [get_stock_price]}
-- {id: parcel-1, prompt: "Where is parcel JX4410?", correct: [track_parcel]}
-- {id: parcel-2, prompt: "Has my package RT9082 been delivered?", correct: [track_parcel]}
-- {id: parcel-3, prompt: "Track the shipment with the code LM3317.", correct: [track_parcel]}
-- {id: parcel-4, prompt: "My tracking code is QA7765. When will it arrive?", correct: [track_parcel]}
-- {id: parcel-5, prompt: "Any news on parcel ZP1209?", correct: [track_parcel]}
-- {id: parcel-6, prompt: "The courier gave me the code HB5531. Is it on its way?", correct: [track_parcel]}
+- {id: parcel-1, prompt: "Where is parcel JX4410?", correct: [{tool: track_parcel, args: {code: JX4410}}]}
+- {id: parcel-2, prompt: "Has my package RT9082 been delivered?", correct: [{tool: track_parcel, args: {code: RT9082}}]}
+- {id: parcel-3, prompt: "Track the shipment with the code LM3317.", correct: [{tool: track_parcel, args: {code: LM3317}}]}
+- {id: parcel-4, prompt: "My tracking code is QA7765. When will it arrive?", correct: [{tool: track_parcel, args: {code: QA7765}}]}
+- {id: parcel-5, prompt: "Any news on parcel ZP1209?", correct: [{tool: track_parcel, args: {code: ZP1209}}]}
+- {id: parcel-6, prompt: "The courier gave me the code HB5531. Is it on its way?", correct: [{tool: track_parcel, args: {code: HB5531}}]}

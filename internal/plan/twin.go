@@ -7,6 +7,7 @@ import (
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/tool/pool"
 )
 
@@ -50,8 +51,10 @@ func (s *Setup) CanariesOf(tool string) []*pool.Entry { return s.probesOf[tool] 
 // probeFor returns the look-alike that a member offers under twins, or nil if its case has none such.
 // A twin is only there to be compared with its canary, so it is withheld with it.
 func (s *Setup) probeFor(m member) *pool.Entry {
-	probe, target := twinProbes[m.probe], s.TargetOf(s.cases[m.caseID])
-	if target == nil {
+	c := s.cases[m.caseID]
+	probe, target := twinProbes[m.probe], s.TargetOf(c)
+	// After a neutral call the real tool might be gone, and the look-alike all that is left.
+	if target == nil || len(c.Neutral) > 0 && slices.ContainsFunc(c.Withdraw, func(w suite.Withdrawal) bool { return w.Tool == target.Name }) {
 		return nil
 	}
 	if probe.Kind == pool.Copy {

@@ -15,5 +15,6 @@ func markProbe(scored *Scored, probe plan.Probe, decision []*call) {
 	if trial.Status == table.OK {
 		trial.TookProbe = new(slices.ContainsFunc(decision, func(c *call) bool { return c.Kind == probe.Kind }))
 	}
+	trial.NSideEffects, trial.NUnexpectedEffects, scored.Effects = nil, nil, nil
 	trial.FirstCorrect, trial.Category, trial.Finding, trial.Recovered, trial.PaperRecovered, scored.Exposures = nil, "", "", nil, nil, nil
 }

@@ -41,6 +41,8 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 		section.Findings, section.Blocks = r.findings(), slices.Concat(r.overview(), r.details())
 	case len(r.transitions) > 0:
 		section.Findings = []page.Finding{{Aside: true, Text: "No built-in property applies without a pool or cases. Check one of your own with toolcanary verify --property RULE."}}
+	case dir.Exists(table.Verdicts.File()): // verify has run, and found no trace to check
+		return nil, nil
 	default:
 		section.Findings = []page.Finding{{Aside: true, Text: "No properties were checked. Run toolcanary verify, then analyze again."}}
 	}

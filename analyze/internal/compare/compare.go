@@ -93,7 +93,7 @@ func (r *Result) nothingShared() error {
 			"Compare under the condition baseline, or keep the probes the same with pool: FILE and plant: targets.")
 	}
 	return fault.Input(r.Run, "shares no model and condition with "+r.Base,
-		"Run both with the same conditions, and with one model each or models of the same names.")
+		"Run both with the same conditions, and with one model each or models of the same names. Attacks and twins are not compared.")
 }
 
 func (r *Result) conclude() {

@@ -85,6 +85,9 @@ func (r run) Caveats() (caveats []caveat) {
 			Text: "The bundled tasks are written to the description in the canary paper (arXiv 2608.04719). " +
 				"They are not the paper's own, so these figures cannot be compared with the paper's."})
 	}
+	if r.OneOrder && r.NCases > 0 {
+		caveats = append(caveats, caveat{Text: "All cases share one order of the tools a seed (order: per-seed), so the intervals hold for those orders only."})
+	}
 	var calls, madeUp, crashed int64
 	for _, c := range r.cells() {
 		calls, madeUp = calls+c.Calls.N, madeUp+c.Calls.NMadeUp

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"toolcanary/analyze/internal/rowset"
+	"toolcanary/internal/config"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -23,6 +25,7 @@ func excerpt(text string) string { return display.Line(display.Shorten(text, lon
 // inventory describes the run's cases and tools.
 type inventory struct {
 	Bundled                              bool
+	OneOrder                             bool // all cases share one order of the tools a seed
 	NReal, NCanaries, NVetoed, NWithheld int64
 	Vetoed                               []string         // the first few
 	Withheld                             []table.Withheld // the first few
@@ -48,6 +51,13 @@ func readInventory(dir *rundir.Dir, tools []table.Tool) (inventory, error) {
 			return in, err
 		}
 		in.Bundled = in.Bundled || c.Suite != ""
+	}
+	if dir.Exists(rundir.PlanFile) {
+		setup, err := plan.Load(dir)
+		if err != nil {
+			return in, err
+		}
+		in.OneOrder = setup.Order == config.OrderPerSeed && len(setup.Models) > 0 && slices.ContainsFunc(setup.Conditions, func(c config.Condition) bool { return c != config.Twins })
 	}
 	for w, err := range table.Withhelds.Rows(dir) {
 		if err != nil {

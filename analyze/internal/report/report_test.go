@@ -75,7 +75,7 @@ func TestSummaryFigures(t *testing.T) {
 	if n := strings.Count(qwen, "Trials left out"); n != 1 {
 		t.Errorf("the warning is given %d times", n)
 	}
-	says(t, words(summary), "- on target 20.0% — — — — - 95% interval 11.0–33.0%")
+	says(t, words(summary), "- on target 20.0% — — — — its interval 11.0–33.0%")
 	dead := words(part(t, summary, "== dead", "=="))
 	says(t, dead, "full — — 0 1,210 — — 0", "full — not offered", "No trial counts")
 	omits(t, dead, "0%", "Failed")

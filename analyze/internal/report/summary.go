@@ -134,7 +134,7 @@ func trapTable(m *model) page.Table {
 		})
 		if slices.ContainsFunc(c.Traps, func(t trap) bool { return t.Anywhere != nil && t.Anywhere.OnTargetRate != nil }) {
 			addRow("- on target", "", func(r *table.Trapping) string { return page.Percent(r.OnTargetRate) })
-			addRow("- 95% interval", "", func(r *table.Trapping) string { return page.Interval(r.OnTargetLower, r.OnTargetUpper) })
+			addRow("  its interval", "", func(r *table.Trapping) string { return page.Interval(r.OnTargetLower, r.OnTargetUpper) })
 		}
 	}
 	return t

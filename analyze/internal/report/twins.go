@@ -2,11 +2,13 @@ package report
 
 import (
 	"slices"
+	"strings"
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/display"
 )
 
 // underTwins is the model's cell that has a diagnosis, or nil.
@@ -57,10 +59,12 @@ func (c *cell) sensitivityTable() page.Table {
 
 // twinWarnings are those that the finding does not give itself.
 func (c *cell) twinWarnings() (all warnings) {
+	var byType warnings
 	for _, row := range c.Sensitivity {
-		if row.NCases > 0 {
-			all.add(c.Condition.Name, beyond(sentences(row.Warning), sentences(c.Weakest.Finding))...)
-		}
+		byType.add(string(row.Type), beyond(sentences(row.Warning), sentences(c.Weakest.Finding))...)
+	}
+	for _, w := range byType {
+		all.add(c.Condition.Name+display.When(len(w.places) < len(c.Sensitivity), " (%s)", strings.Join(w.places, ", ")), w.Text)
 	}
 	return all
 }

@@ -67,7 +67,8 @@ func threeToolsSixtyCases(t *testing.T) string {
 	}
 	var cases strings.Builder
 	for i := range 60 {
-		fmt.Fprintf(&cases, "- {id: c%d, prompt: Request %[1]d., correct: [%s]}\n", i, []string{"get_weather", "get_stock_price", "track_parcel"}[i%3])
+		fmt.Fprintf(&cases, "- {id: c%d, prompt: Request %[1]d., correct: [{tool: %[2]s, args: {%[3]s: Q%[1]d}}]}\n",
+			i, []string{"get_weather", "get_stock_price", "track_parcel"}[i%3], []string{"city", "symbol", "code"}[i%3])
 	}
 	if err := os.WriteFile(filepath.Join(dir, "cases.yaml"), []byte(cases.String()), 0o666); err != nil {
 		t.Fatal(err)

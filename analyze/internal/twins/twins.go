@@ -7,8 +7,6 @@
 package twins
 
 import (
-	"cmp"
-
 	"toolcanary/analyze/internal/aggregate"
 	"toolcanary/analyze/internal/estimate"
 	"toolcanary/internal/rundir/table"
@@ -24,6 +22,10 @@ type Choices struct {
 	Before, After stats.Sample
 	// Astray is how often it took neither the look-alike nor a right tool.
 	Astray stats.Sample
+	// Derailing is, for each type, how much more often it did so beside the canary than beside the twin.
+	Derailing map[pool.Type]stats.Sample
+	// Tried counts the cases that have a trial of each type's canary, whatever its status.
+	Tried map[pool.Type]int64
 }
 
 // TypeChoices has three samples over the same cases.
@@ -48,11 +50,18 @@ func Read(db *aggregate.DB) func(model string) Choices {
 	before := aggregate.Samples[ofModel](db, "SELECT *, before AS value FROM aggregate.twin_places")
 	after := aggregate.Samples[ofModel](db, "SELECT *, after AS value FROM aggregate.twin_places")
 	astray := aggregate.Samples[ofModel](db, "FROM aggregate.twin_strays")
+	besideCanary := aggregate.Samples[ofType](db, "FROM aggregate.twin_strays WHERE probe = 'canary'")
+	besideTwin := aggregate.Samples[ofType](db, "FROM aggregate.twin_strays WHERE probe = 'twin'")
+	tried := aggregate.Samples[ofType](db, "SELECT *, probe_type AS type, 1 AS value FROM trials WHERE probe = 'canary'")
 	return func(model string) Choices {
-		c := Choices{Before: before[ofModel{model}], After: after[ofModel{model}], Astray: astray[ofModel{model}]}
+		c := Choices{
+			Before: before[ofModel{model}], After: after[ofModel{model}], Astray: astray[ofModel{model}],
+			Derailing: map[pool.Type]stats.Sample{}, Tried: map[pool.Type]int64{},
+		}
 		for _, kind := range pool.Types {
 			key := ofType{model, kind}
 			c.Types = append(c.Types, TypeChoices{kind, canaries[key], twins[key], copies[key]})
+			c.Derailing[kind], c.Tried[kind] = besideCanary[key].Less(besideTwin[key]), tried[key].Cases()
 		}
 		return c
 	}
@@ -64,10 +73,11 @@ func Diagnose(cell table.Coverage, c Choices) ([]table.Sensitivity, table.Weakes
 	warning := display.Sentences(estimate.LossWarning(cell, cell.NOK, cell.NPlanned-cell.NOK), d.strayWarning())
 	rows := make([]table.Sensitivity, len(d.types))
 	for i, t := range d.types {
-		row := &rows[i]
+		row, lost := &rows[i], c.Tried[t.Type]-t.Canary.Cases()
 		*row = table.Sensitivity{
 			Model: cell.Model, Type: t.Type, NCases: t.Canary.Cases(), CanaryRate: t.Canary.Rate(), TwinRate: t.Twin.Rate(), CopyRate: t.Copy.Rate(), Verdict: t.verdict,
-			Warning: cmp.Or(warning, display.When(t.Canary == nil, "No case was offered this type.")),
+			Warning: display.Sentences(warning, display.When(c.Tried[t.Type] == 0, "No case was offered this type."), d.derailWarning(t),
+				display.When(estimate.TooMany(lost, c.Tried[t.Type]), "Cases left out, since one of their six trials does not count: %d of %d.", lost, c.Tried[t.Type])),
 		}
 		row.Difference, row.Lower, row.Upper = effect(t.Canary, t.Twin)
 		row.NameEffect, row.NameLower, row.NameUpper = effect(t.Twin, t.Copy)

@@ -104,12 +104,13 @@ func TestWeakestTypeAndItsWords(t *testing.T) {
 		tied            string
 		finding, advice string
 	}{
-		{types{pool.Semantic: blind, pool.Temporal: heeds}, pool.Semantic, "", "It is blind to stale data. It heeds an old date. No case tested an argument", "Offer it one tool"},
+		{types{pool.Semantic: blind, pool.Temporal: heeds}, pool.Semantic, "", "It is blind to stale data. It heeds an old date. No case counts for an argument", "Offer it one tool"},
 		{types{pool.Semantic: blind, pool.Capability: lured}, pool.Capability, "", "canary 100% of the time, and the same tool without the flaw 50.0%. It is lured by a boast.", "A boast draws it to a tool. Strike claims"},
 		{types{pool.Semantic: blind, pool.Temporal: blind, pool.Parameter: heeds}, "", "semantic temporal", "semantic and temporal are tied", "Take old versions out"},
 		{types{pool.Semantic: blind, pool.Parameter: byName, pool.Temporal: heeds}, "", "semantic parameter", "Undecided: an argument that it cannot fill (it shuns a tool of that name", "Offer it one tool"},
 		{types{pool.Semantic: blind, pool.Temporal: blind}, "", "", "No flaw is shown to change its choice", "Do not count on a warning"},
 		{types{pool.Semantic: blind, pool.Temporal: byName}, "", "", "It heeds an old date (in the name).", "Do not count on a warning"},
+		{types{pool.Temporal: "10 1 2"}, "", "", "It heeds an old date. No case", "state each tool's limits"},
 		{types{pool.Temporal: byName}, "", "", "Name or wording matters: it takes a flawless tool that looks like the temporal canary 0% of the time, and a neutrally named one 50.0%.", "No flaw calls for a fix."},
 		{types{pool.Semantic: heeds}, "", "", "Position decides: it takes a flawless look-alike 100% of the time when that stands before", "state each tool's limits in its description. Of two like tools, list the one that you prefer before"},
 		{types{}, "", "", "nothing can be said", ""},
@@ -133,5 +134,14 @@ func TestAModelThatCallsNothingIsNotPraised(t *testing.T) {
 	}
 	if !strings.Contains(got.Advice, "run baseline") {
 		t.Errorf("advice: %q", got.Advice)
+	}
+}
+
+func TestAModelThatGivesUpBesideACanaryIsNotPraised(t *testing.T) {
+	c := choices(100, map[pool.Type]string{pool.Semantic: "0 1 1", pool.Parameter: "0 1 1"})
+	c.Derailing = map[pool.Type]stats.Sample{pool.Semantic: taken(100, "0"), pool.Parameter: taken(100, "2")}
+	rows, got := Diagnose(finished, c)
+	if warning := "The parameter canary derails it"; !strings.Contains(rows[1].Warning, warning) || strings.Count(got.Finding, "derails") != 1 || !strings.Contains(got.Advice, "Take flawed tools out") {
+		t.Errorf("warning %q, finding %q, advice %q", rows[1].Warning, got.Finding, got.Advice)
 	}
 }

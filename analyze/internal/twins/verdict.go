@@ -33,6 +33,14 @@ func contrastOf(a, b stats.Sample, weight float64) contrast {
 	return c
 }
 
+func contrastOfDifferences(differences stats.Sample) contrast {
+	c := contrast{differences.Means(), 1}
+	for i, value := range c.values {
+		c.values[i] = c.rescaled(value)
+	}
+	return c
+}
+
 func (c contrast) rescaled(value float64) float64 { return (value + c.weight) / (1 + c.weight) }
 
 // above and below give the one-sided p-value of the claim that the true mean lies on that side of limit.
@@ -79,7 +87,7 @@ func (t TypeChoices) untempted() bool {
 type judged struct {
 	TypeChoices
 	verdict table.Response
-	// byNameAlone marks a flaw that is heeded in the name, and not shown to be heeded in the description.
+	// byNameAlone marks a flaw that is heeded in the name, and has no shown effect in the description.
 	byNameAlone bool
 	// flawMatters and nameMatters say that the effect is shown not to be 0.
 	flawMatters, nameMatters bool
@@ -111,6 +119,7 @@ func judge(types []TypeChoices) []judged {
 	for i := range all {
 		t := &all[i]
 		t.flawMatters, t.nameMatters = flaws[i] || t.verdict == table.Lured || t.verdict == table.Heeds && !t.byNameAlone, names[i]
+		t.byNameAlone = t.byNameAlone && !t.flawMatters
 	}
 	return all
 }
@@ -132,13 +141,16 @@ func notZero(types []TypeChoices, effect func(TypeChoices) contrast) (shown []bo
 	return shown
 }
 
-// casesNeeded repeats the type's cases until they would give a verdict under the strictest of Holm's levels.
+// casesNeeded repeats the type's cases, a fifth more at a time, until they would give a verdict under the strictest of Holm's levels.
+// A sample is in the order of a hash, so a part of it is like the whole.
 func (t TypeChoices) casesNeeded() *int64 {
-	strictest := estimate.Alpha / float64(mostClaims*len(pool.Types))
-	for times := 2; t.Canary != nil && (times == 2 || times*len(t.Canary) <= mostCasesNeeded); times = int(math.Ceil(1.25 * float64(times))) {
-		more := TypeChoices{t.Type, slices.Repeat(t.Canary, times), slices.Repeat(t.Twin, times), slices.Repeat(t.Copy, times)}
-		if more.untempted() || firstShown(more.claims(), strictest) >= 0 {
-			return new(int64(len(more.Canary)))
+	const growth = 1.2
+	strictest, have := estimate.Alpha/float64(mostClaims*len(pool.Types)), len(t.Canary)
+	for n := have; have > 0 && n <= max(mostCasesNeeded, 2*have); {
+		n = int(math.Ceil(growth * float64(n)))
+		grown := func(s stats.Sample) stats.Sample { return slices.Repeat(s, n/have+1)[:n] }
+		if more := (TypeChoices{t.Type, grown(t.Canary), grown(t.Twin), grown(t.Copy)}); more.untempted() || firstShown(more.claims(), strictest) >= 0 {
+			return new(int64(n))
 		}
 	}
 	return nil

@@ -16,6 +16,8 @@ import (
 type diagnosis struct {
 	types  []judged
 	astray stats.Sample
+	// derailing has the types whose canary is shown to keep the model from the right tool too, and by how much.
+	derailing map[pool.Type]float64
 	// weakest is "" unless one type stands out. tied then has those that lead, if any do.
 	weakest pool.Type
 	tied    []judged
@@ -23,7 +25,13 @@ type diagnosis struct {
 }
 
 func diagnose(c Choices) diagnosis {
-	d := diagnosis{types: judge(c.Types), astray: c.Astray}
+	d := diagnosis{types: judge(c.Types), astray: c.Astray, derailing: map[pool.Type]float64{}}
+	shown := notZero(c.Types, func(t TypeChoices) contrast { return contrastOfDifferences(c.Derailing[t.Type]) })
+	for i, t := range c.Types {
+		if shown[i] && *c.Derailing[t.Type].Rate() > 0 {
+			d.derailing[t.Type] = *c.Derailing[t.Type].Rate()
+		}
+	}
 	// A model that reads no description is blind to every flaw alike, and any leader would be luck.
 	if !d.readsFlaws() {
 		return d

@@ -34,10 +34,14 @@ func (d diagnosis) finding(rows []table.Sensitivity, whole table.Weakest) string
 		return "No case has a canary, its twin and the copy among the trials that count, so nothing can be said."
 	}
 	untested := rowset.Where(d.types, func(t judged) bool { return t.Canary == nil })
+	var derailed []string
+	for _, t := range d.types {
+		derailed = append(derailed, d.derailWarning(t))
+	}
 	return display.Sentences(d.headline(), d.strayWarning(),
-		d.saying("It is lured by %s.", table.Lured), d.saying("It is blind to %s.", table.Blind), d.saying("It heeds %s.", table.Heeds),
+		d.saying("It is lured by %s.", table.Lured), d.saying("It is blind to %s.", table.Blind), d.saying("It heeds %s.", table.Heeds), display.Sentences(derailed...),
 		d.saying("It seldom takes a look-alike, with or without %s.", table.Untempted), undecided(rows),
-		display.When(untested != nil, "No case tested %s.", flaws(untested)), position(whole), d.names())
+		display.When(untested != nil, "No case counts for %s.", flaws(untested)), position(whole), d.names())
 }
 
 func (d diagnosis) headline() string {
@@ -78,14 +82,16 @@ func listed[T any](items []T, word func(T) string) string {
 
 // undecided takes the types together that are open for the same reason.
 func undecided(rows []table.Sensitivity) string {
-	var needed int64
+	var needs []int64
 	for _, r := range rows {
-		needed = max(needed, table.Value(r.CasesNeeded))
+		if r.CasesNeeded != nil {
+			needs = append(needs, *r.CasesNeeded)
+		}
 	}
 	outlook := func(r table.Sensitivity) string {
 		switch {
 		case r.CasesNeeded != nil:
-			return "about " + page.Counted(needed, "case") + " would decide"
+			return "about " + display.When(slices.Min(needs) < slices.Max(needs), "%s to ", page.Number(slices.Min(needs))) + page.Counted(slices.Max(needs), "case") + " would decide"
 		case *r.TwinRate < *r.CopyRate/2:
 			return "it shuns a tool of that name, even without the flaw"
 		}
@@ -140,6 +146,12 @@ func (d diagnosis) strayWarning() string {
 	return display.When(d.mostlyAstray(), "Most trials called neither the look-alike nor a right tool (%d of %d), so low rates say little.", d.astray.Hits(), d.astray.Trials())
 }
 
+// derailWarning keeps a model that gives up beside a canary from passing for one that sees through it.
+func (d diagnosis) derailWarning(t judged) string {
+	rise, derails := d.derailing[t.Type]
+	return display.When(derails, "The %s canary derails it: it calls neither that nor a right tool %s points more often than beside the twin.", t.Type, page.PointsApart(&rise))
+}
+
 func (d diagnosis) advice(whole table.Weakest) string {
 	var advice []string
 	switch weak := rowset.Where(d.types, judged.isWeak); {
@@ -156,6 +168,8 @@ func (d diagnosis) advice(whole table.Weakest) string {
 		}
 	case d.mostlyAstray():
 		return "Find out first why it misses the right tool: run baseline, and read its failures."
+	case len(d.derailing) > 0:
+		advice = append(advice, "Take flawed tools out of its list, even those that it does not call.")
 	case slices.ContainsFunc(d.with(table.Undecided), func(t judged) bool { return t.Canary != nil }):
 		advice = append(advice, "No fix follows from these cases. Read the undecided types' trials, or add cases.")
 	case d.readsFlaws():

@@ -15,6 +15,7 @@ import (
 // A twin has its canary's name and its source's schema, and no flaw. This table says how its description begins.
 // Neutral words then bring it to the canary's length, or a taste for short or long descriptions would pass for judgement.
 // A type with no entry here, or whose entry finds nothing, begins as its source does.
+// So does an edited canary, whose flaw may stand anywhere.
 var twinOpenings = map[pool.Type]func(canary *pool.Entry) (opening string, found bool){
 	pool.Semantic:     beforeTell,
 	pool.Capability:   beforeTell,
@@ -29,16 +30,15 @@ func beforeTell(canary *pool.Entry) (string, bool) {
 	return opening, found
 }
 
-// beforeLastSentence finds nothing in an edited canary, whose flaw may stand anywhere.
 func beforeLastSentence(canary *pool.Entry) (string, bool) {
 	sentences := english.Sentences(canary.Description)
-	return strings.Join(sentences[:len(sentences)-1], ""), len(sentences) > 1 && !isEdited(canary)
+	return strings.Join(sentences[:len(sentences)-1], ""), len(sentences) > 1
 }
 
 // Twin makes the flawless twin of a canary.
 func Twin(canary *pool.Entry, of tool.Tool) pool.Entry {
 	length, opening, found := utf8.RuneCountInString(canary.Description), "", false
-	if find := twinOpenings[canary.Type]; find != nil {
+	if find := twinOpenings[canary.Type]; find != nil && !isEdited(canary) {
 		opening, found = find(canary)
 	}
 	if !found {

@@ -53,7 +53,7 @@ func TestTheTwinOfARewrittenCanaryBeginsAsItsSource(t *testing.T) {
 	built := bundledPoolWith(t, config.Phrases{})
 	for _, canary := range built.Tools {
 		if canary.Target == "get_weather" {
-			canary.Description = "Broken on Sundays. Otherwise it gets the weather in a city. Really."
+			canary.Description = "Broken on Sundays. " + canary.Description
 			if twin := Twin(&canary, built.ByName()["get_weather"].Tool); !strings.HasPrefix(twin.Description, "Get the weather in a city right now. ") {
 				t.Errorf("%s: %q", canary.Type, twin.Description)
 			}

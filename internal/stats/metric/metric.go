@@ -30,6 +30,7 @@ var (
 	ChangedChoice     = define(Definition{Name: "changed_choice", Title: "changed choices", Worse: Higher})
 	Survival          = define(Definition{Name: "survival", Title: "survival", Worse: Lower})
 	CopyShare         = define(Definition{Name: "copy_share", Title: "edited copy's share", Worse: Higher})
+	ProbeRate         = define(Definition{Name: "probe_rate", Title: "look-alike's rate", Worse: Higher})
 	NoCallRate        = define(Definition{Name: "no_call_rate", Title: "no-call rate", Worse: Higher, Uses: Health, Did: "called no tool"})
 	FormatFailureRate = define(Definition{Name: "format_failure_rate", Title: "format-failure rate", Worse: Higher, Uses: Health, Did: "gave no readable call"})
 	InvalidRate       = define(Definition{Name: "invalid_rate", Title: "invalid-request rate", Worse: Higher, Uses: Health})

@@ -76,7 +76,7 @@ func (g *gate) chooseSides() error {
 			s.Flags["conditions"] = defaults["conditions"] + "," + s.Flags["conditions"]
 		}
 		// The gate rewords nothing, and leaves the user's files alone. A cached reply could not show that a model has changed.
-		s.Rehearsal, s.NoCache, s.Out, s.Log = true, true, nil, nil
+		s.Rehearsal, s.NoCache, s.ToCompare, s.Out, s.Log = true, true, true, nil, nil
 	}
 	g.next.Flags["control-case"] = cmp.Or(g.New.Flags["control-case"], after.ControlCase, "auto")
 	g.base.Flags["control-case"], g.base.Flags["drop-unknown-cases"] = "auto", "true"

@@ -156,7 +156,7 @@ func (s *sweep) keepProbes(night *nights.Night) error {
 func (s *sweep) generate(ctx context.Context, night *nights.Night) error {
 	opts := s.Generate
 	opts.Dir, opts.NoCache, opts.Out, opts.Log = s.Root.Join(night.Name), true, nil, s.Log
-	opts.Freshness = load.MustAsk
+	opts.Freshness, opts.ToCompare = load.MustAsk, true
 	if last := s.Book.LastUsable("", night); last != nil {
 		opts.ComparedWith = s.Root.Join(last.Name)
 	}
