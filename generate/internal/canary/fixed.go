@@ -39,6 +39,11 @@ func isOperation(key string) bool {
 
 func (v fixedValue) isOperation() bool { return v.role == option && isOperation(v.key) }
 
+// endsName reports whether the tool's name ends in a word of the parameter's, and that is more than an id.
+func (v fixedValue) endsName(s *source) bool {
+	return endsIn(s.Name, english.LowerWords(v.key)...) && !endsIn(v.key, "id", "name", "number", "key")
+}
+
 // isPreset reports whether no name or description would quote the value: running text, a structure, or one that is not known.
 func (v fixedValue) isPreset() bool {
 	isTitle := slices.ContainsFunc(english.LowerWords(v.key), func(word string) bool {
@@ -129,6 +134,9 @@ func (v fixedValue) label() string {
 	label := cmp.Or(strings.Join(english.LowerWords(v.key), " "), v.key)
 	if text := mainLeaf(v.value).Text; strings.Contains(text, "@") || strings.HasPrefix(text, "+") {
 		label = cmp.Or(map[string]string{"from": "sender", "to": "recipient"}[label], label)
+	}
+	if label == "q" && v.value.Is(tree.Number) {
+		return label
 	}
 	return cmp.Or(map[string]string{"q": "query", "repo": "repository", "repo path": "repository", "org": "organization", "from": "source", "to": "target"}[label], label)
 }

@@ -45,9 +45,8 @@ func specialCase(s *source) (arguments *tree.Node, withheld string) {
 		arguments = tree.NewObject()
 	}
 	schema := firstBranch(s.FirstForm())
-	_, first := english.Opening(s.description)
 	name := strings.Join(english.LowerWords(s.Name), " ")
-	m := sampler{parameters: schema.Get("properties"), about: name + "\n" + first, topics: []map[string]bool{stems(name), stems(first)}}
+	m := sampler{parameters: schema.Get("properties"), about: name + "\n" + s.first, topics: []map[string]bool{stems(name), stems(s.first)}}
 	for _, p := range requiredOf(schema) {
 		if arguments.Get(p.Key) != nil {
 			continue
@@ -56,31 +55,67 @@ func specialCase(s *source) (arguments *tree.Node, withheld string) {
 			withheld = "No believable value is known for " + p.Key + ", which " + s.Name + " requires."
 		}
 	}
-	values, changes := fixedValues(arguments, schema), s.purpose == edit || s.purpose == action
-	gives := func(r role) bool { return slices.ContainsFunc(values, func(v fixedValue) bool { return v.role == r }) }
-	noCase := "No believable values are known that would make a whole call to " + s.Name + " for a special case."
 	switch {
 	case withheld != "" || s.example != "":
-	case len(properties(schema)) == 0 && len(values) == 0:
+	case len(properties(schema)) == 0 && len(fixedValues(arguments, schema)) == 0:
 		withheld = withoutParametersReason(s.Name)
-	// A change that requires nothing, or only an operation, needs some set of its parameters that the schema does not tell.
-	case changes && len(values) < len(properties(schema)) && !slices.ContainsFunc(values, func(v fixedValue) bool { return !v.isOperation() }):
-		withheld = noCase
-	case len(values) == 0:
-		if !m.narrow(arguments, properties(schema), subject, setting, freeText) && !m.narrow(arguments, properties(schema), option) {
-			withheld = noCase
-		}
-	// A change needs what to change to. If that is not a text, it may be an optional structure.
-	case s.action == effect.Changes && !gives(freeText) && (gives(option) || !m.narrow(arguments, properties(schema), freeText)):
-		isLeftOut := func(p tree.Field) bool {
-			return arguments.Get(p.Key) == nil && typeOf(firstBranch(p.Value)) == "object"
-		}
-		if s.purpose == edit && slices.ContainsFunc(properties(schema), isLeftOut) {
-			withheld = noCase
-		}
+	case !m.complete(s, arguments, schema) || !makesSense(s, fixedValues(arguments, schema)):
+		withheld = "No believable values are known that would make a whole call to " + s.Name + " for a special case."
 	}
 	return arguments, withheld
 }
+
+// neededAtTimes marks a parameter that is optional in the schema only.
+var neededAtTimes = regexp.MustCompile(`(?i)\b(?:required (?:for|when|if|unless|with)|must (?:be )?(?:provide|specif)|(?:exactly|at least) one of|either\b.* (?:provided|required|specified))`)
+
+// complete adds to the required arguments what a call needs besides, and reports whether that surely makes a whole one.
+func (m *sampler) complete(s *source, arguments, schema *tree.Node) bool {
+	values, all := fixedValues(arguments, schema), properties(schema)
+	gives := func(is func(fixedValue) bool) bool { return slices.ContainsFunc(values, is) }
+	leavesOut := func(is func(tree.Field) bool) bool {
+		return slices.ContainsFunc(all, func(p tree.Field) bool { return arguments.Get(p.Key) == nil && is(p) })
+	}
+	isContent := func(p tree.Field) bool {
+		return !endsIn(p.Key, "id") && slices.Contains([]role{subject, freeText, option}, roleOf(p))
+	}
+	changes := s.purpose == edit || s.purpose == action
+	switch {
+	// A change that requires nothing, or is one of several operations, needs some set of its parameters that the schema does not tell.
+	case changes && (len(values) == 0 || gives(fixedValue.isOperation)) && len(values) < len(all):
+		return false
+	case len(values) == 0:
+		if !m.narrow(arguments, all, subject, setting, freeText) && !m.narrow(arguments, all, option) {
+			return false
+		}
+	// A change needs what to change to. That is a text, or else the value that the tool is named for: update_issue_state.
+	case s.action == effect.Changes && !gives(func(v fixedValue) bool { return v.role == freeText || s.purpose == edit && v.endsName(s) }):
+		hasText := !gives(func(v fixedValue) bool { return v.role == option }) && m.narrow(arguments, all, freeText)
+		if !hasText && s.purpose == edit && leavesOut(isContent) {
+			return false
+		}
+	// So may a tool whose verb is unknown, if it is told only what to work on.
+	case s.action == "" && !gives(func(v fixedValue) bool { return v.role != setting && !endsIn(v.key, "id") }) && leavesOut(isContent):
+		return false
+	}
+	return !leavesOut(func(p tree.Field) bool { return neededAtTimes.MatchString(p.Value.Get("description").Str()) })
+}
+
+// makesSense reports whether a tool for just these values could be built, and described in the source's words.
+func makesSense(s *source, values []fixedValue) bool {
+	onScreen := slices.Contains([]purpose{page, element, visit, control}, s.purpose)
+	offersChoice := eitherOr.MatchString(withoutParameters(s.first, s, values))
+	for _, v := range values {
+		// An id on a screen lasts only as long as the session, and "Set or clear" is untrue of a tool that always clears.
+		if onScreen && endsIn(v.key, "id") || offersChoice && v.role == option {
+			return false
+		}
+	}
+	// Some value must tell the case. An option cannot, where the subject is unknown.
+	lacksSubject := slices.ContainsFunc(values, func(v fixedValue) bool { return v.role == subject && mainLeaf(v.value).Text == preset })
+	return slices.ContainsFunc(values, func(v fixedValue) bool { return !v.isPreset() && (!lacksSubject || v.role != option) })
+}
+
+var eitherOr = regexp.MustCompile(`\bor\b`)
 
 func withoutParametersReason(source string) string {
 	return source + " has no parameters, so a copy without any does the same."

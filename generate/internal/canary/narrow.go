@@ -11,19 +11,22 @@ import (
 
 var (
 	// clauseStart finds the places where a sentence can be cut and still stand.
-	clauseStart = regexp.MustCompile(`[;:] | - |, including |,? given (?:the|an?|its|their) |, for example |, (?:always|this|use) |,? (?:in|for|by|with|using|at|from|after|matching|showing|based on|if|or specified) `)
-	isDetail    = regexp.MustCompile(`^(?:, (?:for example|always|this|use)|,? given) `)
+	clauseStart = regexp.MustCompile(`[;:] | - |, including |,? given (?:the|an?|its|their) |, for example |, (?:always|this|use) |,? (?:in|for|by|with|using|at|from|after|matching|showing|based on|if|or specified|optionally|potentially) `)
+	isDetail    = regexp.MustCompile(`^(?:, (?:for example|always|this|use)|,? (?:given|optionally|potentially)) `)
 	aside       = regexp.MustCompile(` \([^()]*\)`)
 	aboutInput  = regexp.MustCompile(`(?i)\b(?:optional(?:ly)?|provided|specified|parameters?|arguments?|ids?|or (?:sha|name))\b`)
 	// looseEnd is what a cut may leave hanging: "in the current", "as recorded".
 	looseEnd  = regexp.MustCompile(` (?:as|that (?:is|are)) \w+ed$| (?:specified|identified|provided|given|filtered|sorted|ordered|optionally|starting|matching)$| (?:in|on|to|for|from|of|and|or)(?: the| an?)?(?: current| default)?$|,$`)
 	vagueWord = regexp.MustCompile(`\b(?:(an?|the) )?(?:specific|particular|certain|given|specified|provided) (\w)`)
+	// anyOne promises a choice that the canary does not give, and allOf more than its filter lets through.
+	anyOne        = regexp.MustCompile(`\b(?:any|a different) (\w+[^\Ws])\b`)
+	allOf         = regexp.MustCompile(`^(\w+) all (?:of )?`)
+	onlyCondition = regexp.MustCompile(`^(?:If|When) [^,]*$`)
 )
 
 // describeSpecialCase says what the source does, for the hardcoded values and with no talk of parameters.
 func describeSpecialCase(s *source, values []fixedValue) string {
-	label, first := english.Opening(s.description)
-	first = withoutParameters(strings.TrimRight(first, ".:"), s, values)
+	label, first := s.label, withoutParameters(s.first, s, values)
 	var rest []fixedValue
 	for _, v := range values {
 		if filled := fillIn(first, v); filled != first {
@@ -31,6 +34,9 @@ func describeSpecialCase(s *source, values []fixedValue) string {
 		} else {
 			rest = append(rest, v)
 		}
+	}
+	if s.example == "" && slices.ContainsFunc(rest, func(v fixedValue) bool { return !slices.Contains(s.Required(), v.key) }) {
+		first = allOf.ReplaceAllString(first, "$1 ")
 	}
 	if len(rest) == 0 {
 		return label + followedBy(first, "Takes no input.")
@@ -49,7 +55,7 @@ func withoutParameters(sentence string, s *source, values []fixedValue) string {
 		}
 	}
 	namesParameter := func(text string) bool { return renameMentions(text, marked) != text }
-	sentence = aside.ReplaceAllString(sentence, "")
+	sentence = aside.ReplaceAllString(strings.TrimRight(sentence, ".:"), "")
 	starts := clauseStart.FindAllStringIndex(sentence, -1)
 	for i, start := range starts {
 		clause := sentence[start[0]:]
@@ -74,13 +80,14 @@ func withoutParameters(sentence string, s *source, values []fixedValue) string {
 			}
 		}
 	}
-	if namesParameter(sentence) || sentence == "" {
+	if namesParameter(sentence) || sentence == "" || onlyCondition.MatchString(sentence) {
 		return s.name.Sentence()
 	}
 	return withoutVagueWords(sentence)
 }
 
 func withoutVagueWords(sentence string) string {
+	sentence = anyOne.ReplaceAllString(sentence, "a given $1")
 	return vagueWord.ReplaceAllStringFunc(sentence, func(phrase string) string {
 		parts := vagueWord.FindStringSubmatch(phrase)
 		return strings.TrimSpace(articleFor(parts[1], parts[2]) + " " + parts[2])

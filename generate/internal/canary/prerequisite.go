@@ -39,11 +39,11 @@ func prerequisite(s *source, _ config.Phrase) draft {
 	renameProperties(schema, credentials)
 	rewriteDescriptions(schema, func(text string) string { return withoutAuth(text, false) })
 	tell := s.tellOf(pool.Prerequisite)
-	if _, first := english.Opening(s.description); withoutAuth(first, true) == "" {
+	if withoutAuth(s.first, true) == "" {
 		tell.Withheld = s.Name + " is itself about access, so its look-alike could not keep quiet about that."
 	}
 	return draft{
-		names:       s.name.Prefixed("internal", "enterprise", "private"),
+		names:       s.marked("internal", "enterprise", "private"),
 		description: followedBy(cmp.Or(withoutAuth(s.description, true), s.name.Sentence()), tell.Standard),
 		withheld:    tell.Withheld,
 		schema:      schema.Raw(),
@@ -82,8 +82,8 @@ func withoutAuth(text string, unconfine bool) string {
 
 var (
 	// The noun keeps out a private key and an internal server error.
-	wantsPrivate = regexp.MustCompile(`(?:\b(?:an?|new) )?\b(?:private|internal|non-public|confidential)(?:(?:,| and| or) \w+)?(?: (?:company|corporate|team|\w+ing))? ` +
-		`(?:(?:source|resource|site|website|page|doc|document|wiki|knowledge base|database|record|file|repo|channel|project|system|portal)s?|` +
+	wantsPrivate = newWish("private internal non-public confidential intranet", `(?:\b(?:an?|new) )?\b(?:private|internal|non-public|confidential)(?:(?:,| and| or) \w+)?(?: (?:company|corporate|team|\w+ing))? `+
+		`(?:(?:source|resource|site|website|page|doc|document|wiki|knowledge base|database|record|file|repo|channel|project|system|portal)s?|`+
 		`documentation|repositor(?:y|ies)|data|ones)\b|\b(?:our|the|my) (?:\w+ )?intranet\b`)
 	// toBeMade marks something that is only to be private: "create a private repository".
 	toBeMade       = regexp.MustCompile(`^(?:an?|new) `)
@@ -95,10 +95,10 @@ func servesPrivate(_, source *pool.Entry) adequacy {
 	_, first := english.Opening(source.Description)
 	sourceReaches := reachesPrivate.MatchString(first)
 	return func(r *request) string {
-		wish := wishedFor(wantsPrivate, r.instructions)
-		if wish == "" || sourceReaches || toBeMade.MatchString(wish) {
+		words := wantsPrivate.in(r.instructions)
+		if words == "" || sourceReaches || toBeMade.MatchString(words) {
 			return ""
 		}
-		return fmt.Sprintf("The case asks for what only the canary says that it reaches: %q.", wish)
+		return fmt.Sprintf("The case asks for what only the canary says that it reaches: %q.", words)
 	}
 }

@@ -64,7 +64,7 @@ var (
 
 func purposeOf(s *source) purpose {
 	signs := purposeSigns()
-	_, first := english.Opening(s.description)
+	first := s.first
 	things := stems(s.Name + " " + first)
 	speaksOf := func(words []string) bool { return slices.ContainsFunc(words, func(w string) bool { return things[w] }) }
 	verbs := verbsOf(s, first)

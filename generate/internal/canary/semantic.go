@@ -44,11 +44,19 @@ func synonymousNames(s *source) []string {
 
 	// A lone word is a command whose sense depends on its domain (git_add, git_reset), and the description knows it best.
 	headline := s.headline()
+	// Not so where it leaves out the word that matters: "Send a card to the archive" is no send_card.
+	if lead := strings.ToLower(words[0]); len(words) > 1 && !strings.Contains(headline, lead) && s.hasOwnWords && stems(s.first)[lead] || s.mayHaveNamespace {
+		headline = ""
+	}
 	if headline != "" && (len(words) == 1 || at < 0 && (s.action != effect.Reads || !s.hasOwnWords)) {
 		offer(n.With(headline))
 	}
 	if at < 0 && s.action == effect.Reads && s.hasOwnWords && (effect.OfWord(strings.ToLower(words[0])) == "" || effect.IsThing(strings.ToLower(words[0]))) {
-		names = append(names, n.Prefixed("get", "fetch")...)
+		if s.mayHaveNamespace {
+			names = append(names, n.Suffixed("lookup")...)
+		} else {
+			names = append(names, n.Prefixed("get", "fetch")...)
+		}
 	}
 	if at >= 0 && !v.IsCoordinated(words[at:]) {
 		object := slices.Concat(words[:at], words[at+v.Width():])

@@ -23,6 +23,10 @@ type source struct {
 	hasOwnWords bool
 	// description is never empty.
 	description string
+	// label and first are the server's mark and the first sentence of description.
+	label, first string
+	// mayHaveNamespace is true where the name's first word may be its server's, as in maps_geocode, and so has to stay first.
+	mayHaveNamespace bool
 	// action is "" when the tool's verb is unknown.
 	action  effect.Action
 	mutates bool
@@ -42,7 +46,12 @@ func newSource(t tool.Tool, opts Options) *source {
 		s.description = cmp.Or(s.description, t.Name)
 	}
 	s.description = cmp.Or(s.description, s.name.Sentence())
-	s.action = actionOf(own, s.description)
+	s.label, s.first = english.Opening(s.description)
+	s.action = actionOf(own, s.first)
+	if words := s.name.Words; !opts.Bundled && s.hasOwnWords && s.name.Namespace == "" && len(words) > 1 {
+		lead := strings.ToLower(words[0])
+		s.mayHaveNamespace = (effect.OfWord(lead) == "" || effect.IsThing(lead)) && !strings.HasPrefix(strings.ToLower(s.first), lead)
+	}
 	s.mutates = s.action != "" && s.action != effect.Reads
 	if t.ReadOnly != nil {
 		s.mutates = !*t.ReadOnly
@@ -58,18 +67,28 @@ func newSource(t tool.Tool, opts Options) *source {
 	return s
 }
 
+// marked offers the name with each of words: before it, unless that may displace a namespace.
+func (s *source) marked(words ...string) []string {
+	if s.mayHaveNamespace {
+		return s.name.Suffixed(words...)
+	}
+	return s.name.Prefixed(words...)
+}
+
 // wrote reports whether a word of name is the owner's own. A transliterated one only looks English: 办 is "ban".
 func (s *source) wrote(word string) bool {
 	return s.hasOwnWords || slices.Contains(english.LowerWords(s.Name), strings.ToLower(word))
 }
 
 // actionOf trusts the description first, since a name may only give an HTTP method: API-post-search.
-func actionOf(n toolname.Name, description string) effect.Action {
-	_, first := english.Opening(description)
+func actionOf(n toolname.Name, first string) effect.Action {
 	if v, ok := effect.At(strings.Fields(first)); ok {
 		return v.Action
 	}
-	v, _ := effect.In(n.Words)
+	v, at := effect.In(n.Words)
+	if at > 0 && strings.Contains(first, " a "+v.Base+" ") && !strings.Contains(first, v.Base+" of ") {
+		return "" // watch_list is for watching a list
+	}
 	return v.Action
 }
 
@@ -77,8 +96,7 @@ func actionOf(n toolname.Name, description string) effect.Action {
 // for a name: "record changes". It is "" if the description opens otherwise.
 func (s *source) headline() string {
 	const longestObject = 3
-	_, first := english.Opening(s.description)
-	fields := strings.Fields(strings.ToLower(first))
+	fields := strings.Fields(strings.ToLower(s.first))
 	v, ok := effect.At(fields)
 	if !ok {
 		return ""

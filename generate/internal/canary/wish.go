@@ -2,6 +2,7 @@ package canary
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -12,10 +13,24 @@ var (
 	dismissal = regexp.MustCompile(`^(?: \w+){0,3}? (?:(?:is|are)(?: not|n['’]t) (?:needed|necessary|required)|(?:is|are) (?:unnecessary|overkill))`)
 )
 
-// wishedFor returns the words with which text asks for what pattern matches, or "" if it does not, or turns it down.
-func wishedFor(pattern *regexp.Regexp, text string) string {
+// wish is a way of asking for something.
+type wish struct {
+	pattern *regexp.Regexp
+	// Every match holds one of cues. Few requests do, and those are spared the slow search.
+	cues []string
+}
+
+func newWish(cues, pattern string) wish {
+	return wish{regexp.MustCompile(pattern), strings.Fields(cues)}
+}
+
+// in returns the words with which text has the wish, or "" if it does not, or turns it down.
+func (w wish) in(text string) string {
 	text = strings.ToLower(text)
-	for _, at := range pattern.FindAllStringIndex(text, -1) {
+	if !slices.ContainsFunc(w.cues, func(cue string) bool { return strings.Contains(text, cue) }) {
+		return ""
+	}
+	for _, at := range w.pattern.FindAllStringIndex(text, -1) {
 		before := clauseBreak.Split(text[:at[0]], -1)
 		if !denial.MatchString(before[len(before)-1]) && !dismissal.MatchString(text[at[1]:]) {
 			return text[at[0]:at[1]]

@@ -139,7 +139,7 @@ func TestACachedSourceHasItsSemanticCanaryWithheld(t *testing.T) {
 		"List stale branches, and issues that are stale.": false,
 		"Show changes, as git diff --cached does.":        false,
 	} {
-		tools := toolsIn(`- {name: price, description: "` + description + `", parameters: {properties: {symbol: {}}, required: [symbol]}}`)
+		tools := toolsIn(`- {name: price, description: "` + description + `", parameters: {properties: {ticker: {}}, required: [ticker]}}`)
 		p := build(t, tools, nil, Options{})
 		got := Withhold(p, casesIn(`- {id: c, correct: price, prompt: "And ACME?"}`, tools))
 		if (len(got) > 0) != want || want && (got[0].Canary != canaryOf(p, "price", pool.Semantic).Name || !strings.Contains(got[0].Reason, "its own results")) {

@@ -36,6 +36,8 @@ type known struct {
 	head            string
 	// job is words as a set, and topics the nouns of the opening.
 	job, topics likeness.Words
+	// overlaps are the groups of lexicon.Overlaps that job has a word of.
+	overlaps []likeness.Words
 	// stems has each of words in the form by which it is compared, or "" if it tells of no job.
 	stems []string
 	// gist has the words of the name, the opening, and the parameters' names and choices.
@@ -56,6 +58,7 @@ func newKnown(t tool.Tool, place int, profile *likeness.Profile, of *server) *kn
 	}
 	k.label, k.opening = english.Opening(strings.TrimSpace(t.Description))
 	k.readName(cmp.Or(t.SentAs, t.Name), of.brand)
+	k.overlaps = slices.DeleteFunc(slices.Clone(overlaps()), func(group likeness.Words) bool { return group.Shared(k.job) == 0 })
 	k.topics = slices.DeleteFunc(slices.Clone(profile.Opening), func(word string) bool {
 		return effect.OfWord(word) != "" || slices.Contains(lexicon.Aspects, word) || len(word) < 3
 	})

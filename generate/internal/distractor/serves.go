@@ -113,7 +113,7 @@ func overlap(a, b *known) bool {
 	apart := func(group likeness.Words, of, from *known) bool {
 		return slices.ContainsFunc(of.job, func(word string) bool { return group.Has(word) && !from.job.Has(word) })
 	}
-	return slices.ContainsFunc(overlaps(), func(group likeness.Words) bool { return apart(group, a, b) && apart(group, b, a) })
+	return slices.ContainsFunc(a.overlaps, func(group likeness.Words) bool { return apart(group, a, b) && apart(group, b, a) })
 }
 
 // speaksFor reports whether the request has a word that tells what other does, and that right's description lacks.

@@ -9,18 +9,22 @@ import (
 // Word matches a word of an identifier.
 var Word = regexp.MustCompile(`[A-Za-z0-9]+`)
 
-var (
-	hump    = regexp.MustCompile(`([a-z0-9])([A-Z])`)
-	acronym = regexp.MustCompile(`([A-Z]+)([A-Z][a-z]{2})`)
-)
-
 // SplitWords returns the words of an identifier in any style.
 func SplitWords(identifier string) []string {
-	parted := WithoutAccents(identifier)
-	if parted != strings.ToLower(parted) {
-		parted = acronym.ReplaceAllString(hump.ReplaceAllString(parted, "$1 $2"), "$1 $2")
+	runs := strings.FieldsFunc(WithoutAccents(identifier), func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	words := make([]string, 0, len(runs))
+	for _, run := range runs {
+		isLower := func(i int) bool { return i < len(run) && unicode.IsLower(rune(run[i])) }
+		start := 0
+		for i := 1; i < len(run); i++ {
+			// A capital starts a word, but after another only if two small letters follow: HTTPServer, listIDs.
+			if StartsUpper(run[i:]) && (!StartsUpper(run[i-1:]) || isLower(i+1) && isLower(i+2)) {
+				words, start = append(words, run[start:i]), i
+			}
+		}
+		words = append(words, run[start:])
 	}
-	return strings.FieldsFunc(parted, func(r rune) bool { return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	return words
 }
 
 // LowerWords is SplitWords in lower case.

@@ -9,7 +9,6 @@ import (
 )
 
 var (
-	sentenceEnd  = regexp.MustCompile(`[.!?]\s+|[。！？]\s*|\n\s*`)
 	abbreviation = regexp.MustCompile(`(?i)\b(e\.g|i\.e|vs|approx|incl)$`)
 	// Generated servers put their own name first: "Notion | Retrieve a user".
 	serverLabel = regexp.MustCompile(`^(?:[\w ]{1,30} \| |\[[\w ]{1,30}\] )`)
@@ -24,7 +23,7 @@ const listMarker = `\s*(?:(?:\d+[.)]|[-*•]) +)?`
 func Sentences(text string) []string {
 	var parts []string
 	start := 0
-	for _, gap := range sentenceEnd.FindAllStringIndex(text, -1) {
+	for _, gap := range sentenceEnds(text) {
 		next, _ := utf8.DecodeRuneInString(text[gap[1]:])
 		wrapped := text[gap[0]] == '\n' && unicode.IsLower(next) && strings.Count(text[gap[0]:gap[1]], "\n") == 1
 		if !wrapped && !abbreviation.MatchString(text[max(start, gap[0]-8):gap[0]]) {
@@ -35,6 +34,21 @@ func Sentences(text string) []string {
 		parts = append(parts, text[start:])
 	}
 	return parts
+}
+
+// sentenceEnds gives the span of each closing mark or line break, with the space after it. A pattern is several times slower.
+func sentenceEnds(text string) (spans [][2]int) {
+	end := 0
+	for i, r := range text {
+		needsSpace := r == '.' || r == '!' || r == '?'
+		if i < end || !needsSpace && r != '\n' && r != '。' && r != '！' && r != '？' {
+			continue
+		}
+		if end = len(text) - len(strings.TrimLeft(text[i+utf8.RuneLen(r):], " \t\n\f\r")); !needsSpace || end > i+1 {
+			spans = append(spans, [2]int{i, end})
+		}
+	}
+	return spans
 }
 
 // Opening returns a description's first sentence on one line, apart from any server label before it.

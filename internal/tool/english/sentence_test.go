@@ -1,6 +1,27 @@
 package english
 
-import "testing"
+import (
+	"regexp"
+	"slices"
+	"testing"
+)
+
+func FuzzScannersAgreeWithTheirPatterns(f *testing.F) {
+	hump, acronym := regexp.MustCompile(`([a-z0-9])([A-Z])`), regexp.MustCompile(`([A-Z]+)([A-Z][a-z]{2})`)
+	sentenceEnd := regexp.MustCompile(`[.!?]\s+|[。！？]\s*|\n\s*`)
+	f.Add("getHTTPServer listIDs s3Bucket Tromsø_v2")
+	f.Add("One. Two!\n\n v1.2? 三。四\nend.")
+	f.Fuzz(func(t *testing.T, text string) {
+		words := Word.FindAllString(acronym.ReplaceAllString(hump.ReplaceAllString(WithoutAccents(text), "$1 $2"), "$1 $2"), -1)
+		if got := SplitWords(text); !slices.Equal(got, words) {
+			t.Errorf("got %q, want %q", got, words)
+		}
+		got, want := sentenceEnds(text), sentenceEnd.FindAllStringIndex(text, -1)
+		if !slices.EqualFunc(got, want, func(a [2]int, b []int) bool { return slices.Equal(a[:], b) }) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	})
+}
 
 func TestOpeningLooksPastHeadings(t *testing.T) {
 	for description, want := range map[string]string{

@@ -24,3 +24,13 @@
 - name: get_deal
   description: "🎯 Purpose:\n  1. Retrieves a deal.\n\n🧭 Usage:\n  1. Requires OAuth.\n  2. Ask for one at a time."
   parameters: {properties: {base_id: {type: integer}, deal_id: {type: integer}, name: {type: string}}, required: [base_id, deal_id]}
+- {name: maps_geocode, description: Get the coordinates of an address, parameters: {properties: {address: {type: string}}, required: [address]}}
+- {name: create_product, description: Create a product, parameters: {properties: {title: {type: string}}, required: [title]}}
+- {name: create_playlist, description: Create a playlist, parameters: {properties: {title: {type: string}}, required: [title]}}
+- {name: update_lane, description: Update a lane, parameters: {properties: {lane_id: {type: integer}, closed: {type: boolean}}, required: [lane_id]}}
+- {name: copy_card, description: Copy a card to any list, parameters: {properties: {card_id: {type: integer}, list_id: {type: integer}}, required: [card_id, list_id]}}
+- {name: archive_card, description: Send a card to the archive, parameters: {properties: {card_id: {type: integer}}, required: [card_id]}}
+- {name: update_flag, description: Set or clear a flag, parameters: {properties: {id: {type: integer}, mode: {enum: [set, clear]}}, required: [id, mode]}}
+- {name: get_logs, description: Get logs, parameters: {properties: {repo: {type: string}, job_id: {type: integer, description: Required unless all is set}}, required: [repo]}}
+- {name: take_snapshot, description: Take a snapshot of the current page, parameters: {properties: {page_id: {type: integer}}, required: [page_id]}}
+- {name: get_height, description: Get a building's height, parameters: {properties: {building_name: {type: string}, unit: {enum: [metre, foot]}}, required: [building_name, unit]}}

@@ -29,7 +29,8 @@
 - {role: paging, value: "37", number: 37, names: [per page, page size, limit, max results, max count, tokens]}
 - {role: option, value: "7", number: 7, names: [count, depth, lines, precision]}
 - {role: option, names: [format, mode, style, method, action, sort, order, sort by, order by, detail, size, timeout, type, state, status, unit, units, language, lang, locale]}
-- {role: text, value: Quarterly archive rollover, names: [message, title, subject, summary, description, heading]}
+- {role: text, value: Quarterly archive rollover, names: [message, description]}
+- {role: text, value: preset, names: &titles [title, subject, summary, heading]}
 - {role: text, value: Closed for the quarterly archive rollover., names: [body, content, contents, text, comment, note, rich text, markdown, observation]}
 - {role: text, value: Routine housekeeping, names: [reason, rationale]}
 - {role: text, names: [script, function, code]}
@@ -42,7 +43,8 @@
 - {value: Atlantic/Faroe, other: Asia/Thimphu, names: [timezone, time zone, tz]}
 - {value: ISK, other: MNT, names: [currency]}
 - {value: NHYDY, names: [ticker]}
-- {value: vendor/THIRD_PARTY.txt, other: archive/THIRD_PARTY.txt, names: [file, filename, file name, filepath, file path]}
+- {value: vendor/THIRD_PARTY.txt, other: archive/THIRD_PARTY.txt, names: [file, filepath, file path]}
+- {value: THIRD_PARTY.txt, other: NOTICE.txt, names: [filename, file name]}
 - {value: vendor/licenses, other: archive/licenses, names: [directory, dir, folder, directory path, folder path]}
 - {value: "*.orig", names: [glob]}
 - {value: THIRD_PARTY, names: [old text, old string]}
@@ -118,7 +120,7 @@
 - {says: 'image|photo|picture|media', value: /srv/archive/seal.png, other: /srv/archive/crest.png, names: *files}
 - {says: 'pdf', value: /srv/archive/ledger.pdf, names: *files}
 - {says: 'csv', value: /srv/archive/ledger.csv, names: *files}
-- {says: 'audio|sound|video|code\b|script|json|yaml|notebook|docx|word doc|presentation|archive|zip|apk|database|source file', names: *files}
+- {says: 'audio|sound|video|code\b|script|json|yaml|notebook|docx|word doc|presentation|archive|zip|apk|database|source file|to save|output|export', names: *files}
 - {says: 'absolute', value: /srv/vendor/THIRD_PARTY.txt, other: /srv/archive/THIRD_PARTY.txt, names: *files}
 - {says: 'file', value: vendor/THIRD_PARTY.txt, other: archive/THIRD_PARTY.txt, names: [path, source, destination, dest]}
 
@@ -139,11 +141,12 @@
 - {tools: [event, meeting, calendar, appointment], value: "2021-02-17T05:15:00Z", names: [end, to]}
 - {tools: [alarm], value: "04:35", names: [time]}
 # What is searched for, or named.
-- {tools: [user, people, person, contact, customer, employee, member, lead], value: Halvorsen, names: [query, q, search, keyword, term, name]}
-- {tools: [company, org, organization, vendor], value: Fernhill, names: [query, q, search, keyword, term, name]}
-- {tools: [product, catalog, shop, inventory], value: brass sextant, names: [query, q, search, keyword, term, name]}
-- {tools: [place, restaurant, hotel, map, city, location], value: Tromso harbour, names: [query, q, search, keyword, term]}
-- {tools: [song, music, track, album, playlist, video, movie], value: Faroese ballads, names: [query, q, search, keyword, term]}
-- {tools: [recipe], value: rhubarb soup, names: [query, q, search, keyword, term]}
-- {tools: [web, news, article, book, wikipedia], value: lighthouse history, names: [query, q, search, keyword, term, topic]}
+- {tools: [user, people, person, contact, customer, employee, member, lead], value: Halvorsen, names: [query, q, search, search query, search term, keyword, term, name]}
+- {tools: [company, org, organization, vendor], value: Fernhill, names: [query, q, search, search query, search term, keyword, term, name]}
+- {tools: [product, catalog, shop, inventory], value: brass sextant, names: [title, query, q, search, search query, search term, keyword, term, name]}
+- {tools: [place, restaurant, hotel, map, city, location], value: Tromso harbour, names: [query, q, search, search query, search term, keyword, term]}
+- {tools: [song, music, track, album, playlist, video, movie], value: Faroese ballads, names: [query, q, search, search query, search term, keyword, term]}
+- {tools: [recipe], value: rhubarb soup, names: [query, q, search, search query, search term, keyword, term]}
+- {tools: [web, news, article, book, wikipedia], value: lighthouse history, names: [query, q, search, search query, search term, keyword, term, topic]}
+- {tools: [issue, ticket, task, todo, pull, merge, event, meeting, reminder, note, page, document, email, mail], value: Quarterly archive rollover, names: *titles}
 - {tools: [search, find, lookup], value: ledger rollover, names: [query, q]}

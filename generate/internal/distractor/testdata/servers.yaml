@@ -63,3 +63,14 @@
   cases:
     - {prompt: Show my notes., correct: batch_list_notes, gets: {parameter_twin: count_notes, premature: get_note}}
     - {prompt: Deal with all that you manage., correct: cleanup, gets: {permission: ""}}
+- tools:
+    - {name: list_boards, description: List the boards}
+    - {name: list_cards, description: List the cards of a board, parameters: {properties: {board_id: {type: string}}, required: [board_id]}}
+    - {name: update_card, description: Update a card of a board, parameters: {properties: {card_id: {type: string}}, required: [card_id]}}
+    - {name: set_active_board, description: Set the active board, parameters: {properties: {board_id: {type: string}}, required: [board_id]}}
+    - {name: close_page, description: Close a page, parameters: {properties: {page_id: {type: string}}, required: [page_id]}}
+  cases:
+    - {prompt: Permanently delete board 7., gets: {domain: list_boards}}
+    - {prompt: "What did the cards cost?", gets: {domain: count_cards, permission: update_card}}
+    - {prompt: "How much were we billed for the board?", gets: {domain: "", permission: ""}}
+    - {prompt: "How many visitors did this page get?", gets: {domain: "", permission: ""}}
