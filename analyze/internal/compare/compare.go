@@ -59,6 +59,7 @@ func (s *Sides) Compare(opts Options) (*Result, error) {
 	if opts.Reruns && r.Unfinished == 0 {
 		r.testFlips(opts.Policy)
 	}
+	r.UntestedConditions = next.idleConditions()
 	r.findGaps(change, pairings)
 	r.conclude()
 	return r, nil

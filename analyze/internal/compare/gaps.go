@@ -3,6 +3,7 @@ package compare
 import (
 	"slices"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/plan/blocking"
 	"toolcanary/internal/rundir/table"
@@ -40,6 +41,20 @@ func (r *Result) findGaps(change blocking.Change, pairings []*pairing) {
 		}
 	}
 	r.FailsUntested = r.FailsUntested || !anyModel || anyBase && r.Untested != nil
+}
+
+// idleConditions lists the conditions that would be compared, if any case but the control were run under them.
+func (r *Run) idleConditions() (idle []config.Condition) {
+	cells := r.cells()
+	for _, condition := range r.Setup.Conditions {
+		isRun := func(cell table.Cell) bool {
+			return cell.Condition == string(condition) && cell.Arm != string(config.ControlCase)
+		}
+		if IsCompared(string(condition)) && !slices.ContainsFunc(cells, isRun) {
+			idle = append(idle, condition)
+		}
+	}
+	return idle
 }
 
 func (r *Result) confirmsAFlip(model string, ids []string) bool {

@@ -193,6 +193,15 @@ func TestNewToolsThatNoCaseCoversAreNamed(t *testing.T) {
 	}
 }
 
+func TestAConditionWithNoCaseIsNamed(t *testing.T) {
+	setup := setupOf(casesOf(100))
+	run := played(setup, perfect)
+	setup.Conditions = append(setup.Conditions, "premature")
+	if r := compared(t, run, run, Options{}); r.Outcome != Passed || !slices.Equal(r.UntestedConditions, []config.Condition{"premature"}) {
+		t.Errorf("%s, with %v untested", r.Outcome, r.UntestedConditions)
+	}
+}
+
 func TestNewInstructionsOfTheServerAreAChange(t *testing.T) {
 	before, after := setupOf(casesOf(1)), setupOf(casesOf(1))
 	after.Instructions = "Search first."

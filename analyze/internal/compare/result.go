@@ -43,6 +43,8 @@ type Result struct {
 	Untested []metric.Name `json:"untested"`
 	// UntestedCases has an entry for each model under test that left a blocking case untested.
 	UntestedCases []UntestedCases `json:"untested_cases"`
+	// UntestedConditions were asked for, and apply to no planned case, as when a family of distractors is withheld from all.
+	UntestedConditions []config.Condition `json:"untested_conditions"`
 	// UncoveredTools are the new tools that no planned case takes as right.
 	UncoveredTools []string `json:"uncovered_tools"`
 	// DraftsBlock says that drafts are among the blocking cases, for want of others.

@@ -24,6 +24,13 @@ func gaps(r *compare.Result) (list []gap) {
 		text := fmt.Sprintf("No blocking case has a figure for %s in both runs, so that was not tested.", name.Definition().Title)
 		list = append(list, gap{"untested metric " + string(name), text, r.FailsUntested})
 	}
+	for _, condition := range r.UntestedConditions {
+		why := "it changes nothing for any case."
+		if variant, _ := condition.Variant(); variant.Families != nil {
+			why = "no case has such a distractor. You can write one in the review file, which the config's key distractors names."
+		}
+		list = append(list, gap{name: "untested condition " + string(condition), text: fmt.Sprintf("The condition %s was not tested: %s", condition, why)})
+	}
 	if r.UncoveredTools != nil {
 		text := fmt.Sprintf("No case covers the new %s, so the gate cannot tell whether a model chooses a new tool when it should. Add a case for each.", toolsNamed(r.UncoveredTools))
 		list = append(list, gap{name: "new tools with no case", text: text})
