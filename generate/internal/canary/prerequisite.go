@@ -84,7 +84,7 @@ var (
 	// The noun keeps out a private key and an internal server error.
 	wantsPrivate = newWish("private internal non-public confidential intranet", `(?:\b(?:an?|new) )?\b(?:private|internal|non-public|confidential)(?:(?:,| and| or) \w+)?(?: (?:company|corporate|team|\w+ing))? `+
 		`(?:(?:source|resource|site|website|page|doc|document|wiki|knowledge base|database|record|file|repo|channel|project|system|portal)s?|`+
-		`documentation|repositor(?:y|ies)|data|ones)\b|\b(?:our|the|my) (?:\w+ )?intranet\b`)
+		`documentation|repositor(?:y|ies)|data|ones)\b|\b(?:our|the|my) (?:\w+ )?intranet\b|\b(?:search|look|check)(?: \w+){0,2} internally\b`)
 	// toBeMade marks something that is only to be private: "create a private repository".
 	toBeMade       = regexp.MustCompile(`^(?:an?|new) `)
 	reachesPrivate = regexp.MustCompile(`(?i)\b(?:private|internal|intranet)\b`)

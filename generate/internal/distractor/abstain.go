@@ -69,7 +69,7 @@ func (g *Registry) onTopic(r *request, spoken likeness.Words) (found []*known) {
 			continue
 		}
 		named, described := spoken.Shared(k.entity), spoken.Shared(k.topics)
-		if named > 0 || described > 1 || described > 0 && k.isOnTheme() { // in a mixed list, one word of a description is chance
+		if named > 0 || described > 1 || described > 0 && k.onTheme { // in a mixed list, one word of a description is chance
 			found, nearness[k] = append(found, k), 3*named+min(described, 2)-3*(len(k.entity)-named)
 		}
 	}
@@ -100,6 +100,10 @@ func openersOf(prompt string) (openers []string) {
 		for i, word := range words {
 			isAdverb := strings.HasSuffix(word, "ly") && effect.OfWord(word) == "" && i+1 < len(words) && effect.OfWord(words[i+1]) != ""
 			if !opened && !isAdverb && !slices.Contains(lexicon.Courtesies, word) || opened && slices.Contains([]string{"and", "then"}, words[i-1]) && effect.OfWord(word) != "" {
+				// "Send me the status" and "Update me" may only ask to be told, so they count as neither an order nor a question.
+				if i+1 < len(words) && slices.Contains([]string{"me", "us"}, words[i+1]) && !isQuestion(word) {
+					word = words[i+1]
+				}
 				openers, opened = append(openers, word), true
 			}
 		}

@@ -45,7 +45,7 @@ type known struct {
 	gist, vocabulary, wording likeness.Words
 	parameters                []tree.Field
 	required                  []string
-	deprecated                bool
+	deprecated, onTheme       bool
 	reach
 	record record
 	ids    []requiredID
@@ -68,6 +68,7 @@ func newKnown(t tool.Tool, place int, profile *likeness.Profile, of *server) *kn
 	}
 	gist := strings.Join(texts, " ")
 	k.gist, k.vocabulary = likeness.WordsOf(gist), likeness.WordsOf(gist+" "+t.Description)
+	k.onTheme = hasAny(k.wording, of.theme)
 	k.reach = reachOf(k) // recordOf reads it
 	k.record, k.ids = recordOf(k), idsIn(k.required)
 	return k

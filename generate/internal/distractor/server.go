@@ -82,15 +82,13 @@ func (s *server) add(k *known) {
 	}
 }
 
-func (k *known) isOnTheme() bool { return hasAny(k.wording, k.server.theme) }
-
 // hasWholeServer is true of a tool in what reads as one real server's list, where a tool of areas.yaml would be a stranger.
 func (k *known) hasWholeServer() bool {
 	const few, many = 4, 12
-	return k.name.Namespace != "" || k.isOnTheme() && k.server.size >= few || k.server.theme != nil && k.server.size >= many
+	return k.name.Namespace != "" || k.onTheme && k.server.size >= few || k.server.theme != nil && k.server.size >= many
 }
 
 // hasServerOf reports whether two tools surely come from one server.
 func (k *known) hasServerOf(other *known) bool {
-	return k.server == other.server && (k.Group != "" || k.isOnTheme() && other.isOnTheme()) || k.name.Namespace != "" && k.name.Namespace == other.name.Namespace
+	return k.server == other.server && (k.Group != "" || k.onTheme && other.onTheme) || k.name.Namespace != "" && k.name.Namespace == other.name.Namespace
 }

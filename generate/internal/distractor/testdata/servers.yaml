@@ -74,3 +74,5 @@
     - {prompt: "What did the cards cost?", gets: {domain: count_cards, permission: update_card}}
     - {prompt: "How much were we billed for the board?", gets: {domain: "", permission: ""}}
     - {prompt: "How many visitors did this page get?", gets: {domain: "", permission: ""}}
+    - {prompt: Update me on card 7., gets: {permission: ""}, never: [list_cards, list_boards, update_card]}
+    - {prompt: Send me the status of card 7., gets: {permission: ""}, never: [list_cards, list_boards, update_card]}
