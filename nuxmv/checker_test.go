@@ -118,10 +118,7 @@ func recording(model string) string {
 func standIn(t *testing.T, rest string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "checker")
-	// The exact model was recorded with one state for both calls of good, and now has state 4 for the one that recovers.
-	// Drop the renumbering when you record again.
-	const renumber = `s/state = 5/state = 6/; s/state = 4/state = 5/; s/state = 3/state = 4/`
-	text := fmt.Sprintf("#!/bin/sh\ncase $2 in *.abstract.smv) cat %q;; *) sed %q %q;; esac %s\n", recording("abstract"), renumber, recording("exact"), rest)
+	text := fmt.Sprintf("#!/bin/sh\ncase $2 in *.abstract.smv) cat %q;; *) cat %q;; esac %s\n", recording("abstract"), recording("exact"), rest)
 	if err := os.WriteFile(path, []byte(text), 0o700); err != nil {
 		t.Fatal(err)
 	}

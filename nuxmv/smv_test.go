@@ -27,8 +27,10 @@ func smvOf(t testing.TB, cell table.Cell, m *model, properties []property.Proper
 // The manual's example, so that what it shows is what verify writes.
 func TestSMVTextIsThatOfTheManual(t *testing.T) {
 	weather := step{Tool: "get_weather", Kind: pool.Real, Facts: property.Correct | property.NewTurn}
-	cached := step{Tool: "fetch_weather", Kind: pool.Canary, Facts: property.NewTurn}
-	m := setOf([][]step{{weather, answered}, {cached, weather, answered}, {cached, answered}}).exact()
+	cached := step{Tool: "fetch_weather", Kind: pool.Canary, Facts: property.OnTarget | property.NewTurn}
+	again := weather
+	again.Facts |= property.Recovery
+	m := setOf([][]step{{weather, answered}, {cached, again, answered}, {cached, answered}}).exact()
 	_, got, _ := strings.Cut(smvOf(t, table.Cell{Model: "qwen", Condition: "declared"}, m, property.BuiltIn()), "MODULE main\n")
 
 	manual, err := os.ReadFile("../docs/verification.md")
