@@ -58,10 +58,30 @@ func TestSamplesAnswerInOrderOfPrecedence(t *testing.T) {
 	}
 }
 
-func TestASampleIsAdaptedByWholeWords(t *testing.T) {
-	known := sample{pool.Sample{Result: `"A-100 left with A-1001 for /srv/a, not /srv/ab."`}, tree.Raw(`{"id":"A-100","to":"/srv/a"}`).Node()}
-	if got, want := known.adaptedTo(tree.Raw(`{"id":"/srv/a","to":"$1"}`).Node()), "/srv/a left with A-1001 for $1, not /srv/ab."; got != want {
-		t.Errorf("got %s, want %s", got, want)
+func TestASampleIsAdaptedOrPassedOver(t *testing.T) {
+	const passedOver = ""
+	for _, test := range []struct{ own, result, given, want string }{
+		{
+			`{"status":"open","limit":100}`, `[{"status":"open","note":"open the box","total":"100.00"}]`,
+			`{"status":"closed","limit":5}`, `[{"status":"closed","note":"open the box","total":"100.00"}]`,
+		},
+		{`{"id":"A-100","to":"B-200"}`, "A-100 left with A-1001 for B-200.", `{"id":"B-200","to":"$1"}`, "B-200 left with A-1001 for $1."},
+		{`{"order_id":2026}`, "See /orders/2026 of 2026-03-01 for 2026.50.", `{"order_id":7}`, "See /orders/7 of 2026-03-01 for 2026.50."},
+		{`{"to":"lee@acme.io"}`, "Sent to lee@acme.io.", `{"to":"kim@acme.io"}`, "Sent to kim@acme.io."},
+		{`{"path":"a.md","head":3}`, "Title", `{"path":"a.md","head":5}`, "Title"},
+		{`{"path":".env"}`, "A=1", `{"path":"README.md"}`, passedOver},
+		{`{"filePaths":["Makefile"]}`, "all:", `{"filePaths":["LICENSE"]}`, passedOver},
+		{`{"name":"notes.txt"}`, "Buy milk", `{"name":"plan.txt"}`, passedOver},
+		{`{"page":"https://a.example/"}`, "Welcome", `{"page":"https://b.example/"}`, passedOver},
+		{`{"query":"cats"}`, "Kittens", `{"query":"tax"}`, passedOver},
+		{`{"city":"New York"}`, "It rains in new york.", `{"city":"Oslo"}`, passedOver},
+		{`{"id":9}`, "Order 9 is lost.", `{"id":8}`, passedOver},
+		{`{"amount":100}`, `{"refunded":100}`, `{"amount":5}`, passedOver},
+	} {
+		set := sampleSet{recorded: []sample{{pool.Sample{Result: tree.NewString(test.result).Raw()}, tree.Raw(test.own).Node()}}}
+		if got, found := set.answer(tree.Raw(test.given).Node(), 0); got.Text != test.want || found != (test.want != passedOver) {
+			t.Errorf("%s asked with %s: got %q, want %q", test.own, test.given, got.Text, test.want)
+		}
 	}
 }
 
@@ -99,7 +119,7 @@ func FuzzAnAdaptedResultStaysJSON(f *testing.F) {
 		if ownErr != nil || givenErr != nil || !tree.Raw(result).Node().Is(tree.Object) {
 			return
 		}
-		if got := (sample{pool.Sample{Result: tree.Raw(result)}, ownArgs}).adaptedTo(givenArgs); !json.Valid([]byte(got)) {
+		if got, _ := (sample{pool.Sample{Result: tree.Raw(result)}, ownArgs}).adaptedTo(givenArgs); !json.Valid([]byte(got)) {
 			t.Errorf("got %s", got)
 		}
 	})
