@@ -12,6 +12,11 @@ func (p *Plan) BeganUnderOtherRules() bool {
 	return p.Suite != config.PaperSuite && p.MadeUpRules != MadeUpRules
 }
 
+// MakesUpResults is false for the bundled suite, which has a world of its own, and for a run that only takes logs.
+func (p *Plan) MakesUpResults() bool {
+	return p.Suite != config.PaperSuite && len(p.Models)+len(p.FormerModels) > 0
+}
+
 // NoteMadeUpRules sets the plan's rules to this program's, unless one of the runs that it goes on from has others. Those may be nil.
 func (p *Plan) NoteMadeUpRules(before ...*Setup) {
 	if p.Suite == config.PaperSuite {
@@ -19,7 +24,7 @@ func (p *Plan) NoteMadeUpRules(before ...*Setup) {
 	}
 	p.MadeUpRules = MadeUpRules
 	for _, s := range before {
-		if s != nil && len(s.Models)+len(s.FormerModels) > 0 && s.BeganUnderOtherRules() {
+		if s != nil && s.MakesUpResults() && s.BeganUnderOtherRules() {
 			p.MadeUpRules = s.MadeUpRules
 		}
 	}

@@ -77,6 +77,9 @@ func changes(base, next *Run, models map[string]string) []Change {
 	list.add(SettingChanged, "max_turns", strconv.Itoa(was.MaxTurns), strconv.Itoa(now.MaxTurns))
 	list.add(SettingChanged, "until", string(cmp.Or(was.Until, config.UntilAnswer)), string(cmp.Or(now.Until, config.UntilAnswer)))
 	list.add(SettingChanged, "the router", was.Router.String(), now.Router.String())
+	if was.MakesUpResults() && now.MakesUpResults() {
+		list.add(SettingChanged, "the rules for made-up results (made_up_rules)", strconv.Itoa(was.MadeUpRules), strconv.Itoa(now.MadeUpRules))
+	}
 	list.add(SettingChanged, "the gate's policy", tree.Compact(was.Gate), tree.Compact(now.Gate))
 	change := blocking.Change{Base: was, Next: now}
 	for _, after := range now.Cases {

@@ -202,6 +202,18 @@ func TestAConditionWithNoCaseIsNamed(t *testing.T) {
 	}
 }
 
+func TestOtherRulesForMadeUpResultsAreAChange(t *testing.T) {
+	before, after := setupOf(casesOf(1)), setupOf(casesOf(1))
+	before.MadeUpRules, after.MadeUpRules = 0, 1
+	if got := SharedChanges(before, after); !slices.Equal(got, []Change{{SettingChanged, "the rules for made-up results (made_up_rules)", "0", "1"}}) {
+		t.Errorf("got %v", got)
+	}
+	before.Models = nil
+	if got := SharedChanges(before, after); len(got) > 0 {
+		t.Errorf("against a run of logs, got %v", got)
+	}
+}
+
 func TestNewInstructionsOfTheServerAreAChange(t *testing.T) {
 	before, after := setupOf(casesOf(1)), setupOf(casesOf(1))
 	after.Instructions = "Search first."
