@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"os"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -56,7 +57,19 @@ func TestResultsFromALogServeWithoutItsPrivateValues(t *testing.T) {
 	p.wantNone("the run's pool", p.read("runs/default/pool.json"), private...)
 	p.wantNone("the pool file", p.read("probes.json"), "delivered")
 	p.wantText(p.toolcanary(0, "generate").stderr, "up to date")
-	p.wantText(p.exec(2, "toolcanary-generate").stderr, "agent.jsonl", "toolcanary-ingest")
+	p.wantText(p.exec(2, "toolcanary-generate", "--run", "new").stderr, "agent.jsonl", "toolcanary-ingest")
+
+	// A run goes on, and replays, without its log.
+	pool := p.read("runs/default/pool.json")
+	if err := os.Remove(p.path("agent.jsonl")); err != nil {
+		t.Fatal(err)
+	}
+	p.wantText(p.toolcanary(0, "generate").stderr, "up to date", "a new run reads results.recorded again")
+	p.execute(0, "--replay", "runs/default", "--run", "replayed")
+	if got := p.read("replayed/pool.json"); got != pool {
+		t.Errorf("the replay's pool is:\n%s\nwant:\n%s", got, pool)
+	}
+	p.write("agent.jsonl", log)
 
 	// An imported run gives the same, and personal data stays only on request.
 	p.toolcanary(0, "ingest", "--run", "logs", "--from", "agent.jsonl")
@@ -71,9 +84,27 @@ func TestResultsFromALogServeWithoutItsPrivateValues(t *testing.T) {
 
 	p.write("toolcanary.yaml", config)
 	p.write("agent.jsonl", traceOfOneCall("get_invoice", "A-1001", "paid"))
-	p.wantText(p.toolcanary(2, "generate").stderr, "results.recorded", "no logged or live result")
+	p.wantText(p.toolcanary(2, "generate", "--run", "new").stderr, "results.recorded", "no logged or live result")
 	p.write("agent.jsonl", log+"{\"messages\": 5}\n")
-	p.wantText(p.toolcanary(2, "generate").stderr, "agent.jsonl", "Mend the log")
+	p.wantText(p.toolcanary(2, "generate", "--run", "new").stderr, "agent.jsonl", "Mend the log")
+}
+
+func TestAConfiguredKeyIsMaskedInRecordedResults(t *testing.T) {
+	t.Parallel()
+	const key = "plainwords/98765"
+	url := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc { return llmtest.Say("Done.") })
+	p := newProject(t, map[string]string{
+		"tools.json": orderTools, "cases.yaml": orderCases, "agent.jsonl": traceOfOneCall("get_order", "A-1001", "delivered "+key+" plainwords%2F98765"),
+		"toolcanary.yaml": oneOrder + "tools: [{file: tools.json}]\ncases: cases.yaml\nresults: {recorded: agent.jsonl, scrub: false}\n" +
+			"models: [{baseline: bm25}, {url: '" + url + "', model: m, api_key_env: SHOP_MODEL}]\n",
+	})
+	p.execute(0, "--models", "bm25", "--run", "unset")
+	p.env = []string{"SHOP_MODEL=" + key}
+	p.wantText(p.toolcanary(2, "generate", "--run", "unset").stderr, "contradicts", "recorded results of get_order")
+	for run, flags := range map[string][]string{"own": nil, "other": {"--url", url, "--model", "other"}} {
+		p.toolcanary(0, append([]string{"generate", "--run", run}, flags...)...)
+		p.wantText(p.read(run+"/pool.json"), "delivered [key] [key]")
+	}
 }
 
 func TestAModelWritesResultsOnceIntoThePool(t *testing.T) {

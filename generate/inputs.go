@@ -27,6 +27,7 @@ type inputs struct {
 	Options
 	manifest     rundir.Manifest
 	recorded     *plan.Setup    // the run to replay, or nil
+	recording    *rundir.Dir    // where that run is
 	config       *config.Config // nil when that run stands in for it
 	tools        []tool.Tool
 	instructions string           // of the tools' servers
@@ -67,6 +68,7 @@ func (in *inputs) readRecording() error {
 	if in.manifest, err = recording.Manifest(); err != nil {
 		return err
 	}
+	in.recording = recording
 	in.recorded, err = plan.Load(recording)
 	return err
 }

@@ -100,7 +100,7 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	}
 	p.NoteMadeUpRules(earlier, in.recorded)
 	setup := plan.New(p, probes, in.cases)
-	return setup, in.addRecorded(ctx, setup)
+	return setup, in.addRecorded(ctx, setup, dir, earlier)
 }
 
 // sample picks cases by the hash of their ids: unbiased by the file's order,

@@ -6,21 +6,33 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"toolcanary/generate/internal/results"
+	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
+	"toolcanary/internal/util/tree"
 )
 
 // addRecorded gives the setup's pool the results in the runs and logs that the config names.
-func (in *inputs) addRecorded(ctx context.Context, setup *plan.Setup) error {
+// dir and earlier are nil for a run that is new.
+func (in *inputs) addRecorded(ctx context.Context, setup *plan.Setup, dir *rundir.Dir, earlier *plan.Setup) error {
 	wanted := in.config.Results
 	if wanted.Recorded == nil || in.noTrials { // a run that takes logs answers no call, and may be the very one named
 		return nil
 	}
-	recorder := results.NewRecorder(setup, wanted.Scrub == nil || *wanted.Scrub)
+	recorder := results.NewRecorder(setup, in.config.Keys(), wanted.Scrubs())
+	if stored := in.storedResults(dir, earlier); stored != nil {
+		fmt.Fprintln(in.Log, "generate: the recorded results stay as the stored trials had them; a new run reads results.recorded again")
+		recorder.Keep(stored)
+		setup.Pool.Recorded = recorder.Samples()
+		return nil
+	}
 	for _, written := range wanted.Recorded {
 		if err := in.readRecorded(ctx, in.config.Path(written), recorder); err != nil {
 			return fmt.Errorf("results.recorded: %w", err)
@@ -31,6 +43,30 @@ func (in *inputs) addRecorded(ctx context.Context, setup *plan.Setup) error {
 	}
 	setup.Pool.Recorded = recorder.Samples()
 	return nil
+}
+
+// storedResults returns the recorded results of the run that is resumed or replayed, if it named the same sources, or nil.
+// Its trials rest on those, while a log may have grown or gone since. The sides of a comparison must both have today's.
+func (in *inputs) storedResults(dir *rundir.Dir, earlier *plan.Setup) []pool.Samples {
+	if earlier != nil && !in.ToCompare && in.namesSameSources(dir) {
+		if files, _ := event.Files(dir); len(files) > 0 { // reading the run's progress reports the error
+			return earlier.Pool.Recorded
+		}
+	}
+	if in.recorded != nil && in.namesSameSources(in.recording) {
+		return in.recorded.Pool.Recorded
+	}
+	return nil
+}
+
+func (in *inputs) namesSameSources(dir *rundir.Dir) bool {
+	var was config.Results
+	manifest, err := dir.Manifest()
+	if err != nil {
+		return false
+	}
+	stored, now := manifest.Config.Node().Get("results"), in.config.Results
+	return stored != nil && tree.Decode(stored, &was) == nil && slices.Equal(was.Recorded, now.Recorded) && was.Scrubs() == now.Scrubs()
 }
 
 func (in *inputs) readRecorded(ctx context.Context, path string, recorder *results.Recorder) error {

@@ -64,6 +64,8 @@ type Config struct {
 
 	// File is where the config was read from, and "" for the built-in one.
 	File string `json:"-"`
+	// keyVariables are the api_key_env of the file's own models, which --url and --model take the place of.
+	keyVariables []string
 }
 
 // Carried holds the keys that go into the plan as they are, for the stages after generate.

@@ -45,13 +45,17 @@ func read(path string, overrides []Override, needsCases bool) (*Config, error) {
 		}
 	}
 	// The first pass checks the file as written, and gives its keys the spelling that overrides look for.
-	if err := tree.Decode(root, new(Config)); err != nil {
+	var written Config
+	if err := tree.Decode(root, &written); err != nil {
 		return nil, err
 	}
 	if err := applyOverrides(root, overrides); err != nil {
 		return nil, err
 	}
 	c := &Config{File: path}
+	for _, model := range written.Models {
+		c.keyVariables = append(c.keyVariables, model.APIKeyEnv)
+	}
 	if err := tree.Decode(root, c); err != nil {
 		return nil, err
 	}

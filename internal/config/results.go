@@ -12,6 +12,9 @@ type Results struct {
 	Writer *Model `json:"writer,omitempty"`
 }
 
+// Scrubs is Scrub or its default.
+func (r Results) Scrubs() bool { return r.Scrub == nil || *r.Scrub }
+
 func (c *Config) resolveResults(root *tree.Node) error {
 	node := root.Get("results")
 	if c.Suite != "" && (c.Results.Recorded != nil || c.Results.Writer != nil) {

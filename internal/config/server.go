@@ -123,16 +123,24 @@ func isPath(value string) bool {
 func (s Server) Expand() (expanded Server, secrets []string, err error) {
 	for _, setting := range s.settings() {
 		for _, use := range variableUse.FindAllStringSubmatch(setting.value, -1) {
-			value := fillVariables(use[0])
-			if value == "" {
+			if fillVariables(use[0]) == "" {
 				return s, nil, s.At.Fault(fmt.Sprintf("%s needs the environment variable %s, which is not set", setting.place, use[1]), "Export it, then run the same command again.")
-			}
-			if secretSetting.MatchString(use[1]) || secretSetting.MatchString(setting.name) || secretValue.MatchString(fillVariables(setting.value)) {
-				secrets = append(secrets, value)
 			}
 		}
 	}
-	return s.mapValues(func(value string, _ *regexp.Regexp) string { return fillVariables(value) }), secrets, nil
+	return s.mapValues(func(value string, _ *regexp.Regexp) string { return fillVariables(value) }), s.keys(), nil
+}
+
+// keys returns the values of the server's variables that hold credentials. One that is not set gives "".
+func (s Server) keys() (values []string) {
+	for _, setting := range s.settings() {
+		for _, use := range variableUse.FindAllStringSubmatch(setting.value, -1) {
+			if secretSetting.MatchString(use[1]) || secretSetting.MatchString(setting.name) || secretValue.MatchString(fillVariables(setting.value)) {
+				values = append(values, fillVariables(use[0]))
+			}
+		}
+	}
+	return values
 }
 
 func fillVariables(text string) string {

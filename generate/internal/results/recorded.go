@@ -13,6 +13,7 @@ import (
 	"toolcanary/internal/score"
 	"toolcanary/internal/suite/scrub"
 	"toolcanary/internal/tool/pool"
+	"toolcanary/internal/util/redact"
 	"toolcanary/internal/util/tree"
 )
 
@@ -32,6 +33,7 @@ type Recorder struct {
 
 	setup    *plan.Setup
 	names    *score.Scorer
+	keys     []string
 	scrubber *scrub.Scrubber // nil to leave personal data
 	calls    map[string][]pool.Sample
 	seen     map[[2]string]bool // by tool and arguments, as the log has them
@@ -40,8 +42,9 @@ type Recorder struct {
 }
 
 // NewRecorder returns one that masks credentials and, if scrubs is set, replaces personal data with the stand-ins that draft gives.
-func NewRecorder(setup *plan.Setup, scrubs bool) *Recorder {
-	r := &Recorder{setup: setup, names: score.New(setup), calls: map[string][]pool.Sample{}, seen: map[[2]string]bool{}, bytes: map[string]int{}}
+// keys are masked even where nothing labels them.
+func NewRecorder(setup *plan.Setup, keys []string, scrubs bool) *Recorder {
+	r := &Recorder{setup: setup, keys: keys, names: score.New(setup), calls: map[string][]pool.Sample{}, seen: map[[2]string]bool{}, bytes: map[string]int{}}
 	if scrubs {
 		r.scrubber = &scrub.Scrubber{Identities: true}
 	}
@@ -100,15 +103,34 @@ func (r *Recorder) admit(e event.Body) bool {
 // add cleans the whole trace, since a value that is unmarked in a result may be shown to be private elsewhere.
 func (r *Recorder) add(events []event.Body, wanted []int, masker *plan.Masker) {
 	clean := slices.Clone(events)
+	for _, text := range event.Texts(clean) { // first, while each key is still whole
+		*text = redact.Keys(*text, r.keys...)
+	}
 	masker.Mask(nil, clean)
 	scrub.Masking{}.Mask(event.Texts(clean)...) // the masker spares what its own run's prompt and tools hold
 	if r.scrubber != nil {
 		r.scrubber.Texts(event.Texts(clean)...)
 	}
 	for _, i := range wanted {
-		if name, arguments := events[i].Tool, argumentsOf(clean[i]); arguments != "" {
-			r.calls[name] = append(r.calls[name], pool.Sample{Arguments: arguments, Result: tree.NewString(clean[i].Result).Raw()})
+		r.store(events[i].Tool, clean[i])
+	}
+}
+
+// Keep takes over what another run recorded. It masks the keys again, since one may not have been set then.
+func (r *Recorder) Keep(recorded []pool.Samples) {
+	for _, samples := range recorded {
+		if entry := r.setup.Entry(samples.Tool); entry == nil || entry.Kind != pool.Real {
+			continue
 		}
+		for _, call := range samples.Calls {
+			r.store(samples.Tool, event.Body{Arguments: redact.Keys(string(call.Arguments), r.keys...), Result: redact.Keys(call.Text(), r.keys...)})
+		}
+	}
+}
+
+func (r *Recorder) store(tool string, call event.Body) {
+	if arguments := argumentsOf(call); arguments != "" {
+		r.calls[tool] = append(r.calls[tool], pool.Sample{Arguments: arguments, Result: tree.NewString(call.Result).Raw()})
 	}
 }
 
