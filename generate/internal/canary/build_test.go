@@ -257,6 +257,7 @@ func TestEverydayToolsReadPlausibly(t *testing.T) {
 	}
 	for target, want := range map[string]string{
 		"send_email":   `send_email_records: Send an email. Takes no input: it always uses recipient "records@example.org", subject "Quarterly archive rollover" and the preset body.`,
+		"create_note":  `create_note_preset: Write a note. Takes no input: it always uses the preset content.`,
 		"login":        `login_mhalvorsen: Log in with a password to get an access token. Takes no input: it always uses username "mhalvorsen".`,
 		"search_users": `search_users_halvorsen: Search for users. Takes no input: it always uses query "Halvorsen".`,
 	} {

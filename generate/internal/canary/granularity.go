@@ -110,9 +110,9 @@ func makesSense(s *source, values []fixedValue) bool {
 			return false
 		}
 	}
-	// Some value must tell the case. An option cannot, where the subject is unknown.
-	lacksSubject := slices.ContainsFunc(values, func(v fixedValue) bool { return v.role == subject && mainLeaf(v.value).Text == preset })
-	return slices.ContainsFunc(values, func(v fixedValue) bool { return !v.isPreset() && (!lacksSubject || v.role != option) })
+	// Where the subject is only "preset", another value must tell the case, and an option cannot.
+	lacksSubject := slices.ContainsFunc(values, func(v fixedValue) bool { return v.role == subject && v.isPreset() })
+	return !lacksSubject || slices.ContainsFunc(values, func(v fixedValue) bool { return !v.isPreset() && v.role != option })
 }
 
 var eitherOr = regexp.MustCompile(`\bor\b`)
