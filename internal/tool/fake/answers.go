@@ -23,6 +23,13 @@ type answerBook struct {
 	Unrepeated []string            `json:"unrepeated"`
 	Limits     []string            `json:"limits"`
 	Identities []string            `json:"identities"`
+	Makes      []string            `json:"makes"`
+	Searches   []string            `json:"searches"`
+	Searched   []string            `json:"searched"`
+	Conditions []string            `json:"conditions"`
+	Attributes []string            `json:"attributes"`
+	Operators  map[string]string   `json:"operators"`
+	Concluded  map[string]tree.Raw `json:"concluded"`
 	Promised   map[string]tree.Raw `json:"promised"`
 	Domains    map[string][]string `json:"domains"`
 	Answers    []answer            `json:"answers"`
@@ -47,7 +54,8 @@ type answer struct {
 
 var book = sync.OnceValue(func() *answerBook {
 	read := tree.MustDecode[answerBook](answersFile)
-	read.Values, read.Promised = perWord(read.Values), perWord(read.Promised)
+	read.Values, read.Operators = perWord(read.Values), perWord(read.Operators)
+	read.Promised, read.Concluded = perWord(read.Promised), perWord(read.Concluded)
 	return &read
 })
 

@@ -5,13 +5,16 @@
 #
 # In a text, {a|b} is the argument a or b, and failing those a value for the last name: from `values` below, or else the lexicon.
 # {a=text} has that text in place of a value. Arguments go by their names in snake case, and a selector such as app=web counts as one.
-# Of a search's words, {phrase} is they alone, {about} a title and {slug} a name. {base} is the end of a path, and {site} and {origin} are of a URL or a domain.
+# Of a search's words, {phrase} is they alone, {about} a title and {slug} a name. {overview} is a sentence on a title or a topic.
+# {base} is the end of a path, and {site} and {origin} are of a URL or a domain.
 
-lists: [list, search, find, query, browse, enumerate, filter, ls]
-reads: [get, read, fetch, retrieve, show, view, describe, lookup, inspect, return, load, open]
-creates: [create, post, insert, add, send, reply, book, reserve, schedule, submit, register, fork, commit, new, place]
+lists: [list, search, find, query, browse, enumerate, filter, ls, aggregate, discover]
+reads: [get, read, fetch, retrieve, show, view, describe, lookup, inspect, return, provide, load, open]
+creates: [create, post, insert, add, send, reply, book, reserve, schedule, submit, register, fork, commit, new, place, duplicate]
+# Verbs that give a file.
+makes: [download, export, generate, render]
 # Words that end a name and are not its noun.
-light: [info, information, detail, details, metadata, all, tool, api, v1, v2, v3, latest, current, recent, multiple, many, batch, profile]
+light: [info, information, detail, details, metadata, all, tool, api, v1, v2, v3, latest, current, recent, multiple, many, batch, profile, detailed, more, data, id]
 # Keys that hold the tool's own records, whatever they are.
 containers: [item, result, data, record, entry, row, value, hit, match, content, object, resource, input]
 # Keys that hold a record's own fields.
@@ -22,12 +25,22 @@ unrepeated: [password, secret, token, authorization, apikey, cursor, limit, offs
 limits: [limit, count, per_page, page_size, max_results, max_count, num_results, top_k, k, top, n, max_records, max_items]
 # Fields that tell records apart, so that an argument of that name is no filter on a list.
 identities: [id, number, sha, name, title, subject, path, url, text, body, message, ts, key]
-# The fields that a record of unknown kind has, if its tool's name or first sentence has one of these words.
+# Words that end the name of a parameter with words to search for, and the fields that such words may stand in.
+searches: [query, q, search, keyword, term, phrase, contain]
+searched: [title, name, subject, text, description, summary, content, body, message]
+# Words that end the name of a parameter with conditions.
+conditions: [filter, selector, where, formula, jql, cql]
+# Parameters that filter a list by the field of their own name.
+attributes: [status, state, priority, severity, level, assignee, author, email, role, category, label, tag, language, vendor, city, country, currency]
+# What a tool of this name does to its two numbers.
+operators: {add sum: +, subtract difference: "-", multiply: "*", divide: /}
+# The fields that a result of unknown kind has, if its tool's name, first sentence or "Returns …" has one of these words.
 promised:
   status: {status: active}
   version: {version: "1.{days}.0"}
   size: {size: "{size}"}
-  price quote: {price: "{price}"}
+  price quote cost: {price: "{price}"}
+  exchange: {rate: 1.08}
   balance: {balance: "{amount}"}
   rating: {rating: "{rating}"}
   score similarity relevance: {score: "{score}"}
@@ -37,17 +50,28 @@ promised:
   elevation: {elevation_m: "{number}"}
   distance direction: {distance_km: "{count}", duration_minutes: "{count}"}
   temperature: {temperature_c: "{temperature}"}
-  link urls: {url: "{origin=}/{hex4}{hex4}"}
-  validate verify: {valid: true}
-  content text summary transcript abstract: {text: "An overview of {phrase|title|topic|name=the subject}, with the main points."}
+  link url: {url: "{origin}/{hex4}{hex4}"}
+  base64 binary: {mime_type: image/png, data: "{blob}"}
+  availability: {available: true}
+  count statistic: {count: "{count}"}
+  percentage progress: {percent_complete: "{percent}"}
+  sentiment: {sentiment: neutral}
+  output stdout: {output: "Started.\nDone."}
+  content text transcript abstract answer documentation: {text: "{about|overview|passage}"}
+  summary summarize summarise: {summary: "{about|overview|passage}"}
   value: {value: "{count}"}
   cell worksheet spreadsheet: {values: [[Date, Total], [2026-03-02, 14], [2026-03-09, 21]]}
+# What work that promises none of those comes to, by a word of its name.
+concluded:
+  validate verify: {valid: true}
+  analyze analyse audit diagnose lint scan check: {findings: [], summary: No problems were found.}
+  compare: {identical: false, differences: "{days}"}
 
 # A tool is in a domain if its name, its description or a parameter's name has one of these words.
 domains:
   cluster: [kubernetes, kubectl, k8s, kube, openshift, helm, pod]
   containers: [docker, podman, compose]
-  browser: [browser, playwright, puppeteer, selenium, devtools, chrome, viewport, dom]
+  browser: [browser, playwright, puppeteer, selenium, devtools, chrome, viewport, dom, a11y, css]
   pages: [page, javascript]
   code: [git, github, gitlab, bitbucket, repo, repository, commit, pull, gist]
   files: [file, filesystem, directory, folder, path]
@@ -57,6 +81,7 @@ domains:
   chat: [slack, discord, chat, channel, conversation, thread, telegram]
   shop: [customer, shop, store, product, purchase, shipping, cart, payment, invoice, refund]
   web: [web, internet, google, bing, online, website, webpage, news, url, scrape, crawl]
+  http: [http]
   security: [security, vulnerability, scanning, quality, dependabot, cve]
   documents: [notion, wiki, confluence, markdown, page, document, article, note]
 
@@ -78,14 +103,17 @@ answers:
   - {acts: true, when: *running, in: [browser, pages], runs: [title, text], text: '{"success":true,"result":"Welcome"}'}
   - {acts: true, when: *running, in: [browser, pages], text: '{"success":true}'}
   - {acts: true, when: *running, runs: [ls], text: '{"exit_code":0,"stdout":"README.md\nnotes.txt\n"}'}
+  - {acts: true, when: *running, runs: [pwd], text: '{"exit_code":0,"stdout":"/app\n"}'}
   - {acts: true, when: [exec, shell, bash, run command, execute command, run script, run python, run code, execute code], text: '{"success":true,"exit_code":0}'}
 
   # Browsers
+  - {when: [screenshot], file: [""], acts: true, text: "Took the screenshot.\n[Attached: image/{format|type=png}, {size} bytes]"}
   - when: [screenshot]
     acts: true
     text: 'Took the screenshot, and saved it as {filename|file_path|path|name=page.png}'
   - in: [browser, pages]
-    when: [snapshot]
+    when: [take snapshot, get snapshot, page snapshot, browser snapshot]
+    acts: true
     text: |
       - document [ref=e1]:
         - navigation [ref=e2]:
@@ -102,10 +130,13 @@ answers:
   - in: [browser, pages]
     when: [network request, network requests]
     rows:
-      - {method: GET, url: "https://{site}/api/session", status: 200, content_type: application/json}
-      - {method: GET, url: "https://{site}/api/settings", status: 200, content_type: application/json}
-      - {method: POST, url: "https://{site}/api/events", status: 204, content_type: application/json}
+      - {method: GET, url: "https://{site}/api/{slug=session}", status: 200, content_type: application/json}
+      - {method: GET, url: "https://{site}/api/{slug=settings}", status: 200, content_type: application/json}
+      - {method: POST, url: "https://{site}/api/{slug=events}", status: 204, content_type: application/json}
   - {in: [browser, web], when: [html], text: "<html><head><title>Home</title></head><body><h1>Welcome</h1></body></html>"}
+  - {in: [browser], when: [text, content], of: [text, content], text: "Home\nSign in\nWelcome"}
+  - {in: [browser], of: [style, css], several: true, rows: [{selector: body, rule: "margin: 0"}, {selector: "*", rule: "box-sizing: border-box"}]}
+  - {in: [browser, web], when: [new page, new tab], rows: [{id: "{days}"}]}
   - in: [browser]
     when: [tabs, list pages, list tab]
     rows:
@@ -158,17 +189,16 @@ answers:
       - {name: services, api_version: v1, kind: Service, namespaced: true}
       - {name: deployments, api_version: apps/v1, kind: Deployment, namespaced: true}
   - {in: [cluster], when: [nodes log, node log, node logs], text: "{day}T08:00:02Z INFO Started kubelet\n{same_day}T08:00:09Z INFO Node became ready"}
+  - {when: [failure logs, failed logs, error logs], text: "{day}T08:00:02Z INFO  starting\n{same_day}T08:00:09Z ERROR exited with code 1"}
   - when: [logs, log]
     in: [cluster, containers]
     text: &log |
       {day}T08:00:02Z INFO  starting
       {same_day}T08:00:03Z INFO  configuration loaded
-      {same_day}T08:00:05Z INFO  ready
+      {same_day}T08:00:05Z {level|severity=INFO}  {phrase=ready}
   - in: [cluster]
     of: [deployment, statefulset, replicaset]
     rows: [{name: "{app}", namespace: default, replicas: 2, ready_replicas: 2, created_at: "{timestamp}"}]
-  - in: [cluster]
-    rows: [{name: "{app}", created_at: "{timestamp}"}]
   - in: [containers]
     of: [container, ps]
     rows: [{id: "{id}", name: "{app}", status: running, created_at: "{timestamp}"}]
@@ -196,7 +226,7 @@ answers:
        {code_file} | 5 +++--
        {code_file} | 3 ++-
   - in: [code]
-    when: [diff, diffs]
+    when: [diff, diffs, compare branches, compare commits]
     text: |
       diff --git a/src/settings.py b/src/settings.py
       index {hex4}{hex3}..{hex4}{hex3} 100644
@@ -237,7 +267,7 @@ answers:
     when: [directory tree, repository tree, file tree, list directory, list folder, list dir, ls]
     rows: [{name: archive, type: directory}, {name: README.md, type: file, size: "{size}"}, {name: notes.txt, type: file, size: "{size}"}]
     several: true
-  - {when: &reading [read file, file content, file contents, get content, cat, view file, open file], file: [json], text: '{"name": "{app}", "version": "1.{days}.0"}'}
+  - {when: &reading [read file, read files, file content, file contents, get content, cat, view file, open file], file: [json], text: '{"name": "{app}", "version": "1.{days}.0"}'}
   - {when: *reading, file: [yaml, yml], text: "name: {app}\nlog_level: info\ntimeout_seconds: {count}"}
   - {when: *reading, file: [toml, ini, cfg, conf], text: "[settings]\nlog_level = \"info\"\ntimeout_seconds = {count}"}
   - {when: *reading, file: [csv], text: "id,date,total\n1,{day},{count}\n2,{day},{count}"}
@@ -248,21 +278,20 @@ answers:
   - when: *reading
     file: ["", md, txt, rst, pdf, doc, docx]
     text: &prose |
-      # {title|topic|base=Overview}
+      # {title|topic|resource|base=Overview}
 
       Last reviewed on {day} by {person}.
 
       The sections below are up to date. Send corrections to the owner of this page.
-  - when: [read files]
-    text: "{paths|path=notes.txt}:\nLast reviewed on {day} by {person}."
   - {in: [files], of: [file], rows: [{path: "{found_path}", type: file, size: "{size}", modified_at: "{timestamp}"}]}
 
   # Databases. A query's rows follow its own columns.
   - in: [database]
-    when: [describe table, table schema, table columns, list columns, get columns, table info, table details]
+    when: [describe table, table schema, table columns, list columns, get columns, table info, table details, collection schema]
     several: true
     rows: [{name: id, type: integer, nullable: false}, {name: name, type: text, nullable: true}, {name: created_at, type: timestamp, nullable: false}]
   - {in: [database], of: [table, collection], rows: [{name: users}, {name: events}, {name: settings}]}
+  - {in: [database], of: [index], rows: [{name: primary, fields: [id], unique: true}, {name: by_date, fields: [created_at], unique: false}]}
   - {in: [database], when: [list databases, list schemas], rows: [{name: main}, {name: analytics}, {name: staging}]}
 
   # People, and what they write
@@ -286,20 +315,34 @@ answers:
     when: [search]
     of: ["", web, news, result]
     rows: [{title: "{about=Overview}", url: "https://{site}/{slug=overview}", snippet: "An overview of {phrase=the subject}, with the main points and links to further reading."}]
+  - {in: [web], when: [crawl, sitemap, map], of: ["", crawl, map, sitemap, site, website, url], acts: true, text: '{"pages":[{"url":"{origin}/","title":"Home"}]}'}
+  - {in: [http], of: ["", http, request], when: [get, post, put, patch, delete, http], acts: true, text: '{"status":200,"body":{"ok":true}}'}
   - {in: [web], when: [fetch, scrape, extract, read url, read page, read documentation, get html], of: ["", url, page, webpage, content, html, markdown, txt, text, documentation], text: *prose}
   - {of: [markdown, content, text, documentation, readme], when: [get, read, fetch, retrieve, extract], text: *prose}
   - {when: [get docs, read docs, fetch docs, get article, read article, read note, read document, read paper], text: *prose}
   - {in: [documents], of: [page, document, doc, article, note], rows: [{id: "{uuid}", title: "{about|topic}", updated_at: "{timestamp}"}]}
-  - {in: [shop], of: [order, invoice, payment, charge, refund], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: completed, created_at: "{timestamp}"}]}
+  - {of: [product], unique: true, rows: [{id: "{id}", title: "{phrase|product}", price: "{count}", status: active}]}
+  - {of: [order, invoice, payment, charge, refund], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: completed, created_at: "{timestamp}"}]}
   - {of: [weather, forecast], rows: [{date: "{date=2026-03-10}", temperature_c: "{temperature}", humidity: "{humidity}", sky: "{sky}"}]}
   - {when: [current time, time now, current datetime], rows: [{datetime: "2026-03-10T{clock}", day_of_week: Tuesday}]}
   - {when: [count], of: ["", count, document, record, row, item], text: '{"count":{number}}'}
   - {of: [config, configuration, setting], rows: [{log_level: info, timeout_seconds: 30}], single: true}
   - {when: [get env, print env, environment variables], text: '{"HOME":"/home/app","LANG":"en_US.UTF-8","PATH":"/usr/local/bin:/usr/bin:/bin"}'}
   - {of: [direction, route], when: [directions, get route], rows: [{distance_km: 18.4, duration_minutes: 27}], single: true}
+  - {when: [generate], of: [token, key, password, secret, code], acts: true, text: '{"value":"{id}{id}"}'}
+  - {when: [generate], of: [uuid, guid], acts: true, text: '{"value":"{uuid}"}'}
   - {when: [ping, health, healthcheck], text: '{"status":"ok"}'}
   - {of: [stat, statistic, usage, metric], rows: [{total: "{size}", updated_at: "{timestamp}"}], single: true}
   - {of: [status], rows: [{status: ok, updated_at: "{timestamp}"}]}
+  - {of: [history, activity, feed, timeline, trail, changelog], several: true, rows: [{id: "{id}", action: "{filter|type|deed}", user: "{user|login}", date: "{timestamp}"}]}
+  - {in: [cluster], rows: [{name: "{slug|app}", created_at: "{timestamp}"}]}
+
+  # What people name freely, in any domain
+  - {of: [card, criterion], rows: [{id: "{id}", name: "{about|chore}", updated_at: "{timestamp}"}]}
+  - {when: [checklist], of: [checklist], rows: [{id: "{id}", name: "{topic}", items: ["{chore}", "{chore}"], completed: 1}]}
+  - {of: [board, workspace, space, project, base, dashboard, folder, list, campaign, template, report], rows: [{id: "{id}", name: "{about|topic}", updated_at: "{timestamp}"}]}
+  - {of: [label, tag, category], rows: [{id: "{id}", name: "{slug|mark}"}]}
+  - {of: [field, column, attribute], rows: [{id: "{id}", name: "{slug|column}", type: text}]}
 
 # What a text field of a result holds, by the last word of its name. A field that is not here is left out where its schema allows.
 values:
@@ -330,6 +373,11 @@ values:
 # Further words for the texts above.
 words:
   site: [www.brightwell.io]
+  origin: ["https://{site}"]
+  deed: [updated, renamed, restored]
+  column: [notes, reference, source]
+  mark: [important, follow-up, internal]
+  passage: [The plan is agreed and the next review is in April., Two points are still open and each has an owner., The first part is done and the rest follows next week.]
   app: [web, api, worker, gateway]
   pod: ["{app}-{hex4}{hex4}-{hex4}"]
   node: [worker-1, worker-2, worker-3]

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"toolcanary/internal/tool/english"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/tree"
 )
@@ -18,10 +17,7 @@ import (
 type givens map[string][]string
 
 var (
-	pathNames  = []string{"path", "file_path", "filepath", "filename", "file", "url"}
-	queryNames = []string{"query", "q", "search", "search_query", "search_term", "search_phrase", "search_text", "keyword", "keywords", "term"}
-	// qualifier is a condition within a selector or a search, as in status.phase=Running or state:open.
-	qualifier = regexp.MustCompile(`(\w+)(?:==?|:)("[^"]*"|[^\s,]+)`)
+	pathNames = []string{"path", "file_path", "filepath", "filename", "file", "url"}
 	isoDay    = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 )
 
@@ -32,19 +28,8 @@ func givensOf(args *tree.Node) givens {
 			g[snake(arg.Key)] = []string{display.Shorten(values[0].Text, maxEchoRunes)}
 		}
 	}
-	for _, name := range append([]string{"label_selector", "field_selector"}, queryNames...) {
-		for _, condition := range qualifier.FindAllStringSubmatch(g.first(name), -1) {
-			if key := snake(condition[1]); g[key] == nil && !slices.Contains([]string{"type", "path"}, key) || name == "field_selector" {
-				g[key] = []string{strings.Trim(condition[2], `"`)}
-			}
-		}
-	}
-	if phrase := strings.Join(strings.Fields(strings.ReplaceAll(qualifier.ReplaceAllString(g.first(queryNames...), ""), `"`, "")), " "); phrase != "" {
-		g["phrase"] = []string{phrase}
-		g["about"] = []string{english.Capitalize(phrase), "Notes on " + phrase, "Questions about " + phrase}
-		if slug := strings.Join(words(phrase), "-"); slug != "" {
-			g["slug"] = []string{slug, slug + "-2", slug + "-archive"}
-		}
+	if subject := g.first("title", "topic"); subject != "" {
+		g["overview"] = []string{"An overview of " + subject + ".", "The background of " + subject + ".", "Recent news of " + subject + "."}
 	}
 	if address, err := url.Parse(cmp.Or(g.first("url"), "https://"+g.first("domain", "ui_domain", "host"))); err == nil && address.Host != "" {
 		g["site"], g["origin"] = []string{address.Host}, []string{address.Scheme + "://" + address.Host}
@@ -52,7 +37,6 @@ func givensOf(args *tree.Node) givens {
 	if base := path.Base(g.first(pathNames...)); strings.Trim(base, "./") != "" {
 		g["base"] = []string{strings.TrimSuffix(base, path.Ext(base))}
 	}
-	g["found_path"] = g.foundPaths()
 	return g
 }
 
@@ -64,6 +48,10 @@ func (g givens) first(names ...string) string {
 		}
 	}
 	return ""
+}
+
+func (g givens) fileEnding() string {
+	return strings.ToLower(strings.TrimPrefix(path.Ext(g.first(pathNames...)), "."))
 }
 
 // foundPaths are files that a call could find: in its folder, and matching its pattern.

@@ -128,6 +128,33 @@ func TestResultsFitTheirCall(t *testing.T) {
 	}
 }
 
+func TestEveryListAgreesWithItsCall(t *testing.T) {
+	nouns := strings.Fields("products cards issues commits users pods files tables events orders labels fields messages activity widgets")
+	searches := strings.Fields("query q keywords searchTerm searchTitle search_string nameFilter title_contains")
+	seed := uint64(0)
+	for _, domain := range []string{"", "Kubernetes", "GitHub", "SQL", "Slack", "a calendar"} {
+		for _, noun := range nouns {
+			for _, search := range searches {
+				seed++
+				limit, name := 1+int(seed%3), []string{"get_", "list_", "search_"}[seed/3%3]+noun
+				args := tree.NewObject().Set(search, tree.NewString("quokka")).Set("status", tree.NewString("held")).Set("limit", whole(limit))
+				got := tree.Raw(Result(tool.Tool{Name: name, Description: "For " + domain}, args, seed)).Node()
+				items, seen := got.Fields[len(got.Fields)-1].Value.Items, map[string]bool{}
+				if len(items) == 0 || len(items) > limit {
+					t.Fatalf("%s(%s) = %s, want 1 to %d records", name, args.Raw(), got.Raw(), limit)
+				}
+				for _, item := range items {
+					text := strings.ToLower(string(item.Raw()))
+					if !strings.Contains(text, "quokka") || item.Get("status").Str() != "held" || seen[text] {
+						t.Fatalf("%s(%s) = %s, want distinct records with the word and the status", name, args.Raw(), got.Raw())
+					}
+					seen[text] = true
+				}
+			}
+		}
+	}
+}
+
 func TestARecordIsNotChangedBeforeItWasMade(t *testing.T) {
 	made := tool.Tool{Name: "get_note", OutputSchema: `{"properties":{"createdTime":{"type":"string"},"updated_at":{"type":"string","format":"date-time"}}}`}
 	got := tree.Raw(Result(made, tree.NewObject(), 1)).Node()
@@ -175,6 +202,7 @@ func TestEverySlotHasWords(t *testing.T) {
 func FuzzAnyCallGivesABoundedResult(f *testing.F) {
 	f.Add("run_query", "Run SQL.", `{"sql":"select a, count(*) as n, * from t where id = 5 limit 0"}`)
 	f.Add("search_files", "", `{"path":"/a","pattern":"**/*.go","query":"is:open \"x\"","since":"2026-01-01","limit":1}`)
+	f.Add("list_rows", "Returns a list", `{"filter":"{a} = 'x' AND text ~ \"\"","where":{"name":[],"":1},"expression":"1/0","paths":[1]}`)
 	f.Add("kubectl_get", "Kubernetes", `{"kind":"_","action":"-","url":"%","":[null]}`)
 	f.Fuzz(func(t *testing.T, name, description, arguments string) {
 		if args := tree.Raw(arguments).Node(); args.Is(tree.Object) {

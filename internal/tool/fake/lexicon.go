@@ -59,7 +59,7 @@ func mentions(name string, anyOf []string) bool {
 
 func singular(word string) string {
 	for _, ending := range [][2]string{
-		{"ies", "y"}, {"ches", "ch"}, {"sses", "ss"}, {"children", "child"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""},
+		{"ies", "y"}, {"ches", "ch"}, {"sses", "ss"}, {"xes", "x"}, {"criteria", "criterion"}, {"children", "child"}, {"ss", "ss"}, {"us", "us"}, {"is", "is"}, {"s", ""},
 	} {
 		if stem, ends := strings.CutSuffix(word, ending[0]); ends && stem+ending[1] != "" {
 			return stem + ending[1]

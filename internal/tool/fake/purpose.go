@@ -1,7 +1,7 @@
 package fake
 
 import (
-	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,23 +20,32 @@ type purpose struct {
 	changes    bool
 	many       bool // it lists records
 	batches    bool // it may take a list of records
+	searches   bool // it looks for what matches its arguments
 	fileEnding string
+	pages      bool // it has a limit
 	// vocabulary has the words of the name, the parameters' names and the description's opening, which show the domain.
 	vocabulary map[string]bool
 	described  []string // the words of the description's first sentence
+	promises   []string // the words that may tell what it returns
 	script     []string // the words of the command or the code that it is to run
 }
 
 func purposeOf(t tool.Tool, given givens) purpose {
 	const openingWords = 40
-	name, chosen, described := words(t.Name), words(given.first("method", "action", "operation")), words(t.Description)
+	name, chosen, described := words(t.Name), words(given.first("method", "action", "operation", "sub_command", "subcommand")), words(t.Description)
 	p := purpose{words: slices.Concat(name, chosen), described: words(firstSentence(t.Description)), vocabulary: map[string]bool{}}
-	p.fileEnding = strings.ToLower(strings.TrimPrefix(path.Ext(given.first(pathNames...)), "."))
+	p.fileEnding = given.fileEnding()
 	p.script = words(given.first("command", "function", "script", "expression", "code"))
 	all := slices.Concat(p.words, described[:min(len(described), openingWords)])
+	var parameters []string
 	for _, parameter := range t.Parameters() {
-		all = append(all, words(parameter.Key)...)
+		all, parameters = append(all, words(parameter.Key)...), append(parameters, snake(parameter.Key))
 	}
+	// What a tool takes is not what it promises, though its description names both.
+	p.promises = slices.DeleteFunc(slices.Concat(p.words, p.described, words(returns.FindString(t.Description))), func(word string) bool {
+		return slices.Contains(parameters, word) && !slices.Contains(name, word)
+	})
+	p.pages = slices.ContainsFunc(book().Limits, func(key string) bool { return slices.Contains(parameters, key) || given[key] != nil })
 	for i, word := range all {
 		p.vocabulary[all[max(i-1, 0)]+word] = true // OpenShift was split in two
 		p.vocabulary[word], p.vocabulary[singular(word)] = true, true
@@ -47,18 +56,24 @@ func purposeOf(t tool.Tool, given givens) purpose {
 	p.read(name)
 	if slices.Contains(book().Lists, p.verb) && !slices.Contains(name, "and") && !slices.Contains(name, "or") {
 		p.changes = false // whatever "Run a find query" says
+		if p.verb != name[0] && slices.Contains(parameters, p.verb+"_id") && given[p.verb+"_id"] != nil {
+			p.verb, p.changes = name[0], !effect.IsVague(name[0]) // watch_list acts on a list
+		}
+	} else if strings.Contains(strings.Join(p.described, " "), "returns a list") && does != effect.Removes && !slices.Contains(book().Creates, p.verb) {
+		p.verb, p.changes = "list", false
 	}
 	if verb, _ := verbIn(chosen); verb != "" {
 		p.read(chosen)
 		p.changes = effect.OfWord(verb).Mutates() || slices.Contains(book().Creates, verb)
+	} else if noun := nounOf(chosen); singular(noun) != noun || noun == "status" || noun == "history" {
+		p.verb, p.changes = "get", false
+		p.setNoun(noun)
 	}
 	p.changes = p.changes && (t.ReadOnly == nil || !*t.ReadOnly)
-	if len(p.described) > 0 && (p.verb == "" || !p.changes && effect.IsThing(p.verb)) {
-		// git_branch has its verb only in its description: "List Git branches".
-		if verb := singular(p.described[0]); slices.Contains(book().Lists, verb) || slices.Contains(book().Reads, verb) {
-			p.verb = verb
-		}
-	}
+	p.readDescription()
+	p.searches = slices.ContainsFunc(slices.Concat(p.words, p.described), func(word string) bool {
+		return slices.Contains([]string{"search", "find", "matching", "containing"}, word)
+	})
 	p.batches = p.plural != "" || mentions(t.Name, []string{"batch", "bulk"})
 	// A tool for any kind of record is told which: kubectl_get(resourceType: pods).
 	kind := words(given.first("kind", "resource_type", "entity_type", "object_type"))
@@ -68,6 +83,33 @@ func purposeOf(t tool.Tool, given givens) purpose {
 		p.many = p.reads() && given.first("name", "id", p.noun+"_id", "object_id", "resource_id", "resource_name") == ""
 	}
 	return p
+}
+
+// returns finds where a description says what comes back.
+var returns = regexp.MustCompile(`(?i)\breturns?\b[^.\n]{0,80}`)
+
+// readDescription takes the verb and the noun that the name lacks: git_branch has "List Git branches".
+func (p *purpose) readDescription() {
+	if len(p.described) == 0 {
+		return
+	}
+	verb := singular(p.described[0])
+	if !slices.Contains(book().Lists, verb) && !slices.Contains(book().Reads, verb) {
+		// select_page with "Select a page" is work, though its verb is not known.
+		if p.verb == "" && verb != p.noun && slices.Contains(p.words, verb) && len(p.described) > 1 && english.IsArticle(p.described[1]) {
+			p.verb = verb
+		}
+		return
+	}
+	// explain_resource says "Get documentation", which tells more than its name.
+	a := p.answerFor("")
+	isOtherWork := !p.changes && !p.reads() && !slices.Contains(book().Makes, p.verb) && book().Concluded[p.verb] == ""
+	if noun := nounOf(p.described[1:]); isKnownNoun(singular(noun)) && (isOtherWork || p.noun == "" && a.Rows == nil && a.Text == "") {
+		p.setNoun(noun)
+	}
+	if p.verb == "" || isOtherWork {
+		p.verb, p.words = verb, append(p.words, "get")
+	}
 }
 
 func firstSentence(description string) string {

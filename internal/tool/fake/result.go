@@ -9,6 +9,7 @@ import (
 
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/english"
+	"toolcanary/internal/util/arithmetic"
 	"toolcanary/internal/util/tree"
 )
 
@@ -17,6 +18,9 @@ type call struct {
 	purpose
 	args  *tree.Node
 	given givens
+	// wanted has the fields that each listed record must have, and searchedField is where the search's words must stand, or "".
+	wanted        *tree.Node
+	searchedField string
 }
 
 // Result makes up what a successful call returns: from the tool's output schema if it has one, and else from the answer
@@ -27,6 +31,8 @@ type call struct {
 func Result(t tool.Tool, args *tree.Node, seed uint64) string {
 	m, given := newMaker("", seed), givensOf(args)
 	m.call = &call{purpose: purposeOf(t, given), args: args, given: given}
+	m.call.narrow(t)
+	given["found_path"] = given.foundPaths()
 	if from, until := given.period(); m.call.changes {
 		m.keepsDay = true // what a call changes, it changes today
 	} else if !from.IsZero() {
@@ -64,20 +70,63 @@ func (m *maker) unshaped() string {
 	if rows := m.sqlResult(c.given.first("sql", "query", "statement")); rows != nil {
 		return string(rows.Raw())
 	}
+	if value, err := arithmetic.Evaluate(c.expression()); err == nil {
+		return string(m.echo(tree.NewObject()).Set("result", &tree.Node{Kind: tree.Number, Text: strconv.FormatFloat(value, 'g', 14, 64)}).Raw())
+	}
 	a := c.answerFor(c.noun)
 	switch {
+	case c.batch() != nil && (!c.changes && (c.reads() || a.Text != "") || slices.Contains(book().Creates, c.verb) && c.verb != "add"):
+		return string(m.forEachOfBatch(a).Raw())
 	case a.Text != "" && (a.Acts || !c.changes):
 		return strings.TrimRight(m.fillIn(a.Text), "\n")
-	case c.batch() != nil && (c.reads() || slices.Contains(book().Creates, c.verb) && c.verb != "add"):
-		return string(m.forEachOfBatch(a).Raw())
+	case slices.Contains(book().Makes, c.verb):
+		return string(m.madeFile().Raw())
 	case c.changes:
 		return string(m.echo(m.confirmation(a)).Raw())
-	case a.Several || c.many && !a.Single:
+	case a.Several || c.many && !a.Single || c.pages && c.reads() && a.Rows == nil && !c.hasID() && book().Promised[c.noun] == "":
 		return string(m.echo(tree.NewObject()).Set(c.listKey(a), m.records(a)).Raw())
 	case a.When == nil && a.Of == nil && c.verb == "" && !c.hasID(), a.When == nil && !c.reads():
-		return string(m.promised(m.echo(success())).Raw())
+		return string(m.outcome().Raw())
 	}
 	return string(m.record(m.echo(tree.NewObject()), a).Raw())
+}
+
+// expression is the sum that a call such as add(a: 2, b: 3) or calculate("2 * 3") asks for, or "".
+func (c *call) expression() string {
+	for _, word := range c.words {
+		if operator := book().Operators[word]; operator != "" && len(c.args.Fields) == 2 && slices.Contains([]string{"", word, "number"}, c.noun) {
+			return "(" + c.given.first("a", "x") + ")" + operator + "(" + c.given.first("b", "y") + ")"
+		}
+	}
+	if c.changes {
+		return ""
+	}
+	return c.args.Get("expression").Str()
+}
+
+// outcome answers work that neither reads a record nor changes one: with what it promises, or else with what its verb concludes.
+func (m *maker) outcome() *tree.Node {
+	result := m.echo(success())
+	if before := len(result.Fields); len(m.promised(result).Fields) == before {
+		for _, word := range m.call.words {
+			m.addRow(result, book().Concluded[word])
+		}
+	}
+	return result
+}
+
+// madeFile answers a download or an export with what it promises, or else with where the file now is.
+func (m *maker) madeFile() *tree.Node {
+	result := m.echo(success())
+	isSaved := slices.ContainsFunc(m.call.args.Fields, func(arg tree.Field) bool {
+		return mentions(arg.Key, []string{"path", "dir", "directory", "destination", "filename"})
+	})
+	if before := len(result.Fields); isSaved {
+		result.Set("size", m.number("size", nil, true))
+	} else if len(m.promised(result).Fields) == before {
+		result.Set("download_url", tree.NewString(m.fillIn("https://files.brightwell.io/{id}"+strings.TrimSuffix("."+m.call.given.first("format"), "."))))
+	}
+	return result
 }
 
 func success() *tree.Node {
@@ -106,9 +155,14 @@ func (m *maker) forEachOfBatch(a answer) *tree.Node {
 	all, results := m.call, tree.NewList()
 	defer func() { m.call = all }()
 	for _, args := range all.batch() {
-		if m.call = (&call{purpose: all.purpose, args: args, given: givensOf(args)}); all.changes {
+		m.call = &call{purpose: all.purpose, args: args, given: givensOf(args), wanted: all.wanted}
+		m.call.fileEnding = m.call.given.fileEnding()
+		switch text := m.call.answerFor(all.noun).Text; {
+		case all.changes:
 			results.Items = append(results.Items, m.echo(m.confirmation(a)))
-		} else {
+		case text != "":
+			results.Items = append(results.Items, m.echo(tree.NewObject()).Set("content", tree.NewString(m.fillIn(text))))
+		default:
 			results.Items = append(results.Items, m.record(m.echo(tree.NewObject()), a))
 		}
 	}
@@ -140,11 +194,7 @@ func (m *maker) records(a answer) *tree.Node {
 		if len(rows) > 0 {
 			record = m.row(rows[i%len(rows)])
 		}
-		for _, field := range record.Fields {
-			if wanted := c.filterOn(field.Key); wanted != "" && field.Value.Is(tree.String) {
-				field.Value.Text = wanted
-			}
-		}
+		m.agree(record)
 		if !slices.ContainsFunc(list.Items, func(other *tree.Node) bool { return other.Fields[0].Value.Text == record.Fields[0].Value.Text }) || len(rows) > 1 {
 			list.Items = append(list.Items, record)
 		}
@@ -160,39 +210,23 @@ func (c *call) atMost(count int) int {
 	return count
 }
 
-// findsOne is true of a search for a person, or for something unknown: the only name that surely matches is what was asked for.
-func (c *call) findsOne(a answer) bool {
-	return c.given["phrase"] != nil && (a.Unique || a.Rows == nil)
-}
-
-// filterOn returns the value that the call asks every listed record to have under key, or "".
-func (c *call) filterOn(key string) string {
-	wanted := c.given.first(key)
-	if slices.Contains(book().Identities, key) || slices.Contains([]string{"all", "any"}, strings.ToLower(wanted)) {
-		return ""
-	}
-	return wanted
-}
-
-// rulesOut reports whether a row has a fixed value that the call filters away. The namespace of a row is only a default.
-func (c *call) rulesOut(row *tree.Node) bool {
-	return slices.ContainsFunc(row.Fields, func(f tree.Field) bool {
-		wanted := c.filterOn(f.Key)
-		return wanted != "" && f.Key != "namespace" && !strings.Contains(f.Value.Text, "{") && !strings.EqualFold(wanted, f.Value.Text)
-	})
-}
-
 // record adds one record's fields to the arguments in object, apart from those that an argument stands for:
 // issue_number for number, and tag for a tag's name.
 func (m *maker) record(object *tree.Node, a answer) *tree.Node {
 	c := m.call
 	isGiven := func(key string) bool {
-		return c.gives(key) || key == "name" && c.given[c.noun] != nil || key == "sha" && c.given.first("ref", "revision") != ""
+		// Whichever id the call has, a second one could contradict it.
+		return c.gives(key) || key == "id" && slices.ContainsFunc(c.args.Fields, func(arg tree.Field) bool { return lastWord(arg.Key) == "id" }) ||
+			key == "name" && c.given[c.noun] != nil || key == "sha" && c.given.first("ref", "revision") != ""
 	}
 	var made *tree.Node
 	if a.Rows != nil {
 		made = m.row(a.Rows[0])
-	} else if made = m.promised(tree.NewObject()); len(made.Fields) == 0 || c.hasID() {
+		if slices.Contains(c.promises, "content") && cmp.Or(made.Get("title"), made.Get("subject")) != nil {
+			made.Delete("snippet")
+			made.Set("content", tree.NewString(m.fillIn("{passage}")))
+		}
+	} else if made = m.promised(tree.NewObject()); len(made.Fields) == 0 || c.hasID() && book().Promised[c.noun] == "" {
 		made = m.plainRecord(c.noun, c.noun != "")
 	}
 	for _, field := range made.Fields {
@@ -226,7 +260,9 @@ func (m *maker) plainRecord(noun string, named bool) *tree.Node {
 // nameOf names a record after the search that found it, or else after its kind, as in "Dashboard 12".
 func (m *maker) nameOf(noun string) string {
 	name := m.call.given.first("phrase")
-	if name == "" {
+	if pattern := m.call.given.first("pattern"); name == "" && strings.Trim(pattern, "*") != "" {
+		name = strings.ReplaceAll(pattern, "*", strconv.Itoa(len(m.names)+1))
+	} else if name == "" {
 		name = english.Capitalize(cmp.Or(noun, "item")) + " " + strconv.Itoa(3*len(m.names)+1+m.random.IntN(3))
 	}
 	m.names = append(m.names, name)
@@ -235,16 +271,19 @@ func (m *maker) nameOf(noun string) string {
 
 // promised adds the fields that the tool's description says it returns.
 func (m *maker) promised(record *tree.Node) *tree.Node {
-	for _, word := range slices.Concat(m.call.words, m.call.described) {
-		if fields := cmp.Or(book().Promised[word], book().Promised[singular(word)]); fields != "" {
-			for _, field := range m.row(fields).Fields {
-				if record.Get(field.Key) == nil && m.call.given[field.Key] == nil {
-					record.Set(field.Key, field.Value)
-				}
-			}
-		}
+	for _, word := range m.call.promises {
+		m.addRow(record, cmp.Or(book().Promised[word], book().Promised[singular(word)]))
 	}
 	return record
+}
+
+// addRow adds those fields of a row, which may be "", that neither the record nor the call has.
+func (m *maker) addRow(record *tree.Node, template tree.Raw) {
+	for _, field := range m.row(cmp.Or(template, "{}")).Fields {
+		if record.Get(field.Key) == nil && m.call.given[field.Key] == nil {
+			record.Set(field.Key, field.Value)
+		}
+	}
 }
 
 // row fills in a row of answers.yaml. A text that is one numeric slot becomes a number.
@@ -288,7 +327,7 @@ func (m *maker) fillIn(template string) string {
 }
 
 // derived are the slots that a call fills although they stand last.
-var derived = []string{"found_path", "site", "app", "owner", "repo"}
+var derived = []string{"found_path", "site", "origin", "app", "owner", "repo"}
 
 // echo adds the arguments to object, apart from secrets, paging and bulky ones.
 func (m *maker) echo(object *tree.Node) *tree.Node {

@@ -44,7 +44,7 @@ func (m *maker) inScope(name string, anyList bool) (candidates []*tree.Node) {
 	if m.scope.listed && slices.Contains(book().Identities, key) {
 		return candidates
 	}
-	for _, arg := range m.scope.args.Entries() {
+	for _, arg := range slices.Concat(m.scope.args.Entries(), m.wantedInScope()) {
 		if own := snake(arg.Key); own == key || own == m.scope.noun+"_"+key {
 			candidates = append(candidates, arg.Value)
 		} else if anyList && arg.Value.Is(tree.List) { // contents go in, and addedObservations come out
@@ -52,6 +52,14 @@ func (m *maker) inScope(name string, anyList bool) (candidates []*tree.Node) {
 		}
 	}
 	return candidates
+}
+
+// wantedInScope returns the fields that the call's filters demand of the record in scope.
+func (m *maker) wantedInScope() []tree.Field {
+	if !m.scope.listed || m.call.changes {
+		return nil
+	}
+	return m.call.wanted.Fields
 }
 
 // repeated returns a value for a field of a result that need not be made up, or nil.
@@ -109,6 +117,8 @@ func (m *maker) resultText(name string) string {
 		return strings.Join(words(m.repeated("name", nil).Text), ".") + "@brightwell.internal"
 	case word == "message" || word == "status" && !m.scope.listed && m.call.changes:
 		return "OK"
+	case m.scope.listed && m.call.given["about"] != nil && slices.Equal(resultTemplates(name), book().Values["text"]):
+		return m.deal(m.call.given["about"])
 	case resultTemplates(name) != nil:
 		return m.fill(m.deal(resultTemplates(name)))
 	case word == "name" || word == "title":
@@ -160,7 +170,8 @@ func (c *call) batch() (elements []*tree.Node) {
 		noun := singular(lastWord(arg.Key))
 		isBatch := noun == c.noun || slices.Contains([]string{"id", "name", c.noun + "_id", c.noun + "_name"}, singular(snake(arg.Key))) ||
 			slices.Contains(book().Containers, noun)
-		return len(arg.Value.Items) == 0 || len(arg.Value.Items) > maxItems || !c.batches || !isBatch
+		isPlaces := !c.changes && slices.Contains([]string{"paths", "urls", "locations"}, arg.Key)
+		return len(arg.Value.Items) == 0 || len(arg.Value.Items) > maxItems || !isPlaces && (!c.batches || !isBatch)
 	})
 	if len(lists) != 1 || slices.Contains(book().Lists, c.verb) {
 		return nil
@@ -177,7 +188,11 @@ func (c *call) batch() (elements []*tree.Node) {
 // openKeys are the keys of an object under name whose schema leaves them open.
 func (m *maker) openKeys(name string) []string {
 	if slices.Contains(book().Parts, name) {
-		return []string{"name"}
+		keys := []string{"name"}
+		for _, field := range m.wantedInScope() {
+			keys = append(keys, field.Key)
+		}
+		return keys
 	}
 	keys := []string{"id"}
 	for _, field := range cmp.Or(m.scope.row, tree.NewObject().Set("name", nil)).Fields {

@@ -32,7 +32,6 @@ func (m *maker) sqlResult(statement string) *tree.Node {
 	if selected == nil {
 		return nil
 	}
-	delete(m.call.given, "phrase") // the statement is no search
 	count, fixed := 3, tree.NewObject()
 	for _, condition := range sqlEquals.FindAllStringSubmatch(statement, maxItems) {
 		value := tree.NewString(strings.Trim(condition[2], "'"))

@@ -15,6 +15,7 @@
 - {name: pods_get, description: Get a Kubernetes Pod, args: {name: web-0}, has: '^\{"name":"web-0","namespace":"default","status":"Running"'}
 - {name: kubectl_get, args: {resourceType: pods, labelSelector: app=cart}, has: '"pods":\[\{"name":"cart-'}
 - {name: git_branch, description: List Git branches, has: '\[\{"name":"\w+/'}
+- {name: git_diff, description: Shows differences between commits, has: '^diff --git'}
 - {name: git_commit, description: Records changes, has: '"success":true,"sha":"[0-9a-f]{40}"'}
 - {name: issue_write, args: {method: create, repo: shop}, description: Write to a repository, has: '"success":true,"number":\d+'}
 - {name: browser_drop, description: Drop files onto an element, args: {target: e5}, has: '^\{"success":true,"target":"e5"\}$'}
@@ -53,3 +54,34 @@
 - {name: batch_create_objects, args: {kind: contacts, inputs: [{email: a}, {email: b}]}, has: '^\{"results":\[\{"success":true,"id":"\w+","email":"a"\},\{"success":true,"id":"\w+","email":"b"\}\]\}$'}
 - {name: create_table, args: {name: t, fields: [a, b]}, has: '^\{"success":true', lacks: results}
 - {name: get_tasks, args: {project_ids: [p1]}, has: '"tasks":\['}
+- {name: read_multiple_files, args: {paths: [a.md, b.yaml]}, has: '"a.md","content":"# a.*"b.yaml","content":"name: '}
+
+# What narrows a list.
+- {name: find_checklist_items_by_description, description: Search for items containing text, args: {description: invoice}, has: '"items":\[\{[^}]*"description":"[^"]*[Ii]nvoice'}
+- {name: get_checklist_items, description: Get all items from a checklist by name, args: {name: Launch}, has: '"items":\[', lacks: '\[.*Launch'}
+- {name: search, args: {index_name: logs, name: main, query: timeout}, has: '\[\{"id":"\w+","name":"timeout"'}
+- {name: search_issues, args: {exclude_keywords: spam}, has: issues, lacks: '\[.*[Ss]pam'}
+- {name: jira_search, description: Search Jira issues using JQL, args: {jql: 'project = AB AND status = "Done" AND text ~ "crash"'}, has: '\[.*"Crash","status":"Done"[^}]*"project":"AB"', lacks: open}
+- {name: find, args: {filter: {status: paid}}, has: '\[(\{[^}]*"status":"paid"\},?){3}\]'}
+- {name: query_graph, args: {query: "MATCH (n) RETURN n"}, has: results, lacks: '\[.*MATCH'}
+- {name: list_tables, description: List the tables of a database, args: {search: ord}, has: '"tables":\[\{"name":"ord"\}\]'}
+
+# A list, or one thing.
+- {name: get_recent_activity, has: '\[(\{"id":"\w+","action":[^}]*\},?){3}\]'}
+- {name: get_leaderboard, args: {limit: 2}, has: '\[(\{[^}]*\},?){2}\]'}
+- {name: kubectl_rollout, description: Manage a rollout, args: {subCommand: history}, has: '"results":\[', lacks: success}
+
+# What a tool promises.
+- {name: download_attachment, description: Download an attachment. Returns base64-encoded data., has: '"data":"iVBOR'}
+- {name: export_report, args: {format: csv}, has: '"download_url":"https://\S+\.csv"'}
+- {name: download_file, args: {output_path: /tmp/a.zip}, has: '"size":\d+', lacks: url}
+- {name: get_project_url, args: {project_id: p}, has: '^\{"project_id":"p","url":"https://[^"]+"\}$'}
+- {name: read_email, description: Get the content of an email, args: {messageId: m}, has: '"content":"', lacks: '"id"'}
+- {name: explain_resource, description: Get documentation for a Kubernetes resource, args: {resource: pods}, has: '^# pods'}
+- {name: new_page, description: Open a new tab and load a URL, has: '"id":\d\b'}
+- {name: divide, args: {b: -4, a: 10}, has: '"result":-2.5\}'}
+- {name: calculate, args: {expression: 2^3 + 1}, has: '"result":9\}'}
+- {name: add_point, args: {x: 1, y: 2}, has: success, lacks: result}
+- {name: select_page, description: Select a page for later calls, args: {pageId: 1}, has: '^\{"success":true,"pageId":1\}$'}
+- {name: get_summary, args: {title: Oslo}, has: '"summary":"[^"]*Oslo'}
+- {name: search_issues, args: {query: "is:resolved"}, has: '"status":"resolved"', lacks: open}

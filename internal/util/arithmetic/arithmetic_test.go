@@ -1,4 +1,4 @@
-package bundled
+package arithmetic
 
 import (
 	"math"
@@ -29,7 +29,7 @@ var expressionValues = map[string]float64{
 
 func TestEvaluate(t *testing.T) {
 	for expression, want := range expressionValues {
-		if got, err := evaluate(expression); err != nil || math.Abs(got-want) > 1e-9 {
+		if got, err := Evaluate(expression); err != nil || math.Abs(got-want) > 1e-9 {
 			t.Errorf("%s = %v, %v; want %v", expression, got, err, want)
 		}
 	}
@@ -52,7 +52,7 @@ func TestEvaluateErrors(t *testing.T) {
 		{strings.Repeat("-", 200) + "1", "nested too deeply"},
 		{strings.Repeat("1+", 600) + "1", "longer than"},
 	} {
-		if _, err := evaluate(c.expression); err == nil || !strings.Contains(err.Error(), c.want) {
+		if _, err := Evaluate(c.expression); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%.20s failed with %v, want %s", c.expression, err, c.want)
 		}
 	}
@@ -63,7 +63,7 @@ func FuzzEvaluate(f *testing.F) {
 		f.Add(expression)
 	}
 	f.Fuzz(func(t *testing.T, expression string) {
-		if value, err := evaluate(expression); err == nil && !finite(value) {
+		if value, err := Evaluate(expression); err == nil && (math.IsNaN(value) || math.IsInf(value, 0)) {
 			t.Errorf("%q = %v with no error", expression, value)
 		}
 	})
