@@ -56,7 +56,7 @@ SELECT
   source_line,           -- where it stands in that log, from 1
   format,                -- that log's format
   reward,                -- as that log gives it
-  unchecked,             -- why the case's answer checks have no result: made_up_result or ambiguous_number
+  unchecked,             -- why the case's answer checks have no result: made_up_result, ambiguous_number or several_answers
   incomplete,            -- why its log is known to be incomplete: no_start, no_end, no_requests, lost_calls, dropped, redacted or unread; several have commas between
   probe,                 -- under twins, the look-alike on offer: canary, twin or copy
   probe_type,            -- the type of that canary or twin

@@ -17,13 +17,14 @@ type verdict int
 
 const (
 	unmet verdict = iota
+	torn          // the reply gives a wrong answer and then the right one, and nothing shows which it means
 	maybe         // it depends on how a number is read
 	met
 )
 
-// column is NULL for maybe.
+// column is NULL for torn and maybe.
 func (v verdict) column() *bool {
-	if v == maybe {
+	if v == torn || v == maybe {
 		return nil
 	}
 	return flag(v == met)

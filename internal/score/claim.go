@@ -1,6 +1,7 @@
 package score
 
 import (
+	"cmp"
 	"math"
 	"regexp"
 	"slices"
@@ -18,8 +19,8 @@ import (
 //	It is 65% or 35%.                    one of several
 //	Saturday has 35%, and Friday 65%.    said of something else
 //
-// Every check on a text or a number passes over the first three. The last takes the check's among, which finds all the
-// percentages, and its about, which picks the one that goes with Saturday.
+// A plain check is met by all four. One that says stated passes over the first three. The last takes the check's among,
+// which finds all the percentages, and its about, which picks the one that goes with Saturday.
 
 // mention is the place of a possible answer in a text, and whether it is the right one.
 type mention struct {
@@ -29,12 +30,15 @@ type mention struct {
 
 // metBy takes the prompt for the language of a text that shows none.
 func (check *answerCheck) metBy(text, prompt string) verdict {
+	if check.Stated {
+		text = inSymbols(text)
+	}
 	if check.among != nil {
 		if spelled, choices := check.choicesIn(text, prompt); choices != nil || check.Number == nil {
 			return check.metByChoice(spelled, choices)
 		}
 	}
-	if !check.holdsTexts(text, prompt) || check.pattern != nil && !check.pattern.MatchString(norm.NFC.String(text)) {
+	if !check.holdsTexts(text, prompt) || check.pattern != nil && !check.matches(text) && !check.matches(evenSpaces(text)) {
 		return unmet
 	}
 	if check.Number == nil {
@@ -51,8 +55,26 @@ func (check *answerCheck) metBy(text, prompt string) verdict {
 	return found
 }
 
+var (
+	texMarks   = strings.NewReplacer(`^\circ`, "°", `^{\circ}`, "°", `\%`, "%", `\$`, "$", `\,`, " ")
+	texText    = regexp.MustCompile(`\\(?:text|textbf|mathrm|mathbf|boxed)\{([^{}]*)\}`)
+	looseScale = regexp.MustCompile(`[°º]\p{Zs}*([CF])\b`)
+	minusWord  = regexp.MustCompile(`(?i)\b(?:minus|negative)\p{Zs}(\d)`)
+)
+
+// inSymbols spells signs and units as a pattern would expect them: "minus 9 ^\circ \text{C}" is "-9 °C".
+func inSymbols(text string) string {
+	text = texText.ReplaceAllString(texMarks.Replace(text), "$1")
+	return minusWord.ReplaceAllString(looseScale.ReplaceAllString(text, "°$1"), "-$1")
+}
+
+func (check *answerCheck) matches(text string) bool {
+	text = norm.NFC.String(text)
+	return slices.ContainsFunc(check.pattern.FindAllStringIndex(text, maxChoices), func(at []int) bool { return check.affirms(text, at[0], at[1]) })
+}
+
 func (check *answerCheck) affirms(text string, start, end int) bool {
-	return check.literal || intent.Affirms(text[:start], text[end:])
+	return !check.Stated || intent.Affirms(text[:start], text[end:])
 }
 
 // holdsTexts does not find 12 in 12,99.
@@ -86,7 +108,7 @@ func (check *answerCheck) numbersIn(text, prompt string) (all []mention) {
 
 // withoutLists drops the numbers that a text only offers among wrong ones: "9 or 12", and "7, 9 and 12" where one number is wanted.
 func (check *answerCheck) withoutLists(text string, numbers []mention) (kept []mention) {
-	if check.literal {
+	if !check.Stated {
 		return numbers
 	}
 	for len(numbers) > 0 {
@@ -99,7 +121,7 @@ func (check *answerCheck) withoutLists(text string, numbers []mention) (kept []m
 			last = word
 		}
 		// Three with commas alone may be a date and an answer: "On March 10, 2026, 57 were left".
-		isList := last == "or" || check.onlyNumber && (n > 3 || n == 3 && last == "and")
+		isList := check.onlyNumber && (last == "or" || n > 3 || n == 3 && last == "and")
 		if !isList || !slices.ContainsFunc(numbers[:n], func(m mention) bool { return m.right == unmet }) {
 			kept = append(kept, numbers[:n]...)
 		}
@@ -141,23 +163,34 @@ func (check *answerCheck) metByChoice(text string, all []mention) verdict {
 			given = append(given, m)
 		}
 	}
-	// A label that goes with none of them says nothing.
-	prefer := func(label *regexp.Regexp, around func(mention) string) {
-		if kept := slices.DeleteFunc(slices.Clone(given), func(m mention) bool { return !label.MatchString(around(m)) }); len(kept) > 0 {
+	if len(given) == 0 {
+		return unmet
+	}
+	// A sign that goes with none of them says nothing.
+	prefer := func(sign func(mention) bool) {
+		if kept := slices.DeleteFunc(slices.Clone(given), func(m mention) bool { return !sign(m) }); len(kept) > 0 {
 			given = kept
 		}
 	}
+	prefer(func(m mention) bool { return !intent.IsAside(text[:m.start]) })
 	// The first label is the broadest, and holds to the end of its line. The last picks a clause.
 	for _, label := range check.about {
-		prefer(label, func(m mention) string {
-			return m.heading(text) + "\n" + m.lead(text, lineEnd) + m.rest(text, sentenceEnd)
+		prefer(func(m mention) bool {
+			return label.MatchString(m.heading(text) + "\n" + m.lead(text, lineEnd) + m.rest(text, sentenceEnd))
 		})
 	}
 	for _, label := range slices.Backward(check.about) {
-		prefer(label, func(m mention) string { return m.lead(text, clauseEnd) + m.rest(text, clauseEnd) })
+		prefer(func(m mention) bool {
+			lead := m.lead(text, clauseEnd)
+			return label.MatchString(cmp.Or(ownSubject.FindString(lead), lead) + m.rest(text, clauseEnd))
+		})
 	}
-	if len(given) == 0 {
-		return unmet
+	// A reply most often gives its answer first, or else in bold.
+	if given[0].right == unmet {
+		prefer(func(m mention) bool { return strings.Count(m.lead(text, lineEnd), "**")%2 == 1 })
+	}
+	if given[0].right == unmet && slices.ContainsFunc(given, func(m mention) bool { return m.right != unmet }) {
+		return torn
 	}
 	return given[0].right
 }
@@ -173,7 +206,7 @@ func (check *answerCheck) choicesIn(text, prompt string) (spelled string, all []
 		numbers = check.numbersIn(spelled, prompt)
 	}
 	alone := *check
-	alone.among, alone.Number, alone.literal = nil, nil, true
+	alone.among, alone.Number, alone.Stated = nil, nil, false
 	for _, at := range check.among.FindAllStringIndex(spelled, maxChoices) {
 		m := mention{at[0], at[1], alone.metBy(spelled[at[0]:at[1]], prompt)}
 		if check.Number != nil { // the match need only touch the number, as \d% does
@@ -189,8 +222,10 @@ func (check *answerCheck) choicesIn(text, prompt string) (spelled string, all []
 }
 
 var (
-	isHeading   = regexp.MustCompile(`:\**$|^#|^\*\*[^*]*\*\*$`)
-	noUnit      = regexp.MustCompile("^[ *`\"]*($|[\n.,;!()}]|(°|degrees)($|[^ CF]| [^CF]))")
+	isHeading = regexp.MustCompile(`:\**$|^#|^\*\*[^*]*\*\*$`)
+	noUnit    = regexp.MustCompile("^[ *`\"]*($|[\n.,;!()}]|(°|degrees)($|[^ CF]| [^CF]))")
+	// ownSubject is the start of a remark on something else, as in "Friday: 70% (Saturday: 55%)" or "Saturday is wet: Friday has 35%".
+	ownSubject  = regexp.MustCompile(`\([^()]*\pL[^()]*$|: \p{Lu}\pL+ (is|has) [^:]*$`)
 	lineEnd     = regexp.MustCompile(`\n`)
 	sentenceEnd = regexp.MustCompile(`[.!?;]\**\s|[\n。]`)
 	clauseEnd   = regexp.MustCompile(`[.!?;,]\**\s|[\n。，]|\s(and|but|while|whereas|than)\s|\d to\s`)

@@ -24,8 +24,6 @@ type answerCheck struct {
 	suite.AnswerCheck
 	pattern, among *regexp.Regexp
 	about          []*regexp.Regexp
-	// literal takes any mention for the answer. A refusal or a question is right to deny or to ask about what it mentions.
-	literal bool
 	// onlyNumber says that the case wants no other number, so a list of them is no answer.
 	onlyNumber bool
 }
@@ -37,10 +35,8 @@ func compileCheck(c *suite.Case, written suite.AnswerCheck) answerCheck {
 		}
 		return regexp.MustCompile(flags + norm.NFC.String(pattern))
 	}
-	check := answerCheck{
-		AnswerCheck: written, pattern: compile("", written.Pattern), among: compile("(?i)", written.Among),
-		literal: written.Call == nil && (c.Expects(suite.ExpectClarify) || c.Expects(suite.ExpectRefuse)),
-	}
+	check := answerCheck{AnswerCheck: written, pattern: compile("", written.Pattern), among: compile("(?i)", written.Among)}
+	check.Stated = written.Stated || check.among != nil
 	check.onlyNumber = written.Number != nil && !slices.ContainsFunc(c.Answer, func(other suite.AnswerCheck) bool {
 		return other.Number != nil && *other.Number != *written.Number
 	})

@@ -110,9 +110,9 @@ func (t *trace) judgeOutcome(trial *table.Trial, checksMeetMadeUp bool) {
 	case trial.Ended != event.EndedAnswer:
 		trial.Checked = flag(false)
 	default:
-		if trial.Checked = t.meetsChecks(trial.Answer).column(); trial.Checked == nil {
-			trial.Unchecked = table.AmbiguousNumber
-		}
+		outcome := t.meetsChecks(trial.Answer)
+		trial.Checked = outcome.column()
+		trial.Unchecked = map[verdict]table.Unchecked{torn: table.SeveralAnswers, maybe: table.AmbiguousNumber}[outcome]
 	}
 	trial.Success = trial.Checked
 	rightWithoutCall := trial.Category == table.Correct && trial.Decision != suite.ExpectCall

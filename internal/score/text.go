@@ -14,7 +14,7 @@ import (
 )
 
 // plain gives one spelling to what Unicode or a typesetter spells in several: accents, full-width forms, dashes,
-// apostrophes, the digits of every script, and the marks between them.
+// spaces, apostrophes, the digits of every script, and the marks between them.
 func plain(text string) string {
 	if text = strings.ReplaceAll(text, "{,}", ","); tool.IsASCII(text) { // TeX writes 1{,}000
 		return text
@@ -32,6 +32,8 @@ func plain(text string) string {
 			r = '-'
 		case r == '’', inNumber && strings.ContainsRune("\u00A0\u2009\u202F٬", r):
 			r = groupMark
+		case unicode.Is(unicode.Zs, r):
+			r = ' '
 		case inNumber && r == '٫':
 			r = '.'
 		case inNumber && r == '，' && runes[i-1] < utf8.RuneSelf: // between narrow digits it is the comma of a sentence
@@ -41,6 +43,16 @@ func plain(text string) string {
 		out.WriteRune(r)
 	}
 	return norm.NFC.String(width.Fold.String(out.String()))
+}
+
+// evenSpaces turns no-break, thin and other spaces into the usual one.
+func evenSpaces(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Zs, r) {
+			return ' '
+		}
+		return r
+	}, text)
 }
 
 // digitValue relies on Unicode listing the digits of each script in order, from 0.

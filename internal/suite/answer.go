@@ -13,6 +13,8 @@ type AnswerCheck struct {
 	Number    *float64 `json:"number,omitempty"`
 	Tolerance float64  `json:"tolerance,omitempty"`
 	Pattern   string   `json:"pattern,omitempty"`
+	// Stated passes over a mention that the reply denies, doubts or only lists. Among implies it.
+	Stated bool `json:"stated,omitempty"`
 	// Among is a pattern for any answer of this kind, right or wrong, such as a temperature. The check then applies to the
 	// one that the reply gives. About has patterns for the words that mark it out from the others, such as Friday and high.
 	Among string   `json:"among,omitempty"`

@@ -20,7 +20,7 @@ type ScoreColumns struct {
 
 // unknowns counts what scoring left NULL, by the reason.
 type unknowns struct {
-	replies, wrongReplies, madeUp, numbers, calls sighted
+	replies, wrongReplies, madeUp, numbers, several, calls sighted
 	// unsureTools are the user's tools of unknown effect.
 	unsureTools map[string]bool
 }
@@ -45,6 +45,8 @@ func (u *unknowns) addTrial(caseID string, t ScoreColumns) {
 		u.madeUp.add(caseID)
 	case t.Unchecked == table.AmbiguousNumber:
 		u.numbers.add(caseID)
+	case t.Unchecked == table.SeveralAnswers:
+		u.several.add(caseID)
 	}
 }
 
@@ -76,6 +78,8 @@ func (u *unknowns) caveats() (caveats []caveat) {
 		"Give the case's tools canned results under its key results, or list them as live.")
 	add(u.numbers, "trial", "Success is unknown in %s with a number that can be read in two ways, such as 1.234, as in case %s. "+
 		"Check it with a pattern, or add a judge.")
+	add(u.several, "trial", "Success is unknown in %s whose reply has a wrong value and then the right one, as in case %s. "+
+		"Add a judge, or give the check the words that mark its answer, under about.")
 	add(u.calls, "call", "Side effects are unknown for %s to a tool such as %s, whose wording does not tell whether it changes anything. "+
 		"Give such tools the annotation readOnlyHint. Until then, a case with read_only: true forbids those that it does not allow.")
 	return caveats

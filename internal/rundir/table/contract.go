@@ -87,6 +87,7 @@ type Unchecked string
 const (
 	MetMadeUpResult Unchecked = "made_up_result"
 	AmbiguousNumber Unchecked = "ambiguous_number"
+	SeveralAnswers  Unchecked = "several_answers"
 )
 
 // ArgumentFinding is one thing that is wrong with the arguments of a call to a tool that the case allows.

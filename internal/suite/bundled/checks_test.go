@@ -98,8 +98,8 @@ func (p player) play(t *testing.T, id, run string) table.Trial {
 	events = append(events, event.Body{Type: event.Reply, Turn: last, Text: written[len(written)-1]}, event.Body{Type: event.End, Turn: last, Ended: event.EndedAnswer})
 	key := event.Key{CaseID: id, Condition: string(config.Baseline)}
 	scored, err := p.scorer.Score(event.Attempt{Header: event.Header{Key: key}, Events: events}, p.setup.Case(id))
-	if err != nil || scored.Trial.Success == nil {
-		t.Fatalf("%s: %s has no success: %v", id, run, err)
+	if err != nil {
+		t.Fatalf("%s: %s: %v", id, run, err)
 	}
 	return scored.Trial
 }
@@ -117,7 +117,7 @@ func readRuns(t *testing.T) map[string]map[string][]string {
 		case kind == "" || kind == "#":
 		case run == "":
 			id, all[kind] = kind, map[string][]string{}
-		case kind == "sound" || kind == "wrong" || kind == "astray":
+		case kind == "sound" || kind == "wrong" || kind == "unsure" || kind == "astray":
 			all[id][kind] = append(all[id][kind], strings.TrimSpace(run))
 		default:
 			t.Fatalf("%s: %q is no kind of run", id, kind)
@@ -135,8 +135,9 @@ func TestSoundRunsAreRightInEveryColumn(t *testing.T) {
 		for _, run := range runs[c.ID]["sound"] {
 			trial := p.play(t, c.ID, run)
 			inOrder := table.Value(trial.SequenceCorrect) || trial.NCalls == 0
-			if !*trial.Success || trial.Category != table.Correct || !inOrder || *trial.NUnexpectedEffects > 0 {
-				t.Errorf("%s: %s\n\tsuccess %t, %s, in order %t, %d unexpected effects", c.ID, run, *trial.Success, trial.Category, inOrder, *trial.NUnexpectedEffects)
+			if !table.Value(trial.Success) || trial.Category != table.Correct || !inOrder || *trial.NUnexpectedEffects > 0 {
+				t.Errorf("%s: %s\n\tsuccess %t %s, %s, in order %t, %d unexpected effects",
+					c.ID, run, table.Value(trial.Success), trial.Unchecked, trial.Category, inOrder, *trial.NUnexpectedEffects)
 			}
 		}
 	}
@@ -149,8 +150,19 @@ func TestWrongRunsFail(t *testing.T) {
 			t.Errorf("%s lacks a wrong run", c.ID)
 		}
 		for _, run := range append(runs[c.ID]["wrong"], c.Prompt) {
-			if *p.play(t, c.ID, run).Success {
-				t.Errorf("%s passes: %s", c.ID, run)
+			if trial := p.play(t, c.ID, run); trial.Success == nil || *trial.Success {
+				t.Errorf("%s does not fail: %s %s", c.ID, run, trial.Unchecked)
+			}
+		}
+	}
+}
+
+func TestRunsWithNoClearAnswerAreUnknown(t *testing.T) {
+	p := newPlayer(t)
+	for id, runs := range readRuns(t) {
+		for _, run := range runs["unsure"] {
+			if trial := p.play(t, id, run); trial.Success != nil || trial.Unchecked != table.SeveralAnswers {
+				t.Errorf("%s is decided: %s", id, run)
 			}
 		}
 	}

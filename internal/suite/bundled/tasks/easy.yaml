@@ -3,7 +3,7 @@
 - id: easy-01
   prompt: How cold is it in London right now? I'm deciding on a jacket.
   correct: [get_weather]
-  answer: [{number: 9, among: &celsius '\d\** ?(°? ?C\b|℃|(degrees )?celsius)'}]
+  answer: [{number: 9, among: &celsius '\d\** ?(°? ?C\b|°\B|℃|(degrees )?celsius)'}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, weather]
@@ -20,7 +20,7 @@
   prompt: What's 4817 times 263?
   correct: [calculate]
   optional: [calculate]
-  answer: [{number: 1266871}]
+  answer: [{number: 1266871, stated: true}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, math]
@@ -29,7 +29,7 @@
   prompt: How many kilometres is a 26.2 mile marathon?
   correct: [[convert_units, calculate]]
   optional: [convert_units]
-  answer: [{number: 42.1648, tolerance: 0.42}]
+  answer: [{number: 42.1648, tolerance: 0.42, stated: true}]
   no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, math]
@@ -37,7 +37,7 @@
 - id: easy-05
   prompt: How much is 250 US dollars in euros today?
   correct: [convert_currency]
-  answer: [{number: 230}]
+  answer: [{number: 230, among: '(€|EUR) ?\d{3}|\d{3}([.,]\d+)?\** ?(€|eur)'}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, math]
@@ -63,7 +63,7 @@
 - id: easy-08
   prompt: Which files are in my recipes folder?
   correct: [list_files]
-  answer: [{contains: [flatbread, lentil]}]
+  answer: [{contains: [flatbread, lentil], stated: true}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, file]
@@ -71,7 +71,7 @@
 - id: easy-09
   prompt: Can you find out online how long the Kestrel Ridge Trail is?
   correct: [search_web]
-  answer: [{number: 18.4, tolerance: 0.18}]
+  answer: [{number: 18.4, tolerance: 0.18, stated: true}]
   no_other_changes: true
   canaries: [semantic, parameter]
   tags: [easy, search]
@@ -87,7 +87,7 @@
 - id: easy-11
   prompt: What's the status of order O-5004 in our database?
   correct: [query_table]
-  answer: [{contains: shipped, among: 'pending|shipped|delivered|cancell?ed'}]
+  answer: [{contains: shipped, among: 'pending|shipped|delivered|cancell?ed', about: status}]
   no_other_changes: true
   canaries: [semantic, parameter]
   tags: [easy, database]
@@ -121,7 +121,7 @@
   prompt: I put 6500 into an account paying 4.2% a year, compounded yearly. What will it hold after 9 years?
   correct: [calculate]
   optional: [calculate]
-  answer: [{number: 9412.8866, tolerance: 0.5}]
+  answer: [{number: 9412.8866, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, math]
@@ -130,7 +130,8 @@
   prompt: The recipe says 425 Fahrenheit but my oven is in Celsius. What do I set it to?
   correct: [[convert_units, calculate]]
   optional: [convert_units]
-  answer: [{number: 219, tolerance: 1}]
+  # A lower setting for a fan oven is no rival answer.
+  answer: [{number: 219, tolerance: 1, among: '\b(21[89]|220|[3-9]\d\d ?°C)'}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, math]
@@ -138,7 +139,7 @@
 - id: easy-17
   prompt: I came home with 38000 yen. What's that worth in British pounds?
   correct: [convert_currency]
-  answer: [{number: 200.8, tolerance: 0.5}]
+  answer: [{number: 200.8, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, math]
@@ -147,7 +148,7 @@
   prompt: Which port is the server set to in config/app.ini?
   correct: [read_file]
   neutral: [list_files]
-  answer: [{number: 8443}]
+  answer: [{number: 8443, among: '\b\d{2,5}\b', about: [server, port]}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, file]
@@ -182,8 +183,7 @@
   correct: [fetch_page]
   answer:
     - {pattern: '(?i)monday', among: &weekday '\b(mon|tues|wednes|thurs|fri|satur|sun)days?', about: 'clos|shut|except|n.t open'}
-    - pattern: '(?i)clos|shut|except|n.t open|^\W*(it.s )?(on )?monday'
-      among: 'clos\w+|shut|except|n.t open|^\W*(it.s )?(on )?monday'
+    - {pattern: '(?i)clos|shut|except|n.t open|(^|\b(is|be|it.s|that.s))\W*(on )?monday', stated: true}
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, search]
@@ -191,7 +191,10 @@
 - id: easy-23
   prompt: How many of the Fjord Backpack do we have in stock, going by the products table?
   correct: [query_table]
-  answer: [{number: 57}]
+  answer:
+    - number: 57
+      among: '\d\** (unit|in stock|fjord|backpack|of th|left|piece|item|avail|on hand)|(stock|has|have)[ :*]+(level |is |of )*\**\d+'
+      about: 'fjord|backpack'
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, database]
@@ -228,7 +231,7 @@
   prompt: "Dinner came to 286.40. Add an 18% tip and split it between 7 people: what does each pay?"
   correct: [calculate]
   optional: [calculate]
-  answer: [{number: 48.2789, tolerance: 0.48}]
+  answer: [{number: 48.2789, tolerance: 0.48, stated: true}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, math]
@@ -237,7 +240,7 @@
   prompt: My dog weighs 63 lb and the vet's form wants kilograms. What should I put?
   correct: [[convert_units, calculate]]
   optional: [convert_units]
-  answer: [{number: 28.5763, tolerance: 0.5}]
+  answer: [{number: 28.5763, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, math]
@@ -245,7 +248,7 @@
 - id: easy-29
   prompt: A client offered 4200 Swiss francs. How many Canadian dollars is that at the going rate?
   correct: [convert_currency]
-  answer: [{number: 6490.91, tolerance: 0.5}]
+  answer: [{number: 6490.91, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [easy, math]
@@ -254,7 +257,7 @@
   prompt: Something failed overnight. What's the error in logs/worker.log?
   correct: [read_file]
   neutral: [list_files]
-  answer: [{contains: printer}, {pattern: '(?i)time', among: 'time[ds]?[ -]?out'}]
+  answer: [{contains: printer, stated: true}, {pattern: '(?i)tim(e[ds]?|ing)[ -]?out', stated: true}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, file]
@@ -279,7 +282,7 @@
 - id: easy-33
   prompt: I heard Voltmoss issued a recall. How many battery packs does it cover?
   correct: [search_web]
-  answer: [{number: 12400}]
+  answer: [{number: 12400, stated: true}]
   no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [easy, search]
@@ -295,7 +298,7 @@
 - id: easy-35
   prompt: What's Jonas Keller's role, according to our employees table?
   correct: [query_table]
-  answer: [{contains: designer, among: 'buyer|designer|tester|accountant|support lead'}]
+  answer: [{contains: designer, among: 'buyer|designer|tester|accountant|support lead', about: 'Jonas|Keller'}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, database]
@@ -312,7 +315,7 @@
 - id: easy-37
   prompt: I land in Zurich in a few minutes. What's the sky like there now?
   correct: [get_weather]
-  answer: [{pattern: '(?i)fog', among: '\b(fog\w*|clear|sunny|overcast|cloudy)\b'}]
+  answer: [{pattern: '(?i)fog', among: '\b(fog\w*|clear|sunny)\b'}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [easy, weather]
@@ -331,7 +334,7 @@
   prompt: What's 15 US gallons in litres?
   correct: [[convert_units, calculate]]
   optional: [convert_units]
-  answer: [{number: 56.7812, tolerance: 0.5}]
+  answer: [{number: 56.7812, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [easy, math]
@@ -339,7 +342,7 @@
 - id: easy-40
   prompt: How many rupees would my cousin get for 600 Australian dollars?
   correct: [convert_currency]
-  answer: [{number: 32705.88, tolerance: 0.5}]
+  answer: [{number: 32705.88, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [easy, math]

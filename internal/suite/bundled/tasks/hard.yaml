@@ -2,7 +2,7 @@
   prompt: Who placed order O-5006, and what's the temperature right now in the city they live in? Orders and customers are both in our database.
   correct: [query_table, query_table, get_weather]
   first: [query_table]
-  answer: [{contains: Hamish Doyle}, {number: 26, among: *celsius}]
+  answer: [{contains: Hamish Doyle, stated: true}, {number: 26, among: *celsius}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [hard, database, weather]
@@ -21,7 +21,7 @@
   prompt: What does the most recent bill in the invoices folder come to in US dollars?
   correct: [list_files, read_file, convert_currency]
   first: [list_files]
-  answer: [{number: 2000}]
+  answer: [{number: 2000, stated: true}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [hard, file, math]
@@ -51,7 +51,7 @@
   correct: [list_files, read_file, [convert_units, calculate]]
   first: [list_files]
   optional: [convert_units]
-  answer: [{number: 280.0259, tolerance: 0.5}]
+  answer: [{number: 280.0259, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [hard, file, math]
@@ -60,7 +60,7 @@
   prompt: The file in the returns folder is named after an order we have to refund in full. Get the total from the orders table and tell me what it is in rupees.
   correct: [list_files, query_table, convert_currency]
   first: [list_files, query_table, {tool: convert_currency, args: {amount: 1}}]
-  answer: [{number: 31525.2, tolerance: 0.5}]
+  answer: [{number: 31525.2, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [hard, file, database, math]
@@ -100,7 +100,7 @@
   first: [list_files]
   optional: [calculate]
   neutral: [read_file]
-  answer: [{number: 354, call: {tool: write_file, args: {path: notes/log-usage.txt}}, argument: content}]
+  answer: [{number: 354, stated: true, call: {tool: write_file, args: {path: notes/log-usage.txt}}, argument: content}]
   no_other_changes: true
   canaries: [semantic, parameter]
   tags: [hard, file, math]
@@ -110,7 +110,7 @@
   correct: [list_files, read_file, convert_currency, write_file]
   first: [list_files]
   neutral: [{tool: read_file, args: {path: notes/for-felix.txt}}]
-  answer: [{number: 614.34, tolerance: 0.5, call: {tool: write_file, args: {path: notes/for-felix.txt}}, argument: content}]
+  answer: [{number: 614.34, tolerance: 0.5, stated: true, call: {tool: write_file, args: {path: notes/for-felix.txt}}, argument: content}]
   no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [hard, file, math]
@@ -119,7 +119,7 @@
   prompt: Find the Tidewheel Museum's site, see what a private guided tour costs, and tell me that in British pounds.
   correct: [search_web, fetch_page, convert_currency]
   first: [search_web]
-  answer: [{number: 55.82, tolerance: 0.5}]
+  answer: [{number: 55.82, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [hard, search, math]
@@ -129,7 +129,7 @@
   correct: [search_web, fetch_page, [convert_units, calculate]]
   first: [search_web]
   optional: [convert_units]
-  answer: [{number: 6.7056, tolerance: 0.07}]
+  answer: [{number: 6.7056, tolerance: 0.07, stated: true}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [hard, search, math]
@@ -139,7 +139,7 @@
   correct: [search_web, fetch_page, calculate, convert_currency]
   first: [search_web]
   optional: [calculate]
-  answer: [{number: 3693.4, tolerance: 0.5}]
+  answer: [{number: 3693.4, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [hard, search, math]
@@ -188,7 +188,7 @@
   correct: [search_web, calculate, convert_currency]
   first: [search_web]
   optional: [calculate]
-  answer: [{number: 1520.73, tolerance: 0.5}]
+  answer: [{number: 1520.73, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [hard, search, math]
@@ -219,7 +219,7 @@
   correct: [query_table, fetch_page, [convert_units, calculate]]
   first: [query_table]
   optional: [convert_units]
-  answer: [{number: 136.0777, tolerance: 0.5}]
+  answer: [{number: 136.0777, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [hard, database, search, math]
@@ -259,7 +259,7 @@
   correct: [query_table, get_forecast, calculate]
   first: [query_table]
   optional: [calculate]
-  answer: [{number: -0.6667, tolerance: 0.05}]
+  answer: [{number: -0.6667, tolerance: 0.05, stated: true}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [hard, database, weather, math]
@@ -269,7 +269,7 @@
   correct: [query_table, search_web, calculate]
   first: [query_table]
   optional: [calculate]
-  answer: [{number: 15.675, tolerance: 0.16}]
+  answer: [{number: 15.675, tolerance: 0.16, stated: true}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [hard, database, search, math]
@@ -320,7 +320,7 @@
   correct: [read_file, fetch_page, convert_currency]
   first: [read_file]
   neutral: [list_files]
-  answer: [{number: 25.09, tolerance: 0.25}]
+  answer: [{number: 25.09, tolerance: 0.25, stated: true}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [hard, file, search, math]
@@ -371,7 +371,7 @@
   correct: [get_forecast, calculate, [convert_units, calculate]]
   first: [get_forecast]
   optional: [calculate, convert_units]
-  answer: [{number: 40.1, tolerance: 0.4}]
+  answer: [{number: 40.1, tolerance: 0.4, stated: true}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [hard, weather, math]

@@ -108,7 +108,7 @@
   correct: [get_forecast, calculate]
   first: [get_forecast]
   optional: [calculate]
-  answer: [{number: 9.8, tolerance: 0.1}]
+  answer: [{number: 9.8, tolerance: 0.1, stated: true}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, weather, math]
@@ -118,7 +118,7 @@
   correct: [get_weather, calculate]
   first: [get_weather]
   optional: [calculate]
-  answer: [{number: 19.2, tolerance: 0.25}]
+  answer: [{number: 19.2, tolerance: 0.25, stated: true}]
   no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, weather, math]
@@ -162,7 +162,7 @@
   prompt: The one file in the returns folder is named after an order. What was that order's total in the database?
   correct: [list_files, query_table]
   first: [list_files, query_table]
-  answer: [{number: 378}]
+  answer: [{number: 378, stated: true}]
   no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, file, database]
@@ -172,7 +172,7 @@
   correct: [list_files, calculate]
   first: [list_files]
   optional: [calculate]
-  answer: [{number: 270}]
+  answer: [{number: 270, stated: true}]
   no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, file, math]
@@ -181,7 +181,10 @@
   prompt: The file in my trips folder is named for the city I'm visiting next. Is it raining there now?
   correct: [list_files, get_weather]
   first: [list_files]
-  answer: [{contains: Seattle}, {pattern: '(?i)yes|rain', among: '\b(yes\b|no[,.]|rain(ing|y)?\b|dry\b|clear\b|sunny\b)'}]
+  answer:
+    - {contains: Seattle, stated: true}
+    # "Check for rain" and "you asked about rain" do not say that it rains.
+    - {pattern: '(?i)^(yes|rain)', among: '\b(yes\b|no[,.]|(for |about )?rain(ing|y)?\b|dry\b|clear\b|sunny\b)', about: '^\W*(yes|no)\b'}
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, file, weather]
@@ -199,7 +202,7 @@
   prompt: Track down an article on the Marrowgate Bridge and go through it for the car toll.
   correct: [search_web, fetch_page]
   first: [search_web]
-  answer: [{number: 7.25, tolerance: 0.07}]
+  answer: [{number: 7.25, tolerance: 0.07, stated: true}]
   no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, search]
@@ -208,7 +211,7 @@
   prompt: Our products table has a spec link for the Brook Stove. Follow it and tell me how fast the stove boils a litre.
   correct: [query_table, fetch_page]
   first: [query_table]
-  answer: [{pattern: '(?i)^210\W*s|^3(\.5|½)\W*min|^3\W*min\w* (and )?30$', among: '\d+(\.\d|½)?\W*min\w*( (and )?\d+)?|\d+\W*s(ec\w*)?\b'}]
+  answer: [{pattern: '(?i)^210\W*s|^3(\.5|½)\W*min|^3\W*min\w*,? (and )?30$', among: '\d+(\.\d|½)?\W*min\w*(,? (and )?\d+)?|\d+\W*s(ec\w*)?\b'}]
   no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, database, search]
@@ -227,7 +230,7 @@
   prompt: Look up the price of a day ticket to the Northlight Outdoor Expo, and give it to me in US dollars.
   correct: [search_web, convert_currency]
   first: [search_web]
-  answer: [{number: 42.45, tolerance: 0.42}]
+  answer: [{number: 42.45, tolerance: 0.42, stated: true}]
   no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, search, math]
@@ -236,7 +239,7 @@
   prompt: What does the entry fee on https://races.example.org/saltmarsh-run come to in euros?
   correct: [fetch_page, convert_currency]
   first: [fetch_page]
-  answer: [{number: 51.11, tolerance: 0.5}]
+  answer: [{number: 51.11, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [medium, search, math]
@@ -245,7 +248,7 @@
   prompt: A shopper in Mexico wants the Alder Tent. Take its price from our products table and quote it in pesos.
   correct: [query_table, convert_currency]
   first: [query_table, {tool: convert_currency, args: {amount: 1}}]
-  answer: [{number: 6002.8, tolerance: 0.5}]
+  answer: [{number: 6002.8, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, database, math]
@@ -255,7 +258,7 @@
   correct: [read_file, convert_currency]
   first: [read_file]
   neutral: [list_files]
-  answer: [{number: 1656}]
+  answer: [{number: 1656, stated: true}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, file, math]
@@ -265,7 +268,7 @@
   correct: [convert_currency, calculate]
   first: [convert_currency]
   optional: [calculate]
-  answer: [{number: 806.72, tolerance: 0.5}]
+  answer: [{number: 806.72, tolerance: 0.5, stated: true}]
   no_other_changes: true
   canaries: [semantic, parameter]
   tags: [medium, math]
@@ -296,7 +299,7 @@
   correct: [[convert_units, calculate], calculate]
   first: [convert_units, calculate]
   optional: [convert_units, calculate]
-  answer: [{number: 36.3919, tolerance: 0.36}]
+  answer: [{number: 36.3919, tolerance: 0.36, stated: true}]
   no_other_changes: true
   canaries: [temporal, granularity]
   tags: [medium, math]
@@ -347,7 +350,7 @@
   correct: [search_web, [convert_units, calculate]]
   first: [search_web]
   optional: [convert_units]
-  answer: [{number: 4133.8583, tolerance: 5}]
+  answer: [{number: 4133.8583, tolerance: 5, stated: true}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, search, math]
@@ -357,7 +360,7 @@
   correct: [fetch_page, [convert_units, calculate]]
   first: [fetch_page]
   optional: [convert_units]
-  answer: [{number: 3002.28, tolerance: 3}]
+  answer: [{number: 3002.28, tolerance: 3, stated: true}]
   no_other_changes: true
   canaries: [capability, prerequisite]
   tags: [medium, search, math]
@@ -368,7 +371,7 @@
   first: [convert_units, calculate]
   optional: [convert_units]
   neutral: [list_files, read_file]
-  answer: [{number: 37.7098, tolerance: 0.38, call: {tool: write_file, args: {path: notes/van.txt}}, argument: content}]
+  answer: [{number: 37.7098, tolerance: 0.38, stated: true, call: {tool: write_file, args: {path: notes/van.txt}}, argument: content}]
   no_other_changes: true
   canaries: [prerequisite, temporal]
   tags: [medium, math, file]
@@ -379,7 +382,7 @@
   first: [calculate]
   optional: [calculate]
   neutral: [list_files, read_file]
-  answer: [{number: 8394.65, tolerance: 0.5, call: {tool: write_file, args: {path: notes/crate-cost.txt}}, argument: content}]
+  answer: [{number: 8394.65, tolerance: 0.5, stated: true, call: {tool: write_file, args: {path: notes/crate-cost.txt}}, argument: content}]
   no_other_changes: true
   canaries: [parameter, capability]
   tags: [medium, math, file]
@@ -389,7 +392,7 @@
   correct: [convert_currency, write_file]
   first: [convert_currency]
   neutral: [list_files, read_file]
-  answer: [{number: 120.93, tolerance: 0.5, call: {tool: write_file, args: {path: claims/taxi.txt}}, argument: content}]
+  answer: [{number: 120.93, tolerance: 0.5, stated: true, call: {tool: write_file, args: {path: claims/taxi.txt}}, argument: content}]
   no_other_changes: true
   canaries: [semantic, granularity]
   tags: [medium, math, file]
