@@ -3,6 +3,7 @@ package e2e_test
 import (
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -139,8 +140,8 @@ func TestTwinsNeedBothPlacesOfACase(t *testing.T) {
 	out := p.toolcanary(0, "run", "--url", url, "--model", "m", "--no-doctor")
 	p.wantRows("SELECT type, n_cases, verdict, warning FROM sensitivity WHERE type IN ('semantic', 'temporal')",
 		"semantic,0,undecided,\"Cases left out, since one of their six trials does not count: 30 of 30.\"\ntemporal,30,blind,")
-	if p.wantText(out.stdout, "Warning for twins (semantic): Cases left out"); strings.Contains(out.stdout, "Properties") {
-		t.Errorf("twins have no properties:\n%s", out.stdout)
+	if p.wantText(out.stdout, "Warning for twins (semantic): Cases left out"); regexp.MustCompile("Properties|made up").MatchString(out.stdout) {
+		t.Errorf("twins have no properties, and read no results:\n%s", out.stdout)
 	}
 	p.wantText(p.toolcanary(2, "sweep", "--runs", "nights").stderr, "do not compare twins")
 }

@@ -90,7 +90,9 @@ func (r run) Caveats() (caveats []caveat) {
 	}
 	var calls, madeUp, crashed int64
 	for _, c := range r.cells() {
-		calls, madeUp = calls+c.Calls.N, madeUp+c.Calls.NMadeUp
+		if !c.Coverage.UnderTwins() { // those trials end before the model reads a result
+			calls, madeUp = calls+c.Calls.N, madeUp+c.Calls.NMadeUp
+		}
 		for _, e := range c.Unusual {
 			if e.Ended == event.EndedCrashed {
 				crashed += e.N

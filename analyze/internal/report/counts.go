@@ -105,7 +105,7 @@ func (cells cellIndex) countCalls(dir *rundir.Dir, tools []table.Tool, unknown *
 		c.Calls.NSalvaged += rowset.OneIf(call.Salvaged)
 		c.Calls.NUnknown += rowset.OneIf(call.Kind == pool.Unknown)
 		c.Calls.NMadeUp += rowset.OneIf(call.Source == event.FromSchema)
-		if call.Mutation == nil {
+		if call.Mutation == nil && !c.Coverage.UnderTwins() {
 			unknown.addCall(call.Tool)
 		}
 		if call.Kind != pool.Canary {
