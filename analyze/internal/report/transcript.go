@@ -196,9 +196,10 @@ func (l library) callStep(call callRow) step {
 	if call.Forbidden {
 		s.note += " The case forbids this call."
 	}
-	if call.Source == event.FromSchema {
+	switch call.Source {
+	case event.FromSchema:
 		s.note += " The result is made up."
-	} else if call.Source == event.FromRecord {
+	case event.FromRecord:
 		s.note += " The result is from a log."
 	}
 	s.note = strings.TrimSpace(s.note)
