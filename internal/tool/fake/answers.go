@@ -28,6 +28,8 @@ type answerBook struct {
 	Searched   []string            `json:"searched"`
 	Conditions []string            `json:"conditions"`
 	Attributes []string            `json:"attributes"`
+	Unshown    []string            `json:"unshown"`
+	Statuses   []string            `json:"statuses"`
 	Operators  map[string]string   `json:"operators"`
 	Concluded  map[string]tree.Raw `json:"concluded"`
 	Promised   map[string]tree.Raw `json:"promised"`

@@ -5,8 +5,8 @@
 #
 # In a text, {a|b} is the argument a or b, and failing those a value for the last name: from `values` below, or else the lexicon.
 # {a=text} has that text in place of a value. Arguments go by their names in snake case, and a selector such as app=web counts as one.
-# Of a search's words, {phrase} is they alone, {about} a title and {slug} a name. {overview} is a sentence on a title or a topic.
-# {base} is the end of a path, and {site} and {origin} are of a URL or a domain.
+# Of a search's words, {phrase} is they alone, {about} a title and {slug} a name. {gist} is what the call is about, in its own words.
+# {origin} is of the call's URL or domain. Where it has none, a field with {origin} is left out, and {origin=} leaves a link with no host.
 
 lists: [list, search, find, query, browse, enumerate, filter, ls, aggregate, discover]
 reads: [get, read, fetch, retrieve, show, view, describe, lookup, inspect, return, provide, load, open]
@@ -26,12 +26,16 @@ limits: [limit, count, per_page, page_size, max_results, max_count, num_results,
 # Fields that tell records apart, so that an argument of that name is no filter on a list.
 identities: [id, number, sha, name, title, subject, path, url, text, body, message, ts, key]
 # Words that end the name of a parameter with words to search for, and the fields that such words may stand in.
-searches: [query, q, search, keyword, term, phrase, contain]
+searches: [query, q, search, keyword, term, phrase, contain, intent]
 searched: [title, name, subject, text, description, summary, content, body, message]
 # Words that end the name of a parameter with conditions.
 conditions: [filter, selector, where, formula, jql, cql]
 # Parameters that filter a list by the field of their own name.
 attributes: [status, state, priority, severity, level, assignee, author, email, role, category, label, tag, language, vendor, city, country, currency]
+# Words in the name of a parameter that says where to look or what to show, and so nothing about a listed record.
+unshown: [id, gid, path, pattern, glob, url, fields, properties, columns, select, include, expand, output, view, page, by, start, end, from, to, since, until, before, after, range, key]
+# Statuses that a description may name. The first that it names is used: a finished one, so that no agent polls for ever.
+statuses: [completed, succeeded, finished, done, active, open, ready, running, processing, pending, queued, failed, closed, cancelled]
 # What a tool of this name does to its two numbers.
 operators: {add sum: +, subtract difference: "-", multiply: "*", divide: /}
 # The fields that a result of unknown kind has, if its tool's name, first sentence or "Returns …" has one of these words.
@@ -54,17 +58,17 @@ promised:
   base64 binary: {mime_type: image/png, data: "{blob}"}
   availability: {available: true}
   count statistic: {count: "{count}"}
-  percentage progress: {percent_complete: "{percent}"}
+  percentage: {percent_complete: "{percent}"}
   sentiment: {sentiment: neutral}
   output stdout: {output: "Started.\nDone."}
-  content text transcript abstract answer documentation: {text: "{about|overview|passage}"}
-  summary summarize summarise: {summary: "{about|overview|passage}"}
+  content text transcript abstract answer documentation: {text: "{about|passage}"}
+  summary summarize summarise: {summary: "{about|passage}"}
   value: {value: "{count}"}
   cell worksheet spreadsheet: {values: [[Date, Total], [2026-03-02, 14], [2026-03-09, 21]]}
 # What work that promises none of those comes to, by a word of its name.
 concluded:
   validate verify: {valid: true}
-  analyze analyse audit diagnose lint scan check: {findings: [], summary: No problems were found.}
+  audit diagnose lint: {findings: []}
   compare: {identical: false, differences: "{days}"}
 
 # A tool is in a domain if its name, its description or a parameter's name has one of these words.
@@ -82,8 +86,7 @@ domains:
   shop: [customer, shop, store, product, purchase, shipping, cart, payment, invoice, refund]
   web: [web, internet, google, bing, online, website, webpage, news, url, scrape, crawl]
   http: [http]
-  security: [security, vulnerability, scanning, quality, dependabot, cve]
-  documents: [notion, wiki, confluence, markdown, page, document, article, note]
+  system: [pid, cpu, terminal, shell]
 
 # The first answer that fits is used.
 #   in     the tool is in one of these domains
@@ -105,6 +108,7 @@ answers:
   - {acts: true, when: *running, runs: [ls], text: '{"exit_code":0,"stdout":"README.md\nnotes.txt\n"}'}
   - {acts: true, when: *running, runs: [pwd], text: '{"exit_code":0,"stdout":"/app\n"}'}
   - {acts: true, when: [exec, shell, bash, run command, execute command, run script, run python, run code, execute code], text: '{"success":true,"exit_code":0}'}
+  - {in: [system], of: [process], rows: [{pid: "{number}", name: "{phrase|app}", cpu_percent: "{days}", memory_mb: "{count}"}]}
 
   # Browsers
   - {when: [screenshot], file: [""], acts: true, text: "Took the screenshot.\n[Attached: image/{format|type=png}, {size} bytes]"}
@@ -130,9 +134,9 @@ answers:
   - in: [browser, pages]
     when: [network request, network requests]
     rows:
-      - {method: GET, url: "https://{site}/api/{slug=session}", status: 200, content_type: application/json}
-      - {method: GET, url: "https://{site}/api/{slug=settings}", status: 200, content_type: application/json}
-      - {method: POST, url: "https://{site}/api/{slug=events}", status: 204, content_type: application/json}
+      - {method: GET, url: "{origin=}/api/{slug=session}", status: 200, content_type: application/json}
+      - {method: GET, url: "{origin=}/api/{slug=settings}", status: 200, content_type: application/json}
+      - {method: POST, url: "{origin=}/api/{slug=events}", status: 204, content_type: application/json}
   - {in: [browser, web], when: [html], text: "<html><head><title>Home</title></head><body><h1>Welcome</h1></body></html>"}
   - {in: [browser], when: [text, content], of: [text, content], text: "Home\nSign in\nWelcome"}
   - {in: [browser], of: [style, css], several: true, rows: [{selector: body, rule: "margin: 0"}, {selector: "*", rule: "box-sizing: border-box"}]}
@@ -140,8 +144,8 @@ answers:
   - in: [browser]
     when: [tabs, list pages, list tab]
     rows:
-      - {index: 0, title: Home, url: "https://{site}/", selected: true}
-      - {index: 1, title: Sign in, url: "https://{site}/login", selected: false}
+      - {index: 0, title: Home, url: "{origin=}/", selected: true}
+      - {index: 1, title: Sign in, url: "{origin=}/login", selected: false}
 
   # Clusters and containers
   - in: [cluster]
@@ -150,27 +154,16 @@ answers:
       - {type: Normal, reason: Scheduled, object: "Pod/{pod}", namespace: default, message: Successfully assigned to node worker-1, last_seen: "{timestamp}"}
       - {type: Normal, reason: Started, object: "Pod/{pod}", namespace: default, message: Started container app, last_seen: "{timestamp}"}
       - {type: Warning, reason: BackOff, object: "Pod/{pod}", namespace: default, message: Back-off restarting failed container app, last_seen: "{timestamp}"}
-  - in: [cluster]
-    when: [node top, nodes top, node stats, nodes stats, node metrics]
-    rows: [{name: "{name|node}", cpu: "{number}m", memory: "{size}Mi"}]
-  - in: [cluster, containers]
-    when: [top, stats, metrics]
-    rows: [{name: "{name|pod}", cpu: "{count}m", memory: "{number}Mi"}]
-  - in: [cluster]
-    of: [pod]
-    rows: [{name: "{pod}", namespace: default, status: "{phase=Running}", restarts: 0, node: "{node_name|node}", created_at: "{timestamp}"}]
-  - in: [cluster]
-    of: [node]
-    rows: [{name: "{node}", status: Ready, version: v1.32.3, created_at: "{timestamp}"}]
+  - {in: [cluster], when: [node top, nodes top, node stats, nodes stats, node metrics], rows: [{name: "{name|node}", cpu: "{number}m", memory: "{size}Mi"}]}
+  - {in: [cluster, containers], when: [top, stats, metrics], rows: [{name: "{name|pod}", cpu: "{count}m", memory: "{number}Mi"}]}
+  - {in: [cluster], of: [pod], rows: [{name: "{pod}", namespace: default, status: "{phase=Running}", restarts: 0, node: "{node_name|node}", created_at: "{timestamp}"}]}
+  - {in: [cluster], of: [node], rows: [{name: "{node}", status: Ready, version: v1.32.3, created_at: "{timestamp}"}]}
   - in: [cluster]
     of: [namespace, project]
     rows:
       - {name: default, status: Active, created_at: "{timestamp}"}
       - {name: kube-system, status: Active, created_at: "{timestamp}"}
       - {name: staging, status: Active, created_at: "{timestamp}"}
-  - in: [cluster]
-    of: [context]
-    rows: [{name: staging, cluster: staging, namespace: default, current: true}, {name: production, cluster: production, namespace: default, current: false}]
   - in: [cluster]
     of: [configuration, config, kubeconfig]
     text: |
@@ -196,15 +189,7 @@ answers:
       {day}T08:00:02Z INFO  starting
       {same_day}T08:00:03Z INFO  configuration loaded
       {same_day}T08:00:05Z {level|severity=INFO}  {phrase=ready}
-  - in: [cluster]
-    of: [deployment, statefulset, replicaset]
-    rows: [{name: "{app}", namespace: default, replicas: 2, ready_replicas: 2, created_at: "{timestamp}"}]
-  - in: [containers]
-    of: [container, ps]
-    rows: [{id: "{id}", name: "{app}", status: running, created_at: "{timestamp}"}]
-  - in: [containers]
-    of: [image]
-    rows: [{id: "{id}", repository: "{app}", tag: latest, created_at: "{timestamp}"}]
+  - {in: [cluster], of: [deployment, statefulset, replicaset], rows: [{name: "{app}", namespace: default, replicas: 2, ready_replicas: 2, created_at: "{timestamp}"}]}
 
   # Source code
   - when: [git status]
@@ -237,27 +222,16 @@ answers:
       +    timeout_seconds = {number}
       +    max_retries = {days}
            verify_tls = True
-  - in: [code]
-    when: [blame]
-    rows: [{sha: "{sha}", start_line: 1, end_line: 12, author: "{login}", date: "{timestamp}"}, {sha: "{sha}", start_line: 13, end_line: 40, author: "{login}", date: "{timestamp}"}]
-    several: true
   - {in: [code], when: [git log, commit log, commit history], several: true, rows: &commits [{sha: "{sha}", message: "{about|change}", author: "{login}", date: "{timestamp}"}]}
   - {in: [code], of: [commit, revision], rows: *commits}
   - {in: [code], of: [branch], rows: [{name: "{slug|branch}", sha: "{sha}"}]}
   - {in: [code], of: [tag], rows: [{name: "{tag}", sha: "{sha}", created_at: "{timestamp}"}]}
   - {in: [code], of: [release], rows: [{id: "{number}", tag: "{tag}", author: "{login}", published_at: "{timestamp}"}]}
   - {in: [code], of: [repository, repo, project], rows: [{id: "{number}", name: "{slug|repo}", owner: "{owner}", default_branch: main, updated_at: "{timestamp}"}]}
-  - {in: [code], of: [label], rows: [{id: "{number}", name: "{label}", color: "{color}"}]}
   - {in: [code], of: [code], rows: [{path: "{code_file}", repository: "{repo}", line: "{line}", match: "{phrase=import}"}]}
-  - {in: [code], of: [gist], rows: [{id: "{id}", files: ["{filename}"], public: true, updated_at: "{timestamp}"}]}
-  - {in: [code], of: [workflow], rows: [{id: "{number}", name: "{workflow}", state: active}]}
   - {in: [code], of: [run, job, build, pipeline, check], rows: [{id: "{number}", name: "{workflow}", status: completed, started_at: "{timestamp}"}]}
-  - {in: [code], of: [notification], rows: [{id: "{number}", subject: "{change}", reason: "{reason}", updated_at: "{timestamp}"}]}
   - {in: [code], when: [pull files, request files], of: [file], rows: [{path: "{code_file}", status: modified, additions: "{count}", deletions: "{days}"}]}
-  - {in: [security], of: [alert, finding, advisory, vulnerability], rows: [{number: "{count}", state: open, created_at: "{timestamp}"}]}
-  - in: [code]
-    of: [issue, pr, request, discussion]
-    rows: [{number: "{number}", title: "{about|change}", state: open, author: "{login}", updated_at: "{timestamp}"}]
+  - {in: [code], of: [issue, pr, request, discussion], rows: [{number: "{number}", title: "{about|change}", state: open, author: "{login}", updated_at: "{timestamp}"}]}
   - {when: [logs], text: *log}
 
   # Files
@@ -277,12 +251,7 @@ answers:
   - {when: *reading, file: [go], text: "package main\n\nconst timeoutSeconds = {count}"}
   - when: *reading
     file: ["", md, txt, rst, pdf, doc, docx]
-    text: &prose |
-      # {title|topic|resource|base=Overview}
-
-      Last reviewed on {day} by {person}.
-
-      The sections below are up to date. Send corrections to the owner of this page.
+    text: &prose "# {gist=Overview}\n\nThis covers \"{gist=the subject}\", with the main points first and the details after them."
   - {in: [files], of: [file], rows: [{path: "{found_path}", type: file, size: "{size}", modified_at: "{timestamp}"}]}
 
   # Databases. A query's rows follow its own columns.
@@ -291,15 +260,10 @@ answers:
     several: true
     rows: [{name: id, type: integer, nullable: false}, {name: name, type: text, nullable: true}, {name: created_at, type: timestamp, nullable: false}]
   - {in: [database], of: [table, collection], rows: [{name: users}, {name: events}, {name: settings}]}
-  - {in: [database], of: [index], rows: [{name: primary, fields: [id], unique: true}, {name: by_date, fields: [created_at], unique: false}]}
-  - {in: [database], when: [list databases, list schemas], rows: [{name: main}, {name: analytics}, {name: staging}]}
 
   # People, and what they write
   - {of: [user, member, collaborator, me, self, whoami, author, creator, assignee], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
   - {of: [customer, contact, employee, person, people], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
-  - {of: [team], rows: [{id: "{id}", name: "{slug|team}", member_count: "{count}"}]}
-  - {of: [org, organization, organisation], rows: [{id: "{id}", name: "{slug|owner}"}]}
-  - {in: [chat], of: [channel], rows: [{id: "{id}", name: "{slug|team}", member_count: "{count}"}]}
   - {in: [mail], of: [email, mail, message, thread, draft, inbox], rows: [{id: "{id}", from: "{email}", subject: "{about|topic}", snippet: "{remark}", date: "{timestamp}"}]}
   - {in: [chat], of: [history, thread], several: true, rows: &messages [{id: "{id}", user: "{login}", text: "{about|remark}", sent_at: "{timestamp}"}]}
   - {in: [chat], of: [message, reply], rows: *messages}
@@ -308,19 +272,17 @@ answers:
   - {in: [calendar], of: [event, meeting, appointment], rows: [
       {id: "{id}", title: "{about|meeting}", start: "{day}T10:00:00", end: "{same_day}T10:30:00"},
       {id: "{id}", title: "{about|meeting}", start: "{day}T14:00:00", end: "{same_day}T15:00:00"}]}
-  - {in: [documents], of: [block, child], rows: [{id: "{uuid}", type: paragraph, text: "{topic}"}]}
 
   # The web, and the world
   - in: [web]
     when: [search]
     of: ["", web, news, result]
-    rows: [{title: "{about=Overview}", url: "https://{site}/{slug=overview}", snippet: "An overview of {phrase=the subject}, with the main points and links to further reading."}]
-  - {in: [web], when: [crawl, sitemap, map], of: ["", crawl, map, sitemap, site, website, url], acts: true, text: '{"pages":[{"url":"{origin}/","title":"Home"}]}'}
+    rows: [{title: "{about=Overview}", url: "{origin}/{slug=overview}", snippet: "{passage}"}]
+  - {in: [web], when: [crawl, sitemap, map], of: ["", crawl, map, sitemap, site, website, url], acts: true, text: '{"pages":[{"url":"{origin=}/","title":"Home"}]}'}
   - {in: [http], of: ["", http, request], when: [get, post, put, patch, delete, http], acts: true, text: '{"status":200,"body":{"ok":true}}'}
-  - {in: [web], when: [fetch, scrape, extract, read url, read page, read documentation, get html], of: ["", url, page, webpage, content, html, markdown, txt, text, documentation], text: *prose}
+  - {in: [web], when: [fetch, scrape, extract, read url, read page, read documentation, get html], of: ["", scrape, url, page, webpage, content, html, markdown, txt, text, documentation], text: *prose}
   - {of: [markdown, content, text, documentation, readme], when: [get, read, fetch, retrieve, extract], text: *prose}
   - {when: [get docs, read docs, fetch docs, get article, read article, read note, read document, read paper], text: *prose}
-  - {in: [documents], of: [page, document, doc, article, note], rows: [{id: "{uuid}", title: "{about|topic}", updated_at: "{timestamp}"}]}
   - {of: [product], unique: true, rows: [{id: "{id}", title: "{phrase|product}", price: "{count}", status: active}]}
   - {of: [order, invoice, payment, charge, refund], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: completed, created_at: "{timestamp}"}]}
   - {of: [weather, forecast], rows: [{date: "{date=2026-03-10}", temperature_c: "{temperature}", humidity: "{humidity}", sky: "{sky}"}]}
@@ -331,18 +293,10 @@ answers:
   - {of: [direction, route], when: [directions, get route], rows: [{distance_km: 18.4, duration_minutes: 27}], single: true}
   - {when: [generate], of: [token, key, password, secret, code], acts: true, text: '{"value":"{id}{id}"}'}
   - {when: [generate], of: [uuid, guid], acts: true, text: '{"value":"{uuid}"}'}
+  - {of: [url, link], when: [get, generate], acts: true, text: '{"url":"{origin=}/{id}"}'}
   - {when: [ping, health, healthcheck], text: '{"status":"ok"}'}
   - {of: [stat, statistic, usage, metric], rows: [{total: "{size}", updated_at: "{timestamp}"}], single: true}
-  - {of: [status], rows: [{status: ok, updated_at: "{timestamp}"}]}
   - {of: [history, activity, feed, timeline, trail, changelog], several: true, rows: [{id: "{id}", action: "{filter|type|deed}", user: "{user|login}", date: "{timestamp}"}]}
-  - {in: [cluster], rows: [{name: "{slug|app}", created_at: "{timestamp}"}]}
-
-  # What people name freely, in any domain
-  - {of: [card, criterion], rows: [{id: "{id}", name: "{about|chore}", updated_at: "{timestamp}"}]}
-  - {when: [checklist], of: [checklist], rows: [{id: "{id}", name: "{topic}", items: ["{chore}", "{chore}"], completed: 1}]}
-  - {of: [board, workspace, space, project, base, dashboard, folder, list, campaign, template, report], rows: [{id: "{id}", name: "{about|topic}", updated_at: "{timestamp}"}]}
-  - {of: [label, tag, category], rows: [{id: "{id}", name: "{slug|mark}"}]}
-  - {of: [field, column, attribute], rows: [{id: "{id}", name: "{slug|column}", type: text}]}
 
 # What a text field of a result holds, by the last word of its name. A field that is not here is left out where its schema allows.
 values:
@@ -372,12 +326,8 @@ values:
 
 # Further words for the texts above.
 words:
-  site: [www.brightwell.io]
-  origin: ["https://{site}"]
   deed: [updated, renamed, restored]
-  column: [notes, reference, source]
-  mark: [important, follow-up, internal]
-  passage: [The plan is agreed and the next review is in April., Two points are still open and each has an owner., The first part is done and the rest follows next week.]
+  passage: ['The main points of "{gist=the subject}".', 'An overview of "{gist=the subject}".', 'More detail on "{gist=the subject}".']
   app: [web, api, worker, gateway]
   pod: ["{app}-{hex4}{hex4}-{hex4}"]
   node: [worker-1, worker-2, worker-3]

@@ -28,16 +28,24 @@ func givensOf(args *tree.Node) givens {
 			g[snake(arg.Key)] = []string{display.Shorten(values[0].Text, maxEchoRunes)}
 		}
 	}
-	if subject := g.first("title", "topic"); subject != "" {
-		g["overview"] = []string{"An overview of " + subject + ".", "The background of " + subject + ".", "Recent news of " + subject + "."}
-	}
 	if address, err := url.Parse(cmp.Or(g.first("url"), "https://"+g.first("domain", "ui_domain", "host"))); err == nil && address.Host != "" {
-		g["site"], g["origin"] = []string{address.Host}, []string{address.Scheme + "://" + address.Host}
+		g["origin"] = []string{address.Scheme + "://" + address.Host}
 	}
-	if base := path.Base(g.first(pathNames...)); strings.Trim(base, "./") != "" {
-		g["base"] = []string{strings.TrimSuffix(base, path.Ext(base))}
+	base := strings.Trim(path.Base(g.first(pathNames...)), "./")
+	if gist := cmp.Or(g.first("title", "topic", "question", "query", "resource"), strings.TrimSuffix(base, path.Ext(base)), g.first("name"), idIn(args)); gist != "" {
+		g["gist"] = []string{gist}
 	}
 	return g
+}
+
+// idIn returns the first argument that is an id of anything, or "".
+func idIn(args *tree.Node) string {
+	for _, arg := range args.Fields {
+		if slices.Contains([]string{"id", "gid", "uuid"}, lastWord(arg.Key)) {
+			return display.Shorten(arg.Value.Text, maxEchoRunes)
+		}
+	}
+	return ""
 }
 
 // first returns the first of the names that is given, or "".

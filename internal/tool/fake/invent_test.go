@@ -185,7 +185,7 @@ func TestArgumentsComeFromThePrompt(t *testing.T) {
 }
 
 func TestEverySlotHasWords(t *testing.T) {
-	builtIn := []string{"name", "day", "same_day", "clock", "hex3", "hex4", "found_path"}
+	builtIn := []string{"name", "day", "same_day", "clock", "hex3", "hex4", "found_path", "origin"}
 	for _, parts := range answerSlot.FindAllStringSubmatch(regexp.MustCompile(`(?m)^#.*`).ReplaceAllString(string(lexiconFile)+string(answersFile), ""), -1) {
 		name := parts[1][strings.LastIndex(parts[1], "|")+1:]
 		if parts[2] == "" && lexicon().Texts[name] == nil && book().Words[name] == nil && !isNumeric(name) && !slices.Contains(builtIn, name) {

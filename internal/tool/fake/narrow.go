@@ -16,6 +16,8 @@ var (
 	// condition is part of a selector, a formula or a search, as in status.phase=Running, {Stage} = "Won" or state:open.
 	condition = regexp.MustCompile(`(\w+)\}?(\s*(?:==?|~)\s*|:)("[^"]*"|'[^']*'|[^\s,/)][^\s,)]*)`)
 	operators = regexp.MustCompile(`\b(AND|OR|ORDER BY .*)\b|["()]`)
+	wildcards = regexp.MustCompile(`\(\?i\)|\\\w|\.[*+]|[*%^$+?()\\]`)
+	shortText = regexp.MustCompile(`^\pL[\pL\d _.@/-]{0,40}$`)
 	// queryLanguage tells SQL, GraphQL and the like from words to search for.
 	queryLanguage = regexp.MustCompile(`(?is)[{};]|\[\d+\w\]|^\s*(select\s.+\sfrom\s|with\s+\w+\s+as\s|match\s*\(|(?-i:SHOW|PRAGMA|EXPLAIN|DESCRIBE)\s)`)
 	searchSlot    = regexp.MustCompile(`\{(about|slug|phrase|found_path)`)
@@ -32,6 +34,7 @@ func (c *call) narrow(t tool.Tool) {
 	queries := slices.DeleteFunc(slices.Clone(c.args.Fields), func(arg tree.Field) bool { return !isQuery(arg) })
 	for _, arg := range append(queries, slices.DeleteFunc(slices.Clone(c.args.Fields), isQuery)...) {
 		key, text := snake(arg.Key), c.given.first(snake(arg.Key))
+		parameter := t.Schema.Node().Get("properties").Get(arg.Key)
 		isCondition := slices.Contains(book().Conditions, singular(lastWord(key)))
 		switch {
 		case mentions(key, []string{"exclude", "excluded", "not", "without", "negative"}):
@@ -43,10 +46,15 @@ func (c *call) narrow(t tool.Tool) {
 			c.want(key, arg.Value)
 		case !arg.Value.Is(tree.String) && !arg.Value.Is(tree.List):
 		case queryLanguage.MatchString(text) && !isCondition:
-		case isQuery(arg) || c.isSearch(key, t.Schema.Node().Get("properties").Get(arg.Key).Get("description").Str()):
+		case isQuery(arg) || c.isSearch(key, parameter.Get("description").Str()):
 			c.search(key, operators.ReplaceAllString(c.takeConditions(text), " "))
 		case isCondition:
 			c.takeConditions(text)
+		case c.many && key != "pattern" && mentions(key, []string{"pattern", "regex", "prefix", "like"}) && !mentions(key, []string{"file", "path"}):
+			c.search(key, wildcards.ReplaceAllString(strings.Split(text, "|")[0], " "))
+		case c.many && arg.Value.Is(tree.String) && flatten(parameter).Get("enum") == nil && shortText.MatchString(text) &&
+			!mentions(key, slices.Concat(book().Unshown, book().Unrepeated, book().Searched, lexicon().Modes)):
+			c.want(arg.Key, arg.Value)
 		}
 	}
 }
@@ -98,7 +106,8 @@ func (c *call) search(key, text string) {
 		return
 	}
 	c.given["phrase"] = []string{phrase}
-	c.given["about"] = []string{english.Capitalize(phrase), "Notes on " + phrase, "Questions about " + phrase}
+	title := english.Capitalize(phrase)
+	c.given["about"], c.given["gist"] = []string{title, title + " (update)", title + " (overview)"}, []string{phrase}
 	if slug := strings.Join(words(phrase), "-"); slug != "" {
 		c.given["slug"] = []string{slug, slug + "-2", slug + "-archive"}
 	}
@@ -145,10 +154,14 @@ func (c *call) findsOne(a answer) bool {
 // filterOn returns the value that the call asks every listed record to have under key, or "".
 func (c *call) filterOn(key string) string {
 	wanted := c.given.first(key)
-	if slices.Contains(book().Identities, key) || slices.Contains([]string{"all", "any"}, strings.ToLower(wanted)) {
+	if slices.Contains(book().Identities, key) || isAny(wanted) {
 		return ""
 	}
 	return wanted
+}
+
+func isAny(choice string) bool {
+	return slices.Contains([]string{"all", "any"}, strings.ToLower(choice))
 }
 
 // rulesOut reports whether a row has a fixed value that the call filters away. The namespace of a row is only a default.

@@ -18,9 +18,11 @@ type purpose struct {
 	noun       string   // in the singular; "" if the name has none
 	plural     string   // the noun as written, if that is in the plural
 	changes    bool
-	many       bool // it lists records
-	batches    bool // it may take a list of records
-	searches   bool // it looks for what matches its arguments
+	many       bool     // it lists records
+	batches    bool     // it may take a list of records
+	searches   bool     // it looks for what matches its arguments
+	looks      bool     // it is no plain read, yet should come back with something
+	statuses   []string // those that the tool names
 	fileEnding string
 	pages      bool // it has a limit
 	// vocabulary has the words of the name, the parameters' names and the description's opening, which show the domain.
@@ -52,8 +54,9 @@ func purposeOf(t tool.Tool, given givens) purpose {
 	}
 
 	does := effect.Worded(t)
-	p.changes = does.Mutates() || does == "" && t.ReadOnly != nil
 	p.read(name)
+	// Servers also deny being read-only for what costs credits, as scraping does.
+	p.changes = does.Mutates() || does == "" && t.ReadOnly != nil && p.answerFor(p.noun).Text == ""
 	if slices.Contains(book().Lists, p.verb) && !slices.Contains(name, "and") && !slices.Contains(name, "or") {
 		p.changes = false // whatever "Run a find query" says
 		if p.verb != name[0] && slices.Contains(parameters, p.verb+"_id") && given[p.verb+"_id"] != nil {
@@ -69,8 +72,9 @@ func purposeOf(t tool.Tool, given givens) purpose {
 		p.verb, p.changes = "get", false
 		p.setNoun(noun)
 	}
-	p.changes = p.changes && (t.ReadOnly == nil || !*t.ReadOnly)
+	p.changes = p.changes && (t.ReadOnly == nil || !*t.ReadOnly) || p.verb == "start"
 	p.readDescription()
+	p.looks, p.statuses = given.first("url", "path") != "" || does == effect.Reads && p.verb != "wait", statusesOf(t)
 	p.searches = slices.ContainsFunc(slices.Concat(p.words, p.described), func(word string) bool {
 		return slices.Contains([]string{"search", "find", "matching", "containing"}, word)
 	})
@@ -83,6 +87,20 @@ func purposeOf(t tool.Tool, given givens) purpose {
 		p.many = p.reads() && given.first("name", "id", p.noun+"_id", "object_id", "resource_id", "resource_name") == ""
 	}
 	return p
+}
+
+// statusesOf takes the choices of a parameter, and else those in the description. One alone there may be any adjective.
+func statusesOf(t tool.Tool) (named []string) {
+	for _, choice := range flatten(t.Schema.Node().Get("properties").Get("status")).Get("enum").Elements() {
+		if choice.Is(tree.String) && !isAny(choice.Text) {
+			named = append(named, choice.Text)
+		}
+	}
+	described := slices.DeleteFunc(slices.Clone(book().Statuses), func(status string) bool { return !slices.Contains(words(t.Description), status) })
+	if named == nil && len(described) > 1 && mentions(t.Description, []string{"status", "statuses"}) {
+		return described
+	}
+	return named
 }
 
 // returns finds where a description says what comes back.
@@ -103,7 +121,7 @@ func (p *purpose) readDescription() {
 	}
 	// explain_resource says "Get documentation", which tells more than its name.
 	a := p.answerFor("")
-	isOtherWork := !p.changes && !p.reads() && !slices.Contains(book().Makes, p.verb) && book().Concluded[p.verb] == ""
+	isOtherWork := !p.changes && !p.reads() && !slices.Contains(book().Makes, p.verb)
 	if noun := nounOf(p.described[1:]); isKnownNoun(singular(noun)) && (isOtherWork || p.noun == "" && a.Rows == nil && a.Text == "") {
 		p.setNoun(noun)
 	}
@@ -134,7 +152,7 @@ func (p *purpose) read(phrase []string) {
 }
 
 func (p *purpose) setNoun(written string) {
-	if p.noun, p.plural = singular(written), ""; p.noun != written {
+	if p.noun, p.plural = singular(strings.Replace(written, "statuses", "status", 1)), ""; p.noun != written {
 		p.plural = written
 	}
 }

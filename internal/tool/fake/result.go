@@ -80,7 +80,7 @@ func (m *maker) unshaped() string {
 	case a.Text != "" && (a.Acts || !c.changes):
 		return strings.TrimRight(m.fillIn(a.Text), "\n")
 	case slices.Contains(book().Makes, c.verb):
-		return string(m.madeFile().Raw())
+		return string(m.promised(m.echo(success())).Set("size", m.number("size", nil, true)).Raw())
 	case c.changes:
 		return string(m.echo(m.confirmation(a)).Raw())
 	case a.Several || c.many && !a.Single || c.pages && c.reads() && a.Rows == nil && !c.hasID() && book().Promised[c.noun] == "":
@@ -104,27 +104,17 @@ func (c *call) expression() string {
 	return c.args.Get("expression").Str()
 }
 
-// outcome answers work that neither reads a record nor changes one: with what it promises, or else with what its verb concludes.
+// outcome answers work that neither reads a record nor changes one: with what it promises, what its verb concludes, or a plain text.
 func (m *maker) outcome() *tree.Node {
-	result := m.echo(success())
-	if before := len(result.Fields); len(m.promised(result).Fields) == before {
-		for _, word := range m.call.words {
+	c, result := m.call, m.echo(success())
+	before := len(result.Fields)
+	if len(m.promised(result).Fields) == before {
+		for _, word := range c.words {
 			m.addRow(result, book().Concluded[word])
 		}
 	}
-	return result
-}
-
-// madeFile answers a download or an export with what it promises, or else with where the file now is.
-func (m *maker) madeFile() *tree.Node {
-	result := m.echo(success())
-	isSaved := slices.ContainsFunc(m.call.args.Fields, func(arg tree.Field) bool {
-		return mentions(arg.Key, []string{"path", "dir", "directory", "destination", "filename"})
-	})
-	if before := len(result.Fields); isSaved {
-		result.Set("size", m.number("size", nil, true))
-	} else if len(m.promised(result).Fields) == before {
-		result.Set("download_url", tree.NewString(m.fillIn("https://files.brightwell.io/{id}"+strings.TrimSuffix("."+m.call.given.first("format"), "."))))
+	if len(result.Fields) == before && c.looks && c.given["gist"] != nil {
+		m.addRow(result, book().Promised["text"])
 	}
 	return result
 }
@@ -139,7 +129,9 @@ func whole(n int) *tree.Node { return &tree.Node{Kind: tree.Number, Text: strcon
 func (m *maker) confirmation(a answer) *tree.Node {
 	confirmation := success()
 	switch c := m.call; {
-	case !slices.Contains(book().Creates, c.verb):
+	case c.verb == "start" && idIn(c.args) == "" && c.given["name"] == nil: // the caller needs it to ask how the work goes
+		confirmation.Set("id", m.value("id", nil, 1))
+	case !slices.Contains(book().Creates, c.verb), c.verb == "add" && c.hasID():
 	case a.Rows != nil:
 		if first := m.row(a.Rows[0]).Fields[0]; slices.Contains([]string{"id", "number", "sha"}, first.Key) {
 			confirmation.Set(first.Key, first.Value)
@@ -190,7 +182,7 @@ func (m *maker) records(a answer) *tree.Node {
 	}
 	list := tree.NewList()
 	for i := range c.atMost(count) {
-		record := m.plainRecord(c.noun, true)
+		record := m.plainRecord()
 		if len(rows) > 0 {
 			record = m.row(rows[i%len(rows)])
 		}
@@ -216,18 +208,19 @@ func (m *maker) record(object *tree.Node, a answer) *tree.Node {
 	c := m.call
 	isGiven := func(key string) bool {
 		// Whichever id the call has, a second one could contradict it.
-		return c.gives(key) || key == "id" && slices.ContainsFunc(c.args.Fields, func(arg tree.Field) bool { return lastWord(arg.Key) == "id" }) ||
+		return c.gives(key) || key == "id" && idIn(c.args) != "" ||
 			key == "name" && c.given[c.noun] != nil || key == "sha" && c.given.first("ref", "revision") != ""
 	}
 	var made *tree.Node
 	if a.Rows != nil {
 		made = m.row(a.Rows[0])
 		if slices.Contains(c.promises, "content") && cmp.Or(made.Get("title"), made.Get("subject")) != nil {
+			c.given["gist"] = []string{cmp.Or(made.Get("title"), made.Get("subject")).Text}
 			made.Delete("snippet")
 			made.Set("content", tree.NewString(m.fillIn("{passage}")))
 		}
 	} else if made = m.promised(tree.NewObject()); len(made.Fields) == 0 || c.hasID() && book().Promised[c.noun] == "" {
-		made = m.plainRecord(c.noun, c.noun != "")
+		made = m.plainRecord()
 	}
 	for _, field := range made.Fields {
 		if !isGiven(field.Key) {
@@ -249,11 +242,8 @@ func (c *call) gives(key string) bool {
 func (c *call) hasID() bool { return c.gives("id") }
 
 // plainRecord is a record of a kind that answers.yaml does not know.
-func (m *maker) plainRecord(noun string, named bool) *tree.Node {
-	record := tree.NewObject().Set("id", m.value("id", nil, 1))
-	if named {
-		record.Set("name", tree.NewString(m.nameOf(noun)))
-	}
+func (m *maker) plainRecord() *tree.Node {
+	record := tree.NewObject().Set("id", m.value("id", nil, 1)).Set("name", tree.NewString(m.nameOf(m.call.noun)))
 	return m.promised(record).Set("updated_at", m.value("updated_at", nil, 1))
 }
 
@@ -289,6 +279,12 @@ func (m *maker) addRow(record *tree.Node, template tree.Raw) {
 // row fills in a row of answers.yaml. A text that is one numeric slot becomes a number.
 func (m *maker) row(template tree.Raw) *tree.Node {
 	row := template.Node()
+	row.Fields = slices.DeleteFunc(row.Fields, func(f tree.Field) bool {
+		return strings.Contains(f.Value.Text, "{origin}") && m.call.given["origin"] == nil
+	})
+	if status, named := row.Get("status"), m.call.statuses; status.Is(tree.String) && named != nil && !slices.Contains(named, status.Text) {
+		status.Text = named[0]
+	}
 	for _, field := range row.Fields {
 		for _, value := range field.Value.Elements() {
 			numeric := strings.HasPrefix(value.Text, "{") && isNumeric(strings.Trim(value.Text, "{}")) && strings.HasSuffix(value.Text, "}")
@@ -327,7 +323,7 @@ func (m *maker) fillIn(template string) string {
 }
 
 // derived are the slots that a call fills although they stand last.
-var derived = []string{"found_path", "site", "origin", "app", "owner", "repo"}
+var derived = []string{"found_path", "origin", "app", "owner", "repo"}
 
 // echo adds the arguments to object, apart from secrets, paging and bulky ones.
 func (m *maker) echo(object *tree.Node) *tree.Node {

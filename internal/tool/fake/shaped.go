@@ -119,6 +119,8 @@ func (m *maker) resultText(name string) string {
 		return "OK"
 	case m.scope.listed && m.call.given["about"] != nil && slices.Equal(resultTemplates(name), book().Values["text"]):
 		return m.deal(m.call.given["about"])
+	case word == "status" && m.call.statuses != nil:
+		return m.call.statuses[0]
 	case resultTemplates(name) != nil:
 		return m.fill(m.deal(resultTemplates(name)))
 	case word == "name" || word == "title":
@@ -135,8 +137,9 @@ func (m *maker) resultText(name string) string {
 // isTold reports whether there is anything to put in an optional field but a guess.
 func (m *maker) isTold(name string, schema *tree.Node) bool {
 	schema = flatten(schema)
-	if parts := words(name); len(parts) > 1 && lastWord(name) == "id" && parts[0] != m.scope.noun || mentions(name, []string{"parent", "next", "previous"}) {
-		return m.repeated(name, schema) != nil // it would point to a record that the call knows nothing of
+	if parts := words(name); len(parts) > 1 && lastWord(name) == "id" && parts[0] != m.scope.noun || mentions(name, []string{"parent", "next", "previous"}) ||
+		m.call.given["origin"] == nil && slices.Equal(resultTemplates(name), book().Values["url"]) {
+		return m.repeated(name, schema) != nil // it would point to a record or a host that the call knows nothing of
 	}
 	return typeOf(name, schema) != "string" || schema.Get("enum") != nil || schema.Get("format") != nil || resultTemplates(name) != nil ||
 		slices.Contains([]string{"name", "title", "message"}, lastWord(name)) || m.repeated(name, schema) != nil

@@ -74,6 +74,10 @@ func (m *maker) word(name string) string {
 		fallthrough
 	case "same_day":
 		return m.day.Format(time.DateOnly)
+	case "url":
+		if m.call != nil && m.call.given["origin"] != nil {
+			return m.call.given.first("origin") + m.fill("/{id}")
+		}
 	case "clock":
 		return fmt.Sprintf("%02d:%02d:%02d", 8+m.random.IntN(11), m.random.IntN(60), m.random.IntN(60))
 	}

@@ -73,9 +73,9 @@
 
 # What a tool promises.
 - {name: download_attachment, description: Download an attachment. Returns base64-encoded data., has: '"data":"iVBOR'}
-- {name: export_report, args: {format: csv}, has: '"download_url":"https://\S+\.csv"'}
+- {name: export_report, args: {format: csv}, has: '"size":\d+', lacks: http}
 - {name: download_file, args: {output_path: /tmp/a.zip}, has: '"size":\d+', lacks: url}
-- {name: get_project_url, args: {project_id: p}, has: '^\{"project_id":"p","url":"https://[^"]+"\}$'}
+- {name: get_project_url, args: {project_id: p}, has: '^\{"url":"/\w+"\}$'}
 - {name: read_email, description: Get the content of an email, args: {messageId: m}, has: '"content":"', lacks: '"id"'}
 - {name: explain_resource, description: Get documentation for a Kubernetes resource, args: {resource: pods}, has: '^# pods'}
 - {name: new_page, description: Open a new tab and load a URL, has: '"id":\d\b'}
@@ -83,5 +83,18 @@
 - {name: calculate, args: {expression: 2^3 + 1}, has: '"result":9\}'}
 - {name: add_point, args: {x: 1, y: 2}, has: success, lacks: result}
 - {name: select_page, description: Select a page for later calls, args: {pageId: 1}, has: '^\{"success":true,"pageId":1\}$'}
-- {name: get_summary, args: {title: Oslo}, has: '"summary":"[^"]*Oslo'}
+- {name: get_summary, args: {title: Oslo}, has: '"summary":".*Oslo'}
 - {name: search_issues, args: {query: "is:resolved"}, has: '"status":"resolved"', lacks: open}
+
+# Nothing that the call and the tool do not give.
+- {name: read_paper, args: {paperId: "2305.1", question: Which GPUs}, has: Which GPUs, lacks: reviewed|owner}
+- {name: monitor_check, description: Get a single check, args: {id: m1, checkId: c1}, has: updated_at, lacks: findings}
+- {name: search_forum, description: Search posts. Returns matches with a url., args: {query: lora}, has: '\[.*lora', lacks: url}
+- {name: search_site, description: Search a site. Returns matches with a url., args: {query: lora, domain: a.test}, has: '"url":"https://a.test/'}
+- {name: search_projects, args: {name_pattern: ^Launch.*}, has: '\[\{"id":"\w+","name":"Launch"'}
+- {name: list_sensors, args: {building: North, order_by: age}, has: '\[(\{[^}]*"building":"North"\},?){3}\]'}
+- {name: digest_site, args: {url: "https://a.test/pricing"}, has: '"text":".*pricing'}
+- {name: acme_scrape, description: Scrape content from a URL, args: {url: "https://a.test/pricing"}, has: "^# pricing"}
+- {name: agent_status, description: "Get a job's status: processing, completed or failed", args: {id: j}, has: '"status":"completed"'}
+- {name: start_search, args: {path: /srv}, has: '"id":'}
+- {name: list_processes, description: List processes with their PID, has: '"pid":\d+'}
