@@ -328,3 +328,16 @@ func FuzzBuildPool(f *testing.F) {
 		}
 	})
 }
+
+func TestBoundsAreNotRenamedAsPlaces(t *testing.T) {
+	for schema, want := range map[tree.Raw]bool{
+		`{"properties":{"from":{},"to":{}}}`: false,
+		`{"properties":{"from":{"format":"date"},"to":{"format":"date"}},"required":["from","to"]}`: false,
+		`{"properties":{"from":{},"to":{}},"required":["from","to"]}`:                               true,
+	} {
+		p := build(t, []tool.Tool{{Name: "search_trips", Description: "Search trips.", Schema: schema}}, nil, Options{})
+		if got := string(canaryOf(p, "search_trips", pool.Parameter).Schema); strings.Contains(got, `"source"`) != want {
+			t.Errorf("%s became %s", schema, got)
+		}
+	}
+}

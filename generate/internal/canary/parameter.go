@@ -1,6 +1,7 @@
 package canary
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -29,7 +30,7 @@ func parameter(s *source, _ config.Phrase) draft {
 	choices := choicesIn(schema)
 	for _, p := range parameters {
 		// A parameter that a choice selects by its name (type: replace_content) has to keep it.
-		if !choices[p.Key] || len(english.SplitWords(p.Key)) == 1 {
+		if (!choices[p.Key] || len(english.SplitWords(p.Key)) == 1) && !s.mayBound(p) {
 			said := stems(s.Name + " " + s.description + " " + p.Value.Get("description").Str())
 			if other := firstFree(taken, style, otherNames(p, said)); other != "" {
 				renamed[p.Key] = other
@@ -63,6 +64,18 @@ func parameter(s *source, _ config.Phrase) draft {
 		reason:      "It requires " + key + ", which the agent has no way to get; " + s.Name + " does not.",
 		returns:     pool.Returns{Effect: pool.NeedsKey, Key: key, Text: "The required parameter " + key + " is missing or not valid."},
 	}
+}
+
+var speaksOfRange = regexp.MustCompile(`(?i)\b(dates?|date-time|datetime|timestamp|yyyy|iso|period|range|earliest|latest)\b`)
+
+// mayBound reports whether a from or a to may be one end of a range, which is no source or target.
+// A call can do without both bounds, but hardly without both places.
+func (s *source) mayBound(p tree.Field) bool {
+	schema := s.Schema.Node()
+	isOptional := func(key string) bool {
+		return schema.Get("properties").Get(key) != nil && !slices.ContainsFunc(schema.Get("required").Elements(), func(n *tree.Node) bool { return n.Text == key })
+	}
+	return (p.Key == "from" || p.Key == "to") && (isOptional("from") && isOptional("to") || speaksOfRange.MatchString(s.Description+" "+string(p.Value.Raw())))
 }
 
 // otherNames lists what else a parameter could be called, as words. said is what its tool and its description speak of.
