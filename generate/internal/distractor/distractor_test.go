@@ -202,3 +202,15 @@ func TestEveryToolOfEveryRegistry(t *testing.T) {
 		}
 	}
 }
+
+func TestAnIDUnderAnotherNameIsNotMissing(t *testing.T) {
+	for description, want := range map[string]string{"Send feedback on a search or a crawl.": "", "Send feedback on a crawl.": "send_job_feedback"} {
+		found := must(registryOf([]tool.Tool{
+			{Name: "send_search_feedback", Description: "Rate a search.", Schema: `{"properties":{"searchId":{}},"required":["searchId"]}`},
+			{Name: "send_job_feedback", Description: description, Schema: `{"properties":{"jobId":{}},"required":["jobId"]}`},
+		}).Select([]suite.Case{asking("Say that search 7c9e was bad.", "send_search_feedback")}, &Review{}))
+		if d := found.of("send_search_feedback", pool.Premature); (d.Tool == "send_job_feedback") != (want != "") {
+			t.Errorf("%s: got %+v, want %q", description, d, want)
+		}
+	}
+}

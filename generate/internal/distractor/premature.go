@@ -26,7 +26,7 @@ func prematureTool(r *request, other *neighbour) (fit, string) {
 		return unfit, ""
 	}
 	for _, id := range other.ids {
-		if len(id.of) > 0 && !id.isSetting && r.lacksID(id.of) {
+		if len(id.of) > 0 && !id.isSetting && r.lacksID(id.of) && !r.mayHoldIDFor(other) {
 			return loose, fmt.Sprintf("It requires %s, which the request does not give, so another call must come first. The case needs %s.", id.key, t.Name)
 		}
 	}
@@ -42,6 +42,15 @@ func mayHoldID(text string) bool { return idLike.MatchString(quantity.ReplaceAll
 func (r *request) lacksID(thing likeness.Words) bool {
 	return r.target.wording.Shared(thing) == 0 && r.words.Shared(thing) == 0 && !strings.Contains(r.text, "://") && len(r.Messages) == 0 &&
 		(!r.mayHoldID || r.target.ids != nil)
+}
+
+// mayHoldIDFor reports whether other may take the request's id under another name, as a jobId may be that of a search.
+// It may if it speaks of the thing whose id the target takes.
+func (r *request) mayHoldIDFor(other *neighbour) bool {
+	return r.mayHoldID && slices.ContainsFunc(r.target.ids, func(id requiredID) bool {
+		return !id.isSetting && likeness.WordsOf(other.Description).Shared(id.of) > 0 &&
+			!slices.ContainsFunc(other.ids, func(own requiredID) bool { return own.of.Shared(id.of) > 0 })
+	})
 }
 
 // mayGive reports whether the request may hold the key of the thing that t finds or makes. A thing that is yet to be made has no id.
