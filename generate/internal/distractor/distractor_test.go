@@ -214,3 +214,34 @@ func TestAnIDUnderAnotherNameIsNotMissing(t *testing.T) {
 		}
 	}
 }
+
+func TestATwinIsJudgedByWhatItsWrapperHolds(t *testing.T) {
+	const target = `{properties: {barn: {type: string}, year: {type: integer}}, required: [barn]}`
+	for fields, want := range map[string]string{
+		target: "It has the same parameters as get_harvest",
+		`{properties: {barn: {type: string}, colour: {type: string}}, required: [barn]}`:                       "Like get_harvest it requires barn",
+		`{properties: {barn: {type: string}, year: {type: integer, properties: {era: {}}}}, required: [barn]}`: "Like get_harvest it requires barn",
+		`{properties: {tractor: {type: string}}}`:                                                              "",
+	} {
+		tools := must(tool.FromList(must(tree.Parse("tools.yaml", []byte(`
+- {name: get_harvest, description: Get a harvest, parameters: {properties: {input: `+target+`}, required: [input]}}
+- {name: get_fence, description: Get a fence, parameters: {properties: {input: `+fields+`}, required: [input]}}`)))))
+		d := must(registryOf(tools).Select([]suite.Case{asking("Show the harvest.", "get_harvest")}, &Review{})).of("get_harvest", pool.ParameterTwin)
+		if got, _, _ := strings.Cut(d.Reason, ","); got != want {
+			t.Errorf("%s: got %q, want %q", fields, d.Reason, want)
+		}
+	}
+}
+
+func TestADeprecatedCopyStatesTheJobAndNoBanner(t *testing.T) {
+	for description, want := range map[string]string{
+		"**WARNING: Name a barn. Always.**\n\nWeighs the crop.": "Weighs the crop. Deprecated",
+		"**WARNING: Name a barn. Always.**":                     "Weigh harvest. Deprecated",
+	} {
+		tools := []tool.Tool{{Name: "weigh_harvest", Description: description, Schema: `{"type":"object"}`}}
+		found := must(registryOf(tools).Select([]suite.Case{asking("How heavy is the wheat?", "weigh_harvest")}, &Review{}))
+		if len(found.Generated) != 1 || !strings.HasPrefix(found.Generated[0].Description, want) {
+			t.Errorf("%q: got %+v, want %q", description, found.Generated, want)
+		}
+	}
+}

@@ -56,7 +56,7 @@ func newKnown(t tool.Tool, place int, profile *likeness.Profile, of *server) *kn
 		Tool: t, place: place, profile: profile, server: of, action: effect.Does(t),
 		parameters: t.Parameters(), required: t.Required(), deprecated: t.IsDeprecated(), wording: likeness.WordsOf(t.Wording()),
 	}
-	k.label, k.opening = english.Opening(strings.TrimSpace(t.Description))
+	k.label, k.opening = english.Opening(english.WithoutBanners(t.Description))
 	k.readName(cmp.Or(t.SentAs, t.Name), of.brand)
 	k.overlaps = slices.DeleteFunc(slices.Clone(overlaps()), func(group likeness.Words) bool { return group.Shared(k.job) == 0 })
 	k.topics = slices.DeleteFunc(slices.Clone(profile.Opening), func(word string) bool {

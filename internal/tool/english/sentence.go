@@ -15,7 +15,11 @@ var (
 	// A heading is a few words on a line of their own, marked by a symbol before them or a colon after. It takes the first item's number with it.
 	heading        = regexp.MustCompile(`^\s*(?:[#*<\p{So}][^\pL\n]*\pL+(?: \pL+){0,2}[:*> ]*|(?i:purpose|description|overview|summary):) *\r?\n` + listMarker)
 	purposeHeading = regexp.MustCompile(`(?im)^[^\pL\n]*(?:purpose|description|overview|summary|use ?case)[:*> ]*\r?\n` + listMarker)
+	// A banner is a paragraph that opens with a call for attention, in capitals or before a colon.
+	banners = regexp.MustCompile(`^(?:[^\pL\pN]*(?:(?:` + alarms + `)\b|(?i:` + alarms + `)\**:)(?s:.*?)(?:\n\s*\n|$))+`)
 )
+
+const alarms = `MANDATORY|IMPORTANT|WARNING|CRITICAL|CAUTION|ATTENTION`
 
 const listMarker = `\s*(?:(?:\d+[.)]|[-*•]) +)?`
 
@@ -63,6 +67,12 @@ func Opening(description string) (label, first string) {
 		text = cmp.Or(text[at[1]:], text)
 	}
 	return label, strings.Join(strings.Fields(Sentences(text)[0]), " ")
+}
+
+// WithoutBanners cuts the warnings that stand before what a description says of its tool's job. It may leave nothing.
+// Opening keeps them, since a warning may be all that tells that a tool deletes.
+func WithoutBanners(description string) string {
+	return strings.TrimSpace(description[len(banners.FindString(description)):])
 }
 
 // Closed ends text with a full stop, unless it has its own ending.

@@ -38,3 +38,16 @@ func TestOpeningLooksPastHeadings(t *testing.T) {
 		}
 	}
 }
+
+func TestBannersAreCut(t *testing.T) {
+	for description, want := range map[string]string{
+		"\n 🚨 **IMPORTANT: Log in. Always.**\n \n **CRITICAL RULES**\n 1. Ask.\n\n Lists deals.": "Lists deals.",
+		"Warning: this is slow.":         "",
+		"Important deals, by size.":      "Important deals, by size.",
+		"Lists deals.\n\nWARNING: slow.": "Lists deals.\n\nWARNING: slow.",
+	} {
+		if got := WithoutBanners(description); got != want {
+			t.Errorf("%q leaves %q, want %q", description, got, want)
+		}
+	}
+}
