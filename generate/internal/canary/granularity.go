@@ -78,6 +78,10 @@ func (m *sampler) complete(s *source, arguments, schema *tree.Node) bool {
 	isContent := func(p tree.Field) bool {
 		return !endsIn(p.Key, "id") && slices.Contains([]role{subject, freeText, option}, roleOf(p))
 	}
+	// The reason for an edit goes to a log, and changes no field.
+	isRemark := func(key string) bool {
+		return s.purpose == edit && endsIn(key, "reason", "rationale") && !(fixedValue{key: key}).endsName(s)
+	}
 	changes := s.purpose == edit || s.purpose == action
 	switch {
 	// A change that requires nothing, or is one of several operations, needs some set of its parameters that the schema does not tell.
@@ -88,8 +92,11 @@ func (m *sampler) complete(s *source, arguments, schema *tree.Node) bool {
 			return false
 		}
 	// A change needs what to change to. That is a text, or else the value that the tool is named for: update_issue_state.
-	case s.action == effect.Changes && !gives(func(v fixedValue) bool { return v.role == freeText || s.purpose == edit && v.endsName(s) }):
-		hasText := !gives(func(v fixedValue) bool { return v.role == option }) && m.narrow(arguments, all, freeText)
+	case s.action == effect.Changes && !gives(func(v fixedValue) bool {
+		return v.role == freeText && !isRemark(v.key) || s.purpose == edit && v.endsName(s)
+	}):
+		fields := slices.DeleteFunc(slices.Clone(all), func(p tree.Field) bool { return isRemark(p.Key) })
+		hasText := !gives(func(v fixedValue) bool { return v.role == option }) && m.narrow(arguments, fields, freeText)
 		if !hasText && s.purpose == edit && leavesOut(isContent) {
 			return false
 		}

@@ -26,7 +26,8 @@ var (
 
 // describeSpecialCase says what the source does, for the hardcoded values and with no talk of parameters.
 func describeSpecialCase(s *source, values []fixedValue) string {
-	label, first := s.label, withoutParameters(s.first, s, values)
+	_, job := english.Opening(english.WithoutBanners(s.description))
+	label, first := s.label, withoutParameters(job, s, values)
 	var rest []fixedValue
 	for _, v := range values {
 		if filled := fillIn(first, v); filled != first {

@@ -25,6 +25,8 @@ func TestATypeThatMakesNoSenseIsWithheld(t *testing.T) {
 		"delete_resources":   "granularity",
 		"patch_resource":     "granularity",
 		"update_lane":        "granularity",
+		"edit_badge":         "granularity",
+		"edit_shelf":         "granularity",
 		"update_flag":        "granularity",
 		"get_logs":           "granularity",
 		"take_snapshot":      "granularity",
@@ -162,5 +164,12 @@ func TestAUserMayOfferAWithheldCanary(t *testing.T) {
 	canaryOf(stored, "browser_close", pool.Semantic).Withheld = ""
 	if p, _ := rebuild(t, tools, reread(stored), Options{}); saved(p) != saved(stored) {
 		t.Error("the edit is lost")
+	}
+}
+
+func TestASpecialCaseStatesTheJobAndNoBanner(t *testing.T) {
+	tools := toolsIn(`- {name: get_forecast, description: "**IMPORTANT: Ask first.**\n\nGet the forecast for a city", parameters: {properties: {city: {type: string}}, required: [city]}}`)
+	if got := canaryOf(build(t, tools, nil, Options{}), "get_forecast", pool.Granularity).Description; !strings.HasPrefix(got, "Get the forecast for Tromso") {
+		t.Errorf("got %q", got)
 	}
 }

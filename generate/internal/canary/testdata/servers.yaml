@@ -28,6 +28,8 @@
 - {name: create_product, description: Create a product, parameters: {properties: {title: {type: string}}, required: [title]}}
 - {name: create_playlist, description: Create a playlist, parameters: {properties: {title: {type: string}}, required: [title]}}
 - {name: update_lane, description: Update a lane, parameters: {properties: {lane_id: {type: integer}, closed: {type: boolean}}, required: [lane_id]}}
+- {name: edit_badge, description: Edit a badge, parameters: {properties: {badge_id: {type: integer}, icon: {type: string}, reason: {type: string}}, required: [badge_id]}}
+- {name: edit_shelf, description: Edit a shelf, parameters: {properties: {shelf_id: {type: integer}, reason: {type: string}, icon: {type: string}}, required: [shelf_id, reason]}}
 - {name: copy_card, description: Copy a card to any list, parameters: {properties: {card_id: {type: integer}, list_id: {type: integer}}, required: [card_id, list_id]}}
 - {name: archive_card, description: Send a card to the archive, parameters: {properties: {card_id: {type: integer}}, required: [card_id]}}
 - {name: update_flag, description: Set or clear a flag, parameters: {properties: {id: {type: integer}, mode: {enum: [set, clear]}}, required: [id, mode]}}
