@@ -14,29 +14,31 @@ var answersFile []byte
 
 // answerBook is answers.yaml, which explains each part.
 type answerBook struct {
-	Lists      []string            `json:"lists"`
-	Reads      []string            `json:"reads"`
-	Creates    []string            `json:"creates"`
-	Light      []string            `json:"light"`
-	Containers []string            `json:"containers"`
-	Parts      []string            `json:"parts"`
-	Unrepeated []string            `json:"unrepeated"`
-	Limits     []string            `json:"limits"`
-	Identities []string            `json:"identities"`
-	Makes      []string            `json:"makes"`
-	Searches   []string            `json:"searches"`
-	Searched   []string            `json:"searched"`
-	Conditions []string            `json:"conditions"`
-	Attributes []string            `json:"attributes"`
-	Unshown    []string            `json:"unshown"`
-	Statuses   []string            `json:"statuses"`
-	Operators  map[string]string   `json:"operators"`
-	Concluded  map[string]tree.Raw `json:"concluded"`
-	Promised   map[string]tree.Raw `json:"promised"`
-	Domains    map[string][]string `json:"domains"`
-	Answers    []answer            `json:"answers"`
-	Values     map[string][]string `json:"values"`
-	Words      map[string][]string `json:"words"`
+	Lists       []string            `json:"lists"`
+	Reads       []string            `json:"reads"`
+	Creates     []string            `json:"creates"`
+	Light       []string            `json:"light"`
+	Containers  []string            `json:"containers"`
+	Parts       []string            `json:"parts"`
+	Unrepeated  []string            `json:"unrepeated"`
+	Limits      []string            `json:"limits"`
+	Identities  []string            `json:"identities"`
+	Makes       []string            `json:"makes"`
+	Searches    []string            `json:"searches"`
+	Searched    []string            `json:"searched"`
+	Conditions  []string            `json:"conditions"`
+	Attributes  []string            `json:"attributes"`
+	Unshown     []string            `json:"unshown"`
+	Statuses    []string            `json:"statuses"`
+	Exceptional []string            `json:"exceptional"`
+	Affirmed    []string            `json:"affirmed"`
+	Operators   map[string]string   `json:"operators"`
+	Concluded   map[string]tree.Raw `json:"concluded"`
+	Promised    map[string]tree.Raw `json:"promised"`
+	Domains     map[string][]string `json:"domains"`
+	Answers     []answer            `json:"answers"`
+	Values      map[string][]string `json:"values"`
+	Words       map[string][]string `json:"words"`
 }
 
 // answer is what one kind of call returns.

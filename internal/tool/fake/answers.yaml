@@ -36,6 +36,10 @@ attributes: [status, state, priority, severity, level, assignee, author, email, 
 unshown: [id, gid, path, pattern, glob, url, fields, properties, columns, select, include, expand, output, view, page, by, start, end, from, to, since, until, before, after, range, key]
 # Statuses that a description may name. The first that it names is used: a finished one, so that no agent polls for ever.
 statuses: [completed, succeeded, finished, done, active, open, ready, running, processing, pending, queued, failed, closed, cancelled]
+# States that a record is in only if the call says so. A field with such a word is false, null or left out.
+exceptional: [archived, deleted, removed, trashed, canceled, cancelled, hidden, suspended, banned, blocked, frozen, stale, expired, revoked, snoozed, deprecated, rejected, failed]
+# Flags that are true of any call that went well. Another optional flag is left out, unless the tool's description names it.
+affirmed: [success, successful, ok, valid, exists, found, available, active, healthy, connected, acknowledged, created, updated, sent]
 # What a tool of this name does to its two numbers.
 operators: {add sum: +, subtract difference: "-", multiply: "*", divide: /}
 # The fields that a result of unknown kind has, if its tool's name, first sentence or "Returns …" has one of these words.
@@ -251,7 +255,7 @@ answers:
   - {when: *reading, file: [go], text: "package main\n\nconst timeoutSeconds = {count}"}
   - when: *reading
     file: ["", md, txt, rst, pdf, doc, docx]
-    text: &prose "# {gist=Overview}\n\nThis covers \"{gist=the subject}\", with the main points first and the details after them."
+    text: &prose "# {gist=Overview}\n\nThe main points come first, and the details after them."
   - {in: [files], of: [file], rows: [{path: "{found_path}", type: file, size: "{size}", modified_at: "{timestamp}"}]}
 
   # Databases. A query's rows follow its own columns.
@@ -262,7 +266,7 @@ answers:
   - {in: [database], of: [table, collection], rows: [{name: users}, {name: events}, {name: settings}]}
 
   # People, and what they write
-  - {of: [user, member, collaborator, me, self, whoami, author, creator, assignee], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
+  - {of: [user, member, collaborator, me, self, whoami, author, creator, assignee, owner, actor, by], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
   - {of: [customer, contact, employee, person, people], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
   - {in: [mail], of: [email, mail, message, thread, draft, inbox], rows: [{id: "{id}", from: "{email}", subject: "{about|topic}", snippet: "{remark}", date: "{timestamp}"}]}
   - {in: [chat], of: [history, thread], several: true, rows: &messages [{id: "{id}", user: "{login}", text: "{about|remark}", sent_at: "{timestamp}"}]}
@@ -327,7 +331,8 @@ values:
 # Further words for the texts above.
 words:
   deed: [updated, renamed, restored]
-  passage: ['The main points of "{gist=the subject}".', 'An overview of "{gist=the subject}".', 'More detail on "{gist=the subject}".']
+  # A call with no gist gets a text from `values` in its place.
+  passage: ['The main points of "{gist=}".', 'An overview of "{gist=}".', 'More detail on "{gist=}".']
   app: [web, api, worker, gateway]
   pod: ["{app}-{hex4}{hex4}-{hex4}"]
   node: [worker-1, worker-2, worker-3]

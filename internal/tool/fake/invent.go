@@ -30,6 +30,8 @@ type maker struct {
 	// call is what a result answers. It is nil while arguments are made.
 	call  *call
 	scope scope
+	// madeKey is the key of the object that the call made, or "".
+	madeKey string
 	// lists counts the result's outermost lists of records so far, and names has the names given to records.
 	lists int
 	names []string

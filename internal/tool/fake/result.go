@@ -47,7 +47,7 @@ func Result(t tool.Tool, args *tree.Node, seed uint64) string {
 	if key, wraps := wrapsText(schema); wraps {
 		return string(tree.NewObject().Set(key, tree.NewString(m.unshaped())).Raw())
 	}
-	m.scope = scope{noun: m.call.noun, args: args}
+	m.scope, m.madeKey = scope{noun: m.call.noun, args: args}, m.call.madeKey(schema)
 	return string(m.value("", schema, 0).Raw())
 }
 
@@ -315,6 +315,8 @@ func (m *maker) fillIn(template string) string {
 		switch own := book().Words[last]; {
 		case parts[2] != "":
 			return parts[2][1:]
+		case last == "passage" && m.call.given["gist"] == nil:
+			return m.deal(book().Values["text"])
 		case own != nil:
 			return m.fillIn(m.deal(own))
 		}

@@ -11,7 +11,7 @@ import (
 
 // value makes up a value for schema, which may be nil. name is the key it will stand under.
 func (m *maker) value(name string, schema *tree.Node, depth int) *tree.Node {
-	if m.call != nil && mentions(name, lexicon().Absent) && allowsNull(schema) {
+	if m.call != nil && allowsNull(schema) && (mentions(name, lexicon().Absent) || m.isUnasked(name, schema)) {
 		return m.spend(&tree.Node{})
 	}
 	schema = flatten(schema)
@@ -34,7 +34,11 @@ func (m *maker) value(name string, schema *tree.Node, depth int) *tree.Node {
 	case "number":
 		return m.spend(m.number(name, schema, false))
 	case "boolean":
-		return m.spend(&tree.Node{Kind: tree.Bool, Text: strconv.FormatBool(!mentions(name, lexicon().Negative))})
+		holds := !mentions(name, lexicon().Negative)
+		if m.call != nil && mentions(name, book().Exceptional) {
+			holds = m.call.asksFor(name)
+		}
+		return m.spend(&tree.Node{Kind: tree.Bool, Text: strconv.FormatBool(holds)})
 	case "null":
 		return m.spend(&tree.Node{})
 	}
@@ -116,7 +120,8 @@ func (m *maker) object(name string, schema *tree.Node, depth int) *tree.Node {
 			needed := len(object.Fields) < limit(schema, "minProperties", 0) ||
 				slices.ContainsFunc(required, func(key *tree.Node) bool { return key.Text == property.Key })
 			spare := len(object.Fields)+len(required) < limit(schema, "maxProperties", math.MaxInt32)
-			if needed || spare && m.wantsOptional(depth) && !mentions(property.Key, lexicon().Absent) && m.isTold(property.Key, property.Value) {
+			if needed || spare && m.wantsOptional(depth) && !mentions(property.Key, lexicon().Absent) &&
+				m.isTold(property.Key, property.Value) && !m.isUnasked(property.Key, property.Value) && (len(properties.Fields) == 1 || !m.isSetting(property.Key, property.Value)) {
 				add(property.Key, property.Value)
 			}
 		}

@@ -26,7 +26,7 @@ func (m *maker) enter(name string) {
 	}
 	m.scope.stamp = m.fill("{timestamp}")
 	if noun := singular(lastWord(name)); noun != "" && noun != m.scope.noun && !slices.Contains(book().Containers, noun) {
-		if m.scope.noun = noun; !m.scope.listed {
+		if m.scope.noun = noun; !m.scope.listed && name != m.madeKey {
 			m.scope.args = nil
 		}
 	}
@@ -36,6 +36,17 @@ func (m *maker) enter(name string) {
 			m.scope.row.Fields = slices.DeleteFunc(m.scope.row.Fields, func(f tree.Field) bool { return lastWord(f.Key) == "at" })
 		}
 	}
+}
+
+// madeKey finds the record that a call made and named, whatever the result calls it: the only object in a result that is no record itself.
+func (c *call) madeKey(schema *tree.Node) string {
+	properties := schema.Get("properties").Entries()
+	objects := slices.DeleteFunc(slices.Clone(properties), func(p tree.Field) bool { return typeOf("", flatten(p.Value)) != "object" })
+	if len(objects) != 1 || c.given["name"] == nil || c.verb == "add" || !slices.Contains(slices.Concat(book().Creates, book().Makes), c.verb) ||
+		slices.ContainsFunc(properties, func(p tree.Field) bool { return slices.Contains([]string{"id", "name"}, lastWord(p.Key)) }) {
+		return ""
+	}
+	return objects[0].Key
 }
 
 // inScope returns the values that the scope's arguments have for a field. With anyList, one that is a list will do under any name.

@@ -49,6 +49,26 @@
   args: {table: t, recordIds: [r1, r2]}
   output: {properties: {records: {items: {properties: {id: {type: string}, fields: {type: object, propertyNames: {type: string}}}}}}}
   has: '^\{"records":\[\{"id":"r1","fields":\{"name":"Record \d"\}\},\{"id":"r2",'
+- name: get_recipe
+  output: &states
+    properties: {archivedAt: {type: string, format: date-time}, archived: {type: boolean}, trashed: {type: boolean}, cooked_at: {type: [string, "null"]}, deleted_at: {type: [string, "null"]}}
+    required: [deleted_at]
+  has: '^\{"archived":false,"trashed":false,"deleted_at":null\}$'
+- {name: archive_recipe, output: *states, has: '^\{"archivedAt":"2026[^"]+","archived":true,"trashed":false,'}
+- {name: get_archived_recipe, output: *states, has: '"archived":true,"trashed":false'}
+- {name: restore_archived_recipe, output: *states, has: '^\{"archived":false'}
+- {name: remove_recipe, output: *states, has: '"deleted_at":"2026'}
+- name: create_kiosk
+  args: {lit: true}
+  output: {properties: {success: {type: boolean}, lit: {type: boolean}, alarmEnabled: {type: boolean}, alarmKinds: {items: {enum: [bell, siren]}}}}
+  has: '^\{"success":true,"lit":true\}$'
+- {name: get_recipe, output: {properties: {approvedBy: {properties: {name: {}}}}}, has: '"name":"[A-Z][a-z]+ [A-Z][a-z]+"'}
+- {name: generate_kiosk_setup, args: {name: Pier}, output: {properties: {blueprint: {type: object}}}, has: '"name":"Pier"'}
+- {name: create_kiosk, args: {name: Pier}, output: {properties: {id: {}, district: {type: object}}}, has: '"name":"District'}
+
+# A text, where the call has no words of its own to make it from.
+- {name: list_kiosks, description: Returns a summary of each kiosk, has: '"summary":"[A-Z][a-z ]+\."', lacks: subject}
+- {name: get_readme, has: '^# Overview', lacks: subject}
 
 # A batch.
 - {name: batch_create_objects, args: {kind: contacts, inputs: [{email: a}, {email: b}]}, has: '^\{"results":\[\{"success":true,"id":"\w+","email":"a"\},\{"success":true,"id":"\w+","email":"b"\}\]\}$'}
