@@ -95,7 +95,7 @@ func undecided(rows []table.Sensitivity) string {
 		case *r.TwinRate < *r.CopyRate/2:
 			return "it shuns a tool of that name, even without the flaw"
 		}
-		return "more cases are unlikely to decide"
+		return "its rates lie too near the edge of a verdict"
 	}
 	var said []string
 	open := rowset.Where(rows, func(r table.Sensitivity) bool { return r.Verdict == table.Undecided && r.NCases > 0 })
