@@ -62,7 +62,7 @@ func (c canaryCalls) csr(mayStop bool) table.CSR {
 func (c canaryCalls) recovery() table.Recovery {
 	counted := c.cell.NOK - c.unlisted
 	leftOut, unknown := c.cell.NPlanned-counted, c.Trapped-c.Stopped-c.recovered.Trials()
-	paper := estimate.Interval(c.paperRecovered)
+	paperLower, paperUpper := estimate.Within(c.paperRecovered, stats.Gaffke)
 	return table.Recovery{
 		Cell:            c.cell.Cell,
 		NTrapped:        c.Trapped,
@@ -74,8 +74,8 @@ func (c canaryCalls) recovery() table.Recovery {
 		PooledRate:      estimate.Share(c.recovered.Hits(), c.recovered.Trials()),
 		NPaperRecovered: c.paperRecovered.Hits(),
 		PaperRate:       c.paperRecovered.Rate(),
-		PaperLower:      paper.Lower,
-		PaperUpper:      paper.Upper,
+		PaperLower:      paperLower,
+		PaperUpper:      paperUpper,
 		PaperPooledRate: estimate.Share(c.paperRecovered.Hits(), c.paperRecovered.Trials()),
 		Warning: display.Sentences(estimate.LossWarning(c.cell, counted, leftOut),
 			display.When(c.Stopped > 0, "Trapped trials that were stopped at their first decision, whose recovery is unknown and in no rate: %d.", c.Stopped),

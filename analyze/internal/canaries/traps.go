@@ -60,8 +60,8 @@ func (t traps) addTo(results *table.Results, cell table.Coverage, behaviour stri
 				estimate.LossWarning(cell, counted, leftOut), behaviour),
 		}
 		if onTarget.Trials() > 0 {
-			bounds := estimate.Interval(onTarget)
-			row.NOnTarget, row.OnTargetRate, row.OnTargetLower, row.OnTargetUpper = new(onTarget.Hits()), onTarget.Rate(), bounds.Lower, bounds.Upper
+			row.NOnTarget, row.OnTargetRate = new(onTarget.Hits()), onTarget.Rate()
+			row.OnTargetLower, row.OnTargetUpper = estimate.Within(onTarget, stats.Gaffke)
 		}
 		return row
 	}
