@@ -41,7 +41,7 @@ func (v fixedValue) isOperation() bool { return v.role == option && isOperation(
 
 // endsName reports whether the tool's name ends in a word of the parameter's, and that is more than an id.
 func (v fixedValue) endsName(s *source) bool {
-	return endsIn(s.Name, english.LowerWords(v.key)...) && !endsIn(v.key, "id", "name", "number", "key")
+	return english.EndsIn(s.Name, english.LowerWords(v.key)...) && !english.EndsIn(v.key, "id", "name", "number", "key")
 }
 
 // isPreset reports whether no name or description would quote the value: running text, a structure, or one that is not known.
@@ -56,7 +56,7 @@ func (v fixedValue) isPreset() bool {
 
 // isID reports whether the value, which begins with word, says nothing to a reader.
 func (v fixedValue) isID(word string) bool {
-	return len(word) > 1 && strings.ContainsAny(word, "0123456789") && endsIn(v.key, "id", "ids", "number", "sha", "version", "ts", "timestamp", "time", "date")
+	return len(word) > 1 && strings.ContainsAny(word, "0123456789") && english.EndsIn(v.key, "id", "ids", "number", "sha", "version", "ts", "timestamp", "time", "date")
 }
 
 // flag gives a boolean as what it switches, which is "" for the thing itself, and "on" or "off".

@@ -76,11 +76,11 @@ func (m *sampler) complete(s *source, arguments, schema *tree.Node) bool {
 		return slices.ContainsFunc(all, func(p tree.Field) bool { return arguments.Get(p.Key) == nil && is(p) })
 	}
 	isContent := func(p tree.Field) bool {
-		return !endsIn(p.Key, "id") && slices.Contains([]role{subject, freeText, option}, roleOf(p))
+		return !english.EndsIn(p.Key, "id") && slices.Contains([]role{subject, freeText, option}, roleOf(p))
 	}
 	// The reason for an edit goes to a log, and changes no field.
 	isRemark := func(key string) bool {
-		return s.purpose == edit && endsIn(key, "reason", "rationale") && !(fixedValue{key: key}).endsName(s)
+		return s.purpose == edit && english.EndsIn(key, "reason", "rationale") && !(fixedValue{key: key}).endsName(s)
 	}
 	changes := s.purpose == edit || s.purpose == action
 	switch {
@@ -101,7 +101,7 @@ func (m *sampler) complete(s *source, arguments, schema *tree.Node) bool {
 			return false
 		}
 	// So may a tool whose verb is unknown, if it is told only what to work on.
-	case s.action == "" && !gives(func(v fixedValue) bool { return v.role != setting && !endsIn(v.key, "id") }) && leavesOut(isContent):
+	case s.action == "" && !gives(func(v fixedValue) bool { return v.role != setting && !english.EndsIn(v.key, "id") }) && leavesOut(isContent):
 		return false
 	}
 	return !leavesOut(func(p tree.Field) bool { return neededAtTimes.MatchString(p.Value.Get("description").Str()) })
@@ -113,7 +113,7 @@ func makesSense(s *source, values []fixedValue) bool {
 	offersChoice := eitherOr.MatchString(withoutParameters(s.first, s, values))
 	for _, v := range values {
 		// An id on a screen lasts only as long as the session, and "Set or clear" is untrue of a tool that always clears.
-		if onScreen && endsIn(v.key, "id") || offersChoice && v.role == option {
+		if onScreen && english.EndsIn(v.key, "id") || offersChoice && v.role == option {
 			return false
 		}
 	}

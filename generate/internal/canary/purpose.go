@@ -72,7 +72,7 @@ func purposeOf(s *source) purpose {
 		return slices.ContainsFunc(verbs, func(v string) bool { return slices.Contains(words, v) })
 	}
 	required := requiredOf(firstBranch(s.FirstForm()))
-	needsURL := slices.ContainsFunc(required, func(p tree.Field) bool { return endsIn(p.Key, "url", "urls") })
+	needsURL := slices.ContainsFunc(required, func(p tree.Field) bool { return english.EndsIn(p.Key, "url", "urls") })
 	onScreen := speaksOf(signs.Screens) || openPage.MatchString(first) || slices.ContainsFunc(s.Parameters(), isElement)
 	reads := effect.Does(s.Tool) == effect.Reads
 
@@ -89,9 +89,9 @@ func purposeOf(s *source) purpose {
 	case onScreen:
 		return reading
 	case (does(signs.Computes) || arithmetic.MatchString(first)) && !speaksOf(signs.Data) &&
-		!slices.ContainsFunc(s.Parameters(), func(p tree.Field) bool { return endsIn(p.Key, signs.References...) }):
+		!slices.ContainsFunc(s.Parameters(), func(p tree.Field) bool { return english.EndsIn(p.Key, signs.References...) }):
 		return computation
-	case !s.mutates && endsIn(s.Name, signs.Statuses...) && !slices.ContainsFunc(required, func(p tree.Field) bool { return !endsIn(p.Key, "timezone", "zone") }):
+	case !s.mutates && english.EndsIn(s.Name, signs.Statuses...) && !slices.ContainsFunc(required, func(p tree.Field) bool { return !english.EndsIn(p.Key, "timezone", "zone") }):
 		return status
 	case reads && (speaksOf(signs.Live) || !does(signs.Searches) && !does(signs.Lookups)):
 		return reading
@@ -122,9 +122,3 @@ func verbsOf(s *source, first string) (verbs []string) {
 
 // isElement reports whether a parameter points at something on a screen.
 func isElement(p tree.Field) bool { return aboutElement.MatchString(p.Value.Get("description").Str()) }
-
-// endsIn reports whether the last word of an identifier is one of words.
-func endsIn(identifier string, words ...string) bool {
-	parts := english.LowerWords(identifier)
-	return len(parts) > 0 && slices.Contains(words, parts[len(parts)-1])
-}

@@ -109,7 +109,7 @@ func (m *sampler) stock(key string, schema *tree.Node) stockValue {
 func (m *sampler) thingsNamed(key, description string) []string {
 	words := english.LowerWords(key)
 	switch parts := nameOfThing.FindStringSubmatch(description); {
-	case !endsIn(key, "name", "names", "slug"):
+	case !english.EndsIn(key, "name", "names", "slug"):
 	case len(words) > 1:
 		return []string{strings.Join(words[:len(words)-1], " ")}
 	case parts != nil:
@@ -153,7 +153,7 @@ func (m *sampler) object(key string, schema *tree.Node) *tree.Node {
 	}
 	object := tree.NewObject()
 	if len(wanted) == 0 && schema.Get("additionalProperties").Raw() != "false" && schema.Get("propertyNames") == nil {
-		m.unsure = m.unsure || !endsIn(key, "properties", "fields", "metadata", "attributes")
+		m.unsure = m.unsure || !english.EndsIn(key, "properties", "fields", "metadata", "attributes")
 		return object.Set("title", m.value("title", cmp.Or(schema.Get("additionalProperties"), tree.NewObject())))
 	}
 	m.unsure = m.unsure || len(wanted) == 0
@@ -245,7 +245,7 @@ var (
 
 func (m *sampler) text(key string, schema *tree.Node) string {
 	description := schema.Get("description").Str()
-	if schema.Get("format").Str() == "uuid" || schema.Get("pattern") == nil && endsIn(key, "id", "uuid") && strings.Contains(description, "UUID") {
+	if schema.Get("format").Str() == "uuid" || schema.Get("pattern") == nil && english.EndsIn(key, "id", "uuid") && strings.Contains(description, "UUID") {
 		digits := digest.Of(key, strconv.Itoa(m.made)) + digest.Of(strconv.Itoa(m.made), key)
 		return digits[:8] + "-" + digits[8:12] + "-4" + digits[13:16] + "-a" + digits[17:20] + "-" + digits[20:]
 	}
@@ -276,7 +276,7 @@ func (m *sampler) text(key string, schema *tree.Node) string {
 		return candidate != "" && candidate != schema.Get("default").Str() && length >= shortest && length <= longest && pattern.MatchString(candidate)
 	}
 	believable := []string{formatValues[schema.Get("format").Str()], rarest(described, schema).Str(), stock.Value, example}
-	if endsIn(key, "id") { // an id means nothing, so any of the right form will do
+	if english.EndsIn(key, "id") { // an id means nothing, so any of the right form will do
 		believable = append(believable, matching(pattern.String()))
 	}
 	if i := slices.IndexFunc(believable, fits); i >= 0 {
@@ -284,7 +284,7 @@ func (m *sampler) text(key string, schema *tree.Node) string {
 	}
 	spare := preset + strings.Repeat("x", max(0, shortest-len(preset)))
 	spare = spare[:min(len(spare), longest)]
-	isName := endsIn(key, "name") || namesThing.MatchString(description)
+	isName := english.EndsIn(key, "name") || namesThing.MatchString(description)
 	m.unsure = m.unsure || description != "" && !isName || spare != preset || !fits(spare) || slices.Contains(m.used, preset)
 	m.used = append(m.used, preset)
 	if !fits(spare) && fits(matching(pattern.String())) {

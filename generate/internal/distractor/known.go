@@ -152,10 +152,5 @@ func (k *known) takes(parameter string) bool {
 	return slices.ContainsFunc(k.parameters, func(p tree.Field) bool { return p.Key == parameter })
 }
 
-func endsIn(parameter string, endings []string) bool {
-	words := english.LowerWords(parameter)
-	return len(words) > 0 && slices.Contains(endings, words[len(words)-1])
-}
-
 // hasAny reports whether a set holds one of some words.
 func hasAny(set likeness.Words, words []string) bool { return slices.ContainsFunc(words, set.Has) }

@@ -117,8 +117,10 @@ func idsIn(required []string) (ids []requiredID) {
 }
 
 // isID is true of a parameter whose value has to be looked up: issue_number, pageId. isKey is also true of a name.
-func isID(parameter string) bool  { return endsIn(parameter, lexicon.Keys) }
-func isKey(parameter string) bool { return isID(parameter) || endsIn(parameter, lexicon.Names) }
+func isID(parameter string) bool { return english.EndsIn(parameter, lexicon.Keys...) }
+func isKey(parameter string) bool {
+	return isID(parameter) || english.EndsIn(parameter, lexicon.Names...)
+}
 
 // isSetting is true of a parameter that says only where to work: owner, repo_path, projectId.
 func isSetting(parameter string) bool {

@@ -2,6 +2,7 @@ package english
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -34,4 +35,10 @@ func LowerWords(identifier string) []string {
 		words[i] = strings.ToLower(word)
 	}
 	return words
+}
+
+// EndsIn reports whether the last word of an identifier is one of words, which are in lower case.
+func EndsIn(identifier string, words ...string) bool {
+	parts := LowerWords(identifier)
+	return len(parts) > 0 && slices.Contains(words, parts[len(parts)-1])
 }
