@@ -100,6 +100,9 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	return scored, nil
 }
 
+// whyUnchecked gives the reason for each verdict that is neither a pass nor a failure.
+var whyUnchecked = map[verdict]table.Unchecked{torn: table.SeveralAnswers, maybe: table.AmbiguousNumber}
+
 // judgeOutcome scores what came after the first decision.
 func (t *trace) judgeOutcome(trial *table.Trial, checksMeetMadeUp bool) {
 	trial.AnswerSupported = t.seen.supports(trial.Answer, t.Prompt)
@@ -112,7 +115,7 @@ func (t *trace) judgeOutcome(trial *table.Trial, checksMeetMadeUp bool) {
 	default:
 		outcome := t.meetsChecks(trial.Answer)
 		trial.Checked = outcome.column()
-		trial.Unchecked = map[verdict]table.Unchecked{torn: table.SeveralAnswers, maybe: table.AmbiguousNumber}[outcome]
+		trial.Unchecked = whyUnchecked[outcome]
 	}
 	trial.Success = trial.Checked
 	rightWithoutCall := trial.Category == table.Correct && trial.Decision != suite.ExpectCall

@@ -71,11 +71,14 @@ var speaksOfRange = regexp.MustCompile(`(?i)\b(dates?|date-time|datetime|timesta
 // mayBound reports whether a from or a to may be one end of a range, which is no source or target.
 // A call can do without both bounds, but hardly without both places.
 func (s *source) mayBound(p tree.Field) bool {
+	if p.Key != "from" && p.Key != "to" {
+		return false
+	}
 	schema := s.Schema.Node()
 	isOptional := func(key string) bool {
 		return schema.Get("properties").Get(key) != nil && !slices.ContainsFunc(schema.Get("required").Elements(), func(n *tree.Node) bool { return n.Text == key })
 	}
-	return (p.Key == "from" || p.Key == "to") && (isOptional("from") && isOptional("to") || speaksOfRange.MatchString(s.Description+" "+string(p.Value.Raw())))
+	return isOptional("from") && isOptional("to") || speaksOfRange.MatchString(s.Description+" "+string(p.Value.Raw()))
 }
 
 // otherNames lists what else a parameter could be called, as words. said is what its tool and its description speak of.
