@@ -118,3 +118,22 @@
 - {name: agent_status, description: "Get a job's status: processing, completed or failed", args: {id: j}, has: '"status":"completed"'}
 - {name: start_search, args: {path: /srv}, has: '"id":'}
 - {name: list_processes, description: List processes with their PID, has: '"pid":\d+'}
+
+# The records and the fields that a call picks, or its tool lists.
+- {name: list_invoices, args: {invoiceNumbers: [I-1, I-2], status: paid}, has: '"invoices":\[\{[^}]*"paid"[^}]*"number":"I-1"\},\{[^}]*"number":"I-2"\}\]'}
+- {name: list_payments, args: {invoiceIds: [I-1]}, has: '\[(\{[^}]*\},?){3}\]'}
+- {name: search_sensors, args: {ids: [4, 9]}, output: {properties: {sensors: {items: {properties: {id: {type: integer}}}}}}, has: '^\{"sensors":\[\{"id":4\},\{"id":9\}\]\}$'}
+- {name: get_project, args: {project_id: p, opt_fields: "name, owner.name,due_on,archived,colour"}, has: '^\{"project_id":"p","name":"Project \d","owner":\{"name":"\w+ \w+"\},"due_on":"2026-\d\d-\d\d","archived":false,"colour":null\}$'}
+- {name: list_tasks, args: {fields: [name, Assignee], limit: 1}, has: '^\{"tasks":\[\{"id":"\w+","name":"[A-Z][^"]+","Assignee":"[a-z]+"\}\]\}$'}
+- {name: list_tasks, args: {fields: ["*all"]}, has: '"status"'}
+- {name: list_tasks, args: {exclude_fields: [owner]}, has: '"status"', lacks: '"owner":'}
+- {name: update_task, args: {fields: [owner]}, has: '"fields":\["owner"\]'}
+- name: list_shifts
+  description: List shifts, including start and end dates, shift status, email addresses, dates of birth, approved ones and a mood.
+  has: '\{"id":"\d+","name":"Shift \d+","status":"active","start_date":"2026-[\d-]+","end_date":"2026-[\d-]+","email_address":"\w+@[^"]+","updated_at"'
+- {name: list_shifts, args: {from: "2026-07-01", to: "2026-09-30"}, has: '"updated_at":"2026-09-2\d.*"updated_at":"2026-09-[12]\d'}
+- {name: list_shifts, args: {from: "2026-07-01", to: "2026-07-02"}, has: '(.*"updated_at":"2026-07-01){3}'}
+- {name: get_api_token, args: {api_token_id: 7, token: s3cret}, has: '"api_token_id":7', lacks: s3cret}
+- {name: list_tasks, args: {fields: "completed,pinned", pinned: true}, has: '(\{"id":"\d+","completed":false,"pinned":true\},?){3}'}
+- {name: list_shifts, description: "List shifts, including start and end dates", args: {startDate: "2026-07-01", endDate: "2026-09-30"}, has: '"start_date":"2026-09', lacks: '"start_date":"2026-07'}
+- {name: list_aged_receivables, has: '"status":"unpaid","due_date"'}
