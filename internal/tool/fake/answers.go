@@ -20,8 +20,6 @@ type answerBook struct {
 	Light       []string            `json:"light"`
 	Containers  []string            `json:"containers"`
 	Parts       []string            `json:"parts"`
-	Selections  []string            `json:"selections"`
-	OtherUses   []string            `json:"other_uses"`
 	Unrepeated  []string            `json:"unrepeated"`
 	Limits      []string            `json:"limits"`
 	Identities  []string            `json:"identities"`

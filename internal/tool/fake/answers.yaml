@@ -19,9 +19,6 @@ light: [info, information, detail, details, metadata, all, tool, api, v1, v2, v3
 containers: [item, result, data, record, entry, row, value, hit, match, content, object, resource, input]
 # Keys that hold a record's own fields.
 parts: [fields, properties, attributes]
-# Words that end the name of a parameter with the fields to show, and words that give it another use.
-selections: [fields, columns, select, properties, attributes]
-other_uses: [exclude, excluded, omit, search, query, sort, group, order, filter, custom, include, expand]
 # Parameters that are not repeated in a result.
 unrepeated: [password, secret, token, authorization, apikey, cursor, limit, offset, per, max, sort, direction, method]
 # Parameters that bound a list's length.
@@ -291,15 +288,14 @@ answers:
   - {of: [markdown, content, text, documentation, readme], when: [get, read, fetch, retrieve, extract], text: *prose}
   - {when: [get docs, read docs, fetch docs, get article, read article, read note, read document, read paper], text: *prose}
   - {of: [product], unique: true, rows: [{id: "{id}", title: "{phrase|product}", price: "{count}", status: active}]}
-  - {of: [order, invoice, payment, charge, refund, expense, payout], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: completed, created_at: "{timestamp}"}]}
-  - {of: [receivable, payable], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: unpaid, due_date: "{day}"}]}
+  - {of: [order, invoice, payment, charge, refund], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: completed, created_at: "{timestamp}"}]}
   - {of: [weather, forecast], rows: [{date: "{date=2026-03-10}", temperature_c: "{temperature}", humidity: "{humidity}", sky: "{sky}"}]}
   - {when: [current time, time now, current datetime], rows: [{datetime: "2026-03-10T{clock}", day_of_week: Tuesday}]}
   - {when: [count], of: ["", count, document, record, row, item], text: '{"count":{number}}'}
   - {of: [config, configuration, setting], rows: [{log_level: info, timeout_seconds: 30}], single: true}
   - {when: [get env, print env, environment variables], text: '{"HOME":"/home/app","LANG":"en_US.UTF-8","PATH":"/usr/local/bin:/usr/bin:/bin"}'}
   - {of: [direction, route], when: [directions, get route], rows: [{distance_km: 18.4, duration_minutes: 27}], single: true}
-  - {when: [generate], of: [token, key, password, secret, code], acts: true, text: '{"value":"{key}{key}"}'}
+  - {when: [generate], of: [token, key, password, secret, code], acts: true, text: '{"value":"{id}{id}"}'}
   - {when: [generate], of: [uuid, guid], acts: true, text: '{"value":"{uuid}"}'}
   - {of: [url, link], when: [get, generate], acts: true, text: '{"url":"{origin=}/{id}"}'}
   - {when: [ping, health, healthcheck], text: '{"status":"ok"}'}
@@ -308,11 +304,10 @@ answers:
 
 # What a text field of a result holds, by the last word of its name. A field that is not here is left out where its schema allows.
 values:
-  id: &digits ["{number}{number}{number}"] # digits, since the next tool may take it as a number
-  key: ["{hex4}{hex4}{hex4}"]
+  id key: ["{hex4}{hex4}{hex4}"]
   uuid guid: ["{uuid}"]
   sha hash checksum: ["{sha}"]
-  date on due: ["{day}"]
+  date: ["{day}"]
   timestamp datetime at time created updated modified: ["{day}T{clock}Z"]
   username login author owner assignee user: ["{login}"]
   first_name: ["{first_name}"]
@@ -335,7 +330,6 @@ values:
 
 # Further words for the texts above.
 words:
-  id: *digits
   deed: [updated, renamed, restored]
   # A call with no gist gets a text from `values` in its place.
   passage: ['The main points of "{gist=}".', 'An overview of "{gist=}".', 'More detail on "{gist=}".']

@@ -39,8 +39,8 @@ type maker struct {
 	// dealt counts the draws from each list of words, so that none repeats until all are used.
 	dealt map[*string]int
 	day   time.Time // the last date made up
-	// earliest is the day that no date goes back beyond.
-	earliest time.Time
+	// keepsDay puts every date on that day.
+	keepsDay bool
 }
 
 func newMaker(subject string, seed uint64) *maker {

@@ -203,7 +203,6 @@ func FuzzAnyCallGivesABoundedResult(f *testing.F) {
 	f.Add("run_query", "Run SQL.", `{"sql":"select a, count(*) as n, * from t where id = 5 limit 0"}`)
 	f.Add("search_files", "", `{"path":"/a","pattern":"**/*.go","query":"is:open \"x\"","since":"2026-01-01","limit":1}`)
 	f.Add("list_rows", "Returns a list", `{"filter":"{a} = 'x' AND text ~ \"\"","where":{"name":[],"":1},"expression":"1/0","paths":[1]}`)
-	f.Add("list_rows", "Rows, including (a), start and end dates, its email number", `{"ids":[{},1],"fields":["a.b","a","a.b.c, is_x"]}`)
 	f.Add("kubectl_get", "Kubernetes", `{"kind":"_","action":"-","url":"%","":[null]}`)
 	f.Fuzz(func(t *testing.T, name, description, arguments string) {
 		if args := tree.Raw(arguments).Node(); args.Is(tree.Object) {

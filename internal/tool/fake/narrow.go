@@ -154,8 +154,7 @@ func (c *call) findsOne(a answer) bool {
 // filterOn returns the value that the call asks every listed record to have under key, or "".
 func (c *call) filterOn(key string) string {
 	wanted := c.given.first(key)
-	// A start and an end bound a period, within which the records' own dates lie.
-	if slices.Contains(book().Identities, key) || isAny(wanted) || mentions(key, []string{"start", "end"}) {
+	if slices.Contains(book().Identities, key) || isAny(wanted) {
 		return ""
 	}
 	return wanted

@@ -29,7 +29,6 @@ type purpose struct {
 	vocabulary map[string]bool
 	described  []string // the words of the description's first sentence
 	promises   []string // the words that may tell what it returns
-	fields     []string // those that the description says a record has
 	script     []string // the words of the command or the code that it is to run
 }
 
@@ -37,7 +36,7 @@ func purposeOf(t tool.Tool, given givens) purpose {
 	const openingWords = 40
 	name, chosen, described := words(t.Name), words(given.first("method", "action", "operation", "sub_command", "subcommand")), words(t.Description)
 	p := purpose{words: slices.Concat(name, chosen), described: words(firstSentence(t.Description)), vocabulary: map[string]bool{}}
-	p.fileEnding, p.fields = given.fileEnding(), describedFields(t.Description)
+	p.fileEnding = given.fileEnding()
 	p.script = words(given.first("command", "function", "script", "expression", "code"))
 	all := slices.Concat(p.words, described[:min(len(described), openingWords)])
 	var parameters []string
@@ -46,7 +45,7 @@ func purposeOf(t tool.Tool, given givens) purpose {
 	}
 	// What a tool takes is not what it promises, though its description names both.
 	p.promises = slices.DeleteFunc(slices.Concat(p.words, p.described, words(returns.FindString(t.Description))), func(word string) bool {
-		return slices.Contains(parameters, word) && !slices.Contains(name, word) || singular(word) == "address" && noStreet.MatchString(t.Name+" "+t.Description)
+		return slices.Contains(parameters, word) && !slices.Contains(name, word)
 	})
 	p.pages = slices.ContainsFunc(book().Limits, func(key string) bool { return slices.Contains(parameters, key) || given[key] != nil })
 	for i, word := range all {
@@ -106,9 +105,6 @@ func statusesOf(t tool.Tool) (named []string) {
 
 // returns finds where a description says what comes back.
 var returns = regexp.MustCompile(`(?i)\breturns?\b[^.\n]{0,80}`)
-
-// noStreet finds an address that is not a place.
-var noStreet = regexp.MustCompile(`(?i)(mail|ip|mac|web|wallet|sender|recipient)[ _-]?address`)
 
 // readDescription takes the verb and the noun that the name lacks: git_branch has "List Git branches".
 func (p *purpose) readDescription() {

@@ -34,9 +34,11 @@ func Result(t tool.Tool, args *tree.Node, seed uint64) string {
 	m.call.narrow(t)
 	given["found_path"] = given.foundPaths()
 	if from, until := given.period(); m.call.changes {
-		m.earliest = m.day // what a call changes, it changes today
-	} else {
-		m.day, m.earliest = cmp.Or(until, from, m.day), from
+		m.keepsDay = true // what a call changes, it changes today
+	} else if !from.IsZero() {
+		m.day, m.keepsDay = from, true
+	} else if !until.IsZero() {
+		m.day = until
 	}
 	schema := flatten(t.OutputSchema.Node())
 	if schema == nil {
@@ -73,7 +75,7 @@ func (m *maker) unshaped() string {
 	}
 	a := c.answerFor(c.noun)
 	switch {
-	case c.batch() != nil && !slices.Contains(book().Lists, c.verb) && (!c.changes && (c.reads() || a.Text != "") || slices.Contains(book().Creates, c.verb) && c.verb != "add"):
+	case c.batch() != nil && (!c.changes && (c.reads() || a.Text != "") || slices.Contains(book().Creates, c.verb) && c.verb != "add"):
 		return string(m.forEachOfBatch(a).Raw())
 	case a.Text != "" && (a.Acts || !c.changes):
 		return strings.TrimRight(m.fillIn(a.Text), "\n")
@@ -178,22 +180,15 @@ func (m *maker) records(a answer) *tree.Node {
 	if c.findsOne(a) {
 		count = 1
 	}
-	list, picked, firsts := tree.NewList(), c.batch(), []string{}
-	if picked != nil {
-		count = len(picked)
-	}
+	list := tree.NewList()
 	for i := range c.atMost(count) {
 		record := m.plainRecord()
 		if len(rows) > 0 {
 			record = m.row(rows[i%len(rows)])
 		}
-		if m.agree(record); picked != nil {
-			for _, field := range picked[i].Fields {
-				record.Set(strings.TrimPrefix(field.Key, c.noun+"_"), field.Value)
-			}
-		}
-		if first := record.Fields[0].Value.Text; !slices.Contains(firsts, first) || len(rows) > 1 || picked != nil {
-			list.Items, firsts = append(list.Items, m.narrowed(record)), append(firsts, first)
+		m.agree(record)
+		if !slices.ContainsFunc(list.Items, func(other *tree.Node) bool { return other.Fields[0].Value.Text == record.Fields[0].Value.Text }) || len(rows) > 1 {
+			list.Items = append(list.Items, record)
 		}
 	}
 	return list
@@ -227,7 +222,7 @@ func (m *maker) record(object *tree.Node, a answer) *tree.Node {
 	} else if made = m.promised(tree.NewObject()); len(made.Fields) == 0 || c.hasID() && book().Promised[c.noun] == "" {
 		made = m.plainRecord()
 	}
-	for _, field := range m.narrowed(made).Fields {
+	for _, field := range made.Fields {
 		if !isGiven(field.Key) {
 			object.Set(field.Key, field.Value)
 		}
@@ -249,8 +244,7 @@ func (c *call) hasID() bool { return c.gives("id") }
 // plainRecord is a record of a kind that answers.yaml does not know.
 func (m *maker) plainRecord() *tree.Node {
 	record := tree.NewObject().Set("id", m.value("id", nil, 1)).Set("name", tree.NewString(m.nameOf(m.call.noun)))
-	updated := m.value("updated_at", nil, 1)
-	return m.addDescribed(m.promised(record)).Set("updated_at", updated)
+	return m.promised(record).Set("updated_at", m.value("updated_at", nil, 1))
 }
 
 // nameOf names a record after the search that found it, or else after its kind, as in "Dashboard 12".
@@ -333,13 +327,12 @@ func (m *maker) fillIn(template string) string {
 // derived are the slots that a call fills although they stand last.
 var derived = []string{"found_path", "origin", "app", "owner", "repo"}
 
-// echo adds the arguments to object, apart from secrets, paging, the choice of fields and bulky ones.
+// echo adds the arguments to object, apart from secrets, paging and bulky ones.
 func (m *maker) echo(object *tree.Node) *tree.Node {
 	for _, arg := range m.call.args.Fields {
 		size := len(arg.Key) + len(arg.Value.Raw())
 		isKey := lastWord(arg.Key) == "key" && mentions(arg.Key, []string{"api", "access", "private", "auth"})
-		isUnrepeated := isKey || mentions(arg.Key, book().Unrepeated) && lastWord(arg.Key) != "id" || m.call.isSelection(arg)
-		if m.room > maxBytes/2 && size <= maxEchoRunes && !arg.Value.Is(tree.Null) && !isUnrepeated {
+		if m.room > maxBytes/2 && size <= maxEchoRunes && !arg.Value.Is(tree.Null) && !isKey && !mentions(arg.Key, book().Unrepeated) {
 			m.room -= size + len(`"":,`)
 			object.Set(arg.Key, arg.Value)
 		}

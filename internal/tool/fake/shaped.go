@@ -182,16 +182,12 @@ func (m *maker) listLength(name string, item *tree.Node, depth int) (count int, 
 func (c *call) batch() (elements []*tree.Node) {
 	lists := slices.DeleteFunc(slices.Clone(c.args.Fields), func(arg tree.Field) bool {
 		noun := singular(lastWord(arg.Key))
-		own := strings.TrimPrefix(singular(snake(arg.Key)), c.noun+"_")
-		isBatch := own == "id" || own == "number"
-		// To a tool that lists, any other list is a filter.
-		if !slices.Contains(book().Lists, c.verb) {
-			isPlaces := !c.changes && slices.Contains([]string{"paths", "urls", "locations"}, arg.Key)
-			isBatch = isPlaces || c.batches && (isBatch || own == "name" || noun == c.noun || slices.Contains(book().Containers, noun))
-		}
-		return len(arg.Value.Items) == 0 || len(arg.Value.Items) > maxItems || !isBatch
+		isBatch := noun == c.noun || slices.Contains([]string{"id", "name", c.noun + "_id", c.noun + "_name"}, singular(snake(arg.Key))) ||
+			slices.Contains(book().Containers, noun)
+		isPlaces := !c.changes && slices.Contains([]string{"paths", "urls", "locations"}, arg.Key)
+		return len(arg.Value.Items) == 0 || len(arg.Value.Items) > maxItems || !isPlaces && (!c.batches || !isBatch)
 	})
-	if len(lists) != 1 {
+	if len(lists) != 1 || slices.Contains(book().Lists, c.verb) {
 		return nil
 	}
 	for _, element := range lists[0].Value.Items {

@@ -68,8 +68,8 @@ func (m *maker) word(name string) string {
 	case "hex4", "hex3":
 		return fmt.Sprintf("%04x", m.random.IntN(1<<16))[:name[3]-'0']
 	case "day": // each is earlier than the last, as in a list with the newest entry first
-		if m.day = m.day.AddDate(0, 0, -1-m.random.IntN(6)); m.day.Before(m.earliest) {
-			m.day = m.earliest
+		if !m.keepsDay {
+			m.day = m.day.AddDate(0, 0, -1-m.random.IntN(6))
 		}
 		fallthrough
 	case "same_day":
