@@ -236,6 +236,7 @@ answers:
   - {in: [code], of: [run, job, build, pipeline, check], rows: [{id: "{number}", name: "{workflow}", status: completed, started_at: "{timestamp}"}]}
   - {in: [code], when: [pull files, request files], of: [file], rows: [{path: "{code_file}", status: modified, additions: "{count}", deletions: "{days}"}]}
   - {in: [code], of: [issue, pr, request, discussion], rows: [{number: "{number}", title: "{about|change}", state: open, author: "{login}", updated_at: "{timestamp}"}]}
+  - {when: [list logs], several: true, rows: [{id: "{id}", logged_at: "{timestamp}"}]} # as often of deliveries or sign-ins as of a program
   - {when: [logs], text: *log}
 
   # Files
@@ -268,9 +269,10 @@ answers:
   # People, and what they write
   - {of: [user, member, collaborator, me, self, whoami, author, creator, assignee, owner, actor, by], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
   - {of: [customer, contact, employee, person, people], unique: true, rows: [{id: "{id}", name: "{phrase|person}", created_at: "{timestamp}"}]}
-  - {in: [mail], of: [email, mail, message, thread, draft, inbox], rows: [{id: "{id}", from: "{email}", subject: "{about|topic}", snippet: "{remark}", date: "{timestamp}"}]}
+  - {in: [mail], of: [email, mail, message, thread, draft, inbox], rows: [{id: "{id}", from: "{email}", to: "{email}", subject: "{about|topic}", snippet: "{remark}", date: "{timestamp}"}]}
   - {in: [chat], of: [history, thread], several: true, rows: &messages [{id: "{id}", user: "{login}", text: "{about|remark}", sent_at: "{timestamp}"}]}
   - {in: [chat], of: [message, reply], rows: *messages}
+  - {of: [attachment], rows: [{id: "{id}", filename: "{slug|hex4}.pdf", content_type: application/pdf, size: "{size}"}]}
   - {of: [comment], rows: [{id: "{id}", author: "{login}", body: "{about|remark}", created_at: "{timestamp}"}]}
   - {of: [issue, ticket, task, todo], rows: [{id: "{id}", title: "{about|chore}", status: open, updated_at: "{timestamp}"}]}
   - {in: [calendar], of: [event, meeting, appointment], rows: [
@@ -288,11 +290,12 @@ answers:
   - {of: [markdown, content, text, documentation, readme], when: [get, read, fetch, retrieve, extract], text: *prose}
   - {when: [get docs, read docs, fetch docs, get article, read article, read note, read document, read paper], text: *prose}
   - {of: [product], unique: true, rows: [{id: "{id}", title: "{phrase|product}", price: "{count}", status: active}]}
-  - {of: [order, invoice, payment, charge, refund], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: completed, created_at: "{timestamp}"}]}
+  - {of: [order, invoice, payment, charge, refund, expense, payout], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: completed, created_at: "{timestamp}"}]}
+  - {of: [receivable, payable], rows: [{id: "{id}", amount: "{amount}", currency: USD, status: unpaid, due_date: "{day}"}]}
   - {of: [weather, forecast], rows: [{date: "{date=2026-03-10}", temperature_c: "{temperature}", humidity: "{humidity}", sky: "{sky}"}]}
   - {when: [current time, time now, current datetime], rows: [{datetime: "2026-03-10T{clock}", day_of_week: Tuesday}]}
   - {when: [count], of: ["", count, document, record, row, item], text: '{"count":{number}}'}
-  - {of: [config, configuration, setting], rows: [{log_level: info, timeout_seconds: 30}], single: true}
+  - {of: [config, configuration], rows: [{log_level: info, timeout_seconds: 30}], single: true}
   - {when: [get env, print env, environment variables], text: '{"HOME":"/home/app","LANG":"en_US.UTF-8","PATH":"/usr/local/bin:/usr/bin:/bin"}'}
   - {of: [direction, route], when: [directions, get route], rows: [{distance_km: 18.4, duration_minutes: 27}], single: true}
   - {when: [generate], of: [token, key, password, secret, code], acts: true, text: '{"value":"{id}{id}"}'}

@@ -44,7 +44,7 @@ func purposeOf(t tool.Tool, given givens) purpose {
 		all, parameters = append(all, words(parameter.Key)...), append(parameters, snake(parameter.Key))
 	}
 	// What a tool takes is not what it promises, though its description names both.
-	p.promises = slices.DeleteFunc(slices.Concat(p.words, p.described, words(returns.FindString(t.Description))), func(word string) bool {
+	p.promises = slices.DeleteFunc(withoutOtherAddresses(slices.Concat(p.words, p.described, words(returns.FindString(t.Description)))), func(word string) bool {
 		return slices.Contains(parameters, word) && !slices.Contains(name, word)
 	})
 	p.pages = slices.ContainsFunc(book().Limits, func(key string) bool { return slices.Contains(parameters, key) || given[key] != nil })
@@ -66,8 +66,12 @@ func purposeOf(t tool.Tool, given givens) purpose {
 		p.verb, p.changes = "list", false
 	}
 	if verb, _ := verbIn(chosen); verb != "" {
-		p.read(chosen)
-		p.changes = effect.OfWord(verb).Mutates() || slices.Contains(book().Creates, verb)
+		changes := effect.OfWord(verb).Mutates() || slices.Contains(book().Creates, verb)
+		// list_adjustments(action: refund) lists refunds, and makes none.
+		if isFilter := changes && p.plural != "" && p.verb == "list" && !mentions(firstSentence(t.Description), []string{verb, "manage"}); !isFilter {
+			p.read(chosen)
+			p.changes = changes
+		}
 	} else if noun := nounOf(chosen); singular(noun) != noun || noun == "status" || noun == "history" {
 		p.verb, p.changes = "get", false
 		p.setNoun(noun)
@@ -87,6 +91,16 @@ func purposeOf(t tool.Tool, given givens) purpose {
 		p.many = p.reads() && given.first("name", "id", p.noun+"_id", "object_id", "resource_id", "resource_name") == ""
 	}
 	return p
+}
+
+// withoutOtherAddresses drops "address" where it is not a place, as in "email address".
+func withoutOtherAddresses(all []string) (kept []string) {
+	for i, word := range all {
+		if i == 0 || singular(word) != "address" || !slices.Contains([]string{"email", "mail", "ip", "mac", "web", "wallet"}, all[i-1]) {
+			kept = append(kept, word)
+		}
+	}
+	return kept
 }
 
 // statusesOf takes the choices of a parameter, and else those in the description. One alone there may be any adjective.

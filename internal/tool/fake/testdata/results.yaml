@@ -118,3 +118,15 @@
 - {name: agent_status, description: "Get a job's status: processing, completed or failed", args: {id: j}, has: '"status":"completed"'}
 - {name: start_search, args: {path: /srv}, has: '"id":'}
 - {name: list_processes, description: List processes with their PID, has: '"pid":\d+'}
+
+# A familiar word in another sense.
+- {name: list_adjustments, args: {action: refund}, has: '"adjustments":\[\{', lacks: success}
+- {name: list_items, description: List or delete items, args: {action: delete}, has: '"success":true'}
+- {name: list_items, description: Manage the items of a list, args: {action: add}, has: '"success":true'}
+- {name: list_notification_logs, has: '\[\{"id":"\w+","logged_at"', lacks: INFO}
+- {name: list_notification_settings, args: {active: true}, has: '"settings":\[\{', lacks: log_level}
+- {name: list_emails, description: List sent emails, has: '"to":"\w+@'}
+- {name: list_attachments, description: List attachments with their content type, args: {email_id: e1}, has: '\.pdf","content_type":"application/pdf"', lacks: '"text"'}
+- {name: list_aged_receivables, has: '"status":"unpaid","due_date"'}
+- {name: list_senders, description: List senders and their email addresses, has: senders, lacks: '"address"'}
+- {name: get_branch_office, description: Get the postal address and email address of an office, args: {id: 1}, has: '"address":"\d+ '}
