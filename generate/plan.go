@@ -90,9 +90,10 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	for _, task := range in.cases {
 		p.CaseIDs = append(p.CaseIDs, task.ID)
 	}
-	p.Spellings = spellings(probes, cmp.Or(in.recorded, earlier))
-	p.Withheld = withhold(&p, probes, in.cases, cmp.Or(in.recorded, earlier))
-	if err := in.addDistractors(&p, probes, cmp.Or(in.recorded, earlier)); err != nil {
+	before := cmp.Or(in.recorded, earlier)
+	p.Spellings = spellings(probes, before)
+	p.Withheld = withhold(&p, probes, in.cases, before)
+	if err := in.addDistractors(&p, probes, before); err != nil {
 		return nil, err
 	}
 	if err := in.addLive(&p); err != nil {

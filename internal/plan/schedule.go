@@ -66,8 +66,9 @@ func (s *Setup) scheduleDraws(model string, shard Shard, yield func(Group) bool)
 		d := draws[0]
 		group := Group{model: model, seed: s.Seeds[0], members: []member{d.member}, repeats: int(d.repeat) + 1, first: int(d.repeat), end: int(d.repeat) + 1}
 		if d.condition == config.Twins {
+			offer, system := s.OfferID(d.key(0)), s.SystemPromptOf(d.key(0))
 			for _, next := range draws[1:] {
-				if s.OfferID(next.key(0)) != s.OfferID(d.key(0)) || s.SystemPromptOf(next.key(0)) != s.SystemPromptOf(d.key(0)) {
+				if s.OfferID(next.key(0)) != offer || s.SystemPromptOf(next.key(0)) != system {
 					break
 				}
 				group.members = append(group.members, next.member)

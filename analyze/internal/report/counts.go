@@ -31,7 +31,7 @@ type inventory struct {
 	Withheld                             []table.Withheld // the first few
 }
 
-func readInventory(dir *rundir.Dir, tools []table.Tool) (inventory, error) {
+func readInventory(dir *rundir.Dir, setup *plan.Setup, tools []table.Tool) (inventory, error) {
 	var in inventory
 	for _, tool := range tools {
 		switch tool.Kind {
@@ -52,11 +52,7 @@ func readInventory(dir *rundir.Dir, tools []table.Tool) (inventory, error) {
 		}
 		in.Bundled = in.Bundled || c.Suite != ""
 	}
-	if dir.Exists(rundir.PlanFile) {
-		setup, err := plan.Load(dir)
-		if err != nil {
-			return in, err
-		}
+	if setup != nil {
 		in.OneOrder = setup.Order == config.OrderPerSeed && len(setup.Models) > 0 && slices.ContainsFunc(setup.Conditions, func(c config.Condition) bool { return c != config.Twins })
 	}
 	for w, err := range table.Withhelds.Rows(dir) {

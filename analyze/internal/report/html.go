@@ -66,7 +66,7 @@ func (d *Data) writeHTML(w io.Writer, limit int) error {
 	if err := layout.ExecuteTemplate(&draft, "page.html", doc); err != nil {
 		return err
 	}
-	if err := doc.sample.draw(d.dir, d.flips); err != nil {
+	if err := doc.sample.draw(d); err != nil {
 		return err
 	}
 	kept, _ := doc.sample.ranked()

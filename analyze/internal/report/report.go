@@ -18,6 +18,7 @@ import (
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
 	"toolcanary/internal/config"
+	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
@@ -29,6 +30,7 @@ import (
 type Data struct {
 	run   run
 	dir   *rundir.Dir
+	setup *plan.Setup // nil if the run has no plan
 	flips Flips
 }
 
@@ -116,7 +118,13 @@ func Load(dir *rundir.Dir, results table.Results, flips Flips, sections ...page.
 	if err != nil {
 		return nil, err
 	}
-	if r.inventory, err = readInventory(dir, tools); err != nil {
+	var setup *plan.Setup
+	if dir.Exists(rundir.PlanFile) {
+		if setup, err = plan.Load(dir); err != nil {
+			return nil, err
+		}
+	}
+	if r.inventory, err = readInventory(dir, setup, tools); err != nil {
 		return nil, err
 	}
 	var counting errgroup.Group // the two fill different fields
@@ -124,7 +132,7 @@ func Load(dir *rundir.Dir, results table.Results, flips Flips, sections ...page.
 	if err := cmp.Or(r.countTrials(dir, cells), counting.Wait()); err != nil {
 		return nil, err
 	}
-	return &Data{r, dir, flips}, nil
+	return &Data{r, dir, setup, flips}, nil
 }
 
 type cellIndex map[table.Cell]*cell

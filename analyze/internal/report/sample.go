@@ -5,7 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
 )
 
@@ -34,14 +33,14 @@ type sample struct {
 func byID(a, b *transcript) int { return cmp.Compare(a.id, b.id) }
 
 // draw reads the run once. It holds at most twice room bytes of transcripts, and perLink more for each stratum.
-func (s *sample) draw(dir *rundir.Dir, flips Flips) error {
-	l, err := readLibrary(dir)
+func (s *sample) draw(d *Data) error {
+	l, err := readLibrary(d.dir, d.setup)
 	if err != nil {
 		return err
 	}
 	var links *cellLinks
 	defer s.trim()
-	return l.eachTrial(dir, flips, func(t *trial) {
+	return l.eachTrial(d.dir, d.flips, func(t *trial) {
 		s.total++
 		var made *transcript
 		transcribed := func() *transcript {

@@ -235,7 +235,7 @@ func TestSamplingHoldsNoMoreThanItsRoom(t *testing.T) {
 	run := synthetic{models: 1, cases: 30, seeds: 10, answer: 64}
 	data, _ := run.load(t)
 	s := sample{room: room}
-	check(t, s.draw(data.dir, nil))
+	check(t, s.draw(&Data{dir: data.dir, setup: data.setup}))
 	ids := slices.Sorted(rowsOf(run, func(made syntheticTrial) []string { return []string{made.trial.TrialID} }))
 	for i, kept := range s.lowest {
 		if kept.id != ids[i] {

@@ -80,20 +80,17 @@ type library struct {
 	setup *plan.Setup // nil if the run has no plan
 }
 
-func readLibrary(dir *rundir.Dir) (l library, err error) {
+func readLibrary(dir *rundir.Dir, setup *plan.Setup) (library, error) {
 	cases, casesErr := table.Cases.Read(dir)
 	tools, toolsErr := table.Tools.Read(dir)
-	l.cases, l.tools = map[string]table.Case{}, map[string]table.Tool{}
+	l := library{cases: map[string]table.Case{}, tools: map[string]table.Tool{}, setup: setup}
 	for _, c := range cases {
 		l.cases[c.CaseID] = c
 	}
 	for _, t := range tools {
 		l.tools[t.Name] = t
 	}
-	if dir.Exists(rundir.PlanFile) {
-		l.setup, err = plan.Load(dir)
-	}
-	return l, cmp.Or(casesErr, toolsErr, err)
+	return l, cmp.Or(casesErr, toolsErr)
 }
 
 // eachTrial joins the tables in one pass.
