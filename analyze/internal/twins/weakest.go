@@ -65,13 +65,7 @@ func (d diagnosis) readsFlaws() bool {
 func (t judged) isWeak() bool { return t.verdict == table.Lured || t.verdict == table.Blind }
 
 // flawEffects is canary less twin, case by case.
-func (t TypeChoices) flawEffects() stats.Sample {
-	effects := slices.Clone(t.Canary)
-	for i := range effects {
-		effects[i].Total -= t.Twin[i].Total
-	}
-	return effects
-}
+func (t TypeChoices) flawEffects() stats.Sample { return t.Canary.Less(t.Twin) }
 
 // rank is the flaw's effect without its rounding error, so that equal effects keep the usual order of types.
 func (t TypeChoices) rank() float64 { return math.Round(*t.flawEffects().Rate() * 1e12) }

@@ -74,10 +74,8 @@ func (s *source) mayBound(p tree.Field) bool {
 	if p.Key != "from" && p.Key != "to" {
 		return false
 	}
-	schema := s.Schema.Node()
-	isOptional := func(key string) bool {
-		return schema.Get("properties").Get(key) != nil && !slices.ContainsFunc(schema.Get("required").Elements(), func(n *tree.Node) bool { return n.Text == key })
-	}
+	parameters, required := s.Schema.Node().Get("properties"), s.Required()
+	isOptional := func(key string) bool { return parameters.Get(key) != nil && !slices.Contains(required, key) }
 	return isOptional("from") && isOptional("to") || speaksOfRange.MatchString(s.Description+" "+string(p.Value.Raw()))
 }
 

@@ -91,7 +91,7 @@ func (k *known) readName(written, brand string) {
 	}
 	k.things = slices.DeleteFunc(slices.Clone(k.subject), func(word string) bool { return slices.Contains(lexicon.Aspects, english.Singular(word)) })
 	if k.entity = likeness.WordsOf(strings.Join(k.things, " ")); len(k.things) > 0 {
-		k.head = strings.Join(likeness.WordsOf(k.things[len(k.things)-1]), "")
+		k.head = stem(k.things[len(k.things)-1])
 	}
 }
 

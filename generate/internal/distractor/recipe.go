@@ -231,8 +231,7 @@ func keyWord(parameter string) string {
 	if !isKey(parameter) {
 		return "name"
 	}
-	words := english.LowerWords(parameter)
-	last := words[len(words)-1]
+	last := english.LastWord(parameter)
 	if isID(last) && last != "number" {
 		return strings.ToUpper(last)
 	}

@@ -24,16 +24,9 @@ var (
 
 // decidesContent reports whether a result belongs to this very argument, so that no edit makes it fit another.
 func decidesContent(arg tree.Field) bool {
-	word := lastWord(arg.Key)
+	word := english.LastWord(arg.Key)
 	return slices.Contains(choosers, word) || slices.Contains(locators, english.Singular(word)) ||
 		slices.ContainsFunc(arg.Value.Elements(), func(n *tree.Node) bool { return location.MatchString(n.Str()) })
-}
-
-func lastWord(name string) string {
-	if words := english.LowerWords(name); len(words) > 0 {
-		return words[len(words)-1]
-	}
-	return ""
 }
 
 // swap is an argument in which a call differs from a sample.
@@ -47,7 +40,7 @@ type swap struct {
 // isIdentifier is false of a value that may stand in a text by chance, such as 100 or "open".
 func (s *swap) isIdentifier() bool {
 	const shortest = 4
-	return len(s.old) >= shortest && (code.MatchString(s.old) || lastWord(s.key) == "id" && strings.ContainsAny(s.old, "0123456789-_"))
+	return len(s.old) >= shortest && (code.MatchString(s.old) || english.LastWord(s.key) == "id" && strings.ContainsAny(s.old, "0123456789-_"))
 }
 
 // adaptedTo puts a call's arguments where the sample's result repeats its own, so that order 7 does not come back as order 12.
@@ -59,15 +52,9 @@ func (s sample) adaptedTo(args *tree.Node) (text string, fits bool) {
 			swaps = append(swaps, &swap{key: old.Key, old: old.Value.Text, given: given})
 		}
 	}
-	if root := tree.Raw(s.Text()).Node(); root.Is(tree.Object) || root.Is(tree.List) {
-		adapt("", root, swaps)
-		text = string(root.Raw())
-	} else {
-		plain := tree.NewString(s.Text())
-		adapt("", plain, swaps)
-		text = plain.Text
-	}
-	return text, !slices.ContainsFunc(swaps, func(s *swap) bool { return s.mentioned && !s.made })
+	root := resultTree(s.Text())
+	adapt("", root, swaps)
+	return resultText(root), !slices.ContainsFunc(swaps, func(s *swap) bool { return s.mentioned && !s.made })
 }
 
 // adapt replaces a whole value under its argument's own key, and an identifier in any text.
@@ -83,7 +70,7 @@ func adapt(key string, n *tree.Node, swaps []*swap) {
 	}
 	terms := termsOf(n.Text)
 	for _, s := range swaps {
-		ownKey := key == s.key || key == "id" && lastWord(s.key) == "id"
+		ownKey := key == s.key || key == "id" && english.LastWord(s.key) == "id"
 		if ownKey && n.Text == s.old && (n.Is(tree.String) || n.Is(s.given.Kind)) {
 			n.Text, s.made = s.given.Text, true
 			return

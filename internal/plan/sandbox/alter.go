@@ -18,13 +18,25 @@ type alteration struct {
 	changed bool
 }
 
+// resultTree parses a result that is an object or a list, and takes any other as one text.
+func resultTree(result string) *tree.Node {
+	if root := tree.Raw(result).Node(); root.Is(tree.Object) || root.Is(tree.List) {
+		return root
+	}
+	return tree.NewString(result)
+}
+
+// resultText undoes resultTree.
+func resultText(root *tree.Node) string {
+	if root.Is(tree.String) {
+		return root.Text
+	}
+	return string(root.Raw())
+}
+
 // alter returns result as a stale, unreliable or old source would give it. It always differs from a result that is not blank.
 func alter(result string, args *tree.Node, returns pool.Returns, seed uint64) string {
-	root := tree.Raw(result).Node()
-	structured := root.Is(tree.Object) || root.Is(tree.List)
-	if !structured {
-		root = tree.NewString(result)
-	}
+	root := resultTree(result)
 	before := root.Raw()
 	a := alteration{drift: newDrift(returns, seed), echoes: findEchoes(args, root)}
 	a.dropNewest(root)
@@ -40,20 +52,13 @@ func alter(result string, args *tree.Node, returns pool.Returns, seed uint64) st
 	if root.Raw() == before {
 		withholdEcho(root)
 	}
-	if structured {
-		return string(root.Raw())
-	}
-	return root.Text
+	return resultText(root)
 }
 
 // age is alter for a made-up result, which holds no right answer that a probe could give away. So it only moves what
 // passing time would: dates, and measurements with a fraction. Ids, ports, status codes and confirmations stay whole.
 func age(result string, args *tree.Node, returns pool.Returns, seed uint64) string {
-	root := tree.Raw(result).Node()
-	structured := root.Is(tree.Object) || root.Is(tree.List)
-	if !structured {
-		root = tree.NewString(result)
-	}
+	root := resultTree(result)
 	a := alteration{drift: newDrift(returns, seed), echoes: findEchoes(args, root)}
 	for _, value := range a.ownValues(nil, root) {
 		if value.Is(tree.Number) && strings.Contains(value.Text, ".") {
@@ -62,10 +67,7 @@ func age(result string, args *tree.Node, returns pool.Returns, seed uint64) stri
 			value.Text = isoDate.ReplaceAllStringFunc(value.Text, a.alterToken)
 		}
 	}
-	if structured {
-		return string(root.Raw())
-	}
-	return root.Text
+	return resultText(root)
 }
 
 // dropNewest takes one entry from each list of several: the last of those with the latest date.

@@ -37,8 +37,16 @@ func LowerWords(identifier string) []string {
 	return words
 }
 
+// LastWord is the last word of an identifier, in lower case, or "" if it has none.
+func LastWord(identifier string) string {
+	if words := LowerWords(identifier); len(words) > 0 {
+		return words[len(words)-1]
+	}
+	return ""
+}
+
 // EndsIn reports whether the last word of an identifier is one of words, which are in lower case.
 func EndsIn(identifier string, words ...string) bool {
-	parts := LowerWords(identifier)
-	return len(parts) > 0 && slices.Contains(words, parts[len(parts)-1])
+	last := LastWord(identifier)
+	return last != "" && slices.Contains(words, last)
 }
