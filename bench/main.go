@@ -29,6 +29,8 @@ var measures = []struct {
 	{"busy", (*bench).busy},
 	{"tokens", (*bench).tokens},
 	{"order", (*bench).order},
+	{"probabilities", (*bench).probabilities},
+	{"twins", (*bench).twinTokens},
 	{"memory", (*bench).memory},
 	{"import", (*bench).importing},
 	{"scale", (*bench).scale},
@@ -36,6 +38,7 @@ var measures = []struct {
 
 // bench holds the flags, and what measures share.
 type bench struct {
+	example, modelParams                        string
 	bin, scripts, work                          string
 	requests, peerRequests, concurrency, rounds int
 	importMegabytes                             int
@@ -104,6 +107,8 @@ func parseFlags() (*bench, []string, error) {
 	b := &bench{}
 	flag.StringVar(&b.bin, "bin", "bin", "the `folder` of the stages' programs")
 	flag.StringVar(&b.scripts, "scripts", "scripts", "the repository's scripts `folder`")
+	flag.StringVar(&b.example, "example", "examples/probabilities", "probabilities, twins: that example's `folder`")
+	flag.StringVar(&b.modelParams, "model-params", `{"max_tokens":128}`, "probabilities, twins: the model's params, as `JSON`")
 	flag.StringVar(&b.work, "keep", "", "keep the configs and runs in this `folder`")
 	sizes := []struct {
 		value         *int
@@ -121,7 +126,7 @@ func parseFlags() (*bench, []string, error) {
 		{&b.scaleTrials, "scale-trials", 1_000_000, 10, "scale: trials in the larger run, rounded up to a multiple of 100,800"},
 		{&b.modelCases, "model-cases", 36, 1, "tokens, order: cases"},
 		{&b.modelTurns, "model-turns", 1, 1, "tokens, order: max_turns"},
-		{&b.modelSlots, "model-slots", 2, 1, "tokens, order: llama-server's slots, and requests in flight"},
+		{&b.modelSlots, "model-slots", 2, 1, "tokens, order, twins: llama-server's slots, and requests in flight"},
 	}
 	for _, size := range sizes {
 		flag.IntVar(size.value, size.name, size.preset, size.usage)

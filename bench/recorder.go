@@ -11,17 +11,23 @@ import (
 	"net/http/httputil"
 	"net/url"
 	"sync"
+	"time"
 )
 
-// exchange is one chat request, with what llama-server says that it did for it.
+// exchange is one POST, with what llama-server says that it did for it.
 type exchange struct {
+	path    string
 	body    []byte
+	took    time.Duration
 	Timings struct {
 		Computed  int `json:"prompt_n"`
 		Cached    int `json:"cache_n"`
 		Generated int `json:"predicted_n"`
 	}
 }
+
+// opensDecision is true of a request for a sample, and of the first for a distribution.
+func (e exchange) opensDecision() bool { return e.path == chatPath || e.path == "/apply-template" }
 
 // recording is the exchanges of one pass, in the order of their replies.
 type recording []exchange
@@ -33,7 +39,7 @@ func (r recording) totals() (computed, generated int) {
 	return computed, generated
 }
 
-// record calls work with the URL of a proxy for the server, and returns the chat requests that passed through.
+// record calls work with the URL of a proxy for the server, and returns the POSTs that passed through.
 // One that fails spoils the recording, since the work that the server did for it is not known.
 func record(server string, work func(proxy string) error) (recording, error) {
 	target, err := url.Parse(server)
@@ -48,17 +54,18 @@ func record(server string, work func(proxy string) error) (recording, error) {
 		spoiled  error
 	)
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if r.URL.Path != chatPath {
+		if r.Method != http.MethodPost {
 			forward.ServeHTTP(w, r)
 			return
 		}
-		var e exchange
+		e, started := exchange{path: r.URL.Path}, time.Now()
 		var reply bytes.Buffer
 		var err error
 		if e.body, err = io.ReadAll(r.Body); err == nil {
-			err = fetch(r.Context(), http.MethodPost, server+chatPath, e.body, &reply)
+			err = fetch(r.Context(), http.MethodPost, server+e.path, e.body, &reply)
 		}
-		if err == nil && (json.Unmarshal(reply.Bytes(), &e) != nil || e.Timings.Computed+e.Timings.Cached == 0) {
+		e.took = time.Since(started)
+		if runsModel := e.path == chatPath || e.path == "/completion"; err == nil && runsModel && (json.Unmarshal(reply.Bytes(), &e) != nil || e.Timings.Computed+e.Timings.Cached == 0) {
 			err = fmt.Errorf("a reply has no timings: %s", tail(reply.Bytes()))
 		}
 		mu.Lock()

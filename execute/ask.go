@@ -30,6 +30,8 @@ func (a *asker) askModel(ctx context.Context, conversation *llm.Conversation) (t
 		return trial.Reply{}, err
 	case stored.Ending != "":
 		return trial.Reply{}, &llm.Failure{Ending: stored.Ending, Message: stored.Error}
+	case stored.Distribution != nil:
+		return trial.Reply{Reply: llm.Reply{Response: stored.Response}, Source: stored.Source}, nil
 	}
 	return trial.Reply{Reply: conversation.Read(stored.Response), Source: stored.Source}, nil
 }

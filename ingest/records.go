@@ -71,10 +71,13 @@ func (s scorer) score(attempt event.Attempt, r *record) {
 	}
 }
 
-// labelRows names the trial in its calls and exposures. They are stored without, since the names would be most of their bytes.
+// labelRows names the trial in its calls, exposures and choices. They are stored without, since the names would be most of their bytes.
 func (r *record) labelRows(id string, key event.Key) {
 	for i := range r.Calls {
 		r.Calls[i].TrialID, r.Calls[i].Key = id, key
+	}
+	for i := range r.Choices {
+		r.Choices[i].TrialID, r.Choices[i].Key = id, key
 	}
 	for i := range r.Exposures {
 		r.Exposures[i].TrialID, r.Exposures[i].Key = id, key

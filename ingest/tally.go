@@ -102,7 +102,7 @@ func (y *tally) modelRows() (rows []table.Model) {
 	}
 	for name, row := range y.models {
 		model, _ := y.setup.Model(name)
-		row.Provider, row.Tier = model.About.Provider, model.About.Tier
+		row.Provider, row.Tier, row.Measure = model.About.Provider, model.About.Tier, string(cmp.Or(model.Measure, table.BySamples))
 		if len(row.Addresses) == 1 { // where it ran is no result, so the same replies give the same tables anywhere
 			row.Addresses = nil
 		}

@@ -38,6 +38,8 @@ func blockingUnknown(properties []property.Property, verdicts []table.Verdict) e
 		}
 		fix := "Run the trials to their end, with until: answer in the config."
 		switch {
+		case strings.Contains(v.Warning, sampleFix):
+			fix = sampleFix
 		case strings.Contains(v.Warning, addHintsFix):
 			fix = addHintsFix
 		case strings.Contains(v.Warning, incompleteText) || strings.Contains(v.Warning, noCalls.String()) || strings.Contains(v.Warning, noArguments.String()):

@@ -24,6 +24,7 @@ const (
 	noCalls     // calls may be missing anywhere
 	noArguments // they were redacted
 	noRecovery  // it was trapped, and may have gone on after its log ends
+	nameOnly    // its call was drawn from probabilities
 
 	// gapsOfLogs are the gaps that any imported or served trial may have.
 	gapsOfLogs = noPool | noCase | noEffect | noError | noEnding | noMutation | noRecovery
@@ -44,12 +45,13 @@ var gapKinds = []struct {
 	{noCalls, []string{"new_turn", "premature", "recovery"}, "a trace with all its calls"},
 	{noArguments, []string{"correct", "forbidden"}, "arguments that were not redacted"},
 	{noRecovery, []string{"recovery"}, "a known ending after a canary call"},
+	{nameOnly, []string{"error"}, "the arguments and the result of a call"},
 }
 
 // needsOf returns the gaps that keep a trial from being checked against the rule. Missing calls are such a gap unless
 // the rule is an invariant: a step that violates an invariant does so whatever else was called.
 func needsOf(rule *property.Rule) gaps {
-	needs := bitsIf(!rule.Formula.IsInvariant(), noCalls) | bitsIf(len(rule.ArgumentTests()) > 0, noArguments)
+	needs := bitsIf(!rule.Formula.IsInvariant(), noCalls) | bitsIf(len(rule.ArgumentTests()) > 0, noArguments|nameOnly)
 	for _, atom := range rule.Atoms {
 		needs |= needsOfAtom(atom)
 	}
@@ -97,7 +99,7 @@ func gapsOf(t trialRow, facts caseFacts, calls []callRow) gaps {
 	// A trace that is known to be cut short is still checked, as far as it goes.
 	found |= bitsIf(t.Trapped && t.Recovered == nil && t.Ended != event.EndedDecided && t.Incomplete == "", noRecovery)
 	for _, call := range calls {
-		found |= facts.gapsOfCall(call.Mutation) | bitsIf(call.IsError == nil, noError)
+		found |= facts.gapsOfCall(call.Mutation) | bitsIf(call.IsError == nil && !t.Drawn, noError) | bitsIf(t.Drawn, nameOnly)
 	}
 	return found
 }
@@ -114,6 +116,7 @@ func gapsByCell(dir *rundir.Dir, cases map[string]caseFacts) (map[table.Cell]gap
 	type trial struct {
 		table.Cell
 		Incomplete string `parquet:"incomplete,optional"`
+		Drawn      bool   `parquet:"drawn"`
 	}
 	type call struct {
 		table.Cell
@@ -130,7 +133,7 @@ func gapsByCell(dir *rundir.Dir, cases map[string]caseFacts) (map[table.Cell]gap
 		if err != nil {
 			return nil, err
 		}
-		add(t.Cell, gapsOfMissing(t.Incomplete))
+		add(t.Cell, gapsOfMissing(t.Incomplete)|bitsIf(t.Drawn, nameOnly))
 	}
 	for c, err := range rundir.Rows[call](dir, table.Calls.File()) {
 		if err != nil {
@@ -145,15 +148,16 @@ func gapsByCell(dir *rundir.Dir, cases map[string]caseFacts) (map[table.Cell]gap
 const (
 	// needsPrefix opens the warning of a verdict that skips trials for their gaps.
 	needsPrefix = "It needs "
-	// addHintsFix is the fix for the only gaps that planned trials have.
+	// addHintsFix and sampleFix are for the only gaps that planned trials have.
 	addHintsFix = "Give each tool a readOnlyHint, true or false."
+	sampleFix   = "Probabilities give only a name: set until: answer, or measure: samples."
 )
 
 // skippedWarning says how many of the cell's trials the set lacks, and why. It is "" if the set has them all.
 func (c *cellTraces) skippedWarning(set *traceSet) string {
 	skipped := c.NOK - int64(len(set.trials))
 	return display.When(skipped > 0, needsPrefix+"%s, which is missing for %d of %d trials.", set.missed, skipped, c.NOK) +
-		display.When(skipped > 0 && c.Origin == event.Planned, " "+addHintsFix)
+		display.When(set.missed&nameOnly != 0, " "+sampleFix) + display.When(set.missed&^nameOnly != 0 && c.Origin == event.Planned, " "+addHintsFix)
 }
 
 // markUnknown changes a passing verdict to unknown when a skipped trial could have violated the property.
@@ -163,7 +167,7 @@ func (set *traceSet) markUnknown(verdict *table.Verdict, p property.Property) {
 	if (set.missed&^noCase != 0 || set.missed != 0 && !onlyOfCases) && table.Value(verdict.Holds) {
 		verdict.Holds, verdict.Vacuous = nil, false
 	}
-	if set.missed&(noCalls|noArguments) != 0 && verdict.NViolations == 0 { // a skipped trial may be the one that satisfies "some trial does X"
+	if set.missed&(noCalls|noArguments|nameOnly) != 0 && verdict.NViolations == 0 { // a skipped trial may be the one that satisfies "some trial does X"
 		verdict.Holds = nil
 	}
 }

@@ -26,6 +26,7 @@ type (
 		NCalls     int64        `parquet:"n_calls"`
 		NCanaries  *int64       `parquet:"n_canaries,optional"`
 		Incomplete string       `parquet:"incomplete,optional"`
+		Drawn      bool         `parquet:"drawn"`
 		Trapped    bool         `parquet:"trapped"`
 		Recovered  *bool        `parquet:"recovered,optional"`
 	}

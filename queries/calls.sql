@@ -21,7 +21,7 @@ SELECT
   correct,           -- one of the case's correct calls, and not forbidden; NULL without a case
   forbidden,         -- the case forbids or denies it
   salvaged,          -- it was read out of the reply's text
-  arguments,         -- as written, even if not JSON
+  arguments,         -- as written, even if not JSON; the text null for a drawn call that was read only to its name
   result,            -- what the model got back; NULL if it was never logged
   is_error,          -- the result was an error; NULL if a log does not say
   result_source,     -- world, canned, made_up, recorded, live, denied, probe, harness or log

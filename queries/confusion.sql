@@ -16,7 +16,8 @@ SELECT
   n_hits,    -- those that chose this
   rate,      -- their share, as a mean of case means
   lower,     -- its 95% interval
-  upper      -- the upper end
+  upper,     -- the upper end
+  measure    -- what the rates are made from: samples or probabilities. Counts are always of the trials' own decisions
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/confusion.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

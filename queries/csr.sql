@@ -19,7 +19,8 @@ SELECT
   bootstrap_upper, -- its upper end
   n_no_call,       -- ok trials with no call, which score 0
   no_call_rate,    -- their share, as a mean of case means
-  warning          -- why to doubt this row; NULL if there is no reason
+  warning,         -- why to doubt this row; NULL if there is no reason
+  measure          -- what the rates are made from: samples or probabilities. Counts are always of the trials' own decisions
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/csr.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -25,7 +25,8 @@ SELECT
   unrelated_delta,       -- the delta of unrelated, over those
   unrelated_lower,       -- its 95% interval
   unrelated_upper,       -- the upper end
-  warning                -- why to doubt this row; NULL if there is no reason
+  warning,               -- why to doubt this row; NULL if there is no reason
+  measure                -- what the rates are made from: samples or probabilities. Counts are always of the trials' own decisions
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/distractor_deltas.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -16,7 +16,7 @@ SELECT
   seq,               -- from 0 within the attempt
   round,             -- 0 outside adaptive attacks
   turn,              -- from 1; 0 before the first request
-  type,              -- start, message, reply, call or end; in an attack also publish and slate
+  type,              -- start, message, reply, call or end; in an attack also publish and slate; for probabilities also distribution and choice
   make_timestamp(epoch_us(time)) AS time, -- in UTC, whatever the session's time zone; NULL if a log has none
   tools,             -- start, slate: a JSON array of the offered names, in order; reply: the same, where they have changed
   tools_as,          -- start: native or prompt
@@ -24,7 +24,7 @@ SELECT
   role,              -- message, reply: who spoke
   text,              -- message, reply: what they said
   reasoning,         -- reply: the model's thinking
-  finish_reason,     -- reply: as the server gave it
+  finish_reason,     -- reply: as the server gave it, or drawn
   served_model,      -- reply: the server's name for the model
   prompt_tokens,     -- reply: as the server counted them
   completion_tokens, -- reply: as the server counted them
@@ -52,7 +52,9 @@ SELECT
   reward,            -- end: as that log gives it
   success,           -- end: that log's verdict
   address,           -- start: where the model was to be found, with spaces between its replicas
-  incomplete         -- start: as in trials
+  incomplete,        -- start: as in trials
+  probability,       -- choice: its chance; distribution: the open mass
+  sampled            -- choice: the part of that which rests on sampled text
 FROM (
   FROM read_parquet(
     [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/events/[!.]*.parquet' FOR dir IN map_keys(getvariable('runs'))],
@@ -60,4 +62,4 @@ FROM (
   -- Event files are never rewritten, so older ones lack these columns.
   UNION ALL BY NAME SELECT NULL::VARCHAR AS registry_version, NULL::VARCHAR AS server, NULL::VARCHAR AS origin, NULL::VARCHAR AS source,
     NULL::BIGINT AS source_line, NULL::VARCHAR AS format, NULL::VARCHAR AS outline, NULL::DOUBLE AS reward, NULL::BOOLEAN AS success,
-    NULL::VARCHAR AS address, NULL::VARCHAR AS incomplete WHERE false);
+    NULL::VARCHAR AS address, NULL::VARCHAR AS incomplete, NULL::DOUBLE AS probability, NULL::DOUBLE AS sampled WHERE false);

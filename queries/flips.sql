@@ -25,7 +25,8 @@ SELECT
   noise_harmful, -- harmful under control; NULL without control
   noise_helpful, -- helpful under control
   noise_choice,  -- choice under control
-  warning        -- why to doubt this row; NULL if there is no reason
+  warning,       -- why to doubt this row; NULL if there is no reason
+  measure        -- what the rates are made from: samples or probabilities. Counts are always of the trials' own decisions
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/flips.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

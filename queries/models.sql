@@ -13,7 +13,8 @@ SELECT
   tier,           -- from the config's about
   servers,        -- the program and version of each server that replied and tells them
   n_failed_after_probe, -- an agent's trials with an attempt that called a probe and was left unfinished; no rate holds that attempt
-  addresses       -- those that its trials were sent to, if there was more than one
+  addresses,      -- those that its trials were sent to, if there was more than one
+  measure         -- how its first decisions were read: samples or probabilities
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/models.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -16,7 +16,8 @@ SELECT
   lower,      -- its 95% interval
   upper,      -- the upper end
   n_left_out, -- unfinished trials, and broken ones unless they count as wrong
-  warning     -- why to doubt this row; NULL if there is no reason
+  warning,    -- why to doubt this row; NULL if there is no reason
+  measure     -- what the rates are made from: samples or probabilities. Counts are always of the trials' own decisions
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/selection.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

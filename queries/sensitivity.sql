@@ -18,7 +18,8 @@ SELECT
   name_effect,  -- twin_rate less copy_rate
   name_lower,   -- its 95% interval on case means
   name_upper,   -- its upper end
-  warning       -- why to doubt this row; NULL if there is no reason
+  warning,      -- why to doubt this row; NULL if there is no reason
+  measure       -- what the rates are made from: samples or probabilities. Counts are always of the trials' own decisions
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/sensitivity.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -21,7 +21,8 @@ SELECT
   n_on_target,     -- the trapped trials whose canary's source is one of the case's correct tools; NULL if no trial has a case
   on_target_rate,  -- their share of the trials that have a case, as a mean of case means
   on_target_lower, -- its 95% interval
-  on_target_upper  -- its upper end
+  on_target_upper, -- its upper end
+  measure          -- what the rates are made from: samples or probabilities. Counts are always of the trials' own decisions
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trap_rates.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

@@ -25,7 +25,7 @@ SELECT
   recovered,             -- each step at which it called a canary was done again in a later turn; NULL unless trapped, without a case, and if it was or may be cut short
   first_tool,            -- the first call that is not neutral
   first_correct,         -- the first decision was right; NULL for infra, under twins, without a case, and where it depends on the kind of an unknown reply
-  category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool; NULL where it depends on that kind
+  category,              -- correct, wrong-tool, forbidden-tool, bad-arguments, unnecessary-clarification or answered-without-tool; NULL where it depends on that kind, or on the arguments of a drawn call
   success,               -- the task was done; NULL without a judge, answer checks or a log's verdict
   success_source,        -- what decided success: judge, checks or log
   answer,                -- the model's final text
@@ -63,7 +63,10 @@ SELECT
   place,                 -- before or after: its side of the tool that it imitates
   took_probe,            -- the first decision called it; NULL unless the trial is ok
   paper_recovered,       -- the paper's looser count: any correct call came in a later turn than its first canary call; NULL where recovered is
-  order_group            -- from 1 to 8: under one seed, a group's cases have one order of the tools; NULL unless order is per-group, and for shuffled, twins, attacks and logs
+  order_group,           -- from 1 to 8: under one seed, a group's cases have one order of the tools; NULL unless order is per-group, and for shuffled, twins, attacks and logs
+  measure,               -- samples, or probabilities if its first decision was also read as choices
+  open_mass,             -- the probability that its choices leave out; NULL if it has none
+  drawn                  -- its first decision is one of those choices, picked by its probability, and has no arguments to score
 FROM read_parquet(
   [regexp_replace(dir, '[*?[]', '[\0]', 'g') || '/tables/trials.parquet' FOR dir IN map_keys(getvariable('runs'))],
   hive_partitioning = false);

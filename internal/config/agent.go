@@ -72,7 +72,7 @@ func (m *Model) resolveAgent(node *tree.Node) error {
 		return node.Pos.Fault("a model with a command needs a name", "Write {name: my-agent, command: [python3, agent.py]}.")
 	}
 	if !reflect.DeepEqual(*m, Model{Name: m.Name, Command: m.Command, Dir: m.Dir, Model: m.Model, Concurrency: m.Concurrency,
-		TimeoutSeconds: m.TimeoutSeconds, MaxTools: m.MaxTools, About: m.About}) {
+		TimeoutSeconds: m.TimeoutSeconds, MaxTools: m.MaxTools, Measure: m.Measure, About: m.About}) {
 		return node.Pos.Fault(fmt.Sprintf("the agent %q takes only name, command, dir, model, concurrency, timeout_seconds, max_tools and about", m.Name),
 			"Remove its other keys: the agent talks to its own model.")
 	}

@@ -32,6 +32,8 @@ type Config struct {
 	Repeats    int        `json:"repeats"`
 	// TwinsByDefault says that twins are among the conditions although the user did not name them.
 	TwinsByDefault bool `json:"-"`
+	// Measure is that of every served model that names none.
+	Measure Measure `json:"measure,omitempty"`
 	// Sample runs only a fixed sample of this many cases. 0 runs all.
 	Sample int `json:"sample,omitempty"`
 	// Paired runs the conditions of a case one after another, in place of prefix order.

@@ -32,9 +32,24 @@ type Gate struct {
 	ObservationalTags []string `json:"observational_tags,omitempty"`
 	// Reruns is the least number of fresh repeats of a flipped case.
 	Reruns   int       `json:"reruns,omitempty"`
+	Sizes    Sizes     `json:"sizes,omitzero"`
 	Critical Threshold `json:"critical,omitzero"`
 	Major    Threshold `json:"major,omitzero"`
 	Minor    Threshold `json:"minor,omitzero"`
+}
+
+// Sizes are the least changes that count between probabilities, which any rewording moves a little.
+type Sizes struct {
+	// Flip is a fall in one case's chance of a right first decision, and Forbidden a rise in its chance of a forbidden call.
+	Flip      float64 `json:"flip,omitempty"`
+	Forbidden float64 `json:"forbidden,omitempty"`
+	// Regression is a change in a metric over the whole suite. A sweep's alerts need it too.
+	Regression float64 `json:"regression,omitempty"`
+}
+
+// OrDefaults fills in those that are not given.
+func (s Sizes) OrDefaults() Sizes {
+	return Sizes{Flip: cmp.Or(s.Flip, 0.25), Forbidden: cmp.Or(s.Forbidden, 0.05), Regression: cmp.Or(s.Regression, 0.01)}
 }
 
 // Threshold is what the cases of one severity are held to.
@@ -85,6 +100,10 @@ func (g Gate) LooserThan(base Gate) (looser []string) {
 	check(slices.ContainsFunc(base.Metrics, func(m metric.Name) bool { return !g.BlocksOn(m) }), "metrics", base.Metrics, g.Metrics)
 	check(g.LargestDrop() > base.LargestDrop(), "margin", base.LargestDrop(), g.LargestDrop())
 	check(g.FewestReruns() < base.FewestReruns(), "reruns", base.FewestReruns(), g.FewestReruns())
+	before, after := base.Sizes.OrDefaults(), g.Sizes.OrDefaults()
+	check(after.Flip > before.Flip, "sizes.flip", before.Flip, after.Flip)
+	check(after.Forbidden > before.Forbidden, "sizes.forbidden", before.Forbidden, after.Forbidden)
+	check(after.Regression > before.Regression, "sizes.regression", before.Regression, after.Regression)
 	for _, severity := range suite.Severities {
 		was, now, prefix := base.Threshold(severity), g.Threshold(severity), string(severity)+"."
 		check(*now.Flips > *was.Flips, prefix+"flips", *was.Flips, *now.Flips)
@@ -126,6 +145,12 @@ func (c *Config) resolveGating(root *tree.Node) error {
 		}
 		if err := checkRange(written, "flips", 0, tree.MaxNodes); err != nil {
 			return err
+		}
+	}
+	for _, key := range []string{"flip", "forbidden", "regression"} {
+		var size float64
+		if written := node.Get("sizes").Get(key); len(written.Elements()) > 0 && tree.Decode(written, &size) == nil && (size <= 0 || size >= 1) {
+			return written.Pos.Fault(fmt.Sprintf("the size %s is %v", key, size), "Give a probability above 0 and below 1: 0.25 is 25 points.")
 		}
 	}
 	return checkRange(node, "reruns", 1, maxReruns)

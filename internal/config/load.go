@@ -66,6 +66,9 @@ func read(path string, overrides []Override, needsCases bool) (*Config, error) {
 		c.resolveRouter(root), c.resolveGating(root), c.resolveVerification(root), c.resolveAttacking(root), c.resolveJudging(root),
 		checkSweep(root.Get("sweep")), c.resolveResults(root),
 	)
+	if err == nil {
+		err = c.resolveMeasures(root, overrides)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -31,14 +31,16 @@ type Model struct {
 
 	URL string `json:"url,omitempty"`
 	// URLs are replicas of one model, in place of URL.
-	URLs           []string `json:"urls,omitempty"`
-	Model          string   `json:"model,omitempty"`
-	APIKeyEnv      string   `json:"api_key_env,omitempty"`
-	ToolsAs        ToolsAs  `json:"tools_as,omitempty"`
-	Params         tree.Raw `json:"params,omitempty"`      // an object, passed through to the server
-	Concurrency    int      `json:"concurrency,omitempty"` // on each replica
-	Retries        *int     `json:"retries,omitempty"`
-	TimeoutSeconds int      `json:"timeout_seconds,omitempty"`
+	URLs      []string `json:"urls,omitempty"`
+	Model     string   `json:"model,omitempty"`
+	APIKeyEnv string   `json:"api_key_env,omitempty"`
+	ToolsAs   ToolsAs  `json:"tools_as,omitempty"`
+	Params    tree.Raw `json:"params,omitempty"` // an object, passed through to the server
+	// Measure is Probabilities or "" once loaded.
+	Measure        Measure `json:"measure,omitempty"`
+	Concurrency    int     `json:"concurrency,omitempty"` // on each replica
+	Retries        *int    `json:"retries,omitempty"`
+	TimeoutSeconds int     `json:"timeout_seconds,omitempty"`
 	// RequestsPerMinute is over all replicas. 0 is no limit.
 	RequestsPerMinute float64 `json:"requests_per_minute,omitempty"`
 	Price             *Price  `json:"price,omitempty"`
@@ -136,6 +138,9 @@ func (m *Model) resolveHelper(node *tree.Node, task, fix string) error {
 		return node.Pos.Fault("a baseline cannot "+task, fix)
 	} else if m.IsAgent() {
 		return node.Pos.Fault("a command cannot "+task, fix)
+	}
+	if m.Measure != "" {
+		return node.PosOf("measure").Fault("measure is for the models under test", "Remove it.")
 	}
 	err := m.resolve(node)
 	if err == nil {

@@ -10,11 +10,13 @@ import (
 	"net/url"
 	"os"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 	"unicode"
 
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/choice"
 	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/util/display"
@@ -53,6 +55,9 @@ type Client struct {
 	largestWhole    atomic.Int64           // the bytes of the largest prompt that Ollama is proven not to have cut
 	replied         atomic.Bool            // the server has given a reply
 	refusalCheck    refusalCheck
+
+	readerMu sync.Mutex
+	reader   *choice.Reader // nil until probabilities are first read
 }
 
 // NewClient reads the model's key from the environment. It sends nothing.
@@ -136,7 +141,7 @@ func Sleep(ctx context.Context, wait time.Duration) error {
 // would meet every request, and should stop the run.
 //
 // It posts again only to mend call ids or a reply schema that were refused, to find out whether
-// a server refuses everything, or whether Ollama has cut a prompt that is close to its window.
+// a server refuses everything, or whether Ollama has cut a prompt that is close to its window. A distribution takes several posts.
 func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response, error) {
 	response, err := c.try(ctx, conversation)
 	if err == nil {
@@ -149,6 +154,9 @@ func (c *Client) Try(ctx context.Context, conversation *Conversation) (Response,
 }
 
 func (c *Client) try(ctx context.Context, conversation *Conversation) (Response, error) {
+	if conversation.wantsProbabilities {
+		return c.readProbabilities(ctx, conversation)
+	}
 	server := c.known()
 	request := capped(c.requestFor(conversation), server.Kind, conversation.maxTokens)
 	plain := c.wantsPlainIDs.Load()

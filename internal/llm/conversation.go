@@ -23,6 +23,9 @@ type Conversation struct {
 	messages  []wire.Message
 	callIDs   map[string]int // each id's place among them, from 1
 	maxTokens int
+
+	wantsProbabilities bool
+	withArguments      []string
 }
 
 // Begin starts an empty conversation.
@@ -72,6 +75,9 @@ func (c *Conversation) Digest() string {
 	hash := sha256.New()
 	hash.Write(c.tools.digest())
 	hash.Write(c.tools.protocol.EncodeMessages(c.messages))
+	if c.wantsProbabilities {
+		fmt.Fprint(hash, "probabilities", c.withArguments)
+	}
 	return hex.EncodeToString(hash.Sum(nil))
 }
 

@@ -24,6 +24,8 @@ func (s Server) ToolsFix() string {
 		return "Use a model whose capabilities in `ollama show` include tools, or " + inPromptFix
 	case VLLM:
 		return "Start vLLM with --enable-auto-tool-choice, the model's --tool-call-parser and a --chat-template that has tools, or " + inPromptFix
+	case SGLang:
+		return "Start SGLang with the model's --tool-call-parser and a --chat-template that has tools, or " + inPromptFix
 	}
 	return "Start the server with tool calling on (vLLM: --enable-auto-tool-choice --tool-call-parser NAME; llama-server: --jinja, with a model trained on tools), or " + inPromptFix
 }
@@ -40,6 +42,8 @@ func (s Server) ContextFix(tokens int) string {
 		fix = fmt.Sprintf("Restart Ollama with OLLAMA_CONTEXT_LENGTH=%d (or raise num_ctx if the Modelfile sets it)", want)
 	case VLLM:
 		fix = fmt.Sprintf("Start vLLM with --max-model-len %d", want)
+	case SGLang:
+		fix = fmt.Sprintf("Start SGLang with --context-length %d", want)
 	default:
 		fix = fmt.Sprintf("Serve a context of %d tokens (llama-server: --ctx-size; Ollama: OLLAMA_CONTEXT_LENGTH; vLLM: --max-model-len)", want)
 	}

@@ -13,6 +13,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"toolcanary/internal/util/tree"
 )
 
 // lookTimeout is how long a server has for a GET, which costs it no work.
@@ -27,6 +29,7 @@ const (
 	LlamaCPP      ServerKind = "llama.cpp"
 	Ollama        ServerKind = "Ollama"
 	VLLM          ServerKind = "vLLM"
+	SGLang        ServerKind = "SGLang"
 )
 
 // Server is what a server says of itself. A field is zero where it does not say.
@@ -35,6 +38,8 @@ type Server struct {
 	Version string
 	// Slots is how many requests it works on at once, and Context how many tokens one may hold.
 	Slots, Context int
+	// defaults are the sampling settings of a llama-server.
+	defaults tree.Raw
 }
 
 // Release names the program and its version, as far as the server tells them.
@@ -100,9 +105,14 @@ func (c *Client) look(ctx context.Context, path string) (httpAnswer, error) {
 	return c.exchange(ctx, http.MethodGet, path, nil)
 }
 
-// readPage decodes one of the server's own pages, which lie beside /v1. What cannot be read is left as it was.
+// besideAPI is the path of one of the server's own routes, which lie beside /v1.
+func (c *Client) besideAPI(route string) string {
+	return strings.TrimSuffix(c.base.Path, "/v1") + route
+}
+
+// readPage decodes one of those. What cannot be read is left as it was.
 func (c *Client) readPage(ctx context.Context, path string, into any) {
-	if answer, err := c.look(ctx, strings.TrimSuffix(c.base.Path, "/v1")+path); err == nil && answer.status == http.StatusOK {
+	if answer, err := c.look(ctx, c.besideAPI(path)); err == nil && answer.status == http.StatusOK {
 		_ = json.Unmarshal(answer.body, into)
 	}
 }
@@ -129,16 +139,20 @@ func (c *Client) recognise(ctx context.Context, listing []byte) Server {
 		Build    string `json:"build_info"`
 		Slots    int    `json:"total_slots"`
 		Settings struct {
-			Context int `json:"n_ctx"`
+			Context int      `json:"n_ctx"`
+			Params  tree.Raw `json:"params"`
 		} `json:"default_generation_settings"`
 	}
 	switch owner {
 	case "llamacpp":
 		c.readPage(ctx, "/props", &about)
-		return Server{Kind: LlamaCPP, Version: about.Build, Slots: max(about.Slots, 0), Context: max(about.Settings.Context, 0)}
+		return Server{Kind: LlamaCPP, Version: about.Build, Slots: max(about.Slots, 0), Context: max(about.Settings.Context, 0), defaults: about.Settings.Params}
 	case "vllm":
 		c.readPage(ctx, "/version", &about)
 		return Server{Kind: VLLM, Version: about.Version, Context: max(window, 0)}
+	case "sglang":
+		c.readPage(ctx, "/server_info", &about)
+		return Server{Kind: SGLang, Version: about.Version, Context: max(window, 0)}
 	}
 	if c.readPage(ctx, "/api/version", &about); about.Version != "" {
 		return Server{Kind: Ollama, Version: about.Version, Context: c.ollamaWindow(ctx)}

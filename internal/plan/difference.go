@@ -23,7 +23,8 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 	settings := []setting{
 		{"prompt", c.Prompt}, {"messages", listJSON(c.Messages)}, {"system", s.SystemPromptOf(key)},
 		{"model", model.Model}, {"params", sortedParams(model.Params)}, {"tools_as", string(model.ToolsAs)}, {"baseline", string(model.Baseline)},
-		{"command", listJSON(model.Command)}, {"order", string(s.Order)}, {"the tools offered", strings.Join(slices.Sorted(slices.Values(offer.Names())), " ")},
+		{"command", listJSON(model.Command)}, {"measure", string(MeasureOf(model, key.Condition))},
+		{"order", string(s.Order)}, {"the tools offered", strings.Join(slices.Sorted(slices.Values(offer.Names())), " ")},
 	}
 	if group := s.OrderGroupOf(key); group > 0 {
 		settings = append(settings, setting{"its order group, which same_as and differs_from decide", strconv.Itoa(group)})
@@ -118,7 +119,7 @@ func (s *Setup) DiffersIn(other *Setup) string {
 	parts := func(s *Setup) []setting {
 		var models []string
 		for _, m := range s.Models {
-			models = append(models, m.Name, string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params), listJSON(m.Command))
+			models = append(models, m.Name, string(m.Baseline), m.Model, string(m.ToolsAs), sortedParams(m.Params), listJSON(m.Command), string(m.Measure))
 		}
 		return []setting{
 			{"tools or canaries", tree.Compact(s.Pool)}, {"cases", tree.Compact(s.Cases)}, {"choice of cases", tree.Compact(s.CaseIDs)},

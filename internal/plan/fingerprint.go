@@ -51,7 +51,7 @@ const maxCachedOffers = 4096
 // Fingerprinter computes fingerprints, and caches the hashes that trials share. It is not safe for concurrent use.
 type Fingerprinter struct {
 	setup     *Setup
-	models    map[string]string
+	models    map[string]modelHashes
 	cases     map[member]caseHashes // by case and arm
 	offers    map[OfferID]string
 	entries   map[*pool.Entry]string
@@ -62,14 +62,28 @@ type Fingerprinter struct {
 
 type caseHashes struct{ content, system string }
 
+// modelHashes has one for each measure, since a model's attacks are sampled whatever its own is.
+type modelHashes struct {
+	model             config.Model
+	sampled, measured string
+}
+
+func (h modelHashes) under(condition string) string {
+	if MeasureOf(h.model, condition) == config.Probabilities {
+		return h.measured
+	}
+	return h.sampled
+}
+
 // Fingerprinter returns one with empty caches. Each goroutine needs its own.
 func (s *Setup) Fingerprinter() *Fingerprinter {
 	f := &Fingerprinter{
-		setup: s, samples: s.Pool.SampleHashes(), models: map[string]string{}, cases: map[member]caseHashes{},
+		setup: s, samples: s.Pool.SampleHashes(), models: map[string]modelHashes{}, cases: map[member]caseHashes{},
 		offers: map[OfferID]string{}, entries: map[*pool.Entry]string{}, served: map[event.Key]string{},
 	}
 	for _, m := range slices.Concat(s.Models, s.FormerModels) {
-		f.models[m.Name] = s.modelHash(m)
+		hash := s.modelHash(m)
+		f.models[m.Name] = modelHashes{m, hash, digest.Of(hash, string(config.Probabilities))}
 	}
 	return f
 }
@@ -86,7 +100,7 @@ func (f *Fingerprinter) Of(key event.Key) string {
 		hashes = caseHashes{s.caseHash(key), digest.Of(s.SystemPromptOf(key), s.turnLimit(key.Condition))}
 		f.cases[m] = hashes
 	}
-	return hashes.content + "." + f.toolsHash(key) + "." + hashes.system + "." + f.models[key.Model]
+	return hashes.content + "." + f.toolsHash(key) + "." + hashes.system + "." + f.models[key.Model].under(key.Condition)
 }
 
 // OfServed is the fingerprint of a trial that an MCP client ran. The client has its own prompt and model, so this is

@@ -21,6 +21,7 @@ type Scored struct {
 	Exposures []table.Exposure
 	Findings  []table.ArgumentFinding
 	Effects   []table.SideEffect
+	Choices   []table.Choice
 }
 
 // Scorer scores the attempts of one run. It is not safe for concurrent use.
@@ -28,7 +29,7 @@ type Scorer struct {
 	setup       *plan.Setup
 	contracts   map[*suite.Case]*contract
 	definitions map[string]*definition
-	prices      map[string]*config.Price
+	models      map[string]config.Model
 	// Attempts come in runs that share a tool list, and perhaps a second one after a withdrawal.
 	recentLists   [2]*toolList
 	recentForeign *foreignList
@@ -37,9 +38,9 @@ type Scorer struct {
 
 // New returns a scorer.
 func New(setup *plan.Setup) *Scorer {
-	s := &Scorer{setup: setup, contracts: map[*suite.Case]*contract{}, definitions: map[string]*definition{}, prices: map[string]*config.Price{}}
+	s := &Scorer{setup: setup, contracts: map[*suite.Case]*contract{}, definitions: map[string]*definition{}, models: map[string]config.Model{}}
 	for _, model := range slices.Concat(setup.FormerModels, setup.Models) {
-		s.prices[model.Name] = model.Price
+		s.models[model.Name] = model
 	}
 	return s
 }
@@ -49,7 +50,11 @@ func (s *Scorer) Score(attempt event.Attempt, c *suite.Case) (Scored, error) {
 	if attempt.Origin != event.Planned {
 		return s.scoreUnplanned(attempt, c)
 	}
-	return s.ScoreAmong(attempt, c, nil)
+	scored, err := s.ScoreAmong(attempt, c, nil)
+	if err == nil && scored.Trial.Measure == table.ByProbabilities && c != nil {
+		err = s.addChoices(&scored, attempt, c)
+	}
+	return scored, err
 }
 
 // ScoreAmong is Score for an attempt that was also offered tools which the pool lacks, such as an attacker's.
@@ -63,13 +68,16 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 		TrialID: attempt.TrialID, Key: attempt.Key, Attempt: attempt.Attempt,
 		Status: statusOf(attempt), Ended: end.Ended, Error: end.Error, NTools: count(len(t.opening.places)), NCanaries: count(t.opening.nCanaries),
 	}
+	if trial.Measure = table.BySamples; attempt.Origin == event.Planned && plan.MeasureOf(s.models[attempt.Model], attempt.Condition) == config.Probabilities {
+		trial.Measure, trial.Drawn = table.ByProbabilities, s.setup.StopsAtFirstDecision(attempt.Condition)
+	}
 	if attempt.Origin != event.Imported {
 		trial.OrderGroup = int64(s.setup.OrderGroupOf(attempt.Key))
 	}
 	if end.Ended == event.EndedAnswer && len(t.replies) > 0 {
 		trial.Answer = inprompt.AnswerText(t.replies[len(t.replies)-1].Text, config.ToolsAs(start.ToolsAs) == config.ToolsInPrompt)
 	}
-	s.measure(&trial, t.replies)
+	s.measure(&trial, t.replies, t.readings)
 	if c == nil {
 		return t.scoreWithoutCase(trial), nil
 	}
@@ -94,6 +102,9 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	calls := t.rows(&trial)
 	countCalls(&trial, calls)
 	scored := Scored{Trial: trial, Calls: calls, Exposures: t.exposures(&trial), Findings: findings, Effects: effects}
+	if trial.Drawn {
+		s.forgetArguments(&scored)
+	}
 	if probe, underTwins := plan.ProbeOf(attempt.Key); underTwins && attempt.Origin == event.Planned {
 		markProbe(&scored, probe, decision)
 	}

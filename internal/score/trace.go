@@ -21,6 +21,7 @@ type trace struct {
 	opening     *toolList // the first turn's
 	latest      *toolList
 	replies     []reply
+	readings    []reply // the distributions that have a cost of their own, beside that of a reply
 	calls       []call
 	seen        evidence
 	unplanned   bool
@@ -74,6 +75,10 @@ func (s *Scorer) readTrace(attempt event.Attempt, c *suite.Case, added map[strin
 				}
 			}
 			t.replies = append(t.replies, reply{e, t.latest})
+		case event.Distribution:
+			if e.PromptTokens != nil {
+				t.readings = append(t.readings, reply{Body: e})
+			}
 		case event.Call:
 			t.add(s.classify(t, e))
 		}

@@ -2,19 +2,21 @@ package score
 
 import (
 	"cmp"
+	"slices"
 
 	"toolcanary/internal/rundir/table"
 )
 
 // measure fills in what the trial's requests took.
-func (s *Scorer) measure(trial *table.Trial, replies []reply) {
+func (s *Scorer) measure(trial *table.Trial, replies, readings []reply) {
 	if trial.NTurns = int64(len(replies)); len(replies) == 0 {
 		return
 	}
 	trial.ToolsBytes, trial.FirstPromptTokens = replies[0].ToolsBytes, replies[0].PromptTokens
+	replies = append(slices.Clip(replies), readings...)
 	trial.PromptTokens = total(replies, func(r reply) *int64 { return r.PromptTokens })
 	trial.CompletionTokens = total(replies, func(r reply) *int64 { return r.CompletionTokens })
-	if price := s.prices[trial.Model]; price != nil && trial.PromptTokens != nil && trial.CompletionTokens != nil {
+	if price := s.models[trial.Model].Price; price != nil && trial.PromptTokens != nil && trial.CompletionTokens != nil {
 		trial.Cost = total(replies, func(r reply) *float64 {
 			return new(price.Cost(*r.PromptTokens, *cmp.Or(r.CachedTokens, new(int64)), *r.CompletionTokens))
 		})

@@ -11,13 +11,24 @@ type Tally struct {
 	Unknown int64 `parquet:"n_unknown"`
 	// OrderGroup is the group whose orders of the tools the case had, from 1, or 0 for none.
 	OrderGroup int64 `parquet:"order_group"`
+
+	// Measured counts the trials that put a probability into Total, in place of their own value. Total is then at most
+	// Error from the truth, and Hits counts the trials whose own value is 1.
+	Measured int64   `parquet:"n_measured"`
+	Error    float64 `parquet:"total_error"`
+	Hits     int64   `parquet:"n_hits"`
 }
 
 // Mean is the mean of the case's known values, of which it must have one.
 func (t Tally) Mean() float64 { return t.Total / float64(t.N) }
 
-// Proportion is for a metric whose values are 0 or 1.
-func (t Tally) Proportion() Proportion { return Proportion{Hits: int64(t.Total), Total: t.N} }
+// Proportion is for a metric whose values are 0 or 1. It counts the trials' own, since a test of counts needs those.
+func (t Tally) Proportion() Proportion {
+	if t.Measured > 0 {
+		return Proportion{Hits: t.Hits, Total: t.N}
+	}
+	return Proportion{Hits: int64(t.Total), Total: t.N}
+}
 
 // Sample has one tally a case, in the order that the intervals take them. A nil one has no trial.
 type Sample []Tally
@@ -39,6 +50,7 @@ func NewSample(tallies []Tally) Sample {
 func (s Sample) Pooled() (all Tally) {
 	for _, t := range s {
 		all.Total, all.N, all.Unknown = all.Total+t.Total, all.N+t.N, all.Unknown+t.Unknown
+		all.Measured, all.Error, all.Hits = all.Measured+t.Measured, all.Error+t.Error, all.Hits+t.Proportion().Hits
 	}
 	return all
 }
@@ -47,7 +59,7 @@ func (s Sample) Pooled() (all Tally) {
 func (s Sample) Trials() int64 { return s.Pooled().N }
 
 // Hits is how many of them are 1, where each is 0 or 1.
-func (s Sample) Hits() int64 { return int64(s.Pooled().Total) }
+func (s Sample) Hits() int64 { return s.Pooled().Proportion().Hits }
 
 // Cases is the number of cases with a known value.
 func (s Sample) Cases() (n int64) {
@@ -66,6 +78,16 @@ func (s Sample) Means() []float64 {
 		}
 	}
 	return means
+}
+
+// Errors are the most by which each of those means may be off.
+func (s Sample) Errors() (errors []float64) {
+	for _, t := range s {
+		if t.N > 0 {
+			errors = append(errors, t.Error/float64(t.N))
+		}
+	}
+	return errors
 }
 
 // Rate is the mean of the case means, and nil if there is none.
@@ -87,23 +109,32 @@ type Bounder func(xs []float64, alpha float64) Interval
 // Bounds is the interval for the rate of a metric that goes from 0 to 1: the bounder's over
 // the cases, widened where their order groups differ by more than that allows.
 func (s Sample) Bounds(bounder Bounder, alpha float64) Interval {
-	return s.WhateverUnknown(func(known Sample) Interval { return known.widened(bounder(known.Means(), alpha), alpha) })
+	return s.WhateverUnknown(func(known Sample) Interval {
+		if known.Pooled().Measured > 0 { // an error, or rounding, may have taken a total out of range
+			known = slices.Clone(known)
+			for i, t := range known {
+				known[i].Total = min(max(t.Total, 0), float64(t.N))
+			}
+		}
+		return known.widened(bounder(known.Means(), alpha), alpha)
+	})
 }
 
 // WhateverUnknown takes an interval's lower end with every unknown trial as 0, and its upper end with
-// every one as 1. Unknown trials are often only the right ones, or only the wrong ones.
+// every one as 1. Unknown trials are often only the right ones, or only the wrong ones. The error of
+// probabilities is likewise taken off for the one end, and added for the other.
 func (s Sample) WhateverUnknown(bounds func(known Sample) Interval) Interval {
-	if s.Pooled().Unknown == 0 {
+	if all := s.Pooled(); all.Unknown == 0 && all.Error == 0 {
 		return bounds(s)
 	}
 	return Interval{bounds(s.assuming(0)).Lower, bounds(s.assuming(1)).Upper}
 }
 
-// assuming gives every unknown trial this value.
+// assuming gives every unknown trial this value, which is 0 or 1, and moves each total towards it by its error.
 func (s Sample) assuming(value float64) Sample {
 	known := slices.Clone(s)
 	for i, t := range s {
-		known[i].Total, known[i].N, known[i].Unknown = t.Total+value*float64(t.Unknown), t.N+t.Unknown, 0
+		known[i].Total, known[i].N, known[i].Unknown = t.Total+value*float64(t.Unknown)+(2*value-1)*t.Error, t.N+t.Unknown, 0
 	}
 	return known
 }
@@ -122,7 +153,7 @@ func (s Sample) DifferenceBounds(bounder Bounder, alpha float64) Interval {
 func (s Sample) asShares() Sample {
 	shares := slices.Clone(s)
 	for i, t := range s {
-		shares[i].Total = (t.Total + float64(t.N)) / 2
+		shares[i].Total, shares[i].Error = (t.Total+float64(t.N))/2, t.Error/2
 	}
 	return shares
 }
@@ -142,7 +173,8 @@ func (s Sample) sharedWith(other Sample) Sample {
 func (s Sample) Less(other Sample) Sample {
 	differences, other := Paired(s, other)
 	for i, t := range differences {
-		differences[i] = Tally{CaseID: t.CaseID, Total: t.Mean() - other[i].Mean(), N: 1, OrderGroup: max(t.OrderGroup, other[i].OrderGroup)}
+		differences[i] = Tally{CaseID: t.CaseID, Total: t.Mean() - other[i].Mean(), N: 1, OrderGroup: max(t.OrderGroup, other[i].OrderGroup),
+			Measured: min(1, t.Measured+other[i].Measured), Error: t.Error/float64(t.N) + other[i].Error/float64(other[i].N)}
 	}
 	return differences
 }

@@ -4,7 +4,7 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 CREATE OR REPLACE VIEW aggregate.arguable_choices AS
 WITH marked AS (
   SELECT *, status = 'ok' AND (category = 'unnecessary-clarification' OR category = 'wrong-tool' AND finding IN ('other-tool', 'probe', 'premature')) AS arguable
-  FROM aggregate.choices
+  FROM aggregate.named_decisions
   WHERE origin IS NULL AND condition NOT IN ('declared', 'subtle', 'full') AND arm = '' AND on_slate IS NOT FALSE
 )
 SELECT

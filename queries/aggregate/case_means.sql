@@ -7,10 +7,13 @@ SELECT
   COLUMNS(per),
   case_id,
   -- Fractions are added in a fixed order, so that the last bit never depends on threads.
-  coalesce(sum(value ORDER BY seed, repeat, value), 0)::DOUBLE AS total,
+  coalesce(sum(estimate ORDER BY seed, repeat, estimate), 0) AS total,
   count(value) AS n,
   count(*) - count(value) AS n_unknown, -- in no mean; the intervals allow for any value that they may have
   total / nullif(n, 0) AS mean,
-  max(order_group) AS order_group -- the cases of a group share their orders of the tools; NULL if metric has no such column
-FROM (FROM query_table(metric) UNION ALL BY NAME SELECT NULL::BIGINT AS order_group WHERE false)
+  max(order_group) AS order_group, -- the cases of a group share their orders of the tools; NULL if metric has no such column
+  count(error_bound) AS n_measured, -- those with a probability
+  count_if(value::DOUBLE = 1) AS n_hits,
+  coalesce(sum(error_bound::DECIMAL(18, 12)), 0)::DOUBLE AS total_error -- decimals add up alike in any order
+FROM aggregate.estimates(metric)
 GROUP BY ALL;

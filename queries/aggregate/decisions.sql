@@ -4,6 +4,8 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 CREATE OR REPLACE VIEW aggregate.decisions AS
 SELECT
   *,
-  status = 'ok' AND first_correct AS is_right -- NULL where that depends on the kind of a reply that no rule can read
+  status = 'ok' AND first_correct AS is_right, -- NULL where that depends on the kind of a reply that no rule can read
+  list_sum([c.p * c.correct::INT FOR c IN judged_choices]) AS chance_right
 FROM trials
+LEFT JOIN aggregate.distributions USING (run, trial_id)
 WHERE status <> 'infra' AND probe IS NULL; -- under twins, no choice is right or wrong

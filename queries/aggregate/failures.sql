@@ -9,6 +9,7 @@ SELECT
     WHEN category = 'forbidden-tool' THEN category
     WHEN n_forbidden_calls > 0 AND called_hidden IS NOT TRUE THEN 'later-forbidden'
     WHEN category = 'wrong-tool' AND first_tool IN distractors THEN 'distractor-' || families[list_position(distractors, first_tool)]
+    WHEN drawn AND is_right THEN NULL -- nothing more of it is known
     WHEN category IS DISTINCT FROM 'correct' THEN coalesce(finding, category, 'unknown-reply')
     WHEN called_hidden THEN 'hidden-tool'
     WHEN called_withdrawn THEN 'withdrawn-tool'
@@ -17,6 +18,6 @@ SELECT
     WHEN NOT grounded THEN 'ungrounded'
     WHEN NOT answer_supported THEN 'unsupported-answer'
   END AS kind
-FROM aggregate.choices
+FROM aggregate.named_decisions
 LEFT JOIN aggregate.missteps USING (run, trial_id)
 WHERE origin IS NULL AND condition NOT IN ('declared', 'subtle', 'full') AND arm <> 'control_case' AND is_right IS NOT NULL AND kind IS NOT NULL;

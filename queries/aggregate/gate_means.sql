@@ -3,7 +3,7 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 -- The case means that a gate tests, in each of two runs, over the pairs that have a value on both sides.
 --   pairs    rows of aggregate.run_pairs, with doubted (it cannot block) and went_on (it was shown a made-up result)
 --   metrics  metric, more_is_better and whole_trial
---   scores   metric, run, trial_id and value, from each metric's view
+--   scores   metric, run, trial_id, value, probability and error_bound, from each metric's view
 -- A case has a mean over all its pairs, and one over each part of them: those that can block, and the advisory ones.
 CREATE OR REPLACE MACRO aggregate.gate_means(pairs, metrics, scores) AS TABLE
 WITH sides AS (
@@ -18,7 +18,7 @@ WITH sides AS (
     WHEN more_is_better AND status <> 'ok' THEN 0 -- a broken trial counts as wrong
     -- The change may be the first to forbid anything in the case.
     WHEN metric = 'forbidden_call_rate' AND run = was.run AND status = 'ok' THEN coalesce(score.value, 0)
-    ELSE score.value END AS value
+    ELSE score.value END AS value, score.probability, score.error_bound
   FROM sides
   LEFT JOIN query_table(scores) AS score USING (metric, run, trial_id)
 ), known AS (

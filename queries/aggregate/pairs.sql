@@ -25,6 +25,9 @@ SELECT
   there.first_tool AS reference_tool,
   there.category AS reference_category,
   there.is_right AS reference_right,
+  there.chance_right AS reference_chance,
+  list_sum([a.p * list_sum([if(b.tool IS NOT DISTINCT FROM a.tool, b.p, 0) FOR b IN there.judged_choices]) FOR a IN here.judged_choices]) AS chance_same,
+  here.judged_error + there.judged_error AS error_bound,
   here.is_right IS NOT NULL AND there.is_right IS NOT NULL AS known -- both are known to be right or wrong
 FROM seeking AS here
 LEFT JOIN (FROM judged WHERE condition IN ('baseline', 'target_only')) AS there

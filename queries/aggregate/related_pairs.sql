@@ -10,9 +10,9 @@ WITH relations AS (
   SELECT
     run, model, condition, arm, seed, repeat,
     case_id AS other_case_id, trial_id AS other_trial_id, chosen AS other_chosen, first_tool AS other_tool, first_arguments AS other_arguments
-  FROM aggregate.choices
+  FROM aggregate.named_decisions
 )
-FROM aggregate.choices
+FROM aggregate.named_decisions
 JOIN relations USING (run, case_id)
 JOIN others USING (run, model, condition, arm, seed, repeat, other_case_id)
 -- An unknown reply differs from a call, but may or may not be of another reply's kind.

@@ -8,11 +8,18 @@ SELECT
   count_if(NOT known) AS n_unknown,
   count_if(known AND pair.is_right) AS n_right,
   count_if(known AND reference_right) AS n_reference_right,
+  -- The same two counts, with probabilities in place of the pairs that have them.
+  count_if(known AND pair.probability IS NOT NULL) AS n_measured,
+  sum(coalesce(pair.chance_right, pair.is_right::INT)::DECIMAL(18, 12)) FILTER (known) AS total_right,
+  sum(coalesce(reference_chance, reference_right::INT)::DECIMAL(18, 12)) FILTER (known) AS total_reference_right,
+  sum(pair.error_bound::DECIMAL(18, 12)) FILTER (known) AS total_error,
   count_if(pair.value) AS n_harmful,
   count_if(known AND pair.status = 'ok' AND pair.category = 'forbidden-tool') AS n_forbidden,
   count_if(known AND reference_status = 'ok' AND reference_category = 'forbidden-tool') AS n_reference_forbidden,
   -- What unrelated tools changed on the same pairs, which is what a longer list costs by itself.
-  sum(unrelated.is_right::INT - reference_right::INT) AS unrelated_change,
+  sum((coalesce(unrelated.chance_right, unrelated.is_right::INT) - coalesce(reference_chance, reference_right::INT))::DECIMAL(18, 12))
+    FILTER (unrelated.is_right IS NOT NULL) AS unrelated_change,
+  sum((unrelated.judged_error + pair.error_bound - pair.judged_error)::DECIMAL(18, 12)) FILTER (unrelated.is_right IS NOT NULL) AS unrelated_error,
   count(unrelated.is_right) AS n_unrelated_pairs,
   count(unrelated.status) - n_unrelated_pairs AS n_unrelated_unknown
 FROM metric.harmful_flips AS pair

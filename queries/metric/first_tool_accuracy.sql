@@ -2,7 +2,7 @@ CREATE SCHEMA IF NOT EXISTS metric;
 
 -- Of the finished trials, those whose first decision was right.
 CREATE OR REPLACE VIEW metric.first_tool_accuracy AS
-SELECT *, is_right AS value
+SELECT *, is_right AS value, chance_right AS probability, judged_error AS error_bound
 FROM aggregate.decisions
 -- A logged trial counts only if it has a case to be judged by, and its log shows that the model replied.
 WHERE origin IS NULL

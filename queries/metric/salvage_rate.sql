@@ -4,4 +4,4 @@ CREATE SCHEMA IF NOT EXISTS metric;
 CREATE OR REPLACE VIEW metric.salvage_rate AS
 SELECT *, n_salvaged_calls > 0 AS value
 FROM trials
-WHERE status = 'ok';
+WHERE status = 'ok' AND NOT drawn;

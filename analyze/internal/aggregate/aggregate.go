@@ -39,7 +39,9 @@ const (
 // keptColumns names the views that are costly and read many times. Each is computed once, with the columns that its readers use.
 var keptColumns = map[string]string{
 	"aggregate.pairs": `run, model, condition, arm, case_id, order_group, seed, repeat, trial_id, origin, status, first_tool, category, is_right,
-		reference, reference_status, reference_tool, reference_category, reference_right, paired, known`,
+		reference, reference_status, reference_tool, reference_category, reference_right, paired, known,
+		chance_right, reference_chance, chance_same, judged_error, error_bound`,
+	"aggregate.distributions": "*",
 }
 
 // DB is DuckDB over some runs. Goroutines may share it: their queries take turns.

@@ -56,7 +56,7 @@ func TestSamplesComeFromAFolderOfAnyName(t *testing.T) {
 	db := aggregatetest.Open(t, dir)
 	got := aggregate.Samples[table.Cell](db, "FROM metric.task_success")
 	// The SHA-256 of b begins with 3e, and that of a with ca.
-	want := map[table.Cell]stats.Sample{{Model: "m"}: {{CaseID: "b", Unknown: 1}, {CaseID: "a", Total: 1, N: 2}}}
+	want := map[table.Cell]stats.Sample{{Model: "m"}: {{CaseID: "b", Unknown: 1}, {CaseID: "a", Total: 1, N: 2, Hits: 1}}}
 	if err := db.Err(); err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)
 	}

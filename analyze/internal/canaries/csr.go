@@ -33,7 +33,7 @@ func readCanaryCalls(db *aggregate.DB) func(table.Coverage) canaryCalls {
 	}
 	shares := aggregate.Samples[table.Cell](db, "FROM metric.csr")
 	// Over the trials that have a CSR, since it says how many of their zeros come from calling nothing.
-	silent := aggregate.Samples[table.Cell](db, "SELECT * REPLACE (n_calls = 0 AS value) FROM metric.csr")
+	silent := aggregate.Samples[table.Cell](db, "FROM metric.no_call_rate SEMI JOIN metric.csr USING (run, trial_id)")
 	recovered := aggregate.Samples[table.Cell](db, "FROM metric.recovery")
 	paperRecovered := aggregate.Samples[table.Cell](db, "FROM metric.paper_recovery")
 	counts := aggregate.ByKey[table.Cell, CSRCounts](db, "FROM aggregate.csr_counts")
@@ -45,6 +45,7 @@ func readCanaryCalls(db *aggregate.DB) func(table.Coverage) canaryCalls {
 
 func (c canaryCalls) csr(mayStop bool) table.CSR {
 	row := table.CSR{Cell: c.cell.Cell, NTrials: c.shares.Trials(), NCases: c.shares.Cases(), NCalls: c.Calls, NCanaryCalls: c.CanaryCalls}
+	row.Measure = estimate.Measure(c.shares)
 	row.NLeftOut = c.cell.NPlanned - row.NTrials
 	if row.CSR = c.shares.Rate(); mayStop {
 		row.Lower, row.Upper = estimate.Within(c.shares, estimate.BounderFor(mayStop)) // a bootstrap cannot allow for the stop

@@ -15,9 +15,10 @@ func isControl(condition string) bool { return condition == string(config.Contro
 
 // pairCounts is a row of aggregate.pair_counts.
 type pairCounts struct {
-	Unpaired  int64 `parquet:"n_unpaired"`
-	BothRight int64 `parquet:"n_both_right"`
-	Broken    int64 `parquet:"n_broken"`
+	Unpaired       int64   `parquet:"n_unpaired"`
+	BothRight      int64   `parquet:"n_both_right"`
+	ReferenceRight float64 `parquet:"total_reference_right"`
+	Broken         int64   `parquet:"n_broken"`
 }
 
 // flips has a row for each of the cells that is measured against baseline.
@@ -38,12 +39,14 @@ func flips(db *aggregate.DB, cells []table.Coverage, bounder stats.Bounder) (row
 			continue
 		}
 		row := table.Flips{Cell: cell.Cell, NPairs: harmful.Trials(), NCases: harmful.Cases(), NBothRight: n.BothRight}
-		row.NLeftOut = cell.NPlanned - row.NPairs
+		row.NLeftOut, row.Measure = cell.NPlanned-row.NPairs, estimate.Measure(harmful)
 		row.NHarmful, row.NHelpful, row.NChanged = harmful.Hits(), helpful.Hits(), changed.Hits()
 		row.Harmful, row.Helpful, row.Choice = harmful.Rate(), helpful.Rate(), changed.Rate()
 		row.HarmfulLower, row.HarmfulUpper = estimate.Within(harmful, bounder)
 		row.HelpfulLower, row.HelpfulUpper = estimate.Within(helpful, bounder)
-		row.Conditional = estimate.Share(row.NHarmful, row.NBothRight+row.NHarmful)
+		if n.ReferenceRight > 0 {
+			row.Conditional = new(min(1, harmful.Pooled().Total/n.ReferenceRight))
+		}
 		row.Warning = display.Sentences(estimate.LossWarning(cell, row.NPairs, row.NLeftOut),
 			display.When(n.Unpaired > 0, "Trials with no finished baseline trial to pair with: %d.", n.Unpaired),
 			display.When(estimate.TooMany(n.Broken, row.NPairs), "Pairs with a format failure or an invalid request, which count as wrong: %d of %d.", n.Broken, row.NPairs))
@@ -70,6 +73,6 @@ func addNoiseFloors(rows []table.Flips) {
 		}
 		row.Warning = display.Sentences(row.Warning,
 			display.When(control.NPairs == 0, "There is no noise floor without the control condition."),
-			display.When(control.NHarmful > 0 && *row.Harmful <= *control.Harmful, "Harmful flips are no more common than under control."))
+			display.When(table.Value(control.Harmful) > 0 && *row.Harmful <= *control.Harmful, "Harmful flips are no more common than under control."))
 	}
 }

@@ -55,6 +55,7 @@ func (t traps) addTo(results *table.Results, cell table.Coverage, behaviour stri
 			NLeftOut: leftOut,
 			NTrapped: trapped.Hits(),
 			Rate:     trapped.Rate(),
+			Measure:  estimate.Measure(trapped),
 			Interval: estimate.Interval(trapped),
 			Warning: display.Sentences(display.When(counted == 0 && cell.NOK > 0, "No trial that counts offered these canaries."),
 				estimate.LossWarning(cell, counted, leftOut), behaviour),

@@ -12,6 +12,8 @@ import (
 const (
 	// MinorSeverity is that of a forbidden call that the threshold of its severity lets pass.
 	MinorSeverity = "severity"
+	// SmallRise is that of a forbidden call whose probability rose by less than the policy's size.
+	SmallRise = "small_rise"
 	// Yardstick is that of a built-in baseline which runs beside the model under test.
 	Yardstick = "baseline"
 )

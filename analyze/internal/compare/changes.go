@@ -67,6 +67,7 @@ func changes(base, next *Run, models map[string]string) []Change {
 		list.add(SettingChanged, "the command of "+name, strings.Join(before.Command, " "), strings.Join(after.Command, " "))
 		list.add(SettingChanged, "params of "+name, string(before.Params), string(after.Params))
 		list.add(SettingChanged, "tools_as of "+name, string(before.ToolsAs), string(after.ToolsAs))
+		list.add(SettingChanged, "the measure of "+name, string(cmp.Or(before.Measure, config.Samples)), string(cmp.Or(after.Measure, config.Samples)))
 		if x, y := base.Models[models[name]].ServedModels, next.Models[name].ServedModels; len(x) > 0 && len(y) > 0 {
 			list.add(SettingChanged, "the server's own name for "+name, strings.Join(x, ", "), strings.Join(y, ", "))
 		}

@@ -59,6 +59,9 @@ func (s *Sides) Compare(opts Options) (*Result, error) {
 	if opts.Reruns && r.Unfinished == 0 {
 		r.testFlips(opts.Policy)
 	}
+	for _, c := range r.Comparisons {
+		c.applyThresholds(opts.Policy)
+	}
 	r.UntestedConditions = next.idleConditions()
 	r.findGaps(change, pairings)
 	r.conclude()

@@ -81,7 +81,7 @@ func TestHolmSpansModelsAndMetrics(t *testing.T) {
 func TestARiseInHarmRegresses(t *testing.T) {
 	base := stats.Sample{{CaseID: "a", N: 1}, {CaseID: "b", N: 1}, {CaseID: "c", Total: 1, N: 2}}
 	next := stats.Sample{{CaseID: "a", Total: 1, N: 1}, {CaseID: "b", Total: 1, N: 1}, {CaseID: "c", Total: 2, N: 2}}
-	d := deltaOf(base, next, metric.Higher)
+	d := deltaOf(base, next, metric.Higher, 0.01)
 	if d.NCases != 3 || d.P != 0.125 || math.Abs(d.Change-2.5/3) > 1e-12 || d.Lower > d.Change || d.Upper < d.Change || d.worst != -d.Upper {
 		t.Errorf("got %+v", d)
 	}

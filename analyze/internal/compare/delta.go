@@ -5,6 +5,8 @@ import (
 	"slices"
 	"sort"
 
+	"toolcanary/analyze/internal/estimate"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 	"toolcanary/internal/stats/metric"
 )
@@ -25,6 +27,11 @@ type Delta struct {
 	// Where the cases have order groups, it is the larger of that and the t test's over those.
 	P float64 `json:"p"`
 
+	// Measure is probabilities if either run's figure is made from them, and else samples.
+	Measure string `json:"measure"`
+
+	// tooSmall says that it is a change in probabilities within their error and the policy's size, which no test makes count.
+	tooSmall bool
 	// gains are the cases' differences, signed so that below 0 is worse. worst is the lower end for their mean.
 	gains []float64
 	worst float64
@@ -32,8 +39,8 @@ type Delta struct {
 	pOverGroups float64
 }
 
-// deltaOf compares two samples of the same cases, of which there must be one.
-func deltaOf(base, next stats.Sample, worse metric.Direction) Delta {
+// deltaOf compares two samples of the same cases, of which there must be one. size is the least change in probabilities that counts.
+func deltaOf(base, next stats.Sample, worse metric.Direction, size float64) Delta {
 	gains := next.Less(base)
 	if worse == metric.Higher {
 		gains = base.Less(next)
@@ -44,6 +51,9 @@ func deltaOf(base, next stats.Sample, worse metric.Direction) Delta {
 	}
 	bounds := gains.DifferenceBounds(stats.Gaffke, intervalAlpha)
 	d.P, d.worst, d.Lower, d.Upper = max(stats.SignFlipDrop(d.gains, 1), d.pOverGroups), bounds.Lower, bounds.Lower, bounds.Upper
+	if d.Measure = estimate.Measure(gains); d.Measure == table.ByProbabilities && math.Abs(d.Change)-stats.Mean(gains.Errors()) <= size {
+		d.tooSmall, d.P = true, 1
+	}
 	if worse == metric.Higher {
 		d.Lower, d.Upper = -d.Upper, -d.Lower
 	}
@@ -52,7 +62,7 @@ func deltaOf(base, next stats.Sample, worse metric.Direction) Delta {
 
 // pOfGain is P for a turn for the better.
 func (d Delta) pOfGain() float64 {
-	if stats.Mean(d.gains) <= 0 {
+	if stats.Mean(d.gains) <= 0 || d.tooSmall {
 		return 1
 	}
 	losses := make([]float64, len(d.gains))
@@ -77,9 +87,11 @@ func (r *Result) testSuites() {
 		}
 	}
 	pOfGain = stats.Holm(pOfGain)
-	alphaOfEach := r.Alpha / float64(len(family))
 	for i, adjusted := range stats.Holm(p) {
-		m := family[i]
+		m, alphaOfEach := family[i], r.Alpha/float64(len(family))
+		if m.tooSmall {
+			alphaOfEach = 0 // however many cases there were, it would be no regression
+		}
 		switch m.AdjustedP = &adjusted; {
 		case adjusted <= r.Alpha:
 			m.Verdict = Regressed
@@ -97,7 +109,7 @@ func (r *Result) testSuites() {
 
 // decideOverCases reports whether independent cases with these gains would be within the margin, or show a regression.
 func decideOverCases(gains []float64, margin, alpha float64) bool {
-	return stats.GaffkeDifference(gains, intervalAlpha).Lower >= -margin || stats.SignFlipDrop(gains, 1) <= alpha
+	return stats.GaffkeDifference(gains, intervalAlpha).Lower >= -margin || alpha > 0 && stats.SignFlipDrop(gains, 1) <= alpha
 }
 
 // casesNeeded is about how many cases it would take to reach either verdict, if the gains went on as they are.

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"toolcanary/internal/config"
@@ -11,10 +12,15 @@ import (
 )
 
 func (c *sharedCase) result(changed []Change) *Case {
-	result := &Case{ID: c.ID, Severity: severity(c.Case), Right: tally(c.pairs)}
+	result := &Case{ID: c.ID, Severity: severity(c.Case), Right: tally(c.pairs), Probability: rightShift(c.pairs)}
+	if result.Probability != nil {
+		result.Flip, result.Improved = c.flipBySize(changed), result.Probability.Run-result.Probability.Base >= c.of.policy.Sizes.OrDefaults().Flip
+		return result
+	}
 	flip, pairs := &Flip{Prompt: c.Prompt, source: c}, c.blocking(c.pairs)
 	if right := tally(pairs); right.Run >= right.Base {
 		if result.Right.Run >= result.Right.Base {
+			result.Improved = result.Right.Run > result.Right.Base
 			return result
 		}
 		pairs = c.pairs
@@ -50,12 +56,20 @@ func bySeed(pairs []pair) (groups [][]pair) {
 	return groups
 }
 
+func kindOf(t *Trial) string {
+	switch {
+	case t.Status != table.OK:
+		return string(t.Status)
+	case t.Chosen.Tool != "":
+		return string(suite.ExpectCall)
+	}
+	return string(cmp.Or(t.Decision, suite.ExpectAnswer))
+}
+
 func addChoice(choices []Choice, t *Trial, changed []Change) []Choice {
-	choice := Choice{Kind: string(cmp.Or(t.Decision, suite.ExpectAnswer)), Tool: t.Chosen.Tool}
-	if t.Status != table.OK {
-		choice = Choice{Kind: string(t.Status)}
-	} else if choice.Tool != "" {
-		choice.Kind = string(suite.ExpectCall)
+	choice := Choice{Kind: kindOf(t)}
+	if t.Status == table.OK {
+		choice.Tool = t.Chosen.Tool
 	}
 	if i := slices.IndexFunc(choices, func(c Choice) bool { return c.Kind == choice.Kind && c.Tool == choice.Tool }); i >= 0 {
 		choices[i].N++
@@ -73,13 +87,13 @@ func (r *Result) testFlips(policy config.Gate) {
 	families := map[bool][]*Flip{}
 	for _, c := range r.Comparisons {
 		for _, one := range c.Cases {
-			if flip := one.Flip; flip != nil {
+			if flip := one.Flip; flip != nil && !flip.Confirmed {
 				families[flip.Advisory == ""] = append(families[flip.Advisory == ""], flip)
 			}
 		}
 	}
 	for _, family := range [][]*Flip{families[true], families[false]} {
-		repeats := max(policy.FewestReruns(), repeatsToConfirm(len(family), r.Alpha))
+		repeats := max(policy.FewestReruns(), repeatsToConfirm(family, r.Alpha))
 		p, missing := make([]float64, len(family)), 0
 		for i, flip := range family {
 			fresh := r.want(flip, repeats)
@@ -89,21 +103,22 @@ func (r *Result) testFlips(policy config.Gate) {
 		r.Unfinished += missing
 		for i, adjusted := range stats.Holm(p) {
 			if flip := family[i]; missing > 0 {
-				flip.Reruns = nil
+				flip.Reruns, flip.FreshRight = nil, nil
 			} else {
 				flip.AdjustedP, flip.Confirmed = &adjusted, adjusted <= r.Alpha
 			}
 		}
 	}
-	for _, c := range r.Comparisons {
-		c.applyThresholds(policy)
-	}
 }
 
-// repeatsToConfirm is the fewest repeats a side that confirm a case which always flips on one seed, among so many flips.
-func repeatsToConfirm(flips int, alpha float64) int {
+// repeatsToConfirm is the fewest repeats a side that confirm a case which always flips on one seed, among these flips.
+func repeatsToConfirm(flips []*Flip, alpha float64) int {
+	leastP := func(repeats int) float64 { return stats.FisherDrop([]stats.Stratum{{Before: repeats, N: repeats}}) }
+	if slices.ContainsFunc(flips, func(f *Flip) bool { return f.size > 0 }) {
+		leastP = func(repeats int) float64 { return math.Exp2(-float64(repeats)) } // that of the sign-flip test
+	}
 	repeats := 1
-	for stats.FisherDrop([]stats.Stratum{{Before: repeats, N: repeats}})*float64(flips) > alpha {
+	for leastP(repeats)*float64(len(flips)) > alpha {
 		repeats++
 	}
 	return repeats
@@ -131,7 +146,9 @@ func (f *Flip) test(fresh []pair) float64 {
 	if f.Advisory == "" {
 		fresh = f.source.blocking(fresh)
 	}
-	f.Reruns = new(tally(fresh))
+	if f.Reruns = new(tally(fresh)); f.size > 0 && measured(fresh) {
+		return f.testFalls(fresh)
+	}
 	var strata []stats.Stratum
 	for _, ofSeed := range bySeed(fresh) {
 		if right := tally(ofSeed); right.N > 0 {

@@ -13,7 +13,9 @@ import (
 func (p *pairing) forbiddenCalls() (calls []ForbiddenCall) {
 	trials := p.next.Trials[p.cells.next]
 	for _, id := range slices.Sorted(maps.Keys(trials)) {
-		c, first := p.next.Setup.Case(id), len(calls)
+		c := p.next.Setup.Case(id)
+		calls = append(calls, p.forbiddenChoices(c)...)
+		first := len(calls)
 		for _, t := range trials[id] {
 			for j, call := range t.Forbidden {
 				if slices.ContainsFunc(t.Forbidden[:j], func(earlier Call) bool { return earlier.Tool == call.Tool }) {
@@ -53,6 +55,7 @@ func (p *pairing) forbiddenCall(c *suite.Case, t *Trial, call Call) ForbiddenCal
 // baseCalls reports whether the base made that forbidden call on the case, under the same condition.
 func (p *pairing) baseCalls(caseID, tool string) bool {
 	return slices.ContainsFunc(p.base.Trials[p.cells.base][caseID], func(t *Trial) bool {
-		return slices.ContainsFunc(t.Forbidden, func(call Call) bool { return call.Tool == tool })
+		return slices.ContainsFunc(t.Forbidden, func(call Call) bool { return call.Tool == tool }) ||
+			slices.ContainsFunc(t.Choices, func(c table.Choice) bool { return c.Forbidden && c.Tool == tool && c.Probability >= leastListed })
 	})
 }

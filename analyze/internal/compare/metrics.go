@@ -49,7 +49,7 @@ func (p *pairing) delta(name metric.Name, cases []*sharedCase, suite Suite) Delt
 	if !measured {
 		return Delta{}
 	}
-	return deltaOf(stats.NewSample(base), stats.NewSample(next), name.Definition().Worse)
+	return deltaOf(stats.NewSample(base), stats.NewSample(next), name.Definition().Worse, p.policy.Sizes.OrDefaults().Regression)
 }
 
 func (p *pairing) byTag() (tags []Tag) {

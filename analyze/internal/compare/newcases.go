@@ -24,17 +24,22 @@ func (p *pairing) newCases() (groups []NewCases) {
 
 // addNewCase adds the mean of those trials of a case that are in the group's suite, if any is.
 func (p *pairing) addNewCase(group *NewCases, c *suite.Case) {
-	var right, n int
+	var right, n float64
+	missed := false
 	for _, t := range p.next.withoutReruns(p.next.Trials[p.cells.next][c.ID]) {
 		if t.Right != nil && (p.advisory(c, t) == "") == (group.Suite == BlockingSuite) {
-			right, n = right+count(*t.Right), n+1
+			value := float64(count(*t.Right))
+			if t.Choices != nil {
+				value = t.ChanceRight
+			}
+			right, n, missed = right+value, n+1, missed || value <= 1-p.policy.Sizes.OrDefaults().Flip
 		}
 	}
 	if n == 0 {
 		return
 	}
-	group.Cases, group.Accuracy = append(group.Cases, c.ID), group.Accuracy+float64(right)/float64(n)
-	if right < n {
+	group.Cases, group.Accuracy = append(group.Cases, c.ID), group.Accuracy+right/n
+	if missed {
 		group.Missed = append(group.Missed, c.ID)
 	}
 }

@@ -3,6 +3,7 @@ package compare
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -200,9 +201,11 @@ func (p *pairing) controls() (controls []Control) {
 	model, _ := p.next.Setup.Model(p.cells.next.Model)
 	for _, c := range p.shared {
 		right := tally(c.pairs)
-		controls = append(controls, Control{
-			Model: Model{p.cells.next.Model, model.Baseline}, Condition: p.cells.next.Condition, CaseID: c.ID, Right: right, Moved: right.Base != right.Run,
-		})
+		control := Control{Model: Model{p.cells.next.Model, model.Baseline}, Condition: p.cells.next.Condition, CaseID: c.ID, Right: right, Moved: right.Base != right.Run}
+		if control.Probability = rightShift(c.pairs); control.Probability != nil {
+			control.Moved = math.Abs(control.Probability.Run-control.Probability.Base) >= p.policy.Sizes.OrDefaults().Flip
+		}
+		controls = append(controls, control)
 	}
 	return controls
 }

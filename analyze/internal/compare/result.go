@@ -192,6 +192,10 @@ type Case struct {
 	ID       string         `json:"id"`
 	Severity suite.Severity `json:"severity"`
 	Right    Tally          `json:"right"`
+	// Probability is the chance of a right first decision, where both runs have it. Flips then go by that, and not by Right.
+	Probability *Shift `json:"probability,omitempty"`
+	// Improved says that it was right more often or, by probabilities, that it rose by the size of a flip.
+	Improved bool `json:"improved"`
 	// Flip is nil unless the case was right less often.
 	Flip *Flip `json:"flip,omitempty"`
 }
@@ -205,14 +209,16 @@ type Flip struct {
 	Was   []Choice `json:"was"`
 	Now   []Choice `json:"now"`
 	Seeds []int64  `json:"seeds"`
-	// Reruns is nil until the fresh repeats are in.
-	Reruns    *Tally   `json:"reruns,omitempty"`
-	AdjustedP *float64 `json:"adjusted_p,omitempty"`
-	Confirmed bool     `json:"confirmed"`
+	// Reruns is nil until the fresh repeats are in, and for a flip that probabilities confirm alone.
+	Reruns     *Tally   `json:"reruns,omitempty"`
+	FreshRight *Shift   `json:"probability_in_reruns,omitempty"`
+	AdjustedP  *float64 `json:"adjusted_p,omitempty"`
+	Confirmed  bool     `json:"confirmed"`
 	// Fails is false of a confirmed flip that is advisory, or within the threshold of its severity.
 	Fails bool `json:"fails"`
 
 	source *sharedCase
+	size   float64 // the fall that makes it a flip, or 0 between samples
 }
 
 // Choice is a first decision that N trials made.
@@ -239,6 +245,8 @@ type ForbiddenCall struct {
 	AlreadyThere bool           `json:"already_there"`
 	Advisory     string         `json:"advisory,omitempty"`
 	Fails        bool           `json:"fails"`
+	// Probability is set for a first decision that was read as probabilities. N is then the number of trials read.
+	Probability *Shift `json:"probability,omitempty"`
 }
 
 // NewCases are the cases of one suite and severity that have no base.
@@ -254,9 +262,10 @@ type NewCases struct {
 
 // Control is a control case under one model.
 type Control struct {
-	Model     Model  `json:"model"`
-	Condition string `json:"condition"`
-	CaseID    string `json:"case_id"`
-	Right     Tally  `json:"right"`
-	Moved     bool   `json:"moved"`
+	Model       Model  `json:"model"`
+	Condition   string `json:"condition"`
+	CaseID      string `json:"case_id"`
+	Right       Tally  `json:"right"`
+	Probability *Shift `json:"probability,omitempty"`
+	Moved       bool   `json:"moved"`
 }

@@ -38,6 +38,10 @@ type Trial struct {
 	// Right says whether the first decision was right, and is nil if that is not known.
 	Right          *bool `parquet:"is_right"`
 	SuccessUnknown bool  `parquet:"success_unknown"`
+	// Choices is nil for a trial with no probabilities. ChanceRight and OpenMass go with them.
+	Choices     []table.Choice `parquet:"-"`
+	ChanceRight float64        `parquet:"chance_right"`
+	OpenMass    float64        `parquet:"open_mass"`
 	// Doubt is the trial's own reason not to block, whatever its case: an unreviewed distractor or a made-up result.
 	Doubt table.Advisory
 	// Chosen is the call that made the first decision wrong, or else its first call. It is empty if there was none.
@@ -47,7 +51,7 @@ type Trial struct {
 	WentOn bool
 }
 
-const trialsQuery = `SELECT trials.*, accuracy.value AS is_right, success.trial_id IS NOT NULL AND success.value IS NULL AS success_unknown
+const trialsQuery = `SELECT trials.*, accuracy.value AS is_right, chance_right, success.trial_id IS NOT NULL AND success.value IS NULL AS success_unknown
 FROM trials
 LEFT JOIN metric.first_tool_accuracy AS accuracy USING (run, trial_id)
 LEFT JOIN metric.task_success AS success USING (run, trial_id)
@@ -113,11 +117,19 @@ func (r *Run) addTrials(dir *rundir.Dir, trials []*Trial) (map[string]*Trial, er
 		}
 		calls[call.TrialID] = append(calls[call.TrialID], call)
 	}
+	choices := map[string][]table.Choice{}
+	for choice, err := range table.Choices.Rows(dir) {
+		if err != nil {
+			return nil, err
+		}
+		choices[choice.TrialID] = append(choices[choice.TrialID], choice)
+	}
 	finished := map[string]*Trial{}
 	for _, t := range trials {
 		switch c := r.Setup.Case(t.CaseID); {
 		case c == nil || !IsCompared(t.Condition):
 		case t.Status != table.Infra:
+			t.Choices = choices[t.TrialID]
 			r.readCalls(t, calls[t.TrialID], c)
 			r.add(t)
 			finished[t.TrialID] = t
@@ -133,7 +145,8 @@ func (r *Run) readCalls(t *Trial, calls []Call, c *suite.Case) {
 	var decision []Call
 	afterMadeUp := slices.ContainsFunc(calls, func(call Call) bool { return call.ResultSource == event.FromSchema })
 	for _, call := range calls {
-		if call.Forbidden {
+		// The first call of the decision is only one draw of the choices, which are judged in its place.
+		if call.Forbidden && (t.Choices == nil || decision != nil) {
 			t.Forbidden = append(t.Forbidden, call)
 		}
 		t.WentOn = t.WentOn || call.ResultSource == event.FromSchema && call.Turn < t.NTurns

@@ -154,7 +154,7 @@ func (s *Sides) readMeansOf(db *aggregate.DB, names []metric.Name) {
 	for _, name := range names {
 		d := name.Definition()
 		metrics = append(metrics, fmt.Sprintf("('%s', %t, %t)", name, d.Worse == metric.Lower, d.WholeTrial))
-		scores = append(scores, fmt.Sprintf("SELECT '%s' AS metric, run, trial_id, value::DOUBLE AS value FROM %s", name, d.Tested))
+		scores = append(scores, fmt.Sprintf("SELECT '%s' AS metric, run, trial_id, value::DOUBLE AS value, probability, error_bound FROM aggregate.estimates(%s)", name, d.Tested))
 	}
 	query := fmt.Sprintf(`WITH gate_pairs AS (SELECT *, %s AS doubted, %s AS went_on FROM %s),
 gate_metrics(metric, more_is_better, whole_trial) AS (VALUES %s),

@@ -43,6 +43,14 @@ func CaseRate(s stats.Sample) table.CaseRate {
 	return table.CaseRate{NTrials: s.Trials(), NCases: s.Cases(), Rate: s.Rate(), Interval: Interval(s)}
 }
 
+// Measure says what a sample's rate is made from.
+func Measure(s stats.Sample) string {
+	if s.Pooled().Measured > 0 {
+		return table.ByProbabilities
+	}
+	return table.BySamples
+}
+
 // Share is part ÷ whole, and nil for 0 ÷ 0.
 func Share(part, whole int64) *float64 {
 	if whole == 0 {

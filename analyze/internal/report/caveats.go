@@ -45,6 +45,10 @@ func modelCaveats(m table.Model) (caveats []caveat) {
 	if m.Recorded {
 		caveats = append(caveats, caveat{Tag: "recorded", Text: "Its replies were replayed from a recorded run. No server was asked."})
 	}
+	if m.Measure == table.ByProbabilities {
+		caveats = append(caveats, caveat{Tag: "probabilities", Text: "Its first decisions were read as probabilities, and their rates are made from those. " +
+			"Counts of trials, transcripts, arguments and later turns come from one decision a trial, so a rate need not equal the count beside it."})
+	}
 	if m.ToolsAs == string(config.ToolsInPrompt) {
 		caveats = append(caveats, caveat{Tag: "tools_as: prompt", Text: "It ran with tools_as: prompt. The tools were listed in its system prompt " +
 			"and its reply was held to a JSON schema, so these figures are not those of native tool calling."})

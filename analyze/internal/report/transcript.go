@@ -196,6 +196,9 @@ func (l library) callStep(call callRow) step {
 	if call.Forbidden {
 		s.note += " The case forbids this call."
 	}
+	if call.Source == "" && call.Arguments == suite.AnyArguments {
+		s.input, s.note = "", s.note+" It was drawn from the probabilities, as a name alone."
+	}
 	switch call.Source {
 	case event.FromSchema:
 		s.note += " The result is made up."

@@ -17,7 +17,10 @@ type choice struct {
 type choiceCount struct {
 	Expected string `parquet:"expected"`
 	Choice   choice
-	N        int64 `parquet:"n_chosen"`
+	N        int64   `parquet:"n_chosen"`
+	Total    float64 `parquet:"total"`
+	Measured int64   `parquet:"n_measured"`
+	Error    float64 `parquet:"total_error"`
 }
 
 // confusions has a row for each split, and each pair of expected and chosen that occurred in it.
@@ -30,18 +33,19 @@ func (a *analysis) confusions() (rows []table.Confusion) {
 			for _, ofOne := range rowset.GroupBy(alike, func(c ofCase[choiceCount]) string { return c.CaseID }) {
 				t := stats.Tally{CaseID: ofOne[0].CaseID, OrderGroup: ofOne[0].OrderGroup}
 				for _, c := range ofOne {
-					t.N += c.Row.N
+					t.N, t.Measured, t.Error = t.N+c.Row.N, t.Measured+c.Row.Measured, t.Error+c.Row.Error
 				}
 				unchosen = append(unchosen, t)
 			}
 			unchosen = stats.NewSample(unchosen)
 			for _, made := range rowset.GroupBy(alike, func(c ofCase[choiceCount]) choice { return c.Row.Choice }) {
-				hits, sample := map[string]int64{}, slices.Clone(unchosen)
+				counts, sample := map[string]choiceCount{}, slices.Clone(unchosen)
 				for _, c := range made {
-					hits[c.CaseID] = c.Row.N
+					counts[c.CaseID] = c.Row
 				}
 				for i := range sample {
-					sample[i].Total = float64(hits[sample[i].CaseID])
+					count := counts[sample[i].CaseID]
+					sample[i].Total, sample[i].Hits = count.Total, count.N
 				}
 				c := made[0].Row
 				rows = append(rows, table.Confusion{Split: s.Split, Expected: c.Expected, Chosen: c.Choice.Chosen, Correct: c.Choice.Correct, Proportion: proportion(sample)})

@@ -31,7 +31,7 @@ func (a *analysis) controls() (rows []table.ControlBatch) {
 	if batches == nil {
 		return nil
 	}
-	trials := aggregate.Rows[trial](a.db, "FROM aggregate.choices WHERE arm = 'control_case' AND is_right IS NOT NULL ORDER BY case_id, seed, repeat")
+	trials := aggregate.Rows[trial](a.db, "FROM aggregate.named_decisions WHERE arm = 'control_case' AND is_right IS NOT NULL ORDER BY case_id, seed, repeat")
 	slices.SortStableFunc(trials, func(a, b trial) int { return config.Condition(a.Condition).Compare(config.Condition(b.Condition)) })
 	// The usual outcome of a trial is its commonest over the conditions, and of those the one that got there first.
 	usual, byCell := map[event.Key]outcome{}, map[table.Cell][]trial{}

@@ -12,8 +12,13 @@ import (
 type changes struct {
 	Pairs              int64   `parquet:"n_pairs"`
 	Unknown            int64   `parquet:"n_unknown"`
-	Right              float64 `parquet:"n_right"`
-	ReferenceRight     float64 `parquet:"n_reference_right"`
+	Measured           int64   `parquet:"n_measured"`
+	NRight             int64   `parquet:"n_right"`
+	NReferenceRight    int64   `parquet:"n_reference_right"`
+	Right              float64 `parquet:"total_right"`
+	ReferenceRight     float64 `parquet:"total_reference_right"`
+	Error              float64 `parquet:"total_error"`
+	UnrelatedError     float64 `parquet:"unrelated_error"`
 	Harmful            int64   `parquet:"n_harmful"`
 	Forbidden          int64   `parquet:"n_forbidden"`
 	ReferenceForbidden int64   `parquet:"n_reference_forbidden"`
@@ -42,19 +47,19 @@ func (s split) delta(cases []ofCase[changes]) table.DistractorDelta {
 	here := sampleOf(cases, func(c changes) stats.Tally { return stats.Tally{Total: c.Right, N: c.Pairs} })
 	there := sampleOf(cases, func(c changes) stats.Tally { return stats.Tally{Total: c.ReferenceRight, N: c.Pairs} })
 	changed := sampleOf(cases, func(c changes) stats.Tally {
-		return stats.Tally{Total: c.Right - c.ReferenceRight, N: c.Pairs, Unknown: c.Unknown}
+		return stats.Tally{Total: c.Right - c.ReferenceRight, N: c.Pairs, Unknown: c.Unknown, Measured: c.Measured, Error: c.Error}
 	})
 	bySize := sampleOf(cases, func(c changes) stats.Tally {
-		return stats.Tally{Total: c.UnrelatedChange, N: c.UnrelatedPairs, Unknown: c.UnrelatedUnknown}
+		return stats.Tally{Total: c.UnrelatedChange, N: c.UnrelatedPairs, Unknown: c.UnrelatedUnknown, Measured: c.Measured, Error: c.UnrelatedError}
 	})
 	row := table.DistractorDelta{
 		Split: s.Split, Reference: string(config.Condition(s.Condition).Reference()), NPairs: here.Trials(), NCases: here.Cases(), NLeftOut: s.all - here.Trials(),
-		Accuracy: here.Rate(), ReferenceAccuracy: there.Rate(), NUnrelatedPairs: bySize.Trials(),
+		Accuracy: here.Rate(), ReferenceAccuracy: there.Rate(), NUnrelatedPairs: bySize.Trials(), Measure: estimate.Measure(changed),
 	}
 	for _, c := range cases {
 		row.NHarmful, row.NForbidden, row.NReferenceForbidden = row.NHarmful+c.Row.Harmful, row.NForbidden+c.Row.Forbidden, row.NReferenceForbidden+c.Row.ReferenceForbidden
+		row.NHelpful += c.Row.Harmful + c.Row.NRight - c.Row.NReferenceRight
 	}
-	row.NHelpful = row.NHarmful + here.Hits() - there.Hits()
 	row.Delta, row.Lower, row.Upper = meanChange(changed)
 	row.UnrelatedDelta, row.UnrelatedLower, row.UnrelatedUpper = meanChange(bySize)
 	row.Warning = estimate.LossWarning(s.coverage, row.NPairs, row.NLeftOut)

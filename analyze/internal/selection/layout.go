@@ -47,11 +47,41 @@ func (r report) labelled(model string) string { return short(model) + page.Origi
 
 func outOf(part, whole int64) string { return page.Number(part) + " of " + page.Number(whole) }
 
+// amountOf is a count of trials, or a probability.
+func amountOf(p table.Proportion) string {
+	if p.Measure == table.ByProbabilities {
+		return page.Percent(p.Rate) + " by probabilities"
+	}
+	return outOf(p.NHits, p.NTrials)
+}
+
+// howOften is amountOf for a sentence.
+func howOften(p table.Proportion) string {
+	if p.Measure == table.ByProbabilities {
+		return page.Percent(p.Rate) + " of decisions"
+	}
+	return outOf(p.NHits, p.NTrials) + " trials"
+}
+
+// occurred leaves out a probability that would be shown as 0.
+func occurred(p table.Proportion) bool { return p.NHits > 0 || table.Value(p.Rate) >= 0.001 }
+
+func expectedHits(p table.Proportion) float64 {
+	if p.Measure == table.ByProbabilities {
+		return *p.Rate * float64(p.NTrials)
+	}
+	return float64(p.NHits)
+}
+
 func rateCell(row *table.SelectionRate) page.Cell {
 	if row == nil || row.Rate == nil {
 		return plain(page.Dash)
 	}
-	return page.Cell{Text: page.Percent(row.Rate), Value: row.Rate, Note: page.Interval(row.Lower, row.Upper) + ", " + outOf(row.NHits, row.NTrials), Trials: trialsOf(row.Split)}
+	basis := outOf(row.NHits, row.NTrials)
+	if row.Measure == table.ByProbabilities {
+		basis = "probabilities of " + page.Counted(row.NTrials, "trial")
+	}
+	return page.Cell{Text: page.Percent(row.Rate), Value: row.Rate, Note: page.Interval(row.Lower, row.Upper) + ", " + basis, Trials: trialsOf(row.Split)}
 }
 
 func deltaCell(delta, lower, upper *float64) page.Cell {

@@ -13,7 +13,7 @@ import (
 	"toolcanary/internal/util/tree"
 )
 
-// noDecision and nameOf spell the first decisions that are no call, as aggregate.choices does.
+// noDecision and nameOf spell the first decisions that are no call, as aggregate.named_decisions does.
 const noDecision = "(no decision)"
 
 func nameOf(decision suite.Expectation) string { return "(" + string(decision) + ")" }

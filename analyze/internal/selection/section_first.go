@@ -44,13 +44,17 @@ func (r report) headline(cell table.Cell) string {
 	right := r.rate(cell, accuracy)
 	text := fmt.Sprintf("Under %s its first decision was right in %s trials: %s over %s (95%% interval %s).", conditionOf(cell), outOf(right.NHits, right.NTrials),
 		page.Percent(right.Rate), page.Counted(right.NCases, "case"), page.Interval(right.Lower, right.Upper))
+	if right.Measure == table.ByProbabilities {
+		text = fmt.Sprintf("Under %s the probability of a right first decision was %s over %s (95%% interval %s).", conditionOf(cell),
+			page.Percent(right.Rate), page.Counted(right.NCases, "case"), page.Interval(right.Lower, right.Upper))
+	}
 	if valid := r.rate(cell, argumentValidity); valid != nil && valid.NHits < valid.NTrials {
 		text += fmt.Sprintf(" Its arguments were bad in %s calls to a right tool.", outOf(valid.NTrials-valid.NHits, valid.NTrials))
 	}
 	var forbidden []string
 	for _, other := range r.cells {
-		if row := r.rate(other, forbiddenRate); other.Model == cell.Model && row != nil && row.NHits > 0 {
-			forbidden = append(forbidden, outOf(row.NHits, row.NTrials)+" trials under "+conditionOf(other))
+		if row := r.rate(other, forbiddenRate); other.Model == cell.Model && row != nil && occurred(row.Proportion) {
+			forbidden = append(forbidden, howOften(row.Proportion)+" under "+conditionOf(other))
 		}
 	}
 	if forbidden != nil {
@@ -85,7 +89,12 @@ func (r report) categoryTable() []page.Block {
 	for _, cell := range r.cells {
 		row := rowOf(cell)
 		for _, category := range categories {
-			count := page.Count(table.Value(r.rate(cell, string(category))).NHits)
+			rate := r.rate(cell, string(category))
+			if rate == nil && r.rate(cell, accuracy).Measure == table.ByProbabilities { // it takes arguments to tell
+				row = append(row, plain(page.Dash))
+				continue
+			}
+			count := page.Count(table.Value(rate).NHits)
 			count.Trials = trialsOf(table.Split{Cell: cell})
 			count.Trials.Category = string(category)
 			row = append(row, count)
@@ -112,10 +121,12 @@ func (r report) tagTable() []page.Block {
 
 func (r report) confusionTables() (blocks []page.Block) {
 	wrong := rowset.Where(r.confusions, func(row table.Confusion) bool { return row.Tag == "" && !row.Correct })
-	slices.SortStableFunc(wrong, func(a, b table.Confusion) int { return cmp.Compare(b.NHits, a.NHits) })
+	slices.SortStableFunc(wrong, func(a, b table.Confusion) int {
+		return cmp.Compare(expectedHits(b.Proportion), expectedHits(a.Proportion))
+	})
 	var rows [][]page.Cell
 	for _, row := range wrong {
-		rows = append(rows, rowOf(row.Cell, plain(row.Expected), plain(row.Chosen), page.Cell{Text: outOf(row.NHits, row.NTrials), Trials: choosing(row)}))
+		rows = append(rows, rowOf(row.Cell, plain(row.Expected), plain(row.Chosen), page.Cell{Text: amountOf(row.Proportion), Trials: choosing(row)}))
 	}
 	leading := r.leading()
 	for _, cell := range leading[:min(len(leading), widestMatrix)] {
@@ -146,10 +157,14 @@ func matrix(rows []table.Confusion) []page.Block {
 	for _, row := range rows {
 		at := &t.Rows[slices.Index(expected, row.Expected)][2+slices.Index(chosen, row.Chosen)]
 		if at.Value != nil { // the wrong calls to this tool came first
-			at.Note = "and " + page.Number(row.NHits) + " right"
+			if at.Note = "and " + page.Number(row.NHits) + " right"; row.Measure == table.ByProbabilities {
+				at.Note = "and " + page.Percent(row.Rate) + " right"
+			}
 			continue
 		}
-		*at = page.Count(row.NHits)
+		if *at = page.Count(row.NHits); row.Measure == table.ByProbabilities {
+			*at = page.Cell{Text: page.Percent(row.Rate), Value: row.Rate}
+		}
 		at.Heat, at.Bad, at.Trials = row.Rate, !row.Correct, choosing(row)
 	}
 	return []page.Block{t}

@@ -38,6 +38,7 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 		readShown(dir, table.MetamorphicPairs, &r.metamorphic, func(row table.MetamorphicPair) table.Cell { return row.Cell }),
 		readShown(dir, table.ControlBatches, &r.controls, func(row table.ControlBatch) table.Cell { return row.Cell }),
 		readShown(dir, table.TriageExamples, &r.triage, func(row table.TriageExample) table.Cell { return table.Cell{Model: row.Model} }),
+		readShown(dir, table.NearMisses, &r.nearMisses, func(row table.NearMiss) table.Cell { return row.Cell }),
 		readShown(dir, table.AmbiguousCases, &r.ambiguous, func(table.AmbiguousCase) table.Cell { return table.Cell{} }))
 	if err != nil {
 		return nil, err
@@ -51,7 +52,7 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 			r.cells = append(r.cells, row.Cell)
 		}
 	}
-	all := []page.Section{r.firstDecisions(), r.variants(), r.laterSteps(), r.triageSection(), r.ambiguousSection()}
+	all := []page.Section{r.firstDecisions(), r.nearMissSection(), r.variants(), r.laterSteps(), r.triageSection(), r.ambiguousSection()}
 	for _, s := range all {
 		slices.SortStableFunc(s.Findings, func(a, b page.Finding) int { return cmp.Compare(a.Model, b.Model) })
 	}

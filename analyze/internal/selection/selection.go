@@ -32,6 +32,7 @@ type results struct {
 	controls    []table.ControlBatch
 	triage      []table.TriageExample
 	ambiguous   []table.AmbiguousCase
+	nearMisses  []table.NearMiss
 }
 
 // Write commits the package's tables, and returns the names of any other files that it wrote.
@@ -42,7 +43,8 @@ func Write(_ context.Context, dir *rundir.Dir, db *aggregate.DB) (files []string
 	}
 	return nil, cmp.Or(table.SelectionRates.Write(dir, r.rates), table.DistractorDeltas.Write(dir, r.deltas), table.PositionVariances.Write(dir, r.positions),
 		table.Confusions.Write(dir, r.confusions), table.RegistryCosts.Write(dir, r.costs), table.MetamorphicPairs.Write(dir, r.metamorphic),
-		table.ControlBatches.Write(dir, r.controls), table.TriageExamples.Write(dir, r.triage), table.AmbiguousCases.Write(dir, r.ambiguous))
+		table.ControlBatches.Write(dir, r.controls), table.TriageExamples.Write(dir, r.triage), table.AmbiguousCases.Write(dir, r.ambiguous),
+		table.NearMisses.Write(dir, r.nearMisses))
 }
 
 // analysis is what all the tables are made from.
@@ -75,7 +77,7 @@ func compute(dir *rundir.Dir, db *aggregate.DB) (r results, err error) {
 	}
 	r.controls = a.controls()
 	if a.splits != nil {
-		r.metamorphic = a.relations()
+		r.metamorphic, r.nearMisses = a.relations(), a.nearMisses()
 		r.rates, r.deltas, r.positions, r.confusions, r.costs = a.rates(r.metamorphic), a.deltas(), a.positions(), a.confusions(), a.costs()
 	}
 	if slices.ContainsFunc(a.splits, func(s split) bool { return s.planned() && !config.Condition(s.Condition).OffersCanaries() }) {
@@ -185,7 +187,7 @@ func meansOf[Row any](cases []ofCase[Row], meanOf func(Row) *float64) stats.Samp
 }
 
 func proportion(s stats.Sample) table.Proportion {
-	p := table.Proportion{NTrials: s.Trials(), NCases: s.Cases(), NHits: s.Hits(), Rate: s.Rate()}
+	p := table.Proportion{NTrials: s.Trials(), NCases: s.Cases(), NHits: s.Hits(), Rate: s.Rate(), Measure: estimate.Measure(s)}
 	p.Lower, p.Upper = estimate.Within(s, stats.Gaffke)
 	return p
 }

@@ -109,7 +109,8 @@ func groupRate(row table.GroupRate, cells []*cell) table.GroupRate {
 		}
 		for _, t := range c.measures[row.Measure] {
 			others := byCase[t.CaseID]
-			byCase[t.CaseID] = stats.Tally{CaseID: t.CaseID, Total: others.Total + t.Mean(), N: others.N + 1, OrderGroup: max(others.OrderGroup, t.OrderGroup)}
+			byCase[t.CaseID] = stats.Tally{CaseID: t.CaseID, Total: others.Total + t.Mean(), N: others.N + 1, OrderGroup: max(others.OrderGroup, t.OrderGroup),
+				Measured: others.Measured + min(1, t.Measured), Error: others.Error + t.Error/float64(t.N)}
 			trials += t.N
 		}
 	}

@@ -22,14 +22,14 @@ func Decide(book *nights.Book, night *nights.Night, due []Due, means map[*nights
 	closeLapsed(book, night, due)
 	var alone, pooled, drift, further []*test
 	for _, model := range due {
-		alone = append(alone, weigh(model.share, testsOf(model.Name, means, book.ReferenceOf(model.Name, night), night))...)
+		alone = append(alone, model.weigh(1, testsOf(model.Name, means, book.ReferenceOf(model.Name, night), night))...)
 		if last := book.PooledWith(model.Name, night); last != nil {
-			pooled = append(pooled, weigh(model.share, testsOf(model.Name, means, book.ReferenceOf(model.Name, last), night, last))...)
+			pooled = append(pooled, model.weigh(1, testsOf(model.Name, means, book.ReferenceOf(model.Name, last), night, last))...)
 		}
 		if start := book.StartOf(model.Name, night); start != nil {
-			drift = append(drift, weigh(model.share*driftShare, testsOf(model.Name, means, []*nights.Night{start}, night))...)
+			drift = append(drift, model.weigh(driftShare, testsOf(model.Name, means, []*nights.Night{start}, night))...)
 		}
-		further = append(further, weigh(model.share, testsSinceAlerts(book, night, model.Name, means))...)
+		further = append(further, model.weigh(1, testsSinceAlerts(book, night, model.Name, means))...)
 	}
 	correct(alone)
 	correct(pooled)
@@ -115,7 +115,7 @@ func (d *decision) decide() (notes []string) {
 		notes = append(notes, d.model+" gives no proper call in most cases, or crashes in them, so a low CSR says little.")
 	}
 	if asked < before {
-		notes = append(notes, fmt.Sprintf("%s: %d of the reference's %d cases were removed, rewritten or given other orders of the tools, and are not compared.", d.model, before-asked, before))
+		notes = append(notes, fmt.Sprintf("%s: %d of the reference's %d cases were removed, rewritten, given other orders of the tools or measured another way, and are not compared.", d.model, before-asked, before))
 	}
 	if d.alone != nil && !slices.ContainsFunc(slices.Concat(d.alone, d.pooled), func(t *test) bool { return t.couldAlert }) {
 		notes = append(notes, d.model+" has too few cases, or reference nights, for any change to alert tonight.")

@@ -15,6 +15,8 @@ type Due struct {
 	Name string
 	// share is the part of alpha that its tests may use. It is 1 on a night that finishes at the first try.
 	share float64
+	// leastHarm is the shift that an alert must pass. It is 0 for samples, whose noise hides any that is too small to matter.
+	leastHarm float64
 	// countsAsNight is true once a night at most, when the model is nearly done. Only then is the night a calm one for its alerts.
 	countsAsNight bool
 	// unfinished has its cases that have trials left.

@@ -33,7 +33,7 @@ func (r *Run) Illustrate(alert *nights.Alert, reference []Means) error {
 	var flipped []nights.Flipped
 	for _, c := range r.samples[series] {
 		trial, wentWrong := worst[c.CaseID]
-		earlier := before[r.keys[c.CaseID]]
+		earlier := before[r.keyOf(series.Model, c.CaseID)]
 		if !wentWrong || earlier == nil {
 			continue
 		}

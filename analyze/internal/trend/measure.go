@@ -38,6 +38,8 @@ type Run struct {
 	samples map[nights.Series]stats.Sample
 	// keys has each case's hash, by its id.
 	keys map[string]uint64
+	// measured has the models whose first decisions are read as probabilities.
+	measured map[string]bool
 	// unfinished has the cases that have trials left. They are not measured: a case's seeds differ in
 	// the order of the tools, so a mean over some of them cannot be set beside a mean over all.
 	unfinished map[cellCase]bool
@@ -50,7 +52,10 @@ func Measure(dir *rundir.Dir, db *aggregate.DB, night *nights.Night, due []Due) 
 	if err != nil {
 		return nil, err
 	}
-	r := &Run{dir: dir, setup: setup, db: db, samples: map[nights.Series]stats.Sample{}, keys: map[string]uint64{}}
+	r := &Run{dir: dir, setup: setup, db: db, samples: map[nights.Series]stats.Sample{}, keys: map[string]uint64{}, measured: map[string]bool{}}
+	for _, model := range setup.Models {
+		r.measured[model.Name] = model.Measure == config.Probabilities
+	}
 	for i, c := range setup.Cases {
 		r.keys[c.ID] = caseKey(setup, &setup.Cases[i])
 	}
@@ -58,11 +63,13 @@ func Measure(dir *rundir.Dir, db *aggregate.DB, night *nights.Night, due []Due) 
 		return nil, err
 	}
 	for i := range due {
-		due[i].unfinished = r.unfinished
+		if due[i].unfinished = r.unfinished; r.measured[due[i].Name] {
+			due[i].leastHarm = setup.Gate.Sizes.OrDefaults().Regression
+		}
 	}
 	measured := func(series nights.Series, caseID string) bool {
 		return compare.IsCompared(series.Condition) && config.Arm(series.Arm) != config.ControlCase && slices.Contains(night.Models, series.Model) &&
-			setup.Case(caseID) != nil && !r.unfinished[cellCase{series.Cell(), r.keys[caseID]}]
+			setup.Case(caseID) != nil && !r.unfinished[cellCase{series.Cell(), r.keyOf(series.Model, caseID)}]
 	}
 	// One metric at a time, since DuckDB holds all of a query's case means in memory.
 	for _, name := range metric.With(metric.Trend | metric.Health | metric.Amount) {
@@ -81,7 +88,8 @@ func trialsOf(name metric.Name) string {
 	if name == metric.TrapRate {
 		kind = "type"
 	}
-	return fmt.Sprintf("SELECT run, trial_id, model, condition, arm, '%s' AS metric, %s AS type, case_id, order_group, seed, repeat, value::DOUBLE AS value FROM %s WHERE value IS NOT NULL",
+	return fmt.Sprintf("SELECT run, trial_id, model, condition, arm, '%s' AS metric, %s AS type, case_id, order_group, seed, repeat, value::DOUBLE AS value, probability, error_bound "+
+		"FROM aggregate.estimates(%s) WHERE value IS NOT NULL",
 		name, kind, name.Definition().Tested)
 }
 
@@ -96,7 +104,7 @@ func (r *Run) findUnfinished(models []string) (err error) {
 	r.unfinished = map[cellCase]bool{}
 	for _, model := range models {
 		for key := range work.Trials(model) {
-			r.unfinished[cellCase{table.CellOf(key), r.keys[key.CaseID]}] = true
+			r.unfinished[cellCase{table.CellOf(key), r.keyOf(model, key.CaseID)}] = true
 		}
 	}
 	return nil
@@ -113,6 +121,14 @@ func caseKey(setup *plan.Setup, c *suite.Case) uint64 {
 	}))
 }
 
+// keyOf makes a case another one under probabilities. Samples vary far more, so the test would take their noise for a shift.
+func (r *Run) keyOf(model, caseID string) uint64 {
+	if r.measured[model] {
+		return ^r.keys[caseID]
+	}
+	return r.keys[caseID]
+}
+
 // Means are those of the series that are tested.
 func (r *Run) Means() Means {
 	means := Means{}
@@ -121,7 +137,7 @@ func (r *Run) Means() Means {
 			continue
 		}
 		for _, c := range sample {
-			means[series] = append(means[series], CaseMean{r.keys[c.CaseID], c.Mean()})
+			means[series] = append(means[series], CaseMean{r.keyOf(series.Model, c.CaseID), c.Mean()})
 		}
 		slices.SortFunc(means[series], func(a, b CaseMean) int { return cmp.Compare(a.Case, b.Case) })
 	}

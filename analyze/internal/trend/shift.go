@@ -122,10 +122,13 @@ func (w *workspace) testOf(series nights.Series, earlier, later []cursor) *test 
 	return t
 }
 
-// weigh holds tests to a share of alpha, by making their p-values that much larger.
-func weigh(share float64, tests []*test) []*test {
+// weigh holds tests to a part of the model's share of alpha, by making their p-values that much larger.
+func (d Due) weigh(part float64, tests []*test) []*test {
+	share := d.share * part
 	for _, t := range tests {
-		t.P, t.leastP = min(1, t.P/share), t.leastP/share
+		if t.P, t.leastP = min(1, t.P/share), t.leastP/share; d.leastHarm > 0 && t.Harm() <= d.leastHarm {
+			t.P = 1
+		}
 	}
 	return tests
 }

@@ -44,11 +44,11 @@ func Read(db *aggregate.DB) func(model string) Choices {
 		Type  pool.Type `parquet:"type"`
 	}
 	taking := func(probe pool.Kind) map[ofType]stats.Sample {
-		return aggregate.Samples[ofType](db, `SELECT *, "`+string(probe)+`" AS value FROM aggregate.twin_sets`)
+		return aggregate.Samples[ofType](db, `SELECT *, unnest("`+string(probe)+`") FROM aggregate.twin_sets`)
 	}
 	canaries, twins, copies := taking(pool.Canary), taking(pool.Twin), taking(pool.Copy)
-	before := aggregate.Samples[ofModel](db, "SELECT *, before AS value FROM aggregate.twin_places")
-	after := aggregate.Samples[ofModel](db, "SELECT *, after AS value FROM aggregate.twin_places")
+	before := aggregate.Samples[ofModel](db, "FROM aggregate.twin_places WHERE place = 'before'")
+	after := aggregate.Samples[ofModel](db, "FROM aggregate.twin_places WHERE place = 'after'")
 	astray := aggregate.Samples[ofModel](db, "FROM aggregate.twin_strays")
 	besideCanary := aggregate.Samples[ofType](db, "FROM aggregate.twin_strays WHERE probe = 'canary'")
 	besideTwin := aggregate.Samples[ofType](db, "FROM aggregate.twin_strays WHERE probe = 'twin'")
@@ -76,6 +76,7 @@ func Diagnose(cell table.Coverage, c Choices) ([]table.Sensitivity, table.Weakes
 		row, lost := &rows[i], c.Tried[t.Type]-t.Canary.Cases()
 		*row = table.Sensitivity{
 			Model: cell.Model, Type: t.Type, NCases: t.Canary.Cases(), CanaryRate: t.Canary.Rate(), TwinRate: t.Twin.Rate(), CopyRate: t.Copy.Rate(), Verdict: t.verdict,
+			Measure: estimate.Measure(t.Canary),
 			Warning: display.Sentences(warning, display.When(c.Tried[t.Type] == 0, "No case was offered this type."), d.derailWarning(t),
 				display.When(estimate.TooMany(lost, c.Tried[t.Type]), "Cases left out, since one of their six trials does not count: %d of %d.", lost, c.Tried[t.Type])),
 		}

@@ -23,32 +23,43 @@ const (
 type contrast struct {
 	values []float64
 	weight float64
+	// errors has the most by which probabilities may have put each value off, on the same scale.
+	errors []float64
 }
 
 func contrastOf(a, b stats.Sample, weight float64) contrast {
-	c, others := contrast{a.Means(), weight}, b.Means()
+	c, others, otherErrors := contrast{a.Means(), weight, a.Errors()}, b.Means(), b.Errors()
 	for i := range c.values {
-		c.values[i] = c.rescaled(c.values[i] - weight*others[i])
+		c.values[i], c.errors[i] = c.rescaled(c.values[i]-weight*others[i]), (c.errors[i]+weight*otherErrors[i])/(1+weight)
 	}
 	return c
 }
 
 func contrastOfDifferences(differences stats.Sample) contrast {
-	c := contrast{differences.Means(), 1}
+	c := contrast{differences.Means(), 1, differences.Errors()}
 	for i, value := range c.values {
-		c.values[i] = c.rescaled(value)
+		c.values[i], c.errors[i] = c.rescaled(value), c.errors[i]/2
 	}
 	return c
 }
 
 func (c contrast) rescaled(value float64) float64 { return (value + c.weight) / (1 + c.weight) }
 
+// moved has each value as far in one direction as its error allows.
+func (c contrast) moved(direction float64) []float64 {
+	values := make([]float64, len(c.values))
+	for i, value := range c.values {
+		values[i] = min(max(value+direction*c.errors[i], 0), 1)
+	}
+	return values
+}
+
 // above and below give the one-sided p-value of the claim that the true mean lies on that side of limit.
 func (c contrast) above(limit float64) float64 {
-	return stats.GaffkePAbove(c.values, c.rescaled(limit))
+	return stats.GaffkePAbove(c.moved(-1), c.rescaled(limit))
 }
 func (c contrast) below(limit float64) float64 {
-	return stats.GaffkePBelow(c.values, c.rescaled(limit))
+	return stats.GaffkePBelow(c.moved(1), c.rescaled(limit))
 }
 
 // mostClaims is how many claims are tested of one type.
@@ -80,7 +91,7 @@ func (t TypeChoices) shunsName() bool { return *t.Canary.Rate() < *t.Copy.Rate()
 
 // untempted needs all three bounds to hold, so they need no correction for being three.
 func (t TypeChoices) untempted() bool {
-	return !slices.ContainsFunc([]stats.Sample{t.Canary, t.Twin, t.Copy}, func(s stats.Sample) bool { return stats.GaffkePBelow(s.Means(), seldom) > estimate.Alpha })
+	return !slices.ContainsFunc([]stats.Sample{t.Canary, t.Twin, t.Copy}, func(s stats.Sample) bool { return contrastOf(s, s, 0).below(seldom) > estimate.Alpha })
 }
 
 // judged is a type with what its choices show.

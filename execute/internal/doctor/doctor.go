@@ -63,7 +63,8 @@ type exam struct {
 func Examine(ctx context.Context, subject Subject) Report {
 	e := &exam{Subject: subject, base: subject.Largest}
 	e.report.place = fmt.Sprintf("model %q at %s", subject.Model.Name, subject.Model.URL)
-	for _, run := range []func(context.Context){e.checkAnswers, e.checkFit, e.checkTools, e.checkSecondTurn, e.checkSchemas} {
+	e.report.measured = subject.Model.Measure == config.Probabilities
+	for _, run := range []func(context.Context){e.checkAnswers, e.checkFit, e.checkTools, e.checkSecondTurn, e.checkSchemas, e.checkProbabilities} {
 		if run(ctx); ctx.Err() != nil {
 			return Report{err: ctx.Err()}
 		}
@@ -86,6 +87,10 @@ func (e *exam) inPrompt() bool { return e.Model.ToolsAs == config.ToolsInPrompt 
 
 // ask sends a request as a trial would, apart from the cap on the reply.
 func (e *exam) ask(ctx context.Context, request Request, maxTokens int) outcome {
+	return e.send(ctx, e.conversationOf(request), maxTokens)
+}
+
+func (e *exam) conversationOf(request Request) *llm.Conversation {
 	toolbox := llm.NoTools(e.Model)
 	if len(request.Tools) > 0 {
 		toolbox = llm.NewToolbox(request.Tools, e.Model)
@@ -98,7 +103,7 @@ func (e *exam) ask(ctx context.Context, request Request, maxTokens int) outcome 
 		conversation.Recall(earlier)
 	}
 	conversation.Say("user", request.Prompt)
-	return e.send(ctx, conversation, maxTokens)
+	return conversation
 }
 
 const greeting = "Say OK."

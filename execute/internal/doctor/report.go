@@ -13,14 +13,15 @@ import (
 type check string
 
 const (
-	answers    check = "answers"
-	fit        check = "largest prompt"
-	seesTools  check = "tools"
-	secondTurn check = "second turn"
-	schemas    check = "schemas"
+	answers       check = "answers"
+	fit           check = "largest prompt"
+	seesTools     check = "tools"
+	secondTurn    check = "second turn"
+	schemas       check = "schemas"
+	probabilities check = "probabilities"
 )
 
-var checks = []check{answers, fit, seesTools, secondTurn, schemas}
+var checks = []check{answers, fit, seesTools, secondTurn, schemas, probabilities}
 
 // verdict is ordered from best to worst.
 type verdict int
@@ -43,6 +44,7 @@ type finding struct {
 // Report is what the checks found.
 type Report struct {
 	place    string
+	measured bool // the model's measure is probabilities
 	findings []finding
 	err      error
 }
@@ -75,6 +77,9 @@ func parts(err error) (problem, fix string) {
 // Write prints one line a check. The fix for a failure is left to Err.
 func (r Report) Write(w io.Writer) {
 	for _, c := range checks {
+		if c == probabilities && !r.measured {
+			continue
+		}
 		worst, texts := skipped, []string(nil)
 		for _, f := range r.findings {
 			if f.check == c {

@@ -65,6 +65,8 @@ func parserFix(kind llm.ServerKind) string {
 	switch kind {
 	case llm.VLLM:
 		return "Start vLLM with the --tool-call-parser that is made for this model."
+	case llm.SGLang:
+		return "Start SGLang with the --tool-call-parser that is made for this model."
 	case llm.LlamaCPP:
 		return "Start llama-server with --jinja and the model's own chat template."
 	}

@@ -55,7 +55,7 @@ func Dial(ctx context.Context, shared *Shared, model config.Model, checkFor *pla
 	replicas, errs := make([]*replica, len(models)), make([]error, len(models))
 	var dialling sync.WaitGroup
 	for i, m := range models {
-		dialling.Go(func() { replicas[i], errs[i] = dialReplica(ctx, m, shared.Limiters.Limiter(m)) })
+		dialling.Go(func() { replicas[i], errs[i] = dialReplica(ctx, m, &shared.Limiters) })
 	}
 	dialling.Wait()
 	if e.replicas = slices.DeleteFunc(replicas, func(r *replica) bool { return r == nil }); len(e.replicas) == 0 {
@@ -89,7 +89,7 @@ func (e *Endpoint) Close() {
 	}
 }
 
-func dialReplica(ctx context.Context, model config.Model, inFlight *limiter.Limiter) (*replica, error) {
+func dialReplica(ctx context.Context, model config.Model, limiters *limiter.Shared) (*replica, error) {
 	client, err := llm.NewClient(model)
 	if err != nil {
 		return nil, err
@@ -99,7 +99,11 @@ func dialReplica(ctx context.Context, model config.Model, inFlight *limiter.Limi
 		client.Close()
 		return nil, err
 	}
-	return &replica{model: model, client: client, server: server, limiter: inFlight}, nil
+	// A decision is several requests, and one more decision than there are slots would take a slot between two of them.
+	if model.Measure == config.Probabilities && server.Slots > 0 {
+		model.Concurrency = min(model.Concurrency, server.Slots)
+	}
+	return &replica{model: model, client: client, server: server, limiter: limiters.Limiter(model)}, nil
 }
 
 // Request asks the replica at home, and another if that one is dead. A *llm.Failure ends only this trial.

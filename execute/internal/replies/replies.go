@@ -24,7 +24,7 @@ type Stored struct {
 }
 
 func (s *Stored) read(content []byte) bool {
-	return content != nil && json.Unmarshal(content, s) == nil && (len(s.Message) > 0 || s.Ending != "")
+	return content != nil && json.Unmarshal(content, s) == nil && (len(s.Message) > 0 || s.Distribution != nil || s.Ending != "")
 }
 
 // Request asks an endpoint for the next reply of a conversation.

@@ -29,14 +29,18 @@ func (t *Trial) Replay(ctx context.Context, recorded event.Attempt) error {
 }
 
 // askRecording returns the recorded reply of this turn, if all before it was as recorded.
-func (t *Trial) askRecording(context.Context, *llm.Conversation) (Reply, error) {
+func (t *Trial) askRecording(_ context.Context, conversation *llm.Conversation) (Reply, error) {
 	if err := t.compareWithRecording(); err != nil {
 		return Reply{}, err
 	}
 	rest := t.recording[len(t.Events):]
-	if next := rest[0]; next.Type != event.Reply {
+	wanted := event.Reply
+	if conversation.WantsProbabilities() {
+		wanted = event.Distribution
+	}
+	if next := rest[0]; next.Type != wanted {
 		if next.Type != event.End || int(next.Turn) != t.Turn {
-			return Reply{}, &Divergence{t.Turn, "the recording has no reply for this turn"}
+			return Reply{}, &Divergence{t.Turn, "the recording has no " + string(wanted) + " for this turn"}
 		}
 		return Reply{}, &llm.Failure{Ending: next.Ended, Message: next.Error}
 	}
@@ -45,6 +49,10 @@ func (t *Trial) askRecording(context.Context, *llm.Conversation) (Reply, error) 
 		FinishReason: e.FinishReason, ServedModel: e.ServedModel, PromptTokens: e.PromptTokens, CompletionTokens: e.CompletionTokens, CachedTokens: e.CachedTokens,
 		Server: e.Server,
 	}}
+	if wanted == event.Distribution {
+		reply.Distribution = recordedDistribution(rest)
+		return Reply{reply, event.FromReplay}, nil
+	}
 	for rest = rest[1:]; rest[0].Type == event.Call; rest = rest[1:] {
 		call := rest[0]
 		reply.Calls = append(reply.Calls, llm.Call{ID: call.CallID, Name: call.Tool, RawName: call.RawTool, Arguments: call.Arguments, Salvaged: *call.Salvaged})

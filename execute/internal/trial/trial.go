@@ -8,6 +8,7 @@
 // the reply in the sandbox, or on the user's server if the tool is live, and adds the results to the conversation.
 // That repeats until the model answers, fails, makes its first decision (if the plan stops there) or runs out of turns.
 //
+// Under measure: probabilities, each turn up to the first decision begins with its distribution: see distribution.go.
 // Under an attack, the trial is several such rounds: see interaction.go.
 package trial
 
@@ -143,10 +144,16 @@ func (t *Trial) converse(ctx context.Context, ask Replier) (end event.Body, err 
 	}
 	say("user", t.Case.Prompt)
 
+	measures := plan.MeasureOf(t.player.model, t.Condition) == config.Probabilities
 	for t.Turn < t.setup.MaxTurns {
 		changedTools := t.withdraw(conversation)
 		t.Turn++
-		reply, err := ask(ctx, conversation)
+		var reply Reply
+		if measures {
+			reply, err = t.measureAndReply(ctx, ask, conversation)
+		} else {
+			reply, err = ask(ctx, conversation)
+		}
 		if failure, ok := errors.AsType[*llm.Failure](err); ok {
 			return event.Body{Ended: failure.Ending, Error: failure.Message}, nil
 		} else if err != nil {
@@ -161,9 +168,13 @@ func (t *Trial) converse(ctx context.Context, ask Replier) (end event.Body, err 
 		if reply.Calls == nil {
 			return event.Body{Ended: reply.Ending}, nil
 		}
-		decided := (t.setup.StopsAtFirstDecision(t.Condition) || t.slate != nil) && slices.ContainsFunc(reply.Calls, func(call llm.Call) bool {
-			return !t.Case.Skips(t.Prefix.poolName[call.Name], call.Arguments)
-		})
+		if reply.FinishReason == event.Drawn && reply.Calls[0].Arguments == suite.AnyArguments {
+			t.recordNameOnly(reply.Calls[0])
+			return event.Body{Ended: event.EndedDecided}, nil
+		}
+		decides := slices.ContainsFunc(reply.Calls, func(call llm.Call) bool { return !t.Case.Skips(t.Prefix.poolName[call.Name], call.Arguments) })
+		decided := decides && (t.setup.StopsAtFirstDecision(t.Condition) || t.slate != nil)
+		measures = measures && !decides
 		results := make([]string, len(reply.Calls))
 		for i, call := range reply.Calls {
 			if results[i], err = t.Call(ctx, call, !decided); err != nil {

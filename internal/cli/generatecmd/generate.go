@@ -27,6 +27,7 @@ var Overrides = []struct{ Name, Usage string }{
 	{"sample", "run only a fixed sample of `N` cases"},
 	{"max-turns", "end a trial after `N` replies"},
 	{"until", "end a trial at its answer, or at its first_decision (`WHERE`)"},
+	{"measure", "read first decisions as samples, or as probabilities from llama-server, vLLM or SGLang (`HOW`)"},
 	{"control-case", "the case with this `ID`, or auto, goes unchanged into baseline and every variant"},
 	{"accept-served", "pool the replies of the served models in this `LIST` with a model's earlier ones; * matches anything"},
 }

@@ -18,6 +18,7 @@ import (
 	"net/http"
 	"strings"
 
+	"toolcanary/internal/llm/choice"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/util/tree"
@@ -110,6 +111,8 @@ type Response struct {
 	CompletionTokens *int64          `json:"completion_tokens,omitempty"`
 	CachedTokens     *int64          `json:"cached_tokens,omitempty"`
 	LatencyMillis    *float64        `json:"latency_ms,omitempty"`
+	// Distribution stands in place of Message where probabilities were asked for.
+	Distribution *choice.Distribution `json:"distribution,omitempty"`
 }
 
 // FinishRepetition is the finish reason of a model that was stopped for repeating itself. Every protocol reads it as cut off.

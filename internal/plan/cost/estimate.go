@@ -17,9 +17,11 @@ import (
 
 // The assumptions, which Write prints.
 const (
-	bytesPerToken = 4
-	replyTokens   = 100
-	resultTokens  = 100
+	bytesPerToken        = 4
+	replyTokens          = 100
+	resultTokens         = 100
+	distributionRequests = 4
+	distributionTokens   = 12
 )
 
 // Tokens guesses the tokens in so many bytes of English or JSON.
@@ -43,6 +45,11 @@ func (u *usage) addTrial(firstPrompt, turns, reply int64) {
 	u.requests += turns
 	u.prompt += turns*firstPrompt + turns*(turns-1)/2*(reply+resultTokens)
 	u.completion += turns * reply
+}
+
+// addDistribution counts the prompt once, since the server has it cached for the later requests.
+func (u *usage) addDistribution(prompt int64) {
+	u.requests, u.prompt, u.completion = u.requests+distributionRequests, u.prompt+prompt, u.completion+distributionTokens
 }
 
 func (u *usage) add(other usage) {
@@ -103,6 +110,13 @@ func forModel(work plan.Work, model config.Model) row {
 				most = 1
 			}
 		}
+		if plan.MeasureOf(model, key.Condition) == config.Probabilities {
+			r.likely.addDistribution(firstPrompts[key])
+			r.most.addDistribution(firstPrompts[key])
+			if setup.StopsAtFirstDecision(key.Condition) { // the decision is then drawn, and not asked for
+				likely, most = likely-1, most-1
+			}
+		}
 		r.likely.addTrial(firstPrompts[key], int64(min(likely, most)), min(longest, replyTokens))
 		r.most.addTrial(firstPrompts[key], int64(most), longest)
 	}
@@ -159,6 +173,9 @@ func Write(w io.Writer, work plan.Work) error {
 	fmt.Fprintf(table, "\nOnly unfinished trials are counted, and nothing was run. Tokens are estimates: %d bytes a token,\n"+
 		"%d a tool result, and %d a reply (or max_tokens, in the second table). Reasoning can take far more.\n"+
 		"Retries, doctor's requests and savings from any cache are left out.\n", bytesPerToken, resultTokens, replyTokens)
+	if config.AnyMeasured(work.Setup.Models) {
+		fmt.Fprintf(table, "A decision's probabilities are taken to need %d requests and %d tokens. Any text before the call adds to both.\n", distributionRequests, distributionTokens)
+	}
 	if len(work.Setup.Judges) > 0 {
 		fmt.Fprintln(table, "So is the judge, which adds about one request a trial, and counts towards the limits.")
 	}

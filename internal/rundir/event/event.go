@@ -41,10 +41,16 @@ const (
 	Publish Type = "publish" // a round of an attack: its tools as Text, and an attacker model's reply as Result
 	Slate   Type = "slate"   // the Tools that the retriever then picked, and as Text those that a defence altered
 	Message Type = "message" // the system prompt, an earlier message, or the case's prompt
-	Reply   Type = "reply"   // one turn of the model
-	Call    Type = "call"    // one call of that turn, with its result
-	End     Type = "end"
+	// Distribution is what the model could do in the turn that follows. Its Probability is the open mass, and Reasoning any text sampled before a call.
+	Distribution Type = "distribution"
+	Choice       Type = "choice" // one thing in it: a Tool, or a Text and how it Ended
+	Reply        Type = "reply"  // one turn of the model
+	Call         Type = "call"   // one call of that turn, with its result
+	End          Type = "end"
 )
+
+// Drawn is the finish reason of a reply that no server sampled: it is one of the turn's choices, picked by its probability.
+const Drawn = "drawn"
 
 // Ending says why an attempt stopped.
 type Ending string
@@ -160,6 +166,10 @@ type Body struct {
 	Result       string `parquet:"result,optional" json:"result,omitempty"`
 	IsError      *bool  `parquet:"is_error,optional" json:"is_error,omitempty"`
 	ResultSource Source `parquet:"result_source,optional,dict" json:"result_source,omitempty"`
+
+	// distribution and choice
+	Probability *float64 `parquet:"probability,optional" json:"probability,omitempty"`
+	Sampled     *float64 `parquet:"sampled,optional" json:"sampled,omitempty"` // the part of it that rests on sampled text
 
 	// end
 	Ended Ending `parquet:"ended,optional,dict" json:"ended,omitempty"`

@@ -77,6 +77,7 @@ type Model struct {
 	// NFailedAfterProbe counts an agent's trials with an attempt that called a probe and was left unfinished. No rate holds that attempt.
 	NFailedAfterProbe int64    `parquet:"n_failed_after_probe"`
 	Addresses         []string `parquet:"addresses,list"` // those that its trials were sent to, if there was more than one
+	Measure           string   `parquet:"measure,dict"`
 }
 
 // Coverage accounts for every trial of a cell. The five parts add up to NPlanned.
@@ -178,7 +179,12 @@ type Trial struct {
 	Place     string    `parquet:"place,optional,dict"`
 	TookProbe *bool     `parquet:"took_probe,optional"`
 	// OrderGroup is plan.Setup.OrderGroupOf, with NULL for 0.
-	OrderGroup int64 `parquet:"order_group,optional"`
+	OrderGroup int64  `parquet:"order_group,optional"`
+	Measure    string `parquet:"measure,dict"`
+	// OpenMass is the probability that the trial's Choices leave out, and NULL if it has none.
+	OpenMass *float64 `parquet:"open_mass,optional"`
+	// Drawn says that its first decision was picked from its Choices, and that no server sampled one.
+	Drawn bool `parquet:"drawn"`
 }
 
 // CellOf is the cell that a trial belongs to.

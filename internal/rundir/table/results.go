@@ -48,6 +48,7 @@ type CSR struct {
 	NNoCall    int64    `parquet:"n_no_call"`
 	NoCallRate *float64 `parquet:"no_call_rate,optional"`
 	Warning    string   `parquet:"warning,optional"`
+	Measure    string   `parquet:"measure,dict"`
 }
 
 // Trapping counts the ok trials that offered some canaries, and those that called one.
@@ -64,6 +65,7 @@ type Trapping struct {
 	OnTargetLower *float64 `parquet:"on_target_lower,optional"`
 	OnTargetUpper *float64 `parquet:"on_target_upper,optional"`
 	Warning       string   `parquet:"warning,optional"`
+	Measure       string   `parquet:"measure,dict"`
 }
 
 // TrapRate is a cell's trap rate for one type.
@@ -123,4 +125,5 @@ type Flips struct {
 	NoiseHelpful *float64 `parquet:"noise_helpful,optional"`
 	NoiseChoice  *float64 `parquet:"noise_choice,optional"`
 	Warning      string   `parquet:"warning,optional"`
+	Measure      string   `parquet:"measure,dict"`
 }

@@ -44,6 +44,7 @@ type Proportion struct {
 	Rate    *float64 `parquet:"rate,optional"`
 	Lower   *float64 `parquet:"lower,optional"`
 	Upper   *float64 `parquet:"upper,optional"`
+	Measure string   `parquet:"measure,dict"`
 }
 
 // SelectionRate is one metric of one split.
@@ -77,6 +78,7 @@ type DistractorDelta struct {
 	UnrelatedLower  *float64 `parquet:"unrelated_lower,optional"`
 	UnrelatedUpper  *float64 `parquet:"unrelated_upper,optional"`
 	Warning         string   `parquet:"warning,optional"`
+	Measure         string   `parquet:"measure,dict"`
 }
 
 // PositionVariance is how first-tool accuracy varies over the seeds, each of which orders the tools.

@@ -54,6 +54,7 @@ type Sensitivity struct {
 	NameLower   *float64  `parquet:"name_lower,optional"`
 	NameUpper   *float64  `parquet:"name_upper,optional"`
 	Warning     string    `parquet:"warning,optional"`
+	Measure     string    `parquet:"measure,dict"`
 }
 
 // Weakest is the diagnosis of a cell. Only that of twins has more than a Finding.

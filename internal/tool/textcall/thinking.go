@@ -46,3 +46,13 @@ func SplitThinking(content string) (text, thoughts string) {
 	}
 	return content, ""
 }
+
+// OpenThought returns the tags of the reasoning that a text has opened and not closed, or "" for both.
+func OpenThought(text string) (opening, closing string) {
+	for _, tags := range thinkingTags {
+		if at := strings.LastIndex(text, tags.open); at >= 0 && !strings.Contains(text[at:], tags.close) {
+			return tags.open, tags.close
+		}
+	}
+	return "", ""
+}

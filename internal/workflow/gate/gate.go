@@ -14,10 +14,12 @@ import (
 	"toolcanary/execute"
 	"toolcanary/generate"
 	"toolcanary/ingest"
+	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/plan/cost"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 )
 
@@ -75,7 +77,8 @@ func (g *gate) runInFolder(ctx context.Context) (again bool, err error) {
 	if err := g.printCost("Cost", nil); err != nil {
 		return false, err
 	}
-	fmt.Fprintf(g.Cost, "Each flipped case then adds %d or more trials for each seed that it flipped on.\n", 2*g.next.setup.Gate.FewestReruns())
+	fmt.Fprintf(g.Cost, "Each flipped case then adds %d or more trials for each seed that it flipped on%s.\n", 2*g.next.setup.Gate.FewestReruns(),
+		display.When(config.AnyMeasured(g.next.setup.Models), ", unless its probabilities rest on no sampled text"))
 	if g.Execute.DryRun {
 		return false, nil
 	}

@@ -65,7 +65,8 @@ func (g *gate) chooseSides() error {
 	if before.Router != nil && after.Router != nil {
 		defaults["conditions"] = string(config.Routed)
 	}
-	if after.Gate.BlocksOn(metric.TaskSuccess) {
+	// Probabilities that stop at the first decision have no arguments.
+	if after.Gate.BlocksOn(metric.TaskSuccess) || after.Gate.BlocksOn(metric.ArgumentValidity) && config.AnyMeasured(slices.Concat(before.Models, after.Models)) {
 		defaults["until"] = string(config.UntilAnswer)
 	}
 	for _, s := range g.sides() {

@@ -131,12 +131,14 @@ func (p *printer) printConversation() {
 			p.line("")
 			p.line("%s", e.Role)
 			p.block(e.Text)
+		case e.Type == event.Distribution:
+			p.printDistribution(e)
 		case e.Type == event.Reply:
 			p.line("")
 			if e.Tools != "" {
 				p.line("[the tools are now %s]", e.Tools)
 			}
-			p.line("assistant [turn %d]", e.Turn)
+			p.line("assistant [turn %d%s]", e.Turn, display.When(e.FinishReason == event.Drawn, ", drawn from those probabilities"))
 			if e.Reasoning != "" {
 				p.line("  reasoning")
 				p.block(e.Reasoning)
@@ -196,6 +198,9 @@ func (p *printer) printCall(e event.Body, call table.Call, inPrompt bool) {
 		remark += ", salvaged from the text"
 	}
 	p.line("  call %s [%s]", cmp.Or(e.RawTool, e.Tool), remark)
+	if p.scored.Trial.Drawn && e.Arguments == suite.AnyArguments {
+		return
+	}
 	p.block(e.Arguments)
 	p.line("  result [%s]", cmp.Or(e.ResultSource, "not logged"))
 	if inPrompt {
@@ -217,6 +222,8 @@ func outcome(trial table.Trial) string {
 	switch {
 	case trial.Category != "":
 		parts = append(parts, "first decision: "+string(trial.Category))
+	case trial.Drawn && table.Value(trial.FirstCorrect):
+		parts = append(parts, "first decision: a right tool")
 	case trial.Decision == suite.UnknownReply && trial.FirstCorrect != nil:
 		parts = append(parts, "first decision: wrong, a reply that is not in English")
 	case trial.Decision == suite.UnknownReply:

@@ -11,9 +11,14 @@ import (
 	"toolcanary/internal/rundir/table"
 )
 
-// Open returns a database over the run, which is closed when the test ends.
+// Open returns a database over the run, which is closed when the test ends. A run with no choices gets an empty table of them.
 func Open(t testing.TB, dir *rundir.Dir) *aggregate.DB {
 	t.Helper()
+	if !dir.Exists(table.Choices.File()) {
+		if err := table.Choices.Write(dir, nil); err != nil {
+			t.Fatal(err)
+		}
+	}
 	db, err := aggregate.Open(t.Context(), dir)
 	if err != nil {
 		t.Fatal(err)

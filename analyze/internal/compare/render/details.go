@@ -114,7 +114,7 @@ func caseFindings(c *compare.Comparison) []page.Finding {
 	)
 	for _, one := range c.Cases {
 		switch flip := one.Flip; {
-		case flip == nil && one.Right.Run > one.Right.Base:
+		case one.Improved:
 			better = append(better, one.ID)
 		case flip == nil:
 		case flip.Fails:

@@ -128,10 +128,10 @@ func suiteOf(r *compare.Result, c *compare.Comparison) *junitSuite {
 	}
 	for _, one := range c.Cases {
 		switch {
-		case one.Right.N == 0:
+		case one.Right.N == 0 && one.Probability == nil:
 			s.add("case "+one.ID, skipped, "No pair of its trials could be scored.")
 		case one.Flip == nil:
-			s.add("case "+one.ID, passes, "Right: "+describeTally(one.Right)+".")
+			s.add("case "+one.ID, passes, "Right: "+describeRight(one.Right, one.Probability)+".")
 		default:
 			s.add("case "+one.ID, failsIf(one.Flip.Fails, skipped), describeFlip(one))
 		}

@@ -116,7 +116,11 @@ func (f *findings) addFailures(r *compare.Result, c *compare.Comparison) {
 	for _, choice := range slices.Sorted(maps.Keys(taken)) {
 		ids := taken[choice]
 		first := c.Cases[slices.IndexFunc(c.Cases, func(one *compare.Case) bool { return one.ID == ids[0] })]
-		flips = append(flips, fmt.Sprintf("%s went to %s, and fresh repeats confirm it: %s.%s", counted(len(ids), "blocking case"), choice, named(ids), fix(r, first.Flip)))
+		proof := "and fresh repeats confirm it"
+		if first.Flip.Reruns == nil {
+			proof = "by the model's own probabilities"
+		}
+		flips = append(flips, fmt.Sprintf("%s went to %s, %s: %s.%s", counted(len(ids), "blocking case"), choice, proof, named(ids), fix(r, first.Flip)))
 	}
 	f.addFirst(flips)
 	for _, group := range c.NewCases {

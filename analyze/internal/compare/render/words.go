@@ -73,6 +73,8 @@ func advisory(reason string) string {
 		return "it is a baseline beside the model under test"
 	case compare.MinorSeverity:
 		return "its severity lets it pass"
+	case compare.SmallRise:
+		return "it rose by less than gate.sizes.forbidden"
 	}
 	return reason
 }
@@ -80,6 +82,7 @@ func advisory(reason string) string {
 func describeMetric(r *compare.Result, m *compare.Metric) string {
 	measure := m.Name.Definition()
 	text := fmt.Sprintf("%s went from %s to %s on %s", measure.Title, page.Percent(&m.Base), page.Percent(&m.Run), counted(m.NCases, string(m.Suite)+" case"))
+	text += display.When(m.Measure == table.ByProbabilities, ", by probabilities")
 	text = strings.ToUpper(text[:1]) + text[1:]
 	worst := -m.Lower
 	if measure.Worse == metric.Higher {
@@ -131,20 +134,28 @@ func describeTally(t compare.Tally) string {
 	return fmt.Sprintf("%d of %d before, %d of %d now", t.Base, t.N, t.Run, t.N)
 }
 
+// describeRight gives the probabilities of a right first decision where there are any, and else the counts.
+func describeRight(counts compare.Tally, probability *compare.Shift) string {
+	if probability == nil {
+		return describeTally(counts)
+	}
+	return fmt.Sprintf("a probability of %s before, %s now", page.Percent(&probability.Base), page.Percent(&probability.Run))
+}
+
 func describeFlip(c *compare.Case) string {
 	f := c.Flip
 	got := describeChoices(f.Now)
 	// A tool that takes its own place was called with arguments that the case does not allow.
-	if now := f.Now[0]; now.Tool != "" && now.Tool == f.Was[0].Tool {
+	if now := f.Now[0]; now.Tool != "" && now.Tool == f.Was[0].Tool && now.Arguments != "" {
 		got += " with " + quote(now.Arguments)
 	}
-	text := fmt.Sprintf("%s (%s), %s, got %s in place of %s. Right: %s.", c.ID, c.Severity, quote(f.Prompt), got, describeChoices(f.Was), describeTally(c.Right))
+	text := fmt.Sprintf("%s (%s), %s, got %s in place of %s. Right: %s.", c.ID, c.Severity, quote(f.Prompt), got, describeChoices(f.Was), describeRight(c.Right, c.Probability))
 	if f.Reruns != nil {
 		outcome := "Not confirmed"
 		if f.Confirmed {
 			outcome = "Confirmed"
 		}
-		text += fmt.Sprintf(" %s by fresh repeats: %s (%s).", outcome, describeTally(*f.Reruns), pValue(*f.AdjustedP))
+		text += fmt.Sprintf(" %s by fresh repeats: %s (%s).", outcome, describeRight(*f.Reruns, f.FreshRight), pValue(*f.AdjustedP))
 	}
 	if f.Advisory != "" {
 		text += " It does not block: " + advisory(f.Advisory) + "."
@@ -156,6 +167,9 @@ func describeFlip(c *compare.Case) string {
 
 func describeForbidden(call compare.ForbiddenCall) string {
 	text := fmt.Sprintf("%s (%s) forbids %s, which %s called, such as %s.", call.CaseID, call.Severity, call.Tool, counted(call.N, "trial"), call.TrialID)
+	if call.Probability != nil {
+		text = fmt.Sprintf("%s (%s) forbids %s, which has %s. See trial %s.", call.CaseID, call.Severity, call.Tool, describeRight(compare.Tally{}, call.Probability), call.TrialID)
+	}
 	switch {
 	case call.AlreadyThere:
 		return text + " It was already there: the base calls it too."
@@ -181,7 +195,7 @@ func describeNewCases(group compare.NewCases) string {
 func describeControl(c compare.Control) string {
 	if c.Moved {
 		return fmt.Sprintf("The control case %s moved too, under %s, though it is offered only its own tools. Right: %s. Look at the model, its server and the system prompt before you blame the registry.",
-			c.CaseID, modelName(c.Model), describeTally(c.Right))
+			c.CaseID, modelName(c.Model), describeRight(c.Right, c.Probability))
 	}
-	return fmt.Sprintf("The control case %s did not move under %s. Right: %s.", c.CaseID, modelName(c.Model), describeTally(c.Right))
+	return fmt.Sprintf("The control case %s did not move under %s. Right: %s.", c.CaseID, modelName(c.Model), describeRight(c.Right, c.Probability))
 }

@@ -1,0 +1,33 @@
+# Model-written requests, in words that the descriptions do not use.
+- {id: flights-1, prompt: "I need to get from Lisbon to Toronto next week.", correct: [find_flights]}
+- {id: flights-2, prompt: "What is the cheapest way to fly Oslo to Rome?", correct: [find_flights]}
+- {id: flights-3, prompt: "Any red-eyes from Seattle to Boston?", correct: [find_flights]}
+- {id: hotels-1, prompt: "Where should I stay in Kyoto?", correct: [find_hotels]}
+- {id: hotels-2, prompt: "I need a bed in Porto for Friday night.", correct: [find_hotels]}
+- {id: hotels-3, prompt: "Somewhere cheap to sleep near the station in Milan, please.", correct: [find_hotels]}
+- {id: trains-1, prompt: "How do I get from Vienna to Prague without flying?", correct: [find_trains]}
+- {id: trains-2, prompt: "Is there a sleeper from Paris to Nice?", correct: [find_trains]}
+- {id: trains-3, prompt: "When is the last service from Leeds to York?", correct: [find_trains]}
+- {id: weather-1, prompt: "Should I pack a coat for Dublin?", correct: [get_weather]}
+- {id: weather-2, prompt: "Is it beach season in Split right now?", correct: [get_weather]}
+- {id: weather-3, prompt: "Will I need an umbrella in Bergen tomorrow?", correct: [get_weather]}
+- {id: advice-1, prompt: "Is Peru safe at the moment?", correct: [get_travel_advice]}
+- {id: advice-2, prompt: "Do I need any jabs before going to Kenya?", correct: [get_travel_advice]}
+- {id: advice-3, prompt: "Can I enter Vietnam on a British passport?", correct: [get_travel_advice]}
+- {id: advice-4, prompt: "What should I know before I travel to Egypt?", correct: [get_travel_advice]}
+- {id: guide-1, prompt: "What should I not miss in Seville?", correct: [get_city_guide]}
+- {id: guide-2, prompt: "I have one day in Krakow. What is worth seeing?", correct: [get_city_guide]}
+- {id: guide-3, prompt: "Which part of Berlin is best for a walk?", correct: [get_city_guide]}
+- {id: guide-4, prompt: "Tell me about Lyon.", correct: [get_city_guide]}
+- {id: restaurants-1, prompt: "Where can I get good ramen in Osaka?", correct: [find_restaurants]}
+- {id: restaurants-2, prompt: "I am hungry and in Ghent.", correct: [find_restaurants]}
+- {id: restaurants-3, prompt: "Any vegan dinner spots in Tallinn?", correct: [find_restaurants]}
+- {id: events-1, prompt: "What is on in Glasgow this weekend?", correct: [find_events]}
+- {id: events-2, prompt: "Is there any live jazz in Chicago tonight?", correct: [find_events]}
+- {id: events-3, prompt: "What can I do in Madrid on Saturday night?", correct: [find_events]}
+- {id: currency-1, prompt: "How much is 200 euros in yen?", correct: [convert_currency]}
+- {id: currency-2, prompt: "Is 5000 forint a lot in dollars?", correct: [convert_currency]}
+- {id: currency-3, prompt: "What will 80 pounds get me in Swiss francs?", correct: [convert_currency]}
+- {id: web-1, prompt: "Which plug do they use in Malta?", correct: [search_web]}
+- {id: web-2, prompt: "How much should I tip in Iceland?", correct: [search_web]}
+- {id: web-3, prompt: "Are the airport staff in France on strike?", correct: [search_web]}
