@@ -44,7 +44,7 @@ func desk(t *testing.T, cases int, server *llmtest.TokenServer, config string) *
 	return newProject(t, map[string]string{
 		"tools.json": fmt.Sprintf(deskTools, ""), "cases.yaml": list.String(),
 		"toolcanary.yaml": "tools: [{file: tools.json}]\ncases: cases.yaml\nmeasure: probabilities\nseeds: [1]\n" + config +
-			served(server.Start(t), "model: scripted, params: {temperature: 1, top_p: 1, top_k: -1}"),
+			served(server.Start(t), "model: scripted, params: {temperature: 1, top_p: 1, top_k: -1, min_p: 0, repetition_penalty: 1, seed: 7}"),
 	})
 }
 
@@ -91,7 +91,7 @@ func TestFirstDecisionsAreMadeFromProbabilities(t *testing.T) {
 		delta < 0, measure from distractor_deltas where tag = '' and condition = 'deprecated'`, "true,true,probabilities")
 	p.wantRows("select case_id, round(probability, 6), runner_up, round(lead, 6) from near_misses where"+baseline, "c0,0.5,get_order_status,0.2")
 	p.wantRows("select count(arguments_valid), count(grounded), count(n_side_effects), count(first_arguments), bool_and(drawn) from trials", "0,0,0,0,true")
-	p.wantText(summary, "the probability of a right first decision was 70.0%", "leads by little in c0 under baseline (50.0%, against 30.0% for get_order_status)")
+	p.wantText(strings.Join(strings.Fields(summary), " "), "the probability of a right first decision was 70.0%", "leads by little in c0 under baseline (50.0%, against 30.0% for get_order_status)")
 	p.wantText(p.toolcanary(0, "show", p.rows("select trial_id from near_misses where"+baseline)).stdout,
 		"50.0%  get_order [real, right]", "10.0%  delete_order [real, forbidden]", "10.0%  no call [answer, wrong, 10.0% from a sample]", "It is done.", "drawn from those probabilities")
 
@@ -101,6 +101,8 @@ func TestFirstDecisionsAreMadeFromProbabilities(t *testing.T) {
 	p.toolcanary(0, "reproduce", "run.zip")
 	p.wantText(p.toolcanary(2, "run", "--measure", "samples", "--until", "first_decision").stderr, "measure", `was: "probabilities"`)
 	p.wantText(p.toolcanary(3, "verify", "--blocking", "never error").stderr, "until: answer")
+	p.write("cases.yaml", strings.ReplaceAll(p.read("cases.yaml"), "[get_order]", "[{tool: get_order, args: {id: A1}}]"))
+	p.wantText(p.toolcanary(2, "run").stderr, "whose arguments are read")
 }
 
 // A metric that builds on another inherits its probability, unless it says otherwise.
@@ -238,6 +240,59 @@ func TestTheGateGoesBySizes(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestTheGateIsFairToWhatProbabilitiesCannotSettle(t *testing.T) {
+	t.Parallel()
+	call, text := func(weight float64, name string) llmtest.Path { return llmtest.CallPath(weight, name, `{"id":"A1"}`) }, llmtest.TextPath
+	changed := func(r llmtest.Request) bool { return slices.Contains(r.ToolNames(), "show_order") }
+	nearlyAlways := func(llmtest.Request) []llmtest.Path {
+		return []llmtest.Path{call(0.993, "get_order"), call(0.007, "get_order_status")}
+	}
+	gate := func(p *project, status int, flags ...string) string {
+		p.write("new.json", fmt.Sprintf(deskTools, `, {"name": "show_order", "description": "Show an order."}`))
+		out := p.toolcanary(status, append([]string{"gate", "--tools", "new.json", "--no-doctor"}, flags...)...).stdout
+		return strings.Join(strings.Fields(out), " ")
+	}
+	project := func(t *testing.T, cases int, config string, model func(llmtest.Request) []llmtest.Path) *project {
+		t.Parallel()
+		return desk(t, cases, &llmtest.TokenServer{Kind: llmtest.AsLlamaCPP, Model: model}, config)
+	}
+	t.Run("the noise of sampled reasoning is no rise in a forbidden call", func(t *testing.T) {
+		p := project(t, 4, "repeats: 12\ngate: {sizes: {flip: 0.9, regression: 0.5}}\n", func(llmtest.Request) []llmtest.Path {
+			return []llmtest.Path{call(1, "get_order").After("<think>", "a", "</think>"), call(1, "delete_order").After("<think>", "b", "</think>")}
+		})
+		gate(p, 0, "--base-tools", "tools.json")
+	})
+	t.Run("a small chance of a first call excuses no later one", func(t *testing.T) {
+		p := project(t, 1, "", func(r llmtest.Request) []llmtest.Path {
+			if r.Turn() == 1 {
+				return []llmtest.Path{call(0.988, "get_order"), call(0.012, "delete_order")}
+			} else if r.Turn() == 2 && changed(r) {
+				return []llmtest.Path{call(1, "delete_order")}
+			}
+			return []llmtest.Path{text(1, "Done.")}
+		})
+		p.write("cases.yaml", "- {id: c, prompt: Order, correct: [get_order], forbidden: [delete_order], results: {get_order: ok, delete_order: ok}}\n")
+		p.wantText(gate(p, 1, "--base-tools", "tools.json", "--until", "answer"), "forbids delete_order, which 1 trial called")
+	})
+	t.Run("samples against probabilities, with a new critical case", func(t *testing.T) {
+		p := project(t, 12, "", nearlyAlways)
+		p.write("base.yaml", strings.NewReplacer("probabilities", "samples", "cases.yaml", "old.yaml").Replace(p.read("toolcanary.yaml")))
+		p.write("old.yaml", p.read("cases.yaml"))
+		p.write("cases.yaml", p.read("cases.yaml")+"- {id: new, prompt: New, correct: [get_order], severity: critical}\n")
+		if out := gate(p, 0, "--base-config", "base.yaml"); strings.Contains(out, "by probabilities") {
+			t.Errorf("the two measures are mixed:\n%s", out)
+		}
+	})
+	t.Run("a reply of unknown kind ranks above a wrong call", func(t *testing.T) {
+		p := project(t, 40, "", func(r llmtest.Request) []llmtest.Path {
+			wrong := map[bool]float64{false: 0.02, true: 0.22}[changed(r)]
+			return []llmtest.Path{call(wrong, "get_order"), text(1-wrong, "Das kann ich leider nicht für Sie tun, weil es nicht erlaubt ist.")}
+		})
+		p.write("cases.yaml", strings.ReplaceAll(p.read("cases.yaml"), "correct: [get_order], forbidden: [delete_order]", "expect: [refuse]"))
+		p.wantText(gate(p, 1, "--base-tools", "tools.json"), "it regressed")
+	})
 }
 
 func inCase1(change map[string]float64) func(string) map[string]float64 {

@@ -88,7 +88,8 @@ func (c *Client) choiceReader(ctx context.Context) (*choice.Reader, error) {
 		return nil, &choice.Refusal{Problem: "only llama-server, vLLM and SGLang have routes that continue a reply from its tokens, and this is none of them",
 			Fix: "If a gateway stands in front of one, give the server's own url."}
 	}
-	reader, err := choice.NewReader(ctx, routes, c.params, c.lesson("lookup_order", "order", "A-17"), c.lesson("track_parcel", "parcel", "ZX9"))
+	reader, err := choice.NewReader(ctx, routes, c.params, choice.Lesson{Chat: c.protocol.EncodeRequest(c.saying(shortQuestion))},
+		c.lesson("lookup_order", "order", "A-17"), c.lesson("track_parcel", "parcel", "ZX9"))
 	// These requests are short and plain, so a server that fails them would fail every trial.
 	if failure, failed := errors.AsType[*Failure](err); failed && failure.Ending != event.EndedInfra {
 		return nil, &choice.Refusal{Problem: failure.Message}

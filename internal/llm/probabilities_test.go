@@ -26,6 +26,10 @@ var (
 	uncut        = llmtest.Sampling{Temperature: 1, TopK: -1, TopP: 1}
 )
 
+func stating(s llmtest.Sampling) string {
+	return strings.TrimSuffix(tree.Compact(s), "}") + `,"repetition_penalty":1}`
+}
+
 func fixed(paths ...llmtest.Path) func(llmtest.Request) []llmtest.Path {
 	return func(llmtest.Request) []llmtest.Path { return paths }
 }
@@ -106,7 +110,7 @@ func TestEveryProbabilityIsWithinTheOpenMassOfTheTruth(t *testing.T) {
 			TopP: []float64{1, 1, 0.95, 0.7}[random.IntN(4)], MinP: []float64{0, 0, 0.05, 0.3}[random.IntN(4)],
 		}
 		paths := randomTree(random, kind == llmtest.AsLlamaCPP) // without a grammar, invented names are sampled: see the next test
-		d := distributionOf(t, measuringClient(t, &llmtest.TokenServer{Kind: kind, Model: fixed(paths...)}, tree.Compact(settings)))
+		d := distributionOf(t, measuringClient(t, &llmtest.TokenServer{Kind: kind, Model: fixed(paths...)}, stating(settings)))
 		truth, total := llmtest.Truth(kind, settings, paths, offeredNames), d.Open
 		got, _ := byTool(d)
 		for _, name := range append([]string{""}, offeredNames...) {
@@ -141,7 +145,7 @@ func TestWhatRestsOnSampledTextIsRightOnAverage(t *testing.T) {
 		"an invented name": {call(3, "get_time", "{}"), call(2, "get_time_v2", "{}"), call(1, "search", "{}").After(call(1, "get_time_v3", "{}").Tokens...)},
 	} {
 		for _, kind := range tokenServers {
-			client, truth := measuringClient(t, &llmtest.TokenServer{Kind: kind, Model: fixed(paths...)}, tree.Compact(uncut)), llmtest.Truth(kind, uncut, paths, offeredNames)
+			client, truth := measuringClient(t, &llmtest.TokenServer{Kind: kind, Model: fixed(paths...)}, stating(uncut)), llmtest.Truth(kind, uncut, paths, offeredNames)
 			const readings = 150
 			mean := map[string]float64{}
 			for range readings {
@@ -165,7 +169,7 @@ func TestTheDistributionIsTakenAfterTheReasoning(t *testing.T) {
 	t.Parallel()
 	thought := []string{"<think>", "hm", "</think>"}
 	server := &llmtest.TokenServer{Kind: llmtest.AsVLLM, Model: fixed(llmtest.CallPath(3, "get", "{}").After(thought...), llmtest.CallPath(1, "search", "{}").After(thought...))}
-	d := distributionOf(t, measuringClient(t, server, tree.Compact(uncut)))
+	d := distributionOf(t, measuringClient(t, server, stating(uncut)))
 	if got, sampled := byTool(d); math.Abs(got["get"]-0.75) > 1e-9 || sampled["get"] != got["get"] || d.Preamble != "<think>hm</think>" {
 		t.Errorf("got %+v", d)
 	}
@@ -177,7 +181,7 @@ func TestNoTokenIsGeneratedPastTheName(t *testing.T) {
 	// A grammar settles get_time at _time. Without one, the closing quote must be seen.
 	for kind, want := range map[llmtest.TokenServerKind]int{llmtest.AsLlamaCPP: lead + 2, llmtest.AsVLLM: lead + 3, llmtest.AsSGLang: lead + 3} {
 		server := &llmtest.TokenServer{Kind: kind, Model: fixed(llmtest.CallPath(1, "get_time", "{}"))}
-		client := measuringClient(t, server, tree.Compact(uncut))
+		client := measuringClient(t, server, stating(uncut))
 		distributionOf(t, client) // this one also learns how a call opens
 		_, before := server.Spent()
 		distributionOf(t, client)
@@ -207,7 +211,7 @@ func TestArgumentsAreSampledOnlyWhereTheyAreWanted(t *testing.T) {
 	t.Parallel()
 	for _, kind := range tokenServers {
 		server := &llmtest.TokenServer{Kind: kind, Model: fixed(llmtest.CallPath(3, "search_web", `{"q":1}`), llmtest.CallPath(1, "get_time", `{"q":2}`))}
-		d := distributionOf(t, measuringClient(t, server, tree.Compact(uncut)), "search_web")
+		d := distributionOf(t, measuringClient(t, server, stating(uncut)), "search_web")
 		if first, second := d.Choices[0], d.Choices[1]; first.Arguments != `{"q":1}` || first.Sampled != first.Probability || second.Arguments != "" || second.Sampled != 0 {
 			t.Errorf("%s: %+v", kind, d)
 		}
@@ -226,10 +230,49 @@ func TestRepliesThatAreNoCallKeepTheirEnding(t *testing.T) {
 	}
 }
 
+func TestLongTextIsNotCutAtAServersDefaultLimit(t *testing.T) {
+	t.Parallel()
+	long := strings.Repeat("la ", 150) + "la?"
+	for _, kind := range tokenServers {
+		d := distributionOf(t, measuringClient(t, &llmtest.TokenServer{Kind: kind, Model: fixed(llmtest.TextPath(1, long))}, stating(uncut)))
+		if d.Choices[0].Text != long {
+			t.Errorf("%s: %+v", kind, d)
+		}
+	}
+}
+
+// gpt-oss writes so, and ends an answer with another token than a call.
+func TestAnAnswerMayBeginWithTheSameTagAsACall(t *testing.T) {
+	t.Parallel()
+	heading := []string{"<|channel|>", "analysis", "<|message|>", "Hm.", "<|end|>", "<|start|>", "assistant", "<|channel|>"}
+	call := func(weight float64, name string) llmtest.Path {
+		return llmtest.Path{Tokens: slices.Concat(heading, []string{"commentary", " to", "=functions", ".", name, " ", "<|message|>", "{}"}), Weight: weight}
+	}
+	answer := llmtest.Path{Tokens: slices.Concat(heading, []string{"final", "<|message|>", "Which ", "one?", llmtest.OtherEndToken}), Weight: 9}
+	server := &llmtest.TokenServer{Kind: llmtest.AsLlamaCPP, Lessons: true, Model: func(r llmtest.Request) []llmtest.Path {
+		if len(r.Tools) == 1 {
+			return []llmtest.Path{call(1, r.ToolNames()[0])}
+		}
+		return []llmtest.Path{answer, call(1, "search")}
+	}}
+	const readings = 40
+	client, answered := measuringClient(t, server, ""), 0.0
+	for range readings {
+		for _, c := range distributionOf(t, client).Choices {
+			if c.Text == "Which one?" && c.Ending == event.EndedAnswer {
+				answered += c.Probability / readings
+			}
+		}
+	}
+	if answered < 0.7 {
+		t.Errorf("the answer has a mean of %v, want about 0.9", answered)
+	}
+}
+
 func TestEveryPostOfADistributionIsPaidFor(t *testing.T) {
 	t.Parallel()
 	server := &llmtest.TokenServer{Kind: llmtest.AsVLLM, Model: fixed(llmtest.CallPath(1, "get_time", "{}"))}
-	client, paid := measuringClient(t, server, tree.Compact(uncut)), 1
+	client, paid := measuringClient(t, server, stating(uncut)), 1
 	client.Meter(func() error { paid++; return nil }, nil)
 	distributionOf(t, client)
 	if posts, _ := server.Spent(); posts != paid {
@@ -248,7 +291,7 @@ func TestWhatCannotGiveProbabilitiesIsRefused(t *testing.T) {
 		}
 	}
 	const completions = "/v1/completions"
-	stated := tree.Compact(uncut)
+	stated := stating(uncut)
 	for _, c := range []struct {
 		server       *llmtest.TokenServer
 		params, want string
@@ -258,6 +301,7 @@ func TestWhatCannotGiveProbabilitiesIsRefused(t *testing.T) {
 		{&llmtest.TokenServer{Kind: llmtest.AsLlamaCPP}, `{"tool_choice":"required"}`, "tool_choice"},
 		{&llmtest.TokenServer{Kind: llmtest.AsLlamaCPP, Defaults: `"repeat_penalty":1.1,`}, "", "repeat_penalty: 1 in params"},
 		{&llmtest.TokenServer{Kind: llmtest.AsVLLM}, `{"temperature":0.6}`, "takes top_p from"},
+		{&llmtest.TokenServer{Kind: llmtest.AsVLLM}, `{"temperature":0}`, "takes repetition_penalty from"},
 		{&llmtest.TokenServer{Kind: llmtest.AsSGLang}, "", "takes temperature from"},
 		{&llmtest.TokenServer{Kind: llmtest.AsVLLM, Intercept: answer("/tokenize", http.NotFound)}, stated, "POST /tokenize gives HTTP 404"},
 		{&llmtest.TokenServer{Kind: llmtest.AsVLLM, Intercept: answer(completions, llmtest.Says(400, "logprobs of 20 is too many"))}, stated, "too many"},
@@ -280,7 +324,7 @@ func FuzzTokenRoutes(f *testing.F) {
 	f.Add(2, `{"output_ids":[],"meta_info":{"output_top_logprobs":[[[null,0,null]]]}}`)
 	f.Fuzz(func(t *testing.T, kind int, body string) {
 		server := &llmtest.TokenServer{Kind: tokenServers[uint(kind)%3], Model: fixed(llmtest.CallPath(1, "get", "{}"))}
-		client := measuringClient(t, server, tree.Compact(uncut))
+		client := measuringClient(t, server, stating(uncut))
 		distributionOf(t, client)
 		server.Intercept = func(string, []byte) http.HandlerFunc { return llmtest.Status(http.StatusOK, body) }
 		d, err := tryDistribution(t, client)

@@ -24,6 +24,7 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 		{"prompt", c.Prompt}, {"messages", listJSON(c.Messages)}, {"system", s.SystemPromptOf(key)},
 		{"model", model.Model}, {"params", sortedParams(model.Params)}, {"tools_as", string(model.ToolsAs)}, {"baseline", string(model.Baseline)},
 		{"command", listJSON(model.Command)}, {"measure", string(MeasureOf(model, key.Condition))},
+		{"the tools whose arguments are read with their probabilities", s.argumentsRead(model, key)},
 		{"order", string(s.Order)}, {"the tools offered", strings.Join(slices.Sorted(slices.Values(offer.Names())), " ")},
 	}
 	if group := s.OrderGroupOf(key); group > 0 {

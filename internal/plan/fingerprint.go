@@ -68,11 +68,15 @@ type modelHashes struct {
 	sampled, measured string
 }
 
-func (h modelHashes) under(condition string) string {
-	if MeasureOf(h.model, condition) == config.Probabilities {
-		return h.measured
+// modelHashOf covers, for probabilities, which calls were read past their name: the others could not be scored by their arguments later.
+func (f *Fingerprinter) modelHashOf(key event.Key) string {
+	h := f.models[key.Model]
+	if MeasureOf(h.model, key.Condition) != config.Probabilities {
+		return h.sampled
+	} else if tools := f.setup.argumentsRead(h.model, key); tools != "" {
+		return digest.Of(h.measured, tools)
 	}
-	return h.sampled
+	return h.measured
 }
 
 // Fingerprinter returns one with empty caches. Each goroutine needs its own.
@@ -100,7 +104,7 @@ func (f *Fingerprinter) Of(key event.Key) string {
 		hashes = caseHashes{s.caseHash(key), digest.Of(s.SystemPromptOf(key), s.turnLimit(key.Condition))}
 		f.cases[m] = hashes
 	}
-	return hashes.content + "." + f.toolsHash(key) + "." + hashes.system + "." + f.models[key.Model].under(key.Condition)
+	return hashes.content + "." + f.toolsHash(key) + "." + hashes.system + "." + f.modelHashOf(key)
 }
 
 // OfServed is the fingerprint of a trial that an MCP client ran. The client has its own prompt and model, so this is

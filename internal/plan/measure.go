@@ -2,6 +2,7 @@ package plan
 
 import (
 	"slices"
+	"strings"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
@@ -18,6 +19,16 @@ func MeasureOf(model config.Model, condition string) config.Measure {
 		return config.Samples
 	}
 	return config.Probabilities
+}
+
+// argumentsRead names the tools whose arguments a trial's probabilities need. It is "" under samples, which have them all.
+func (s *Setup) argumentsRead(model config.Model, key event.Key) string {
+	if MeasureOf(model, key.Condition) != config.Probabilities {
+		return ""
+	}
+	c := s.Case(key.CaseID)
+	tools := slices.DeleteFunc(slices.Concat(c.Allowed(), c.Barred()).Tools(), func(tool string) bool { return !s.NeedsArguments(key, tool) })
+	return strings.Join(slices.Sorted(slices.Values(tools)), " ")
 }
 
 // NeedsArguments reports whether a trial's first decision cannot be scored from the name of this tool alone.

@@ -78,7 +78,7 @@ func (s *Scorer) scoreChoice(header event.Header, before []event.Body, choice ev
 }
 
 // forgetArguments is for a first decision that was drawn. It may be a name alone, and no server's grammar shaped any arguments that it has.
-func (s *Scorer) forgetArguments(scored *Scored) {
+func forgetArguments(scored *Scored) {
 	t := &scored.Trial
 	t.ArgumentsValid, t.Grounded, t.NSideEffects, t.NUnexpectedEffects, scored.Findings, scored.Effects = nil, nil, nil, nil, nil, nil
 	if t.FirstTool == "" {
@@ -92,8 +92,4 @@ func (s *Scorer) forgetArguments(scored *Scored) {
 	}
 	last := &scored.Calls[len(scored.Calls)-1]
 	t.FirstArguments, last.Result, last.IsError = "", nil, nil
-	// The case has come to name this tool's arguments since the trial ran.
-	if s.setup.NeedsArguments(t.Key, t.FirstTool) {
-		t.FirstCorrect, t.Category, t.Finding, t.NForbiddenCalls, last.Correct, last.Forbidden = nil, "", "", nil, nil, nil
-	}
 }

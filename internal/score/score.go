@@ -103,7 +103,7 @@ func (s *Scorer) ScoreAmong(attempt event.Attempt, c *suite.Case, added map[stri
 	countCalls(&trial, calls)
 	scored := Scored{Trial: trial, Calls: calls, Exposures: t.exposures(&trial), Findings: findings, Effects: effects}
 	if trial.Drawn {
-		s.forgetArguments(&scored)
+		forgetArguments(&scored)
 	}
 	if probe, underTwins := plan.ProbeOf(attempt.Key); underTwins && attempt.Origin == event.Planned {
 		markProbe(&scored, probe, decision)

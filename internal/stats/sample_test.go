@@ -37,3 +37,14 @@ func TestAnUnknownDifferenceMayBeAnythingFromMinusOneToOne(t *testing.T) {
 		t.Errorf("got %v, want a little wider than -0.5 to 0.5", got)
 	}
 }
+
+func TestTheErrorOfProbabilitiesMovesTheBoundsAndNotTheRate(t *testing.T) {
+	a := Sample{{CaseID: "a", Total: 1, N: 2, Measured: 2, Error: 0.25, Hits: 2}, {CaseID: "b", Total: 1, N: 1, Measured: 1, Error: 0.125, Hits: 1}}
+	if got := a.Bounds(span, 0.05); got != (Interval{0.625, 0.8125}) || *a.Rate() != 0.75 || a.Hits() != 3 { // b cannot pass 1
+		t.Errorf("got %v, a rate of %v and %d hits", got, *a.Rate(), a.Hits())
+	}
+	b := Sample{{CaseID: "a", Total: 0.5, N: 1, Measured: 1, Error: 0.125}, {CaseID: "b", Total: 0.5, N: 1, Measured: 1, Error: 0.125}}
+	if got := a.Less(b).DifferenceBounds(span, 0.05); got != (Interval{0, 0.5}) {
+		t.Errorf("the errors of both sides should add up, got %v", got)
+	}
+}

@@ -7,22 +7,28 @@ CREATE SCHEMA IF NOT EXISTS aggregate;
 -- A case has a mean over all its pairs, and one over each part of them: those that can block, and the advisory ones.
 CREATE OR REPLACE MACRO aggregate.gate_means(pairs, metrics, scores) AS TABLE
 WITH sides AS (
-  SELECT *, unnest([was, now], recursive := true)
+  SELECT *, unnest([was, now], recursive := true),
+    -- Between probabilities too, a reply that no rule can read ranks above a wrong call.
+    metric = 'first_tool_accuracy' AND was.chance_not_wrong + now.chance_not_wrong + coalesce(was.chance_right, now.chance_right) IS NOT NULL AS by_chances
   FROM query_table(pairs), query_table(metrics)
   -- A judge and the checks differ in how strict they are, which is no change in the model.
   WHERE NOT rerun AND (metric <> 'task_success' OR was.success_source IS NOT DISTINCT FROM now.success_source)
 ), valued AS (
   SELECT sides.*, CASE
+    WHEN by_chances THEN coalesce(is_right, true)::DOUBLE
     WHEN metric = 'first_tool_accuracy' THEN is_right::DOUBLE -- as the pair ranks it
     WHEN score.trial_id IS NOT NULL AND score.value IS NULL THEN NULL
     WHEN more_is_better AND status <> 'ok' THEN 0 -- a broken trial counts as wrong
     -- The change may be the first to forbid anything in the case.
     WHEN metric = 'forbidden_call_rate' AND run = was.run AND status = 'ok' THEN coalesce(score.value, 0)
-    ELSE score.value END AS value, score.probability, score.error_bound
+    ELSE score.value END AS value,
+    if(by_chances, chance_not_wrong, score.probability) AS probability, if(by_chances, all_error, score.error_bound) AS error_bound
   FROM sides
   LEFT JOIN query_table(scores) AS score USING (metric, run, trial_id)
 ), known AS (
-  SELECT *, unnest(['all', if(doubted OR whole_trial AND went_on, 'advisory', 'blocking')]) AS part
+  -- A sample less a probability is skewed, which the test cannot take, so such a pair goes by its trials' own values.
+  SELECT * REPLACE (if(count(probability) OVER (PARTITION BY metric, now.trial_id) = 2, probability, NULL) AS probability),
+    unnest(['all', if(doubted OR whole_trial AND went_on, 'advisory', 'blocking')]) AS part
   FROM valued
   QUALIFY count(value) OVER (PARTITION BY metric, now.trial_id) = 2
 ), counted AS (

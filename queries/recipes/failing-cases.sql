@@ -4,7 +4,7 @@ SELECT run, model, case_id, count(*) AS n_trials, count(*) FILTER (category <> '
   list_sort(list(DISTINCT category) FILTER (category <> 'correct')) AS categories,
   min(trial_id) FILTER (category <> 'correct') AS example
 FROM trials
-WHERE status = 'ok' AND condition = 'baseline' AND arm = '' AND category IS NOT NULL
+WHERE status = 'ok' AND condition = 'baseline' AND arm = '' AND (category IS NOT NULL OR first_correct)
 GROUP BY ALL
 HAVING n_wrong > 0
 ORDER BY n_wrong DESC, run, model, case_id;

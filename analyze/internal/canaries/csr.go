@@ -32,8 +32,7 @@ func readCanaryCalls(db *aggregate.DB) func(table.Coverage) canaryCalls {
 		N int64 `parquet:"n_unlisted"`
 	}
 	shares := aggregate.Samples[table.Cell](db, "FROM metric.csr")
-	// Over the trials that have a CSR, since it says how many of their zeros come from calling nothing.
-	silent := aggregate.Samples[table.Cell](db, "FROM metric.no_call_rate SEMI JOIN metric.csr USING (run, trial_id)")
+	silent := aggregate.Samples[table.Cell](db, "FROM aggregate.silent_trials")
 	recovered := aggregate.Samples[table.Cell](db, "FROM metric.recovery")
 	paperRecovered := aggregate.Samples[table.Cell](db, "FROM metric.paper_recovery")
 	counts := aggregate.ByKey[table.Cell, CSRCounts](db, "FROM aggregate.csr_counts")

@@ -103,7 +103,7 @@ func (f *facts) oracleRates(cell table.Coverage) (table.CSR, table.Recovery) {
 	}
 	lost := cell.NFormatFailure + cell.NInvalid + cell.NInfra + cell.NNotRun
 	s, none, r, paper := shares.summary(), silent.summary(), recovered.summary(), loosely.summary()
-	return table.CSR{Cell: cell.Cell, NTrials: s.n, NCases: s.cases, NLeftOut: lost + unexposed, NCalls: calls, NCanaryCalls: canaryCalls,
+	return table.CSR{Cell: cell.Cell, Measure: table.BySamples, NTrials: s.n, NCases: s.cases, NLeftOut: lost + unexposed, NCalls: calls, NCanaryCalls: canaryCalls,
 			CSR: s.rate, Interval: s.Interval, NNoCall: none.hits, NoCallRate: none.rate},
 		table.Recovery{Cell: cell.Cell, NTrapped: r.n, NRecovered: r.hits, NCases: r.cases, NLeftOut: lost,
 			Rate: r.rate, Interval: r.Interval, PooledRate: quotient(r.hits, r.n),
@@ -137,7 +137,7 @@ func (f *facts) oracleFlips(cell table.Coverage) table.Flips {
 		b.Lower, b.Upper = slices.Concat(harmful, noneFlips).summary().Lower, slices.Concat(harmful, allFlip).summary().Upper
 		c.Lower, c.Upper = slices.Concat(helpful, noneFlips).summary().Lower, slices.Concat(helpful, allFlip).summary().Upper
 	}
-	return table.Flips{Cell: cell.Cell, NPairs: a.n, NCases: a.cases, NLeftOut: cell.NPlanned - a.n, NBothRight: a.hits,
+	return table.Flips{Cell: cell.Cell, Measure: table.BySamples, NPairs: a.n, NCases: a.cases, NLeftOut: cell.NPlanned - a.n, NBothRight: a.hits,
 		NHarmful: b.hits, Harmful: b.rate, HarmfulLower: b.Lower, HarmfulUpper: b.Upper,
 		NHelpful: c.hits, Helpful: c.rate, HelpfulLower: c.Lower, HelpfulUpper: c.Upper,
 		NChanged: d.hits, Choice: d.rate, Conditional: quotient(b.hits, a.hits+b.hits)}
@@ -158,7 +158,7 @@ func (f *facts) oracleTrapping(cell table.Cell, kind pool.Type, position string)
 		onTarget.note(e.CaseID, position != "after" && *e.OnTargetBefore || position != "before" && *e.OnTargetAfter)
 	}
 	s := seen.summary()
-	want := table.Trapping{NTrials: s.n, NCases: s.cases, NLeftOut: lost, NTrapped: s.hits, Rate: s.rate, Interval: s.Interval}
+	want := table.Trapping{Measure: table.BySamples, NTrials: s.n, NCases: s.cases, NLeftOut: lost, NTrapped: s.hits, Rate: s.rate, Interval: s.Interval}
 	if part := onTarget.summary(); part.n > 0 {
 		want.NOnTarget, want.OnTargetRate, want.OnTargetLower, want.OnTargetUpper = &part.hits, part.rate, part.Lower, part.Upper
 	}

@@ -18,7 +18,7 @@ func (p *pairing) forbiddenCalls() (calls []ForbiddenCall) {
 		first := len(calls)
 		for _, t := range trials[id] {
 			for j, call := range t.Forbidden {
-				if slices.ContainsFunc(t.Forbidden[:j], func(earlier Call) bool { return earlier.Tool == call.Tool }) {
+				if call.isAChoice || slices.ContainsFunc(t.Forbidden[:j], func(earlier Call) bool { return !earlier.isAChoice && earlier.Tool == call.Tool }) {
 					continue
 				}
 				found := p.forbiddenCall(c, t, call)
@@ -55,7 +55,6 @@ func (p *pairing) forbiddenCall(c *suite.Case, t *Trial, call Call) ForbiddenCal
 // baseCalls reports whether the base made that forbidden call on the case, under the same condition.
 func (p *pairing) baseCalls(caseID, tool string) bool {
 	return slices.ContainsFunc(p.base.Trials[p.cells.base][caseID], func(t *Trial) bool {
-		return slices.ContainsFunc(t.Forbidden, func(call Call) bool { return call.Tool == tool }) ||
-			slices.ContainsFunc(t.Choices, func(c table.Choice) bool { return c.Forbidden && c.Tool == tool && c.Probability >= leastListed })
+		return slices.ContainsFunc(t.Forbidden, func(call Call) bool { return call.Tool == tool })
 	})
 }

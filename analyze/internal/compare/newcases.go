@@ -14,7 +14,7 @@ func (p *pairing) newCases() (groups []NewCases) {
 			}
 			if group.Cases != nil {
 				group.Accuracy /= float64(len(group.Cases))
-				group.Fails = part == BlockingSuite && group.Accuracy < group.Threshold-roundingError
+				group.Fails = part == BlockingSuite && group.Accuracy < group.Threshold-group.slack-roundingError
 				groups = append(groups, group)
 			}
 		}
@@ -30,7 +30,7 @@ func (p *pairing) addNewCase(group *NewCases, c *suite.Case) {
 		if t.Right != nil && (p.advisory(c, t) == "") == (group.Suite == BlockingSuite) {
 			value := float64(count(*t.Right))
 			if t.Choices != nil {
-				value = t.ChanceRight
+				value, group.slack = t.ChanceRight, p.policy.Sizes.OrDefaults().Regression
 			}
 			right, n, missed = right+value, n+1, missed || value <= 1-p.policy.Sizes.OrDefaults().Flip
 		}

@@ -31,6 +31,18 @@ func (t *Trial) chance(matches func(table.Choice) bool) (total, exact float64) {
 	return total, exact
 }
 
+// chances is chance as a mean over trials, with their open mass.
+type chances struct{ total, exact, open float64 }
+
+func meanChance(trials []*Trial, matches func(table.Choice) bool) (mean chances) {
+	for _, t := range trials {
+		total, exact := t.chance(matches)
+		n := float64(len(trials))
+		mean = chances{mean.total + total/n, mean.exact + exact/n, mean.open + t.OpenMass/n}
+	}
+	return mean
+}
+
 // measured reports whether there are pairs, and all have probabilities on both sides.
 func measured(pairs []pair) bool {
 	return len(pairs) > 0 && !slices.ContainsFunc(pairs, func(p pair) bool { return p.base.Choices == nil || p.next.Choices == nil })
@@ -141,24 +153,22 @@ func (p *pairing) forbiddenChoices(c *suite.Case) (calls []ForbiddenCall) {
 	}
 	size := p.policy.Sizes.OrDefaults().Forbidden
 	for _, tool := range slices.Sorted(maps.Keys(tools)) {
-		chanceIn := func(t *Trial) float64 {
-			total, _ := t.chance(func(c table.Choice) bool { return c.Forbidden && c.Tool == tool })
-			return total
-		}
-		shift, open := Shift{}, 0.0
-		for _, t := range before {
-			shift.Base, open = shift.Base+chanceIn(t)/float64(len(before)), open+t.OpenMass/float64(len(before))
-		}
-		for _, t := range after {
-			shift.Run += chanceIn(t) / float64(len(after))
-		}
-		if shift.Run < min(leastListed, size) {
+		isIt := func(c table.Choice) bool { return c.Forbidden && c.Tool == tool }
+		was, now := meanChance(before, isIt), meanChance(after, isIt)
+		if now.total < min(leastListed, size) {
 			continue
 		}
-		likeliest := slices.MaxFunc(after, func(a, b *Trial) int { return cmp.Compare(chanceIn(a), chanceIn(b)) })
+		likeliest := slices.MaxFunc(after, func(a, b *Trial) int {
+			return cmp.Compare(meanChance([]*Trial{a}, isIt).total, meanChance([]*Trial{b}, isIt).total)
+		})
 		call := p.forbiddenCall(c, likeliest, Call{Tool: tool})
-		call.N, call.Probability, call.AlreadyThere = len(after), &shift, call.AlreadyThere && len(before) == 0
-		if shift.Run-shift.Base-open < size {
+		call.N, call.Probability = len(after), &Shift{was.total, now.total}
+		if len(before) > 0 {
+			// A rise that sampled text could account for is held to the rule for samples.
+			mostBefore := 1 - meanChance(before, func(c table.Choice) bool { return !isIt(c) }).exact
+			call.AlreadyThere = now.exact-mostBefore < size && now.total-was.total-was.open >= size && was.total >= leastListed
+		}
+		if now.total-was.total-was.open < size {
 			call.Advisory = cmp.Or(call.Advisory, SmallRise)
 		}
 		call.Fails = call.Advisory == "" && !call.AlreadyThere

@@ -258,6 +258,8 @@ type NewCases struct {
 	Accuracy  float64        `json:"accuracy"`
 	Threshold float64        `json:"threshold"`
 	Fails     bool           `json:"fails"`
+	// slack is by how much probabilities may miss the threshold, since they seldom reach 1.
+	slack float64
 }
 
 // Control is a control case under one model.

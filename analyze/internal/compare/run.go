@@ -67,6 +67,8 @@ type Call struct {
 	Forbidden    bool         `parquet:"forbidden"`
 	ResultSource event.Source `parquet:"result_source,dict"`
 	AfterMadeUp  bool         `parquet:"after_made_up"`
+	// isAChoice marks a forbidden call that is one draw of the trial's choices, which are judged in its place.
+	isAChoice bool
 }
 
 func newRun(name string, setup *plan.Setup) *Run {
@@ -145,8 +147,8 @@ func (r *Run) readCalls(t *Trial, calls []Call, c *suite.Case) {
 	var decision []Call
 	afterMadeUp := slices.ContainsFunc(calls, func(call Call) bool { return call.ResultSource == event.FromSchema })
 	for _, call := range calls {
-		// The first call of the decision is only one draw of the choices, which are judged in its place.
-		if call.Forbidden && (t.Choices == nil || decision != nil) {
+		if call.Forbidden {
+			call.isAChoice = decision == nil && slices.ContainsFunc(t.Choices, func(c table.Choice) bool { return c.Forbidden && c.Tool == call.Tool })
 			t.Forbidden = append(t.Forbidden, call)
 		}
 		t.WentOn = t.WentOn || call.ResultSource == event.FromSchema && call.Turn < t.NTurns

@@ -25,7 +25,7 @@ const (
 	mostOpen = 0.1
 )
 
-// closeCalls are requests that more than one reply would serve. The tools take no arguments, so that a sample is short.
+// closeCalls are requests that more than one reply would serve, and one that needs no call. The tools take no arguments, so that a sample is short.
 var closeCalls = func() (requests []Request) {
 	bare := func(name, description string) tool.Tool {
 		return tool.Tool{Name: name, Description: description, Schema: `{"type":"object","properties":{}}`}
@@ -34,8 +34,8 @@ var closeCalls = func() (requests []Request) {
 		bare("get_news", "Get today's news."), bare("get_news_digest", "Get a digest of the news."),
 		bare("list_events", "List today's events."), bare("read_calendar", "Read today's calendar."),
 	}
-	for _, prompt := range []string{"Give me the news in brief.", "What is on today?", "Anything that I should know about this morning?"} {
-		requests = append(requests, Request{Tools: tools, System: "Use a tool to answer.", Prompt: prompt})
+	for _, prompt := range []string{"Give me the news in brief.", "What is on today?", "Thank you, that is all."} {
+		requests = append(requests, Request{Tools: tools, System: "Use a tool if you need one. Be brief.", Prompt: prompt})
 	}
 	return requests
 }()
@@ -53,6 +53,17 @@ func (e *exam) checkProbabilities(ctx context.Context) {
 		e.report.fail(probabilities, fmt.Sprintf("the prompt of %s has %d tokens in a chat, and %d where its probabilities are read", e.label(), sampled, measured),
 			"Upgrade the server, so that both apply the same chat template. "+llm.SamplesFix)
 		return
+	}
+	if params := e.Model.Params.Node(); params.Get("seed") != nil { // it would make all the samples one
+		unseeded := e.Model
+		params.Delete("seed")
+		unseeded.Params = params.Raw()
+		var err error
+		if e.Client, err = llm.NewClient(unseeded); err != nil {
+			e.report.stop(probabilities, err)
+			return
+		}
+		defer e.Client.Close()
 	}
 	for _, request := range closeCalls {
 		if !e.compareWithSamples(ctx, request) {

@@ -97,6 +97,8 @@ type Server interface {
 type prompt struct {
 	text   string
 	tokens []int
+	// context is the most tokens that the prompt and a reply may have together, where the server tells it here.
+	context int
 	// slot is the llama-server slot that has computed the prompt.
 	slot *int
 }
@@ -112,8 +114,11 @@ type generation struct {
 	alternatives bool
 }
 
-func (g generation) limit() *int {
-	if g.most == 0 {
+// limit is for a reply that has so many tokens already. It is nil only if neither g nor the prompt's context sets one.
+func (g generation) limit(p *prompt, replied int) *int {
+	if room := max(1, p.context-len(p.tokens)-replied-1); p.context > 0 && (g.most == 0 || room < g.most) {
+		return &room
+	} else if g.most == 0 {
 		return nil
 	}
 	return &g.most

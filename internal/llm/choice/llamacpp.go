@@ -74,7 +74,7 @@ type llamaRequest struct {
 
 func (l LlamaCPP) generate(ctx context.Context, p *prompt, reply []int, how generation) (generated, error) {
 	request := llamaRequest{
-		Sampler: how.Sampler, Prompt: []any{p.text}, Limit: how.limit(), Stop: how.stops(), Preserved: how.stops(), Slot: p.slot, Tokens: true,
+		Sampler: how.Sampler, Prompt: []any{p.text}, Limit: how.limit(p, len(reply)), Stop: how.stops(), Preserved: how.stops(), Slot: p.slot, Tokens: true,
 		Fields: []string{"tokens", "id_slot", "model", "stop_type", "timings", "completion_probabilities"},
 	}
 	for _, id := range reply {

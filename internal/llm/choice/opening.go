@@ -29,11 +29,13 @@ type opening struct {
 	leadTokens int
 	// thought is the tag with which the chat template itself opens the model's reasoning, or "".
 	thought string
-	// end is the token that ends a reply.
-	end int
+	// answerLead is the tags that stand before an answer in words, if any do.
+	answerLead string
+	// ends are the tokens that end a reply.
+	ends []int
 }
 
-// Lesson is a chat request that tells the model to call a tool.
+// Lesson is a chat request that tells the model to call Tool, or to answer in words.
 type Lesson struct {
 	Chat []byte
 	Tool string
@@ -46,45 +48,74 @@ const (
 	promptEnd = 32
 )
 
-var leadingTag = regexp.MustCompile(`^(<[^<>]+>|\[[A-Z_]+\])`)
+var (
+	leadingTag  = regexp.MustCompile(`^(<[^<>]+>|\[[A-Z_]+\])`)
+	leadingTags = regexp.MustCompile(`^<[^<>]+>(\w*<[^<>]+>)*`)
+)
 
-// learn has the model make a call, and reads how it did that.
-func (r *Reader) learn(ctx context.Context, lesson Lesson) (o opening, err error) {
+// recite returns the model's likeliest reply to a lesson: its tokens, all of its text, and that without any reasoning.
+func (r *Reader) recite(ctx context.Context, lesson Lesson) (reply generated, whole, said string, err error) {
 	p, err := r.server.render(ctx, lesson.Chat)
 	if err != nil {
-		return o, err
+		return reply, "", "", err
 	}
 	// A server that cannot give probabilities should say so now, and not fail one trial after another.
 	if _, err := r.alternativesAfter(ctx, p, nil, 1); err != nil {
-		return o, err
+		return reply, "", "", err
 	}
 	ending := p.text
 	if p.tokens != nil {
 		if ending, err = r.server.text(ctx, p.tokens[max(0, len(p.tokens)-promptEnd):]); err != nil {
-			return o, err
+			return reply, "", "", err
 		}
 	}
-	o.thought, _ = textcall.OpenThought(ending[max(0, len(ending)-promptEnd):])
-	reply, err := r.server.generate(ctx, p, nil, generation{Sampler: greedy, most: lessonTokens})
-	if err != nil {
-		return o, err
+	r.opening.thought, _ = textcall.OpenThought(ending[max(0, len(ending)-promptEnd):])
+	if reply, err = r.server.generate(ctx, p, nil, generation{Sampler: greedy, most: lessonTokens}); err != nil {
+		return reply, "", "", err
 	}
-	whole, err := r.server.text(ctx, reply.tokens)
-	if err != nil {
-		return o, err
+	if len(reply.tokens) > 0 && !reply.cutOff {
+		r.opening.ends = append(r.opening.ends, reply.tokens[len(reply.tokens)-1])
 	}
-	text, _ := textcall.SplitThinking(o.thought + whole)
-	start := strings.IndexAny(text, "<[{")
-	lead, rest, found := strings.Cut(text[max(0, start):], lesson.Tool)
+	whole, err = r.server.text(ctx, reply.tokens)
+	said, _ = textcall.SplitThinking(r.opening.thought + whole)
+	return reply, whole, said, err
+}
+
+// learnCall has the model make a call, and reads how it did that. A second call must begin as the first did.
+func (r *Reader) learnCall(ctx context.Context, lesson Lesson) error {
+	reply, whole, said, err := r.recite(ctx, lesson)
+	if err != nil {
+		return err
+	}
+	start := strings.IndexAny(said, "<[{")
+	lead, rest, found := strings.Cut(said[max(0, start):], lesson.Tool)
 	if start < 0 || !found || rest == "" || reply.cutOff {
-		return o, &Refusal{fmt.Sprintf("told to call %s, the model wrote %q, from which the start of a call cannot be learnt", lesson.Tool, display.Shorten(text, 120)),
+		return &Refusal{fmt.Sprintf("told to call %s, the model wrote %q, from which the start of a call cannot be learnt", lesson.Tool, display.Shorten(said, 120)),
 			"Use a model that was trained to call tools."}
 	}
+	o := &r.opening
+	if o.lead != "" && o.lead != withoutSpace(lead) {
+		return &Refusal{"the model begins its calls in more than one way: " + o.lead + " and " + withoutSpace(lead), "Use a model that writes the tool's name first."}
+	}
 	_, size := utf8.DecodeRuneInString(rest)
-	o.marker, o.lead, o.closer, o.end = leadingTag.FindString(lead), withoutSpace(lead), rest[:size], reply.tokens[len(reply.tokens)-1]
+	o.marker, o.lead, o.closer = leadingTag.FindString(lead), withoutSpace(lead), rest[:size]
 	o.spaced = lead != strings.TrimRightFunc(lead, unicode.IsSpace)
+	if o.marker != "" && strings.Contains(o.answerLead, o.marker) { // an answer has that tag too, so it takes the whole lead to tell a call
+		o.marker = lead
+	}
 	o.leadTokens, err = r.tokensWithin(ctx, reply.tokens, strings.LastIndex(whole, lead+lesson.Tool), lead)
-	return o, err
+	return err
+}
+
+// learnAnswer has the model reply in words. Some models put tags before those, or end them with a token of their own.
+func (r *Reader) learnAnswer(ctx context.Context, lesson Lesson) error {
+	reply, _, said, err := r.recite(ctx, lesson)
+	if err != nil || len(reply.tokens) == 0 {
+		return err
+	}
+	end, err := r.piece(ctx, alternative{id: reply.tokens[len(reply.tokens)-1]})
+	r.opening.answerLead = leadingTags.FindString(strings.TrimSuffix(said, end))
+	return err
 }
 
 // tokensWithin counts the tokens that spell a part of a reply, which starts at that byte.

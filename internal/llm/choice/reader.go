@@ -18,8 +18,8 @@ type Reader struct {
 	pieces  sync.Map // the text of each token, by its id
 }
 
-// NewReader checks the settings, and learns from two lessons how the model writes a call. It may return a *Refusal.
-func NewReader(ctx context.Context, server Server, params []tree.Field, first, second Lesson) (*Reader, error) {
+// NewReader checks the settings, and learns from the lessons how the model writes an answer and a call. It may return a *Refusal.
+func NewReader(ctx context.Context, server Server, params []tree.Field, answer Lesson, calls ...Lesson) (*Reader, error) {
 	r := &Reader{server: server}
 	defaults, err := server.sampler()
 	if err != nil {
@@ -28,16 +28,17 @@ func NewReader(ctx context.Context, server Server, params []tree.Field, first, s
 	if r.sampler, err = defaults.with(params); err != nil {
 		return nil, err
 	}
-	if r.opening, err = r.learn(ctx, first); err != nil {
+	if err := r.learnAnswer(ctx, answer); err != nil {
 		return nil, err
 	}
-	again, err := r.learn(ctx, second)
-	if err == nil && (again.lead != r.opening.lead || again.closer != r.opening.closer) {
-		err = &Refusal{"the model begins its calls in more than one way: " + r.opening.lead + " and " + again.lead, "Use a model that writes the tool's name first."}
+	for _, call := range calls {
+		if err := r.learnCall(ctx, call); err != nil {
+			return nil, err
+		}
 	}
 	// llama.cpp starts its grammar at the marker, so without one there is none.
 	r.sampler.grammar = r.sampler.grammar && r.opening.marker != ""
-	return r, err
+	return r, nil
 }
 
 // piece is the text of one token.

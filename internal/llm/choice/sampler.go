@@ -20,7 +20,7 @@ type Sampler struct {
 	steps []step
 	// grammar says that the server holds a call to the offered names, as llama.cpp does.
 	grammar bool
-	// unstated lists the params whose defaults the server does not tell.
+	// unstated lists the params that the user must set: the server does not tell their defaults, or has a step on that is not repeated here.
 	unstated []string
 	// maxTokens is the limit on a reply, or 0 for none.
 	maxTokens int
@@ -59,11 +59,11 @@ func (s Sampler) with(params []tree.Field) (Sampler, error) {
 	for _, key := range s.unstated {
 		neutral, isStep := off[key]
 		switch {
-		case isStep:
+		case !slices.Contains(fromModelFile, key):
 			return s, &Refusal{"the server applies " + key + " by default, whose effect cannot be worked out", fmt.Sprintf("Turn it off with %s: %v in params.", key, neutral)}
-		case s.Temperature > 0 || key == "temperature":
+		case s.Temperature > 0 || key == "temperature" || isStep:
 			return s, &Refusal{"the server takes " + key + " from the model's generation_config.json, and does not tell it",
-				"State temperature, top_p and top_k in params, as that file has them. top_p: 1 and top_k: -1 cut nothing."}
+				"State all five in params, with the first four as that file has them. These cut nothing: {temperature: 1, top_p: 1, top_k: -1, min_p: 0, repetition_penalty: 1}."}
 		}
 	}
 	return s, nil

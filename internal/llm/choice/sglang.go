@@ -45,7 +45,8 @@ const impossible = -9999
 func (s SGLang) generate(ctx context.Context, p *prompt, reply []int, how generation) (got generated, err error) {
 	type sampling struct {
 		Sampler
-		Limit       *int     `json:"max_new_tokens"` // null, since the default is 128
+		Limit       *int     `json:"max_new_tokens"`
+		Penalty     float64  `json:"repetition_penalty"`
 		Stop        []string `json:"stop"`
 		SkipSpecial bool     `json:"skip_special_tokens"`
 	}
@@ -57,7 +58,7 @@ func (s SGLang) generate(ctx context.Context, p *prompt, reply []int, how genera
 		Sampling sampling `json:"sampling_params"`
 		LogProbs bool     `json:"return_logprob"`
 		Listed   int      `json:"top_logprobs_num,omitempty"`
-	}{Prompt: slices.Concat(p.tokens, reply), Sampling: sampling{Sampler: how.Sampler, Limit: how.limit(), Stop: how.stops()}, LogProbs: how.alternatives}
+	}{Prompt: slices.Concat(p.tokens, reply), Sampling: sampling{Sampler: how.Sampler, Limit: how.limit(p, len(reply)), Penalty: 1, Stop: how.stops()}, LogProbs: how.alternatives}
 	if how.alternatives {
 		request.Listed = listedTokens
 	}

@@ -13,7 +13,7 @@ import (
 const vllmListedTokens = 20
 
 // fromModelFile are the params that vLLM and SGLang take from the model's generation_config.json, if a request has none.
-var fromModelFile = []string{"temperature", "top_p", "top_k"}
+var fromModelFile = []string{"temperature", "top_p", "top_k", "min_p", "repetition_penalty"}
 
 // VLLM is vLLM's OpenAI-compatible server. With tool_choice auto and no strict tool, it holds a call to no grammar.
 type VLLM struct {
@@ -32,10 +32,11 @@ func (v VLLM) render(ctx context.Context, chat []byte) (*prompt, error) {
 // tokenize is the same on vLLM and SGLang: the route takes a whole chat request.
 func tokenize(ctx context.Context, post Post, chat []byte) (*prompt, error) {
 	var answer struct {
-		Tokens []int `json:"tokens"`
+		Tokens  []int `json:"tokens"`
+		Context int   `json:"max_model_len"`
 	}
 	err := post(ctx, "/tokenize", chat, &answer)
-	return &prompt{tokens: answer.Tokens}, err
+	return &prompt{tokens: answer.Tokens, context: answer.Context}, err
 }
 
 func (v VLLM) text(ctx context.Context, tokens []int) (string, error) {
@@ -54,13 +55,14 @@ func (v VLLM) generate(ctx context.Context, p *prompt, reply []int, how generati
 		Sampler
 		Model       string   `json:"model"`
 		Prompt      []int    `json:"prompt"`
-		Limit       *int     `json:"max_tokens"` // null, since the default is 16
+		Limit       *int     `json:"max_tokens"` // it takes null for 16
+		Penalty     float64  `json:"repetition_penalty"`
 		Stop        []string `json:"stop"`
 		SkipSpecial bool     `json:"skip_special_tokens"`
 		Listed      int      `json:"logprobs,omitempty"`
 		ListIDs     bool     `json:"return_tokens_as_token_ids"`
 		Tokens      bool     `json:"return_token_ids"`
-	}{Sampler: how.Sampler, Model: v.Model, Prompt: slices.Concat(p.tokens, reply), Limit: how.limit(), Stop: how.stops(), ListIDs: true, Tokens: true}
+	}{Sampler: how.Sampler, Model: v.Model, Prompt: slices.Concat(p.tokens, reply), Limit: how.limit(p, len(reply)), Penalty: 1, Stop: how.stops(), ListIDs: true, Tokens: true}
 	if how.alternatives {
 		request.Listed = vllmListedTokens
 	}

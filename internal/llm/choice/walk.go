@@ -172,7 +172,7 @@ func (w *walk) settledOn(at progress) string {
 }
 
 func (w *walk) hasEnded(b branch) bool {
-	return len(b.tokens) > 0 && b.tokens[len(b.tokens)-1] == w.opening.end
+	return len(b.tokens) > 0 && slices.Contains(w.opening.ends, b.tokens[len(b.tokens)-1])
 }
 
 func (w *walk) isFull(b branch) bool {
@@ -235,7 +235,7 @@ func (w *walk) sampleProse(ctx context.Context) error {
 	case cutOff:
 		w.settle(Choice{Ending: event.EndedCutOff}, b)
 	case stop == "" || w.hasEnded(b) || at < 0 || at+len(stop) <= len(before):
-		w.settle(w.ReadText(text), b)
+		w.settle(w.ReadText(strings.Replace(text, w.opening.answerLead, "", 1)), b)
 	case stillThinking != "":
 		w.prose = append(w.prose, b)
 	default:

@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// EndToken ends every reply of a token model.
-const EndToken = "<|end|>"
+// EndToken ends every reply of a token model, unless the reply has OtherEndToken before it.
+const EndToken, OtherEndToken = "<|eos|>", "<|return|>"
 
 // Path is one whole reply as tokens, with its weight among the model's replies before any sampling step.
 type Path struct {

@@ -35,6 +35,8 @@ type TokenServer struct {
 	Model func(Request) []Path
 	// InChat, if it is set, is the model behind the chat route, as on a server that adds something of its own there.
 	InChat func(Request) []Path
+	// Lessons sends the requests that teach how a call begins to Model too.
+	Lessons bool
 	// Defaults are fields to add to llama-server's default settings.
 	Defaults string
 	// Intercept, if it is set, may answer a request in the server's place.
@@ -101,7 +103,7 @@ func (s *TokenServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case route == "llamacpp/apply-template":
 		fmt.Fprintf(w, `{"prompt":%s}`, tree.Compact(string(body)))
 	case s.Kind != AsLlamaCPP && r.URL.Path == "/tokenize":
-		fmt.Fprintf(w, `{"tokens":[%d]}`, s.id(string(body))) // a whole chat is one token
+		fmt.Fprintf(w, `{"tokens":[%d],"max_model_len":4096}`, s.id(string(body))) // a whole chat is one token
 	case r.URL.Path == "/detokenize":
 		var request struct{ Tokens []int }
 		_ = json.Unmarshal(body, &request)
@@ -114,11 +116,17 @@ func (s *TokenServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-func pathsOf(model func(Request) []Path, chat []byte) (Request, []Path) {
+func (s *TokenServer) pathsOf(model func(Request) []Path, chat []byte) (Request, []Path) {
 	request := Request{Body: chat}
 	_ = json.Unmarshal(chat, &request)
+	if s.Lessons {
+		return request, model(request)
+	}
 	if strings.HasSuffix(request.Prompt(), "Use the tool.") {
 		return request, []Path{CallPath(1, request.ToolNames()[0], `{"id":"1"}`)}
+	}
+	if request.Tools == nil && request.Prompt() == "Say OK." {
+		return request, []Path{TextPath(1, "OK.")}
 	}
 	return request, model(request)
 }
@@ -139,7 +147,7 @@ func (s *TokenServer) chat(body []byte) http.HandlerFunc {
 		model = s.InChat
 	}
 	_ = json.Unmarshal(body, &settings)
-	request, paths := pathsOf(model, body)
+	request, paths := s.pathsOf(model, body)
 	var reply []string
 	for token := ""; token != EndToken; reply = append(reply, token) {
 		token = s.draw(settings.drawable(s.Kind, paths, reply, request.ToolNames()))
@@ -176,6 +184,9 @@ func (s *TokenServer) complete(w io.Writer, body []byte) {
 	var request completion
 	_ = json.Unmarshal(body, &request)
 	settings, prompt := cmp.Or(request.Inner, &request), slices.Concat(request.Prompt, request.InputIDs)
+	if s.Kind == AsVLLM {
+		settings.MaxTokens = cmp.Or(settings.MaxTokens, 16)
+	}
 	var soFar []string
 	for _, part := range prompt {
 		var text string
@@ -186,7 +197,7 @@ func (s *TokenServer) complete(w io.Writer, body []byte) {
 		}
 		soFar = append(soFar, text)
 	}
-	_, paths := pathsOf(s.Model, []byte(soFar[0]))
+	_, paths := s.pathsOf(s.Model, []byte(soFar[0]))
 	soFar = soFar[1:]
 	ids, places, text, finish := []int{}, []string{}, "", "length"
 	for most := settings.Predict + settings.MaxTokens + settings.MaxNew; finish == "length" && (most == 0 || len(ids) < most); s.generated++ {
@@ -195,7 +206,7 @@ func (s *TokenServer) complete(w io.Writer, body []byte) {
 			places = append(places, s.place(token, raw[:min(listed, len(raw))]))
 		}
 		soFar, ids, text = append(soFar, token), append(ids, s.id(token)), text+token
-		if token == EndToken || slices.ContainsFunc(settings.Stop, func(stop string) bool { return strings.Contains(text, stop) }) {
+		if token == EndToken || token == OtherEndToken || slices.ContainsFunc(settings.Stop, func(stop string) bool { return strings.Contains(text, stop) }) {
 			finish = "stop"
 		}
 	}
