@@ -155,7 +155,7 @@ func (r recording) decisionTimes() (first, again time.Duration) {
 // twinTokens is tokens for probabilities under twins, where nearly every trial has another list of tools than the last.
 func (b *bench) twinTokens(ctx context.Context) (rows []row, err error) {
 	err = b.withLlama(ctx, hostCaches[1], func(url string) error {
-		r, err := b.readExample(ctx, url, "--conditions", "twins", "--cases", "hotels-*,weather-*", "--concurrency", strconv.Itoa(b.modelSlots))
+		r, err := b.readExample(ctx, url, "--conditions", "twins", "--cases", "events-*", "--concurrency", strconv.Itoa(b.modelSlots))
 		if err != nil {
 			return err
 		}

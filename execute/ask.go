@@ -9,6 +9,7 @@ import (
 	"toolcanary/execute/internal/trial"
 	"toolcanary/internal/config"
 	"toolcanary/internal/llm"
+	"toolcanary/internal/llm/choice"
 	"toolcanary/internal/rundir/event"
 )
 
@@ -17,10 +18,12 @@ type asker struct {
 	*modelRun
 	trial    *trial.Trial
 	replica  int
+	seat     *choice.Seat
 	sequence replies.Sequence
 }
 
 func (a *asker) askModel(ctx context.Context, conversation *llm.Conversation) (trial.Reply, error) {
+	conversation.Use(a.seat)
 	stored, err := a.next(ctx, replies.Request{To: a.endpoint, Replica: a.replica, Conversation: conversation})
 	if err == nil {
 		err = a.servedModel.Admit(stored.ServedModel)

@@ -19,6 +19,7 @@ import (
 	"toolcanary/execute/internal/replies"
 	"toolcanary/execute/internal/trial"
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/choice"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/util/fault"
@@ -115,13 +116,14 @@ func (m *modelRun) runQueue(ctx context.Context, work plan.Work) error {
 }
 
 func (m *modelRun) runWorker(ctx context.Context, q *queue.Queue, slot *queue.Slot) error {
+	var seat choice.Seat
 	for ctx.Err() == nil && !m.tally.Stopped() {
 		header, more := q.Take(slot)
 		if !more {
 			break
 		}
 		m.lockstep.Step()
-		if err := m.stopAlone(m.play(ctx, header, slot.Replica)); err != nil {
+		if err := m.stopAlone(m.play(ctx, header, slot.Replica, &seat)); err != nil {
 			return err
 		}
 	}
@@ -129,10 +131,10 @@ func (m *modelRun) runWorker(ctx context.Context, q *queue.Queue, slot *queue.Sl
 }
 
 // play runs one trial and records it.
-func (m *modelRun) play(ctx context.Context, header event.Header, replica int) (err error) {
+func (m *modelRun) play(ctx context.Context, header event.Header, replica int, seat *choice.Seat) (err error) {
 	t := m.player.Begin(header)
 	sequence := replies.Sequence{Journal: m.journal, Cache: m.cache, Trial: header, OnlyFirst: m.setup.BeganUnderOtherRules()}
-	ask := &asker{modelRun: m, trial: t, replica: replica, sequence: sequence}
+	ask := &asker{modelRun: m, trial: t, replica: replica, seat: seat, sequence: sequence}
 	if m.agent != nil {
 		err = m.agent.Play(ctx, t, ask.askAttacker)
 	} else {

@@ -40,7 +40,7 @@ func TestInputsFollowTheToolsFlagDropCasesAndScrub(t *testing.T) {
 }
 
 func TestARunOfAnotherEditionKeepsItsBundledTasks(t *testing.T) {
-	released, err := filepath.Abs("../examples/recorded/run")
+	released, err := filepath.Abs("../examples/paper/recorded/run")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,22 +1,20 @@
 # The config of the recorded run in run/, with the two baselines beside it. `make run` replays it.
 suite: paper
 models:
-  - name: smollm2-135m
+  - name: granite-4.0-350m
     url: http://127.0.0.1:8080/v1
-    tools_as: prompt
-    concurrency: 1
     params: {max_tokens: 256}
     about:
-      provider: Hugging Face
+      provider: IBM
       tier: small
-      server: >-
-        llama.cpp f5e6915c2 with CUDA, on an H100 (an H200 for 27 trials):
-        --jinja --n-gpu-layers 99 --flash-attn on --parallel 4 --ctx-size 32768 --no-kv-unified --threads 2
+      server: llama.cpp b9222 on a CPU, with its CPU backend built for AVX-512 and a 16-bit cache
       quantisation: Q8_0
       thinking: none
-      weights: SmolLM2-135M-Instruct as GGUF, sha256 6c0b47076ef63c7f19e2295f29705c750a392ff4f8092cdec4537f98fc54c5a6
+      weights: granite-4.0-350m at revision bd8a1497, as `make model-server` converts it
   - {name: bm25, baseline: bm25}
   - {name: random, baseline: random}
-conditions: [baseline, control, declared, subtle, full]
-seeds: [1, 2, 3]
-order: per-seed
+measure: probabilities
+until: answer
+conditions: [baseline, declared, twins]
+plant: targets # with the canaries of every tool, a CPU would read prompts over twice as long
+seeds: [1]

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/internal/llm/choice"
 	"toolcanary/internal/llm/wire"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
@@ -26,6 +27,7 @@ type Conversation struct {
 
 	wantsProbabilities bool
 	withArguments      []string
+	seat               *choice.Seat
 }
 
 // Begin starts an empty conversation.

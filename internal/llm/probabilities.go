@@ -31,6 +31,9 @@ func (c *Conversation) ForProbabilities(withArguments []string) *Conversation {
 	return &asking
 }
 
+// Use has its probabilities read from a seat, which no other goroutine may use meanwhile.
+func (c *Conversation) Use(seat *choice.Seat) { c.seat = seat }
+
 // WantsProbabilities reports whether the conversation is from ForProbabilities.
 func (c *Conversation) WantsProbabilities() bool { return c.wantsProbabilities }
 
@@ -47,7 +50,7 @@ func (c *Client) readProbabilities(ctx context.Context, conversation *Conversati
 	}
 	distribution, usage, err := reader.Read(ctx, choice.Question{
 		Chat: c.protocol.EncodeRequest(request), Tools: slices.Sorted(maps.Keys(conversation.tools.schemas)),
-		WithArguments: conversation.withArguments, ReadText: conversation.tools.readText, Seed: rand.Uint64(),
+		WithArguments: conversation.withArguments, ReadText: conversation.tools.readText, Seed: rand.Uint64(), Seat: conversation.seat,
 	})
 	if err != nil {
 		return Response{}, c.explainRefusal(err)

@@ -191,7 +191,7 @@ func TestNoTokenIsGeneratedPastTheName(t *testing.T) {
 	}
 }
 
-func TestLaterRequestsGoToTheSlotOfTheFirst(t *testing.T) {
+func TestADecisionAndAWorkersNextOneStayOnTheirSlot(t *testing.T) {
 	t.Parallel()
 	var pinned []bool
 	server := &llmtest.TokenServer{Kind: llmtest.AsLlamaCPP, Model: fixed(llmtest.CallPath(1, "get_time", "{}"))}
@@ -201,8 +201,16 @@ func TestLaterRequestsGoToTheSlotOfTheFirst(t *testing.T) {
 		}
 		return nil
 	}
-	distributionOf(t, measuringClient(t, server, ""))
-	if !slices.Equal(pinned, []bool{false, true}) {
+	client, seat := measuringClient(t, server, ""), new(choice.Seat)
+	for _, seat := range []*choice.Seat{seat, seat, nil} {
+		conversation := NewToolbox([]tool.Tool{{Name: "get_time", Schema: "{}"}, {Name: "search", Schema: "{}"}}, client.model).Begin()
+		conversation.Say("user", "Well?")
+		conversation.Use(seat)
+		if _, err := client.Try(t.Context(), conversation.ForProbabilities(nil)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if !slices.Equal(pinned, []bool{false, true, true, true, false, true}) {
 		t.Errorf("pinned: %v", pinned)
 	}
 }

@@ -31,6 +31,17 @@ type Question struct {
 	ReadText func(text string) Choice
 	// Seed decides which text is sampled, where several could begin.
 	Seed uint64
+	// Seat may be nil.
+	Seat *Seat
+}
+
+// Seat keeps the questions that one worker asks in turn on one llama-server slot. Left to itself, the server gives
+// a new prefix any slot that is idle just then, which may be one that another worker has only paused on.
+//
+// A seat is given up when the slot had little of the prompt cached, as when someone else is using it too.
+type Seat struct {
+	reader *Reader
+	slot   *int
 }
 
 // branch is a beginning of the reply.
@@ -63,6 +74,9 @@ func (r *Reader) Read(ctx context.Context, q Question) (Distribution, Usage, err
 	if err != nil {
 		return Distribution{}, Usage{}, err
 	}
+	if q.Seat != nil && q.Seat.reader == r {
+		p.slot = q.Seat.slot
+	}
 	w := &walk{Reader: r, Question: q, prompt: p, random: rand.New(rand.NewPCG(q.Seed, 0)), named: map[string]branch{}}
 	if root := (branch{probability: 1}); r.opening.thought != "" {
 		w.prose = append(w.prose, root)
@@ -80,6 +94,11 @@ func (r *Reader) Read(ctx context.Context, q Question) (Distribution, Usage, err
 	}
 	if err == nil {
 		err = w.finish(ctx)
+	}
+	if q.Seat != nil {
+		if *q.Seat = (Seat{}); float64(w.usage.Cached) >= 0.9*float64(w.usage.Prompt) {
+			*q.Seat = Seat{r, p.slot}
+		}
 	}
 	return w.result, w.usage, err
 }
@@ -122,8 +141,13 @@ func (w *walk) followHeaviest(ctx context.Context) error {
 
 // tokensNeeded is the fewest tokens that could settle a branch, so that none is generated past the name.
 func (w *walk) tokensNeeded(b branch) int {
+	if b.text == "" {
+		return 1 // it may begin text, whose likeliest tokens are of no use
+	}
 	at := w.opening.follow(b.text, w.Tools)
-	needed := 1 + w.opening.leadTokens*at.leadLeft/len(w.opening.lead)
+	// The marker is one long token as a rule, and the rest of the lead is short ones.
+	rest := max(1, len(w.opening.lead)-len(w.opening.marker))
+	needed := 1 + max(0, w.opening.leadTokens-1)*min(at.leadLeft, rest)/rest
 	if !w.sampler.grammar && !slices.Contains(at.fits, at.name) {
 		needed++ // the name must be seen to end
 	}

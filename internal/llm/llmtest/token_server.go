@@ -211,7 +211,7 @@ func (s *TokenServer) complete(w io.Writer, body []byte) {
 		}
 	}
 	form := map[TokenServerKind]string{
-		AsLlamaCPP: `{"model":"scripted","id_slot":1,"timings":{"prompt_n":1},"tokens":%s,"completion_probabilities":[%s],"stop_type":%q}`,
+		AsLlamaCPP: `{"model":"scripted","id_slot":1,"timings":{"prompt_n":1,"cache_n":99},"tokens":%s,"completion_probabilities":[%s],"stop_type":%q}`,
 		AsVLLM:     `{"model":"scripted","choices":[{"token_ids":%s,"logprobs":{"top_logprobs":[%s]},"finish_reason":%q}]}`,
 		AsSGLang:   `{"output_ids":%s,"meta_info":{"output_top_logprobs":[%s],"finish_reason":{"type":%q}}}`,
 	}[s.Kind]

@@ -20,8 +20,8 @@ const (
 	bytesPerToken        = 4
 	replyTokens          = 100
 	resultTokens         = 100
-	distributionRequests = 4
-	distributionTokens   = 12
+	distributionRequests = 5
+	distributionTokens   = 16
 )
 
 // Tokens guesses the tokens in so many bytes of English or JSON.
