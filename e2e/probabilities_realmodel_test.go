@@ -34,9 +34,9 @@ func TestProbabilitiesFitSamples(t *testing.T) {
 		uncertain := strings.Fields(p.rows(fmt.Sprint("select case_id from choices group by 1 order by max(probability), 1 limit ", prompts)))
 		p.toolcanary(0, append(model, "--run", "sampled", "--measure", "samples", "--until", "first_decision", "--repeats", strconv.Itoa(samples), "--cases", strings.Join(uncertain, ","))...)
 		for _, id := range uncertain {
-			measured := figures(p.rows("select coalesce(tool, 'none'), sum(probability) from choices where case_id = '" + id + "' group by 1"))
+			measured := figures(p.rows("select coalesce(tool, 'none'), round(sum(probability), 4) from choices where case_id = '" + id + "' group by 1"))
 			counted := figures(p.rowsOf("sampled", "select coalesce(first_tool, 'none'), count(*) from trials where case_id = '"+id+"' group by 1"))
-			t.Logf("setting %d, %s: %.3f against %v", i+1, id, measured, counted)
+			t.Logf("setting %d, %s: %v against %v", i+1, id, measured, counted)
 			cells = append(cells, outcomesOf(measured, counted, samples))
 		}
 	}

@@ -284,6 +284,7 @@ func TestTheGateIsFairToWhatProbabilitiesCannotSettle(t *testing.T) {
 		if out := gate(p, 0, "--base-config", "base.yaml"); strings.Contains(out, "by probabilities") {
 			t.Errorf("the two measures are mixed:\n%s", out)
 		}
+		p.wantText(gate(p, 0, "--base-config", "base.yaml", "--measure", "probabilities"), "by probabilities")
 	})
 	t.Run("a reply of unknown kind ranks above a wrong call", func(t *testing.T) {
 		p := project(t, 40, "", func(r llmtest.Request) []llmtest.Path {

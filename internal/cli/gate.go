@@ -135,7 +135,7 @@ func changeFlags() []cli.Flag {
 	flags := slices.DeleteFunc(append(generatecmd.Flags(), executecmd.Flags()...), func(flag cli.Flag) bool {
 		return !slices.Contains([]string{
 			"config", "tools", "url", "model", "api-key-env", "tools-as", "concurrency", "params", "conditions", "seeds", "repeats", "sample", "max-turns",
-			"until", "control-case", "models", "cases", "tags", "dry-run", "cache", "no-doctor", "limit-requests", "limit-tokens", "limit-cost", "limit-time",
+			"until", "measure", "control-case", "models", "cases", "tags", "dry-run", "cache", "no-doctor", "limit-requests", "limit-tokens", "limit-cost", "limit-time",
 		}, flag.Names()[0])
 	})
 	for _, flag := range baseFlags {
