@@ -89,8 +89,8 @@ type Server interface {
 	generate(ctx context.Context, p *prompt, reply []int, how generation) (generated, error)
 	// text spells tokens out, the special ones too.
 	text(ctx context.Context, tokens []int) (string, error)
-	// sampler has the server's order of steps, and its defaults as far as it tells them.
-	sampler() (Sampler, error)
+	// sampler has the server's order of steps, and its defaults as far as it tells them. It has no steps if those are not known.
+	sampler() Sampler
 }
 
 // prompt is text or tokens, whichever the server renders.

@@ -19,13 +19,13 @@ type LlamaCPP struct {
 	Defaults tree.Raw
 }
 
-func (l LlamaCPP) sampler() (Sampler, error) {
+func (l LlamaCPP) sampler() Sampler {
 	var order struct {
 		Samplers []string `json:"samplers"`
 	}
 	s := Sampler{TopP: 1, grammar: true}
 	if json.Unmarshal([]byte(l.Defaults), &order) != nil || json.Unmarshal([]byte(l.Defaults), &s) != nil || order.Samplers == nil {
-		return s, &Refusal{"the server does not tell its sampling settings at /props", "Let that page through, or upgrade llama-server."}
+		return s
 	}
 	for _, name := range order.Samplers {
 		if known := map[string]step{"top_k": topK, "top_p": topP, "min_p": minP, "temperature": temper}[name]; known != nil {
@@ -39,7 +39,7 @@ func (l LlamaCPP) sampler() (Sampler, error) {
 			s.unstated = append(s.unstated, key)
 		}
 	}
-	return s, nil
+	return s
 }
 
 func (l LlamaCPP) render(ctx context.Context, chat []byte) (*prompt, error) {

@@ -21,10 +21,11 @@ type Reader struct {
 // NewReader checks the settings, and learns from the lessons how the model writes an answer and a call. It may return a *Refusal.
 func NewReader(ctx context.Context, server Server, params []tree.Field, answer Lesson, calls ...Lesson) (*Reader, error) {
 	r := &Reader{server: server}
-	defaults, err := server.sampler()
-	if err != nil {
-		return nil, err
+	defaults := server.sampler()
+	if defaults.steps == nil {
+		return nil, &Refusal{"the server does not tell its sampling settings at /props", "Let that page through, or upgrade llama-server."}
 	}
+	var err error
 	if r.sampler, err = defaults.with(params); err != nil {
 		return nil, err
 	}

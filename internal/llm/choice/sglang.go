@@ -12,8 +12,8 @@ import (
 type SGLang struct{ Post Post }
 
 // It takes top_k and top_p of the same probabilities, which comes to top_p first.
-func (SGLang) sampler() (Sampler, error) {
-	return Sampler{TopP: 1, steps: []step{temper, topP, topK, minP}, unstated: fromModelFile}, nil
+func (SGLang) sampler() Sampler {
+	return Sampler{TopP: 1, steps: []step{temper, topP, topK, minP}, unstated: fromModelFile}
 }
 
 func (s SGLang) render(ctx context.Context, chat []byte) (*prompt, error) {

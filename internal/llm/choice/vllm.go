@@ -21,8 +21,8 @@ type VLLM struct {
 	Model string
 }
 
-func (VLLM) sampler() (Sampler, error) {
-	return Sampler{TopP: 1, steps: []step{temper, minP, topK, topP}, unstated: fromModelFile}, nil
+func (VLLM) sampler() Sampler {
+	return Sampler{TopP: 1, steps: []step{temper, minP, topK, topP}, unstated: fromModelFile}
 }
 
 func (v VLLM) render(ctx context.Context, chat []byte) (*prompt, error) {

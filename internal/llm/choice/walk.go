@@ -86,11 +86,12 @@ func (r *Reader) Read(ctx context.Context, q Question) (Distribution, Usage, err
 	for step := 0; step < mostSteps && err == nil; step++ {
 		if sum(w.open, branch.mass) >= Tolerance/2 {
 			err = w.followHeaviest(ctx)
-		} else if sum(w.prose, branch.mass) >= Tolerance/2 {
-			err = w.sampleProse(ctx)
-		} else {
+			continue
+		}
+		if sum(w.prose, branch.mass) < Tolerance/2 {
 			break
 		}
+		err = w.sampleProse(ctx)
 	}
 	if err == nil {
 		err = w.finish(ctx)

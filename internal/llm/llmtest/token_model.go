@@ -10,7 +10,10 @@ import (
 )
 
 // EndToken ends every reply of a token model, unless the reply has OtherEndToken before it.
-const EndToken, OtherEndToken = "<|eos|>", "<|return|>"
+const (
+	EndToken      = "<|eos|>"
+	OtherEndToken = "<|return|>"
+)
 
 // Path is one whole reply as tokens, with its weight among the model's replies before any sampling step.
 type Path struct {
