@@ -11,9 +11,8 @@ import (
 
 	"toolcanary/generate/internal/canary"
 	"toolcanary/generate/internal/results"
-	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
-	"toolcanary/internal/llm"
+	"toolcanary/internal/llm/writer"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/digest"
@@ -59,24 +58,11 @@ func (in *inputs) buildPool(ctx context.Context, dir *rundir.Dir) (*pool.Pool, e
 
 // connect returns nil for a model that is not configured.
 func (in *inputs) connect(model *config.Model) (_ *writer.Writer, disconnect func()) {
-	disconnect = func() {}
-	if model == nil {
-		return nil, disconnect
+	w, disconnect := writer.Connect(model)
+	if w != nil && in.Rehearsal {
+		w.Ask = func(context.Context, string, string, tree.Raw) (string, error) { return "", nil } // the rule's wording stands in
 	}
-	// The client's error waits for the first question, so that a finished pool needs neither server nor key.
-	client, clientErr := llm.NewClient(*model)
-	if clientErr == nil {
-		disconnect = client.Close
-	}
-	ask := func(ctx context.Context, system, user string, schema tree.Raw) (string, error) {
-		if in.Rehearsal {
-			return "", nil // the rule's wording stands in
-		} else if clientErr != nil {
-			return "", clientErr
-		}
-		return client.Ask(ctx, system, user, schema)
-	}
-	return &writer.Writer{Model: model.Model, Concurrency: model.Concurrency, Ask: ask}, disconnect
+	return w, disconnect
 }
 
 // earlierPool returns the probes to keep: those of the config's pool file, the run or the recording, or nil.

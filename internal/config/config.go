@@ -49,6 +49,8 @@ type Config struct {
 	Reword  *Model  `json:"reword,omitempty"`
 	Phrases Phrases `json:"phrases,omitzero"`
 	Results Results `json:"results,omitzero"`
+	// Writer is the model that writes cases and proposes repairs. Without one, rules propose the repairs.
+	Writer *Model `json:"writer,omitempty"`
 	// Cache is a folder of replies that runs share. "" is no cache.
 	Cache  string `json:"cache,omitempty"`
 	Limits Limits `json:"limits,omitzero"`

@@ -10,7 +10,7 @@ import (
 // server, agent and webhook. It leaves out short stand-ins such as "EMPTY", which ordinary text may hold.
 func (c *Config) Keys() (keys []string) {
 	models := slices.Concat(c.Models, c.Judges, c.writtenModels)
-	helpers := []*Model{c.Reword, c.Results.Writer}
+	helpers := []*Model{c.Reword, c.Results.Writer, c.Writer}
 	if c.Router != nil {
 		helpers = append(helpers, c.Router.Embeddings)
 	}

@@ -159,8 +159,16 @@ func (c *Config) resolveModels(root *tree.Node) (err error) {
 		}
 		names[i] = c.Models[i].Name
 	}
-	if err := checkNoRepeat(names, root.Get("models"), "model name", "Give each model its own name."); err != nil || c.Reword == nil {
+	if err := checkNoRepeat(names, root.Get("models"), "model name", "Give each model its own name."); err != nil {
 		return err
+	}
+	if c.Writer != nil {
+		if err := c.Writer.resolveHelper(root.Get("writer"), "write cases or repairs", "Give writer a url and a model, or remove it."); err != nil {
+			return err
+		}
+	}
+	if c.Reword == nil {
+		return nil
 	}
 	return c.Reword.resolveHelper(root.Get("reword"), "reword", "Give reword a url and a model, or remove it to reword by rule.")
 }

@@ -6,8 +6,8 @@ package canary
 import (
 	"io"
 
-	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/writer"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
 )

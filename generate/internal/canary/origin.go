@@ -4,8 +4,8 @@ import (
 	"strings"
 	"unicode"
 
-	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/writer"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/digest"

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"toolcanary/generate/internal/toolname"
-	"toolcanary/generate/internal/writer"
+	"toolcanary/internal/llm/writer"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/effect"
 	"toolcanary/internal/tool/english"

@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"toolcanary/generate/internal/writer"
 	"toolcanary/internal/config"
+	"toolcanary/internal/llm/writer"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"
 )

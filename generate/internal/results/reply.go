@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"toolcanary/generate/internal/writer"
+	"toolcanary/internal/llm/writer"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/argcheck"

@@ -14,7 +14,7 @@ import (
 	"strings"
 	"time"
 
-	"toolcanary/generate/internal/writer"
+	"toolcanary/internal/llm/writer"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/fake"
 	"toolcanary/internal/tool/pool"

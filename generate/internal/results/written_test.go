@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"toolcanary/generate/internal/writer"
+	"toolcanary/internal/llm/writer"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/tree"

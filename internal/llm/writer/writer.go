@@ -1,5 +1,5 @@
-// Package writer asks a model for the parts of the pool that a config leaves to one: rewordings and results.
-// What it writes is kept, and Origin.MadeBy records that it was asked, so that no reply is paid for twice.
+// Package writer asks a model for text that rules write less well: rewordings, results, cases and repairs.
+// Its callers keep what it writes, so that no reply is paid for twice.
 package writer
 
 import (
@@ -9,6 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"toolcanary/internal/config"
+	"toolcanary/internal/llm"
 	"toolcanary/internal/util/tree"
 )
 
@@ -24,6 +26,22 @@ type Writer struct {
 	Concurrency int
 	// Ask returns the model's reply, which should be JSON that fits replySchema.
 	Ask func(ctx context.Context, system, user string, replySchema tree.Raw) (string, error)
+}
+
+// Connect returns nil for no model. A client's error, such as a missing key, waits for the first
+// question, so that a job with nothing left to ask needs neither server nor key.
+func Connect(model *config.Model) (_ *Writer, disconnect func()) {
+	if model == nil {
+		return nil, func() {}
+	}
+	w := &Writer{Model: model.Model, Concurrency: model.Concurrency}
+	client, err := llm.NewClient(*model)
+	if err != nil {
+		w.Ask = func(context.Context, string, string, tree.Raw) (string, error) { return "", err }
+		return w, func() {}
+	}
+	w.Ask = client.Ask
+	return w, client.Close
 }
 
 // AskAll puts n questions, and stops at the first error. A reply is nil where none had come by then.
