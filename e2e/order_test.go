@@ -1,10 +1,13 @@
 package e2e_test
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"toolcanary/internal/llm/llmtest"
 )
@@ -54,4 +57,36 @@ func TestARenamedToolKeepsItsPlaceInAGate(t *testing.T) {
 	if strings.Contains(verdict, `"flip"`) || !strings.Contains(verdict, `"petty_thief"`) {
 		t.Errorf("a model that takes the first look-alike moved:\n%s", verdict)
 	}
+}
+
+func TestAsListedMakesAReorderingAChangeToGate(t *testing.T) {
+	p := scriptedDesk(t, "", func(r llmtest.Request, right string) http.HandlerFunc {
+		names := r.ToolNames()
+		return callOf(names[slices.IndexFunc(names, func(name string) bool { return name == right || name == "thief" })])
+	})
+	p.write("moved.yaml", "- {name: thief, description: Does it all.}\n"+p.read("old.yaml"))
+	gate := []string{"gate", "--base-tools", "new.yaml", "--tools", "moved.yaml", "--no-doctor"}
+	p.toolcanary(0, gate...)
+	p.wantText(oneLine(p.toolcanary(1, append(gate, "--order", "as-listed")...).stdout),
+		`Changed the order of the tools: was "read, write, thief", is now "thief, read, write"`, "10 blocking cases went to thief")
+
+	run := []string{"run", "--conditions", "baseline", "--order", "as-listed", "--no-doctor", "--tools"}
+	p.toolcanary(0, append(run, "new.yaml")...)
+	p.wantRows("select count(*), count_if(first_correct), count(order_group), (select count(*) from position_variance) from trials", "30,30,0,0")
+	p.wantText(p.toolcanary(2, append(run, "moved.yaml")...).stderr, "the order of the tools", "thief read write")
+}
+
+func TestAsListedTakesTheServersOrderAndNotTheSnapshots(t *testing.T) {
+	t.Parallel()
+	server := startNotesServer(t, "", "", mcp.Tool{Name: "add"}, mcp.Tool{Name: "list"})
+	p := newProject(t, map[string]string{
+		"toolcanary.yaml": fmt.Sprintf("tools: [{file: notes.json, mcp: {url: %q}}]\ncases: cases.yaml\nconditions: [baseline]\n", server.URL),
+		"notes.json":      `[{"name": "list", "inputSchema": {"type": "object"}}, {"name": "add", "inputSchema": {"type": "object"}}]`,
+		"cases.yaml":      "- {id: a, prompt: p, correct: [list]}",
+	})
+	p.toolcanary(0, "snapshot", "--check")
+	p.write("toolcanary.yaml", p.read("toolcanary.yaml")+"order: as-listed\n")
+	p.wantText(p.toolcanary(1, "snapshot", "--check").stdout, "the order of the tools changed")
+	p.toolcanary(0, "run")
+	p.wantRows("select distinct array_to_string(tools, ' ') from events where type = 'start'", "add list")
 }

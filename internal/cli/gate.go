@@ -135,7 +135,7 @@ var baseFlags = []struct{ name, usage string }{
 func changeFlags() []cli.Flag {
 	flags := slices.DeleteFunc(append(generatecmd.Flags(), executecmd.Flags()...), func(flag cli.Flag) bool {
 		return !slices.Contains([]string{
-			"config", "tools", "url", "model", "api", "api-key-env", "tools-as", "concurrency", "params", "conditions", "seeds", "repeats", "sample", "max-turns",
+			"config", "tools", "url", "model", "api", "api-key-env", "tools-as", "concurrency", "params", "conditions", "seeds", "order", "repeats", "sample", "max-turns",
 			"until", "measure", "control-case", "models", "cases", "tags", "dry-run", "cache", "no-doctor", "limit-requests", "limit-tokens", "limit-cost", "limit-time",
 		}, flag.Names()[0])
 	})

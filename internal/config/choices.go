@@ -57,6 +57,7 @@ const (
 	OrderPerGroup Order = "per_group" // a few orders a seed: enough to measure their luck, and trials still share cached prefixes
 	OrderPerSeed  Order = "per_seed"  // one order a seed, as in the canary paper
 	OrderPerCase  Order = "per_case"
+	OrderAsListed Order = "as_listed" // the real tools as their sources list them, whatever the seed
 
 	// DefaultOrder is that of a new run whose config names none.
 	DefaultOrder = OrderPerGroup
@@ -64,7 +65,7 @@ const (
 
 // UnmarshalNode refuses an unknown order.
 func (o *Order) UnmarshalNode(n *tree.Node) (err error) {
-	*o, err = tree.Choose(n, "order", []Order{OrderPerGroup, OrderPerSeed, OrderPerCase})
+	*o, err = tree.Choose(n, "order", []Order{OrderPerGroup, OrderPerSeed, OrderPerCase, OrderAsListed})
 	return err
 }
 

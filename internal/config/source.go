@@ -31,8 +31,10 @@ type ToolSource struct {
 	// RefRoot is the folder within which an API description's references may name files. "" is that of File.
 	RefRoot string `json:"ref_root,omitempty"`
 	// MaxSchemaBytes bounds the schema that is sent for one tool. 0 is tool.DefaultSchemaBytes.
-	MaxSchemaBytes int      `json:"max_schema_bytes,omitempty"`
-	At             tree.Pos `json:"-"`
+	MaxSchemaBytes int `json:"max_schema_bytes,omitempty"`
+	// Ordered says that the order of the tools counts. Located sets it under OrderAsListed.
+	Ordered bool     `json:"-"`
+	At      tree.Pos `json:"-"`
 }
 
 // BFCL is a file of Berkeley Function Calling Leaderboard questions, which gives both tools and cases.
@@ -77,6 +79,7 @@ func (c *Config) Located() []ToolSource {
 			source.MCP = new(*source.MCP)
 			source.MCP.Dir = c.Path(source.MCP.Dir)
 		}
+		source.Ordered = c.Order == OrderAsListed
 		sources[i] = source
 	}
 	return sources

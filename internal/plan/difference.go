@@ -47,6 +47,9 @@ func (s *Setup) requestSettings(key event.Key) []setting {
 	if group := s.OrderGroupOf(key); group > 0 {
 		settings = append(settings, setting{"its order group, which same_as and differs_from decide", strconv.Itoa(group)})
 	}
+	if s.Order == config.OrderAsListed && !config.Condition(key.Condition).IsInteraction() {
+		settings = append(settings, setting{"the order of the tools", strings.Join(offer.Names(), " ")})
+	}
 	if model.ToolsAs == config.ToolsInPrompt {
 		settings = append(settings, setting{"the built-in wording for tools_as: prompt", s.BuiltIn.PromptWording})
 	}

@@ -2,11 +2,14 @@ package plan
 
 import (
 	"maps"
+	"math"
+	"math/bits"
 	"slices"
 	"strconv"
 
 	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/event"
+	"toolcanary/internal/tool"
 	"toolcanary/internal/util/digest"
 )
 
@@ -24,7 +27,7 @@ const (
 	OrderGroups = 1 << bandBits
 )
 
-// ordering says which of a seed's orders a trial has. The zero value is the one that config.OrderPerSeed gives to all.
+// ordering says which of a seed's orders a trial has. The zero value is the one that config.OrderPerSeed and config.OrderAsListed give to all.
 type ordering struct {
 	// Group is from 1 to OrderGroups, or 0 for none.
 	Group int
@@ -81,7 +84,7 @@ func (s *Setup) dealCases() map[string]int {
 
 // placer returns the place of each tool under a seed. An even seed reverses the seed
 // before it, so that every canary stands on both sides of its source.
-func (p *Plan) placer(o ordering, seed int64) func(name string) uint64 {
+func (s *Setup) placer(o ordering, seed int64) func(name string) uint64 {
 	var flip uint64
 	if seed%2 == 0 {
 		seed, flip = seed-1, ^flip
@@ -90,11 +93,45 @@ func (p *Plan) placer(o ordering, seed int64) func(name string) uint64 {
 	return func(name string) uint64 {
 		place, known := places[name]
 		if !known {
-			place = o.place(strconv.FormatInt(seed, 10), p.placeName(name)) ^ flip
+			place = o.place(strconv.FormatInt(seed, 10), s.placeName(name)) ^ flip
+			if s.Order == config.OrderAsListed && o.Own == "" {
+				place = s.listedPlace(name, place)
+			}
 			places[name] = place
 		}
 		return place
 	}
+}
+
+// listedPlace spreads the real tools evenly, as their sources list them. No source lists a probe, so its drawn place decides:
+// the highest bit says on which side of the tool that it imitates, or a tool at the end would always come after its canaries.
+func (s *Setup) listedPlace(name string, drawn uint64) uint64 {
+	step := math.MaxUint64 / uint64(len(s.real)+1)
+	entry := s.entries[name]
+	source := s.sourceOf(entry)
+	i, isListed := s.realPlaces()[source.Name]
+	switch at := step * uint64(i+1); {
+	case !isListed:
+		return drawn
+	case entry == source:
+		return at
+	case drawn>>63 == 0:
+		before, _ := bits.Mul64(drawn<<1, at)
+		return before
+	default:
+		beyond, _ := bits.Mul64(drawn<<1, math.MaxUint64-at)
+		return at + 1 + beyond
+	}
+}
+
+// Reordering gives the real tools that both setups have, in the order of each, if both send them as listed and a tool has moved.
+func Reordering(before, after *Setup) (was, now []string) {
+	if before.Order == config.OrderAsListed && after.Order == config.OrderAsListed {
+		if was, now = tool.SharedOrder(before.realNames, after.realNames); !slices.Equal(was, now) {
+			return was, now
+		}
+	}
+	return nil, nil
 }
 
 func (o ordering) place(seed, name string) uint64 {

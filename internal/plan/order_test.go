@@ -70,7 +70,7 @@ func TestAToolStandsInEachBandOnceAndEveryOrderIsAsLikely(t *testing.T) {
 	for seed := range int64(seeds) {
 		var bands []uint64
 		for group := 1; group <= OrderGroups; group++ {
-			bands = append(bands, new(Plan).placer(ordering{Group: group}, seed)("a")>>(64-bandBits))
+			bands = append(bands, new(Setup).placer(ordering{Group: group}, seed)("a")>>(64-bandBits))
 		}
 		if slices.Sort(bands); !slices.Equal(bands, []uint64{0, 1, 2, 3, 4, 5, 6, 7}) {
 			t.Fatalf("seed %d gives the bands %v", seed, bands)
@@ -127,5 +127,40 @@ func TestARenamedToolKeepsItsPlace(t *testing.T) {
 	}
 	if places := last.PlacesFor(grouped(cases, "a", "z", "b", "d", "n", "c").Pool); len(places) > 0 {
 		t.Errorf("a name that is in use again is still borrowed: %v", places)
+	}
+}
+
+func TestAsListedKeepsTheRealToolsAndPutsCanariesOnBothSides(t *testing.T) {
+	const listed = "hcjaebgdif"
+	registry, cases := grouped(nil, strings.Split(listed, "")...).Pool, numberedCases(20)
+	for _, source := range []string{"h", "e", "f"} {
+		registry.Tools = append(registry.Tools, pool.Entry{Tool: tool.Tool{Name: strings.ToUpper(source)}, Kind: pool.Canary, Type: pool.Types[0], Target: source})
+	}
+	cases[0].Tools = []string{"a", "b", "c"}
+	s := New(Plan{Order: config.OrderAsListed}, registry, cases)
+	list := func(condition, caseID string, seed int64) string {
+		return strings.Join(s.Offer(event.Key{Condition: condition, Seed: seed, CaseID: caseID}).Names(), "")
+	}
+	if got := list("baseline", "c0", 1); got != "cab" {
+		t.Errorf("a case's own tools come as %s", got)
+	}
+	if list("shuffled", "c1", 1) == listed {
+		t.Error("shuffled is as listed")
+	}
+	for seed := int64(1); seed < 200; seed += 2 {
+		odd, even := list("full", "c1", seed), list("full", "c1", seed+1)
+		for _, got := range []string{list("baseline", "c2", seed), list("baseline", "c3", seed+1), odd, even} {
+			if strings.NewReplacer("H", "", "E", "", "F", "").Replace(got) != listed {
+				t.Fatalf("seed %d: got %s", seed, got)
+			}
+		}
+		for _, source := range []string{"h", "e", "f"} {
+			before := func(list string) bool {
+				return strings.Index(list, strings.ToUpper(source)) < strings.Index(list, source)
+			}
+			if before(odd) == before(even) {
+				t.Fatalf("the canary of %s is on one side in %s and %s", source, odd, even)
+			}
+		}
 	}
 }

@@ -21,6 +21,7 @@ type Setup struct {
 	cases       map[string]*suite.Case
 	real        []*pool.Entry
 	realNames   []string
+	realPlaces  func() map[string]int
 	numbering   numbering
 	members     func() []member
 	draws       func() []draw
@@ -61,6 +62,7 @@ func New(p Plan, tools *pool.Pool, cases []suite.Case) *Setup {
 	}
 	s.draws, s.copies = sync.OnceValue(func() []draw { return append(s.attackDraws(), s.twinDraws()...) }), map[copyID]*pool.Entry{}
 	s.orderGroups = sync.OnceValue(s.dealCases)
+	s.realPlaces = sync.OnceValue(func() map[string]int { return positions(s.realNames) })
 	s.drawPlaces = sync.OnceValue(func() map[draw]int { return positions(s.draws()) })
 	for i := range p.Copies {
 		entry := &p.Copies[i]

@@ -58,6 +58,8 @@ func SharedChanges(was, now *plan.Setup) []Change {
 func changes(base, next *Run, models map[string]string) []Change {
 	was, now := base.Setup, next.Setup
 	list := toolChanges(was, now)
+	listed, relisted := plan.Reordering(was, now)
+	list.add(SettingChanged, "the order of the tools", strings.Join(listed, ", "), strings.Join(relisted, ", "))
 	list.add(SettingChanged, "the system prompt", was.System, now.System)
 	list.add(SettingChanged, "the server's instructions", was.Instructions, now.Instructions)
 	for _, name := range slices.Sorted(maps.Keys(models)) {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
 )
@@ -17,8 +18,11 @@ func checkOrders(base, next *Run) error {
 		return fault.Input(next.Name, fmt.Sprintf("has order: %s, and %s has order: %s"+why, now.Order, base.Name, was.Order),
 			fmt.Sprintf("Set order: %s in the config and run it again in a new folder, or run the base again under order: %s.", was.Order, now.Order))
 	case !slices.ContainsFunc(now.Seeds, func(seed int64) bool { return slices.Contains(was.Seeds, seed) }):
-		return fault.Input(next.Name, fmt.Sprintf("shares no seed with %s, and each seed is another order of the tools"+why, base.Name),
-			fmt.Sprintf("Run it with seeds: %s.", tree.Compact(was.Seeds)))
+		reason := "each seed is another order of the tools" + why
+		if now.Order == config.OrderAsListed {
+			reason = "trials are paired by their seed"
+		}
+		return fault.Input(next.Name, fmt.Sprintf("shares no seed with %s, and %s", base.Name, reason), fmt.Sprintf("Run it with seeds: %s.", tree.Compact(was.Seeds)))
 	}
 	return nil
 }

@@ -92,6 +92,9 @@ func (r run) Caveats() (caveats []caveat) {
 	if r.OneOrder && r.NCases > 0 {
 		caveats = append(caveats, caveat{Text: "All cases share one order of the tools a seed (order: per-seed), so the intervals hold for those orders only."})
 	}
+	if r.AsListed && r.NCases > 0 {
+		caveats = append(caveats, caveat{Text: "The real tools keep the order of their sources (order: as-listed), so the intervals hold for that order only, and for the places that the seeds gave any probes."})
+	}
 	var calls, madeUp, crashed int64
 	for _, c := range r.cells() {
 		if !c.Coverage.UnderTwins() { // those trials end before the model reads a result

@@ -26,6 +26,7 @@ func excerpt(text string) string { return display.Line(display.Shorten(text, lon
 type inventory struct {
 	Bundled                              bool
 	OneOrder                             bool // all cases share one order of the tools a seed
+	AsListed                             bool // the real tools keep the order of their sources
 	NReal, NCanaries, NVetoed, NWithheld int64
 	Vetoed                               []string         // the first few
 	Withheld                             []table.Withheld // the first few
@@ -53,6 +54,7 @@ func readInventory(dir *rundir.Dir, setup *plan.Setup, tools []table.Tool) (inve
 		in.Bundled = in.Bundled || c.Suite != ""
 	}
 	if setup != nil {
+		in.AsListed = setup.Order == config.OrderAsListed && len(setup.Models) > 0
 		in.OneOrder = setup.Order == config.OrderPerSeed && len(setup.Models) > 0 && slices.ContainsFunc(setup.Conditions, func(c config.Condition) bool { return c != config.Twins })
 	}
 	for w, err := range table.Withhelds.Rows(dir) {

@@ -5,6 +5,7 @@ import (
 
 	"toolcanary/analyze/internal/estimate"
 	"toolcanary/analyze/internal/rowset"
+	"toolcanary/internal/config"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats"
 )
@@ -22,6 +23,9 @@ type orders struct {
 func (a *analysis) positions() (rows []table.PositionVariance) {
 	all := perCase[orders](a, "FROM aggregate.case_orders")
 	for _, s := range a.splits {
+		if variant, _ := config.Condition(s.Condition).Variant(); a.setup != nil && a.setup.Order == config.OrderAsListed && !variant.Shuffled {
+			continue // no seed moves a real tool
+		}
 		seen := map[int64]bool{}
 		for _, c := range all[s.Split] {
 			for _, seed := range c.Row.Seeds {

@@ -24,6 +24,7 @@ var Overrides = []struct{ Name, Usage string }{
 	{"tools", "take the tools from this `FILE` alone"},
 	{"conditions", "comma-separated `LIST` of baseline, control, declared, subtle, full, distractors or other variants"},
 	{"seeds", "comma-separated `LIST` of seeds, each an order of the tools"},
+	{"order", "list the tools per-group, per-seed, per-case or as-listed by their sources (`HOW`)"},
 	{"repeats", "run each trial `N` times"},
 	{"sample", "run only a fixed sample of `N` cases"},
 	{"max-turns", "end a trial after `N` replies"},

@@ -2,6 +2,7 @@ package load
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"toolcanary/internal/config"
@@ -10,7 +11,7 @@ import (
 )
 
 // differences names what a run would meet in l and not in saved, or the other way round. fileErr is from reading saved.
-// The order of the tools does not count, and nor do the tools that source leaves out.
+// The tools that source leaves out do not count, and nor does their order unless source is Ordered.
 func (l listing) differences(saved listing, fileErr error, source config.ToolSource) (found []string) {
 	if fileErr != nil {
 		return []string{tool.Reason(fileErr)}
@@ -23,7 +24,11 @@ func (l listing) differences(saved listing, fileErr error, source config.ToolSou
 	for _, t := range before {
 		unmatched[t.Name] = t
 	}
-	for _, now := range usable(l.kept(source)) {
+	after := usable(l.kept(source))
+	if was, now := tool.SharedOrder(tool.Names(before), tool.Names(after)); source.Ordered && !slices.Equal(was, now) {
+		found = append(found, "the order of the tools changed")
+	}
+	for _, now := range after {
 		if was, had := unmatched[now.Name]; !had {
 			found = append(found, fmt.Sprintf("%q is new", source.Prefix+now.Name))
 		} else if parts := changedParts(was, now); parts != nil {

@@ -69,7 +69,9 @@ func (r *Registry) read(ctx context.Context, source config.ToolSource, freshness
 		r.warnings = append(r.warnings, display.Line(fmt.Sprintf("the server's tools are used, and they differ from %s: %s. To save them: toolcanary snapshot --update",
 			source.File, strings.Join(differences, "; "))))
 	}
-	now.sortAs(saved)
+	if !source.Ordered {
+		now.sortAs(saved)
+	}
 	return now, nil
 }
 
