@@ -98,7 +98,7 @@ func (s *Setup) difference(earlier *Setup, key event.Key, settings func(*Setup, 
 	var lines []string
 	for _, now := range settings(s, key) {
 		if old, had := was[now.name]; had && old != now.value {
-			before, after := aroundFirstDifference(old, now.value)
+			before, after := display.AroundFirstDifference(old, now.value)
 			lines = append(lines, fmt.Sprintf("\n    %s\n      was: %q\n      now: %q", display.Line(now.name), before, after))
 		}
 	}
@@ -108,23 +108,9 @@ func (s *Setup) difference(earlier *Setup, key event.Key, settings func(*Setup, 
 	return strings.Join(lines, "")
 }
 
-// aroundFirstDifference shortens two texts to the place where they first differ.
-func aroundFirstDifference(a, b string) (string, string) {
-	const lead, length = 40, 120
-	x, y := []rune(a), []rune(b)
-	shared := 0
-	for shared < min(len(x), len(y)) && x[shared] == y[shared] {
-		shared++
-	}
-	if shared > lead {
-		a, b = "…"+string(x[shared-lead:]), "…"+string(y[shared-lead:])
-	}
-	return display.Shorten(a, length), display.Shorten(b, length)
-}
-
 // Excerpt shows how two texts differ, on one line.
 func Excerpt(was, now string) string {
-	before, after := aroundFirstDifference(was, now)
+	before, after := display.AroundFirstDifference(was, now)
 	return fmt.Sprintf("was %q, is now %q", before, after)
 }
 

@@ -34,6 +34,20 @@ func Shorten(text string, limit int) string {
 	return text
 }
 
+// AroundFirstDifference shortens two texts to the place where they first differ.
+func AroundFirstDifference(a, b string) (string, string) {
+	const lead, length = 40, 120
+	x, y := []rune(a), []rune(b)
+	shared := 0
+	for shared < min(len(x), len(y)) && x[shared] == y[shared] {
+		shared++
+	}
+	if shared > lead {
+		a, b = "…"+string(x[shared-lead:]), "…"+string(y[shared-lead:])
+	}
+	return Shorten(a, length), Shorten(b, length)
+}
+
 func escape(text string, keep func(rune) bool) string {
 	plain := 0
 	for plain < len(text) && ' ' <= text[plain] && text[plain] <= '~' {
