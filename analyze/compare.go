@@ -27,6 +27,8 @@ type CompareOptions struct {
 	Policy *config.Gate
 	// Margin replaces the policy's, if it is not 0.
 	Margin float64
+	// Flips, if it is not nil, replaces the number of confirmed flips that pass among the major cases, and among the minor ones.
+	Flips *int
 	// Reruns tests each flipped case on fresh repeats, which the comparison is incomplete without.
 	Reruns bool
 	// Strict fails a comparison that is undecided.
@@ -42,7 +44,11 @@ type CompareOptions struct {
 }
 
 // Comparison is the result of Compare.
-type Comparison struct{ result *compare.Result }
+type Comparison struct {
+	result *compare.Result
+	sides  *compare.Sides
+	policy config.Gate
+}
 
 // Compare pairs a run with its base by case, and decides whether it is worse.
 func Compare(opts CompareOptions) (*Comparison, error) {
@@ -61,6 +67,7 @@ func Compare(opts CompareOptions) (*Comparison, error) {
 		return nil, err
 	}
 	policy.Margin = cmp.Or(opts.Margin, policy.Margin)
+	policy.Major.Flips, policy.Minor.Flips = cmp.Or(opts.Flips, policy.Major.Flips), cmp.Or(opts.Flips, policy.Minor.Flips)
 	result, err := sides.Compare(compare.Options{Policy: policy, Reruns: opts.Reruns, Strict: opts.Strict, Notes: opts.Notes})
 	if err != nil {
 		return nil, err
@@ -69,7 +76,7 @@ func Compare(opts CompareOptions) (*Comparison, error) {
 		result.Outcome = compare.Incomplete
 	}
 	result.Weakened = weakened
-	return &Comparison{result}, nil
+	return &Comparison{result, sides, policy}, nil
 }
 
 // Reruns lists the fresh repeats that the flipped cases call for in each run, finished or not.

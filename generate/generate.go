@@ -29,6 +29,8 @@ type Options struct {
 	Flags map[string]string
 	// Models, Cases and Tags plan only the trials that match. A pattern may hold * and ?.
 	Models, Cases, Tags []string
+	// Given, if it is not nil, stands in for the config's tools and cases.
+	Given *Given
 	// Properties are those that verify will be given beside the config's. They are checked, and not kept.
 	Properties []config.Property
 	// Replay is a recorded run whose canaries to keep. With no config, its tools, cases and plan are kept too.

@@ -115,6 +115,10 @@ func (in *inputs) readConfig(ctx context.Context) error {
 		}
 		in.manifest.Hashes.ConfigFile = digest.File(content)
 	}
+	if in.Given != nil {
+		in.takeGiven()
+		return nil
+	}
 	if c.Suite == config.PaperSuite {
 		err = in.readBundled()
 	} else {

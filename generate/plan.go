@@ -90,6 +90,9 @@ func (in *inputs) fromConfig(ctx context.Context, dir *rundir.Dir, earlier *plan
 	for _, task := range in.cases {
 		p.CaseIDs = append(p.CaseIDs, task.ID)
 	}
+	if in.Given != nil {
+		p.CaseIDs = in.Given.Planned
+	}
 	before := cmp.Or(in.recorded, earlier)
 	p.Spellings = spellings(probes, before)
 	p.Withheld = withhold(&p, probes, in.cases, before)

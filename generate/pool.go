@@ -21,6 +21,9 @@ import (
 )
 
 func (in *inputs) buildPool(ctx context.Context, dir *rundir.Dir) (*pool.Pool, error) {
+	if in.Given != nil {
+		return in.Given.pool(), nil
+	}
 	earlier, err := in.earlierPool(dir)
 	if err != nil {
 		return nil, err

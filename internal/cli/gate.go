@@ -37,7 +37,7 @@ func compareVerb() *cli.Command {
 		}, verdictFlags()...),
 		Action: func(ctx context.Context, c *cli.Command) error {
 			opts, outputs := analyze.CompareOptions{Base: c.String("base"), Dir: c.String("run"), Margin: c.Float64("margin"), Strict: c.Bool("strict")}, outputsOf(c)
-			opts.AllowWeaker = c.Bool("allow-weaker")
+			opts.AllowWeaker, opts.Flips = c.Bool("allow-weaker"), flipsOf(c)
 			if opts.Base == "" {
 				return fault.Input("", "compare needs a base", "Write: toolcanary compare --base DIR --run DIR")
 			}
@@ -73,7 +73,7 @@ func gateVerb() *cli.Command {
 		Flags:     slices.Concat([]cli.Flag{runs}, changeFlags(), verdictFlags()),
 		Action: func(ctx context.Context, c *cli.Command) (err error) {
 			opts := gate.Options{Dir: c.String("run"), Margin: c.Float64("margin"), Strict: c.Bool("strict"), Outputs: outputsOf(c), Cost: os.Stdout, Log: os.Stderr}
-			opts.AllowWeaker = c.Bool("allow-weaker")
+			opts.AllowWeaker, opts.Flips = c.Bool("allow-weaker"), flipsOf(c)
 			opts.Base, opts.New, opts.Execute, err = readChange(c)
 			if err := cmp.Or(app.NoArguments(c), err, checkMargin(c)); err != nil {
 				return err
@@ -95,12 +95,20 @@ func verdictFlags() []cli.Flag {
 			Usage: "accept a change that demotes, rewords or removes blocking cases, or loosens the policy",
 		},
 		&cli.Float64Flag{Name: "margin", Category: category, Usage: "the drop to rule out, as a `SHARE`", DefaultText: "the config's, or 0.1"},
+		&cli.Uint16Flag{Name: "flips", Category: category, Usage: "let `N` major and N minor cases get worse, as a large gain may cost", DefaultText: "the config's, or 0"},
 		&cli.StringFlag{Name: "format", Category: category, Usage: "print terminal, markdown, junit or json (`FORMAT`)", Value: terminalFormat},
 	}
 	for _, format := range fileFormats {
 		flags = append(flags, &cli.StringFlag{Name: format, Category: category, Usage: "also write that format to `FILE`", TakesFile: true})
 	}
 	return flags
+}
+
+func flipsOf(c *cli.Command) *int {
+	if !c.IsSet("flips") {
+		return nil
+	}
+	return new(int(c.Uint16("flips")))
 }
 
 func checkMargin(c *cli.Command) error {

@@ -91,6 +91,9 @@ func fromEntry(entry *tree.Node) (Tool, error) {
 		Deprecated:  cmp.Or(member(entry, "deprecated"), member(member(entry, "meta"), "deprecated")).Raw() == "true",
 		At:          name.Pos,
 	}
+	if former := strings.TrimSpace(member(member(entry, "meta"), "nameInCases").Str()); former != "" && former != tool.Name {
+		tool.Name, tool.SentAs = former, tool.Name
+	}
 	if description != nil && !description.Is(tree.String) {
 		return tool, description.Pos.Fault(fmt.Sprintf("the description of %q must be text", name.Text), "Put it in quotes.")
 	}

@@ -38,6 +38,7 @@ func Snapshot(tools []Tool, instructions string) ([]byte, error) {
 		Group      string        `json:"group,omitempty"`
 		Deprecated bool          `json:"deprecated,omitempty"`
 		Uncut      snapshotUncut `json:"uncut,omitzero"`
+		InCases    string        `json:"name_in_cases,omitempty"`
 	}
 	type entry struct {
 		Name        string      `json:"name"`
@@ -50,6 +51,9 @@ func Snapshot(tools []Tool, instructions string) ([]byte, error) {
 	entries, size := make([]entry, len(tools)), 0
 	for i, t := range tools {
 		entries[i] = entry{t.Name, t.Description, t.Schema, t.OutputSchema, annotations{t.ReadOnly}, meta{Group: t.Group, Deprecated: t.Deprecated}}
+		if t.SentAs != "" {
+			entries[i].Name, entries[i].Meta.InCases = t.SentAs, t.Name
+		}
 		if t.IsOverBound() || len(t.Schema) > DefaultSchemaBytes { // it is cut again when it is read
 			entries[i].Input = t.ExactSchema()
 		} else if t.Uncut != nil {

@@ -8,7 +8,7 @@ import "toolcanary/internal/util/tree"
 type Tool struct {
 	// Name is as its owner spells it. WireNames and Spellings give the spelling sent to a server.
 	Name string `json:"name"`
-	// SentAs is what a model sees in place of Name, for tools of one name that are never offered together.
+	// SentAs is what a model sees in place of Name: for tools of one name that are never offered together, and for a renamed tool whose cases keep the old name.
 	SentAs      string `json:"sent_as,omitempty"`
 	Description string `json:"description"`
 	// Schema always has "type":"object" and "properties", no $ref, and no union at its root.

@@ -106,6 +106,7 @@ func toolChanges(was, now *plan.Setup) (list changeList) {
 		case before == nil || before.Kind != pool.Real:
 			list = append(list, Change{Kind: ToolAdded, Name: after.Name, Now: after.Description})
 		default:
+			list.add(SettingChanged, "the name of "+after.Name, cmp.Or(before.SentAs, before.Name), cmp.Or(after.SentAs, after.Name))
 			list.add(DescriptionChanged, after.Name, before.Description, after.Description)
 			if before.Schema != after.Schema {
 				list.add(ParametersChanged, after.Name, string(before.Schema), string(after.Schema))

@@ -6,6 +6,7 @@
 package compare
 
 import (
+	"maps"
 	"slices"
 
 	"toolcanary/internal/config"
@@ -14,8 +15,8 @@ import (
 	"toolcanary/internal/util/fault"
 )
 
-// falseAlarms is the chance that the tests, all together, fail a run that is no worse.
-const falseAlarms = 0.05
+// FalseAlarms is the chance that the tests, all together, fail a run that is no worse.
+const FalseAlarms = 0.05
 
 // Options say what fails a comparison.
 type Options struct {
@@ -26,6 +27,8 @@ type Options struct {
 	Strict bool
 	// Notes say why a change to the tools may have gone unseen. With any, the comparison is at best undecided.
 	Notes []string
+	// Only, if it is not nil, keeps the other cases from blocking.
+	Only map[string]bool
 }
 
 // Compare compares the run with its base, once blocking.Change.Check has passed them.
@@ -35,7 +38,7 @@ func (s *Sides) Compare(opts Options) (*Result, error) {
 	if err := checkOrders(base, next); err != nil {
 		return nil, err
 	}
-	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: falseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict, Notes: opts.Notes}
+	r := &Result{Format: resultFormat, Base: base.Name, Run: next.Name, Alpha: FalseAlarms, Margin: opts.Policy.LargestDrop(), Strict: opts.Strict, Notes: opts.Notes}
 	if opts.Reruns {
 		r.Alpha /= 2
 	}
@@ -44,6 +47,7 @@ func (s *Sides) Compare(opts Options) (*Result, error) {
 	var pairings []*pairing
 	for _, cells := range matched.cells {
 		p := s.pairUp(cells, change)
+		maps.DeleteFunc(p.blocks, func(id string, _ bool) bool { return opts.Only != nil && !opts.Only[id] })
 		p.byOrderGroup = changesPlaces(r.Changes)
 		r.Unfinished += base.Unfinished[cells.base] + next.Unfinished[cells.next]
 		if cells.next.Arm == string(config.ControlCase) {

@@ -60,8 +60,8 @@ func deltaOf(base, next stats.Sample, worse metric.Direction, size float64) Delt
 	return d
 }
 
-// pOfGain is P for a turn for the better.
-func (d Delta) pOfGain() float64 {
+// POfGain is P for a turn for the better.
+func (d Delta) POfGain() float64 {
 	if stats.Mean(d.gains) <= 0 || d.tooSmall {
 		return 1
 	}
@@ -82,7 +82,7 @@ func (r *Result) testSuites() {
 	for _, c := range r.Comparisons {
 		for _, m := range c.Metrics {
 			if m.Blocking {
-				family, p, pOfGain = append(family, m), append(p, m.P), append(pOfGain, m.pOfGain())
+				family, p, pOfGain = append(family, m), append(p, m.P), append(pOfGain, m.POfGain())
 			}
 		}
 	}

@@ -160,6 +160,17 @@ func (f *Flip) test(fresh []pair) float64 {
 	return stats.FisherDrop(strata)
 }
 
+// Persists is true unless the case did as well as in the base on its fresh repeats.
+func (f *Flip) Persists() bool {
+	switch {
+	case f.Confirmed || f.Reruns == nil:
+		return true
+	case f.FreshRight != nil:
+		return f.FreshRight.Run < f.FreshRight.Base
+	}
+	return f.Reruns.Run < f.Reruns.Base
+}
+
 func (c *Comparison) applyThresholds(policy config.Gate) {
 	confirmed, cases := map[suite.Severity][]*Flip{}, map[suite.Severity]map[string]bool{}
 	for _, one := range c.Cases {

@@ -104,7 +104,9 @@ func (r *Registry) add(listed listing, source config.ToolSource) error {
 		r.Flaws = append(r.Flaws, flaw)
 	}
 	for _, t := range sound {
-		t.Name = source.Prefix + t.Name
+		if t.Name = source.Prefix + t.Name; t.SentAs != "" {
+			t.SentAs = source.Prefix + t.SentAs
+		}
 		r.Tools = append(r.Tools, t.Within(cmp.Or(source.MaxSchemaBytes, tool.DefaultSchemaBytes)))
 	}
 	// Two entries may take different tools from one server.

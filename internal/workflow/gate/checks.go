@@ -63,7 +63,7 @@ func (g *gate) checkServers() error {
 			}
 			// A command that starts in another folder may be the base's own build.
 			surelyOneServer := was.MCP.URL != "" || load.SameFile(was.MCP.Dir, now.MCP.Dir)
-			if surelyOneServer && identify(g.base.setup) == identify(g.next.setup) {
+			if surelyOneServer && Identify(g.base.setup) == Identify(g.next.setup) {
 				return was.At.Fault("the base has no snapshot of this server, so both sides would get the tools that it has now",
 					"Save the tools before the change with toolcanary snapshot --out tools.json, and add file: tools.json beside mcp.")
 			}

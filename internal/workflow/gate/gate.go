@@ -35,6 +35,8 @@ type Options struct {
 	Execute execute.Options
 	// Margin replaces the config's, if it is not 0.
 	Margin float64
+	// Flips is that of analyze.CompareOptions.
+	Flips  *int
 	Strict bool
 	// AllowWeaker accepts a change that makes its own cases or policy easier to pass.
 	AllowWeaker bool
@@ -56,19 +58,42 @@ type gate struct {
 
 // Run returns nil if the change passes. The same options resume an unfinished gate, and ask the models again after a finished one.
 func Run(ctx context.Context, opts Options) error {
-	g := &gate{Options: opts, comparing: analyze.CompareOptions{Margin: opts.Margin, Reruns: true, Strict: opts.Strict, AllowWeaker: opts.AllowWeaker}}
-	if err := cmp.Or(opts.Outputs.Check(), g.chooseSides()); err != nil {
+	if err := opts.Outputs.Check(); err != nil {
 		return err
 	}
-	if err := g.rehearse(ctx); err != nil {
+	g, err := prepare(ctx, opts)
+	if err != nil {
 		return err
 	}
-	g.Execute.Log, g.Execute.Account = g.Log, new(execute.Account)
 	for {
 		if again, err := g.runInFolder(ctx); !again {
 			return err
 		}
 	}
+}
+
+// Compare is a gate for a caller who gives the verdict. It finishes the runs base and new in opts.Dir itself.
+func Compare(ctx context.Context, opts Options) (*analyze.Comparison, error) {
+	g, err := prepare(ctx, opts)
+	if err != nil {
+		return nil, err
+	}
+	g.base.Dir, g.next.Dir = rundir.Join(g.Dir, g.base.name), rundir.Join(g.Dir, g.next.name)
+	comparison, err := g.runTrials(ctx)
+	if err == nil && fault.ExitStatus(comparison.Err()) == fault.StatusIncomplete {
+		err = comparison.Err()
+	}
+	return comparison, err
+}
+
+func prepare(ctx context.Context, opts Options) (*gate, error) {
+	g := &gate{Options: opts}
+	g.comparing = analyze.CompareOptions{Margin: opts.Margin, Flips: opts.Flips, Reruns: true, Strict: opts.Strict, AllowWeaker: opts.AllowWeaker}
+	g.Execute.Log, g.Execute.Account = g.Log, cmp.Or(g.Execute.Account, new(execute.Account))
+	if err := g.chooseSides(); err != nil {
+		return nil, err
+	}
+	return g, g.rehearse(ctx)
 }
 
 // runInFolder runs the gate in its first folder that has no verdict. If that turns out to hold

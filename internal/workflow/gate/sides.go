@@ -122,7 +122,7 @@ func (g *gate) rehearse(ctx context.Context) error {
 			fmt.Fprint(g.Log, line)
 		}
 	}
-	g.name = identify(g.base.setup, g.next.setup)
+	g.name = Identify(g.base.setup, g.next.setup)
 	for _, s := range g.sides() {
 		s.Log, s.Route = nil, true
 	}
@@ -196,9 +196,9 @@ func (s *side) replan(edit func(*plan.Plan)) error {
 	return s.setup.Save(dir, manifest)
 }
 
-// identify hashes what decides the replies of every trial, so that an edit starts new runs,
+// Identify hashes what decides the replies of every trial, so that an edit starts new runs,
 // and an unfinished gate keeps the replies that were paid for under a new threshold, limit or right answer.
-func identify(setups ...*plan.Setup) string {
+func Identify(setups ...*plan.Setup) string {
 	const length = 12
 	hash := sha256.New()
 	for _, setup := range setups {
