@@ -2,6 +2,7 @@ package analyze
 
 import (
 	"context"
+	"slices"
 	"strconv"
 
 	"toolcanary/analyze/internal/aggregate"
@@ -23,6 +24,9 @@ type Decision struct {
 func Decisions(ctx context.Context, roots []string) ([][]Decision, error) {
 	dirs := map[string]*rundir.Dir{}
 	for i, root := range roots {
+		if slices.Index(roots, root) < i {
+			continue
+		}
 		dir, release, err := table.OpenAfter(rundir.Ingest, root)
 		if err != nil {
 			return nil, err
@@ -43,5 +47,8 @@ func Decisions(ctx context.Context, roots []string) ([][]Decision, error) {
 	aggregate.Each(db, "FROM aggregate.case_decisions WHERE arm = '' ORDER BY case_id, chosen, correct, forbidden", func(r row) {
 		byRun[r.Run] = append(byRun[r.Run], r.Decision)
 	})
+	for i, root := range roots {
+		byRun[i] = byRun[slices.Index(roots, root)]
+	}
 	return byRun, db.Err()
 }

@@ -55,7 +55,7 @@ func NewProposer(tools []tool.Tool, cases []*suite.Case) *Proposer {
 
 // keywords lists the words that mark a tool's requests off from the others, the most telling first.
 func (p *Proposer) keywords(name string) []string {
-	const leastShare = 0.5 // of a word's cases that must be the tool's
+	const leastShare = 0.3 // of a word's cases that must be the tool's
 	uses, t := p.uses[name], p.original[indexOf(p.original, name)]
 	words := slices.DeleteFunc(slices.Sorted(maps.Keys(uses)), func(word string) bool {
 		return float64(uses[word]) < leastShare*float64(p.uses[""][word]) || overstates(t, word)

@@ -18,8 +18,8 @@ type rule struct {
 }
 
 var rules = []rule{
-	{"a few keywords", Description, addKeywords(5)},
-	{"many keywords", Description, addKeywords(16)},
+	{"recurring keywords", Description, addKeywords(8, 2)},
+	{"many keywords", Description, addKeywords(20, 1)},
 	{"a pointer to the right tool", Description, pointAway},
 	{"an example request", Description, addExample},
 	{"no boasts", Description, stripBoasts},
@@ -40,24 +40,24 @@ func (p *Proposer) ByRules(current []tool.Tool, c Confusion) (edits []Edit) {
 
 const keywordLabel = "Keywords: "
 
-// addKeywords lists words of the tool's requests that its definition lacks. A list that is there already grows.
-func addKeywords(most int) func(*Proposer, []tool.Tool, Confusion) (_, _ string) {
+// addKeywords lists the words that at least some of the tool's requests have. A list that an earlier edit added grows.
+func addKeywords(most, fewestUses int) func(*Proposer, []tool.Tool, Confusion) (_, _ string) {
 	return func(p *Proposer, current []tool.Tool, c Confusion) (_, _ string) {
 		if c.Expected == "" {
 			return "", ""
 		}
-		t := current[indexOf(current, c.Expected)]
-		words := without(p.keywords(t.Name), t.Wording())
-		if len(words) == 0 {
-			return "", ""
-		}
+		description := current[indexOf(current, c.Expected)].Description
+		head, rest, grows := strings.Cut(description, keywordLabel)
+		earlier, tail, _ := strings.Cut(rest, ".")
+		words := slices.DeleteFunc(without(p.keywords(c.Expected), earlier), func(word string) bool { return p.uses[c.Expected][word] < fewestUses })
 		list := strings.Join(words[:min(most, len(words))], ", ")
-		if strings.Contains(t.Description, keywordLabel) && !strings.Contains(p.original[indexOf(p.original, t.Name)].Description, keywordLabel) {
-			head, rest, _ := strings.Cut(t.Description, keywordLabel)
-			earlier, tail, _ := strings.Cut(rest, ".")
-			return t.Name, head + keywordLabel + earlier + ", " + list + "." + tail
+		switch {
+		case list == "":
+			return "", ""
+		case grows:
+			return c.Expected, head + keywordLabel + earlier + ", " + list + "." + tail
 		}
-		return t.Name, appended(t.Description, keywordLabel+list+".")
+		return c.Expected, appended(description, keywordLabel+list+".")
 	}
 }
 

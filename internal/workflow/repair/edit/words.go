@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"toolcanary/internal/suite"
+	"toolcanary/internal/suite/scrub"
 	"toolcanary/internal/tool/effect"
 	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/likeness"
@@ -62,7 +63,7 @@ func hasAny(text string, list likeness.Words) bool {
 var quotation = regexp.MustCompile("\"[^\"]*\"|“[^”]*”|`[^`]*`|\\B'[^']*'\\B")
 
 // topicsOf gives, for each case, the words that say what its request is about. A description is published, so they leave out
-// what may be a user's own data: quotations, names, values that the case asserts, and whatever is not a plain word.
+// what may be a user's own data: quotations, names, passwords, values that the case asserts, and whatever is not a plain word.
 func topicsOf(cases []*suite.Case, defined map[string]int) [][]string {
 	lowerCase := map[string]bool{}
 	for _, c := range cases {
@@ -76,10 +77,10 @@ func topicsOf(cases []*suite.Case, defined map[string]int) [][]string {
 	}
 	topics := make([][]string, len(cases))
 	for i, c := range cases {
-		values, denied := assertedWords(c), false
+		values, denied := likeness.Words(distinct(valuesOf(c))), false
 		for token := range strings.FieldsSeq(quotation.ReplaceAllString(c.Prompt, " ")) {
 			word := bare(token)
-			if denied = denied || denials.Has(word); !denied && isTopic(word) && isOrdinary(trimmed(token), word) && !slices.Contains(values, word) {
+			if denied = denied || denials.Has(word); !denied && isTopic(word) && isOrdinary(trimmed(token), word) && !slices.ContainsFunc(termsOf(word), values.Has) {
 				topics[i] = append(topics[i], word)
 			}
 			denied = denied && !strings.ContainsAny(token[len(token)-1:], ".,;:!?")
@@ -89,14 +90,17 @@ func topicsOf(cases []*suite.Case, defined map[string]int) [][]string {
 	return topics
 }
 
+var isAdverb = regexp.MustCompile(`(?:al|ful|ous|e|ing|ed|t|k)ly$`)
+
 func isTopic(word string) bool {
 	const shortest, longest = 3, 20
 	length := utf8.RuneCountInString(word)
-	return length >= shortest && length <= longest && !plain.Has(word) && !plain.Has(english.Singular(word)) && !english.IsFiller(word) && !promises.Has(word) &&
+	return length >= shortest && length <= longest && !plain.Has(word) && !plain.Has(english.Singular(word)) && !english.IsFiller(word) && !promises.Has(word) && !isAdverb.MatchString(word) &&
 		!strings.ContainsFunc(word, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) || english.IsUnspaced(r) })
 }
 
-func assertedWords(c *suite.Case) (words []string) {
+func valuesOf(c *suite.Case) []string {
+	words := termsOf(strings.Join(scrub.Credentials(c.Prompt), " "))
 	for _, assertions := range c.Args {
 		for _, assertion := range assertions {
 			for _, value := range append([]tree.Raw{assertion.Equals}, assertion.OneOf...) {
