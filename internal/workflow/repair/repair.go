@@ -123,8 +123,9 @@ func (r *repair) read(ctx context.Context) (err error) {
 		return fault.Input(r.config.File, "repair edits your own tools, and this config has a benchmark's", "Give it tools and cases, and no suite or bfcl.")
 	}
 	g := &r.Generate
-	g.Flags = maps.Clone(g.Flags)
-	maps.Copy(g.Flags, map[string]string{"conditions": string(config.Baseline), "until": string(config.UntilFirstDecision)})
+	overrides := g.Flags
+	g.Flags = map[string]string{"conditions": string(config.Baseline), "until": string(config.UntilFirstDecision)}
+	maps.Copy(g.Flags, overrides)
 	if r.config.Router != nil {
 		g.Flags["conditions"] = string(config.Routed)
 	}
