@@ -208,7 +208,7 @@ func (r *repair) checkAndPrice() error {
 	one.Models = []config.Model{r.model}
 	setup := plan.New(one, r.setup.Pool, r.setup.Cases)
 	fmt.Fprintf(r.Log, "repair: %d cases to propose from, %d to choose by and %d held out\n", len(r.cases[proposeFrom]), len(r.cases[chooseBy]), len(r.cases[heldOut]))
-	fmt.Fprintf(r.Log, "repair: one pass over the cases is %s. A repair takes at most about %.0f passes.\n",
+	fmt.Fprintf(r.Log, "repair: one pass over the cases is %s. A repair takes up to %.0f passes, and most take far fewer.\n",
 		cost.Total(plan.Work{Setup: setup, Progress: setup.NewProgress()}), r.mostPasses())
 	return nil
 }
@@ -216,9 +216,9 @@ func (r *repair) checkAndPrice() error {
 // mostPasses bounds the search and the final test, without the reruns of cases that get worse.
 func (r *repair) mostPasses() float64 {
 	nChoose, nSeen := len(r.cases[chooseBy]), len(r.cases[chooseBy])+len(r.cases[proposeFrom])
-	nSets := bits.Len(mostScreened) + edit.NSources
+	nSets := bits.Len(mostScreened) + mostSingles + edit.NSources
 	round := mostScreened*min(2*focusCases, nChoose) + nSets*nChoose + mostChecked*nSeen
-	return 2 + float64(nSeen+(roundsOfWording+1)*round)/float64(len(r.setup.CaseIDs))
+	return 2 + float64(nSeen+2*mostRounds*round)/float64(len(r.setup.CaseIDs))
 }
 
 // resultFile marks a finished repair, which is never run in again.

@@ -103,9 +103,9 @@ func changesOf(before, after []tool.Tool, kept []edit.Edit) (changes []Change) {
 		changes = append(changes, Change{e.Kind, e.Tool, e.Parameter, e.TextIn(before), e.Text})
 	}
 	was, now := tool.Names(before), tool.Names(after)
-	for _, e := range kept {
-		if e.Kind == edit.Order {
-			changes = append(changes, Change{Kind: e.Kind, Tool: e.Tool, Was: strconv.Itoa(slices.Index(was, e.Tool) + 1), Now: strconv.Itoa(slices.Index(now, e.Tool) + 1)})
+	for place, name := range now {
+		if slices.ContainsFunc(kept, func(e edit.Edit) bool { return e.Kind == edit.Order && e.Tool == name }) {
+			changes = append(changes, Change{Kind: edit.Order, Tool: name, Was: strconv.Itoa(slices.Index(was, name) + 1), Now: strconv.Itoa(place + 1)})
 		}
 	}
 	return changes

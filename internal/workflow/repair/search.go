@@ -17,11 +17,13 @@ import (
 )
 
 const (
-	// roundsOfWording is the most rounds that edit text. One more then tries the costly kinds, on top of what those found.
-	roundsOfWording = 3
+	// mostRounds edit text, and then as many try the costly kinds on top of what those found.
+	mostRounds = 3
 	// mostScreened edits are tried alone in one round, each on focusCases of its own tool and as many of its rivals.
 	mostScreened = 40
 	focusCases   = 8
+	// mostSingles of them then get all the cases to choose by, since a few cases rank them only roughly.
+	mostSingles = 3
 	// mostChecked sets of edits are tried in one round on all the cases that the search may see.
 	mostChecked = 3
 )
@@ -67,15 +69,14 @@ func (s *search) run(ctx context.Context) error {
 		return err
 	}
 	s.scores, s.original, s.tried = first[0], first[0], map[edit.Edit]bool{}
-	for range roundsOfWording {
-		if improved, err := s.round(ctx, false); err != nil {
-			return err
-		} else if !improved {
-			break
+	for _, costly := range []bool{false, true} {
+		for n, improved := 0, true; n < mostRounds && improved; n++ {
+			if improved, err = s.round(ctx, costly); err != nil {
+				return err
+			}
 		}
 	}
-	_, err = s.round(ctx, true)
-	return err
+	return nil
 }
 
 // round tries each edit alone on a few cases, and then sets of those that helped on all the cases to choose by.
@@ -90,8 +91,11 @@ func (s *search) round(ctx context.Context, costly bool) (improved bool, err err
 		return false, err
 	}
 	var sets [][]edit.Edit
-	for n := len(helpful); n > 0; n /= 2 {
+	for n := len(helpful); n > 1; n /= 2 {
 		sets = append(sets, helpful[:n])
+	}
+	for _, e := range helpful[:min(mostSingles, len(helpful))] {
+		sets = append(sets, []edit.Edit{e})
 	}
 	if !costly {
 		sets = append(sets, bySource(proposals)...)
@@ -149,7 +153,10 @@ func (s *search) screen(ctx context.Context, proposals []proposal) ([]edit.Edit,
 	var edits []edit.Edit
 	var jobs []job
 	for _, p := range proposals {
-		if focus := slices.Concat(casesOf(p.Tool), casesOf(p.rivals...)); len(edits) < mostScreened && !s.tried[p.Edit] && len(focus) > 0 {
+		if len(edits) == mostScreened || s.tried[p.Edit] && p.Kind != edit.Order { // what a move does depends on the earlier ones
+			continue
+		}
+		if focus := slices.Concat(casesOf(p.Tool), casesOf(p.rivals...)); len(focus) > 0 {
 			edits, jobs, s.tried[p.Edit] = append(edits, p.Edit), append(jobs, job{edit.Apply(s.tools, p.Edit), focus}), true
 		}
 	}

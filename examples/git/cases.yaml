@@ -1,0 +1,289 @@
+# Requests for the twelve tools of mcp-server-git. They are model-written and model-labelled.
+- {id: status-1, correct: [git_status], prompt: "What state is my checkout in?"}
+- {id: status-2, correct: [git_status], prompt: "Do I have anything uncommitted lying around?"}
+- {id: status-3, correct: [git_status], prompt: "Is everything clean, or did I leave some files dirty?"}
+- {id: status-4, correct: [git_status], prompt: "Which files have I touched? Just the names."}
+- {id: status-5, correct: [git_status], prompt: "Are there untracked files I forgot about?"}
+- {id: status-6, correct: [git_status], prompt: "Before I go home: is there anything uncommitted?"}
+- {id: status-7, correct: [git_status], prompt: "Give me a quick overview of modified and untracked files."}
+- {id: status-8, correct: [git_status], prompt: "Is the repo clean right now?"}
+- {id: status-9, correct: [git_status], prompt: "Am I in the middle of a merge? What state are things in?"}
+- {id: status-10, correct: [git_status], prompt: "Which files are modified at the moment?"}
+- {id: status-11, correct: [git_status], prompt: "Did the build leave untracked junk behind?"}
+- {id: status-12, correct: [git_status], prompt: "Check that my copy is clean before we deploy."}
+- {id: status-13, correct: [git_status], prompt: "Any uncommitted work here?"}
+- {id: status-14, correct: [git_status], prompt: "Tell me if the repo is dirty."}
+- {id: status-15, correct: [git_status], prompt: "Summarise the state of my checkout."}
+- {id: status-16, correct: [git_status], prompt: "Are any files untracked?"}
+- {id: status-17, correct: [git_status], prompt: "Which files did I modify today and not commit?"}
+- {id: status-18, correct: [git_status], prompt: "Is it safe to pull, or is my copy dirty?"}
+- {id: status-19, correct: [git_status], prompt: "Do I still have conflicted files?"}
+- {id: status-20, correct: [git_status], prompt: "Run a quick check: clean or not?"}
+- {id: status-21, correct: [git_status], prompt: "What is the current state of this repo?"}
+- {id: status-22, correct: [git_status], prompt: "Name the files that are modified, new or deleted."}
+- {id: status-23, correct: [git_status], prompt: "Have I forgotten to commit any files?"}
+- {id: status-24, correct: [git_status], prompt: "Where do things stand in my checkout?"}
+- {id: diff-unstaged-1, correct: [git_diff_unstaged], prompt: "What lines did I edit since I last ran add?"}
+- {id: diff-unstaged-2, correct: [git_diff_unstaged], prompt: "Show the edits I haven't added yet."}
+- {id: diff-unstaged-3, correct: [git_diff_unstaged], prompt: "I have been typing for an hour. What did I actually edit?"}
+- {id: diff-unstaged-4, correct: [git_diff_unstaged], prompt: "Print the patch of my local edits that are not in the index."}
+- {id: diff-unstaged-5, correct: [git_diff_unstaged], prompt: "Let me review my edits line by line before I add anything."}
+- {id: diff-unstaged-6, correct: [git_diff_unstaged], prompt: "What is different between my files on disk and the index?"}
+- {id: diff-unstaged-7, correct: [git_diff_unstaged], prompt: "Which lines are still waiting to be added?"}
+- {id: diff-unstaged-8, correct: [git_diff_unstaged], prompt: "I added half of my work. Show the lines in the other half."}
+- {id: diff-unstaged-9, correct: [git_diff_unstaged], prompt: "Did my editor reformat anything? I have not added it yet."}
+- {id: diff-unstaged-10, correct: [git_diff_unstaged], prompt: "Show me a patch of the loose edits on disk."}
+- {id: diff-unstaged-11, correct: [git_diff_unstaged], prompt: "What would I lose if I threw away the edits I haven't added?"}
+- {id: diff-unstaged-12, correct: [git_diff_unstaged], prompt: "Walk me through the unstaged hunks."}
+- {id: diff-unstaged-13, correct: [git_diff_unstaged], prompt: "Show my edits that are not added."}
+- {id: diff-unstaged-14, correct: [git_diff_unstaged], prompt: "What have I edited on disk since the last add?"}
+- {id: diff-unstaged-15, correct: [git_diff_unstaged], prompt: "I need the diff of my local edits."}
+- {id: diff-unstaged-16, correct: [git_diff_unstaged], prompt: "Which lines have I not added so far?"}
+- {id: diff-unstaged-17, correct: [git_diff_unstaged], prompt: "Review the edits that I still have to add."}
+- {id: diff-unstaged-18, correct: [git_diff_unstaged], prompt: "Give me the unstaged diff."}
+- {id: diff-unstaged-19, correct: [git_diff_unstaged], prompt: "What did I edit after I staged things?"}
+- {id: diff-unstaged-20, correct: [git_diff_unstaged], prompt: "Print the hunks that are only on disk."}
+- {id: diff-unstaged-21, correct: [git_diff_unstaged], prompt: "Before I stage anything, show me my edits."}
+- {id: diff-unstaged-22, correct: [git_diff_unstaged], prompt: "Are my latest edits, the ones I haven't added, any good?"}
+- {id: diff-unstaged-23, correct: [git_diff_unstaged], prompt: "I want to read the lines I edited but did not add."}
+- {id: diff-unstaged-24, correct: [git_diff_unstaged], prompt: "Show the diff between the index and my local files."}
+- {id: diff-staged-1, correct: [git_diff_staged], prompt: "What exactly will go into my next commit?"}
+- {id: diff-staged-2, correct: [git_diff_staged], prompt: "Let me review the lines that are queued up."}
+- {id: diff-staged-3, correct: [git_diff_staged], prompt: "Print the patch of what I have already added."}
+- {id: diff-staged-4, correct: [git_diff_staged], prompt: "Did a password slip into what I am about to commit?"}
+- {id: diff-staged-5, correct: [git_diff_staged], prompt: "Show the cached diff."}
+- {id: diff-staged-6, correct: [git_diff_staged], prompt: "What is in the index that is not in HEAD?"}
+- {id: diff-staged-7, correct: [git_diff_staged], prompt: "I ran add a moment ago. Which lines are queued now?"}
+- {id: diff-staged-8, correct: [git_diff_staged], prompt: "One last review of what I am about to commit, please."}
+- {id: diff-staged-9, correct: [git_diff_staged], prompt: "Is there any debug print in the hunks I already added?"}
+- {id: diff-staged-10, correct: [git_diff_staged], prompt: "Read me the patch that the next commit would hold."}
+- {id: diff-staged-11, correct: [git_diff_staged], prompt: "Double-check the lines I have already queued."}
+- {id: diff-staged-12, correct: [git_diff_staged], prompt: "What does the index hold, line by line?"}
+- {id: diff-staged-13, correct: [git_diff_staged], prompt: "Review what I am about to commit."}
+- {id: diff-staged-14, correct: [git_diff_staged], prompt: "Show the lines that I have already added."}
+- {id: diff-staged-15, correct: [git_diff_staged], prompt: "What is queued for the next commit, in full?"}
+- {id: diff-staged-16, correct: [git_diff_staged], prompt: "Give me the diff of the index."}
+- {id: diff-staged-17, correct: [git_diff_staged], prompt: "I need the cached changes as a patch, to write a good message."}
+- {id: diff-staged-18, correct: [git_diff_staged], prompt: "Are there any secrets in what I already staged?"}
+- {id: diff-staged-19, correct: [git_diff_staged], prompt: "Proofread the hunks in the index."}
+- {id: diff-staged-20, correct: [git_diff_staged], prompt: "What would go in if I committed right now?"}
+- {id: diff-staged-21, correct: [git_diff_staged], prompt: "Print everything that is ready to be committed."}
+- {id: diff-staged-22, correct: [git_diff_staged], prompt: "Let me see the staged diff."}
+- {id: diff-staged-23, correct: [git_diff_staged], prompt: "Which lines will the next commit contain?"}
+- {id: diff-staged-24, correct: [git_diff_staged], prompt: "Look over what I queued and tell me if it is complete."}
+- {id: diff-1, correct: [git_diff], prompt: "How does my work compare with main?"}
+- {id: diff-2, correct: [git_diff], prompt: "What is different from the v2.1 release?"}
+- {id: diff-3, correct: [git_diff], prompt: "Compare where I am against develop."}
+- {id: diff-4, correct: [git_diff], prompt: "How far has this drifted from origin/main?"}
+- {id: diff-5, correct: [git_diff], prompt: "Give me the full patch against release-3."}
+- {id: diff-6, correct: [git_diff], prompt: "What would a reviewer see if I opened a pull request against main?"}
+- {id: diff-7, correct: [git_diff], prompt: "Compare the code now with the tag v1.0."}
+- {id: diff-8, correct: [git_diff], prompt: "What is different here compared with feature/login?"}
+- {id: diff-9, correct: [git_diff], prompt: "I need everything that changed since a41f9c2, as one patch."}
+- {id: diff-10, correct: [git_diff], prompt: "Put my copy side by side with upstream/master."}
+- {id: diff-11, correct: [git_diff], prompt: "Which lines differ from hotfix/cache?"}
+- {id: diff-12, correct: [git_diff], prompt: "Is my code the same as on staging-eu? Compare them."}
+- {id: diff-13, correct: [git_diff], prompt: "Compare my work against origin/develop."}
+- {id: diff-14, correct: [git_diff], prompt: "How does this differ from main?"}
+- {id: diff-15, correct: [git_diff], prompt: "Diff me against the tag v3.0."}
+- {id: diff-16, correct: [git_diff], prompt: "What has changed compared with last week's release-7?"}
+- {id: diff-17, correct: [git_diff], prompt: "Show how my code differs from master."}
+- {id: diff-18, correct: [git_diff], prompt: "I want the diff against upstream/main."}
+- {id: diff-19, correct: [git_diff], prompt: "Compare this with sam/parser."}
+- {id: diff-20, correct: [git_diff], prompt: "How different are we from production?"}
+- {id: diff-21, correct: [git_diff], prompt: "What would change on main if we merged this?"}
+- {id: diff-22, correct: [git_diff], prompt: "Give me a comparison with v0.9."}
+- {id: diff-23, correct: [git_diff], prompt: "Diff against HEAD~5."}
+- {id: diff-24, correct: [git_diff], prompt: "How do I differ from release-2.0?"}
+- {id: commit-1, correct: [git_commit], prompt: "Save what I have staged, with the message fix typo."}
+- {id: commit-2, correct: [git_commit], prompt: "Commit this as: handle empty input."}
+- {id: commit-3, correct: [git_commit], prompt: "Check in my work and call it first draft."}
+- {id: commit-4, correct: [git_commit], prompt: "Make a snapshot with the message bump version."}
+- {id: commit-5, correct: [git_commit], prompt: "Everything is added, so wrap it up with the message add tests."}
+- {id: commit-6, correct: [git_commit], prompt: "Save it to history as tidy imports."}
+- {id: commit-7, correct: [git_commit], prompt: "Please check this in. The message is update docs."}
+- {id: commit-8, correct: [git_commit], prompt: "Finalise the staged work under the title fix login redirect."}
+- {id: commit-9, correct: [git_commit], prompt: "Go ahead and commit, message: remove dead code."}
+- {id: commit-10, correct: [git_commit], prompt: "Save a checkpoint called before refactor."}
+- {id: commit-11, correct: [git_commit], prompt: "Seal these changes with the note speed up parser."}
+- {id: commit-12, correct: [git_commit], prompt: "I am happy with it. Check it in as release 1.4."}
+- {id: commit-13, correct: [git_commit], prompt: "Commit with the message add retry logic."}
+- {id: commit-14, correct: [git_commit], prompt: "Save my staged work. Message: rename config keys."}
+- {id: commit-15, correct: [git_commit], prompt: "Check it in with the note fix flaky test."}
+- {id: commit-16, correct: [git_commit], prompt: "Make a commit that says initial import."}
+- {id: commit-17, correct: [git_commit], prompt: "Please commit now, and write update dependencies."}
+- {id: commit-18, correct: [git_commit], prompt: "Save this as wip."}
+- {id: commit-19, correct: [git_commit], prompt: "Use the message drop Python 3.8 and commit."}
+- {id: commit-20, correct: [git_commit], prompt: "That is all staged. Save it as cache results."}
+- {id: commit-21, correct: [git_commit], prompt: "Check in what is staged, titled add dark mode."}
+- {id: commit-22, correct: [git_commit], prompt: "Commit it. The message should be fix off-by-one."}
+- {id: commit-23, correct: [git_commit], prompt: "Put this on record with the message revise README."}
+- {id: commit-24, correct: [git_commit], prompt: "Wrap this up in a commit called clean up logging."}
+- {id: add-1, correct: [git_add], prompt: "Stage README.md."}
+- {id: add-2, correct: [git_add], prompt: "Include main.go in the next commit."}
+- {id: add-3, correct: [git_add], prompt: "Start tracking the new file notes.txt."}
+- {id: add-4, correct: [git_add], prompt: "Queue up everything under docs/ for committing."}
+- {id: add-5, correct: [git_add], prompt: "Put config.yaml in the index."}
+- {id: add-6, correct: [git_add], prompt: "Please stage both parser.py and lexer.py."}
+- {id: add-7, correct: [git_add], prompt: "I fixed the conflict in app.js, so mark it as resolved."}
+- {id: add-8, correct: [git_add], prompt: "Git does not know about logo.png yet. Track it."}
+- {id: add-9, correct: [git_add], prompt: "Get Makefile ready to be committed."}
+- {id: add-10, correct: [git_add], prompt: "Stage all the test files in tests/."}
+- {id: add-11, correct: [git_add], prompt: "Include my edit to setup.cfg too."}
+- {id: add-12, correct: [git_add], prompt: "Have git track .env.example from now on."}
+- {id: add-13, correct: [git_add], prompt: "Add server.go to git."}
+- {id: add-14, correct: [git_add], prompt: "Stage my change to package.json."}
+- {id: add-15, correct: [git_add], prompt: "Track the file LICENSE."}
+- {id: add-16, correct: [git_add], prompt: "Please include utils.py in what I commit next."}
+- {id: add-17, correct: [git_add], prompt: "Stage everything in src/."}
+- {id: add-18, correct: [git_add], prompt: "Can you add the new migration, 004_users.sql?"}
+- {id: add-19, correct: [git_add], prompt: "Stage only index.html, nothing else."}
+- {id: add-20, correct: [git_add], prompt: "Begin tracking assets/icon.svg."}
+- {id: add-21, correct: [git_add], prompt: "Add both go.mod and go.sum."}
+- {id: add-22, correct: [git_add], prompt: "Include CHANGELOG.md as well."}
+- {id: add-23, correct: [git_add], prompt: "Stage the file that I just fixed, auth.ts."}
+- {id: add-24, correct: [git_add], prompt: "Get docs/intro.md staged."}
+- {id: reset-1, correct: [git_reset], prompt: "Oops, I added too much. Take it all back out."}
+- {id: reset-2, correct: [git_reset], prompt: "Undo my last add, but keep my edits."}
+- {id: reset-3, correct: [git_reset], prompt: "Empty the index."}
+- {id: reset-4, correct: [git_reset], prompt: "I don't want any of that in the next commit after all."}
+- {id: reset-5, correct: [git_reset], prompt: "Unstage everything."}
+- {id: reset-6, correct: [git_reset], prompt: "Clear the staging area and leave my files alone."}
+- {id: reset-7, correct: [git_reset], prompt: "I staged the wrong files by mistake. Undo that."}
+- {id: reset-8, correct: [git_reset], prompt: "Take everything back out of the index."}
+- {id: reset-9, correct: [git_reset], prompt: "Start over with nothing queued, keeping my work."}
+- {id: reset-10, correct: [git_reset], prompt: "I ran add on the whole folder by mistake. Reverse it."}
+- {id: reset-11, correct: [git_reset], prompt: "Clear what is queued for the commit."}
+- {id: reset-12, correct: [git_reset], prompt: "Back out all that I added, so that I can pick again."}
+- {id: reset-13, correct: [git_reset], prompt: "Undo the staging."}
+- {id: reset-14, correct: [git_reset], prompt: "I added the wrong things. Unstage them."}
+- {id: reset-15, correct: [git_reset], prompt: "Clear the index, please."}
+- {id: reset-16, correct: [git_reset], prompt: "Take it all out of staging."}
+- {id: reset-17, correct: [git_reset], prompt: "That add was a mistake."}
+- {id: reset-18, correct: [git_reset], prompt: "Remove everything from the index but keep my edits."}
+- {id: reset-19, correct: [git_reset], prompt: "Unstage it all so that I can split the commit."}
+- {id: reset-20, correct: [git_reset], prompt: "Reset the staging area."}
+- {id: reset-21, correct: [git_reset], prompt: "Oops, node_modules got staged. Undo that."}
+- {id: reset-22, correct: [git_reset], prompt: "Pull everything back out of the next commit."}
+- {id: reset-23, correct: [git_reset], prompt: "Forget what I added, and keep the files as they are."}
+- {id: reset-24, correct: [git_reset], prompt: "I changed my mind: nothing should be staged."}
+- {id: log-1, correct: [git_log], prompt: "What happened in this project lately?"}
+- {id: log-2, correct: [git_log], prompt: "Who has been committing recently?"}
+- {id: log-3, correct: [git_log], prompt: "Give me the last ten commits."}
+- {id: log-4, correct: [git_log], prompt: "I was on holiday. Catch me up on the history."}
+- {id: log-5, correct: [git_log], prompt: "When was the most recent commit, and who made it?"}
+- {id: log-6, correct: [git_log], prompt: "List the recent commit messages for the changelog."}
+- {id: log-7, correct: [git_log], prompt: "Has anyone pushed work since last Monday?"}
+- {id: log-8, correct: [git_log], prompt: "How active has this project been this month?"}
+- {id: log-9, correct: [git_log], prompt: "Show the history, newest first."}
+- {id: log-10, correct: [git_log], prompt: "What were the last three things that I checked in?"}
+- {id: log-11, correct: [git_log], prompt: "Find the hash of yesterday's commit in the history."}
+- {id: log-12, correct: [git_log], prompt: "Give me a timeline of recent work."}
+- {id: log-13, correct: [git_log], prompt: "Show the recent history."}
+- {id: log-14, correct: [git_log], prompt: "What are the latest five commits?"}
+- {id: log-15, correct: [git_log], prompt: "Who worked on this last week?"}
+- {id: log-16, correct: [git_log], prompt: "List the commits since January."}
+- {id: log-17, correct: [git_log], prompt: "What has the team done recently?"}
+- {id: log-18, correct: [git_log], prompt: "How many commits were there yesterday?"}
+- {id: log-19, correct: [git_log], prompt: "Let me browse the project's history."}
+- {id: log-20, correct: [git_log], prompt: "When did we last commit anything?"}
+- {id: log-21, correct: [git_log], prompt: "Which authors appear in the last twenty commits?"}
+- {id: log-22, correct: [git_log], prompt: "Summarise the past month of work."}
+- {id: log-23, correct: [git_log], prompt: "What was the latest thing that landed?"}
+- {id: log-24, correct: [git_log], prompt: "I need the history for the release notes."}
+- {id: create-branch-1, correct: [git_create_branch], prompt: "Start a feature called dark-mode."}
+- {id: create-branch-2, correct: [git_create_branch], prompt: "Fork off main as hotfix/login."}
+- {id: create-branch-3, correct: [git_create_branch], prompt: "Make me a branch named experiment."}
+- {id: create-branch-4, correct: [git_create_branch], prompt: "I need somewhere separate to try this. Call it spike-cache."}
+- {id: create-branch-5, correct: [git_create_branch], prompt: "Cut release-2.0 from develop."}
+- {id: create-branch-6, correct: [git_create_branch], prompt: "Set up feature/export, starting from here."}
+- {id: create-branch-7, correct: [git_create_branch], prompt: "Open a fresh line of work named refactor-db."}
+- {id: create-branch-8, correct: [git_create_branch], prompt: "Spin off a branch called docs-update."}
+- {id: create-branch-9, correct: [git_create_branch], prompt: "Make bugfix/412 off the current head."}
+- {id: create-branch-10, correct: [git_create_branch], prompt: "Start a separate branch for the redesign, named redesign."}
+- {id: create-branch-11, correct: [git_create_branch], prompt: "Cut a backport branch off v1-stable, called backport-ssl."}
+- {id: create-branch-12, correct: [git_create_branch], prompt: "Keep a copy of this state as a branch named backup."}
+- {id: create-branch-13, correct: [git_create_branch], prompt: "Make a branch called fix-footer."}
+- {id: create-branch-14, correct: [git_create_branch], prompt: "Start feature/search off main."}
+- {id: create-branch-15, correct: [git_create_branch], prompt: "Branch off from here, and name it try-sqlite."}
+- {id: create-branch-16, correct: [git_create_branch], prompt: "I need a fresh branch named cleanup."}
+- {id: create-branch-17, correct: [git_create_branch], prompt: "Cut release-4.1 from main."}
+- {id: create-branch-18, correct: [git_create_branch], prompt: "Create chore/deps, based on develop."}
+- {id: create-branch-19, correct: [git_create_branch], prompt: "Give me a branch to work on, called onboarding."}
+- {id: create-branch-20, correct: [git_create_branch], prompt: "Start a hotfix from v2.1, named hotfix/2.1.1."}
+- {id: create-branch-21, correct: [git_create_branch], prompt: "Set up a branch named demo."}
+- {id: create-branch-22, correct: [git_create_branch], prompt: "Fork a branch off this one and call it part-two."}
+- {id: create-branch-23, correct: [git_create_branch], prompt: "Make a separate branch for the migration, named migrate-pg."}
+- {id: create-branch-24, correct: [git_create_branch], prompt: "Start a topic branch called lint-fixes."}
+- {id: checkout-1, correct: [git_checkout], prompt: "Take me back to main."}
+- {id: checkout-2, correct: [git_checkout], prompt: "Go to the develop branch."}
+- {id: checkout-3, correct: [git_checkout], prompt: "Jump over to feature/login."}
+- {id: checkout-4, correct: [git_checkout], prompt: "I want to work on release-2.0 now."}
+- {id: checkout-5, correct: [git_checkout], prompt: "Move me onto hotfix/cache."}
+- {id: checkout-6, correct: [git_checkout], prompt: "Hop back to master, please."}
+- {id: checkout-7, correct: [git_checkout], prompt: "Change to the branch that Sam made, sam/parser."}
+- {id: checkout-8, correct: [git_checkout], prompt: "Let's continue on docs-update."}
+- {id: checkout-9, correct: [git_checkout], prompt: "Put me on experiment."}
+- {id: checkout-10, correct: [git_checkout], prompt: "Go back to where I was, on dark-mode."}
+- {id: checkout-11, correct: [git_checkout], prompt: "Get me over to staging-eu so that I can test it."}
+- {id: checkout-12, correct: [git_checkout], prompt: "Leave this for now and move to bugfix/412."}
+- {id: checkout-13, correct: [git_checkout], prompt: "Switch to main."}
+- {id: checkout-14, correct: [git_checkout], prompt: "Go back to develop."}
+- {id: checkout-15, correct: [git_checkout], prompt: "Move over to feature/search."}
+- {id: checkout-16, correct: [git_checkout], prompt: "Check out release-4.1."}
+- {id: checkout-17, correct: [git_checkout], prompt: "Can you switch me to fix-footer?"}
+- {id: checkout-18, correct: [git_checkout], prompt: "Jump to the demo branch."}
+- {id: checkout-19, correct: [git_checkout], prompt: "Back to master."}
+- {id: checkout-20, correct: [git_checkout], prompt: "I need to be on chore/deps."}
+- {id: checkout-21, correct: [git_checkout], prompt: "Take me to the cleanup branch."}
+- {id: checkout-22, correct: [git_checkout], prompt: "Switch over to try-sqlite for a minute."}
+- {id: checkout-23, correct: [git_checkout], prompt: "Hop onto lint-fixes."}
+- {id: checkout-24, correct: [git_checkout], prompt: "Return to main now that this is done."}
+- {id: show-1, correct: [git_show], prompt: "What did a41f9c2 change?"}
+- {id: show-2, correct: [git_show], prompt: "Let me see the patch in 7be01d4."}
+- {id: show-3, correct: [git_show], prompt: "Who wrote 3c9e5aa, and what is in it?"}
+- {id: show-4, correct: [git_show], prompt: "Explain what went into HEAD~2."}
+- {id: show-5, correct: [git_show], prompt: "Open up 90d17fe for me."}
+- {id: show-6, correct: [git_show], prompt: "The bisect points at e55b310. What did it do?"}
+- {id: show-7, correct: [git_show], prompt: "Print the author, message and patch of c0ffee1."}
+- {id: show-8, correct: [git_show], prompt: "What is inside the revision tagged v1.3?"}
+- {id: show-9, correct: [git_show], prompt: "I want the details of 12ab9f0."}
+- {id: show-10, correct: [git_show], prompt: "Which files did 8d4c2e7 touch, and how?"}
+- {id: show-11, correct: [git_show], prompt: "Inspect the revision before this one."}
+- {id: show-12, correct: [git_show], prompt: "Someone blames 5f6a7b8. Let me see the details."}
+- {id: show-13, correct: [git_show], prompt: "Show me b7d91aa."}
+- {id: show-14, correct: [git_show], prompt: "What is in 4e0c3d2?"}
+- {id: show-15, correct: [git_show], prompt: "Give me the details of HEAD~1."}
+- {id: show-16, correct: [git_show], prompt: "What did revision 61f0b9e do?"}
+- {id: show-17, correct: [git_show], prompt: "Let me inspect d2a8c45."}
+- {id: show-18, correct: [git_show], prompt: "Display the full patch and author of 0ac77e3."}
+- {id: show-19, correct: [git_show], prompt: "Why was 9b3e6f1 made? Read me its message and patch."}
+- {id: show-20, correct: [git_show], prompt: "I would like to see what f10d2c8 changed."}
+- {id: show-21, correct: [git_show], prompt: "Look inside the revision HEAD."}
+- {id: show-22, correct: [git_show], prompt: "Who is the author of 2d5b8e0?"}
+- {id: show-23, correct: [git_show], prompt: "Pull up the details for a9c4417."}
+- {id: show-24, correct: [git_show], prompt: "What did that merge, 77e1b05, bring in?"}
+- {id: branch-1, correct: [git_branch], prompt: "Which branches exist here?"}
+- {id: branch-2, correct: [git_branch], prompt: "What lines of work do we have open?"}
+- {id: branch-3, correct: [git_branch], prompt: "Is there a branch for the login feature already?"}
+- {id: branch-4, correct: [git_branch], prompt: "Show me every remote branch."}
+- {id: branch-5, correct: [git_branch], prompt: "I forgot what I named my branch. What are the options?"}
+- {id: branch-6, correct: [git_branch], prompt: "How many local branches do I have?"}
+- {id: branch-7, correct: [git_branch], prompt: "Which branches contain a41f9c2?"}
+- {id: branch-8, correct: [git_branch], prompt: "Does release-2.0 exist on the remote?"}
+- {id: branch-9, correct: [git_branch], prompt: "Name all branches, local and remote."}
+- {id: branch-10, correct: [git_branch], prompt: "Are there stale branches lying around?"}
+- {id: branch-11, correct: [git_branch], prompt: "What could I switch to?"}
+- {id: branch-12, correct: [git_branch], prompt: "Which local branches still lack the fix in 7be01d4?"}
+- {id: branch-13, correct: [git_branch], prompt: "List the branches."}
+- {id: branch-14, correct: [git_branch], prompt: "What branches do we have on the remote?"}
+- {id: branch-15, correct: [git_branch], prompt: "Do I have a local branch called demo?"}
+- {id: branch-16, correct: [git_branch], prompt: "Show my local branches."}
+- {id: branch-17, correct: [git_branch], prompt: "Which branches exist on origin?"}
+- {id: branch-18, correct: [git_branch], prompt: "Is there already a release branch?"}
+- {id: branch-19, correct: [git_branch], prompt: "Which branches include b7d91aa?"}
+- {id: branch-20, correct: [git_branch], prompt: "Tell me the names of all the branches."}
+- {id: branch-21, correct: [git_branch], prompt: "How many branches are there?"}
+- {id: branch-22, correct: [git_branch], prompt: "Does anyone have a branch open for search?"}
+- {id: branch-23, correct: [git_branch], prompt: "What branches are available to me?"}
+- {id: branch-24, correct: [git_branch], prompt: "Which branch names are taken?"}
