@@ -2,11 +2,16 @@ package analyze
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"toolcanary/analyze/internal/compare"
+	"toolcanary/analyze/internal/compare/render"
+	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/display"
 )
 
 // Gain is the change in first-tool accuracy over some cases.
@@ -22,6 +27,12 @@ type Gain struct {
 	P       float64 `json:"p"`
 	Shown   bool    `json:"shown"`
 	Measure string  `json:"measure"`
+}
+
+// String completes a sentence about a model: "went from 50.0% to 75.0% right: +25.0 points (…)".
+func (g Gain) String() string {
+	return fmt.Sprintf("went from %s to %s right%s: %s points (90%% interval %s to %s; %s)", page.Percent(&g.Before), page.Percent(&g.After),
+		display.When(g.Measure == table.ByProbabilities, ", by probabilities"), page.Points(&g.Change), page.Points(&g.Lower), page.Points(&g.Upper), render.PValue(g.P))
 }
 
 // GainAlpha is the most often that a gain is shown where there is none.

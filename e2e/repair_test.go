@@ -85,7 +85,7 @@ func TestARepairIsProvedAndPassesTheGate(t *testing.T) {
 
 	first := p.repair(0, "--run", "runs/whole")
 	whole := requests.Swap(0)
-	// The six held-out requests to cancel get better. If the one that gets worse is held out too, p is 8/128 and the gain is not shown.
+	// The six held-out requests to cancel get better, and the one that gets worse is not held out. So p is that of six heads in a row.
 	if g := first.Gain; g.NCases != 12 || g.Before != 0.5 || g.After != 1 || g.P != 1.0/64 {
 		t.Errorf("the gain is %+v", g)
 	}
@@ -102,7 +102,7 @@ func TestARepairIsProvedAndPassesTheGate(t *testing.T) {
 	if requests.Load() != whole || whole <= 2*limit {
 		t.Errorf("resumed, it took %d requests, and in one go %d", requests.Load(), whole)
 	}
-	p.wantText(out.stdout, "Repaired. On 12 held-out cases, scripted went from 50.0% to 100.0% right.", "+ Keywords: terminate, membership.",
+	p.wantText(out.stdout, "Repaired.\nOn 12 held-out cases, scripted went from 50.0% to 100% right: +50.0 points", "+ Keywords: terminate, membership.",
 		"1 of all 36 cases got worse:\n  pause-7 now goes to cancel_subscription", "No case covers export_ledger.", "Next: toolcanary gate --tools fixed.json --flips 1")
 	if strings.Contains(out.stdout, "used before") || !maps.Equal(own, p.snapshot("*.yaml")) {
 		t.Errorf("a resumed repair counts as a second, or changed the user's files:\n%s", out.stdout)

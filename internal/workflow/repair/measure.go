@@ -2,7 +2,9 @@ package repair
 
 import (
 	"context"
+	"fmt"
 	"io"
+	"time"
 
 	"toolcanary/analyze"
 	"toolcanary/execute"
@@ -64,7 +66,8 @@ func (s scores) gainOver(before scores, cases []*suite.Case) (gain float64) {
 // measure gives each version of the tools a run that is named by its hash. So no trial is paid for twice, and a search
 // resumes by starting again.
 func (r *repair) measure(ctx context.Context, jobs ...job) ([]scores, error) {
-	dirs := make([]string, len(jobs))
+	const quietFor = 30 * time.Second
+	dirs, lastSaid := make([]string, len(jobs)), time.Now()
 	for i, j := range jobs {
 		dirs[i] = rundir.Join(r.folder.String(), "search", digest.Of(tree.Compact(j.tools)))
 		trials := r.Execute
@@ -81,7 +84,10 @@ func (r *repair) measure(ctx context.Context, jobs ...job) ([]scores, error) {
 		if err := ingest.Run(ctx, ingest.Options{Dir: dirs[i]}); err != nil {
 			return nil, err
 		}
-		r.hasMeasured = true
+		if r.hasMeasured = true; time.Since(lastSaid) > quietFor && i+1 < len(jobs) {
+			fmt.Fprintf(r.Log, "repair: measured %d of %d versions of the tools\n", i+1, len(jobs))
+			lastSaid = time.Now()
+		}
 	}
 	if len(jobs) == 0 {
 		return nil, nil

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool/english"
 	"toolcanary/internal/util/display"
@@ -41,11 +40,10 @@ func (r *Result) verdict() []string {
 	case NothingHelped:
 		return []string{"Not repaired: no edit helped " + model + " without harm, so the held-out cases were not used."}
 	}
-	g, opening := r.Gain, map[Outcome]string{Repaired: "Repaired.", NotShown: "Not repaired: the gain is not shown.", Harmful: "Not repaired: the edits help, but do harm."}[r.Outcome]
+	opening := map[Outcome]string{Repaired: "Repaired.", NotShown: "Not repaired: the gain is not shown.", Harmful: "Not repaired: the edits help, but do harm."}[r.Outcome]
 	return []string{
-		fmt.Sprintf("%s On %s, %s went from %.1f%% to %.1f%% right%s.", opening, counted(g.NCases, "held-out case"), model, 100*g.Before, 100*g.After,
-			display.When(g.Measure == table.ByProbabilities, ", by probabilities")),
-		fmt.Sprintf("That is %+.1f points (90%% interval %+.1f to %+.1f; p = %.2g).", 100*g.Change, 100*g.Lower, 100*g.Upper, g.P),
+		opening,
+		fmt.Sprintf("On %s, %s %s.", counted(r.Gain.NCases, "held-out case"), model, r.Gain),
 		display.When(r.NUsedBefore > 0, "%d of those cases were used before, by an earlier repair. Each further try makes a gain by luck likelier: confirm it on new cases.", r.NUsedBefore),
 		display.When(r.criticalWorse() != nil, "Critical cases that got worse: %s.", listed(r.criticalWorse())),
 		display.When(r.Forbidden != nil, "New forbidden calls: %s.", listed(r.Forbidden)),

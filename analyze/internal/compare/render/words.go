@@ -50,7 +50,8 @@ func firstOf(items []string, separator string) string {
 
 func quote(text string) string { return "“" + display.Shorten(text, longestQuote) + "”" }
 
-func pValue(p float64) string {
+// PValue writes a p-value.
+func PValue(p float64) string {
 	if p < 0.0001 {
 		return "p < 0.0001"
 	}
@@ -90,9 +91,9 @@ func describeMetric(r *compare.Result, m *compare.Metric) string {
 	}
 	switch m.Verdict {
 	case compare.Regressed:
-		return fmt.Sprintf("%s: it regressed (%s).", text, pValue(*m.AdjustedP))
+		return fmt.Sprintf("%s: it regressed (%s).", text, PValue(*m.AdjustedP))
 	case compare.Improved:
-		return fmt.Sprintf("%s: it improved (%s).", text, pValue(*m.AdjustedPOfGain))
+		return fmt.Sprintf("%s: it improved (%s).", text, PValue(*m.AdjustedPOfGain))
 	case compare.WithinMargin:
 		return fmt.Sprintf("%s: within the margin of %s.", text, margin(r))
 	case compare.Undecided:
@@ -101,7 +102,7 @@ func describeMetric(r *compare.Result, m *compare.Metric) string {
 			remedy = "The change differs with the order of the tools, so more seeds would help to decide it."
 		}
 		return fmt.Sprintf("%s: undecided. The test over the suite finds no regression (%s), but one of up to %.0f points is not ruled out, and the margin is %s. %s",
-			text, pValue(*m.AdjustedP), math.Ceil(100*worst), margin(r), remedy)
+			text, PValue(*m.AdjustedP), math.Ceil(100*worst), margin(r), remedy)
 	}
 	return text + "."
 }
@@ -156,7 +157,7 @@ func describeFlip(c *compare.Case) string {
 		if f.Confirmed {
 			outcome = "Confirmed"
 		}
-		text += fmt.Sprintf(" %s by fresh repeats: %s (%s).", outcome, describeRight(*f.Reruns, f.FreshRight), pValue(*f.AdjustedP))
+		text += fmt.Sprintf(" %s by fresh repeats: %s (%s).", outcome, describeRight(*f.Reruns, f.FreshRight), PValue(*f.AdjustedP))
 	}
 	if f.Advisory != "" {
 		text += " It does not block: " + advisory(f.Advisory) + "."
