@@ -97,7 +97,7 @@ func (c *Comparison) Err() error {
 	return nil
 }
 
-// Outputs say where a comparison is written.
+// Outputs say where a comparison or a test is written.
 type Outputs struct {
 	// Format is that of Out: terminal, markdown, junit or json.
 	Format string
@@ -124,7 +124,11 @@ func (o Outputs) Check() error {
 
 // Write writes the comparison to outputs that have passed Check.
 func (c *Comparison) Write(o Outputs) error {
-	content, err := render.Formats[o.Format](c.result)
+	return o.write(func(format string) ([]byte, error) { return render.Formats[format](c.result) })
+}
+
+func (o Outputs) write(in func(format string) ([]byte, error)) error {
+	content, err := in(o.Format)
 	if err != nil {
 		return err
 	}
@@ -132,7 +136,7 @@ func (c *Comparison) Write(o Outputs) error {
 		return err
 	}
 	for _, format := range slices.Sorted(maps.Keys(o.Files)) {
-		if content, err = render.Formats[format](c.result); err != nil {
+		if content, err = in(format); err != nil {
 			return err
 		}
 		// Not by a rename: the path may be a pipe, or a file that the CI system holds open.

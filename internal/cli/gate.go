@@ -23,7 +23,10 @@ import (
 	"toolcanary/internal/workflow/refresh"
 )
 
-const terminalFormat = "terminal"
+const (
+	terminalFormat  = "terminal"
+	verdictCategory = "The verdict (exit 1 if it fails, 3 if trials are unfinished)"
+)
 
 // fileFormats each have a flag that names a file to write.
 var fileFormats = []string{"markdown", "junit", "json"}
@@ -67,15 +70,22 @@ func compareVerb() *cli.Command {
 
 func gateVerb() *cli.Command {
 	runs := &cli.StringFlag{Name: "run", Usage: "keep the two runs of each change in a folder under `DIR`", Value: "runs/gate", TakesFile: true}
+	noBase := &cli.Float64Flag{
+		Name: "no-base-accuracy", Category: verdictCategory, DefaultText: "no case may fail",
+		Usage: "if the base has no config yet, test the cases alone with this `SHARE` as --min-accuracy",
+	}
 	return &cli.Command{
 		Name: "gate", Usage: "run the cases before and after a change, and fail if it makes tool choice worse",
 		UsageText: "toolcanary gate --base-tools OLD --tools NEW [options]",
-		Flags:     slices.Concat([]cli.Flag{runs}, changeFlags(), verdictFlags()),
+		Flags:     slices.Concat([]cli.Flag{runs, noBase}, changeFlags(), verdictFlags()),
 		Action: func(ctx context.Context, c *cli.Command) (err error) {
 			opts := gate.Options{Dir: c.String("run"), Margin: c.Float64("margin"), Strict: c.Bool("strict"), Outputs: outputsOf(c), Cost: os.Stdout, Log: os.Stderr}
 			opts.AllowWeaker, opts.Flips = c.Bool("allow-weaker"), flipsOf(c)
 			opts.Base, opts.New, opts.Execute, err = readChange(c)
 			if err := cmp.Or(app.NoArguments(c), err, checkMargin(c)); err != nil {
+				return err
+			}
+			if opts.NoBaseAccuracy, err = accuracyOf(c, noBase.Name); err != nil {
 				return err
 			}
 			if opts.Outputs.Format != terminalFormat {
@@ -87,19 +97,21 @@ func gateVerb() *cli.Command {
 }
 
 func verdictFlags() []cli.Flag {
-	const category = "The verdict (exit 1 if it fails, 3 if trials are unfinished)"
-	flags := []cli.Flag{
-		&cli.BoolFlag{Name: "strict", Category: category, Usage: "also fail when a drop can be neither shown nor ruled out", HideDefault: true},
+	return append([]cli.Flag{
+		&cli.BoolFlag{Name: "strict", Category: verdictCategory, Usage: "also fail when a drop can be neither shown nor ruled out", HideDefault: true},
 		&cli.BoolFlag{
-			Name: "allow-weaker", Category: category, HideDefault: true,
+			Name: "allow-weaker", Category: verdictCategory, HideDefault: true,
 			Usage: "accept a change that demotes, rewords or removes blocking cases, or loosens the policy",
 		},
-		&cli.Float64Flag{Name: "margin", Category: category, Usage: "the drop to rule out, as a `SHARE`", DefaultText: "the config's, or 0.1"},
-		&cli.Uint16Flag{Name: "flips", Category: category, Usage: "let `N` major and N minor cases get worse, as a large gain may cost", DefaultText: "the config's, or 0"},
-		&cli.StringFlag{Name: "format", Category: category, Usage: "print terminal, markdown, junit or json (`FORMAT`)", Value: terminalFormat},
-	}
+		&cli.Float64Flag{Name: "margin", Category: verdictCategory, Usage: "the drop to rule out, as a `SHARE`", DefaultText: "the config's, or 0.1"},
+		&cli.Uint16Flag{Name: "flips", Category: verdictCategory, Usage: "let `N` major and N minor cases get worse, as a large gain may cost", DefaultText: "the config's, or 0"},
+	}, outputFlags()...)
+}
+
+func outputFlags() []cli.Flag {
+	flags := []cli.Flag{&cli.StringFlag{Name: "format", Category: verdictCategory, Usage: "print terminal, markdown, junit or json (`FORMAT`)", Value: terminalFormat}}
 	for _, format := range fileFormats {
-		flags = append(flags, &cli.StringFlag{Name: format, Category: category, Usage: "also write that format to `FILE`", TakesFile: true})
+		flags = append(flags, &cli.StringFlag{Name: format, Category: verdictCategory, Usage: "also write that format to `FILE`", TakesFile: true})
 	}
 	return flags
 }
@@ -139,14 +151,19 @@ var baseFlags = []struct{ name, usage string }{
 	{"api", "the `PROTOCOL` before the change; needs --model"},
 }
 
+// trialFlags are those of run that suit a verb which manages its own runs, and the others that are named.
+func trialFlags(others ...string) []cli.Flag {
+	return slices.DeleteFunc(append(generatecmd.Flags(), executecmd.Flags()...), func(flag cli.Flag) bool {
+		return !slices.Contains(append([]string{
+			"config", "tools", "url", "model", "api", "api-key-env", "tools-as", "concurrency", "params", "seeds", "order", "repeats", "sample", "max-turns",
+			"until", "measure", "models", "cases", "tags", "dry-run", "cache", "no-doctor", "limit-requests", "limit-tokens", "limit-cost", "limit-time",
+		}, others...), flag.Names()[0])
+	})
+}
+
 // changeFlags are those of run that suit a pair of runs, without --run, and those that describe the base.
 func changeFlags() []cli.Flag {
-	flags := slices.DeleteFunc(append(generatecmd.Flags(), executecmd.Flags()...), func(flag cli.Flag) bool {
-		return !slices.Contains([]string{
-			"config", "tools", "url", "model", "api", "api-key-env", "tools-as", "concurrency", "params", "conditions", "seeds", "order", "repeats", "sample", "max-turns",
-			"until", "measure", "control-case", "models", "cases", "tags", "dry-run", "cache", "no-doctor", "limit-requests", "limit-tokens", "limit-cost", "limit-time",
-		}, flag.Names()[0])
-	})
+	flags := trialFlags("conditions", "control-case")
 	for _, flag := range baseFlags {
 		flags = append(flags, &cli.StringFlag{Name: basePrefix + flag.name, Usage: flag.usage, Category: "Before the change"})
 	}

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"slices"
 	"strings"
 
 	"toolcanary/internal/util/fault"
@@ -39,6 +40,19 @@ func (r *Root) Runs() ([]string, error) {
 		}
 	}
 	return runs, cmp.Or(err, r.dir.remote.err())
+}
+
+// Names lists the files and folders in a folder of the root, which may be missing.
+func (r *Root) Names(folder string) ([]string, error) {
+	files, folders, err := r.dir.entries(folder, "")
+	return append(files, folders...), cmp.Or(err, r.dir.remote.err())
+}
+
+// HoldsOnlyTrials reports whether a run has nothing at its top but own and what the stages up to ingest write.
+func (r *Root) HoldsOnlyTrials(run, own string) bool {
+	names, err := r.Names(run)
+	written := []string{own, ManifestFile, PoolFile, CasesFile, PlanFile, ServedFile, EventsDir, GradesDir, JournalDir, ScoredDir, TablesDir, stampsDir, inventoryDir}
+	return err == nil && !slices.ContainsFunc(names, func(name string) bool { return !slices.Contains(written, path.Base(name)) })
 }
 
 // ReadFile returns the whole of name, or an error that is fs.ErrNotExist.

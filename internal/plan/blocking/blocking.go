@@ -26,6 +26,11 @@ type Change struct {
 	Loosened []string
 }
 
+// Alone is a run that is tested with no base, and so is its own.
+func Alone(setup *plan.Setup) Change {
+	return Change{Base: setup, Next: setup, Policy: setup.Gate, SameCases: true}
+}
+
 // Cases holds the ids of the new side's cases that block. Drafts do if either side plans no other case
 // that does, so that a change cannot silence the drafts by adding the first reviewed case.
 func (c Change) Cases() map[string]bool {

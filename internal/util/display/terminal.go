@@ -18,6 +18,17 @@ func Line(text string) string {
 	return escape(text, func(rune) bool { return false })
 }
 
+// ShellWord quotes a word of a command that a user may paste, if a shell would read anything into it.
+func ShellWord(word string) string {
+	isSpecial := func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_./:@%+,-", r)
+	}
+	if word != "" && !strings.ContainsFunc(word, isSpecial) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
 // Shorten cuts text to at most limit characters, marking the cut.
 func Shorten(text string, limit int) string {
 	if len(text) <= limit {

@@ -11,12 +11,13 @@ import (
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
+	"toolcanary/internal/workflow/runplan"
 )
 
 // check refuses, before any trial is paid for, a gate that could not fail the change.
 func (g *gate) check() error {
-	next := g.next.setup
-	change := blocking.Change{Base: g.base.setup, Next: next, Policy: next.Gate, SameCases: g.comparing.SameCases, Loosened: g.comparing.Loosened}
+	next := g.next.Setup
+	change := blocking.Change{Base: g.base.Setup, Next: next, Policy: next.Gate, SameCases: g.comparing.SameCases, Loosened: g.comparing.Loosened}
 	if _, err := change.Check(g.AllowWeaker); err != nil {
 		return err
 	}
@@ -28,7 +29,7 @@ func (g *gate) check() error {
 
 // checkMetrics refuses a blocking metric that no trial could have a value of.
 func (g *gate) checkMetrics(blockingCases []string) error {
-	next := g.next.setup
+	next := g.next.Setup
 	anyCase := func(has func(*suite.Case) bool) bool {
 		return slices.ContainsFunc(blockingCases, func(id string) bool { return next.Case(id).InAnyTurn(has) })
 	}
@@ -63,7 +64,7 @@ func (g *gate) checkServers() error {
 			}
 			// A command that starts in another folder may be the base's own build.
 			surelyOneServer := was.MCP.URL != "" || load.SameFile(was.MCP.Dir, now.MCP.Dir)
-			if surelyOneServer && Identify(g.base.setup) == Identify(g.next.setup) {
+			if surelyOneServer && runplan.Identify(g.base.Setup) == runplan.Identify(g.next.Setup) {
 				return was.At.Fault("the base has no snapshot of this server, so both sides would get the tools that it has now",
 					"Save the tools before the change with toolcanary snapshot --out tools.json, and add file: tools.json beside mcp.")
 			}

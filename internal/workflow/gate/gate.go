@@ -23,6 +23,7 @@ import (
 	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/runplan"
 )
 
 // Options say what changed, and what fails.
@@ -40,7 +41,9 @@ type Options struct {
 	Strict bool
 	// AllowWeaker accepts a change that makes its own cases or policy easier to pass.
 	AllowWeaker bool
-	Outputs     analyze.Outputs
+	// NoBaseAccuracy is the MinAccuracy of the test that stands in for a gate whose base has no config yet.
+	NoBaseAccuracy *float64
+	Outputs        analyze.Outputs
 	// Cost receives the estimates, and Log the progress.
 	Cost, Log io.Writer
 }
@@ -58,6 +61,9 @@ type gate struct {
 
 // Run returns nil if the change passes. The same options resume an unfinished gate, and ask the models again after a finished one.
 func Run(ctx context.Context, opts Options) error {
+	if checkout := opts.baseWithoutConfig(); checkout != "" {
+		return opts.testAlone(ctx, checkout)
+	}
 	if err := opts.Outputs.Check(); err != nil {
 		return err
 	}
@@ -106,8 +112,8 @@ func (g *gate) runInFolder(ctx context.Context) (again bool, err error) {
 	if err := g.printCost("Cost", nil); err != nil {
 		return false, err
 	}
-	fmt.Fprintf(g.Cost, "Each flipped case then adds %d or more trials for each seed that it flipped on%s.\n", 2*g.next.setup.Gate.FewestReruns(),
-		display.When(config.AnyMeasured(g.next.setup.Models), ", unless its probabilities rest on no sampled text"))
+	fmt.Fprintf(g.Cost, "Each flipped case then adds %d or more trials for each seed that it flipped on%s.\n", 2*g.next.Setup.Gate.FewestReruns(),
+		display.When(config.AnyMeasured(g.next.Setup.Models), ", unless its probabilities rest on no sampled text"))
 	if g.Execute.DryRun {
 		return false, nil
 	}
@@ -151,7 +157,7 @@ func (g *gate) runTrials(ctx context.Context) (*analyze.Comparison, error) {
 
 // compare follows an execute that returned executed. If that left trials unfinished, it returns both a comparison and the error.
 func (g *gate) compare(ctx context.Context, executed error) (*analyze.Comparison, error) {
-	if known, ok := errors.AsType[*fault.Error](executed); executed != nil && (!ok || known.Status != fault.StatusIncomplete || ctx.Err() != nil) {
+	if !runplan.CanScore(ctx, executed) {
 		return nil, executed
 	}
 	for _, s := range g.sides() {
@@ -174,9 +180,9 @@ func (g *gate) rerun(ctx context.Context, keys []event.Key) (err error) {
 		wanted[key], repeats = true, max(repeats, int(key.Repeat)+1)
 	}
 	for _, s := range g.sides() {
-		planned := s.setup.Repeats
-		defer func() { err = errors.Join(s.replan(func(p *plan.Plan) { p.Repeats = planned }), err) }()
-		if err := s.replan(func(p *plan.Plan) { p.Repeats = max(planned, repeats) }); err != nil {
+		planned := s.Setup.Repeats
+		defer func() { err = errors.Join(s.Replan(func(p *plan.Plan) { p.Repeats = planned }), err) }()
+		if err := s.Replan(func(p *plan.Plan) { p.Repeats = max(planned, repeats) }); err != nil {
 			return err
 		}
 	}
@@ -194,7 +200,7 @@ func (g *gate) execute(ctx context.Context, opts execute.Options) error {
 		return err
 	}
 	judging := execute.JudgeOptions{Limits: opts.Limits, Account: opts.Account, Log: g.Log}
-	if !g.next.setup.Gate.BlocksOn(metric.TaskSuccess) {
+	if !g.next.Setup.Gate.BlocksOn(metric.TaskSuccess) {
 		judging.Reader = g.judge
 	}
 	for _, pair := range [][2]*side{{g.base, g.next}, {g.next, g.base}} {
@@ -217,21 +223,11 @@ func (g *gate) execute(ctx context.Context, opts execute.Options) error {
 func (g *gate) printCost(label string, only func(event.Key) bool) error {
 	var works []plan.Work
 	for _, s := range g.sides() {
-		dir, err := rundir.OpenIfThere(s.Dir)
+		work, err := s.Work(only)
 		if err != nil {
 			return err
 		}
-		// Once there is a run, its plan has the router's real slates, which the rehearsal's lacks.
-		setup := s.setup
-		if saved, err := plan.Load(dir); err == nil {
-			setup = plan.New(setup.Plan, setup.Pool, setup.Cases)
-			setup.Slates = saved.Slates
-		}
-		progress, err := setup.PeekProgress(dir, nil)
-		if err != nil {
-			return err
-		}
-		works = append(works, plan.Work{Setup: setup, Progress: progress, Only: only})
+		works = append(works, work)
 	}
 	_, err := fmt.Fprintf(g.Cost, "%s: %s.\n", label, cost.Total(works...))
 	return err

@@ -3,8 +3,6 @@ package gate
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"maps"
 	"os"
@@ -13,21 +11,18 @@ import (
 	"strconv"
 	"strings"
 
-	"toolcanary/generate"
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
-	"toolcanary/internal/rundir"
 	"toolcanary/internal/stats/metric"
-	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
+	"toolcanary/internal/workflow/runplan"
 )
 
 // side is the run from before the change, or from after it.
 type side struct {
-	generate.Options
-	name  string
-	setup *plan.Setup
+	runplan.Run
+	name string
 	// written is the side's config without the gate's flags.
 	written *config.Config
 }
@@ -36,7 +31,7 @@ func (g *gate) sides() []*side { return []*side{g.base, g.next} }
 
 // chooseSides lays the gate's defaults under the user's flags. The new config says how both sides are run, so that their trials pair.
 func (g *gate) chooseSides() error {
-	g.base, g.next = &side{Options: g.Base, name: "base"}, &side{Options: g.New, name: "new"}
+	g.base, g.next = &side{Run: runplan.Run{Options: g.Base}, name: "base"}, &side{Run: runplan.Run{Options: g.New}, name: "new"}
 	before, err := g.base.config()
 	if err != nil {
 		return err
@@ -50,9 +45,7 @@ func (g *gate) chooseSides() error {
 	if g.base.Flags["tools"] == "" && g.next.Flags["tools"] == "" {
 		g.comparing.Loosened = append(g.comparing.Loosened, hiddenTools(before.Tools, after.Tools)...)
 	}
-	g.next.Unchecked = func(file string) {
-		g.note("The snapshot " + file + " is unchecked: its server could not be asked, so a change to the server's tools was not tested.")
-	}
+	g.next.Unchecked = func(file string) { g.note(runplan.Unchecked(file)) }
 	if (before.Router == nil) != (after.Router == nil) && g.New.Flags["conditions"] == "" {
 		return fault.Input("router", "only one of the two configs has one, so their trials cannot be paired",
 			"To see what a router does, use: toolcanary run --conditions baseline,routed. To gate the rest of the change, add --conditions baseline.")
@@ -116,13 +109,8 @@ func (g *gate) rehearse(ctx context.Context) error {
 	if err := g.generate(ctx); err != nil {
 		return err
 	}
-	// The rest of the log counts the trials that the gate has since taken out.
-	for line := range strings.Lines(log.String()) {
-		if strings.Contains(line, "warning:") {
-			fmt.Fprint(g.Log, line)
-		}
-	}
-	g.name = Identify(g.base.setup, g.next.setup)
+	runplan.CopyWarnings(g.Log, log.String())
+	g.name = runplan.Identify(g.base.Setup, g.next.Setup)
 	for _, s := range g.sides() {
 		s.Log, s.Route = nil, true
 	}
@@ -132,40 +120,31 @@ func (g *gate) rehearse(ctx context.Context) error {
 // generate plans both sides, with one control case, and without what a comparison has no use for: attacks, arms and early stopping.
 func (g *gate) generate(ctx context.Context) error {
 	g.base.ComparedWith = g.next.Dir
-	for _, s := range []*side{g.next, g.base} {
-		if err := generate.Run(ctx, s.Options); err != nil {
-			if s == g.base {
-				return fmt.Errorf("the base: %w", err)
-			}
-			return err
-		}
-		dir, err := rundir.Open(s.Dir)
-		if err != nil {
-			return err
-		}
-		if s.setup, err = plan.Load(dir); err != nil {
-			return err
-		}
+	if err := g.next.Generate(ctx); err != nil {
+		return err
 	}
-	shared := slices.DeleteFunc(slices.Clone(g.next.setup.CaseIDs), func(id string) bool { return g.base.setup.Case(id) == nil })
+	if err := g.base.Generate(ctx); err != nil {
+		return fmt.Errorf("the base: %w", err)
+	}
+	shared := slices.DeleteFunc(slices.Clone(g.next.Setup.CaseIDs), func(id string) bool { return g.base.Setup.Case(id) == nil })
 	if len(shared) == 0 {
-		return fault.Input("", "the base has none of the cases, or lacks the tools that they need", "Gate a change on cases that could be run before it. To test new ones alone, use: toolcanary run")
+		return fault.Input("", "the base has none of the cases, or lacks the tools that they need", "Gate a change on cases that could be run before it. To test new ones alone, use: toolcanary test")
 	}
-	control := g.next.setup.ControlCase
+	control := g.next.Setup.ControlCase
 	if !slices.Contains(shared, control) {
 		control = slices.Min(shared)
 	}
-	g.base.setup.CaseIDs = shared
-	accepted := slices.Concat(g.base.setup.AcceptServed, g.next.setup.AcceptServed) // one server often answers both sides
+	g.base.Setup.CaseIDs = shared
+	accepted := slices.Concat(g.base.Setup.AcceptServed, g.next.Setup.AcceptServed) // one server often answers both sides
 	var judging config.Judging
-	if judges := g.next.setup.Judges; len(judges) > 0 {
+	if judges := g.next.Setup.Judges; len(judges) > 0 {
 		// Only one that grades is planned, and so must have a price before any trial.
-		if g.judge = &judges[0]; g.next.setup.Gate.BlocksOn(metric.TaskSuccess) {
+		if g.judge = &judges[0]; g.next.Setup.Gate.BlocksOn(metric.TaskSuccess) {
 			judging.Judges = judges[:1]
 		}
 	}
 	for _, s := range g.sides() {
-		err := s.replan(func(p *plan.Plan) {
+		err := s.Replan(func(p *plan.Plan) {
 			kept := config.Carried{Until: p.Until, Router: p.Router, AcceptServed: accepted, Gating: p.Gating, Judging: judging}
 			p.Carried, p.ControlCase = kept, control
 		})
@@ -174,47 +153,4 @@ func (g *gate) generate(ctx context.Context) error {
 		}
 	}
 	return nil
-}
-
-func (s *side) replan(edit func(*plan.Plan)) error {
-	dir, err := rundir.Open(s.Dir)
-	if err != nil {
-		return err
-	}
-	release, err := dir.Lock()
-	if err != nil {
-		return err
-	}
-	defer release()
-	manifest, err := dir.Manifest()
-	if err != nil {
-		return err
-	}
-	p := s.setup.Plan
-	edit(&p)
-	s.setup = plan.New(p, s.setup.Pool, s.setup.Cases)
-	return s.setup.Save(dir, manifest)
-}
-
-// Identify hashes what decides the replies of every trial, so that an edit starts new runs,
-// and an unfinished gate keeps the replies that were paid for under a new threshold, limit or right answer.
-func Identify(setups ...*plan.Setup) string {
-	const length = 12
-	hash := sha256.New()
-	for _, setup := range setups {
-		fmt.Fprintln(hash, setup.Router.String())
-		for _, entry := range setup.Pool.Tools {
-			if entry.Kind == pool.Real { // a rehearsal's slates may lack some
-				fmt.Fprintln(hash, tree.Compact(entry.Tool))
-			}
-		}
-		fingerprints, work := setup.Fingerprinter(), plan.Work{Setup: setup, Progress: setup.NewProgress()}
-		for _, model := range setup.Models {
-			fmt.Fprintln(hash, model.URL, model.URLs)
-			for key := range work.Trials(model.Name) {
-				fmt.Fprintln(hash, key.ID(), fingerprints.Of(key))
-			}
-		}
-	}
-	return hex.EncodeToString(hash.Sum(nil))[:length]
 }

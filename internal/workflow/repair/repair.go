@@ -32,8 +32,8 @@ import (
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
-	"toolcanary/internal/workflow/gate"
 	"toolcanary/internal/workflow/repair/edit"
+	"toolcanary/internal/workflow/runplan"
 )
 
 // Options say what to repair.
@@ -226,7 +226,7 @@ const resultFile = "result.json"
 
 // openFolder takes the first of HASH, HASH-2, HASH-3... that has no result.
 func (r *repair) openFolder() (err error) {
-	hash := digest.Of(gate.Identify(r.setup), r.model.Name, tree.Compact(r.Kinds), tree.Compact(r.setup.Cases), tree.Compact(r.config.Writer))
+	hash := digest.Of(runplan.Identify(r.setup), r.model.Name, tree.Compact(r.Kinds), tree.Compact(r.setup.Cases), tree.Compact(r.config.Writer))
 	for n := 1; ; n++ {
 		r.name = strings.TrimSuffix(fmt.Sprintf("%s-%d", hash, n), "-1")
 		if r.folder, err = rundir.OpenRoot(r.root.Join(r.name)); err != nil {

@@ -3,12 +3,11 @@ package render
 import (
 	"reflect"
 
-	"toolcanary/analyze/internal/compare"
 	"toolcanary/internal/util/tree"
 )
 
-// json writes an empty list as [], which a script can loop over as it cannot over null.
-func json(r *compare.Result) ([]byte, error) {
+// jsonOf writes an empty list as [], which a script can loop over as it cannot over null.
+func jsonOf[Result any](r *Result) ([]byte, error) {
 	return tree.Indented(withEmptyLists(reflect.ValueOf(r)).Interface())
 }
 

@@ -85,7 +85,7 @@ func (s *junitSuite) addGaps(list []gap) {
 // junit has a failure exactly when the exit status is 1, and an error when it is 3.
 func junit(r *compare.Result) ([]byte, error) {
 	whole := &junitSuite{junitCounts: junitCounts{Name: "toolcanary"}}
-	report := junitReport{junitCounts: whole.junitCounts, Suites: []*junitSuite{whole}}
+	suites := []*junitSuite{whole}
 	if r.Outcome == compare.Incomplete {
 		whole.add("verdict", broken, Headline(r))
 	} else {
@@ -95,13 +95,19 @@ func junit(r *compare.Result) ([]byte, error) {
 		}
 		whole.addGaps(gaps(r))
 		for _, c := range r.Comparisons {
-			report.Suites = append(report.Suites, suiteOf(r, c))
+			suites = append(suites, suiteOf(r, c))
 		}
 	}
 	if texts := failuresAfterProbes(r); texts != nil {
 		whole.add("failures after a probe", skipped, strings.Join(texts, " "))
 	}
-	for _, s := range report.Suites {
+	return junitOf(suites...)
+}
+
+// junitOf names the report after the first suite.
+func junitOf(suites ...*junitSuite) ([]byte, error) {
+	report := junitReport{junitCounts: junitCounts{Name: suites[0].Name}, Suites: suites}
+	for _, s := range suites {
 		report.Tests, report.Failures, report.Errors = report.Tests+s.Tests, report.Failures+s.Failures, report.Errors+s.Errors
 	}
 	content, err := xml.MarshalIndent(report, "", "  ")

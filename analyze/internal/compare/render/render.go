@@ -1,4 +1,4 @@
-// Package render writes a comparison for the terminal, a pull request, a CI system or a script.
+// Package render writes a comparison or a test for the terminal, a pull request, a CI system or a script.
 package render
 
 import (
@@ -13,7 +13,7 @@ var Formats = map[string]func(*compare.Result) ([]byte, error){
 	"terminal": fromText(terminal),
 	"markdown": fromText(markdown),
 	"junit":    junit,
-	"json":     json,
+	"json":     jsonOf[compare.Result],
 }
 
 func fromText(write func(*compare.Result) string) func(*compare.Result) ([]byte, error) {
@@ -33,9 +33,14 @@ func terminal(r *compare.Result) string {
 }
 
 func markdown(r *compare.Result) string {
+	return comment(append([]page.Section{verdict(r)}, details(r)...))
+}
+
+// comment writes the sections under the first one's title, cut to fit a pull request's comment.
+func comment(sections []page.Section) string {
 	const longestComment = 65_000 // GitHub takes 65,536 characters
-	text := page.Markdown(verdict(r), 2, asIs)
-	for _, section := range details(r) {
+	text := page.Markdown(sections[0], 2, asIs)
+	for _, section := range sections[1:] {
 		text += page.Markdown(section, 3, asIs)
 	}
 	if len(text) > longestComment {
