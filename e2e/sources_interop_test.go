@@ -79,3 +79,18 @@ func TestInteropTheGitServersRepositoryIsUntouched(t *testing.T) {
 	}
 	p.leavesUntouched("git_create_branch", map[string]string{"repo_path": p.path("data"), "branch_name": "theirs"}, "mcp-server-git", "--repository", "data")
 }
+
+func TestInteropInitsOwnDefaultsCauseNoWarning(t *testing.T) {
+	for _, server := range []string{"mcp-server-git --repository .", "mcp-server-filesystem .", "mcp-server-everything"} {
+		t.Run(server, func(t *testing.T) {
+			t.Parallel()
+			p := newProject(t, nil)
+			p.git("init")
+			for _, command := range []string{"init -- " + server, "test", "lint", "run", "gate --base-config toolcanary.yaml"} {
+				if out := p.toolcanary(0, strings.Fields(command)...); strings.Contains(strings.ToLower(out.stdout+out.stderr), "warning") {
+					t.Errorf("%s:\n%s%s", command, out.stdout, out.stderr)
+				}
+			}
+		})
+	}
+}

@@ -117,15 +117,14 @@ func Init(ctx context.Context, opts Options) error {
 	if err := create(append([]file{{opts.Config, render("config.yaml.tmpl", p)}, {casesPath, render("cases.yaml.tmpl", drafts)}}, p.snapshots...)); err != nil {
 		return err
 	}
-	next := "toolcanary run"
-	if opts.Config != config.DefaultFile {
-		next += " --config " + opts.Config
-	}
 	opts.say("wrote %s, with %d tools in %s and %d draft cases in %s", opts.Config, len(p.tools), p.where, len(drafts.Cases), casesPath)
 	for _, advice := range p.advice {
 		opts.say("%s", advice)
 	}
-	opts.say("read the drafts, then: %s", next)
+	named := display.When(opts.Config != config.DefaultFile, " --config %s", display.ShellWord(opts.Config))
+	opts.say("commit those files, and add runs/ to .gitignore")
+	opts.say("drafts are easier than real requests: reword them, or have a model write more with: toolcanary cases%s", named)
+	opts.say("then: toolcanary test%s", named)
 	return nil
 }
 
