@@ -8,6 +8,7 @@ set -euo pipefail
 source "$(dirname "$0")/lib.sh"
 
 conda_env "$cache/tools" golangci-lint=2.12.2
+conda_env "$cache/actionlint" actionlint=1.7.12 shellcheck=0.11.0
 conda_env "$cache/spot" spot=2.16
 python_env "$cache/interop" duckdb-cli==1.5.6 numpy==2.4.6 pyarrow==26.0.1 scikit-learn==1.9.1 scipy==1.17.1 statsmodels==0.15.0
 python_env "$cache/mcp-git" mcp-server-git==2026.10.19
@@ -27,7 +28,7 @@ install_model
 # Links, because a conda environment's own bin would also shadow system
 # programs such as openssl.
 mkdir -p "$cache/bin"
-ln -sf "$cluster_env"/bin/{temporal,weed} "$cache/bin/"
+ln -sf "$cluster_env"/bin/{temporal,weed} "$cache"/actionlint/bin/{actionlint,shellcheck} "$cache/bin/"
 ln -sf "$cache/tools/bin/golangci-lint" "$llama_env/bin/llama-server" "$cache"/spot/bin/{autfilt,ltl2tgba,ltlfilt} \
 	"$cache/mcp-git/bin/mcp-server-git" "$cache/mcp-filesystem/node_modules/.bin/mcp-server-filesystem" \
 	"$cache/litellm/bin/litellm" "$cache/mcp-everything/node_modules/.bin/mcp-server-everything" "$cache/bin/"
