@@ -86,7 +86,8 @@ func TestInteropInitsOwnDefaultsCauseNoWarning(t *testing.T) {
 			t.Parallel()
 			p := newProject(t, nil)
 			p.git("init")
-			for _, command := range []string{"init -- " + server, "test", "lint", "run", "gate --base-config toolcanary.yaml"} {
+			// bm25 takes git_show for git_log, which is a finding and no warning.
+			for _, command := range []string{"init -- " + server, "test --min-accuracy 0.9", "lint", "run", "gate --base-config toolcanary.yaml"} {
 				if out := p.toolcanary(0, strings.Fields(command)...); strings.Contains(strings.ToLower(out.stdout+out.stderr), "warning") {
 					t.Errorf("%s:\n%s%s", command, out.stdout, out.stderr)
 				}

@@ -176,7 +176,7 @@ func since(r *testrun.Result, most int) (texts []string) {
 		}
 	}
 	for _, c := range r.Changes {
-		edits = append(edits, fmt.Sprintf(cmp.Or(editWords[c.Kind], "%s"), c.Name))
+		edits = append(edits, fmt.Sprintf(cmp.Or(editWords[c.Kind], "%s ("+strings.ReplaceAll(string(c.Kind), "_", " ")+")"), c.Name))
 	}
 	comparable := casesWhere(r, func(c *testrun.Case) bool { return c.Was != "" }) != nil
 	texts = []string{"Since last time: " + cmp.Or(strings.Join(moves, ", "), display.When(comparable, "no case changed"), "no case to compare") + "."}
@@ -188,7 +188,7 @@ func since(r *testrun.Result, most int) (texts []string) {
 
 var editWords = map[compare.ChangeKind]string{
 	compare.ToolAdded: "%s (new)", compare.ToolRemoved: "%s (removed)", compare.DescriptionChanged: "the description of %s", compare.ParametersChanged: "the parameters of %s",
-	compare.ContractChanged: "case %s", compare.CaseRemoved: "case %s (removed)", compare.CaseAdded: "case %s (new)",
+	compare.SettingChanged: "%s", compare.ContractChanged: "case %s", compare.CaseRemoved: "case %s (removed)", compare.CaseAdded: "case %s (new)",
 }
 
 // caveats come after the cases, where Result.Notes come before them.
