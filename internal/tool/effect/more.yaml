@@ -18,6 +18,22 @@ removes: [abort, destroy, detach, discard, evict, flush, kill, prune, purge, rm,
 # Verbs that change nothing in some of their senses, and the objects that show such a sense.
 vague: [add, execute, generate, make, perform, put, request, resolve, run]
 inquiries: [search, lookup, read-only, select, calculation, analysis, test, regression, simulation, forecast, random, numbers]
+# Verbs that read some objects and change others. With any other object a verb does what "otherwise" says, or is unknown.
+senses:
+  open:
+    reads: [file, folder, directory, document, node, entity, record, entry, item, note, article, report, inbox, attachment, image, log]
+    changes: [new, writing, editing, issue, pull, pr, request, ticket, case, incident, dispute, claim, account, position, order, trade,
+      session, connection, channel, conversation, port, door, gate, valve]
+  evaluate:
+    changes: [javascript, js, python, script, command]
+    otherwise: reads
+  export:
+    changes: [file, disk]
+    otherwise: reads
+  resolve:
+    reads: [name, hostname, host, domain, dns, address, url, link, path, library, alias, identifier]
+    changes: [issue, ticket, incident, alert, thread, comment, conversation, conflict, dispute]
+    otherwise: changes
 # Verbs above that are more often nouns.
 things: [block, build, charge, comment, commit, deposit, exchange, forecast, head, issue, lock, monitor, order, place, record, request,
   scale, share, sign, click, fill, press, swipe, tap]

@@ -135,6 +135,9 @@ func OfDescription(description string) Action {
 	if isPointerDrop(v, description) {
 		return Changes
 	}
+	if v.Action == Reads && strings.Contains(strings.ToLower(first), words[0]+",") { // "list, create or close"
+		return gravestOfList(words)
+	}
 	if v.IsCoordinated(words) && v.Width()+1 < len(words) && v.Action == Reads { // "find and replace"
 		return graver(v.Action, OfWord(words[v.Width()+1]))
 	}
@@ -142,6 +145,19 @@ func OfDescription(description string) Action {
 		return Reads
 	}
 	return v.Action
+}
+
+// gravestOfList is the gravest action in the list of verbs that words open with.
+func gravestOfList(words []string) (action Action) {
+	for i, word := range words {
+		if word == "and" || word == "or" {
+			return graver(action, OfWord(words[min(i+1, len(words)-1)]))
+		} else if OfWord(word) == "" {
+			break
+		}
+		action = graver(action, OfWord(word))
+	}
+	return action
 }
 
 // isInquiry is true of what is run or performed without changing anything.

@@ -49,14 +49,15 @@ var verbs = sync.OnceValue(func() map[string]Verb {
 })
 
 type moreWords struct {
-	Nouns     []string `json:"nouns"`
-	Vague     []string `json:"vague"`
-	Things    []string `json:"things"`
-	Leads     []string `json:"leads"`
-	Inquiries []string `json:"inquiries"`
-	Reads     []string `json:"reads"`
-	Changes   []string `json:"changes"`
-	Removes   []string `json:"removes"`
+	Nouns     []string          `json:"nouns"`
+	Vague     []string          `json:"vague"`
+	Things    []string          `json:"things"`
+	Leads     []string          `json:"leads"`
+	Inquiries []string          `json:"inquiries"`
+	Reads     []string          `json:"reads"`
+	Changes   []string          `json:"changes"`
+	Removes   []string          `json:"removes"`
+	Senses    map[string]senses `json:"senses"`
 }
 
 var more = sync.OnceValue(func() moreWords { return tree.MustDecode[moreWords](moreFile) })
@@ -86,7 +87,7 @@ func At(words []string) (Verb, bool) {
 		}
 	}
 	v, ok := verbs()[first]
-	return v, ok
+	return v.before(words[1:]), ok
 }
 
 // IsCoordinated reports whether the verb that words begin with is the first of a list, as in "create or update".
