@@ -56,3 +56,27 @@ func TestIndexFindsWhatAllPairsWould(t *testing.T) {
 		}
 	}
 }
+
+func TestSameJob(t *testing.T) {
+	for _, c := range []struct {
+		a, saysA, b, saysB string
+		want               bool
+	}{
+		{"get_user", "Get a user by id.", "fetchUser", "Fetch one user by its id.", true},
+		{"create_issue", "Create a new issue in a repository.", "issue_write", "Create or update an issue in a repository.", true},
+		{"cancel_subscription", "Stop a subscription.", "pause_subscription", "Stop billing for a subscription.", false},
+		{"cancel_subscription", "Stop a subscription.", "pause_subscription", "Stop a subscription.", false},
+		{"cancel_plan", "Cancel a plan, not pause it.", "pause_plan", "Pause a plan, not cancel it.", false},
+		{"cancel_plan", "Cancel a plan.", "cancel_plan_now", "Cancel a plan.", false},
+		{"delete_user", "Delete a user permanently.", "remove_user", "Remove a user from a team.", false},
+		{"github_get_issue", "Get an issue.", "gitlab_get_issue", "Get an issue.", false},
+	} {
+		a, b := tool.Tool{Name: c.a, Description: c.saysA}, tool.Tool{Name: c.b, Description: c.saysB}
+		if SameJob(a, b) != c.want || SameJob(b, a) != c.want {
+			t.Errorf("%s and %s: want %v", c.a, c.b, c.want)
+		}
+		if a.Deprecated = true; SameJob(a, b) {
+			t.Errorf("%s stands in for %s, though it is deprecated", c.a, c.b)
+		}
+	}
+}

@@ -78,10 +78,16 @@ type Profile struct {
 	Name, Opening, Description Words
 	// Parameters holds name:type for each.
 	Parameters Words
-	mutates    bool
+	// takes has the words of the parameters' names, and head the verb and object that Opening begins with.
+	takes, head Words
+	mutates     bool
 	// many is true of a name that ends in a plural, and order is the name's words after its first link: to_celsius.
 	many  bool
 	order Words
+	// object is the last word of the name.
+	object string
+	// plurals counts the words of the name that say several: scan_all_keys has two.
+	plurals int
 }
 
 // edition matches the words that mark a copy or a version of a tool, and not another job.
@@ -93,15 +99,25 @@ func ProfileOf(t tool.Tool) *Profile {
 	p := &Profile{Opening: WordsOf(opening), Description: WordsOf(t.Description), mutates: effect.Mutates(t)}
 	name := slices.DeleteFunc(bm25.Terms(cmp.Or(t.SentAs, t.Name)), edition.MatchString)
 	if p.Name = WordsOf(strings.Join(name, " ")); len(name) > 0 {
-		p.many = english.Singular(name[len(name)-1]) != name[len(name)-1]
+		p.object = english.Singular(name[len(name)-1])
+		p.many = p.object != name[len(name)-1]
 	}
 	if link := slices.IndexFunc(name, english.IsLink); link >= 0 {
 		p.order = WordsOf(strings.Join(name[link:], " "))
 	}
+	for _, word := range english.LowerWords(cmp.Or(t.SentAs, t.Name)) {
+		if word == "all" || english.Singular(word) != word {
+			p.plurals++
+		}
+	}
+	head := strings.Fields(opening)
+	p.head = WordsOf(strings.Join(head[:cmp.Or(slices.IndexFunc(head, english.IsLink)+1, len(head))], " "))
+	var names []string
 	for _, parameter := range t.Parameters() {
+		names = append(names, parameter.Key)
 		p.Parameters = append(p.Parameters, strings.Join(bm25.Terms(parameter.Key), "")+":"+parameter.Value.Get("type").Str())
 	}
 	slices.Sort(p.Parameters)
-	p.Parameters = slices.Compact(p.Parameters)
+	p.Parameters, p.takes = slices.Compact(p.Parameters), WordsOf(strings.Join(names, " "))
 	return p
 }

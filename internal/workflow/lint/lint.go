@@ -19,16 +19,20 @@ type Rule string
 const (
 	DuplicateName        Rule = "duplicate-name"
 	DuplicateDescription Rule = "duplicate-description"
+	VagueDescription     Rule = "vague-description"
 	Boast                Rule = "boast"
 	SilentMutation       Rule = "silent-mutation"
 	Deprecated           Rule = "deprecated"
 	MissingDescription   Rule = "missing-description"
+	UndescribedParameter Rule = "undescribed-parameter"
 	NotEnglish           Rule = "not-english"
 	LargeSchema          Rule = "large-schema"
 )
 
 // Rules lists them all.
-var Rules = []Rule{DuplicateName, DuplicateDescription, Boast, SilentMutation, Deprecated, MissingDescription, NotEnglish, LargeSchema}
+var Rules = []Rule{
+	DuplicateName, DuplicateDescription, VagueDescription, Boast, SilentMutation, Deprecated, MissingDescription, UndescribedParameter, NotEnglish, LargeSchema,
+}
 
 // Finding is one fault of one tool.
 type Finding struct {
@@ -71,7 +75,8 @@ func Check(tools []tool.Tool, opts Options) (Report, error) {
 	report := Report{Tools: len(tools), Findings: []Finding{}}
 	duplicates := findDuplicates(tools, opts.Interchangeable)
 	for i, t := range tools {
-		for _, f := range slices.Concat(duplicates[i], boasts(t), silentMutation(t), deprecated(t, names), missingDescription(t), notEnglish(t), largeSchema(t)) {
+		for _, f := range slices.Concat(duplicates[i], boasts(t), silentMutation(t), deprecated(t, names), missingDescription(t),
+			undescribedParameters(t), notEnglish(t), largeSchema(t)) {
 			f.Tool, f.File, f.Line, f.Column = t.Name, t.At.File, t.At.Line, t.At.Column
 			if ignored[exception{f.Rule, ""}] || ignored[exception{f.Rule, f.Tool}] || ignored[exception{f.Rule, f.Other}] {
 				report.Ignored++
