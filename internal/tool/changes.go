@@ -66,19 +66,8 @@ func ParameterChanges(before, after Tool) []Change {
 // AnnotationChanges compares what a tool tells its client about itself.
 func AnnotationChanges(before, after Tool) []Change {
 	var d differ
-	d.keys(AnnotationChanged, "", before.marks(), after.marks(), nil)
+	d.keys(AnnotationChanged, "", before.Marks().Node(), after.Marks().Node(), nil)
 	return d.changes
-}
-
-func (t Tool) marks() *tree.Node {
-	marks := tree.NewObject()
-	if t.ReadOnly != nil {
-		marks.Set("readOnlyHint", tree.Raw(tree.Compact(*t.ReadOnly)).Node())
-	}
-	if t.Deprecated {
-		marks.Set("deprecated", tree.Raw("true").Node())
-	}
-	return marks
 }
 
 // differ walks two schemas side by side, level by level. Definitions may lead to each other,

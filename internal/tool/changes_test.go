@@ -66,6 +66,9 @@ func TestChanges(t *testing.T) {
 		{cyclic("integer"), cyclic("integer"), nil},
 		{endless("string"), endless("number"), []string{`the type of parameter b was "string", is now "number"`}},
 		{cyclic("integer"), cyclic("string"), []string{`the type of parameter root.size was "integer", is now "string"`}},
+		{"annotations: {readOnlyHint: false, destructiveHint: false, title: A}", "annotations: {title: A, destructive_hint: true, readOnlyHint: false}", []string{
+			"the annotation destructiveHint was false, is now true",
+		}},
 		{"annotations: {readOnlyHint: true}", "annotations: {readOnlyHint: false}, deprecated: true", []string{
 			"the annotation readOnlyHint was true, is now false", "the annotation deprecated was not set, is now true",
 		}},
@@ -93,5 +96,13 @@ func TestAChangeBelowTheCutIsFoundOnce(t *testing.T) {
 	want := []Change{{KeywordChanged, "a" + strings.Repeat(".l", levels) + ".end", "type", `"string"`, `"number"`}}
 	if got := Changes(chain("string"), chain("number")); !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
+	}
+}
+
+func TestASnapshotKeepsEveryAnnotation(t *testing.T) {
+	const all = `{"readOnlyHint":false,"destructiveHint":true,"idempotentHint":false,"openWorldHint":true,"title":"A"}`
+	content, err := Snapshot([]Tool{defined(t, "annotations: "+all)}, "")
+	if got := tree.Raw(content).Node().Get("tools").Items[0].Get("annotations").Raw(); err != nil || got != all {
+		t.Errorf("got %s, %v", got, err)
 	}
 }

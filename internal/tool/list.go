@@ -97,11 +97,7 @@ func fromEntry(entry *tree.Node) (Tool, error) {
 	if description != nil && !description.Is(tree.String) {
 		return tool, description.Pos.Fault(fmt.Sprintf("the description of %q must be text", name.Text), "Put it in quotes.")
 	}
-	if hint := member(member(entry, "annotations"), "readOnlyHint"); hint.Is(tree.Bool) {
-		tool.ReadOnly = new(hint.Raw() == "true")
-	} else if member(member(entry, "annotations"), "destructiveHint").Raw() == "true" {
-		tool.ReadOnly = new(false)
-	}
+	tool.readAnnotations(member(entry, "annotations"))
 	input := member(entry, "inputSchema", "parameters")
 	if stray := member(entry, "schema", "params", "arguments", "args", "input", "properties"); input == nil && stray != nil {
 		return tool, stray.Pos.Fault(fmt.Sprintf("the parameters of %q are under a key that no tool format has", tool.Name),

@@ -31,9 +31,6 @@ var ErrSnapshotTooLarge = fault.Input("", fmt.Sprintf("a snapshot of these tools
 // Snapshot writes tools as an MCP tools/list result, from which FromList reads the same tools.
 // Their servers' instructions, if there are any, go before them.
 func Snapshot(tools []Tool, instructions string) ([]byte, error) {
-	type annotations struct {
-		ReadOnly *bool `json:"readOnlyHint,omitempty"`
-	}
 	type meta struct {
 		Group      string        `json:"group,omitempty"`
 		Deprecated bool          `json:"deprecated,omitempty"`
@@ -41,16 +38,19 @@ func Snapshot(tools []Tool, instructions string) ([]byte, error) {
 		InCases    string        `json:"name_in_cases,omitempty"`
 	}
 	type entry struct {
-		Name        string      `json:"name"`
-		Description string      `json:"description"`
-		Input       tree.Raw    `json:"inputSchema"`
-		Output      tree.Raw    `json:"outputSchema,omitempty"`
-		Annotations annotations `json:"annotations,omitzero"`
-		Meta        meta        `json:"_meta,omitzero"`
+		Name        string   `json:"name"`
+		Description string   `json:"description"`
+		Input       tree.Raw `json:"inputSchema"`
+		Output      tree.Raw `json:"outputSchema,omitempty"`
+		Annotations tree.Raw `json:"annotations,omitempty"`
+		Meta        meta     `json:"_meta,omitzero"`
 	}
 	entries, size := make([]entry, len(tools)), 0
 	for i, t := range tools {
-		entries[i] = entry{t.Name, t.Description, t.Schema, t.OutputSchema, annotations{t.ReadOnly}, meta{Group: t.Group, Deprecated: t.Deprecated}}
+		entries[i] = entry{t.Name, t.Description, t.Schema, t.OutputSchema, "", meta{Group: t.Group, Deprecated: t.Deprecated}}
+		if all := t.annotations(); len(all.Fields) > 0 {
+			entries[i].Annotations = all.Raw()
+		}
 		if t.SentAs != "" {
 			entries[i].Name, entries[i].Meta.InCases = t.SentAs, t.Name
 		}

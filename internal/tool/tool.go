@@ -18,6 +18,8 @@ type Tool struct {
 	Uncut *Uncut `json:"-"`
 	// ReadOnly is MCP's readOnlyHint. Without one, it is false under destructiveHint: true, and otherwise nil.
 	ReadOnly *bool `json:"read_only,omitempty"`
+	// OtherAnnotations is an object of the rest of MCP's annotations. They are kept and compared, and decide nothing.
+	OtherAnnotations tree.Raw `json:"other_annotations,omitempty"`
 	// Deprecated is set where the tool's source marks it so, as OpenAPI can.
 	Deprecated bool     `json:"deprecated,omitempty"`
 	Group      string   `json:"group,omitempty"`

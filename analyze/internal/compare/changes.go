@@ -28,6 +28,8 @@ const (
 	// ContractChanged is of a case that asks the same, but is scored, offered tools or gated otherwise.
 	ContractChanged ChangeKind = "contract_changed"
 	CaseRemoved     ChangeKind = "case_removed"
+	// AnnotationsChanged is of a tool too, but no model sees it.
+	AnnotationsChanged ChangeKind = "annotations_changed"
 )
 
 func (k ChangeKind) ofTool() bool {
@@ -113,6 +115,7 @@ func toolChanges(was, now *plan.Setup) (list changeList) {
 			} else if !before.HasParametersOf(after.Tool) { // the change lies below the cut
 				list.add(ParametersChanged, after.Name, string(before.ExactSchema()), string(after.ExactSchema()))
 			}
+			list.add(AnnotationsChanged, after.Name, string(before.Marks()), string(after.Marks()))
 			list.add(SettingChanged, "the written or recorded results of "+after.Name, oldSamples[after.Name], newSamples[after.Name])
 		}
 	}

@@ -43,6 +43,7 @@ func (s *Sides) Compare(opts Options) (*Result, error) {
 		r.Alpha /= 2
 	}
 	r.Changes, r.OnlyInBase, r.OnlyInRun = changes(base, next, matched.models), matched.onlyInBase, matched.onlyInNext
+	r.ToolEdits, r.Tools = toolEdits(r.Changes, base.Setup, next.Setup), realTools(next.Setup)
 	change := blocking.Change{Base: base.Setup, Next: next.Setup, Policy: opts.Policy}
 	var pairings []*pairing
 	for _, cells := range matched.cells {

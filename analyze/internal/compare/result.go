@@ -7,6 +7,7 @@ import (
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool"
 	"toolcanary/internal/util/fault"
 )
 
@@ -58,6 +59,10 @@ type Result struct {
 	OnlyInRun  []string `json:"only_in_run"`
 	// FailsUntested says that the comparison fails for a blocking metric in Untested, or for a model in UntestedCases.
 	FailsUntested bool `json:"fails_untested"`
+	// ToolEdits has the Changes of descriptions, parameters and annotations, part by part.
+	ToolEdits []ToolEdit `json:"tool_edits"`
+	// Tools are the run's real ones, by name.
+	Tools map[string]tool.Tool `json:"-"`
 	// WantedOfBase and WantedOfRun are the fresh repeats that the flipped cases call for.
 	WantedOfBase []event.Key `json:"-"`
 	WantedOfRun  []event.Key `json:"-"`

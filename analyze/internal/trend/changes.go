@@ -135,6 +135,7 @@ func (list *changeList) ofInputs(was, now *plan.Setup) {
 	list.names(nights.RegistryChanged, "tools removed", named[compare.ToolRemoved])
 	list.names(nights.RegistryChanged, "descriptions edited", named[compare.DescriptionChanged])
 	list.names(nights.RegistryChanged, "parameters edited", named[compare.ParametersChanged])
+	list.names(nights.RegistryChanged, "annotations edited", named[compare.AnnotationsChanged])
 	list.names(nights.ProbesChanged, "probes added, removed or edited", differing(probesOf(was), probesOf(now)))
 	list.names(nights.CasesChanged, "cases added, removed or edited", differing(casesOf(was), casesOf(now)))
 	list.value(nights.SettingChanged, "", "the conditions", fmt.Sprint(was.Conditions), fmt.Sprint(now.Conditions))

@@ -47,7 +47,10 @@ func madeFrom(e *pool.Entry) (in inputs) {
 	return in
 }
 
-func hashTool(t tool.Tool) string { return digest.Of(string(unordered(tree.Raw(tree.Compact(t))))) }
+func hashTool(t tool.Tool) string {
+	t.OtherAnnotations = "" // no probe depends on them
+	return digest.Of(string(unordered(tree.Raw(tree.Compact(t)))))
+}
 
 // hashProbe gives Origin.Probe: a hash of all that a user may edit, and then
 // one of the subtle description, which follows the description until a user takes it over.

@@ -25,17 +25,10 @@ func whatChanged(r *compare.Result) page.Section {
 	var f findings
 	f.add("Base: %s", r.Base)
 	f.add("Run: %s", r.Run)
-	var tools, settings, contracts, removed, controls []string
+	tools := toolLines(r)
+	var settings, contracts, removed, controls []string
 	for _, c := range r.Changes {
 		switch c.Kind {
-		case compare.ToolAdded:
-			tools = append(tools, fmt.Sprintf("Added %s: %s", c.Name, quote(c.Now)))
-		case compare.ToolRemoved:
-			tools = append(tools, "Removed "+c.Name+".")
-		case compare.DescriptionChanged:
-			tools = append(tools, fmt.Sprintf("The description of %s %s.", c.Name, plan.Excerpt(c.Was, c.Now)))
-		case compare.ParametersChanged:
-			tools = append(tools, fmt.Sprintf("The schema of %s %s.", c.Name, plan.Excerpt(c.Was, c.Now)))
 		case compare.SettingChanged:
 			settings = append(settings, fmt.Sprintf("Changed %s: %s.", c.Name, plan.Excerpt(c.Was, c.Now)))
 		case compare.ContractChanged:
@@ -65,6 +58,22 @@ func whatChanged(r *compare.Result) page.Section {
 	}
 	f.addFirst(slices.Compact(controls))
 	return page.Section{Title: "What changed", Findings: f.list}
+}
+
+// toolLines has a sentence for each tool that came or went, and then one for each edit of the others.
+func toolLines(r *compare.Result) (lines []string) {
+	for _, c := range r.Changes {
+		switch c.Kind {
+		case compare.ToolAdded:
+			lines = append(lines, fmt.Sprintf("Added %s: %s", c.Name, quote(c.Now)))
+		case compare.ToolRemoved:
+			lines = append(lines, "Removed "+c.Name+".")
+		}
+	}
+	for _, edit := range r.ToolEdits {
+		lines = append(lines, fmt.Sprintf("%s: %s.", edit.Tool, edit.Change))
+	}
+	return lines
 }
 
 var deltaHead = []string{"cases", "base", "run", "points (90% interval)"}

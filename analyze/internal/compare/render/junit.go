@@ -27,6 +27,7 @@ type junitSuite struct {
 	junitCounts
 	Skipped int         `xml:"skipped,attr"`
 	Cases   []junitCase `xml:"testcase"`
+	Output  string      `xml:"system-out,omitempty"`
 }
 
 type junitCase struct {
@@ -86,6 +87,9 @@ func (s *junitSuite) addGaps(list []gap) {
 func junit(r *compare.Result) ([]byte, error) {
 	whole := &junitSuite{junitCounts: junitCounts{Name: "toolcanary"}}
 	suites := []*junitSuite{whole}
+	for _, finding := range whatChanged(r).Findings {
+		whole.Output += display.Line(finding.Text) + "\n"
+	}
 	if r.Outcome == compare.Incomplete {
 		whole.add("verdict", broken, Headline(r))
 	} else {

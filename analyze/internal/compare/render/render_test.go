@@ -7,11 +7,14 @@ import (
 	"testing"
 
 	"toolcanary/analyze/internal/compare"
+	"toolcanary/internal/tool"
 )
 
 // stolen is a result in which a tool of that name took every case of several models.
 func stolen(name string, models, cases int) *compare.Result {
 	r := &compare.Result{Outcome: compare.Failed, Changes: []compare.Change{{Kind: compare.ToolAdded, Name: name, Now: name}}}
+	r.ToolEdits = []compare.ToolEdit{{Tool: name, Change: tool.Change{Kind: tool.ParameterAdded, Parameter: name, Now: "optional"}}}
+	r.Tools = map[string]tool.Tool{name: {Name: name, Description: name}, "right": {Name: "right"}}
 	for range models {
 		c := &compare.Comparison{Model: compare.Model{Name: name}, Condition: "baseline", Tags: []compare.Tag{{Name: name}}}
 		for i := range cases {

@@ -7,6 +7,8 @@ import (
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/util/display"
 )
 
 // Headline is the outcome in a few words.
@@ -137,10 +139,16 @@ func (f *findings) addFailures(r *compare.Result, c *compare.Comparison) {
 // fix names the edit to try, where the change itself points to one.
 func fix(r *compare.Result, flip *compare.Flip) string {
 	now, was := flip.Now[0], flip.Was[0]
-	i := slices.IndexFunc(r.Changes, func(c compare.Change) bool { return c.Kind == now.Change && c.Name == now.Tool })
+	taker, isReal := r.Tools[now.Tool]
+	loser, remains := r.Tools[was.Tool]
+	worded := now.Change == compare.ToolAdded || now.Change == compare.DescriptionChanged
 	switch {
-	case now.Tool != was.Tool && (now.Change == compare.ToolAdded || now.Change == compare.DescriptionChanged):
-		return fmt.Sprintf(" Its description is %s Narrow that to what only this tool does, or allow the tool in those cases if it is right there too.", quote(r.Changes[i].Now))
+	case isReal && remains && now.Tool != was.Tool && (worded || was.Change == compare.DescriptionChanged):
+		text := fmt.Sprintf(" Its description is %s That of %s is %s Say in each what only that tool does, or run toolcanary repair --out FILE.",
+			quote(taker.Description), was.Tool, quote(loser.Description))
+		return text + display.When(likeness.SameJob(taker, loser), " The two seem to do the same job. If so, group them under interchangeable in the config.")
+	case isReal && now.Tool != was.Tool && worded:
+		return fmt.Sprintf(" Its description is %s Narrow that to what only this tool does.", quote(taker.Description))
 	case was.Change == compare.DescriptionChanged || was.Change == compare.ParametersChanged:
 		return " Look at what changed in " + was.Tool + ", which was chosen before."
 	}
