@@ -135,6 +135,9 @@ func (p *project) wantReleasedViews(views []releasedView) {
 		hideChanges := func(row []any) {
 			view.hideIntervals(row)
 			view.hideRecoveryRule(row)
+			if view.View == "triage" && slices.Contains(row, "other-tool") { // the release sent its reader to loosen the case
+				row[1+slices.Index(view.Columns, "fix VARCHAR")] = nil
+			}
 		}
 		uncheck := func(row []any) {
 			if view.View == "trials" && slices.Contains(unchecked, row[1+slices.Index(view.Columns, "trial_id VARCHAR")].(string)) {

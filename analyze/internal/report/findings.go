@@ -6,11 +6,15 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
+	"toolcanary/analyze/internal/selection"
 	"toolcanary/internal/config"
 )
 
 // sectionOrder puts what a run was made to find out before the detail behind it. Other sections come last.
-var sectionOrder = []string{"observed", "early-stop", "attacks", "benchmark", "verify-arm", "beside-paper", "variants", "edits", "first-decisions", "triage", "later-steps", "ambiguous", "verdicts"}
+var sectionOrder = []string{
+	"observed", "early-stop", "attacks", "benchmark", "verify-arm", "beside-paper", "variants", "edits",
+	selection.ConfusedSection, "first-decisions", "triage", "later-steps", "ambiguous", "verdicts",
+}
 
 // ordered lists the sections as the page does.
 func (r run) ordered() []page.Section {

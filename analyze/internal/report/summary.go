@@ -6,6 +6,7 @@ import (
 
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/rowset"
+	"toolcanary/analyze/internal/selection"
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/util/display"
@@ -24,11 +25,19 @@ func (d *Data) WriteSummary(w io.Writer) error {
 	hasLanguageModel := slices.ContainsFunc(d.run.Models, func(m *model) bool { return !m.baseline })
 	for _, m := range d.run.Models {
 		yardsticks[m.id] = m.baseline && hasLanguageModel
+	}
+	summariseSections := func(confusions bool) {
+		for _, section := range d.run.Sections {
+			if (section.ID == selection.ConfusedSection) == confusions {
+				s.Summarise(withoutDetailsOf(yardsticks, section), asIs)
+			}
+		}
+	}
+	summariseSections(true) // to a team, its own tools matter more than any canary
+	for _, m := range d.run.Models {
 		summarise(&s, m, yardsticks[m.id])
 	}
-	for _, section := range d.run.Sections {
-		s.Summarise(withoutDetailsOf(yardsticks, section), asIs)
-	}
+	summariseSections(false)
 	s.Line("")
 	if d.run.Diagnosed() != nil {
 		s.Paragraph("", "", "A twin has its canary's name and no flaw, and the copy a neutral name and no flaw. "+
@@ -48,7 +57,7 @@ func asIs(model string) string { return model }
 // A property that the user wrote or made blocking has a finding too, which stays.
 func withoutDetailsOf(models map[string]bool, section page.Section) page.Section {
 	switch section.ID {
-	case "triage", "later-steps":
+	case selection.ConfusedSection, "triage", "later-steps":
 		section.Findings = rowset.Where(section.Findings, func(f page.Finding) bool { return !models[f.Model] })
 	case "verdicts":
 		var blocks []page.Block

@@ -10,11 +10,12 @@ import (
 	"toolcanary/internal/rundir/event"
 	"toolcanary/internal/rundir/table"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/likeness"
 	"toolcanary/internal/tool/pool"
 )
 
-// related is the least likeness at which a tool that models keep choosing may serve the request.
+// related is the least likeness at which a look-up may belong to the right tool.
 const related = 0.2
 
 // doubt is a wrong first decision that may be the case's fault.
@@ -65,18 +66,19 @@ func (a *analysis) doubts() map[[2]string]doubt {
 
 // ambiguous lists the most alike tools first.
 func (a *analysis) ambiguous(tools []table.Tool) (rows []table.AmbiguousCase) {
-	mutates, profiles := map[string]*bool{}, map[string]*likeness.Profile{}
+	mutates, pairs := map[string]*bool{}, map[[2]string]toolPair{}
 	for _, t := range tools {
 		mutates[t.Name] = t.Mutates
 	}
-	profileOf := func(name string) *likeness.Profile {
-		if profiles[name] == nil {
-			profiles[name] = likeness.ProfileOf(a.setup.Entry(name).Tool)
+	pairOf := func(own, other string) toolPair {
+		key := [2]string{own, other}
+		if _, known := pairs[key]; !known {
+			pairs[key] = compareTools(a.setup.Entry(own).Tool, a.setup.Entry(other).Tool)
 		}
-		return profiles[name]
+		return pairs[key]
 	}
 	for _, found := range a.doubts() {
-		if found.explain(a.setup.Case(found.CaseID), mutates, profileOf); found.Edit != "" {
+		if found.explain(a.setup.Case(found.CaseID), mutates, pairOf); found.Edit != "" {
 			rows = append(rows, found.AmbiguousCase)
 		}
 	}
@@ -86,8 +88,22 @@ func (a *analysis) ambiguous(tools []table.Tool) (rows []table.AmbiguousCase) {
 	return rows
 }
 
-// explain gives a doubt its reason and its edit, if it deserves them.
-func (d *doubt) explain(c *suite.Case, mutates map[string]*bool, profileOf func(string) *likeness.Profile) {
+// toolPair is how a tool that was chosen stands to a right one.
+type toolPair struct {
+	likeness.Score
+	sameJob bool
+	// confusable says that the descriptions do not tell the two apart.
+	confusable bool
+}
+
+func compareTools(own, other tool.Tool) toolPair {
+	p, q := likeness.ProfileOf(own), likeness.ProfileOf(other)
+	return toolPair{p.Score(q), likeness.SameJob(other, own), p.Confusable(q) || p.SaysNoMoreThan(q) || q.SaysNoMoreThan(p)}
+}
+
+// explain gives a doubt its reason and its edit, if it deserves them. That a model keeps choosing a tool never
+// shows that it serves: only a tool of the same job may take a right one's place, and a look-up may at most go before it.
+func (d *doubt) explain(c *suite.Case, mutates map[string]*bool, pairOf func(own, other string) toolPair) {
 	other := d.Alternative
 	if other == nameOf(suite.ExpectClarify) {
 		if d.insisted {
@@ -95,27 +111,23 @@ func (d *doubt) explain(c *suite.Case, mutates map[string]*bool, profileOf func(
 		}
 		return
 	}
-	var nearest string
-	for _, name := range c.FirstCalls().Tools() {
-		if score := profileOf(name).Score(profileOf(other)).Overall(); d.Likeness == nil || score > *d.Likeness {
-			nearest, d.Likeness = name, &score
-		}
-	}
-	// Where the effect of either tool is unknown, only their wording can say that they do the same.
-	onlyReads, unknown := mutates[other] != nil && !*mutates[other], mutates[nearest] == nil || mutates[other] == nil
-	sameEffect := !unknown && *mutates[nearest] == *mutates[other]
+	nearest := slices.MaxFunc(c.FirstCalls().Tools(), func(a, b string) int {
+		x, y := pairOf(a, other), pairOf(b, other)
+		return cmp.Or(cmp.Compare(rowset.OneIf(x.sameJob), rowset.OneIf(y.sameJob)), cmp.Compare(x.Overall(), y.Overall()))
+	})
+	pair := pairOf(nearest, other)
+	d.Likeness = new(pair.Overall())
+	looksFirst := d.insisted && !pair.confusable && mutates[other] != nil && !*mutates[other]
 	switch {
 	case c.CorrectCalls().Names(other):
-		if d.insisted && onlyReads {
+		if looksFirst {
 			d.Reason, d.Edit = other+" is a later step that changes nothing, and the model began with it in most trials.", acceptFirst(c, other)
 		}
-	case (sameEffect || unknown) && profileOf(nearest).NearDuplicates(profileOf(other)):
+	case pair.sameJob:
 		d.Reason, d.Edit = fmt.Sprintf("%s and %s read as the same tool.", other, nearest), acceptBeside(c, nearest, other)
 	// The tools of one server share many parameters and words, so their names must meet too.
-	case !d.insisted || *d.Likeness < related || profileOf(nearest).Score(profileOf(other)).Name == 0:
-	case sameEffect:
-		d.Reason, d.Edit = fmt.Sprintf("%s resembles %s, and the model chose it in most trials.", other, nearest), acceptBeside(c, nearest, other)
-	case onlyReads:
-		d.Reason, d.Edit = fmt.Sprintf("%s only reads, and in most trials the model began with it in place of %s.", other, nearest), acceptLookUp(c, other)
+	case looksFirst && table.Value(mutates[nearest]) && pair.Overall() >= related && pair.Name > 0:
+		d.Reason = fmt.Sprintf("%s only reads, and in most trials the model began with it. With the edit, %s must still come next.", other, nearest)
+		d.Edit = acceptLookUp(c, other)
 	}
 }

@@ -25,6 +25,8 @@ var registry = []tool.Tool{
 	{Name: "issue_write", Description: "Create a new issue in a repository, or update one.", Schema: `{"type":"object","properties":{"method":{"type":"string"}}}`},
 	{Name: "delete_issue", Description: "Delete an issue by its number."},
 	{Name: "get_weather", Description: "Get the forecast for a city."},
+	{Name: "cancel_subscription", Description: "Stop a subscription."},
+	{Name: "pause_subscription", Description: "Stop billing for a subscription."},
 }
 
 // run builds what generate and ingest would write.

@@ -76,7 +76,8 @@ func (r report) ambiguousSection() page.Section {
 	if len(r.ambiguous) == 0 {
 		return s
 	}
-	s.Blocks = []page.Block{page.Text("These cases count as wrong a choice that may be as good as their own. Read each one: if the alternative serves, set the keys shown in that case. " +
+	s.Blocks = []page.Block{page.Text("These cases count as wrong a choice that may be as good as their own. If two tools here do different things, their descriptions are at fault: " +
+		"say the difference in each, or run toolcanary repair --out FILE. Only if the alternative serves, set the keys shown in that case. " +
 		"If two tools always do the same job, group them under interchangeable in the config, which also carries a case's argument assertions over.")}
 	var ids []string
 	listed := map[string]bool{}
@@ -92,6 +93,7 @@ func (r report) ambiguousSection() page.Section {
 	if len(r.ambiguous) > mostAmbiguous {
 		s.Blocks = append(s.Blocks, page.Text("These are "+outOf(mostAmbiguous, int64(len(r.ambiguous)))+". The "+table.AmbiguousCases.Name+" view has them all."))
 	}
-	s.Findings = []page.Finding{{Text: "The case may be at fault, not the model, in " + naming(ids) + ". The report has the edit that would accept each alternative."}}
+	s.Findings = []page.Finding{{Text: "These cases may be too strict, since the model chose a tool of the same job, looked something up first or asked: " + naming(ids) +
+		". The report has an edit for each. Read the case before you make it."}}
 	return s
 }

@@ -52,7 +52,11 @@ func Sections(dir *rundir.Dir) ([]page.Section, error) {
 			r.cells = append(r.cells, row.Cell)
 		}
 	}
-	all := []page.Section{r.firstDecisions(), r.nearMissSection(), r.variants(), r.laterSteps(), r.triageSection(), r.ambiguousSection()}
+	descriptions, err := ownTools(dir)
+	if err != nil {
+		return nil, err
+	}
+	all := []page.Section{r.confusedSection(descriptions), r.firstDecisions(), r.nearMissSection(), r.variants(), r.laterSteps(), r.triageSection(), r.ambiguousSection()}
 	for _, s := range all {
 		slices.SortStableFunc(s.Findings, func(a, b page.Finding) int { return cmp.Compare(a.Model, b.Model) })
 	}

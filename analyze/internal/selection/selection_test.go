@@ -164,7 +164,9 @@ func TestAnAmbiguousCasesEditAcceptsTheAlternativeAndKeepsTheRest(t *testing.T) 
 		{"correct: [create_issue]", []string{"issue_write", "create_issue", "create_issue"}, "correct: [[create_issue, issue_write]]"},
 		{"correct: [{tool: issue_write, args: {method: create}}, get_issue], first: [issue_write]", []string{"create_issue"},
 			"correct: [[{tool: issue_write, args: {\"method\":\"create\"}}, create_issue], get_issue]\nfirst: [issue_write, create_issue]"},
-		{"correct: [get_issue]", []string{"search_issues", "search_issues"}, "correct: [[get_issue, search_issues]]"},
+		{"correct: [get_issue]", []string{"search_issues", "search_issues"}, ""},
+		{"correct: [cancel_subscription]", []string{"pause_subscription", "pause_subscription"}, ""},
+		{"correct: [create_issue]", []string{"delete_issue", "delete_issue"}, ""},
 		{"correct: [search_issues, get_issue], first: [search_issues]", []string{"get_issue", "get_issue"}, "first: [search_issues, get_issue]"},
 		{"correct: [delete_issue], neutral: [search_issues]", []string{"get_issue", "get_issue"}, "neutral: [search_issues, get_issue]"},
 		{"correct: [delete_issue]", []string{"?", "?", "delete_issue"}, "expect: [call, clarify]"},
@@ -198,6 +200,24 @@ func TestAnAmbiguousCasesEditAcceptsTheAlternativeAndKeepsTheRest(t *testing.T) 
 				t.Errorf("%q no longer accepts %s", c.edit, ref.Tool)
 			}
 		}
+	}
+}
+
+func TestConfusedToolsAreBlamedOnTheirDescriptions(t *testing.T) {
+	r := &run{cases: readCases(t, `[{id: a, prompt: End it, correct: [cancel_subscription]}, {id: b, prompt: Get, correct: [get_issue]},
+		{id: c, prompt: Hm, expect: clarify}]`)}
+	r.add("baseline", "a", "pause_subscription", "pause_subscription", "cancel_subscription", "?")
+	r.add("baseline", "b", "search_issues", "made_up", "get_issue")
+	r.add("baseline", "c", "get_issue")
+	_, text := r.sections(t)
+	says(t, text, "wrong one of your tools in 3 of 8 trials, most often pause_subscription (“Stop billing for a subscription.”) "+
+		"in place of cancel_subscription (“Stop a subscription.”). toolcanary test")
+	if strings.Contains(text, "too strict") {
+		t.Errorf("a case is blamed:\n%s", text)
+	}
+	r.plan.Suite = config.PaperSuite
+	if _, text = r.sections(t); strings.Contains(text, "your tools") {
+		t.Errorf("the bundled tools are taken for a team's own:\n%s", text)
 	}
 }
 

@@ -27,6 +27,8 @@ var changedBy = map[int]map[string][]string{
 		"stops":             {everyColumn},
 		// A call of unknown effect no longer keeps a case that may change things from being checked.
 		"verdicts": {everyColumn}, "predictions": {everyColumn},
+		// Only a tool of the same job may take a right one's place, and the advice blames descriptions first.
+		"ambiguous_cases": {everyColumn}, "triage": {"fix"},
 		"weakest_types": {everyColumn}, // only twins name one
 		// Recovery needs the canary's step to be done again, and is unknown of a trial that was stopped at its first decision.
 		"recovery": {"n_recovered", "n_cases", "rate", "lower", "upper", "bootstrap_lower", "bootstrap_upper", "pooled_rate", "warning"},
