@@ -2,6 +2,7 @@ package e2e_test
 
 import (
 	"net/http"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -57,5 +58,18 @@ func TestAGateShowsEachEditInEveryFormatAndBlamesTheDescriptions(t *testing.T) {
 	p.wantText(onOneLine(out), "“Stop billing for a subscription.” That of cancel_subscription is “Stop a subscription.”", "toolcanary repair --out FILE")
 	if strings.Contains(out, "interchangeable") {
 		t.Errorf("it would accept a pause for a cancellation:\n%s", out)
+	}
+}
+
+func TestABaselinesConfusionsAreLabelledAndChanceHasNone(t *testing.T) {
+	t.Parallel()
+	helpdesk, err := filepath.Abs("../examples/helpdesk/toolcanary.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	p := newProject(t, nil)
+	lead, _, _ := strings.Cut(onOneLine(p.toolcanary(0, "run", "--config", helpdesk, "--run", "helpdesk").stdout), "== bm25")
+	if !strings.Contains(lead, "(a baseline, not a language model) began with the wrong one of your tools") || strings.Contains(lead, "random") {
+		t.Errorf("got %s", lead)
 	}
 }

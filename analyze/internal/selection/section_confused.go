@@ -53,7 +53,8 @@ func (r report) confusedSection(descriptions map[string]string) page.Section {
 			right := strings.Split(row.Expected, orElse) // tools come before other decisions
 			return isReal(row.Chosen) && !slices.Contains(right, row.Chosen) && isReal(right[0])
 		})
-		if len(pairs) == 0 {
+		isRandom := func(m table.Model) bool { return m.Model == cell.Model && m.Baseline == string(config.Random) }
+		if len(pairs) == 0 || slices.ContainsFunc(r.models, isRandom) { // no description would help it
 			continue
 		}
 		slices.SortStableFunc(pairs, func(a, b table.Confusion) int {
@@ -70,9 +71,9 @@ func (r report) confusedSection(descriptions map[string]string) page.Section {
 		if top := slices.MaxFunc(pairs, func(a, b table.Confusion) int { return cmp.Compare(a.NHits, b.NHits) }); taken > 0 {
 			right, _, _ := strings.Cut(top.Expected, orElse)
 			s.Findings = append(s.Findings, page.Finding{Model: cell.Model, Text: fmt.Sprintf(
-				"Under %s it began with the wrong one of your tools in %s trials, most often %s in place of %s. "+
+				"Under %s it%s began with the wrong one of your tools in %s trials, most often %s in place of %s. "+
 					"toolcanary test lists the failing cases, and toolcanary repair --out FILE looks for descriptions that tell the tools apart.",
-				conditionOf(cell), outOf(taken, r.rate(cell, accuracy).NTrials), described(top.Chosen), described(right))})
+				conditionOf(cell), page.Origin(r.models, cell.Model), outOf(taken, r.rate(cell, accuracy).NTrials), described(top.Chosen), described(right))})
 		}
 	}
 	s.Blocks = tableOf(table.Confusions.Name, "Mend the descriptions before you change a case.", headOf("Expected", "Chosen", "Trials"), rows)
