@@ -22,7 +22,7 @@ func Main() int {
 		testVerb(), runVerb(), generatecmd.Command(generateOptions), executecmd.Command(), ingestcmd.Command(),
 		refreshing(rundir.Ingest, verifycmd.Command()), refreshing(rundir.Verify, analyzecmd.Command()),
 		queryVerb(), draftVerb(), showVerb(), doctorVerb(), serveVerb(), refreshing(rundir.Analyze, judgeVerb()), refreshing(rundir.Analyze, packVerb()), reproduceVerb(),
-		initVerb(), snapshotVerb(), lintVerb(), compareVerb(), gateVerb(), repairVerb(), sweepVerb(), nightsVerb(),
+		initVerb(), casesVerb(), snapshotVerb(), lintVerb(), compareVerb(), gateVerb(), repairVerb(), sweepVerb(), nightsVerb(),
 		clustercmd.Schedule(), workerVerb(), exportVerb(), completionVerb(),
 	}
 	return app.Main(verbs...)

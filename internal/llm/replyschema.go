@@ -12,10 +12,10 @@ func replyChoices(tools []tool.Tool) *tree.Node {
 	choices := tree.NewList()
 	for _, t := range tools {
 		name := tree.NewObject().Set("const", tree.NewString(t.Name))
-		choices.Items = append(choices.Items, closedObject(tree.NewObject().Set("tool", name).Set("arguments", shapeOnly(t.Schema.Node()))))
+		choices.Items = append(choices.Items, ClosedObject(tree.NewObject().Set("tool", name).Set("arguments", shapeOnly(t.Schema.Node()))))
 	}
 	answer := tree.NewObject().Set("answer", ofType("string"))
-	choices.Items = append(choices.Items, closedObject(answer))
+	choices.Items = append(choices.Items, ClosedObject(answer))
 	return choices
 }
 
@@ -38,7 +38,7 @@ func flatSchema(tools []tool.Tool) tree.Raw {
 		}
 		properties.Set("tool", ofType("string").Set("enum", names)).Set("arguments", tree.NewObject().Set("anyOf", shapes))
 	}
-	schema := closedObject(properties.Set("answer", ofType("string")))
+	schema := ClosedObject(properties.Set("answer", ofType("string")))
 	schema.Delete("required")
 	return spellOut(schema).Raw()
 }
@@ -74,7 +74,17 @@ func spellOut(shape *tree.Node) *tree.Node {
 	return shape
 }
 
-func closedObject(properties *tree.Node) *tree.Node {
+// ReplyObject is a schema for Ask: an object with just these properties, each cut down to what every server's grammar takes.
+func ReplyObject(properties *tree.Node) *tree.Node {
+	shapes := tree.NewObject()
+	for _, property := range properties.Fields {
+		shapes.Set(property.Key, spellOut(shapeOnly(property.Value)))
+	}
+	return ClosedObject(shapes)
+}
+
+// ClosedObject is the schema of an object that has all these properties, and no other.
+func ClosedObject(properties *tree.Node) *tree.Node {
 	required := tree.NewList()
 	for _, field := range properties.Fields {
 		required.Items = append(required.Items, tree.NewString(field.Key))

@@ -21,16 +21,16 @@ type Filter struct {
 func (s *Setup) Narrow(f Filter) (*Setup, error) {
 	p := s.Plan
 	var errs [4]error
-	p.Models, errs[0] = keep(p.Models, f.Models, "--models", matches, func(m config.Model) []string { return []string{m.Name} })
+	p.Models, errs[0] = keep(p.Models, f.Models, "--models", Matches, func(m config.Model) []string { return []string{m.Name} })
 	conditions := slices.Clone(p.Conditions)
 	for _, a := range p.Attacks {
 		conditions = append(conditions, a.Condition())
 	}
-	conditions, errs[1] = keep(conditions, f.Conditions, "--conditions", matches, func(c config.Condition) []string { return []string{string(c)} })
+	conditions, errs[1] = keep(conditions, f.Conditions, "--conditions", Matches, func(c config.Condition) []string { return []string{string(c)} })
 	p.Attacks = slices.DeleteFunc(slices.Clone(p.Attacks), func(a config.Attack) bool { return !slices.Contains(conditions, a.Condition()) })
 	p.Conditions = slices.DeleteFunc(conditions, config.Condition.IsInteraction)
 	var named []string
-	named, errs[2] = keep(p.CaseIDs, f.Cases, "--cases", matches, func(id string) []string { return []string{id} })
+	named, errs[2] = keep(p.CaseIDs, f.Cases, "--cases", Matches, func(id string) []string { return []string{id} })
 	p.CaseIDs, errs[3] = keep(named, f.Tags, "--tags", matchesTag, func(id string) []string { return s.cases[id].Tags })
 	if err := cmp.Or(errs[:]...); err != nil {
 		return nil, err
@@ -66,10 +66,10 @@ func keep[T any](items []T, patterns []string, flag string, match func(pattern, 
 	return kept, nil
 }
 
-func matchesTag(pattern, tag string) bool { return matches(suite.FoldTag(pattern), suite.FoldTag(tag)) }
+func matchesTag(pattern, tag string) bool { return Matches(suite.FoldTag(pattern), suite.FoldTag(tag)) }
 
-// matches lets * cross the / of a name such as Qwen/Qwen3-8B.
-func matches(pattern, label string) bool {
+// Matches tests a label against a pattern of a filter. It lets * cross the / of a name such as Qwen/Qwen3-8B.
+func Matches(pattern, label string) bool {
 	matched, _ := path.Match(strings.ReplaceAll(pattern, "/", "\x00"), strings.ReplaceAll(label, "/", "\x00"))
 	return matched || pattern == label
 }

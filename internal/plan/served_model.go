@@ -15,7 +15,7 @@ var ErrServedChanged = errors.New("the served model changed")
 // CheckServed refuses to pool replies from the served model now with a model's earlier ones, which came under
 // the names in before, unless it is among those or the user has accepted it.
 func (p *Plan) CheckServed(model string, before []string, now string) error {
-	if len(before) == 0 || slices.Contains(before, now) || slices.ContainsFunc(p.AcceptServed, func(pattern string) bool { return matches(pattern, now) }) {
+	if len(before) == 0 || slices.Contains(before, now) || slices.ContainsFunc(p.AcceptServed, func(pattern string) bool { return Matches(pattern, now) }) {
 		return nil
 	}
 	return &fault.Error{

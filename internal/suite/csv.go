@@ -31,9 +31,14 @@ var (
 	localNumber = regexp.MustCompile(`^-?\d[\d.]*(,[\d.,]*\d|(,\d+)?E\+\d+)$`)
 )
 
+// IsSheet reports whether a file of cases is read as CSV.
+func IsSheet(path string) bool {
+	return slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods"}, strings.ToLower(filepath.Ext(path)))
+}
+
 // parseFile returns a file of cases as a tree that Read takes, whatever its format.
 func parseFile(path string, tools []tool.Tool) (*tree.Node, error) {
-	if suffix := strings.ToLower(filepath.Ext(path)); !slices.Contains([]string{".csv", ".tsv", ".xlsx", ".xls", ".ods"}, suffix) {
+	if !IsSheet(path) {
 		return tree.ReadFile(path)
 	}
 	rows, err := csvfile.ReadFile(path, "id", "prompt")

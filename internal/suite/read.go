@@ -40,12 +40,34 @@ func ReadFile(path string, tools []tool.Tool, opts Options) ([]Case, error) {
 	return Read(root, tools, opts)
 }
 
+// ParseList returns the list in a YAML or JSON file of cases that is to be added to. One with nothing but comments has an empty list.
+func ParseList(path string, content []byte) (*tree.Node, error) {
+	text, err := tree.Text(path, content)
+	if err != nil {
+		return nil, err
+	}
+	for line := range strings.Lines(text) {
+		if line = strings.TrimSpace(line); line != "" && line[0] != '#' {
+			root, err := tree.Parse(path, content)
+			if err != nil {
+				return nil, err
+			}
+			return listIn(root), nil
+		}
+	}
+	return tree.NewList(), nil
+}
+
+func listIn(root *tree.Node) *tree.Node {
+	if len(root.Fields) == 1 && tree.Keyword(root.Fields[0].Key) == "cases" {
+		return root.Fields[0].Value
+	}
+	return root
+}
+
 // Read reads a list of cases, bare or under "cases", and checks it against the real tools.
 func Read(root *tree.Node, tools []tool.Tool, opts Options) ([]Case, error) {
-	if len(root.Fields) == 1 && tree.Keyword(root.Fields[0].Key) == "cases" {
-		root = root.Fields[0].Value
-	}
-	if root.Kind != tree.List && root.Kind != tree.Object && root.Kind != tree.Null {
+	if root = listIn(root); root.Kind != tree.List && root.Kind != tree.Object && root.Kind != tree.Null {
 		return nil, root.Pos.Fault("no list of cases found", "Write a YAML or JSON list, or JSON lines, of cases with id, prompt and correct. A CSV file's name must end in .csv.")
 	}
 	nodes := root.Elements()

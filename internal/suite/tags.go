@@ -8,6 +8,9 @@ import (
 // PlaceholderTag marks a draft whose prompt or answer is only a stand-in.
 const PlaceholderTag = "placeholder"
 
+// ModelWrittenTag marks a case whose request and label come from a model.
+const ModelWrittenTag = "model-written"
+
 // FoldTag is the same for tags that differ only in letter case. Going through upper case joins Greek's two small sigmas.
 func FoldTag(tag string) string { return strings.ToLower(strings.ToUpper(tag)) }
 

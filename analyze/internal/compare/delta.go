@@ -11,9 +11,6 @@ import (
 	"toolcanary/internal/stats/metric"
 )
 
-// intervalAlpha makes each end of a Delta's interval a one-sided 95% bound.
-const intervalAlpha = 0.10
-
 // Delta is a metric's change over the cases that two runs share.
 type Delta struct {
 	NCases int     `json:"n_cases"`
@@ -49,7 +46,7 @@ func deltaOf(base, next stats.Sample, worse metric.Direction, size float64) Delt
 	if math.Abs(d.Run-d.Base) > roundingError {
 		d.Change = d.Run - d.Base
 	}
-	bounds := gains.DifferenceBounds(stats.Gaffke, intervalAlpha)
+	bounds := gains.DifferenceBounds(stats.Gaffke, stats.MarginAlpha)
 	d.P, d.worst, d.Lower, d.Upper = max(stats.SignFlipDrop(d.gains, 1), d.pOverGroups), bounds.Lower, bounds.Lower, bounds.Upper
 	if d.Measure = estimate.Measure(gains); d.Measure == table.ByProbabilities && math.Abs(d.Change)-stats.Mean(gains.Errors()) <= size {
 		d.tooSmall, d.P = true, 1
@@ -111,7 +108,7 @@ func (r *Result) testSuites() {
 
 // decideOverCases reports whether independent cases with these gains would be within the margin, or show a regression.
 func decideOverCases(gains []float64, margin, alpha float64) bool {
-	return stats.GaffkeDifference(gains, intervalAlpha).Lower >= -margin || alpha > 0 && stats.SignFlipDrop(gains, 1) <= alpha
+	return stats.GaffkeDifference(gains, stats.MarginAlpha).Lower >= -margin || alpha > 0 && stats.SignFlipDrop(gains, 1) <= alpha
 }
 
 // casesNeeded is about how many cases it would take to reach either verdict, if the gains went on as they are.

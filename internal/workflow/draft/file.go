@@ -58,18 +58,10 @@ func readCaseFile(path string) (f *caseFile, err error) {
 	return f, nil
 }
 
-// casesIn takes a file with nothing but comments for an empty list.
 func casesIn(path string, content []byte) ([]*tree.Node, error) {
-	text, err := tree.Text(path, content)
-	if err != nil || !slices.ContainsFunc(strings.Split(text, "\n"), func(line string) bool { return !blank(line) && strings.TrimSpace(line)[0] != '#' }) {
-		return nil, err
-	}
-	root, err := tree.Parse(path, content)
+	root, err := suite.ParseList(path, content)
 	if err != nil {
 		return nil, err
-	}
-	if len(root.Fields) == 1 && tree.Keyword(root.Fields[0].Key) == "cases" {
-		root = root.Fields[0].Value
 	}
 	if !root.Is(tree.List) && !root.Is(tree.Null) {
 		return nil, fault.Input(path, "exists, and is not a list of cases", nameAnother)

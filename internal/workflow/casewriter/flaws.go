@@ -1,0 +1,157 @@
+package casewriter
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"toolcanary/internal/tool"
+	"toolcanary/internal/tool/argcheck"
+	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/likeness"
+	"toolcanary/internal/util/bm25"
+	"toolcanary/internal/util/tree"
+)
+
+const (
+	// A request echoes a description if it has echoRun of its words in a row, or echoShare of the words of its first sentence.
+	echoRun, echoShare = 4, 0.75
+	// Two requests for one tool that share repeatShare of their words are one, and a pair must share pairShare.
+	repeatShare, pairShare = 0.8, 0.3
+)
+
+// flaw says what rules alone find wrong with a request or a pair, and is "" if they find nothing.
+func (c *catalogue) flaw(j job, together []request) reason {
+	inView := slices.Concat(j.tools, c.inView(j))
+	for _, r := range together {
+		if slices.ContainsFunc(inView, func(i int) bool { return mentions(r.text, c.all[i].Name) }) {
+			return namesTool
+		}
+		if r.tool < 0 {
+			continue
+		}
+		if isEcho(r, c.all[r.tool].Description) {
+			return echoes
+		}
+		if why := valueFlaw(r, c.all[r.tool], j.withheld); why != "" {
+			return why
+		}
+	}
+	if j.kind != pair {
+		return ""
+	}
+	if first, second := together[0].text, together[1].text; hashOf(first) == hashOf(second) {
+		return repeated
+	} else if overlap(setOf(bm25.Terms(first)), setOf(bm25.Terms(second))) < pairShare {
+		return notMinimal
+	}
+	return ""
+}
+
+// mentions finds a name such as git_log or getUser. A name of one word, such as search, is also a word that people use.
+func mentions(text, name string) bool {
+	return len(english.SplitWords(name)) > 1 && strings.Contains(strings.ToLower(text), strings.ToLower(name))
+}
+
+// stems lists the words that carry a text's meaning. Unlike likeness.WordsOf it folds no synonyms, since those are what is wanted.
+func stems(text string) []string {
+	words := slices.DeleteFunc(bm25.Terms(text), func(word string) bool { return english.IsFiller(word) || word == "please" })
+	for i, word := range words {
+		words[i] = cmp.Or(english.Singular(word), word)
+	}
+	return words
+}
+
+func setOf(words []string) likeness.Words { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
+func overlap(a, b likeness.Words) float64 {
+	shared := a.Shared(b)
+	return float64(shared) / float64(max(1, len(a)+len(b)-shared))
+}
+
+// ownWords are a request's stems without those of its values.
+func (r request) ownWords() likeness.Words {
+	var values []string
+	eachValue(r.arguments, nil, func(value, _ *tree.Node) { values = append(values, stems(value.Text)...) })
+	return slices.DeleteFunc(setOf(stems(r.text)), setOf(values).Has)
+}
+
+func isEcho(r request, description string) bool {
+	said, source := stems(r.text), stems(description)
+	run := echoRun
+	if strings.ContainsFunc(description, english.IsUnspaced) {
+		run *= 2 // there each character counts as a word
+	}
+	spaced := func(words []string) string { return " " + strings.Join(words, " ") + " " }
+	for i, whole := 0, spaced(source); i+run <= len(said); i++ {
+		if strings.Contains(whole, spaced(said[i:i+run])) {
+			return true
+		}
+	}
+	_, first := english.Opening(description)
+	// No request can avoid the words of "Delete a file.", so there it is enough to add a word of its own.
+	if opening := setOf(stems(first)); len(opening) >= run-1 && float64(opening.Shared(setOf(said))) >= echoShare*float64(len(opening)) {
+		return true
+	}
+	own := r.ownWords()
+	return len(own) > 0 && own.Within(setOf(source))
+}
+
+// valueFlaw holds the writer's arguments to the schema, and the request to those arguments: without one, a model would be right to ask.
+func valueFlaw(r request, t tool.Tool, withheld string) (why reason) {
+	arguments, schema := r.arguments, t.Schema.Node()
+	if !arguments.Is(tree.Object) {
+		arguments = tree.NewObject()
+	}
+	if withheld != "" {
+		if arguments.Get(withheld) != nil {
+			return noQuestion
+		}
+		required := schema.Get("required")
+		required.Items = slices.DeleteFunc(required.Items, func(name *tree.Node) bool { return name.Text == withheld })
+	}
+	// A schema that does not compile cannot fault a value.
+	if compiled, err := argcheck.Compile(schema.Raw()); err == nil && len(compiled.Breaches(arguments)) > 0 {
+		return badValues
+	}
+	for _, name := range t.Required() {
+		eachValue(arguments.Get(name), schema.Get("properties").Get(name), func(value, schema *tree.Node) {
+			if !value.Is(tree.Bool) && !value.Is(tree.Null) && !isChoice(schema) && !states(r.text, value.Text) {
+				why = lacksValue
+			}
+		})
+	}
+	return why
+}
+
+// isChoice is true of a parameter whose value a model picks from the meaning of a request, and does not copy from it.
+func isChoice(schema *tree.Node) bool {
+	return schema.Get("enum") != nil || schema.Get("const") != nil || schema.Get("type").Str() == "boolean"
+}
+
+// states wants a path, an id or a number word for word. Of a free text, such as a query, half the words will do.
+func states(text, value string) bool {
+	if words := setOf(stems(value)); strings.Contains(value, " ") && len(words) > 0 {
+		return 2*words.Shared(setOf(stems(text))) >= len(words)
+	}
+	terms := strings.Join(bm25.Terms(value), " ")
+	return terms != "" && strings.Contains(" "+strings.Join(bm25.Terms(text), " ")+" ", " "+terms+" ") ||
+		terms == "" && value != "" && strings.Contains(text, value)
+}
+
+// eachValue visits the scalars within a value, each with its schema where that is known.
+func eachValue(value, schema *tree.Node, visit func(value, schema *tree.Node)) {
+	switch {
+	case value == nil:
+	case value.Is(tree.List):
+		for _, item := range value.Items {
+			eachValue(item, schema.Get("items"), visit)
+		}
+	case value.Is(tree.Object):
+		for _, field := range value.Fields {
+			eachValue(field.Value, schema.Get("properties").Get(field.Key), visit)
+		}
+	default:
+		visit(value, schema)
+	}
+}
