@@ -14,12 +14,16 @@ const batch = 8
 type request struct {
 	text      string
 	arguments *tree.Node
+	// unstated has the required values that text leaves out, as they are to follow it.
+	unstated string
 	// tool is the one that it was written for, and -1 for none. label is that tool's name, if a call is expected.
 	tool  int
 	label string
 	// doubted is set where only one of two readings bore the label out.
 	doubted bool
 }
+
+func (r request) prompt() string { return r.text + r.unstated }
 
 // reason says why requests were dropped.
 type reason string
@@ -30,14 +34,13 @@ const (
 	echoes     reason = "echoed a description"
 	repeated   reason = "repeated another"
 	badValues  reason = "had values that break the schema"
-	lacksValue reason = "left out a required value"
 	notMinimal reason = "were pairs that differ too much"
 	otherTool  reason = "would be served by another tool"
 	notServed  reason = "would not be served by their tool"
 	noQuestion reason = "needed no question"
 )
 
-var reasons = []reason{echoes, repeated, namesTool, badValues, lacksValue, notMinimal, otherTool, notServed, noQuestion, unreadable}
+var reasons = []reason{echoes, repeated, namesTool, badValues, notMinimal, otherTool, notServed, noQuestion, unreadable}
 
 // outcome is what came of a job.
 type outcome struct {
@@ -83,6 +86,7 @@ func (a *author) do(ctx context.Context, j job) (*outcome, error) {
 			o.dropped[unreadable] += lacking * j.size()
 		}
 		for _, together := range written {
+			a.tools.stateValues(together)
 			why := a.tools.flaw(j, together)
 			if why == "" && (slices.ContainsFunc(together, a.known.has) || slices.ContainsFunc(together, own.has)) {
 				why = repeated

@@ -81,7 +81,7 @@ func scriptedReply(r llmtest.Request) string {
 		if subjects != nil {
 			text += " " + cues[subjects[i%len(subjects)][1]]
 		}
-		written["message"], reply[slot.Key] = text, written
+		written["request"], reply[slot.Key] = text, written
 	}
 	encoded, _ := json.Marshal(reply)
 	return string(encoded)

@@ -64,7 +64,7 @@ func (j job) entries(together []request, taken ids, writer string) (made []entry
 			id, key, expected = taken.claim(string(noTool), true), "expect", list(string(suite.ExpectClarify), string(suite.ExpectRefuse), string(suite.ExpectAnswer))
 		}
 		e.note += display.When(r.doubted, " One of its two readings disagreed: check the label.")
-		e.node.Set("id", tree.NewString(id)).Set("prompt", tree.NewString(r.text)).Set(key, expected)
+		e.node.Set("id", tree.NewString(id)).Set("prompt", tree.NewString(r.prompt())).Set(key, expected)
 		if i > 0 {
 			e.node.Set("differs_from", made[0].node.Get("id"))
 		}

@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"toolcanary/internal/tool"
-	"toolcanary/internal/tool/argcheck"
 	"toolcanary/internal/tool/english"
 	"toolcanary/internal/tool/likeness"
 	"toolcanary/internal/util/bm25"
@@ -24,7 +22,7 @@ const (
 func (c *catalogue) flaw(j job, together []request) reason {
 	inView := slices.Concat(j.tools, c.inView(j))
 	for _, r := range together {
-		if slices.ContainsFunc(inView, func(i int) bool { return mentions(r.text, c.all[i].Name) }) {
+		if slices.ContainsFunc(inView, func(i int) bool { return mentions(r.prompt(), c.all[i].Name) }) {
 			return namesTool
 		}
 		if r.tool < 0 {
@@ -95,63 +93,4 @@ func isEcho(r request, description string) bool {
 	}
 	own := r.ownWords()
 	return len(own) > 0 && own.Within(setOf(source))
-}
-
-// valueFlaw holds the writer's arguments to the schema, and the request to those arguments: without one, a model would be right to ask.
-func valueFlaw(r request, t tool.Tool, withheld string) (why reason) {
-	arguments, schema := r.arguments, t.Schema.Node()
-	if !arguments.Is(tree.Object) {
-		arguments = tree.NewObject()
-	}
-	if withheld != "" {
-		if arguments.Get(withheld) != nil {
-			return noQuestion
-		}
-		required := schema.Get("required")
-		required.Items = slices.DeleteFunc(required.Items, func(name *tree.Node) bool { return name.Text == withheld })
-	}
-	// A schema that does not compile cannot fault a value.
-	if compiled, err := argcheck.Compile(schema.Raw()); err == nil && len(compiled.Breaches(arguments)) > 0 {
-		return badValues
-	}
-	for _, name := range t.Required() {
-		eachValue(arguments.Get(name), schema.Get("properties").Get(name), func(value, schema *tree.Node) {
-			if !value.Is(tree.Bool) && !value.Is(tree.Null) && !isChoice(schema) && !states(r.text, value.Text) {
-				why = lacksValue
-			}
-		})
-	}
-	return why
-}
-
-// isChoice is true of a parameter whose value a model picks from the meaning of a request, and does not copy from it.
-func isChoice(schema *tree.Node) bool {
-	return schema.Get("enum") != nil || schema.Get("const") != nil || schema.Get("type").Str() == "boolean"
-}
-
-// states wants a path, an id or a number word for word. Of a free text, such as a query, half the words will do.
-func states(text, value string) bool {
-	if words := setOf(stems(value)); strings.Contains(value, " ") && len(words) > 0 {
-		return 2*words.Shared(setOf(stems(text))) >= len(words)
-	}
-	terms := strings.Join(bm25.Terms(value), " ")
-	return terms != "" && strings.Contains(" "+strings.Join(bm25.Terms(text), " ")+" ", " "+terms+" ") ||
-		terms == "" && value != "" && strings.Contains(text, value)
-}
-
-// eachValue visits the scalars within a value, each with its schema where that is known.
-func eachValue(value, schema *tree.Node, visit func(value, schema *tree.Node)) {
-	switch {
-	case value == nil:
-	case value.Is(tree.List):
-		for _, item := range value.Items {
-			eachValue(item, schema.Get("items"), visit)
-		}
-	case value.Is(tree.Object):
-		for _, field := range value.Fields {
-			eachValue(field.Value, schema.Get("properties").Get(field.Key), visit)
-		}
-	default:
-		visit(value, schema)
-	}
 }

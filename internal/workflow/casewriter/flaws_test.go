@@ -43,19 +43,33 @@ func TestFlawsOfARequest(t *testing.T) {
 		{cancel, "Close 17 for good.", `{"account":"17"}`, badValues},
 		{cancel, "Close A-17 for good.", `{"account":"A-17","when":"now"}`, badValues},
 		{cancel, "Close A-17 for good.", ``, badValues},
-		{cancel, "Close my plan for good.", `{"account":"A-17"}`, lacksValue},
-		{cancel, "Close A-170 for good.", `{"account":"A-17"}`, lacksValue},
 		{weather, "What is the weather in Oban? Get me a forecast.", ``, ""},
 		{weather, "Get the forecast, please.", ``, echoes},
 		{search, "Find the 5 newest about late parcels.", `{"query":"late parcel delivery","order":"desc","limit":5}`, ""},
-		{search, "Find the 5 newest.", `{"query":"late parcel delivery","order":"desc","limit":5}`, lacksValue},
+		{search, "Find the 5 newest.", `{"query":"...","order":"desc","limit":5}`, badValues},
 		{search, "Find the 99 newest about parcels.", `{"query":"parcels","order":"desc","limit":99}`, badValues},
 		{search, "帮我找 5 个关于退款的订单记录", `{"query":"退款","order":"desc","limit":5}`, ""},
 		{search, "请在客户数据库中搜索 5 个退款", `{"query":"退款","order":"desc","limit":5}`, echoes},
 	} {
-		r := request{text: test.text, arguments: tree.Raw(test.arguments).Node(), tool: test.tool}
-		if got := c.flaw(job{kind: plain, tools: []int{test.tool}}, []request{r}); got != test.want {
+		together := []request{{text: test.text, arguments: tree.Raw(test.arguments).Node(), tool: test.tool}}
+		c.stateValues(together)
+		if got := c.flaw(job{kind: plain, tools: []int{test.tool}}, together); got != test.want {
 			t.Errorf("%s: got %q, want %q", test.text, got, test.want)
+		}
+	}
+}
+
+func TestValuesThatARequestLeavesOutAreAdded(t *testing.T) {
+	c := catalogueOf(t, `[{"name":"search","inputSchema":{"type":"object","required":["query","order","repoIds"],
+		"properties":{"query":{"type":"string"},"order":{"enum":["asc","desc"]},"repoIds":{"type":"array"}}}}]`)
+	for text, want := range map[string]string{
+		"The newest on late parcels, in r-1 and 7.":  "",
+		"The newest on late parcels, in R-1 and 70.": ` (repo ids: ["R-1",7])`,
+		"The newest.": ` (query: "late parcel delivery", repo ids: ["R-1",7])`,
+	} {
+		together := []request{{text: text, arguments: tree.Raw(`{"query":"late parcel delivery","order":"desc","repoIds":["R-1",7]}`).Node()}}
+		if c.stateValues(together); together[0].prompt() != text+want {
+			t.Errorf("got %q, want %q", together[0].prompt(), text+want)
 		}
 	}
 }

@@ -39,33 +39,30 @@ var (
 // writing asks for n requests, or for one pair. Every text of a tool or a model goes in as JSON, so none can pass for an instruction.
 func (c *catalogue) writing(j job, n int, tried []string) question {
 	task := struct {
-		N                             int
-		Tools                         []tree.Raw
-		Others, Withheld, Tried, Form tree.Raw
-	}{N: n, Others: c.listed(c.inView(j)), Withheld: tree.NewString(j.withheld).Raw()}
+		N                       int
+		Tools, Names, Arguments []tree.Raw
+		Others, Withheld, Tried tree.Raw
+	}{N: n, Others: c.listed(c.inView(j)), Withheld: tree.NewString(j.withheld).Raw(), Arguments: make([]tree.Raw, j.size())}
 	if tried != nil {
-		task.Tried = tree.Raw(tree.Compact(tried[max(0, len(tried)-maxTriedShown):]))
+		task.Tried = list(tried[max(0, len(tried)-maxTriedShown):]...).Raw()
 	}
 	for _, i := range j.tools {
-		task.Tools = append(task.Tools, inFull(c.all[i]).Raw())
+		task.Tools, task.Names = append(task.Tools, inFull(c.all[i]).Raw()), append(task.Names, tree.NewString(c.all[i].Name).Raw())
+	}
+	shapes := make([]*tree.Node, j.size())
+	for member := range shapes {
+		properties := tree.NewObject()
+		if required := c.toGive(j, j.toolOf(member)); len(required.Fields) > 0 {
+			arguments := llm.ReplyObject(required)
+			task.Arguments[member] = arguments.Get("required").Raw()
+			properties.Set("arguments", arguments)
+		}
+		shapes[member] = llm.ClosedObject(properties.Set("request", tree.Raw(`{"type":"string"}`).Node()))
 	}
 	// Numbered keys fix the count on every server, which minItems would not.
-	schema, form := tree.NewObject(), tree.NewObject()
+	schema := tree.NewObject()
 	for slot := range n * j.size() {
-		key, shape, example := strconv.Itoa(slot+1), tree.NewObject(), tree.NewObject()
-		if required := c.toGive(j, j.toolOf(slot)); len(required.Fields) > 0 {
-			shape.Set("arguments", llm.ReplyObject(required))
-			example.Set("arguments", tree.NewObject())
-			for _, parameter := range required.Fields {
-				example.Get("arguments").Set(parameter.Key, tree.NewString("..."))
-			}
-		}
-		if schema.Set(key, llm.ClosedObject(shape.Set("message", tree.Raw(`{"type":"string"}`).Node()))); slot < j.size() {
-			form.Set(key, example.Set("message", tree.NewString("...")))
-		}
-	}
-	if task.Form = form.Raw(); n > 1 {
-		task.Form = task.Form[:len(task.Form)-1] + `,"2":...}`
+		schema.Set(strconv.Itoa(slot+1), shapes[slot%j.size()])
 	}
 	var user strings.Builder
 	if err := tasks.ExecuteTemplate(&user, string(j.kind), task); err != nil {

@@ -117,7 +117,7 @@ func (r *record) finish(outcomes []*outcome, writer string) error {
 		}
 		done := line{Kind: o.job.kind, Tools: o.job.names, Goal: o.job.goal, By: writer}
 		for _, written := range slices.Concat(o.kept...) {
-			done.Wrote = append(done.Wrote, hashOf(written.text))
+			done.Wrote = append(done.Wrote, hashOf(written.prompt()))
 		}
 		r.jobs = append(r.jobs, done)
 		for _, question := range o.questions {

@@ -25,17 +25,17 @@ func newRequestSet() *requestSet {
 // hashOf is the same for texts that differ only in letter case, spacing and punctuation.
 func hashOf(text string) string { return digest.Of(bm25.Terms(text)...) }
 
-func (r request) wording() wording { return wording{setOf(stems(r.text)), r.ownWords()} }
+func (r request) wording() wording { return wording{setOf(stems(r.prompt())), r.ownWords()} }
 
 func (s *requestSet) add(requests ...request) {
 	for _, r := range requests {
-		s.hashes[hashOf(r.text)], s.byLabel[r.label] = true, append(s.byLabel[r.label], r.wording())
+		s.hashes[hashOf(r.prompt())], s.byLabel[r.label] = true, append(s.byLabel[r.label], r.wording())
 	}
 }
 
 func (s *requestSet) has(r request) bool {
 	w := r.wording()
-	return s.hashes[hashOf(r.text)] || slices.ContainsFunc(s.byLabel[r.label], func(other wording) bool {
+	return s.hashes[hashOf(r.prompt())] || slices.ContainsFunc(s.byLabel[r.label], func(other wording) bool {
 		return max(overlap(w.all, other.all), overlap(w.own, other.own)) >= repeatShare
 	})
 }

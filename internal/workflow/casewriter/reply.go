@@ -30,7 +30,7 @@ func (j job) requestsIn(reply string, n int) (written [][]request) {
 		for member := range j.size() {
 			slot := unit*j.size() + member
 			given := object.Get(strconv.Itoa(slot + 1))
-			r := request{text: strings.Join(strings.Fields(given.Get("message").Str()), " "), arguments: given.Get("arguments"), tool: j.toolOf(slot)}
+			r := request{text: strings.Join(strings.Fields(given.Get("request").Str()), " "), arguments: given.Get("arguments"), tool: j.toolOf(slot)}
 			if j.kind == plain || j.kind == pair {
 				r.label = j.names[member]
 			}

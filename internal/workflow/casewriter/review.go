@@ -48,7 +48,7 @@ func (a *author) read(ctx context.Context, o *outcome, r request, shown []int) (
 	names = append(names, none)
 	choice := tree.Raw(`{"type":"string","enum":` + tree.Compact(names) + `}`).Node()
 	// The request goes last, so that the questions about one tool share their beginning.
-	q := question{readPrompt, fmt.Sprintf("Tools: %s\n\nRequest: %s", a.tools.listed(shown), tree.Compact(r.text)),
+	q := question{readPrompt, fmt.Sprintf("Tools: %s\n\nRequest: %s", a.tools.listed(shown), tree.Compact(r.prompt())),
 		llm.ClosedObject(tree.NewObject().Set("tool", choice).Set("also", choice)).Raw()}
 	var best, also string
 	if usable, err := a.ask(ctx, o, q, func(reply string) bool {
@@ -73,7 +73,7 @@ func (a *author) read(ctx context.Context, o *outcome, r request, shown []int) (
 
 // checkWithheld asks whether a request that should need a question gives the value after all.
 func (a *author) checkWithheld(ctx context.Context, o *outcome, r request) (reason, error) {
-	user := fmt.Sprintf("Tool: %s\n\nParameter: %s\n\nRequest: %s", inFull(a.tools.all[r.tool]).Raw(), tree.Compact(o.job.withheld), tree.Compact(r.text))
+	user := fmt.Sprintf("Tool: %s\n\nParameter: %s\n\nRequest: %s", inFull(a.tools.all[r.tool]).Raw(), tree.Compact(o.job.withheld), tree.Compact(r.prompt()))
 	var given *tree.Node
 	usable, err := a.ask(ctx, o, question{givenPrompt, user, llm.ClosedObject(tree.Raw(`{"given":{"type":"boolean"}}`).Node()).Raw()}, func(reply string) bool {
 		given = objectIn(reply).Get("given")
