@@ -19,7 +19,7 @@ type request struct {
 	// tool is the one that it was written for, and -1 for none. label is that tool's name, if a call is expected.
 	tool  int
 	label string
-	// doubted is set where only one of two readings bore the label out.
+	// doubted is set where a reading named another tool, or none.
 	doubted bool
 }
 

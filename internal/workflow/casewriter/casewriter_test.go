@@ -248,7 +248,7 @@ func TestTheSecondPass(t *testing.T) {
 		"none serves":         {says(none, none), "", "would not be served by their tool"},
 		"the reader goes by place": {
 			func(listed []*tree.Node) string { return reading(listed[0].Text, none) },
-			"cancel-1 cancel-2 cancel-needs-question cancel-not-pause pause-not-cancel pause-1 pause-2 pause-needs-question", "the 4 on which its two readings disagreed",
+			"cancel-1 cancel-2 cancel-needs-question cancel-not-pause pause-not-cancel pause-1 pause-2 pause-needs-question", "the 4 on which a reading disagreed",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -268,15 +268,34 @@ func TestTheSecondPass(t *testing.T) {
 	}
 }
 
+func TestOnlyAFaultThatBothReadingsFindDropsARequest(t *testing.T) {
+	for _, test := range []struct {
+		first, second []string
+		want          reason
+	}{
+		{[]string{"a"}, []string{"right"}, ""},
+		{[]string{"right", "a"}, []string{"b", "right"}, ""},
+		{nil, []string{"right"}, ""},
+		{[]string{"right", "a"}, []string{"a"}, otherTool},
+		{[]string{"a"}, []string{"b"}, otherTool},
+		{[]string{none}, []string{"b"}, notServed},
+		{[]string{"right", "a"}, nil, unreadable},
+	} {
+		if got := faultIn(test.first, test.second, "right"); got != test.want {
+			t.Errorf("%v and then %v: got %q, want %q", test.first, test.second, got, test.want)
+		}
+	}
+}
+
 func TestTheReaderCannotTellWhichToolARequestIsFor(t *testing.T) {
 	c := catalogueOf(t, billingTools+"]")
 	shownFor := func(i int) []int {
-		return c.shuffled(c.candidates(job{kind: plain, tools: []int{i}}, request{text: "Hello", tool: i}))
+		return slices.Concat(c.candidates(job{kind: plain, tools: []int{i}}, request{text: "Hello", tool: i}))
 	}
 	if a, b := shownFor(0), shownFor(1); len(a) != 2 || !slices.Equal(a, b) {
 		t.Errorf("two neighbours are listed as %v and as %v", a, b)
 	}
-	if shown := c.candidates(job{kind: plain, tools: []int{0}}, request{text: "No more forecasts"}); !slices.Contains(shown, 2) {
+	if _, shown := c.candidates(job{kind: plain, tools: []int{0}}, request{text: "No more forecasts"}); !slices.Contains(shown, 2) {
 		t.Errorf("%v lacks the tool that matches the request's words", shown)
 	}
 }

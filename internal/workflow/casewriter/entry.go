@@ -63,7 +63,7 @@ func (j job) entries(together []request, taken ids, writer string) (made []entry
 		case noTool:
 			id, key, expected = taken.claim(string(noTool), true), "expect", list(string(suite.ExpectClarify), string(suite.ExpectRefuse), string(suite.ExpectAnswer))
 		}
-		e.note += display.When(r.doubted, " One of its two readings disagreed: check the label.")
+		e.note += display.When(r.doubted, " A reading of it disagreed: check the label.")
 		e.node.Set("id", tree.NewString(id)).Set("prompt", tree.NewString(r.prompt())).Set(key, expected)
 		if i > 0 {
 			e.node.Set("differs_from", made[0].node.Get("id"))

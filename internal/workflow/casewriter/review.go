@@ -16,59 +16,81 @@ const none = "no tool"
 //
 // The reader sees the request among its tool's rivals, and is not told which it was written for. A reader errs most
 // on hard requests, which are the ones worth keeping, and often by a tool's place in the list. So one reading cannot
-// drop a request: it is read again with the list reversed, and goes only if neither reading bears the label out.
+// drop a request: it is read again with the neighbours reversed, and goes only for a fault that both readings find.
 func (a *author) review(ctx context.Context, o *outcome, r *request) (reason, error) {
-	shown := a.tools.shuffled(a.tools.candidates(o.job, *r))
-	why, err := a.read(ctx, o, *r, shown)
-	if err == nil && why != "" {
-		slices.Reverse(shown)
-		r.doubted = true
-		why, err = a.read(ctx, o, *r, shown)
+	right := none
+	if r.tool >= 0 {
+		right = a.tools.all[r.tool].Name
 	}
-	if err != nil || why != "" || o.job.kind != clarify {
-		return why, err
+	near, matches := a.tools.candidates(o.job, *r)
+	first, err := a.read(ctx, o, *r, slices.Concat(near, matches))
+	if err != nil {
+		return "", err
 	}
-	return a.checkWithheld(ctx, o, *r)
+	if r.doubted = !slices.Equal(first, []string{right}); r.doubted {
+		slices.Reverse(near)
+		second, err := a.read(ctx, o, *r, slices.Concat(near, matches))
+		if why := faultIn(first, second, right); why != "" || err != nil {
+			return why, err
+		}
+	}
+	if o.job.kind == clarify {
+		return a.checkWithheld(ctx, o, *r)
+	}
+	return "", nil
 }
 
-// candidates lists a request's tool, that tool's neighbours, and the rivals that match the request's own words best.
-func (c *catalogue) candidates(j job, r request) []int {
+// faultIn keeps a request if one reading names its tool, and no other tool is named by both.
+func faultIn(first, second []string, right string) reason {
+	switch {
+	case slices.ContainsFunc(first, func(name string) bool { return name != right && name != none && slices.Contains(second, name) }):
+		return otherTool
+	case slices.Equal(second, []string{right}):
+		return ""
+	case first == nil || second == nil:
+		return unreadable
+	case slices.Contains(first, right), slices.Contains(second, right):
+		return ""
+	case first[0] == none || second[0] == none:
+		return notServed
+	}
+	return otherTool
+}
+
+// candidates lists a request's tool among its neighbours, and then any other rivals that match the request's own words best.
+// Those go last, so that the questions about one tool share their beginning, which a server computes only once.
+func (c *catalogue) candidates(j job, r request) (near, matches []int) {
 	if r.tool < 0 {
-		return slices.Compact(slices.Sorted(slices.Values(append(c.inView(j), c.bestMatches(r.text, neighboursShown, func(int) bool { return true })...))))
+		near, matches = c.inView(j), c.bestMatches(r.text, neighboursShown, func(int) bool { return true })
+	} else {
+		near = slices.Compact(c.shuffled(slices.Concat(j.tools, c.neighbours(r.tool))))
+		matches = c.bestMatches(r.text, 1, func(i int) bool { return c.areRivals(r.tool, i) })
 	}
-	matches := c.bestMatches(r.text, 1, func(i int) bool { return c.areRivals(r.tool, i) })
-	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(j.tools, c.neighbours(r.tool), matches))))
+	return near, slices.DeleteFunc(matches, func(i int) bool { return slices.Contains(near, i) })
 }
 
-func (a *author) read(ctx context.Context, o *outcome, r request, shown []int) (reason, error) {
+// read returns the tools that the reader says would serve, the best first, or just none. It is nil for an unusable reply.
+func (a *author) read(ctx context.Context, o *outcome, r request, shown []int) (serving []string, err error) {
 	var names []string
 	for _, i := range shown {
 		names = append(names, a.tools.all[i].Name)
 	}
 	names = append(names, none)
-	choice := tree.Raw(`{"type":"string","enum":` + tree.Compact(names) + `}`).Node()
-	// The request goes last, so that the questions about one tool share their beginning.
+	choice := tree.Raw(`{"type":"string"}`).Node().Set("enum", list(names...))
 	q := question{readPrompt, fmt.Sprintf("Tools: %s\n\nRequest: %s", a.tools.listed(shown), tree.Compact(r.prompt())),
 		llm.ClosedObject(tree.NewObject().Set("tool", choice).Set("also", choice)).Raw()}
-	var best, also string
-	if usable, err := a.ask(ctx, o, q, func(reply string) bool {
+	_, err = a.ask(ctx, o, q, func(reply string) bool {
 		reading := objectIn(reply)
-		best, also = reading.Get("tool").Str(), reading.Get("also").Str()
-		return slices.Contains(names, best)
-	}); !usable {
-		return unreadable, err
-	}
-	right := none
-	if r.tool >= 0 {
-		right = a.tools.all[r.tool].Name
-	}
-	switch {
-	case best == none && right != none:
-		return notServed, nil
-	case best != right, also != right && also != none && slices.Contains(names, also):
-		return otherTool, nil
-	}
-	return "", nil
+		best, also := reading.Get("tool").Str(), reading.Get("also").Str()
+		if !slices.Contains(names, best) {
+			return false
+		}
+		if serving = []string{best}; best != none && also != none && also != best && slices.Contains(names, also) {
+			serving = append(serving, also)
+		}
+		return true
+	})
+	return serving, err
 }
 
 // checkWithheld asks whether a request that should need a question gives the value after all.

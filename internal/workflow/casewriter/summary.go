@@ -74,7 +74,7 @@ func (p *project) printAdded(added []entry, outcomes []*outcome) {
 	}
 	if len(added) > 0 {
 		fmt.Fprintf(p.Out, "They have the tag %s, and their labels are %s's: read them%s.\n", suite.ModelWrittenTag, display.Line(p.model.Name),
-			display.When(doubted > 0, ", above all the %d on which its two readings disagreed", doubted))
+			display.When(doubted > 0, ", above all the %d on which a reading disagreed", doubted))
 	}
 }
 
