@@ -61,7 +61,7 @@ func runRepair(ctx context.Context, c *cli.Command) error {
 	if result == nil || err != nil {
 		return err
 	}
-	content := []byte(result.Text(gateCommand(c)))
+	content := []byte(result.Text(gateCommand(c), c.IsSet("model")))
 	if format != terminalFormat {
 		content, err = tree.Indented(result)
 	}
@@ -73,10 +73,11 @@ func flagValue(flag, text string) *tree.Node {
 	return &tree.Node{Kind: tree.String, Text: text, Pos: tree.Pos{File: "--" + flag}}
 }
 
-// gateCommand gates the repaired file with the flags that say which tools, model and trials the repair was for.
+// gateCommand gates the repaired file with the flags that say which tools and trials the repair was for.
+// It leaves out the model's, since an address may hold a secret.
 func gateCommand(c *cli.Command) string {
 	command := "toolcanary gate --tools " + display.ShellWord(c.String("out"))
-	for _, name := range []string{"tools", "config", "url", "model", "api", "api-key-env", "tools-as", "params", "measure", "order", "seeds", "repeats"} {
+	for _, name := range []string{"tools", "config", "measure", "order", "seeds", "repeats"} {
 		if c.IsSet(name) {
 			command += fmt.Sprintf(" --%s%s %s", display.When(name == "tools", basePrefix), name, display.ShellWord(c.String(name)))
 		}

@@ -17,8 +17,8 @@ import (
 const mostListed = 10
 
 // Text is the result for a terminal. gate is the command that gates the file, to which it may add flags.
-func (r *Result) Text(gate string) string {
-	paragraphs := [][]string{r.verdict(), r.diff(false), r.diff(true), r.costs(), r.search(), r.nextStep(gate)}
+func (r *Result) Text(gate string, lacksModel bool) string {
+	paragraphs := [][]string{r.verdict(), r.diff(false), r.diff(true), r.costs(), r.search(), r.nextStep(gate, lacksModel)}
 	var text []string
 	for _, lines := range paragraphs {
 		lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" })
@@ -108,7 +108,7 @@ func (r *Result) search() []string {
 	return append([]string{"Edits tried: " + english.Listed(tried) + "."}, refused...)
 }
 
-func (r *Result) nextStep(gate string) []string {
+func (r *Result) nextStep(gate string, lacksModel bool) []string {
 	switch r.Outcome {
 	case NothingWrong:
 		return []string{"If other cases fail, add more like them: only a third of the cases are drawn from."}
@@ -123,7 +123,7 @@ func (r *Result) nextStep(gate string) []string {
 		"Wrote " + r.File + ". Read the edits, and copy them into your server.",
 		display.When(renames, "A renamed tool has its old name there under _meta.name_in_cases, so that your cases fit it until you rename it in them."),
 		display.When(flips > 0, "The gate fails on the cases that got worse. If the gain is worth them, --flips accepts that many for this one change."),
-		"Next: " + gate + display.When(flips > 0, " --flips %d", flips),
+		"Next" + display.When(lacksModel, ", with the same flags for the model") + ": " + gate + display.When(flips > 0, " --flips %d", flips),
 	}
 }
 
