@@ -108,7 +108,7 @@ func extendName(p *Proposer, current []tool.Tool, c Confusion) (_, _ string) {
 	name := shownName(current[indexOf(current, c.Expected)])
 	stems := stemsOf(name)
 	words := slices.DeleteFunc(p.keywords(c.Expected), func(word string) bool {
-		return strings.Contains(word, "-") || slices.ContainsFunc(stemsOf(word), func(stem string) bool { return slices.Contains(stems, stem) })
+		return slices.ContainsFunc(stemsOf(word), func(stem string) bool { return slices.Contains(stems, stem) })
 	})
 	switch {
 	case len(words) == 0:

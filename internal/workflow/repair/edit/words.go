@@ -96,7 +96,7 @@ func isTopic(word string) bool {
 	const shortest, longest = 3, 20
 	length := utf8.RuneCountInString(word)
 	return length >= shortest && length <= longest && !plain.Has(word) && !plain.Has(english.Singular(word)) && !english.IsFiller(word) && !promises.Has(word) && !isAdverb.MatchString(word) &&
-		!strings.ContainsFunc(word, func(r rune) bool { return r != '-' && !unicode.IsLetter(r) || english.IsUnspaced(r) })
+		!strings.ContainsFunc(word, func(r rune) bool { return !unicode.IsLetter(r) || english.IsUnspaced(r) })
 }
 
 func valuesOf(c *suite.Case) []string {
