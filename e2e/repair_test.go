@@ -24,8 +24,8 @@ const subscriptionTools = `
 - {name: export_ledger, description: Export the ledger.}
 `
 
-// subscriptions has 18 requests to cancel, which say "terminate", and 18 to pause. Each ends in a number of its own.
-func subscriptions(t *testing.T, extraKeys func(tool string, n int) string, config string, args ...any) *project {
+// memberships has 18 requests to cancel, which say "terminate", and 18 to pause. Each ends in a number of its own.
+func memberships(t *testing.T, extraKeys func(tool string, n int) string, config string, args ...any) *project {
 	var cases strings.Builder
 	for n := range 18 {
 		for _, c := range [][3]string{{"cancel", "cancel_subscription", "terminate"}, {"pause", "pause_subscription", "freeze"}} {
@@ -73,7 +73,7 @@ func (p *project) repair(status int, flags ...string) repair.Result {
 func TestARepairIsProvedAndPassesTheGate(t *testing.T) {
 	t.Parallel()
 	var requests atomic.Int64
-	p := subscriptions(t, noKeys, servedModel, chooser(t, func(r llmtest.Request, cancel llmtest.Function) bool {
+	p := memberships(t, noKeys, servedModel, chooser(t, func(r llmtest.Request, cancel llmtest.Function) bool {
 		requests.Add(1)
 		return byDescription(r, cancel)
 	}))
@@ -126,7 +126,7 @@ func TestARepairThatDoesHarmIsNotWritten(t *testing.T) {
 		for outcome, hidden := range map[repair.Outcome]string{repair.NothingHelped: "", repair.Harmful: ", observational: true"} {
 			t.Run(name+" "+string(outcome), func(t *testing.T) {
 				t.Parallel()
-				p := subscriptions(t, func(tool string, n int) string {
+				p := memberships(t, func(tool string, n int) string {
 					if tool == "pause_subscription" && n == 7 {
 						return key + hidden
 					}
@@ -146,7 +146,7 @@ func TestRepairsOfNamesAndOrder(t *testing.T) {
 	t.Parallel()
 	t.Run("a name", func(t *testing.T) {
 		t.Parallel()
-		p := subscriptions(t, noKeys, servedModel, chooser(t, func(r llmtest.Request, cancel llmtest.Function) bool {
+		p := memberships(t, noKeys, servedModel, chooser(t, func(r llmtest.Request, cancel llmtest.Function) bool {
 			return asksToCancel(r) && strings.Contains(cancel.Name, "terminate")
 		}))
 		want := repair.Change{Kind: "names", Tool: "cancel_subscription", Was: "cancel_subscription", Now: "cancel_subscription_terminate"}
@@ -160,7 +160,7 @@ func TestRepairsOfNamesAndOrder(t *testing.T) {
 	})
 	t.Run("the order", func(t *testing.T) {
 		t.Parallel()
-		p := subscriptions(t, noKeys, servedModel, chooser(t, func(r llmtest.Request, _ llmtest.Function) bool {
+		p := memberships(t, noKeys, servedModel, chooser(t, func(r llmtest.Request, _ llmtest.Function) bool {
 			return asksToCancel(r) && r.ToolNames()[0] == "cancel_subscription"
 		}))
 		p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json", "--edits", "order").stderr, "--order as-listed")
@@ -188,7 +188,7 @@ func TestAWriterSeesNoHeldOutCaseAndCannotBoast(t *testing.T) {
 		offered.WriteString(cancel.Description)
 		return asksToCancel(r) && strings.Contains(string(cancel.Parameters), "terminate")
 	})
-	p := subscriptions(t, noKeys, servedModel+"writer: {url: %q, model: writer}\n", model, writer)
+	p := memberships(t, noKeys, servedModel+"writer: {url: %q, model: writer}\n", model, writer)
 	result := p.repair(0)
 	want := repair.Change{Kind: "parameters", Tool: "cancel_subscription", Parameter: "id", Now: "The membership to terminate."}
 	if !slices.Equal(result.Changes, []repair.Change{want}) || len(result.Refused) == 0 || strings.Contains(offered.String(), "Always") {
@@ -213,7 +213,7 @@ func TestAWriterSeesNoHeldOutCaseAndCannotBoast(t *testing.T) {
 func TestRepairRefusesBeforeSpending(t *testing.T) {
 	t.Parallel()
 	url := chooser(t, func(llmtest.Request, llmtest.Function) bool { t.Error("the model was asked"); return false })
-	p := subscriptions(t, noKeys, "models: [{url: %[1]q, model: one}, {url: %[1]q, model: two}]\n", url)
+	p := memberships(t, noKeys, "models: [{url: %[1]q, model: one}, {url: %[1]q, model: two}]\n", url)
 	p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json").stderr, "one, two", "--models NAME")
 	p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json", "--models", "one", "--cases", "cancel-*").stderr, "6 of the 18 that block would be held out", "Add about 12 more")
 	p.write("runs/repair/split.json", `{"format": 1, "cases": {"cancel-1": {"part": "train"}}}`)
