@@ -96,6 +96,11 @@ func TestTheActionGatesPullRequestsAndTestsPushes(t *testing.T) {
 	job(0, "push", map[string]string{"inputs.base": empty, "inputs.min-accuracy": "0.9"})
 	job(1, "push", map[string]string{"inputs.base": good, "inputs.min-accuracy": "0.9"})
 
+	for event, base := range map[string]string{"pull_request_target": good, "pull_request_review": origin.git("rev-parse", "HEAD")} {
+		log, _ := job(2, event, map[string]string{target: base})
+		origin.wantText(log, "the checkout is the pull request's target")
+	}
+
 	log, summary := job(1, "push", map[string]string{})
 	origin.wantText(log, "::stop-commands::", "FAILED on bm25")
 	origin.wantText(summary, "refund-damaged")

@@ -26,13 +26,18 @@ build() {
 
 # base_commit prints the commit to compare with, and fetches it if the checkout is too shallow.
 base_commit() {
-	local base=$TOOLCANARY_ACTION_BASE
-	if [[ -z $base && $GITHUB_EVENT_NAME == pull_request && $(git rev-parse HEAD) == "$GITHUB_SHA" ]]; then
+	local base=$TOOLCANARY_ACTION_BASE head
+	head=$(git rev-parse HEAD)
+	if [[ -z $base && $GITHUB_EVENT_NAME == pull_request && $head == "$GITHUB_SHA" ]]; then
 		# HEAD is a merge of the pull request into its target. Its first parent differs from it by the
 		# pull request alone, whereas the event's base may lack what others have merged since.
 		base=$(git cat-file -p HEAD | sed -n '2s/^parent //p')
 	fi
 	base=${base:-$TOOLCANARY_ACTION_TARGET}
+	# On pull_request_target, actions/checkout gives the target itself, and a gate of that would pass any change.
+	if [[ -z $TOOLCANARY_ACTION_BASE && ($head == "$base" || $GITHUB_EVENT_NAME == pull_request_target && $head == "$GITHUB_SHA") ]]; then
+		die "the checkout is the pull request's target, so its change would not be tested. Run on pull_request, and give actions/checkout no ref."
+	fi
 	[[ -n $base ]] || die "gate needs a pull request, or the input base."
 	git rev-parse --verify --quiet --end-of-options "$base^{commit}" && return
 	git fetch --quiet --no-tags --depth=1 --end-of-options origin "$base" ||
