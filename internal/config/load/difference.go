@@ -28,7 +28,12 @@ func (l listing) differences(saved listing, fileErr error, source config.ToolSou
 	if was, now := tool.SharedOrder(tool.Names(before), tool.Names(after)); source.Ordered && !slices.Equal(was, now) {
 		found = append(found, "the order of the tools changed")
 	}
+	// No run depends on OtherAnnotations, so a file that keeps none is not held to them.
+	keepsOthers := slices.ContainsFunc(before, func(t tool.Tool) bool { return t.OtherAnnotations != "" })
 	for _, now := range after {
+		if !keepsOthers {
+			now.OtherAnnotations = ""
+		}
 		if was, had := unmatched[now.Name]; !had {
 			found = append(found, fmt.Sprintf("%q is new", source.Prefix+now.Name))
 		} else if parts := changedParts(was, now); parts != nil {

@@ -10,6 +10,7 @@ import (
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/internal/plan"
+	"toolcanary/internal/tool"
 )
 
 // details are the sections behind the verdict: what changed, and then one for each model and condition.
@@ -60,7 +61,7 @@ func whatChanged(r *compare.Result) page.Section {
 	return page.Section{Title: "What changed", Findings: f.list}
 }
 
-// toolLines has a sentence for each tool that came or went, and then one for each edit of the others.
+// toolLines has a sentence for each tool that came or went, and then one for each edit of the others, however many tools it was made to.
 func toolLines(r *compare.Result) (lines []string) {
 	for _, c := range r.Changes {
 		switch c.Kind {
@@ -70,8 +71,14 @@ func toolLines(r *compare.Result) (lines []string) {
 			lines = append(lines, "Removed "+c.Name+".")
 		}
 	}
+	edited := map[tool.Change][]string{}
 	for _, edit := range r.ToolEdits {
-		lines = append(lines, fmt.Sprintf("%s: %s.", edit.Tool, edit.Change))
+		edited[edit.Change] = append(edited[edit.Change], edit.Tool)
+	}
+	for _, edit := range r.ToolEdits {
+		if tools := edited[edit.Change]; tools[0] == edit.Tool {
+			lines = append(lines, fmt.Sprintf("%s: %s.", named(tools), edit.Change))
+		}
 	}
 	return lines
 }
