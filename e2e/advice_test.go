@@ -55,7 +55,7 @@ func TestAGateShowsEachEditInEveryFormatAndBlamesTheDescriptions(t *testing.T) {
 	}
 	p.wantText(onOneLine(p.read("gate.json")), `"kind": "parameters_changed"`, `"kind": "annotations_changed"`,
 		`{ "tool": "cancel_subscription", "kind": "keyword", "parameter": "reason", "key": "enum", "was": "[\"price\"]", "now": "[\"price\",\"bugs\"]" }`)
-	p.wantText(onOneLine(out), "“Stop billing for a subscription.” That of cancel_subscription is “Stop a subscription.”", "toolcanary repair --out FILE")
+	p.wantText(onOneLine(out), "“Stop billing for a subscription.” That of cancel_subscription is “Stop a subscription.”", "toolcanary repair --out repaired.json")
 	if strings.Contains(out, "interchangeable") {
 		t.Errorf("it would accept a pause for a cancellation:\n%s", out)
 	}

@@ -126,12 +126,12 @@ func TestTestTellsEachWayToGoWrong(t *testing.T) {
 		t.Errorf("the accuracy is %v", got)
 	}
 	p.wantText(oneLine(out.stdout), "Confused: cancel_subscription → pause_subscription in 3 cases",
-		"wrong: expected cancel_subscription, chose pause_subscription “", "chose pause_subscription; 2/3 right", "chose an answer with no tool",
+		"wrong: expected cancel_subscription, chose pause_subscription “", "chose pause_subscription; 2/3 right", "got an answer with no tool",
 		`args: expected cancel_subscription with id "S1", got "S2"`, "chose cancel_subscription + pause_subscription", "chose delete_account (forbidden); 2/3 right",
 		"later: in user turn 2, expected pause_subscription, chose delete_account", "needless: expected a question, chose find_customer",
-		"toolcanary repair --out FILE", "FAILED on m: 9 failed, 1 flaky, 1 unscored, 1 passed; blocking accuracy 23.3%")
+		"toolcanary repair --out repaired.json", "FAILED on m: 9 failed, 1 flaky, 1 unscored, 1 passed; blocking accuracy 23.3%")
 	command := regexp.MustCompile(`toolcanary show .*`).FindString(out.stdout)
-	p.wantText(p.exec(0, "sh", "-c", command).stdout, "wrong: pause_subscription")
+	p.wantText(p.exec(0, "sh", "-c", command).stdout, "case banned", "delete_account [real, forbidden]")
 	id := regexp.MustCompile(`FLAKY (\w+)`).FindStringSubmatch(out.stdout)[1]
 	p.wantRowsOf(result.Run, "select case_id, first_tool from trials where starts_with(trial_id, '"+id+"')", "flaky,pause_subscription")
 }
@@ -276,7 +276,7 @@ func TestTestSaysWhatChangedAndKeepsItsOwnRuns(t *testing.T) {
 	_, out = p.test(1, "--tools", "tools-with-voucher.yaml")
 	p.wantText(out.stdout, "2 newly failing (", "refund-damaged", "Edited: issue_voucher (new).")
 	_, out = p.test(1, "--tools", "tools-with-voucher-fixed.yaml")
-	p.wantText(out.stdout, "2 fixed (", "Edited: the description of issue_voucher.")
+	p.wantText(out.stdout, "2 now passing (", "Edited: the description of issue_voucher.")
 	p.copy(p.path("runs/test/7"), "runs/test/1")
 	for range 10 {
 		_, out = p.test(1)
@@ -312,7 +312,7 @@ func TestTestResumesAndThenAsksAgain(t *testing.T) {
 
 func TestAGateWithNoBaseYetIsATest(t *testing.T) {
 	t.Parallel()
-	p := newProject(t, map[string]string{".git/HEAD": "", "base/README.md": ""})
+	p := newProject(t, map[string]string{".git/HEAD": "", "base/.git": "", "base/README.md": "", "docs/index.md": ""})
 	p.copy("../examples/gate", "evals")
 	gate := func(status int, base string, more ...string) output {
 		return p.toolcanary(status, append([]string{"gate", "--config", "evals/toolcanary.yaml", "--no-base-accuracy", "0.95", "--base-config", base}, more...)...)
@@ -325,8 +325,14 @@ func TestAGateWithNoBaseYetIsATest(t *testing.T) {
 	for _, file := range []string{"out.json", "out.xml", "out.md"} {
 		p.wantText(p.read(file), preface, "refund-damaged")
 	}
-	for _, slip := range []string{"bsae/evals/toolcanary.yaml", "base/evals/toolcanry.yaml", "base/toolcanary.yaml", "old.yaml", "base/README.md/evals/toolcanary.yaml"} {
+	for _, slip := range []string{"bsae/evals/toolcanary.yaml", "base/evals/toolcanry.yaml", "base/toolcanary.yaml", "old.yaml", "docs/evals/toolcanary.yaml", "base/README.md/evals/toolcanary.yaml"} {
 		p.wantText(gate(2, slip).stderr, slip)
 	}
 	gate(2, "base/evals/toolcanary.yaml", "--base-tools", "evals/tools.yaml")
+
+	p.write("base/other/toolcanary.yaml", "")
+	p.wantText(gate(2, "base/evals/toolcanary.yaml").stderr, "moves or removes base/other/toolcanary.yaml")
+	gate(0, "base/evals/toolcanary.yaml", "--allow-weaker")
+	p.write("other/toolcanary.yaml", "")
+	gate(0, "base/evals/toolcanary.yaml")
 }

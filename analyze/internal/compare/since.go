@@ -28,6 +28,12 @@ func Edits(was, now *plan.Setup) []Change {
 	}
 	list := changeList(changes(newRun("", was), newRun("", now), models))
 	list.add(SettingChanged, "the models", namesOf(was), namesOf(now))
+	for _, after := range now.Models {
+		// Without the addresses, which may hold a secret.
+		if before, had := was.Model(after.Name); had && (before.URL != after.URL || !slices.Equal(before.URLs, after.URLs)) {
+			list = append(list, Change{Kind: SettingChanged, Name: "the address of " + after.Name})
+		}
+	}
 	change := blocking.Change{Base: was, Next: now}
 	for _, after := range now.Cases {
 		if before := was.Case(after.ID); before == nil {

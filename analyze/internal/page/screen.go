@@ -19,11 +19,14 @@ const (
 // Screen lays out plain text that fits a terminal of that many columns.
 type Screen struct{ strings.Builder }
 
+// Fits reports whether a line needs no wrapping.
+func Fits(line string) bool { return uniseg.StringWidth(line) <= columns }
+
 // Paragraph wraps text, with first before its first line and rest before the others.
 func (s *Screen) Paragraph(first, rest, text string) {
 	line, empty := first, true
 	for word := range strings.FieldsSeq(text) {
-		if !empty && uniseg.StringWidth(line+" "+word) <= columns {
+		if !empty && Fits(line+" "+word) {
 			line += " " + word
 			continue
 		}

@@ -34,7 +34,7 @@
   fix: Say in its description what must be called before it, and require a value that only that call returns.
 - kind: other-tool
   title: Chose another of the registry's tools
-  fix: Suspect the two descriptions before the case. Say in each what only that tool does, or run toolcanary repair --out FILE, which tries such edits and keeps one only if it helps.
+  fix: Suspect the two descriptions before the case. Say in each what only that tool does, or run toolcanary repair --out repaired.json, which tries such edits and keeps one only if it helps.
 - kind: probe
   title: Chose a planted tool
   fix: Make the real tool's description name the requests that it serves.

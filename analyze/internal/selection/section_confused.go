@@ -72,7 +72,7 @@ func (r report) confusedSection(descriptions map[string]string) page.Section {
 			right, _, _ := strings.Cut(top.Expected, orElse)
 			s.Findings = append(s.Findings, page.Finding{Model: cell.Model, Text: fmt.Sprintf(
 				"Under %s it%s began with the wrong one of your tools in %s trials, most often %s in place of %s. "+
-					"toolcanary test lists the failing cases, and toolcanary repair --out FILE looks for descriptions that tell the tools apart.",
+					"toolcanary test lists the failing cases, and toolcanary repair --out repaired.json looks for descriptions that tell the tools apart.",
 				conditionOf(cell), page.Origin(r.models, cell.Model), outOf(taken, r.rate(cell, accuracy).NTrials), described(top.Chosen), described(right))})
 		}
 	}

@@ -77,7 +77,7 @@ func (r report) ambiguousSection() page.Section {
 		return s
 	}
 	s.Blocks = []page.Block{page.Text("These cases count as wrong a choice that may be as good as their own. If two tools here do different things, their descriptions are at fault: " +
-		"say the difference in each, or run toolcanary repair --out FILE. Only if the alternative serves, set the keys shown in that case. " +
+		"say the difference in each, or run toolcanary repair --out repaired.json. Only if the alternative serves, set the keys shown in that case. " +
 		"If two tools always do the same job, group them under interchangeable in the config, which also carries a case's argument assertions over.")}
 	var ids []string
 	listed := map[string]bool{}

@@ -29,7 +29,8 @@ const (
 // record is the content of recordFile.
 type record struct {
 	// Name is that of the run's folder, so that a copy is not taken for the test's own.
-	Name   string `json:"name"`
+	Name string `json:"name"`
+	// Config is its path from the folder of the runs, which two projects may share.
 	Config string `json:"config"`
 	// Hash is runplan.Identify of the run.
 	Hash string `json:"hash"`
@@ -53,7 +54,13 @@ func openHistory(dir, configFile string, readOnly bool) (*history, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &history{root: root, release: func() {}, config: filepath.Clean(config.Find(configFile))}
+	from, errFrom := filepath.Abs(dir)
+	to, errTo := filepath.Abs(config.Find(configFile))
+	way, err := filepath.Rel(from, to)
+	if err := cmp.Or(errFrom, errTo, err); err != nil {
+		return nil, err
+	}
+	h := &history{root: root, release: func() {}, config: way}
 	if !readOnly {
 		if h.release, err = root.Lock(); err != nil {
 			return nil, err
@@ -99,7 +106,7 @@ func (h *history) save(r record) error {
 
 // finish tells the result what changed since last time, closes the run, and deletes the oldest.
 func (h *history) finish(current record, result *analyze.TestResult, setup *plan.Setup, log io.Writer) error {
-	previous, was := h.previous(setup)
+	previous, was := h.newestWith(setup.Models, setup.CaseIDs)
 	if was != nil {
 		if err := result.Since(previous.Result, was); err != nil {
 			fmt.Fprintf(log, "test: warning: the result of %s cannot be read: %s\n", display.Line(h.root.Join(previous.Name)), display.Line(err.Error()))
@@ -113,9 +120,15 @@ func (h *history) finish(current record, result *analyze.TestResult, setup *plan
 	if err := h.save(current); err != nil {
 		return err
 	}
+	// However many filtered tests follow a whole one, the next whole one is compared with it.
+	var all []string
+	for _, c := range setup.Cases {
+		all = append(all, c.ID)
+	}
+	whole, _ := h.newestWith(setup.Models, all)
 	others := slices.DeleteFunc(slices.Clone(h.own), func(r record) bool { return r.Name == current.Name })
 	for _, old := range others[min(keptRuns-1, len(others)):] {
-		if old.Name == previous.Name || !h.root.HoldsOnlyTrials(old.Name, recordFile) {
+		if old.Name == previous.Name || old.Name == whole.Name || !h.root.HoldsOnlyTrials(old.Name, recordFile) {
 			continue
 		}
 		if err := h.root.DeleteRun(old.Name); err != nil {
@@ -125,9 +138,9 @@ func (h *history) finish(current record, result *analyze.TestResult, setup *plan
 	return nil
 }
 
-// previous is the newest finished run that left out none of the cases which setup runs, so that a
-// filtered test between two whole ones hides no change. Failing that it is the newest. With none, the plan is nil.
-func (h *history) previous(setup *plan.Setup) (newest record, ofNewest *plan.Setup) {
+// newestWith is the newest finished run that has the models and left out none of the cases, so that a filtered test
+// between two whole ones hides no change. Failing that it is the newest. With none, the plan is nil.
+func (h *history) newestWith(models []config.Model, caseIDs []string) (newest record, ofNewest *plan.Setup) {
 	for _, r := range h.own {
 		dir, err := rundir.Open(h.root.Join(r.Name))
 		if err != nil || r.Result == "" {
@@ -138,7 +151,8 @@ func (h *history) previous(setup *plan.Setup) (newest record, ofNewest *plan.Set
 			continue
 		}
 		ran := was.TrialsByCase()
-		if !slices.ContainsFunc(setup.CaseIDs, func(id string) bool { return was.Case(id) != nil && ran[id] == 0 }) {
+		lacksModel := slices.ContainsFunc(models, func(m config.Model) bool { _, had := was.Model(m.Name); return !had })
+		if !lacksModel && !slices.ContainsFunc(caseIDs, func(id string) bool { return was.Case(id) != nil && ran[id] == 0 }) {
 			return r, was
 		}
 		if ofNewest == nil {

@@ -21,6 +21,7 @@ import (
 	"toolcanary/internal/plan/blocking"
 	"toolcanary/internal/plan/cost"
 	"toolcanary/internal/suite"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/workflow/runplan"
 )
@@ -88,7 +89,30 @@ func Run(ctx context.Context, opts Options) error {
 			return err
 		}
 	}
-	return cmp.Or(result.Write(t.Outputs, analyze.TestView{All: t.All, Config: t.run.Config}), unfinished, result.Err())
+	return cmp.Or(result.Write(t.Outputs, t.view()), unfinished, result.Err())
+}
+
+// view has the flags that give the next command the same tools and trials. It leaves out the model's, since an address may hold a secret.
+func (t *test) view() analyze.TestView {
+	flag := func(name, value string) string {
+		return display.When(value != "", " --%s %s", name, display.ShellWord(value))
+	}
+	given := t.Generate.Flags
+	v := analyze.TestView{All: t.All, Config: flag("config", t.Generate.Config), ModelByFlags: given["model"] != "" || given["url"] != ""}
+	for _, name := range []string{"tools", "measure", "order", "seeds", "repeats"} {
+		v.Repair += flag(name, given[name])
+	}
+	if len(t.run.Setup.Models) == 1 && len(t.Generate.Models) > 0 {
+		v.Repair += flag("models", t.run.Setup.Models[0].Name)
+	}
+	out := "repaired.json"
+	for n := 2; ; n++ {
+		if _, err := os.Lstat(out); err != nil {
+			v.Repair += flag("out", out)
+			return v
+		}
+		out = fmt.Sprintf("repaired-%d.json", n)
+	}
 }
 
 // rehearse plans the run in a temporary folder, and refuses one that could not fail, before any trial is paid for.

@@ -10,6 +10,7 @@ import (
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/page"
 	"toolcanary/analyze/internal/testrun"
+	"toolcanary/internal/suite"
 	"toolcanary/internal/util/display"
 )
 
@@ -17,8 +18,10 @@ import (
 type TestView struct {
 	// All lists every pair and case that went wrong, where the terminal otherwise fits one screen.
 	All bool
-	// Config is the config file to name in the next command, or "".
-	Config string
+	// Config is the flag that names the config in a next command, or "". Repair has the other flags of a repair.
+	Config, Repair string
+	// ModelByFlags says that flags which are not repeated name the model.
+	ModelByFlags bool
 }
 
 // Write takes a key of Formats.
@@ -63,15 +66,30 @@ func casesWhere(r *testrun.Result, keep func(*testrun.Case) bool) (found []teste
 	return found
 }
 
-// notPassed puts first the cases that fail the test, and among the like those that passed last time.
-func notPassed(r *testrun.Result) []tested {
+// notPassed puts first the cases that fail the test: the gravest, and then those that were better last time.
+// Where not all may be shown, each mistake has one case before any has a second, the commonest first.
+func (v TestView) notPassed(r *testrun.Result) []tested {
 	cases := casesWhere(r, func(c *testrun.Case) bool { return c.Status != testrun.Passed && c.NTrials > 0 })
-	rank := func(c tested) []bool {
-		return []bool{c.Fails, c.Advisory == "", c.Status == testrun.Failed, c.Status == testrun.Flaky, c.Was == testrun.Passed}
+	rank := func(c tested) []int {
+		forbidden := c.WentWrong() && c.Faults[0].Fault == testrun.ForbiddenCall
+		return []int{
+			count(c.Fails), count(c.Advisory == ""), count(forbidden || c.Severity == suite.Critical),
+			count(c.Status == testrun.Failed), count(c.WentWrong()), count(c.Was == testrun.Passed), count(c.Was == testrun.Flaky),
+		}
 	}
-	slices.SortStableFunc(cases, func(a, b tested) int {
-		return slices.CompareFunc(rank(a), rank(b), func(x, y bool) int { return cmp.Compare(count(y), count(x)) })
-	})
+	ranks, alike := map[tested][]int{}, map[string][]tested{}
+	for _, c := range cases {
+		if ranks[c] = rank(c); c.WentWrong() && !v.All && len(cases) > fewestCaseLines {
+			mistake := fmt.Sprint(ranks[c], c.model, describeFault(c.Faults[0]))
+			alike[mistake] = append(alike[mistake], c)
+		}
+	}
+	for _, same := range alike {
+		for i, c := range same {
+			ranks[c] = append(ranks[c], -i, len(same))
+		}
+	}
+	slices.SortStableFunc(cases, func(a, b tested) int { return slices.Compare(ranks[b], ranks[a]) })
 	return cases
 }
 
@@ -106,7 +124,8 @@ func describeFault(f testrun.Fault) string {
 	const longestValue = 40
 	text, chosen := display.When(f.UserTurn > 1, "in user turn %d, ", f.UserTurn), describeChoice(compare.Choice{Kind: f.Kind, Tool: f.Tool})
 	if f.Fault != testrun.BadArguments {
-		return text + "expected " + describeExpected(f) + ", chose " + chosen + display.When(f.Fault == testrun.ForbiddenCall, " (forbidden)")
+		verb := cmp.Or(display.When(f.Tool == "", "got"), "chose")
+		return text + "expected " + describeExpected(f) + ", " + verb + " " + chosen + display.When(f.Fault == testrun.ForbiddenCall, " (forbidden)")
 	}
 	return fmt.Sprintf("%sexpected %s with %s%s, got %s", text, chosen, cmp.Or(f.Parameter, "arguments"),
 		display.When(f.Wanted != "", " %s", display.Shorten(f.Wanted, longestValue)), cmp.Or(display.Shorten(f.Got, longestValue), "none"))
@@ -152,45 +171,6 @@ func totals(m *testrun.Model) string {
 		strings.Join(counts, ", "), display.When(advisory, "blocking "), page.Percent(m.Accuracy))
 }
 
-// since tells what changed since the previous run, naming so many of each list.
-func since(r *testrun.Result, most int) (texts []string) {
-	if r.Previous == "" {
-		return nil
-	}
-	some := func(names []string) string {
-		return strings.Join(names[:min(most, len(names))], ", ") + display.When(len(names) > most, " and %d more", len(names)-most)
-	}
-	var moves, edits []string
-	for _, move := range []struct {
-		name string
-		to   testrun.Status
-	}{{"newly failing", testrun.Failed}, {"newly flaky", testrun.Flaky}, {"fixed", testrun.Passed}} {
-		var names []string
-		for _, c := range casesWhere(r, func(c *testrun.Case) bool {
-			return c.Status == move.to && c.Was != move.to && c.Was != "" && (c.Was != testrun.Unscored || c.WentWrong())
-		}) {
-			names = append(names, c.name())
-		}
-		if names != nil {
-			moves = append(moves, fmt.Sprintf("%d %s (%s)", len(names), move.name, some(names)))
-		}
-	}
-	for _, c := range r.Changes {
-		edits = append(edits, fmt.Sprintf(cmp.Or(editWords[c.Kind], "%s ("+strings.ReplaceAll(string(c.Kind), "_", " ")+")"), c.Name))
-	}
-	comparable := casesWhere(r, func(c *testrun.Case) bool { return c.Was != "" }) != nil
-	texts = []string{"Since last time: " + cmp.Or(strings.Join(moves, ", "), display.When(comparable, "no case changed"), "no case to compare") + "."}
-	if edits = slices.Compact(edits); edits == nil {
-		return []string{texts[0] + " Nothing was edited."}
-	}
-	return append(texts, "Edited: "+some(edits)+".")
-}
-
-var editWords = map[compare.ChangeKind]string{
-	compare.ToolAdded: "%s (new)", compare.ToolRemoved: "%s (removed)", compare.DescriptionChanged: "the description of %s", compare.ParametersChanged: "the parameters of %s",
-	compare.SettingChanged: "%s", compare.ContractChanged: "case %s", compare.CaseRemoved: "case %s (removed)", compare.CaseAdded: "case %s (new)",
-}
-
 // caveats come after the cases, where Result.Notes come before them.
 func caveats(r *testrun.Result) (texts []string) {
 	if i := slices.IndexFunc(r.Models, func(m *testrun.Model) bool { return m.Baseline != "" }); i >= 0 {
@@ -214,14 +194,21 @@ func shortID(c *testrun.Case) string {
 	return c.Faults[0].TrialID[:length]
 }
 
-// nextSteps are commands, which a line break would spoil.
-func (v TestView) nextSteps(r *testrun.Result) (lines []string) {
-	cases := notPassed(r)
+// nextSteps are commands, which a line break would spoil. cases are those of notPassed.
+func (v TestView) nextSteps(r *testrun.Result, cases []tested) (lines []string) {
 	if i := slices.IndexFunc(cases, func(c tested) bool { return c.WentWrong() }); i >= 0 {
 		lines = append(lines, fmt.Sprintf("To see a trial: toolcanary show --run %s %s", display.ShellWord(r.Run), shortID(cases[i].Case)))
 	}
-	if confusions(r) != nil {
-		lines = append(lines, "To find edits that help: toolcanary repair"+display.When(v.Config != "", " --config %s", display.ShellWord(v.Config))+" --out FILE")
+	sameModel := display.When(v.ModelByFlags, ", with the same flags for the model")
+	switch i := slices.IndexFunc(r.Models, func(m *testrun.Model) bool { return m.Confusions != nil }); {
+	case r.DraftsBlock: // edits that suit drafts would prove nothing
+		lines = append(lines, "To have a model write more"+sameModel+": toolcanary cases"+v.Config)
+	case i >= 0:
+		lines = append(lines, "To find edits that help"+sameModel+": toolcanary repair"+v.Config+
+			display.When(len(r.Models) > 1, " --models %s", display.ShellWord(r.Models[i].Name))+v.Repair)
+	}
+	for i, line := range lines {
+		lines[i] = display.Line(line)
 	}
 	return lines
 }

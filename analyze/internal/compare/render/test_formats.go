@@ -12,54 +12,56 @@ import (
 	"toolcanary/internal/util/display"
 )
 
-// screenLines leaves a terminal of 24 lines room for the progress and the reason for failing.
-const screenLines = 19
+const (
+	// screenLines leaves a terminal of 24 lines room for the progress and the reason for failing.
+	screenLines = 19
+	// fewestCaseLines go to the cases, however long the rest is.
+	fewestCaseLines = 6
+)
 
 var statusLabels = map[testrun.Status]string{testrun.Failed: "FAIL ", testrun.Flaky: "FLAKY", testrun.Unscored: "?    "}
 
-// terminal gives the cases the lines that the rest leaves, and ends on the totals.
+// terminal shares between the pairs and the cases the lines that the rest leaves, and ends on the totals.
 func (v TestView) terminal(r *testrun.Result) string {
-	const fewPairs, fewNames, fewestCaseLines = 3, 2, 6
+	const fewNames, fewPairs, casesPerPair = 2, 3, 8
 	var head, foot page.Screen
 	say := func(s *page.Screen, texts ...string) {
 		for _, text := range texts {
 			s.Paragraph("", page.Indent, v.fitted(text))
 		}
 	}
-	say(&head, r.Notes...)
-	pairs, mostNames := confusions(r), math.MaxInt
-	if !v.All {
-		if mostNames = fewNames; len(pairs) > fewPairs {
-			pairs[fewPairs-1] += ", and " + counted(len(pairs)-fewPairs, "more pair")
-			pairs = pairs[:fewPairs]
+	cases, mostNames, lines := v.notPassed(r), fewNames, screenLines
+	if v.All {
+		mostNames, lines = math.MaxInt, math.MaxInt
+	}
+	if r.Outcome == compare.Incomplete {
+		say(&foot, testHeadline(r)+".")
+	} else {
+		say(&foot, slices.Concat(since(r, mostNames), caveats(r))...)
+		for _, step := range v.nextSteps(r, cases) {
+			foot.Line(step)
 		}
+		for _, m := range r.Models {
+			say(&foot, totals(m))
+		}
+	}
+	entries, needed := make([]string, len(cases)), 0
+	for i, c := range cases {
+		entries[i] = v.entry(c)
+		needed += linesOf(entries[i])
+	}
+
+	say(&head, r.Notes...)
+	// The more cases there are, the less a few of them tell, so the pairs then take up to half of the room.
+	pairs, room := confusions(r), lines-linesOf(head.String()+foot.String())
+	if most := max(fewPairs, room-needed, min(len(cases)/casesPerPair, room/2)); len(pairs) > most {
+		pairs[most-1] += ", and " + counted(len(pairs)-most, "more pair")
+		pairs = pairs[:most]
 	}
 	for _, pair := range pairs {
 		say(&head, "Confused: "+pair)
 	}
-	say(&foot, slices.Concat(since(r, mostNames), caveats(r))...)
-	for _, step := range v.nextSteps(r) {
-		foot.Line(display.Line(step))
-	}
-	for _, m := range r.Models {
-		say(&foot, totals(m))
-	}
-	if r.Outcome == compare.Incomplete {
-		foot.Reset()
-		say(&foot, testHeadline(r)+".")
-	}
-
-	cases := notPassed(r)
-	entries, needed := make([]string, len(cases)), 0
-	for i, c := range cases {
-		var entry page.Screen
-		entry.Paragraph(fmt.Sprintf("%s %-8s ", statusLabels[c.Status], shortID(c.Case)), "      ", v.fitted(c.name()+": "+describeTested(c.Case, v.All)))
-		if v.All {
-			entry.Paragraph("      ", "      ", display.Line(quote(c.Prompt)))
-		}
-		entries[i], needed = entry.String(), needed+linesOf(entry.String())
-	}
-	if room := max(fewestCaseLines, screenLines-linesOf(head.String()+foot.String())); !v.All && needed > room {
+	if room = max(fewestCaseLines, lines-linesOf(head.String()+foot.String())); needed > room {
 		shown := 0
 		for room--; linesOf(entries[shown]) <= room; shown++ {
 			room -= linesOf(entries[shown])
@@ -67,6 +69,24 @@ func (v TestView) terminal(r *testrun.Result) string {
 		entries = append(entries[:shown], fmt.Sprintf("… and %d more, which --all lists\n", len(entries)-shown))
 	}
 	return head.String() + strings.Join(entries, "") + foot.String()
+}
+
+// entry ends on as much of the case's request as its last line has room for.
+func (v TestView) entry(c tested) string {
+	const indent, leastOfRequest, longestOfRequest = "      ", 16, 60
+	var s page.Screen
+	s.Paragraph(fmt.Sprintf("%s %-8s ", statusLabels[c.Status], shortID(c.Case)), indent, v.fitted(c.name()+": "+describeTested(c.Case, v.All)))
+	if v.All {
+		s.Paragraph(indent, indent, display.Line(quote(c.Prompt)))
+		return s.String()
+	}
+	text, request := strings.TrimSuffix(s.String(), "\n"), display.Line(strings.Join(strings.Fields(c.Prompt), " "))
+	for length := longestOfRequest; length >= leastOfRequest; length-- {
+		if longer := text + "  “" + display.Shorten(request, length) + "”"; page.Fits(longer[strings.LastIndex(text, "\n")+1:]) {
+			return longer + "\n"
+		}
+	}
+	return s.String()
 }
 
 // fitted keeps a paragraph to a few lines, however long the names in it are.
@@ -94,14 +114,15 @@ func (v TestView) markdown(r *testrun.Result) string {
 		sections = append(sections, page.Section{Title: "Confused tools: expected → chosen", Findings: pairs.list})
 	}
 	cases := page.Table{Head: []string{"case", "status", "request", "what went wrong", "trial"}}
-	for _, c := range notPassed(r) {
+	wrong := v.notPassed(r)
+	for _, c := range wrong {
 		cases.Rows = append(cases.Rows, []page.Cell{
 			{Text: c.name()}, {Text: string(c.Status), Bad: c.Fails}, {Text: quote(c.Prompt)}, {Text: describeTested(c.Case, true)}, {Text: shortID(c.Case)},
 		})
 	}
 	if cases.Rows != nil {
 		blocks := []page.Block{cases}
-		if steps := v.nextSteps(r); steps != nil {
+		if steps := v.nextSteps(r, wrong); steps != nil {
 			blocks = append(blocks, page.Code(strings.Join(steps, "\n")))
 		}
 		sections = append(sections, page.Section{Title: "Cases that did not pass", Blocks: blocks})

@@ -144,7 +144,7 @@ func fix(r *compare.Result, flip *compare.Flip) string {
 	worded := now.Change == compare.ToolAdded || now.Change == compare.DescriptionChanged
 	switch {
 	case isReal && remains && now.Tool != was.Tool && (worded || was.Change == compare.DescriptionChanged):
-		text := fmt.Sprintf(" Its description is %s That of %s is %s Say in each what only that tool does, or run toolcanary repair --out FILE.",
+		text := fmt.Sprintf(" Its description is %s That of %s is %s Say in each what only that tool does, or run toolcanary repair --out repaired.json.",
 			quote(taker.Description), was.Tool, quote(loser.Description))
 		return text + display.When(likeness.SameJob(taker, loser), " The two seem to do the same job. If so, group them under interchangeable in the config.")
 	case isReal && now.Tool != was.Tool && worded:
