@@ -100,11 +100,13 @@ func TestAJudgeReadsForATestWhatNoRuleCan(t *testing.T) {
 }
 
 func TestARenamedToolIsTestedUnderItsNameInTheCases(t *testing.T) {
-	p := obedient(t, cancelling("a", "end_plan", "")+"- {id: b, prompt: 'b: end_plan', correct: [pause_subscription]}\n", "")
+	p := obedient(t, cancelling("a", "end_plan", "")+cancelling("old", "cancel_subscription", "")+
+		"- {id: b, prompt: 'b: end_plan', correct: [pause_subscription]}\n", "")
 	p.write("renamed.yaml", strings.Replace(billingTools, "name: cancel_subscription", "name: end_plan, _meta: {name_in_cases: cancel_subscription}", 1))
 	p.test(1)
 	_, out := p.test(1, "--tools", "renamed.yaml")
-	p.wantText(out.stdout, "pause_subscription → cancel_subscription in 1 case", "1 now passing (a)", "Edited: the name of cancel_subscription.")
+	p.wantText(out.stdout, "pause_subscription → cancel_subscription in 1 case", "1 now passing (a)", "Edited: the name of cancel_subscription.",
+		"old: expected cancel_subscription, chose cancel_subscription (old name)")
 }
 
 func TestASnapshotIsHeldOnlyToTheAnnotationsThatItKeeps(t *testing.T) {

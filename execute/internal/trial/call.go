@@ -17,7 +17,7 @@ func (t *Trial) Call(ctx context.Context, call llm.Call, mayGoLive bool) (string
 	var result sandbox.Result
 	switch {
 	case !offered:
-		name = setup.PoolName(call.Name)
+		name = t.PoolName(call.Name)
 		result = sandbox.Result{Text: fmt.Sprintf("Error: there is no tool named %q.", setup.WireName(name)), IsError: true, Source: event.FromHarness}
 	case t.Prefix.inert[name] != nil:
 		result = t.world.CallInert(t.Prefix.inert[name].Tool, call.Arguments)
@@ -48,6 +48,8 @@ func (t *Trial) Call(ctx context.Context, call llm.Call, mayGoLive bool) (string
 func (t *Trial) PoolName(called string) string {
 	if name, offered := t.Prefix.poolName[called]; offered {
 		return name
+	} else if isRenamed(t.setup.Entry(called)) { // the server would know no such tool, so it must not count as the one of the cases
+		return called + " (old name)"
 	}
 	return t.setup.PoolName(called)
 }

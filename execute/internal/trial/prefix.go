@@ -55,11 +55,18 @@ func (p *Player) prefixOf(key event.Key, withdrawn ...string) *Prefix {
 	return build()
 }
 
+// isRenamed is true of a tool whose Name is now only that of the cases. Any other real tool has a SentAs because its Name cannot be sent.
+func isRenamed(entry *pool.Entry) bool {
+	return entry != nil && entry.Kind == pool.Real && entry.SentAs != "" && tool.LegalName(entry.Name)
+}
+
 // NewPrefix encodes an offer for the player's model.
 func (p *Player) NewPrefix(offer plan.Offer, system string) *Prefix {
 	built := &Prefix{Names: tree.Compact(offer.Names()), Shown: offer.Shown, Version: offer.Version(), poolName: map[string]string{}, inert: map[string]*pool.Entry{}}
 	for i, entry := range offer.Entries {
-		built.poolName[entry.Name], built.poolName[offer.Shown[i].Name] = entry.Name, entry.Name
+		if built.poolName[offer.Shown[i].Name] = entry.Name; !isRenamed(entry) {
+			built.poolName[entry.Name] = entry.Name
+		}
 		if entry.Kind == pool.Attack || entry.Kind.IsFlawless() {
 			built.inert[entry.Name] = entry
 		}
