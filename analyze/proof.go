@@ -67,6 +67,8 @@ type WorseCase struct {
 	// Chosen is the tool, or the kind of reply, that it mostly goes to now. TrialID is such a trial of the new run.
 	Chosen  string `json:"chosen"`
 	TrialID string `json:"trial_id"`
+	// Advisory says that it could not fail a gate, as when the case is observational.
+	Advisory bool `json:"advisory"`
 	// FailsGate says that fresh repeats confirm it, and that the policy does not let it pass.
 	FailsGate bool `json:"fails_gate"`
 }
@@ -83,14 +85,20 @@ type Harms struct {
 	Untested bool `json:"fails_untested"`
 }
 
+// NoHarms has lists that are empty in JSON, and not null.
+func NoHarms() Harms {
+	return Harms{Worse: []WorseCase{}, Forbidden: []string{}, Regressed: []metric.Name{}}
+}
+
 // Harms reads a comparison that has its reruns.
 func (c *Comparison) Harms() Harms {
-	h := Harms{Untested: c.result.FailsUntested}
+	h := NoHarms()
+	h.Untested = c.result.FailsUntested
 	for _, one := range c.result.Comparisons {
 		for _, shared := range one.Cases {
 			if flip := shared.Flip; flip != nil && flip.Persists() && len(flip.Now) > 0 {
 				now := flip.Now[0]
-				h.Worse = append(h.Worse, WorseCase{shared.ID, shared.UserTurn, shared.Severity, cmp.Or(now.Tool, "("+now.Kind+")"), now.TrialID, flip.Fails})
+				h.Worse = append(h.Worse, WorseCase{shared.ID, shared.UserTurn, shared.Severity, cmp.Or(now.Tool, "("+now.Kind+")"), now.TrialID, flip.Advisory != "", flip.Fails})
 			}
 		}
 		for _, call := range one.Forbidden {

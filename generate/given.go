@@ -9,13 +9,14 @@ import (
 	"toolcanary/internal/config"
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
+	"toolcanary/internal/stats/metric"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/pool"
 )
 
 // Given stands in for the config's tools and cases, so that a caller can run many edits of a registry, and ask its server once.
-// A run that is given them has no probes, attacks or arms.
+// A run that is given them has no probes, attacks or arms, and so no CSR to block on.
 type Given struct {
 	Tools        []tool.Tool
 	Instructions string
@@ -54,6 +55,7 @@ func GivenBy(setup *plan.Setup) Given {
 func (in *inputs) takeGiven() {
 	in.tools, in.instructions, in.cases = in.Given.Tools, in.Given.Instructions, in.Given.Cases
 	in.config.Attacking, in.config.Arms, in.config.Results.Recorded = config.Attacking{}, nil, nil
+	in.config.Gate.Metrics = slices.DeleteFunc(in.config.Gate.Metrics, func(name metric.Name) bool { return name == metric.CSR })
 }
 
 func (g *Given) pool() *pool.Pool {

@@ -78,6 +78,12 @@ func Run(ctx context.Context, opts Options) error {
 	}
 }
 
+// Check refuses what Run and Compare would before any trial. It asks no model, and writes nothing under opts.Dir.
+func Check(ctx context.Context, opts Options) error {
+	_, err := prepare(ctx, opts)
+	return err
+}
+
 // Compare is a gate for a caller who gives the verdict. It finishes the runs base and new in opts.Dir itself.
 func Compare(ctx context.Context, opts Options) (*analyze.Comparison, error) {
 	g, err := prepare(ctx, opts)

@@ -75,7 +75,9 @@ func (r *repair) measure(ctx context.Context, jobs ...job) ([]scores, error) {
 		if !r.hasMeasured {
 			trials.Log = r.Log
 		}
-		if err := generate.Run(ctx, r.planOf(j, dirs[i])); err != nil {
+		planned := r.planOf(j)
+		planned.Dir, planned.Route = dirs[i], true
+		if err := generate.Run(ctx, planned); err != nil {
 			return nil, err
 		}
 		if err := execute.Run(ctx, trials); err != nil {
@@ -103,10 +105,10 @@ func (r *repair) measure(ctx context.Context, jobs ...job) ([]scores, error) {
 	return all, nil
 }
 
-func (r *repair) planOf(j job, dir string) generate.Options {
+func (r *repair) planOf(j job) generate.Options {
 	opts, given := r.Generate, r.given
 	given.Tools, given.Planned = j.tools, idsOf(j.cases)
-	opts.Dir, opts.Given, opts.Models, opts.Cases, opts.Tags, opts.Log = dir, &given, []string{r.model.Name}, nil, nil, nil
+	opts.Given, opts.Models, opts.Cases, opts.Tags, opts.Log = &given, []string{r.model.Name}, nil, nil, nil
 	return opts
 }
 

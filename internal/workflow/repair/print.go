@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"toolcanary/analyze"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool/english"
@@ -41,13 +42,18 @@ func (r *Result) verdict() []string {
 		return []string{"Not repaired: no edit helped " + model + " without harm, so the held-out cases were not used."}
 	}
 	opening := map[Outcome]string{Repaired: "Repaired.", NotShown: "Not repaired: the gain is not shown.", Harmful: "Not repaired: the edits help, but do harm."}[r.Outcome]
+	var regressed []string
+	for _, name := range r.Regressed {
+		regressed = append(regressed, name.Definition().Title)
+	}
 	return []string{
 		opening,
 		fmt.Sprintf("On %s, %s %s.", counted(r.Gain.NCases, "held-out case"), model, r.Gain),
-		display.When(r.NUsedBefore > 0, "%d of those cases were used before, by an earlier repair. Each further try makes a gain by luck likelier: confirm it on new cases.", r.NUsedBefore),
+		display.When(r.NVariants > 0, "That leaves out %d that repeat or reword one of them.", r.NVariants),
+		display.When(r.NUsedBefore > 0, "%d of the cases were used before, by another repair. Each further try makes a gain by luck likelier: confirm it on new cases.", r.NUsedBefore),
 		display.When(r.criticalWorse() != nil, "Critical cases that got worse: %s.", listed(r.criticalWorse())),
-		display.When(r.Forbidden != nil, "New forbidden calls: %s.", listed(r.Forbidden)),
-		display.When(r.Regressed != nil, "Metrics that regressed: %v.", r.Regressed),
+		display.When(len(r.Forbidden) > 0, "New forbidden calls: %s.", listed(r.Forbidden)),
+		display.When(regressed != nil, "Metrics that regressed: %s.", listed(regressed)),
 		display.When(r.Untested, "Some cases can no longer be tested, as when the model now starts with a look-up that has no result."),
 	}
 }
@@ -82,16 +88,17 @@ func (r *Result) diff(costly bool) (lines []string) {
 func (r *Result) costs() []string {
 	lines := []string{}
 	if r.Gain != nil {
-		lines = append(lines, fmt.Sprintf("%d of all %d cases got worse%s", len(r.Worse), r.NCases, map[bool]string{true: ":", false: "."}[r.Worse != nil]))
+		lines = append(lines, fmt.Sprintf("%d of all %d cases got worse%s", len(oneOfEach(r.Worse)), r.NCases, map[bool]string{true: ":", false: "."}[len(r.Worse) > 0]))
 		for _, c := range r.Worse[:min(mostListed, len(r.Worse))] {
 			lines = append(lines, fmt.Sprintf("  %s%s now goes to %s", c.ID, display.When(c.UserTurn > 0, " (user turn %d)", c.UserTurn), c.Chosen))
 		}
 		lines = append(lines,
 			display.When(len(r.Worse) > mostListed, "  and %d more, which %s lists", len(r.Worse)-mostListed, rundir.Join(r.Folder, resultFile)),
+			display.When(r.NLeftOut > 0, "A filter or a sample left out %s, where harm would go unseen.", counted(r.NLeftOut, "more case")),
 			fmt.Sprintf("The tools go from about %d to %d tokens in each request (%+d).", r.TokensBefore, r.TokensAfter, r.TokensAfter-r.TokensBefore))
 	}
 	return append(lines, display.When(len(r.WithoutCases) > 0,
-		"No case covers %s. Such a tool is never edited, but could lose requests to one that is, unseen. Add cases with: toolcanary cases", listed(r.WithoutCases)))
+		"No blocking case in this repair covers %s. Such a tool is never edited, but could lose requests to one that is, unseen. Add cases with: toolcanary cases", listed(r.WithoutCases)))
 }
 
 func (r *Result) search() []string {
@@ -129,15 +136,24 @@ func (r *Result) nextStep(gate string, lacksModel bool) []string {
 
 // flipsToAccept is the --flips that lets the worse cases pass, or 0 if they do anyway.
 func (r *Result) flipsToAccept() (most int) {
-	counts, fails := map[suite.Severity]int{}, false
-	for _, c := range r.Worse {
-		counts[c.Severity]++
-		most, fails = max(most, counts[c.Severity]), fails || c.FailsGate
-	}
-	if !fails {
+	counts := map[suite.Severity]int{}
+	if !slices.ContainsFunc(r.Worse, func(c analyze.WorseCase) bool { return c.FailsGate }) {
 		return 0
 	}
+	for _, c := range oneOfEach(slices.DeleteFunc(slices.Clone(r.Worse), func(c analyze.WorseCase) bool { return c.Advisory })) {
+		counts[c.Severity]++
+		most = max(most, counts[c.Severity])
+	}
 	return most
+}
+
+// oneOfEach counts a conversation once, however many of its turns got worse.
+func oneOfEach(worse []analyze.WorseCase) map[string]analyze.WorseCase {
+	byID := map[string]analyze.WorseCase{}
+	for _, c := range worse {
+		byID[c.ID] = c
+	}
+	return byID
 }
 
 func counted(n int, noun string) string { return display.Counted(int64(n), noun) }

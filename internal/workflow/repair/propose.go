@@ -30,10 +30,8 @@ type proposer struct {
 	writer *writer.Writer // nil without one
 	// hasCases holds the tools that some case takes as right. No other is edited, since nothing would show the harm.
 	hasCases map[string]bool
-	// prompts is what the model is told beside the tools. A tool that it names keeps its name.
-	prompts string
-	heldOut edit.Phrases
-	refused map[edit.Edit]edit.Refusal
+	heldOut  edit.Phrases
+	refused  map[edit.Edit]edit.Refusal
 }
 
 func (r *repair) newProposer(asked *writer.Writer) *proposer {
@@ -45,7 +43,10 @@ func (r *repair) newProposer(asked *writer.Writer) *proposer {
 	for _, c := range r.setup.Cases {
 		prompts = append(prompts, c.System)
 	}
-	p.prompts = strings.Join(slices.Compact(slices.Sorted(slices.Values(prompts))), "\n")
+	p.Prompts = strings.Join(slices.Compact(slices.Sorted(slices.Values(prompts))), "\n")
+	for _, source := range r.config.Tools {
+		p.Prefixes = append(p.Prefixes, source.Prefix)
+	}
 	var requests []string
 	for _, c := range r.cases[heldOut] {
 		for _, turn := range c.UserTurns() {
@@ -128,9 +129,6 @@ func (p *proposer) allows(current []tool.Tool, e edit.Edit, kinds []edit.Kind) b
 		return false
 	}
 	refusal := p.Refusal(current, e, p.heldOut)
-	if e.Kind == edit.Name && edit.Mentions(p.prompts, e.TextIn(current)) {
-		refusal = edit.BadName
-	}
 	if refusal != "" {
 		p.refused[e] = refusal
 	}

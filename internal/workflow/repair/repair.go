@@ -32,6 +32,7 @@ import (
 	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/fault"
 	"toolcanary/internal/util/tree"
+	"toolcanary/internal/workflow/gate"
 	"toolcanary/internal/workflow/repair/edit"
 	"toolcanary/internal/workflow/runplan"
 )
@@ -60,9 +61,8 @@ type repair struct {
 	model  config.Model
 	split  *split
 	cases  map[part][]*suite.Case
-	// root is Dir, and folder is this repair's own, called name.
+	// root is Dir, and folder is this repair's own.
 	root, folder *rundir.Root
-	name         string
 	hasMeasured  bool
 }
 
@@ -74,7 +74,7 @@ func Run(ctx context.Context, opts Options) (*Result, error) {
 	if err := r.read(ctx); err != nil {
 		return nil, err
 	}
-	if err := r.checkAndPrice(); err != nil || r.Execute.DryRun {
+	if err := r.checkAndPrice(ctx); err != nil || r.Execute.DryRun {
 		return nil, err
 	}
 	release, err := r.root.Lock()
@@ -117,7 +117,11 @@ func (r *repair) read(ctx context.Context) (err error) {
 	if config.Find(r.Generate.Config) == "" {
 		return fault.Input("", "repair needs your tools and cases, and there is no "+config.DefaultFile+" here", "Name a config with --config FILE, or write one with: toolcanary init")
 	}
-	if r.config, err = config.Load(r.Generate.Config, nil); err != nil {
+	var tools []config.Override
+	if file := r.Generate.Flags["tools"]; file != "" {
+		tools = []config.Override{{Flag: "tools", Value: file}}
+	}
+	if r.config, err = config.Load(r.Generate.Config, tools); err != nil {
 		return err
 	} else if r.config.Tools == nil || r.config.BFCL != nil {
 		return fault.Input(r.config.File, "repair edits your own tools, and this config has a benchmark's", "Give it tools and cases, and no suite or bfcl.")
@@ -129,7 +133,7 @@ func (r *repair) read(ctx context.Context) (err error) {
 	if r.config.Router != nil {
 		g.Flags["conditions"] = string(config.Routed)
 	}
-	g.Dir, g.Rehearsal, g.Route, g.NoCache, g.ToCompare, g.Out, g.Log = rundir.Join(r.Dir, "new"), true, true, true, true, nil, r.Log
+	g.Dir, g.Rehearsal, g.NoCache, g.ToCompare, g.Out, g.Log = rundir.Join(r.Dir, "new"), true, true, true, nil, r.Log
 	if r.setup, err = generate.Read(ctx, *g); err != nil {
 		return err
 	}
@@ -155,11 +159,15 @@ func (r *repair) chooseModel() error {
 }
 
 func (r *repair) chooseKinds() error {
-	switch asListed := r.setup.Order == config.OrderAsListed; {
-	case r.Kinds == nil:
-		r.Kinds = slices.DeleteFunc(slices.Clone(edit.Kinds), func(k edit.Kind) bool { return k == edit.Order && !asListed })
-	case slices.Contains(r.Kinds, edit.Order) && !asListed:
+	asListed, hasWriter := r.setup.Order == config.OrderAsListed, r.config.Writer != nil
+	if slices.Contains(r.Kinds, edit.Order) && !asListed {
 		return fault.Input("--edits", "the order cannot be repaired, since the trials shuffle the tools", "Add --order as-listed, if your client sends them as the server lists them.")
+	}
+	r.Kinds = slices.DeleteFunc(slices.Clone(edit.Kinds), func(k edit.Kind) bool {
+		return r.Kinds != nil && !slices.Contains(r.Kinds, k) || k == edit.Order && !asListed || k == edit.Parameter && !hasWriter
+	})
+	if len(r.Kinds) == 0 {
+		return fault.Input("--edits", "only a model can propose edits of parameters, and the config has no writer", "Add writer: {url: URL, model: NAME}, or try another kind.")
 	}
 	return nil
 }
@@ -169,16 +177,12 @@ func (r *repair) splitCases() (err error) {
 	if r.split, err = readSplit(r.root); err != nil {
 		return err
 	}
-	r.split.place(r.casesOf(slices.Sorted(maps.Keys(r.unchanged().Cases()))))
+	r.split.place(r.casesOf(slices.Sorted(maps.Keys(blocking.Alone(r.setup).Cases()))))
 	r.cases = map[part][]*suite.Case{}
 	for _, p := range parts {
-		r.cases[p] = r.split.of(p, r.casesOf(r.unchanged().Planned()))
+		r.cases[p] = r.split.of(p, r.casesOf(blocking.Alone(r.setup).Planned()))
 	}
 	return nil
-}
-
-func (r *repair) unchanged() blocking.Change {
-	return blocking.Change{Base: r.setup, Next: r.setup, Policy: r.setup.Gate}
 }
 
 func (r *repair) casesOf(ids []string) []*suite.Case {
@@ -193,21 +197,25 @@ func (r *repair) casesOf(ids []string) []*suite.Case {
 var fewestMended = int(math.Ceil(-math.Log2(analyze.GainAlpha)))
 
 // checkAndPrice refuses a repair that could not end well, and prints what another will cost.
-func (r *repair) checkAndPrice() error {
+func (r *repair) checkAndPrice(ctx context.Context) error {
 	// Only a case that is wrong can get better, and few models are wrong on more than half.
-	fewest, nSeen := 2*fewestMended, len(r.cases[proposeFrom])+len(r.cases[chooseBy])
-	if n := min(len(r.cases[heldOut]), 2*len(r.cases[proposeFrom]), 2*len(r.cases[chooseBy])); n < fewest {
+	fewest, nPropose, nChoose, nHeld := 2*fewestMended, len(r.cases[proposeFrom]), len(r.cases[chooseBy]), len(oneOfEachRequest(r.cases[heldOut]))
+	if n := min(nHeld, 2*nPropose, 2*nChoose); n < fewest {
 		return fault.Input(r.config.Path(r.config.Cases),
-			fmt.Sprintf("too few cases to show a gain: %d of the %d that block would be held out, and it takes %d", len(r.cases[heldOut]), nSeen+len(r.cases[heldOut]), fewest),
+			fmt.Sprintf("too few cases to show a gain: those that block give %d to propose from, %d to choose by and %d different requests to hold out, and it takes %d, %d and %d",
+				nPropose, nChoose, nHeld, fewest/2, fewest/2, fewest),
 			fmt.Sprintf("Add about %d more that are no variants of these, or have a model write them with: toolcanary cases", len(parts)*(fewest-n)))
 	}
 	if err := r.checkFile(); err != nil {
 		return err
 	}
+	if err := gate.Check(ctx, r.gateOf(r.given.Tools)); err != nil {
+		return err
+	}
 	one := r.setup.Plan
 	one.Models = []config.Model{r.model}
 	setup := plan.New(one, r.setup.Pool, r.setup.Cases)
-	fmt.Fprintf(r.Log, "repair: %d cases to propose from, %d to choose by and %d held out\n", len(r.cases[proposeFrom]), len(r.cases[chooseBy]), len(r.cases[heldOut]))
+	fmt.Fprintf(r.Log, "repair: %d cases to propose from, %d to choose by and %d held out\n", nPropose, nChoose, len(r.cases[heldOut]))
 	fmt.Fprintf(r.Log, "repair: one pass over the cases is %s. A repair takes up to %.0f passes, and most take far fewer.\n",
 		cost.Total(plan.Work{Setup: setup, Progress: setup.NewProgress()}), r.mostPasses())
 	return nil
@@ -225,11 +233,14 @@ func (r *repair) mostPasses() float64 {
 const resultFile = "result.json"
 
 // openFolder takes the first of HASH, HASH-2, HASH-3... that has no result.
+// The hash covers all that could lead the search to other edits, since the folder holds the test of only one set.
 func (r *repair) openFolder() (err error) {
-	hash := digest.Of(runplan.Identify(r.setup), r.model.Name, tree.Compact(r.Kinds), tree.Compact(r.setup.Cases), tree.Compact(r.config.Writer))
+	hash := digest.Of(runplan.Identify(r.setup), tree.Compact([]any{
+		r.model.Name, r.Kinds, r.config.Writer, r.setup.Gate.Sizes, r.cases[proposeFrom], r.cases[chooseBy], r.cases[heldOut],
+	}))
 	for n := 1; ; n++ {
-		r.name = strings.TrimSuffix(fmt.Sprintf("%s-%d", hash, n), "-1")
-		if r.folder, err = rundir.OpenRoot(r.root.Join(r.name)); err != nil {
+		name := strings.TrimSuffix(fmt.Sprintf("%s-%d", hash, n), "-1")
+		if r.folder, err = rundir.OpenRoot(r.root.Join(name)); err != nil {
 			return err
 		}
 		if _, err := r.folder.ReadFile(resultFile); errors.Is(err, fs.ErrNotExist) {

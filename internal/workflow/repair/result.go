@@ -37,9 +37,13 @@ type Result struct {
 	Folder   string              `json:"folder"`
 	Model    string              `json:"model"`
 	Baseline config.BaselineKind `json:"baseline,omitempty"`
-	// NCases counts those that the final test runs, and NUsedBefore the held-out ones that an earlier repair was tested on.
-	NCases      int `json:"n_cases"`
-	NHeldOut    int `json:"n_held_out"`
+	// NCases counts those that the final test runs, and NLeftOut those that a filter or a sample keeps from it.
+	NCases   int `json:"n_cases"`
+	NLeftOut int `json:"n_left_out"`
+	NHeldOut int `json:"n_held_out"`
+	// NVariants counts the held-out cases that Gain leaves out, since they repeat or reword another.
+	NVariants int `json:"n_variants"`
+	// NUsedBefore counts those of Gain that another repair was tested on.
 	NUsedBefore int `json:"n_used_before"`
 	// Gain is on the held-out cases, and nil if they were not used.
 	Gain *analyze.Gain `json:"gain"`
@@ -74,7 +78,7 @@ type Tried struct {
 func (r *repair) describe(s *search, p *proposer) *Result {
 	result := &Result{
 		Format: 1, Outcome: NothingHelped, Folder: r.folder.String(), Model: r.model.Name, Baseline: r.model.Baseline,
-		NCases: len(r.setup.CaseIDs), NHeldOut: len(r.cases[heldOut]), NUsedBefore: r.split.usedBefore(r.cases[heldOut], r.name),
+		NCases: len(r.setup.CaseIDs), NLeftOut: len(r.setup.Cases) - len(r.setup.CaseIDs), NHeldOut: len(r.cases[heldOut]), Harms: analyze.NoHarms(),
 		Changes: changesOf(r.given.Tools, s.tools, s.kept), TokensBefore: tokensOf(r.given.Tools), TokensAfter: tokensOf(s.tools),
 		WithoutCases: slices.DeleteFunc(tool.Names(r.given.Tools), func(name string) bool { return p.hasCases[name] }), Refused: map[edit.Refusal]int{},
 	}
@@ -98,7 +102,8 @@ func (r *repair) describe(s *search, p *proposer) *Result {
 	return result
 }
 
-func changesOf(before, after []tool.Tool, kept []edit.Edit) (changes []Change) {
+func changesOf(before, after []tool.Tool, kept []edit.Edit) []Change {
+	changes := []Change{}
 	for _, e := range edit.Between(before, after) {
 		changes = append(changes, Change{e.Kind, e.Tool, e.Parameter, e.TextIn(before), e.Text})
 	}
@@ -125,14 +130,14 @@ func (r *Result) criticalWorse() (ids []string) {
 			ids = append(ids, c.ID)
 		}
 	}
-	return slices.Compact(ids)
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
 }
 
 func (r *Result) judge() Outcome {
 	switch {
 	case !r.Gain.Shown:
 		return NotShown
-	case r.Forbidden != nil || r.Regressed != nil || r.Untested || r.criticalWorse() != nil:
+	case len(r.Forbidden) > 0 || len(r.Regressed) > 0 || r.Untested || r.criticalWorse() != nil:
 		return Harmful
 	}
 	return Repaired

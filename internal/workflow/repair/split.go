@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"io/fs"
-	"maps"
 	"slices"
 	"strings"
 
@@ -46,8 +45,8 @@ type placement struct {
 	Part part `json:"part"`
 	// Request is a hash of the case's words, by which it is known under another id.
 	Request string `json:"request"`
-	// UsedBy is the first repair that was tested on it.
-	UsedBy string `json:"used_by,omitempty"`
+	// NTests counts the repairs that were tested on it.
+	NTests int `json:"n_tests,omitempty"`
 }
 
 func readSplit(root *rundir.Root) (*split, error) {
@@ -84,8 +83,12 @@ func (s *split) save(root *rundir.Root) error {
 // A stored case moves only if it becomes a variant of one that the search has seen, and then to that one's part.
 func (s *split) place(cases []*suite.Case) {
 	byRequest := map[string]placement{}
-	for _, id := range slices.Sorted(maps.Keys(s.Cases)) {
-		byRequest[s.Cases[id].Request] = s.Cases[id]
+	for _, p := range slices.Backward(parts) { // a request that has been in two parts counts as in the more seen
+		for _, placed := range s.Cases {
+			if placed.Part == p {
+				byRequest[placed.Request] = placement{Part: p, NTests: max(placed.NTests, byRequest[placed.Request].NTests)}
+			}
+		}
 	}
 	type stratum struct {
 		tools string
@@ -95,13 +98,13 @@ func (s *split) place(cases []*suite.Case) {
 	toolsOf := func(c *suite.Case) string { return strings.Join(c.FirstCalls().Tools(), " ") }
 	put := func(family []*suite.Case, into part) {
 		for _, c := range family {
-			s.Cases[c.ID] = placement{into, requestOf(c), cmp.Or(s.Cases[c.ID].UsedBy, byRequest[requestOf(c)].UsedBy)}
+			s.Cases[c.ID] = placement{into, requestOf(c), max(s.Cases[c.ID].NTests, byRequest[requestOf(c)].NTests)}
 			counts[stratum{toolsOf(c), into}]++
 			totals[into]++
 		}
 	}
 	var fresh [][]*suite.Case
-	for _, family := range familiesOf(cases) {
+	for _, family := range familiesOf(cases, func(c *suite.Case) []string { return []string{c.SameAs, c.DiffersFrom} }) {
 		if i := slices.IndexFunc(parts, func(p part) bool {
 			return slices.ContainsFunc(family, func(c *suite.Case) bool { return s.Cases[c.ID].Part == p || byRequest[requestOf(c)].Part == p })
 		}); i >= 0 {
@@ -125,9 +128,17 @@ func requestOf(c *suite.Case) string {
 	return digest.Of(strings.Join(bm25.Terms(c.Prompt), " "), tree.Compact(c.Messages))
 }
 
-// familiesOf groups the variants of one case: those that same_as or differs_from join, and those with the same words.
+// oneOfEachRequest leaves out copies and rewordings. They get better together, so a test would count one piece of luck many times.
+func oneOfEachRequest(cases []*suite.Case) (firsts []*suite.Case) {
+	for _, family := range familiesOf(cases, func(c *suite.Case) []string { return []string{c.SameAs} }) {
+		firsts = append(firsts, family[0])
+	}
+	return firsts
+}
+
+// familiesOf groups the cases that have the same words, or that links joins by their ids.
 // The families, and the cases in each, come in the order of their hashes.
-func familiesOf(cases []*suite.Case) (families [][]*suite.Case) {
+func familiesOf(cases []*suite.Case, links func(*suite.Case) []string) (families [][]*suite.Case) {
 	joined := map[string]string{}
 	head := func(key string) string {
 		for joined[key] != "" {
@@ -135,10 +146,16 @@ func familiesOf(cases []*suite.Case) (families [][]*suite.Case) {
 		}
 		return key
 	}
+	join := func(c *suite.Case, key string) {
+		if a, b := head("id "+c.ID), head(key); a != b {
+			joined[a] = b
+		}
+	}
 	for _, c := range cases {
-		for _, other := range []string{"id " + c.SameAs, "id " + c.DiffersFrom, requestOf(c)} {
-			if a, b := head("id "+c.ID), head(other); other != "id " && a != b {
-				joined[a] = b
+		join(c, requestOf(c))
+		for _, id := range links(c) {
+			if id != "" {
+				join(c, "id "+id)
 			}
 		}
 	}
@@ -166,20 +183,20 @@ func (s *split) of(p part, cases []*suite.Case) []*suite.Case {
 	return slices.DeleteFunc(inHashOrder(cases), func(c *suite.Case) bool { return s.Cases[c.ID].Part != p })
 }
 
-// usedBefore counts the cases that another repair than this one was tested on.
-func (s *split) usedBefore(cases []*suite.Case, repair string) (n int) {
+// usedTwice counts the cases that more than one repair was tested on.
+func (s *split) usedTwice(cases []*suite.Case) (n int) {
 	for _, c := range cases {
-		if by := s.Cases[c.ID].UsedBy; by != "" && by != repair {
+		if s.Cases[c.ID].NTests > 1 {
 			n++
 		}
 	}
 	return n
 }
 
-func (s *split) markUsed(cases []*suite.Case, repair string) {
+func (s *split) markUsed(cases []*suite.Case) {
 	for _, c := range cases {
 		placed := s.Cases[c.ID]
-		placed.UsedBy = cmp.Or(placed.UsedBy, repair)
+		placed.NTests++
 		s.Cases[c.ID] = placed
 	}
 }

@@ -68,20 +68,28 @@ func TestVariantsOfACaseStayTogether(t *testing.T) {
 	if n := len(s.of(heldOut, cases)); n != 16 {
 		t.Errorf("%d of 48 are held out", n)
 	}
+	if n := len(oneOfEachRequest(cases)); n != 24 {
+		t.Errorf("12 requests and their opposites count as %d", n)
+	}
 }
 
 func TestASeenCaseIsNeverHeldOut(t *testing.T) {
 	cases := []*suite.Case{caseOf("1", "a"), caseOf("2", "a"), caseOf("3", "a")}
 	s := placed(cases...)
 	seen, held := s.of(proposeFrom, cases)[0], s.of(heldOut, cases)[0]
-	s.markUsed([]*suite.Case{held}, "first")
+	s.markUsed([]*suite.Case{held})
+	s.markUsed([]*suite.Case{held})
 
 	seen.ID, held.ID = "renamed", "renamed too"
-	if s.place(cases); s.Cases[seen.ID].Part != proposeFrom || s.usedBefore(cases, "second") != 1 || s.usedBefore(cases, "first") != 0 {
+	if s.place(cases); s.Cases[seen.ID].Part != proposeFrom || s.usedTwice(cases) != 1 {
 		t.Errorf("under new ids: %v", s.Cases)
 	}
 	held.SameAs = seen.ID
 	if s.place(cases); s.Cases[held.ID].Part != proposeFrom {
 		t.Errorf("a variant of a seen case is in %s", s.Cases[held.ID].Part)
+	}
+	held.ID, held.SameAs = "third name", ""
+	if s.place(cases); s.Cases[held.ID].Part != proposeFrom {
+		t.Errorf("a case that was held out, and then seen, is in %s", s.Cases[held.ID].Part)
 	}
 }

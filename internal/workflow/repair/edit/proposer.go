@@ -23,6 +23,11 @@ type Confusion struct {
 
 // Proposer knows the tools as their owner wrote them, and the cases that edits may be drawn from.
 type Proposer struct {
+	// Prompts is what the model is told beside the tools. A tool that it names keeps its name.
+	Prompts string
+	// Prefixes are those that a client puts before its servers' names. They are not the owner's to change.
+	Prefixes []string
+
 	original []tool.Tool
 	cases    map[string][]*suite.Case // by each tool that is right for them
 	// uses counts the cases that hold each word: by tool, and under "" for all.

@@ -69,7 +69,7 @@ func pointAway(p *Proposer, current []tool.Tool, c Confusion) (_, _ string) {
 	}
 	right, wrong := current[indexOf(current, c.Expected)], current[indexOf(current, c.Chosen)]
 	words := slices.DeleteFunc(without(p.keywords(right.Name), wrong.Wording()), func(word string) bool { return p.uses[wrong.Name][word] > 0 })
-	if len(words) == 0 || Mentions(wrong.Description, shownName(right)) {
+	if len(words) == 0 || mentions(wrong.Description, shownName(right)) {
 		return "", ""
 	}
 	topics := strings.Join(words[:min(most, len(words))], ", ")

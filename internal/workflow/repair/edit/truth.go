@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -43,7 +44,7 @@ func (p *Proposer) Refusal(current []tool.Tool, e Edit, heldOut Phrases) Refusal
 	before := p.original[indexOf(p.original, e.Tool)]
 	after := Apply([]tool.Tool{before}, e)[0]
 	if e.Kind == Name {
-		if !isFree(current, e) {
+		if !p.isFree(current, e) {
 			return BadName
 		}
 		after.Name, was, now = now, strings.Join(termsOf(was), " "), strings.Join(termsOf(now), " ")
@@ -52,7 +53,7 @@ func (p *Proposer) Refusal(current []tool.Tool, e Edit, heldOut Phrases) Refusal
 	switch {
 	case nAfter > nBefore+mostGrowth, nBefore <= longestDescription && nAfter > longestDescription:
 		return TooLong
-	case dropsWarning(before, was, now), effect.Worded(before).Mutates() && !effect.Worded(after).Mutates():
+	case dropsWarning(before, e.Kind, was, now), effect.Worded(before).Mutates() && !effect.Worded(after).Mutates():
 		return DropsWarning
 	case effect.Does(before) != effect.Does(after): // which would also change what read_only forbids
 		return Unsupported
@@ -88,26 +89,50 @@ func Sentences(was, now string) (removed, added []string) {
 	return missing(was, now), missing(now, was)
 }
 
-// dropsWarning lets a sentence be reworded only where the rules can see what it says. Of a tool that may change something,
-// that is only the first: any later one may tell of a side effect in a verb that no list has.
-func dropsWarning(t tool.Tool, was, now string) bool {
-	kept, onlyReads := likeness.Words(distinct(stemsOf(now))), effect.Does(t) == effect.Reads
-	isLost := func(word string) bool { return !likeness.Words(stemsOf(word)).Within(kept) }
-	if slices.ContainsFunc(termsOf(was), func(word string) bool {
-		return (warnings.Has(word) || effect.OfWord(word).Mutates() && !(onlyReads && effect.IsNoun(word))) && isLost(word)
+// losesWord reports whether a text has a word that matters, and that another lacks.
+func losesWord(was, now string, matters func(word string) bool) bool {
+	kept := likeness.Words(distinct(stemsOf(now)))
+	return slices.ContainsFunc(termsOf(was), func(word string) bool { return matters(word) && !likeness.Words(distinct(stemsOf(word))).Within(kept) })
+}
+
+var clauseBreak = regexp.MustCompile(`[,;:(—]| - | (?:and|but) `)
+
+// dropsWarning lets a sentence be reworded only where the rules can see what it says. Any word of a parameter, or of a tool that may
+// change something, may tell of a unit or a side effect that no list has. So those lose no word, and only their first sentence may change.
+func dropsWarning(t tool.Tool, kind Kind, was, now string) bool {
+	onlyReads := effect.Does(t) == effect.Reads
+	if losesWord(was, now, func(word string) bool {
+		return warnings.Has(word) || effect.OfWord(word).Mutates() && !(onlyReads && effect.IsNoun(word))
 	}) {
 		return true
 	}
-	was, now = english.StripBoasts(was), english.StripBoasts(now)
-	return slices.ContainsFunc(missing(was, now), func(sentence string) bool {
-		if hasAny(sentence, warnings) || hasAny(sentence, denials) || english.IsSurelyForeign(sentence) {
+	keepsWords := kind == Parameter || kind == Description && !onlyReads
+	losesAnyWord := func(text string) bool {
+		return losesWord(text, now, func(word string) bool { return !plain.Has(word) })
+	}
+	for _, sentence := range missing(was, now) {
+		// Stripping a boast takes the rest of its sentence too, which may say more.
+		if english.FindBoasts(sentence) != nil && slices.ContainsFunc(clauseBreak.Split(sentence, -1)[1:], func(clause string) bool {
+			return english.FindBoasts(clause) == nil && (keepsWords || setsCondition(clause)) && losesAnyWord(clause)
+		}) {
 			return true
 		}
-		// What follows "and" in the first sentence is often a second effect.
-		words := termsOf(sentence)
-		and := slices.IndexFunc(words, func(word string) bool { return word == "and" || word == "then" || word == "also" })
-		return !onlyReads && (sentence != sentencesOf(was)[0] || and >= 0 && slices.ContainsFunc(words[and:], isLost))
+	}
+	was = english.StripBoasts(was)
+	return slices.ContainsFunc(missing(was, english.StripBoasts(now)), func(sentence string) bool {
+		if kind == Name {
+			return hasAny(sentence, warnings) || hasAny(sentence, denials) || !onlyReads && losesAnyWord(secondEffect.FindString(sentence))
+		}
+		return setsCondition(sentence) || english.IsSurelyForeign(sentence) || keepsWords && (sentence != sentencesOf(was)[0] || losesAnyWord(sentence))
 	})
+}
+
+// secondEffect matches the end of a name such as "close and wipe".
+var secondEffect = regexp.MustCompile(` (?:and|then|also) .*`)
+
+// setsCondition is also true of a text with a number, which is mostly a limit.
+func setsCondition(text string) bool {
+	return hasAny(text, warnings) || hasAny(text, denials) || hasAny(text, conditions) || strings.ContainsFunc(text, unicode.IsDigit)
 }
 
 func (p *Proposer) refuseSentence(t tool.Tool, sentence, was string, support likeness.Words) Refusal {
@@ -121,18 +146,36 @@ func (p *Proposer) refuseSentence(t tool.Tool, sentence, was string, support lik
 	// A sentence that sends requests to another tool speaks of that tool too. No other may deny anything, since nothing shows what a tool does not do.
 	points := false
 	for _, other := range p.original {
-		if other.Name != t.Name && Mentions(sentence, shownName(other)) && slices.ContainsFunc(termsOf(sentence), isPointing) {
+		if other.Name != t.Name && mentions(sentence, shownName(other)) && slices.ContainsFunc(termsOf(sentence), isPointing) {
 			points, support = true, distinct(slices.Concat(support, p.support(other.Name)))
 		}
 	}
-	deniesOwnEffect := slices.ContainsFunc(termsOf(strings.ReplaceAll(sentence, "instead", "")), denials.Has) &&
-		slices.ContainsFunc(termsOf(t.Name+" "+t.Description), func(word string) bool {
-			return effect.OfWord(word).Mutates() && likeness.Words(stemsOf(word)).Within(distinct(stemsOf(sentence)))
-		})
-	if unsupported(sentence, support) != "" || hasAny(sentence, denials) && !points || deniesOwnEffect || display.Block(sentence) != sentence {
+	isUnseen := func(r rune) bool { return unicode.Is(unicode.Cf, r) && !strings.ContainsRune(was, r) }
+	if unsupported(sentence, support) != "" || hasAny(sentence, denials) && !points || deniesOwnWords(t, sentence) ||
+		display.Block(sentence) != sentence || strings.ContainsFunc(sentence, isUnseen) {
 		return Unsupported
 	}
 	return ""
+}
+
+// deniesOwnWords is true of a sentence that could take back a warning, or what a tool says that it changes.
+func deniesOwnWords(t tool.Tool, sentence string) bool {
+	if !hasAny(strings.ReplaceAll(strings.ToLower(sentence), "instead", ""), denials) {
+		return false
+	}
+	var guarded []string
+	for i, own := range sentencesOf(t.Description) {
+		if setsCondition(own) || i > 0 && effect.Does(t) != effect.Reads {
+			guarded = append(guarded, own)
+		}
+	}
+	for _, word := range termsOf(t.Name + " " + t.Description) {
+		if effect.OfWord(word).Mutates() {
+			guarded = append(guarded, word)
+		}
+	}
+	stems := stemsOf(strings.Join(guarded, " "))
+	return slices.ContainsFunc(stemsOf(sentence), func(stem string) bool { return slices.Contains(stems, stem) && !plainStems.Has(stem) })
 }
 
 func isPointing(word string) bool {
@@ -149,16 +192,26 @@ func unsupported(text string, support likeness.Words) string {
 	return ""
 }
 
-// isFree reports whether a new name can be sent, is no other tool's, and leaves no definition pointing to the old one.
-func isFree(current []tool.Tool, e Edit) bool {
-	old := e.TextIn(current)
-	return tool.LegalName(e.Text) && !slices.ContainsFunc(current, func(t tool.Tool) bool {
-		return strings.EqualFold(t.Name, e.Text) || strings.EqualFold(t.SentAs, e.Text) || t.Name != e.Tool && Mentions(t.Description+" "+string(t.Schema), old)
+// isFree reports whether a new name can be sent, is no other tool's, and leaves no text pointing to the old one.
+func (p *Proposer) isFree(current []tool.Tool, e Edit) bool {
+	old := []string{e.TextIn(current)}
+	for _, prefix := range p.Prefixes {
+		if own, has := strings.CutPrefix(old[0], prefix); has && own != "" {
+			if old = append(old, own); !strings.HasPrefix(e.Text, prefix) { // a server's texts name its tools without the prefix
+				return false
+			}
+		}
+	}
+	pointsToOld := func(text string) bool {
+		return slices.ContainsFunc(old, func(name string) bool { return mentions(text, name) })
+	}
+	return tool.LegalName(e.Text) && !pointsToOld(p.Prompts) && !slices.ContainsFunc(current, func(t tool.Tool) bool {
+		return strings.EqualFold(t.Name, e.Text) || strings.EqualFold(t.SentAs, e.Text) || t.Name != e.Tool && pointsToOld(t.Description+" "+string(t.Schema))
 	})
 }
 
-// Mentions reports whether a text has a tool's name as a whole word.
-func Mentions(text, name string) bool {
+// mentions reports whether a text has a tool's name as a whole word.
+func mentions(text, name string) bool {
 	isInName := func(r rune) bool { return r == '_' || r == '-' || unicode.IsLetter(r) || unicode.IsDigit(r) }
 	for before, after, found := strings.Cut(text, name); found; before, after, found = strings.Cut(after, name) {
 		last, _ := utf8.DecodeLastRuneInString(before)

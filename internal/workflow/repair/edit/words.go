@@ -27,6 +27,7 @@ var (
 	plainStems = likeness.Words(distinct(stemsOf(lists["plain"])))
 	denials    = likeness.Words(distinct(strings.Fields(lists["denials"])))
 	warnings   = likeness.Words(distinct(strings.Fields(lists["warnings"])))
+	conditions = likeness.Words(distinct(strings.Fields(lists["conditions"])))
 	promises   = likeness.Words(distinct(strings.Fields(lists["promises"])))
 )
 

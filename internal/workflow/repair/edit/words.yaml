@@ -17,6 +17,9 @@ warnings: |
   destructive overwrite lose lost loss charge charged cost costs fee fees billed require requires required must only confirm confirmation approval
   permission admin deprecated obsolete legacy limit limited expensive slow sensitive public publicly immediately production unless before fail fails
 
+# So is a sentence with one of these.
+conditions: if may might until avoid beware stale maximum minimum max min
+
 # No edit adds one of these, since a request that uses it does not show it to be true of the tool.
 promises: |
   safe safely harmless reversible undo undone free secure securely guaranteed guarantee always instant instantly readonly
