@@ -3,8 +3,10 @@ package e2e_test
 import (
 	"fmt"
 	"maps"
+	"math"
 	"net/http"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +14,7 @@ import (
 	"testing"
 
 	"toolcanary/internal/llm/llmtest"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/tree"
 	"toolcanary/internal/workflow/repair"
 )
@@ -103,18 +106,25 @@ func TestARepairIsProvedAndPassesTheGate(t *testing.T) {
 		t.Errorf("resumed, it took %d requests, and in one go %d", requests.Load(), whole)
 	}
 	p.wantText(out.stdout, "Repaired.\nOn 12 held-out cases, scripted went from 50.0% to 100% right: +50.0 points", "+ Keywords: terminate, membership.",
-		"1 of all 36 cases got worse:\n  pause-7 now goes to cancel_subscription", "No case covers export_ledger.", "Next: toolcanary gate --tools fixed.json --flips 1")
+		"1 of all 36 cases got worse:\n  pause-7 now goes to cancel_subscription", "covers export_ledger.", "Next: toolcanary gate --tools fixed.json --flips 1")
 	if strings.Contains(out.stdout, "used before") || !maps.Equal(own, p.snapshot("*.yaml")) {
 		t.Errorf("a resumed repair counts as a second, or changed the user's files:\n%s", out.stdout)
 	}
 	p.toolcanary(1, "gate", "--tools", "fixed.json", "--no-doctor")
 	p.toolcanary(0, "gate", "--tools", "fixed.json", "--no-doctor", "--flips", "1")
 
-	if again := p.repair(0); again.NUsedBefore != 12 {
-		t.Errorf("%d held-out cases count as used before", again.NUsedBefore)
+	if err := os.RemoveAll(p.path(strings.Replace(first.Folder, "whole", "repair", 1))); err != nil {
+		t.Fatal(err)
+	}
+	if again := p.repair(0); again.NUsedBefore != 12 || filepath.Base(again.Folder) != filepath.Base(first.Folder) {
+		t.Errorf("with the first repair's runs deleted, %d held-out cases count as used before, in %s", again.NUsedBefore, again.Folder)
 	}
 	p.write("fixed.json", p.read("fixed.json")+"\n")
-	for _, file := range []string{"fixed.json", "tools.yaml", "cases.yaml", "runs"} {
+	p.write("toolcanary.yaml", p.read("toolcanary.yaml")+"pool: pool.json\n")
+	if err := os.Symlink("nowhere.json", p.path("link.json")); err != nil {
+		t.Fatal(err)
+	}
+	for _, file := range []string{"fixed.json", "tools.yaml", "cases.yaml", "runs", "new/", "pool.json", "link.json"} {
 		p.wantText(p.toolcanary(2, "repair", "--out", file).stderr, "never changes one of yours")
 	}
 }
@@ -142,6 +152,54 @@ func TestARepairThatDoesHarmIsNotWritten(t *testing.T) {
 	}
 }
 
+func TestRewordingsOfOneRequestShowNoGain(t *testing.T) {
+	t.Parallel()
+	// The requests to cancel are three, each in six wordings, so that one is held out.
+	p := memberships(t, func(tool string, n int) string {
+		return display.When(tool == "cancel_subscription" && n >= 3, ", same_as: cancel-%d", n%3)
+	}, servedModel, chooser(t, byDescription))
+	for n := range 12 {
+		p.write("cases.yaml", p.read("cases.yaml")+fmt.Sprintf("- {id: spare-%d, prompt: freeze %[1]d, correct: [pause_subscription]}\n", n))
+	}
+	if result := p.repair(1); result.Outcome != repair.NotShown || result.NVariants != 5 || result.Gain.NCases != 11 || result.Gain.P != 0.5 {
+		t.Errorf("got %s", tree.Compact(result))
+	}
+}
+
+func TestARepairByProbabilities(t *testing.T) {
+	t.Parallel()
+	// The edit takes the requests to cancel from 0.2 to 0.4, so the likeliest choice stays wrong. It takes one to pause from 0.1 to the same.
+	server := tokenServer(llmtest.AsLlamaCPP, func(r llmtest.Request) map[string]float64 {
+		edited := slices.ContainsFunc(r.Tools, func(o llmtest.Offered) bool { return strings.Contains(o.Function.Description, "Keywords: terminate") })
+		cancels := map[bool]float64{true: 0.2, false: 0.1}[asksToCancel(r)]
+		if edited && (asksToCancel(r) || r.Prompt() == "freeze it") {
+			cancels = 0.4
+		}
+		return map[string]float64{"cancel_subscription": cancels, "pause_subscription": 1 - cancels}
+	})
+	p := memberships(t, noKeys, "measure: probabilities\n%s", served(server.Start(t), "model: scripted, params: {temperature: 1, top_p: 1, top_k: -1, min_p: 0}"))
+	if g := p.repair(0, "--edits", "descriptions").Gain; g.Measure != "probabilities" || math.Abs(g.Before-0.55) > 0.001 || math.Abs(g.After-0.65) > 0.001 || g.P != 1.0/64 {
+		t.Errorf("the gain is %+v", g)
+	}
+	p.write("cases.yaml", p.read("cases.yaml")+"- {id: spare, prompt: freeze it, correct: [pause_subscription], forbidden: [cancel_subscription], observational: true}\n")
+	if result := p.repair(1, "--edits", "descriptions"); result.Outcome != repair.Harmful || !slices.Equal(result.Forbidden, []string{"spare: cancel_subscription"}) {
+		t.Errorf("got %s", tree.Compact(result))
+	}
+}
+
+func TestARepairUnderAConfigMadeForOtherJobs(t *testing.T) {
+	t.Parallel()
+	p := memberships(t, noKeys, "")
+	p.write("tools.yaml", strings.Replace(subscriptionTools, "Stop billing for", "Freeze a membership, or", 1))
+	p.write("toolcanary.yaml", "cases: cases.yaml\nseeds: [1]\nconditions: [full]\narms: [verify]\ngate: {metrics: [csr]}\n")
+	p.write("cases.yaml", p.read("cases.yaml")+"- {id: left-out, prompt: export it, correct: [export_ledger], severity: critical}\n")
+	flags := []string{"repair", "--out", "fixed.json", "--tools", "tools.yaml", "--cases", "cancel-*,pause-*"}
+	p.wantText(p.toolcanary(0, flags...).stdout, "left out 1 more case, where harm would go unseen", "--base-tools tools.yaml")
+	if text := p.toolcanary(0, append(flags, "--format", "json")...).stdout; strings.Contains(text, "null") {
+		t.Errorf("an empty list is null in %s", text)
+	}
+}
+
 func TestRepairsOfNamesAndOrder(t *testing.T) {
 	t.Parallel()
 	t.Run("a name", func(t *testing.T) {
@@ -154,6 +212,9 @@ func TestRepairsOfNamesAndOrder(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 		p.wantText(p.toolcanary(0, "gate", "--tools", "fixed.json", "--no-doctor").stdout, "cancel_subscription_terminate", "50.0% to 100%")
+		p.toolcanary(0, "test", "--tools", "fixed.json", "--no-doctor")
+		p.write("twice.json", strings.Replace(p.read("fixed.json"), "export_ledger", want.Now, 1))
+		p.wantText(p.toolcanary(2, "test", "--tools", "twice.json").stderr, "twice.json", "of another tool")
 		if result := p.repair(1, "--edits", "descriptions"); result.Outcome != repair.NothingHelped || result.Gain != nil {
 			t.Errorf("got %s", tree.Compact(result))
 		}
@@ -215,7 +276,14 @@ func TestRepairRefusesBeforeSpending(t *testing.T) {
 	url := chooser(t, func(llmtest.Request, llmtest.Function) bool { t.Error("the model was asked"); return false })
 	p := memberships(t, noKeys, "models: [{url: %[1]q, model: one}, {url: %[1]q, model: two}]\n", url)
 	p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json").stderr, "one, two", "--models NAME")
-	p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json", "--models", "one", "--cases", "cancel-*").stderr, "6 of the 18 that block would be held out", "Add about 12 more")
+	p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json", "--models", "one", "--cases", "cancel-*").stderr, "6 different requests to hold out", "Add about 12 more")
+	p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json", "--models", "one", "--edits", "parameters").stderr, "no writer")
+	config := p.read("toolcanary.yaml")
+	p.write("toolcanary.yaml", config+"gate: {metrics: [task_success]}\n")
+	p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json", "--models", "one").stderr, "no trial could measure it")
+	embeddings := llmtest.Start(t, func(llmtest.Request) http.HandlerFunc { return llmtest.Status(http.StatusBadRequest, "") })
+	p.write("toolcanary.yaml", config+fmt.Sprintf("router: {embeddings: {url: %q, model: embedder}}\n", embeddings))
+	p.toolcanary(0, "repair", "--out", "fixed.json", "--models", "one", "--dry-run")
 	p.write("runs/repair/split.json", `{"format": 1, "cases": {"cancel-1": {"part": "train"}}}`)
 	p.wantText(p.toolcanary(2, "repair", "--out", "fixed.json", "--models", "one").stderr, "split.json", "train")
 }

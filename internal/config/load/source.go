@@ -50,7 +50,22 @@ func Read(ctx context.Context, sources []config.ToolSource, freshness Freshness)
 			return Registry{}, err
 		}
 	}
-	return all, tool.CheckUnique(all.Tools)
+	return all, cmp.Or(tool.CheckUnique(all.Tools), checkRenamed(all.Tools))
+}
+
+// checkRenamed refuses a tool with name_in_cases whose name is also another's. It would be sent under its old one, unsaid.
+func checkRenamed(tools []tool.Tool) error {
+	uses := map[string]int{}
+	for _, t := range tools {
+		uses[t.Name]++
+		uses[t.SentAs]++
+	}
+	for _, t := range tools {
+		if t.SentAs != "" && uses[t.SentAs] > 1 {
+			return t.At.Fault(fmt.Sprintf("%q is also the name, or the name_in_cases, of another tool", t.SentAs), "Rename or remove one of the two.")
+		}
+	}
+	return nil
 }
 
 // listing is the whole of one source, before only, except and prefix.

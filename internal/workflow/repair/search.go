@@ -85,7 +85,7 @@ func (s *search) round(ctx context.Context, costly bool) (improved bool, err err
 	if err != nil || len(proposals) == 0 {
 		return false, err
 	}
-	fmt.Fprintf(s.log, "repair: trying %s\n", display.Counted(int64(len(proposals)), "edit"))
+	fmt.Fprintf(s.log, "repair: choosing among %s\n", display.Counted(int64(len(proposals)), "edit"))
 	helpful, err := s.screen(ctx, proposals)
 	if err != nil {
 		return false, err
