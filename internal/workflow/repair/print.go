@@ -107,7 +107,7 @@ func (r *Result) search() []string {
 		tried = append(tried, fmt.Sprintf("%d of %s (%d kept)", t.N, t.Kind, t.NKept))
 	}
 	for _, refusal := range slices.Sorted(maps.Keys(r.Refused)) {
-		refused = append(refused, fmt.Sprintf("  %s refused: it %s", counted(r.Refused[refusal], "edit"), refusal))
+		refused = append(refused, fmt.Sprintf("  Refused %d, as an edit that %s.", r.Refused[refusal], refusal))
 	}
 	if r.Outcome == NothingWrong {
 		return nil

@@ -236,7 +236,7 @@ const resultFile = "result.json"
 // The hash covers all that could lead the search to other edits, since the folder holds the test of only one set.
 func (r *repair) openFolder() (err error) {
 	hash := digest.Of(runplan.Identify(r.setup), tree.Compact([]any{
-		r.model.Name, r.Kinds, r.config.Writer, r.setup.Gate.Sizes, r.cases[proposeFrom], r.cases[chooseBy], r.cases[heldOut],
+		r.model.Name, r.Kinds, r.config.Writer, r.setup.Gate.Sizes, r.setup.Gate.Metrics, r.cases[proposeFrom], r.cases[chooseBy], r.cases[heldOut],
 	}))
 	for n := 1; ; n++ {
 		name := strings.TrimSuffix(fmt.Sprintf("%s-%d", hash, n), "-1")
