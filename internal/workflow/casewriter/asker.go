@@ -36,6 +36,7 @@ func (a *asker) ask(ctx context.Context, o *outcome, q question, read func(reply
 	}
 	reply, err := a.writer.Ask(ctx, q.system, q.user, q.reply)
 	if err != nil || !read(reply) {
+		o.unanswered = true
 		return false, err
 	}
 	return true, a.record.keep(key, reply)

@@ -50,14 +50,14 @@ type outcome struct {
 	dropped map[reason]int
 	// questions has the keys of the replies that it used.
 	questions []string
+	// unanswered is set if some question got no usable reply.
+	unanswered bool
 }
 
 func (o *outcome) drop(why reason, together []request) { o.dropped[why] += len(together) }
 
 // failed is true of a job that is worth asking for again.
-func (o *outcome) failed() bool {
-	return len(o.kept) == 0 && len(o.dropped) == 1 && o.dropped[unreadable] > 0
-}
+func (o *outcome) failed() bool { return len(o.kept) == 0 && o.unanswered }
 
 // author does jobs. It is safe for concurrent use.
 type author struct {
@@ -65,6 +65,8 @@ type author struct {
 	tools *catalogue
 	// known has the requests from before this command.
 	known *requestSet
+	// system is the system prompt that the cases will run under.
+	system string
 }
 
 // rounds is the most times that a job asks for requests: one more than it takes if none is dropped.
@@ -72,7 +74,7 @@ func (j job) rounds() int { return (j.wanted+batch-1)/batch + 1 }
 
 func (a *author) do(ctx context.Context, j job) (*outcome, error) {
 	o, own := &outcome{job: j, dropped: map[reason]int{}}, newRequestSet()
-	var tried []string
+	tried := slices.Clone(j.earlier)
 	for round := 0; round < j.rounds() && len(o.kept) < j.wanted; round++ {
 		n := min(batch, j.wanted-len(o.kept))
 		var written [][]request

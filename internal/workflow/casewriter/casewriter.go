@@ -158,7 +158,7 @@ func (p *project) chooseWriter() (*config.Model, error) {
 func (p *project) work(ctx context.Context, jobs []job) ([]*outcome, error) {
 	model, disconnect := writer.Connect(p.model)
 	defer disconnect()
-	a := &author{tools: p.tools, known: p.knownRequests(), asker: &asker{writer: model, record: p.record, limit: int64(p.MaxRequests)}}
+	a := &author{tools: p.tools, known: p.knownRequests(), system: *p.config.System, asker: &asker{writer: model, record: p.record, limit: int64(p.MaxRequests)}}
 	outcomes := make([]*outcome, len(jobs))
 	// One job's error cancels no request of another, since a reply that is under way is paid for.
 	var group errgroup.Group

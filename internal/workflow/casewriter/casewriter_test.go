@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 	"testing"
 
+	"toolcanary/internal/config"
 	"toolcanary/internal/llm/llmtest"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/digest"
@@ -23,7 +24,7 @@ import (
 // bench is a project with a scripted writer. That ends each message with a word for its tool, by which it reads the message later.
 type bench struct {
 	*testing.T
-	dir      string
+	dir, url string
 	requests atomic.Int64
 	// meddle may answer a request in the writer's place.
 	meddle func(llmtest.Request) http.HandlerFunc
@@ -34,9 +35,9 @@ var (
 	subjectOf = regexp.MustCompile(`(?m)^(?:The tool|Tool \d): \{"name":"(\w+)"`)
 )
 
-func newBench(t *testing.T, cases, config string) *bench {
+func newBench(t *testing.T, cases, settings string) *bench {
 	b := &bench{T: t, dir: t.TempDir()}
-	url := llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
+	b.url = llmtest.Start(t, func(r llmtest.Request) http.HandlerFunc {
 		b.requests.Add(1)
 		if b.meddle != nil {
 			if answer := b.meddle(r); answer != nil {
@@ -46,7 +47,7 @@ func newBench(t *testing.T, cases, config string) *bench {
 		return llmtest.Say(scriptedReply(r))
 	})
 	b.write("tools.json", billingTools+"]")
-	b.write("toolcanary.yaml", "tools: [tools.json]\ncases: cases.yaml\nwriter: {url: "+url+", model: scribe, retries: 0}\n"+config)
+	b.write("toolcanary.yaml", "tools: [tools.json]\ncases: cases.yaml\nwriter: {url: "+b.url+", model: scribe, retries: 0}\n"+settings)
 	if cases != "" {
 		b.write("cases.yaml", cases)
 	}
@@ -89,6 +90,10 @@ func scriptedReply(r llmtest.Request) string {
 
 func (b *bench) write(name, content string) { write(b.T, filepath.Join(b.dir, name), content) }
 func (b *bench) read(name string) string    { return read(b.T, filepath.Join(b.dir, name)) }
+
+func (b *bench) writerNamed(model string) []config.Override {
+	return []config.Override{{Flag: "url", Value: b.url}, {Flag: "model", Value: model}}
+}
 
 // run checks the exit status, and returns the output, the log and the error together. It counts requests afresh.
 func (b *bench) run(status int, opts Options) string {
@@ -213,13 +218,88 @@ func TestADeletedCaseStaysDeleted(t *testing.T) {
 	deleted := b.cases()[1].Prompt
 	b.write("cases.yaml", first)
 	b.wantText(b.run(0, Options{Only: []string{"weather"}}), "Nothing to add")
-	// Asked for two more, this writer says the same again.
-	b.wantText(b.run(0, Options{Only: []string{"weather"}, PerTool: 4}), "Added 2 cases", "2 repeated another")
+	b.wantText(b.run(0, Options{Only: []string{"weather"}, Writer: b.writerNamed("other")}), "Nothing to add")
+	b.meddle = func(llmtest.Request) http.HandlerFunc {
+		if b.requests.Load() > 1 {
+			return nil
+		}
+		return llmtest.Say(fmt.Sprintf(`{"1":{"request":%q}}`, deleted))
+	}
+	b.wantText(b.run(0, Options{Only: []string{"weather"}, PerTool: 3}), "Added 1 case", "1 repeated another")
+	b.meddle = nil
 	if strings.Contains(b.read("cases.yaml"), deleted) {
 		t.Error("the deleted case is back")
 	}
 	b.write("cases.yaml", "")
 	b.wantText(b.run(0, Options{Only: []string{"weather"}}), "Added 2 cases")
+}
+
+// The scripted writer, like any at temperature 0, gives the same reply to the same question.
+func TestEachRaiseOfTheGoalBringsNewCases(t *testing.T) {
+	b := newBench(t, "- {id: own, prompt: My private words, correct: weather}\n", "")
+	b.meddle = func(r llmtest.Request) http.HandlerFunc {
+		if strings.Contains(r.Prompt(), "private") {
+			t.Errorf("the user's own case was sent in:\n%s", r.Prompt())
+		}
+		return nil
+	}
+	for goal := 1 + batch; goal <= MaxPerTool; goal += batch {
+		b.run(0, Options{Only: []string{"weather"}, PerTool: goal})
+		if b.wantRequests(1 + batch); len(b.cases()) != goal {
+			t.Fatalf("there are %d cases, want %d", len(b.cases()), goal)
+		}
+	}
+}
+
+func TestWhatWasDroppedIsAskedOfAnotherWriterOrForAnotherDescription(t *testing.T) {
+	for _, newWriter := range []bool{true, false} {
+		b, opts := newBench(t, "", ""), Options{Only: []string{"weather"}}
+		b.meddle = func(llmtest.Request) http.HandlerFunc { return llmtest.Say(`{"1":{"request":"Get forecasts."}}`) }
+		b.wantText(b.run(0, opts), "Added 0 cases", "2 echoed")
+		b.meddle = nil
+		b.wantText(b.run(0, opts), "Nothing to add")
+		if newWriter {
+			opts.Writer = b.writerNamed("stronger")
+		} else {
+			b.write("tools.json", strings.Replace(b.read("tools.json"), "Get forecasts.", "Get forecasts for a town.", 1))
+		}
+		b.wantText(b.run(0, opts), "Added 2 cases")
+	}
+}
+
+func TestAJobWhoseReadingsWereUnusableIsNotFinished(t *testing.T) {
+	b, opts := newBench(t, "", ""), Options{Only: []string{"weather"}}
+	b.meddle = func(llmtest.Request) http.HandlerFunc {
+		return llmtest.Say(`{"1":{"request":"Get forecasts."},"2":{"request":"Will Oban have rain"}}`)
+	}
+	b.wantText(b.run(3, opts), "Added 0 cases", "2 echoed", "1 of 1 job got no usable reply")
+	b.meddle = nil
+	b.wantText(b.run(0, opts), "Added 2 cases")
+}
+
+func TestMoreCasesAreNotAdvisedWhereTheyWouldNotBlock(t *testing.T) {
+	for _, gate := range []string{"observational_tags: [model-written]", "blocking_tags: [core]"} {
+		b := newBench(t, "- {id: own, prompt: Wet today, correct: weather, tags: [core]}\n", "gate: {"+gate+"}\n")
+		b.wantText(b.run(0, Options{}), "has 1, drafts apart: it needs 28 more. The config's gate lets no case block by the tag model-written")
+	}
+}
+
+func TestAValueThatCanBeHadWithoutAskingNeedsNoQuestion(t *testing.T) {
+	const system, lookUp = "The user's account is A-1.", "Finds the account number of a person."
+	for _, test := range []struct{ settings, tool, source string }{
+		{"system: " + system, "", system},
+		{"", `,{"name":"directory","description":"` + lookUp + `"}`, lookUp},
+	} {
+		b := newBench(t, "", test.settings)
+		b.write("tools.json", billingTools+test.tool+"]")
+		b.meddle = func(r llmtest.Request) http.HandlerFunc {
+			if replySchema(r).Get("given") == nil {
+				return nil
+			}
+			return llmtest.Say(fmt.Sprintf(`{"given": %t}`, strings.Contains(r.Prompt(), test.source)))
+		}
+		b.wantText(b.run(0, Options{Only: []string{"cancel*"}}), "2 needed no question")
+	}
 }
 
 func TestInterchangeableToolsAreNoRivals(t *testing.T) {

@@ -8,6 +8,7 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/tool"
+	"toolcanary/internal/util/digest"
 	"toolcanary/internal/util/fault"
 )
 
@@ -31,6 +32,10 @@ type job struct {
 	goal, wanted int
 	// withheld is the required parameter that a clarify request gives no value for.
 	withheld string
+	// asked is a hash of the writer and of what it is told of the tools.
+	asked string
+	// earlier has the requests that a model wrote for this job before, if they stand unedited in the file.
+	earlier []string
 }
 
 func keyOf(k kind, names ...string) string {
@@ -48,15 +53,27 @@ func (p *project) missing() (jobs []job, err error) {
 	if err != nil {
 		return nil, err
 	}
-	have, listed := p.stock(), map[string]bool{}
+	have, listed, prompts := p.stock(), map[string]bool{}, map[string]string{}
+	for _, c := range p.file.cases {
+		prompts[hashOf(c.Prompt)] = c.Prompt
+	}
 	consider := func(j job) {
 		slices.SortFunc(j.tools, func(a, b int) int { return strings.Compare(p.tools.all[a].Name, p.tools.all[b].Name) })
 		for _, i := range j.tools {
 			j.names = append(j.names, p.tools.all[i].Name)
 		}
 		key := j.key()
-		// What was asked for before and is not there now was dropped or deleted, and is not made up for.
-		if j.wanted = j.goal - max(have[key], p.record.goals[key]); j.wanted > 0 && !listed[key] {
+		if have[key] >= j.goal || listed[key] {
+			return
+		}
+		j.asked = digest.Of(p.model.Model, p.tools.writing(j, 1, nil).user)
+		settled, wrote := p.record.past(j)
+		for _, hash := range wrote {
+			if prompt, stands := prompts[hash]; stands {
+				j.earlier = append(j.earlier, prompt)
+			}
+		}
+		if j.wanted = j.goal - max(have[key], settled); j.wanted > 0 {
 			jobs, listed[key] = append(jobs, j), true
 		}
 	}

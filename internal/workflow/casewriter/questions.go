@@ -18,9 +18,11 @@ import (
 const (
 	maxDescriptionRunes = 1000
 	maxParameterRunes   = 400
+	maxSystemRunes      = 8000
 	maxOptionalShown    = 12
 	maxTriedShown       = 3 * batch
 	toolsShownForNoTool = 8
+	lookUpsShown        = 6
 )
 
 var (

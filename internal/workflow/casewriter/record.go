@@ -25,6 +25,7 @@ type line struct {
 	Tools []string `json:"tools,omitempty"`
 	Goal  int      `json:"goal,omitempty"`
 	By    string   `json:"by,omitempty"`
+	Asked string   `json:"asked,omitempty"`
 	// Wrote has the hashes of the requests that were added.
 	Wrote []string `json:"wrote,omitempty"`
 
@@ -36,15 +37,15 @@ type line struct {
 type record struct {
 	path string
 	jobs []line
-	// goals has the highest goal that was finished, by the job's key.
-	goals map[string]int
+	// before has the jobs of earlier commands, by their key.
+	before map[string][]line
 
 	mutex   sync.Mutex
 	replies map[string]string
 }
 
 func readRecord(path string) (*record, error) {
-	r := &record{path: path, goals: map[string]int{}, replies: map[string]string{}}
+	r := &record{path: path, before: map[string][]line{}, replies: map[string]string{}}
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return r, nil
 	}
@@ -66,7 +67,7 @@ func readRecord(path string) (*record, error) {
 				"Delete it. Without the whole file, cases that you deleted may be written again.")
 		case l.Kind != "":
 			key := keyOf(l.Kind, l.Tools...)
-			r.jobs, r.goals[key] = append(r.jobs, l), max(r.goals[key], l.Goal)
+			r.jobs, r.before[key] = append(r.jobs, l), append(r.before[key], l)
 		default:
 			r.replies[l.Question] = l.Reply
 		}
@@ -74,10 +75,21 @@ func readRecord(path string) (*record, error) {
 	return r, nil
 }
 
+// past says how much of a job's goal is settled, and lists the hashes of its requests so far. What was written is settled,
+// so a deleted case is not made up for. What was dropped is settled only while the same writer would be asked the same.
+func (r *record) past(j job) (settled int, wrote []string) {
+	for _, done := range r.before[j.key()] {
+		if wrote = append(wrote, done.Wrote...); done.Asked == j.asked {
+			settled = max(settled, done.Goal)
+		}
+	}
+	return max(settled, len(wrote)/j.size()), wrote
+}
+
 // forgetWritten forgets the finished jobs, if any of them added a case.
 func (r *record) forgetWritten() {
 	if slices.ContainsFunc(r.jobs, func(l line) bool { return len(l.Wrote) > 0 }) {
-		r.jobs, r.goals = nil, nil
+		r.jobs, r.before = nil, nil
 	}
 }
 
@@ -115,7 +127,7 @@ func (r *record) finish(outcomes []*outcome, writer string) error {
 		if o.failed() {
 			continue
 		}
-		done := line{Kind: o.job.kind, Tools: o.job.names, Goal: o.job.goal, By: writer}
+		done := line{Kind: o.job.kind, Tools: o.job.names, Goal: o.job.goal, By: writer, Asked: o.job.asked}
 		for _, written := range slices.Concat(o.kept...) {
 			done.Wrote = append(done.Wrote, hashOf(written.prompt()))
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"toolcanary/internal/llm"
+	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/tree"
 )
 
@@ -93,9 +94,13 @@ func (a *author) read(ctx context.Context, o *outcome, r request, shown []int) (
 	return serving, err
 }
 
-// checkWithheld asks whether a request that should need a question gives the value after all.
+// checkWithheld asks whether a request needs its question. A model that takes the value from the system prompt, or looks it up, is not wrong.
 func (a *author) checkWithheld(ctx context.Context, o *outcome, r request) (reason, error) {
-	user := fmt.Sprintf("Tool: %s\n\nParameter: %s\n\nRequest: %s", inFull(a.tools.all[r.tool]).Raw(), tree.Compact(o.job.withheld), tree.Compact(r.prompt()))
+	own := a.tools.all[r.tool]
+	parameter := o.job.withheld + " " + own.Schema.Node().Get("properties").Get(o.job.withheld).Get("description").Str()
+	lookUps := a.tools.bestMatches(parameter+" "+r.text, lookUpsShown, func(i int) bool { return a.tools.areRivals(r.tool, i) })
+	user := fmt.Sprintf("Instructions: %s\n\nOther tools: %s\n\nTool: %s\n\nParameter: %s\n\nRequest: %s", tree.Compact(display.Shorten(a.system, maxSystemRunes)),
+		a.tools.listed(lookUps), inFull(own).Raw(), tree.Compact(o.job.withheld), tree.Compact(r.prompt()))
 	var given *tree.Node
 	usable, err := a.ask(ctx, o, question{givenPrompt, user, llm.ClosedObject(tree.Raw(`{"given":{"type":"boolean"}}`).Node()).Raw()}, func(reply string) bool {
 		given = objectIn(reply).Get("given")

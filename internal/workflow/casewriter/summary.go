@@ -102,6 +102,9 @@ func (p *project) printCoverage() {
 	needed := stats.CasesForMargin(margin, suite.MaxCases)
 	fmt.Fprintf(p.Out, "The gate needs %s to rule out a drop of %.4g points, and has %d, drafts apart: ", counted(needed, "blocking case"), 100*margin, blocking)
 	switch sample := p.config.Sample; {
+	case blocking < needed && !p.config.Gate.MayBlock(&suite.Case{Tags: []string{suite.ModelWrittenTag}}):
+		fmt.Fprintf(p.Out, "it needs %d more. The config's gate lets no case block by the tag %s: change the tags of those that you have read.\n",
+			needed-blocking, suite.ModelWrittenTag)
 	case blocking < needed:
 		fmt.Fprintf(p.Out, "it needs %d more. Raise --per-tool, or write your own.\n", needed-blocking)
 	case sample > 0 && sample < needed:
