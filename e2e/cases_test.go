@@ -12,12 +12,16 @@ import (
 	"toolcanary/internal/util/tree"
 )
 
-// scriptedScribe writes requests that share no word with their tool but a code. By that it reads them, and chooses as the model under test.
+// madeUpWord has no digit, since repair would take that for a value and keep it out of a description.
+func madeUpWord(of ...string) string {
+	return strings.Map(func(r rune) rune { return rune("bdgkmprtaeiouaeo"[strings.IndexRune("0123456789abcdef", r)]) }, digest.Of(of...)[:10])
+}
+
+// scriptedScribe writes requests that share no word with their tool but a made-up one. By that it reads them, and chooses as the model under test.
 func scriptedScribe(r llmtest.Request) http.HandlerFunc {
-	code := func(name string) string { return "k" + digest.Of(name) }
 	meant := func(names []string) string {
 		for _, name := range names {
-			if strings.Contains(r.Prompt(), code(name)) {
+			if strings.Contains(r.Prompt(), madeUpWord(name)) {
 				return name
 			}
 		}
@@ -38,9 +42,9 @@ func scriptedScribe(r llmtest.Request) http.HandlerFunc {
 	}
 	reply, subjects := tree.NewObject(), regexp.MustCompile(`only "(\w+)"`).FindAllStringSubmatch(r.Prompt(), -1)
 	for i, slot := range wanted.Fields {
-		text := "I need x" + digest.Of(r.Prompt(), slot.Key)
+		text := "I need " + madeUpWord(r.Prompt(), slot.Key)
 		if subjects != nil {
-			text = "Would you do this: " + text + " " + code(subjects[i%len(subjects)][1])
+			text = "Would you do this: " + text + " " + madeUpWord(subjects[i%len(subjects)][1])
 		}
 		reply.Set(slot.Key, tree.NewObject().Set("request", tree.NewString(text)))
 	}
@@ -73,4 +77,19 @@ func TestWrittenCasesTakeTheDraftsPlaceInTheGate(t *testing.T) {
 	p.wantText(more.stderr, "the model under test, scribe, writes")
 	p.wantText(more.stdout, "Added 8 cases", "has 30", "it needs no more")
 	p.wantText(p.toolcanary(0, gate...).stdout, "30 blocking cases: within")
+}
+
+func TestWrittenCasesCarryARepairThroughTheGate(t *testing.T) {
+	t.Parallel()
+	p := newProject(t, map[string]string{"listed.json": `[
+		{"name": "list_orders", "description": "List the orders of the shop."},
+		{"name": "list_invoices", "description": "List the invoices of the shop."},
+		{"name": "list_refunds", "description": "List the refunds of the shop."},
+		{"name": "list_parcels", "description": "List the parcels of the shop."}]`})
+	p.toolcanary(0, "init", "listed.json")
+	p.toolcanary(0, "test")
+	p.wantText(p.toolcanary(0, "cases", "--url", llmtest.Start(t, scriptedScribe), "--model", "scribe").stdout, "minimal pair", "it needs no more")
+	p.wantText(p.toolcanary(1, "test").stdout, "Confused: ", "toolcanary repair")
+	p.wantText(p.toolcanary(0, "repair", "--out", "repaired.json").stdout, "Repaired.")
+	p.wantText(p.toolcanary(0, "gate", "--base-tools", "tools.json", "--tools", "repaired.json").stdout, "Passed, and improved")
 }
