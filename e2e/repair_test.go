@@ -157,7 +157,9 @@ func TestRewordingsOfOneRequestShowNoGain(t *testing.T) {
 	// The requests to cancel are three, each in six wordings, so that one is held out.
 	p := memberships(t, func(tool string, n int) string {
 		return display.When(tool == "cancel_subscription" && n >= 3, ", same_as: cancel-%d", n%3)
-	}, servedModel, chooser(t, func(r llmtest.Request, cancel llmtest.Function) bool { return asksToCancel(r) && byDescription(r, cancel) }))
+	}, servedModel, chooser(t, func(r llmtest.Request, cancel llmtest.Function) bool {
+		return asksToCancel(r) && byDescription(r, cancel)
+	}))
 	for n := range 12 {
 		p.write("cases.yaml", p.read("cases.yaml")+fmt.Sprintf("- {id: spare-%d, prompt: freeze %[1]d, correct: [pause_subscription]}\n", n))
 	}

@@ -102,7 +102,7 @@ var clauseBreak = regexp.MustCompile(`[,;:(—]| - | (?:and|but) `)
 func dropsWarning(t tool.Tool, kind Kind, was, now string) bool {
 	onlyReads := effect.Does(t) == effect.Reads
 	if losesWord(was, now, func(word string) bool {
-		return warnings.Has(word) || effect.OfWord(word).Mutates() && !(onlyReads && effect.IsNoun(word))
+		return warnings.Has(word) || effect.OfWord(word).Mutates() && (!onlyReads || !effect.IsNoun(word))
 	}) {
 		return true
 	}
