@@ -43,13 +43,10 @@ func Read(ctx context.Context, opts Options) (*plan.Setup, error) {
 
 // GivenBy takes the real tools and the cases of a setup.
 func GivenBy(setup *plan.Setup) Given {
-	given := Given{Instructions: setup.Instructions, Results: setup.Pool.Results, Recorded: setup.Pool.Recorded, Cases: setup.Cases, Planned: setup.CaseIDs}
-	for _, entry := range setup.Pool.Tools {
-		if entry.Kind == pool.Real {
-			given.Tools = append(given.Tools, entry.Tool)
-		}
+	return Given{
+		Tools: setup.RealTools(), Instructions: setup.Instructions,
+		Results: setup.Pool.Results, Recorded: setup.Pool.Recorded, Cases: setup.Cases, Planned: setup.CaseIDs,
 	}
-	return given
 }
 
 func (in *inputs) takeGiven() {

@@ -156,14 +156,14 @@ func trialFlags(others ...string) []cli.Flag {
 	return slices.DeleteFunc(append(generatecmd.Flags(), executecmd.Flags()...), func(flag cli.Flag) bool {
 		return !slices.Contains(append([]string{
 			"config", "tools", "url", "model", "api", "api-key-env", "tools-as", "concurrency", "params", "seeds", "order", "repeats", "sample", "max-turns",
-			"until", "measure", "models", "cases", "tags", "dry-run", "cache", "no-doctor", "limit-requests", "limit-tokens", "limit-cost", "limit-time",
+			"measure", "models", "cases", "tags", "dry-run", "cache", "no-doctor", "limit-requests", "limit-tokens", "limit-cost", "limit-time",
 		}, others...), flag.Names()[0])
 	})
 }
 
 // changeFlags are those of run that suit a pair of runs, without --run, and those that describe the base.
 func changeFlags() []cli.Flag {
-	flags := trialFlags("conditions", "control-case")
+	flags := trialFlags("conditions", "until", "control-case")
 	for _, flag := range baseFlags {
 		flags = append(flags, &cli.StringFlag{Name: basePrefix + flag.name, Usage: flag.usage, Category: "Before the change"})
 	}

@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
-	"strings"
 
 	"github.com/urfave/cli/v3"
 
@@ -20,10 +18,6 @@ import (
 )
 
 func repairVerb() *cli.Command {
-	trialFlags := slices.DeleteFunc(changeFlags(), func(flag cli.Flag) bool {
-		name := flag.Names()[0]
-		return strings.HasPrefix(name, basePrefix) || slices.Contains([]string{"conditions", "until", "control-case"}, name)
-	})
 	return &cli.Command{
 		Name: "repair", Usage: "find edits that keep the model from confusing your tools, and prove them on held-out cases",
 		UsageText: "toolcanary repair --out FILE [options]",
@@ -32,7 +26,7 @@ func repairVerb() *cli.Command {
 			&cli.StringSliceFlag{Name: "edits", Usage: "try only this `LIST` of descriptions, parameters, names and order"},
 			&cli.StringFlag{Name: "format", Usage: "print terminal or json (`FORMAT`)", Value: terminalFormat},
 			&cli.StringFlag{Name: "run", Usage: "keep the split of the cases, and each repair's runs, under `DIR`", Value: "runs/repair", TakesFile: true},
-		}, trialFlags...),
+		}, trialFlags()...),
 		Action: runRepair,
 	}
 }

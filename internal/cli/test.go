@@ -24,7 +24,7 @@ func testVerb() *cli.Command {
 	}
 	return &cli.Command{
 		Name: "test", Usage: "run the cases on the tools as they are now, and fail if one goes wrong",
-		Flags: slices.Concat(own, trialFlags(), outputFlags()),
+		Flags: slices.Concat(own, trialFlags("until"), outputFlags()),
 		Action: func(ctx context.Context, c *cli.Command) (err error) {
 			opts := test.Options{Dir: c.String("run"), Generate: generateOptions(c), Strict: c.Bool("strict"), All: c.Bool("all"), Outputs: outputsOf(c), Log: os.Stderr}
 			if c.Args().Present() {

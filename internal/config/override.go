@@ -54,3 +54,11 @@ func (o Override) node(key string) (*tree.Node, error) {
 	}
 	return &tree.Node{Kind: tree.String, Text: o.Value, Pos: at}, nil
 }
+
+// ToolsFlag is the override of --tools FILE, and none for "".
+func ToolsFlag(file string) []Override {
+	if file == "" {
+		return nil
+	}
+	return []Override{{Flag: "tools", Value: file}}
+}

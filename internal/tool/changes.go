@@ -43,11 +43,11 @@ func Changes(before, after Tool) (changes []Change) {
 	if before.Description != after.Description {
 		changes = append(changes, Change{Kind: DescriptionChanged, Was: before.Description, Now: after.Description})
 	}
-	return slices.Concat(changes, ParameterChanges(before, after), AnnotationChanges(before, after))
+	return slices.Concat(changes, parameterChanges(before, after), annotationChanges(before, after))
 }
 
-// ParameterChanges lists the outer parameters first. It is empty only if both tools send and take the same schema.
-func ParameterChanges(before, after Tool) []Change {
+// parameterChanges lists the outer parameters first. It is empty only if both tools send and take the same schema.
+func parameterChanges(before, after Tool) []Change {
 	if before.Schema == after.Schema && before.HasParametersOf(after) {
 		return nil
 	}
@@ -63,8 +63,8 @@ func ParameterChanges(before, after Tool) []Change {
 	return []Change{{Kind: SchemaChanged, Was: string(before.Schema), Now: string(after.Schema)}}
 }
 
-// AnnotationChanges compares what a tool tells its client about itself.
-func AnnotationChanges(before, after Tool) []Change {
+// annotationChanges compares what a tool tells its client about itself.
+func annotationChanges(before, after Tool) []Change {
 	var d differ
 	d.keys(AnnotationChanged, "", before.Marks().Node(), after.Marks().Node(), nil)
 	return d.changes

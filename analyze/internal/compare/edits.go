@@ -3,7 +3,6 @@ package compare
 import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/tool"
-	"toolcanary/internal/tool/pool"
 )
 
 // ToolEdit is one difference in a tool that both runs have.
@@ -34,10 +33,8 @@ func toolEdits(changed []Change, was, now *plan.Setup) []ToolEdit {
 
 func realTools(setup *plan.Setup) map[string]tool.Tool {
 	tools := map[string]tool.Tool{}
-	for _, entry := range setup.Pool.Tools {
-		if entry.Kind == pool.Real {
-			tools[entry.Name] = entry.Tool
-		}
+	for _, t := range setup.RealTools() {
+		tools[t.Name] = t
 	}
 	return tools
 }

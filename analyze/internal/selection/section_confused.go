@@ -12,7 +12,6 @@ import (
 	"toolcanary/internal/plan"
 	"toolcanary/internal/rundir"
 	"toolcanary/internal/rundir/table"
-	"toolcanary/internal/tool/pool"
 	"toolcanary/internal/util/display"
 )
 
@@ -29,10 +28,8 @@ func ownTools(dir *rundir.Dir) (descriptions map[string]string, err error) {
 		return nil, err
 	}
 	descriptions = map[string]string{}
-	for _, entry := range setup.Pool.Tools {
-		if entry.Kind == pool.Real {
-			descriptions[entry.Name] = entry.Description
-		}
+	for _, t := range setup.RealTools() {
+		descriptions[t.Name] = t.Description
 	}
 	return descriptions, nil
 }

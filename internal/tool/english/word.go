@@ -3,6 +3,7 @@ package english
 
 import (
 	_ "embed"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -85,4 +86,12 @@ func Listed(items []string) string {
 		return strings.Join(items, "")
 	}
 	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}
+
+// ListedUpTo is Listed for the first few items, and a count of the rest: "a, b and 3 more".
+func ListedUpTo(most int, items []string) string {
+	if len(items) > most {
+		items = append(items[:most:most], fmt.Sprint(len(items)-most, " more"))
+	}
+	return Listed(items)
 }

@@ -12,9 +12,9 @@ func (s Score) Overall() float64 { return (2*s.Name + 2*s.Description + s.Parame
 // Score compares two tools. A description's first sentence counts as much as the whole of it.
 func (p *Profile) Score(other *Profile) Score {
 	return Score{
-		Name:        jaccard(p.Name, other.Name),
-		Description: (jaccard(p.Opening, other.Opening) + jaccard(p.Description, other.Description)) / 2,
-		Parameters:  jaccard(p.Parameters, other.Parameters),
+		Name:        Jaccard(p.Name, other.Name),
+		Description: (Jaccard(p.Opening, other.Opening) + Jaccard(p.Description, other.Description)) / 2,
+		Parameters:  Jaccard(p.Parameters, other.Parameters),
 	}
 }
 
@@ -43,8 +43,8 @@ func (p *Profile) SameDescription(other *Profile) bool {
 	case p.mutates != other.mutates || p.standsApart(other) || other.standsApart(p):
 		return false
 	}
-	return jaccard(p.Opening, other.Opening) >= alike ||
-		shorter >= fewestWords && float64(p.Opening.Shared(other.Opening)) >= contained*float64(shorter) && jaccard(p.Name, other.Name) > 0
+	return Jaccard(p.Opening, other.Opening) >= alike ||
+		shorter >= fewestWords && float64(p.Opening.Shared(other.Opening)) >= contained*float64(shorter) && Jaccard(p.Name, other.Name) > 0
 }
 
 func (p *Profile) standsApart(other *Profile) bool {

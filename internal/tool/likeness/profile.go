@@ -42,6 +42,9 @@ func WordsOf(text string) Words {
 	return slices.Compact(terms)
 }
 
+// SetOf takes words as they are spelled.
+func SetOf(words []string) Words { return slices.Compact(slices.Sorted(slices.Values(words))) }
+
 // Has reports whether the set holds word.
 func (w Words) Has(word string) bool {
 	_, found := slices.BinarySearch(w, word)
@@ -66,8 +69,8 @@ func (w Words) Shared(other Words) (n int) {
 // Within reports whether other holds every word of w.
 func (w Words) Within(other Words) bool { return w.Shared(other) == len(w) }
 
-// jaccard is 0 for two empty sets: what is missing is no likeness.
-func jaccard(a, b Words) float64 {
+// Jaccard is the share of their words that both sets have. It is 0 for two empty sets: what is missing is no likeness.
+func Jaccard(a, b Words) float64 {
 	shared := a.Shared(b)
 	return float64(shared) / float64(max(1, len(a)+len(b)-shared))
 }

@@ -40,7 +40,7 @@ func (c *catalogue) flaw(j job, together []request) reason {
 	}
 	if first, second := together[0].text, together[1].text; hashOf(first) == hashOf(second) {
 		return repeated
-	} else if overlap(setOf(bm25.Terms(first)), setOf(bm25.Terms(second))) < pairShare {
+	} else if likeness.Jaccard(likeness.SetOf(bm25.Terms(first)), likeness.SetOf(bm25.Terms(second))) < pairShare {
 		return notMinimal
 	}
 	return ""
@@ -60,18 +60,11 @@ func stems(text string) []string {
 	return words
 }
 
-func setOf(words []string) likeness.Words { return slices.Compact(slices.Sorted(slices.Values(words))) }
-
-func overlap(a, b likeness.Words) float64 {
-	shared := a.Shared(b)
-	return float64(shared) / float64(max(1, len(a)+len(b)-shared))
-}
-
 // ownWords are a request's stems without those of its values.
 func (r request) ownWords() likeness.Words {
 	var values []string
 	eachValue(r.arguments, nil, func(value, _ *tree.Node) { values = append(values, stems(value.Text)...) })
-	return slices.DeleteFunc(setOf(stems(r.text)), setOf(values).Has)
+	return slices.DeleteFunc(likeness.SetOf(stems(r.text)), likeness.SetOf(values).Has)
 }
 
 func isEcho(r request, description string) bool {
@@ -88,9 +81,9 @@ func isEcho(r request, description string) bool {
 	}
 	_, first := english.Opening(description)
 	// No request can avoid the words of "Delete a file.", so there it is enough to add a word of its own.
-	if opening := setOf(stems(first)); len(opening) >= run-1 && float64(opening.Shared(setOf(said))) >= echoShare*float64(len(opening)) {
+	if opening := likeness.SetOf(stems(first)); len(opening) >= run-1 && float64(opening.Shared(likeness.SetOf(said))) >= echoShare*float64(len(opening)) {
 		return true
 	}
 	own := r.ownWords()
-	return len(own) > 0 && own.Within(setOf(source))
+	return len(own) > 0 && own.Within(likeness.SetOf(source))
 }

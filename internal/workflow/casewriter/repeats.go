@@ -25,7 +25,7 @@ func newRequestSet() *requestSet {
 // hashOf is the same for texts that differ only in letter case, spacing and punctuation.
 func hashOf(text string) string { return digest.Of(bm25.Terms(text)...) }
 
-func (r request) wording() wording { return wording{setOf(stems(r.prompt())), r.ownWords()} }
+func (r request) wording() wording { return wording{likeness.SetOf(stems(r.prompt())), r.ownWords()} }
 
 func (s *requestSet) add(requests ...request) {
 	for _, r := range requests {
@@ -36,6 +36,6 @@ func (s *requestSet) add(requests ...request) {
 func (s *requestSet) has(r request) bool {
 	w := r.wording()
 	return s.hashes[hashOf(r.prompt())] || slices.ContainsFunc(s.byLabel[r.label], func(other wording) bool {
-		return max(overlap(w.all, other.all), overlap(w.own, other.own)) >= repeatShare
+		return max(likeness.Jaccard(w.all, other.all), likeness.Jaccard(w.own, other.own)) >= repeatShare
 	})
 }

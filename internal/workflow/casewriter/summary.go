@@ -117,8 +117,5 @@ func (p *project) printCoverage() {
 // some lists the first few names, and counts the rest.
 func some(names []string) string {
 	const most = 5
-	if len(names) > most {
-		names = append(names[:most:most], fmt.Sprint(len(names)-most, " more"))
-	}
-	return display.Line(english.Listed(names))
+	return display.Line(english.ListedUpTo(most, names))
 }

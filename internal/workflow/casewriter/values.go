@@ -7,6 +7,7 @@ import (
 	"toolcanary/internal/tool"
 	"toolcanary/internal/tool/argcheck"
 	"toolcanary/internal/tool/english"
+	"toolcanary/internal/tool/likeness"
 	"toolcanary/internal/util/bm25"
 	"toolcanary/internal/util/display"
 	"toolcanary/internal/util/tree"
@@ -65,8 +66,8 @@ func isChoice(schema *tree.Node) bool {
 
 // states wants a path, an id or a number word for word. Of a free text, such as a query, half the words will do.
 func states(text, value string) bool {
-	if words := setOf(stems(value)); strings.Contains(value, " ") && len(words) > 0 {
-		return 2*words.Shared(setOf(stems(text))) >= len(words)
+	if words := likeness.SetOf(stems(value)); strings.Contains(value, " ") && len(words) > 0 {
+		return 2*words.Shared(likeness.SetOf(stems(text))) >= len(words)
 	}
 	terms := strings.Join(bm25.Terms(value), " ")
 	return terms != "" && strings.Contains(" "+strings.Join(bm25.Terms(text), " ")+" ", " "+terms+" ") ||

@@ -1,12 +1,8 @@
 package gate
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-
 	"toolcanary/internal/rundir"
-	"toolcanary/internal/util/fault"
+	"toolcanary/internal/workflow/runplan"
 )
 
 // verdictFile holds the JSON output of a finished gate. A folder that has it is never run in again.
@@ -14,18 +10,12 @@ const verdictFile = "verdict.json"
 
 // openFolder puts the runs of both sides in the first of HASH, HASH-2, HASH-3... that has no verdict.
 func (g *gate) openFolder() (*rundir.Root, error) {
-	for n, name := 2, g.name; ; n, name = n+1, fmt.Sprintf("%s-%d", g.name, n) {
-		root, err := rundir.OpenRoot(rundir.Join(g.Dir, name))
-		if err != nil {
-			return nil, err
-		}
-		if _, err := root.ReadFile(verdictFile); errors.Is(err, fs.ErrNotExist) {
-			g.base.Dir, g.next.Dir = root.Join(g.base.name), root.Join(g.next.name)
-			return root, nil
-		} else if err != nil {
-			return nil, fault.Input(root.String(), "cannot be read: "+err.Error(), "Name a folder of your own with --run DIR.")
-		}
+	root, err := runplan.FirstUnfinished(g.Dir, g.name, verdictFile)
+	if err != nil {
+		return nil, err
 	}
+	g.base.Dir, g.next.Dir = root.Join(g.base.name), root.Join(g.next.name)
+	return root, nil
 }
 
 // recordedFiles lists the files of both runs that hold replies or grades. Whatever asks a model adds one.

@@ -88,13 +88,10 @@ func offersRegistry(conditions string) bool {
 }
 
 func (s *side) config() (*config.Config, error) {
-	if s.Flags["tools"] == "" {
-		return config.Load(s.Config, nil)
-	}
-	if config.Find(s.Config) == "" {
+	if s.Flags["tools"] != "" && config.Find(s.Config) == "" {
 		return nil, fault.Input("", "gate needs the cases to run, and there is no "+config.DefaultFile+" here", "Name a config with --config FILE, or write one with: toolcanary init")
 	}
-	return config.Load(s.Config, []config.Override{{Flag: "tools", Value: s.Flags["tools"]}})
+	return config.Load(s.Config, config.ToolsFlag(s.Flags["tools"]))
 }
 
 // rehearse plans both sides in a temporary folder, with no request, and names the runs by what they will be sent.

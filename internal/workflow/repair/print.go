@@ -158,9 +158,4 @@ func oneOfEach(worse []analyze.WorseCase) map[string]analyze.WorseCase {
 
 func counted(n int, noun string) string { return display.Counted(int64(n), noun) }
 
-func listed(names []string) string {
-	if len(names) > mostListed {
-		names = append(slices.Clip(names[:mostListed]), fmt.Sprint(len(names)-mostListed, " more"))
-	}
-	return english.Listed(names)
-}
+func listed(names []string) string { return english.ListedUpTo(mostListed, names) }

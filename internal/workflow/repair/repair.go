@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"math"
 	"math/bits"
@@ -117,11 +116,7 @@ func (r *repair) read(ctx context.Context) (err error) {
 	if config.Find(r.Generate.Config) == "" {
 		return fault.Input("", "repair needs your tools and cases, and there is no "+config.DefaultFile+" here", "Name a config with --config FILE, or write one with: toolcanary init")
 	}
-	var tools []config.Override
-	if file := r.Generate.Flags["tools"]; file != "" {
-		tools = []config.Override{{Flag: "tools", Value: file}}
-	}
-	if r.config, err = config.Load(r.Generate.Config, tools); err != nil {
+	if r.config, err = config.Load(r.Generate.Config, config.ToolsFlag(r.Generate.Flags["tools"])); err != nil {
 		return err
 	} else if r.config.Tools == nil || r.config.BFCL != nil {
 		return fault.Input(r.config.File, "repair edits your own tools, and this config has a benchmark's", "Give it tools and cases, and no suite or bfcl.")
@@ -177,10 +172,12 @@ func (r *repair) splitCases() (err error) {
 	if r.split, err = readSplit(r.root); err != nil {
 		return err
 	}
-	r.split.place(r.casesOf(slices.Sorted(maps.Keys(blocking.Alone(r.setup).Cases()))))
+	blocks := blocking.Alone(r.setup)
+	r.split.place(r.casesOf(slices.Sorted(maps.Keys(blocks.Cases()))))
+	planned := r.casesOf(blocks.Planned())
 	r.cases = map[part][]*suite.Case{}
 	for _, p := range parts {
-		r.cases[p] = r.split.of(p, r.casesOf(blocking.Alone(r.setup).Planned()))
+		r.cases[p] = r.split.of(p, planned)
 	}
 	return nil
 }
@@ -238,15 +235,6 @@ func (r *repair) openFolder() (err error) {
 	hash := digest.Of(runplan.Identify(r.setup), tree.Compact([]any{
 		r.model.Name, r.Kinds, r.config.Writer, r.setup.Gate.Sizes, r.setup.Gate.Metrics, r.cases[proposeFrom], r.cases[chooseBy], r.cases[heldOut],
 	}))
-	for n := 1; ; n++ {
-		name := strings.TrimSuffix(fmt.Sprintf("%s-%d", hash, n), "-1")
-		if r.folder, err = rundir.OpenRoot(r.root.Join(name)); err != nil {
-			return err
-		}
-		if _, err := r.folder.ReadFile(resultFile); errors.Is(err, fs.ErrNotExist) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-	}
+	r.folder, err = runplan.FirstUnfinished(r.Dir, hash, resultFile)
+	return err
 }

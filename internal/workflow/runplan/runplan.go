@@ -1,4 +1,4 @@
-// Package runplan holds what gate and test share. Each plans its runs first in a temporary folder, to check them
+// Package runplan holds what gate, test and repair share. Each plans its runs first in a temporary folder, to check them
 // and to find an unfinished run that asks the same, and cuts the plans down to the trials that it needs.
 package runplan
 
@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"strings"
 
 	"toolcanary/generate"
@@ -117,4 +118,19 @@ func Identify(setups ...*plan.Setup) string {
 		}
 	}
 	return hex.EncodeToString(hash.Sum(nil))[:length]
+}
+
+// FirstUnfinished opens the first of the folders NAME, NAME-2, NAME-3... in dir that lacks the file which marks a finished one.
+func FirstUnfinished(dir, name, mark string) (*rundir.Root, error) {
+	for n, folder := 2, name; ; n, folder = n+1, fmt.Sprintf("%s-%d", name, n) {
+		root, err := rundir.OpenRoot(rundir.Join(dir, folder))
+		if err != nil {
+			return nil, err
+		}
+		if _, err := root.ReadFile(mark); errors.Is(err, fs.ErrNotExist) {
+			return root, nil
+		} else if err != nil {
+			return nil, fault.Input(root.String(), "cannot be read: "+err.Error(), "Name a folder of your own with --run DIR.")
+		}
+	}
 }

@@ -43,7 +43,7 @@ func gaps(r *compare.Result) (list []gap) {
 		list = append(list, gap{name: "drafts", text: "Drafts block here, for want of reviewed cases. They may be easier than real requests."})
 	}
 	if r.Weakened != nil {
-		list = append(list, gap{name: "weakened gate", text: "The change weakens the gate, under --allow-weaker: " + firstOf(r.Weakened, "; ") + "."})
+		list = append(list, gap{name: "weakened gate", text: "The change weakens the gate, under --allow-weaker: " + firstOf(r.Weakened, mostNamed, "; ") + "."})
 	}
 	if r.Notes != nil {
 		list = append(list, gap{name: "unchecked tools", text: strings.Join(r.Notes, " ")})

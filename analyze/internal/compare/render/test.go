@@ -9,6 +9,7 @@ import (
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/page"
+	"toolcanary/analyze/internal/rowset"
 	"toolcanary/analyze/internal/testrun"
 	"toolcanary/internal/suite"
 	"toolcanary/internal/util/display"
@@ -70,14 +71,14 @@ func casesWhere(r *testrun.Result, keep func(*testrun.Case) bool) (found []teste
 // Where not all may be shown, each mistake has one case before any has a second, the commonest first.
 func (v TestView) notPassed(r *testrun.Result) []tested {
 	cases := casesWhere(r, func(c *testrun.Case) bool { return c.Status != testrun.Passed && c.NTrials > 0 })
-	rank := func(c tested) []int {
+	rank := func(c tested) []int64 {
 		forbidden := c.WentWrong() && c.Faults[0].Fault == testrun.ForbiddenCall
-		return []int{
-			count(c.Fails), count(c.Advisory == ""), count(forbidden || c.Severity == suite.Critical),
-			count(c.Status == testrun.Failed), count(c.WentWrong()), count(c.Was == testrun.Passed), count(c.Was == testrun.Flaky),
+		return []int64{
+			rowset.OneIf(c.Fails), rowset.OneIf(c.Advisory == ""), rowset.OneIf(forbidden || c.Severity == suite.Critical),
+			rowset.OneIf(c.Status == testrun.Failed), rowset.OneIf(c.WentWrong()), rowset.OneIf(c.Was == testrun.Passed), rowset.OneIf(c.Was == testrun.Flaky),
 		}
 	}
-	ranks, alike := map[tested][]int{}, map[string][]tested{}
+	ranks, alike := map[tested][]int64{}, map[string][]tested{}
 	for _, c := range cases {
 		if ranks[c] = rank(c); c.WentWrong() && !v.All && len(cases) > fewestCaseLines {
 			mistake := fmt.Sprint(ranks[c], c.model, describeFault(c.Faults[0]))
@@ -86,18 +87,11 @@ func (v TestView) notPassed(r *testrun.Result) []tested {
 	}
 	for _, same := range alike {
 		for i, c := range same {
-			ranks[c] = append(ranks[c], -i, len(same))
+			ranks[c] = append(ranks[c], int64(-i), int64(len(same)))
 		}
 	}
 	slices.SortStableFunc(cases, func(a, b tested) int { return slices.Compare(ranks[b], ranks[a]) })
 	return cases
-}
-
-func count(yes bool) int {
-	if yes {
-		return 1
-	}
-	return 0
 }
 
 func confusions(r *testrun.Result) (texts []string) {

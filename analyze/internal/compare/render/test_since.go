@@ -8,7 +8,6 @@ import (
 
 	"toolcanary/analyze/internal/compare"
 	"toolcanary/analyze/internal/testrun"
-	"toolcanary/internal/util/display"
 )
 
 // since tells what changed since the previous run, naming so many of each list.
@@ -23,7 +22,7 @@ func since(r *testrun.Result, most int) []string {
 			names = append(names, c.name())
 		}
 		if names != nil {
-			moves = append(moves, fmt.Sprintf("%d %s (%s)", len(names), move, some(names, most)))
+			moves = append(moves, fmt.Sprintf("%d %s (%s)", len(names), move, firstOf(names, most, ", ")))
 		}
 	}
 	text := "Since last time: " + cmp.Or(strings.Join(moves, ", "), "no case changed")
@@ -35,7 +34,7 @@ func since(r *testrun.Result, most int) []string {
 	if r.Changes == nil {
 		return []string{text + ". Nothing was edited."}
 	}
-	return []string{text + ".", "Edited: " + some(edits(r.Changes, most), most) + "."}
+	return []string{text + ".", "Edited: " + firstOf(edits(r.Changes, most), most, ", ") + "."}
 }
 
 // A case that passes now is not called fixed, since chance may have done it.
@@ -79,8 +78,4 @@ func edits(changes []compare.Change, most int) (texts []string) {
 		}
 	}
 	return slices.Compact(texts)
-}
-
-func some(names []string, most int) string {
-	return strings.Join(names[:min(most, len(names))], ", ") + display.When(len(names) > most, " and %d more", len(names)-most)
 }

@@ -39,11 +39,11 @@ func modelsOf(c *compare.Comparison) string {
 func counted(n int, noun string) string { return page.Counted(int64(n), noun) }
 
 // named lists the first few.
-func named(names []string) string { return firstOf(names, ", ") }
+func named(names []string) string { return firstOf(names, mostNamed, ", ") }
 
-func firstOf(items []string, separator string) string {
-	if len(items) > mostNamed {
-		return fmt.Sprintf("%s and %d more", strings.Join(items[:mostNamed], separator), len(items)-mostNamed)
+func firstOf(items []string, most int, separator string) string {
+	if len(items) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(items[:most], separator), len(items)-most)
 	}
 	return strings.Join(items, separator)
 }

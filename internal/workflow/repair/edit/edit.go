@@ -3,7 +3,7 @@
 // It measures nothing. A Proposer sees only the cases that it is given, so that others can test what it proposes:
 //
 //	proposer := edit.NewProposer(tools, cases)
-//	edits := proposer.ByRules(current, confusions)
+//	edits := proposer.ByRules(current, confusion)
 //	edits = slices.DeleteFunc(edits, func(e edit.Edit) bool { return proposer.Refusal(current, e, heldOut) != "" })
 //	next := edit.Apply(current, edits[0])
 package edit

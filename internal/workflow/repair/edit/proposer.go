@@ -41,7 +41,7 @@ type Proposer struct {
 func NewProposer(tools []tool.Tool, cases []*suite.Case) *Proposer {
 	p := &Proposer{original: tools, cases: map[string][]*suite.Case{}, uses: map[string]map[string]int{"": {}}, defines: map[string]int{}, nCases: len(cases)}
 	for _, t := range tools {
-		for _, word := range distinct(termsOf(t.Wording())) {
+		for _, word := range likeness.SetOf(termsOf(t.Wording())) {
 			p.defines[word]++
 		}
 	}
@@ -61,9 +61,9 @@ func NewProposer(tools []tool.Tool, cases []*suite.Case) *Proposer {
 // keywords lists the words that mark a tool's requests off from the others, the most telling first.
 func (p *Proposer) keywords(name string) []string {
 	const leastShare = 0.3 // of a word's cases that must be the tool's
-	uses, t := p.uses[name], p.original[indexOf(p.original, name)]
+	uses, does := p.uses[name], effect.Does(p.original[indexOf(p.original, name)])
 	words := slices.DeleteFunc(slices.Sorted(maps.Keys(uses)), func(word string) bool {
-		return float64(uses[word]) < leastShare*float64(p.uses[""][word]) || overstates(t, word)
+		return float64(uses[word]) < leastShare*float64(p.uses[""][word]) || overstates(does, word)
 	})
 	weight := func(word string) float64 {
 		return float64(uses[word]) * math.Log(float64(1+p.nCases+len(p.original))/float64(1+p.uses[""][word]-uses[word]+p.defines[word]))
@@ -73,21 +73,19 @@ func (p *Proposer) keywords(name string) []string {
 }
 
 // overstates is true of a verb that is graver than what the tool is known to do. A request may say "delete" and still start with a search.
-func overstates(t tool.Tool, word string) bool {
-	action, does := effect.OfWord(word), effect.Does(t)
+func overstates(does effect.Action, word string) bool {
+	action := effect.OfWord(word)
 	return !effect.IsThing(word) && (action == effect.Removes && does != effect.Removes || action.Mutates() && does == effect.Reads)
 }
 
 // support holds the words that a tool's definition and its cases bear out.
 func (p *Proposer) support(name string) likeness.Words {
 	t := p.original[indexOf(p.original, name)]
-	words := stemsOf(t.Wording() + " " + t.SentAs)
+	words, does := stemsOf(t.Wording()+" "+t.SentAs), effect.Does(t)
 	for word := range p.uses[name] {
-		if !overstates(t, word) {
+		if !overstates(does, word) {
 			words = append(words, stemsOf(word)...)
 		}
 	}
-	return distinct(words)
+	return likeness.SetOf(words)
 }
-
-func distinct(words []string) []string { return slices.Compact(slices.Sorted(slices.Values(words))) }

@@ -91,8 +91,8 @@ func Sentences(was, now string) (removed, added []string) {
 
 // losesWord reports whether a text has a word that matters, and that another lacks.
 func losesWord(was, now string, matters func(word string) bool) bool {
-	kept := likeness.Words(distinct(stemsOf(now)))
-	return slices.ContainsFunc(termsOf(was), func(word string) bool { return matters(word) && !likeness.Words(distinct(stemsOf(word))).Within(kept) })
+	kept := likeness.SetOf(stemsOf(now))
+	return slices.ContainsFunc(termsOf(was), func(word string) bool { return matters(word) && !likeness.SetOf(stemsOf(word)).Within(kept) })
 }
 
 var clauseBreak = regexp.MustCompile(`[,;:(—]| - | (?:and|but) `)
@@ -147,7 +147,7 @@ func (p *Proposer) refuseSentence(t tool.Tool, sentence, was string, support lik
 	points := false
 	for _, other := range p.original {
 		if other.Name != t.Name && mentions(sentence, shownName(other)) && slices.ContainsFunc(termsOf(sentence), isPointing) {
-			points, support = true, distinct(slices.Concat(support, p.support(other.Name)))
+			points, support = true, likeness.SetOf(slices.Concat(support, p.support(other.Name)))
 		}
 	}
 	isUnseen := func(r rune) bool { return unicode.Is(unicode.Cf, r) && !strings.ContainsRune(was, r) }

@@ -23,12 +23,12 @@ var wordFile []byte
 var lists = tree.MustDecode[map[string]string](wordFile)
 
 var (
-	plain      = likeness.Words(distinct(strings.Fields(lists["plain"])))
-	plainStems = likeness.Words(distinct(stemsOf(lists["plain"])))
-	denials    = likeness.Words(distinct(strings.Fields(lists["denials"])))
-	warnings   = likeness.Words(distinct(strings.Fields(lists["warnings"])))
-	conditions = likeness.Words(distinct(strings.Fields(lists["conditions"])))
-	promises   = likeness.Words(distinct(strings.Fields(lists["promises"])))
+	plain      = likeness.SetOf(strings.Fields(lists["plain"]))
+	plainStems = likeness.SetOf(stemsOf(lists["plain"]))
+	denials    = likeness.SetOf(strings.Fields(lists["denials"]))
+	warnings   = likeness.SetOf(strings.Fields(lists["warnings"]))
+	conditions = likeness.SetOf(strings.Fields(lists["conditions"]))
+	promises   = likeness.SetOf(strings.Fields(lists["promises"]))
 )
 
 var termsOf = bm25.Terms
@@ -78,7 +78,7 @@ func topicsOf(cases []*suite.Case, defined map[string]int) [][]string {
 	}
 	topics := make([][]string, len(cases))
 	for i, c := range cases {
-		values, denied := likeness.Words(distinct(valuesOf(c))), false
+		values, denied := likeness.SetOf(valuesOf(c)), false
 		for token := range strings.FieldsSeq(quotation.ReplaceAllString(c.Prompt, " ")) {
 			word := bare(token)
 			if denied = denied || denials.Has(word); !denied && isTopic(word) && isOrdinary(trimmed(token), word) && !slices.ContainsFunc(termsOf(word), values.Has) {
@@ -86,7 +86,7 @@ func topicsOf(cases []*suite.Case, defined map[string]int) [][]string {
 			}
 			denied = denied && !strings.ContainsAny(token[len(token)-1:], ".,;:!?")
 		}
-		topics[i] = distinct(topics[i])
+		topics[i] = likeness.SetOf(topics[i])
 	}
 	return topics
 }
